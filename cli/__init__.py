@@ -1,0 +1,1 @@
+"""How people reach a campaign. Holds no game rule."""

@@ -1,0 +1,1 @@
+"""Readers and writers of the files that GMs bring and take away."""

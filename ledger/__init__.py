@@ -1,0 +1,1 @@
+"""What was recorded. Knows no game rule."""

@@ -1,0 +1,40 @@
+"""The three ways in which a request fails. Nothing is written in any of them."""
+
+from collections.abc import Sequence
+
+
+class LedgerError(Exception):
+    """A stable `code`, and an English `template` that surfaces translate and fill from `data`.
+
+    `remedies` are command lines, without the program's name, that would work instead.
+    """
+
+    exit_status = 1
+
+    def __init__(self, code: str, template: str, /, *, remedies: Sequence[str] = (), **data: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.template = template
+        self.remedies = tuple(remedies)
+        self.data = data
+
+    def __str__(self) -> str:
+        return self.template.format_map(self.data)
+
+
+class Refused(LedgerError):
+    """The request was understood, and a rule forbids it."""
+
+    exit_status = 1
+
+
+class BadInput(LedgerError):
+    """The request was not understood."""
+
+    exit_status = 2
+
+
+class StorageError(LedgerError):
+    """The campaign cannot be read or written."""
+
+    exit_status = 3

@@ -1,0 +1,1 @@
+"""What the record means. `projections.campaign.Campaign` is the door."""
