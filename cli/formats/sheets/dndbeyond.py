@@ -1,0 +1,144 @@
+"""Works out a character from D&D Beyond's JSON, which stores neither final Constitution nor HP."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cli.formats.sheets.dndbeyond_model import Character, Item, Modifier, Stat
+from cli.formats.sheets.reading import Pool, SheetReading, ability_modifier, average_roll, checked_reading
+from cli.formats.sheets.trance import has_trance
+from cli.language import _
+
+CONSTITUTION_ID = 3
+EXHAUSTION_ID = 4
+FIXED_HIT_POINTS = 1
+USUAL_SCORE_LIMIT = 20
+RELEVANT_SUBTYPES = ("constitution-score", "ability-score-maximum", "hit-points-per-level", "hit-points")
+
+
+class Grant(NamedTuple):
+    """A modifier in force. `levels` is what a bonus per level is multiplied by."""
+
+    modifier: Modifier
+    source: str
+    levels: int
+
+
+def read_dndbeyond(document: object) -> SheetReading:
+    character = Character.model_validate(document)
+    remarks: list[str] = []
+    level = sum(each.level for each in character.classes)
+    grants = [*_class_grants(character, level, remarks), *_other_grants(character, level)]
+    con = _constitution_in(character.override_stats) or _constitution(character, grants, remarks)
+    max_hp = character.override_hit_points or (
+        _base_hit_points(character, remarks) + ability_modifier(con) * level + _bonus_hit_points(grants)
+    )
+    traits = (trait.definition.name for trait in character.race.racial_traits)
+    return checked_reading(
+        source="D&D Beyond",
+        name=character.name,
+        pools=[Pool(c.definition.hit_dice, c.level, c.level - c.hit_dice_used) for c in character.classes],
+        con=con,
+        max_hp=max_hp,
+        max_hp_change=character.bonus_hit_points,
+        hp=max_hp + character.bonus_hit_points - character.removed_hit_points,
+        temp_hp=character.temporary_hit_points,
+        exhaustion=next((each.level for each in character.conditions if each.id == EXHAUSTION_ID), 0),
+        trance=has_trance(traits, character.race.full_name, remarks),
+        remarks=remarks,
+    )
+
+
+def _class_grants(character: Character, level: int, remarks: list[str]) -> Iterator[Grant]:
+    owners = {feature.id: (each, feature) for each in character.classes for feature in each.features}
+    for option in character.class_options or ():
+        if option.component_id in owners:
+            owners.setdefault(option.definition.id, owners[option.component_id])
+    for modifier in character.modifiers.classes:
+        if modifier.component_id is None or not owners:
+            yield Grant(modifier, "class", level)
+        elif modifier.component_id in owners:
+            owner, feature = owners[modifier.component_id]
+            if feature.required_level <= owner.level:
+                yield Grant(modifier, "class", owner.level)
+        elif modifier.sub_type in RELEVANT_SUBTYPES:
+            remark = _("A bonus to {what} is left out: it is from a class feature that the sheet lacks.")
+            remarks.append(remark.format(what=modifier.sub_type))
+
+
+def _other_grants(character: Character, level: int) -> Iterator[Grant]:
+    # Under the 2024 rules the background raises scores, and an older race's increases lapse.
+    race_lapses = any("ability score" in feat.name.lower() for feat in character.background_feats or ())
+    modifiers = character.modifiers
+    items_in_use = filter(_is_in_use, character.inventory)
+    sources = {
+        "race": [m for m in modifiers.race if not (race_lapses and m.sub_type == "constitution-score")],
+        "background": modifiers.background,
+        "feat": modifiers.feat,
+        "item": [modifier for item in items_in_use for modifier in item.definition.granted_modifiers],
+    }
+    return (Grant(modifier, source, level) for source, listed in sources.items() for modifier in listed)
+
+
+def _is_in_use(item: Item) -> bool:
+    kind = item.definition
+    if kind.can_attune:
+        return item.is_attuned and (item.equipped or not kind.can_equip)
+    return item.equipped or not (kind.can_equip or kind.is_consumable)
+
+
+def _of_kind(grants: list[Grant], kind: str, sub_type: str) -> list[Grant]:
+    return [grant for grant in grants if (grant.modifier.type, grant.modifier.sub_type) == (kind, sub_type)]
+
+
+def _constitution_in(stats: list[Stat]) -> int:
+    return next((stat.value or 0 for stat in stats if stat.id == CONSTITUTION_ID), 0)
+
+
+def _constitution(character: Character, grants: list[Grant], remarks: list[str]) -> int:
+    bonuses = [grant.modifier for grant in _of_kind(grants, "bonus", "constitution-score")]
+    for bonus in bonuses:
+        if bonus.restriction and "maximum" not in bonus.restriction.lower():
+            remark = _('A bonus to Constitution is counted although it says "{condition}".')
+            remarks.append(remark.format(condition=bonus.restriction))
+    score = _constitution_in(character.stats)
+    if not score:
+        remarks.append(_("The sheet has no Constitution score; 10 is assumed."))
+    raised = (score or 10) + sum(bonus.amount for bonus in bonuses)
+    own = min(raised, _score_limit(bonuses, grants)) + _constitution_in(character.bonus_stats)
+    return max([own, *(grant.modifier.amount for grant in _of_kind(grants, "set", "constitution-score"))])
+
+
+def _score_limit(bonuses: list[Modifier], grants: list[Grant]) -> int:
+    raises = (grant.modifier for grant in _of_kind(grants, "bonus", "ability-score-maximum"))
+    limits = [USUAL_SCORE_LIMIT + sum(each.amount for each in raises if each.stat_id == CONSTITUTION_ID)]
+    # Some features state their higher limit only in words.
+    for wording in (bonus.restriction.lower() for bonus in bonuses):
+        if found := re.search(r"maximum (?:of|is now) ([0-9]+)", wording):
+            limits.append(int(found[1]))
+        elif found := re.search(r"\+([0-9]+) to (?:score )?maximum", wording):
+            limits.append(USUAL_SCORE_LIMIT + int(found[1]))
+    return max(limits)
+
+
+def _base_hit_points(character: Character, remarks: list[str]) -> int:
+    if character.hit_point_type != FIXED_HIT_POINTS or not character.classes:
+        return character.base_hit_points
+    first_die = max(character.classes, key=lambda each: each.is_starting_class).definition.hit_dice
+    averages = sum(average_roll(each.definition.hit_dice) * each.level for each in character.classes)
+    from_table = averages - average_roll(first_die) + first_die
+    if from_table != character.base_hit_points:
+        remark = _(
+            "The sheet uses fixed HP, so the class table's {table} replaces its stored base of {stored}."
+        )
+        remarks.append(remark.format(table=from_table, stored=character.base_hit_points))
+    return from_table
+
+
+def _bonus_hit_points(grants: list[Grant]) -> int:
+    per_level = _of_kind(grants, "bonus", "hit-points-per-level")
+    # Potions and class features use `hit-points` for healing; a feat uses it for the maximum.
+    flat = (grant.modifier for grant in _of_kind(grants, "bonus", "hit-points") if grant.source == "feat")
+    return sum(grant.modifier.amount * grant.levels for grant in per_level) + sum(
+        modifier.amount for modifier in flat if not (modifier.dice or modifier.restriction)
+    )

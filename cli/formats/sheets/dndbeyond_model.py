@@ -1,0 +1,114 @@
+"""The shape of a D&D Beyond character."""
+
+from pydantic import AliasPath, Field
+
+from cli.formats.sheets.fields import DieSize, Level, Many, Number, SheetPart, Text
+
+
+class Modifier(SheetPart):
+    type: Text = ""
+    sub_type: Text = ""
+    value: float | None = Field(default=None, allow_inf_nan=False, ge=-1e9, le=1e9)
+    stat_id: int | None = None
+    component_id: int | None = None
+    restriction: Text = ""
+    dice: object = None
+
+    @property
+    def amount(self) -> int:
+        return int(self.value or 0)
+
+
+class Modifiers(SheetPart):
+    race: Many[Modifier] = Field(default_factory=list)
+    classes: Many[Modifier] = Field(default=[], validation_alias="class")
+    background: Many[Modifier] = Field(default_factory=list)
+    feat: Many[Modifier] = Field(default_factory=list)
+
+
+class Definition(SheetPart):
+    id: int | None = None
+    name: Text = ""
+    required_level: Number = 1
+
+
+class Feature(SheetPart):
+    """A trait, a class feature, or an option chosen for the feature `component_id`."""
+
+    definition: Definition = Field(default_factory=Definition)
+    component_id: int | None = None
+
+
+class Subclass(SheetPart):
+    class_features: Many[Definition] = Field(default_factory=list)
+
+
+class ClassDefinition(Subclass):
+    hit_dice: DieSize
+
+
+class CharacterClass(SheetPart):
+    level: Level
+    hit_dice_used: Number = 0
+    is_starting_class: bool = False
+    definition: ClassDefinition
+    subclass_definition: Subclass = Field(default_factory=Subclass)
+    class_features: Many[Feature] = Field(default_factory=list)
+
+    @property
+    def features(self) -> list[Definition]:
+        """Including those of levels not yet reached."""
+        listed = [feature.definition for feature in self.class_features]
+        return listed or self.definition.class_features + self.subclass_definition.class_features
+
+
+class ItemDefinition(SheetPart):
+    can_equip: bool = True
+    can_attune: bool = False
+    is_consumable: bool = False
+    granted_modifiers: Many[Modifier] = Field(default_factory=list)
+
+
+class Item(SheetPart):
+    definition: ItemDefinition = Field(default_factory=ItemDefinition)
+    equipped: bool = False
+    is_attuned: bool = False
+
+
+class Stat(SheetPart):
+    id: int
+    value: Number | None = None
+
+
+class Condition(SheetPart):
+    id: int
+    level: Number = 1
+
+
+class Race(SheetPart):
+    full_name: Text = ""
+    racial_traits: Many[Feature] = Field(default_factory=list)
+
+
+class Character(SheetPart):
+    name: Text = ""
+    base_hit_points: Number
+    bonus_hit_points: Number = 0
+    override_hit_points: Number = 0
+    removed_hit_points: Number = 0
+    temporary_hit_points: Number = 0
+    hit_point_type: int | None = Field(
+        default=None, validation_alias=AliasPath("preferences", "hitPointType")
+    )
+    stats: Many[Stat]
+    bonus_stats: Many[Stat] = Field(default_factory=list)
+    override_stats: Many[Stat] = Field(default_factory=list)
+    race: Race = Field(default_factory=Race)
+    classes: Many[CharacterClass]
+    class_options: Many[Feature] | None = Field(default=None, validation_alias=AliasPath("options", "class"))
+    background_feats: Many[Definition] | None = Field(
+        default=None, validation_alias=AliasPath("background", "definition", "grantedFeats")
+    )
+    inventory: Many[Item] = Field(default_factory=list)
+    modifiers: Modifiers = Field(default_factory=Modifiers)
+    conditions: Many[Condition] = Field(default_factory=list)

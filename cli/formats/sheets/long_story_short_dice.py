@@ -1,0 +1,94 @@
+"""Hit dice on a Long Story Short sheet, where the die and the classes are often free text."""
+
+import re
+import shlex
+
+from cli.formats.sheets.long_story_short_model import Character
+from cli.formats.sheets.reading import Pool
+from cli.language import _
+
+COMMONEST_DIE = 8
+CLASSES_BY_DIE = {
+    12: "barbarian|варвар",
+    10: "fighter|paladin|ranger|воин|паладин|следопыт|рейнджер",
+    8: "artificer|bard|cleric|druid|monk|rogue|warlock|изобретатель|бард|жрец|жрица|друид|монах|плут|колдун",
+    6: "sorcerer|wizard|чародей|волшебни[кц]",
+}
+
+
+def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
+    vitality, level = character.vitality, character.info.level
+    pools = [
+        Pool(size, pool.max, pool.max if pool.current is None else pool.current)
+        for size, pool in vitality.pools.items()
+        if pool.max
+    ]
+    typed = [(int(n or 1), int(size)) for n, size in _dice_in(vitality.die)]
+    total = sum(pool.total for pool in pools)
+    # Pools linger after a change back to one die, so beside a die they count only if they fit the level.
+    if pools and (not typed or (len(pools) > 1 and total == level)):
+        if level and total != level:
+            remark = _("The sheet has {dice} hit dice at level {level}; the dice are taken as they are.")
+            remarks.append(remark.format(dice=total, level=level))
+        return pools
+    if not level:
+        level = sum(count for count, _size in typed) or 1
+        remarks.append(_("The sheet has no level; {level} is assumed.").format(level=level))
+    left = vitality.dice_left
+    if left is None:
+        remarks.append(_("The sheet does not say how many hit dice are left; all are assumed."))
+        left = level
+    if len(typed) > 1 and sum(count for count, _size in typed) == level:
+        return _spend_largest_first(typed, level - left, remarks)
+    classes = _classes_in(character.info.char_class)
+    size = typed[0][1] if typed else classes[0][1] if classes else COMMONEST_DIE
+    if not typed:
+        remark = _("The sheet names no hit die; d{size} is assumed. To correct it: {command}")
+        remarks.append(remark.format(size=size, command=_correction(character, f"{level}d{size}")))
+    if len(typed) > 1 or _may_need_other_dice(character.info.char_class, classes):
+        known = len(classes) > 1 and sum(levels for levels, _size in classes) == level
+        dice = "+".join(f"{levels}d{die}" for levels, die in classes) if known else "NdX+NdY"
+        remark = _(
+            "The sheet has several classes, but every die is read as d{size}. To correct it: {command}"
+        )
+        remarks.append(remark.format(size=size, command=_correction(character, dice)))
+    return [Pool(size, level, left)]
+
+
+def _dice_in(text: str) -> list[tuple[str, str]]:
+    text = f"d{text}" if text.isdigit() else text.lower()
+    return re.findall(r"([0-9]*) ?[dkкд] ?(4|6|8|10|12|20)(?![0-9])", text)
+
+
+def _spend_largest_first(typed: list[tuple[int, int]], spent: int, remarks: list[str]) -> list[Pool]:
+    if spent > 0:
+        remarks.append(_("The sheet does not say which hit dice are spent; the largest are assumed."))
+    pools = []
+    for count, size in sorted(typed, key=lambda dice: -dice[1]):
+        spent_here = max(0, min(count, spent))
+        pools.append(Pool(size, count, count - spent_here))
+        spent -= spent_here
+    return pools
+
+
+def _classes_in(text: str) -> list[tuple[int, int]]:
+    """Levels (0 if not stated) and die of each class named. Brackets hold subclasses, so they are skipped."""
+    text = re.sub(r"\([^)0-9]*\)", "", text.lower())
+    found = sorted(
+        (match.start(), int(match[1] or 0), size)
+        for size, names in CLASSES_BY_DIE.items()
+        for match in re.finditer(rf"\b(?:{names})[^\W\d]*[ (:-]*([0-9]*)", text)
+    )
+    return [(levels, size) for _position, levels, size in found]
+
+
+def _may_need_other_dice(text: str, classes: list[tuple[int, int]]) -> bool:
+    if len(classes) > 1:
+        return len({size for _levels, size in classes}) > 1
+    # Home-made classes have no known name, but each has its level beside it.
+    return len(re.findall(r"[0-9]+", text)) > 1
+
+
+def _correction(character: Character, dice: str) -> str:
+    name = character.name if character.name.isalnum() else shlex.quote(character.name)
+    return f"restledger sheet {name} --hd {dice}"

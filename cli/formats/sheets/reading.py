@@ -1,0 +1,118 @@
+"""What a sheet says, in the ledger's terms, and the checks that every format ends with."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cli.formats.sheets.fields import MAX_NUMBER
+from cli.language import _
+from ledger import limits
+from ledger.errors import BadInput
+
+MAX_EXHAUSTION = 6
+
+
+@dataclass(frozen=True)
+class SheetReading:
+    """`max_hp` is before `drain` and before any halving by exhaustion. Dice map a size to a count."""
+
+    source: str
+    name: str
+    dice: dict[int, int]
+    dice_left: dict[int, int]
+    con: int
+    max_hp: int
+    drain: int
+    hp: int
+    temp_hp: int
+    exhaustion: int
+    trance: bool
+    remarks: tuple[str, ...]
+
+
+class Pool(NamedTuple):
+    size: int
+    total: int
+    left: int
+
+
+def ability_modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def proficiency_bonus(level: int) -> int:
+    return (level + 7) // 4
+
+
+def average_roll(die_size: int) -> int:
+    return die_size // 2 + 1
+
+
+def checked_reading(
+    *,
+    source: str,
+    name: str,
+    pools: Iterable[Pool],
+    con: int,
+    max_hp: int,
+    max_hp_change: int,
+    hp: int,
+    temp_hp: int,
+    exhaustion: int,
+    trance: bool,
+    remarks: list[str],
+) -> SheetReading:
+    """Refuses what no character can be, and brings current values within range with a remark."""
+
+    def within(label: str, value: int, highest: int) -> int:
+        taken = max(0, min(value, highest))
+        if taken != value:
+            remark = _("{label}: the sheet gives {value}, outside 0 to {highest}; read as {taken}.")
+            remarks.append(remark.format(label=label, value=value, highest=highest, taken=taken))
+        return taken
+
+    dice: Counter[int] = Counter()
+    dice_left: Counter[int] = Counter()
+    for pool in sorted(pools, reverse=True):
+        if pool.total:
+            dice[pool.size] += pool.total
+            dice_left[pool.size] += within(_("Hit dice left"), pool.left, pool.total)
+    if not dice:
+        raise BadInput(
+            "sheet_no_class",
+            "{name} has no class levels, and so no hit dice. Add a class and export again, or use `join`.",
+            name=name or source,
+        )
+    if max_hp == 0 < hp:
+        remarks.append(_("The sheet has no maximum HP; the current {hp} is taken for it.").format(hp=hp))
+        max_hp = hp
+    if max_hp_change > 0:
+        remark = _("The maximum includes a bonus of {bonus} HP that may be temporary; lower it with `sheet`.")
+        remarks.append(remark.format(bonus=max_hp_change))
+        max_hp += max_hp_change
+    if not (1 <= con <= limits.ABILITY_SCORE and 1 <= max_hp <= MAX_NUMBER and dice.total() <= limits.LEVEL):
+        raise BadInput(
+            "sheet_impossible",
+            "{name} comes out at level {level} with Constitution {con} and at most {max_hp} HP, "
+            "which cannot be right. Correct the sheet and export again, or use `join`.",
+            name=name or source,
+            level=dice.total(),
+            con=con,
+            max_hp=max_hp,
+        )
+    drain = within(_("Reduction of maximum HP"), max(0, -max_hp_change), max_hp)
+    return SheetReading(
+        source=source,
+        name=name[: limits.NAME_CHARACTERS].rstrip(),
+        dice=dict(dice),
+        dice_left=dict(dice_left),
+        con=con,
+        max_hp=max_hp,
+        drain=drain,
+        hp=within(_("Current HP"), hp, max_hp - drain),
+        temp_hp=within(_("Temporary HP"), temp_hp, MAX_NUMBER),
+        exhaustion=within(_("Exhaustion"), exhaustion, MAX_EXHAUSTION),
+        trance=trance,
+        remarks=tuple(dict.fromkeys(remarks)),
+    )
