@@ -10,6 +10,8 @@ class LedgerError(Exception):
     """
 
     exit_status = 1
+    # Set by whoever was reading a file when it happened.
+    line: int | None = None
 
     def __init__(self, code: str, template: str, /, *, remedies: Sequence[str] = (), **data: object) -> None:
         super().__init__(code)

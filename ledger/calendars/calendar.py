@@ -45,9 +45,7 @@ class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
             raise ValueError("every month needs a name of its own")
         if isinstance(self.leap_years, int) and not 1 <= self.leap_years <= MAX_YEAR:
             raise ValueError(f"the interval between leap years must be from 1 to {MAX_YEAR}")
-        if not self._month_starts[False][-1] or not (
-            self.leap_years == "none" or self._month_starts[True][-1]
-        ):
+        if not self._month_starts[False][-1] or not (self.leap_years == "none" or self._month_starts[True][-1]):
             raise ValueError("a year needs at least one day")
         if abs(self.start.year) > MAX_YEAR or not self._exists(self.start):
             raise ValueError("the start is not a date of this calendar")
@@ -106,9 +104,7 @@ class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
                 padded=year.zfill(4),
             )
         if abs(int(year)) > MAX_YEAR:
-            raise BadInput(
-                "date_far_year", 'The year in "{text}" is beyond {limit}.', text=text, limit=MAX_YEAR
-            )
+            raise BadInput("date_far_year", 'The year in "{text}" is beyond {limit}.', text=text, limit=MAX_YEAR)
         return int(year)
 
     def _no_such_day(self, text: str, month: Month, length: int) -> BadInput:

@@ -102,9 +102,7 @@ class DateReader:
 
     def _month_starting_with(self, typed: Words, text: str) -> int:
         matching = {
-            index
-            for name, index in self.spellings
-            if len(typed) <= len(name) and all(map(str.startswith, name, typed))
+            index for name, index in self.spellings if len(typed) <= len(name) and all(map(str.startswith, name, typed))
         }
         if len(matching) == 1 and len("".join(typed)) >= MIN_PREFIX_LENGTH:
             return matching.pop()

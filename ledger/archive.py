@@ -1,0 +1,87 @@
+"""The ledger as JSON Lines: one entry a line, as stored. The first line also says how the file ends."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import msgspec
+
+from ledger import limits
+from ledger.entry import Entry, canonical_json
+from ledger.errors import BadInput
+from ledger.events import FORMAT_VERSION, Event
+from ledger.store.entries import Entries, damaged_entry
+from ledger.text import shortened
+
+
+class Manifest(msgspec.Struct, forbid_unknown_fields=True):
+    """The number and hash of the last entry, so that a file cut short at a line's end is noticed."""
+
+    entries: int
+    head: str
+
+
+class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
+    """An entry in an export. Only the first has `export`, which is no part of its hash."""
+
+    export: Manifest | None = None
+
+
+_parse_line = msgspec.json.Decoder(Line).decode
+
+
+def archive_lines(entries: Entries, last: int) -> Iterator[bytes]:
+    first, head = entries.get(1), entries.get(last)
+    if first is None or head is None:
+        raise damaged_entry(last if first else 1)
+    yield canonical_json(Line(**msgspec.structs.asdict(first), export=Manifest(last, head.hash))) + b"\n"
+    for _, _, stored in entries.stored(2, last):
+        yield stored + b"\n"
+
+
+def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
+    """The entries of an export, each checked against its schema, its number and the chain."""
+    previous = Entry(0, "", {}, "")
+    manifest = None
+    lines = iter(lambda: file.readline(limits.ARCHIVE_LINE_BYTES), b"")
+    for line_number, line in enumerate(lines, 1):
+        try:
+            text = line.decode("utf-8-sig")
+            if text.isspace():
+                continue
+            entry = _parse_line(text)
+            manifest, entry.export = manifest or entry.export, None
+            if entry.number == 1 and entry.event.get("format", FORMAT_VERSION) != FORMAT_VERSION:
+                raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")
+            event = entry.checked()
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+            raise BadInput(
+                "bad_archive_line",
+                "Line {line} is not a restledger entry ({reason}). Import a whole JSONL export, in UTF-8.",
+                line=line_number,
+                reason=shortened(" ".join(str(error).split())),
+            ) from error
+        if entry.number != previous.number + 1:
+            raise BadInput(
+                "archive_gap",
+                "Line {line} holds entry {found}, where entry {expected} should be. Export the campaign again.",
+                line=line_number,
+                found=entry.number,
+                expected=previous.number + 1,
+            )
+        if entry.hash != entry.hash_after(previous.hash):
+            raise BadInput(
+                "archive_altered",
+                "Entry {number} was changed after it was exported. Import the original, then use amend.",
+                number=entry.number,
+            )
+        previous = entry
+        yield entry, event
+    if not previous.number:
+        raise BadInput("empty_archive", "The file holds no entries. Import a JSONL export of a campaign.")
+    if manifest and manifest != Manifest(previous.number, previous.hash):
+        raise BadInput(
+            "archive_cut_short",
+            "The export should end with entry {expected}, but ends with {found}. Copy or export it again.",
+            expected=manifest.entries,
+            found=previous.number,
+        )

@@ -1,0 +1,128 @@
+"""Game time. A moment is a count of minutes since day 1 00:00."""
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ledger import limits
+from ledger.errors import BadInput
+from ledger.text import folded, shortened
+
+if TYPE_CHECKING:
+    from ledger.calendars.calendar import Calendar
+
+HOUR = 60
+DAY = 24 * HOUR
+DEFAULT_START = 8 * HOUR
+LAST_MINUTE = limits.LAST_DAY * DAY - 1
+LONGEST_MINUTES = limits.DURATION_DAYS * DAY
+
+_LONGEST_TEXT = 100
+_UNITS = {
+    DAY: "d day days д дн день дня дней сут сутки суток",
+    HOUR: "h hr hrs hour hours ч час часа часов",
+    1: "m min mins minute minutes м мин минута минуты минут минуту",
+}
+_MINUTES_IN = {word: minutes for minutes, words in _UNITS.items() for word in words.split()}
+_DURATION_PART = r"(\d+(?:[.,]\d+)?)\s*([^\W\d]+)\.?\s*"
+_TIME_OF_DAY = r"(?<![\d:])(\d{1,2}):(\d\d)(?::00)?\s*([ap]m)?$"
+_DAY = r"(?:day|d|день|д)\.?\s*(\d+)"
+
+
+def time_text(minute: int) -> str:
+    return f"day {minute // DAY + 1} {clock_text(minute)}"
+
+
+def clock_text(minute: int) -> str:
+    return f"{minute % DAY // HOUR:02}:{minute % HOUR:02}"
+
+
+def duration_text(minutes: int) -> str:
+    parts = ((minutes // DAY, "d"), (minutes % DAY // HOUR, "h"), (minutes % HOUR, "m"))
+    return "".join(f"{count}{unit}" for count, unit in parts if count) or "0m"
+
+
+@lru_cache(maxsize=256)
+def parse_duration(typed: str | int, least: int = 1) -> int:
+    """Minutes in `90m`, `1h30m`, `1.5h`, `3d` or `8ч`. An int is already minutes."""
+    minutes: float
+    if isinstance(typed, int):
+        minutes = typed
+    else:
+        text = folded(typed)
+        whole = len(text) <= _LONGEST_TEXT and re.fullmatch(f"(?:{_DURATION_PART})+", text)
+        parts = re.findall(_DURATION_PART, text) if whole else []
+        if not parts or any(unit not in _MINUTES_IN for _, unit in parts):
+            raise BadInput(
+                "bad_duration",
+                '"{typed}" is not a duration. Write it like 90m, 1h30m or 3d.',
+                typed=shortened(typed),
+            )
+        minutes = round(sum(float(count.replace(",", ".")) * _MINUTES_IN[unit] for count, unit in parts), 6)
+    if not least <= minutes <= LONGEST_MINUTES or minutes % 1:
+        raise BadInput(
+            "duration_out_of_range",
+            '"{typed}" cannot be used. Give whole minutes, from {least}m to {days}d.',
+            typed=shortened(typed),
+            least=least,
+            days=limits.DURATION_DAYS,
+        )
+    return int(minutes)
+
+
+def split_time(typed: str) -> tuple[str, int | None]:
+    """The date as text, and the minute of the day if one is given."""
+    text = folded(typed)
+    if len(text) > _LONGEST_TEXT:
+        raise _bad_time(typed)
+    found = re.search(_TIME_OF_DAY, text)
+    if not found:
+        return text, None
+    hour, minute = int(found[1]), int(found[2])
+    if hour > (12 if found[3] else 23) or minute > 59:
+        raise _bad_time(typed)
+    if found[3]:
+        hour = hour % 12 + (12 if found[3] == "pm" else 0)
+    return text[: found.start()].rstrip(", "), hour * HOUR + minute
+
+
+def day_number(date_text: str) -> int | None:
+    found = re.fullmatch(_DAY, date_text)
+    return int(found[1]) if found else None
+
+
+def parse_time(typed: str | int, now: int, calendar: "Calendar | None" = None, *, ahead: bool = False) -> int:
+    """A bare `14:05` is the latest such time not after `now`; with `ahead`, the next one."""
+    minute = typed if isinstance(typed, int) else _moment(typed, now, calendar, ahead)
+    if not 0 <= minute <= LAST_MINUTE:
+        raise BadInput(
+            "time_out_of_range",
+            '"{typed}" is outside the campaign. Give a time from day 1 to day {last}.',
+            typed=shortened(typed),
+            last=limits.LAST_DAY,
+        )
+    return minute
+
+
+def _moment(typed: str, now: int, calendar: "Calendar | None", ahead: bool) -> int:
+    date, of_day = split_time(typed)
+    if of_day is None:
+        if date in ("now", "сейчас"):
+            return now
+        raise _bad_time(typed)
+    if not date:
+        return now + (of_day - now - 1) % DAY + 1 if ahead else now - (now - of_day) % DAY
+    day = day_number(date)
+    if day is None:
+        if calendar is None:
+            raise _bad_time(typed)
+        day = calendar.day_of(date, now // DAY + 1)
+    return (day - 1) * DAY + of_day
+
+
+def _bad_time(typed: str) -> BadInput:
+    return BadInput(
+        "bad_time",
+        '"{typed}" is not a time. Write it like "day 3 14:05", 14:05 or now.',
+        typed=shortened(typed),
+    )

@@ -1,0 +1,68 @@
+"""How undo, redo, amend and move change the reading of earlier entries."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ledger.events import Amend, Correction, Event, Move, Redo, Spend, Undo
+
+
+class Item(NamedTuple):
+    """An entry as it reads after its corrections."""
+
+    number: int
+    event: Event
+    undone: bool = False
+
+
+class Corrections:
+    """Reads entries through a set of corrections, which must hold every correction of its own members."""
+
+    def __init__(self, corrections: Iterable[tuple[int, Correction]]) -> None:
+        self.of: defaultdict[int, list[tuple[int, Correction]]] = defaultdict(list)
+        self._places: dict[int, dict[int, tuple[int, str]]] = {}
+        # Newest first, because whether a correction stands depends only on later ones.
+        for number, correction in sorted(corrections, key=lambda pair: -pair[0]):
+            if self.undos_of(number):
+                continue
+            for target in correction.targets:
+                self.of[target].append((number, correction))
+            if isinstance(correction, Move):
+                self._places[number] = dict(zip(correction.targets, correction.places, strict=True))
+
+    def undos_of(self, number: int) -> dict[int, Undo]:
+        """The undos that are in force on an entry."""
+        undos: dict[int, Undo] = {}
+        for by, correction in reversed(self.of.get(number, ())):
+            if isinstance(correction, Undo):
+                undos[by] = correction
+            elif isinstance(correction, Redo):
+                undos = {key: undo for key, undo in undos.items() if correction.undo not in (None, key)}
+        return undos
+
+    def read(self, number: int, event: Event, original: Callable[[int], Event | None]) -> Item:
+        item, _ = self._read_alone(number, event)
+        spend = item.event
+        if isinstance(spend, Spend) and (rest := original(spend.rest)):
+            owner, left_out = self._read_alone(spend.rest, rest)
+            undone = item.undone or owner.undone or left_out.issuperset(spend.who)
+            return Item(number, _placed(spend, owner.event.end, spend.order), undone)
+        return item
+
+    def _read_alone(self, number: int, event: Event) -> tuple[Item, set[str]]:
+        for by, correction in reversed(self.of.get(number, ())):
+            if isinstance(correction, Amend):
+                event = correction.fact if correction.moved else _placed(correction.fact, *event.position)
+            elif isinstance(correction, Move):
+                event = _placed(event, *self._places[by][number])
+        undos = self.undos_of(number).values()
+        left_out = {key for undo in undos for key in undo.who}
+        remaining = tuple(key for key in event.who if key not in left_out)
+        undone = any(not undo.who for undo in undos) or bool(event.who and not remaining)
+        if remaining != event.who and not undone:
+            event = event.model_copy(update={"who": remaining})
+        return Item(number, event, undone), left_out
+
+
+def _placed(event: Event, at: int, order: str) -> Event:
+    return event.model_copy(update={"at": at, "order": order})

@@ -1,0 +1,54 @@
+"""An entry: an event with its number, its author, and the hash that chains it to the one before."""
+
+from hashlib import sha256
+from typing import Annotated, Any
+
+import msgspec
+
+from ledger import limits
+from ledger.events import EVENT_TYPES, Amend, Correction, Event, New
+
+# Sorted keys, no spaces, UTF-8: a form that any JSON library can reproduce.
+canonical_json = msgspec.json.Encoder(order="sorted").encode
+
+
+class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """One line of the ledger. `batch` is the first entry of the run or import that it came with;
+    `origin` identifies the row of a file that it was imported from."""
+
+    number: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] = msgspec.field(name="entry")
+    type: str
+    event: dict[str, Any]
+    recorded: str
+    by: str = ""
+    typed: str = ""
+    batch: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] | None = None
+    origin: str = ""
+    hash: str = ""
+
+    def parsed(self) -> Event:
+        event: Event = EVENT_TYPES[self.type].__pydantic_validator__.validate_python(self.event)
+        return event
+
+    def checked(self) -> Event:
+        """The event, if it could have been recorded under this number. Raises ValueError if not."""
+        if self.type not in EVENT_TYPES:
+            raise ValueError(f"type: {self.type}")
+        event = self.parsed()
+        facts = [event]
+        if isinstance(event, Correction) and not 1 < min(event.targets) <= max(event.targets) < self.number:
+            raise ValueError("targets")
+        if isinstance(event, Amend):
+            if event.type not in EVENT_TYPES or issubclass(EVENT_TYPES[event.type], Correction):
+                raise ValueError(f"type: {event.type}")
+            facts.append(event.fact)
+        if any(isinstance(fact, New) != (self.number == 1) for fact in facts):
+            raise ValueError("type: new.v1")
+        return event
+
+    def hash_after(self, previous_hash: str) -> str:
+        unsealed = msgspec.structs.replace(self, hash="") if self.hash else self
+        return sha256(previous_hash.encode() + canonical_json(unsealed)).hexdigest()
+
+
+parse_entry = msgspec.json.Decoder(Entry).decode

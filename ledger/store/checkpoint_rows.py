@@ -1,0 +1,67 @@
+"""Tables for what the projections work out. Their contents are opaque here."""
+
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+from ledger.order import Position
+from ledger.store.view import DamagedView, View
+
+_RANGE = "(minute, place) > (?, ?) AND (minute, place) <= (?, ?)"
+
+
+class CheckpointRows:
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    def put(self, position: Position, state: bytes, changed_values: Iterable[str] = ()) -> None:
+        """`changed_values` are those that changed since the checkpoint before."""
+        self.view.put("checkpoints", (*position, state, crc32(state)))
+        for value in changed_values:
+            self.view.put("changed_values", (*position, value))
+
+    def at(self, position: Position) -> bytes:
+        found = self._one("= (?, ?)", position)
+        if found is None:
+            raise DamagedView
+        return found[1]
+
+    def before(self, position: Position) -> tuple[Position, bytes] | None:
+        return self._one("< (?, ?) ORDER BY minute DESC, place DESC", position)
+
+    def after(self, position: Position) -> tuple[Position, bytes] | None:
+        return self._one("> (?, ?) ORDER BY minute, place", position)
+
+    def last_change(self, value: str, until: Position) -> Position | None:
+        """The latest checkpoint up to `until` in whose stretch the value changed."""
+        found: Position | None = self.view.query(
+            "SELECT minute, place FROM changed_values WHERE value = ? AND (minute, place) <= (?, ?)"
+            " ORDER BY minute DESC, place DESC LIMIT 1",
+            value,
+            *until,
+        ).fetchone()
+        return found
+
+    def clear(self, after: Position, until: Position) -> None:
+        for table in ("checkpoints", "changed_values", "findings"):
+            self.view.query(f"DELETE FROM {table} WHERE {_RANGE}", *after, *until)
+
+    def put_finding(self, position: Position, entry: int, problem: bool, finding: bytes) -> None:
+        self.view.put("findings", (*position, entry, problem, finding))
+
+    def findings(self, after: Position, until: Position) -> Iterator[bytes]:
+        statement = f"SELECT finding FROM findings WHERE {_RANGE} ORDER BY minute, place, rowid"
+        return (finding for (finding,) in self.view.query(statement, *after, *until))
+
+    def entries_with_problems(self, until: Position) -> set[int]:
+        statement = "SELECT entry FROM findings WHERE problem AND (minute, place) <= (?, ?)"
+        return {entry for (entry,) in self.view.query(statement, *until)}
+
+    def _one(self, comparison: str, position: Position) -> tuple[Position, bytes] | None:
+        statement = f"SELECT minute, place, state, crc FROM checkpoints WHERE (minute, place) {comparison} LIMIT 1"
+        row = self.view.query(statement, *position).fetchone()
+        if row is None:
+            return None
+        minute, place, state, crc = row
+        if not isinstance(state, bytes) or crc32(state) != crc:
+            raise DamagedView
+        return (minute, place), state

@@ -1,0 +1,114 @@
+"""The entries of an open campaign: appending to the chain, and reading it back."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
+
+import msgspec
+
+from ledger.entry import Entry, parse_entry
+from ledger.errors import StorageError
+
+if TYPE_CHECKING:
+    from ledger.store.application import LedgerApplication
+
+_STREAM = "FROM stored_events WHERE originator_id = 'campaign'"
+_EVENT = "json_extract(CAST(state AS TEXT), '$.event{}')"
+_PAGE = 1000
+
+
+class Entries:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self._unwritten: list[Entry] = []
+
+    @cached_property
+    def application(self) -> "LedgerApplication":
+        # Reading commands do without the library's import time.
+        from ledger.store.application import LedgerApplication
+
+        return LedgerApplication(self.connection)
+
+    @cached_property
+    def last(self) -> Entry | None:
+        rows = self._select("originator_version, state", "ORDER BY originator_version DESC LIMIT 1")
+        return next((_parsed(*row) for row in rows), None)
+
+    @property
+    def head(self) -> int:
+        return self.last.number if self.last else 0
+
+    @property
+    def head_hash(self) -> str:
+        return self.last.hash if self.last else ""
+
+    def create(self) -> None:
+        for statement in self.application.recorder.create_table_statements:
+            self.connection.execute(statement)
+
+    def append(self, entry: Entry) -> None:
+        """Adds the next entry, and seals it if it has no hash yet."""
+        entry.hash = entry.hash or entry.hash_after(self.head_hash)
+        self.last = entry
+        self._unwritten.append(entry)
+        if len(self._unwritten) >= _PAGE:
+            self._write()
+
+    def commit(self) -> None:
+        self._write()
+        self.connection.commit()
+
+    def get(self, number: int) -> Entry | None:
+        return next(self.between(number, number), None)
+
+    def between(self, first: int, last: int) -> Iterator[Entry]:
+        return (_parsed(number, state) for number, _, state in self.stored(first, last))
+
+    def stored(self, first: int, last: int) -> Iterator[tuple[int, str, bytes]]:
+        """Number, name and JSON of each entry, exactly as stored."""
+        return self._select(
+            "originator_version, topic, CAST(state AS BLOB)",
+            "AND originator_version BETWEEN ? AND ? ORDER BY originator_version",
+            first,
+            last,
+        )
+
+    def events_named(self, topics: Collection[str], last: int) -> Iterator[tuple[int, str, str]]:
+        return self._events(f"AND topic IN ({', '.join('?' * len(topics))})", last, *topics)
+
+    def events_in_game_order(self, last: int) -> Iterator[tuple[int, str, str]]:
+        """As first recorded. The database sorts, on disk if need be, so memory does not grow."""
+        return self._events(f"ORDER BY {_EVENT.format('.at')}, {_EVENT.format('.order')}", last)
+
+    def _events(self, clauses: str, last: int, *values: object) -> Iterator[tuple[int, str, str]]:
+        columns = f"originator_version, topic, {_EVENT.format('')}"
+        return self._select(columns, f"AND +originator_version <= ? {clauses}", last, *values)
+
+    def _select(self, columns: str, clauses: str, *values: object) -> sqlite3.Cursor:
+        self._write()
+        return self.connection.execute(f"SELECT {columns} {_STREAM} {clauses}", values)
+
+    def _write(self) -> None:
+        if self._unwritten:
+            page, self._unwritten = self._unwritten, []
+            self.application.events.put(cast(Any, page))
+
+
+def _parsed(number: int, state: bytes) -> Entry:
+    try:
+        entry = parse_entry(state)
+    except (msgspec.MsgspecError, UnicodeDecodeError, TypeError) as error:
+        raise damaged_entry(number) from error
+    if entry.number != number:
+        raise damaged_entry(number)
+    return entry
+
+
+def damaged_entry(number: int) -> StorageError:
+    return StorageError(
+        "damaged_entry",
+        "Entry {number} is damaged, missing, or from a newer restledger. Restore a backup, or upgrade.",
+        remedies=["verify"],
+        number=number,
+    )

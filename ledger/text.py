@@ -1,0 +1,72 @@
+"""Matching what people type against names, in any letter case and script."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from ledger import limits
+from ledger.errors import BadInput
+
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=1024)
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().casefold().replace("ё", "е")
+
+
+def shortened(text: object) -> str:
+    """What was typed, cut to a length that an error can quote."""
+    whole = str(text)
+    return whole if len(whole) <= 60 else whole[:57] + "..."
+
+
+def matches(typed: str, choices: Mapping[str, T]) -> list[T]:
+    """The choice spelled exactly so, or else every choice that starts so."""
+    wanted = folded(typed)
+    exact = [value for name, value in choices.items() if folded(name) == wanted]
+    starting = (value for name, value in choices.items() if wanted and folded(name).startswith(wanted))
+    return list(dict.fromkeys(exact or starting))
+
+
+def nearest(typed: str, names: Iterable[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    by_folded = {folded(name): name for name in names}
+    close = get_close_matches(folded(typed[: limits.NAME_CHARACTERS]), by_folded, cutoff=0.5)
+    return [by_folded[name] for name in close]
+
+
+def choose(typed: str, choices: Mapping[str, str]) -> str:
+    """The one value that `typed` spells or starts; the keys of `choices` are its spellings."""
+    found = matches(typed, choices)
+    if len(found) != 1:
+        raise BadInput(
+            "unknown_choice",
+            '"{typed}" does not fit here. Choose one of: {choices}.',
+            typed=shortened(typed),
+            choices=", ".join(found or dict.fromkeys(choices.values())),
+        )
+    return found[0]
+
+
+def bounded(text: str, most: int = limits.TEXT_CHARACTERS) -> str:
+    if len(text) > most:
+        raise BadInput(
+            "text_too_long",
+            '"{typed}" is too long. Keep it to {most} characters.',
+            typed=shortened(text),
+            most=most,
+        )
+    # A terminal in another encoding hands over lone surrogates, which no file can hold.
+    if not text.isascii() and any("\ud800" <= letter <= "\udfff" for letter in text):
+        raise BadInput("not_text", "The text is not valid Unicode. Set the terminal to UTF-8 and retype it.")
+    return text
+
+
+def name_from(typed: str) -> str:
+    name = bounded(" ".join(typed.split()), limits.NAME_CHARACTERS)
+    if not name:
+        raise BadInput("empty_name", "The name is empty. Give a name.")
+    return name

@@ -1,0 +1,168 @@
+"""The entries in game order with their corrections applied, as known today or after an earlier entry."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from heapq import merge
+
+from ledger.corrections import Corrections, Item
+from ledger.entry import Entry
+from ledger.events import EVENT_TYPES, Correction, Event, Spend
+from ledger.order import BEGINNING, END, OPENING, Position
+from ledger.store.entries import Entries, damaged_entry
+from ledger.store.timeline_rows import TimelineRows
+from ledger.store.view import DamagedView, View
+
+CORRECTION_TOPICS = [topic for topic, kind in EVENT_TYPES.items() if issubclass(kind, Correction)]
+
+Fact = tuple[int, Event]
+
+
+def position_of(numbered: Fact | Item) -> Position:
+    return numbered[1].position
+
+
+def event_of(entry: Entry) -> Event:
+    try:
+        return entry.checked()
+    except ValueError as error:
+        raise damaged_entry(entry.number) from error
+
+
+def original_event(entries: Entries, number: int) -> Event | None:
+    entry = entries.get(number)
+    return event_of(entry) if entry else None
+
+
+class Timeline:
+    def __init__(self, view: View, known_at: int | None = None) -> None:
+        self.entries = view.entries
+        self.rows = TimelineRows(view)
+        self._known_at = known_at if known_at != self.entries.head else None
+
+    @property
+    def last(self) -> int:
+        return self._known_at or self.entries.head
+
+    def item(self, number: int) -> Item | None:
+        if not 1 <= number <= self.last:
+            return None
+        found = self._as_then.get(number) or self.rows.get(number)
+        if found is None:
+            raise DamagedView
+        return found
+
+    def facts(self, after: Position = BEGINNING, until: Position = END) -> Iterator[Fact]:
+        """What the projections fold: the entries that stand and are no corrections."""
+        stored = self.rows.facts(after, until, self.last)
+        if not self._as_then:
+            return stored
+        changed = [
+            (number, event)
+            for number, event, undone in self._changed_between(after, until)
+            if not undone and not isinstance(event, Correction)
+        ]
+        return merge((fact for fact in stored if fact[0] not in self._as_then), changed, key=position_of)
+
+    def items(
+        self,
+        after: Position = BEGINNING,
+        until: Position = END,
+        *,
+        backwards: bool = False,
+        topics: Collection[str] = (),
+        who: Collection[str] = (),
+    ) -> Iterator[Item]:
+        """Every entry, undone ones and corrections included; narrowed to some kinds or characters if given."""
+        stored = self.rows.in_game_order(self.last, after, until, backwards=backwards, topics=topics, who=who)
+        if not self._as_then:
+            return stored
+        changed = [
+            item
+            for item in self._changed_between(after, until)
+            if (not topics or item.event.topic in topics) and (not who or set(who) & set(item.event.who))
+        ]
+        unchanged = (item for item in stored if item.number not in self._as_then)
+        return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
+
+    @cached_property
+    def same_as_today_before(self) -> Position:
+        """Up to here, what has been worked out for today's timeline holds for this one too."""
+        if self._known_at is None:
+            return END
+        today = filter(None, map(self.rows.get, self._as_then))
+        minutes = [item.event.at for item in (*self._as_then.values(), *today)]
+        later = self.rows.earliest_minute_after(self._known_at)
+        if later is not None:
+            minutes.append(later)
+        return (min(minutes), OPENING) if minutes else END
+
+    def corrections_since(self, numbers: Iterable[int]) -> list[tuple[int, Correction]]:
+        """The corrections of these entries, and the corrections of those, oldest first."""
+        found: dict[int, Correction] = {}
+        targets = list(numbers)
+        while targets:
+            targets = [n for n in self.rows.corrections_of(targets) if n <= self.last and n not in found]
+            for number in targets:
+                event = original_event(self.entries, number)
+                if not isinstance(event, Correction):
+                    raise DamagedView
+                found[number] = event
+        return sorted(found.items())
+
+    def add(self, entry: Entry, event: Event) -> list[tuple[Item, Item]]:
+        """Indexes the next entry. Returns the earlier entries that now read differently, before and after."""
+        self.rows.add(Item(entry.number, event), entry.event, entry.batch, entry.origin)
+        if not isinstance(event, Correction):
+            return []
+        changes = []
+        for after in self._reread(self._reached_by([event])):
+            before = self.rows.get(after.number)
+            if before and _reading(before) != _reading(after):
+                self.rows.update(after)
+                changes.append((before, after))
+        return changes
+
+    @cached_property
+    def _as_then(self) -> dict[int, Item]:
+        """The entries that corrections made after `known_at` have touched, as they read before."""
+        if self._known_at is None:
+            return {}
+        later = (original_event(self.entries, n) for n in self.rows.numbers_after(self.last, CORRECTION_TOPICS))
+        reached = self._reached_by(event for event in later if isinstance(event, Correction))
+        return {item.number: item for item in self._reread({n: e for n, e in reached.items() if n <= self.last})}
+
+    def _changed_between(self, after: Position, until: Position) -> list[Item]:
+        inside = (item for item in self._as_then.values() if after < item.event.position <= until)
+        return sorted(inside, key=position_of)
+
+    def _reached_by(self, corrections: Iterable[Correction]) -> dict[int, Event]:
+        """The entries, as first recorded, whose reading these corrections may change."""
+        reached: dict[int, Event] = {}
+        waiting = [target for correction in corrections for target in correction.targets]
+        while waiting:
+            fresh = {n: e for n in set(waiting) - reached.keys() if (e := original_event(self.entries, n))}
+            reached |= fresh
+            waiting = self.rows.children(fresh)
+            waiting += (n for event in fresh.values() if isinstance(event, Correction) for n in event.targets)
+        return reached
+
+    def _reread(self, originals: dict[int, Event]) -> list[Item]:
+        def original(number: int) -> Event | None:
+            return originals.get(number) or original_event(self.entries, number)
+
+        def read() -> list[Item]:
+            return [corrections.read(number, event, original) for number, event in sorted(originals.items())]
+
+        corrections = Corrections(self.corrections_since(originals))
+        items = read()
+        # Hit dice follow their rest, which an amendment may have changed; so its corrections count too.
+        rests = {item.event.rest for item in items if isinstance(item.event, Spend)} - originals.keys()
+        if rests:
+            corrections = Corrections(self.corrections_since([*originals, *rests]))
+            items = read()
+        return items
+
+
+def _reading(item: Item) -> tuple[object, ...]:
+    # Equality of models also compares which fields were spelled out, which is no difference here.
+    return item.undone, item.event.topic, vars(item.event)
