@@ -1,0 +1,138 @@
+"""The Python API, and the only door for every surface."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
+
+from ledger.errors import BadInput, LedgerError
+from ledger.store.view import View
+from projections import access
+from projections.names import PARTY
+from projections.reading import Reading
+from projections.status import Status
+
+if TYPE_CHECKING:
+    from projections.outcome import Forbidden, Outcome
+    from projections.recording import Recorder
+    from projections.requests import Request
+    from projections.verify import Verification
+
+T = TypeVar("T")
+
+SUFFIX = ".campaign"
+
+
+class Campaign:
+    """A campaign file. Every call opens and closes it, so one object can serve several threads."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+
+    @classmethod
+    def create(
+        cls,
+        path: str | Path,
+        rules: str | Path,
+        options: Sequence[str] = (),
+        *,
+        start: str | int | None = None,
+        calendar: str | None = None,
+    ) -> "Campaign":
+        from projections.requests import New
+
+        campaign = cls(path)
+        campaign.record(New(campaign.path.stem, rules, tuple(options), start, calendar))
+        return campaign
+
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    def record(self, request: "Request", *, previewed: "Outcome | None" = None, dry_run: bool = False) -> "Outcome":
+        """Appends one entry. With `previewed`, exactly the one which that preview showed, unless it is stale."""
+        outcome = self._recording(
+            lambda recorder: recorder.record(request, previewed),
+            request.command == "new",
+            dry_run,
+            together=False,
+        )
+        outcome.recorded = not dry_run
+        return outcome
+
+    def preview(self, request: "Request") -> "Outcome":
+        return self.record(request, dry_run=True)
+
+    def batch(
+        self,
+        work: "Callable[[Recorder], T]",
+        *,
+        new: bool = False,
+        dry_run: bool = False,
+        together: bool = True,
+    ) -> T:
+        """Records all that `work` adds, or nothing if it raises. With `together`, one bare undo takes it all back.
+
+        `work` is called a second time if the first finds that the stored state needs rebuilding.
+        """
+        return self._recording(work, new, dry_run, together=together)
+
+    def run(self, requests: "Iterable[Request]", *, dry_run: bool = False) -> range:
+        """A batch of requests. Returns their entry numbers."""
+        listed = list(requests)
+
+        def work(recorder: "Recorder") -> range:
+            for request in listed:
+                recorder.add(request)
+            return range(recorder.first, recorder.last + 1)
+
+        return self.batch(work, new=bool(listed) and listed[0].command == "new", dry_run=dry_run)
+
+    def remedies(self, refusal: "Forbidden") -> "list[tuple[str, Request]]":
+        """Requests that would be recorded now, each with a code that says how it helps."""
+        from projections.remedies import candidates
+
+        working: list[tuple[str, Request]] = []
+        for remedy in candidates(refusal):
+            try:
+                if remedy not in working:
+                    self.preview(remedy[1])
+                    working.append(remedy)
+            except LedgerError:
+                continue
+        return working
+
+    def restore(self, archive: BinaryIO, *, dry_run: bool = False) -> range:
+        """Imports a JSONL export: as a new campaign, or as the continuation of this one. Returns the entries added."""
+        from projections.restoring import restore
+
+        transaction = access.write if self.exists() else access.create
+        return transaction(self.path, lambda view: restore(view, archive), keep=not dry_run)
+
+    def seen(self, at: str | int | None = None, known_at: int | None = None, *, players: bool = False) -> "Reading":
+        """The campaign up to a game time, as the ledger stood after an entry, or as the players may see it."""
+        return Reading(lambda work: access.read(self.path, work), at, known_at, players)
+
+    def verify(self, known_at: int | None = None) -> "Verification":
+        """Checks the chain, the numbering, each entry's schema, and the stored state against a replay."""
+        from projections.verify import verify
+
+        return verify(self, known_at)
+
+    def inspect(self, work: Callable[[View], T]) -> T:
+        """Reads the file as it is, without first bringing its stored state up to date."""
+        return access.inspect(self.path, work)
+
+    def status(self, who: str = PARTY) -> Status:
+        return self.seen().status(who)
+
+    def _recording(self, work: "Callable[[Recorder], T]", new: bool, dry_run: bool, *, together: bool) -> T:
+        from projections.recording import Recorder
+
+        def transact(view: View) -> T:
+            recorder = Recorder(view, together=together)
+            result = work(recorder)
+            if not recorder.last:
+                raise BadInput("nothing_recorded", "There is nothing to start the campaign with. Begin with new.")
+            recorder.finish()
+            return result
+
+        return (access.create if new else access.write)(self.path, transact, keep=not dry_run)

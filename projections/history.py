@@ -1,0 +1,190 @@
+"""A campaign as seen on both clocks: up to a game time, and as the ledger stood after some entry."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from ledger import events
+from ledger.clock import parse_time
+from ledger.corrections import Item
+from ledger.entry import Entry
+from ledger.errors import BadInput
+from ledger.order import BEGINNING, CLOSING, END, Position
+from ledger.replay import replayed_facts
+from ledger.store.checkpoint_rows import CheckpointRows
+from ledger.store.entries import damaged_entry
+from ledger.store.view import View
+from ledger.timeline import Timeline, event_of
+from projections.checkpoints import Head, decoded, rules_adopted_by
+from projections.fold import Fold
+from projections.rules.model import rule_set_of
+from projections.secrecy import without_text
+from projections.setting import Setting
+from projections.state import State
+from projections.trace import Finding
+
+if TYPE_CHECKING:
+    from ledger.calendars.calendar import Calendar
+
+
+class History:
+    """With `players`, everything that is shown through it leaves out the text of secret entries."""
+
+    def __init__(
+        self, view: View, at: str | int | None = None, known_at: int | None = None, *, players: bool = False
+    ) -> None:
+        self.view = view
+        self.entries = view.entries
+        self.checkpoints = CheckpointRows(view)
+        self.players = players
+        self._at = at
+        if known_at is not None and not 1 <= known_at <= self.entries.head:
+            raise no_such_entry(known_at, self.entries.head)
+        self.timeline = Timeline(view, known_at)
+
+    def entry(self, number: int) -> Entry:
+        """As it was recorded, secrets and all."""
+        self.item(number)
+        found = self.entries.get(number)
+        if found is None:
+            raise damaged_entry(number)
+        return found
+
+    def item(self, number: int) -> Item:
+        item = self.timeline.item(number)
+        if item is None:
+            raise no_such_entry(number, self.timeline.last)
+        return item
+
+    def shown(self, item: Item) -> Item:
+        if self.players and self.is_secret(item):
+            return item._replace(event=without_text(item.event))
+        return item
+
+    def is_secret(self, item: Item) -> bool:
+        """Secret as it read then, or as it reads today. An amendment is as secret as what it amends."""
+        if item.event.secret:
+            return True
+        targets = item.event.targets if isinstance(item.event, events.Amend) else ()
+        today = (item.number, *targets) if self.timeline.last < self.entries.head else targets
+        return any((row := self.timeline.rows.get(number)) and row.event.secret for number in today)
+
+    @cached_property
+    def beginning(self) -> events.New:
+        event = event_of(self.entry(1))
+        assert isinstance(event, events.New)
+        return event
+
+    @cached_property
+    def calendar(self) -> "Calendar | None":
+        return calendar_of(self.beginning)
+
+    @cached_property
+    def latest(self) -> Fold:
+        """The state at the latest end of any entry."""
+        if self.timeline.same_as_today_before == END:
+            return self._fold_of(decoded(self.checkpoints.at(END), Head).state)
+        fold = self.fold_to(END)
+        fold.settle()
+        return fold
+
+    @cached_property
+    def now(self) -> int:
+        now = self.latest.state.now
+        return now if self._at is None else self.time(self._at)
+
+    @property
+    def until(self) -> Position:
+        return END if self._at is None else (self.now, CLOSING)
+
+    @cached_property
+    def present(self) -> Fold:
+        """The state at `now`."""
+        return self.latest if self._at is None else self.fold_to(self.until)
+
+    @cached_property
+    def setting(self) -> Setting:
+        return setting_of(self.beginning, self.calendar, self.latest.state, self.present, self.now)
+
+    def time(self, typed: str | int) -> int:
+        return parse_time(typed, self.latest.state.now, self.calendar)
+
+    def checkpoint_before(self, position: Position, *, tracing: bool = False) -> tuple[Fold, Position]:
+        found = self.checkpoints.before(min(position, self.timeline.same_as_today_before))
+        state = decoded(found[1], State) if found else State()
+        return self._fold_of(state, tracing), found[0] if found else BEGINNING
+
+    def fold_to(self, position: Position) -> Fold:
+        """The state with the fact at `position`, if any, applied."""
+        fold, start = self.checkpoint_before(position)
+        self.run(fold, start, position)
+        return fold
+
+    def run(self, fold: Fold, after: Position, until: Position) -> None:
+        fold.apply(self.timeline.facts(after, until))
+        if until == END:
+            fold.settle()
+        else:
+            fold.advance(until[0])
+
+    def findings(self) -> Iterator[Finding]:
+        stored_until, fresh = self._unstored_findings
+        yield from (decoded(row, Finding) for row in self.checkpoints.findings(BEGINNING, stored_until))
+        yield from fresh
+
+    def problem_count(self) -> int:
+        stored_until, fresh = self._unstored_findings
+        stored = self.checkpoints.entries_with_problems(stored_until)
+        return len(stored | {finding.entry for finding in fresh if finding.problem})
+
+    @cached_property
+    def _unstored_findings(self) -> tuple[Position, list[Finding]]:
+        if self.timeline.same_as_today_before >= self.until:
+            return self.until, []
+        fold, start = self.checkpoint_before(self.until)
+        self.run(fold, start, self.until)
+        return start, fold.findings
+
+    def replayed(self) -> Fold:
+        """The state at `now`, from the entries alone."""
+        fold = Fold(State(), rule_set_of(self.beginning.rules))
+        facts = replayed_facts(self.entries, self.timeline.last)
+        if self._at is None:
+            fold.apply(facts)
+            fold.settle()
+        else:
+            now = self.now
+            fold.apply(fact for fact in facts if fact[1].at <= now)
+            fold.advance(now)
+        return fold
+
+    def _fold_of(self, state: State, tracing: bool = False) -> Fold:
+        return Fold(state, rules_adopted_by(self.timeline, state.rules_entry), tracing=tracing)
+
+
+def calendar_of(beginning: events.New) -> "Calendar | None":
+    if beginning.calendar is None:
+        return None
+    from ledger.calendars.calendar import Calendar
+
+    try:
+        return msgspec.convert(beginning.calendar, Calendar)
+    except msgspec.MsgspecError as error:
+        raise damaged_entry(1) from error
+
+
+def setting_of(beginning: events.New, calendar: "Calendar | None", latest: State, present: Fold, now: int) -> Setting:
+    names = {key: character.name for key, character in latest.characters.items()}
+    return Setting(beginning.name, names, present.rules, calendar, now)
+
+
+def no_such_entry(number: int, last: int) -> BadInput:
+    return BadInput(
+        "no_such_entry",
+        "There is no entry {number}: the entries go from 1 to {last}.",
+        remedies=["log --all"],
+        number=number,
+        last=last,
+    )

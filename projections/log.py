@@ -1,0 +1,75 @@
+"""Choosing entries by character, kind, time, session and text."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from ledger import events
+from ledger.corrections import Item
+from ledger.order import BEGINNING, CLOSING
+from ledger.text import choose, folded
+from projections.chronicle import Row, chronicle
+from projections.history import History
+from projections.names import PARTY, keys_named
+from projections.sessions import session_numbered
+from projections.setting import Setting
+
+_TOPICS = {kind.kind: topic for topic, kind in events.EVENT_TYPES.items()}
+_SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
+
+
+class Filter(Struct, kw_only=True):
+    """`kinds` are commands, such as `damage`. `everything` adds undone entries and corrections."""
+
+    who: str = PARTY
+    kinds: tuple[str, ...] = ()
+    start: str | int | None = None
+    end: str | int | None = None
+    session: int | None = None
+    grep: str = ""
+    everything: bool = False
+
+
+class Log(Struct):
+    """`character` is the key of the one character asked about, if so. `cut` says that earlier rows were left out."""
+
+    setting: Setting
+    rows: list[Row]
+    character: str | None
+    cut: bool
+
+
+def selected(history: History, wanted: Filter, *, backwards: bool = False) -> Iterator[Item]:
+    after, until = BEGINNING, history.until
+    if wanted.session is not None:
+        session = session_numbered(history, wanted.session)
+        after, until = session.after, min(until, session.until)
+    if wanted.start is not None:
+        after = max(after, (history.time(wanted.start) - 1, CLOSING))
+    if wanted.end is not None:
+        until = min(until, (history.time(wanted.end), CLOSING))
+    topics = [choose(kind, {name: name for name in _TOPICS}) for kinds in wanted.kinds for kind in kinds.split(",")]
+    who = keys_named(wanted.who, history.latest.state) or ()
+    items = history.timeline.items(after, until, backwards=backwards, topics=[_TOPICS[k] for k in topics], who=who)
+    if not wanted.everything:
+        items = (i for i in items if not i.undone and (topics or not isinstance(i.event, events.Correction)))
+    if wanted.grep:
+        text, setting = folded(wanted.grep), history.setting
+        items = (item for item in items if text in _searchable(history.shown(item).event, setting))
+    return items
+
+
+def log(history: History, wanted: Filter, limit: int | None) -> Log:
+    """The latest `limit` entries that match, oldest first."""
+    items = list(islice(selected(history, wanted, backwards=True), None if limit is None else limit + 1))
+    cut = limit is not None and len(items) > limit
+    keys = keys_named(wanted.who, history.latest.state) or ()
+    rows = list(chronicle(history, reversed(items[:limit])))
+    return Log(history.setting, rows, keys[0] if len(keys) == 1 else None, cut)
+
+
+def _searchable(event: events.Event, setting: Setting) -> str:
+    fields = vars(event)
+    texts = [text for key in _SEARCHED if isinstance(text := fields.get(key), str)]
+    return folded("\n".join([event.kind, *map(setting.name, event.who), *texts]))

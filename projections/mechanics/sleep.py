@@ -1,0 +1,70 @@
+"""The awake clock, and the saves that it calls for."""
+
+from ledger import limits
+from projections.mechanics.saves import make_due
+from projections.rules.model import RuleSet
+from projections.scene import Scene
+from projections.state import Character, Ongoing
+
+
+def awake_minutes(character: Character, now: int) -> int:
+    stops = (now, character.left_at, character.died_at)
+    return min(stop for stop in stops if stop is not None) - character.awake_since
+
+
+def next_mark(rules: RuleSet, character: Character) -> int | None:
+    """When the next sleep save falls due, if they stay awake."""
+    sleep = rules.sleep
+    if not sleep.saves or character.life == "dead" or character.left_at is not None or "sleep" in character.needs_no:
+        return None
+    return character.awake_since + sleep.first_save_minutes + character.marks_passed * sleep.save_every_minutes
+
+
+def next_dc(rules: RuleSet, character: Character) -> int:
+    return rules.sleep.first_dc + character.marks_passed * rules.sleep.dc_step
+
+
+def pass_marks(scene: Scene, character: Character) -> None:
+    while (mark := next_mark(scene.rules, character)) is not None and mark <= scene.minute:
+        if len(character.saves) >= limits.SAVES_DUE:
+            skip_passed_marks(scene, character)
+            return
+        make_due(scene, character, next_dc(scene.rules, character), "sleep")
+        character.marks_passed += 1
+
+
+def skip_passed_marks(scene: Scene, character: Character) -> None:
+    """New rules, or a new need of sleep, ask for no saves in arrears."""
+    sleep = scene.rules.sleep
+    overdue = awake_minutes(character, scene.minute) - sleep.first_save_minutes
+    character.marks_passed = max(overdue // sleep.save_every_minutes + 1, 0)
+    scene.set_alarm(scene.minute)
+
+
+def minutes_awake_in(span: Ongoing, character: Character) -> int:
+    """The watch: what the rest states, and any sleep gap inside its current day or night."""
+    minutes = span.watch.get(character.key, 0) if span.watch else 0
+    for gap in span.disturbances:
+        if gap.what == "awake" and gap.who == character.key:
+            minutes += max(min(gap.end, span.due) - max(gap.start, span.period_start), 0)
+    return minutes
+
+
+def credit_sleep(scene: Scene, character: Character, minutes: int) -> None:
+    sleep = scene.rules.sleep
+    if minutes >= sleep.renewing_minutes:
+        character.renewed_at = scene.minute
+    needed = sleep.restful_trance_minutes if character.trance else sleep.restful_minutes
+    if minutes >= needed:
+        restart_clock(scene, character, "slept", minutes)
+    elif scene.tracing:
+        awake = scene.minute - character.awake_since
+        data = {"minutes": max(minutes, 0), "needed": needed}
+        scene.changed(character, "sleep", awake, awake, "slept_too_little", "restful-sleep", **data)
+
+
+def restart_clock(scene: Scene, character: Character, rule: str, slept: int = 0) -> None:
+    if scene.tracing:
+        scene.changed(character, "sleep", awake_minutes(character, scene.minute), 0, rule, minutes=slept)
+    character.awake_since = scene.minute
+    character.marks_passed = 0

@@ -1,0 +1,107 @@
+"""Entries that take time: beginning them, and ending each of their periods."""
+
+from typing import Literal
+
+from ledger import events
+from ledger.clock import DAY
+from projections.mechanics import rests
+from projections.mechanics.rest_conditions import may_be_a_night
+from projections.mechanics.sleep import credit_sleep, minutes_awake_in
+from projections.mechanics.sustenance import end_day_awake
+from projections.scene import FOREVER, Scene
+from projections.state import Disturbance, Ongoing
+
+Who = tuple[str, ...]
+
+
+def begin_rest(scene: Scene, who: Who, rest: events.Rest | events.Downtime) -> None:
+    start, minutes = rest.at, rest.minutes
+    span = Ongoing(scene.entry, "rest", who, start, start + minutes, start, start + minutes)
+    if isinstance(rest, events.Rest):
+        span.kind = rest.rest
+        for camp in [camp for camp in scene.state.ongoing if camp.entry == rest.camp and camp.activity == "camp"]:
+            _finish(scene, camp)
+    else:
+        span.downtime = True
+    kind = rests.kind_asked(scene.rules, span.kind, minutes)
+    span.asleep = kind is not None and may_be_a_night(scene, kind, minutes)
+    span.daily = span.downtime or (kind is not None and kind.daily)
+    span.unsafe, span.forced, span.food, span.water = rest.unsafe, bool(rest.force), rest.food, rest.water
+    span.watch, span.tended, span.in_armor = rest.watch or None, rest.tended, rest.in_armor
+    _begin(scene, span)
+
+
+def begin_camp(scene: Scene, who: Who, camp: events.Camp) -> None:
+    """A camp only holds off sleep saves. The rest that ends it starts at the same time, and does the work."""
+    kind = scene.rules.rests.get(camp.rest)
+    asleep = kind is not None and kind.overnight
+    _begin(scene, Ongoing(scene.entry, "camp", who, camp.at, FOREVER, camp.at, FOREVER, asleep, camp.rest))
+
+
+def begin_sleep(scene: Scene, who: Who, sleep: events.Sleep) -> None:
+    _begin(scene, Ongoing(scene.entry, "sleep", who, sleep.at, sleep.end, sleep.at, sleep.end, asleep=True))
+
+
+def begin_awake(scene: Scene, who: Who, gap: events.Awake) -> None:
+    span = Ongoing(scene.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
+    span.food, span.water = gap.food, gap.water
+    _begin(scene, span)
+
+
+def begin_exertion(scene: Scene, who: Who, exertion: events.Exert) -> None:
+    end = exertion.end
+    # Its last minute: a rest that ends as the exertion does has come after it.
+    scene.state.last_strain = max(scene.state.last_strain, end - 1)
+    _begin(scene, Ongoing(scene.entry, exertion.strain, who, exertion.at, end, exertion.at, end))
+
+
+def _begin(scene: Scene, span: Ongoing) -> None:
+    state = scene.state
+    if span.daily:
+        span.due = min(span.start + DAY, span.end)
+    for other in state.ongoing:
+        _disturb(span, other)
+        _disturb(other, span)
+    if span.asleep:
+        for key in span.who:
+            state.characters[key].sleeps_in_progress += 1
+    state.ongoing.append(span)
+    if span.due < scene.next_due:
+        scene.next_due = span.due
+
+
+def _disturb(calm: Ongoing, busy: Ongoing) -> None:
+    what: Literal["awake", "effort", "fight", "spell"]
+    match busy.activity:
+        case "awake" | "effort" | "fight" | "spell" as what if calm.activity in ("rest", "sleep"):
+            shared = (key for key in busy.who if key in calm.who)
+            calm.disturbances += (Disturbance(key, what, busy.start, busy.end, busy.entry) for key in shared)
+
+
+def end_period(scene: Scene, span: Ongoing) -> None:
+    scene.entry = span.entry
+    if span.activity == "rest":
+        rests.end_period(scene, span)
+    elif span.activity == "sleep" or (span.activity == "awake" and span.due - span.period_start == DAY):
+        for character in map(scene.state.characters.__getitem__, span.who):
+            if not character.takes_part:
+                continue
+            if span.asleep:
+                credit_sleep(scene, character, span.end - span.start - minutes_awake_in(span, character))
+            else:
+                end_day_awake(scene, character, span)
+    if span.due == span.end:
+        _finish(scene, span)
+    else:
+        span.disturbances = [disturbance for disturbance in span.disturbances if disturbance.end >= span.due]
+        span.period_start, span.due = span.due, min(span.due + DAY, span.end)
+
+
+def _finish(scene: Scene, span: Ongoing) -> None:
+    state = scene.state
+    state.ongoing.remove(span)
+    if span.asleep:
+        for key in span.who:
+            state.characters[key].sleeps_in_progress -= 1
+        # Saves that were held off fall due now, unless the sleep was long enough.
+        scene.set_alarm(scene.minute)

@@ -1,0 +1,59 @@
+"""What recording an entry did, or would have done."""
+
+from typing import TYPE_CHECKING, cast
+
+from msgspec import Struct
+
+from ledger.corrections import Item
+from ledger.errors import Refused
+from ledger.events import Event
+from projections.differences import Difference
+from projections.setting import Setting
+from projections.trace import Finding, Step
+
+if TYPE_CHECKING:
+    from projections.requests import Request
+
+
+class Outcome(Struct):
+    """`steps` and `findings` are the entry's own. The fields after them are for one that changes the past."""
+
+    entry: int
+    event: Event
+    previous_hash: str
+    steps: list[Step] = []
+    findings: list[Finding] = []
+    recorded: bool = False
+    setting: Setting = cast(Setting, None)
+
+    hindsight: bool = False
+    now_before: int | None = None
+    # The first few entries that a correction names, and every entry that now reads differently.
+    corrected: list[Item] = []
+    changed: list[tuple[Item, Item]] = []
+    differences: list[Difference] = []
+    # Findings about other entries that have appeared, and that have gone.
+    stopped: list[Finding] = []
+    started: list[Finding] = []
+    deaths: list[str] = []
+    failed_before: set[str] = set()
+
+
+class Forbidden(Refused):
+    """A rule forbids the entry for everyone that it names. `outcome.findings` say which."""
+
+    def __init__(self, request: "Request", outcome: Outcome) -> None:
+        codes = ", ".join(dict.fromkeys(finding.code for finding in outcome.findings))
+        super().__init__("forbidden", "The rules forbid this ({codes}).", codes=codes)
+        self.request = request
+        self.outcome = outcome
+
+
+class DiesInHindsight(Refused):
+    """Someone alive would now be dead. Record it again with `yes=True` to accept that."""
+
+    def __init__(self, request: "Request", outcome: Outcome) -> None:
+        names = ", ".join(map(outcome.setting.name, outcome.deaths))
+        super().__init__("dies_in_hindsight", "This would leave {names} dead. Add --yes if that is meant.", names=names)
+        self.request = request
+        self.outcome = outcome

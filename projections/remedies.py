@@ -1,0 +1,85 @@
+"""Requests that might work where one was forbidden. `Campaign.remedies` keeps those that do."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from ledger import events
+from ledger.clock import DAY, duration_text
+from projections import requests
+from projections.outcome import Forbidden
+from projections.trace import Finding
+
+REASON = "reason"
+
+
+def candidates(refusal: Forbidden) -> Iterator[tuple[str, requests.Request]]:
+    """Each with a code that says what it does."""
+    request, event = refusal.request, refusal.outcome.event
+    amendment = request if isinstance(request, requests.Amend) else None
+    if amendment and isinstance(event, events.Amend):
+        request, event = amendment.request, event.fact
+    request = replace(request, typed="")
+    findings = {finding.code: finding for finding in refusal.outcome.findings if finding.problem}
+    for finding in findings.values():
+        name = refusal.outcome.setting.name(finding.who)
+        yield from _steps_to_take_first(finding, name, event)
+        for code, changed in _variations(request, event, finding, refusal.outcome.findings):
+            yield code, requests.Amend(amendment.entry, changed) if amendment else changed
+
+
+def _variations(
+    request: requests.Request, event: events.Event, finding: Finding, findings: list[Finding]
+) -> Iterator[tuple[str, requests.Request]]:
+    if finding.code == "overdraft":
+        short_of = {f.data["supply"] for f in findings if f.code == "overdraft"}
+        without = {"tended" if supply == "kits" else supply: "" if supply == "kits" else 0 for supply in short_of}
+        if without.keys() <= set(request.__struct_fields__):
+            yield "go_without", replace(request, **without)
+    elif isinstance(request, requests.Rest) and isinstance(event, events.Rest):
+        if finding.code == "limit":
+            yield "when_ready", replace(request, when_ready=True)
+        elif finding.code == "too_short":
+            yield "longer", replace(request, duration=duration_text(finding.data["minutes"]))
+        elif finding.code in ("strain", "long_watch", "overlap") and "at" in finding.data and event.minutes < DAY:
+            yield "longer", replace(request, duration=duration_text(finding.data["at"] - event.at))
+        if event.rest != "short":
+            placing = {"at": request.at, "after": request.after, "before": request.before}
+            yield "short_instead", requests.Rest("short", request.who, **placing)  # type: ignore[arg-type]
+        yield "force", replace(request, force=REASON)
+    elif isinstance(request, requests.Downtime):
+        yield "force", replace(request, force=REASON)
+    elif isinstance(request, requests.Spend) and finding.data.get("spent"):
+        yield "fewer", replace(request, dice=request.dice[: finding.data["spent"]])
+    elif isinstance(request, requests.Use) and finding.data.get("left"):
+        yield "fewer", replace(request, count=finding.data["left"])
+
+
+def _steps_to_take_first(finding: Finding, name: str, event: events.Event) -> Iterator[tuple[str, requests.Request]]:
+    match finding.code:
+        case "dead":
+            yield "first", requests.Revive(name)
+        case "away":
+            yield "first", requests.Join(name)
+        case "no_hp":
+            yield "first", requests.Heal(name, 1)
+        case "needs_sleep":
+            yield "first", requests.Sleep(duration_text(finding.data["minutes"]))
+        case "no_strain":
+            yield "first", requests.Exert("1m")
+        case "no_uses_left":
+            yield "first", requests.Rest(finding.data["per"])
+        case "no_wound":
+            yield "first", requests.Afflict(name, "wound")
+        case "overdraft":
+            enough = max(int(finding.data["needed"] * len(event.who) * max((event.end - event.at) // DAY, 1)), 1)
+            yield "restock", requests.Stock(**{finding.data["supply"]: enough})  # type: ignore[arg-type]
+        case "too_many_dice" | "no_such_die" | "rest_did_not_count":
+            if not finding.data.get("spent") and isinstance(event, events.Spend):
+                yield "by_hand", requests.Heal(name, sum(roll or 0 for _, roll in event.dice))
+        case "no_save_due":
+            yield "by_hand", requests.Afflict(name, "exhaustion")
+        case "not_dying":
+            yield "first", requests.Set(name, ("hp=0",))
+        case "not_dead":
+            yield "by_hand", requests.Heal(name, 1)

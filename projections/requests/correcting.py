@@ -1,0 +1,223 @@
+"""Requests that correct earlier entries."""
+
+from ledger import events, order
+from ledger.clock import parse_duration
+from ledger.corrections import Corrections, Item
+from ledger.errors import BadInput, Refused
+from ledger.numbers import entry_number
+from ledger.order import Position
+from ledger.text import bounded
+from ledger.timeline import position_of
+from projections.requests.base import Duration, Request, Whole
+from projections.requests.drafting import Common, Drafting
+
+
+class Correction(Request, kw_only=True):
+    def common(self, draft: Drafting, first_target: int) -> Common:
+        target = draft.item(first_target).event
+        return draft.common_at(self, (target.at, order.beside(target.order, draft.number)))
+
+    def check_unplaced(self) -> None:
+        if self.is_placed:
+            raise BadInput("placed_correction", "An undo or redo has no time of its own. Leave out its placing.")
+
+
+class Undo(Correction):
+    """With no `entries`: the newest that stands, or the whole run or import that it came with."""
+
+    command = "undo"
+    entries: tuple[Whole, ...] = ()
+    only: str = ""
+
+    def event(self, draft: Drafting) -> events.Event:
+        self.check_unplaced()
+        numbers = [number for typed in self.entries for number in _numbers(draft, typed)]
+        items = [_standing(draft, number) for number in dict.fromkeys(numbers)] or [_newest(draft)]
+        targets = [item.number for item in items]
+        common = self.common(draft, targets[0])
+        if self.only:
+            for item in items:
+                if isinstance(item.event, events.Correction) or not item.event.who:
+                    raise BadInput("names_nobody", "Entry {number} names nobody. Leave out --only.", number=item.number)
+            common["who"] = draft.some_of(self.only, tuple(dict.fromkeys(k for item in items for k in item.event.who)))
+        elif not numbers and targets[0] < (draft.batch or draft.number):
+            # Inside a run, a bare undo means the line before, not the run so far.
+            targets = [number for number in draft.history.timeline.rows.batch_of(targets[0]) if number != 1]
+        for item in items:
+            _check_camp_is_open(draft, item, targets)
+        return events.Undo(**common, targets=tuple(targets))
+
+
+class Redo(Correction):
+    """With no `entry`: takes back the newest undo that is still in force."""
+
+    command = "redo"
+    entry: Whole | None = None
+
+    def event(self, draft: Drafting) -> events.Event:
+        self.check_unplaced()
+        timeline = draft.history.timeline
+        if self.entry is None:
+            undos = timeline.rows.newest_standing(draft.number, [events.Undo.topic])
+        else:
+            item = draft.item(self.entry)
+            if Corrections(timeline.corrections_since([item.number])).undos_of(item.number):
+                return events.Redo(**self.common(draft, item.number), targets=(item.number,))
+            if item.undone and isinstance(item.event, events.Spend):
+                raise Refused(
+                    "undone_with_rest",
+                    "Entry {number} was undone with its rest. Restore the rest.",
+                    remedies=[f"redo {item.event.rest}"],
+                    number=item.number,
+                )
+            undos = iter([item])
+        for number, undo, _ in undos:
+            if isinstance(undo, events.Undo):
+                corrections = Corrections(timeline.corrections_since(undo.targets))
+                if targets := tuple(target for target in undo.targets if number in corrections.undos_of(target)):
+                    return events.Redo(**self.common(draft, targets[0]), targets=targets, undo=number)
+        raise Refused("nothing_to_redo", "There is nothing undone to restore there.", remedies=["log --all"])
+
+
+class Amend(Correction):
+    """Retypes an entry as `request`. It keeps its number, and its place unless `request` gives another."""
+
+    command = "amend"
+    entry: Whole
+    request: Request
+
+    def event(self, draft: Drafting) -> events.Event:
+        item = _fact(draft, entry_number(self.entry))
+        if isinstance(self.request, Correction) or self.request.command == "new":
+            raise BadInput("bad_amendment", "An entry can only be retyped as something that happens in the game.")
+        _check_camp_is_open(draft, item, [])
+        common = self.common(draft, item.number)
+        draft.replacing = item
+        fact = self.request.event(draft)
+        moved = fact.position != item.event.position
+        if moved and isinstance(fact, events.Rest) and fact.camp:
+            raise BadInput("moved_wake", "This rest starts where its camp did. Use move to shift them both.")
+        common["secret"] |= fact.secret
+        common["note"] = common["note"] or bounded(self.request.note)
+        stored = events.stored_form(fact)
+        return events.Amend(**common, targets=(item.number,), type=fact.topic, event=stored, moved=moved)
+
+
+class Move(Correction):
+    """`entries` is a number or a range such as `5..9`. Give one of at, after, before, earlier and later."""
+
+    command = "move"
+    entries: Whole
+    earlier: Duration | None = None
+    later: Duration | None = None
+
+    def event(self, draft: Drafting) -> events.Event:
+        if [self.at, self.after, self.before, self.earlier, self.later].count(None) != 4 or self.meanwhile:
+            raise BadInput("no_destination", "Give exactly one of --at, --after, --before, --earlier and --later.")
+        items = sorted(self._items(draft), key=position_of)
+        places = self._places(draft, items)
+        for item, place in zip(items, places, strict=True):
+            draft.checked(place, item.event.end - item.event.at)
+        return events.Move(
+            **self.common(draft, items[0].number),
+            targets=tuple(item.number for item in items),
+            places=tuple(places),
+        )
+
+    def _items(self, draft: Drafting) -> list[Item]:
+        numbers = _numbers(draft, self.entries)
+        rows = draft.history.timeline.rows
+        if len(numbers) == 1:
+            items = [_fact(draft, numbers[0])]
+        else:
+            _check_not_first(numbers[0])
+            items = [item for item in rows.numbered(numbers[0], numbers[-1]) if not item.undone]
+        # A camp and the rest that ends it start together.
+        camps = [item.number for item in items if isinstance(item.event, events.Camp)]
+        partners = [*rows.children(camps), *(i.event.camp for i in items if isinstance(i.event, events.Rest))]
+        items += [draft.item(number) for number in set(partners) if number and number not in numbers]
+        movable = [item for item in items if not isinstance(item.event, events.Correction | events.Spend)]
+        if not movable:
+            raise BadInput("nothing_to_move", "Nothing there can be moved: hit dice go with their rest. Move the rest.")
+        return movable
+
+    def _places(self, draft: Drafting, items: list[Item]) -> list[Position]:
+        start, end = items[0].event.at, max(item.event.end for item in items)
+        slot = None
+        if self.after is not None or self.before is not None:
+            typed = self.before if self.after is None else self.after
+            anchor = draft.anchor(typed or 0)
+            moving = {item.number for item in items}
+            if entry_number(typed or 0) in moving or (isinstance(anchor, events.Spend) and anchor.rest in moving):
+                raise BadInput("moved_beside_itself", "An entry cannot be placed next to itself. Name another.")
+            slot = draft.right_before(anchor) if self.after is None else draft.right_after(anchor)
+            shift = slot[0] - (end if self.after is None else start)
+        elif self.at is not None:
+            shift = draft.time(self.at) - start
+        else:
+            shift = (
+                -parse_duration(self.earlier)
+                if self.later is None and self.earlier
+                else parse_duration(self.later or 0)
+            )
+        places = [(item.event.at + shift, item.event.order) for item in items]
+        # Those that land in the anchor's own minute line up beside it, in their old order.
+        return [
+            (at, order.right_before(slot[1], index)) if slot and at == slot[0] else (at, old)
+            for index, (at, old) in enumerate(places)
+        ]
+
+
+def _numbers(draft: Drafting, typed: Whole) -> range:
+    first, dots, last = str(typed).partition("..")
+    numbers = range(draft.item(first).number, draft.item(last if dots else first).number + 1)
+    if not numbers:
+        raise BadInput("backward_range", "The range runs backwards. Write the lower number first, like 5..9.")
+    return numbers
+
+
+def _check_not_first(number: int) -> None:
+    if number == 1:
+        raise Refused(
+            "first_entry",
+            "Entry 1 begins the campaign, and cannot be changed. Other rules can follow right after it.",
+            remedies=["rules use SET --after 1"],
+        )
+
+
+def _standing(draft: Drafting, number: int) -> Item:
+    _check_not_first(number)
+    item = draft.item(number)
+    if item.undone:
+        raise Refused("already_undone", "Entry {number} is undone.", remedies=[f"redo {number}"], number=number)
+    return item
+
+
+def _fact(draft: Drafting, number: int) -> Item:
+    if isinstance(draft.item(number).event, events.Correction):
+        raise BadInput(
+            "is_a_correction",
+            "Entry {number} is itself a correction. Undo it, or correct the entry that it changed.",
+            remedies=[f"undo {number}"],
+            number=number,
+        )
+    return _standing(draft, number)
+
+
+def _newest(draft: Drafting) -> Item:
+    for item in draft.history.timeline.rows.newest_standing(draft.number):
+        if item.number != 1 and not isinstance(item.event, events.Undo | events.Redo):
+            return item
+    raise Refused("nothing_to_undo", "There is nothing left to undo.", remedies=["log --all"])
+
+
+def _check_camp_is_open(draft: Drafting, item: Item, also_changed: list[int]) -> None:
+    if isinstance(item.event, events.Camp):
+        for number in draft.history.timeline.rows.children([item.number]):
+            if number not in also_changed and not draft.item(number).undone:
+                raise Refused(
+                    "camp_is_over",
+                    "That camp has become the rest in entry {number}. Correct that entry.",
+                    remedies=[f"undo {item.number} {number}", f"show {number}"],
+                    number=number,
+                )

@@ -1,0 +1,162 @@
+"""Turning a request into an event: who it names, where it goes, and the state that it meets there."""
+
+from typing import Any, TypedDict
+
+from ledger import events, limits, order
+from ledger.clock import LAST_MINUTE, parse_time, time_text
+from ledger.corrections import Item
+from ledger.errors import BadInput, Refused
+from ledger.numbers import entry_number
+from ledger.order import Position
+from ledger.text import bounded
+from projections.checkpoints import Projector
+from projections.fold import Fold
+from projections.history import History
+from projections.names import keys_named, party_of
+from projections.requests.base import Request, Time, Whole
+from projections.state import State
+from projections.trace import Step
+
+Keys = tuple[str, ...]
+
+
+class Common(TypedDict):
+    at: int
+    order: str
+    who: Keys
+    note: str
+    secret: bool
+
+
+class Drafting:
+    """`replacing` is the entry that an amendment retypes."""
+
+    __slots__ = ("_met", "batch", "history", "number", "projector", "remarks", "replacing")
+
+    def __init__(self, history: History, projector: Projector, number: int, batch: int | None) -> None:
+        self.batch = batch
+        self.history = history
+        self.projector = projector
+        self.number = number
+        self.replacing: Item | None = None
+        self.remarks: list[Step] = []
+        self._met: tuple[Position, Fold] | None = None
+
+    @property
+    def state(self) -> State:
+        """The state now."""
+        return self.projector.fold.state
+
+    @property
+    def earlier(self) -> events.Event | None:
+        return self.replacing.event if self.replacing else None
+
+    def item(self, typed: Whole) -> Item:
+        return self.history.item(entry_number(typed))
+
+    def time(self, typed: Time, now: int | None = None, *, ahead: bool = False) -> int:
+        return parse_time(typed, self.state.now if now is None else now, self.history.calendar, ahead=ahead)
+
+    def remark(self, rule: str, **data: Any) -> None:
+        self.remarks.append(Step(self.number, 0, "", rule, data))
+
+    def meets(self, position: Position) -> Fold:
+        """The state just before `position`. Do not change it."""
+        if self.projector.comes_last(position):
+            return self.projector.fold
+        if self._met is None or self._met[0] != position:
+            self._met = (
+                position,
+                self.history.fold_to((position[0], order.right_before(position[1], limits.ENTRIES))),
+            )
+        return self._met[1]
+
+    def common(self, request: Request, who: str | None, minutes: int | None = None) -> Common:
+        """`who` is None for an entry that names nobody; `minutes` is None for one that takes no time."""
+        named = () if who is None else keys_named(who, self.state)
+        position = self.place(request, named, minutes)
+        if named is None:
+            named = party_of(self.meets(position).state)
+            if not named and request.command != "wait":
+                raise Refused(
+                    "no_party",
+                    "Nobody is present and alive at that time. Name the characters, or let someone join.",
+                    remedies=["status"],
+                )
+        return self.common_at(request, position, named)
+
+    def common_at(self, request: Request, position: Position, who: Keys = ()) -> Common:
+        note, secret = bounded(request.note) if request.note else "", request.secret
+        if self.replacing:
+            note, secret = note or self.replacing.event.note, secret or self.replacing.event.secret
+        return {"at": position[0], "order": position[1], "who": who, "note": note, "secret": secret}
+
+    def some_of(self, who: str, among: Keys) -> Keys:
+        """For an option that singles out some of those whom the entry names."""
+        named = keys_named(who, self.state) if who else ()
+        for key in named or ():
+            if key not in among:
+                raise BadInput(
+                    "not_among",
+                    "{name} is not one of those whom this entry names. Name them too, or leave them out.",
+                    name=self.state.characters[key].name,
+                )
+        return among if named is None else named
+
+    def place(self, request: Request, named: Keys | None, minutes: int | None) -> Position:
+        own = order.as_recorded(self.replacing.number if self.replacing else self.number)
+        if not request.is_placed:
+            if self.replacing:
+                return self.checked(self.replacing.event.position, minutes)
+            if not named or minutes is None:
+                return (self.state.now, own) if minutes is None else self.checked((self.state.now, own), minutes)
+        elif [request.at, request.after, request.before, request.meanwhile or None].count(None) < 3:
+            raise BadInput("two_places", "Give only one of --at, --after, --before and --meanwhile.")
+        if request.at is not None:
+            position = self.time(request.at), own
+        elif request.after is not None:
+            position = self.right_after(self.anchor(request.after))
+        elif request.before is not None:
+            at, placed = self.right_before(self.anchor(request.before))
+            position = (at - minutes, own) if minutes else (at, placed)
+        else:
+            characters = self.state.characters
+            keys = party_of(self.state) if named is None else named
+            position = max((characters[key].busy_until for key in keys), default=self.state.now), own
+        return self.checked(position, minutes)
+
+    def anchor(self, typed: Whole) -> events.Event:
+        item = self.item(typed)
+        if isinstance(item.event, events.Correction) or item.number == (self.replacing and self.replacing.number):
+            raise BadInput(
+                "bad_anchor",
+                "Nothing can be placed next to entry {number}: it is a correction, or the entry itself."
+                " Name another, or use --at.",
+                number=item.number,
+            )
+        return item.event
+
+    def right_after(self, anchor: events.Event) -> Position:
+        if isinstance(anchor, events.Span | events.Spend):
+            return anchor.end, order.first_in_minute(self.number)
+        return anchor.at, order.right_after(anchor.order, self.number)
+
+    def right_before(self, anchor: events.Event) -> Position:
+        if isinstance(anchor, events.Spend):
+            raise BadInput(
+                "before_spend",
+                "Hit dice are spent as their rest ends, so nothing fits between. Place it next to entry {rest}.",
+                rest=anchor.rest,
+            )
+        return anchor.at, order.right_before(anchor.order, self.number)
+
+    def checked(self, position: Position, minutes: int | None) -> Position:
+        if position <= self.history.beginning.position:
+            raise BadInput(
+                "before_start",
+                "That is before the campaign starts, at {start}. Give a later time.",
+                start=time_text(self.history.beginning.at),
+            )
+        if position[0] + (minutes or 0) > LAST_MINUTE:
+            raise BadInput("past_last_day", "That ends after day {last}. Give an earlier time.", last=limits.LAST_DAY)
+        return position

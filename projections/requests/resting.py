@@ -1,0 +1,204 @@
+"""Requests for rests, camps and downtime."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger import events, order
+from ledger.clock import DAY, LONGEST_MINUTES, duration_text, parse_duration
+from ledger.errors import BadInput, Refused
+from ledger.numbers import quantity
+from ledger.text import bounded, choose, matches
+from projections.fold import Fold
+from projections.mechanics.rest_limits import earliest_end
+from projections.names import PARTY, keys_named
+from projections.requests.base import Duration, Quantity, Request
+from projections.requests.drafting import Common, Drafting, Keys
+from projections.requests.values import pairs
+from projections.rules.model import RestKind, RuleSet
+
+
+class RestTerms(Request, kw_only=True):
+    """`watch` is a mapping, or words such as `Mira=2h`. `force` is the reason for waiving the rules."""
+
+    unsafe: bool = False
+    food: Quantity | None = None
+    water: Quantity | None = None
+    watch: dict[str, Duration] | tuple[str, ...] = ()
+    tended: str = ""
+    in_armor: str = ""
+    force: str | None = None
+
+    def terms(self, draft: Drafting, who: Keys) -> dict[str, Any]:
+        watch: dict[str, int] = {}
+        for names, length in pairs(self.watch, "Mira=2h") if self.watch else ():
+            for key in draft.some_of(names or "?", who):
+                watch[key] = parse_duration(watch.get(key, 0) + parse_duration(length, 0), 0)
+        if self.force is not None and not self.force.strip():
+            raise BadInput("empty_reason", 'Say why the rules are waived, like --force "a blessed spring".')
+        return {
+            "unsafe": self.unsafe,
+            "food": quantity(self.food),
+            "water": quantity(self.water),
+            "watch": dict(sorted(watch.items())),
+            "tended": draft.some_of(self.tended, who),
+            "in_armor": draft.some_of(self.in_armor, who),
+            "force": bounded(self.force or ""),
+        }
+
+
+class Rest(RestTerms):
+    command = "rest"
+    kind: str
+    who: str = PARTY
+    duration: Duration | None = None
+    when_ready: bool = False
+
+    def event(self, draft: Drafting) -> events.Event:
+        common, kind, minutes = self.planned(draft)
+        camp = draft.earlier.camp if isinstance(draft.earlier, events.Rest) else None
+        terms = self.terms(draft, common["who"])
+        return events.Rest(**common, rest=kind.name, minutes=minutes, camp=camp, **terms)
+
+    def planned(self, draft: Drafting) -> tuple[Common, RestKind, int]:
+        common = draft.common(self, self.who, 0)
+        fold = draft.meets((common["at"], common["order"]))
+        kind = rest_kind(self.kind, fold.rules)
+        minutes = kind.minutes if self.duration is None else parse_duration(self.duration)
+        if kind.daily and not self.force:
+            _check_whole_days(minutes)
+        if self.before is not None:
+            if self.when_ready:
+                raise BadInput("when_ready_before", "--when-ready cannot wait past --before. Give only one of them.")
+            common = draft.common(self, self.who, minutes)
+        elif self.when_ready:
+            # A rest of days is judged as each day ends, and a convalescence as its last does.
+            first_end = common["at"] + (min(minutes, kind.minutes) if kind.daily else minutes)
+            if waited := max(_delays(fold, common["who"], kind, first_end), default=0):
+                draft.remark("waited", minutes=waited)
+                common["at"] += waited
+        elif (
+            self.duration is None
+            and not self.force
+            and (longer := sleeping_in(fold, common["who"], kind, common["at"]))
+        ):
+            draft.remark("slept_in", minutes=longer)
+            minutes += longer
+        draft.checked((common["at"], common["order"]), minutes)
+        return common, kind, minutes
+
+
+class Camp(Rest):
+    """Starts a rest whose end is not yet known. `Wake` ends it."""
+
+    command = "camp"
+    kind: str = ""
+
+    def event(self, draft: Drafting) -> events.Event:
+        request = self
+        if self.kind and not matches(self.kind, _spellings(draft.projector.fold.rules)):
+            # No kind was given, so the first word is a name.
+            request = replace(self, kind="", who=self.kind if self.who == PARTY else f"{self.kind},{self.who}")
+        common, kind, minutes = request.planned(draft)
+        for span in draft.state.ongoing:
+            is_other = span.entry != (draft.replacing and draft.replacing.number)
+            if span.activity == "camp" and is_other and set(span.who) & set(common["who"]):
+                raise Refused(
+                    "already_camped",
+                    "They are already in camp (#{number}). End that first.",
+                    remedies=["wake"],
+                    number=span.entry,
+                )
+        planned = None if self.duration is None else minutes
+        return events.Camp(**common, rest=kind.name, planned_minutes=planned, **self.terms(draft, common["who"]))
+
+
+class Wake(RestTerms):
+    """Records the open camp as a rest. Terms given here add to the camp's own."""
+
+    command = "wake"
+    who: str = PARTY
+
+    def event(self, draft: Drafting) -> events.Event:
+        if self.after is not None or self.before is not None or self.meanwhile or draft.replacing:
+            raise BadInput(
+                "placed_wake",
+                "A wake starts where its camp did. Use --at for its end, or amend it as a rest.",
+            )
+        named = keys_named(self.who, draft.state)
+        camps = [s.entry for s in draft.state.ongoing if s.activity == "camp" and set(s.who) & set(named or s.who)]
+        camp = draft.item(camps[0]).event if camps else None
+        if not isinstance(camp, events.Camp):
+            raise Refused("no_camp", "Nobody is in camp.", remedies=["camp", "rest long"])
+        rest = waking(camps[0], camp, draft.meets(camp.position), draft.state.now, draft.number)
+        terms = self.terms(draft, camp.who)
+        changes = {key: value for key, value in terms.items() if value or (key in ("food", "water") and value == 0)}
+        if self.at is not None:
+            changes["minutes"] = parse_duration(draft.time(self.at, rest.end) - rest.at)
+        changes |= {"note": bounded(self.note) or camp.note, "secret": self.secret or camp.secret}
+        draft.checked(rest.position, changes.get("minutes", rest.minutes))
+        return rest.model_copy(update=changes)
+
+
+def waking(camp_number: int, camp: events.Camp, at_start: Fold, now: int, number: int) -> events.Rest:
+    """The rest that a camp would be if it ended now, or at its full length if that is later."""
+    kind = at_start.rules.rests.get(camp.rest)
+    full = camp.planned_minutes or 1
+    if kind and not camp.planned_minutes:
+        full = kind.minutes + (0 if camp.force else sleeping_in(at_start, camp.who, kind, camp.at))
+    minutes = min(max(now - camp.at, full), LONGEST_MINUTES)
+    if kind and kind.daily:
+        minutes += -minutes % DAY
+    fields = {key: value for key, value in vars(camp).items() if key != "planned_minutes"}
+    fields["order"] = order.right_after(camp.order, number)
+    return events.Rest(**fields, minutes=minutes, camp=camp_number)
+
+
+class Downtime(RestTerms):
+    command = "downtime"
+    duration: Duration
+    who: str = PARTY
+
+    def event(self, draft: Drafting) -> events.Event:
+        minutes = parse_duration(self.duration)
+        _check_whole_days(minutes)
+        common = draft.common(self, self.who, minutes)
+        return events.Downtime(**common, minutes=minutes, **self.terms(draft, common["who"]))
+
+
+def rest_kind(typed: str, rules: RuleSet) -> RestKind:
+    """With nothing typed, the ordinary night."""
+    if typed in rules.rests:
+        return rules.rests[typed]
+    if not typed:
+        nights = [kind for kind in rules.rests.values() if kind.overnight and not kind.daily]
+        return next((k for k in nights if k.name == "long"), nights[-1] if nights else rules.rests[rules.downtime])
+    return rules.rests[choose(typed, _spellings(rules))]
+
+
+def _spellings(rules: RuleSet) -> dict[str, str]:
+    return {word: name for name, kind in rules.rests.items() for word in (name, *kind.aliases)}
+
+
+def sleeping_in(fold: Fold, who: Keys, kind: RestKind, start: int) -> int:
+    if not kind.overnight or kind.daily:
+        return 0
+    most = fold.rules.sleep.sleep_in_minutes
+    return max((delay for delay in _delays(fold, who, kind, start + kind.minutes) if delay <= most), default=0)
+
+
+def _delays(fold: Fold, who: Keys, kind: RestKind, end: int) -> list[int]:
+    """How much later each of them needs the rest to end, where waiting helps at all."""
+    characters = fold.state.characters
+    ends = (earliest_end(characters[key], kind, end) for key in who if key in characters)
+    return [allowed - end for allowed in ends if allowed is not None]
+
+
+def _check_whole_days(minutes: int) -> None:
+    if minutes % DAY:
+        raise BadInput(
+            "not_whole_days",
+            "This takes whole days, and {typed} is not. Give a duration like {days}d.",
+            typed=duration_text(minutes),
+            days=minutes // DAY + 1,
+        )

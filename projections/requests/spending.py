@@ -1,0 +1,134 @@
+"""The request to spend hit dice after a rest."""
+
+import re
+
+from ledger import events, limits, order
+from ledger.corrections import Item
+from ledger.errors import BadInput, Refused
+from ledger.numbers import whole
+from ledger.text import folded, shortened
+from projections.mechanics.hit_dice import next_die
+from projections.names import one_character
+from projections.requests.base import Request, Whole
+from projections.requests.drafting import Drafting
+from projections.requests.values import ROLL_WORDS, latin_dice, roll_die
+from projections.state import Character
+
+WOUND_WORDS = ("wound", "рана")
+
+_RESTS = (events.Rest, events.Downtime)
+_SPEND_BLOCKERS = [kind.topic for kind in events.EVENT_TYPES.values() if issubclass(kind, events.Span | events.Damage)]
+
+
+class Spend(Request):
+    """Each of `dice` is a roll (`5`), a die and its roll (`d6:4`), `roll` or `wound`."""
+
+    command = "spend"
+    who: str
+    dice: tuple[Whole, ...]
+    rest: Whole | None = None
+
+    def event(self, draft: Drafting) -> events.Event:
+        if self.is_placed:
+            raise BadInput("placed_spend", "Hit dice are spent as their rest ends. Name the rest with --rest N.")
+        if not 0 < len(self.dice) <= limits.LEVEL:
+            raise BadInput("no_dice", "Give from 1 to {most} dice, like: spend Mira 5 3.", most=limits.LEVEL)
+        character = one_character(self.who, draft.state)
+        rest = self._rest(draft, character)
+        position = (
+            rest.event.end,
+            order.with_its_rest(draft.replacing.number if draft.replacing else draft.number),
+        )
+        then = draft.meets(position).state.characters.get(character.key, character)
+        common = draft.common_at(self, position, (character.key,))
+        return events.Spend(**common, rest=rest.number, dice=self._dice(then, rest.number, draft.earlier))
+
+    def _rest(self, draft: Drafting, character: Character) -> Item:
+        earlier = draft.earlier
+        if self.rest is None and not (isinstance(earlier, events.Spend) and earlier.who == (character.key,)):
+            return _last_rest(draft, character, self.dice)
+        item = draft.item(self.rest if self.rest is not None else getattr(earlier, "rest", 0))
+        if not isinstance(item.event, _RESTS) or item.undone or item == draft.replacing:
+            raise BadInput(
+                "not_a_rest",
+                "Entry {number} is not a rest that stands.",
+                remedies=["log --kind rest"],
+                number=item.number,
+            )
+        return item
+
+    def _dice(
+        self, character: Character, rest: int, earlier: events.Event | None
+    ) -> tuple[tuple[int, int | None], ...]:
+        held = dict(character.held)
+        spare = character.allowance.spare if character.allowance and character.allowance.rest == rest else 0
+        rolled_before = dict(enumerate(earlier.dice)) if isinstance(earlier, events.Spend) else {}
+        dice = []
+        for index, typed in enumerate(self.dice):
+            size, _, word = str(typed).rpartition(":")
+            if not size and re.fullmatch(r"d\d+", latin_dice(word)):
+                size, word = word, "roll"
+            faces = _faces(size, character) if size else next_die(held, spare)
+            roll: int | None = None
+            if folded(word) in ROLL_WORDS:
+                old_faces, old_roll = rolled_before.get(index, (0, None))
+                roll = old_roll if old_faces == faces and old_roll else roll_die(faces)
+            elif folded(word) not in WOUND_WORDS:
+                roll = _roll(word, faces)
+            dice.append((faces, roll))
+            if spare:
+                spare -= 1
+            else:
+                held[faces] = max(held[faces] - 1, 0)
+        return tuple(dice)
+
+
+def _last_rest(draft: Drafting, character: Character, dice: tuple[Whole, ...]) -> Item:
+    last = draft.replacing.number - 1 if draft.replacing else draft.number
+    rows = draft.history.timeline.rows
+    latest = next(rows.newest_standing(last, _SPEND_BLOCKERS, [character.key]), None)
+    if latest and isinstance(latest.event, _RESTS):
+        return latest
+    rest = next(rows.newest_standing(last, [kind.topic for kind in _RESTS], [character.key]), None)
+    if latest is None or rest is None:
+        raise Refused(
+            "no_rest_yet",
+            "Hit dice are spent after a rest, and {name} has had none.",
+            remedies=["rest short"],
+            name=character.name,
+        )
+    from shlex import join
+
+    raise Refused(
+        "rest_is_over",
+        "Hit dice are spent as a rest ends, and #{since} has happened to {name} since the last one (#{rest}).",
+        remedies=[join(["spend", character.name, *map(str, dice), "--rest", str(rest.number)]), "rest short"],
+        name=character.name,
+        since=latest.number,
+        rest=rest.number,
+    )
+
+
+def _faces(typed: str, character: Character) -> int:
+    sizes = {f"d{faces}": faces for faces in character.dice}
+    if latin_dice(typed) not in sizes:
+        raise BadInput(
+            "no_such_size",
+            '{name} has no hit die "{typed}". Use one of: {choices}.',
+            name=character.name,
+            typed=shortened(typed),
+            choices=", ".join(sizes),
+        )
+    return sizes[latin_dice(typed)]
+
+
+def _roll(typed: str, faces: int) -> int:
+    try:
+        return whole(typed, 1, faces)
+    except BadInput:
+        raise BadInput(
+            "bad_die",
+            'A d{faces} cannot show "{typed}". Give the bare roll, without Con, or write roll, wound or d6:4.',
+            faces=faces,
+            typed=shortened(typed),
+        ) from None

@@ -1,0 +1,49 @@
+"""Importing a JSONL export."""
+
+from typing import BinaryIO
+
+import msgspec
+
+from ledger import events
+from ledger.archive import read_archive
+from ledger.errors import BadInput, StorageError
+from ledger.store.view import View
+from projections.checkpoints import bring_up_to_date
+from projections.history import calendar_of
+from projections.rules.checking import checked_rule_set
+from projections.rules.model import RuleSet
+
+
+def restore(view: View, archive: BinaryIO) -> range:
+    """Appends the entries that the campaign lacks. The chain makes sure that the two share one past."""
+    entries = view.entries
+    known = entries.head
+    archive.seek(0)
+    for entry, event in read_archive(archive):
+        if entry.number > known:
+            _check_adoption(entry.number, event.fact if isinstance(event, events.Amend) else event)
+            entries.append(entry)
+        elif (own := entries.get(entry.number)) is None or own.hash != entry.hash:
+            raise BadInput(
+                "other_history",
+                "The export and this campaign differ from entry {number} on. Import it as a new campaign.",
+                remedies=["-c NEW.campaign import FILE"],
+                number=entry.number,
+            )
+    bring_up_to_date(view)
+    return range(known + 1, entries.head + 1)
+
+
+def _check_adoption(number: int, event: events.Event) -> None:
+    try:
+        if isinstance(event, events.Adoption):
+            checked_rule_set(event.rules)
+            msgspec.convert(event.rules, RuleSet)
+        if isinstance(event, events.New):
+            calendar_of(event)
+    except (msgspec.MsgspecError, StorageError) as error:
+        raise BadInput(
+            "bad_archive_rules",
+            "Entry {number} of the export holds rules or a calendar that cannot be used. Export it again.",
+            number=number,
+        ) from error

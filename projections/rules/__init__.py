@@ -1,0 +1,1 @@
+"""Rule sets as data: their model, their formulas, and the bundled files."""

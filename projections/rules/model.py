@@ -1,0 +1,143 @@
+"""What a rule set can say. docs/house-rules.md describes each key.
+
+A resolved rule set is stored in the entry that adopts it, so a default here can never change.
+"""
+
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ledger import limits
+from ledger.clock import DAY, LONGEST_MINUTES
+
+Formula = Annotated[str, Meta(max_length=limits.FORMULA_CHARACTERS)]
+Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
+Length = Annotated[int, Meta(ge=1, le=LONGEST_MINUTES)]
+Small = Annotated[int, Meta(ge=0, le=100)]
+Quantity = Annotated[float, Meta(gt=0, le=1000)]
+
+OVERNIGHT_MINUTES = 480
+DEADLY_EXHAUSTION = 6
+
+
+class Part(Struct, frozen=True, eq=False, forbid_unknown_fields=True, omit_defaults=True):
+    """Hashed by identity, which makes a part a cheap key for memoised formulas."""
+
+
+class Limit(Part, frozen=True, eq=False):
+    count: Annotated[int, Meta(ge=1, le=100)]
+    minutes: Length = DAY
+    renewed_by_sleep: bool = False
+    shared_with: tuple[str, ...] = ()
+
+
+class RestKind(Part, frozen=True, eq=False):
+    minutes: Length
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+    quick_minutes: Length | None = None
+    limit: Limit | None = None
+
+    needs_hp: bool = False
+    needs_safety: bool = False
+    forbids_armor: bool = False
+    follows_strain: bool = False
+    breaking_strain_minutes: Minutes = 0
+    broken_by_fight: bool = False
+    resume_minutes: Length | None = None
+
+    falls_back_to: str | None = None
+    interrupted_counts_as: str | None = None
+    tries_first: str | None = None
+    each_day: str | None = None
+
+    exhaustion_gain: Formula = "0"
+    exhaustion_relief: Formula = "0"
+    hp: Formula = "0"
+    dice: Formula = "0"
+    spend: Formula = "0"
+    bloodied_cap: bool = False
+    uses_kit: bool = False
+    abilities: Literal["none", "short", "all"] = "none"
+    ends_drains: Literal["none", "ordinary", "all"] = "none"
+    closes_wounds: bool = False
+    injury_days: Small = 0
+    convalescence: bool = False
+
+    @property
+    def overnight(self) -> bool:
+        return self.minutes >= OVERNIGHT_MINUTES
+
+    @property
+    def daily(self) -> bool:
+        return self.minutes >= DAY
+
+
+class SleepRules(Part, frozen=True, eq=False):
+    saves: bool = True
+    first_save_minutes: Length = DAY
+    save_every_minutes: Annotated[int, Meta(ge=60, le=LONGEST_MINUTES)] = DAY
+    first_dc: Small = 10
+    dc_step: Small = 5
+    failed_save_levels: Formula = "1"
+    restful_minutes: Length = 360
+    restful_trance_minutes: Length = 240
+    renewing_minutes: Length = 180
+    watch_minutes: Minutes = 120
+    watch_trance_minutes: Minutes = 240
+    sleep_in_minutes: Minutes = 180
+
+
+class SustenanceRules(Part, frozen=True, eq=False):
+    food: Quantity = 1
+    water: Quantity = 8
+    reckons_nights: bool = True
+    reckon_gap_minutes: Minutes = 0
+    lifted_together: bool = True
+    thirst_levels: Formula = "0"
+    thirst_save_dc: Formula = "0"
+    thirst_save_levels: Formula = "1"
+    hungry_days: Formula = "0"
+    hunger_levels: Formula = "0"
+    hunger_save_dc: Formula = "0"
+    hunger_save_levels: Formula = "1"
+
+
+class RuleSet(Part, frozen=True, eq=False):
+    name: Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
+    rests: Annotated[dict[str, RestKind], Meta(min_length=1, max_length=limits.KINDS_OF_REST)]
+    downtime: str
+    title: str = ""
+    options_in_use: tuple[str, ...] = ()
+    sleep: SleepRules = SleepRules()
+    sustenance: SustenanceRules = SustenanceRules()
+    exhaustion_effects: tuple[str, ...] = ()
+    max_hp_halved_from: Small = 0
+    least_die_healing: Small = 0
+    stable_minutes: Length = 240
+    rulings: dict[str, str] = {}
+    main_ruling: str = ""
+
+    def __post_init__(self) -> None:
+        # Stored JSON has sorted keys, so the order comes from the rests themselves: least first.
+        lesser = {kind.falls_back_to for kind in self.rests.values()}
+        for name in sorted(self.rests, key=lambda name: (self.rests[name].minutes, name not in lesser, name)):
+            self.rests[name] = self.rests.pop(name)
+
+    def longest_that_fits(self, minutes: int) -> RestKind | None:
+        """Stands in for a kind that these rules lack."""
+        fitting = [
+            kind for kind in self.rests.values() if kind.minutes <= minutes and not (kind.daily and minutes % DAY)
+        ]
+        return max(reversed(fitting), key=lambda kind: kind.minutes, default=None)
+
+
+def rule_set_of(stored: dict[str, Any]) -> RuleSet:
+    return _decoded(msgspec.json.encode(stored))
+
+
+@lru_cache(maxsize=16)
+def _decoded(json: bytes) -> RuleSet:
+    return msgspec.json.decode(json, type=RuleSet)

@@ -1,0 +1,177 @@
+"""What the fold knows at one point of the timeline. It is stored in checkpoints, so all of it is bounded."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Life = Literal["up", "dying", "stable", "dead"]
+NEVER = -(10**9)
+
+
+class Record(Struct, omit_defaults=True, gc=False):
+    """Holds no cycles, so the garbage collector can leave it alone."""
+
+
+class Affliction(Record):
+    kind: str
+    name: str
+    secret: bool = False
+    days: int = 0
+
+
+class Ability(Record):
+    uses: int
+    left: int
+    per: str
+    secret: bool = False
+
+
+class SaveDue(Record, array_like=True):
+    at: int
+    dc: int
+    cause: Literal["sleep", "thirst", "hunger"]
+    entry: int
+
+
+class Allowance(Record, array_like=True):
+    """The hit dice that may be spent as a rest ends."""
+
+    rest: int
+    kind: str
+    dice: int
+    spare: int
+    hp_cap: int | None
+
+
+class Character(Record):
+    key: str
+    name: str
+    joined: int
+    awake_since: int
+    # Own clock: the latest end of an entry that names them.
+    busy_until: int
+    last_entry: int
+    left_at: int | None = None
+
+    # Pools by faces, largest first. `level` and `hd` are their sums.
+    dice: dict[int, int] = {}
+    held: dict[int, int] = {}
+    level: int = 0
+    hd: int = 0
+    con_score: int = 10
+    con: int = 0
+    sheet_max_hp: int = 0
+    trance: bool = False
+    needs_no: tuple[str, ...] = ()
+    die_bonus: int = 0
+    resist: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+
+    hp: int = 0
+    max_hp: int = 0
+    temp_hp: int = 0
+    life: Life = "up"
+    down_since: int | None = None
+    died_at: int | None = None
+    death_successes: int = 0
+    death_failures: int = 0
+    # When a stable character wakes, and the entry that made them stable.
+    waking: tuple[int, int] | None = None
+
+    exhaustion: int = 0
+    drain: int = 0
+    lasting_drain: int = 0
+    wounds: int = 0
+    afflictions: list[Affliction] = []
+    advantage_until: int | None = None
+    abilities: dict[str, Ability] = {}
+
+    sleeps_in_progress: int = 0
+    marks_passed: int = 0
+    saves: list[SaveDue] = []
+    renewed_at: int = NEVER
+
+    # (minute, rations, pints) that no night has used.
+    meals: list[tuple[int, float, float]] = []
+    hungry_days: float = 0
+    thirst_levels: int = 0
+    hunger_levels: int = 0
+    reckoned_at: int = NEVER
+
+    # (end, kind, entry) of the rests that counted and that a limit may still look at.
+    rests: list[tuple[int, str, int]] = []
+    rested_until: int = NEVER
+    allowance: Allowance | None = None
+
+    @property
+    def takes_part(self) -> bool:
+        return self.life != "dead" and self.left_at is None
+
+
+class Disturbance(Record, array_like=True):
+    who: str
+    what: Literal["effort", "fight", "spell", "awake", "down"]
+    start: int
+    end: int
+    entry: int
+
+
+class Obstacle(Record):
+    """Why a rest is not of some kind."""
+
+    code: str
+    kind: str
+    entries: tuple[int, ...] = ()
+    minutes: int = 0
+    # The earliest start that the limit allows, or the end that would outlast an interruption.
+    at: int | None = None
+
+
+class Progress(Record):
+    """How the days of one span have gone for one character."""
+
+    counted: int = 0
+    failed: int = 0
+    obstacle: Obstacle | None = None
+    lesser_kind: str = ""
+    lesser_because: Obstacle | None = None
+    streak: int = 0
+    streak_dice: int = 0
+    completed: bool = False
+
+
+class Ongoing(Record):
+    """A span that has begun. It is judged at `due`: its end, or the end of its current day."""
+
+    entry: int
+    activity: Literal["rest", "camp", "sleep", "awake", "effort", "fight", "spell"]
+    who: tuple[str, ...]
+    start: int
+    end: int
+    period_start: int
+    due: int
+    asleep: bool = False
+    kind: str = ""
+    downtime: bool = False
+    daily: bool = False
+    unsafe: bool = False
+    forced: bool = False
+    food: float | None = None
+    water: float | None = None
+    watch: dict[str, int] | None = None
+    tended: tuple[str, ...] = ()
+    in_armor: tuple[str, ...] = ()
+    disturbances: list[Disturbance] = []
+    progress: dict[str, Progress] = {}
+
+
+class State(Record):
+    now: int = 0
+    # The entry that adopted the rules in force, and a digest that changes if that entry is amended.
+    rules_entry: int = 0
+    rules_digest: int = 0
+    characters: dict[str, Character] = {}
+    ongoing: list[Ongoing] = []
+    last_strain: int = NEVER - 1
+    supplies: dict[str, float] = {}
