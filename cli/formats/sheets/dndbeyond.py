@@ -128,9 +128,7 @@ def _base_hit_points(character: Character, remarks: list[str]) -> int:
     averages = sum(average_roll(each.definition.hit_dice) * each.level for each in character.classes)
     from_table = averages - average_roll(first_die) + first_die
     if from_table != character.base_hit_points:
-        remark = _(
-            "The sheet uses fixed HP, so the class table's {table} replaces its stored base of {stored}."
-        )
+        remark = _("The sheet uses fixed HP, so the class table's {table} replaces its stored base of {stored}.")
         remarks.append(remark.format(table=from_table, stored=character.base_hit_points))
     return from_table
 

@@ -97,9 +97,7 @@ class Character(SheetPart):
     override_hit_points: Number = 0
     removed_hit_points: Number = 0
     temporary_hit_points: Number = 0
-    hit_point_type: int | None = Field(
-        default=None, validation_alias=AliasPath("preferences", "hitPointType")
-    )
+    hit_point_type: int | None = Field(default=None, validation_alias=AliasPath("preferences", "hitPointType"))
     stats: Many[Stat]
     bonus_stats: Many[Stat] = Field(default_factory=list)
     override_stats: Many[Stat] = Field(default_factory=list)

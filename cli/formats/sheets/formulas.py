@@ -74,9 +74,7 @@ def evaluate(formula: str, references: Mapping[str, int]) -> float | None:
     return result if abs(result) <= MAX_NUMBER else None
 
 
-def apply_changes(
-    base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[str]
-) -> int:
+def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[str]) -> int:
     """A change that cannot be worked out is left out, with a remark."""
     ordered = sorted(changes, key=_priority)
     if len(ordered) > MAX_CHANGES:

@@ -36,9 +36,7 @@ class Effect(SheetPart):
     changes: Many[EffectChange] = Field(
         default=[], validation_alias=AliasChoices(AliasPath("system", "changes"), "changes")
     )
-    exhaustion: Number | None = Field(
-        default=None, validation_alias=AliasPath("flags", "dnd5e", "exhaustionLevel")
-    )
+    exhaustion: Number | None = Field(default=None, validation_alias=AliasPath("flags", "dnd5e", "exhaustionLevel"))
 
     @property
     def title(self) -> str:
@@ -50,9 +48,7 @@ class ItemState(SheetPart):
     equipped: bool | None = None
     attuned: bool = False
     attunement: Annotated[Text, BeforeValidator(_as_text)] = ""
-    subtype: Any = Field(
-        default=None, validation_alias=AliasChoices(AliasPath("type", "value"), "consumableType")
-    )
+    subtype: Any = Field(default=None, validation_alias=AliasChoices(AliasPath("type", "value"), "consumableType"))
 
 
 class Item(SheetPart):
@@ -83,9 +79,7 @@ class ClassLevels(SheetPart):
     identifier: Text = ""
     levels: Level = 1
     die: DieSize = Field(validation_alias=AliasChoices(AliasPath("hd", "denomination"), "hitDice"))
-    spent: Number | None = Field(
-        default=0, validation_alias=AliasChoices(AliasPath("hd", "spent"), "hitDiceUsed")
-    )
+    spent: Number | None = Field(default=0, validation_alias=AliasChoices(AliasPath("hd", "spent"), "hitDiceUsed"))
     extra_dice: Text | None = Field(default=None, validation_alias=AliasPath("hd", "additional"))
     advancement: Annotated[Many[Advancement], BeforeValidator(_as_list)] = Field(default_factory=list)
 
@@ -128,9 +122,7 @@ class ActorData(SheetPart):
     abilities: dict[str, Ability] = Field(max_length=50)
     con: Number = Field(validation_alias=AliasPath("abilities", "con", "value"))
     attributes: Attributes
-    race: Annotated[Text, BeforeValidator(_as_text)] = Field(
-        default="", validation_alias=AliasPath("details", "race")
-    )
+    race: Annotated[Text, BeforeValidator(_as_text)] = Field(default="", validation_alias=AliasPath("details", "race"))
 
 
 class Actor(SheetPart):

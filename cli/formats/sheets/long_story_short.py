@@ -65,11 +65,7 @@ def _changes(character: Character, bonuses: list[Bonus], target: str, remarks: l
     switched_off = {("effect", effect.id) for effect in character.effects if effect.disabled}
     switched_off |= {("attunement", slot.id) for slot in character.attunements_list if not slot.checked}
     for bonus in bonuses:
-        if (
-            bonus.target != target
-            or bonus.disabled
-            or (bonus.source.kind, bonus.source.ref_id) in switched_off
-        ):
+        if bonus.target != target or bonus.disabled or (bonus.source.kind, bonus.source.ref_id) in switched_off:
             continue
         if bonus.conditional and not bonus.conditional.get("default"):
             remarks.append(_("{label} holds only at times, and is left out.").format(label=bonus.label))

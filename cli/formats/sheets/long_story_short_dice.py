@@ -48,9 +48,7 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
     if len(typed) > 1 or _may_need_other_dice(character.info.char_class, classes):
         known = len(classes) > 1 and sum(levels for levels, _size in classes) == level
         dice = "+".join(f"{levels}d{die}" for levels, die in classes) if known else "NdX+NdY"
-        remark = _(
-            "The sheet has several classes, but every die is read as d{size}. To correct it: {command}"
-        )
+        remark = _("The sheet has several classes, but every die is read as d{size}. To correct it: {command}")
         remarks.append(remark.format(size=size, command=_correction(character, dice)))
     return [Pool(size, level, left)]
 

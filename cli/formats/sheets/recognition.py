@@ -31,9 +31,7 @@ def read_sheets(path: Path) -> list[SheetReading]:
     except ValidationError as error:
         raise _wrong_field(error, path) from error
     if not all(reading.name for reading in readings):
-        raise BadInput(
-            "sheet_no_name", "The sheet in {path} has no name. Fill it in and export again.", path=str(path)
-        )
+        raise BadInput("sheet_no_name", "The sheet in {path} has no name. Fill it in and export again.", path=str(path))
     return readings
 
 
@@ -63,9 +61,7 @@ def _read_sheet(sheet: object, path: Path) -> SheetReading:
             )
         case {"type": "character", "items": _}:
             return read_foundry(sheet)
-        case {"type": str(kind), "system": _} | {"type": str(kind), "data": _, "items": _} if (
-            kind != "character"
-        ):
+        case {"type": str(kind), "system": _} | {"type": str(kind), "data": _, "items": _} if kind != "character":
             raise BadInput(
                 "sheet_not_a_character",
                 "{path} is a Foundry document of type {kind}, not a player character. "

@@ -89,9 +89,7 @@ def story(classes: str = "Жрец", vitality: Json | None = None, **fields: obj
 
 
 def test_foundry_maximum_comes_from_advancement(read: Read) -> None:
-    assert read(foundry()) == SheetReading(
-        "Foundry VTT", "Mira", {6: 3}, {6: 2}, 14, 17, 0, 9, 0, 0, False, ()
-    )
+    assert read(foundry()) == SheetReading("Foundry VTT", "Mira", {6: 3}, {6: 2}, 14, 17, 0, 9, 0, 0, False, ())
 
 
 def test_foundry_first_layout(read: Read) -> None:
@@ -181,10 +179,7 @@ def test_formulas_are_bounded_arithmetic(formula: str) -> None:
 
 
 def test_formula_references_and_captions() -> None:
-    assert (
-        evaluate("round(@a.blood-hunter.levels/2)+2[Tough]-[LVL]", {"@a.blood-hunter.levels": 5, "[LVL]": 1})
-        == 4
-    )
+    assert evaluate("round(@a.blood-hunter.levels/2)+2[Tough]-[LVL]", {"@a.blood-hunter.levels": 5, "[LVL]": 1}) == 4
 
 
 @pytest.mark.parametrize("wrapper", ["", "data", "character"])
@@ -287,9 +282,7 @@ def test_story_says_what_it_assumes(read: Read) -> None:
     assert (sheet.dice_left, sheet.con, sheet.hp, len(sheet.remarks)) == ({12: 4}, 10, 30, 4)
 
 
-@pytest.mark.parametrize(
-    ("race", "trance"), [("Лесной эльф", True), ("Полуэльф", False), ("Half-Elf", False)]
-)
+@pytest.mark.parametrize(("race", "trance"), [("Лесной эльф", True), ("Полуэльф", False), ("Half-Elf", False)])
 def test_trance_from_race(read: Read, race: str, trance: bool) -> None:
     assert read(story(info={"level": {"value": 4}, "race": {"value": race}})).trance is trance
 
@@ -357,18 +350,14 @@ JUNK: list[object] = [
     {"a": []},
 ]
 FUZZ_SEEDS = [
-    foundry(
-        amulet(equipped=True), effects=(effect("attributes.hp.tempmax", 2, "-3"),), bonuses={"level": "1"}
-    ),
+    foundry(amulet(equipped=True), effects=(effect("attributes.hp.tempmax", 2, "-3"),), bonuses={"level": "1"}),
     beyond(
         modifiers={"class": [modifier(CON, 2, componentId=1)]},
         inventory=[{"definition": BELT, "equipped": True, "isAttuned": True}],
         preferences={"hitPointType": 1},
         background=BACKGROUND,
     ),
-    story(
-        "Жрец 3 / Воин 1", {"hp-dice-multi": {"d8": {"max": 4}}}, bonuses=[{"target": "hp.max", "expr": "1"}]
-    ),
+    story("Жрец 3 / Воин 1", {"hp-dice-multi": {"d8": {"max": 4}}}, bonuses=[{"target": "hp.max", "expr": "1"}]),
 ]
 
 

@@ -1,0 +1,1 @@
+"""The commands, by task. They parse and print; `projections.campaign` does the work."""

@@ -1,0 +1,48 @@
+"""A few days of play to look at."""
+
+from pathlib import Path
+
+import click
+
+from cli.commands.run import run_script
+from cli.language import N_, _, language
+from cli.output import Line, Styled, say
+from cli.table import DEMO_FILE, Table
+from cli.views.log import log_lines
+from cli.views.status import status_lines
+from projections.campaign import Campaign
+from projections.log import Filter
+
+SCRIPTS = Path(__file__).parent.parent / "demo"
+
+
+@click.command("demo", help=N_("Make demo.campaign here, unless it exists, and show it."))
+def demo_command() -> None:
+    campaign = Campaign(DEMO_FILE)
+    if not campaign.exists():
+        with (SCRIPTS / f"{language.get()}.txt").open("rb") as script:
+            run_script(Table(DEMO_FILE), script, by="demo", together=False)
+    table = Table()
+    if table.chosen or any(path.name != DEMO_FILE for path in Path().glob("*.campaign")):
+        table.choose(DEMO_FILE)
+    status = campaign.status()
+    say(
+        [
+            *log_lines(campaign.seen().log(Filter(everything=True), 60)),
+            "",
+            *status_lines(status, table.prefix),
+            "",
+        ]
+    )
+    name = next(iter(status.characters), "party").split()[0]
+    tries = {
+        f"why {name} hp": _("the entries behind a number"),
+        f"damage {name} 2d6+3": _("record a hit"),
+        "undo": _("take it back"),
+        'status --at "day 1 13:00"': _("the party at an earlier time"),
+        "export demo.md": _("the chronicle, for the players"),
+        "new NAME --rules zhmykh": _("start your own"),
+    }
+    lines: list[Line] = [Styled(_("Try next:"), "bold")]
+    columns = max(map(len, tries))
+    say(lines + [["  ", Styled(table.prefix + c.ljust(columns), "cyan"), "  ", about] for c, about in tries.items()])

@@ -1,0 +1,117 @@
+"""Recording a file of commands, all or none."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import islice
+from typing import BinaryIO
+
+import click
+from msgspec.structs import replace
+
+from cli.commands.campaign import new_command
+from cli.commands.parameters import DRY_RUN, JSON, flag, option
+from cli.commands.recording import Parsed
+from cli.files import opened_for_reading
+from cli.language import N_
+from cli.lines import parse_words, split_line
+from cli.output import say, say_json
+from cli.table import Table
+from cli.views.batch import Batch, batch_json, batch_lines
+from ledger import limits
+from ledger.errors import BadInput, LedgerError
+from projections import requests
+from projections.recording import Recorder
+
+# A longer file gets a summary instead.
+MOST_LINES_REPORTED = 40
+
+
+@click.command(
+    "run",
+    params=[
+        click.Argument(["file"], metavar="FILE|-"),
+        option("--by", "NAME", N_("Who records it. Default: your login name.")),
+        flag("--yes -y", N_("Accept that someone dies in hindsight.")),
+        DRY_RUN,
+        JSON,
+    ],
+    help=N_("Record a file of commands: all of them, or none.\n\nOne command a line; # starts a comment."),
+)
+@click.pass_obj
+def run_command(table: Table, file: str, by: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
+    with _rereadable(file) as script:
+        batch = run_script(table, script, by=by or "", yes=bool(yes), dry_run=bool(dry_run))
+    if as_json:
+        say_json(batch_json(batch))
+    else:
+        say(batch_lines(batch, table.prefix))
+
+
+def run_script(
+    table: Table,
+    script: BinaryIO,
+    *,
+    by: str = "",
+    yes: bool = False,
+    dry_run: bool = False,
+    together: bool = True,
+) -> Batch:
+    opening = list(islice(_commands(script), MOST_LINES_REPORTED + 1))
+    if not opening:
+        raise BadInput("empty_script", "The file holds no commands. Write one on each line.")
+    first = opening[0][1].request
+    new = isinstance(first, requests.New)
+    campaign = new_command.campaign_for(first, table) if new else table.campaign
+
+    def work(recorder: Recorder) -> Batch:
+        outcomes, findings = [], []
+        for line_number, parsed in _commands(script):
+            request = first if line_number == opening[0][0] else parsed.request
+            if by or yes:
+                request = replace(request, by=request.by or by, yes=request.yes or yes)
+            try:
+                if len(opening) <= MOST_LINES_REPORTED:
+                    outcomes.append(recorder.record(request))
+                else:
+                    findings += recorder.add(request)
+            except LedgerError as error:
+                error.line = line_number
+                raise
+        return Batch(recorder.first, recorder.last, not dry_run, recorder.setting, outcomes, findings)
+
+    return campaign.batch(work, new=new, dry_run=dry_run, together=together)
+
+
+def _commands(script: BinaryIO) -> Iterator[tuple[int, Parsed]]:
+    """A line with its own --dry-run records nothing, so it is left out."""
+    script.seek(0)
+    for line_number, raw in enumerate(iter(lambda: script.readline(limits.LINE_CHARACTERS * 4 + 4), b""), 1):
+        try:
+            line = _text(raw).strip()
+            if (words := split_line(line)) and not (parsed := parse_words(words, line)).dry_run:
+                yield line_number, parsed
+        except LedgerError as error:
+            error.line = line_number
+            raise
+
+
+def _text(raw: bytes) -> str:
+    try:
+        return raw.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        raise BadInput("not_utf8", "The file is not UTF-8 text. Save it as UTF-8, and try again.") from None
+
+
+@contextmanager
+def _rereadable(file: str) -> Iterator[BinaryIO]:
+    """A pipe is read to its end first, so that the campaign is never locked while someone types."""
+    with nullcontext(sys.stdin.buffer) if file == "-" else opened_for_reading(file) as source:
+        if file != "-" and source.seekable():
+            yield source
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(source, copy)
+            yield copy

@@ -1,0 +1,36 @@
+"""The language of messages, chosen per thread so that a page can serve two at once."""
+
+import gettext
+import os
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "ru")
+LOCALE_FOLDER = Path(__file__).parent / "locale"
+
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+def language_of_environment() -> str:
+    names = ("RESTLEDGER_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    chosen = next(filter(None, map(os.environ.get, names)), "en")[:2].lower()
+    return chosen if chosen in LANGUAGES else "en"
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation("restledger", LOCALE_FOLDER, [code], fallback=True)
+
+
+def _(message: str) -> str:
+    return _catalogue(language.get()).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(language.get()).ngettext(singular, plural, count)
+
+
+def N_(message: str) -> str:
+    """Marks a message for the catalogue; it is translated where it is shown."""
+    return message

@@ -1,0 +1,118 @@
+"""The `restledger` command."""
+
+import gc
+import io
+import os
+import shlex
+import sys
+from typing import Any
+
+import click
+
+from cli.catalogue import COMMANDS, SECTIONS, command_called
+from cli.language import LANGUAGES, N_, _, language, language_of_environment
+from cli.output import warn
+from cli.spelling import respelled
+from cli.table import Table
+from ledger.errors import LedgerError
+
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+class Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return command_called(cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        ctx.ensure_object(Table).typed = shlex.join(args)
+        return super().resolve_command(ctx, [args[0], *respelled(args[1:])])
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(_(title)):
+                formatter.write_dl([(name, _(command_called(name).help or "").split("\n")[0]) for name in section])
+
+
+def _choose_campaign(ctx: click.Context, _option: click.Parameter, named: str | None) -> None:
+    if named is not None:
+        ctx.ensure_object(Table).choose(named)
+
+
+def _choose_language(_ctx: click.Context, _option: click.Parameter, code: str | None) -> None:
+    if code:
+        language.set(code)
+
+
+@click.group(
+    "restledger",
+    cls=Commands,
+    help=N_("A campaign ledger for game masters: record rests and hits, take anything back, explain any number."),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "-c",
+    "--campaign",
+    metavar="PATH",
+    expose_value=False,
+    callback=_choose_campaign,
+    help=N_("The campaign. Default: RESTLEDGER_CAMPAIGN, or the only one in this folder."),
+)
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    is_eager=True,
+    expose_value=False,
+    callback=_choose_language,
+    help=N_("The language. Default: RESTLEDGER_LANG, or the locale."),
+)
+@click.version_option(package_name="restledger")
+def restledger() -> None:
+    pass
+
+
+def execute(words: list[str], table: Table, **settings: Any) -> int:
+    """Runs one command, prints what it has to say, and returns its exit status."""
+    try:
+        status = restledger.main(
+            words, "restledger", standalone_mode=False, obj=table, windows_expand_args=False, **settings
+        )
+    except click.ClickException as error:
+        from cli.views.errors import usage_lines
+
+        warn(usage_lines(error, table))
+        return error.exit_code
+    except click.Abort:
+        warn([_("Interrupted.")])
+        return INTERRUPTED
+    except LedgerError as error:
+        from cli.views.errors import error_lines
+
+        warn(error_lines(error, table))
+        return error.exit_status
+    return status if isinstance(status, int) else 0
+
+
+def main() -> None:
+    # Start-up creates many objects and no garbage, and collecting at exit only delays the prompt.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    language.set(language_of_environment())
+    try:
+        status = execute(sys.argv[1:] or ["--help"], Table())
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = CLOSED_PIPE
+    gc.freeze()
+    sys.exit(status)

@@ -1,0 +1,71 @@
+"""Lines on the terminal: coloured for people, plain for pipes, and never obeying a user's text."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+import msgspec
+
+# Control characters, and the marks that reverse the direction of text.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+class Styled(str):
+    """A piece of a line, with a rich style such as `bold red`."""
+
+    __slots__ = ("style",)
+    style: str
+
+    def __new__(cls, text: str, style: str) -> "Styled":
+        piece = super().__new__(cls, text)
+        piece.style = style
+        return piece
+
+
+Line = str | Sequence[str]
+
+
+def harmless(text: str) -> str:
+    return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
+
+
+def plain(line: Line) -> str:
+    return harmless(line if isinstance(line, str) else "".join(line))
+
+
+def width(text: str) -> int:
+    text = harmless(text)
+    if max(text, default=" ") < "\u0500":
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def padded(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
+
+
+def say(lines: Iterable[Line], stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    if not stream.isatty():
+        stream.writelines(plain(line).rstrip() + "\n" for line in lines)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(file=stream, highlight=False, soft_wrap=True)
+    for line in lines:
+        pieces = [line] if isinstance(line, str) else line
+        console.print(Text.assemble(*((harmless(piece), getattr(piece, "style", "")) for piece in pieces)))
+
+
+def warn(lines: Iterable[Line]) -> None:
+    sys.stdout.flush()
+    say(lines, sys.stderr)
+
+
+def say_json(report: Any) -> None:
+    text = msgspec.json.format(msgspec.json.encode(report), indent=2).decode()
+    sys.stdout.write(_UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text) + "\n")

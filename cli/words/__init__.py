@@ -1,0 +1,1 @@
+"""Sentences for the codes and data that the projections report."""

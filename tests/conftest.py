@@ -1,0 +1,67 @@
+import io
+import json
+import os
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+
+import pytest
+
+from cli.language import language
+from cli.lines import split_line
+from cli.main import execute
+from cli.table import Table
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+
+class GameMaster:
+    """Types commands in an empty folder, through the same door as the installed command."""
+
+    def __call__(self, script, status=0):
+        """Runs each line, expecting this exit status. Returns what the last one printed."""
+        result = None
+        for line in script.splitlines():
+            if words := split_line(line):
+                result = self.attempt(words)
+                assert result.status == status, f"{line.strip()}\n{result.text}"
+        return result
+
+    def attempt(self, words, lang="en"):
+        out, err = io.StringIO(), io.StringIO()
+        token = language.set(lang)
+        try:
+            with redirect_stdout(out), redirect_stderr(err):
+                status = execute(split_line(words) if isinstance(words, str) else words, Table())
+        finally:
+            language.reset(token)
+        return Result(status, out.getvalue(), err.getvalue())
+
+    def json(self, line, status=0):
+        return json.loads(self(f"{line} --json", status).out)
+
+    def character(self, name, options=""):
+        return self.json(f"status {options}")["characters"][name]
+
+    def process(self, *words, **settings):
+        """A real process."""
+        settings = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | settings
+        return subprocess.run([sys.executable, "-m", "cli", *words], check=False, **settings)
+
+
+@pytest.fixture
+def gm(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("RESTLEDGER_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("RESTLEDGER_LANG", "en")
+    return GameMaster()

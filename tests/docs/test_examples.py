@@ -1,0 +1,45 @@
+"""Runs each page's examples, in order, in a folder of its own.
+
+A `console` block is commands after `$ `, each followed by what it prints, where `...` stands for anything.
+A block after `<!-- file: NAME -->` is saved under that name. A `python` block is executed.
+"""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BLOCK = re.compile(
+    r"^(?:<!-- file: (?P<file>.+?) -->\n)?```(?P<kind>\w*)\n(?P<text>.*?)^```$", re.DOTALL | re.MULTILINE
+)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)$", page.read_text(encoding="utf-8"), re.M)]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_examples_print_what_the_page_says(page, gm):
+    names = {}
+    for block in BLOCK.finditer(page.read_text(encoding="utf-8")):
+        if block["file"]:
+            Path(block["file"]).write_text(block["text"], encoding="utf-8")
+        elif block["kind"] == "python":
+            exec(compile(block["text"], page.name, "exec"), names)
+        elif block["kind"] == "console":
+            for example in re.split(r"^\$ ", block["text"], flags=re.MULTILINE)[1:]:
+                command, _, expected = example.partition("\n")
+                result = gm.attempt(command, "ru" if page.name.endswith(".ru.md") else "en")
+                if expected.strip():
+                    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+                    assert doctest.OutputChecker().check_output(expected, result.text, flags), (
+                        f"$ {command}\n{result.text}"
+                    )
+                else:
+                    assert result.status == 0, f"$ {command}\n{result.text}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
