@@ -105,9 +105,10 @@ class Leave(Event, kind="leave"):
 
 
 class Set(Event, kind="set"):
-    """The GM's word on some values."""
+    """The GM's word on some values. `dice` are (count, faces) pairs: the dice held of each size."""
 
-    values: dict[SetValue, Amount]
+    values: dict[SetValue, Amount] = Field(default_factory=dict)
+    dice: tuple[tuple[Amount, Faces], ...] = ()
 
 
 class Claim(Event, kind="claim"):

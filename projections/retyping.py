@@ -43,7 +43,8 @@ def _particular(fact: events.Event, setting: Setting) -> dict[str, Any]:
         case events.Join():
             fields["name"] = fact.name or (fact.who[0] if fact.dice else setting.name(fact.who[0]))
         case events.Set() | events.Claim():
-            fields["values"] = tuple(f"{name}={value}" for name, value in fact.values.items())
+            pools = (f"d{faces}={count}" for count, faces in vars(fact).get("dice", ()))
+            fields["values"] = (*(f"{name}={value}" for name, value in fact.values.items()), *pools)
         case events.Spend():
             fields["dice"] = tuple(f"d{faces}:{roll or 'wound'}" for faces, roll in fact.dice)
         case events.Exert():

@@ -162,7 +162,8 @@ def _other(event: events.Event) -> str:
                 return _("{name} begins, under the rules {rules}").format(name=event.name, rules=adopted)
             return _("the rules change to {rules}").format(rules=adopted)
         case events.Set(values=values) | events.Claim(values=values):
-            listed = ", ".join(f"{_(VALUE_NAMES[value])} {amount}" for value, amount in values.items())
+            pools = [f"{die(faces)} {count}" for count, faces in vars(event).get("dice", ())]
+            listed = ", ".join([*(f"{_(VALUE_NAMES[value])} {amount}" for value, amount in values.items()), *pools])
             text = _("set to {values}") if isinstance(event, events.Set) else _("their sheet says {values}")
             return text.format(values=listed)
         case events.Spend(dice=dice):

@@ -32,6 +32,7 @@ _SENTENCES = {
     "rest_did_not_count": N_("hit dice follow a rest that counts, and #{number} does not"),
     "too_many_dice": N_("the {rest} (#{number}) allows no more hit dice"),
     "no_such_die": N_("no {die} is left to spend"),
+    "no_such_pool": N_("has no {die} among their hit dice"),
     "no_wound": N_("no open wound to close"),
     "overdraft": N_("not enough {supply} in stock (needed: {needed}, left: {left})"),
     "claim_fails": N_("their sheet says {value} {claimed}, and the ledger {actual}"),

@@ -110,6 +110,13 @@ def set_values(scene: Scene, character: Character, word: events.Set) -> None:
         before = character.hd
         shift_dice(character, values["hd"] - before)
         scene.changed(character, "hd", before, character.hd, "set", asked=values["hd"])
+    for count, faces in word.dice:
+        if faces not in character.dice:
+            scene.reject(character.key, "no_such_pool", faces=faces)
+            continue
+        before, character.held[faces] = character.hd, min(count, character.dice[faces])
+        character.hd = sum(character.held.values())
+        scene.changed(character, "hd", before, character.hd, "set")
 
 
 def check_claim(scene: Scene, character: Character, claim: events.Claim) -> None:

@@ -1,5 +1,6 @@
 """Requests about who is in the party and what their sheets say."""
 
+import re
 from typing import Any, cast, get_args
 
 from ledger import events, limits
@@ -9,7 +10,7 @@ from ledger.text import bounded, choose, folded, name_from
 from projections.names import PARTY_WORDS, one_character
 from projections.requests.base import Request, Whole
 from projections.requests.drafting import Drafting
-from projections.requests.values import hit_dice, named_values
+from projections.requests.values import hit_dice, latin_dice, named_values, pairs
 
 NEED_WORDS = {
     **{"food": "food", "water": "water", "sleep": "sleep"},
@@ -106,15 +107,20 @@ class Leave(Request):
 
 
 class Set(Request):
-    """`values` is a mapping, or words such as `hp=17`."""
+    """`values` is a mapping, or words such as `hp=17`; `d8=3` sets the dice held of one size."""
 
     command = "set"
     who: str
     values: dict[str, Whole] | tuple[str, ...]
 
     def event(self, draft: Drafting) -> events.Event:
-        values = named_values(self.values, get_args(events.SetValue))
-        return events.Set(**draft.common(self, self.who), values=cast(Any, values))
+        typed = pairs(self.values, "hp=17")
+        sizes = {name: found for name, _ in typed if (found := re.fullmatch(r"d(\d+)", latin_dice(name)))}
+        dice = {whole(sizes[name][1], 2, limits.DIE_FACES): whole(count) for name, count in typed if name in sizes}
+        others = tuple(f"{name}={value}" for name, value in typed if name not in sizes)
+        values = named_values(others, get_args(events.SetValue)) if others or not dice else {}
+        held = tuple((count, faces) for faces, count in sorted(dice.items(), reverse=True))
+        return events.Set(**draft.common(self, self.who), values=cast(Any, values), dice=held)
 
 
 class Claim(Request):
