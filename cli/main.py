@@ -1,23 +1,17 @@
 """The `restledger` command."""
 
-import gc
-import io
-import os
 import shlex
-import sys
 from typing import Any
 
 import click
 
 from cli.catalogue import COMMANDS, SECTIONS, command_called
-from cli.language import LANGUAGES, N_, _, language, language_of_environment
+from cli.language import LANGUAGES, N_, _, language
 from cli.output import warn
 from cli.spelling import respelled
+from cli.start import INTERRUPTED
 from cli.table import Table
 from ledger.errors import LedgerError
-
-INTERRUPTED = 130
-CLOSED_PIPE = 141
 
 
 class Commands(click.Group):
@@ -98,21 +92,3 @@ def execute(words: list[str], table: Table, **settings: Any) -> int:
         warn(error_lines(error, table))
         return error.exit_status
     return status if isinstance(status, int) else 0
-
-
-def main() -> None:
-    # Start-up creates many objects and no garbage, and collecting at exit only delays the prompt.
-    gc.freeze()
-    gc.set_threshold(50_000)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    language.set(language_of_environment())
-    try:
-        status = execute(sys.argv[1:] or ["--help"], Table())
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = CLOSED_PIPE
-    gc.freeze()
-    sys.exit(status)

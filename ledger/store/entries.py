@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _STREAM = "FROM stored_events WHERE originator_id = 'campaign'"
 _EVENT = "json_extract(CAST(state AS TEXT), '$.event{}')"
+_IN_LIST = "IN (SELECT value FROM json_each(?))"
 _PAGE = 1000
 
 
@@ -77,6 +78,12 @@ class Entries:
     def events_named(self, topics: Collection[str], last: int) -> Iterator[tuple[int, str, str]]:
         return self._events(f"AND topic IN ({', '.join('?' * len(topics))})", last, *topics)
 
+    def events_numbered(self, numbers: Collection[int]) -> Iterator[tuple[int, str, str]]:
+        return self._events(f"AND originator_version {_IN_LIST}", self.head, _listed(numbers))
+
+    def events_referring(self, topic: str, key: str, to: Collection[int], last: int) -> Iterator[tuple[int, str, str]]:
+        return self._events(f"AND topic = ? AND {_EVENT.format(f'.{key}')} {_IN_LIST}", last, topic, _listed(to))
+
     def events_in_game_order(self, last: int) -> Iterator[tuple[int, str, str]]:
         """As first recorded. The database sorts, on disk if need be, so memory does not grow."""
         return self._events(f"ORDER BY {_EVENT.format('.at')}, {_EVENT.format('.order')}", last)
@@ -93,6 +100,10 @@ class Entries:
         if self._unwritten:
             page, self._unwritten = self._unwritten, []
             self.application.events.put(cast(Any, page))
+
+
+def _listed(numbers: Collection[int]) -> str:
+    return str(list(numbers))
 
 
 def _parsed(number: int, state: bytes) -> Entry:
