@@ -2,7 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TextIO
 
 import msgspec
@@ -24,6 +26,8 @@ class Styled(str):
 
 
 Line = str | Sequence[str]
+
+_listener: ContextVar[list[Line] | None] = ContextVar("listener", default=None)
 
 
 def harmless(text: str) -> str:
@@ -47,7 +51,21 @@ def padded(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
 
 
+@contextmanager
+def collected() -> Iterator[list[Line]]:
+    """Whatever is said or warned in this context goes to the list, not to the terminal."""
+    lines: list[Line] = []
+    token = _listener.set(lines)
+    try:
+        yield lines
+    finally:
+        _listener.reset(token)
+
+
 def say(lines: Iterable[Line], stream: TextIO | None = None) -> None:
+    if (heard := _listener.get()) is not None:
+        heard.extend(lines)
+        return
     stream = stream or sys.stdout
     if not stream.isatty():
         stream.writelines(plain(line).rstrip() + "\n" for line in lines)
@@ -68,4 +86,8 @@ def warn(lines: Iterable[Line]) -> None:
 
 def say_json(report: Any) -> None:
     text = msgspec.json.format(msgspec.json.encode(report), indent=2).decode()
-    sys.stdout.write(_UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text) + "\n")
+    text = _UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+    if (heard := _listener.get()) is not None:
+        heard.extend(text.split("\n"))
+    else:
+        sys.stdout.write(text + "\n")

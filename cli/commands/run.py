@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import lru_cache
 from itertools import islice
 from typing import BinaryIO
 
@@ -62,7 +63,8 @@ def run_script(
     opening = list(islice(_commands(script), MOST_LINES_REPORTED + 1))
     if not opening:
         raise BadInput("empty_script", "The file holds no commands. Write one on each line.")
-    first = opening[0][1].request
+    # A copy, because naming the campaign's file shortens the name in it.
+    first = replace(opening[0][1].request)
     new = isinstance(first, requests.New)
     campaign = new_command.campaign_for(first, table) if new else table.campaign
 
@@ -90,19 +92,22 @@ def _commands(script: BinaryIO) -> Iterator[tuple[int, Parsed]]:
     script.seek(0)
     for line_number, raw in enumerate(iter(lambda: script.readline(limits.LINE_CHARACTERS * 4 + 4), b""), 1):
         try:
-            line = _text(raw).strip()
-            if (words := split_line(line)) and not (parsed := parse_words(words, line)).dry_run:
+            if (parsed := _parsed(raw)) and not parsed.dry_run:
                 yield line_number, parsed
         except LedgerError as error:
             error.line = line_number
             raise
 
 
-def _text(raw: bytes) -> str:
+# A table's lines repeat: the same few rests, names and amounts.
+@lru_cache(maxsize=2048)
+def _parsed(raw: bytes) -> Parsed | None:
     try:
-        return raw.decode().removeprefix("\ufeff")
+        line = raw.decode().removeprefix("\ufeff").strip()
     except UnicodeDecodeError:
         raise BadInput("not_utf8", "The file is not UTF-8 text. Save it as UTF-8, and try again.") from None
+    words = split_line(line)
+    return parse_words(words, line) if words else None
 
 
 @contextmanager
