@@ -1,4 +1,4 @@
-"""A rule's formula in words, with or without the numbers that went into it."""
+"""A rule's formula with the numbers that went into it."""
 
 import ast
 import re
