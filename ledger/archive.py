@@ -13,11 +13,13 @@ from ledger.store.entries import Entries, damaged_entry
 from ledger.text import shortened
 
 
-class Manifest(msgspec.Struct, forbid_unknown_fields=True):
+class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The number and hash of the last entry, so that a file cut short at a line's end is noticed."""
 
     entries: int
     head: str
+    # A copy for the players lacks the secret text, so its entries no longer match their hashes.
+    players: bool = False
 
 
 class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
