@@ -35,4 +35,8 @@ def _run(words: list[str]) -> int:
     from cli.table import Table
 
     language.set(language_of_environment())
+    if instruction := os.environ.get("_RESTLEDGER_COMPLETE"):
+        from cli.shell_completion import answer_shell
+
+        return answer_shell(instruction)
     return execute(words, Table())
