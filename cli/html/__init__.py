@@ -1,0 +1,1 @@
+"""What the HTML export and the page share: templates, style and charts."""
