@@ -1,10 +1,31 @@
-"""Starting a game session."""
+"""Starting a game session, with a recap of the last."""
 
 from cli.commands.parameters import Words
-from cli.commands.recording import RecordingCommand
+from cli.commands.recording import Parsed, RecordingCommand
 from cli.language import N_
+from cli.output import say, say_json
+from cli.table import Table
+from cli.views.outcome import outcome_json
 from projections import requests
+from projections.outcome import Outcome
 
-session_command = RecordingCommand(
-    requests.Session, N_("Start the next game session."), [Words("title", " ", "[TITLE]", required=False)]
+
+class SessionCommand(RecordingCommand):
+    def report(self, outcome: Outcome, parsed: Parsed, table: Table) -> None:
+        from cli.views.stats import recap_lines, stats_json
+        from projections.stats import recap
+
+        # A recap is read out to the players, so it keeps the GM's secrets.
+        last = table.campaign.seen(players=True).read(lambda history: recap(history, outcome.entry, outcome.event))
+        if parsed.as_json:
+            say_json(outcome_json(outcome) | {"recap": last and stats_json(last)})
+        else:
+            super().report(outcome, parsed, table)
+            say(["", *recap_lines(last)] if last else [])
+
+
+session_command = SessionCommand(
+    requests.Session,
+    N_("Start the next game session, with a recap of the last."),
+    [Words("title", " ", "[TITLE]", required=False)],
 )

@@ -124,7 +124,7 @@ def _limit(limit: Limit, sleep: SleepRules) -> Iterator[str]:
     else:
         yield _("You may take {count} in any {length}.").format(count=limit.count, length=duration(limit.minutes))
     if limit.shared_with:
-        yield _("This limit is shared with: {rests}.").format(rests=", ".join(map(rest_name, limit.shared_with)))
+        yield _("These use up that limit too: {rests}.").format(rests=", ".join(map(rest_name, limit.shared_with)))
 
 
 def _interruptions(kind: RestKind) -> Iterator[str]:

@@ -67,7 +67,10 @@ def _amount(node: ast.expr) -> str:
             return _(_AMOUNTS[name])
         case ast.IfExp(test, body, orelse):
             chosen = f"({_amount(body)})" if isinstance(body, ast.IfExp) else _amount(body)
-            text = _("{amount} if {condition}").format(amount=chosen, condition=_condition(test))
+            # After a long amount, a condition would seem to belong to its last part.
+            simple = isinstance(body, ast.Constant | ast.Name)
+            case = _("{amount} if {condition}") if simple else _("if {condition}, then {amount}")
+            text = case.format(amount=chosen, condition=_condition(test))
             if isinstance(orelse, ast.Constant) and not orelse.value:
                 return text
             return _("{case}; otherwise {amount}").format(case=text, amount=_amount(orelse))
@@ -122,6 +125,7 @@ def _call(function: str, arguments: list[ast.expr]) -> str:
     if len(arguments) == 2 and isinstance(first, ast.Constant) and not isinstance(last, ast.Constant):
         return _call(function, [last, first])
     if len(arguments) == 2 and isinstance(last, ast.Constant | ast.Name):
+        whole = f"({whole})" if isinstance(first, ast.Call) else whole
         bounded = _("{amount}, but at least {bound}") if function == "max" else _("{amount}, but at most {bound}")
         return bounded.format(amount=whole, bound=_term(last))
     chosen = _("the greater of {others} and {last}") if function == "max" else _("the lesser of {others} and {last}")

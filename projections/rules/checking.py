@@ -1,29 +1,27 @@
-"""Finds what is wrong with a rule set, and names the key."""
+"""Finds what is wrong with a rule set as a whole, and names the key."""
 
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
 
 import msgspec
 
+from ledger import limits
 from ledger.clock import DAY
 from ledger.errors import BadInput
-from ledger.text import nearest, shortened
-from projections.rules.formulas import NAMES, flaw_of
-from projections.rules.model import Formula, Limit, Part, RestKind, RuleSet, SleepRules, SustenanceRules
-
-P = TypeVar("P", bound=Part)
+from ledger.text import folded, shortened
+from projections.rules.keys import Table
+from projections.rules.model import RestKind, RuleSet
 
 _REFERENCES = ("falls_back_to", "interrupted_counts_as", "tries_first", "each_day")
-_PARTS: dict[str, type[Part]] = {"limit": Limit, "sleep": SleepRules, "sustenance": SustenanceRules}
+_TYPABLE = re.compile(rf"\w[\w '-]{{0,{limits.NAME_CHARACTERS - 1}}}(?<! )")
 
 
-def checked_rule_set(table: dict[str, Any]) -> RuleSet:
-    rests = table.get("rests")
-    if isinstance(rests, dict):
-        named = {name: kind | {"name": name} if isinstance(kind, dict) else kind for name, kind in rests.items()}
-        table = table | {"rests": {name: _part(kind, RestKind, f"rests.{name}.") for name, kind in named.items()}}
-    rules = _part(table, RuleSet, "")
+def checked_rule_set(table: Table) -> RuleSet:
+    """For a table whose keys have each been checked."""
+    _check_complete(table)
+    _check_spellings(table["rests"])
+    named = {name: kind | {"name": name} for name, kind in table["rests"].items()}
+    rules = msgspec.convert(table | {"rests": named}, RuleSet)
     for key, name in _references(rules):
         if name not in rules.rests:
             raise BadInput(
@@ -38,43 +36,47 @@ def checked_rule_set(table: dict[str, Any]) -> RuleSet:
     return rules
 
 
-def _part(table: Any, model: type[P], prefix: str) -> P:
-    if isinstance(table, dict):
-        table = {key: _field(model, key, value, prefix) for key, value in table.items()}
-    try:
-        return msgspec.convert(table, model)
-    except msgspec.ValidationError as error:
-        reason, _, path = str(error).partition(" - at `$.")
-        raise BadInput(
-            "bad_rules_value",
-            "In the rules, {key} is wrong: {reason}. See docs/house-rules.md.",
-            key=(prefix + re.sub(r"`|\[.*", "", path)).rstrip(".") or "the top level",
-            reason=reason,
-        ) from error
-
-
-def _field(model: type[Part], key: str, value: Any, prefix: str) -> Any:
-    if key not in model.__struct_fields__:
-        raise BadInput(
-            "unknown_rules_key",
-            "The rules have an unknown key, {key}. Use one of: {choices}.",
-            key=shortened(prefix + key),
-            choices=", ".join(nearest(key, model.__struct_fields__) or model.__struct_fields__),
-        )
-    if key in _PARTS:
-        return _part(value, _PARTS[key], f"{prefix}{key}.")
-    if model.__annotations__[key] is Formula and isinstance(value, str | int | float):
-        value = str(value)
-        if (flaw := flaw_of(value)) is not None:
+def _check_complete(table: Table) -> None:
+    for key in ("downtime", "rests"):
+        if not table.get(key):
             raise BadInput(
-                "bad_formula",
-                'In the rules, the formula {key} cannot use "{typed}". Use numbers, + - * / //, comparisons,'
-                " if and else, min, max, floor, ceil, and: {choices}.",
-                key=prefix + key,
-                typed=shortened(flaw),
-                choices=", ".join(NAMES),
+                "incomplete_rules",
+                'The rules lack {key}. To build on a bundled set, begin the file with a line like: extends = "5e-2014"',
+                key=key,
             )
-    return value
+    rests = table["rests"]
+    if len(rests) > limits.KINDS_OF_REST:
+        raise BadInput(
+            "too_many_rests", "In the rules, rests may have {most} kinds at most.", most=limits.KINDS_OF_REST
+        )
+    for name, kind in rests.items():
+        if "minutes" not in kind:
+            raise BadInput(
+                "incomplete_rest",
+                "In the rules, {key} is missing. A new kind of rest needs it. The other kinds are: {choices}.",
+                key=f"rests.{shortened(name)}.minutes",
+                choices=", ".join(other for other in rests if "minutes" in rests[other]) or "-",
+            )
+        if "limit" in kind and "count" not in kind["limit"]:
+            raise BadInput(
+                "incomplete_limit",
+                "In the rules, {key} is missing. Say how many such rests the limit allows.",
+                key=f"rests.{shortened(name)}.limit.count",
+            )
+
+
+def _check_spellings(rests: Table) -> None:
+    owners: dict[str, str] = {}
+    for name, kind in rests.items():
+        for word in (name, *kind.get("aliases", ())):
+            if not _TYPABLE.fullmatch(word) or owners.setdefault(folded(word), name) != name:
+                raise BadInput(
+                    "bad_rest_name",
+                    'In the rules, {key} cannot be called "{typed}". Use letters, digits, spaces and hyphens,'
+                    " and a name that no other rest has.",
+                    key=f"rests.{shortened(name)}",
+                    typed=shortened(word),
+                )
 
 
 def _references(rules: RuleSet) -> Iterator[tuple[str, str]]:
@@ -94,6 +96,12 @@ def _check_kind(kind: RestKind, rules: RuleSet) -> None:
             "bad_rules_days",
             "In the rules, rests.{name} lasts for days, so its minutes must be whole days (1440 each) and its"
             " each_day must name a rest of one day or less.",
+            name=kind.name,
+        )
+    if kind.quick_minutes and (kind.daily or kind.quick_minutes >= kind.minutes):
+        raise BadInput(
+            "bad_rules_quick",
+            "In the rules, rests.{name}.quick_minutes must be less than its minutes, in a rest of under a day.",
             name=kind.name,
         )
     seen = [kind.name]
