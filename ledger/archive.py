@@ -28,6 +28,13 @@ class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
     export: Manifest | None = None
 
 
+class _Opening(msgspec.Struct):
+    """What the first line says of the whole file. It is read loosely, since a newer format may add fields."""
+
+    export: dict[str, object] = {}
+    event: dict[str, object] = {}
+
+
 _parse_line = msgspec.json.Decoder(Line).decode
 
 
@@ -50,10 +57,10 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
             text = line.decode("utf-8-sig")
             if text.isspace():
                 continue
+            if not previous.number:
+                _check_importable(msgspec.json.decode(text, type=_Opening))
             entry = _parse_line(text)
             manifest, entry.export = manifest or entry.export, None
-            if entry.number == 1 and entry.event.get("format", FORMAT_VERSION) != FORMAT_VERSION:
-                raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")
             event = entry.checked()
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise BadInput(
@@ -87,3 +94,14 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
             expected=manifest.entries,
             found=previous.number,
         )
+
+
+def _check_importable(opening: _Opening) -> None:
+    if opening.export.get("players"):
+        raise BadInput(
+            "players_archive",
+            "This is the players' copy: it lacks the secret text, so no campaign can be restored from it."
+            " Import an export made without --players.",
+        )
+    if opening.event.get("format", FORMAT_VERSION) != FORMAT_VERSION:
+        raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")

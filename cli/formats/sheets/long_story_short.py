@@ -40,6 +40,7 @@ def read_long_story_short(document: object) -> SheetReading:
     if vitality.hp is None:
         remarks.append(_("The sheet has no current HP; full HP are assumed."))
 
+    given = {"con": stat.score, "hp": vitality.hp, "dice_left": vitality.pools or vitality.dice_left}
     return checked_reading(
         source="Long Story Short",
         name=character.name,
@@ -52,6 +53,7 @@ def read_long_story_short(document: object) -> SheetReading:
         exhaustion=character.exhaustion,
         trance=has_trance(_lines_of(character.text), character.info.race, remarks),
         remarks=remarks,
+        assumed=[field for field, value in given.items() if value is None],
     )
 
 

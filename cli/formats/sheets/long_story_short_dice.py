@@ -45,12 +45,13 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
     if not typed:
         remark = _("The sheet names no hit die; d{size} is assumed. To correct it: {command}")
         remarks.append(remark.format(size=size, command=_correction(character, f"{level}d{size}")))
-    if len(typed) > 1 or _may_need_other_dice(character.info.char_class, classes):
+    several = len(typed) > 1 or _may_need_other_dice(character.info.char_class, classes)
+    if several:
         known = len(classes) > 1 and sum(levels for levels, _size in classes) == level
         dice = "+".join(f"{levels}d{die}" for levels, die in classes) if known else "NdX+NdY"
         remark = _("The sheet has several classes, but every die is read as d{size}. To correct it: {command}")
         remarks.append(remark.format(size=size, command=_correction(character, dice)))
-    return [Pool(size, level, left)]
+    return [Pool(size, level, left, size_is_assumed=several or not typed)]
 
 
 def _dice_in(text: str) -> list[tuple[str, str]]:

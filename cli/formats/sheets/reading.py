@@ -15,7 +15,10 @@ MAX_EXHAUSTION = 6
 
 @dataclass(frozen=True)
 class SheetReading:
-    """`max_hp` is before `drain` and before any halving by exhaustion. Dice map a size to a count."""
+    """`max_hp` is before `drain` and before any halving by exhaustion. Dice map a size to a count.
+
+    `assumed` names the fields that the sheet does not give, which must not replace what a campaign knows.
+    """
 
     source: str
     name: str
@@ -29,12 +32,14 @@ class SheetReading:
     exhaustion: int
     trance: bool
     remarks: tuple[str, ...]
+    assumed: frozenset[str] = frozenset()
 
 
 class Pool(NamedTuple):
     size: int
     total: int
     left: int
+    size_is_assumed: bool = False
 
 
 def ability_modifier(score: int) -> int:
@@ -62,6 +67,7 @@ def checked_reading(
     exhaustion: int,
     trance: bool,
     remarks: list[str],
+    assumed: Iterable[str] = (),
 ) -> SheetReading:
     """Refuses what no character can be, and brings current values within range with a remark."""
 
@@ -72,9 +78,12 @@ def checked_reading(
             remarks.append(remark.format(label=label, value=value, highest=highest, taken=taken))
         return taken
 
+    unknown = set(assumed)
     dice: Counter[int] = Counter()
     dice_left: Counter[int] = Counter()
     for pool in sorted(pools, reverse=True):
+        if pool.size_is_assumed:
+            unknown.add("dice")
         if pool.total:
             dice[pool.size] += pool.total
             dice_left[pool.size] += within(_("Hit dice left"), pool.left, pool.total)
@@ -87,6 +96,7 @@ def checked_reading(
     if max_hp == 0 < hp:
         remarks.append(_("The sheet has no maximum HP; the current {hp} is taken for it.").format(hp=hp))
         max_hp = hp
+        unknown.add("max_hp")
     if max_hp_change > 0:
         remark = _("The maximum includes a bonus of {bonus} HP that may be temporary; lower it with `sheet`.")
         remarks.append(remark.format(bonus=max_hp_change))
@@ -115,4 +125,5 @@ def checked_reading(
         exhaustion=within(_("Exhaustion"), exhaustion, MAX_EXHAUSTION),
         trance=trance,
         remarks=tuple(dict.fromkeys(remarks)),
+        assumed=frozenset(unknown),
     )
