@@ -50,14 +50,14 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
 
 def party_lines(status: Status, prefix: str) -> Iterator[Line]:
     headings = ["", _("HP"), "", _("Hit dice"), _("Exh."), _("Awake")]
-    rows = [(character, _cells(character)) for character in status.characters.values()]
+    rows = [(character, party_cells(character)) for character in status.characters.values()]
     widths = [max(width(cells[index]) for cells in (headings, *(row for _c, row in rows))) for index in range(6)]
     # The name gives way if the numbers are long.
     widths[0] = max(min(widths[0], _LONGEST_NAME, COLUMNS - sum(widths[1:]) - 2 * 5), 4)
     yield Styled("  ".join(map(padded, headings, widths)), "dim")
     for character, cells in rows:
-        cells[0] = _cut(cells[0], widths[0])
-        styles = ["bold", _health_colour(character), "", "", "yellow" if character.exhaustion else "", ""]
+        cells[0] = cut(cells[0], widths[0])
+        styles = ["bold", health_colour(character), "", "", "yellow" if character.exhaustion else "", ""]
         yield [
             Styled(padded(cell, size + 2 * (i < 5)), styles[i])
             for i, (cell, size) in enumerate(zip(cells, widths, strict=True))
@@ -67,7 +67,7 @@ def party_lines(status: Status, prefix: str) -> Iterator[Line]:
         yield from _wrapped("    ", "; ".join(conditions.conditions(character, status.setting)))
 
 
-def _cells(character: CharacterStatus) -> list[str]:
+def party_cells(character: CharacterStatus) -> list[str]:
     filled = -(-character.hp * _BAR_CELLS // character.max_hp) if character.max_hp else 0
     # A full bar means unhurt, and an empty one means down.
     filled -= filled == _BAR_CELLS and character.hp < character.max_hp
@@ -84,13 +84,13 @@ def _cells(character: CharacterStatus) -> list[str]:
     ]
 
 
-def _health_colour(character: CharacterStatus) -> str:
+def health_colour(character: CharacterStatus) -> str:
     return (
         "green" if character.hp * 2 > character.max_hp else "yellow" if character.hp * 4 > character.max_hp else "red"
     )
 
 
-def _cut(text: str, columns: int) -> str:
+def cut(text: str, columns: int) -> str:
     if width(text) <= columns:
         return text
     from rich.cells import set_cell_size
