@@ -90,7 +90,7 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
         earlier = stretch.suspects[max(index - _FARTHEST_TWIN, 0) : index]
         removals = list(_removals(number, event, named, earlier, belongings.get(number, ())))
         # Undoing either of two copies in a row comes to the same, so only the later one is offered.
-        if number not in copied or removals and removals[0].kind is Kind.TWICE:
+        if number not in copied or any(removal.kind is Kind.TWICE for removal in removals):
             found += removals
         copied.update(m.other for m in removals if earlier and m.other == earlier[-1][0])
         found += _wrong_halves(number, event, named)

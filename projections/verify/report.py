@@ -1,0 +1,106 @@
+"""Checks the chain, then the stored state; and rebuilds the stored state if that alone is wrong."""
+
+from contextlib import suppress
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from ledger import events
+from ledger.errors import StorageError
+from ledger.store import file
+from ledger.store.inspection import remembered_head
+from ledger.store.timeline_rows import TimelineRows
+from ledger.store.view import DamagedView, View
+from projections import access
+from projections.checkpoints import code_stamp
+from projections.history import no_such_entry
+from projections.verify.chain import EVERY_NUMBER, Chain, Fault, checked_chain
+from projections.verify.stored_state import Part, disagreeing_parts, misread_entries
+
+if TYPE_CHECKING:
+    from projections.campaign import Campaign
+
+
+class Verification(Struct):
+    """The first `entries` entries are sound; `head` is the hash of the last, or None if there is a `fault`.
+
+    `disagreements` are the parts of the stored state that a replay does not give. It is None if they were not
+    compared: after a fault, for the ledger as it once stood, or where the stored state is `outdated`.
+    """
+
+    entries: int
+    head: str | None
+    fault: Fault | None = None
+    disagreements: list[Part] | None = None
+    outdated: bool = False
+    rebuilt: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return not self.fault and not self.disagreements
+
+
+def verify(campaign: "Campaign", known_at: int | None = None) -> Verification:
+    """After a fault nothing is rebuilt, since the stored state is then evidence of what the entries said."""
+    result = campaign.inspect(lambda view: _inspected(view, known_at))
+    if (result.disagreements or result.outdated) and file.is_writable(campaign.path):
+        access.write(campaign.path, lambda _view: None, rebuild=True)
+        result.rebuilt = True
+    return result
+
+
+def _inspected(view: View, known_at: int | None) -> Verification:
+    chain = checked_chain(view.entries, min(known_at or EVERY_NUMBER, EVERY_NUMBER))
+    if fault := _placed(view, chain.fault) if chain.fault else _hidden_fault(view, chain, known_at):
+        return Verification(fault.entry - 1, None, fault)
+    if known_at is not None and known_at != chain.length:
+        raise no_such_entry(known_at, view.entries.head)
+    result = Verification(chain.length, chain.head)
+    if next(view.entries.stored(chain.length + 1, EVERY_NUMBER), None):
+        return result
+    result.outdated = view.followed(code_stamp()) != chain.length
+    if not result.outdated:
+        result.disagreements = disagreeing_parts(view)
+    return result
+
+
+def _placed(view: View, fault: Fault) -> Fault:
+    """A link also breaks when the entry before it is rewritten with a fresh hash. The timeline may tell which."""
+    if fault.code == "altered_or_previous":
+        witnessed = _first_changed(view, fault.entry)
+        if witnessed:
+            return Fault(witnessed, "altered" if witnessed == fault.entry else "rehashed")
+        remembered = remembered_head(view)
+        stored = view.entries.get(fault.entry)
+        if stored and remembered and remembered[0] == fault.entry and remembered[1] != stored.hash:
+            return Fault(fault.entry, "altered")
+    return fault
+
+
+def _hidden_fault(view: View, chain: Chain, known_at: int | None) -> Fault | None:
+    """A chain that was cut short, or hashed anew to its end, is sound in itself; but the view remembers another."""
+    number, remembered = remembered_head(view) or (0, "")
+    if number > chain.length:
+        return None if known_at == chain.length else Fault(chain.length + 1, "missing")
+    entry = view.entries.get(number)
+    if entry is None or entry.hash == remembered:
+        return None
+    witnessed = _first_changed(view, number)
+    return Fault(witnessed, "rehashed") if witnessed else Fault(number, "rewritten")
+
+
+def _first_changed(view: View, last: int) -> int | None:
+    """The first entry up to `last` that the stored timeline remembers otherwise.
+
+    One that was corrected proves nothing, since it may be its correction that was changed.
+    """
+    rows = TimelineRows(view)
+    # Either witness may be damaged too, and then has nothing to add.
+    with suppress(DamagedView, StorageError, ValueError, KeyError):
+        for number in takewhile(lambda number: number <= last, misread_entries(view, last)):
+            item = rows.get(number)
+            rest = [item.event.rest] if item and isinstance(item.event, events.Spend) else []
+            if item and not rows.corrections_of([number, *rest]):
+                return number
+    return None
