@@ -1,0 +1,85 @@
+"""A chronicle by game session and day, for Obsidian or a chat."""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from cli.formats.exports.selection import Selection
+from cli.language import _
+from cli.output import harmless
+from cli.views import conditions
+from cli.views.story import Passage, passages, session_heading
+from projections.reading import status
+from projections.setting import Setting
+from projections.status import CharacterStatus
+
+# What CommonMark, GitHub, Obsidian or Discord would act on inside a line. No user's text ever starts a line.
+_ACTIVE = re.compile(
+    r"""[\\`*_\[\]|~$^<{] | >(?<!->) | &(?=\#?\w+;) | \#(?!\d+(?![\w/-]))
+    | =(?:(?==)|(?<===)) | %(?:(?=%)|(?<=%%)) | :(?=//|:) | \.(?<=[wW]{3}\.) | @(?=\w)""",
+    re.VERBOSE,
+)
+# Not every dialect honours a backslash before these. A chat calls @everyone unless the word is broken.
+_SPELLED = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "@": "@\u200b"}
+
+
+def write_markdown(selection: Selection, file: BinaryIO) -> None:
+    file.writelines(f"{lines}\n".encode() for lines in _document(selection))
+
+
+def inert(text: str) -> str:
+    return _ACTIVE.sub(_escaped, harmless(text)).strip()
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return _SPELLED.get(found[0], "\\" + found[0])
+
+
+def _document(selection: Selection) -> Iterator[str]:
+    history = selection.history
+    yield f"# {inert(history.setting.campaign)}\n\n{inert(' · '.join(selection.remarks()))}"
+    if party := status(history, selection.wanted.who).characters.values():
+        yield f"\n## {_('The party')}\n"
+        yield from (_character(character, history.setting) for character in party)
+    session, day = None, ""
+    for passage in passages(history, selection.items()):
+        if (current := selection.session_at(passage.row.event.position)) is not session:
+            session, day = current, ""
+            yield f"\n## {inert(session_heading(session))}"
+        if passage.day != day:
+            day = passage.day
+            yield f"\n### {inert(day[:1].upper() + day[1:])}\n"
+        yield "\n  - ".join(_entry(passage))
+    if session is None:
+        yield f"\n{_('No entries match.')}"
+    yield f"\n---\n\n{selection.seal()} `{selection.head_hash}`"
+
+
+def _character(character: CharacterStatus, setting: Setting) -> str:
+    figures = _("HP {hp}/{max_hp}, hit dice {hd}/{level}").format(
+        hp=character.hp, max_hp=character.max_hp, hd=character.hd, level=character.level
+    )
+    details = [
+        figures,
+        _("+{amount} temporary").format(amount=character.temp_hp) if character.temp_hp else "",
+        *conditions.alerts(character, setting, "restledger "),
+        *conditions.conditions(character, setting),
+    ]
+    return f"- **{inert(character.name)}:** {inert('; '.join(filter(None, details)))}"
+
+
+def _entry(passage: Passage) -> Iterator[str]:
+    row = passage.row
+    text = f"**{inert(passage.who)}:** {inert(passage.what)}" if passage.who else inert(passage.what)
+    if note := row.event.note and inert(row.event.note):
+        text += f" — *{note}*"
+    marks = [f"#{row.entry}", *[_("undone")] * row.undone, *[_("secret")] * row.event.secret]
+    yield f"- {passage.time} {f'~~{text}~~' if row.undone else text} ({', '.join(marks)})"
+    for name, effect in passage.effects:
+        yield f"*{inert(name) if name else _('Supplies')}:* {inert(effect)}"
+    for problem, finding in passage.findings:
+        yield (_("Problem: {text}") if problem else _("Note: {text}")).format(text=inert(finding))
+    if passage.formerly:
+        yield f"{_('First recorded as:')} ~~{inert(passage.formerly)}~~"
+    for number, correction in passage.corrections:
+        yield f"#{number} {inert(correction)}"

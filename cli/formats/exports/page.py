@@ -1,0 +1,76 @@
+"""One self-contained HTML file."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import groupby
+from typing import BinaryIO
+
+from markupsafe import Markup
+
+from cli.formats.exports.selection import Selection
+from cli.html.environment import STYLE, environment
+from cli.language import _
+from cli.views.rules import rule_sections
+from cli.views.story import Passage, passages, session_heading
+from ledger.clock import DAY
+from ledger.order import CLOSING
+from projections.audit import audit
+from projections.curves import Curves, curves
+from projections.log import selected
+from projections.reading import status
+
+# Over more days than this a chart shows only the trend, so the last week gets charts of its own.
+_MOST_LEGIBLE_DAYS = 30
+
+
+def write_html(selection: Selection, file: BinaryIO) -> None:
+    history = selection.history
+    style = STYLE.read_text(encoding="utf-8") + STYLE.with_name("export.css").read_text(encoding="utf-8")
+    script = STYLE.with_name("search.js").read_text(encoding="utf-8")
+    pieces = (
+        environment()
+        .get_template("export.html")
+        .stream(
+            selection=selection,
+            status=status(history, selection.wanted.who),
+            stretches=_stretches(selection),
+            sessions=_sessions(selection),
+            report=audit(history),
+            sections=rule_sections(history.setting.rules),
+            style=Markup(style),
+            script=Markup(script),
+            policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)};"
+            " img-src data:; base-uri 'none'; form-action 'none'",
+        )
+    )
+    pieces.enable_buffering(200)
+    file.writelines(piece.encode() for piece in pieces)
+
+
+def _allowed(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+
+
+def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
+    """The charts cover the time of the selected entries."""
+    history, wanted, who = selection.history, selection.wanted, selection.characters
+    if wanted.start is None and wanted.end is None and wanted.session is None:
+        whole = curves(history, who=who)
+    elif first := next(selected(history, wanted), None):
+        last = next(selected(history, wanted, backwards=True))
+        whole = curves(history, (first.event.at - 1, CLOSING), (last.event.end, CLOSING), who=who)
+    else:
+        return
+    if whole.end - whole.start <= _MOST_LEGIBLE_DAYS * DAY:
+        yield "", whole
+    else:
+        yield _("From start to end"), whole
+        yield _("The last week"), curves(history, (whole.end - 7 * DAY, CLOSING), (whole.end, CLOSING), who=who)
+
+
+def _sessions(selection: Selection) -> Iterator[tuple[str, Iterator[tuple[str, Iterator[Passage]]]]]:
+    """Headings, each with its days, each with its passages."""
+    told = passages(selection.history, selection.items(everything=True))
+    for session, within in groupby(told, lambda passage: selection.session_at(passage.row.event.position)):
+        yield session_heading(session), groupby(within, lambda passage: passage.day)
