@@ -34,7 +34,7 @@ _COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в":
 _AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
 _SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
 _DURATION = re.compile(r"(?:\d+[dhmдчм])+")
-_CRIT_WORDS = ("crit", "крит")
+CRIT_WORDS = ("crit", "крит")
 _SHORTEST_COMMAND_PREFIX = 3
 
 
@@ -67,9 +67,9 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
         after = words[index + 1 :]
         if word in ("+", "-", "=") and after:
             word, after = word + after[0], after[1:]
-        if amount := _amount(word):
-            # In `ds b 12` the first word is a command, even beside a character called Dsara.
-            if index > 1 and _commands(words[0], status) and not _characters(" ".join(words[:index]), status):
+        # The number in `guard 2 14` belongs to the name.
+        if (amount := _amount(word)) and not _characters(" ".join(words[: index + 1]), status):
+            if index > 1 and _starts_with_command(words[:index], status):
                 return []
             command, who = _COMMAND_OF_SIGN[amount[1]], _who(words[:index], status)
             value = f"hp={amount[2]}" if command == "set" else amount[2]
@@ -77,6 +77,22 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
         if word.startswith("-"):
             break
     return []
+
+
+def _starts_with_command(words: list[str], status: Status) -> bool:
+    """`hea b 5` heals Bran, unless Heather is here: then it may be a hit on both."""
+    commands = _commands(words[0], status)
+    if not commands or _characters(" ".join(words), status):
+        return False
+    if _characters(words[0], status) and not _is_fixed(words[0]):
+        hit = ["damage", _who(words, status), "AMOUNT"]
+        raise _two_meanings(words[0], [hit, *([*command, *words[1:], "AMOUNT"] for command in commands)])
+    return True
+
+
+def _is_fixed(word: str) -> bool:
+    """`sr` is a rest at every table, while `u` and `war` are too likely to be the start of a name."""
+    return len(word) > 1 and folded(word) in SHORT_FORMS
 
 
 def _amount(word: str) -> re.Match[str] | None:
@@ -88,7 +104,7 @@ def _details_of_hit(who: str, amount: str, words: list[str]) -> list[str]:
     for index, word in enumerate(words):
         if word.startswith("-"):
             return [*details, *words[index:]]
-        if folded(word) in _CRIT_WORDS:
+        if folded(word) in CRIT_WORDS:
             details.append("--crit")
         elif folded(word) in DAMAGE_TYPES and "--type" not in details:
             details += ["--type", folded(word)]
@@ -136,9 +152,7 @@ def _commands(typed: str, status: Status) -> list[tuple[str, ...]]:
 def _shortened_command(words: list[str], status: Status) -> list[str]:
     first, after = words[0], words[1:]
     readings = [[*command, *_with_length(command, after)] for command in _commands(first, status)]
-    # `sr` is a rest at every table; `u` and `war` are too likely to be the start of a name.
-    is_fixed = len(first) > 1 and folded(first) in SHORT_FORMS
-    if readings and not after and not is_fixed:
+    if readings and not after and not _is_fixed(first):
         readings += [["status", name] for name in _characters(first, status)]
     if len(readings) > 1:
         raise _two_meanings(first, readings)

@@ -1,0 +1,117 @@
+"""The evening at a terminal: commands, the questions that they raise, and a second thought before dice are lost."""
+
+from contextlib import suppress
+
+from cli.language import _
+from cli.lines import parse_words
+from cli.output import Line, Styled, say, warn
+from cli.play.dice import losses, next_die
+from cli.play.evening import Evening, is_quit
+from cli.play.questions import NO_WORDS, YES_WORDS, Agenda, Matter, Question
+from cli.play.terminal import Terminal
+from ledger.errors import LedgerError
+from ledger.text import folded
+
+# These answer or mend a question; anything else that gets recorded shows that the game has moved on.
+_ON_TOPIC = ("spend", "save", "downtime", "undo", "redo", "amend")
+
+
+class Conversation:
+    def __init__(self, evening: Evening) -> None:
+        self._evening = evening
+        self._terminal = Terminal(evening)
+        self._agenda = Agenda()
+        self._warned_of_spares: set[Matter] = set()
+        self._moves_on = False
+
+    def hold(self) -> None:
+        say([Styled(_("Type help for the short forms, Tab to complete, and quit to leave."), "dim")])
+        self._pass_over("dice")
+        with suppress(EOFError):
+            while True:
+                try:
+                    self._turn()
+                except KeyboardInterrupt:
+                    self._pass_over("dice", "behind", "save")
+
+    def _turn(self) -> None:
+        question = self._next_question()
+        text = self._terminal.read(question.prompt, question.lines) if question else self._terminal.read()
+        self._evening.look_if_changed()
+        if question is None:
+            # Whoever recorded a rest elsewhere is seeing to its dice.
+            self._pass_over("dice")
+        elif self._answered(question, text.strip()):
+            return
+        # A paste may hold several lines.
+        for line in filter(None, map(str.strip, text.splitlines())):
+            if is_quit(line):
+                raise EOFError
+            self._terminal.remember(line)
+            self._play(line, interrupting=question is not None)
+
+    def _play(self, line: str, *, interrupting: bool) -> None:
+        before, self._moves_on = self._evening.status, False
+        self._evening.play(line, self._approved)
+        after = self._evening.status
+        if interrupting and self._moves_on and before and after and after.entries > before.entries:
+            self._agenda.pass_over_all(before, "dice", "behind", "save")
+
+    def _next_question(self) -> Question | None:
+        campaign, status = self._evening.campaign, self._evening.status
+        with self._evening.surviving():
+            return self._agenda.next_question(campaign, status) if campaign and status else None
+        return None
+
+    def _answered(self, question: Question, answer: str) -> bool:
+        status = self._evening.status
+        if status is None:
+            return False
+        if not answer or folded(answer) in NO_WORDS:
+            self._agenda.pass_over(question, status, with_saves=not answer)
+            self._warned_of_spares.add(question.matter)
+            return True
+        words = question.command_for(answer)
+        if words is None:
+            return False
+        if question.is_outdated(status):
+            warn([Styled(_("Not recorded: something else was recorded for them while this was asked."), "yellow")])
+            return True
+        with self._evening.surviving():
+            if self._approved(words):
+                self._evening.run(words)
+        return True
+
+    def _approved(self, words: list[str]) -> bool:
+        campaign, status = self._evening.campaign, self._evening.status
+        try:
+            parsed = parse_words(words)
+        except LedgerError:
+            # It records nothing, or it is mistyped, which running it will explain.
+            return True
+        request = parsed.request
+        if campaign is None or status is None or parsed.dry_run:
+            return True
+        holding_spares = [
+            character
+            for character in status.characters.values()
+            if character.spare_dice
+            and Matter("dice", character.key, status.now) not in self._warned_of_spares
+            and next_die(campaign, character)
+        ]
+        warnings = [] if request.yes else list(losses(campaign, request, holding_spares))
+        if warnings and not self._confirmed([Styled(warning, "yellow") for warning in warnings]):
+            return False
+        self._moves_on = request.command not in _ON_TOPIC
+        return True
+
+    def _confirmed(self, warnings: list[Line]) -> bool:
+        say(warnings)
+        if folded(self._terminal.read(_("Record it anyway? y/N"))) in YES_WORDS:
+            return True
+        say([_("Nothing was recorded.")])
+        return False
+
+    def _pass_over(self, *kinds: str) -> None:
+        if self._evening.status:
+            self._agenda.pass_over_all(self._evening.status, *kinds)

@@ -1,0 +1,31 @@
+"""What `help` says at the prompt."""
+
+from collections.abc import Iterator
+
+from cli.language import _
+from cli.output import Line, Styled, padded, width
+from projections.status import Status
+
+
+def guide_lines(status: Status | None) -> Iterator[Line]:
+    name = next(iter(status.characters), "Bran") if status else "Bran"
+    forms = {
+        _("{who} 14"): _("a hit; also 2d6+3, and then fire or crit"),
+        _("{who} +5"): _("healing"),
+        _("{who} t5"): _("temporary HP"),
+        _("{who} =20"): _("set HP"),
+        _("all 8d6"): _("a hit on everyone; or list names with commas"),
+        _("sr, lr"): _("a short or a long rest; any kind by its name"),
+        _("hd {who} 5 3"): _("spend hit dice"),
+        _("ds {who} 12"): _("a death save"),
+        _("+2h"): _("let time pass"),
+        _("st, {who}"): _("the status of everyone, or of one"),
+        _("u"): _("undo"),
+        "--help": _("every command; help rest explains one"),
+        _("quit"): _("leave, as does Ctrl-D; every line is already saved"),
+    }
+    examples = [form.format(who=name.split()[0].lower()) for form in forms]
+    columns = max(map(width, examples))
+    yield _("Every command works here, and the start of a name is enough. Tab completes.")
+    for example, meaning in zip(examples, forms.values(), strict=True):
+        yield ["  ", Styled(padded(example, columns), "cyan"), "  ", meaning]

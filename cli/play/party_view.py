@@ -1,0 +1,122 @@
+"""The party, in the few rows above the prompt."""
+
+from cli.language import _, ngettext
+from cli.output import Line, Styled, harmless, padded, plain, width
+from cli.views import conditions
+from cli.views.status import cut, health_colour, party_cells
+from cli.words.units import LIFE_NAMES, moment
+from projections.status import CharacterStatus, Status
+
+_LONGEST_NAME = 14
+_SHORT_NAME = 8
+_NARROWEST_WITH_BARS = 60
+_GAP = "   "
+
+
+def party_view(status: Status, columns: int, rows: int) -> list[Line]:
+    """At most `rows` lines of `columns` cells: a row for each character if there is room, and else several to a row."""
+    party = [character for character in status.characters.values() if character.present]
+    if len(party) >= rows:
+        heading = [_heading(status, columns)] if rows > 2 else []
+        return heading + _packed(party, columns, rows - len(heading))
+    notes = [Styled(text, "yellow") for text in _notes(status)] if party else [_nobody()]
+    lines: list[Line] = [_heading(status, columns), *_table(party, status, columns), *notes[:2]]
+    return [_fitted(line, columns) for line in lines[:rows]]
+
+
+def _heading(status: Status, columns: int) -> Line:
+    parts = [moment(status.now, status.setting)]
+    if status.camps:
+        parts.append(_("in camp"))
+    parts += [status.setting.campaign, f"#{status.entries}"]
+    text = cut(harmless("── " + " · ".join(parts) + " "), columns)
+    return Styled(text + "─" * (min(columns, 100) - width(text)), "dim")
+
+
+def _nobody() -> Line:
+    return _("Nobody has joined: {command}").format(command="join NAME --hd 5d8 --con 14 --hp 38")
+
+
+def _notes(status: Status) -> list[str]:
+    notes = list(conditions.dangers(status))
+    if status.problems:
+        text = ngettext(
+            "{count} entry has a problem: {command}", "{count} entries have problems: {command}", status.problems
+        )
+        notes.append(text.format(count=status.problems, command="audit"))
+    return notes
+
+
+def _table(party: list[CharacterStatus], status: Status, columns: int) -> list[Line]:
+    rows = [_cells(character, columns) for character in party]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    lines: list[Line] = []
+    for character, cells in zip(party, rows, strict=True):
+        pieces: list[str] = [
+            Styled(padded(cell, size + 2), cell.style) for cell, size in zip(cells, widths, strict=True) if size
+        ]
+        alerts = "; ".join(conditions.alerts(character, status.setting, ""))
+        others = "; ".join(conditions.conditions(character, status.setting))
+        lines.append([*pieces, Styled(alerts, "bold red"), "; " * bool(alerts and others), others])
+    return lines
+
+
+def _cells(character: CharacterStatus, columns: int) -> list[Styled]:
+    name, bar, hp, dice, *_others = party_cells(character)
+    is_wide = columns >= _NARROWEST_WITH_BARS
+    return [
+        Styled(cut(name, _LONGEST_NAME if is_wide else _SHORT_NAME), "bold"),
+        Styled(bar if is_wide else "", health_colour(character)),
+        Styled(hp, "" if is_wide else health_colour(character)),
+        Styled(dice, "dim"),
+        Styled(_exhaustion(character), "yellow"),
+    ]
+
+
+def _exhaustion(character: CharacterStatus) -> str:
+    return _("exh. {level}").format(level=character.exhaustion) if character.exhaustion else ""
+
+
+def _packed(party: list[CharacterStatus], columns: int, rows: int) -> list[Line]:
+    lines = _flowed([_brief(character) for character in party], columns)
+    if len(lines) > rows:
+        # If some must be left out, it is the dead and the unhurt.
+        worst_first = sorted(party, key=lambda c: (c.life == "dead", c.hp / max(c.max_hp, 1)))
+        lines = _flowed([_brief(character) for character in worst_first], columns - len(f" +{len(party)}"))[:rows]
+        lines[-1].append([Styled(f"+{len(party) - sum(map(len, lines))}", "dim")])
+    return [_fitted([piece for brief in line for piece in brief], columns) for line in lines]
+
+
+def _brief(character: CharacterStatus) -> list[str]:
+    name, _bar, hp, *_others = party_cells(character)
+    urgent = "" if character.life == "up" else _(LIFE_NAMES[character.life])
+    marks = [Styled(urgent, "bold red"), Styled(_exhaustion(character), "yellow")]
+    return [
+        Styled(cut(name, _SHORT_NAME), "bold"),
+        Styled("!" * bool(character.saves_due or character.days_behind), "bold red"),
+        Styled(f" {hp}", health_colour(character)),
+        *(Styled(f" {mark}", mark.style) for mark in marks if mark),
+        _GAP,
+    ]
+
+
+def _flowed(briefs: list[list[str]], columns: int) -> list[list[list[str]]]:
+    lines: list[list[list[str]]] = []
+    used = columns
+    for brief in briefs:
+        size = width(plain(brief))
+        if used + size > columns:
+            lines.append([])
+            used = 0
+        lines[-1].append(brief)
+        used += size
+    return lines
+
+
+def _fitted(line: Line, columns: int) -> Line:
+    pieces = []
+    for piece in [line] if isinstance(line, str) else line:
+        if columns > 0:
+            pieces.append(Styled(cut(harmless(piece), columns), getattr(piece, "style", "")))
+            columns -= width(piece)
+    return pieces

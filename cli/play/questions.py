@@ -1,0 +1,166 @@
+"""What the prompt asks, and which command each answer stands for.
+
+Questions follow from the party's state, so an undo brings one back, and an answer given elsewhere settles it.
+"""
+
+import re
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from cli.language import _, ngettext
+from cli.output import Line, Styled
+from cli.play.dice import next_die, spare_warning
+from cli.views.conditions import stakes
+from cli.words.units import CAUSE_NAMES, die, moment
+from ledger.text import folded
+from projections.campaign import Campaign
+from projections.requests.health import RESULT_WORDS
+from projections.requests.spending import WOUND_WORDS
+from projections.requests.values import ROLL_WORDS, latin_dice
+from projections.rules.model import DEADLY_EXHAUSTION
+from projections.status import CharacterStatus, Status
+
+YES_WORDS = ("y", "yes", "д", "да")
+NO_WORDS = ("n", "no", "н", "нет")
+
+_DIE_WORDS = {
+    **dict.fromkeys((*ROLL_WORDS, "r", "б"), "roll"),
+    **dict.fromkeys((*WOUND_WORDS, "w", "р"), "wound"),
+}
+_SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail"}
+
+
+class Matter(NamedTuple):
+    """What a question is about. One that the GM has passed over is not raised again."""
+
+    kind: Literal["dice", "behind", "save"]
+    who: str
+    mark: int = 0
+
+
+class Question(NamedTuple):
+    matter: Matter
+    character: CharacterStatus
+    lines: list[Line]
+    prompt: str
+
+    def is_outdated(self, status: Status) -> bool:
+        """Whether an answer would now go to another save or die than the one that was asked about."""
+        now = status.characters.get(self.character.name)
+        asked = attrgetter("may_spend", "saves_due", "days_behind")
+        return now is None or asked(now) != asked(self.character)
+
+    def command_for(self, answer: str) -> list[str] | None:
+        """None if this is no answer, but a command of its own."""
+        name, words = self.character.name, folded(answer).split()
+        match self.matter.kind, words:
+            case "dice", _ if all(word in _DIE_WORDS or _is_die(word) for word in words):
+                return _command("spend", name, *(_DIE_WORDS.get(word, word) for word in words))
+            case "save", [word] if word in _SAVE_WORDS or re.fullmatch(r"-?\d+", word):
+                return _command("save", name, _SAVE_WORDS.get(word, word))
+            case "behind", [word] if word in YES_WORDS:
+                return _command("downtime", name, f"{self.character.days_behind}d")
+        return None
+
+
+class Agenda:
+    def __init__(self) -> None:
+        self._passed: set[Matter] = set()
+
+    def next_question(self, campaign: Campaign, status: Status) -> Question | None:
+        matters = list(_matters(status))
+        self._passed.intersection_update(matter for matter, _character in matters)
+        for matter, character in matters:
+            if matter in self._passed:
+                continue
+            if question := _ASKERS[matter.kind](matter, character, campaign, status):
+                return question
+        return None
+
+    def pass_over(self, question: Question, status: Status, *, with_saves: bool = True) -> None:
+        """Saves are answered oldest first, so to put one off is to put off all of that character's."""
+        self._passed.add(question.matter)
+        if with_saves and question.matter.kind != "dice":
+            self._passed.update(m for m, _c in _matters(status) if m.who == question.matter.who and m.kind == "save")
+
+    def pass_over_all(self, status: Status, *kinds: str) -> None:
+        self._passed.update(matter for matter, _character in _matters(status) if matter.kind in kinds)
+
+
+def _matters(status: Status) -> Iterator[tuple[Matter, CharacterStatus]]:
+    party = [c for c in status.characters.values() if c.present and c.life != "dead"]
+    yield from ((Matter("dice", c.key, status.now), c) for c in party if c.may_spend)
+    for character in party:
+        if character.days_behind:
+            yield Matter("behind", character.key), character
+        if character.saves_due:
+            # Someone who is behind collects a save a day, and to ask each day would be to nag.
+            newest = 0 if character.days_behind else character.saves_due[-1].at
+            yield Matter("save", character.key, newest), character
+
+
+def _about_dice(matter: Matter, character: CharacterStatus, campaign: Campaign, status: Status) -> Question | None:
+    upcoming = next_die(campaign, character)
+    if upcoming is None:
+        return None
+    count = character.may_spend
+    allowed = ngettext("{name} may spend {count} hit die.", "{name} may spend {count} hit dice.", count)
+    lines: list[Line] = [allowed.format(name=character.name, count=count)]
+    if character.spare_dice:
+        lines.append(Styled(spare_warning(character), "yellow"))
+    elif upcoming.room is not None:
+        text = _("Only {count} HP can be regained, so the rest of any roll is wasted.")
+        lines.append(Styled(text.format(count=upcoming.room), "yellow"))
+    how = (
+        _("Type the bare roll, r to roll it here, w to close a wound, or Enter to stop.")
+        if character.wounds
+        else _("Type the bare roll, r to roll it here, or Enter to stop.")
+    )
+    lines.append(Styled(how, "dim"))
+    prompt = _("{name} {hp}/{max_hp}, {die}").format(
+        name=character.name, hp=character.hp, max_hp=character.max_hp, die=die(upcoming.faces)
+    )
+    return Question(matter, character, lines, prompt)
+
+
+def _about_downtime(matter: Matter, character: CharacterStatus, campaign: Campaign, status: Status) -> Question:
+    days = character.days_behind
+    text = ngettext(
+        "{name} is {count} day behind the others. Was it downtime: fed, watered and rested?",
+        "{name} is {count} days behind the others. Were they downtime: fed, watered and rested?",
+        days,
+    )
+    lines: list[Line] = [
+        text.format(name=character.name, count=days),
+        Styled(_("Type y or n, or Enter to leave it for later."), "dim"),
+    ]
+    return Question(matter, character, lines, _("{name}, downtime?").format(name=character.name))
+
+
+def _about_save(matter: Matter, character: CharacterStatus, campaign: Campaign, status: Status) -> Question:
+    save = character.saves_due[0]
+    text = _("{name} has a Constitution save due since {time} ({cause}): {stakes}.").format(
+        name=character.name,
+        time=moment(save.at, status.setting),
+        cause=_(CAUSE_NAMES[save.cause]),
+        stakes=stakes(character),
+    )
+    after = character.exhaustion + character.levels_at_stake
+    lines: list[Line] = [Styled(text, "bold red") if after >= DEADLY_EXHAUSTION else text]
+    if character.levels_at_stake > 1 and after < DEADLY_EXHAUSTION:
+        warning = _("Warning: on a failure, exhaustion does not stop at {skipped}. It jumps to {after}.")
+        lines.append(Styled(warning.format(skipped=character.exhaustion + 1, after=after), "bold red"))
+    lines.append(Styled(_("Type the total, pass or fail, or Enter to leave it for later."), "dim"))
+    return Question(matter, character, lines, _("{name}, DC {dc}").format(name=character.name, dc=save.dc))
+
+
+_ASKERS = {"dice": _about_dice, "behind": _about_downtime, "save": _about_save}
+
+
+def _is_die(word: str) -> bool:
+    return bool(re.fullmatch(r"\d+|d\d+(:\w+)?", latin_dice(word)))
+
+
+def _command(name: str, *arguments: str) -> list[str]:
+    return [name, *["--"] * any(word.startswith("-") for word in arguments), *arguments]

@@ -1,0 +1,113 @@
+"""The input line, with the party above it. Only what was typed stays in the scrollback."""
+
+import asyncio
+from contextlib import suppress
+from textwrap import wrap
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.filters import has_completions
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.output import create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from cli.language import _
+from cli.lines import split_line
+from cli.output import Line, Styled, harmless, plain
+from cli.play.completer import LineCompleter
+from cli.play.evening import Evening
+from cli.play.history import PrivateHistory
+from cli.play.party_view import party_view
+from cli.views.errors import reason_lines
+from ledger.errors import LedgerError
+
+WATCH_SECONDS = 0.3
+_MENU_ROWS = 6
+_STYLES = {"bold": "bold", "dim": "ansibrightblack", "red": "ansired", "yellow": "ansiyellow", "green": "ansigreen"}
+
+
+class Terminal:
+    def __init__(self, evening: Evening) -> None:
+        self._evening = evening
+        self._history = PrivateHistory(evening.campaign.path if evening.campaign else None)
+        self._prompt = ""
+        self._above: list[Line] = []
+        self._drawn: tuple[object, StyleAndTextTuples] = (None, [])
+        output = create_output()
+        if isinstance(output, Vt100_Output):
+            # Nothing here needs the cursor's row, and to ask for it costs a round trip on every line.
+            output.enable_cpr = False
+        self._session: PromptSession[str] = PromptSession(
+            self._message,
+            rprompt=self._meaning,
+            history=self._history,
+            completer=LineCompleter(evening),
+            complete_while_typing=False,
+            reserve_space_for_menu=_MENU_ROWS,
+            output=output,
+        )
+
+    def read(self, prompt: str = "", above: list[Line] | None = None) -> str:
+        """Raises KeyboardInterrupt for Ctrl-C, and EOFError for Ctrl-D."""
+        self._prompt, self._above = prompt, above or []
+        return self._session.prompt(pre_run=self._start_watching)
+
+    def remember(self, line: str) -> None:
+        self._history.campaign = self._evening.campaign.path if self._evening.campaign else None
+        self._history.remember(line)
+
+    def _start_watching(self) -> None:
+        self._session.app.create_background_task(self._watch())
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            if self._evening.look_if_changed():
+                self._session.app.invalidate()
+
+    def _message(self) -> StyleAndTextTuples:
+        """Called several times for each key, so the party is laid out only when something has changed."""
+        app = self._session.app
+        prompt: StyleAndTextTuples = [("bold", harmless(self._prompt) + "> ")]
+        if app.is_done:
+            return prompt
+        rows, columns = app.output.get_size()
+        inputs = (self._evening.status, self._evening.trouble, self._above, rows, columns)
+        if inputs != self._drawn[0]:
+            lines = [*self._party(columns - 1, max(rows // 3 + (rows > 18), 1)), *_wrapped(self._above, columns - 1)]
+            self._drawn = inputs, [fragment for line in lines for fragment in _fragments(line)]
+        return self._drawn[1] + prompt
+
+    def _party(self, columns: int, rows: int) -> list[Line]:
+        if self._evening.status:
+            return party_view(self._evening.status, columns, rows)
+        trouble = self._evening.trouble
+        lines: list[Line] = [Styled(reason, "yellow") for reason in reason_lines(trouble)] if trouble else []
+        if trouble and trouble.remedies:
+            lines.append([_("Try:"), " ", ", ".join(trouble.remedies)])
+        return _wrapped(lines, columns)
+
+    def _meaning(self) -> StyleAndTextTuples:
+        """What a terse line stands for, shown before Enter is pressed."""
+        line = self._session.default_buffer.text
+        with suppress(LedgerError):
+            if not (self._prompt or self._session.app.is_done or has_completions()):
+                words = self._evening.words_of(line)
+                if words != split_line(line):
+                    return [(_STYLES["dim"], harmless(" ".join(words)))]
+        return []
+
+
+def _wrapped(lines: list[Line], columns: int) -> list[Line]:
+    return [
+        Styled(part, getattr(line, "style", ""))
+        for line in lines
+        for part in wrap(plain(line), max(columns, 1), break_on_hyphens=False)
+    ]
+
+
+def _fragments(line: Line) -> StyleAndTextTuples:
+    fragments: StyleAndTextTuples = [
+        (" ".join(_STYLES[word] for word in getattr(piece, "style", "").split()), harmless(piece))
+        for piece in ([line] if isinstance(line, str) else line)
+    ]
+    return [*fragments, ("", "\n")]

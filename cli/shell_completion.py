@@ -1,0 +1,92 @@
+"""Tab completion in bash, zsh and fish: click's scripts and protocol, with the prompt's candidates."""
+
+import os
+import re
+from functools import cache
+from typing import Any
+
+from click.shell_completion import (
+    BashComplete,
+    CompletionItem,
+    FishComplete,
+    ShellComplete,
+    ZshComplete,
+    add_completion_class,
+    shell_complete,
+)
+
+from cli.completion import offer, progress_of
+from cli.language import _
+from cli.main import restledger
+from cli.output import warn
+from cli.table import Table
+from ledger.errors import BadInput
+from projections.status import Status
+
+VARIABLE = "_RESTLEDGER_COMPLETE"
+
+_WORD_BREAKS = ("=", ":")
+_SPECIAL_TO_BASH = re.compile(r"[^\w,=+./-]")
+
+
+class _FromTheCampaign(ShellComplete):
+    def get_completions(self, args: list[str], incomplete: str) -> "list[CompletionItem[Any]]":
+        @cache
+        def status() -> Status | None:
+            # The shell has not yet expanded the words that it hands over.
+            named = progress_of(args).options.get("campaign", "")
+            campaign = Table(os.path.expanduser(os.path.expandvars(named))).campaign_if_any()  # noqa: PTH111
+            return campaign.status() if campaign else None
+
+        candidates, files = offer(args, incomplete, status)
+        if files and not candidates:
+            return [CompletionItem(incomplete, type="file")]
+        return [CompletionItem(word, help=about or None) for word, about in candidates]
+
+
+@add_completion_class
+class _Bash(_FromTheCampaign, BashComplete):
+    # A name may hold a *, and `hp=` wants its number without a space.
+    source_template = BashComplete.source_template.replace(
+        "COMPREPLY+=($value)", 'COMPREPLY+=("$value"); [[ $value != *= ]] || compopt -o nospace'
+    )
+
+    def get_completion_args(self) -> tuple[list[str], str]:
+        """Bash hands over `Bran=2h` and `14:05` as three words each."""
+        pieces, incomplete = super().get_completion_args()
+        words: list[str] = []
+        for piece in [*pieces, incomplete]:
+            if words and (piece in _WORD_BREAKS or words[-1].endswith(_WORD_BREAKS)):
+                words[-1] += piece
+            else:
+                words.append(piece)
+        return words[:-1], words[-1]
+
+    def format_completion(self, item: "CompletionItem[Any]") -> str:
+        """Bash puts a candidate on the line as it is, so a name has to be escaped here."""
+        begun = os.environ["COMP_WORDS"].split("\n")[int(os.environ["COMP_CWORD"]) :] or [""]
+        if begun[0].startswith(("'", '"')):
+            quote = begun[0][0]
+            word = _SPECIAL_TO_BASH.sub(lambda m: m[0] if m[0] == " " else f"{quote}\\{m[0]}{quote}", item.value)
+        else:
+            word = _SPECIAL_TO_BASH.sub(r"\\\g<0>", item.value)
+        # The script's `read` takes one level of backslashes off.
+        return item.type + "," + word.replace("\\", "\\\\")
+
+
+@add_completion_class
+class _Zsh(_FromTheCampaign, ZshComplete):
+    pass
+
+
+@add_completion_class
+class _Fish(_FromTheCampaign, FishComplete):
+    pass
+
+
+def answer_shell(instruction: str) -> int:
+    """`instruction` is the value of the variable, such as `bash_source`."""
+    if not shell_complete(restledger, {}, "restledger", VARIABLE, instruction):
+        return 0
+    warn([_("Set {variable} to bash_source, zsh_source or fish_source.").format(variable=VARIABLE)])
+    return BadInput.exit_status
