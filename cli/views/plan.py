@@ -46,7 +46,9 @@ def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
     yield from _fitness_lines(plan, plan.to_fitness, prefix)
     if sooner := plan.to_full_hp:
         yield ""
-        heading = _("Full HP alone come sooner: in {length}, at {time}")
+        heading = _("If only HP matter, everyone is healed in {length}, at {time}")
+        if sooner.end == plan.start:
+            heading = _("If only HP matter, the dice on offer are enough")
         yield from _series_lines(heading, sooner, plan, prefix)
 
 
@@ -104,7 +106,9 @@ def _fitness_lines(plan: Plan, series: Series, prefix: str) -> Iterator[Line]:
             heading = _("No series was found that leaves everyone fit. The best takes {length}, until {time}")
         yield from _series_lines(heading, series, plan, prefix)
     elif series.stages:
-        yield from _series_lines(_("Everyone is fit in {length}, at {time}"), series, plan, prefix)
+        at_once = series.end == plan.start
+        heading = _("The dice on offer make everyone fit") if at_once else _("Everyone is fit in {length}, at {time}")
+        yield from _series_lines(heading, series, plan, prefix)
     else:
         yield Styled(_("No rest helps.") if series.remaining else _("Everyone is fit already."), "bold")
     for key, needs in series.remaining.items():
