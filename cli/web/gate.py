@@ -1,0 +1,71 @@
+"""Lets a request through to the site that its key opens, or to none."""
+
+import re
+from collections.abc import Iterable
+from hmac import compare_digest
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from werkzeug.wrappers import Response
+
+from cli.language import N_, _, language
+from cli.web.listening import Reach
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+HEADERS = [
+    ("Content-Security-Policy", POLICY),
+    ("X-Content-Type-Options", "nosniff"),
+    ("X-Frame-Options", "DENY"),
+    ("Cross-Origin-Opener-Policy", "same-origin"),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+    # The address holds the key. With `no-referrer`, browsers would send our own forms with `Origin: null`.
+    ("Referrer-Policy", "same-origin"),
+]
+
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?", re.ASCII)
+_WRONG_HOST = N_("The page does not answer to this name. Use the address that restledger serve printed.")
+_WRONG_ORIGIN = N_("This request came from another site, so it was refused.")
+_WRONG_KEY = N_("This address has no valid key. Keys change whenever the page is started: ask the GM for the link.")
+
+
+class Gate:
+    """The key is the first part of the path, so it needs no cookie, and two links can be open in one browser."""
+
+    def __init__(self, reach: Reach, sites: dict[str, WSGIApplication]) -> None:
+        self._reach, self._sites, self._language = reach, sites, language.get()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start_guarded(status: str, headers: list[tuple[str, str]], *failure: Any) -> Any:
+            return start_response(status, [*headers, *HEADERS], *failure)
+
+        return self._opened(environ)(environ, start_guarded)
+
+    def _opened(self, environ: WSGIEnvironment) -> WSGIApplication:
+        host = environ.get("HTTP_HOST", "").lower()
+        named = _HOST.fullmatch(host)
+        if not named or not self._reach.answers_to(named[1] or named[2]):
+            return self._refusal(_WRONG_HOST)
+        if not _comes_from(host, environ):
+            return self._refusal(_WRONG_ORIGIN)
+        offered, _slash, path = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
+        for key, site in self._sites.items():
+            if compare_digest(key.encode(), offered.encode()):
+                environ["SCRIPT_NAME"], environ["PATH_INFO"] = f"/{key}", f"/{path}"
+                return site
+        return self._refusal(_WRONG_KEY)
+
+    def _refusal(self, reason: str) -> Response:
+        language.set(self._language)
+        return Response(_(reason) + "\n", 403, {"Cache-Control": "no-store"})
+
+
+def _comes_from(host: str, environ: WSGIEnvironment) -> bool:
+    """A link may be followed from anywhere, such as a chat; only the page itself may post."""
+    own = f"http://{host}"
+    if environ.get("HTTP_ORIGIN", own).lower() != own:
+        return False
+    only_looks = environ["REQUEST_METHOD"] in ("GET", "HEAD")
+    return only_looks or environ.get("HTTP_SEC_FETCH_SITE", "none") in ("same-origin", "none")

@@ -1,0 +1,79 @@
+"""The socket, and the names under which it can be reached."""
+
+import socket
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import NamedTuple
+
+import ifaddr
+
+from ledger.errors import BadInput
+from ledger.text import shortened
+
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 7420
+
+
+class Reach(NamedTuple):
+    """`own` is for a browser on this computer. `shared` are for other devices, likeliest first; none on loopback."""
+
+    own: str
+    shared: list[str]
+    names: frozenset[str]
+    everywhere: bool
+
+    def answers_to(self, hostname: str) -> bool:
+        """A stranger's site can point its own name at this computer, but it cannot pose as a bare address."""
+        return hostname in self.names or (self.everywhere and _is_address(hostname))
+
+
+def listen(host: str | None, port: int | None) -> socket.socket:
+    # An empty host would mean every network.
+    host = (host or "").strip().strip("[]") or LOOPBACK
+    try:
+        found = socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)
+        family, *_kind, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+        try:
+            return socket.create_server((address[0], USUAL_PORT if port is None else port, *address[2:]), family=family)
+        except OSError:
+            if port is not None:
+                raise
+            return socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        raise BadInput(
+            "cannot_listen",
+            "The page cannot listen on {host}: {reason}. Choose another --port, or a --host of this computer.",
+            remedies=["serve --port 0"],
+            host=shortened(host if port is None else f"{host}:{port}"),
+            reason=str(getattr(error, "strerror", error)).partition(" (while")[0],
+        ) from error
+
+
+def reach_of(listener: socket.socket, host: str | None) -> Reach:
+    bound, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
+    names = {"localhost", LOOPBACK, "::1", str(bound)} | ({host.strip().lower()} if host else set())
+    own, shared = bound, [] if bound.is_loopback else [bound]
+    if bound.is_unspecified:
+        own, shared = ip_address(LOOPBACK if bound.version == 4 else "::1"), _network_addresses(bound.version)
+    if not bound.is_loopback:
+        computer = socket.gethostname().lower()
+        names |= {computer, f"{computer.partition('.')[0]}.local"}
+    return Reach(_origin(own, port), [_origin(each, port) for each in shared], frozenset(names), bound.is_unspecified)
+
+
+def _network_addresses(version: int) -> list[IPv4Address | IPv6Address]:
+    found = (ip_address(i.ip if isinstance(i.ip, str) else i.ip[0]) for card in ifaddr.get_adapters() for i in card.ips)
+    usable = [each for each in found if each.version == version and not (each.is_loopback or each.is_link_local)]
+    # Home routers hand out the first two ranges; the others are mostly containers and tunnels.
+    return sorted(usable, key=lambda each: (not str(each).startswith("192.168."), not str(each).startswith("10.")))
+
+
+def _origin(address: IPv4Address | IPv6Address, port: int) -> str:
+    return f"http://{address}:{port}" if address.version == 4 else f"http://[{address}]:{port}"
+
+
+def _is_address(hostname: str) -> bool:
+    try:
+        ip_address(hostname)
+    except ValueError:
+        return False
+    return True
