@@ -53,6 +53,11 @@ def create(path: Path, work: Callable[[View], T], *, keep: bool = True) -> T:
         return _done(entries, work(view), keep)
 
 
+def backup(view: View, path: Path, *, overwrite: bool) -> int:
+    file.copy(view.entries, path, overwrite=overwrite)
+    return view.entries.head
+
+
 def _done(entries: Entries, result: T, keep: bool) -> T:
     if keep:
         entries.commit()

@@ -117,6 +117,10 @@ class Campaign:
 
         return verify(self, known_at)
 
+    def backup(self, path: str | Path, *, overwrite: bool = False) -> int:
+        """Copies the campaign to a file, as it stands at one moment. Returns how many entries the copy holds."""
+        return self.inspect(lambda view: access.backup(view, Path(path), overwrite=overwrite))
+
     def inspect(self, work: Callable[[View], T]) -> T:
         """Reads the file as it is, without first bringing its stored state up to date."""
         return access.inspect(self.path, work)

@@ -78,6 +78,16 @@ def created(path: Path) -> Iterator[Entries]:
                 draft.unlink()
 
 
+def copy(source: Entries, path: Path, *, overwrite: bool) -> None:
+    if os.path.lexists(path) and not overwrite:
+        raise _exists(path)
+    draft = path.with_name(f".restledger-{os.urandom(6).hex()}.part")
+    with _explained(path):
+        with closing(_connect(draft, "rwc")) as connection:
+            source.connection.backup(connection)
+        draft.replace(path)
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     # Without an explicit mode, SQLite would create a mistyped path.
     address = f"{path.absolute().as_uri()}?mode={mode}"
