@@ -1,0 +1,73 @@
+"""The naive model's own reader of command lines. It trusts them to be well formed."""
+
+import re
+import shlex
+from dataclasses import dataclass, field
+
+from tests.properties.naive_character import DAY, HOUR
+
+FLAGS = {"trance", "crit", "replace", "lasting", "unsafe", "when-ready", "fight", "spell", "meanwhile", "yes", "all"}
+SPANS = {"rest", "sleep", "awake", "exert", "wait", "downtime"}
+WHO_COMES_FIRST = {"damage", "heal", "temp", "deathsave", "stabilize", "revive", "afflict", "cure", "ability", "use"}
+WHO_COMES_FIRST |= {"join", "leave", "sheet", "set", "spend", "save", "claim"}
+
+
+@dataclass
+class Fact:
+    """A typed line; the ledger then fills in where it stands and whom it names."""
+
+    kind: str
+    who: list | None
+    words: list
+    options: dict
+    number: int = 0
+    start: int = 0
+    length: int = 0
+    order: float = 0
+    rest: int = 0
+    dice: list = field(default_factory=list)
+
+    @property
+    def end(self):
+        return self.start + self.length
+
+    def option(self, name, read=str, default=None):
+        return read(self.options[name][-1]) if name in self.options else default
+
+    def marks(self, option, name):
+        return any(listed == "party" or name in listed.split(",") for listed in self.options.get(option, ()))
+
+
+def parse(line):
+    kind, *tail = shlex.split(line)
+    words, options = [], {}
+    while tail:
+        word = tail.pop(0)
+        if word.startswith("--"):
+            options.setdefault(word[2:], []).append(True if word[2:] in FLAGS else tail.pop(0))
+        else:
+            words.append(word)
+    who = "party"
+    if kind in WHO_COMES_FIRST or (kind == "meal" and words):
+        who = words.pop(0)
+    elif kind in SPANS and len(words) == 2:
+        who = words.pop(1 if kind == "rest" else 0)
+    return Fact(kind, None if who == "party" else who.split(","), words, options)
+
+
+def duration(text):
+    return sum(int(count) * {"d": DAY, "h": HOUR, "m": 1}[unit] for count, unit in re.findall(r"(\d+)([dhm])", text))
+
+
+def moment(text, now):
+    day, hours, minutes = re.fullmatch(r"(?:day (\d+) )?(\d+):(\d+)", text).groups()
+    of_day = int(hours) * HOUR + int(minutes)
+    return (int(day) - 1) * DAY + of_day if day else now - (now - of_day) % DAY
+
+
+def spelled(minute):
+    return f"day {minute // DAY + 1} {minute % DAY // HOUR:02}:{minute % HOUR:02}"
+
+
+def pools(text):
+    return {int(size): int(count) for count, size in re.findall(r"(\d+)d(\d+)", text)}
