@@ -3,7 +3,7 @@
 Heights are in pixels and widths in per cent, so a chart fills any screen while its text keeps its size.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cli.language import N_, _
@@ -68,9 +68,10 @@ class Chart(NamedTuple):
     grid: int = GRID
 
 
-def chart_of(curves: Curves, key: str, setting: Setting) -> Chart:
+def chart_of(curves: Curves, key: str, setting: Setting, values: Sequence[str] | None = None) -> Chart:
+    """`values` chooses among the lanes hp, hd and exhaustion."""
     curve = curves.characters[key]
-    lanes = list(_lanes(curves, curve))
+    lanes = list(_lanes(curves, curve, values or tuple(_LANES)))
     floor = lanes[-1].top + lanes[-1].height
     shaded = sum(mark.entries for mark in curve.marks if mark.kind == "rest") <= _MOST_SHADED
     marks = [_drawn(mark, curves, floor, shaded, setting) for mark in curve.marks]
@@ -82,9 +83,10 @@ def _share(minute: int, curves: Curves) -> float:
     return (minute - curves.start) / max(curves.end - curves.start, 1)
 
 
-def _lanes(curves: Curves, curve: Curve) -> Iterator[Lane]:
+def _lanes(curves: Curves, curve: Curve, values: Sequence[str]) -> Iterator[Lane]:
     top = 0
-    for value, (label, height) in _LANES.items():
+    for value in values:
+        label, height = _LANES[value]
         points, maximum = curve.points[value], curve.points["max_hp"] if value == "hp" else []
         at_least = {"hd": curve.level, "exhaustion": DEADLY_EXHAUSTION}.get(value, 1)
         highest = max([at_least, 1, *(amount for _minute, amount in (*points, *maximum))])
