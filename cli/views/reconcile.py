@@ -67,7 +67,7 @@ def reconcile_lines(report: Reconciliation, prefix: str, *, everything: bool = F
     when = Styled(moment(report.claim.at, setting), "dim")
     yield [Styled(f"#{report.entry}", "cyan"), " ", when, "  ", entry_text(report.claim, setting)]
     if report.suggestions:
-        yield from (f"  {_gap_text(gap, setting)}" for gap in report.gaps)
+        yield from (f"  {gap_text(gap, setting)}" for gap in report.gaps)
         yield Styled(_("Each of these makes the claim hold, likeliest first:"), "bold")
     shown = report.suggestions if everything else report.suggestions[:SUGGESTIONS_ON_SCREEN]
     for rank, suggestion in enumerate(shown, 1):
@@ -89,7 +89,7 @@ def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
         for gap in report.gaps:
             text = _("{gap} A difference of {amount} is unexplained between #{since} and #{claim}.")
             amount = abs(gap.claimed - gap.actual)
-            yield "  " + text.format(gap=_gap_text(gap, setting), amount=amount, since=gap.since, claim=report.entry)
+            yield "  " + text.format(gap=gap_text(gap, setting), amount=amount, since=gap.since, claim=report.entry)
         yield _("An entry may be missing.")
         yield from _ways_on(report, prefix)
     if report.searched_from:
@@ -104,7 +104,7 @@ def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
         yield text.format(count=report.unlisted)
 
 
-def _gap_text(gap: Gap, setting: Setting) -> str:
+def gap_text(gap: Gap, setting: Setting) -> str:
     return _("{name}, {value}: the sheet says {claimed}, and the ledger {actual}.").format(
         name=setting.name(gap.who), value=_(VALUE_NAMES[gap.value]), claimed=gap.claimed, actual=gap.actual
     )
