@@ -11,6 +11,7 @@ from cli.catalogue import command_called
 from cli.commands.recording import Parsed, RecordingCommand
 from cli.language import _
 from cli.output import Line, collected
+from cli.play.dice import losses, next_die
 from cli.table import Table
 from cli.views.errors import reason_lines, remedies_of
 from cli.views.outcome import outcome_lines
@@ -46,8 +47,10 @@ class Desk:
         return self.record(Parsed(requests[0], dry_run=False, as_json=False))
 
     def record(self, parsed: Parsed) -> Reply:
-        """As the terminal does it: at once, unless it is a dry run or someone would die in hindsight."""
+        """As `play` does it: at once, unless it is a dry run, would lose hit dice, or kills in hindsight."""
         check_request(parsed.request)
+        if warnings := self._dice_lost_by(parsed.request):
+            return self.preview([parsed.request], " ".join(warnings))
         if not parsed.dry_run:
             with suppress(DiesInHindsight):
                 return self._recorded([parsed], [self.campaign.record(parsed.request)])
@@ -81,6 +84,13 @@ class Desk:
     def refusal(self, error: LedgerError) -> Reply:
         remedies = list(_clickable(remedies_of(error, self.campaign)))
         return Reply("refused", [*reason_lines(error)], http_status(error), remedies=remedies)
+
+    def _dice_lost_by(self, request: Request) -> list[str]:
+        if request.yes:
+            return []
+        party = self.campaign.status().characters.values()
+        holding_spares = [each for each in party if each.spare_dice and next_die(self.campaign, each)]
+        return list(losses(self.campaign, request, holding_spares))
 
     def _entered(self, requests: Sequence[Request], previewed: Outcome | None) -> list[Outcome]:
         """All or none. Without `previewed`, a dry run."""

@@ -36,6 +36,8 @@ function morph(old, fresh) {
   }
   let next = old.firstChild;
   for (const child of wanted) {
+    // The white space round something that has gone must not stand in the way of what stays.
+    while (child.nodeType === Node.ELEMENT_NODE && next?.nodeType === Node.TEXT_NODE) next = dropped(next);
     if (next && identity(next) === identity(child)) {
       morph(next, child);
       next = next.nextSibling;
@@ -43,11 +45,14 @@ function morph(old, fresh) {
       old.insertBefore(child, next);
     }
   }
-  while (next) {
-    const extra = next;
-    next = next.nextSibling;
-    extra.remove();
-  }
+  while (next) next = dropped(next);
+}
+
+// Returns what came after it.
+function dropped(node) {
+  const next = node.nextSibling;
+  node.remove();
+  return next;
 }
 
 // One request at a time, and always for the latest address: a dragged slider asks faster than anyone answers.
@@ -101,7 +106,7 @@ async function fragment(url, options = {}) {
     const response = await fetch(url, { ...options, headers: { "X-Fragment": "1" } });
     const holder = document.createElement("template");
     const text = await response.text();
-    if (response.headers.get("Content-Type").startsWith("text/html")) holder.innerHTML = text;
+    if (response.headers.get("Content-Type")?.startsWith("text/html")) holder.innerHTML = text;
     else holder.content.append(text);
     return holder.content;
   } catch {
@@ -121,33 +126,50 @@ async function openPanel(url) {
   (panelBody.querySelector("input[type=text][required]") ?? panelBody).focus();
 }
 
-let posting = false;
+// Forms are sent one at a time, in the order in which the GM sent them.
+let posted = Promise.resolve();
+const waiting = new WeakSet();
 
-async function post(form, submitter) {
-  if (posting) return;
-  posting = true;
-  try {
-    const fields = new FormData(form, submitter);
-    const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
-    const content = await fragment(form.getAttribute("action"), { method: "POST", body });
-    if (content) await showReply(content, form);
-  } finally {
-    posting = false;
+function post(form, submitter) {
+  if (waiting.has(form)) return;
+  const fields = new FormData(form, submitter);
+  const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+  const isLine = form === line?.form;
+  // The line is free at once: a GM does not wait for one answer before typing the next command.
+  if (isLine) {
+    rememberLine();
+    line.value = "";
+    renewToken(form);
+  } else {
+    waiting.add(form);
   }
+  posted = posted.then(async () => {
+    const content = await fragment(form.getAttribute("action"), { method: "POST", body });
+    const reply = content?.querySelector(".reply");
+    waiting.delete(form);
+    // A form that got no answer keeps its token, so that trying again cannot record twice.
+    if (reply) renewToken(form);
+    if (isLine && !line.value && (!reply || reply.matches(".refused"))) {
+      line.value = fields.get("line");
+      if (!reply) form.elements.once.value = fields.get("once");
+    }
+    const recorded = reply?.matches(".recorded");
+    if (recorded && !isLine) form.reset();
+    if (content) showReply(content, recorded);
+  });
 }
 
-async function showReply(content, form) {
-  const reply = content.querySelector(".reply");
-  const recorded = reply?.classList.contains("recorded");
-  // A form that got its answer may be sent again. One that got none keeps its token, so trying again is safe.
-  if (form.elements.once && reply) form.elements.once.value = reply.dataset.once;
-  if (form === line?.form) rememberLine();
-  if (reply && !reply.classList.contains("refused") && (recorded || form === line?.form)) form.reset();
+function renewToken(form) {
+  if (form.elements.once) form.elements.once.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+function showReply(content, recorded) {
   if (recorded) panel.close();
   const place = panel.open ? panelReply : dockReply;
   place.replaceChildren(content);
   if (panel.open) place.scrollIntoView({ block: "nearest" });
-  place.querySelector(".confirm")?.focus();
+  // In the middle of typing the next line, its Enter must not land on Confirm.
+  if (!(document.activeElement === line && line.value)) place.querySelector(".confirm")?.focus();
   if (recorded) {
     // From here on, the GM wants to see what the entry did.
     const url = new URL(address);
@@ -222,10 +244,15 @@ document.addEventListener("input", (event) => {
 
 document.addEventListener("keydown", (event) => {
   if (panel.open) return;
-  if (event.key === "Escape") {
+  const field = event.target;
+  if (event.key === "Enter" && field.matches(".foremost input") && field.value.trim().startsWith("+")) {
+    event.preventDefault();
+    field.value = field.value.replace("+", "");
+    field.form.requestSubmit(field.form.querySelector("[value=heal]"));
+  } else if (event.key === "Escape") {
     dockReply?.replaceChildren();
     for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = false;
-  } else if (event.key === "/" && line && !event.target.matches("input[type=text]")) {
+  } else if (event.key === "/" && line && !field.matches("input[type=text]")) {
     event.preventDefault();
     line.focus();
   }
