@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.corrections import Item
-from ledger.order import OPENING, Position
+from ledger.order import BEGINNING, OPENING, Position
 from projections.history import History
 from projections.secrecy import without_names
 from projections.trace import Finding, Step
@@ -39,24 +39,27 @@ class Row(Struct, gc=False):
 
 
 class _Walk:
-    def __init__(self, history: History, position: Position) -> None:
-        self.fold, start = history.checkpoint_before(position, tracing=True)
-        self._facts = history.timeline.facts(start)
+    """A fold, and the facts that it has yet to meet."""
+
+    def __init__(self, history: History, position: Position, *, complete: bool) -> None:
+        self.fold, start = history.checkpoint_before(BEGINNING if complete else position, tracing=True)
+        self._facts = iter(()) if complete else history.timeline.facts(start)
         self._next = next(self._facts, None)
 
     def go_before(self, position: Position, most: int | None = None) -> bool:
         """False if it is more than `most` facts away."""
-        self.fold.apply(islice(self._facts_before(position), most))
         if self._next and self._next[1].position < position:
-            return False
+            self.fold.apply(islice(self._facts_before(position), most))
+            if self._next and self._next[1].position < position:
+                return False
         if position[0] >= self.fold.next_due:
             self.fold.advance(position[0])
         return True
 
-    def take_one(self) -> None:
-        if self._next:
-            fact, self._next = self._next, next(self._facts, None)
-            self.fold.apply((fact,))
+    def take(self, item: Item) -> None:
+        """`item` must be the next fact."""
+        self._next = next(self._facts, None)
+        self.fold.apply((item[:2],))
 
     def vitals(self, who: Iterable[str]) -> dict[str, Vitals]:
         characters = self.fold.state.characters
@@ -68,8 +71,11 @@ class _Walk:
             yield fact
 
 
-def chronicle(history: History, items: Iterable[Item]) -> Iterator[Row]:
-    """`items` must be in game order. Undone entries and corrections come through with no effects."""
+def chronicle(history: History, items: Iterable[Item], *, complete: bool = False) -> Iterator[Row]:
+    """`items` must be in game order. Undone entries and corrections come through with no effects.
+
+    `complete` promises that they begin with entry 1 and skip no fact, which spares reading each one twice.
+    """
     walk: _Walk | None = None
     waiting: deque[Row] = deque()
     unfinished: dict[int, Row] = {}
@@ -77,11 +83,11 @@ def chronicle(history: History, items: Iterable[Item]) -> Iterator[Row]:
     def collect(walk: _Walk) -> None:
         fold = walk.fold
         for step in fold.steps:
-            if step.entry in unfinished:
-                unfinished[step.entry].steps.append(without_names(step) if history.players else step)
+            if row := unfinished.get(step.entry):
+                row.steps.append(without_names(step, row.event.secret) if history.players else step)
         for finding in fold.findings:
-            if finding.entry in unfinished:
-                unfinished[finding.entry].findings.append(without_names(finding) if history.players else finding)
+            if row := unfinished.get(finding.entry):
+                row.findings.append(without_names(finding, row.event.secret) if history.players else finding)
         fold.steps.clear()
         fold.findings.clear()
 
@@ -102,12 +108,11 @@ def chronicle(history: History, items: Iterable[Item]) -> Iterator[Row]:
             if walk and unfinished:
                 finish_spans(walk, event.at)
             if walk is None or not walk.go_before(position, None if unfinished else _LONGEST_WALK):
-                walk = _Walk(history, position)
+                walk = _Walk(history, position, complete=complete)
                 walk.go_before(position)
-            collect(walk)
             row.before = walk.vitals(event.who)
             unfinished[number] = row
-            walk.take_one()
+            walk.take(item)
             collect(walk)
             if event.end == event.at:
                 row.after = walk.vitals(event.who)

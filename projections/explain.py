@@ -95,7 +95,7 @@ def _rest_steps(history: History, character: Character) -> Iterator[Step]:
             left = after
         blocked_by = ""
         if not character.takes_part:
-            blocked_by = "dead" if character.life == "dead" else "away"
+            blocked_by = character.absence
         elif status.left == 0:
             blocked_by = "limit" if status.ready is not None else "needs_sleep"
         elif kind.needs_hp and not character.hp:

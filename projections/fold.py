@@ -76,8 +76,10 @@ _FOR_THE_CAMPAIGN: dict[type[events.Event], Callable[[Scene, Any], None]] = {
     events.Note: _nothing,
     events.Session: _nothing,
 }
-_REACH_THE_DEAD = (events.Revive, events.Sheet, events.Claim, events.Leave)
-_REACH_THE_ABSENT = (events.Revive, events.Sheet, events.Claim, events.Leave, events.Set)
+# Someone may be back by the time that these end, so they are judged then.
+_JUDGED_AT_THE_END = (events.Rest, events.Downtime, events.Sleep, events.Awake)
+_REACH_THE_DEAD = (events.Revive, events.Sheet, events.Claim, events.Leave, *_JUDGED_AT_THE_END)
+_REACH_THE_ABSENT = (*_REACH_THE_DEAD, events.Set)
 
 
 class Fold(Scene):

@@ -12,6 +12,7 @@ from projections.setting import Setting
 from projections.trace import Finding, Step
 
 if TYPE_CHECKING:
+    from projections.camps import CampStatus
     from projections.requests import Request
 
 
@@ -25,6 +26,8 @@ class Outcome(Struct):
     findings: list[Finding] = []
     recorded: bool = False
     setting: Setting = cast(Setting, None)
+    # For a camp: how its rest stands if nothing disturbs it.
+    camp: "CampStatus | None" = None
 
     hindsight: bool = False
     now_before: int | None = None

@@ -25,7 +25,9 @@ _MOST_CORRECTED_SHOWN = 20
 
 
 class Recorder:
-    """Records entries inside one transaction. After an error it must not be used again.
+    """Records entries inside one transaction. After an error, let the transaction roll back.
+
+    An error in the request itself (a name, a number, a time) enters nothing, so later requests can still be checked.
 
     With `together`, a bare undo takes all of them back at once.
     """
@@ -63,6 +65,10 @@ class Recorder:
         outcome = self._enter(request, previewed, brief=False)
         outcome.setting = self.setting
         self._judge(request, outcome)
+        if isinstance(outcome.event, events.Camp):
+            from projections.camps import open_camps
+
+            outcome.camp = next((camp for camp in open_camps(self.history()) if camp.entry == outcome.entry), None)
         return outcome
 
     def add(self, request: requests.Request, *, lenient: bool = False) -> list[Finding]:

@@ -1,13 +1,18 @@
 """Requests that might work where one was forbidden. `Campaign.remedies` keeps those that do."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from math import ceil
+from typing import Any
 
 from msgspec.structs import replace
 
 from ledger import events
 from ledger.clock import DAY, duration_text
 from projections import requests
-from projections.outcome import Forbidden
+from projections.outcome import Forbidden, Outcome
+from projections.retyping import request_of
+from projections.setting import Setting
 from projections.trace import Finding
 
 REASON = "reason"
@@ -21,11 +26,38 @@ def candidates(refusal: Forbidden) -> Iterator[tuple[str, requests.Request]]:
         request, event = amendment.request, event.fact
     request = replace(request, typed="")
     findings = {finding.code: finding for finding in refusal.outcome.findings if finding.problem}
+    if "overdraft" in findings:
+        yield "restock", _restock(refusal.outcome)
     for finding in findings.values():
         name = refusal.outcome.setting.name(finding.who)
         yield from _steps_to_take_first(finding, name, event)
         for code, changed in _variations(request, event, finding, refusal.outcome.findings):
             yield code, requests.Amend(amendment.entry, changed) if amendment else changed
+
+
+def prolonged(
+    number: int, rest: events.Rest, findings: list[Finding], setting: Setting
+) -> tuple[int, requests.Request] | None:
+    """For a rest that strain has broken: the end that outlasts it, and the amendment that gives it that end."""
+    causes = (finding.data.get("because") or {**finding.data, "code": finding.code} for finding in findings)
+    end = max((cause["at"] for cause in causes if cause["code"] == "strain" and "at" in cause), default=0)
+    kind, request = setting.rules.rests.get(rest.rest), request_of(rest, setting)
+    if end <= rest.end or kind is None or kind.daily or request is None:
+        return None
+    return end, requests.Amend(number, replace(request, duration=duration_text(end - rest.at)))
+
+
+def _restock(outcome: Outcome) -> requests.Request:
+    """All that the entry would use of each supply that runs short."""
+    used: defaultdict[str, float] = defaultdict(float)
+    for finding in outcome.findings:
+        if finding.code == "overdraft":
+            used[finding.data["supply"]] += finding.data["needed"] - finding.data["left"]
+    for step in outcome.steps:
+        if step.value == "supplies" and step.data["supply"] in used:
+            used[step.data["supply"]] += step.before - step.after
+    enough: dict[str, Any] = {supply: ceil(round(amount, 6)) for supply, amount in used.items()}
+    return requests.Stock(**enough)
 
 
 def _variations(
@@ -71,9 +103,6 @@ def _steps_to_take_first(finding: Finding, name: str, event: events.Event) -> It
             yield "first", requests.Rest(finding.data["per"])
         case "no_wound":
             yield "first", requests.Afflict(name, "wound")
-        case "overdraft":
-            enough = max(int(finding.data["needed"] * len(event.who) * max((event.end - event.at) // DAY, 1)), 1)
-            yield "restock", requests.Stock(**{finding.data["supply"]: enough})  # type: ignore[arg-type]
         case "too_many_dice" | "no_such_die" | "rest_did_not_count":
             if not finding.data.get("spent") and isinstance(event, events.Spend):
                 yield "by_hand", requests.Heal(name, sum(roll or 0 for _, roll in event.dice))

@@ -103,10 +103,17 @@ class Character(Record):
     rests: list[tuple[int, str, int]] = []
     rested_until: int = NEVER
     allowance: Allowance | None = None
+    # Of other rests that ended in the same minute, as forced ones can.
+    tied_allowances: tuple[Allowance, ...] = ()
 
     @property
     def takes_part(self) -> bool:
         return self.life != "dead" and self.left_at is None
+
+    @property
+    def absence(self) -> str:
+        """Why they take no part."""
+        return "dead" if self.life == "dead" else "away"
 
 
 class Disturbance(Record, array_like=True):
@@ -164,6 +171,8 @@ class Ongoing(Record):
     in_armor: tuple[str, ...] = ()
     disturbances: list[Disturbance] = []
     progress: dict[str, Progress] = {}
+    # Of a sleep or a sleep gap: those who were dead or away as it began.
+    absent: tuple[str, ...] = ()
 
 
 class State(Record):

@@ -14,6 +14,7 @@ from cli.output import say
 from cli.progress import progress
 from cli.table import Table
 from projections.history import History
+from projections.secrecy import has_secrets
 
 if TYPE_CHECKING:
     from cli.formats.exports import Written
@@ -38,21 +39,28 @@ if TYPE_CHECKING:
 )
 @click.pass_context
 def export_command(ctx: click.Context, /, **_params: Any) -> None:
-    from cli.formats.exports import format_of, write_export
+    from cli.formats.exports import EXCEL_ROWS, format_of, write_export
 
     table, given = ctx.ensure_object(Table), given_values(ctx.command, ctx)
     path, overwrite = Path(given.pop("file")), given.pop("overwrite", False)
     format_of(path.suffix)
-    reading = reading_of(table, given, players=given.pop("players", False))
+    players = given.pop("players", False)
+    reading = reading_of(table, given, players=players)
     wanted = filter_of(given)
     check_may_write(path, table.campaign.path, overwrite=overwrite)
 
-    def write(history: History) -> "Written":
+    def write(history: History) -> "tuple[Written, bool]":
         with written_whole(path) as file, progress(_("Exporting"), history.timeline.last) as done:
-            return write_export(history, path.suffix, file, wanted, done)
+            written = write_export(history, path.suffix, file, wanted, done)
+        return written, not players and has_secrets(history.entries, history.timeline.last)
 
-    entries, holds_secrets = reading.read(write)
+    (entries, rows, is_whole), keeps_secrets = reading.read(write)
     text = ngettext("Wrote {count} entry to {path}.", "Wrote {count} entries to {path}.", entries)
     say([text.format(count=entries, path=path)])
-    if holds_secrets:
-        say([_("It holds secret text. For a copy to hand out, add --players.")])
+    if keeps_secrets:
+        say([_("The campaign has secret entries, and this copy is the GM's. For one to hand out, add --players.")])
+    if path.suffix.lower() == ".jsonl" and (players or not is_whole):
+        say([_("It is not the whole ledger, so import cannot read it back.")])
+    if rows > EXCEL_ROWS:
+        text = _("Excel opens only its first {rows} rows. For Excel, export to .xlsx, which goes on to further sheets.")
+        say([text.format(rows=EXCEL_ROWS)])

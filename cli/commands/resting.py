@@ -36,6 +36,7 @@ wake_command = RecordingCommand(
         who(required=False),
         *_TERMS,
         option("--at", "TIME", N_("When it ends. Default: now, or at its full length.")),
+        option("--for duration", "DURATION", N_("How long it lasts in all.")),
     ],
     placed=False,
 )

@@ -2,6 +2,8 @@ const search = document.querySelector(".search");
 const input = search.querySelector("input");
 const output = search.querySelector("output");
 const folded = (text) => text.normalize("NFKC").toLowerCase().replaceAll("ё", "е");
+const jump = search.querySelector("select");
+const headings = document.querySelectorAll(".chapter > h3");
 let chapters;
 let timer;
 
@@ -51,12 +53,27 @@ input.addEventListener("input", () => {
   }, 120);
 });
 
-// A link to an entry shows it among its neighbours.
-document.addEventListener("click", (event) => {
-  if (input.value && event.target.closest('a[href^="#e"]')) {
-    input.value = "";
-    filter();
+function showAll() {
+  if (!input.value) return;
+  input.value = "";
+  filter();
+}
+
+// A link to an entry, or a click on its number, shows it among its neighbours.
+document.addEventListener("click", ({ target }) => {
+  if (target.closest('a[href^="#e"]')) showAll();
+  if (target.matches(".entries .number")) {
+    showAll();
+    location.hash = target.parentElement.id;
   }
+});
+
+for (const heading of headings) jump.add(new Option(heading.textContent));
+jump.hidden = headings.length < 2;
+jump.addEventListener("change", () => {
+  showAll();
+  headings[jump.selectedIndex - 1]?.scrollIntoView();
+  jump.selectedIndex = 0;
 });
 
 search.hidden = false;

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from cli.language import _, ngettext
 from cli.words.units import (
@@ -17,6 +18,9 @@ from cli.words.units import (
 from projections.rules.model import DEADLY_EXHAUSTION
 from projections.setting import Setting
 from projections.status import CharacterStatus, RestStatus, Status
+
+if TYPE_CHECKING:
+    from projections.camps import CampStatus
 
 _MOST_SAVES_LISTED = 5
 
@@ -138,11 +142,14 @@ def supplies_text(status: Status) -> str:
 
 
 def camp_texts(status: Status) -> Iterator[str]:
+    for camp in status.camps:
+        yield f"#{camp.entry} {rest_name(camp.kind)}, {period(camp.start, camp.end, status.setting)}"
+        yield from camp_standing(camp, status.setting)
+
+
+def camp_standing(camp: "CampStatus", setting: Setting) -> Iterator[str]:
     from cli.words.findings import finding_lines
 
-    setting = status.setting
-    for camp in status.camps:
-        yield f"#{camp.entry} {rest_name(camp.kind)}, {period(camp.start, camp.end, setting)}"
-        if holding := [key for key in camp.who if all(finding.who != key for finding in camp.findings)]:
-            yield _("holds for {names}").format(names=names(holding, setting))
-        yield from (text for _finding, text in finding_lines(camp.findings, setting))
+    if holding := [key for key in camp.who if all(finding.who != key for finding in camp.findings)]:
+        yield _("holds for {names}").format(names=names(holding, setting))
+    yield from (text for _finding, text in finding_lines(camp.findings, setting))

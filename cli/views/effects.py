@@ -48,6 +48,8 @@ def _worth_telling(event: events.Event, step: Step) -> bool:
         case "rested":
             # A kind other than the one asked for has a finding, unless it is a better one.
             return isinstance(event, events.Rest) and event.minutes < DAY and step.data["kind"] != event.rest
+        case "slept":
+            return event.end - event.at <= DAY
         case "may_spend":
             return bool(step.data["needed"])
         case "joined" | "maximum" if isinstance(event, events.Join):

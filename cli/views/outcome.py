@@ -9,7 +9,7 @@ from cli.views.effects import columns, effect_lines
 from cli.views.json_rows import difference_json, finding_json, step_json
 from cli.words.entries import entry_text
 from cli.words.findings import finding_lines
-from cli.words.units import entry_list, moment, names, period
+from cli.words.units import duration, entry_list, moment, names, period
 from ledger import events
 from ledger.clock import time_text
 from projections.outcome import Outcome
@@ -120,10 +120,30 @@ def _started(outcome: Outcome) -> Iterator[Line]:
 
 
 def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
+    if outcome.camp:
+        from cli.views.conditions import camp_standing
+
+        yield from (f"  {text}" for text in camp_standing(outcome.camp, outcome.setting))
+        text = _("Undisturbed, it ends at {time}. Record what happens, then: {command}")
+        yield text.format(time=moment(outcome.camp.end, outcome.setting), command=f"{prefix}wake")
+    if outcome.findings and isinstance(outcome.event, events.Rest):
+        yield from _fresh_start(outcome, outcome.event, prefix)
     if any(finding.code == "claim_fails" for finding in outcome.findings) and isinstance(outcome.event, events.Claim):
         yield _("To look for the cause: {command}").format(command=f"{prefix}reconcile {outcome.entry}")
     if any(step.rule == "con_changed" and not step.data["with_hp"] for step in outcome.steps):
         yield _("Maximum HP stays as it was. If the sheet's has changed too, record it with --hp.")
+
+
+def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
+    from cli.lines import command_line
+    from projections.remedies import prolonged
+
+    if found := prolonged(outcome.entry, rest, outcome.findings, outcome.setting):
+        end, amendment = found
+        text = _("Starting again takes {length} more, until {time}: {command}")
+        yield text.format(
+            length=duration(end - rest.end), time=moment(end, outcome.setting), command=prefix + command_line(amendment)
+        )
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:

@@ -125,6 +125,8 @@ def _cures(plan: Plan, key: str, needs: Needs) -> list[requests.Request]:
 
 
 def _needs_text(needs: Needs) -> str:
+    # The HP that a drain holds back are told as the drain.
+    needs = needs._replace(hp=max(needs.hp - needs.drain, 0))
     return ", ".join(_(_NEEDS[name]).format(count=count) for name, count in needs._asdict().items() if count)
 
 

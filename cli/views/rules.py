@@ -50,6 +50,11 @@ _HARDSHIPS = {
     "hunger_save_dc": N_("DC of a Constitution save against hunger: {amount}."),
 }
 _FAILED_SAVE = N_("Exhaustion for failing the save: {amount}.")
+# The rulings that no key turns round.
+_OTHER_WAYS = {
+    "awake-meals": N_("To play otherwise, record such days with no --food or --water."),
+    "short.limit": N_("To play otherwise, name the whole party in every short rest."),
+}
 
 
 def rule_sections(rules: RuleSet) -> list[Section]:
@@ -215,8 +220,8 @@ def _exhaustion(rules: RuleSet) -> Iterator[str]:
 
 def _ruling(key: str, text: str) -> str:
     ruling = _("Ruling: {text}").format(text=_(text))
+    if key in _OTHER_WAYS:
+        return f"{ruling} {_(_OTHER_WAYS[key])}"
     if keys := keys_behind(key):
         return _("{ruling} To play otherwise, set {keys} in a house rule.").format(ruling=ruling, keys=", ".join(keys))
-    if key == "awake-meals":
-        return _("{ruling} To play otherwise, record such days with no --food or --water.").format(ruling=ruling)
     return ruling

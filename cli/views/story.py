@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from cli.language import _
+from cli.output import Styled
 from cli.views.effects import effect_texts
 from cli.views.evidence import recorded_text
 from cli.words.entries import entry_text, what_text
@@ -23,22 +24,23 @@ from projections.setting import Setting
 
 
 class Passage(Struct, gc=False):
-    """One entry. `effects` are by name, with the party's own under an empty one; `findings` are (is a problem,
-    text); `formerly` is how it read before it was corrected; `corrections` are (entry, text)."""
+    """One entry. `effects` are (names, text, is alarming), with no names if it befell all of `who` or the supplies;
+    `findings` are (is a problem, text); `formerly` is how it read before it was corrected; `corrections` are
+    (entry, text)."""
 
     row: Row
     day: str
     time: str
     who: str
     what: str
-    effects: list[tuple[str, str]]
+    effects: list[tuple[str, str, bool]]
     findings: list[tuple[bool, str]]
     formerly: str
     corrections: list[tuple[int, str]]
 
 
-def passages(history: History, items: Iterable[Item]) -> Iterator[Passage]:
-    """`items` must be in game order."""
+def passages(history: History, items: Iterable[Item], *, complete: bool = False) -> Iterator[Passage]:
+    """Takes what `chronicle` takes."""
     setting = history.setting
 
     @lru_cache(maxsize=256)
@@ -46,7 +48,7 @@ def passages(history: History, items: Iterable[Item]) -> Iterator[Passage]:
         return number, correction_text(recorded(history, number), setting)
 
     day_text = lru_cache(maxsize=1)(lambda day: date(day * DAY, setting))
-    for row, first, corrections in with_corrections(history, chronicle(history, items)):
+    for row, first, corrections in with_corrections(history, chronicle(history, items, complete=complete)):
         event = row.event
         yield Passage(
             row,
@@ -54,21 +56,50 @@ def passages(history: History, items: Iterable[Item]) -> Iterator[Passage]:
             clock_text(event.at),
             "" if isinstance(event, events.Correction) else names(event.who, setting),
             what_text(event, setting),
-            [(setting.name(key), text) for key, text in effects_of(row, setting).items()],
+            _grouped_effects(row, setting),
             findings_of(row, setting) if row.findings else [],
             _formerly(first, event, setting) if first else "",
-            [explained(made.entry.number) for made in corrections],
+            [explained(made.entry.number) for made in corrections] if corrections else [],
         )
 
 
-def effects_of(row: Row, setting: Setting) -> dict[str, str]:
-    """By character key, with the party's own last."""
-    if not row.steps:
-        return {}
-    texts = {key: "; ".join(own) for key, own in effect_texts(row.event, row.steps, setting).items()}
-    if "" in texts:
-        texts[""] = texts.pop("")
-    return texts
+def without_retellings(told: Iterable[Passage]) -> Iterator[Passage]:
+    """Leaves out a correction that was explained under the entry that it corrects, unless it has a story of its own."""
+    explained: set[int] = set()
+    for passage in told:
+        if passage.corrections:
+            explained.update(number for number, _text in passage.corrections)
+        elif passage.row.entry in explained:
+            continue
+        yield passage
+
+
+def effects_of(row: Row, setting: Setting) -> dict[str, list[str]]:
+    """By character key, with the party's own under an empty one."""
+    # What may be spent is advice for that moment, and no part of the history.
+    steps = [step for step in row.steps if step.rule != "may_spend"]
+    return effect_texts(row.event, steps, setting) if steps else {}
+
+
+def _grouped_effects(row: Row, setting: Setting) -> list[tuple[str, str, bool]]:
+    effects = effects_of(row, setting)
+    supplies = effects.pop("", None)
+    befell: dict[str, list[str]] = {}
+    for key, own in effects.items():
+        befell.setdefault(_sentence(own), []).append(key)
+    grouped = [
+        (
+            "" if tuple(keys) == row.event.who else names(keys, setting),
+            text,
+            Styled in map(type, effects[keys[0]]),
+        )
+        for text, keys in befell.items()
+    ]
+    return [*grouped, ("", _sentence(supplies), False)] if supplies else grouped
+
+
+def _sentence(effects: list[str]) -> str:
+    return "; ".join(effects).replace(" -> ", " → ")
 
 
 def findings_of(row: Row, setting: Setting) -> list[tuple[bool, str]]:

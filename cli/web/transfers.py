@@ -8,9 +8,9 @@ from flask import Flask, request, send_file
 from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
+from cli.formats import sheets
 from cli.formats.exports import format_of, write_export
 from cli.formats.sheet_import import import_sheets
-from cli.formats import sheets
 from cli.formats.sheets import SheetReading
 from cli.language import N_
 from cli.output import harmless

@@ -7,6 +7,7 @@ from cli.words.units import (
     AFFLICTION_NAMES,
     SUPPLY_NAMES,
     VALUE_NAMES,
+    damage_name,
     die,
     duration,
     entry_list,
@@ -63,7 +64,7 @@ def _rolled(event: events.Rolled, setting: Setting) -> str:
     if isinstance(event, events.Damage):
         half = [key for key in event.half if key in event.who]
         details = [
-            *(event.rolls, event.type, event.source, _("critical") if event.crit else ""),
+            *(event.rolls, damage_name(event.type), event.source, _("critical") if event.crit else ""),
             _("half for {names}").format(names=names(half, setting)) if half else "",
         ]
         return with_details(_("damage {amount}").format(amount=event.amount), details)
@@ -147,7 +148,7 @@ def _sheet(event: events.Sheet) -> Iterator[str]:
         yield _("+{amount} on each hit die").format(amount=event.die_bonus)
     for trait, text in _DEFENCES.items():
         if (types := getattr(event, trait)) is not None:
-            yield _(text).format(types=", ".join(types) or "-")
+            yield _(text).format(types=", ".join(map(damage_name, types)) or "-")
 
 
 def rules_text(name: str, options: object) -> str:

@@ -57,6 +57,8 @@ def finding_text(finding: Finding, setting: Setting) -> str:
     if finding.code == "fell_back":
         because = _reason(data["because"]["code"], data["because"], setting)
         return _("counts as: {rest}, because {reason}").format(rest=rest_name(data["lesser"]), reason=because)
+    if finding.code == "rest_did_not_count" and data["rest"] == finding.entry:
+        return _("hit dice follow a rest, and there was none before this")
     text = _reason(finding.code, data, setting)
     if "days" in data:
         days = ngettext("{count} day does not count: {reason}", "{count} days do not count: {reason}", data["days"])
@@ -69,7 +71,10 @@ def finding_lines(findings: Iterable[Finding], setting: Setting) -> list[tuple[F
     grouped: dict[tuple[int, str], list[Finding]] = {}
     for finding in findings:
         grouped.setdefault((finding.entry, finding_text(finding, setting)), []).append(finding)
-    return [(same[0], f"{names((f.who for f in same), setting)}: {text}") for (_, text), same in grouped.items()]
+    return [
+        (same[0], f"{names(dict.fromkeys(f.who for f in same), setting)}: {text}")
+        for (_, text), same in grouped.items()
+    ]
 
 
 def _reason(code: str, data: dict[str, Any], setting: Setting) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cli.language import N_, _, ngettext
 from cli.words.units import number
-from projections.rules.formulas import flaw_of
+from projections.rules.formulas import tree_of
 
 _AMOUNTS = {
     "level": N_("your level"),
@@ -50,13 +50,11 @@ _RELATIONS: dict[type[ast.cmpop], str] = {
     ast.GtE: N_("at least"),
 }
 _MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
-# People write no formula this deep, and a walk of one would run out of stack.
-_MOST_NODES = 250
 
 
 def in_prose(formula: str) -> str:
-    tree = ast.Constant(0) if flaw_of(formula) else ast.parse(formula.strip(), mode="eval").body
-    return _amount(tree) if len(list(ast.walk(tree))) <= _MOST_NODES else formula
+    """Each part is worded once: saying one twice would double the work at every level of nesting."""
+    return _amount(tree_of(formula))
 
 
 def _amount(node: ast.expr) -> str:
@@ -86,8 +84,9 @@ def _amount(node: ast.expr) -> str:
         case ast.BoolOp(operator, [first, *others]) if not _is_yes_or_no(node):
             # As an amount, `a or b` gives one of its sides.
             rest = others[0] if len(others) == 1 else ast.BoolOp(operator, others)
-            sides = (first, rest) if isinstance(operator, ast.Or) else (rest, ast.Constant(0))
-            return _amount(ast.IfExp(first, *sides))
+            if isinstance(operator, ast.Or):
+                return _("{amount}, or {other} if that is 0").format(amount=_term(first), other=_term(rest))
+            return _amount(ast.IfExp(first, rest, ast.Constant(0)))
     return _("{amount} if {condition}").format(amount=1, condition=_condition(node))
 
 
@@ -119,13 +118,13 @@ def _operation(node: ast.BinOp) -> str:
 
 def _call(function: str, arguments: list[ast.expr]) -> str:
     first, last = arguments[0], arguments[-1]
-    whole = f"({_amount(first)})" if isinstance(first, ast.IfExp) else _amount(first)
     if function in ("ceil", "floor"):
-        return (_("{amount}, rounded up") if function == "ceil" else _("{amount}, rounded down")).format(amount=whole)
+        rounded = _("{amount}, rounded up") if function == "ceil" else _("{amount}, rounded down")
+        return rounded.format(amount=_term(first) if isinstance(first, ast.IfExp) else _amount(first))
     if len(arguments) == 2 and isinstance(first, ast.Constant) and not isinstance(last, ast.Constant):
         return _call(function, [last, first])
     if len(arguments) == 2 and isinstance(last, ast.Constant | ast.Name):
-        whole = f"({whole})" if isinstance(first, ast.Call) else whole
+        whole = _term(first) if isinstance(first, ast.IfExp | ast.Call) else _amount(first)
         bounded = _("{amount}, but at least {bound}") if function == "max" else _("{amount}, but at most {bound}")
         return bounded.format(amount=whole, bound=_term(last))
     chosen = _("the greater of {others} and {last}") if function == "max" else _("the lesser of {others} and {last}")
@@ -155,7 +154,9 @@ def _clause(node: ast.expr) -> str:
 
 def _comparisons(node: ast.Compare) -> Iterator[str]:
     for (left, right), operator in zip(pairwise([node.left, *node.comparators]), map(type, node.ops), strict=True):
-        if isinstance(left, ast.Constant):
+        if left is not node.left and not isinstance(left, ast.Constant | ast.Name):
+            yield _("that is {relation} {right}").format(relation=_(_RELATIONS[operator]), right=_term(right))
+        elif isinstance(left, ast.Constant):
             yield _comparison(right, _MIRRORED.get(operator, operator), left)
         else:
             yield _comparison(left, operator, right)

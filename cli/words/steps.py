@@ -8,6 +8,7 @@ from cli.words.units import (
     CAUSE_NAMES,
     SUPPLY_NAMES,
     VALUE_NAMES,
+    damage_name,
     die,
     duration,
     moment,
@@ -80,9 +81,9 @@ _SENTENCES = {
 }
 _FACTORS = {
     "half": N_("halved"),
-    "resist": N_("resisted"),
-    "immune": N_("immune"),
-    "vulnerable": N_("doubled"),
+    "resist": N_("halved by resistance"),
+    "immune": N_("stopped by immunity"),
+    "vulnerable": N_("doubled by vulnerability"),
 }
 _STOPS = {
     "maximum": N_("the maximum"),
@@ -97,6 +98,11 @@ _BLOCKS = {
     "no_strain": N_("{rest}: only after damage or exertion"),
     "dead": N_("{rest}: not for the dead"),
     "away": N_("{rest}: not while away"),
+}
+_DEFENCES_LOST = {
+    "resist": N_("no longer resists: {types}"),
+    "immune": N_("no longer immune to: {types}"),
+    "vulnerable": N_("no longer vulnerable to: {types}"),
 }
 _MAXIMUM_CAUSES = {"lasting_drain": N_("a lasting drain"), "rested": N_("the rest lifts drains")}
 
@@ -204,6 +210,10 @@ def _set(step: Step, setting: Setting) -> str:
     )
 
 
+def _defence_replaced(step: Step, setting: Setting) -> str:
+    return _(_DEFENCES_LOST[step.data["trait"]]).format(types=", ".join(map(damage_name, step.data["lost"])))
+
+
 def _supply(step: Step, setting: Setting) -> str:
     before = "" if step.before is None else f"{number(step.before)} -> "
     return f"{_(SUPPLY_NAMES[step.data['supply']])}: {before}{number(step.after)}"
@@ -237,4 +247,5 @@ _OWN_WORDS: dict[str, Callable[[Step, Setting], str]] = {
     "supply": _supply,
     "may_spend": _may_spend,
     "rest_stands": _rest_stands,
+    "defence_replaced": _defence_replaced,
 }

@@ -36,6 +36,10 @@ AFFLICTION_NAMES = {
     "poison": N_("poison"),
     "no-healing": N_("no healing"),
 }
+_DAMAGE_TYPES = {
+    *(N_("acid"), N_("bludgeoning"), N_("cold"), N_("fire"), N_("force"), N_("lightning"), N_("necrotic")),
+    *(N_("piercing"), N_("poison"), N_("psychic"), N_("radiant"), N_("slashing"), N_("thunder")),
+}
 
 
 def date(minute: int, setting: Setting) -> str:
@@ -75,6 +79,10 @@ def die(faces: int) -> str:
 
 def rest_name(kind: str) -> str:
     return _(_RESTS[kind]) if kind in _RESTS else _("{kind} rest").format(kind=kind)
+
+
+def damage_name(kind: str) -> str:
+    return _(kind) if kind in _DAMAGE_TYPES else kind
 
 
 def names(keys: Iterable[str], setting: Setting) -> str:

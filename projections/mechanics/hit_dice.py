@@ -27,9 +27,15 @@ def dice_to_spend(character: Character) -> int:
     return min(allowance.dice, allowance.spare + character.hd) if allowance else 0
 
 
+def allowance_from(character: Character, rest: int) -> Allowance | None:
+    if character.allowance is None or character.allowance.rest == rest:
+        return character.allowance
+    return next((allowance for allowance in character.tied_allowances if allowance.rest == rest), None)
+
+
 def spend(scene: Scene, character: Character, spending: events.Spend) -> None:
-    allowance = character.allowance
-    if allowance is None or allowance.rest != spending.rest or character.rested_until != scene.minute:
+    allowance = allowance_from(character, spending.rest)
+    if allowance is None or character.rested_until != scene.minute:
         scene.reject(character.key, "rest_did_not_count", rest=spending.rest)
         return
     for spent, (faces, roll) in enumerate(spending.dice):

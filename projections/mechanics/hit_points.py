@@ -163,8 +163,6 @@ def _tell_death_saves(scene: Scene, character: Character, rule: str) -> None:
 def stabilize(scene: Scene, character: Character, _: events.Stabilize) -> None:
     if character.life == "dying":
         _set_life(scene, character, "stable", "stabilized")
-    elif character.life == "up":
-        scene.reject(character.key, "not_dying")
 
 
 def wake_if_due(scene: Scene, character: Character) -> None:

@@ -35,7 +35,7 @@ def _first_that_fits(
             if _rested_before_interruption(character, span, lesser):
                 return lesser, first
         if kind.falls_back_to is None:
-            return None, obstacle
+            return None, first if first.code == obstacle.code else obstacle
         kind = scene.rules.rests[kind.falls_back_to]
     return None, first
 

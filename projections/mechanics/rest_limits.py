@@ -1,7 +1,9 @@
 """How often a kind of rest may be taken."""
 
+from functools import lru_cache
+
 from ledger.clock import DAY
-from projections.rules.model import RestKind, RuleSet
+from projections.rules.model import Limit, RestKind, RuleSet
 from projections.state import NEVER, Character
 
 
@@ -30,15 +32,24 @@ def use_limit(rules: RuleSet, character: Character, kind: RestKind, end: int, en
     while rests and rests[0][0] <= end - DAY and _forgotten(rules, character, rests[0], end):
         del rests[0]
     rests.append((end, kind.name, entry))
+    if character.rested_until != end:
+        character.tied_allowances = ()
+    elif character.allowance and character.allowance.rest != entry:
+        character.tied_allowances += (character.allowance,)
     character.rested_until = end
 
 
 def _forgotten(rules: RuleSet, character: Character, rest: tuple[int, str, int], now: int) -> bool:
-    kind = rules.rests.get(rest[1])
-    limit = kind.limit if kind else None
-    if limit is None:
-        return True
-    return rest[0] <= (character.renewed_at if limit.renewed_by_sleep else now - limit.minutes)
+    for limit in _limits_that_count(rules, rest[1]):
+        if rest[0] > (character.renewed_at if limit.renewed_by_sleep else now - limit.minutes):
+            return False
+    return True
+
+
+@lru_cache(maxsize=256)
+def _limits_that_count(rules: RuleSet, name: str) -> list[Limit]:
+    limits = {kind.name: kind.limit for kind in rules.rests.values() if kind.limit}
+    return [limit for own, limit in limits.items() if name == own or name in limit.shared_with]
 
 
 def last_end_of(character: Character, kind: RestKind) -> int:

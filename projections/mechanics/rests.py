@@ -28,8 +28,7 @@ def end_period(scene: Scene, span: Ongoing) -> None:
     for key in span.who:
         character = characters[key]
         if character.life == "dead" or character.left_at is not None:
-            kind, obstacle = None, Obstacle("dead" if character.life == "dead" else "away", span.kind)
-            dice = 0
+            kind, obstacle, dice = None, Obstacle(character.absence, span.kind), 0
         elif asked is None:
             kind, obstacle, dice = None, Obstacle("no_such_rest", span.kind), 0
         else:
@@ -139,7 +138,8 @@ def _conclude(scene: Scene, character: Character, span: Ongoing, whole: RestKind
     elif span.forced:
         scene.remark(key, "forced")
     if progress.lesser_because and progress.counted:
-        scene.remark(key, "fell_back", lesser=progress.lesser_kind, because=to_builtins(progress.lesser_because))
+        because = to_builtins(progress.lesser_because) | {"start": span.start}
+        scene.remark(key, "fell_back", lesser=progress.lesser_kind, because=because)
     ailing = any(affliction.kind in ("disease", "poison") for affliction in character.afflictions)
     if whole and whole.convalescence and progress.completed and ailing:
         character.advantage_until = span.end + DAY

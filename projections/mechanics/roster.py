@@ -78,7 +78,10 @@ def _apply_sheet(scene: Scene, character: Character, sheet: events.Sheet, rule: 
         character.die_bonus = sheet.die_bonus
     for trait in ("resist", "immune", "vulnerable"):
         if (kinds := getattr(sheet, trait)) is not None:
-            setattr(character, trait, tuple(map(folded, kinds)))
+            kinds = tuple(map(folded, kinds))
+            if lost := [kind for kind in getattr(character, trait) if kind not in kinds]:
+                scene.tell(character.key, "defence_replaced", trait=trait, lost=lost)
+            setattr(character, trait, kinds)
     if sheet.needs_no is not None:
         if "sleep" in character.needs_no and "sleep" not in sheet.needs_no:
             skip_passed_marks(scene, character)

@@ -59,6 +59,8 @@ def _begin(scene: Scene, span: Ongoing) -> None:
     state = scene.state
     if span.daily:
         span.due = min(span.start + DAY, span.end)
+    if span.activity in ("sleep", "awake"):
+        span.absent = tuple(key for key in span.who if not state.characters[key].takes_part)
     for other in state.ongoing:
         _disturb(span, other)
         _disturb(other, span)
@@ -86,11 +88,15 @@ def end_period(scene: Scene, span: Ongoing) -> None:
         for character in map(scene.state.characters.__getitem__, span.who):
             if not character.takes_part:
                 continue
+            span.absent = tuple(key for key in span.absent if key != character.key)
             if span.asleep:
                 credit_sleep(scene, character, span.end - span.start - minutes_awake_in(span, character))
             else:
                 end_day_awake(scene, character, span)
     if span.due == span.end:
+        for key in span.absent:
+            if not (character := scene.state.characters[key]).takes_part:
+                scene.reject(key, character.absence)
         _finish(scene, span)
     else:
         span.disturbances = [disturbance for disturbance in span.disturbances if disturbance.end >= span.due]

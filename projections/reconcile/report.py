@@ -100,8 +100,7 @@ def _suggestion(rehearsed: Rehearsed, claim: int, setting: Setting) -> Suggestio
     deaths = sorted(after.dead & set().union(*rehearsed.deaths) - before.dead)
     odds = _odds(mistakes) * _DEATH ** len(deaths) * _weight(mended) / _weight(broken)
 
-    steps = [_request(mistake, setting) for mistake in mistakes]
-    steps = [replace(step, yes=True) if dying else step for step, dying in zip(steps, rehearsed.deaths, strict=True)]
+    steps = [_request(m, setting, bool(dying)) for m, dying in zip(mistakes, rehearsed.deaths, strict=True)]
     undos = [step for step in steps if isinstance(step, requests.Undo)]
     if len(undos) == 2 and undos[0].only == undos[1].only:
         steps = [requests.Undo(undos[0].entries + undos[1].entries, undos[0].only, yes=bool(deaths))]
@@ -113,14 +112,17 @@ def _weight(problems: set[tuple[int, bool]]) -> float:
     return prod(sorted((_CLAIM_MENDED if is_claim else _PROBLEM_MENDED for _, is_claim in problems), reverse=True)[:3])
 
 
-def _request(mistake: Mistake, setting: Setting) -> requests.Request:
+def _request(mistake: Mistake, setting: Setting, kills: bool) -> requests.Request:
     if mistake.kind is Kind.CAME_BEFORE:
-        return requests.Move(mistake.entry, before=mistake.other)
+        return requests.Move(mistake.entry, before=mistake.other, yes=kills)
     if mistake.kind is Kind.CAME_AFTER:
-        return requests.Move(mistake.entry, after=mistake.other)
+        return requests.Move(mistake.entry, after=mistake.other, yes=kills)
     if mistake.truth is None or mistake.kind is Kind.NOT_THERE:
         camps = (number for number, event in mistake.along if isinstance(event, events.Camp))
-        return requests.Undo((*camps, mistake.entry), ",".join(map(setting.name, mistake.who)))
+        return requests.Undo((*camps, mistake.entry), ",".join(map(setting.name, mistake.who)), yes=kills)
     retyped = request_of(mistake.truth, setting)
     assert retyped is not None
-    return requests.Amend(mistake.entry, retyped)
+    if isinstance(mistake.truth, events.Rolled) and mistake.truth.dice:
+        # Repeating the dice keeps their roll on record; the bare total would drop it.
+        retyped = replace(retyped, amount=mistake.truth.dice)
+    return requests.Amend(mistake.entry, replace(retyped, yes=kills))

@@ -7,6 +7,7 @@ from ledger.clock import time_text
 from ledger.errors import BadInput
 from ledger.numbers import whole
 from ledger.text import bounded, choose, folded, matches, name_from, shortened
+from projections.damage_types import damage_type
 from projections.requests.base import Request, Whole
 from projections.requests.drafting import Drafting
 from projections.requests.values import ROLL_WORDS, roll_die, rolled
@@ -39,7 +40,7 @@ class Damage(Request):
         details: dict[str, Any] = {}
         if self.type or self.source or self.crit or self.half:
             details = {
-                "type": bounded(self.type.strip(), limits.NAME_CHARACTERS),
+                "type": damage_type(bounded(self.type, limits.NAME_CHARACTERS)),
                 "source": bounded(self.source),
                 "crit": self.crit,
                 "half": draft.some_of(self.half, common["who"]),

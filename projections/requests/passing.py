@@ -93,6 +93,10 @@ class Stock(Request):
 
     def event(self, draft: Drafting) -> events.Event:
         if self.food is None and self.water is None and self.kits is None:
-            raise BadInput("empty_stock", "Say what the party has, with --food, --water or --kits.")
+            raise BadInput(
+                "empty_stock",
+                "Say what the party has, with --food, --water or --kits. status shows what is left.",
+                remedies=["stock --food 10"],
+            )
         kits = None if self.kits is None else whole(self.kits)
         return events.Stock(**draft.common(self, None), food=quantity(self.food), water=quantity(self.water), kits=kits)

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger import events, order
-from ledger.clock import DAY, LONGEST_MINUTES, duration_text, parse_duration
+from ledger.clock import DAY, LONGEST_MINUTES, duration_text, parse_duration, split_time, time_text
 from ledger.errors import BadInput, Refused
 from ledger.numbers import quantity
 from ledger.text import bounded, choose, matches
@@ -57,6 +57,8 @@ class Rest(RestTerms):
     def event(self, draft: Drafting) -> events.Event:
         common, kind, minutes = self.planned(draft)
         camp = draft.earlier.camp if isinstance(draft.earlier, events.Rest) else None
+        if kind.overnight and not self.is_placed and not draft.replacing:
+            _check_not_in_camp(draft, common["who"])
         terms = self.terms(draft, common["who"])
         return events.Rest(**common, rest=kind.name, minutes=minutes, camp=camp, **terms)
 
@@ -100,15 +102,7 @@ class Camp(Rest):
             # No kind was given, so the first word is a name.
             request = replace(self, kind="", who=self.kind if self.who == PARTY else f"{self.kind},{self.who}")
         common, kind, minutes = request.planned(draft)
-        for span in draft.state.ongoing:
-            is_other = span.entry != (draft.replacing and draft.replacing.number)
-            if span.activity == "camp" and is_other and set(span.who) & set(common["who"]):
-                raise Refused(
-                    "already_camped",
-                    "They are already in camp (#{number}). End that first.",
-                    remedies=["wake"],
-                    number=span.entry,
-                )
+        _check_not_in_camp(draft, common["who"])
         planned = None if self.duration is None else minutes
         return events.Camp(**common, rest=kind.name, planned_minutes=planned, **self.terms(draft, common["who"]))
 
@@ -118,6 +112,12 @@ class Wake(RestTerms):
 
     command = "wake"
     who: str = PARTY
+    duration: Duration | None = None
+
+    @property
+    def is_placed(self) -> bool:
+        """`at` is its end, and its place is its camp's."""
+        return False
 
     def event(self, draft: Drafting) -> events.Event:
         if self.after is not None or self.before is not None or self.meanwhile or draft.replacing:
@@ -133,11 +133,32 @@ class Wake(RestTerms):
         rest = waking(camps[0], camp, draft.meets(camp.position), draft.state.now, draft.number)
         terms = self.terms(draft, camp.who)
         changes = {key: value for key, value in terms.items() if value or (key in ("food", "water") and value == 0)}
-        if self.at is not None:
-            changes["minutes"] = parse_duration(draft.time(self.at, rest.end) - rest.at)
+        if self.at is not None or self.duration is not None:
+            changes["minutes"] = self._minutes(draft, rest)
         changes |= {"note": bounded(self.note) or camp.note, "secret": self.secret or camp.secret}
         draft.checked(rest.position, changes.get("minutes", rest.minutes))
         return rest.model_copy(update=changes)
+
+    def _minutes(self, draft: Drafting, rest: events.Rest) -> int:
+        if self.at is None:
+            minutes = parse_duration(self.duration)
+        elif self.duration is not None:
+            raise BadInput("two_ends", "Give only one of --at and --for.")
+        else:
+            # A bare time is the morning after: the first such time since the camp began.
+            is_bare = isinstance(self.at, str) and not split_time(self.at)[0]
+            minutes = (draft.time(self.at, rest.at, ahead=True) if is_bare else draft.time(self.at)) - rest.at
+            if minutes <= 0:
+                raise BadInput(
+                    "wake_before_camp",
+                    "The camp began at {start}. Give a later time, or take the camp back.",
+                    remedies=[f"undo {rest.camp}"],
+                    start=time_text(rest.at),
+                )
+        kind = draft.meets(rest.position).rules.rests.get(rest.rest)
+        if kind and kind.daily and not (rest.force or self.force):
+            _check_whole_days(minutes)
+        return parse_duration(minutes)
 
 
 def waking(camp_number: int, camp: events.Camp, at_start: Fold, now: int, number: int) -> events.Rest:
@@ -163,6 +184,8 @@ class Downtime(RestTerms):
         minutes = parse_duration(self.duration)
         _check_whole_days(minutes)
         common = draft.common(self, self.who, minutes)
+        if not self.is_placed and not draft.replacing:
+            _check_not_in_camp(draft, common["who"])
         return events.Downtime(**common, minutes=minutes, **self.terms(draft, common["who"]))
 
 
@@ -192,6 +215,18 @@ def _delays(fold: Fold, who: Keys, kind: RestKind, end: int) -> list[int]:
     characters = fold.state.characters
     ends = (earliest_end(characters[key], kind, end) for key in who if key in characters)
     return [allowed - end for allowed in ends if allowed is not None]
+
+
+def _check_not_in_camp(draft: Drafting, who: Keys) -> None:
+    for span in draft.state.ongoing:
+        is_other = span.entry != (draft.replacing and draft.replacing.number)
+        if span.activity == "camp" and is_other and set(span.who) & set(who):
+            raise Refused(
+                "already_camped",
+                "They are already in camp (#{number}). End that first.",
+                remedies=["wake", f"undo {span.entry}"],
+                number=span.entry,
+            )
 
 
 def _check_whole_days(minutes: int) -> None:

@@ -7,6 +7,7 @@ from ledger import events, limits
 from ledger.errors import BadInput
 from ledger.numbers import whole
 from ledger.text import bounded, choose, folded, name_from
+from projections.damage_types import damage_type
 from projections.names import PARTY_WORDS, one_character
 from projections.requests.base import Request, Whole
 from projections.requests.drafting import Drafting
@@ -41,7 +42,7 @@ class SheetRequest(Request, kw_only=True):
             "needs_no": None if self.needs_no is None else tuple(choose(w, NEED_WORDS) for w in _listed(self.needs_no)),
             "die_bonus": None if self.die_bonus is None else whole(self.die_bonus),
             **{
-                key: _listed(text)
+                key: tuple(dict.fromkeys(map(damage_type, _listed(text))))
                 for key in ("resist", "immune", "vulnerable")
                 if (text := getattr(self, key)) is not None
             },

@@ -7,7 +7,7 @@ from ledger.corrections import Item
 from ledger.errors import BadInput, Refused
 from ledger.numbers import whole
 from ledger.text import folded, shortened
-from projections.mechanics.hit_dice import next_die
+from projections.mechanics.hit_dice import allowance_from, next_die
 from projections.names import one_character
 from projections.requests.base import Request, Whole
 from projections.requests.drafting import Drafting
@@ -61,7 +61,8 @@ class Spend(Request):
         self, character: Character, rest: int, earlier: events.Event | None
     ) -> tuple[tuple[int, int | None], ...]:
         held = dict(character.held)
-        spare = character.allowance.spare if character.allowance and character.allowance.rest == rest else 0
+        allowance = allowance_from(character, rest)
+        spare = allowance.spare if allowance else 0
         rolled_before = dict(enumerate(earlier.dice)) if isinstance(earlier, events.Spend) else {}
         dice = []
         for index, typed in enumerate(self.dice):

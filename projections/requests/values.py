@@ -1,7 +1,10 @@
 """Dice and lists of values, as people type them."""
 
 import re
+import sys
 from collections.abc import Mapping
+from importlib import import_module
+from types import ModuleType
 from typing import TypedDict
 
 from ledger import limits
@@ -43,14 +46,20 @@ def rolled(typed: str | int, earlier: Event | None = None) -> Roll:
     )
     if len(dice) > limits.DICE_CHARACTERS or not re.fullmatch(r"[\da-z+\-*/()<>%]+", dice):
         raise problem
-    import d20
-
+    d20 = _dice_library()
     try:
         result = d20.Roller(d20.RollContext(limits.DICE_ROLLED)).roll(dice, d20.SimpleStringifier())
         total = max(result.total, 0)
     except (d20.RollError, ArithmeticError, RecursionError):
         raise problem from None
     return {"amount": whole(total), "dice": dice, "rolls": result.result[: limits.TEXT_CHARACTERS]}
+
+
+def _dice_library() -> ModuleType:
+    # d20 pins a parser that imports these two by names which Python 3.15 no longer has.
+    sys.modules.setdefault("sre_parse", import_module("re._parser"))
+    sys.modules.setdefault("sre_constants", import_module("re._constants"))
+    return import_module("d20")
 
 
 def roll_die(faces: int) -> int:

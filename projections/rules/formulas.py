@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from ledger import limits
 
 ALL = limits.AMOUNT * 10
+# Evaluating a formula and wording it both recurse.
+MOST_NESTING = 40
 
 _FUNCTIONS: dict[str, Callable[..., float]] = {"min": min, "max": max, "floor": math.floor, "ceil": math.ceil}
 _SYNTAX = (
@@ -53,10 +55,12 @@ NAMES = (*Values._fields, "all")
 
 
 def flaw_of(formula: str) -> str | None:
-    """The piece of a formula that is not allowed, if any."""
+    """The piece of a formula that is not allowed, if any. It is the whole for one that is malformed or too deep."""
     try:
         tree = ast.parse(formula.strip(), mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return formula or "?"
+    if _nesting(tree) > MOST_NESTING:
         return formula
     called = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
     for node in ast.walk(tree):
@@ -74,6 +78,13 @@ def flaw_of(formula: str) -> str | None:
     return None
 
 
+def _nesting(tree: ast.AST) -> int:
+    depth, layer = 0, [tree]
+    while layer := [child for node in layer for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]:
+        depth += 1
+    return depth
+
+
 def evaluate(formula: str, values: Values) -> int:
     return int(evaluate_exactly(formula, values))
 
@@ -82,20 +93,20 @@ def evaluate(formula: str, values: Values) -> int:
 def evaluate_exactly(formula: str, values: Values) -> float:
     if formula.isdecimal():
         return min(int(formula), ALL)
-    result: float = _value_of(_tree(formula), values._asdict())
+    result: float = _value_of(tree_of(formula), values._asdict())
     return max(0, min(result, ALL))
 
 
 def branch_taken(formula: str, values: Values) -> ast.expr:
     """The arithmetic that gave the result, without the conditions that chose it."""
-    node = _tree(formula)
+    node = tree_of(formula)
     while isinstance(node, ast.IfExp):
         node = node.body if _value_of(node.test, values._asdict()) else node.orelse
     return node
 
 
 @lru_cache(maxsize=256)
-def _tree(formula: str) -> ast.expr:
+def tree_of(formula: str) -> ast.expr:
     # A stored rule set comes from a file that anyone may have edited.
     return ast.Constant(0) if flaw_of(formula) else ast.parse(formula.strip(), mode="eval").body
 

@@ -10,7 +10,7 @@ from ledger import limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
 from ledger.text import nearest, shortened
-from projections.rules.formulas import ALL, NAMES, flaw_of
+from projections.rules.formulas import ALL, MOST_NESTING, NAMES, flaw_of
 from projections.rules.model import Formula, Limit, Part, RestKind, RuleSet, SleepRules, SustenanceRules
 
 Table = dict[str, Any]
@@ -24,10 +24,25 @@ _PARTS: dict[str, type[Part]] = {"limit": Limit, "sleep": SleepRules, "sustenanc
 _SET_BY_THE_LEDGER = {(RuleSet, "options_in_use"), (RestKind, "name")}
 _OF_A_REST = {"safe", "tended", "armored"}
 _OF_A_NIGHT = {"food", "water"}
+# As rulebooks print them.
+_SIGNS = str.maketrans(
+    {
+        "\N{MULTIPLICATION SIGN}": "*",
+        "\N{DIVISION SIGN}": "/",
+        "\N{MINUS SIGN}": "-",
+        "\N{EN DASH}": "-",
+        "\N{LESS-THAN OR EQUAL TO}": "<=",
+        "\N{GREATER-THAN OR EQUAL TO}": ">=",
+    }
+)
 
 
 def checked_file(table: Table) -> Table:
     """The same table, with durations as minutes and formulas as one line of text."""
+    if isinstance(table.get("options"), list | str):
+        raise BadInput(
+            "bad_rules_value", "In the rules, options defines new options. To switch one on, give --option NAME."
+        )
     checked = _part(table, RuleSet, "", {"extends": str, "options": dict})
     for name, option in checked.get("options", {}).items():
         if option is not False:
@@ -132,7 +147,7 @@ def _names_in(model: type[Part], field: str) -> list[str]:
 
 def _formula(value: Any, names: list[str], key: str) -> str:
     is_number = type(value) in (int, float) and abs(value) <= ALL
-    formula = " ".join(str(value).split()) if is_number or isinstance(value, str) else ""
+    formula = " ".join(str(value).lower().translate(_SIGNS).split()) if is_number or isinstance(value, str) else ""
     if not 0 < len(formula) <= limits.FORMULA_CHARACTERS:
         raise BadInput(
             "bad_formula",
@@ -143,6 +158,16 @@ def _formula(value: Any, names: list[str], key: str) -> str:
     flaw = flaw_of(formula)
     nodes = [] if flaw else list(ast.walk(ast.parse(formula)))
     misplaced = (node.id for node in nodes if isinstance(node, ast.Name) and node.id in NAMES and node.id not in names)
+    if flaw == formula and not formula.isidentifier():
+        raise BadInput(
+            "bad_formula",
+            'In the rules, the formula {key} cannot be read: "{typed}". Use numbers, + - * / //, comparisons,'
+            " if and else, min, max, floor and ceil, nested {most} deep at most, and: {choices}.",
+            key=key,
+            typed=shortened(formula),
+            most=MOST_NESTING,
+            choices=", ".join(names),
+        )
     if flaw := flaw or next(misplaced, None):
         raise BadInput(
             "bad_formula",

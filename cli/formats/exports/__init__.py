@@ -20,9 +20,14 @@ class Format(NamedTuple):
 
 
 class Written(NamedTuple):
-    entries: int
-    holds_secrets: bool
+    """`rows` are counted only in CSV and TSV."""
 
+    entries: int
+    rows: int
+    is_whole: bool
+
+
+EXCEL_ROWS = 1_048_576
 
 FORMATS = {
     ".jsonl": Format("application/jsonl", "jsonl", "write_jsonl"),
@@ -57,4 +62,4 @@ def write_export(
     chosen = format_of(extension)
     selection = Selection(history, wanted or Filter(), done)
     getattr(import_module(f"{__name__}.{chosen.module}"), chosen.writer)(selection, file)
-    return Written(selection.written, selection.met_secrets and not history.players)
+    return Written(selection.written, selection.rows, selection.is_whole)

@@ -3,21 +3,16 @@
 import codecs
 import csv
 import re
+from functools import lru_cache
 from typing import BinaryIO
 
 from cli.formats.exports.selection import Selection
-from cli.formats.exports.tables import HISTORY_COLUMNS, Cells, history_rows
+from cli.formats.exports.tables import HISTORY_COLUMNS, history_rows
 from cli.language import language
 
 _FORMULA_SIGNS = "=+\\-@＝＋－＠"
 # Excel splits a CSV at the list separator of its own locale, so a cell may also start after the other one.
-_FORMULA_STARTS = {
-    delimiter: re.compile(f"(?:^{other})(?=\\s*[{_FORMULA_SIGNS}])")
-    for delimiter, other in {",": '|;"*(?!\\s)', ";": '|,"*(?!\\s)', "\t": ""}.items()
-}
-_TEXT_COLUMNS = [
-    HISTORY_COLUMNS.index(name) for name in ("date", "who", "text", "note", "effects", "findings", "recorded", "by")
-]
+_OTHER_CELL_STARTS = {",": '|;"*(?!\\s)', ";": '|,"*(?!\\s)', "\t": ""}
 
 
 def write_csv(selection: Selection, file: BinaryIO) -> None:
@@ -29,14 +24,18 @@ def write_tsv(selection: Selection, file: BinaryIO) -> None:
 
 
 def _write(selection: Selection, file: BinaryIO, delimiter: str) -> None:
+    formula_start = re.compile(f"(?:^{_OTHER_CELL_STARTS[delimiter]})(?=\\s*[{_FORMULA_SIGNS}])")
+
+    @lru_cache(maxsize=4096)
+    def no_formula(text: str) -> str:
+        return formula_start.sub("\\g<0>'", text)
+
     # Without the byte order mark, Excel reads the file in the system's old code page.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file), delimiter=delimiter)
     writer.writerow((*HISTORY_COLUMNS, "head_entry", "head_hash"))
-    formula_start = _FORMULA_STARTS[delimiter]
-    head: Cells = [selection.history.timeline.last, selection.head_hash]
-    for cells in history_rows(selection):
-        for column in _TEXT_COLUMNS:
-            if (text := cells[column]) and formula_start.search(str(text)):
-                cells[column] = formula_start.sub("\\g<0>'", str(text))
-        writer.writerow(cells + head)
-        head = [None, None]
+    selection.rows = 1
+    head: tuple[object, object] = selection.history.timeline.last, selection.head_hash
+    for cells in history_rows(selection, no_formula):
+        writer.writerow((*cells, *head))
+        head = None, None
+        selection.rows += 1

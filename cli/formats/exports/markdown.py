@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import BinaryIO
 
 from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
 from cli.views import conditions
-from cli.views.story import Passage, passages, session_heading
+from cli.views.story import Passage, passages, session_heading, without_retellings
 from projections.reading import status
 from projections.setting import Setting
 from projections.status import CharacterStatus
 
 # What CommonMark, GitHub, Obsidian or Discord would act on inside a line. No user's text ever starts a line.
 _ACTIVE = re.compile(
-    r"""[\\`*_\[\]|~$^<{] | >(?<!->) | &(?=\#?\w+;) | \#(?!\d+(?![\w/-]))
+    r"""[\\`*_\[\]|~$^<{] | > | &(?=\#?\w+;) | \#(?!\d+(?![\w/-]))
     | =(?:(?==)|(?<===)) | %(?:(?=%)|(?<=%%)) | :(?=//|:) | \.(?<=[wW]{3}\.) | @(?=\w)""",
     re.VERBOSE,
 )
@@ -27,6 +28,8 @@ def write_markdown(selection: Selection, file: BinaryIO) -> None:
     file.writelines(f"{lines}\n".encode() for lines in _document(selection))
 
 
+# Names, and most sentences, come up again and again.
+@lru_cache(maxsize=4096)
 def inert(text: str) -> str:
     return _ACTIVE.sub(_escaped, harmless(text)).strip()
 
@@ -42,7 +45,7 @@ def _document(selection: Selection) -> Iterator[str]:
         yield f"\n## {_('The party')}\n"
         yield from (_character(character, history.setting) for character in party)
     session, day = None, ""
-    for passage in passages(history, selection.items()):
+    for passage in without_retellings(passages(history, selection.items(), complete=not selection.is_filtered)):
         if (current := selection.session_at(passage.row.event.position)) is not session:
             session, day = current, ""
             yield f"\n## {inert(session_heading(session))}"
@@ -74,9 +77,15 @@ def _entry(passage: Passage) -> Iterator[str]:
     if note := row.event.note and inert(row.event.note):
         text += f" — *{note}*"
     marks = [f"#{row.entry}", *[_("undone")] * row.undone, *[_("secret")] * row.event.secret]
-    yield f"- {passage.time} {f'~~{text}~~' if row.undone else text} ({', '.join(marks)})"
-    for name, effect in passage.effects:
-        yield f"*{inert(name) if name else _('Supplies')}:* {inert(effect)}"
+    text = f"~~{text}~~" if row.undone else text
+    below = []
+    for names, effect, _alarming in passage.effects:
+        if names:
+            below.append(f"*{inert(names)}:* {inert(effect)}")
+        else:
+            text += f" · {inert(effect)}"
+    yield f"- {passage.time} {text} ({', '.join(marks)})"
+    yield from below
     for problem, finding in passage.findings:
         yield (_("Problem: {text}") if problem else _("Note: {text}")).format(text=inert(finding))
     if passage.formerly:

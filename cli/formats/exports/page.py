@@ -12,22 +12,25 @@ from cli.formats.exports.selection import Selection
 from cli.html.environment import STYLE, environment
 from cli.language import _
 from cli.views.rules import rule_sections
-from cli.views.story import Passage, passages, session_heading
+from cli.views.story import Passage, passages, session_heading, without_retellings
 from ledger.clock import DAY
 from ledger.order import CLOSING
-from projections.audit import audit
+from projections.audit import Audit, audit
 from projections.curves import Curves, curves
 from projections.log import selected
 from projections.reading import status
 
 # Over more days than this a chart shows only the trend, so the last week gets charts of its own.
 _MOST_LEGIBLE_DAYS = 30
+# Past this, a pixel stands for dozens of entries, and the trend is taken from the checkpoints.
+_MOST_FACTS_PLOTTED = 20_000
 
 
 def write_html(selection: Selection, file: BinaryIO) -> None:
     history = selection.history
     style = STYLE.read_text(encoding="utf-8") + STYLE.with_name("export.css").read_text(encoding="utf-8")
     script = STYLE.with_name("search.js").read_text(encoding="utf-8")
+    report = _audit(selection)
     pieces = (
         environment()
         .get_template("export.html")
@@ -36,7 +39,8 @@ def write_html(selection: Selection, file: BinaryIO) -> None:
             status=status(history, selection.wanted.who),
             stretches=_stretches(selection),
             sessions=_sessions(selection),
-            report=audit(history),
+            report=report,
+            problems=len({issue.finding.entry for issue in report.problems}),
             sections=rule_sections(history.setting.rules),
             style=Markup(style),
             script=Markup(script),
@@ -44,7 +48,7 @@ def write_html(selection: Selection, file: BinaryIO) -> None:
             " img-src data:; base-uri 'none'; form-action 'none'",
         )
     )
-    pieces.enable_buffering(200)
+    pieces.enable_buffering(20)
     file.writelines(piece.encode() for piece in pieces)
 
 
@@ -52,14 +56,25 @@ def _allowed(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
+def _audit(selection: Selection) -> Audit:
+    """Of the selected entries and characters."""
+    report = audit(selection.history)
+    if selection.is_filtered and (report.problems or report.notes):
+        shown, who = {item.number for item in selected(selection.history, selection.wanted)}, selection.characters
+        for issues in (report.problems, report.notes):
+            issues[:] = [i for i in issues if i.finding.entry in shown and (not who or i.finding.who in who)]
+    return report
+
+
 def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
     """The charts cover the time of the selected entries."""
     history, wanted, who = selection.history, selection.wanted, selection.characters
     if wanted.start is None and wanted.end is None and wanted.session is None:
-        whole = curves(history, who=who)
+        whole = curves(history, who=who, most_facts=_MOST_FACTS_PLOTTED)
     elif first := next(selected(history, wanted), None):
         last = next(selected(history, wanted, backwards=True))
-        whole = curves(history, (first.event.at - 1, CLOSING), (last.event.end, CLOSING), who=who)
+        after, until = (first.event.at - 1, CLOSING), (last.event.end, CLOSING)
+        whole = curves(history, after, until, who=who, most_facts=_MOST_FACTS_PLOTTED)
     else:
         return
     if whole.end - whole.start <= _MOST_LEGIBLE_DAYS * DAY:
@@ -71,6 +86,8 @@ def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
 
 def _sessions(selection: Selection) -> Iterator[tuple[str, Iterator[tuple[str, Iterator[Passage]]]]]:
     """Headings, each with its days, each with its passages."""
-    told = passages(selection.history, selection.items(everything=True))
+    told = without_retellings(
+        passages(selection.history, selection.items(everything=True), complete=not selection.is_filtered)
+    )
     for session, within in groupby(told, lambda passage: selection.session_at(passage.row.event.position)):
         yield session_heading(session), groupby(within, lambda passage: passage.day)

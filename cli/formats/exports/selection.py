@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cli.language import _, ngettext
 from cli.words.units import moment
 from ledger.corrections import Item
-from ledger.order import Position
+from ledger.order import END, Position
 from projections.history import History
 from projections.log import Filter, selected
 from projections.names import PARTY, keys_named
@@ -21,11 +21,13 @@ _REPORT_EVERY = 500
 
 
 class Selection:
+    """It counts the entries that are `written`, and the `rows` of a format that has only one table."""
+
     def __init__(self, history: History, wanted: Filter, done: Callable[[int], object] | None) -> None:
         self.history = history
         self.wanted = wanted
         self.written = 0
-        self.met_secrets = False
+        self.rows = 0
         self._done = done
         self._session = 0
 
@@ -34,9 +36,13 @@ class Selection:
         """The keys of those asked for by name; none for the whole party."""
         return keys_named(self.wanted.who, self.history.latest.state) or ()
 
-    @property
+    @cached_property
     def is_filtered(self) -> bool:
         return bool(self.characters) or replace(self.wanted, who=PARTY, everything=False) != Filter()
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.is_filtered and self.history.until == END
 
     @cached_property
     def head_hash(self) -> str:
@@ -44,9 +50,7 @@ class Selection:
 
     def items(self, *, everything: bool = False) -> Iterator[Item]:
         wanted = replace(self.wanted, everything=True) if everything else self.wanted
-        for item in self.counted(selected(self.history, wanted)):
-            self.met_secrets |= item.event.secret
-            yield item
+        return self.counted(selected(self.history, wanted))
 
     def counted(self, entries: Iterable[T]) -> Iterator[T]:
         for entry in entries:

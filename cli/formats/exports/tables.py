@@ -1,7 +1,7 @@
 """The rows of the spreadsheet formats. Column names are the same in every language."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
@@ -14,8 +14,10 @@ from cli.words.entries import entry_text, what_text
 from cli.words.findings import finding_text
 from cli.words.units import LIFE_NAMES, date, die
 from ledger.clock import DAY, time_text
+from ledger.entry import Entry
 from projections.chronicle import Row, Vitals, chronicle
 from projections.evidence import recorded
+from projections.history import History
 from projections.log import selected
 from projections.reading import status
 from projections.revisions import with_corrections
@@ -23,6 +25,8 @@ from projections.setting import Setting
 
 Cell = str | int | None
 Cells = list[Cell]
+# What a format does to a text, so that it stays text.
+Guard = Callable[[str], str]
 
 HISTORY_COLUMNS = (
     *("entry", "session", "when", "date", "minutes", "who", "kind", "amount", "text", "note"),
@@ -34,56 +38,82 @@ PARTY_COLUMNS = (
     *("exhaustion", "wounds", "awake_minutes", "life", "conditions"),
 )
 CORRECTION_COLUMNS = (
-    "entry",
-    "kind",
-    "target",
-    "target_when",
-    "target_text",
-    "text",
-    "note",
-    "undone",
-    "recorded",
-    "by",
+    *("entry", "kind", "target", "target_when", "target_text"),
+    *("text", "note", "undone", "recorded", "by"),
 )
 
 _UNKNOWN = (None,) * len(Vitals._fields)
+# Excel's cells hold 32,767 UTF-16 units, and a character may take two.
+_CELL_CHARACTERS = 16_000
+_ENTRIES_AT_ONCE = 32
 
 
-def history_rows(selection: Selection) -> Iterator[Cells]:
+def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
     """A row for each character that an entry names, or one if it names nobody."""
     history, setting = selection.history, selection.history.setting
     asked_for = selection.characters
-    shown_names = {key: harmless(name) for key, name in setting.names.items()}
-    date_of = lru_cache(maxsize=1)(lambda day: harmless(date(day * DAY, setting)) if setting.calendar else None)
-    for row in chronicle(history, selection.items()):
-        event, entry = row.event, history.entries.get(row.entry)
+    provenance = _provenance(history, guarded)
+    name_of = cache(lambda key: guarded(harmless(setting.name(key))))
+    date_of = lru_cache(maxsize=1)(lambda day: guarded(harmless(date(day * DAY, setting))) if setting.calendar else "")
+    for row in chronicle(history, selection.items(), complete=not selection.is_filtered):
+        event = row.event
         session = selection.session_at(event.position).number
         when = (row.entry, session, time_text(event.at), date_of(event.at // DAY), event.end - event.at or None)
-        what = (event.kind, getattr(event, "amount", None), harmless(what_text(event, setting)), harmless(event.note))
-        standing = (_yes(row.undone), _yes(event.secret), entry and entry.recorded, entry and harmless(entry.by))
+        kind = (event.kind, vars(event).get("amount"))
+        text, note = harmless(what_text(event, setting)), event.note and harmless(event.note)
+        standing = (_yes(row.undone), _yes(event.secret), *provenance(row.entry))
         effects = effects_of(row, setting)
-        # Supplies are the party's: they are told once.
-        shared = effects.get("")
         for key in [key for key in event.who if not asked_for or key in asked_for] or [""]:
-            cells: Cells = [*when, shown_names.get(key) or harmless(key), *what]
-            for pair in zip(row.before.get(key, _UNKNOWN), row.after.get(key, _UNKNOWN), strict=True):
-                cells += pair
-            own = effects.get(key, "")
-            if key and shared:
-                own, shared = f"{own}; {shared}" if own else shared, None
-            cells += (harmless(own), _findings(row, key, setting) if row.findings else None, *standing)
-            yield cells
+            # Supplies are the party's: they are told once.
+            own = harmless("; ".join(effects.pop(key, []) + effects.pop("", [])))
+            findings = _findings(row, key, setting) if row.findings else ""
+            vitals: Cells = [None] * 2 * len(_UNKNOWN)
+            vitals[::2], vitals[1::2] = row.before.get(key, _UNKNOWN), row.after.get(key, _UNKNOWN)
+            if len(text) + len(note) + len(own) + len(findings) > _CELL_CHARACTERS:
+                cells = [*when, name_of(key), *kind, text, note, *vitals, own, findings, *standing]
+                yield from ([guarded(c) if isinstance(c, str) else c for c in part] for part in _fitted(cells))
+            else:
+                yield [
+                    *(*when, name_of(key), *kind, guarded(text), note and guarded(note), *vitals),
+                    *(own and guarded(own), findings and guarded(findings), *standing),
+                ]
+
+
+def _provenance(history: History, guarded: Guard) -> Callable[[int], tuple[str, str]]:
+    """When an entry was recorded, and by whom. Game order mostly follows the numbers, so neighbours are read too."""
+
+    @lru_cache(maxsize=16)
+    def page(index: int) -> dict[int, Entry]:
+        first = index * _ENTRIES_AT_ONCE
+        return {entry.number: entry for entry in history.entries.between(first, first + _ENTRIES_AT_ONCE - 1)}
+
+    shown = lru_cache(maxsize=16)(lambda text: guarded(harmless(text)))
+
+    def of(number: int) -> tuple[str, str]:
+        entry = page(number // _ENTRIES_AT_ONCE).get(number) or history.entry(number)
+        return shown(entry.recorded), shown(entry.by)
+
+    return of
+
+
+def _fitted(cells: Cells) -> Iterator[Cells]:
+    """Text too long for a cell goes on in the cells below, in rows that repeat only the first column."""
+    yield [cell[:_CELL_CHARACTERS] if isinstance(cell, str) else cell for cell in cells]
+    rest = [cell[_CELL_CHARACTERS:] if isinstance(cell, str) else None for cell in cells]
+    if any(rest):
+        yield from _fitted([cells[0], *rest[1:]])
 
 
 def party_rows(selection: Selection) -> Iterator[Cells]:
     report = status(selection.history, selection.wanted.who)
     for c in report.characters.values():
         dice = " ".join(f"{c.hit_dice[faces]}/{most} {die(faces)}" for faces, most in c.max_hit_dice.items())
-        yield [
+        cells: Cells = [
             *(harmless(c.name), c.level, c.con, c.hp, c.max_hp, c.temp_hp, c.hd, dice),
             *(c.exhaustion, c.wounds, c.awake_minutes, _(LIFE_NAMES[c.life])),
             harmless("; ".join(conditions.conditions(c, report.setting))),
         ]
+        yield from _fitted(cells)
 
 
 def correction_rows(selection: Selection) -> Iterator[Cells]:
@@ -97,10 +127,11 @@ def correction_rows(selection: Selection) -> Iterator[Cells]:
         target = (row.entry, time_text(first.at), harmless(entry_text(first, setting)))
         for made in corrections:
             entry, event = made.entry, made.event
-            yield [
+            cells: Cells = [
                 *(entry.number, event.kind, *target, told(entry.number), harmless(event.note)),
-                *(_yes(made.undone), entry.recorded, harmless(entry.by)),
+                *(_yes(made.undone), harmless(entry.recorded), harmless(entry.by)),
             ]
+            yield from _fitted(cells)
 
 
 def _findings(row: Row, key: str, setting: Setting) -> str:

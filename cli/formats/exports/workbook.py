@@ -1,72 +1,116 @@
-"""XLSX: sheets for the history, the party and the corrections."""
+"""XLSX: sheets for the history, the party and the corrections.
 
-from collections.abc import Iterable, Sequence
+XlsxWriter makes the workbook with its headings, and the rows are spliced into its sheets. Through the library,
+cell by cell, the rows alone would take twice as long as all the rest of an export.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import lru_cache
+from io import BytesIO
 from itertools import chain, count, islice
-from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO, BinaryIO, NamedTuple
+from xml.sax.saxutils import escape
+from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
 from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.utility import xl_col_to_name
 
-from cli.formats.exports import tables
+from cli.formats.exports import EXCEL_ROWS, tables
 from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
 
-# Excel's limits. The first row of a sheet is its heading.
-ROWS_ON_A_SHEET = 1_048_576 - 1
-CELL_CHARACTERS = 32_767
-
 _WIDTHS = {
     **dict.fromkeys(("when", "target_when", "who", "hit_dice"), 16),
-    **dict.fromkeys(("recorded", "date", "campaign"), 22),
+    **dict.fromkeys(("recorded", "campaign"), 22),
     **dict.fromkeys(("text", "target_text", "note", "findings"), 36),
     **dict.fromkeys(("effects", "conditions", "head_hash", "about"), 68),
 }
+# Excel spells a character as _xHHHH_. Text that only looks so needs that too, as does what XML cannot hold.
+_SPELLED_IN_HEX = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\ufffe\uffff]")
+
+
+class _Sheet(NamedTuple):
+    """`xml` holds the rows under the heading."""
+
+    title: str
+    columns: Sequence[str]
+    rows: int
+    xml: IO[bytes]
 
 
 def write_xlsx(selection: Selection, file: BinaryIO) -> None:
     history = selection.history
     campaign, remarks = harmless(history.setting.campaign), harmless(". ".join(selection.remarks()))
     about: tables.Cells = [campaign, remarks, history.timeline.last, selection.head_hash]
-    # The rows wait on disk, in a folder that only this user can read and that goes whatever happens.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        _add_table(book, _("History"), tables.HISTORY_COLUMNS, tables.history_rows(selection))
-        _add_table(book, _("Party"), tables.PARTY_COLUMNS, tables.party_rows(selection))
-        _add_table(book, _("Corrections"), tables.CORRECTION_COLUMNS, tables.correction_rows(selection))
-        _add_table(book, _("About"), ("campaign", "about", "head_entry", "head_hash"), [about])
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from error
+    with ExitStack() as spools:
+        sheets = [
+            *_sheets(_("History"), tables.HISTORY_COLUMNS, tables.history_rows(selection), spools),
+            *_sheets(_("Party"), tables.PARTY_COLUMNS, tables.party_rows(selection), spools),
+            *_sheets(_("Corrections"), tables.CORRECTION_COLUMNS, tables.correction_rows(selection), spools),
+            *_sheets(_("About"), ("campaign", "about", "head_entry", "head_hash"), [about], spools),
+        ]
+        parts = {f"xl/worksheets/sheet{number}.xml": sheet for number, sheet in enumerate(sheets, 1)}
+        with _empty_workbook(sheets) as empty, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=2) as book:
+            for name in empty.namelist():
+                if name in parts:
+                    _splice(book, name, empty.read(name), parts[name])
+                else:
+                    book.writestr(name, empty.read(name))
 
 
-def _add_table(book: Any, title: str, columns: Sequence[str], rows: Iterable[tables.Cells]) -> None:
+def _sheets(title: str, columns: Sequence[str], rows: Iterable[tables.Cells], spools: ExitStack) -> Iterator[_Sheet]:
     """Goes on to a further sheet when one is full."""
+    starts = [f'<c r="{xl_col_to_name(column)}' for column in range(len(columns))]
     rows = iter(rows)
     for part in count(1):
-        sheet = book.add_worksheet(title if part == 1 else f"{title} {part}")
-        sheet.freeze_panes(1, 0)
-        for column, name in enumerate(columns):
-            sheet.set_column(column, column, _WIDTHS.get(name, len(name) + 4))
-        sheet.write_row(0, 0, columns, book.add_format({"bold": True, "bottom": 1}))
-        number = 0
-        for number, cells in enumerate(islice(rows, ROWS_ON_A_SHEET), 1):
-            _write_row(sheet, number, cells)
-        sheet.autofilter(0, 0, number, len(columns) - 1)
+        xml, number = spools.enter_context(TemporaryFile()), 1  # noqa: SIM115
+        for number, cells in enumerate(islice(rows, EXCEL_ROWS - 1), 2):
+            row = str(number)
+            filled = [start + row + end for start, end in zip(starts, map(_cell_end, cells), strict=True) if end]
+            xml.write(f'<row r="{row}">{"".join(filled)}</row>'.encode())
+        yield _Sheet(title if part == 1 else f"{title} {part}", columns, number - 1, xml)
         following = next(rows, None)
         if following is None:
             return
         rows = chain([following], rows)
 
 
-def _write_row(sheet: Any, number: int, cells: tables.Cells) -> None:
-    for column, cell in enumerate(cells):
-        if isinstance(cell, int):
-            sheet.write_number(number, column, cell)
-        elif cell:
-            # Unlike `write`, this never takes text for a formula or a link.
-            sheet.write_string(
-                number, column, cell if len(cell) <= CELL_CHARACTERS else cell[: CELL_CHARACTERS - 1] + "…"
-            )
+@lru_cache(maxsize=4096)
+def _cell_end(cell: tables.Cell) -> str:
+    """What follows the cell's address. An inline string is never taken for a formula, a date or a link."""
+    if isinstance(cell, int):
+        return f'"><v>{cell}</v></c>'
+    if not cell:
+        return ""
+    text = _SPELLED_IN_HEX.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(cell))
+    space = ' xml:space="preserve"' if text != text.strip() else ""
+    return f'" t="inlineStr"><is><t{space}>{text}</t></is></c>'
+
+
+def _empty_workbook(sheets: list[_Sheet]) -> ZipFile:
+    buffer = BytesIO()
+    with Workbook(buffer, {"in_memory": True}) as book:
+        heading = book.add_format({"bold": True, "bottom": 1})
+        for title, columns, rows, _xml in sheets:
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            for column, name in enumerate(columns):
+                sheet.set_column(column, column, _WIDTHS.get(name, len(name) + 4))
+            sheet.write_row(0, 0, columns, heading)
+            sheet.autofilter(0, 0, rows, len(columns) - 1)
+    return ZipFile(buffer)
+
+
+def _splice(book: ZipFile, name: str, empty: bytes, sheet: _Sheet) -> None:
+    sized = re.sub(rb'(<dimension ref="A1:[A-Z]+)1', rb"\g<1>%d" % (sheet.rows + 1), empty)
+    start, closing, end = sized.partition(b"</sheetData>")
+    with book.open(name, "w", force_zip64=len(sized) + sheet.xml.tell() > ZIP64_LIMIT) as part:
+        part.write(start)
+        sheet.xml.seek(0)
+        copyfileobj(sheet.xml, part)
+        part.write(closing + end)
