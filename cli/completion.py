@@ -10,11 +10,11 @@ from cli.language import _, language
 from cli.main import restledger
 from cli.output import harmless
 from cli.spelling import RUSSIAN_OPTIONS, respelled
-from cli.terse import DAMAGE_TYPES
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
 from ledger.events import EVENT_TYPES
 from ledger.text import folded, matches
+from projections.damage_types import DAMAGE_TYPES
 from projections.explain import QUESTIONS
 from projections.names import VALUE_WORDS
 from projections.requests.health import AFFLICTION_WORDS, PER_WORDS, RESULT_WORDS

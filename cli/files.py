@@ -3,18 +3,16 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import click
-
+from cli.asking import agrees
 from cli.language import _
-from cli.output import harmless
 from ledger.errors import BadInput, StorageError
 
 
-def opened_for_reading(name: str | Path) -> BinaryIO:
+def _opened(name: str | Path) -> BinaryIO:
     try:
         return Path(name).open("rb")
     except OSError as error:
@@ -26,14 +24,30 @@ def opened_for_reading(name: str | Path) -> BinaryIO:
         ) from error
 
 
+@contextmanager
+def rereadable(file: str) -> Iterator[BinaryIO]:
+    """A pipe is read to its end first, so that the campaign is never locked while someone types."""
+    with nullcontext(sys.stdin.buffer) if file == "-" else _opened(file) as source:
+        if file != "-" and source.seekable():
+            yield source
+            return
+        from shutil import copyfileobj
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            copyfileobj(source, copy)
+            copy.seek(0)
+            yield copy
+
+
 def check_may_write(path: Path, campaign: Path, *, overwrite: bool) -> None:
     """Nothing is overwritten unasked, and the campaign never is."""
     if not os.path.lexists(path):
         return
     if path.is_dir() or (path.exists() and campaign.exists() and path.samefile(campaign)):
         raise BadInput("protected_file", "{path} is a folder or the campaign itself. Choose another name.", path=path)
-    question = harmless(_("{path} already exists. Replace it?").format(path=path))
-    if not overwrite and not (sys.stdin.isatty() and click.confirm(question)):
+    question = _("{path} already exists. Replace it?").format(path=path)
+    if not overwrite and not (sys.stdin.isatty() and agrees(question)):
         raise BadInput("file_exists", "{path} already exists. Choose another name, or add --overwrite.", path=path)
 
 

@@ -42,7 +42,8 @@ def split_line(line: str) -> list[str]:
 
 def parse_words(words: list[str], typed: str = "") -> Parsed:
     """For a recording command. Raises BadInput for anything else."""
-    command, arguments = command_called(words[0]), words[1:]
+    name, *arguments = respelled(words)
+    command = command_called(name)
     if isinstance(command, click.Group) and arguments:
         command, arguments = (
             command.get_command(click.Context(command), arguments[0]) or command,
@@ -54,7 +55,7 @@ def parse_words(words: list[str], typed: str = "") -> Parsed:
             '"{typed}" records nothing, so it cannot be used here. Leave it out.',
             typed=words[0],
         )
-    return command.parse(respelled(arguments), typed)
+    return command.parse(arguments, typed)
 
 
 def parse_line(line: str) -> requests.Request:

@@ -27,7 +27,7 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         ctx.ensure_object(Table).typed = shlex.join(args)
-        return super().resolve_command(ctx, [args[0], *respelled(args[1:])])
+        return super().resolve_command(ctx, respelled(args))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in SECTIONS.items():
@@ -36,7 +36,7 @@ class Commands(click.Group):
 
 
 def _choose_campaign(ctx: click.Context, _option: click.Parameter, named: str | None) -> None:
-    if named is not None:
+    if named:
         ctx.ensure_object(Table).choose(named)
 
 

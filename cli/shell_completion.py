@@ -21,6 +21,7 @@ from cli.main import restledger
 from cli.output import warn
 from cli.table import Table
 from ledger.errors import BadInput
+from projections.campaign import Campaign
 from projections.status import Status
 
 VARIABLE = "_RESTLEDGER_COMPLETE"
@@ -35,7 +36,8 @@ class _FromTheCampaign(ShellComplete):
         def status() -> Status | None:
             # The shell has not yet expanded the words that it hands over.
             named = progress_of(args).options.get("campaign", "")
-            campaign = Table(os.path.expanduser(os.path.expandvars(named))).campaign_if_any()  # noqa: PTH111
+            place = os.path.expanduser(os.path.expandvars(named))  # noqa: PTH111
+            campaign = Table(Campaign(place) if place else None).campaign_if_any()
             return campaign.status() if campaign else None
 
         candidates, files = offer(args, incomplete, status)
@@ -68,6 +70,8 @@ class _Bash(_FromTheCampaign, BashComplete):
         if begun[0].startswith(("'", '"')):
             quote = begun[0][0]
             word = _SPECIAL_TO_BASH.sub(lambda m: m[0] if m[0] == " " else f"{quote}\\{m[0]}{quote}", item.value)
+            # Bash closes the quote itself, unless the word ends in one.
+            word += quote * word.endswith(quote)
         else:
             word = _SPECIAL_TO_BASH.sub(r"\\\g<0>", item.value)
         # The script's `read` takes one level of backslashes off.

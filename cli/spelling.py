@@ -2,6 +2,7 @@
 
 import re
 
+from ledger.address import check_no_password
 from ledger.text import folded
 
 RUSSIAN_OPTIONS = {
@@ -47,6 +48,9 @@ _UNQUOTED_TIME = re.compile(r"(?:day|день|d|д) ?\d+ \d{1,2}:\d\d", re.IGNOR
 
 def respelled(words: list[str]) -> list[str]:
     """Russian options become English ones, and `--at day 3 14:05` needs no quotes."""
+    for word in words:
+        if ":" in word:
+            check_no_password(word)
     result: list[str] = []
     index = 0
     while index < len(words):

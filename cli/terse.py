@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from cli.catalogue import COMMANDS, command_name
 from ledger.errors import BadInput
 from ledger.text import folded, matches, shortened
+from projections.damage_types import SPELLINGS
 from projections.names import PARTY, PARTY_WORDS
 from projections.requests.values import latin_dice
 from projections.status import Status
@@ -23,12 +24,6 @@ SHORT_FORMS = {
     **dict.fromkeys(("st", "ст"), ("status",)),
     **dict.fromkeys(("u", "отм"), ("undo",)),
 }
-DAMAGE_TYPES = (
-    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic"),
-    *("piercing", "poison", "psychic", "radiant", "slashing", "thunder"),
-    *("кислота", "дробящий", "холод", "огонь", "силовой", "электричество", "некротический"),
-    *("колющий", "яд", "психический", "излучение", "рубящий", "звук"),
-)
 
 _COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в": "temp", "=": "set"}
 _AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
@@ -106,7 +101,7 @@ def _details_of_hit(who: str, amount: str, words: list[str]) -> list[str]:
             return [*details, *words[index:]]
         if folded(word) in CRIT_WORDS:
             details.append("--crit")
-        elif folded(word) in DAMAGE_TYPES and "--type" not in details:
+        elif folded(word) in SPELLINGS and "--type" not in details:
             details += ["--type", folded(word)]
         else:
             hit = ["damage", who, amount, *details]

@@ -9,7 +9,7 @@ from ledger import limits
 from ledger.entry import Entry, canonical_json
 from ledger.errors import BadInput
 from ledger.events import FORMAT_VERSION, Event
-from ledger.store.entries import Entries, damaged_entry
+from ledger.store.entries import Entries
 from ledger.text import shortened
 
 
@@ -20,6 +20,8 @@ class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     head: str
     # A copy for the players lacks the secret text, so its entries no longer match their hashes.
     players: bool = False
+    # Only the entries that a filter chose.
+    extract: bool = False
 
 
 class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
@@ -39,12 +41,11 @@ _parse_line = msgspec.json.Decoder(Line).decode
 
 
 def archive_lines(entries: Entries, last: int) -> Iterator[bytes]:
-    first, head = entries.get(1), entries.get(last)
-    if first is None or head is None:
-        raise damaged_entry(last if first else 1)
-    yield canonical_json(Line(**msgspec.structs.asdict(first), export=Manifest(last, head.hash))) + b"\n"
-    for _, _, stored in entries.stored(2, last):
-        yield stored + b"\n"
+    """Checked on the way: an export that import would refuse must not pass for a backup."""
+    chain, head = entries.chained(1, last), next(entries.chained(last, last))
+    yield canonical_json(Line(**msgspec.structs.asdict(next(chain)), export=Manifest(last, head.hash))) + b"\n"
+    for entry in chain:
+        yield canonical_json(entry) + b"\n"
 
 
 def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
@@ -96,12 +97,23 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
         )
 
 
+def campaign_name(file: BinaryIO) -> str:
+    file.seek(0)
+    return str(next(read_archive(file))[0].event["name"])
+
+
 def _check_importable(opening: _Opening) -> None:
     if opening.export.get("players"):
         raise BadInput(
             "players_archive",
             "This is the players' copy: it lacks the secret text, so no campaign can be restored from it."
             " Import an export made without --players.",
+        )
+    if opening.export.get("extract"):
+        raise BadInput(
+            "extract_archive",
+            "This export holds only some entries, so no campaign can be restored from it."
+            " Import one made without filters or --at.",
         )
     if opening.event.get("format", FORMAT_VERSION) != FORMAT_VERSION:
         raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")

@@ -12,6 +12,8 @@ class LedgerError(Exception):
     exit_status = 1
     # Set by whoever was reading a file when it happened.
     line: int | None = None
+    # Where several parts of a file are wrong: each part's name, and its own error.
+    causes: Sequence[tuple[str, "LedgerError"]] = ()
 
     def __init__(self, code: str, template: str, /, *, remedies: Sequence[str] = (), **data: object) -> None:
         super().__init__(code)

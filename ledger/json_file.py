@@ -8,12 +8,13 @@ from ledger.errors import BadInput
 MAX_MEGABYTES = 20
 MAX_BRACKETS = 300_000
 
+_MAX_BYTES = MAX_MEGABYTES * 2**20
+
 
 def read_json(path: Path) -> object:
-    max_bytes = MAX_MEGABYTES * 2**20
     try:
         with path.open("rb") as file:
-            content = file.read(max_bytes + 1)
+            content = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise BadInput(
             "file_unreadable",
@@ -21,17 +22,17 @@ def read_json(path: Path) -> object:
             path=str(path),
             reason=error.strerror,
         ) from error
-    if len(content) > max_bytes:
+    return parse_json(content, path)
+
+
+def parse_json(content: bytes, path: Path) -> object:
+    if len(content) > _MAX_BYTES:
         raise BadInput(
             "json_too_large",
             "{path} is larger than {limit} MB. Export one character or calendar, not a whole world.",
             path=str(path),
             limit=MAX_MEGABYTES,
         )
-    return parse_json(content, path)
-
-
-def parse_json(content: bytes, path: Path) -> object:
     # Time and memory follow the number of containers more closely than the number of bytes.
     if content.count(b"{") + content.count(b"[") > MAX_BRACKETS:
         raise BadInput(

@@ -29,8 +29,7 @@ def event_of(entry: Entry) -> Event:
 
 
 def original_event(entries: Entries, number: int) -> Event | None:
-    entry = entries.get(number)
-    return event_of(entry) if entry else None
+    return event_of(next(entries.chained(number, number))) if number <= entries.head else None
 
 
 class Timeline:

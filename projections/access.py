@@ -1,61 +1,79 @@
-"""Transactions on a campaign, with its view up to date. The file is closed again after each."""
+"""Transactions on a campaign, with its view up to date. The file is closed again after each.
 
-from collections.abc import Callable
-from pathlib import Path
+`work` is called again if it finds the view damaged, once that has been rebuilt.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from ledger.errors import StorageError
-from ledger.store import file
+from ledger.store import Store
+from ledger.store.copies import scratch_copy
 from ledger.store.entries import Entries
+from ledger.store.failures import damaged
 from ledger.store.view import DamagedView, View
 from projections.checkpoints import bring_up_to_date, code_stamp
 
 T = TypeVar("T")
 
 
-def inspect(path: Path, work: Callable[[View], T]) -> T:
-    with file.opened(path, write=False) as entries:
+def inspect(store: Store, work: Callable[[View], T]) -> T:
+    with store.opened(write=False) as entries:
         return work(View(entries))
 
 
-def read(path: Path, work: Callable[[View], T]) -> T:
-    """`work` runs again if it finds the view damaged."""
-    with file.opened(path, write=False) as entries:
-        view = View(entries)
-        try:
-            if entries.head and view.followed(code_stamp()) == entries.head:
-                return work(view)
-            damaged = False
-        except DamagedView:
-            damaged = True
-    return write(path, work, keep=file.is_writable(path), rebuild=damaged)
+def read(store: Store, work: Callable[[View], T]) -> T:
+    def attempt(rebuild: bool) -> T:
+        if not rebuild:
+            with store.opened(write=False) as entries:
+                view = View(entries)
+                if entries.head and view.followed(code_stamp()) == entries.head:
+                    return work(view)
+        return _written(store, work, store.is_writable(), rebuild)
+
+    return _mending(store, attempt)
 
 
-def write(path: Path, work: Callable[[View], T], *, keep: bool = True, rebuild: bool = False) -> T:
-    """Commits if `work` returns, unless `keep` is false. `work` runs again if it finds the view damaged."""
-    try:
-        with file.opened(path, write=True) if keep or file.is_writable(path) else file.scratch_copy(path) as entries:
-            view = View(entries)
-            bring_up_to_date(view, rebuild=rebuild)
-            return _done(entries, work(view), keep)
-    except DamagedView as error:
-        if rebuild:
-            raise StorageError(
-                "unusable_view", "{path} is damaged beyond rebuilding. Restore a backup.", path=path
-            ) from error
-    return write(path, work, keep=keep, rebuild=True)
+def write(store: Store, work: Callable[[View], T], *, keep: bool = True, rebuild: bool = False) -> T:
+    """Commits if `work` returns, unless `keep` is false."""
+    return _mending(store, lambda again: _written(store, work, keep, rebuild or again))
 
 
-def create(path: Path, work: Callable[[View], T], *, keep: bool = True) -> T:
-    with file.created(path) as entries:
+def create(store: Store, work: Callable[[View], T], *, keep: bool = True) -> T:
+    with store.created() as entries:
         view = View(entries)
         view.reset()
         return _done(entries, work(view), keep)
 
 
-def backup(view: View, path: Path, *, overwrite: bool) -> int:
-    file.copy(view.entries, path, overwrite=overwrite)
-    return view.entries.head
+def _mending(store: Store, attempt: Callable[[bool], T]) -> T:
+    """`attempt` is told whether to rebuild the view."""
+    try:
+        try:
+            with suppress(DamagedView):
+                return attempt(False)
+            return attempt(True)
+        except StorageError as error:
+            if error.code != "damaged" or not store.is_writable():
+                raise
+        store.discard_view()
+        return attempt(True)
+    except DamagedView as error:
+        raise damaged(store.path, "view") from error
+
+
+def _written(store: Store, work: Callable[[View], T], keep: bool, rebuild: bool) -> T:
+    with store.opened(write=True) if keep or store.is_writable() else _private_copy(store) as entries:
+        view = View(entries)
+        bring_up_to_date(view, rebuild=rebuild)
+        return _done(entries, work(view), keep)
+
+
+@contextmanager
+def _private_copy(store: Store) -> Iterator[Entries]:
+    with store.opened(write=False) as source, scratch_copy(source) as entries:
+        yield entries
 
 
 def _done(entries: Entries, result: T, keep: bool) -> T:

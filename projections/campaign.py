@@ -1,10 +1,12 @@
 """The Python API, and the only door for every surface."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from ledger.errors import BadInput, LedgerError
+from ledger.store import Store, store_at
+from ledger.store.copies import back_up
 from ledger.store.view import View
 from projections import access
 from projections.names import PARTY
@@ -23,10 +25,18 @@ SUFFIX = ".campaign"
 
 
 class Campaign:
-    """A campaign file. Every call opens and closes it, so one object can serve several threads."""
+    """A campaign file, or a `postgresql://` address. Each call is one transaction, so threads may share one object."""
 
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
+    def __init__(self, place: str | Path | Store) -> None:
+        self.store = store_at(place) if isinstance(place, str | PurePath) else place
+
+    def __str__(self) -> str:
+        return str(self.store)
+
+    @property
+    def path(self) -> Path:
+        """For a campaign on a server, this computer's mirror of it."""
+        return self.store.path
 
     @classmethod
     def create(
@@ -41,11 +51,11 @@ class Campaign:
         from projections.requests import New
 
         campaign = cls(path)
-        campaign.record(New(campaign.path.stem, rules, tuple(options), start, calendar))
+        campaign.record(New(campaign.store.name, rules, tuple(options), start, calendar))
         return campaign
 
     def exists(self) -> bool:
-        return self.path.exists()
+        return self.store.exists()
 
     def record(self, request: "Request", *, previewed: "Outcome | None" = None, dry_run: bool = False) -> "Outcome":
         """Appends one entry. With `previewed`, exactly the one which that preview showed, unless it is stale."""
@@ -100,16 +110,21 @@ class Campaign:
                 continue
         return working
 
-    def restore(self, archive: BinaryIO, *, dry_run: bool = False) -> range:
-        """Imports a JSONL export: as a new campaign, or as the continuation of this one. Returns the entries added."""
+    def restore(
+        self, archive: BinaryIO, *, dry_run: bool = False, done: Callable[[int], object] | None = None
+    ) -> range:
+        """Imports a JSONL export: as a new campaign, or as the continuation of this one. Returns the entries added.
+
+        `done` is told, now and then, how many bytes have been read.
+        """
         from projections.restoring import restore
 
         transaction = access.write if self.exists() else access.create
-        return transaction(self.path, lambda view: restore(view, archive), keep=not dry_run)
+        return transaction(self.store, lambda view: restore(view, archive, done), keep=not dry_run)
 
     def seen(self, at: str | int | None = None, known_at: int | None = None, *, players: bool = False) -> "Reading":
         """The campaign up to a game time, as the ledger stood after an entry, or as the players may see it."""
-        return Reading(lambda work: access.read(self.path, work), at, known_at, players)
+        return Reading(lambda work: access.read(self.store, work), at, known_at, players)
 
     def verify(self, known_at: int | None = None) -> "Verification":
         """Checks the chain, the numbering, each entry's schema, and the stored state against a replay."""
@@ -119,11 +134,20 @@ class Campaign:
 
     def backup(self, path: str | Path, *, overwrite: bool = False) -> int:
         """Copies the campaign to a file, as it stands at one moment. Returns how many entries the copy holds."""
-        return self.inspect(lambda view: access.backup(view, Path(path), overwrite=overwrite))
+
+        def copy(view: View) -> int:
+            back_up(view.entries, Path(path), overwrite=overwrite)
+            return view.entries.head
+
+        if Path(path).resolve() == self.path.resolve():
+            raise BadInput(
+                "protected_file", "{path} is a folder or the campaign itself. Choose another name.", path=path
+            )
+        return self.inspect(copy)
 
     def inspect(self, work: Callable[[View], T]) -> T:
         """Reads the file as it is, without first bringing its stored state up to date."""
-        return access.inspect(self.path, work)
+        return access.inspect(self.store, work)
 
     def status(self, who: str = PARTY) -> Status:
         return self.seen().status(who)
@@ -139,4 +163,4 @@ class Campaign:
             recorder.finish()
             return result
 
-        return (access.create if new else access.write)(self.path, transact, keep=not dry_run)
+        return (access.create if new else access.write)(self.store, transact, keep=not dry_run)

@@ -211,18 +211,16 @@ def bring_up_to_date(view: View, *, rebuild: bool = False) -> None:
     if head and followed == head:
         return
     if not followed:
+        view.entries.check_none_lost()
         view.reset()
+    if not head:
+        raise damaged_entry(1)
     timeline = Timeline(view)
     first, last = END, BEGINNING
-    number = followed
-    for number, entry in enumerate(view.entries.between(followed + 1, head), followed + 1):
-        if entry.number != number:
-            raise damaged_entry(number)
+    for entry in view.entries.chained(followed + 1, head):
         event = event_of(entry)
         for position in positions_changed(timeline.add(entry, event)) or [event.position]:
             first, last = min(first, position), max(last, position)
-    if not number:
-        raise damaged_entry(1)
     projector = Projector(view, timeline, empty=not followed)
     projector.refold(first, last)
     projector.save()

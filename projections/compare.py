@@ -164,5 +164,5 @@ def _values(c: Character) -> tuple[object, ...]:
     """What a player would notice. Counters that one set keeps and another does not show only through these."""
     return (
         *(c.hp, c.max_hp, c.temp_hp, c.held, c.exhaustion, c.life, c.wounds),
-        *(c.afflictions, c.abilities, c.advantage_until, c.saves and [save.dc for save in c.saves]),
+        *(c.afflictions, c.abilities, c.advantage_until, [save.dc for save in c.saves] if c.saves else None),
     )

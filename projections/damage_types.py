@@ -18,6 +18,7 @@ _RUSSIAN = {
     "thunder": "звук звуком",
 }
 SPELLINGS = {folded(word): name for name, russian in _RUSSIAN.items() for word in (name, *russian.split())}
+DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
 _SHORTEST_PREFIX = 3
 
 

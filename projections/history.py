@@ -47,10 +47,7 @@ class History:
     def entry(self, number: int) -> Entry:
         """As it was recorded, secrets and all."""
         self.item(number)
-        found = self.entries.get(number)
-        if found is None:
-            raise damaged_entry(number)
-        return found
+        return next(self.entries.chained(number, number))
 
     def item(self, number: int) -> Item:
         item = self.timeline.item(number)

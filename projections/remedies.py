@@ -8,14 +8,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger import events
-from ledger.clock import DAY, duration_text
+from ledger.clock import DAY, duration_text, time_text
 from projections import requests
 from projections.outcome import Forbidden, Outcome
 from projections.retyping import request_of
+from projections.rules.model import OVERNIGHT_MINUTES
 from projections.setting import Setting
 from projections.trace import Finding
 
 REASON = "reason"
+_NO_SHORT_REST_EITHER = ("dead", "away", "not_joined", "no_hp", "overlap")
 
 
 def candidates(refusal: Forbidden) -> Iterator[tuple[str, requests.Request]]:
@@ -45,6 +47,15 @@ def prolonged(
     if end <= rest.end or kind is None or kind.daily or request is None:
         return None
     return end, requests.Amend(number, replace(request, duration=duration_text(end - rest.at)))
+
+
+def short_instead(rest: events.Rest, findings: list[Finding], setting: Setting) -> requests.Request | None:
+    """For those whose night has failed: a short rest at the end of it. It is offered, never assumed."""
+    short = setting.rules.rests.get("short")
+    failed = [setting.name(f.who) for f in findings if f.void and f.code not in _NO_SHORT_REST_EITHER]
+    if short is None or not failed or rest.minutes < OVERNIGHT_MINUTES:
+        return None
+    return requests.Rest(short.name, ",".join(failed), at=time_text(rest.end - short.minutes))
 
 
 def _restock(outcome: Outcome) -> requests.Request:

@@ -1,5 +1,6 @@
 """Importing a JSONL export."""
 
+from collections.abc import Callable
 from typing import BinaryIO
 
 import msgspec
@@ -14,12 +15,14 @@ from projections.rules.checking import checked_rule_set
 from projections.rules.model import RuleSet
 
 
-def restore(view: View, archive: BinaryIO) -> range:
+def restore(view: View, archive: BinaryIO, done: Callable[[int], object] | None) -> range:
     """Appends the entries that the campaign lacks. The chain makes sure that the two share one past."""
     entries = view.entries
     known = entries.head
     archive.seek(0)
     for entry, event in read_archive(archive):
+        if done and not entry.number % 500:
+            done(archive.tell())
         if entry.number > known:
             _check_adoption(entry.number, event.fact if isinstance(event, events.Amend) else event)
             entries.append(entry)

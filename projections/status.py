@@ -53,6 +53,8 @@ class CharacterStatus(Struct):
     wounds: int
     afflictions: list[Affliction]
     advantage_until: int | None
+    # In a rest that gives advantage against disease and poison while it lasts.
+    convalescing: bool
     abilities: dict[str, Ability]
     awake_minutes: int
     hungry_days: float
@@ -98,6 +100,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
     may_spend = dice_to_spend(c) if c.rested_until == now and c.life != "dead" else 0
     gap = min(now, fold.state.now) - c.busy_until
     camped = any(span.activity == "camp" and c.key in span.who for span in fold.state.ongoing)
+    resting = (rules.rests.get(span.kind) for span in fold.state.ongoing if c.key in span.who)
     return CharacterStatus(
         key=c.key,
         name=c.name,
@@ -119,6 +122,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         wounds=c.wounds,
         afflictions=list(c.afflictions),
         advantage_until=c.advantage_until if c.advantage_until and c.advantage_until > now else None,
+        convalescing=any(kind and kind.convalescence for kind in resting),
         abilities=dict(c.abilities),
         awake_minutes=awake_minutes(c, now),
         hungry_days=c.hungry_days,

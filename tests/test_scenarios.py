@@ -21,6 +21,6 @@ def scenarios():
             yield pytest.param("\n".join(scripts[title]), id=f"{path.stem}: {title}")
 
 
-@pytest.mark.parametrize("script", scenarios())
+@pytest.mark.parametrize("script", list(scenarios()))
 def test_scenario(gm, script):
     play(gm, script)

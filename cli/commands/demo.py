@@ -21,7 +21,7 @@ def demo_command() -> None:
     campaign = Campaign(DEMO_FILE)
     if not campaign.exists():
         with (SCRIPTS / f"{language.get()}.txt").open("rb") as script:
-            run_script(Table(DEMO_FILE), script, by="demo", together=False)
+            run_script(Table(campaign), script, by="demo", together=False)
     table = Table()
     if table.chosen or any(path.name != DEMO_FILE for path in Path().glob("*.campaign")):
         table.choose(DEMO_FILE)

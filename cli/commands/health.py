@@ -74,4 +74,6 @@ save_command = RecordingCommand(
     requests.Save,
     N_("Answer the oldest Constitution save due."),
     [who(), argument("result", "TOTAL|pass|fail")],
+    # A total may be below zero.
+    context_settings={"ignore_unknown_options": True},
 )

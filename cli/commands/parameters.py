@@ -42,5 +42,7 @@ def flag(names: str, help: str) -> click.Option:
 
 
 DRY_RUN = flag("--dry-run -n", N_("Show what would happen, and write nothing."))
+BY = option("--by", "NAME", N_("Who records it. Default: your login name."))
+YES = flag("--yes -y", N_("Accept that someone dies in hindsight."))
 JSON = flag("--json as_json", N_("Print JSON."))
 RULE_OPTIONS = option("--option options", "NAME", N_("An option of the rule set. May be repeated."), multiple=True)

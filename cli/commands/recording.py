@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import click
 from msgspec.structs import fields, replace
 
-from cli.commands.parameters import DRY_RUN, JSON, flag, option
+from cli.asking import agrees
+from cli.commands.parameters import BY, DRY_RUN, JSON, YES, flag, option
 from cli.language import N_, _
-from cli.output import harmless, say, say_json
+from cli.output import say, say_json
 from cli.table import Table
 from cli.views.outcome import outcome_json, outcome_lines
 from ledger.errors import BadInput, Refused
@@ -37,8 +38,8 @@ PLACING = [
 COMMON = [
     option("--note", "TEXT", N_("A remark to keep with the entry.")),
     flag("--secret", N_("Keep the entry's text from the players.")),
-    option("--by", "NAME", N_("Who records it. Default: your login name.")),
-    flag("--yes -y", N_("Accept that someone dies in hindsight.")),
+    BY,
+    YES,
     DRY_RUN,
     JSON,
 ]
@@ -146,6 +147,11 @@ def record(campaign: Campaign, parsed: Parsed) -> Outcome:
             raise
         say(outcome_lines(refusal.outcome, "", footer=False))
         names = ", ".join(map(refusal.outcome.setting.name, refusal.outcome.deaths))
-        if not click.confirm(harmless(_("This would leave {names} dead. Record it?").format(names=names))):
-            raise Refused("declined", "Nothing was recorded.") from None
-        return campaign.record(replace(parsed.request, yes=True), previewed=refusal.outcome)
+        return campaign.record(replace(parsed.request, yes=consents_to_deaths(names)), previewed=refusal.outcome)
+
+
+def consents_to_deaths(names: str) -> bool:
+    """Raises Refused unless the GM says yes."""
+    if not agrees(_("This would leave {names} dead. Record it?").format(names=names)):
+        raise Refused("declined", "Nothing was recorded.") from None
+    return True

@@ -35,7 +35,8 @@ leave_command = RecordingCommand(
 set_command = RecordingCommand(
     requests.Set,
     N_(
-        "Set values by the GM's word.\n\nAny of hp, temp_hp, hd, exhaustion, and a size of die such as d8. Example: set Mira hp=17 hd=2"
+        "Set values by the GM's word.\n\nAny of hp, temp_hp, hd, exhaustion, and a size of die such as d8."
+        " Example: set Mira hp=17 hd=2"
     ),
     [argument("who"), Words("values", None, "VALUE=N...")],
 )

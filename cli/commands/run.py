@@ -1,10 +1,6 @@
 """Recording a file of commands, all or none."""
 
-import shutil
-import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import islice
 from typing import BinaryIO
@@ -13,9 +9,9 @@ import click
 from msgspec.structs import replace
 
 from cli.commands.campaign import new_command
-from cli.commands.parameters import DRY_RUN, JSON, flag, option
+from cli.commands.parameters import BY, DRY_RUN, JSON, YES
 from cli.commands.recording import Parsed
-from cli.files import opened_for_reading
+from cli.files import rereadable
 from cli.language import N_
 from cli.lines import parse_words, split_line
 from cli.output import say, say_json
@@ -34,8 +30,8 @@ MOST_LINES_REPORTED = 40
     "run",
     params=[
         click.Argument(["file"], metavar="FILE|-"),
-        option("--by", "NAME", N_("Who records it. Default: your login name.")),
-        flag("--yes -y", N_("Accept that someone dies in hindsight.")),
+        BY,
+        YES,
         DRY_RUN,
         JSON,
     ],
@@ -43,7 +39,7 @@ MOST_LINES_REPORTED = 40
 )
 @click.pass_obj
 def run_command(table: Table, file: str, by: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
-    with _rereadable(file) as script:
+    with rereadable(file) as script:
         batch = run_script(table, script, by=by or "", yes=bool(yes), dry_run=bool(dry_run))
     if as_json:
         say_json(batch_json(batch))
@@ -108,15 +104,3 @@ def _parsed(raw: bytes) -> Parsed | None:
         raise BadInput("not_utf8", "The file is not UTF-8 text. Save it as UTF-8, and try again.") from None
     words = split_line(line)
     return parse_words(words, line) if words else None
-
-
-@contextmanager
-def _rereadable(file: str) -> Iterator[BinaryIO]:
-    """A pipe is read to its end first, so that the campaign is never locked while someone types."""
-    with nullcontext(sys.stdin.buffer) if file == "-" else opened_for_reading(file) as source:
-        if file != "-" and source.seekable():
-            yield source
-            return
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(source, copy)
-            yield copy

@@ -10,10 +10,8 @@ from cli.lines import command_line
 from ledger.errors import BadInput
 from ledger.text import folded, name_from
 from projections import requests
-from projections.campaign import Campaign
 from projections.outcome import Outcome
 from projections.recording import Recorder
-from projections.setting import Setting
 from projections.state import Character
 
 
@@ -24,26 +22,6 @@ class ImportedSheet(NamedTuple):
     is_new: bool
     outcomes: list[Outcome]
     namesakes: list[str]
-
-
-class SheetImport(NamedTuple):
-    sheets: list[ImportedSheet]
-    first: int
-    last: int
-    recorded: bool
-    setting: Setting
-
-
-def import_sheets(
-    campaign: Campaign, readings: Sequence[SheetReading], *, by: str = "", dry_run: bool = False
-) -> SheetImport:
-    """All of them or none, and one undo takes them back."""
-
-    def work(recorder: Recorder) -> SheetImport:
-        sheets = record_sheets(recorder, readings, by)
-        return SheetImport(sheets, recorder.first, recorder.last, not dry_run, recorder.setting)
-
-    return campaign.batch(work, dry_run=dry_run)
 
 
 def record_sheets(recorder: Recorder, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:

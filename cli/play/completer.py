@@ -12,8 +12,9 @@ from prompt_toolkit.document import Document
 from cli.catalogue import command_name
 from cli.completion import Candidate, Offer, in_one_script, names, offer
 from cli.play.evening import NOT_INSIDE, Evening
-from cli.terse import CRIT_WORDS, DAMAGE_TYPES
+from cli.terse import CRIT_WORDS
 from ledger.errors import LedgerError
+from projections.damage_types import DAMAGE_TYPES
 
 # The word at the cursor, whose quote may still be open.
 _WORD = re.compile(r"""(?:[^\s'"\\]|\\.?|'[^']*'?|"[^"]*"?)+""")

@@ -1,6 +1,6 @@
 """One campaign, played line by line. The file is open only while a line runs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 
@@ -34,7 +34,7 @@ class Evening:
 
     def __init__(self, table: Table) -> None:
         self._chosen = table.chosen
-        self._stamp: tuple[int, ...] | None = None
+        self._stamp: Hashable = None
         self.campaign: Campaign | None = None
         self.status: Status | None = None
         self.trouble: LedgerError | None = None
@@ -46,14 +46,14 @@ class Evening:
         try:
             # Once found, the campaign stays the same, whatever else appears in the folder.
             self.campaign = self.campaign or Table(self._chosen).campaign
-            self._stamp = self._file_stamp()
+            self._stamp = self._current_stamp()
             self.status, self.trouble = self.campaign.status(), None
         except LedgerError as error:
             self.status, self.trouble = None, error
 
     def look_if_changed(self) -> bool:
         """Notices what another terminal or the page has recorded, without opening a file that is as it was."""
-        if self.status and self._file_stamp() == self._stamp:
+        if self.status and self._current_stamp() == self._stamp:
             return False
         before = self.status
         self.look()
@@ -86,7 +86,7 @@ class Evening:
                 raise BadInput(
                     "new_inside_play",
                     "This prompt is playing {path}. To start another campaign, quit first.",
-                    path=self.campaign.path,
+                    path=self.campaign,
                 )
             self.campaign = None
         try:
@@ -108,13 +108,11 @@ class Evening:
             warn([Styled(text.format(fault=repr(error)), "red")])
 
     def _table(self) -> Table:
-        return Table(str(self.campaign.path) if self.campaign else self._chosen, prefix="")
+        return Table(self.campaign or self._chosen, prefix="")
 
-    def _file_stamp(self) -> tuple[int, ...] | None:
-        with suppress(OSError):
-            if self.campaign:
-                stat = self.campaign.path.stat()
-                return stat.st_ino, stat.st_size, stat.st_mtime_ns
+    def _current_stamp(self) -> Hashable:
+        with suppress(LedgerError):
+            return self.campaign.store.stamp() if self.campaign else None
         return None
 
 

@@ -14,6 +14,7 @@ from prompt_toolkit.history import History
 
 from cli.output import harmless
 from cli.spelling import respelled
+from ledger.address import is_address
 
 LINES_KEPT = 1_000
 
@@ -44,7 +45,7 @@ class PrivateHistory(History):
 
     def store_string(self, string: str) -> None:
         # On another evening, the up arrow would show it to whoever sees the screen.
-        if self.campaign and "--secret" not in respelled(string.split()):
+        if self.campaign and not is_address(string) and "--secret" not in respelled(string.split()):
             with suppress(OSError, UnicodeError):
                 _write(_file_for(self.campaign), "a", [harmless(string)])
 

@@ -7,6 +7,7 @@ from textwrap import wrap
 from prompt_toolkit import PromptSession
 from prompt_toolkit.filters import has_completions
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.layout.processors import AfterInput
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
@@ -28,7 +29,7 @@ _STYLES = {"bold": "bold", "dim": "ansibrightblack", "red": "ansired", "yellow":
 class Terminal:
     def __init__(self, evening: Evening) -> None:
         self._evening = evening
-        self._history = PrivateHistory(evening.campaign.path if evening.campaign else None)
+        self._history = PrivateHistory(evening.campaign.path if evening.campaign and evening.status else None)
         self._prompt = ""
         self._above: list[Line] = []
         self._drawn: tuple[object, StyleAndTextTuples] = (None, [])
@@ -38,7 +39,7 @@ class Terminal:
             output.enable_cpr = False
         self._session: PromptSession[str] = PromptSession(
             self._message,
-            rprompt=self._meaning,
+            input_processors=[AfterInput(self._meaning)],
             history=self._history,
             completer=LineCompleter(evening),
             complete_while_typing=False,
@@ -52,7 +53,8 @@ class Terminal:
         return self._session.prompt(pre_run=self._start_watching)
 
     def remember(self, line: str) -> None:
-        self._history.campaign = self._evening.campaign.path if self._evening.campaign else None
+        if self._evening.campaign and self._evening.status:
+            self._history.campaign = self._evening.campaign.path
         self._history.remember(line)
 
     def _start_watching(self) -> None:
@@ -93,7 +95,7 @@ class Terminal:
             if not (self._prompt or self._session.app.is_done or has_completions()):
                 words = self._evening.words_of(line)
                 if words != split_line(line):
-                    return [(_STYLES["dim"], harmless(" ".join(words)))]
+                    return [(_STYLES["dim"], "    → " + harmless(" ".join(words)))]
         return []
 
 

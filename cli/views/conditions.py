@@ -72,7 +72,9 @@ def conditions(character: CharacterStatus, setting: Setting) -> Iterator[str]:
     for affliction in character.afflictions:
         days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
         yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{days}"
-    if character.advantage_until:
+    if character.convalescing and any(each.kind in ("disease", "poison") for each in character.afflictions):
+        yield _("advantage against disease and poison while this rest lasts")
+    elif character.advantage_until:
         yield _("advantage against one disease or poison until {until}").format(
             until=moment(character.advantage_until, setting)
         )

@@ -26,7 +26,8 @@ _REMEDIES = {
 
 def reason_lines(error: LedgerError) -> list[str]:
     if not isinstance(error, Forbidden):
-        return [_(error.template).format_map(error.data)]
+        causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause))
+        return [_(error.template).format_map(error.data), *causes]
     from cli.words.findings import finding_lines
 
     problems = [finding for finding in error.outcome.findings if finding.problem]

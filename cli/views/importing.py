@@ -2,20 +2,55 @@
 
 from collections.abc import Iterator
 
-from cli.formats.sheet_import import ImportedSheet, SheetImport, dice_text
-from cli.language import _
+from cli.formats.importing import Import
+from cli.formats.log_import import ImportedLog, row_label
+from cli.formats.sheet_import import ImportedSheet, dice_text
+from cli.language import _, ngettext
 from cli.output import Line, Styled
-from cli.views.batch import Batch, batch_lines
+from cli.views.batch import Batch, batch_json, batch_lines
+from cli.views.effects import columns
+from cli.views.json_rows import Json
 from cli.views.outcome import outcome_lines
+from cli.words.differences import by_character
+from cli.words.units import with_details
+from ledger.text import shortened
 
 
-def sheet_import_lines(result: SheetImport, prefix: str) -> Iterator[Line]:
+def import_lines(result: Import, prefix: str) -> Iterator[Line]:
     for sheet in result.sheets:
-        yield from sheet_lines(sheet, prefix)
-    yield from batch_lines(Batch(result.first, result.last, result.recorded, result.setting), prefix)
+        yield from _sheet_lines(sheet, prefix)
+    for log in result.logs:
+        yield from _log_lines(log, prefix)
+    yield from columns({key: [", ".join(own)] for key, own in by_character(result.differences).items()}, result.setting)
+    if result.last >= result.first:
+        yield from batch_lines(_batch(result), prefix)
 
 
-def sheet_lines(sheet: ImportedSheet, prefix: str) -> Iterator[Line]:
+def import_json(result: Import) -> Json:
+    return batch_json(_batch(result)) | {"rows_known": sum(log.known for log in result.logs)}
+
+
+def _batch(result: Import) -> Batch:
+    return Batch(result.first, result.last, result.recorded, result.setting, findings=result.problems)
+
+
+def _log_lines(imported: ImportedLog, prefix: str) -> Iterator[Line]:
+    text = ngettext("{path}: {count} new row", "{path}: {count} new rows", imported.added)
+    known = _("already imported: {count}").format(count=imported.known) if imported.known else ""
+    yield Styled(with_details(text.format(path=imported.log.path, count=imported.added), [known]), "bold")
+    remarks = []
+    if imported.log.unread:
+        remarks.append(_("Columns that were not read: {columns}.").format(columns=", ".join(imported.log.unread)))
+    if imported.captions:
+        rows = shortened(", ".join(map(row_label, imported.captions)))
+        remarks.append(_("Rows passed over as captions: {rows}.").format(rows=rows))
+    for row, entry, earlier in imported.edits:
+        text = _("Row {row} (#{entry}) looks like an edit of #{earlier}, which still stands. If it is: {command}")
+        remarks.append(text.format(row=row_label(row), entry=entry, earlier=earlier, command=f"{prefix}undo {earlier}"))
+    yield from (Styled(f"  ! {remark}", "yellow") for remark in remarks)
+
+
+def _sheet_lines(sheet: ImportedSheet, prefix: str) -> Iterator[Line]:
     read = sheet.reading
     values = [
         _("hit dice {dice} ({left} left)").format(dice=dice_text(read.dice), left=sum(read.dice_left.values())),

@@ -136,7 +136,7 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
 
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
     from cli.lines import command_line
-    from projections.remedies import prolonged
+    from projections.remedies import prolonged, short_instead
 
     if found := prolonged(outcome.entry, rest, outcome.findings, outcome.setting):
         end, amendment = found
@@ -144,6 +144,8 @@ def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[L
         yield text.format(
             length=duration(end - rest.end), time=moment(end, outcome.setting), command=prefix + command_line(amendment)
         )
+    if short := short_instead(rest, outcome.findings, outcome.setting):
+        yield _("For a short rest instead:") + " " + prefix + command_line(short)
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:

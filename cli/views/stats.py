@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from cli.language import N_, _, ngettext
 from cli.output import Line, Styled, harmless, padded, width
 from cli.views.effects import columns
-from cli.words.units import duration, period, rest_name, with_details
+from cli.words.units import damage_name, duration, period, rest_name, with_details
 from ledger.clock import time_text
 from ledger.text import shortened
 from projections.stats import Stats, Tally
@@ -34,7 +34,8 @@ def stats_lines(stats: Stats) -> Iterator[Line]:
         values = asdict(tally) | {"rests": tally.rests.total()}
         rows.append([harmless(stats.setting.name(key)), *(str(values[column]) for column in _COLUMNS)])
     yield from _table(rows) if stats.characters else [_("Nobody has joined.")]
-    for heading, totals in ((_("Damage by source"), stats.by_source), (_("Damage by type"), stats.by_type)):
+    by_type = Counter({damage_name(kind): amount for kind, amount in stats.by_type.items()})
+    for heading, totals in ((_("Damage by source"), stats.by_source), (_("Damage by type"), by_type)):
         if any(totals):
             yield from ("", Styled(heading, "bold"))
             yield from _table([[f"  {name}", str(amount)] for name, amount in _ranked(totals)])

@@ -69,7 +69,7 @@ def _site(campaign: Campaign, pulse: Pulse, *, players: bool) -> tuple[Flask, Pa
     @app.after_request
     def end_visit(response: Response) -> Response:
         for name, choices in (("lang", LANGUAGES), ("theme", THEMES)):
-            if (choice := request.args.get(name)) in choices:
+            if (choice := request.args.get(name, "")) in choices:
                 response.set_cookie(f"restledger_{name}", choice, _YEAR_SECONDS, httponly=True, samesite="Lax")
         if not request.path.startswith("/static/"):
             response.headers["Cache-Control"] = "no-store"

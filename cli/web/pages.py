@@ -49,7 +49,7 @@ def on_the_clocks(today: History) -> History:
     """The history that the address asks for. A slider at its end means today, and so follows the game."""
     known = whole(typed, 1, limits.ENTRIES) if (typed := request.args.get("known", "").strip("# ")) else None
     at = None
-    if typed := request.args.get("minute"):
+    if typed := request.args.get("minute", ""):
         at = whole(typed, 0, LAST_MINUTE)
     elif typed := request.args.get("at", "").strip():
         at = today.time(typed)

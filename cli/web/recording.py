@@ -37,7 +37,7 @@ class Desk:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.table = Table(str(campaign.path), prefix="")
+        self.table = Table(campaign, prefix="")
         self._proposals: Memory[Proposal] = Memory(_PREVIEWS_KEPT)
 
     def submit(self, requests: Sequence[Request], *, show_first: bool = False) -> Reply:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from threading import Thread
 
 import segno
-import waitress
+from waitress.server import create_server
 
 from cli.language import _
 from cli.output import Line, Styled, say
@@ -36,7 +36,7 @@ def serve(campaign: Campaign, host: str | None, port: int | None, *, browse: boo
         gm_link = f"{reach.own}/{gm_key}/"
         players_links = [f"{origin}/{players_key}/" for origin in reach.shared or [reach.own]]
         gm = gm_app(campaign, pulse, players_links, on_network=bool(reach.shared))
-        server = waitress.create_server(
+        server = create_server(
             Gate(reach, {gm_key: gm, players_key: players_app(campaign, pulse)}),
             sockets=[listener],
             threads=THREADS,

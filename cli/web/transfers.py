@@ -1,4 +1,4 @@
-"""Files that pass through the browser: exports to download, and character sheets to import."""
+"""Files that pass through the browser: exports to download, and sheets or logs to import."""
 
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryFile
@@ -8,18 +8,15 @@ from flask import Flask, request, send_file
 from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
-from cli.formats import sheets
 from cli.formats.exports import format_of, write_export
-from cli.formats.sheet_import import import_sheets
-from cli.formats.sheets import SheetReading
+from cli.formats.importing import Brought, brought_in, import_into
 from cli.language import N_
 from cli.output import harmless
-from cli.views.importing import sheet_import_lines
+from cli.views.importing import import_lines
 from cli.web.pages import Pages
 from cli.web.recording import Desk
 from cli.web.replies import Reply
 from ledger.errors import BadInput, StorageError
-from ledger.json_file import parse_json
 from projections.campaign import Campaign
 from projections.history import History
 
@@ -42,16 +39,16 @@ def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
         suffix, players = f".{extension}", "players" in request.args
         media_type = format_of(suffix).media_type
         file = campaign.seen(players=players).read(lambda history: _exported(history, suffix))
-        name = harmless(campaign.path.stem) + ("-players" if players else "") + suffix
+        name = harmless(campaign.store.name) + ("-players" if players else "") + suffix
         return send_file(file, media_type, as_attachment=True, download_name=name)
 
 
 def import_uploads(desk: Desk) -> Reply:
-    readings = [reading for upload in request.files.getlist("sheets") if upload for reading in _sheets_of(upload)]
-    if not readings:
+    brought = [each for upload in request.files.getlist("sheets") if upload for each in _brought_in(upload)]
+    if not brought:
         raise BadInput("no_upload", "No file is chosen. Choose a character sheet, exported as JSON.")
-    result = import_sheets(desk.campaign, readings)
-    return Reply("recorded", list(sheet_import_lines(result, "")), entries=range(result.first, result.last + 1))
+    result = import_into(desk.campaign, brought)
+    return Reply("recorded", list(import_lines(result, "")), entries=range(result.first, result.last + 1))
 
 
 def _exported(history: History, suffix: str) -> BinaryIO:
@@ -69,7 +66,6 @@ def _exported(history: History, suffix: str) -> BinaryIO:
     return file
 
 
-def _sheets_of(upload: FileStorage) -> list[SheetReading]:
+def _brought_in(upload: FileStorage) -> list[Brought]:
     # The name is only ever shown in a message. Some browsers send the whole path.
-    name = Path(PureWindowsPath(upload.filename or "").name)
-    return sheets.sheets_in(parse_json(upload.read(), name), name)
+    return brought_in(upload.read(), Path(PureWindowsPath(upload.filename or "").name))

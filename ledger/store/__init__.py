@@ -1,1 +1,48 @@
-"""The campaign file. The only importer of eventsourcing."""
+"""Where entries are kept: a campaign file, or a PostgreSQL server."""
+
+from collections.abc import Hashable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol
+
+from ledger.address import Address, is_address
+from ledger.store.entries import Entries
+from ledger.store.file import FileStore
+
+
+class Store(Protocol):
+    """As text, it is what -c takes, without any password."""
+
+    @property
+    def path(self) -> Path:
+        """The file on this computer."""
+
+    @property
+    def name(self) -> str: ...
+
+    def exists(self) -> bool: ...
+
+    def is_writable(self) -> bool: ...
+
+    def stamp(self) -> Hashable:
+        """Cheap to ask for, and different once anything has been recorded."""
+
+    def called(self, name: str) -> "Store":
+        """The place for a new campaign of this name, if this one leaves the name open."""
+
+    def opened(self, *, write: bool) -> AbstractContextManager[Entries]:
+        """One transaction. It is rolled back unless the caller commits."""
+
+    def created(self) -> AbstractContextManager[Entries]:
+        """A new campaign, which appears only once the caller has committed it whole."""
+
+    def discard_view(self) -> None:
+        """For a view too damaged to be dropped in the ordinary way."""
+
+
+def store_at(place: str | Path) -> Store:
+    if not is_address(str(place)):
+        return FileStore(Path(place))
+    from ledger.store.shared import SharedStore
+
+    return SharedStore(Address.parse(str(place)))

@@ -1,7 +1,8 @@
 """The entries of an open campaign: appending to the chain, and reading it back."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
@@ -22,6 +23,8 @@ _PAGE = 1000
 class Entries:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        # If it raises, nothing is committed.
+        self.before_commit: Callable[[], None] | None = None
         self._unwritten: list[Entry] = []
 
     @cached_property
@@ -34,7 +37,7 @@ class Entries:
     @cached_property
     def last(self) -> Entry | None:
         rows = self._select("originator_version, state", "ORDER BY originator_version DESC LIMIT 1")
-        return next((_parsed(*row) for row in rows), None)
+        return next((parsed_entry(*row) for row in rows), None)
 
     @property
     def head(self) -> int:
@@ -58,13 +61,32 @@ class Entries:
 
     def commit(self) -> None:
         self._write()
+        if self.before_commit:
+            self.before_commit()
         self.connection.commit()
 
     def get(self, number: int) -> Entry | None:
         return next(self.between(number, number), None)
 
     def between(self, first: int, last: int) -> Iterator[Entry]:
-        return (_parsed(number, state) for number, _, state in self.stored(first, last))
+        return (parsed_entry(number, state) for number, _, state in self.stored(first, last))
+
+    def chained(self, first: int, last: int) -> Iterator[Entry]:
+        """Like `between`, for entries that must exist and be as they were recorded."""
+        found = self.between(max(first - 1, 1), last)
+        previous = next(found, None) if first > 1 else Entry(0, "", {}, "")
+        for number in range(first, last + 1):
+            entry = next(found, None)
+            if not (entry and previous and entry.number == number and entry.hash == entry.hash_after(previous.hash)):
+                raise damaged_entry(number)
+            yield (previous := entry)
+
+    def check_none_lost(self) -> None:
+        """A chain that has lost its end is sound in itself, so this asks the view before that is rebuilt."""
+        with suppress(sqlite3.DatabaseError):
+            witnesses = "SELECT 1 FROM tracking, timeline WHERE notification_id > ?1 AND number > ?1 LIMIT 1"
+            if self.connection.execute(witnesses, (self.head,)).fetchone():
+                raise damaged_entry(self.head + 1)
 
     def stored(self, first: int, last: int) -> Iterator[tuple[int, str, bytes]]:
         """Number, name and JSON of each entry, exactly as stored."""
@@ -106,7 +128,7 @@ def _listed(numbers: Collection[int]) -> str:
     return str(list(numbers))
 
 
-def _parsed(number: int, state: bytes) -> Entry:
+def parsed_entry(number: int, state: bytes) -> Entry:
     try:
         entry = parse_entry(state)
     except (msgspec.MsgspecError, UnicodeDecodeError, TypeError) as error:
@@ -119,7 +141,7 @@ def _parsed(number: int, state: bytes) -> Entry:
 def damaged_entry(number: int) -> StorageError:
     return StorageError(
         "damaged_entry",
-        "Entry {number} is damaged, missing, or from a newer restledger. Restore a backup, or upgrade.",
+        "Entry {number} is damaged, altered, missing, or from a newer restledger. Restore a backup, or upgrade.",
         remedies=["verify"],
         number=number,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
+from zlib import crc32
 
 import msgspec
 
@@ -10,7 +11,7 @@ from ledger.events import Correction, Event, Rest, Spend, parse_event, stored_fo
 from ledger.order import BEGINNING, END, Position
 from ledger.store.view import DamagedView, View
 
-_ITEM = "SELECT number, topic, event, undone FROM timeline"
+_ITEM = "SELECT number, topic, event, undone, crc FROM timeline"
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 _json = msgspec.json.encode
 
@@ -27,7 +28,7 @@ class TimelineRows:
 
     def update(self, item: Item) -> None:
         self.view.query(
-            "UPDATE timeline SET (minute, place, topic, event, folds, undone, who, parent) = (?,?,?,?,?,?,?,?)"
+            "UPDATE timeline SET (minute, place, topic, event, crc, folds, undone, who, parent) = (?,?,?,?,?,?,?,?,?)"
             " WHERE number = ?",
             *_columns(item, stored_form(item.event)),
             item.number,
@@ -39,7 +40,7 @@ class TimelineRows:
     def facts(self, after: Position, until: Position, last: int) -> Iterator[tuple[int, Event]]:
         """The entries up to number `last` that stand and are no corrections, in game order."""
         rows = self.view.query(
-            "SELECT number, topic, event FROM timeline INDEXED BY timeline_order"
+            "SELECT number, topic, event, crc FROM timeline INDEXED BY timeline_order"
             " WHERE (minute, place) > (?, ?) AND (minute, place) <= (?, ?) AND number <= ? AND folds"
             " ORDER BY minute, place",
             *after,
@@ -47,9 +48,11 @@ class TimelineRows:
             last,
         )
         try:
-            for number, topic, event in rows:
+            for number, topic, event, crc in rows:
+                if crc32(event, number) != crc:
+                    raise DamagedView
                 yield number, parse_event(topic, event)
-        except (ValueError, KeyError) as error:
+        except (ValueError, KeyError, TypeError) as error:
             raise DamagedView from error
 
     def in_game_order(
@@ -120,9 +123,11 @@ class TimelineRows:
 
     def _items(self, clauses: str, *values: object) -> Iterator[Item]:
         try:
-            for number, topic, event, undone in self.view.query(f"{_ITEM} {clauses}", *values):
+            for number, topic, event, undone, crc in self.view.query(f"{_ITEM} {clauses}", *values):
+                if crc32(event, number + undone) != crc:
+                    raise DamagedView
                 yield Item(number, parse_event(topic, event), bool(undone))
-        except (ValueError, KeyError) as error:
+        except (ValueError, KeyError, TypeError) as error:
             raise DamagedView from error
 
 
@@ -133,7 +138,9 @@ def _columns(item: Item, fields: dict[str, Any]) -> tuple[object, ...]:
     folds = not item.undone and "targets" not in fields
     # Names hold no line breaks, so these delimit them.
     who = "\n" + "\n".join(event.who) + "\n"
-    return event.at, event.order, event.topic, _json(fields), int(folds), int(item.undone), who, parent
+    json = _json(fields)
+    crc = crc32(json, item.number + item.undone)
+    return event.at, event.order, event.topic, json, crc, int(folds), int(item.undone), who, parent
 
 
 def _filters(topics: Collection[str], who: Collection[str]) -> tuple[str, list[str]]:

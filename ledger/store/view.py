@@ -8,7 +8,7 @@ from ledger.store.entries import Entries
 _TABLES = {
     "view_stamp": "(stamp TEXT)",
     "timeline": """(
-        number INTEGER PRIMARY KEY, minute INTEGER, place TEXT, topic TEXT, event BLOB,
+        number INTEGER PRIMARY KEY, minute INTEGER, place TEXT, topic TEXT, event BLOB, crc INTEGER,
         folds INTEGER, undone INTEGER, who TEXT, parent INTEGER, batch INTEGER, origin TEXT)""",
     "correction_links": "(target INTEGER, correction INTEGER, PRIMARY KEY (target, correction)) WITHOUT ROWID",
     "checkpoints": "(minute INTEGER, place TEXT, state BLOB, crc INTEGER, PRIMARY KEY (minute, place))",

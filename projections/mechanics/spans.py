@@ -75,6 +75,9 @@ def _begin(scene: Scene, span: Ongoing) -> None:
 def _disturb(calm: Ongoing, busy: Ongoing) -> None:
     what: Literal["awake", "effort", "fight", "spell"]
     match busy.activity:
+        case "awake" if calm.activity == "sleep" and not calm.start <= busy.start <= busy.end <= calm.end:
+            # A sleep placed in a longer gap is the exception to that gap, and not the other way round.
+            pass
         case "awake" | "effort" | "fight" | "spell" as what if calm.activity in ("rest", "sleep"):
             shared = (key for key in busy.who if key in calm.who)
             calm.disturbances += (Disturbance(key, what, busy.start, busy.end, busy.entry) for key in shared)

@@ -1,6 +1,7 @@
 """The request to spend hit dice after a rest."""
 
 import re
+from itertools import islice
 
 from ledger import events, limits, order
 from ledger.corrections import Item
@@ -16,17 +17,22 @@ from projections.state import Character
 
 WOUND_WORDS = ("wound", "рана")
 
+_MOST_ENTRIES_SINCE_REST = 200
 _RESTS = (events.Rest, events.Downtime)
 _SPEND_BLOCKERS = [kind.topic for kind in events.EVENT_TYPES.values() if issubclass(kind, events.Span | events.Damage)]
 
 
 class Spend(Request):
-    """Each of `dice` is a roll (`5`), a die and its roll (`d6:4`), `roll` or `wound`."""
+    """Each of `dice` is a roll (`5`), a die and its roll (`d6:4`), `roll` or `wound`.
+
+    `logged_at` is for a row of a log: the dice belong to the rest at that minute, or to none, which the audit lists.
+    """
 
     command = "spend"
     who: str
     dice: tuple[Whole, ...]
     rest: Whole | None = None
+    logged_at: int | None = None
 
     def event(self, draft: Drafting) -> events.Event:
         if self.is_placed:
@@ -34,14 +40,16 @@ class Spend(Request):
         if not 0 < len(self.dice) <= limits.LEVEL:
             raise BadInput("no_dice", "Give from 1 to {most} dice, like: spend Mira 5 3.", most=limits.LEVEL)
         character = one_character(self.who, draft.state)
-        rest = self._rest(draft, character)
-        position = (
-            rest.event.end,
-            order.with_its_rest(draft.replacing.number if draft.replacing else draft.number),
-        )
+        own = draft.replacing.number if draft.replacing else draft.number
+        if self.logged_at is None:
+            rest, event, _ = self._rest(draft, character)
+            minute = event.end
+        else:
+            rest, minute = _rest_at(draft, character, self.logged_at) or (own, self.logged_at)
+        position = draft.checked((minute, order.with_its_rest(own)), None)
         then = draft.meets(position).state.characters.get(character.key, character)
         common = draft.common_at(self, position, (character.key,))
-        return events.Spend(**common, rest=rest.number, dice=self._dice(then, rest.number, draft.earlier))
+        return events.Spend(**common, rest=rest, dice=self._dice(then, rest, draft.earlier))
 
     def _rest(self, draft: Drafting, character: Character) -> Item:
         earlier = draft.earlier
@@ -108,6 +116,26 @@ def _last_rest(draft: Drafting, character: Character, dice: tuple[Whole, ...]) -
         since=latest.number,
         rest=rest.number,
     )
+
+
+def _rest_at(draft: Drafting, character: Character, minute: int) -> tuple[int, int] | None:
+    """Its number and end: a rest that ends in that minute, else one going on, else one that nothing has followed."""
+    items = draft.history.timeline.items(
+        until=(minute, order.CLOSING), backwards=True, topics=_SPEND_BLOCKERS, who=[character.key]
+    )
+    starting, latest_other = None, -1
+    for number, event, undone in islice(items, _MOST_ENTRIES_SINCE_REST):
+        if undone:
+            continue
+        if not isinstance(event, _RESTS):
+            latest_other = max(latest_other, event.at if event.at < minute else -1)
+        elif event.at == minute:
+            starting = number, event.end
+        else:
+            return (
+                (number, event.end) if event.end == minute or (not starting and latest_other < event.end) else starting
+            )
+    return starting
 
 
 def _faces(typed: str, character: Character) -> int:

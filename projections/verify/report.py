@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.errors import StorageError
-from ledger.store import file
 from ledger.store.inspection import remembered_head
 from ledger.store.timeline_rows import TimelineRows
 from ledger.store.view import DamagedView, View
@@ -44,8 +43,8 @@ class Verification(Struct):
 def verify(campaign: "Campaign", known_at: int | None = None) -> Verification:
     """After a fault nothing is rebuilt, since the stored state is then evidence of what the entries said."""
     result = campaign.inspect(lambda view: _inspected(view, known_at))
-    if (result.disagreements or result.outdated) and file.is_writable(campaign.path):
-        access.write(campaign.path, lambda _view: None, rebuild=True)
+    if (result.disagreements or result.outdated) and campaign.store.is_writable():
+        access.write(campaign.store, lambda _view: None, rebuild=True)
         result.rebuilt = True
     return result
 

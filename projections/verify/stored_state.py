@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
+from zlib import crc32
 
 import msgspec
 
@@ -56,9 +57,11 @@ def misread_entries(view: View, last: int) -> Iterator[int]:
 
 
 def _same_row(stored: Row, due: Row) -> bool:
-    if stored[:4] != due[:4] or stored[5:] != due[5:]:
+    if stored[:4] != due[:4] or stored[6:] != due[6:]:
         return False
     try:
+        if stored[5] != crc32(stored[4], stored[0] + stored[7]):
+            return False
         # The keys come in one order from a recording, and in another from a rebuild.
         return bool(msgspec.json.decode(stored[4]) == msgspec.json.decode(due[4]))
     except (msgspec.MsgspecError, ValueError, TypeError, RecursionError):

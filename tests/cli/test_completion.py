@@ -88,5 +88,5 @@ def test_bash_completes_a_name_that_needs_escaping(gm, begun):
     with Terminal("bash", "--rcfile", "rc", env=environment) as terminal:
         terminal.asks()
         terminal.press(f"restledger damage {begun}\t 5\r")
-        terminal.shows("38 -> 33")
+        terminal.shows("38 - 5 = 33")
     assert gm.character("Sir O'Hara $(id)")["hp"] == 33

@@ -67,7 +67,7 @@ def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
             # Supplies are the party's: they are told once.
             own = harmless("; ".join(effects.pop(key, []) + effects.pop("", [])))
             findings = _findings(row, key, setting) if row.findings else ""
-            vitals: Cells = [None] * 2 * len(_UNKNOWN)
+            vitals: Cells = [*_UNKNOWN, *_UNKNOWN]
             vitals[::2], vitals[1::2] = row.before.get(key, _UNKNOWN), row.after.get(key, _UNKNOWN)
             if len(text) + len(note) + len(own) + len(findings) > _CELL_CHARACTERS:
                 cells = [*when, name_of(key), *kind, text, note, *vitals, own, findings, *standing]

@@ -17,7 +17,11 @@ MAX_SHEETS = 100
 
 def read_sheets(path: Path) -> list[SheetReading]:
     """Every character in the file: at least one, or `BadInput`."""
-    document = read_json(path)
+    return sheets_in(read_json(path), path)
+
+
+def sheets_in(document: object, path: Path) -> list[SheetReading]:
+    """`path` only names the file in messages."""
     sheets = document if isinstance(document, list) and document else [document]
     if len(sheets) > MAX_SHEETS:
         raise BadInput(

@@ -21,12 +21,14 @@ def is_address(text: str) -> bool:
     return ("postgres" in (low := text.lower()) or "@" in low or "=" in low) and bool(re.search(_LOOKS_LIKE_ONE, low))
 
 
-def without_password(text: str) -> str:
-    """For text that may quote an address, even a malformed one: hides whatever could be its password."""
-    if not is_address(text):
-        return text
-    text = re.sub(r"(?is)((?:postgres[\w+]*(?::/*|//)|\w\w:/+)[^\s:/]*:).*@", r"\1***@", text)
-    return re.sub(r"(?is)(password\s*=).*", r"\1***", text)
+def check_no_password(word: str) -> None:
+    """For anything typed other than after -c, which a message might quote or an entry keep."""
+    if re.search(r"(?is)postgres[\w+]*:/*(?:[^\s:/]*:.*@|.*password=)", word):
+        raise BadInput(
+            "misplaced_address",
+            "That holds a server's password, which must not be stored or shown. An address goes only after -c,"
+            " before the command.",
+        )
 
 
 class Address(NamedTuple):

@@ -1,0 +1,1 @@
+"""A GM's own log, kept in a spreadsheet."""

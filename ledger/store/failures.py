@@ -1,0 +1,90 @@
+"""Names what goes wrong with a campaign file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ledger.errors import BadInput, StorageError
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise _storage_error(path, error) from error
+    except UnicodeDecodeError as error:
+        # SQLite quotes the damaged part of its schema in its own message.
+        raise damaged(path, error.reason) from error
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise StorageError(
+            "unreachable",
+            "{path} cannot be used: {reason}. Check the path, its permissions and the free space.",
+            path=path,
+            reason=error.strerror,
+        ) from error
+
+
+def _storage_error(path: Path, error: sqlite3.Error) -> StorageError:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_NOTADB:
+            return foreign(path)
+        case sqlite3.SQLITE_READONLY:
+            return read_only(path)
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return busy(path)
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR | sqlite3.SQLITE_CANTOPEN:
+            return StorageError(
+                "disk",
+                "The disk refused {path}: {reason}. Free some space or check the permissions, then try again.",
+                path=path,
+                reason=error,
+            )
+    return damaged(path, error)
+
+
+def damaged(path: Path, reason: object) -> StorageError:
+    return StorageError(
+        "damaged",
+        "{path} is damaged: {reason}. Restore a backup, or import an export into a new campaign.",
+        path=path,
+        reason=reason,
+    )
+
+
+def missing(place: object) -> StorageError:
+    return StorageError(
+        "no_campaign",
+        "There is no campaign at {path}. Check the path, or start one.",
+        remedies=["new NAME --rules zhmykh"],
+        path=place,
+    )
+
+
+def busy(place: object) -> StorageError:
+    return StorageError("busy", "Another command is still writing to {path}. Try again when it ends.", path=place)
+
+
+def foreign(path: Path) -> StorageError:
+    return StorageError(
+        "not_a_campaign",
+        "{path} is not a restledger campaign, or its start is damaged. Name the right file with -c.",
+        path=path,
+    )
+
+
+def newer(place: object) -> StorageError:
+    return StorageError("newer_format", "{path} was written by a newer restledger. Upgrade to open it.", path=place)
+
+
+def read_only(path: Path) -> StorageError:
+    return StorageError(
+        "read_only", "{path} or its folder is read-only. Make it writable, or work on a copy.", path=path
+    )
+
+
+def taken(place: object) -> BadInput:
+    return BadInput("campaign_exists", "{path} already exists. Choose another name.", path=place)
