@@ -11,7 +11,7 @@ from cli.output import warn
 from cli.spelling import respelled
 from cli.start import INTERRUPTED
 from cli.table import Table
-from ledger.errors import LedgerError
+from ledger.errors import LedgerError, StorageError
 
 
 class Commands(click.Group):
@@ -91,4 +91,8 @@ def execute(words: list[str], table: Table, **settings: Any) -> int:
 
         warn(error_lines(error, table))
         return error.exit_status
+    except OSError as error:
+        # Such as output sent to a full disk. The campaign's own failures have been named above.
+        warn([_("Reading or printing failed: {reason}. See with log what was recorded.").format(reason=error.strerror)])
+        return StorageError.exit_status
     return status if isinstance(status, int) else 0

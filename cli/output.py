@@ -1,5 +1,6 @@
 """Lines on the terminal: coloured for people, plain for pipes, and never obeying a user's text."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -62,13 +63,24 @@ def collected() -> Iterator[list[Line]]:
         _listener.reset(token)
 
 
+@contextmanager
+def unless_closed(stream: TextIO) -> Iterator[None]:
+    """A reader who has left, as `head` does, changes nothing: the exit status still says what was recorded."""
+    try:
+        yield
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def say(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     if (heard := _listener.get()) is not None:
         heard.extend(lines)
         return
     stream = stream or sys.stdout
     if not stream.isatty():
-        stream.writelines(plain(line).rstrip() + "\n" for line in lines)
+        with unless_closed(stream):
+            stream.writelines(plain(line).rstrip() + "\n" for line in lines)
         return
     from rich.console import Console
     from rich.text import Text
@@ -80,7 +92,6 @@ def say(lines: Iterable[Line], stream: TextIO | None = None) -> None:
 
 
 def warn(lines: Iterable[Line]) -> None:
-    sys.stdout.flush()
     say(lines, sys.stderr)
 
 
@@ -90,4 +101,5 @@ def say_json(report: Any) -> None:
     if (heard := _listener.get()) is not None:
         heard.extend(text.split("\n"))
     else:
-        sys.stdout.write(text + "\n")
+        with unless_closed(sys.stdout):
+            sys.stdout.write(text + "\n")

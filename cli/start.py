@@ -5,7 +5,6 @@ import io
 import os
 import sys
 
-CLOSED_PIPE = 141
 INTERRUPTED = 130
 
 
@@ -18,10 +17,6 @@ def main() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         status = _run(sys.argv[1:] or ["--help"])
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = CLOSED_PIPE
     except KeyboardInterrupt:
         status = INTERRUPTED
     # Spares the collection that Python runs at exit.

@@ -1,12 +1,13 @@
-"""Real Chromium for tests. Import the fixtures into a conftest or a test module."""
+"""Real Chromium for tests."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import pytest
 from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
+
+from tests.real_parts import missing
 
 PATIENCE_MS = 30_000
 
@@ -18,10 +19,7 @@ def browser() -> Iterator[Browser]:
     """Not for the whole session: playwright's event loop would stay running under tests that start their own."""
     executable = next(filter(None, map(shutil.which, _NAMES)), None)
     if executable is None:
-        reason = "Chromium is not installed, so the tests in a real browser cannot run."
-        if os.environ.get("REQUIRE_REAL_PARTS") == "1":
-            pytest.fail(reason)
-        pytest.skip(reason)
+        missing("Chromium")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=executable)
         yield launched

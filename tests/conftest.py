@@ -13,6 +13,8 @@ from cli.lines import split_line
 from cli.main import execute
 from cli.table import Table
 
+pytest_plugins = ["tests.browser", "tests.postgres"]
+
 
 class Result(NamedTuple):
     status: int
@@ -59,7 +61,8 @@ class GameMaster:
 
 
 @pytest.fixture
-def gm(tmp_path, monkeypatch):
+def gm(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
     for name in [name for name in os.environ if name.startswith("RESTLEDGER_")]:
         monkeypatch.delenv(name)

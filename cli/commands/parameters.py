@@ -14,6 +14,12 @@ class Words(click.Argument):
         super().__init__([name], nargs=-1, required=required, metavar=metavar)
         self.joiner = joiner
 
+    def get_error_hint(self, ctx: click.Context | None) -> str:
+        """The arguments after this one take their words first, so any of them may be the one that was left out."""
+        params = ctx.command.params if ctx else [self]
+        suspects = [param for param in params[params.index(self) :] if isinstance(param, click.Argument)]
+        return " / ".join(f"'{param.human_readable_name}'" for param in suspects)
+
 
 class NamesOption(click.Option):
     """May be repeated, and gives one comma list."""

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 
+from cli.asking import YES_WORDS
 from cli.language import _
 from cli.lines import parse_words
 from cli.output import Line, Styled, say, warn
 from cli.play.dice import losses, next_die
 from cli.play.evening import Evening, is_quit
-from cli.play.questions import NO_WORDS, YES_WORDS, Agenda, Matter, Question
+from cli.play.questions import NO_WORDS, Agenda, Matter, Question
 from cli.play.terminal import Terminal
 from ledger.errors import LedgerError
 from ledger.text import folded

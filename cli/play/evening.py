@@ -101,7 +101,7 @@ class Evening:
             yield
         except LedgerError as error:
             warn(error_lines(error, self._table()))
-        except (BrokenPipeError, EOFError):
+        except EOFError:
             raise
         except Exception as error:
             text = _("That line met a fault in restledger ({fault}). See with log whether it was recorded.")

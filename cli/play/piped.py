@@ -1,6 +1,5 @@
 """Playing lines that come from a pipe or a file, where there is nobody to ask."""
 
-import sys
 from typing import BinaryIO
 
 from cli.play.evening import Evening, is_quit
@@ -20,4 +19,3 @@ def play_piped(evening: Evening, source: BinaryIO) -> None:
         while len(raw) == _LINE_BYTES and not raw.endswith(b"\n"):
             raw = source.readline(_LINE_BYTES)
         evening.play(line)
-        sys.stdout.flush()

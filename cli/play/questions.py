@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from cli.asking import YES_WORDS
 from cli.language import _, ngettext
 from cli.output import Line, Styled
 from cli.play.dice import next_die, spare_warning
@@ -21,7 +22,6 @@ from projections.requests.values import ROLL_WORDS, latin_dice
 from projections.rules.model import DEADLY_EXHAUSTION
 from projections.status import CharacterStatus, Status
 
-YES_WORDS = ("y", "yes", "д", "да")
 NO_WORDS = ("n", "no", "н", "нет")
 
 _DIE_WORDS = {

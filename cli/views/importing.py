@@ -39,6 +39,11 @@ def _log_lines(imported: ImportedLog, prefix: str) -> Iterator[Line]:
     known = _("already imported: {count}").format(count=imported.known) if imported.known else ""
     yield Styled(with_details(text.format(path=imported.log.path, count=imported.added), [known]), "bold")
     remarks = []
+    if imported.added and (encoding := imported.log.encoding) and not encoding.lower().startswith(("utf", "ascii")):
+        text = _(
+            "The file does not state its encoding, and was read as {encoding}. If notes look wrong, save it as UTF-8."
+        )
+        remarks.append(text.format(encoding=encoding))
     if imported.log.unread:
         remarks.append(_("Columns that were not read: {columns}.").format(columns=", ".join(imported.log.unread)))
     if imported.captions:

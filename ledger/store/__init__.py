@@ -36,6 +36,9 @@ class Store(Protocol):
     def created(self) -> AbstractContextManager[Entries]:
         """A new campaign, which appears only once the caller has committed it whole."""
 
+    def first_differing(self) -> int | None:
+        """The first entry that this computer holds otherwise than the server, if there is a server."""
+
     def discard_view(self) -> None:
         """For a view too damaged to be dropped in the ordinary way."""
 

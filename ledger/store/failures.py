@@ -17,8 +17,6 @@ def explained(path: Path) -> Iterator[None]:
     except UnicodeDecodeError as error:
         # SQLite quotes the damaged part of its schema in its own message.
         raise damaged(path, error.reason) from error
-    except BrokenPipeError:
-        raise
     except OSError as error:
         raise StorageError(
             "unreachable",

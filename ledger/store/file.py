@@ -74,6 +74,9 @@ class FileStore:
                 connection.execute("PRAGMA journal_mode=WAL")
             publish(draft, self.path)
 
+    def first_differing(self) -> None:
+        return None
+
     def discard_view(self) -> None:
         with self.opened(write=True) as entries:
             # With the entries themselves damaged, the view may hold the only good copy of one.

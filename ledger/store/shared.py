@@ -100,6 +100,11 @@ class SharedStore:
                 entries.before_commit = partial(self._send, session, entries, 0)
                 yield entries
 
+    def first_differing(self) -> int | None:
+        with self.opened(write=False) as entries, self._server.transaction() as session:
+            pairs = zip(entries.stored(1, entries.head), session.after(self.name, 0), strict=False)
+            return next((number for (number, _, own), theirs in pairs if own != theirs.state), None)
+
     def discard_view(self) -> None:
         with self._locked():
             self._set_mirror_aside()

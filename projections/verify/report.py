@@ -43,6 +43,12 @@ class Verification(Struct):
 def verify(campaign: "Campaign", known_at: int | None = None) -> Verification:
     """After a fault nothing is rebuilt, since the stored state is then evidence of what the entries said."""
     result = campaign.inspect(lambda view: _inspected(view, known_at))
+    if (differing := campaign.store.first_differing()) and differing <= (known_at or differing):
+        if not result.fault:
+            return Verification(differing - 1, None, Fault(differing, "altered"))
+        # The fault is in the mirror, which the server can replace.
+        campaign.store.discard_view()
+        result = campaign.inspect(lambda view: _inspected(view, known_at))
     if (result.disagreements or result.outdated) and campaign.store.is_writable():
         access.write(campaign.store, lambda _view: None, rebuild=True)
         result.rebuilt = True

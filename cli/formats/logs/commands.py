@@ -38,6 +38,7 @@ _YES_OR_NO = {
     **dict.fromkeys(("no", "n", "false", "0", "нет", "ложь"), "no"),
 }
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]00?)?(?:\s*(?:hp|оз|хп))?", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,9})?E\+0\d")
 _BETWEEN_NAMES = re.compile(r"\s*[;+&/\n]\s*|\s+(?:and|и)\s+")
 
 
@@ -112,6 +113,8 @@ def _amount_goes_to(command: str) -> str:
 def _amounts(command: str, text: str) -> list[str]:
     if whole := _WHOLE_NUMBER.fullmatch(text):
         return [whole[1]]
+    if _SCIENTIFIC.fullmatch(text):
+        return [f"{float(text.replace(',', '.')):g}"]
     if command in ("spend", "set", "claim"):
         return re.sub(r"\s*=\s*", "=", re.sub(r"[,;+]", " ", text)).split()
     return split_line(text) if command == "use" else [text]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from hashlib import blake2s
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger.text import folded
 from projections.requests import Request
@@ -28,13 +28,9 @@ def digest(text: str) -> str:
 
 def figures_of(request: Request) -> str:
     bare = replace(request, note="", secret=False, by="")
-    return digest(
-        " ".join(
-            f"{name}={value}"
-            for name in sorted(bare.__struct_fields__)
-            if name != "who" and (value := getattr(bare, name)) not in (None, False, "", ())
-        )
-    )
+    # Only what is given, so that a field added in a later release changes no digest.
+    given = {name: value for name, value in asdict(bare).items() if value and name != "who"}
+    return digest(" ".join(f"{name}={given[name]}" for name in sorted(given)))
 
 
 class Imported:

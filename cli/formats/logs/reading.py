@@ -40,6 +40,7 @@ class Log(Struct):
     path: Path
     rows: list[Row] = []
     unread: dict[str, None] = {}
+    encoding: str = ""
 
 
 def read_log(content: bytes, path: Path) -> Log:
@@ -55,7 +56,7 @@ def read_log(content: bytes, path: Path) -> Log:
                     path=path,
                 )
             if is_header(cells):
-                headed = True
+                headed, log.encoding = True, sheet.encoding
                 log.rows += islice(_rows(log, sheet, cells, numbered), limits.LOG_ROWS + 1 - len(log.rows))
                 break
         if len(log.rows) > limits.LOG_ROWS:

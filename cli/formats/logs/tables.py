@@ -21,14 +21,26 @@ ZIP_SIGNATURE = b"PK"
 _MOST_BYTES = limits.LOG_MEGABYTES * 2**20
 _MOST_COLUMNS = 60
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1252", "cp866", "mac-cyrillic")
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1251",
+    "cp1252",
+    "cp866",
+    "koi8-r",
+    "mac-cyrillic",
+)
 
 
 class Sheet(NamedTuple):
-    """The only sheet of a file has no `title`."""
+    """The only sheet of a file has no `title`. A workbook has no `encoding`."""
 
     title: str
     rows: Iterable[Sequence[str]]
+    encoding: str = ""
 
 
 def sheets_of(content: bytes, path: Path) -> Iterator[Sheet]:
@@ -37,16 +49,16 @@ def sheets_of(content: bytes, path: Path) -> Iterator[Sheet]:
     if content.startswith(ZIP_SIGNATURE + b"\3\4"):
         yield from _workbook(content, path)
     else:
-        yield Sheet("", _delimited(_text(content, path), path))
+        yield _text(content, path)
 
 
-def _text(content: bytes, path: Path) -> str:
+def _text(content: bytes, path: Path) -> Sheet:
     import chardet
 
     # Not just the start: the first letter outside ASCII may come on the last row.
-    encoding = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)["encoding"]
+    encoding = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)["encoding"] or ""
     try:
-        return content.decode(encoding or "")
+        return Sheet("", _delimited(content.decode(encoding), path), encoding)
     except (LookupError, UnicodeError):
         raise _foreign(path) from None
 

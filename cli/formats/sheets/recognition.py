@@ -10,18 +10,13 @@ from cli.formats.sheets.foundry import read_foundry
 from cli.formats.sheets.long_story_short import read_long_story_short
 from cli.formats.sheets.reading import SheetReading
 from ledger.errors import BadInput
-from ledger.json_file import parse_json, read_json
+from ledger.json_file import parse_json
 
 MAX_SHEETS = 100
 
 
-def read_sheets(path: Path) -> list[SheetReading]:
-    """Every character in the file: at least one, or `BadInput`."""
-    return sheets_in(read_json(path), path)
-
-
 def sheets_in(document: object, path: Path) -> list[SheetReading]:
-    """`path` only names the file in messages."""
+    """Every character in it: at least one, or `BadInput`. `path` only names the file in messages."""
     sheets = document if isinstance(document, list) and document else [document]
     if len(sheets) > MAX_SHEETS:
         raise BadInput(

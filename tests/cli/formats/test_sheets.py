@@ -7,9 +7,10 @@ from typing import Any
 
 import pytest
 
-from cli.formats.sheets import SheetReading, read_sheets
+from cli.formats.sheets import SheetReading, sheets_in
 from cli.formats.sheets.formulas import evaluate
 from ledger.errors import BadInput
+from ledger.json_file import read_json
 
 Json = dict[str, Any]
 Read = Callable[[object], SheetReading]
@@ -20,7 +21,7 @@ def read(tmp_path: Path) -> Read:
     def read_document(document: object) -> SheetReading:
         path = tmp_path / "sheet.json"
         path.write_bytes(document if isinstance(document, bytes) else json.dumps(document).encode())
-        return read_sheets(path)[0]
+        return sheets_in(read_json(path), path)[0]
 
     return read_document
 
@@ -328,7 +329,7 @@ def test_refusals(read: Read, code: str, make: Callable[[], object]) -> None:
 
 def test_a_folder_is_refused(tmp_path: Path) -> None:
     with pytest.raises(BadInput, match="Cannot read"):
-        read_sheets(tmp_path)
+        read_json(tmp_path)
 
 
 JUNK: list[object] = [
