@@ -40,7 +40,9 @@ def demo_command() -> None:
         f"damage {name} 2d6+3": _("record a hit"),
         "undo": _("take it back"),
         'status --at "day 1 13:00"': _("the party at an earlier time"),
-        "export demo.md": _("the chronicle, for the players"),
+        "export demo.html": _("the chronicle, with charts"),
+        "play": _("a prompt for the table"),
+        "serve": _("the same as a page"),
         "new NAME --rules zhmykh": _("start your own"),
     }
     lines: list[Line] = [Styled(_("Try next:"), "bold")]

@@ -44,8 +44,8 @@ def cause_text(step: Step, explanation: Explanation) -> str:
     """The step, and the entry where the step alone does not say what happened."""
     text, event = step_text(step, explanation.setting), explanation.events.get(step.entry)
     if event and isinstance(event, events.Rolled | events.Afflict | events.Cure):
-        text += f" - {what_text(event, explanation.setting)}"
-    return f"{text} - {event.note}" if event and event.note and step.rule != "time_passed" else text
+        text += f"; {what_text(event, explanation.setting)}"
+    return f"{text}; {event.note}" if event and event.note and step.rule != "time_passed" else text
 
 
 def why_json(explanation: Explanation) -> list[Json]:

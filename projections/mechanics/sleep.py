@@ -66,5 +66,6 @@ def credit_sleep(scene: Scene, character: Character, minutes: int) -> None:
 def restart_clock(scene: Scene, character: Character, rule: str, slept: int = 0) -> None:
     if scene.tracing:
         scene.changed(character, "sleep", awake_minutes(character, scene.minute), 0, rule, minutes=slept)
-    character.awake_since = scene.minute
+    # The clock of someone who is away stands still at the minute when they left.
+    character.awake_since = scene.minute if character.left_at is None else character.left_at
     character.marks_passed = 0

@@ -96,7 +96,9 @@ class World:
         if fact.kind == "exert":
             self.rests.strains.append(fact)
         elif fact.kind == "sleep" and stretch:
-            pc.sleep(fact.length - self.rests.watch(pc, fact, *stretch), fact.end)
+            gaps = [gap for gap, _ in self.rests.overlaps(pc, "awake", *stretch)]
+            inside = sum(gap.length for gap in gaps if fact.start <= gap.start and gap.end <= fact.end)
+            pc.sleep(fact.length - inside, fact.end)
         elif fact.kind == "awake" and stretch:
             self.rests.end_day_awake(pc, fact, stretch[1])
         elif fact.kind in ("rest", "downtime"):

@@ -1,0 +1,38 @@
+import pytest
+
+from projections import checkpoints
+from tests.properties.comparison import Duel
+from tests.properties.histories import Author
+
+
+@pytest.fixture(autouse=True)
+def many_checkpoints(monkeypatch):
+    """So that short histories cross them too."""
+    monkeypatch.setattr(checkpoints, "SPACING", 4)
+
+
+@pytest.fixture(params=range(12))
+def author(request):
+    return Author(request.param + 5000)
+
+
+@pytest.fixture
+def lines(gm, author):
+    """Yields lines for the test to record or not, with backdating and corrections among them."""
+
+    def invented(count=40):
+        first, *joins = author.opening()
+        match = Duel(gm, first)
+        for line in joins:
+            match.play(line)
+        for _ in range(count):
+            line = author.line(match.ledger)
+            yield line, lambda line=line: match.play(line)
+
+    return invented
+
+
+@pytest.fixture
+def history(lines):
+    for _line, record in lines(50):
+        record()
