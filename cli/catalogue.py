@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from cli.language import N_
+from cli.language import N_, _
 from ledger.errors import BadInput
 from ledger.text import folded, nearest, shortened
 
@@ -93,6 +93,10 @@ def command_name(typed: str) -> str | None:
         return typed
     wanted = folded(typed)
     return next((name for name, listing in COMMANDS.items() if wanted in (name, folded(listing.russian))), None)
+
+
+def summary_of(command: "click.Command") -> str:
+    return _(command.help).partition("\n")[0] if command.help else ""
 
 
 @cache

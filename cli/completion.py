@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import click
 
-from cli.catalogue import COMMANDS, command_called, command_name
+from cli.catalogue import COMMANDS, command_called, command_name, summary_of
 from cli.language import _, language
 from cli.main import restledger
 from cli.output import harmless
@@ -61,7 +61,9 @@ def offer(words: list[str], partial: str, status: Callable[[], Status | None]) -
         if command is restledger or (command.name == "amend" and progress.arguments):
             return Offer(_commands(partial))
         if isinstance(command, click.Group):
-            return Offer(starting(partial, (Candidate(name, _about(each)) for name, each in command.commands.items())))
+            return Offer(
+                starting(partial, (Candidate(name, summary_of(each)) for name, each in command.commands.items()))
+            )
         return _values(_next_arguments(progress), progress, partial, status)
     except LedgerError:
         return Offer([])
@@ -116,11 +118,7 @@ def names(partial: str, status: Status | None) -> list[Candidate]:
 
 def _commands(partial: str) -> list[Candidate]:
     spellings = (Candidate(word) for name, listing in COMMANDS.items() for word in (name, listing.russian))
-    return [Candidate(word, _about(command_called(word))) for word, _no in in_one_script(partial, spellings)]
-
-
-def _about(command: click.Command) -> str:
-    return _(command.help).split("\n")[0] if command.help else ""
+    return [Candidate(word, summary_of(command_called(word))) for word, _no in in_one_script(partial, spellings)]
 
 
 def _options(command: click.Command) -> Iterator[Candidate]:

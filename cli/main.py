@@ -5,13 +5,16 @@ from typing import Any
 
 import click
 
-from cli.catalogue import COMMANDS, SECTIONS, command_called
-from cli.language import LANGUAGES, N_, _, language
+from cli.catalogue import COMMANDS, SECTIONS, command_called, summary_of
+from cli.click_language import translate_click
+from cli.language import LANGUAGES, N_, _, language, with_russian
 from cli.output import warn
 from cli.spelling import respelled
 from cli.start import INTERRUPTED
 from cli.table import Table
 from ledger.errors import LedgerError, StorageError
+
+translate_click()
 
 
 class Commands(click.Group):
@@ -32,7 +35,12 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in SECTIONS.items():
             with formatter.section(_(title)):
-                formatter.write_dl([(name, _(command_called(name).help or "").split("\n")[0]) for name in section])
+                formatter.write_dl(
+                    [
+                        (with_russian(name, each.russian), summary_of(command_called(name)))
+                        for name, each in section.items()
+                    ]
+                )
 
 
 def _choose_campaign(ctx: click.Context, _option: click.Parameter, named: str | None) -> None:
@@ -67,7 +75,7 @@ def _choose_language(_ctx: click.Context, _option: click.Parameter, code: str | 
     callback=_choose_language,
     help=N_("The language. Default: RESTLEDGER_LANG, or the locale."),
 )
-@click.version_option(package_name="restledger")
+@click.version_option(package_name="restledger", help=N_("Show the version and exit."))
 def restledger() -> None:
     pass
 

@@ -36,14 +36,14 @@ def demo_command() -> None:
     )
     name = next(iter(status.characters), "party").split()[0]
     tries = {
-        f"why {name} hp": _("the entries behind a number"),
-        f"damage {name} 2d6+3": _("record a hit"),
-        "undo": _("take it back"),
-        'status --at "day 1 13:00"': _("the party at an earlier time"),
-        "export demo.html": _("the chronicle, with charts"),
-        "play": _("a prompt for the table"),
-        "serve": _("the same as a page"),
-        "new NAME --rules zhmykh": _("start your own"),
+        _("why {name} hp").format(name=name): _("the entries behind a number"),
+        _("damage {name} 2d6+3").format(name=name): _("record a hit"),
+        _("undo"): _("take it back"),
+        _('status --at "day 1 13:00"'): _("the party at an earlier time"),
+        _("export demo.html"): _("the chronicle, with charts"),
+        _("play"): _("a prompt for the table"),
+        _("serve"): _("the same as a page"),
+        _("new NAME --rules zhmykh"): _("start your own"),
     }
     lines: list[Line] = [Styled(_("Try next:"), "bold")]
     columns = max(map(len, tries))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import click
 
+from cli.catalogue import summary_of
 from cli.commands.parameters import RULE_OPTIONS, argument
 from cli.commands.reading import Answer, ReadingCommand, given_values
 from cli.commands.recording import RecordingCommand
-from cli.language import N_
+from cli.language import N_, _, with_russian
 from cli.output import say, say_json
 from cli.table import Table
 from cli.views.rules import rules_json, rules_lines
@@ -24,6 +25,12 @@ class RulesGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return super().get_command(ctx, _RUSSIAN.get(folded(cmd_name), folded(cmd_name)))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section(_("Commands")):
+            formatter.write_dl(
+                [(with_russian(name, word), summary_of(self.commands[name])) for word, name in _RUSSIAN.items()]
+            )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         explicit = args and (args[0] in ctx.help_option_names or self.get_command(ctx, args[0]))

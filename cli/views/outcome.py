@@ -48,7 +48,7 @@ def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iter
 def _has_consequences(outcome: Outcome) -> bool:
     """Hit dice spent after something else was recorded may end up elsewhere than their own arithmetic says."""
     told: dict[tuple[str, str], object] = {(step.who, step.value): step.after for step in outcome.steps}
-    return any(told.get((d.who, d.value), d.after) != d.after for d in outcome.differences)
+    return any(told.get((d.who, d.value), d.after) != d.after for d in outcome.differences if d.who)
 
 
 def _corrected(outcome: Outcome) -> Iterator[Line]:

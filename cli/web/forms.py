@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
+from cli.catalogue import summary_of
 from cli.commands.parameters import NamesOption, Words
 from cli.commands.recording import PLACING, RecordingCommand
 from cli.language import _
@@ -62,7 +63,7 @@ def form_for(name: str, status: Status, values: Values) -> Form:
         if field.name == "who" and not field.chosen and not _parameter(command, "who").required:
             field.chosen = party
     title = _("Amend #{entry}").format(entry=amends) if amends else _(TITLES[name])
-    about = _(command.help or "").split("\n")[0]
+    about = summary_of(command)
     return Form(name, title, about, fields, party, amends, bool(amends) or name in ("move", "undo"))
 
 

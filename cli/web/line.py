@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 
 import click
 
-from cli.catalogue import SECTIONS, command_called, command_name
+from cli.catalogue import SECTIONS, command_called, command_name, summary_of
 from cli.commands.recording import RecordingCommand
 from cli.language import _
 from cli.lines import parse_words, split_line
@@ -64,7 +64,7 @@ def _catalogue_lines() -> Iterator[Line]:
         if usable := [name for name in section if _is_allowed(name)]:
             yield Styled(_(title), "bold")
             for name in usable:
-                yield ["  ", Styled(f"{name:<11}", "cyan"), _(command_called(name).help or "").split("\n")[0]]
+                yield ["  ", Styled(f"{name:<11}", "cyan"), summary_of(command_called(name))]
     yield _("For one command, type help and its name.")
 
 

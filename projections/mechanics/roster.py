@@ -102,6 +102,8 @@ def _resize_pools(scene: Scene, character: Character, pools: dict[int, int], rul
 
 def set_values(scene: Scene, character: Character, word: events.Set) -> None:
     values = word.values
+    # Dice spent now would go to the end of their rest, before this; so they are no longer offered.
+    character.allowance = None
     # First, because it moves the maximum that the HP must fit under.
     if "exhaustion" in values:
         shift_exhaustion(scene, character, values["exhaustion"] - character.exhaustion, "set")

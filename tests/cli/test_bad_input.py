@@ -104,7 +104,8 @@ def test_what_is_at_a_limit_is_recorded_under_the_same_cap(gm, line):
 
 
 def test_the_manual_states_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    page = "".join((docs / name).read_text(encoding="utf-8") for name in ("limits.md", "house-rules.md"))
     assert [name for name, most in vars(limits).items() if name.isupper() and f"{most:,}" not in page] == []
 
 

@@ -39,7 +39,7 @@ def test_only_entries_since_the_last_claim_that_held_are_suspects(play):
 
 
 def test_a_search_that_is_cut_short_says_so(play, monkeypatch):
-    monkeypatch.setattr(search, "MOST_FOLDED", 20)
+    monkeypatch.setattr(search, "MOST_WORK", 20)
     play("zhmykh", "damage Mira 3; heal Mira 1; " * 12 + "claim Mira hp=37; reconcile 28; > cut short")
 
 

@@ -64,9 +64,9 @@ def test_defences_follow_the_type(play, trait, hit, hp):
 def test_following_the_plan_leaves_everyone_fit_in_the_time_that_it_gives(gm, play, rules, seed):
     author = Author(seed)
     play(rules, f"rest long; damage Mira {author.number(37)}; set Bran hp=9 hd=1 exhaustion={author.number(3)}")
-    series = gm.json("plan")["series"]
+    series = gm.json("plan")["to_fitness"]
     assert "average" in gm("plan").out
-    gm("\n".join(series["commands"]))
+    gm("\n".join(command for step in series["steps"] for command in step["commands"]))
     status = gm.json("status")
     assert status["now"] == series["end"]
     assert [(c["max_hp"] - c["hp"], c["exhaustion"]) for c in status["characters"].values()] == [(0, 0)] * 2
@@ -82,7 +82,7 @@ def test_stats_and_the_recap(gm, play):
     )
     stats = gm.json("stats")
     mira = stats["characters"]["Mira"]
-    assert (mira["times_dropped"], mira["nights_hungry"], mira["rests"]) == (1, 1, {"short": 1, "long": 1})
+    assert (mira["dropped"], mira["nights_hungry"], mira["rests"]) == (1, 1, {"short": 1, "long": 1})
     assert list(stats["damage_by_source"]) == ["ogre"]
     recap = gm("session Two").out
     assert "One" in recap and "spy" not in recap

@@ -1,6 +1,7 @@
 """What holds for any history."""
 
 import json
+import re
 import shutil
 from itertools import pairwise
 
@@ -34,7 +35,7 @@ def test_so_does_undoing_one_long_ago(gm, author):
     opening = "\n".join(author.opening())
     # Each names its time and characters, so that it means the same with or without the others.
     script = [f"{author.pick(author.harm, author.span)()} --yes --at '{time_text(500 + 400 * n)}'" for n in range(25)]
-    script = [line.replace(" party ", f" {author.one()} ") for line in script]
+    script = [re.sub(r" --half \w+", "", line.replace(" party ", f" {author.one()} ")) for line in script]
     left_out = author.number(12)
 
     def record(path, lines):

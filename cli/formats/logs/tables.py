@@ -22,6 +22,7 @@ _MOST_BYTES = limits.LOG_MEGABYTES * 2**20
 _MOST_COLUMNS = 60
 _SEPARATORS = ",;\t|"
 _ENCODINGS = (
+    "ascii",
     "utf-8",
     "utf-8-sig",
     "utf-16",
