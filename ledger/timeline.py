@@ -1,8 +1,10 @@
 """The entries in game order with their corrections applied, as known today or after an earlier entry."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
+from itertools import islice
 
 from ledger.corrections import Corrections, Item
 from ledger.entry import Entry
@@ -83,17 +85,20 @@ class Timeline:
         unchanged = (item for item in stored if item.number not in self._as_then)
         return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
 
+    def next_difference(self, minute: int) -> Position:
+        """Where, from this minute on, its facts first differ from today's."""
+        index = bisect_left(self._differing_minutes, minute)
+        return (self._differing_minutes[index], OPENING) if index < len(self._differing_minutes) else END
+
     @cached_property
-    def same_as_today_before(self) -> Position:
-        """Up to here, what has been worked out for today's timeline holds for this one too."""
+    def _differing_minutes(self) -> list[int]:
         if self._known_at is None:
-            return END
+            return []
         today = filter(None, map(self.rows.get, self._as_then))
         minutes = [item.event.at for item in (*self._as_then.values(), *today)]
-        later = self.rows.earliest_minute_after(self._known_at)
-        if later is not None:
-            minutes.append(later)
-        return (min(minutes), OPENING) if minutes else END
+        # Of the later entries, those past this timeline's last all come to the same: it ends there.
+        last = max([*minutes, *(item.event.at for item in islice(self.items(backwards=True), 1))])
+        return sorted([*minutes, *self.rows.minutes_after(self._known_at, last + 1)])
 
     def corrections_since(self, numbers: Iterable[int]) -> list[tuple[int, Correction]]:
         """The corrections of these entries, and the corrections of those, oldest first."""

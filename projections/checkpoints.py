@@ -26,7 +26,7 @@ T = TypeVar("T")
 # Small enough that a backdated entry refolds in well under a millisecond.
 SPACING = 64
 
-_encode = msgspec.msgpack.Encoder().encode
+encoded = msgspec.msgpack.Encoder().encode
 _FOLDING_CODE = {
     Path(ledger.__file__).parent: ("corrections.py", "timeline.py", "store/view.py", "store/*_rows.py"),
     Path(__file__).parent: (
@@ -112,7 +112,7 @@ class Projector:
         unnoted = 0
         if head.since_checkpoint >= SPACING:
             self._note(steps)
-            self._checkpoint(position, _encode(fold.state))
+            self._checkpoint(position, encoded(fold.state))
             unnoted = len(steps)
         fold.settle()
         self._note(steps[unnoted:])
@@ -125,7 +125,7 @@ class Projector:
 
         Stops at the first old checkpoint past `last` that the new state equals: the change has washed out.
         """
-        done, stored = self._rows.before(first) or (BEGINNING, _encode(State()))
+        done, stored = self._rows.before(first) or (BEGINNING, encoded(State()))
         old_head, head = self._head, Head(decoded(stored, State), done)
         self._head = head
         fold = self._fold_of(head.state)
@@ -153,7 +153,7 @@ class Projector:
             # Old checkpoints keep their places, since only there can the states be compared.
             meets_old = old is not None and old[0] == position
             if meets_old or head.since_checkpoint >= SPACING * (2 if old else 1):
-                state = _encode(fold.state)
+                state = encoded(fold.state)
                 take_steps()
                 replace_findings(position)
                 self._checkpoint(position, state)
@@ -168,7 +168,7 @@ class Projector:
         return result
 
     def save(self) -> None:
-        self._rows.put(END, _encode(self._head))
+        self._rows.put(END, encoded(self._head))
 
     def _old_checkpoint_after(self, position: Position) -> tuple[Position, bytes] | None:
         found = self._rows.after(position)
@@ -192,7 +192,7 @@ class Projector:
 
     def _store(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
-            self._rows.put_finding((finding.at, finding.order), finding.entry, finding.problem, _encode(finding))
+            self._rows.put_finding((finding.at, finding.order), finding.entry, finding.problem, encoded(finding))
 
 
 def positions_changed(changes: Iterable[tuple[Item, Item]]) -> list[Position]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from ledger import events
 from ledger.order import BEGINNING, CLOSING, END, Position
 from ledger.timeline import Fact
-from projections.checkpoints import SPACING, decoded
+from projections.checkpoints import SPACING
 from projections.fold import Fold
 from projections.history import History
 from projections.state import State
@@ -67,13 +67,14 @@ def curves(
     first = next(history.timeline.facts(after, until), None) if after == BEGINNING else None
     start = min(first[1].at if first else max(after[0] + (after[1] == CLOSING), 0), end)
     plotter = _Plotter(Curves(start, end, {}), who)
-    stored_until = min(until, history.timeline.same_as_today_before, (end, CLOSING))
+    unfinished = (detour.start for detour in history.detours if detour.end == END)
+    stored_until = min(until, *unfinished, (end, CLOSING))
     if most_facts is not None and _holds_more(history, after, stored_until, most_facts):
         plotter.curves.sampled = True
         for sample in range(_SAMPLES):
             position = min((start + (end - start) * sample // _SAMPLES, CLOSING), stored_until)
-            if found := history.checkpoints.before(position):
-                plotter.note_state(max(found[0][0], start), decoded(found[1], State))
+            sampled, at = history.checkpoint_before(position)
+            plotter.note_state(max(at[0], start), sampled.state)
         after = max(after, stored_until)
 
     fold, folded_to = history.checkpoint_before(after, tracing=True)

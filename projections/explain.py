@@ -64,7 +64,7 @@ def _steps_backwards(history: History, key: str, value: str) -> Iterator[Step]:
         fold, start = history.checkpoint_before(until, tracing=True)
         history.run(fold, start, until)
         yield from (step for step in reversed(fold.steps) if step.who == key and step.value == value)
-        earlier = history.checkpoints.last_change(value_key(key, value), start) if start != BEGINNING else None
+        earlier = history.last_change(value_key(key, value), start) if start != BEGINNING else None
         if earlier is None:
             return
         until = earlier

@@ -18,6 +18,7 @@ from ledger.store.entries import damaged_entry
 from ledger.store.view import View
 from ledger.timeline import Timeline, event_of
 from projections.checkpoints import Head, decoded, rules_adopted_by
+from projections.detours import Detour, detours
 from projections.fold import Fold
 from projections.rules.model import rule_set_of
 from projections.secrecy import without_text
@@ -81,11 +82,9 @@ class History:
     @cached_property
     def latest(self) -> Fold:
         """The state at the latest end of any entry."""
-        if self.timeline.same_as_today_before == END:
-            return self._fold_of(decoded(self.checkpoints.at(END), Head).state)
-        fold = self.fold_to(END)
-        fold.settle()
-        return fold
+        if self.detours and self.detours[-1].end == END:
+            return self.detours[-1].fold
+        return self._fold_of(decoded(self.checkpoints.at(END), Head).state)
 
     @cached_property
     def now(self) -> int:
@@ -109,9 +108,11 @@ class History:
         return parse_time(typed, self.latest.state.now, self.calendar)
 
     def checkpoint_before(self, position: Position, *, tracing: bool = False) -> tuple[Fold, Position]:
-        found = self.checkpoints.before(min(position, self.timeline.same_as_today_before))
-        state = decoded(found[1], State) if found else State()
-        return self._fold_of(state, tracing), found[0] if found else BEGINNING
+        for start, end, _fold in self.detours:
+            if start < position <= end:
+                state = State() if start == BEGINNING else decoded(self.checkpoints.at(start), State)
+                return self._fold_of(state, tracing), start
+        return self._stored_before(position, tracing)
 
     def fold_to(self, position: Position) -> Fold:
         """The state with the fact at `position`, if any, applied."""
@@ -126,23 +127,39 @@ class History:
         else:
             fold.advance(until[0])
 
+    def last_change(self, value: str, until: Position) -> Position | None:
+        """The latest checkpoint up to `until` in whose stretch the value may have changed."""
+        stored = self.checkpoints.last_change(value, until)
+        return max([*filter(None, [stored]), *(each.end for each in self.detours if each.end <= until)], default=None)
+
     def findings(self) -> Iterator[Finding]:
-        stored_until, fresh = self._unstored_findings
-        yield from (decoded(row, Finding) for row in self.checkpoints.findings(BEGINNING, stored_until))
-        yield from fresh
+        for after, until, fresh in self._stretches:
+            yield from (decoded(row, Finding) for row in self.checkpoints.findings(after, until))
+            yield from fresh
 
     def problem_count(self) -> int:
-        stored_until, fresh = self._unstored_findings
-        stored = self.checkpoints.entries_with_problems(stored_until)
-        return len(stored | {finding.entry for finding in fresh if finding.problem})
+        entries: set[int] = set()
+        for after, until, fresh in self._stretches:
+            entries |= self.checkpoints.entries_with_problems(after, until)
+            entries.update(finding.entry for finding in fresh if finding.problem)
+        return len(entries)
 
     @cached_property
-    def _unstored_findings(self) -> tuple[Position, list[Finding]]:
-        if self.timeline.same_as_today_before >= self.until:
-            return self.until, []
-        fold, start = self.checkpoint_before(self.until)
-        self.run(fold, start, self.until)
-        return start, fold.findings
+    def detours(self) -> list[Detour]:
+        """None for today's ledger."""
+        return list(detours(self.timeline, self.checkpoints, self._stored_before))
+
+    @cached_property
+    def _stretches(self) -> list[tuple[Position, Position, list[Finding]]]:
+        """Each has its findings stored, and is followed by a detour that has its own."""
+        stretches, after = [], BEGINNING
+        for start, end, fold in self.detours:
+            if start >= self.until:
+                break
+            is_cut = end > self.until
+            stretches.append((after, start, (self.present if is_cut else fold).findings))
+            after = end
+        return [*stretches, (after, self.until, [])]
 
     def replayed(self) -> Fold:
         """The state at `now`, from the entries alone."""
@@ -156,6 +173,11 @@ class History:
             fold.apply(fact for fact in facts if fact[1].at <= now)
             fold.advance(now)
         return fold
+
+    def _stored_before(self, position: Position, tracing: bool = False) -> tuple[Fold, Position]:
+        found = self.checkpoints.before(position)
+        state = decoded(found[1], State) if found else State()
+        return self._fold_of(state, tracing), found[0] if found else BEGINNING
 
     def _fold_of(self, state: State, tracing: bool = False) -> Fold:
         return Fold(state, rules_adopted_by(self.timeline, state.rules_entry), tracing=tracing)

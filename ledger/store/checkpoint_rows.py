@@ -52,9 +52,9 @@ class CheckpointRows:
         statement = f"SELECT finding FROM findings WHERE {_RANGE} ORDER BY minute, place, rowid"
         return (finding for (finding,) in self.view.query(statement, *after, *until))
 
-    def entries_with_problems(self, until: Position) -> set[int]:
-        statement = "SELECT entry FROM findings WHERE problem AND (minute, place) <= (?, ?)"
-        return {entry for (entry,) in self.view.query(statement, *until)}
+    def entries_with_problems(self, after: Position, until: Position) -> set[int]:
+        statement = f"SELECT entry FROM findings WHERE problem AND {_RANGE}"
+        return {entry for (entry,) in self.view.query(statement, *after, *until)}
 
     def _one(self, comparison: str, position: Position) -> tuple[Position, bytes] | None:
         statement = f"SELECT minute, place, state, crc FROM checkpoints WHERE (minute, place) {comparison} LIMIT 1"

@@ -105,10 +105,10 @@ class TimelineRows:
         """Origin, number, batch and whether it is undone, for each imported entry."""
         return self.view.query("SELECT origin, number, batch, undone FROM timeline WHERE origin <> ''")
 
-    def earliest_minute_after(self, number: int) -> int | None:
-        statement = "SELECT MIN(minute) FROM timeline NOT INDEXED WHERE number > ? AND folds"
-        minute: int | None = self.view.query(statement, number).fetchone()[0]
-        return minute
+    def minutes_after(self, number: int, latest: int) -> list[int]:
+        """When the facts recorded after this entry happened; any that are later count as `latest`."""
+        statement = "SELECT DISTINCT MIN(minute, ?) FROM timeline NOT INDEXED WHERE number > ? AND folds"
+        return self._numbers(statement, latest, number)
 
     def numbers_after(self, number: int, topics: Collection[str]) -> list[int]:
         filters, values = _filters(topics, ())

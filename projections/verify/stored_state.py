@@ -16,7 +16,7 @@ from ledger.store.inspection import DryView, Row, stored_rows
 from ledger.store.timeline_rows import TimelineRows
 from ledger.store.view import DamagedView, View
 from ledger.timeline import CORRECTION_TOPICS, original_event
-from projections.checkpoints import Head, decoded, value_key
+from projections.checkpoints import Head, decoded, encoded, value_key
 from projections.fold import Fold
 from projections.rules.model import rule_set_of
 from projections.state import State
@@ -25,8 +25,6 @@ from projections.trace import Finding
 Part = Literal["timeline", "checkpoints", "head", "findings"]
 
 _MOST_STEPS_HELD = 1000
-
-_encode = msgspec.msgpack.Encoder().encode
 
 
 def misread_entries(view: View, last: int) -> Iterator[int]:
@@ -129,7 +127,7 @@ class _Checkpoints:
         except DamagedView:
             return False
         return (
-            head.last == last and self._all_noted(head.changed_values) and _same_state(_encode(head.state), fold.state)
+            head.last == last and self._all_noted(head.changed_values) and _same_state(encoded(head.state), fold.state)
         )
 
     def _all_noted(self, noted: set[str]) -> bool:
@@ -138,13 +136,13 @@ class _Checkpoints:
 
 
 def _same_state(stored: bytes, state: State) -> bool:
-    replayed = _encode(state)
+    replayed = encoded(state)
     # A whole number of rations is an integer until it has been through a checkpoint.
     return stored == replayed or decoded(stored, State) == decoded(replayed, State)
 
 
 def _findings_agree(view: View, findings: list[Finding]) -> bool:
-    replayed = (decoded(_encode(finding), Finding) for finding in sorted(findings, key=lambda f: (f.at, f.order)))
+    replayed = (decoded(encoded(finding), Finding) for finding in sorted(findings, key=lambda f: (f.at, f.order)))
     try:
         return all(
             row[:4] == (due.at, due.order, due.entry, due.problem) and decoded(row[4], Finding) == due

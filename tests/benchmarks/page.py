@@ -99,8 +99,9 @@ def measured(campaign):
             # A copy that is still on its way to the disk would be flushed by the first entry.
             os.sync()
             name = max(status.characters.values(), key=lambda character: character.hp * character.present).name
+            other = next(each for each in status.characters if each != name)
             with served(copy, env=ENVIRONMENT) as page, followed(page.players, players):
-                rows |= {row + label: each for row, each in rounds(page.gm, name, views(status, name)).items()}
+                rows |= {row + label: each for row, each in rounds(page.gm, name, views(status, other)).items()}
     return rows
 
 

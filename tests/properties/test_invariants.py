@@ -9,6 +9,7 @@ from cli.lines import command_line, parse_line
 from ledger.clock import time_text
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Forbidden
+from tests.benchmarks.campaigns import build
 
 CAMPAIGN = Campaign("Test.campaign")
 
@@ -60,6 +61,23 @@ def test_checkpoints_equal_a_plain_replay_on_both_clocks(gm, history, author):
         for clocks in ("", at, known, f"{at} {known}"):
             assert gm.json(f"status {clocks}") == gm.json(f"replay {clocks}"), clocks
     assert gm.json("verify")["disagreements"] == []
+
+
+def test_the_ledger_as_it_stood_equals_a_copy_that_stopped_there(gm, author):
+    """Long enough for corrections far back to wash out."""
+    build("Test.campaign", author.rules, 300, author.number(999))
+    for _ in range(6):
+        gm.attempt(f"undo {author.number(280, 8)} --yes")
+        gm.attempt(f"heal Mira 3 --after {author.number(280, 8)}")
+    known = author.number(305, 250)
+    gm(f"export then.jsonl --known-at {known}\n-c then import then.jsonl")
+    for at in ("", f"--at 'day {author.number(9, 2)} 12:00'"):
+        for question in ("status", "audit", "why Mira hp --all", "why Bran hd --all", "log Mira --all", "stats"):
+            then, today = (
+                gm.attempt(f"{words} {at} --json")
+                for words in (f"-c then {question}", f"{question} --known-at {known}")
+            )
+            assert then.out == today.out != "", question
 
 
 def test_a_dry_run_equals_the_real_one(gm, lines):

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime, time, timedelta
-from io import BytesIO, StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ ZIP_SIGNATURE = b"PK"
 
 _MOST_BYTES = limits.LOG_MEGABYTES * 2**20
 _MOST_COLUMNS = 60
+_OPENING_CHARACTERS = 100_000
 _SEPARATORS = ",;\t|"
 _ENCODINGS = (
     "ascii",
@@ -59,16 +60,17 @@ def _text(content: bytes, path: Path) -> Sheet:
     # Not just the start: the first letter outside ASCII may come on the last row.
     encoding = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)["encoding"] or ""
     try:
-        return Sheet("", _delimited(content.decode(encoding), path), encoding)
+        opening = content.decode(encoding)[:_OPENING_CHARACTERS]
     except (LookupError, UnicodeError):
         raise _foreign(path) from None
+    return Sheet("", _delimited(opening, TextIOWrapper(BytesIO(content), encoding, newline=""), path), encoding)
 
 
-def _delimited(text: str, path: Path) -> Iterator[list[str]]:
-    opening = StringIO(text[:100_000], newline="").readlines()[:ROWS_ABOVE_HEADER]
+def _delimited(start: str, lines: Iterable[str], path: Path) -> Iterator[list[str]]:
+    opening = StringIO(start, newline="").readlines()[:ROWS_ABOVE_HEADER]
     separator = next((s for line in opening for s in _SEPARATORS if is_header(next(_reader([line], s), []))), ",")
     # Without `strict`, a quote that is never closed would swallow every row after it.
-    reader = _reader(StringIO(text, newline=""), separator, strict=True)
+    reader = _reader(lines, separator, strict=True)
     rows = 0
     try:
         for rows, cells in enumerate(reader, 1):  # noqa: B007 - the error needs it.
