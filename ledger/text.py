@@ -66,7 +66,7 @@ def bounded(text: str, most: int = limits.TEXT_CHARACTERS) -> str:
 
 
 def name_from(typed: str) -> str:
-    name = bounded(" ".join(typed.split()), limits.NAME_CHARACTERS)
+    name = bounded(unicodedata.normalize("NFC", " ".join(typed.split())), limits.NAME_CHARACTERS)
     if not name:
         raise BadInput("empty_name", "The name is empty. Give a name.")
     return name

@@ -47,7 +47,7 @@ def brought_in(content: bytes, path: Path) -> list[Brought]:
     """`path` only names the file in messages."""
     if is_archive(path, content.partition(b"\n")[0]):
         raise archive_not_alone(path)
-    if _JSON.match(content):
+    if _JSON.match(content) or path.suffix.lower() == ".json":
         return [*sheets_in(parse_json(content, path), path)]
     return [read_log(content, path)]
 

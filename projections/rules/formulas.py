@@ -94,7 +94,8 @@ def evaluate_exactly(formula: str, values: Values) -> float:
     if formula.isdecimal():
         return min(int(formula), ALL)
     result: float = _value_of(tree_of(formula), values._asdict())
-    return max(0, min(result, ALL))
+    # A comparison gives True, which a checkpoint would not read back as a number.
+    return max(0, min(+result, ALL))
 
 
 def branch_taken(formula: str, values: Values) -> ast.expr:
