@@ -11,7 +11,7 @@ import msgspec
 import ledger
 from ledger import events
 from ledger.corrections import Item
-from ledger.order import BEGINNING, END, Position
+from ledger.order import BEGINNING, CLOSING, END, Position
 from ledger.store.checkpoint_rows import CheckpointRows
 from ledger.store.entries import damaged_entry
 from ledger.store.view import DamagedView, View
@@ -91,6 +91,7 @@ class Projector:
         self._rules: dict[tuple[int, int], RuleSet] = {}
         self._head = Head(State()) if empty else decoded(self._rows.at(END), Head)
         self._fold: Fold | None = None
+        self._put_off: tuple[Position, Position] | None = None
 
     @property
     def fold(self) -> Fold:
@@ -120,7 +121,20 @@ class Projector:
             self._store(findings)
         return steps, findings
 
-    def refold(self, first: Position, last: Position, watched: int = 0) -> Refolded:
+    def put_off(self, position: Position) -> None:
+        """For one of many facts placed in the past. From there on, nothing stored holds until `catch_up`."""
+        first, last = self._put_off or (position, position)
+        self._put_off = min(first, position), max(last, position)
+
+    def catch_up(self, until: Position = END) -> None:
+        """Makes the checkpoints before `until` hold again."""
+        if self._put_off and self._put_off[0] < until:
+            first, last = self._put_off
+            # The checkpoints just written say nothing of whether the change has washed out of those after them.
+            self._put_off = None if until == END else (until, max(last, (until[0], CLOSING)))
+            self.refold(first, last, until=until)
+
+    def refold(self, first: Position, last: Position, watched: int = 0, until: Position = END) -> Refolded:
         """After a change to the facts from `first` to `last`. Keeps the steps of entry `watched`.
 
         Stops at the first old checkpoint past `last` that the new state equals: the change has washed out.
@@ -144,7 +158,7 @@ class Projector:
             result.findings += fold.findings
             fold.findings.clear()
 
-        for fact in self._timeline.facts(done):
+        for fact in self._timeline.facts(done, until):
             fold.apply((fact,))
             head.last = position = fact[1].position
             head.since_checkpoint += 1
@@ -161,6 +175,9 @@ class Projector:
                 if old and meets_old and position >= last and old[1] == state:
                     self._head = old_head
                     return result
+        if until != END:
+            self._head = old_head
+            return result
         fold.settle()
         take_steps()
         replace_findings(END)
@@ -168,6 +185,7 @@ class Projector:
         return result
 
     def save(self) -> None:
+        self.catch_up()
         self._rows.put(END, encoded(self._head))
 
     def _old_checkpoint_after(self, position: Position) -> tuple[Position, bytes] | None:

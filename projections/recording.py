@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterable
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from ledger import events, limits
 from ledger.corrections import Item
 from ledger.entry import Entry
@@ -22,6 +24,8 @@ from projections.state import State
 from projections.trace import Finding
 
 _MOST_CORRECTED_SHOWN = 20
+# These look at today's saves or camps, or change the names that later requests use.
+_NEED_TODAY = (requests.Save, requests.Camp, requests.Wake, requests.Join, requests.Sheet)
 
 
 class Recorder:
@@ -71,19 +75,31 @@ class Recorder:
             outcome.camp = next((camp for camp in open_camps(self.history()) if camp.entry == outcome.entry), None)
         return outcome
 
-    def add(self, request: requests.Request, *, lenient: bool = False) -> list[Finding]:
-        """Like `record` without the report, for long runs. `lenient` leaves broken rules to the audit."""
+    def add(self, request: requests.Request) -> list[Finding]:
+        """Like `record` without the report, for long runs."""
         outcome = self._enter(request, None, brief=True)
-        if not lenient and (outcome.findings or outcome.hindsight):
+        if outcome.findings or outcome.hindsight:
             outcome.setting = self.setting
             self._judge(request, outcome)
         return outcome.findings
+
+    def add_as_history(self, request: requests.Request, minute: int) -> None:
+        """For what happened at that minute whatever the rules say: the audit will list what they forbid.
+
+        Many of these in the past, in game order, share one refold; `state` lags until `history` is asked for.
+        """
+        placed = replace(request, **{"logged_at" if isinstance(request, requests.Spend) else "at": minute})
+        self._enter(placed, None, brief=True, may_wait=minute < self.state.now and not isinstance(request, _NEED_TODAY))
 
     def finish(self) -> None:
         self._projector.save()
         self._view.mark_followed(code_stamp())
 
-    def _enter(self, request: requests.Request, previewed: Outcome | None, *, brief: bool) -> Outcome:
+    def _enter(
+        self, request: requests.Request, previewed: Outcome | None, *, brief: bool, may_wait: bool = False
+    ) -> Outcome:
+        if not may_wait:
+            self._projector.catch_up()
         number = self._entries.head + 1
         if number == 1 and not isinstance(request, requests.New):
             raise BadInput("not_started", "A campaign begins with new.", remedies=["new NAME --rules zhmykh"])
@@ -98,7 +114,9 @@ class Recorder:
         self._entries.append(entry)
         changes = self._timeline.add(entry, event)
 
-        if not isinstance(event, events.Correction) and self._projector.comes_last(event.position):
+        if may_wait:
+            self._projector.put_off(event.position)
+        elif not isinstance(event, events.Correction) and self._projector.comes_last(event.position):
             outcome.steps, outcome.findings = self._projector.append((number, event))
             if outcome.findings:
                 outcome.findings = [finding for finding in outcome.findings if finding.entry == number]

@@ -96,7 +96,7 @@ class RecordingCommand(click.Command):
 
     def spelled(self, request: Request) -> Iterator[str]:
         """The arguments and options that would give this request."""
-        defaults = {field.name: field.default for field in fields(request)}
+        defaults = self._defaults
         arguments: list[str] = []
         options: list[str] = []
         for param in self.params:
@@ -123,6 +123,10 @@ class RecordingCommand(click.Command):
             self._shape(given)
         dry_run, as_json = given.pop("dry_run", False), given.pop("as_json", False)
         return Parsed(self.request(**given, typed=typed), dry_run, as_json)
+
+    @cached_property
+    def _defaults(self) -> dict[str, Any]:
+        return {field.name: field.default for field in fields(self.request)}
 
     @cached_property
     def _parser(self) -> Any:

@@ -60,12 +60,13 @@ class _Import:
     def run(self, done: Callable[[int], object]) -> ImportedLog:
         state, result = self._recorder.state, self._result
         now, living = state.now, [key for key, character in state.characters.items() if character.life != "dead"]
-        for minute, timed in groupby(sorted(self._timed_rows(), key=itemgetter(0)), itemgetter(0)):
-            self._record_minute(minute, [row for _minute, row in timed])
-            if minute < now:
-                characters = self._recorder.state.characters
+        for in_the_past, rows in groupby(sorted(self._timed_rows(), key=itemgetter(0)), lambda timed: timed[0] < now):
+            for minute, timed in groupby(rows, itemgetter(0)):
+                self._record_minute(minute, [row for _minute, row in timed])
+                done(result.added + result.known)
+            if in_the_past:
+                characters = self._recorder.history().latest.state.characters
                 result.deaths = [key for key in living if characters[key].life == "dead"]
-            done(result.added + result.known)
         self._refuse_if_bad()
         edits = ((row, number, self._imported.edited_from(origin)) for row, number, origin in self._maybe_edits)
         result.edits = [(row, number, earlier) for row, number, earlier in edits if earlier]
@@ -133,13 +134,9 @@ class _Import:
             return
         if request.note:
             note = f"{note}; {request.note}" if note else request.note
-        request = replace(request, note=note, origin=str(origin), by=request.by or self._by, typed=line)
-        if isinstance(request, requests.Spend):
-            request.logged_at = minute
-        else:
-            request.at = minute
-            request.typed += f' --at "{time_text(minute)}"'
-        self._recorder.add(request, lenient=True)
+        typed = line if isinstance(request, requests.Spend) else f'{line} --at "{time_text(minute)}"'
+        request = replace(request, note=note, origin=str(origin), by=request.by or self._by, typed=typed)
+        self._recorder.add_as_history(request, minute)
         self._result.added += 1
         if self._imported.edited_from(origin):
             self._maybe_edits.append((row, self._recorder.last, origin))

@@ -65,6 +65,7 @@ class Drafting:
         if self.projector.comes_last(position):
             return self.projector.fold
         if self._met is None or self._met[0] != position:
+            self.projector.catch_up(position)
             self._met = (
                 position,
                 self.history.fold_to((position[0], order.right_before(position[1], limits.ENTRIES))),
@@ -76,7 +77,11 @@ class Drafting:
         named = () if who is None else keys_named(who, self.state)
         position = self.place(request, named, minutes)
         if named is None:
-            named = party_of(self.meets(position).state)
+            state = self.meets(position).state
+            named = party_of(state)
+            if not named and request.origin:
+                # A row of a log is history even if all of them lie dead by then; the audit will say so.
+                named = tuple(key for key, character in state.characters.items() if character.left_at is None)
             if not named and request.command != "wait":
                 raise Refused(
                     "no_party",

@@ -35,13 +35,14 @@ def test_so_does_undoing_one_long_ago(gm, author):
     author.correcting = author.backdating = 0
     opening = "\n".join(author.opening())
     # Each names its time and characters, so that it means the same with or without the others.
-    script = [f"{author.pick(author.harm, author.span)()} --yes --at '{time_text(500 + 400 * n)}'" for n in range(25)]
+    script = [f"{author.pick(author.harm, author.span)()}" for _ in range(25)]
     script = [re.sub(r" --half \w+", "", line.replace(" party ", f" {author.one()} ")) for line in script]
+    script = [(parse_line(line), 500 + 400 * index) for index, line in enumerate(script)]
     left_out = author.number(12)
 
     def record(path, lines):
         gm(f"-c {path} " + opening.replace("\n", f"\n-c {path} "))
-        Campaign(path).batch(lambda recorder: [recorder.add(parse_line(line), lenient=True) for line in lines])
+        Campaign(path).batch(lambda recorder: [recorder.add_as_history(*line) for line in lines])
 
     record("with", script)
     gm(f"-c with undo {len(author.names) + 2 + left_out} --yes")
@@ -52,6 +53,23 @@ def test_so_does_undoing_one_long_ago(gm, author):
     record("shuffled", shuffled)
     gm("-c with redo --yes")
     assert state(gm, campaign="shuffled") == state(gm, campaign="with"), "the order of recording mattered"
+
+
+def test_many_rows_placed_in_the_past_leave_the_stored_state_right(gm, author):
+    now = build("Test.campaign", author.rules, 200, author.number(999)).status().now
+    choices = [
+        "heal Mira 3",
+        "damage Bran 2",
+        "meal",
+        "rest short",
+        "spend Mira 1",
+        "save Bran 1",
+        "afflict Ilya wound",
+    ]
+    rows = [(author.number(now + 600, 481), author.pick(*choices)) for _ in range(author.pick(3, 40))]
+    rows = sorted(rows[::2]) + sorted(rows[1::2])
+    CAMPAIGN.batch(lambda recorder: [recorder.add_as_history(parse_line(line), minute) for minute, line in rows])
+    assert gm.json("verify")["disagreements"] == []
 
 
 def test_checkpoints_equal_a_plain_replay_on_both_clocks(gm, history, author):

@@ -147,6 +147,11 @@ def test_what_the_rules_forbid_is_recorded_for_the_audit(gm):
     assert gm.character("Vera")["hp"] == 21
 
 
+def test_so_is_a_rest_of_a_party_that_lies_dead(gm):
+    imported(gm, [["day 1 09:00", "party", "damage", "99"], ROWS[2]])
+    assert {problem["code"] for problem in gm.json("audit", 1)["problems"]} == {"dead"}
+
+
 def test_dice_written_at_the_start_of_their_rest_belong_to_it(gm):
     imported(gm, [ROWS[0], ["day 1 09:05", "Vera", "spend", "6"], ROWS[2]])
     assert gm.character("Vera")["hp"] == 20
