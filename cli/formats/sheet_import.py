@@ -19,7 +19,6 @@ class ImportedSheet(NamedTuple):
     """`namesakes` are those already in the campaign whose names begin like a newcomer's."""
 
     reading: SheetReading
-    is_new: bool
     outcomes: list[Outcome]
     namesakes: list[str]
 
@@ -32,7 +31,7 @@ def record_sheets(recorder: Recorder, readings: Sequence[SheetReading], by: str)
         wanted = list(_update(known, reading) if known else _arrival(reading))
         outcomes = [recorder.record(replace(request, by=by, typed=command_line(request))) for request in wanted]
         namesakes = [] if known else [other for other in earlier if folded(other).split()[0] == name.split()[0]]
-        sheets.append(ImportedSheet(reading, known is None, outcomes, namesakes))
+        sheets.append(ImportedSheet(reading, outcomes, namesakes))
     return sheets
 
 
