@@ -101,6 +101,7 @@ def execute(words: list[str], table: Table, **settings: Any) -> int:
         return error.exit_status
     except OSError as error:
         # Such as output sent to a full disk. The campaign's own failures have been named above.
-        warn([_("Reading or printing failed: {reason}. See with log what was recorded.").format(reason=error.strerror)])
+        text = _("Reading or printing failed: {reason}. See with log what was recorded.")
+        warn([text.format(reason=error.strerror or error)])
         return StorageError.exit_status
     return status if isinstance(status, int) else 0

@@ -70,7 +70,9 @@ def test_the_demo_gives_way_to_a_real_campaign(gm):
 def test_what_the_demo_suggests_works(gm):
     suggestions = gm("demo").out.partition("Try next:")[2].strip().splitlines()
     for line in suggestions:
-        gm(line.strip().split("  ")[0])
+        command = line.strip().split("  ")[0]
+        # These two stay open, and have tests of their own.
+        gm(f"{command} --help" if command.endswith(("play", "serve")) else command)
     assert len(suggestions) >= 5
 
 
