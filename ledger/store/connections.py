@@ -5,16 +5,37 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
+from weakref import WeakSet
 
 from ledger.store.failures import explained, taken
 
 LOCK_WAIT_SECONDS = 60
 
 
+class _Connection(sqlite3.Connection):
+    """SQLite keeps a closed connection, locks and all, for as long as any of its queries is half read."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        self._cursors.add(cursor := super().execute(sql, parameters))
+        return cursor
+
+    def close(self) -> None:
+        for cursor in self._cursors:
+            cursor.close()
+        super().close()
+
+
 def connected(path: Path, mode: str = "rw") -> "closing[sqlite3.Connection]":
     # Without an explicit mode, SQLite would create a mistyped path.
     address = f"{path.absolute().as_uri()}?mode={mode}"
-    return closing(sqlite3.connect(address, uri=True, isolation_level=None, timeout=LOCK_WAIT_SECONDS))
+    return closing(
+        sqlite3.connect(address, uri=True, isolation_level=None, timeout=LOCK_WAIT_SECONDS, factory=_Connection)
+    )
 
 
 @contextmanager

@@ -15,6 +15,7 @@ import pytest
 
 from ledger import events
 from ledger.store import migration
+from projections.campaign import Campaign
 from tests.benchmarks.campaigns import build
 
 FILE = Path("T.campaign")
@@ -36,6 +37,15 @@ def test_between_commands_the_one_file_is_the_whole_campaign(gm, on_file):
         subprocess.run(["cp", FILE, "copy"], check=True)
     assert gm.json("-c copy status")["characters"]["Bran"]["hp"] == 40
     assert files() == ["T.campaign", "copy"]
+
+
+def test_a_query_left_half_read_does_not_keep_the_file_open(gm, on_file):
+    def half_read(history):
+        next(items := history.timeline.items())
+        return items
+
+    kept = Campaign(FILE).seen().read(half_read)
+    assert kept and files() == ["T.campaign"]
 
 
 @pytest.mark.parametrize("line", ["run long.txt", "export all.html", "backup copy", "-c U.campaign import all.jsonl"])
