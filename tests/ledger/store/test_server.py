@@ -98,6 +98,9 @@ def test_a_connection_lost_at_any_message_loses_and_doubles_nothing(gm, on_serve
     sent = []
 
     def cut(data):
+        # An earlier command's connection says goodbye whenever it is collected.
+        if data == b"X\0\0\0\4":
+            return None
         sent.append(data)
         return when if len(sent) == fatal else None
 
