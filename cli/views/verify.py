@@ -25,6 +25,7 @@ _PARTS = {
     "checkpoints": N_("the checkpoints"),
     "head": N_("the current state"),
     "findings": N_("the audit's findings"),
+    "indexes": N_("the file's indexes"),
 }
 
 

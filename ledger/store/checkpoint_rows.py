@@ -15,7 +15,7 @@ class CheckpointRows:
 
     def put(self, position: Position, state: bytes, changed_values: Iterable[str] = ()) -> None:
         """`changed_values` are those that changed since the checkpoint before."""
-        self.view.put("checkpoints", (*position, state, crc32(state)))
+        self.view.put("checkpoints", (*position, state, _checksum(position, state)))
         for value in changed_values:
             self.view.put("changed_values", (*position, value))
 
@@ -62,6 +62,10 @@ class CheckpointRows:
         if row is None:
             return None
         minute, place, state, crc = row
-        if not isinstance(state, bytes) or crc32(state) != crc:
+        if not isinstance(state, bytes) or _checksum((minute, place), state) != crc:
             raise DamagedView
         return (minute, place), state
+
+
+def _checksum(position: Position, state: bytes) -> int:
+    return crc32(state, crc32(repr(tuple(position)).encode()))

@@ -21,6 +21,10 @@ def stored_rows(view: View, table: str) -> Iterator[Row]:
     return view.query(f"SELECT * FROM {table} ORDER BY {_ORDERS[table]}")
 
 
+def indexes_agree(view: View) -> bool:
+    return bool(view.query("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
+
+
 def remembered_head(view: View) -> tuple[int, str] | None:
     """The number and hash that the last entry had when the view last followed it, under any release."""
     try:

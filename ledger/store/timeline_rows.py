@@ -11,7 +11,7 @@ from ledger.events import Correction, Event, Rest, Spend, parse_event, stored_fo
 from ledger.order import BEGINNING, END, Position
 from ledger.store.view import DamagedView, View
 
-_ITEM = "SELECT number, topic, event, undone, crc FROM timeline"
+_ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 _json = msgspec.json.encode
 
@@ -39,21 +39,14 @@ class TimelineRows:
 
     def facts(self, after: Position, until: Position, last: int) -> Iterator[tuple[int, Event]]:
         """The entries up to number `last` that stand and are no corrections, in game order."""
-        rows = self.view.query(
-            "SELECT number, topic, event, crc FROM timeline INDEXED BY timeline_order"
-            " WHERE (minute, place) > (?, ?) AND (minute, place) <= (?, ?) AND number <= ? AND folds"
-            " ORDER BY minute, place",
+        items = self._items(
+            "INDEXED BY timeline_order WHERE (minute, place) > (?, ?) AND (minute, place) <= (?, ?)"
+            " AND number <= ? AND folds ORDER BY minute, place",
             *after,
             *until,
             last,
         )
-        try:
-            for number, topic, event, crc in rows:
-                if crc32(event, number) != crc:
-                    raise DamagedView
-                yield number, parse_event(topic, event)
-        except (ValueError, KeyError, TypeError) as error:
-            raise DamagedView from error
+        return (item[:2] for item in items)
 
     def in_game_order(
         self,
@@ -123,10 +116,12 @@ class TimelineRows:
 
     def _items(self, clauses: str, *values: object) -> Iterator[Item]:
         try:
-            for number, topic, event, undone, crc in self.view.query(f"{_ITEM} {clauses}", *values):
-                if crc32(event, number + undone) != crc:
+            for number, topic, json, undone, crc, minute, place in self.view.query(f"{_ITEM} {clauses}", *values):
+                event = parse_event(topic, json)
+                # The minute and the place come from the index, which has no checksum of its own.
+                if crc32(json, number + undone) != crc or event.at != minute or event.order != place:
                     raise DamagedView
-                yield Item(number, parse_event(topic, event), bool(undone))
+                yield Item(number, event, bool(undone))
         except (ValueError, KeyError, TypeError) as error:
             raise DamagedView from error
 

@@ -50,6 +50,8 @@ def verify(campaign: "Campaign", known_at: int | None = None) -> Verification:
         campaign.store.discard_view()
         result = campaign.inspect(lambda view: _inspected(view, known_at))
     if (result.disagreements or result.outdated) and campaign.store.is_writable():
+        if result.disagreements == ["indexes"]:
+            campaign.store.discard_view()
         access.write(campaign.store, lambda _view: None, rebuild=True)
         result.rebuilt = True
     return result

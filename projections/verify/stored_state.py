@@ -12,7 +12,7 @@ from ledger.corrections import Corrections, Item
 from ledger.order import BEGINNING, END, Position
 from ledger.replay import replayed_facts
 from ledger.store.checkpoint_rows import CheckpointRows
-from ledger.store.inspection import DryView, Row, stored_rows
+from ledger.store.inspection import DryView, Row, indexes_agree, stored_rows
 from ledger.store.timeline_rows import TimelineRows
 from ledger.store.view import DamagedView, View
 from ledger.timeline import CORRECTION_TOPICS, original_event
@@ -22,7 +22,7 @@ from projections.rules.model import rule_set_of
 from projections.state import State
 from projections.trace import Finding
 
-Part = Literal["timeline", "checkpoints", "head", "findings"]
+Part = Literal["timeline", "checkpoints", "head", "findings", "indexes"]
 
 _MOST_STEPS_HELD = 1000
 
@@ -68,6 +68,8 @@ def _same_row(stored: Row, due: Row) -> bool:
 
 def disagreeing_parts(view: View) -> list[Part]:
     """For a sound chain, and a view that claims to be up to date with it."""
+    if not indexes_agree(view):
+        return ["indexes"]
     wrong: set[Part] = set()
     if next(misread_entries(view, view.entries.head), None):
         wrong.add("timeline")

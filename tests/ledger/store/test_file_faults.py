@@ -139,7 +139,10 @@ def test_lost_or_altered_entries_are_never_passed_over(gm, on_file):
     assert gm.json("-c sound verify")["ok"]
 
 
-def test_cut_and_bit_flipped_files_give_the_right_numbers_or_say_so(gm):
+def test_cut_and_bit_flipped_files_give_the_right_numbers_or_say_so(gm, monkeypatch):
+    # The same bytes on every run, so that the same bits are flipped.
+    monkeypatch.setattr("projections.recording._timestamp", lambda: "2027-01-01T00:00:00Z")
+    monkeypatch.setenv("USER", "gm")
     build(FILE, "zhmykh", 150)
     sound, expected = FILE.read_bytes(), gm.json("status")
     chance = random.Random(7)
