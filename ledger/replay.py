@@ -1,6 +1,7 @@
 """The facts in game order, worked out from the entries alone. Trusts nothing in the view."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import partial
 
 from ledger.corrections import Corrections
 from ledger.events import EVENT_TYPES, Amend, Correction, Event, Span, Spend
@@ -12,19 +13,23 @@ from ledger.timeline import CORRECTION_TOPICS, Fact, original_event, position_of
 def replayed_facts(entries: Entries, last: int) -> Iterator[Fact]:
     """Streams them: only the corrections, and the entries that they touch, are held in memory."""
     found = [(n, e) for n, e in _parsed(entries.events_named(CORRECTION_TOPICS, last)) if isinstance(e, Correction)]
-    originals = dict(_parsed(entries.events_numbered({target for _, each in found for target in each.targets})))
-    spans = {number for number, event in originals.items() if isinstance(event, Span)}
-    spans |= {c.targets[0] for _, c in found if isinstance(c, Amend) and "minutes" in c.event}
-    if spans:
-        originals.update(_parsed(entries.events_referring(Spend.topic, "rest", spans, last)))
-
-    def original(number: int) -> Event | None:
-        return originals.get(number) or original_event(entries, number)
-
     corrections = Corrections(found)
-    read = (corrections.read(number, event, original) for number, event in originals.items())
-    corrected = [(n, event) for n, event, undone in read if not undone and not isinstance(event, Correction)]
-    skipped = originals.keys() | {number for number, _ in found}
+    skipped = {number for number, _ in found}
+    spans = {c.targets[0] for _, c in found if isinstance(c, Amend) and "minutes" in c.event}
+    corrected: list[Fact] = []
+
+    def reread(rows: Iterable[tuple[int, str, str]]) -> None:
+        for number, original in _parsed(rows, skipped):
+            skipped.add(number)
+            if isinstance(original, Span):
+                spans.add(number)
+            item = corrections.read(number, original, partial(original_event, entries))
+            if not item.undone:
+                corrected.append(item[:2])
+
+    reread(entries.events_numbered({target for _, each in found for target in each.targets}))
+    if spans:
+        reread(entries.events_referring(Spend.topic, "rest", spans, last))
     return _parsed(entries.events_in_game_order(last), skipped, corrected)
 
 
