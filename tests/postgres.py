@@ -25,7 +25,18 @@ class Server:
         if self._user:
             shutil.chown(folder, self._user)
         (folder / "password").write_text(PASSWORD)
-        self._run("initdb", "-U", "gm", "-A", "scram-sha-256", "-E", "UTF8", "-N", f"--pwfile={folder / 'password'}")
+        self._run(
+            "initdb",
+            "-U",
+            "gm",
+            "-A",
+            "scram-sha-256",
+            "-E",
+            "UTF8",
+            "-N",
+            "--no-locale",
+            f"--pwfile={folder / 'password'}",
+        )
 
     def _run(self, program, *words):
         command = [self._programs / program, "-D", self._data, *words]

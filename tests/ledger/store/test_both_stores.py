@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -91,7 +92,10 @@ def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, pl
 def test_ctrl_c_in_a_long_import_writes_nothing(gm, place):
     Path("log.csv").write_text("when,who,what,amount\n" + "day 1 09:00,Mira,heal,1\n" * 300_000)
     log = Path(f"{Campaign(place).path}-wal")
-    with subprocess.Popen([sys.executable, "-m", "cli", "import", "log.csv"], stderr=subprocess.PIPE) as process:
+    # A test run that was started in the background would pass on its deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [sys.executable, "-m", "cli", "import", "log.csv"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
         while process.poll() is None and not (log.exists() and log.stat().st_size):
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
