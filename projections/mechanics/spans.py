@@ -68,6 +68,9 @@ def _begin(scene: Scene, span: Ongoing) -> None:
         for key in span.who:
             state.characters[key].sleeps_in_progress += 1
     state.ongoing.append(span)
+    if len(state.ongoing) > 1:
+        # Within a minute, rests and sleeps end before a day awake is reckoned.
+        state.ongoing.sort(key=lambda each: each.activity == "awake")
     if span.due < scene.next_due:
         scene.next_due = span.due
 

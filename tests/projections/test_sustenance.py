@@ -109,6 +109,10 @@ def test_after_going_short_only_a_full_day_of_both_brings_relief(play):
     )
 
 
+def test_a_night_is_reckoned_before_a_day_awake_that_ends_with_it(play):
+    play("5e-2014", "awake 24h --food 0; rest long --at 'day 2 00:00' --force x; = Mira.hungry_days=0")
+
+
 def test_counted_supplies_feed_meals_assumed_meals_and_tending(play):
     play(
         "e5e",
