@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
-from itertools import islice
 
 from ledger.corrections import Corrections, Item
 from ledger.entry import Entry
@@ -97,7 +96,10 @@ class Timeline:
         today = filter(None, map(self.rows.get, self._as_then))
         minutes = [item.event.at for item in (*self._as_then.values(), *today)]
         # Of the later entries, those past this timeline's last all come to the same: it ends there.
-        last = max([*minutes, *(item.event.at for item in islice(self.items(backwards=True), 1))])
+        latest = next(self.items(backwards=True), None)
+        if latest is None:
+            raise DamagedView
+        last = max([*minutes, latest.event.at])
         return sorted([*minutes, *self.rows.minutes_after(self._known_at, last + 1)])
 
     def corrections_since(self, numbers: Iterable[int]) -> list[tuple[int, Correction]]:

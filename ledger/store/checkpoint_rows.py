@@ -46,11 +46,11 @@ class CheckpointRows:
             self.view.query(f"DELETE FROM {table} WHERE {_RANGE}", *after, *until)
 
     def put_finding(self, position: Position, entry: int, problem: bool, finding: bytes) -> None:
-        self.view.put("findings", (*position, entry, problem, finding))
+        self.view.put("findings", (*position, entry, problem, finding, _checksum(position, finding)))
 
     def findings(self, after: Position, until: Position) -> Iterator[bytes]:
-        statement = f"SELECT finding FROM findings WHERE {_RANGE} ORDER BY minute, place, rowid"
-        return (finding for (finding,) in self.view.query(statement, *after, *until))
+        statement = f"SELECT minute, place, finding, crc FROM findings WHERE {_RANGE} ORDER BY minute, place, rowid"
+        return (_checked(*row)[1] for row in self.view.query(statement, *after, *until))
 
     def entries_with_problems(self, after: Position, until: Position) -> set[int]:
         statement = f"SELECT entry FROM findings WHERE problem AND {_RANGE}"
@@ -59,13 +59,14 @@ class CheckpointRows:
     def _one(self, comparison: str, position: Position) -> tuple[Position, bytes] | None:
         statement = f"SELECT minute, place, state, crc FROM checkpoints WHERE (minute, place) {comparison} LIMIT 1"
         row = self.view.query(statement, *position).fetchone()
-        if row is None:
-            return None
-        minute, place, state, crc = row
-        if not isinstance(state, bytes) or _checksum((minute, place), state) != crc:
-            raise DamagedView
-        return (minute, place), state
+        return None if row is None else _checked(*row)
 
 
-def _checksum(position: Position, state: bytes) -> int:
-    return crc32(state, crc32(repr(tuple(position)).encode()))
+def _checked(minute: int, place: str, content: object, crc: int) -> tuple[Position, bytes]:
+    if not isinstance(content, bytes) or _checksum((minute, place), content) != crc:
+        raise DamagedView
+    return (minute, place), content
+
+
+def _checksum(position: Position, content: bytes) -> int:
+    return crc32(content, crc32(repr(tuple(position)).encode()))

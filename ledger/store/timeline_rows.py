@@ -13,6 +13,7 @@ from ledger.store.view import DamagedView, View
 
 _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
+_ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
 _json = msgspec.json.encode
 
 
@@ -39,14 +40,9 @@ class TimelineRows:
 
     def facts(self, after: Position, until: Position, last: int) -> Iterator[tuple[int, Event]]:
         """The entries up to number `last` that stand and are no corrections, in game order."""
-        items = self._items(
-            "INDEXED BY timeline_order WHERE (minute, place) > (?, ?) AND (minute, place) <= (?, ?)"
-            " AND number <= ? AND folds ORDER BY minute, place",
-            *after,
-            *until,
-            last,
-        )
-        return (item[:2] for item in items)
+        # As with names, two columns must agree before a row is passed over.
+        items = self._walk(after, until, last, "AND (folds OR NOT (undone OR instr(event, ?)))", b'"targets":')
+        return ((number, event) for number, event, undone in items if not undone and not isinstance(event, Correction))
 
     def in_game_order(
         self,
@@ -58,23 +54,26 @@ class TimelineRows:
         topics: Collection[str] = (),
         who: Collection[str] = (),
     ) -> Iterator[Item]:
-        direction = "DESC" if backwards else "ASC"
-        # The index by kind wins for the rare kinds, such as sessions; common kinds are near anyway.
-        index = "timeline_topic" if topics and self._rare(topics) else "timeline_order"
         filters, values = _filters(topics, who)
-        return self._items(
-            f"INDEXED BY {index} WHERE (minute, place) > (?, ?) AND (minute, place) <= (?, ?) AND number <= ?"
-            f" {filters} ORDER BY minute {direction}, place {direction}",
-            *after,
-            *until,
-            last,
-            *values,
-        )
+        # The index by kind wins for the rare kinds, such as sessions; common kinds are near anyway.
+        if topics and self._rare(topics):
+            items = self._items(
+                "INDEXED BY timeline_topic WHERE (minute, place) > (?, ?) AND (minute, place) <= (?, ?)"
+                f" AND number <= ? {filters} {_ORDER[backwards]}",
+                *after,
+                *until,
+                last,
+                *values,
+            )
+        else:
+            items = self._walk(after, until, last, filters, *values, backwards=backwards)
+        return _naming(who, items)
 
     def newest_standing(self, last: int, topics: Collection[str] = (), who: Collection[str] = ()) -> Iterator[Item]:
         filters, values = _filters(topics, who)
         index = "INDEXED BY timeline_topic" if len(topics) == 1 else "NOT INDEXED"
-        return self._items(f"{index} WHERE number <= ? AND NOT undone {filters} ORDER BY number DESC", last, *values)
+        items = self._items(f"{index} WHERE number <= ? AND NOT undone {filters} ORDER BY number DESC", last, *values)
+        return _naming(who, items)
 
     def numbered(self, first: int, last: int) -> Iterator[Item]:
         return self._items("WHERE number BETWEEN ? AND ? ORDER BY number", first, last)
@@ -112,7 +111,39 @@ class TimelineRows:
         return not self._numbers(f"SELECT number FROM timeline WHERE 1 {filters} LIMIT 1 OFFSET 2000", *values)
 
     def _numbers(self, statement: str, *values: object) -> list[int]:
-        return [number for (number,) in self.view.query(statement, *values)]
+        numbers = [number for (number,) in self.view.query(statement, *values)]
+        if not all(isinstance(number, int) for number in numbers):
+            raise DamagedView
+        return numbers
+
+    def _walk(
+        self, after: Position, until: Position, last: int, filters: str, *values: object, backwards: bool = False
+    ) -> Iterator[Item]:
+        """A damaged index hides rows by starting late, stopping early or repeating one in place of another.
+
+        So the rows just outside both ends are read and checked too, and the order must be strict.
+        """
+        start, stop = (until, after) if backwards else (after, until)
+        ahead, behind = ("<=", ">") if backwards else (">", "<=")
+        indexed = "INDEXED BY timeline_order WHERE (minute, place)"
+        list(self._items(f"{indexed} {behind} (?, ?) {_ORDER[not backwards]} LIMIT 1", *start))
+        previous = END if backwards else after
+        for item in self._items(
+            f"{indexed} {ahead} (?, ?) AND ((minute, place) {ahead} (?, ?) OR number NOT BETWEEN ? AND ? {filters})"
+            f" {_ORDER[backwards]}",
+            *start,
+            *stop,
+            last + 1,
+            self.view.entries.head,
+            *values,
+        ):
+            position = item.event.position
+            if position >= previous if backwards else position <= previous:
+                raise DamagedView
+            if not after < position <= until:
+                return
+            previous = position
+            yield item
 
     def _items(self, clauses: str, *values: object) -> Iterator[Item]:
         try:
@@ -138,11 +169,16 @@ def _columns(item: Item, fields: dict[str, Any]) -> tuple[object, ...]:
     return event.at, event.order, event.topic, json, crc, int(folds), int(item.undone), who, parent
 
 
-def _filters(topics: Collection[str], who: Collection[str]) -> tuple[str, list[str]]:
+def _filters(topics: Collection[str], who: Collection[str]) -> tuple[str, list[object]]:
     clauses = f"AND topic IN ({', '.join('?' * len(topics))})" if topics else ""
     if who:
-        clauses += f" AND ({' OR '.join(['instr(who, ?)'] * len(who))})"
-    return clauses, [*topics, *(f"\n{key}\n" for key in who)]
+        # Asking both columns means that damage to either shows the row, whose checksum then decides.
+        clauses += f" AND ({' OR '.join(['instr(who, ?) OR instr(event, ?)'] * len(who))})"
+    return clauses, [*topics, *(spelling for key in who for spelling in (f"\n{key}\n", _json(key)))]
+
+
+def _naming(who: Collection[str], items: Iterator[Item]) -> Iterator[Item]:
+    return (item for item in items if any(key in item.event.who for key in who)) if who else items
 
 
 def _listed(numbers: Iterable[int]) -> str:

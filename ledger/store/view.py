@@ -13,7 +13,7 @@ _TABLES = {
     "correction_links": "(target INTEGER, correction INTEGER, PRIMARY KEY (target, correction)) WITHOUT ROWID",
     "checkpoints": "(minute INTEGER, place TEXT, state BLOB, crc INTEGER, PRIMARY KEY (minute, place))",
     "changed_values": "(minute INTEGER, place TEXT, value TEXT, PRIMARY KEY (minute, place, value)) WITHOUT ROWID",
-    "findings": "(minute INTEGER, place TEXT, entry INTEGER, problem INTEGER, finding BLOB)",
+    "findings": "(minute INTEGER, place TEXT, entry INTEGER, problem INTEGER, finding BLOB, crc INTEGER)",
 }
 _INDEXES = (
     "timeline_order ON timeline (minute, place)",

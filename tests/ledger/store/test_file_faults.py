@@ -117,6 +117,36 @@ def test_a_damaged_view_is_rebuilt_unasked(gm, on_file, harm):
     assert gm.json("verify")["disagreements"] == []
 
 
+@pytest.mark.parametrize(
+    ("harm", "line"),
+    [
+        ("UPDATE timeline SET who = 'Bram' WHERE number = 4", "log Bran"),
+        ("UPDATE timeline SET folds = 0 WHERE number = 4", "status --at 08:30"),
+        ("UPDATE timeline SET minute = NULL WHERE number = 6", "status --known-at 4"),
+        ("UPDATE findings SET finding = CAST(replace(finding, 'Bran', 'Mira') AS BLOB)", "audit"),
+    ],
+)
+def test_damage_to_what_a_query_chooses_by_changes_no_answer(gm, on_file, harm, line):
+    gm("damage Bran 20\nwait 1h\nrest short Bran --force tired")
+    expected = gm(line)
+    sql(harm)
+    assert gm(line) == expected
+
+
+def test_no_flipped_bit_in_the_order_of_entries_changes_an_answer(gm, on_file):
+    gm("damage Bran 20\nwait 1h\ndamage Bran 3\nwait 1h\nheal Bran 9")
+    [(page,)] = sql("SELECT rootpage FROM sqlite_master WHERE name = 'timeline_order'")
+    [(size,)] = sql("PRAGMA page_size")
+    sound, expected = FILE.read_bytes(), gm("status --at 09:30")
+    chance = random.Random(7)
+    # Past the page's header, whose count of rows nothing but `verify` can check.
+    for index in (index for index in range((page - 1) * size + 8, page * size) if sound[index]):
+        content = bytearray(sound)
+        content[index] ^= 1 << chance.randrange(8)
+        FILE.write_bytes(content)
+        assert gm("status --at 09:30") == expected
+
+
 @pytest.mark.parametrize("table", ["timeline", "checkpoints", "timeline_order"])
 def test_so_is_one_with_a_broken_page(gm, on_file, table):
     gm("damage Bran 20\nwait 1h")
