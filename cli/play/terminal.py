@@ -5,8 +5,9 @@ from contextlib import suppress
 from textwrap import wrap
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.filters import has_completions
+from prompt_toolkit.filters import Condition, has_completions, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
 from prompt_toolkit.layout.processors import AfterInput
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -38,13 +39,19 @@ class Terminal:
             # Nothing here needs the cursor's row, and to ask for it costs a round trip on every line.
             output.enable_cpr = False
         self._session: PromptSession[str] = PromptSession(
-            self._message,
+            lambda: [("bold", harmless(self._prompt) + "> ")],
             input_processors=[AfterInput(self._meaning)],
             history=self._history,
             completer=LineCompleter(evening),
             complete_while_typing=False,
             reserve_space_for_menu=_MENU_ROWS,
             output=output,
+        )
+        # As part of the prompt's message, the party would be split into characters at every redraw.
+        party = Window(FormattedTextControl(self._heading), dont_extend_height=True)
+        layout = self._session.layout
+        layout.container = HSplit(
+            [ConditionalContainer(party, ~is_done & Condition(self._has_heading)), layout.container]
         )
 
     def read(self, prompt: str = "", above: list[Line] | None = None) -> str:
@@ -66,18 +73,17 @@ class Terminal:
             if self._evening.look_if_changed():
                 self._session.app.invalidate()
 
-    def _message(self) -> StyleAndTextTuples:
+    def _has_heading(self) -> bool:
+        return bool(self._heading())
+
+    def _heading(self) -> StyleAndTextTuples:
         """Called several times for each key, so the party is laid out only when something has changed."""
-        app = self._session.app
-        prompt: StyleAndTextTuples = [("bold", harmless(self._prompt) + "> ")]
-        if app.is_done:
-            return prompt
-        rows, columns = app.output.get_size()
+        rows, columns = self._session.app.output.get_size()
         inputs = (self._evening.status, self._evening.trouble, self._above, rows, columns)
         if inputs != self._drawn[0]:
             lines = [*self._party(columns - 1, max(rows // 3 + (rows > 18), 1)), *_wrapped(self._above, columns - 1)]
-            self._drawn = inputs, [fragment for line in lines for fragment in _fragments(line)]
-        return self._drawn[1] + prompt
+            self._drawn = inputs, [fragment for line in lines for fragment in _fragments(line)][:-1]
+        return self._drawn[1]
 
     def _party(self, columns: int, rows: int) -> list[Line]:
         if self._evening.status:
