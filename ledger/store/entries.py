@@ -1,7 +1,7 @@
 """The entries of an open campaign: appending to the chain, and reading it back."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _STREAM = "FROM stored_events WHERE originator_id = 'campaign'"
 _EVENT = "json_extract(CAST(state AS TEXT), '$.event{}')"
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
+IN_LIST = "IN (SELECT value FROM json_each(?))"
 _PAGE = 1000
 
 
@@ -101,10 +101,10 @@ class Entries:
         return self._events(f"AND topic IN ({', '.join('?' * len(topics))})", last, *topics)
 
     def events_numbered(self, numbers: Collection[int]) -> Iterator[tuple[int, str, str]]:
-        return self._events(f"AND originator_version {_IN_LIST}", self.head, _listed(numbers))
+        return self._events(f"AND originator_version {IN_LIST}", self.head, listed(numbers))
 
     def events_referring(self, topic: str, key: str, to: Collection[int], last: int) -> Iterator[tuple[int, str, str]]:
-        return self._events(f"AND topic = ? AND {_EVENT.format(f'.{key}')} {_IN_LIST}", last, topic, _listed(to))
+        return self._events(f"AND topic = ? AND {_EVENT.format(f'.{key}')} {IN_LIST}", last, topic, listed(to))
 
     def events_in_game_order(self, last: int) -> Iterator[tuple[int, str, str]]:
         """As first recorded. The database sorts, on disk if need be, so memory does not grow."""
@@ -124,7 +124,8 @@ class Entries:
             self.application.events.put(cast(Any, page))
 
 
-def _listed(numbers: Collection[int]) -> str:
+def listed(numbers: Iterable[int]) -> str:
+    """The one value that `IN_LIST` takes, however many numbers there are."""
     return str(list(numbers))
 
 

@@ -9,10 +9,10 @@ import msgspec
 from ledger.corrections import Item
 from ledger.events import Correction, Event, Rest, Spend, parse_event, stored_form
 from ledger.order import BEGINNING, END, Position
+from ledger.store.entries import IN_LIST, listed
 from ledger.store.view import DamagedView, View
 
 _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 _ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
 _json = msgspec.json.encode
 
@@ -80,11 +80,11 @@ class TimelineRows:
 
     def children(self, parents: Iterable[int]) -> list[int]:
         """The hit dice of these rests, and the rests that end these camps."""
-        return self._numbers(f"SELECT number FROM timeline WHERE parent {_IN_LIST}", _listed(parents))
+        return self._numbers(f"SELECT number FROM timeline WHERE parent {IN_LIST}", listed(parents))
 
     def corrections_of(self, targets: Iterable[int]) -> list[int]:
-        statement = f"SELECT DISTINCT correction FROM correction_links WHERE target {_IN_LIST} ORDER BY 1"
-        return self._numbers(statement, _listed(targets))
+        statement = f"SELECT DISTINCT correction FROM correction_links WHERE target {IN_LIST} ORDER BY 1"
+        return self._numbers(statement, listed(targets))
 
     def batch_of(self, number: int) -> list[int]:
         """Every entry of the run or import that this one came with; just itself if it came alone."""
@@ -179,7 +179,3 @@ def _filters(topics: Collection[str], who: Collection[str]) -> tuple[str, list[o
 
 def _naming(who: Collection[str], items: Iterator[Item]) -> Iterator[Item]:
     return (item for item in items if any(key in item.event.who for key in who)) if who else items
-
-
-def _listed(numbers: Iterable[int]) -> str:
-    return _json(list(numbers)).decode()
