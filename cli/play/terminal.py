@@ -5,7 +5,7 @@ from contextlib import suppress
 from textwrap import wrap
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.filters import Condition, has_completions, is_done
+from prompt_toolkit.filters import has_completions, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
 from prompt_toolkit.layout.processors import AfterInput
@@ -50,9 +50,7 @@ class Terminal:
         # As part of the prompt's message, the party would be split into characters at every redraw.
         party = Window(FormattedTextControl(self._heading), dont_extend_height=True)
         layout = self._session.layout
-        layout.container = HSplit(
-            [ConditionalContainer(party, ~is_done & Condition(self._has_heading)), layout.container]
-        )
+        layout.container = HSplit([ConditionalContainer(party, ~is_done), layout.container])
 
     def read(self, prompt: str = "", above: list[Line] | None = None) -> str:
         """Raises KeyboardInterrupt for Ctrl-C, and EOFError for Ctrl-D."""
@@ -72,9 +70,6 @@ class Terminal:
             await asyncio.sleep(WATCH_SECONDS)
             if self._evening.look_if_changed():
                 self._session.app.invalidate()
-
-    def _has_heading(self) -> bool:
-        return bool(self._heading())
 
     def _heading(self) -> StyleAndTextTuples:
         """Called several times for each key, so the party is laid out only when something has changed."""
