@@ -146,7 +146,7 @@ class History:
 
     @cached_property
     def detours(self) -> list[Detour]:
-        """None for today's ledger."""
+        """Empty for today's ledger."""
         return list(detours(self.timeline, self.checkpoints, self._stored_before))
 
     @cached_property
