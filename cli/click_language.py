@@ -9,7 +9,7 @@ import click
 from click import core, exceptions, formatting, parser
 
 from cli.language import N_, Nn_, _, ngettext, with_russian
-from cli.spelling import RUSSIAN_OPTIONS
+from cli.parsing.spelling import RUSSIAN_OPTIONS
 
 # Those of click's messages that a GM can meet, listed here for the catalogue.
 CLICKS_OWN = (

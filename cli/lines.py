@@ -5,9 +5,9 @@ import shlex
 
 import click
 
-from cli.catalogue import command_called
 from cli.commands.recording import Parsed, RecordingCommand
-from cli.spelling import respelled
+from cli.parsing.catalogue import command_called
+from cli.parsing.spelling import respelled
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.text import bounded, shortened

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from cli.catalogue import COMMANDS, SECTIONS, command_called, summary_of
 from cli.click_language import translate_click
+from cli.context import Context
 from cli.language import LANGUAGES, N_, _, language, with_russian
 from cli.output import warn
-from cli.spelling import respelled
+from cli.parsing.catalogue import COMMANDS, SECTIONS, command_called, summary_of
+from cli.parsing.spelling import respelled
 from cli.start import INTERRUPTED
-from cli.table import Table
 from ledger.errors import LedgerError, StorageError
 
 translate_click()
@@ -29,7 +29,7 @@ class Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        ctx.ensure_object(Table).typed = shlex.join(args)
+        ctx.ensure_object(Context).typed = shlex.join(args)
         return super().resolve_command(ctx, respelled(args))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -45,7 +45,7 @@ class Commands(click.Group):
 
 def _choose_campaign(ctx: click.Context, _option: click.Parameter, named: str | None) -> None:
     if named:
-        ctx.ensure_object(Table).choose(named)
+        ctx.ensure_object(Context).choose(named)
 
 
 def _choose_language(_ctx: click.Context, _option: click.Parameter, code: str | None) -> None:
@@ -80,14 +80,14 @@ def restledger() -> None:
     pass
 
 
-def execute(words: list[str], table: Table, **settings: Any) -> int:
+def execute(words: list[str], table: Context, **settings: Any) -> int:
     """Runs one command, prints what it has to say, and returns its exit status."""
     try:
         status = restledger.main(
             words, "restledger", standalone_mode=False, obj=table, windows_expand_args=False, **settings
         )
     except click.ClickException as error:
-        from cli.views.errors import usage_lines
+        from cli.presentation.errors import usage_lines
 
         warn(usage_lines(error, table))
         return error.exit_code
@@ -95,7 +95,7 @@ def execute(words: list[str], table: Table, **settings: Any) -> int:
         warn([_("Interrupted.")])
         return INTERRUPTED
     except LedgerError as error:
-        from cli.views.errors import error_lines
+        from cli.presentation.errors import error_lines
 
         warn(error_lines(error, table))
         return error.exit_status

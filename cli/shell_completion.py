@@ -15,14 +15,14 @@ from click.shell_completion import (
     shell_complete,
 )
 
-from cli.completion import offer, progress_of
+from cli.context import Context
 from cli.language import _
 from cli.main import restledger
 from cli.output import warn
-from cli.table import Table
+from cli.parsing.completion import offer, progress_of
 from ledger.errors import BadInput
 from projections.campaign import Campaign
-from projections.status import Status
+from projections.queries.status import Status
 
 VARIABLE = "_RESTLEDGER_COMPLETE"
 
@@ -37,7 +37,7 @@ class _FromTheCampaign(ShellComplete):
             # The shell has not yet expanded the words that it hands over.
             named = progress_of(args).options.get("campaign", "")
             place = os.path.expanduser(os.path.expandvars(named))  # noqa: PTH111
-            campaign = Table(Campaign(place) if place else None).campaign_if_any()
+            campaign = Context(Campaign(place) if place else None).campaign_if_any()
             return campaign.status() if campaign else None
 
         candidates, files = offer(args, incomplete, status)

@@ -25,13 +25,13 @@ def main() -> None:
 
 
 def _run(words: list[str]) -> int:
+    from cli.context import Context
     from cli.language import language, language_of_environment
     from cli.main import execute
-    from cli.table import Table
 
     language.set(language_of_environment())
     if instruction := os.environ.get("_RESTLEDGER_COMPLETE"):
         from cli.shell_completion import answer_shell
 
         return answer_shell(instruction)
-    return execute(words, Table())
+    return execute(words, Context())

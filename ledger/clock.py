@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.text import folded, shortened
+from ledger.text import caseless, shortened
 
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
@@ -49,7 +49,7 @@ def parse_duration(typed: str | int, least: int = 1) -> int:
     if isinstance(typed, int):
         minutes = typed
     else:
-        text = folded(typed)
+        text = caseless(typed)
         whole = len(text) <= _LONGEST_TEXT and re.fullmatch(f"(?:{_DURATION_PART})+", text)
         parts = re.findall(_DURATION_PART, text) if whole else []
         if not parts or any(unit not in _MINUTES_IN for _, unit in parts):
@@ -72,7 +72,7 @@ def parse_duration(typed: str | int, least: int = 1) -> int:
 
 def split_time(typed: str) -> tuple[str, int | None]:
     """The date as text, and the minute of the day if one is given."""
-    text = folded(typed)
+    text = caseless(typed)
     if len(text) > _LONGEST_TEXT:
         raise _bad_time(typed)
     found = re.search(_TIME_OF_DAY, text)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.events import Amend, Correction, Event, Move, Redo, Spend, Undo
 
 
-class Item(NamedTuple):
+class CorrectedEntry(NamedTuple):
     """An entry as it reads after its corrections."""
 
     number: int
@@ -40,16 +40,16 @@ class Corrections:
                 undos = {key: undo for key, undo in undos.items() if correction.undo not in (None, key)}
         return undos
 
-    def read(self, number: int, event: Event, original: Callable[[int], Event | None]) -> Item:
+    def read(self, number: int, event: Event, original: Callable[[int], Event | None]) -> CorrectedEntry:
         item, _ = self._read_alone(number, event)
         spend = item.event
         if isinstance(spend, Spend) and (rest := original(spend.rest)):
             owner, left_out = self._read_alone(spend.rest, rest)
             undone = item.undone or owner.undone or left_out.issuperset(spend.who)
-            return Item(number, _placed(spend, owner.event.end, spend.order), undone)
+            return CorrectedEntry(number, _placed(spend, owner.event.end, spend.order), undone)
         return item
 
-    def _read_alone(self, number: int, event: Event) -> tuple[Item, set[str]]:
+    def _read_alone(self, number: int, event: Event) -> tuple[CorrectedEntry, set[str]]:
         for by, correction in reversed(self.of.get(number, ())):
             if isinstance(correction, Amend):
                 event = correction.fact if correction.moved else _placed(correction.fact, *event.position)
@@ -61,7 +61,7 @@ class Corrections:
         undone = any(not undo.who for undo in undos) or bool(event.who and not remaining)
         if remaining != event.who and not undone:
             event = event.model_copy(update={"who": remaining})
-        return Item(number, event, undone), left_out
+        return CorrectedEntry(number, event, undone), left_out
 
 
 def _placed(event: Event, at: int, order: str) -> Event:

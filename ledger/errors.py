@@ -1,6 +1,16 @@
 """The three ways in which a request fails. Nothing is written in any of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+
+class FieldNames:
+    """What `{field.at}` in a template stands for. A surface passes its own way to name a request's field."""
+
+    def __init__(self, name_of: Callable[[str], str] = str) -> None:
+        self._name_of = name_of
+
+    def __getattr__(self, field: str) -> str:
+        return self._name_of(field)
 
 
 class LedgerError(Exception):
@@ -23,7 +33,7 @@ class LedgerError(Exception):
         self.data = data
 
     def __str__(self) -> str:
-        return self.template.format_map(self.data)
+        return self.template.format_map({"field": FieldNames()} | self.data)
 
 
 class Refused(LedgerError):

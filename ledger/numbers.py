@@ -4,7 +4,7 @@ import re
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.text import folded, shortened
+from ledger.text import caseless, shortened
 
 
 def whole(typed: str | int, least: int = 0, most: int = limits.AMOUNT) -> int:
@@ -31,7 +31,7 @@ def quantity(typed: str | float | None) -> int | float | None:
     """Rations or pints: `1`, `0.5`, `0,5` or `1/2`."""
     if typed is None:
         return None
-    text = folded(str(typed)).replace(",", ".").replace("⁄", "/")
+    text = caseless(str(typed)).replace(",", ".").replace("⁄", "/")
     found = re.fullmatch(r"(\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})(?:/([1-9]\d?))?", text)
     if not found or float(found[1]) > limits.AMOUNT:
         raise BadInput(

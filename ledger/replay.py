@@ -1,4 +1,4 @@
-"""The facts in game order, worked out from the entries alone. Trusts nothing in the view."""
+"""The facts in game order, worked out from the entries alone. Trusts nothing in the read model."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 @lru_cache(maxsize=1024)
-def folded(text: str) -> str:
+def caseless(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold().replace("ё", "е")
 
 
@@ -24,18 +24,18 @@ def shortened(text: object) -> str:
 
 def matches(typed: str, choices: Mapping[str, T]) -> list[T]:
     """The choice spelled exactly so, or else every choice that starts so."""
-    wanted = folded(typed)
-    exact = [value for name, value in choices.items() if folded(name) == wanted]
-    starting = (value for name, value in choices.items() if wanted and folded(name).startswith(wanted))
+    wanted = caseless(typed)
+    exact = [value for name, value in choices.items() if caseless(name) == wanted]
+    starting = (value for name, value in choices.items() if wanted and caseless(name).startswith(wanted))
     return list(dict.fromkeys(exact or starting))
 
 
 def nearest(typed: str, names: Iterable[str]) -> list[str]:
     from difflib import get_close_matches
 
-    by_folded = {folded(name): name for name in names}
-    close = get_close_matches(folded(typed[: limits.NAME_CHARACTERS]), by_folded, cutoff=0.5)
-    return [by_folded[name] for name in close]
+    by_caseless = {caseless(name): name for name in names}
+    close = get_close_matches(caseless(typed[: limits.NAME_CHARACTERS]), by_caseless, cutoff=0.5)
+    return [by_caseless[name] for name in close]
 
 
 def choose(typed: str, choices: Mapping[str, str]) -> str:

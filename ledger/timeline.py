@@ -5,20 +5,20 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
 
-from ledger.corrections import Corrections, Item
+from ledger.corrections import CorrectedEntry, Corrections
 from ledger.entry import Entry
 from ledger.events import EVENT_TYPES, Correction, Event, Spend
 from ledger.order import BEGINNING, END, OPENING, Position
 from ledger.store.entries import Entries, damaged_entry
+from ledger.store.read_model import DamagedReadModel, ReadModel
 from ledger.store.timeline_rows import TimelineRows
-from ledger.store.view import DamagedView, View
 
 CORRECTION_TOPICS = [topic for topic, kind in EVENT_TYPES.items() if issubclass(kind, Correction)]
 
 Fact = tuple[int, Event]
 
 
-def position_of(numbered: Fact | Item) -> Position:
+def position_of(numbered: Fact | CorrectedEntry) -> Position:
     return numbered[1].position
 
 
@@ -34,36 +34,36 @@ def original_event(entries: Entries, number: int) -> Event | None:
 
 
 class Timeline:
-    def __init__(self, view: View, known_at: int | None = None) -> None:
-        self.entries = view.entries
-        self.rows = TimelineRows(view)
+    def __init__(self, model: ReadModel, known_at: int | None = None) -> None:
+        self.entries = model.entries
+        self.rows = TimelineRows(model)
         self._known_at = known_at if known_at != self.entries.head else None
 
     @property
     def last(self) -> int:
         return self._known_at or self.entries.head
 
-    def item(self, number: int) -> Item | None:
+    def corrected(self, number: int) -> CorrectedEntry | None:
         if not 1 <= number <= self.last:
             return None
-        found = self._as_then.get(number) or self.rows.get(number)
+        found = self._earlier_readings.get(number) or self.rows.get(number)
         if found is None:
-            raise DamagedView
+            raise DamagedReadModel
         return found
 
     def facts(self, after: Position = BEGINNING, until: Position = END) -> Iterator[Fact]:
         """What the projections fold: the entries that stand and are no corrections."""
         stored = self.rows.facts(after, until, self.last)
-        if not self._as_then:
+        if not self._earlier_readings:
             return stored
         changed = [
             (number, event)
             for number, event, undone in self._changed_between(after, until)
             if not undone and not isinstance(event, Correction)
         ]
-        return merge((fact for fact in stored if fact[0] not in self._as_then), changed, key=position_of)
+        return merge((fact for fact in stored if fact[0] not in self._earlier_readings), changed, key=position_of)
 
-    def items(
+    def in_order(
         self,
         after: Position = BEGINNING,
         until: Position = END,
@@ -71,17 +71,17 @@ class Timeline:
         backwards: bool = False,
         topics: Collection[str] = (),
         who: Collection[str] = (),
-    ) -> Iterator[Item]:
+    ) -> Iterator[CorrectedEntry]:
         """Every entry, undone ones and corrections included; narrowed to some kinds or characters if given."""
         stored = self.rows.in_game_order(self.last, after, until, backwards=backwards, topics=topics, who=who)
-        if not self._as_then:
+        if not self._earlier_readings:
             return stored
         changed = [
             item
             for item in self._changed_between(after, until)
             if (not topics or item.event.topic in topics) and (not who or set(who) & set(item.event.who))
         ]
-        unchanged = (item for item in stored if item.number not in self._as_then)
+        unchanged = (item for item in stored if item.number not in self._earlier_readings)
         return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
 
     def next_difference(self, minute: int) -> Position:
@@ -93,12 +93,12 @@ class Timeline:
     def _differing_minutes(self) -> list[int]:
         if self._known_at is None:
             return []
-        today = filter(None, map(self.rows.get, self._as_then))
-        minutes = [item.event.at for item in (*self._as_then.values(), *today)]
+        today = filter(None, map(self.rows.get, self._earlier_readings))
+        minutes = [item.event.at for item in (*self._earlier_readings.values(), *today)]
         # Of the later entries, those past this timeline's last all come to the same: it ends there.
-        latest = next(self.items(backwards=True), None)
+        latest = next(self.in_order(backwards=True), None)
         if latest is None:
-            raise DamagedView
+            raise DamagedReadModel
         last = max([*minutes, latest.event.at])
         return sorted([*minutes, *self.rows.minutes_after(self._known_at, last + 1)])
 
@@ -111,13 +111,13 @@ class Timeline:
             for number in targets:
                 event = original_event(self.entries, number)
                 if not isinstance(event, Correction):
-                    raise DamagedView
+                    raise DamagedReadModel
                 found[number] = event
         return sorted(found.items())
 
-    def add(self, entry: Entry, event: Event) -> list[tuple[Item, Item]]:
+    def add(self, entry: Entry, event: Event) -> list[tuple[CorrectedEntry, CorrectedEntry]]:
         """Indexes the next entry. Returns the earlier entries that now read differently, before and after."""
-        self.rows.add(Item(entry.number, event), entry.event, entry.batch, entry.origin)
+        self.rows.add(CorrectedEntry(entry.number, event), entry.event, entry.batch, entry.origin)
         if not isinstance(event, Correction):
             return []
         changes = []
@@ -129,7 +129,7 @@ class Timeline:
         return changes
 
     @cached_property
-    def _as_then(self) -> dict[int, Item]:
+    def _earlier_readings(self) -> dict[int, CorrectedEntry]:
         """The entries that corrections made after `known_at` have touched, as they read before."""
         if self._known_at is None:
             return {}
@@ -137,8 +137,8 @@ class Timeline:
         reached = self._reached_by(event for event in later if isinstance(event, Correction))
         return {item.number: item for item in self._reread({n: e for n, e in reached.items() if n <= self.last})}
 
-    def _changed_between(self, after: Position, until: Position) -> list[Item]:
-        inside = (item for item in self._as_then.values() if after < item.event.position <= until)
+    def _changed_between(self, after: Position, until: Position) -> list[CorrectedEntry]:
+        inside = (item for item in self._earlier_readings.values() if after < item.event.position <= until)
         return sorted(inside, key=position_of)
 
     def _reached_by(self, corrections: Iterable[Correction]) -> dict[int, Event]:
@@ -152,11 +152,11 @@ class Timeline:
             waiting += (n for event in fresh.values() if isinstance(event, Correction) for n in event.targets)
         return reached
 
-    def _reread(self, originals: dict[int, Event]) -> list[Item]:
+    def _reread(self, originals: dict[int, Event]) -> list[CorrectedEntry]:
         def original(number: int) -> Event | None:
             return originals.get(number) or original_event(self.entries, number)
 
-        def read() -> list[Item]:
+        def read() -> list[CorrectedEntry]:
             return [corrections.read(number, event, original) for number, event in sorted(originals.items())]
 
         corrections = Corrections(self.corrections_since(originals))
@@ -169,6 +169,6 @@ class Timeline:
         return items
 
 
-def _reading(item: Item) -> tuple[object, ...]:
+def _reading(item: CorrectedEntry) -> tuple[object, ...]:
     # Equality of models also compares which fields were spelled out, which is no difference here.
     return item.undone, item.event.topic, vars(item.event)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, BinaryIO, TypeVar
 from ledger.errors import BadInput, LedgerError
 from ledger.store import Store, store_at
 from ledger.store.copies import back_up
-from ledger.store.view import View
-from projections import access
-from projections.names import PARTY
+from ledger.store.read_model import ReadModel
+from projections.engine.names import PARTY
+from projections.queries.status import Status
 from projections.reading import Reading
-from projections.status import Status
+from projections.snapshots import access
 
 if TYPE_CHECKING:
     from projections.outcome import Forbidden, Outcome
-    from projections.recording import Recorder
+    from projections.queries.verify import Verification
+    from projections.recording.transaction import Transaction
     from projections.requests import Request
-    from projections.verify import Verification
 
 T = TypeVar("T")
 
@@ -60,7 +60,7 @@ class Campaign:
     def record(self, request: "Request", *, previewed: "Outcome | None" = None, dry_run: bool = False) -> "Outcome":
         """Appends one entry. With `previewed`, exactly the one which that preview showed, unless it is stale."""
         outcome = self._recording(
-            lambda recorder: recorder.record(request, previewed),
+            lambda transaction: transaction.record(request, previewed),
             request.command == "new",
             dry_run,
             together=False,
@@ -73,7 +73,7 @@ class Campaign:
 
     def batch(
         self,
-        work: "Callable[[Recorder], T]",
+        work: "Callable[[Transaction], T]",
         *,
         new: bool = False,
         dry_run: bool = False,
@@ -89,16 +89,16 @@ class Campaign:
         """A batch of requests. Returns their entry numbers."""
         listed = list(requests)
 
-        def work(recorder: "Recorder") -> range:
+        def work(transaction: "Transaction") -> range:
             for request in listed:
-                recorder.add(request)
-            return range(recorder.first, recorder.last + 1)
+                transaction.add(request)
+            return range(transaction.first, transaction.last + 1)
 
         return self.batch(work, new=bool(listed) and listed[0].command == "new", dry_run=dry_run)
 
     def remedies(self, refusal: "Forbidden") -> "list[tuple[str, Request]]":
         """Requests that would be recorded now, each with a code that says how it helps."""
-        from projections.remedies import candidates
+        from projections.recording.remedies import candidates
 
         working: list[tuple[str, Request]] = []
         for remedy in candidates(refusal):
@@ -117,10 +117,10 @@ class Campaign:
 
         `done` is told, now and then, how many bytes have been read.
         """
-        from projections.restoring import restore
+        from projections.recording.restoring import restore
 
         transaction = access.write if self.exists() else access.create
-        return transaction(self.store, lambda view: restore(view, archive, done), keep=not dry_run)
+        return transaction(self.store, lambda model: restore(model, archive, done), keep=not dry_run)
 
     def seen(self, at: str | int | None = None, known_at: int | None = None, *, players: bool = False) -> "Reading":
         """The campaign up to a game time, as the ledger stood after an entry, or as the players may see it."""
@@ -128,16 +128,16 @@ class Campaign:
 
     def verify(self, known_at: int | None = None) -> "Verification":
         """Checks the chain, the numbering, each entry's schema, and the stored state against a replay."""
-        from projections.verify import verify
+        from projections.queries.verify import verify
 
         return verify(self, known_at)
 
     def backup(self, path: str | Path, *, overwrite: bool = False) -> int:
         """Copies the campaign to a file, as it stands at one moment. Returns how many entries the copy holds."""
 
-        def copy(view: View) -> int:
-            back_up(view.entries, Path(path), overwrite=overwrite)
-            return view.entries.head
+        def copy(model: ReadModel) -> int:
+            back_up(model.entries, Path(path), overwrite=overwrite)
+            return model.entries.head
 
         if Path(path).resolve() == self.path.resolve():
             raise BadInput(
@@ -145,22 +145,22 @@ class Campaign:
             )
         return self.inspect(copy)
 
-    def inspect(self, work: Callable[[View], T]) -> T:
+    def inspect(self, work: Callable[[ReadModel], T]) -> T:
         """Reads the file as it is, without first bringing its stored state up to date."""
         return access.inspect(self.store, work)
 
     def status(self, who: str = PARTY) -> Status:
         return self.seen().status(who)
 
-    def _recording(self, work: "Callable[[Recorder], T]", new: bool, dry_run: bool, *, together: bool) -> T:
-        from projections.recording import Recorder
+    def _recording(self, work: "Callable[[Transaction], T]", new: bool, dry_run: bool, *, together: bool) -> T:
+        from projections.recording.transaction import Transaction
 
-        def transact(view: View) -> T:
-            recorder = Recorder(view, together=together)
-            result = work(recorder)
-            if not recorder.last:
+        def transact(model: ReadModel) -> T:
+            transaction = Transaction(model, together=together)
+            result = work(transaction)
+            if not transaction.last:
                 raise BadInput("nothing_recorded", "There is nothing to start the campaign with. Begin with new.")
-            recorder.finish()
+            transaction.finish()
             return result
 
         return (access.create if new else access.write)(self.store, transact, keep=not dry_run)

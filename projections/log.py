@@ -6,14 +6,14 @@ from itertools import islice
 from msgspec import Struct
 
 from ledger import events
-from ledger.corrections import Item
+from ledger.corrections import CorrectedEntry
 from ledger.order import BEGINNING, CLOSING
-from ledger.text import choose, folded
-from projections.chronicle import Row, chronicle
-from projections.history import History
-from projections.names import PARTY, keys_named
-from projections.sessions import session_numbered
-from projections.setting import Setting
+from ledger.text import caseless, choose
+from projections.engine.names import PARTY, keys_named
+from projections.info import CampaignInfo
+from projections.queries.chronicle import Row, chronicle
+from projections.queries.sessions import session_numbered
+from projections.snapshots.history import History
 
 _TOPICS = {kind.kind: topic for topic, kind in events.EVENT_TYPES.items()}
 _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
@@ -34,13 +34,13 @@ class Filter(Struct, kw_only=True):
 class Log(Struct):
     """`character` is the key of the one character asked about, if so. `cut` says that earlier rows were left out."""
 
-    setting: Setting
+    info: CampaignInfo
     rows: list[Row]
     character: str | None
     cut: bool
 
 
-def selected(history: History, wanted: Filter, *, backwards: bool = False) -> Iterator[Item]:
+def selected(history: History, wanted: Filter, *, backwards: bool = False) -> Iterator[CorrectedEntry]:
     after, until = BEGINNING, history.until
     if wanted.session is not None:
         session = session_numbered(history, wanted.session)
@@ -51,12 +51,12 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
         until = min(until, (history.time(wanted.end), CLOSING))
     topics = [choose(kind, {name: name for name in _TOPICS}) for kinds in wanted.kinds for kind in kinds.split(",")]
     who = keys_named(wanted.who, history.latest.state) or ()
-    items = history.timeline.items(after, until, backwards=backwards, topics=[_TOPICS[k] for k in topics], who=who)
+    items = history.timeline.in_order(after, until, backwards=backwards, topics=[_TOPICS[k] for k in topics], who=who)
     if not wanted.everything:
         items = (i for i in items if not i.undone and (topics or not isinstance(i.event, events.Correction)))
     if wanted.grep:
-        text, setting = folded(wanted.grep), history.setting
-        items = (item for item in items if text in _searchable(history.shown(item).event, setting))
+        text, info = caseless(wanted.grep), history.info
+        items = (item for item in items if text in _searchable(history.shown(item).event, info))
     return items
 
 
@@ -66,10 +66,10 @@ def log(history: History, wanted: Filter, limit: int | None) -> Log:
     cut = limit is not None and len(items) > limit
     keys = keys_named(wanted.who, history.latest.state) or ()
     rows = list(chronicle(history, reversed(items[:limit])))
-    return Log(history.setting, rows, keys[0] if len(keys) == 1 else None, cut)
+    return Log(history.info, rows, keys[0] if len(keys) == 1 else None, cut)
 
 
-def _searchable(event: events.Event, setting: Setting) -> str:
+def _searchable(event: events.Event, info: CampaignInfo) -> str:
     fields = vars(event)
     texts = [text for key in _SEARCHED if isinstance(text := fields.get(key), str)]
-    return folded("\n".join([event.kind, *map(setting.name, event.who), *texts]))
+    return caseless("\n".join([event.kind, *map(info.name, event.who), *texts]))

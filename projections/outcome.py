@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
 
-from ledger.corrections import Item
+from ledger.corrections import CorrectedEntry
 from ledger.errors import Refused
 from ledger.events import Event
-from projections.differences import Difference
-from projections.setting import Setting
-from projections.trace import Finding, Step
+from projections.engine.trace import Finding, Step
+from projections.info import CampaignInfo
+from projections.queries.differences import Difference
 
 if TYPE_CHECKING:
-    from projections.camps import CampStatus
+    from projections.queries.camps import CampStatus
     from projections.requests import Request
 
 
@@ -25,15 +25,15 @@ class Outcome(Struct):
     steps: list[Step] = []
     findings: list[Finding] = []
     recorded: bool = False
-    setting: Setting = cast(Setting, None)
+    info: CampaignInfo = cast(CampaignInfo, None)
     # For a camp: how its rest stands if nothing disturbs it.
     camp: "CampStatus | None" = None
 
     hindsight: bool = False
     now_before: int | None = None
     # The first few entries that a correction names, and every entry that now reads differently.
-    corrected: list[Item] = []
-    changed: list[tuple[Item, Item]] = []
+    corrected: list[CorrectedEntry] = []
+    changed: list[tuple[CorrectedEntry, CorrectedEntry]] = []
     differences: list[Difference] = []
     # Findings about other entries that have appeared, and that have gone.
     stopped: list[Finding] = []
@@ -56,7 +56,7 @@ class DiesInHindsight(Refused):
     """Someone alive would now be dead. Record it again with `yes=True` to accept that."""
 
     def __init__(self, request: "Request", outcome: Outcome) -> None:
-        names = ", ".join(map(outcome.setting.name, outcome.deaths))
+        names = ", ".join(map(outcome.info.name, outcome.deaths))
         super().__init__("dies_in_hindsight", "This would leave {names} dead. Add --yes if that is meant.", names=names)
         self.request = request
         self.outcome = outcome

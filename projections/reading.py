@@ -4,22 +4,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ledger.store.view import View
-from projections.history import History
-from projections.names import PARTY, keys_named
-from projections.status import Status, status_of
+from ledger.store.read_model import ReadModel
+from projections.engine.names import PARTY, keys_named
+from projections.queries.status import Status, status_of
+from projections.snapshots.history import History
 
 # Each query is imported when it is first asked for: a command should pay only for its own.
 if TYPE_CHECKING:
-    from projections.audit import Audit
-    from projections.compare import Comparison
-    from projections.evidence import Diff, Evidence
-    from projections.explain import Explanation
+    from projections.engine.rules.model import RuleSet
     from projections.log import Filter, Log
-    from projections.plan import Plan
-    from projections.reconcile import Reconciliation
-    from projections.rules.model import RuleSet
-    from projections.stats import Stats
+    from projections.queries.audit import Audit
+    from projections.queries.compare import Comparison
+    from projections.queries.evidence import Diff, Evidence
+    from projections.queries.plan import Plan
+    from projections.queries.reconcile import Reconciliation
+    from projections.queries.stats import Stats
+    from projections.queries.why import Explanation
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ class Reading:
 
     def __init__(
         self,
-        transact: Callable[[Callable[[View], Any]], Any],
+        transact: Callable[[Callable[[ReadModel], Any]], Any],
         at: str | int | None,
         known_at: int | None,
         players: bool,
@@ -38,7 +38,7 @@ class Reading:
 
     def read(self, query: Callable[[History], T]) -> T:
         """For several questions of one snapshot. The history is good only until `query` returns."""
-        answer: T = self._transact(lambda view: query(History(view, self._at, self._known_at, players=self._players)))
+        answer: T = self._transact(lambda model: query(History(model, self._at, self._known_at, players=self._players)))
         return answer
 
     def status(self, who: str = PARTY) -> Status:
@@ -57,42 +57,42 @@ class Reading:
         return self.read(lambda history: log(history, wanted or Filter(), limit))
 
     def show(self, entry: int) -> "Evidence":
-        from projections.evidence import evidence
+        from projections.queries.evidence import evidence
 
         return self.read(lambda history: evidence(history, entry))
 
     def why(self, who: str, value: str = "hp", *, from_start: bool = False) -> "Explanation":
-        from projections.explain import why
+        from projections.queries.why import why
 
         return self.read(lambda history: why(history, who, value, from_start=from_start))
 
     def diff(self, since: int) -> "Diff":
-        from projections.evidence import diff
+        from projections.queries.evidence import diff
 
         return self.read(lambda history: diff(history, since))
 
     def audit(self) -> "Audit":
-        from projections.audit import audit
+        from projections.queries.audit import audit
 
         return self.read(audit)
 
     def reconcile(self, claim: int) -> "Reconciliation":
-        from projections.reconcile import reconcile
+        from projections.queries.reconcile import reconcile
 
         return self.read(lambda history: reconcile(history, claim))
 
     def compare(self, rules: str | Path, options: Sequence[str] = ()) -> "Comparison":
-        from projections.compare import compare
+        from projections.queries.compare import compare
 
         return self.read(lambda history: compare(history, rules, options))
 
     def plan(self, who: str = PARTY) -> "Plan":
-        from projections.plan import plan
+        from projections.queries.plan import plan
 
         return self.read(lambda history: plan(history, who))
 
     def stats(self, session: int | None = None) -> "Stats":
-        from projections.stats import stats
+        from projections.queries.stats import stats
 
         return self.read(lambda history: stats(history, session))
 
@@ -104,11 +104,11 @@ def status(history: History, who: str = PARTY, *, replayed: bool = False) -> Sta
         problems = len({finding.entry for finding in fold.findings if finding.problem})
     else:
         fold, problems = history.present, history.problem_count()
-    report = status_of(fold, history.setting, history.timeline.last, problems, players=history.players)
+    report = status_of(fold, history.info, history.timeline.last, problems, players=history.players)
     if keys is not None:
         report.characters = {name: each for name, each in report.characters.items() if each.key in keys}
     if any(span.activity == "camp" for span in fold.state.ongoing):
-        from projections.camps import open_camps
+        from projections.queries.camps import open_camps
 
         report.camps = open_camps(history)
     return report

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import pytest
 
+from cli.context import Context
 from cli.language import language
 from cli.lines import split_line
 from cli.main import execute
-from cli.table import Table
 
 pytest_plugins = ["tests.browser", "tests.postgres"]
 
@@ -43,7 +43,7 @@ class GameMaster:
         token = language.set(lang)
         try:
             with redirect_stdout(out), redirect_stderr(err):
-                status = execute(split_line(words) if isinstance(words, str) else words, Table())
+                status = execute(split_line(words) if isinstance(words, str) else words, Context())
         finally:
             language.reset(token)
         return Result(status, out.getvalue(), err.getvalue())

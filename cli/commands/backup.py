@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from cli.commands.files import check_may_write
 from cli.commands.parameters import argument, flag
-from cli.files import check_may_write
+from cli.context import Context
 from cli.language import N_, ngettext
 from cli.output import say
-from cli.table import Table
 
 
 @click.command(
@@ -19,7 +19,7 @@ from cli.table import Table
     ),
 )
 @click.pass_obj
-def backup_command(table: Table, file: str, overwrite: bool) -> None:
+def backup_command(table: Context, file: str, overwrite: bool) -> None:
     campaign, path = table.campaign, Path(file)
     check_may_write(path, campaign.path, overwrite=overwrite)
     entries = campaign.backup(path, overwrite=True)

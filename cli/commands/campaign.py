@@ -4,22 +4,22 @@ from pathlib import Path
 
 from cli.commands.parameters import RULE_OPTIONS, Words, option
 from cli.commands.recording import Parsed, RecordingCommand
+from cli.context import Context
 from cli.language import N_, _
 from cli.output import say
-from cli.table import Table
 from projections import requests
 from projections.campaign import SUFFIX, Campaign
 from projections.outcome import Outcome
 
 
 class NewCommand(RecordingCommand):
-    def campaign_for(self, request: requests.Request, table: Table) -> Campaign:
+    def campaign_for(self, request: requests.Request, table: Context) -> Campaign:
         assert isinstance(request, requests.New)
         campaign = table.new_campaign(request.name)
         request.name = Path(request.name.strip().removesuffix(SUFFIX)).name
         return campaign
 
-    def report(self, outcome: Outcome, parsed: Parsed, table: Table) -> None:
+    def report(self, outcome: Outcome, parsed: Parsed, table: Context) -> None:
         super().report(outcome, parsed, table)
         if not parsed.as_json:
             say(

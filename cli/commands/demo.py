@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from cli.commands.run import run_script
+from cli.context import DEMO_FILE, Context
 from cli.language import N_, _, language
 from cli.output import Line, Styled, say
-from cli.table import DEMO_FILE, Table
-from cli.views.log import log_lines
-from cli.views.status import status_lines
+from cli.presentation.log import log_lines
+from cli.presentation.status import status_lines
 from projections.campaign import Campaign
 from projections.log import Filter
 
@@ -21,8 +21,8 @@ def demo_command() -> None:
     campaign = Campaign(DEMO_FILE)
     if not campaign.exists():
         with (SCRIPTS / f"{language.get()}.txt").open("rb") as script:
-            run_script(Table(campaign), script, by="demo", together=False)
-    table = Table()
+            run_script(Context(campaign), script, by="demo", together=False)
+    table = Context()
     if table.chosen or any(path.name != DEMO_FILE for path in Path().glob("*.campaign")):
         table.choose(DEMO_FILE)
     status = campaign.status()

@@ -4,15 +4,15 @@ import click
 
 from cli.commands.parameters import RULE_OPTIONS, argument, flag
 from cli.commands.reading import Answer, ReadingCommand
+from cli.context import Context
 from cli.language import N_
 from cli.output import warn
-from cli.table import Table
 from ledger.numbers import entry_number
 from projections.reading import Reading
 
 
-def _reconcile(reading: Reading, table: Table, entry: str, everything: bool = False) -> Answer:
-    from cli.views.reconcile import reconcile_json, reconcile_lines, verdict_lines
+def _reconcile(reading: Reading, table: Context, entry: str, everything: bool = False) -> Answer:
+    from cli.presentation.reconcile import reconcile_json, reconcile_lines, verdict_lines
 
     report = reading.reconcile(entry_number(entry))
 
@@ -24,15 +24,15 @@ def _reconcile(reading: Reading, table: Table, entry: str, everything: bool = Fa
     return Answer(lambda: reconcile_lines(report, table.prefix, everything=everything), as_json)
 
 
-def _compare(reading: Reading, table: Table, rules: str = "", options: tuple[str, ...] = ()) -> Answer:
-    from cli.views.compare import compare_json, compare_lines
+def _compare(reading: Reading, table: Context, rules: str = "", options: tuple[str, ...] = ()) -> Answer:
+    from cli.presentation.compare import compare_json, compare_lines
 
     comparison = reading.compare(rules, options)
     return Answer(lambda: compare_lines(comparison), lambda: compare_json(comparison))
 
 
-def _verify(reading: Reading, table: Table) -> Answer:
-    from cli.views.verify import verify_json, verify_lines
+def _verify(reading: Reading, table: Context) -> Answer:
+    from cli.presentation.verify import verify_json, verify_lines
 
     given = click.get_current_context().params
     result = table.campaign.verify(None if given["known_at"] is None else entry_number(given["known_at"]))

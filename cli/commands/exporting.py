@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cli.commands.files import check_may_write, written_whole
 from cli.commands.looking import FILTERS, filter_of
 from cli.commands.parameters import argument, flag, who
+from cli.commands.progress import progress
 from cli.commands.reading import CLOCKS, given_values, reading_of
-from cli.files import check_may_write, written_whole
+from cli.context import Context
 from cli.language import N_, _, ngettext
 from cli.output import say
-from cli.progress import progress
-from cli.table import Table
-from projections.history import History
-from projections.secrecy import has_secrets
+from projections.snapshots.history import History
+from projections.snapshots.secrecy import has_secrets
 
 if TYPE_CHECKING:
     from cli.formats.exports import Written
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 def export_command(ctx: click.Context, /, **_params: Any) -> None:
     from cli.formats.exports import EXCEL_ROWS, format_of, write_export
 
-    table, given = ctx.ensure_object(Table), given_values(ctx.command, ctx)
+    table, given = ctx.ensure_object(Context), given_values(ctx.command, ctx)
     path, overwrite = Path(given.pop("file")), given.pop("overwrite", False)
     format_of(path.suffix)
     players = given.pop("players", False)

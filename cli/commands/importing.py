@@ -9,16 +9,16 @@ from typing import BinaryIO
 
 import click
 
+from cli.commands.files import rereadable
 from cli.commands.parameters import BY, DRY_RUN, JSON, YES
+from cli.commands.progress import progress
 from cli.commands.recording import consents_to_deaths
-from cli.files import rereadable
+from cli.context import DEMO_FILE, Context
+from cli.formats.import_report import import_json, import_lines
 from cli.formats.importing import Brought, Import, archive_not_alone, brought_in, import_into, is_archive
-from cli.formats.logs.reading import Log
+from cli.formats.logs.rows import Log
 from cli.language import N_, _, ngettext
 from cli.output import Styled, say, say_json
-from cli.progress import progress
-from cli.table import DEMO_FILE, Table
-from cli.views.importing import import_json, import_lines
 from ledger import limits
 from ledger.archive import campaign_name
 from ledger.errors import Refused
@@ -38,7 +38,7 @@ _OPENING_BYTES = 200_000
 )
 @click.pass_obj
 def import_command(
-    table: Table, files: tuple[str, ...], by: str | None, yes: bool | None, dry_run: bool | None, as_json: bool | None
+    table: Context, files: tuple[str, ...], by: str | None, yes: bool | None, dry_run: bool | None, as_json: bool | None
 ) -> None:
     brought: list[Brought] = []
     for name in dict.fromkeys(files):
@@ -68,7 +68,7 @@ def _imported(campaign: Campaign, brought: list[Brought], by: str, dry_run: bool
         return import_into(campaign, brought, by=by, yes=yes, dry_run=dry_run, done=done)
 
 
-def _restore(table: Table, archive: BinaryIO, *, dry_run: bool, as_json: bool) -> None:
+def _restore(table: Context, archive: BinaryIO, *, dry_run: bool, as_json: bool) -> None:
     kilobytes = archive.seek(0, os.SEEK_END) // 1000
     # The name is a stranger's text, and must not lead to another folder.
     name = re.sub(r"[^\w ()'.-]+", "-", campaign_name(archive)).strip(" .-") or "campaign"

@@ -4,9 +4,9 @@ from typing import Any
 
 from cli.commands.parameters import Words, argument, flag, option, who
 from cli.commands.reading import Answer, ReadingCommand
+from cli.context import Context
 from cli.language import N_, _
 from cli.output import warn
-from cli.table import Table
 from ledger import limits
 from ledger.numbers import entry_number, whole
 from projections.log import Filter
@@ -31,7 +31,7 @@ FILTERS = [
 
 
 def filter_of(given: dict[str, Any]) -> Filter:
-    from cli.catalogue import command_name
+    from cli.parsing.catalogue import command_name
 
     kinds = tuple(command_name(kind) or kind for listed in given.get("kinds", ()) for kind in listed.split(","))
     session = whole(given["session"], 1) if "session" in given else None
@@ -39,8 +39,8 @@ def filter_of(given: dict[str, Any]) -> Filter:
     return Filter(**fields)
 
 
-def _log(reading: Reading, table: Table, limit: str | None = None, **given: Any) -> Answer:
-    from cli.views.log import log_json, log_lines
+def _log(reading: Reading, table: Context, limit: str | None = None, **given: Any) -> Answer:
+    from cli.presentation.log import log_json, log_lines
 
     wanted = filter_of(given)
 
@@ -55,29 +55,29 @@ def _log(reading: Reading, table: Table, limit: str | None = None, **given: Any)
     return Answer(lambda: log_lines(fetched(ROWS_ON_SCREEN)), lambda: log_json(fetched(ROWS_IN_JSON)))
 
 
-def _show(reading: Reading, table: Table, entry: str) -> Answer:
-    from cli.views.evidence import evidence_json, evidence_lines
+def _show(reading: Reading, table: Context, entry: str) -> Answer:
+    from cli.presentation.evidence import evidence_json, evidence_lines
 
     evidence = reading.show(entry_number(entry))
     return Answer(lambda: evidence_lines(evidence), lambda: evidence_json(evidence))
 
 
-def _why(reading: Reading, table: Table, who: str, value: str = "hp", from_start: bool = False) -> Answer:
-    from cli.views.why import why_json, why_lines
+def _why(reading: Reading, table: Context, who: str, value: str = "hp", from_start: bool = False) -> Answer:
+    from cli.presentation.why import why_json, why_lines
 
     explanation = reading.why(who, value, from_start=from_start)
     return Answer(lambda: why_lines(explanation), lambda: why_json(explanation))
 
 
-def _diff(reading: Reading, table: Table, since: str) -> Answer:
-    from cli.views.evidence import diff_json, diff_lines
+def _diff(reading: Reading, table: Context, since: str) -> Answer:
+    from cli.presentation.evidence import diff_json, diff_lines
 
     diff = reading.diff(entry_number(since))
     return Answer(lambda: diff_lines(diff), lambda: diff_json(diff))
 
 
-def _audit(reading: Reading, table: Table) -> Answer:
-    from cli.views.audit import audit_json, audit_lines
+def _audit(reading: Reading, table: Context) -> Answer:
+    from cli.presentation.audit import audit_json, audit_lines
 
     audit = reading.audit()
     return Answer(lambda: audit_lines(audit, table.prefix), lambda: audit_json(audit), 1 if audit.problems else 0)

@@ -2,15 +2,15 @@
 
 from cli.commands.parameters import flag, names_option, who
 from cli.commands.reading import Answer, ReadingCommand
+from cli.context import Context
 from cli.language import N_
-from cli.table import Table
-from cli.views.plan import plan_json, plan_lines
-from projections.names import PARTY
-from projections.plan import plan
+from cli.presentation.plan import plan_json, plan_lines
+from projections.engine.names import PARTY
+from projections.queries.plan import plan
 from projections.reading import Reading
 
 
-def _plan(reading: Reading, table: Table, who: str = PARTY, unsafe: bool = False, tended: str = "") -> Answer:
+def _plan(reading: Reading, table: Context, who: str = PARTY, unsafe: bool = False, tended: str = "") -> Answer:
     found = reading.read(lambda history: plan(history, who, unsafe=unsafe, tended=tended))
     return Answer(lambda: plan_lines(found, table.prefix), lambda: plan_json(found))
 

@@ -4,8 +4,8 @@ import sys
 
 import click
 
+from cli.context import Context
 from cli.language import N_
-from cli.table import Table
 
 
 @click.command(
@@ -16,10 +16,10 @@ from cli.table import Table
     ),
 )
 @click.pass_obj
-def play_command(table: Table) -> None:
-    from cli.play.evening import Evening
+def play_command(table: Context) -> None:
+    from cli.play.session import PlaySession
 
-    evening = Evening(table)
+    evening = PlaySession(table)
     if sys.stdin.isatty() and sys.stdout.isatty():
         from cli.play.conversation import Conversation
 

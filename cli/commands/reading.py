@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import click
 
 from cli.commands.parameters import JSON, option
+from cli.context import Context
 from cli.language import N_
 from cli.output import Line, say, say_json
-from cli.table import Table
 from ledger.numbers import entry_number
 from projections.reading import Reading
 
@@ -36,7 +36,7 @@ class ReadingCommand(click.Command):
         self._ask = ask
 
     def invoke(self, ctx: click.Context) -> int:
-        table = ctx.ensure_object(Table)
+        table = ctx.ensure_object(Context)
         given = given_values(self, ctx)
         as_json = given.pop("as_json", False)
         answer = self._ask(reading_of(table, given), table, **given)
@@ -55,7 +55,7 @@ def given_values(command: click.Command, ctx: click.Context) -> dict[str, Any]:
     return given
 
 
-def reading_of(table: Table, given: dict[str, Any], *, players: bool = False) -> Reading:
+def reading_of(table: Context, given: dict[str, Any], *, players: bool = False) -> Reading:
     """Takes the two clocks out of `given`."""
     known_at = given.pop("known_at", None)
     return table.campaign.seen(

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import click
 from msgspec.structs import fields, replace
 
-from cli.asking import agrees
+from cli.commands.asking import agrees
 from cli.commands.parameters import BY, DRY_RUN, JSON, YES, flag, option
+from cli.context import Context
 from cli.language import N_, _
 from cli.output import say, say_json
-from cli.table import Table
-from cli.views.outcome import outcome_json, outcome_lines
+from cli.presentation.outcome import outcome_json, outcome_lines
 from ledger.errors import BadInput, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
@@ -80,15 +80,15 @@ class RecordingCommand(click.Command):
         return self._parsed(given, typed)
 
     def invoke(self, ctx: click.Context) -> None:
-        table = ctx.ensure_object(Table)
+        table = ctx.ensure_object(Context)
         given = {key: value for key, value in ctx.params.items() if value is not None and value != ()}
         parsed = self._parsed(given, table.typed)
         self.report(record(self.campaign_for(parsed.request, table), parsed), parsed, table)
 
-    def campaign_for(self, request: Request, table: Table) -> Campaign:
+    def campaign_for(self, request: Request, table: Context) -> Campaign:
         return table.campaign
 
-    def report(self, outcome: Outcome, parsed: Parsed, table: Table) -> None:
+    def report(self, outcome: Outcome, parsed: Parsed, table: Context) -> None:
         if parsed.as_json:
             say_json(outcome_json(outcome))
         else:
@@ -150,7 +150,7 @@ def record(campaign: Campaign, parsed: Parsed) -> Outcome:
         if parsed.dry_run or parsed.as_json or not sys.stdin.isatty():
             raise
         say(outcome_lines(refusal.outcome, "", footer=False))
-        names = ", ".join(map(refusal.outcome.setting.name, refusal.outcome.deaths))
+        names = ", ".join(map(refusal.outcome.info.name, refusal.outcome.deaths))
         return campaign.record(replace(parsed.request, yes=consents_to_deaths(names)), previewed=refusal.outcome)
 
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import click
 
-from cli.catalogue import summary_of
 from cli.commands.parameters import RULE_OPTIONS, argument
 from cli.commands.reading import Answer, ReadingCommand, given_values
 from cli.commands.recording import RecordingCommand
+from cli.context import Context
 from cli.language import N_, _, with_russian
 from cli.output import say, say_json
-from cli.table import Table
-from cli.views.rules import rules_json, rules_lines
+from cli.parsing.catalogue import summary_of
+from cli.presentation.rules import rules_json, rules_lines
 from ledger.errors import BadInput
-from ledger.text import folded
+from ledger.text import caseless
 from projections import requests
 from projections.reading import Reading
 
@@ -24,7 +24,7 @@ class RulesGroup(click.Group):
     """`rules` alone, or with anything that is no subcommand, is `rules show`."""
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return super().get_command(ctx, _RUSSIAN.get(folded(cmd_name), folded(cmd_name)))
+        return super().get_command(ctx, _RUSSIAN.get(caseless(cmd_name), caseless(cmd_name)))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section(_("Commands")):
@@ -37,7 +37,7 @@ class RulesGroup(click.Group):
         return super().parse_args(ctx, args if explicit else ["show", *args])
 
 
-def _in_force(reading: Reading, _table: Table, options: Sequence[str] = ()) -> Answer:
+def _in_force(reading: Reading, _table: Context, options: Sequence[str] = ()) -> Answer:
     if options:
         raise BadInput(
             "option_without_rules",
@@ -57,7 +57,7 @@ class ShowCommand(ReadingCommand):
             return super().invoke(ctx)
         if given.keys() & {"at", "known_at"}:
             raise BadInput("rules_have_no_time", "--at and --known-at are for the campaign's own rules. Name no set.")
-        from projections.rules.loading import load_rules, options_of
+        from projections.engine.rules.loading import load_rules, options_of
 
         rules, offered = load_rules(given["rules"], given.get("options", ())), options_of(given["rules"])
         if given.get("as_json"):

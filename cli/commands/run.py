@@ -9,18 +9,18 @@ import click
 from msgspec.structs import replace
 
 from cli.commands.campaign import new_command
+from cli.commands.files import rereadable
 from cli.commands.parameters import BY, DRY_RUN, JSON, YES
 from cli.commands.recording import Parsed
-from cli.files import rereadable
+from cli.context import Context
 from cli.language import N_
 from cli.lines import parse_words, split_line
 from cli.output import say, say_json
-from cli.table import Table
-from cli.views.batch import Batch, batch_json, batch_lines
+from cli.presentation.batch import Batch, batch_json, batch_lines
 from ledger import limits
 from ledger.errors import BadInput, LedgerError
 from projections import requests
-from projections.recording import Recorder
+from projections.recording.transaction import Transaction
 
 # A longer file gets a summary instead.
 MOST_LINES_REPORTED = 40
@@ -38,7 +38,7 @@ MOST_LINES_REPORTED = 40
     help=N_("Record a file of commands: all of them, or none.\n\nOne command a line; # starts a comment."),
 )
 @click.pass_obj
-def run_command(table: Table, file: str, by: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
+def run_command(table: Context, file: str, by: str | None, yes: bool, dry_run: bool, as_json: bool) -> None:
     with rereadable(file) as script:
         batch = run_script(table, script, by=by or "", yes=bool(yes), dry_run=bool(dry_run))
     if as_json:
@@ -48,7 +48,7 @@ def run_command(table: Table, file: str, by: str | None, yes: bool, dry_run: boo
 
 
 def run_script(
-    table: Table,
+    table: Context,
     script: BinaryIO,
     *,
     by: str = "",
@@ -64,7 +64,7 @@ def run_script(
     new = isinstance(first, requests.New)
     campaign = new_command.campaign_for(first, table) if new else table.campaign
 
-    def work(recorder: Recorder) -> Batch:
+    def work(transaction: Transaction) -> Batch:
         outcomes, findings = [], []
         for line_number, parsed in _commands(script):
             request = first if line_number == opening[0][0] else parsed.request
@@ -72,13 +72,13 @@ def run_script(
                 request = replace(request, by=request.by or by, yes=request.yes or yes)
             try:
                 if len(opening) <= MOST_LINES_REPORTED:
-                    outcomes.append(recorder.record(request))
+                    outcomes.append(transaction.record(request))
                 else:
-                    findings += recorder.add(request)
+                    findings += transaction.add(request)
             except LedgerError as error:
                 error.line = line_number
                 raise
-        return Batch(recorder.first, recorder.last, not dry_run, recorder.setting, outcomes, findings)
+        return Batch(transaction.first, transaction.last, not dry_run, transaction.info, outcomes, findings)
 
     return campaign.batch(work, new=new, dry_run=dry_run, together=together)
 

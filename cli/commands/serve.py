@@ -3,8 +3,8 @@
 import click
 
 from cli.commands.parameters import flag, option
+from cli.context import Context
 from cli.language import N_
-from cli.table import Table
 from ledger.numbers import whole
 
 HIGHEST_PORT = 65_535
@@ -20,7 +20,7 @@ HIGHEST_PORT = 65_535
     help=N_("Open the ledger as a page, with a read-only link for the players."),
 )
 @click.pass_obj
-def serve_command(table: Table, host: str | None, port: str | None, no_browser: bool | None) -> None:
+def serve_command(table: Context, host: str | None, port: str | None, no_browser: bool | None) -> None:
     from cli.web.server import serve
 
     serve(table.campaign, host, None if port is None else whole(port, 0, HIGHEST_PORT), browse=not no_browser)

@@ -2,18 +2,18 @@
 
 from cli.commands.parameters import Words
 from cli.commands.recording import Parsed, RecordingCommand
+from cli.context import Context
 from cli.language import N_
 from cli.output import say, say_json
-from cli.table import Table
-from cli.views.outcome import outcome_json
+from cli.presentation.outcome import outcome_json
 from projections import requests
 from projections.outcome import Outcome
 
 
 class SessionCommand(RecordingCommand):
-    def report(self, outcome: Outcome, parsed: Parsed, table: Table) -> None:
-        from cli.views.stats import recap_lines, stats_json
-        from projections.stats import recap
+    def report(self, outcome: Outcome, parsed: Parsed, table: Context) -> None:
+        from cli.presentation.stats import recap_lines, stats_json
+        from projections.queries.stats import recap
 
         # A recap is read out to the players, so it keeps the GM's secrets.
         last = table.campaign.seen(players=True).read(lambda history: recap(history, outcome.entry, outcome.event))

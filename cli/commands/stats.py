@@ -2,14 +2,14 @@
 
 from cli.commands.parameters import option
 from cli.commands.reading import Answer, ReadingCommand
+from cli.context import Context
 from cli.language import N_
-from cli.table import Table
-from cli.views.stats import stats_json, stats_lines
+from cli.presentation.stats import stats_json, stats_lines
 from ledger.numbers import entry_number
 from projections.reading import Reading
 
 
-def _stats(reading: Reading, _table: Table, session: str | None = None) -> Answer:
+def _stats(reading: Reading, _table: Context, session: str | None = None) -> Answer:
     stats = reading.stats(None if session is None else entry_number(session))
     return Answer(lambda: stats_lines(stats), lambda: stats_json(stats))
 

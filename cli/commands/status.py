@@ -2,24 +2,24 @@
 
 from cli.commands.parameters import who
 from cli.commands.reading import Answer, ReadingCommand
+from cli.context import Context
 from cli.language import N_
-from cli.table import Table
-from cli.views.status import status_lines
-from cli.views.status_json import status_json
-from projections.names import PARTY
+from cli.presentation.status import status_lines
+from cli.presentation.status_json import status_json
+from projections.engine.names import PARTY
+from projections.queries.status import Status
 from projections.reading import Reading
-from projections.status import Status
 
 
-def _answer(status: Status, table: Table) -> Answer:
+def _answer(status: Status, table: Context) -> Answer:
     return Answer(lambda: status_lines(status, table.prefix), lambda: status_json(status))
 
 
-def _status(reading: Reading, table: Table, who: str = PARTY) -> Answer:
+def _status(reading: Reading, table: Context, who: str = PARTY) -> Answer:
     return _answer(reading.status(who), table)
 
 
-def _replay(reading: Reading, table: Table, who: str = PARTY) -> Answer:
+def _replay(reading: Reading, table: Context, who: str = PARTY) -> Answer:
     return _answer(reading.replay(who), table)
 
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from cli.formats.log_import import ImportedLog, record_log
-from cli.formats.logs.reading import Log, read_log
+from cli.formats.logs.rows import Log, read_log
 from cli.formats.sheet_import import ImportedSheet, record_sheets
 from cli.formats.sheets import SheetReading, sheets_in
 from ledger.errors import BadInput, Refused
 from ledger.json_file import parse_json
 from projections.campaign import Campaign
-from projections.differences import Difference, differences
-from projections.recording import Recorder
-from projections.setting import Setting
-from projections.trace import Finding
+from projections.engine.trace import Finding
+from projections.info import CampaignInfo
+from projections.queries.differences import Difference, differences
+from projections.recording.transaction import Transaction
 
 Brought = SheetReading | Log
 
@@ -31,7 +31,7 @@ class Import(Struct):
     first: int
     last: int
     recorded: bool
-    setting: Setting
+    info: CampaignInfo
     sheets: list[ImportedSheet]
     logs: list[ImportedLog]
     differences: list[Difference]
@@ -67,20 +67,20 @@ def import_into(
 ) -> Import:
     """Sheets come first, so that a log can name their characters. `yes` accepts a death in hindsight."""
 
-    def work(recorder: Recorder) -> Import:
-        sheets = record_sheets(recorder, [each for each in brought if isinstance(each, SheetReading)], by)
-        earlier = recorder.history()
+    def work(transaction: Transaction) -> Import:
+        sheets = record_sheets(transaction, [each for each in brought if isinstance(each, SheetReading)], by)
+        earlier = transaction.history()
         before, known = earlier.latest, {_subject(finding) for finding in earlier.findings()}
-        logs = [record_log(recorder, each, by, done) for each in brought if isinstance(each, Log)]
-        today = recorder.history()
+        logs = [record_log(transaction, each, by, done) for each in brought if isinstance(each, Log)]
+        today = transaction.history()
         if (deaths := [key for log in logs for key in log.deaths]) and not (yes or dry_run):
-            names = ", ".join(map(today.setting.name, dict.fromkeys(deaths)))
+            names = ", ".join(map(today.info.name, dict.fromkeys(deaths)))
             raise Refused(
                 "dies_in_hindsight", "This would leave {names} dead. Add --yes if that is meant.", names=names
             )
         changes = differences(before, before.state.now, today.latest, today.now)
         problems = [finding for finding in today.findings() if finding.problem and _subject(finding) not in known]
-        return Import(recorder.first, recorder.last, not dry_run, today.setting, sheets, logs, changes, problems)
+        return Import(transaction.first, transaction.last, not dry_run, today.info, sheets, logs, changes, problems)
 
     return campaign.batch(work, dry_run=dry_run)
 

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from cli.formats.logs.commands import request_of_row
 from cli.formats.logs.origins import Imported, Origin, digest, figures_of
-from cli.formats.logs.reading import Log, Row
+from cli.formats.logs.rows import Log, Row
 from cli.formats.logs.times import RowClock
 from cli.language import _
 from cli.lines import command_line
 from ledger.clock import time_text
 from ledger.errors import BadInput, LedgerError, Refused
-from ledger.text import folded
+from ledger.text import caseless
 from projections import requests
-from projections.names import keys_named
-from projections.recording import Recorder
+from projections.engine.names import keys_named
+from projections.recording.transaction import Transaction
 
 MOST_BAD_ROWS = 1_000
 
@@ -36,8 +36,8 @@ class ImportedLog(Struct):
     deaths: list[str] = []
 
 
-def record_log(recorder: Recorder, log: Log, by: str, done: Callable[[int], object]) -> ImportedLog:
-    return _Import(recorder, log, by).run(done)
+def record_log(transaction: Transaction, log: Log, by: str, done: Callable[[int], object]) -> ImportedLog:
+    return _Import(transaction, log, by).run(done)
 
 
 def row_label(row: Row) -> str:
@@ -45,27 +45,27 @@ def row_label(row: Row) -> str:
 
 
 class _Import:
-    def __init__(self, recorder: Recorder, log: Log, by: str) -> None:
-        self._recorder, self._log, self._by = recorder, log, by
+    def __init__(self, transaction: Transaction, log: Log, by: str) -> None:
+        self._transaction, self._log, self._by = transaction, log, by
         self._result = ImportedLog(log)
         self._bad: list[tuple[Row, LedgerError]] = []
-        self._setting = recorder.setting
-        self._names = frozenset(map(folded, self._setting.names.values()))
-        self._imported = Imported(recorder.history().timeline.rows.origins())
+        self._info = transaction.info
+        self._names = frozenset(map(caseless, self._info.names.values()))
+        self._imported = Imported(transaction.history().timeline.rows.origins())
         self._maybe_edits: list[tuple[Row, int, Origin]] = []
         # A table's rows repeat: the same few rests, names and amounts.
         self._meaning = lru_cache(maxsize=4096)(self._meaning_of)
         self._note_digest = lru_cache(maxsize=1024)(digest)
 
     def run(self, done: Callable[[int], object]) -> ImportedLog:
-        state, result = self._recorder.state, self._result
+        state, result = self._transaction.state, self._result
         now, living = state.now, [key for key, character in state.characters.items() if character.life != "dead"]
         for in_the_past, rows in groupby(sorted(self._timed_rows(), key=itemgetter(0)), lambda timed: timed[0] < now):
             for minute, timed in groupby(rows, itemgetter(0)):
                 self._record_minute(minute, [row for _minute, row in timed])
                 done(result.added + result.known)
             if in_the_past:
-                characters = self._recorder.history().latest.state.characters
+                characters = self._transaction.history().latest.state.characters
                 result.deaths = [key for key in living if characters[key].life == "dead"]
         self._refuse_if_bad()
         edits = ((row, number, self._imported.edited_from(origin)) for row, number, origin in self._maybe_edits)
@@ -73,7 +73,7 @@ class _Import:
         return result
 
     def _timed_rows(self) -> list[tuple[int, Row]]:
-        clock, timed = RowClock(self._setting.now, self._setting.calendar), []
+        clock, timed = RowClock(self._info.now, self._info.calendar), []
         for row in self._log.rows:
             filled = [cell for cell in (row.when, row.day, row.time, row.who, row.what, row.amount, row.note) if cell]
             only_text = len(filled) == 1 and not (row.what or row.note or row.amount)
@@ -99,7 +99,7 @@ class _Import:
         spends = []
         for row in rows:
             try:
-                is_note = not row.amount and folded(row.what) in ("", "note", "заметка")
+                is_note = not row.amount and caseless(row.what) in ("", "note", "заметка")
                 what, amount = ("note", row.note) if is_note else (row.what, row.amount)
                 meaning = self._meaning(what, row.who, amount, row.others)
                 # Hit dice look for their rest, which may be further down.
@@ -119,8 +119,8 @@ class _Import:
         self, what: str, who: str, amount: str, others: tuple[tuple[str, str], ...]
     ) -> tuple[requests.Request, str, str, str]:
         """The request, its command line, and the digests of its deed and its figures."""
-        request = request_of_row(what, who, amount, others, self._setting.rules, self._names)
-        keys = keys_named(getattr(request, "who", "party"), self._recorder.state)
+        request = request_of_row(what, who, amount, others, self._info.rules, self._names)
+        keys = keys_named(getattr(request, "who", "party"), self._transaction.state)
         deed = digest(" ".join([request.command, *sorted(keys or ())]))
         return request, command_line(request), deed, figures_of(request)
 
@@ -136,10 +136,10 @@ class _Import:
             note = f"{note}; {request.note}" if note else request.note
         typed = line if isinstance(request, requests.Spend) else f'{line} --at "{time_text(minute)}"'
         request = replace(request, note=note, origin=str(origin), by=request.by or self._by, typed=typed)
-        self._recorder.add_as_history(request, minute)
+        self._transaction.add_as_history(request, minute)
         self._result.added += 1
         if self._imported.edited_from(origin):
-            self._maybe_edits.append((row, self._recorder.last, origin))
+            self._maybe_edits.append((row, self._transaction.last, origin))
         if isinstance(request, requests.Sheet | requests.Join):
             self._meaning.cache_clear()
 

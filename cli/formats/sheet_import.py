@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from cli.formats.sheets import SheetReading
 from cli.lines import command_line
 from ledger.errors import BadInput
-from ledger.text import folded, name_from
+from ledger.text import caseless, name_from
 from projections import requests
+from projections.engine.state import Character
 from projections.outcome import Outcome
-from projections.recording import Recorder
-from projections.state import Character
+from projections.recording.transaction import Transaction
 
 
 class ImportedSheet(NamedTuple):
@@ -23,14 +23,14 @@ class ImportedSheet(NamedTuple):
     namesakes: list[str]
 
 
-def record_sheets(recorder: Recorder, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
-    earlier = [character.name for character in recorder.state.characters.values()]
+def record_sheets(transaction: Transaction, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
+    earlier = [character.name for character in transaction.state.characters.values()]
     sheets = []
     for name, reading in _by_name(readings).items():
-        known = next((each for each in recorder.state.characters.values() if folded(each.name) == name), None)
+        known = next((each for each in transaction.state.characters.values() if caseless(each.name) == name), None)
         wanted = list(_update(known, reading) if known else _arrival(reading))
-        outcomes = [recorder.record(replace(request, by=by, typed=command_line(request))) for request in wanted]
-        namesakes = [] if known else [other for other in earlier if folded(other).split()[0] == name.split()[0]]
+        outcomes = [transaction.record(replace(request, by=by, typed=command_line(request))) for request in wanted]
+        namesakes = [] if known else [other for other in earlier if caseless(other).split()[0] == name.split()[0]]
         sheets.append(ImportedSheet(reading, outcomes, namesakes))
     return sheets
 
@@ -42,7 +42,7 @@ def dice_text(dice: dict[int, int]) -> str:
 def _by_name(readings: Sequence[SheetReading]) -> dict[str, SheetReading]:
     found: dict[str, SheetReading] = {}
     for reading in readings:
-        if found.setdefault(folded(name_from(reading.name)), reading) != reading:
+        if found.setdefault(caseless(name_from(reading.name)), reading) != reading:
             raise BadInput(
                 "two_sheets",
                 "Two different sheets are called {name}. Import only the newer one, or rename one of them.",

@@ -9,19 +9,19 @@ from click.shell_completion import split_arg_string
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from cli.catalogue import command_name
-from cli.completion import Candidate, Offer, in_one_script, names, offer
-from cli.play.evening import NOT_INSIDE, Evening
-from cli.terse import CRIT_WORDS
+from cli.parsing.catalogue import command_name
+from cli.parsing.completion import Candidate, Offer, in_one_script, names, offer
+from cli.parsing.terse import CRIT_WORDS
+from cli.play.session import NOT_INSIDE, PlaySession
 from ledger.errors import LedgerError
-from projections.damage_types import DAMAGE_TYPES
+from projections.engine.damage_types import DAMAGE_TYPES
 
 # The word at the cursor, whose quote may still be open.
 _WORD = re.compile(r"""(?:[^\s'"\\]|\\.?|'[^']*'?|"[^"]*"?)+""")
 
 
 class LineCompleter(Completer):
-    def __init__(self, evening: Evening) -> None:
+    def __init__(self, evening: PlaySession) -> None:
         self._evening = evening
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:

@@ -2,23 +2,23 @@
 
 from contextlib import suppress
 
-from cli.asking import YES_WORDS
+from cli.commands.asking import YES_WORDS
 from cli.language import _
 from cli.lines import parse_words
 from cli.output import Line, Styled, say, warn
 from cli.play.dice import losses, next_die
-from cli.play.evening import Evening, is_quit
 from cli.play.questions import NO_WORDS, Agenda, Matter, Question
+from cli.play.session import PlaySession, is_quit
 from cli.play.terminal import Terminal
 from ledger.errors import LedgerError
-from ledger.text import folded
+from ledger.text import caseless
 
 # These answer or mend a question; anything else that gets recorded shows that the game has moved on.
 _ON_TOPIC = ("spend", "save", "downtime", "undo", "redo", "amend")
 
 
 class Conversation:
-    def __init__(self, evening: Evening) -> None:
+    def __init__(self, evening: PlaySession) -> None:
         self._evening = evening
         self._terminal = Terminal(evening)
         self._agenda = Agenda()
@@ -68,7 +68,7 @@ class Conversation:
         status = self._evening.status
         if status is None:
             return False
-        if not answer or folded(answer) in NO_WORDS:
+        if not answer or caseless(answer) in NO_WORDS:
             self._agenda.pass_over(question, status, with_saves=not answer)
             self._warned_of_spares.add(question.matter)
             return True
@@ -108,7 +108,7 @@ class Conversation:
 
     def _confirmed(self, warnings: list[Line]) -> bool:
         say(warnings)
-        if folded(self._terminal.read(_("Record it anyway? y/N"))) in YES_WORDS:
+        if caseless(self._terminal.read(_("Record it anyway? y/N"))) in YES_WORDS:
             return True
         say([_("Nothing was recorded.")])
         return False

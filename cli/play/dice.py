@@ -7,10 +7,10 @@ from cli.language import ngettext
 from ledger import events
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
+from projections.engine.trace import Step
 from projections.outcome import Outcome
+from projections.queries.status import CharacterStatus
 from projections.requests import Request, Spend
-from projections.status import CharacterStatus
-from projections.trace import Step
 
 
 class NextDie(NamedTuple):
@@ -44,7 +44,7 @@ def losses(campaign: Campaign, request: Request, holding_spares: list[CharacterS
             "{count} hit dice would be wasted: {name} can regain no more HP.",
             len(wasted),
         )
-        yield text.format(count=len(wasted), name=outcome.setting.name(wasted[0].who))
+        yield text.format(count=len(wasted), name=outcome.info.name(wasted[0].who))
     for character in holding_spares:
         if isinstance(event, events.Span | events.Damage) and character.key in event.who and not outcome.hindsight:
             yield spare_warning(character)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cli.language import _
 from cli.output import Line, Styled, padded, width
-from projections.status import Status
+from projections.queries.status import Status
 
 
 def guide_lines(status: Status | None) -> Iterator[Line]:

@@ -13,7 +13,7 @@ from platformdirs import user_state_path
 from prompt_toolkit.history import History
 
 from cli.output import harmless
-from cli.spelling import respelled
+from cli.parsing.spelling import respelled
 from ledger.address import is_address
 
 LINES_KEPT = 1_000

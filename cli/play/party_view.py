@@ -2,10 +2,10 @@
 
 from cli.language import _, ngettext
 from cli.output import Line, Styled, harmless, padded, plain, width
-from cli.views import conditions
-from cli.views.status import cut, health_colour, party_cells
-from cli.words.units import LIFE_NAMES, moment
-from projections.status import CharacterStatus, Status
+from cli.presentation import conditions
+from cli.presentation.status import cut, health_colour, party_cells
+from cli.presentation.words.units import LIFE_NAMES, moment
+from projections.queries.status import CharacterStatus, Status
 
 _LONGEST_NAME = 14
 _SHORT_NAME = 8
@@ -25,10 +25,10 @@ def party_view(status: Status, columns: int, rows: int) -> list[Line]:
 
 
 def _heading(status: Status, columns: int) -> Line:
-    parts = [moment(status.now, status.setting)]
+    parts = [moment(status.now, status.info)]
     if status.camps:
         parts.append(_("in camp"))
-    parts += [status.setting.campaign, f"#{status.entries}"]
+    parts += [status.info.campaign, f"#{status.entries}"]
     text = cut(harmless("── " + " · ".join(parts) + " "), columns)
     return Styled(text + "─" * (min(columns, 100) - width(text)), "dim")
 
@@ -55,8 +55,8 @@ def _table(party: list[CharacterStatus], status: Status, columns: int) -> list[L
         pieces: list[str] = [
             Styled(padded(cell, size + 2), cell.style) for cell, size in zip(cells, widths, strict=True) if size
         ]
-        alerts = "; ".join(conditions.alerts(character, status.setting, ""))
-        others = "; ".join(conditions.conditions(character, status.setting))
+        alerts = "; ".join(conditions.alerts(character, status.info, ""))
+        others = "; ".join(conditions.conditions(character, status.info))
         lines.append([*pieces, Styled(alerts, "bold red"), "; " * bool(alerts and others), others])
     return lines
 

@@ -2,14 +2,14 @@
 
 from typing import BinaryIO
 
-from cli.play.evening import Evening, is_quit
+from cli.play.session import PlaySession, is_quit
 from ledger import limits
 
 # No line within the limit is longer in UTF-8.
 _LINE_BYTES = limits.LINE_CHARACTERS * 4 + 8
 
 
-def play_piped(evening: Evening, source: BinaryIO) -> None:
+def play_piped(evening: PlaySession, source: BinaryIO) -> None:
     while raw := source.readline(_LINE_BYTES):
         # Bytes that are not UTF-8 are refused with their line, as they are in a command's arguments.
         line = raw.decode("utf-8-sig", "surrogateescape")

@@ -8,19 +8,19 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from cli.asking import YES_WORDS
+from cli.commands.asking import YES_WORDS
 from cli.language import _, ngettext
 from cli.output import Line, Styled
 from cli.play.dice import next_die, spare_warning
-from cli.views.conditions import stakes
-from cli.words.units import CAUSE_NAMES, die, moment
-from ledger.text import folded
+from cli.presentation.conditions import stakes
+from cli.presentation.words.units import CAUSE_NAMES, die, moment
+from ledger.text import caseless
 from projections.campaign import Campaign
+from projections.engine.rules.model import DEADLY_EXHAUSTION
+from projections.queries.status import CharacterStatus, Status
 from projections.requests.health import RESULT_WORDS
 from projections.requests.spending import WOUND_WORDS
 from projections.requests.values import ROLL_WORDS, latin_dice
-from projections.rules.model import DEADLY_EXHAUSTION
-from projections.status import CharacterStatus, Status
 
 NO_WORDS = ("n", "no", "н", "нет")
 
@@ -53,7 +53,7 @@ class Question(NamedTuple):
 
     def command_for(self, answer: str) -> list[str] | None:
         """None if this is no answer, but a command of its own."""
-        name, words = self.character.name, folded(answer).split()
+        name, words = self.character.name, caseless(answer).split()
         match self.matter.kind, words:
             case "dice", _ if all(word in _DIE_WORDS or _is_die(word) for word in words):
                 return _command("spend", name, *(_DIE_WORDS.get(word, word) for word in words))
@@ -142,7 +142,7 @@ def _about_save(matter: Matter, character: CharacterStatus, campaign: Campaign, 
     save = character.saves_due[0]
     text = _("{name} has a Constitution save due since {time} ({cause}): {stakes}.").format(
         name=character.name,
-        time=moment(save.at, status.setting),
+        time=moment(save.at, status.info),
         cause=_(CAUSE_NAMES[save.cause]),
         stakes=stakes(character),
     )

@@ -16,10 +16,10 @@ from cli.language import _
 from cli.lines import split_line
 from cli.output import Line, Styled, harmless, plain
 from cli.play.completer import LineCompleter
-from cli.play.evening import Evening
 from cli.play.history import PrivateHistory
 from cli.play.party_view import party_view
-from cli.views.errors import reason_lines
+from cli.play.session import PlaySession
+from cli.presentation.errors import reason_lines
 from ledger.errors import LedgerError
 
 WATCH_SECONDS = 0.3
@@ -28,7 +28,7 @@ _STYLES = {"bold": "bold", "dim": "ansibrightblack", "red": "ansired", "yellow":
 
 
 class Terminal:
-    def __init__(self, evening: Evening) -> None:
+    def __init__(self, evening: PlaySession) -> None:
         self._evening = evening
         self._history = PrivateHistory(evening.campaign.path if evening.campaign and evening.status else None)
         self._prompt = ""

@@ -9,7 +9,7 @@ from flask import Flask, g, redirect, request
 from werkzeug.wrappers import Response
 
 from cli.lines import command_line, parse_line, split_line
-from cli.views.reconcile import gap_text, suggestion_text, verdict_lines
+from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
 from cli.web.forms import Values, form_for, request_from, values_of
 from cli.web.line import run_line
 from cli.web.memory import Memory
@@ -20,10 +20,10 @@ from cli.web.replies import Reply
 from cli.web.transfers import import_uploads
 from ledger.errors import BadInput, LedgerError
 from ledger.numbers import entry_number
-from projections.history import History
+from projections.queries.reconcile import reconcile
 from projections.reading import status
-from projections.reconcile import reconcile
-from projections.retyping import request_of
+from projections.requests.retyping import request_of
+from projections.snapshots.history import History
 
 _REPLIES_KEPT = 500
 _VIEWS_TO_RETURN_TO = ("timeline", "audit")
@@ -114,8 +114,8 @@ def _answered(today: History, reply: Reply) -> dict[str, Any]:
 
 
 def _amendment(today: History, number: int) -> dict[str, Any]:
-    event, party = today.item(number).event, status(today)
-    retyped = request_of(event, today.setting)
+    event, party = today.corrected(number).event, status(today)
+    retyped = request_of(event, today.info)
     if retyped is None:
         raise BadInput("no_form", "That command has no form. Type it on the command line.")
     values: Values = values_of(retyped, party)
@@ -127,9 +127,9 @@ def _suggestions(today: History, claim: int) -> dict[str, Any]:
     found = reconcile(today, claim)
     return {
         "claim": claim,
-        "gaps": [gap_text(gap, found.setting) for gap in found.gaps if found.suggestions],
+        "gaps": [gap_text(gap, found.info) for gap in found.gaps if found.suggestions],
         "suggestions": [
-            (suggestion_text(suggestion, found.setting), [command_line(each) for each in suggestion.requests])
+            (suggestion_text(suggestion, found.info), [command_line(each) for each in suggestion.requests])
             for suggestion in found.suggestions
         ],
         "verdict": list(verdict_lines(found, "")),

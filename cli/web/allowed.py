@@ -2,13 +2,13 @@
 
 import click
 
-from cli.catalogue import command_called, command_name
 from cli.commands.reading import ReadingCommand
 from cli.commands.recording import RecordingCommand
+from cli.parsing.catalogue import command_called, command_name
 from ledger.errors import BadInput
 from ledger.text import shortened
 from projections import requests
-from projections.rules.loading import BUNDLED, bundled_file
+from projections.engine.rules.loading import BUNDLED, bundled_file
 
 # They read only the campaign, though they are neither recording nor reading commands.
 _ALSO_ALLOWED = ("rules", "verify")

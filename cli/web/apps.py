@@ -6,9 +6,9 @@ from flask import Flask, g, request, send_file
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
-from cli.html.environment import STYLE
 from cli.language import LANGUAGES, N_, _, language
-from cli.views.errors import reason_lines
+from cli.presentation.errors import reason_lines
+from cli.presentation.html.environment import STYLE
 from cli.web.acting import add_acting
 from cli.web.looking import add_looking
 from cli.web.pages import Pages

@@ -8,19 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
 
-from cli.catalogue import summary_of
 from cli.commands.parameters import NamesOption, Words
 from cli.commands.recording import PLACING, RecordingCommand
 from cli.language import _
 from cli.lines import command_line, parse_words
+from cli.parsing.catalogue import summary_of
+from cli.presentation.words.units import AFFLICTION_NAMES, duration, rest_name
 from cli.web.labels import HINTS, LABELS, TITLES
 from cli.web.recording import recording_command
-from cli.words.units import AFFLICTION_NAMES, duration, rest_name
 from ledger.errors import BadInput
 from ledger.numbers import entry_number
 from projections import requests
-from projections.names import PARTY
-from projections.status import Status
+from projections.engine.names import PARTY
+from projections.queries.status import Status
 
 Values = MultiDict[str, str]
 
@@ -132,7 +132,7 @@ def _field(command: RecordingCommand, param: click.Parameter, status: Status, va
     hint = _(text) if (text := own_help or HINTS.get(name)) else ""
     seldom_used = name in _SELDOM_USED or (param in PLACING and command.name != "move")
     field = Field(name, _label(param), hint, "text", param.required, seldom_used, values.getlist(name))
-    rests = status.setting.rules.rests
+    rests = status.info.rules.rests
     if _names_characters(param):
         field.control = "several" if isinstance(param, Words | NamesOption) else "one"
         field.choices = {each: each for each in status.characters}

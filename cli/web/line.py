@@ -5,14 +5,14 @@ from itertools import islice, takewhile
 
 import click
 
-from cli.catalogue import SECTIONS, command_called, command_name, summary_of
 from cli.commands.recording import RecordingCommand
 from cli.language import _
 from cli.lines import parse_words, split_line
 from cli.main import execute
 from cli.output import Line, Styled, collected
-from cli.spelling import respelled
-from cli.terse import expanded
+from cli.parsing.catalogue import SECTIONS, command_called, command_name, summary_of
+from cli.parsing.spelling import respelled
+from cli.parsing.terse import expanded
 from cli.web.allowed import allowed_command, check_parameters
 from cli.web.recording import Desk
 from cli.web.replies import Reply

@@ -7,9 +7,9 @@ from typing import Any
 from flask import Flask, Response, request
 from msgspec.structs import replace
 
-from cli.views.evidence import evidence_lines
-from cli.views.rules import rule_sections
-from cli.views.why import why_lines
+from cli.presentation.evidence import evidence_lines
+from cli.presentation.rules import rule_sections
+from cli.presentation.why import why_lines
 from cli.web.labels import TITLES
 from cli.web.pages import Pages, on_the_clocks
 from cli.web.pulse import Pulse
@@ -17,11 +17,11 @@ from cli.web.timeline import latest_passages, timeline_view
 from ledger import events, limits
 from ledger.numbers import entry_number, whole
 from ledger.order import END
-from projections.audit import audit
-from projections.evidence import evidence
-from projections.explain import why
-from projections.history import History
+from projections.queries.audit import audit
+from projections.queries.evidence import evidence
+from projections.queries.why import why
 from projections.reading import status
+from projections.snapshots.history import History
 
 ENTRIES_ON_THE_TABLE = 7
 ISSUES_ON_A_PAGE = 40
@@ -34,7 +34,7 @@ def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:
     route("/", "table.html", _table)
     route("/timeline", "timeline.html", timeline_view)
     route("/audit", "audit.html", _audit)
-    route("/rules", "rules.html", lambda today: {"sections": rule_sections(today.setting.rules)})
+    route("/rules", "rules.html", lambda today: {"sections": rule_sections(today.info.rules)})
     route("/panel/why", "why.html", _why)
     route("/panel/entry/<number>", "entry.html", _entry)
     app.add_url_rule("/version", "version", lambda: Response(pulse.version(), mimetype="text/plain"))

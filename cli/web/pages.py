@@ -13,7 +13,7 @@ from ledger import limits
 from ledger.clock import LAST_MINUTE
 from ledger.numbers import whole
 from projections.campaign import Campaign
-from projections.history import History
+from projections.snapshots.history import History
 
 View = Callable[[History], dict[str, Any]]
 
@@ -54,7 +54,7 @@ def on_the_clocks(today: History) -> History:
     elif typed := request.args.get("at", "").strip():
         at = today.time(typed)
     at, known = None if at == today.now else at, None if known == today.entries.head else known
-    return today if at is None and known is None else History(today.view, at, known, players=today.players)
+    return today if at is None and known is None else History(today.model, at, known, players=today.players)
 
 
 def clocks_of(history: History) -> dict[str, int | None]:

@@ -7,23 +7,23 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from cli.catalogue import command_called
 from cli.commands.recording import Parsed, RecordingCommand
+from cli.context import Context
 from cli.language import _
 from cli.output import Line, collected
+from cli.parsing.catalogue import command_called
 from cli.play.dice import losses, next_die
-from cli.table import Table
-from cli.views.errors import reason_lines, remedies_of
-from cli.views.outcome import outcome_lines
+from cli.presentation.errors import reason_lines, remedies_of
+from cli.presentation.outcome import outcome_lines
+from cli.presentation.words.units import names
 from cli.web.allowed import allowed_command, check_request
 from cli.web.memory import Memory
 from cli.web.replies import Proposal, Remedy, Reply
-from cli.words.units import names
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
-from projections.recording import Recorder
-from projections.remedies import REASON
+from projections.recording.remedies import REASON
+from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.requests.correcting import Correction
 
@@ -37,7 +37,7 @@ class Desk:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.table = Table(campaign, prefix="")
+        self.table = Context(campaign, prefix="")
         self._proposals: Memory[Proposal] = Memory(_PREVIEWS_KEPT)
 
     def submit(self, requests: Sequence[Request], *, show_first: bool = False) -> Reply:
@@ -63,7 +63,7 @@ class Desk:
         consenting = [replace(request, yes=True) for request in requests]
         outcomes = self._entered(consenting, None)
         if deaths := dict.fromkeys(key for outcome in outcomes if outcome.hindsight for key in outcome.deaths):
-            warning += " " + _("This would leave {names} dead.").format(names=names(deaths, outcomes[-1].setting))
+            warning += " " + _("This would leave {names} dead.").format(names=names(deaths, outcomes[-1].info))
         lines = [line for outcome in outcomes for line in outcome_lines(outcome, "", footer=False)]
         ticket = self._proposals.put(Proposal(consenting, outcomes[0]))
         return Reply("preview", lines, warning=warning.strip(), ticket=ticket)
@@ -95,8 +95,8 @@ class Desk:
     def _entered(self, requests: Sequence[Request], previewed: Outcome | None) -> list[Outcome]:
         """All or none. Without `previewed`, a dry run."""
 
-        def work(recorder: Recorder) -> list[Outcome]:
-            return [recorder.record(requests[0], previewed), *map(recorder.record, requests[1:])]
+        def work(transaction: Transaction) -> list[Outcome]:
+            return [transaction.record(requests[0], previewed), *map(transaction.record, requests[1:])]
 
         return self.campaign.batch(work, dry_run=previewed is None, together=len(requests) > 1)
 

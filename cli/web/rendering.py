@@ -12,8 +12,8 @@ import jinja2
 from flask import Response, g, request
 from markupsafe import Markup, escape
 
-from cli.html.environment import TEMPLATES, environment
 from cli.output import Line, harmless
+from cli.presentation.html.environment import TEMPLATES, environment
 from cli.web.labels import TITLES
 
 THEMES = ("auto", "light", "dark")

@@ -6,16 +6,16 @@ from typing import Any
 from flask import request
 
 from cli.language import N_
-from cli.views.story import Passage, passages
+from cli.presentation.story import Passage, passages
 from cli.web.pages import clocks_of, on_the_clocks
 from ledger import events
 from ledger.clock import DAY, time_text
 from ledger.numbers import entry_number
 from ledger.order import BEGINNING, CLOSING, Position
 from ledger.text import choose
-from projections.curves import Curves, curves
-from projections.history import History
+from projections.queries.curves import Curves, curves
 from projections.reading import status
+from projections.snapshots.history import History
 
 ENTRIES_ON_A_PAGE = 15
 ZOOMS = {"day": N_("Day"), "week": N_("Week"), "month": N_("Month"), "all": N_("All")}
@@ -30,14 +30,14 @@ def timeline_view(today: History) -> dict[str, Any]:
     clocks = clocks_of(history)
     zoom = choose(request.args.get("zoom", _USUAL_ZOOM), {name: name for name in ZOOMS})
     # The curves go on past the slider, so that they hold still while it moves.
-    known = today if clocks["known"] is None else History(today.view, None, clocks["known"], players=today.players)
+    known = today if clocks["known"] is None else History(today.model, None, clocks["known"], players=today.players)
     if clocks["minute"] is None:
         history = known
     plotted = _plotted(known, history.now, _DAYS_SHOWN.get(zoom))
 
     until = history.until
     if last := request.args.get("last"):
-        until = min(until, history.item(entry_number(last)).event.position)
+        until = min(until, history.corrected(entry_number(last)).event.position)
     shown, older = latest_passages(history, until, ENTRIES_ON_A_PAGE)
     return {
         "status": status(history),
@@ -57,7 +57,7 @@ def timeline_view(today: History) -> dict[str, Any]:
 
 def latest_passages(history: History, until: Position, count: int) -> tuple[list[Passage], int | None]:
     """Newest first, and the entry that comes before them. A correction is told under what it corrects."""
-    items = history.timeline.items(until=until, backwards=True)
+    items = history.timeline.in_order(until=until, backwards=True)
     found = list(islice((item for item in items if not isinstance(item.event, events.Correction)), count + 1))
     return list(passages(history, reversed(found[:count])))[::-1], found[count].number if found[count:] else None
 
@@ -73,11 +73,11 @@ def _plotted(known: History, minute: int, days: int | None) -> Curves:
 
 
 def _minute_before(history: History) -> int | None:
-    items = history.timeline.items(until=(history.now - 1, CLOSING), backwards=True)
+    items = history.timeline.in_order(until=(history.now - 1, CLOSING), backwards=True)
     return next((item.event.at for item in items), None)
 
 
 def _minute_after(known: History, minute: int, now: int) -> int | None:
     if minute >= now:
         return None
-    return min(next((item.event.at for item in known.timeline.items((minute, CLOSING))), now), now)
+    return min(next((item.event.at for item in known.timeline.in_order((minute, CLOSING))), now), now)

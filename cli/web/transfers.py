@@ -9,16 +9,16 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
 from cli.formats.exports import format_of, write_export
+from cli.formats.import_report import import_lines
 from cli.formats.importing import Brought, brought_in, import_into
 from cli.language import N_
 from cli.output import harmless
-from cli.views.importing import import_lines
 from cli.web.pages import Pages
 from cli.web.recording import Desk
 from cli.web.replies import Reply
 from ledger.errors import BadInput, StorageError
 from projections.campaign import Campaign
-from projections.history import History
+from projections.snapshots.history import History
 
 _OFFERED = {
     "html": N_("A chronicle with charts, to read or print"),

@@ -39,8 +39,8 @@ class Store(Protocol):
     def first_differing(self) -> int | None:
         """The first entry that this computer holds otherwise than the server, if there is a server."""
 
-    def discard_view(self) -> None:
-        """For a view too damaged to be dropped in the ordinary way."""
+    def discard_read_model(self) -> None:
+        """For a read model too damaged to be dropped in the ordinary way."""
 
 
 def store_at(place: str | Path) -> Store:

@@ -31,7 +31,7 @@ class EntryMapper(Mapper[str]):
 
 
 class JoinedDatastore(SQLiteDatastore):
-    """Runs the recorder inside the caller's transaction, so that entries and view commit together."""
+    """Runs the recorder inside the caller's transaction, so that entries and read model commit together."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__("", originator_id_type="text")

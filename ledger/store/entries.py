@@ -82,7 +82,7 @@ class Entries:
             yield (previous := entry)
 
     def check_none_lost(self) -> None:
-        """A chain that has lost its end is sound in itself, so this asks the view before that is rebuilt."""
+        """A chain that has lost its end is sound in itself, so this asks the read model before that is rebuilt."""
         with suppress(sqlite3.DatabaseError):
             witnesses = "SELECT 1 FROM tracking, timeline WHERE notification_id > ?1 AND number > ?1 LIMIT 1"
             if self.connection.execute(witnesses, (self.head,)).fetchone():

@@ -77,9 +77,9 @@ class FileStore:
     def first_differing(self) -> None:
         return None
 
-    def discard_view(self) -> None:
+    def discard_read_model(self) -> None:
         with self.opened(write=True) as entries:
-            # With the entries themselves damaged, the view may hold the only good copy of one.
+            # With the entries themselves damaged, the read model may hold the only good copy of one.
             deque(entries.chained(1, entries.head), maxlen=0)
             entries.check_none_lost()
             # SQLite cannot drop a table with a broken page; but a vacuum leaves behind whatever the schema omits.

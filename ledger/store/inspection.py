@@ -1,9 +1,9 @@
-"""The view's tables exactly as stored, for checking them against the entries."""
+"""The read model's tables exactly as stored, for checking them against the entries."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ledger.store.view import DamagedView, View
+from ledger.store.read_model import DamagedReadModel, ReadModel
 
 Row = tuple[Any, ...]
 
@@ -17,29 +17,29 @@ _ORDERS = {
 }
 
 
-def stored_rows(view: View, table: str) -> Iterator[Row]:
-    return view.query(f"SELECT * FROM {table} ORDER BY {_ORDERS[table]}")
+def stored_rows(model: ReadModel, table: str) -> Iterator[Row]:
+    return model.query(f"SELECT * FROM {table} ORDER BY {_ORDERS[table]}")
 
 
-def indexes_agree(view: View) -> bool:
-    return bool(view.query("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
+def indexes_agree(model: ReadModel) -> bool:
+    return bool(model.query("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
 
 
-def remembered_head(view: View) -> tuple[int, str] | None:
-    """The number and hash that the last entry had when the view last followed it, under any release."""
+def remembered_head(model: ReadModel) -> tuple[int, str] | None:
+    """The number and hash that the last entry had when the read model last followed it, under any release."""
     try:
-        row = view.query("SELECT notification_id, stamp FROM tracking, view_stamp WHERE application_name = 'view'")
+        row = model.query("SELECT notification_id, stamp FROM tracking, view_stamp WHERE application_name = 'view'")
         number, stamp = row.fetchone() or (None, None)
-    except DamagedView:
+    except DamagedReadModel:
         return None
     return (number, stamp[-_HASH_CHARACTERS:]) if isinstance(number, int) and isinstance(stamp, str) else None
 
 
-class DryView(View):
-    """Collects the rows that would be written, so that the code which fills the view also says what it should hold."""
+class DryReadModel(ReadModel):
+    """Collects the rows that would be written, so that the code that fills the tables says what they should hold."""
 
-    def __init__(self, view: View) -> None:
-        super().__init__(view.entries)
+    def __init__(self, model: ReadModel) -> None:
+        super().__init__(model.entries)
         self._rows: dict[str, list[Row]] = {}
 
     def put(self, table: str, row: Sequence[object]) -> None:

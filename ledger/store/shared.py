@@ -14,7 +14,7 @@ from ledger.errors import BadInput, StorageError
 from ledger.store import failures
 from ledger.store.entries import Entries, damaged_entry, parsed_entry
 from ledger.store.file import FileStore
-from ledger.text import folded, name_from
+from ledger.text import caseless, name_from
 
 try:
     from ledger.store.postgres import Server, Session
@@ -42,7 +42,7 @@ class SharedStore:
                 return wanted
             names = session.campaigns()
         if wanted:
-            return next((name for name in names if folded(name) == folded(wanted)), wanted)
+            return next((name for name in names if caseless(name) == caseless(wanted)), wanted)
         if not names:
             raise failures.missing(self)
         if len(names) > 1:
@@ -105,7 +105,7 @@ class SharedStore:
             pairs = zip(entries.stored(1, entries.head), session.after(self.name, 0), strict=False)
             return next((number for (number, _, own), theirs in pairs if own != theirs.state), None)
 
-    def discard_view(self) -> None:
+    def discard_read_model(self) -> None:
         with self._locked():
             self._set_mirror_aside()
 
@@ -114,7 +114,7 @@ class SharedStore:
         """Writers take turns, as they do on a file. So do those who change a mirror."""
         name = self.name
         with self._server.transaction() as session:
-            session.lock(f"campaign {folded(name)}")
+            session.lock(f"campaign {caseless(name)}")
             yield session
 
     def _send(self, session: Session, entries: Entries, known: int) -> None:

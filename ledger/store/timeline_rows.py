@@ -6,11 +6,11 @@ from zlib import crc32
 
 import msgspec
 
-from ledger.corrections import Item
+from ledger.corrections import CorrectedEntry
 from ledger.events import Correction, Event, Rest, Spend, parse_event, stored_form
 from ledger.order import BEGINNING, END, Position
 from ledger.store.entries import IN_LIST, listed
-from ledger.store.view import DamagedView, View
+from ledger.store.read_model import DamagedReadModel, ReadModel
 
 _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
@@ -18,24 +18,24 @@ _json = msgspec.json.encode
 
 
 class TimelineRows:
-    def __init__(self, view: View) -> None:
-        self.view = view
+    def __init__(self, model: ReadModel) -> None:
+        self.model = model
 
-    def add(self, item: Item, fields: dict[str, Any], batch: int | None, origin: str) -> None:
-        self.view.put("timeline", (item.number, *_columns(item, fields), batch, origin))
+    def add(self, item: CorrectedEntry, fields: dict[str, Any], batch: int | None, origin: str) -> None:
+        self.model.put("timeline", (item.number, *_columns(item, fields), batch, origin))
         if isinstance(item.event, Correction):
             for target in item.event.targets:
-                self.view.put("correction_links", (target, item.number))
+                self.model.put("correction_links", (target, item.number))
 
-    def update(self, item: Item) -> None:
-        self.view.query(
+    def update(self, item: CorrectedEntry) -> None:
+        self.model.query(
             "UPDATE timeline SET (minute, place, topic, event, crc, folds, undone, who, parent) = (?,?,?,?,?,?,?,?,?)"
             " WHERE number = ?",
             *_columns(item, stored_form(item.event)),
             item.number,
         )
 
-    def get(self, number: int) -> Item | None:
+    def get(self, number: int) -> CorrectedEntry | None:
         return next(self._items("WHERE number = ?", number), None)
 
     def facts(self, after: Position, until: Position, last: int) -> Iterator[tuple[int, Event]]:
@@ -53,7 +53,7 @@ class TimelineRows:
         backwards: bool = False,
         topics: Collection[str] = (),
         who: Collection[str] = (),
-    ) -> Iterator[Item]:
+    ) -> Iterator[CorrectedEntry]:
         filters, values = _filters(topics, who)
         # The index by kind wins for the rare kinds, such as sessions; common kinds are near anyway.
         if topics and self._rare(topics):
@@ -69,13 +69,15 @@ class TimelineRows:
             items = self._walk(after, until, last, filters, *values, backwards=backwards)
         return _naming(who, items)
 
-    def newest_standing(self, last: int, topics: Collection[str] = (), who: Collection[str] = ()) -> Iterator[Item]:
+    def newest_standing(
+        self, last: int, topics: Collection[str] = (), who: Collection[str] = ()
+    ) -> Iterator[CorrectedEntry]:
         filters, values = _filters(topics, who)
         index = "INDEXED BY timeline_topic" if len(topics) == 1 else "NOT INDEXED"
         items = self._items(f"{index} WHERE number <= ? AND NOT undone {filters} ORDER BY number DESC", last, *values)
         return _naming(who, items)
 
-    def numbered(self, first: int, last: int) -> Iterator[Item]:
+    def numbered(self, first: int, last: int) -> Iterator[CorrectedEntry]:
         return self._items("WHERE number BETWEEN ? AND ? ORDER BY number", first, last)
 
     def children(self, parents: Iterable[int]) -> list[int]:
@@ -88,14 +90,14 @@ class TimelineRows:
 
     def batch_of(self, number: int) -> list[int]:
         """Every entry of the run or import that this one came with; just itself if it came alone."""
-        (batch,) = self.view.query("SELECT batch FROM timeline WHERE number = ?", number).fetchone()
+        (batch,) = self.model.query("SELECT batch FROM timeline WHERE number = ?", number).fetchone()
         if batch is None:
             return [number]
         return self._numbers("SELECT number FROM timeline WHERE number >= ?1 AND batch = ?1", batch)
 
     def origins(self) -> Iterator[tuple[str, int, int | None, int]]:
         """Origin, number, batch and whether it is undone, for each imported entry."""
-        return self.view.query("SELECT origin, number, batch, undone FROM timeline WHERE origin <> ''")
+        return self.model.query("SELECT origin, number, batch, undone FROM timeline WHERE origin <> ''")
 
     def minutes_after(self, number: int, latest: int) -> list[int]:
         """When the facts recorded after this entry happened; any that are later count as `latest`."""
@@ -111,14 +113,14 @@ class TimelineRows:
         return not self._numbers(f"SELECT number FROM timeline WHERE 1 {filters} LIMIT 1 OFFSET 2000", *values)
 
     def _numbers(self, statement: str, *values: object) -> list[int]:
-        numbers = [number for (number,) in self.view.query(statement, *values)]
+        numbers = [number for (number,) in self.model.query(statement, *values)]
         if not all(isinstance(number, int) for number in numbers):
-            raise DamagedView
+            raise DamagedReadModel
         return numbers
 
     def _walk(
         self, after: Position, until: Position, last: int, filters: str, *values: object, backwards: bool = False
-    ) -> Iterator[Item]:
+    ) -> Iterator[CorrectedEntry]:
         """A damaged index hides rows by starting late, stopping early or repeating one in place of another.
 
         So the rows just outside both ends are read and checked too, and the order must be strict.
@@ -134,30 +136,30 @@ class TimelineRows:
             *start,
             *stop,
             last + 1,
-            self.view.entries.head,
+            self.model.entries.head,
             *values,
         ):
             position = item.event.position
             if position >= previous if backwards else position <= previous:
-                raise DamagedView
+                raise DamagedReadModel
             if not after < position <= until:
                 return
             previous = position
             yield item
 
-    def _items(self, clauses: str, *values: object) -> Iterator[Item]:
+    def _items(self, clauses: str, *values: object) -> Iterator[CorrectedEntry]:
         try:
-            for number, topic, json, undone, crc, minute, place in self.view.query(f"{_ITEM} {clauses}", *values):
+            for number, topic, json, undone, crc, minute, place in self.model.query(f"{_ITEM} {clauses}", *values):
                 event = parse_event(topic, json)
                 # The minute and the place come from the index, which has no checksum of its own.
                 if crc32(json, number + undone) != crc or event.at != minute or event.order != place:
-                    raise DamagedView
-                yield Item(number, event, bool(undone))
+                    raise DamagedReadModel
+                yield CorrectedEntry(number, event, bool(undone))
         except (ValueError, KeyError, TypeError) as error:
-            raise DamagedView from error
+            raise DamagedReadModel from error
 
 
-def _columns(item: Item, fields: dict[str, Any]) -> tuple[object, ...]:
+def _columns(item: CorrectedEntry, fields: dict[str, Any]) -> tuple[object, ...]:
     event = item.event
     kind = type(event)
     parent = fields["rest"] if kind is Spend else fields.get("camp") if kind is Rest else None
@@ -177,5 +179,5 @@ def _filters(topics: Collection[str], who: Collection[str]) -> tuple[str, list[o
     return clauses, [*topics, *(spelling for key in who for spelling in (f"\n{key}\n", _json(key)))]
 
 
-def _naming(who: Collection[str], items: Iterator[Item]) -> Iterator[Item]:
+def _naming(who: Collection[str], items: Iterator[CorrectedEntry]) -> Iterator[CorrectedEntry]:
     return (item for item in items if any(key in item.event.who for key in who)) if who else items

@@ -1,7 +1,6 @@
 """One class for each recording command. Pass one to `Campaign.record` or `Campaign.preview`."""
 
 from projections.requests.base import Request
-from projections.requests.chronicle import New, Note, RulesUse, Session
 from projections.requests.correcting import Amend, Move, Redo, Undo
 from projections.requests.health import (
     Ability,
@@ -19,6 +18,7 @@ from projections.requests.health import (
 from projections.requests.passing import Awake, Exert, Meal, Sleep, Stock, Wait
 from projections.requests.resting import Camp, Downtime, Rest, Wake
 from projections.requests.roster import Claim, Join, Leave, Set, Sheet
+from projections.requests.setup import New, Note, RulesUse, Session
 from projections.requests.spending import Spend
 
 __all__ = [

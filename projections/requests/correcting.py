@@ -2,7 +2,7 @@
 
 from ledger import events, order
 from ledger.clock import parse_duration
-from ledger.corrections import Corrections, Item
+from ledger.corrections import CorrectedEntry, Corrections
 from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
 from ledger.order import Position
@@ -14,7 +14,7 @@ from projections.requests.drafting import Common, Drafting
 
 class Correction(Request, kw_only=True):
     def common(self, draft: Drafting, first_target: int) -> Common:
-        target = draft.item(first_target).event
+        target = draft.corrected(first_target).event
         return draft.common_at(self, (target.at, order.beside(target.order, draft.number)))
 
     def check_unplaced(self) -> None:
@@ -60,7 +60,7 @@ class Redo(Correction):
         if self.entry is None:
             undos = timeline.rows.newest_standing(draft.number, [events.Undo.topic])
         else:
-            item = draft.item(self.entry)
+            item = draft.corrected(self.entry)
             if Corrections(timeline.corrections_since([item.number])).undos_of(item.number):
                 return events.Redo(**self.common(draft, item.number), targets=(item.number,))
             if item.undone and isinstance(item.event, events.Spend):
@@ -124,7 +124,7 @@ class Move(Correction):
             places=tuple(places),
         )
 
-    def _items(self, draft: Drafting) -> list[Item]:
+    def _items(self, draft: Drafting) -> list[CorrectedEntry]:
         numbers = _numbers(draft, self.entries)
         rows = draft.history.timeline.rows
         if len(numbers) == 1:
@@ -135,13 +135,13 @@ class Move(Correction):
         # A camp and the rest that ends it start together.
         camps = [item.number for item in items if isinstance(item.event, events.Camp)]
         partners = [*rows.children(camps), *(i.event.camp for i in items if isinstance(i.event, events.Rest))]
-        items += [draft.item(number) for number in set(partners) if number and number not in numbers]
+        items += [draft.corrected(number) for number in set(partners) if number and number not in numbers]
         movable = [item for item in items if not isinstance(item.event, events.Correction | events.Spend)]
         if not movable:
             raise BadInput("nothing_to_move", "Nothing there can be moved: hit dice go with their rest. Move the rest.")
         return movable
 
-    def _places(self, draft: Drafting, items: list[Item]) -> list[Position]:
+    def _places(self, draft: Drafting, items: list[CorrectedEntry]) -> list[Position]:
         start, end = items[0].event.at, max(item.event.end for item in items)
         slot = None
         if self.after is not None or self.before is not None:
@@ -170,7 +170,7 @@ class Move(Correction):
 
 def _numbers(draft: Drafting, typed: Whole) -> range:
     first, dots, last = str(typed).partition("..")
-    numbers = range(draft.item(first).number, draft.item(last if dots else first).number + 1)
+    numbers = range(draft.corrected(first).number, draft.corrected(last if dots else first).number + 1)
     if not numbers:
         raise BadInput("backward_range", "The range runs backwards. Write the lower number first, like 5..9.")
     return numbers
@@ -185,16 +185,16 @@ def _check_not_first(number: int) -> None:
         )
 
 
-def _standing(draft: Drafting, number: int) -> Item:
+def _standing(draft: Drafting, number: int) -> CorrectedEntry:
     _check_not_first(number)
-    item = draft.item(number)
+    item = draft.corrected(number)
     if item.undone:
         raise Refused("already_undone", "Entry {number} is undone.", remedies=[f"redo {number}"], number=number)
     return item
 
 
-def _fact(draft: Drafting, number: int) -> Item:
-    if isinstance(draft.item(number).event, events.Correction):
+def _fact(draft: Drafting, number: int) -> CorrectedEntry:
+    if isinstance(draft.corrected(number).event, events.Correction):
         raise BadInput(
             "is_a_correction",
             "Entry {number} is itself a correction. Undo it, or correct the entry that it changed.",
@@ -204,17 +204,17 @@ def _fact(draft: Drafting, number: int) -> Item:
     return _standing(draft, number)
 
 
-def _newest(draft: Drafting) -> Item:
+def _newest(draft: Drafting) -> CorrectedEntry:
     for item in draft.history.timeline.rows.newest_standing(draft.number):
         if item.number != 1 and not isinstance(item.event, events.Undo | events.Redo):
             return item
     raise Refused("nothing_to_undo", "There is nothing left to undo.", remedies=["log --all"])
 
 
-def _check_camp_is_open(draft: Drafting, item: Item, also_changed: list[int]) -> None:
+def _check_camp_is_open(draft: Drafting, item: CorrectedEntry, also_changed: list[int]) -> None:
     if isinstance(item.event, events.Camp):
         for number in draft.history.timeline.rows.children([item.number]):
-            if number not in also_changed and not draft.item(number).undone:
+            if number not in also_changed and not draft.corrected(number).undone:
                 raise Refused(
                     "camp_is_over",
                     "That camp has become the rest in entry {number}. Correct that entry.",

@@ -4,18 +4,18 @@ from typing import Any, TypedDict
 
 from ledger import events, limits, order
 from ledger.clock import LAST_MINUTE, parse_time, time_text
-from ledger.corrections import Item
+from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
 from ledger.order import Position
 from ledger.text import bounded
-from projections.checkpoints import Projector
-from projections.fold import Fold
-from projections.history import History
-from projections.names import keys_named, party_of
+from projections.engine.fold import Fold
+from projections.engine.names import keys_named, party_of
+from projections.engine.state import State
+from projections.engine.trace import Step
 from projections.requests.base import Request, Time, Whole
-from projections.state import State
-from projections.trace import Step
+from projections.snapshots.checkpoints import Projector
+from projections.snapshots.history import History
 
 Keys = tuple[str, ...]
 
@@ -38,7 +38,7 @@ class Drafting:
         self.history = history
         self.projector = projector
         self.number = number
-        self.replacing: Item | None = None
+        self.replacing: CorrectedEntry | None = None
         self.remarks: list[Step] = []
         self._met: tuple[Position, Fold] | None = None
 
@@ -51,8 +51,8 @@ class Drafting:
     def earlier(self) -> events.Event | None:
         return self.replacing.event if self.replacing else None
 
-    def item(self, typed: Whole) -> Item:
-        return self.history.item(entry_number(typed))
+    def corrected(self, typed: Whole) -> CorrectedEntry:
+        return self.history.corrected(entry_number(typed))
 
     def time(self, typed: Time, now: int | None = None, *, ahead: bool = False) -> int:
         return parse_time(typed, self.state.now if now is None else now, self.history.calendar, ahead=ahead)
@@ -131,7 +131,7 @@ class Drafting:
         return self.checked(position, minutes)
 
     def anchor(self, typed: Whole) -> events.Event:
-        item = self.item(typed)
+        item = self.corrected(typed)
         if isinstance(item.event, events.Correction) or item.number == (self.replacing and self.replacing.number):
             raise BadInput(
                 "bad_anchor",

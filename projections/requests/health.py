@@ -6,8 +6,8 @@ from ledger import events, limits, order
 from ledger.clock import time_text
 from ledger.errors import BadInput
 from ledger.numbers import whole
-from ledger.text import bounded, choose, folded, matches, name_from, shortened
-from projections.damage_types import damage_type
+from ledger.text import bounded, caseless, choose, matches, name_from, shortened
+from projections.engine.damage_types import damage_type
 from projections.requests.base import Request, Whole
 from projections.requests.drafting import Drafting
 from projections.requests.values import ROLL_WORDS, roll_die, rolled
@@ -73,7 +73,7 @@ class DeathSave(Request):
     roll: Whole
 
     def event(self, draft: Drafting) -> events.Event:
-        if folded(str(self.roll)) not in ROLL_WORDS:
+        if caseless(str(self.roll)) not in ROLL_WORDS:
             roll = whole(self.roll, 1, 20)
         else:
             roll = draft.earlier.roll if isinstance(draft.earlier, events.DeathSave) else roll_die(20)

@@ -4,7 +4,7 @@ from ledger import events
 from ledger.clock import DAY, duration_text, parse_duration
 from ledger.errors import BadInput, Refused
 from ledger.numbers import quantity, whole
-from projections.names import PARTY
+from projections.engine.names import PARTY
 from projections.requests.base import Duration, Quantity, Request, Whole
 from projections.requests.drafting import Drafting
 

@@ -9,13 +9,13 @@ from ledger.clock import DAY, LONGEST_MINUTES, duration_text, parse_duration, sp
 from ledger.errors import BadInput, Refused
 from ledger.numbers import quantity
 from ledger.text import bounded, choose, matches
-from projections.fold import Fold
-from projections.mechanics.rest_limits import earliest_end
-from projections.names import PARTY, keys_named
+from projections.engine.fold import Fold
+from projections.engine.mechanics.rest_limits import earliest_end
+from projections.engine.names import PARTY, keys_named
+from projections.engine.rules.model import RestKind, RuleSet
 from projections.requests.base import Duration, Quantity, Request
 from projections.requests.drafting import Common, Drafting, Keys
 from projections.requests.values import pairs
-from projections.rules.model import RestKind, RuleSet
 
 
 class RestTerms(Request, kw_only=True):
@@ -127,7 +127,7 @@ class Wake(RestTerms):
             )
         named = keys_named(self.who, draft.state)
         camps = [s.entry for s in draft.state.ongoing if s.activity == "camp" and set(s.who) & set(named or s.who)]
-        camp = draft.item(camps[0]).event if camps else None
+        camp = draft.corrected(camps[0]).event if camps else None
         if not isinstance(camp, events.Camp):
             raise Refused("no_camp", "Nobody is in camp.", remedies=["camp", "rest long"])
         rest = waking(camps[0], camp, draft.meets(camp.position), draft.state.now, draft.number)

@@ -6,9 +6,9 @@ from typing import Any, cast, get_args
 from ledger import events, limits
 from ledger.errors import BadInput
 from ledger.numbers import whole
-from ledger.text import bounded, choose, folded, name_from
-from projections.damage_types import damage_type
-from projections.names import PARTY_WORDS, one_character
+from ledger.text import bounded, caseless, choose, name_from
+from projections.engine.damage_types import damage_type
+from projections.engine.names import PARTY_WORDS, one_character
 from projections.requests.base import Request, Whole
 from projections.requests.drafting import Drafting
 from projections.requests.values import hit_dice, latin_dice, named_values, pairs
@@ -59,7 +59,7 @@ class Join(SheetRequest):
     def event(self, draft: Drafting) -> events.Event:
         sheet, name = self.sheet(), name_from(self.name)
         characters = draft.state.characters
-        if not sheet and any(folded(known.name).startswith(folded(name)) for known in characters.values()):
+        if not sheet and any(caseless(known.name).startswith(caseless(name)) for known in characters.values()):
             return events.Join(**draft.common(self, name))
         if not {"dice", "con", "max_hp"} <= sheet.keys():
             raise BadInput(
@@ -136,14 +136,14 @@ class Claim(Request):
 
 def _listed(text: str) -> tuple[str, ...]:
     words = bounded(text).split(",")
-    return tuple(dict.fromkeys(name_from(word) for word in words if folded(word) not in _NONE_WORDS))
+    return tuple(dict.fromkeys(name_from(word) for word in words if caseless(word) not in _NONE_WORDS))
 
 
 def _check_free(name: str, key: str, draft: Drafting) -> None:
-    if folded(name) in PARTY_WORDS:
+    if caseless(name) in PARTY_WORDS:
         raise BadInput("reserved_name", '"{name}" means the whole party. Choose another name.', name=name)
     for other in draft.state.characters.values():
-        if other.key != key and folded(other.name) == folded(name):
+        if other.key != key and caseless(other.name) == caseless(name):
             raise BadInput(
                 "name_taken",
                 "{name} is already in the campaign. Choose another name, or change that character with sheet.",

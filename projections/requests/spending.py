@@ -4,16 +4,16 @@ import re
 from itertools import islice
 
 from ledger import events, limits, order
-from ledger.corrections import Item
+from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput, Refused
 from ledger.numbers import whole
-from ledger.text import folded, shortened
-from projections.mechanics.hit_dice import allowance_from, next_die
-from projections.names import one_character
+from ledger.text import caseless, shortened
+from projections.engine.mechanics.hit_dice import allowance_from, next_die
+from projections.engine.names import one_character
+from projections.engine.state import Character
 from projections.requests.base import Request, Whole
 from projections.requests.drafting import Drafting
 from projections.requests.values import ROLL_WORDS, latin_dice, roll_die
-from projections.state import Character
 
 WOUND_WORDS = ("wound", "рана")
 
@@ -51,11 +51,11 @@ class Spend(Request):
         common = draft.common_at(self, position, (character.key,))
         return events.Spend(**common, rest=rest, dice=self._dice(then, rest, draft.earlier))
 
-    def _rest(self, draft: Drafting, character: Character) -> Item:
+    def _rest(self, draft: Drafting, character: Character) -> CorrectedEntry:
         earlier = draft.earlier
         if self.rest is None and not (isinstance(earlier, events.Spend) and earlier.who == (character.key,)):
             return _last_rest(draft, character, self.dice)
-        item = draft.item(self.rest if self.rest is not None else getattr(earlier, "rest", 0))
+        item = draft.corrected(self.rest if self.rest is not None else getattr(earlier, "rest", 0))
         if not isinstance(item.event, _RESTS) or item.undone or item == draft.replacing:
             raise BadInput(
                 "not_a_rest",
@@ -79,10 +79,10 @@ class Spend(Request):
                 size, word = word, "roll"
             faces = _faces(size, character) if size else next_die(held, spare)
             roll: int | None = None
-            if folded(word) in ROLL_WORDS:
+            if caseless(word) in ROLL_WORDS:
                 old_faces, old_roll = rolled_before.get(index, (0, None))
                 roll = old_roll if old_faces == faces and old_roll else roll_die(faces)
-            elif folded(word) not in WOUND_WORDS:
+            elif caseless(word) not in WOUND_WORDS:
                 roll = _roll(word, faces)
             dice.append((faces, roll))
             if spare:
@@ -92,7 +92,7 @@ class Spend(Request):
         return tuple(dice)
 
 
-def _last_rest(draft: Drafting, character: Character, dice: tuple[Whole, ...]) -> Item:
+def _last_rest(draft: Drafting, character: Character, dice: tuple[Whole, ...]) -> CorrectedEntry:
     last = draft.replacing.number - 1 if draft.replacing else draft.number
     rows = draft.history.timeline.rows
     latest = next(rows.newest_standing(last, _SPEND_BLOCKERS, [character.key]), None)
@@ -120,7 +120,7 @@ def _last_rest(draft: Drafting, character: Character, dice: tuple[Whole, ...]) -
 
 def _rest_at(draft: Drafting, character: Character, minute: int) -> tuple[int, int] | None:
     """Its number and end: a rest that ends in that minute, else one going on, else one that nothing has followed."""
-    items = draft.history.timeline.items(
+    items = draft.history.timeline.in_order(
         until=(minute, order.CLOSING), backwards=True, topics=_SPEND_BLOCKERS, who=[character.key]
     )
     starting, latest_other = None, -1

@@ -11,9 +11,9 @@ from ledger import limits
 from ledger.errors import BadInput
 from ledger.events import Event, Rolled
 from ledger.numbers import whole
-from ledger.text import choose, folded, shortened
-from projections.names import VALUE_WORDS
-from projections.rules.model import DEADLY_EXHAUSTION
+from ledger.text import caseless, choose, shortened
+from projections.engine.names import VALUE_WORDS
+from projections.engine.rules.model import DEADLY_EXHAUSTION
 
 ROLL_WORDS = ("roll", "бросок")
 
@@ -27,7 +27,7 @@ class Roll(TypedDict, total=False):
 
 
 def latin_dice(typed: str) -> str:
-    return folded(typed).translate(_CYRILLIC_D).replace(" ", "")
+    return caseless(typed).translate(_CYRILLIC_D).replace(" ", "")
 
 
 def rolled(typed: str | int, earlier: Event | None = None) -> Roll:

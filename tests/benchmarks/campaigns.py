@@ -9,7 +9,7 @@ import sys
 from cli.lines import parse_line
 from ledger.clock import DAY, time_text
 from projections.campaign import Campaign
-from projections.mechanics.hit_dice import dice_to_spend
+from projections.engine.mechanics.hit_dice import dice_to_spend
 
 PARTY = {
     "Mira": "--hd 8d8 --con 14 --hp 59",
@@ -25,51 +25,51 @@ TYPES = ["fire", "slashing", "poison", "cold"]
 def build(path, rules, entries, seed=1):
     """About one entry in fifty is a correction or is backdated. Each entry keeps its command line."""
 
-    def work(recorder):
-        for line in _lines(recorder, rules, random.Random(seed)):
-            if recorder.last >= entries:
+    def work(transaction):
+        for line in _lines(transaction, rules, random.Random(seed)):
+            if transaction.last >= entries:
                 return
-            recorder.add(parse_line(line))
+            transaction.add(parse_line(line))
 
     campaign = Campaign(path)
     campaign.batch(work, new=True, together=False)
     return campaign
 
 
-def _lines(recorder, rules, rng):
+def _lines(transaction, rules, rng):
     yield f"new Benchmark --rules {rules}"
     yield from (f"join {name} {sheet}" for name, sheet in PARTY.items())
     yield "ability Bran Surge --uses 1 --per short"
     for day in range(10**9):
-        start = recorder.state.now
+        start = transaction.state.now
         if day % 3 == 0:
             yield f'session "Night {day // 3 + 1}"'
         yield f"exert {rng.randint(1, 3)}h"
-        yield from _fight(recorder, rng)
+        yield from _fight(transaction, rng)
         yield "use Bran Surge"
         yield "rest short"
-        yield from _dice(recorder, rng)
+        yield from _dice(transaction, rng)
         yield f"wait {rng.randint(1, 4)}h"
-        yield from _fight(recorder, rng)
+        yield from _fight(transaction, rng)
         if rng.random() < 0.3:
             yield f'note "They find a {rng.choice(["map", "key", "letter"])}"'
         if rng.random() < 0.1:
             yield f"afflict {rng.choice(list(PARTY))} exhaustion"
         if rng.random() < 0.1:
-            earlier = rng.randint(max(start - 300 * DAY, 8 * 60 + 1), recorder.state.now)
+            earlier = rng.randint(max(start - 300 * DAY, 8 * 60 + 1), transaction.state.now)
             yield f'heal {rng.choice(list(PARTY))} 2 --at "{time_text(earlier)}"'
         yield "meal"
-        yield f"wait {start + 16 * 60 - recorder.state.now}m"
+        yield f"wait {start + 16 * 60 - transaction.state.now}m"
         yield f"rest long --watch {rng.choice(list(PARTY))}=2h" if rng.random() < 0.3 else "rest long"
-        yield from _dice(recorder, rng)
+        yield from _dice(transaction, rng)
         if day % 10 == 9:
             yield "downtime 2d"
 
 
-def _fight(recorder, rng):
+def _fight(transaction, rng):
     for _ in range(rng.randint(4, 12)):
         name = rng.choice(list(PARTY))
-        character = recorder.state.characters[name]
+        character = transaction.state.characters[name]
         if character.hp <= 20:
             yield f"heal {name} {rng.randint(8, 25)}"
         elif rng.random() < 0.05:
@@ -79,12 +79,12 @@ def _fight(recorder, rng):
             amount = rng.randint(2, 14)
             yield f"damage {name} {amount}{details}"
             if rng.random() < 0.04:
-                yield rng.choice(["undo", f"amend {recorder.last} damage {name} {amount - 1}"])
+                yield rng.choice(["undo", f"amend {transaction.last} damage {name} {amount - 1}"])
 
 
-def _dice(recorder, rng):
+def _dice(transaction, rng):
     for name in PARTY:
-        character = recorder.state.characters[name]
+        character = transaction.state.characters[name]
         count = min(dice_to_spend(character), (character.max_hp - character.hp) // 10, 2)
         if count:
             yield f"spend {name} " + " ".join(str(rng.randint(1, 6)) for _ in range(count))

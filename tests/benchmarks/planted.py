@@ -12,8 +12,8 @@ from cli.lines import parse_line
 from ledger.clock import DAY
 from ledger.errors import Refused
 from projections.campaign import Campaign
-from projections.mechanics.hit_dice import dice_to_spend
-from projections.rules.loading import BUNDLED
+from projections.engine.mechanics.hit_dice import dice_to_spend
+from projections.engine.rules.loading import BUNDLED
 from tests.benchmarks.campaigns import PARTY, SOURCES
 
 SHEETS = [("hp",), ("hp", "hd"), ("hp", "hd", "exhaustion")]
@@ -151,14 +151,14 @@ def _claims(characters, sheet):
 
 
 def _ending(campaign, lines):
-    return _tried(campaign, lambda _recorder: lines)
+    return _tried(campaign, lambda _transaction: lines)
 
 
 def _tried(campaign, lines_for):
-    def work(recorder):
-        for line in lines_for(recorder):
-            recorder.add(parse_line(str(line)))
-        return recorder.state.characters, story(recorder.history())
+    def work(transaction):
+        for line in lines_for(transaction):
+            transaction.add(parse_line(str(line)))
+        return transaction.state.characters, story(transaction.history())
 
     return campaign.batch(work, new=True, dry_run=True)
 
@@ -166,9 +166,9 @@ def _tried(campaign, lines_for):
 def _played(campaign, opening, names, rng):
     length, lines = rng.randint(FEWEST_ENTRIES, MOST_ENTRIES), []
 
-    def lines_for(recorder):
+    def lines_for(transaction):
         yield from opening
-        days = _days(recorder, names, rng)
+        days = _days(transaction, names, rng)
         while len(lines) < length:
             lines.append(next(days))
             yield lines[-1]
@@ -176,25 +176,25 @@ def _played(campaign, opening, names, rng):
     return lines, _tried(campaign, lines_for)
 
 
-def _days(recorder, names, rng):
+def _days(transaction, names, rng):
     while True:
-        dawn = recorder.state.now
+        dawn = transaction.state.now
         for short_rests_left in reversed(range(rng.randint(1, 3))):
             # Rests keep the same hours each day, and so stay within any rolling limit.
             yield Line("exert", amount="3h")
-            yield from _fight(recorder, names, rng)
+            yield from _fight(transaction, names, rng)
             if short_rests_left:
                 yield Line("rest short")
-                yield from _hit_dice(recorder, rng)
+                yield from _hit_dice(transaction, rng)
         if rng.random() < 0.2:
             yield Line("afflict", (rng.choice(names),), options="exhaustion")
-        yield Line("wait", amount=f"{dawn + DAY - 8 * 60 - recorder.state.now}m")
+        yield Line("wait", amount=f"{dawn + DAY - 8 * 60 - transaction.state.now}m")
         yield Line("rest long")
-        yield from _hit_dice(recorder, rng)
+        yield from _hit_dice(transaction, rng)
 
 
-def _fight(recorder, names, rng):
-    characters = recorder.state.characters
+def _fight(transaction, names, rng):
+    characters = transaction.state.characters
     for _ in range(rng.randint(4, 14)):
         standing = [name for name in names if characters[name].hp]
         hurt = min(names, key=lambda name: characters[name].hp / characters[name].max_hp)
@@ -217,7 +217,7 @@ def _roll(rng, most_dice):
     return sum(rng.randint(1, 8) for _ in range(rng.randint(1, most_dice))) + rng.randint(0, 4)
 
 
-def _hit_dice(recorder, rng):
-    for name, character in recorder.state.characters.items():
+def _hit_dice(transaction, rng):
+    for name, character in transaction.state.characters.items():
         if count := min(dice_to_spend(character), (character.max_hp - character.hp) // 8, 3):
             yield Line("spend", (name,), options=" ".join(str(rng.randint(1, 6)) for _ in range(count)))

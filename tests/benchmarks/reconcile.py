@@ -31,10 +31,10 @@ class Score(NamedTuple):
 def typed(campaign, claim, suggestion):
     """Whether the claim would then hold, and the story that the ledger would tell. Nothing is kept."""
 
-    def work(recorder):
+    def work(transaction):
         for request in suggestion.requests:
-            recorder.add(parse_line(command_line(request)))
-        history = recorder.history()
+            transaction.add(parse_line(command_line(request)))
+        history = transaction.history()
         return not any(finding.entry == claim for finding in history.findings()), story(history)
 
     return campaign.batch(work, dry_run=True)

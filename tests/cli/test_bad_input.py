@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.catalogue import COMMANDS, command_called
+from cli.parsing.catalogue import COMMANDS, command_called
 from ledger import limits
 
 

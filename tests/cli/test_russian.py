@@ -6,7 +6,7 @@ from string import Formatter
 
 import pytest
 
-from cli.catalogue import COMMANDS
+from cli.parsing.catalogue import COMMANDS
 from tests import messages
 
 

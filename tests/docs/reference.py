@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from cli.catalogue import SECTIONS, command_called
 from cli.commands.reading import CLOCKS, ReadingCommand
 from cli.commands.recording import COMMON, PLACING, RecordingCommand
 from cli.main import restledger
+from cli.parsing.catalogue import SECTIONS, command_called
 from tests.docs.schema import entry_schema
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"

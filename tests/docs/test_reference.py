@@ -1,6 +1,6 @@
 import json
 
-from cli.catalogue import COMMANDS, command_called
+from cli.parsing.catalogue import COMMANDS, command_called
 from tests.docs.reference import PAGE, SCHEMA, reference
 from tests.docs.schema import entry_schema
 

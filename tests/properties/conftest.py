@@ -1,6 +1,6 @@
 import pytest
 
-from projections import checkpoints
+from projections.snapshots import checkpoints
 from tests.properties.comparison import Duel
 from tests.properties.histories import Author
 

@@ -7,8 +7,8 @@ from typing import BinaryIO, NamedTuple
 from cli.formats.exports.selection import Selection
 from ledger.errors import BadInput
 from ledger.text import shortened
-from projections.history import History
 from projections.log import Filter
+from projections.snapshots.history import History
 
 
 class Format(NamedTuple):

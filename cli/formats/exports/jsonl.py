@@ -9,8 +9,8 @@ from cli.formats.exports.selection import Selection
 from ledger.archive import Line, Manifest, archive_lines
 from ledger.entry import canonical_json
 from ledger.events import Spend
-from projections.evidence import recorded
 from projections.log import selected
+from projections.queries.evidence import recorded
 
 
 def write_jsonl(selection: Selection, file: BinaryIO) -> None:

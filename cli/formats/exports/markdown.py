@@ -8,11 +8,11 @@ from typing import BinaryIO
 from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
-from cli.views import conditions
-from cli.views.story import Passage, passages, session_heading, without_retellings
+from cli.presentation import conditions
+from cli.presentation.story import Passage, passages, session_heading, without_retellings
+from projections.info import CampaignInfo
+from projections.queries.status import CharacterStatus
 from projections.reading import status
-from projections.setting import Setting
-from projections.status import CharacterStatus
 
 # What CommonMark, GitHub, Obsidian or Discord would act on inside a line. No user's text ever starts a line.
 _ACTIVE = re.compile(
@@ -40,10 +40,10 @@ def _escaped(found: re.Match[str]) -> str:
 
 def _document(selection: Selection) -> Iterator[str]:
     history = selection.history
-    yield f"# {inert(history.setting.campaign)}\n\n{inert(' · '.join(selection.remarks()))}"
+    yield f"# {inert(history.info.campaign)}\n\n{inert(' · '.join(selection.remarks()))}"
     if party := status(history, selection.wanted.who).characters.values():
         yield f"\n## {_('The party')}\n"
-        yield from (_character(character, history.setting) for character in party)
+        yield from (_character(character, history.info) for character in party)
     session, day = None, ""
     for passage in without_retellings(passages(history, selection.items(), complete=not selection.is_filtered)):
         if (current := selection.session_at(passage.row.event.position)) is not session:
@@ -58,15 +58,15 @@ def _document(selection: Selection) -> Iterator[str]:
     yield f"\n---\n\n{selection.seal()} `{selection.head_hash}`"
 
 
-def _character(character: CharacterStatus, setting: Setting) -> str:
+def _character(character: CharacterStatus, info: CampaignInfo) -> str:
     figures = _("HP {hp}/{max_hp}, hit dice {hd}/{level}").format(
         hp=character.hp, max_hp=character.max_hp, hd=character.hd, level=character.level
     )
     details = [
         figures,
         _("+{amount} temporary").format(amount=character.temp_hp) if character.temp_hp else "",
-        *conditions.alerts(character, setting, "restledger "),
-        *conditions.conditions(character, setting),
+        *conditions.alerts(character, info, "restledger "),
+        *conditions.conditions(character, info),
     ]
     return f"- **{inert(character.name)}:** {inert('; '.join(filter(None, details)))}"
 

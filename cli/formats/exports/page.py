@@ -9,15 +9,15 @@ from typing import BinaryIO
 from markupsafe import Markup
 
 from cli.formats.exports.selection import Selection
-from cli.html.environment import STYLE, environment
 from cli.language import _
-from cli.views.rules import rule_sections
-from cli.views.story import Passage, passages, session_heading, without_retellings
+from cli.presentation.html.environment import STYLE, environment
+from cli.presentation.rules import rule_sections
+from cli.presentation.story import Passage, passages, session_heading, without_retellings
 from ledger.clock import DAY
 from ledger.order import CLOSING
-from projections.audit import Audit, audit
-from projections.curves import Curves, curves
 from projections.log import selected
+from projections.queries.audit import Audit, audit
+from projections.queries.curves import Curves, curves
 from projections.reading import status
 
 # Over more days than this a chart shows only the trend, so the last week gets charts of its own.
@@ -41,7 +41,7 @@ def write_html(selection: Selection, file: BinaryIO) -> None:
             sessions=_sessions(selection),
             report=report,
             problems=len({issue.finding.entry for issue in report.problems}),
-            sections=rule_sections(history.setting.rules),
+            sections=rule_sections(history.info.rules),
             style=Markup(style),
             script=Markup(script),
             policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)};"

@@ -7,13 +7,13 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from cli.language import _, ngettext
-from cli.words.units import moment
-from ledger.corrections import Item
+from cli.presentation.words.units import moment
+from ledger.corrections import CorrectedEntry
 from ledger.order import END, Position
-from projections.history import History
+from projections.engine.names import PARTY, keys_named
 from projections.log import Filter, selected
-from projections.names import PARTY, keys_named
-from projections.sessions import GameSession, sessions_of
+from projections.queries.sessions import GameSession, sessions_of
+from projections.snapshots.history import History
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class Selection:
     def head_hash(self) -> str:
         return self.history.entry(self.history.timeline.last).hash
 
-    def items(self, *, everything: bool = False) -> Iterator[Item]:
+    def items(self, *, everything: bool = False) -> Iterator[CorrectedEntry]:
         wanted = replace(self.wanted, everything=True) if everything else self.wanted
         return self.counted(selected(self.history, wanted))
 
@@ -68,8 +68,8 @@ class Selection:
     def remarks(self) -> Iterator[str]:
         """What a reader should know about this copy."""
         history, last = self.history, self.history.timeline.last
-        yield _("As of {time}").format(time=moment(history.now, history.setting))
-        yield _("Rules: {rules}").format(rules=history.setting.rules.name)
+        yield _("As of {time}").format(time=moment(history.now, history.info))
+        yield _("Rules: {rules}").format(rules=history.info.rules.name)
         yield ngettext("{count} entry", "{count} entries", last).format(count=last)
         # Not which filter: the text that was searched for may itself be a secret.
         if self.is_filtered:

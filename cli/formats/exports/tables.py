@@ -8,20 +8,20 @@ from msgspec.structs import replace
 from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
-from cli.views import conditions
-from cli.views.story import effects_of
-from cli.words.entries import entry_text, what_text
-from cli.words.findings import finding_text
-from cli.words.units import LIFE_NAMES, date, die
+from cli.presentation import conditions
+from cli.presentation.story import effects_of
+from cli.presentation.words.entries import entry_text, what_text
+from cli.presentation.words.findings import finding_text
+from cli.presentation.words.units import LIFE_NAMES, date, die
 from ledger.clock import DAY, time_text
 from ledger.entry import Entry
-from projections.chronicle import Row, Vitals, chronicle
-from projections.evidence import recorded
-from projections.history import History
+from projections.info import CampaignInfo
 from projections.log import selected
+from projections.queries.chronicle import Row, Vitals, chronicle
+from projections.queries.evidence import recorded
+from projections.queries.revisions import with_corrections
 from projections.reading import status
-from projections.revisions import with_corrections
-from projections.setting import Setting
+from projections.snapshots.history import History
 
 Cell = str | int | None
 Cells = list[Cell]
@@ -50,23 +50,23 @@ _ENTRIES_AT_ONCE = 32
 
 def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
     """A row for each character that an entry names, or one if it names nobody."""
-    history, setting = selection.history, selection.history.setting
+    history, info = selection.history, selection.history.info
     asked_for = selection.characters
     provenance = _provenance(history, guarded)
-    name_of = cache(lambda key: guarded(harmless(setting.name(key))))
-    date_of = lru_cache(maxsize=1)(lambda day: guarded(harmless(date(day * DAY, setting))) if setting.calendar else "")
+    name_of = cache(lambda key: guarded(harmless(info.name(key))))
+    date_of = lru_cache(maxsize=1)(lambda day: guarded(harmless(date(day * DAY, info))) if info.calendar else "")
     for row in chronicle(history, selection.items(), complete=not selection.is_filtered):
         event = row.event
         session = selection.session_at(event.position).number
         when = (row.entry, session, time_text(event.at), date_of(event.at // DAY), event.end - event.at or None)
         kind = (event.kind, vars(event).get("amount"))
-        text, note = harmless(what_text(event, setting)), event.note and harmless(event.note)
+        text, note = harmless(what_text(event, info)), event.note and harmless(event.note)
         standing = (_yes(row.undone), _yes(event.secret), *provenance(row.entry))
-        effects = effects_of(row, setting)
+        effects = effects_of(row, info)
         for key in [key for key in event.who if not asked_for or key in asked_for] or [""]:
             # Supplies are the party's: they are told once.
             own = harmless("; ".join(effects.pop(key, []) + effects.pop("", [])))
-            findings = _findings(row, key, setting) if row.findings else ""
+            findings = _findings(row, key, info) if row.findings else ""
             vitals: Cells = [*_UNKNOWN, *_UNKNOWN]
             vitals[::2], vitals[1::2] = row.before.get(key, _UNKNOWN), row.after.get(key, _UNKNOWN)
             if len(text) + len(note) + len(own) + len(findings) > _CELL_CHARACTERS:
@@ -111,20 +111,20 @@ def party_rows(selection: Selection) -> Iterator[Cells]:
         cells: Cells = [
             *(harmless(c.name), c.level, c.con, c.hp, c.max_hp, c.temp_hp, c.hd, dice),
             *(c.exhaustion, c.wounds, c.awake_minutes, _(LIFE_NAMES[c.life])),
-            harmless("; ".join(conditions.conditions(c, report.setting))),
+            harmless("; ".join(conditions.conditions(c, report.info))),
         ]
         yield from _fitted(cells)
 
 
 def correction_rows(selection: Selection) -> Iterator[Cells]:
     """A row for each correction of each selected entry, with that entry as it was first recorded."""
-    history, setting = selection.history, selection.history.setting
-    told = lru_cache(maxsize=64)(lambda number: harmless(what_text(recorded(history, number).event, setting)))
+    history, info = selection.history, selection.history.info
+    told = lru_cache(maxsize=64)(lambda number: harmless(what_text(recorded(history, number).event, info)))
     items = selected(history, replace(selection.wanted, everything=True))
     for row, first, corrections in with_corrections(history, (Row(*item) for item in items)):
         if first is None:
             continue
-        target = (row.entry, time_text(first.at), harmless(entry_text(first, setting)))
+        target = (row.entry, time_text(first.at), harmless(entry_text(first, info)))
         for made in corrections:
             entry, event = made.entry, made.event
             cells: Cells = [
@@ -134,8 +134,8 @@ def correction_rows(selection: Selection) -> Iterator[Cells]:
             yield from _fitted(cells)
 
 
-def _findings(row: Row, key: str, setting: Setting) -> str:
-    return harmless("; ".join(finding_text(found, setting) for found in row.findings if found.who in (key, "")))
+def _findings(row: Row, key: str, info: CampaignInfo) -> str:
+    return harmless("; ".join(finding_text(found, info) for found in row.findings if found.who in (key, "")))
 
 
 def _yes(flag: bool) -> str | None:

@@ -45,7 +45,7 @@ class _Sheet(NamedTuple):
 
 def write_xlsx(selection: Selection, file: BinaryIO) -> None:
     history = selection.history
-    campaign, remarks = harmless(history.setting.campaign), harmless(". ".join(selection.remarks()))
+    campaign, remarks = harmless(history.info.campaign), harmless(". ".join(selection.remarks()))
     about: tables.Cells = [campaign, remarks, history.timeline.last, selection.head_hash]
     with ExitStack() as spools:
         sheets = [

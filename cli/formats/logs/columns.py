@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ledger.text import folded
+from ledger.text import caseless
 
 # After the first seven, each is an option of the commands that have it.
 _SPELLINGS = {
@@ -36,7 +36,7 @@ ROWS_ABOVE_HEADER = 50
 
 
 def plain_words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", folded(text)))
+    return " ".join(re.findall(r"[^\W_]+", caseless(text)))
 
 
 def column_of(heading: str) -> str | None:

@@ -4,18 +4,18 @@ import re
 
 import click
 
-from cli.catalogue import command_called, command_name
 from cli.commands.recording import RecordingCommand
 from cli.formats.logs.columns import plain_words
 from cli.lines import parse_words, split_line
-from cli.spelling import respelled
+from cli.parsing.catalogue import command_called, command_name
+from cli.parsing.spelling import respelled
 from ledger.clock import duration_text, parse_duration
 from ledger.errors import BadInput
-from ledger.text import choose, folded, nearest, shortened
+from ledger.text import caseless, choose, nearest, shortened
 from projections import requests
+from projections.engine.rules.model import RuleSet
 from projections.requests.correcting import Correction
 from projections.requests.health import AFFLICTION_WORDS
-from projections.rules.model import RuleSet
 
 _OTHER_NAMES = {
     "damage": "hit, dmg, damaged, повреждение, повреждения, удар",
@@ -60,7 +60,7 @@ def request_of_row(
     elif "who" in params and (who or params["who"].required):
         if not who:
             raise BadInput("no_who", "It does not say who. Give a name, or party.")
-        listed = who if folded(who) in names else _BETWEEN_NAMES.sub(",", who)
+        listed = who if caseless(who) in names else _BETWEEN_NAMES.sub(",", who)
         arguments.insert(int(name in ("rest", "camp") and bool(arguments)), listed)
     elif who:
         remarks.append(who)
@@ -71,7 +71,7 @@ def request_of_row(
         elif column == "amount" and param is None:
             arguments += _amounts(name, text)
         elif param is None:
-            remarks += [] if _YES_OR_NO.get(folded(text)) == "no" else [f"{column}: {text}"]
+            remarks += [] if _YES_OR_NO.get(caseless(text)) == "no" else [f"{column}: {text}"]
         elif isinstance(param, click.Argument):
             arguments.append(_duration(text))
         else:
@@ -93,7 +93,7 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
     words = split_line(what) or [""]
     if name := command_name(words[0]):
         return [name, *words[1:]]
-    if folded(words[0]) in AFFLICTION_WORDS:
+    if caseless(words[0]) in AFFLICTION_WORDS:
         return ["afflict", *words]
     known = [*_OTHER_NAMES, *_PHRASES, *(f"{kind} rest" for kind in rules.rests)]
     raise BadInput(
@@ -133,6 +133,6 @@ def _option_words(param: click.Parameter, text: str, who: str) -> list[str]:
         return [option, _duration(text)]
     if param.name == "watch":
         return [f"{option}={watch.strip()}" for watch in re.split(r"[;,]\s*(?=\D)", text)]
-    if getattr(param, "joiner", None) and (answer := _YES_OR_NO.get(folded(text))):
+    if getattr(param, "joiner", None) and (answer := _YES_OR_NO.get(caseless(text))):
         return [f"{option}={who or 'party'}"] if answer == "yes" else []
     return [f"{option}={text}"]

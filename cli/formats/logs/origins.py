@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from ledger.text import folded
+from ledger.text import caseless
 from projections.requests import Request
 
 
@@ -23,7 +23,7 @@ class Origin(NamedTuple):
 
 
 def digest(text: str) -> str:
-    return blake2s(folded(text).encode(errors="replace"), digest_size=5).hexdigest() if text else ""
+    return blake2s(caseless(text).encode(errors="replace"), digest_size=5).hexdigest() if text else ""
 
 
 def figures_of(request: Request) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from cli.formats.logs.reading import Row
+from cli.formats.logs.rows import Row
 from ledger.clock import DAY, clock_text, parse_time, split_time
 from ledger.errors import BadInput
 from ledger.text import shortened

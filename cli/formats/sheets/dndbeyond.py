@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cli.formats.sheets.dndbeyond_model import Character, Item, Modifier, Stat
-from cli.formats.sheets.reading import Pool, SheetReading, ability_modifier, average_roll, checked_reading
+from cli.formats.sheets.sheet import Pool, SheetReading, ability_modifier, average_roll, checked_reading
 from cli.formats.sheets.trance import has_trance
 from cli.language import _
 

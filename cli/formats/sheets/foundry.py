@@ -3,7 +3,7 @@
 from cli.formats.sheets.formulas import Change, apply_changes, without_penalties
 from cli.formats.sheets.foundry_effects import changes_by_key
 from cli.formats.sheets.foundry_model import Actor, ClassItem
-from cli.formats.sheets.reading import (
+from cli.formats.sheets.sheet import (
     Pool,
     SheetReading,
     ability_modifier,

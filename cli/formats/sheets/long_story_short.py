@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cli.formats.sheets.formulas import Change, apply_changes, without_penalties
 from cli.formats.sheets.long_story_short_dice import hit_dice
 from cli.formats.sheets.long_story_short_model import Bonus, Character, Stat
-from cli.formats.sheets.reading import SheetReading, ability_modifier, checked_reading, proficiency_bonus
+from cli.formats.sheets.sheet import SheetReading, ability_modifier, checked_reading, proficiency_bonus
 from cli.formats.sheets.trance import has_trance
 from cli.language import _
 

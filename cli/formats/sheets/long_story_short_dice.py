@@ -4,7 +4,7 @@ import re
 import shlex
 
 from cli.formats.sheets.long_story_short_model import Character
-from cli.formats.sheets.reading import Pool
+from cli.formats.sheets.sheet import Pool
 from cli.language import _
 
 COMMONEST_DIE = 8

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from cli.formats.sheets.dndbeyond import read_dndbeyond
 from cli.formats.sheets.foundry import read_foundry
 from cli.formats.sheets.long_story_short import read_long_story_short
-from cli.formats.sheets.reading import SheetReading
+from cli.formats.sheets.sheet import SheetReading
 from ledger.errors import BadInput
 from ledger.json_file import parse_json
 

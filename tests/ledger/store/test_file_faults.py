@@ -41,7 +41,7 @@ def test_between_commands_the_one_file_is_the_whole_campaign(gm, on_file):
 
 def test_a_query_left_half_read_does_not_keep_the_file_open(gm, on_file):
     def half_read(history):
-        next(items := history.timeline.items())
+        next(items := history.timeline.in_order())
         return items
 
     kept = Campaign(FILE).seen().read(half_read)
@@ -171,7 +171,7 @@ def test_lost_or_altered_entries_are_never_passed_over(gm, on_file):
 
 def test_cut_and_bit_flipped_files_give_the_right_numbers_or_say_so(gm, monkeypatch):
     # The same bytes on every run, so that the same bits are flipped.
-    monkeypatch.setattr("projections.recording._timestamp", lambda: "2027-01-01T00:00:00Z")
+    monkeypatch.setattr("projections.recording.transaction._timestamp", lambda: "2027-01-01T00:00:00Z")
     monkeypatch.setenv("USER", "gm")
     build(FILE, "zhmykh", 150)
     sound, expected = FILE.read_bytes(), gm.json("status")

@@ -1,0 +1,73 @@
+"""Opening the files that the GM names."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from cli.commands.asking import agrees
+from cli.language import _
+from ledger.errors import BadInput, StorageError
+
+
+def _opened(name: str | Path) -> BinaryIO:
+    try:
+        return Path(name).open("rb")
+    except OSError as error:
+        raise BadInput(
+            "unreadable_file",
+            "{path} cannot be read: {reason}. Check the name.",
+            path=name,
+            reason=error.strerror,
+        ) from error
+
+
+@contextmanager
+def rereadable(file: str) -> Iterator[BinaryIO]:
+    """A pipe is read to its end first, so that the campaign is never locked while someone types."""
+    with nullcontext(sys.stdin.buffer) if file == "-" else _opened(file) as source:
+        if file != "-" and source.seekable():
+            yield source
+            return
+        from shutil import copyfileobj
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            copyfileobj(source, copy)
+            copy.seek(0)
+            yield copy
+
+
+def check_may_write(path: Path, campaign: Path, *, overwrite: bool) -> None:
+    """Nothing is overwritten unasked, and the campaign never is."""
+    if not os.path.lexists(path):
+        return
+    if path.is_dir() or (path.exists() and campaign.exists() and path.samefile(campaign)):
+        raise BadInput("protected_file", "{path} is a folder or the campaign itself. Choose another name.", path=path)
+    question = _("{path} already exists. Replace it?").format(path=path)
+    if not overwrite and not (sys.stdin.isatty() and agrees(question)):
+        raise BadInput("file_exists", "{path} already exists. Choose another name, or add --overwrite.", path=path)
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """The file appears under its name only once all of it is on the disk."""
+    draft = path.with_name(f".restledger-{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise StorageError(
+            "unwritable_file",
+            "{path} cannot be written: {reason}. Check the folder and the free space.",
+            path=path,
+            reason=error.strerror,
+        ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,173 @@
+"""The short ways to type a command at the table, such as `b 14` and `sr`.
+
+A command's full name always means that command. Any other word with an amount after it is somebody's name.
+Whatever could be read in two ways is refused, with both readings.
+"""
+
+import re
+import shlex
+from collections.abc import Iterable
+
+from cli.parsing.catalogue import COMMANDS, command_name
+from ledger.errors import BadInput
+from ledger.text import caseless, matches, shortened
+from projections.engine.damage_types import SPELLINGS
+from projections.engine.names import PARTY, PARTY_WORDS
+from projections.queries.status import Status
+from projections.requests.values import latin_dice
+
+SHORT_FORMS = {
+    **dict.fromkeys(("sr", "ко"), ("rest", "short")),
+    **dict.fromkeys(("lr", "до"), ("rest", "long")),
+    **dict.fromkeys(("hd", "кх"), ("spend",)),
+    **dict.fromkeys(("ds", "сс"), ("deathsave",)),
+    **dict.fromkeys(("st", "ст"), ("status",)),
+    **dict.fromkeys(("u", "отм"), ("undo",)),
+}
+
+_COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в": "temp", "=": "set"}
+_AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
+_SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
+_DURATION = re.compile(r"(?:\d+[dhmдчм])+")
+CRIT_WORDS = ("crit", "крит")
+_SHORTEST_COMMAND_PREFIX = 3
+
+
+def expanded(words: list[str], status: Status) -> list[str]:
+    """The words of the full command. A line that is no terse form comes back as it is.
+
+    Raises BadInput for one that could mean two things.
+    """
+    if not words or words[0].startswith("-"):
+        return words
+    if name := command_name(words[0]):
+        _check_not_a_name(words, name, status)
+        if name == "amend" and len(words) > 2 and command_name(words[2]) != "amend":
+            return [*words[:2], *expanded(words[2:], status)]
+        return words
+    return _change_of_hp(words, status) or _shortened_command(words, status) or _look(words, status) or words
+
+
+def _check_not_a_name(words: list[str], command: str, status: Status) -> None:
+    """With a character called Show, `show 14` is the command, and `Show 14` may well be a hit."""
+    if words[0] in status.characters and not words[0].islower() and len(words) > 1 and _amount(words[1]):
+        raise _two_meanings(words[0], [_change_of_hp(words, status), [command, *words[1:]]])
+
+
+def _change_of_hp(words: list[str], status: Status) -> list[str]:
+    joined = _SIGN_JOINED_TO_NAME.fullmatch(words[0])
+    if joined and _amount(joined[2]) and not _characters(words[0], status):
+        words = [joined[1], joined[2], *words[1:]]
+    for index, word in enumerate(words[1:], 1):
+        after = words[index + 1 :]
+        if word in ("+", "-", "=") and after:
+            word, after = word + after[0], after[1:]
+        # The number in `guard 2 14` belongs to the name.
+        if (amount := _amount(word)) and not _characters(" ".join(words[: index + 1]), status):
+            if index > 1 and _starts_with_command(words[:index], status):
+                return []
+            command, who = _COMMAND_OF_SIGN[amount[1]], _who(words[:index], status)
+            value = f"hp={amount[2]}" if command == "set" else amount[2]
+            return [command, who, value, *(_details_of_hit(who, value, after) if command == "damage" else after)]
+        if word.startswith("-"):
+            break
+    return []
+
+
+def _starts_with_command(words: list[str], status: Status) -> bool:
+    """`hea b 5` heals Bran, unless Heather is here: then it may be a hit on both."""
+    commands = _commands(words[0], status)
+    if not commands or _characters(" ".join(words), status):
+        return False
+    if _characters(words[0], status) and not _is_fixed(words[0]):
+        hit = ["damage", _who(words, status), "AMOUNT"]
+        raise _two_meanings(words[0], [hit, *([*command, *words[1:], "AMOUNT"] for command in commands)])
+    return True
+
+
+def _is_fixed(word: str) -> bool:
+    """`sr` is a rest at every table, while `u` and `war` are too likely to be the start of a name."""
+    return len(word) > 1 and caseless(word) in SHORT_FORMS
+
+
+def _amount(word: str) -> re.Match[str] | None:
+    return _AMOUNT.fullmatch(latin_dice(word).replace("−", "-"))
+
+
+def _details_of_hit(who: str, amount: str, words: list[str]) -> list[str]:
+    details: list[str] = []
+    for index, word in enumerate(words):
+        if word.startswith("-"):
+            return [*details, *words[index:]]
+        if caseless(word) in CRIT_WORDS:
+            details.append("--crit")
+        elif caseless(word) in SPELLINGS and "--type" not in details:
+            details += ["--type", caseless(word)]
+        else:
+            hit = ["damage", who, amount, *details]
+            raise BadInput(
+                "stray_word",
+                '"{typed}" is not understood after the amount. Say what it is, or give it a line of its own.',
+                remedies=[shlex.join([*hit, option, word]) for option in ("--source", "--type")],
+                typed=shortened(word),
+            )
+    return details
+
+
+def _who(words: list[str], status: Status) -> str:
+    """Full names. What fits nobody, or several, stays as typed for the command to explain."""
+    phrase = " ".join(words)
+    parts = [phrase] if _characters(phrase, status) else [part for word in words for part in word.split(",") if part]
+    return ",".join(found[0] if len(found := _characters(part, status)) == 1 else part for part in parts)
+
+
+def _characters(typed: str, status: Status) -> list[str]:
+    if caseless(typed) in PARTY_WORDS:
+        return [PARTY]
+    found = matches(typed, {name: name for name in status.characters})
+    # Someone who has left should not cost those at the table their initial.
+    return [name for name in found if status.characters[name].present] or found
+
+
+def _commands(typed: str, status: Status) -> list[tuple[str, ...]]:
+    wanted = caseless(typed)
+    if wanted in SHORT_FORMS:
+        return [SHORT_FORMS[wanted]]
+    for name, kind in status.info.rules.rests.items():
+        if wanted in map(caseless, (name, *kind.aliases)):
+            return [("rest", name)]
+    if wanted.startswith("+") and _DURATION.fullmatch(wanted[1:]):
+        return [("wait", wanted[1:])]
+    if len(wanted) < _SHORTEST_COMMAND_PREFIX:
+        return []
+    spellings = {word: (name,) for name, listing in COMMANDS.items() for word in (name, listing.russian)}
+    return list(matches(wanted, spellings))
+
+
+def _shortened_command(words: list[str], status: Status) -> list[str]:
+    first, after = words[0], words[1:]
+    readings = [[*command, *_with_length(command, after)] for command in _commands(first, status)]
+    if readings and not after and not _is_fixed(first):
+        readings += [["status", name] for name in _characters(first, status)]
+    if len(readings) > 1:
+        raise _two_meanings(first, readings)
+    return readings[0] if readings else []
+
+
+def _with_length(command: tuple[str, ...], words: list[str]) -> list[str]:
+    is_length = len(command) > 1 and command[0] == "rest" and words and _DURATION.fullmatch(caseless(words[0]))
+    return ["--for", *words] if is_length else words
+
+
+def _look(words: list[str], status: Status) -> list[str]:
+    who = _who(words, status)
+    return ["status", who] if who and all(_characters(name, status) for name in who.split(",")) else []
+
+
+def _two_meanings(typed: str, readings: Iterable[list[str]]) -> BadInput:
+    return BadInput(
+        "two_meanings",
+        '"{typed}" could mean more than one thing here. Type the one that you mean.',
+        remedies=[shlex.join(reading) for reading in readings],
+        typed=shortened(typed),
+    )

@@ -1,0 +1,157 @@
+"""What the status says about one character, beyond the numbers; and what the party should look out for."""
+
+import shlex
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from cli.language import _, ngettext
+from cli.presentation.words.units import (
+    AFFLICTION_NAMES,
+    CAUSE_NAMES,
+    SUPPLY_NAMES,
+    moment,
+    names,
+    number,
+    period,
+    rest_name,
+)
+from projections.engine.rules.model import DEADLY_EXHAUSTION
+from projections.info import CampaignInfo
+from projections.queries.status import CharacterStatus, RestStatus, Status
+
+if TYPE_CHECKING:
+    from projections.queries.camps import CampStatus
+
+_MOST_SAVES_LISTED = 5
+
+
+def alerts(character: CharacterStatus, info: CampaignInfo, prefix: str) -> Iterator[str]:
+    """What needs the GM now."""
+    name = shlex.quote(character.name) if not character.name.isalnum() else character.name
+    if character.life == "dying":
+        yield _("dying (death saves passed: {passed}, failed: {failed})").format(
+            passed=character.death_successes, failed=character.death_failures
+        )
+    if character.days_behind:
+        days = character.days_behind
+        text = ngettext("{count} day behind the others: {command}", "{count} days behind the others: {command}", days)
+        yield text.format(count=days, command=f"{prefix}downtime {name} {days}d")
+    if saves := character.saves_due:
+        listed = ", ".join(
+            _("DC {dc} ({cause})").format(dc=s.dc, cause=_(CAUSE_NAMES[s.cause])) for s in saves[:_MOST_SAVES_LISTED]
+        )
+        more = ", ..." if len(saves) > _MOST_SAVES_LISTED else ""
+        yield _("saves due: {saves}").format(saves=listed + more)
+        yield stakes(character)
+
+
+def stakes(character: CharacterStatus) -> str:
+    after = min(character.exhaustion + character.levels_at_stake, DEADLY_EXHAUSTION)
+    if after == DEADLY_EXHAUSTION:
+        return _("a failed save kills")
+    return _("a failed save takes exhaustion from {before} to {after}").format(before=character.exhaustion, after=after)
+
+
+def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    if not character.present:
+        yield _("away")
+    if character.life == "dead":
+        yield _("dead")
+        return
+    if character.life == "stable":
+        wakes = character.wakes_at
+        yield (_("stable") if wakes is None else _("stable, wakes at {time}").format(time=moment(wakes, info)))
+    effects = info.rules.exhaustion_effects
+    if 0 < character.exhaustion <= len(effects):
+        effect = _(effects[character.exhaustion - 1])
+        yield _("exhaustion {level}: {effect}").format(level=character.exhaustion, effect=effect)
+    if character.wounds:
+        yield ngettext("{count} open wound", "{count} open wounds", character.wounds).format(count=character.wounds)
+    if character.drained:
+        yield _("maximum drained by {amount}").format(amount=character.drained)
+    for affliction in character.afflictions:
+        days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
+        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{days}"
+    if character.convalescing and any(each.kind in ("disease", "poison") for each in character.afflictions):
+        yield _("advantage against disease and poison while this rest lasts")
+    elif character.advantage_until:
+        yield _("advantage against one disease or poison until {until}").format(
+            until=moment(character.advantage_until, info)
+        )
+    if character.hungry_days:
+        yield _("hungry days: {days}").format(days=number(character.hungry_days))
+    if character.may_spend and (character.hp < character.max_hp or character.wounds):
+        count = character.may_spend
+        yield ngettext("may spend {count} hit die", "may spend {count} hit dice", count).format(count=count)
+    for name, ability in character.abilities.items():
+        yield f"{name} {ability.left}/{ability.uses}"
+
+
+def rest_text(rest: RestStatus, info: CampaignInfo) -> str:
+    if rest.left is None:
+        return _("open")
+    if rest.left:
+        return _("{left} left").format(left=rest.left)
+    return _("after sleep") if rest.ready is None else _("from {time}").format(time=moment(rest.ready, info))
+
+
+def party_rests(status: Status) -> dict[str, str]:
+    """For each kind, how it stands; with names only where the party differs."""
+    party = [character for character in status.characters.values() if character.present and character.life != "dead"]
+    summaries = {}
+    for kind in status.info.rules.rests if party else ():
+        groups: dict[str, list[str]] = {}
+        for character in party:
+            groups.setdefault(rest_text(character.rests[kind], status.info), []).append(character.name)
+        texts = groups if len(groups) == 1 else [f"{text} ({', '.join(who)})" for text, who in groups.items()]
+        summaries[rest_name(kind)] = "; ".join(texts)
+    return summaries
+
+
+def dangers(status: Status) -> Iterator[str]:
+    """What comes next if nothing is done, worst first."""
+    info = status.info
+    party = [c for c in status.characters.values() if c.present and c.life != "dead" and not c.days_behind]
+    for character in party:
+        if character.exhaustion + 1 == DEADLY_EXHAUSTION:
+            yield _("{name}: one more level of exhaustion kills").format(name=character.name)
+        elif character.exhaustion + 1 == info.rules.max_hp_halved_from:
+            yield _("{name}: one more level of exhaustion halves maximum HP").format(name=character.name)
+        if days := character.days_until_starving:
+            text = ngettext(
+                "{name}: exhaustion after {count} more day without food",
+                "{name}: exhaustion after {count} more days without food",
+                days,
+            )
+            yield text.format(name=character.name, count=days)
+    if soonest := min((c.next_sleep_save for c in party if c.next_sleep_save), default=None):
+        first = [character for character in party if character.next_sleep_save == soonest]
+        who = _("everyone") if len(first) == len(party) > 1 else ", ".join(character.name for character in first)
+        yield _("{who}: a DC {dc} save at {time}, unless they sleep").format(
+            who=who, dc=soonest[1], time=moment(soonest[0], info)
+        )
+        yield from (f"{c.name}: {stakes(c)}" for c in first if c.levels_at_stake > 1 and not c.saves_due)
+
+
+def supplies_text(status: Status) -> str:
+    parts = []
+    for supply, label in SUPPLY_NAMES.items():
+        if supply in status.supplies:
+            days = status.days_left.get(supply)
+            lasts = "" if days is None else ngettext(" ({count} day)", " ({count} days)", days).format(count=days)
+            parts.append(f"{_(label)} {number(status.supplies[supply])}{lasts}")
+    return ", ".join(parts)
+
+
+def camp_texts(status: Status) -> Iterator[str]:
+    for camp in status.camps:
+        yield f"#{camp.entry} {rest_name(camp.kind)}, {period(camp.start, camp.end, status.info)}"
+        yield from camp_standing(camp, status.info)
+
+
+def camp_standing(camp: "CampStatus", info: CampaignInfo) -> Iterator[str]:
+    from cli.presentation.words.findings import finding_lines
+
+    if holding := [key for key in camp.who if all(finding.who != key for finding in camp.findings)]:
+        yield _("holds for {names}").format(names=names(holding, info))
+    yield from (text for _finding, text in finding_lines(camp.findings, info))

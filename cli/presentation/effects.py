@@ -1,0 +1,78 @@
+"""An entry's steps and findings, arranged by character."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from cli.output import Line, Styled, padded, width
+from cli.presentation.words.findings import finding_lines
+from cli.presentation.words.steps import change_text, step_text
+from ledger import events
+from ledger.clock import DAY
+from projections.engine.trace import Finding, Step
+from projections.info import CampaignInfo
+
+_ALARMING = {"dropped", "massive_damage", "three_failures", "no_maximum", "exhausted_to_death", "save_due"}
+_SUMMED_OVER_DAYS = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")
+
+
+def effect_texts(event: events.Event, steps: Iterable[Step], info: CampaignInfo) -> dict[str, list[str]]:
+    """By character key; the party's own, such as supplies, are under the empty key."""
+    texts: dict[str, list[str]] = {}
+    told = [step for step in steps if _worth_telling(event, step)]
+    for step in _summed(told, over_days=event.end - event.at > DAY):
+        text = change_text(step.value, step.before, step.after) if step.rule == "net" else step_text(step, info)
+        texts.setdefault(step.who, []).append(Styled(text, "bold red") if step.rule in _ALARMING else text)
+    return texts
+
+
+def effect_lines(
+    event: events.Event, steps: Iterable[Step], findings: Iterable[Finding], info: CampaignInfo
+) -> Iterator[Line]:
+    yield from columns(effect_texts(event, steps, info), info)
+    for finding, text in finding_lines(findings, info):
+        if finding.code != "forced":
+            yield Styled(f"  {'!' if finding.problem else '*'} {text}", "yellow")
+
+
+def columns(texts: dict[str, list[str]], info: CampaignInfo) -> Iterator[Line]:
+    name_width = max((width(info.name(key)) for key in texts), default=0)
+    for key, own in sorted(texts.items(), key=lambda pair: not pair[0]):
+        for index, text in enumerate(own):
+            name = padded("" if index else info.name(key), name_width)
+            yield ["  ", Styled(name, "bold"), "  ", text] if key else ["  ", text]
+
+
+def _worth_telling(event: events.Event, step: Step) -> bool:
+    match step.rule:
+        case "rested":
+            # A kind other than the one asked for has a finding, unless it is a better one.
+            return isinstance(event, events.Rest) and event.minutes < DAY and step.data["kind"] != event.rest
+        case "slept":
+            return event.end - event.at <= DAY
+        case "may_spend":
+            return bool(step.data["needed"])
+        case "joined" | "maximum" if isinstance(event, events.Join):
+            return False
+        case "damage":
+            return bool(step.before or step.data["absorbed"])
+    return True
+
+
+def _summed(steps: list[Step], *, over_days: bool) -> list[Step]:
+    """Supplies are told once for the whole party, and a span of days tells only where it ends up."""
+    merged: dict[object, Step] = {}
+    for index, step in enumerate(steps):
+        key: object = index
+        if step.value == "supplies":
+            key = step.data["supply"]
+        elif over_days and step.value in _SUMMED_OVER_DAYS:
+            key = (step.who, step.value)
+        elif over_days and step.rule != "save_due":
+            key = (step.who, step.rule, step.data.get("name"))
+        elif over_days and index > 50:
+            key = (step.who, step.rule)
+        earlier = merged.get(key)
+        rule = "net" if earlier and step.value in _SUMMED_OVER_DAYS else step.rule
+        merged[key] = replace(step, before=earlier.before, rule=rule) if earlier else step
+    return list(merged.values())

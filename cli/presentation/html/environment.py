@@ -1,0 +1,45 @@
+"""The templates, with the words and views that they call."""
+
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+from cli.language import _, language, ngettext
+from cli.output import harmless
+from cli.presentation import conditions
+from cli.presentation.audit_rows import audit_rows
+from cli.presentation.html.charts import chart_of
+from cli.presentation.words import units
+
+STYLE = Path(__file__).parent / "style.css"
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+@cache
+def environment() -> jinja2.Environment:
+    """Shared: to add templates, take an `overlay` of it with another loader."""
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_without_controls,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.globals.update(
+        _=_,
+        ngettext=ngettext,
+        language=language.get,
+        units=units,
+        conditions=conditions,
+        chart_of=chart_of,
+        audit_rows=audit_rows,
+    )
+    return made
+
+
+def _without_controls(value: object) -> object:
+    """Escaping leaves control characters, and marks that would reverse the text around them."""
+    return harmless(value) if type(value) is str and not value.isprintable() else value

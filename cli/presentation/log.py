@@ -1,0 +1,52 @@
+"""Entries in game order."""
+
+from collections.abc import Iterator
+
+from cli.language import _
+from cli.output import Line, Styled
+from cli.presentation.json_rows import Json, entry_json
+from cli.presentation.words.entries import entry_text
+from cli.presentation.words.findings import finding_lines
+from cli.presentation.words.units import date
+from ledger.clock import DAY, clock_text
+from projections.log import Log
+from projections.queries.chronicle import Vitals
+
+_RUNNING = "{:>8} {:>4} {:>4}  "
+
+
+def log_lines(log: Log) -> Iterator[Line]:
+    info, day = log.info, None
+    if not log.rows:
+        yield _("No entries match.")
+    digits = len(str(max((row.entry for row in log.rows), default=0))) + 1
+    if log.character and log.rows:
+        yield Styled(" " * (digits + 9) + _RUNNING.format(_("HP"), _("Dice"), _("Exh.")), "dim")
+    for row in log.rows:
+        if row.event.at // DAY != day:
+            day = row.event.at // DAY
+            yield Styled(date(row.event.at, info), "bold")
+        marks = [_("[undone]")] * row.undone + [_("[secret]")] * row.event.secret
+        yield [
+            Styled(f"{f'#{row.entry}':>{digits + 1}}", "cyan"),
+            Styled(f" {clock_text(row.event.at)}  ", "dim"),
+            _running(row.after.get(log.character)) if log.character else "",
+            Styled(" ".join([*marks, entry_text(row.event, info)]), "dim" if row.undone else ""),
+        ]
+        for finding, text in finding_lines(row.findings, info):
+            if finding.code != "forced":
+                yield Styled(f"{' ' * (digits + 9)}{'!' if finding.problem else '*'} {text}", "yellow")
+
+
+def _running(vitals: Vitals | None) -> str:
+    if vitals is None:
+        return _RUNNING.format("", "", "")
+    return _RUNNING.format(f"{vitals.hp}/{vitals.max_hp}", vitals.hd, vitals.exhaustion)
+
+
+def log_json(log: Log) -> list[Json]:
+    rows = []
+    for row in log.rows:
+        vitals = row.after.get(log.character) if log.character else None
+        rows.append(entry_json(row.entry, row.event, row.undone, log.info) | (vitals._asdict() if vitals else {}))
+    return rows

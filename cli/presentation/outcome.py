@@ -1,0 +1,166 @@
+"""What a recording command did."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cli.language import _
+from cli.output import Line, Styled, plain
+from cli.presentation.effects import columns, effect_lines
+from cli.presentation.json_rows import difference_json, finding_json, step_json
+from cli.presentation.words.entries import entry_text
+from cli.presentation.words.findings import finding_lines
+from cli.presentation.words.units import duration, entry_list, moment, names, period
+from ledger import events
+from ledger.clock import time_text
+from projections.outcome import Outcome
+
+_MOST_LISTED = 20
+
+
+def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iterator[Line]:
+    event, info = outcome.event, outcome.info
+    number = Styled(f"#{outcome.entry}", "bold cyan")
+    if isinstance(event, events.Correction):
+        yield [number, " ", entry_text(event, info)]
+        yield from _corrected(outcome)
+    else:
+        yield [
+            number,
+            " ",
+            Styled(period(event.at, event.end, info), "dim"),
+            "  ",
+            entry_text(event, info),
+        ]
+    fact = event.fact if isinstance(event, events.Amend) else event
+    effects = list(effect_lines(fact, outcome.steps, outcome.findings, info))
+    yield from effects
+    if not effects and isinstance(fact, events.Cure | events.Stabilize | events.Rest | events.Downtime):
+        yield "  " + _("Nothing needed restoring.")
+    if isinstance(event, events.Adoption) and (ruling := info.rules.rulings.get(info.rules.main_ruling)):
+        yield "  " + _("Ruling: {text}").format(text=_(ruling))
+    if outcome.hindsight or outcome.stopped or outcome.started or _has_consequences(outcome):
+        yield from _consequences(outcome)
+    yield from _next_steps(outcome, prefix)
+    if footer and not outcome.recorded:
+        yield Styled(_("Dry run: nothing was written."), "yellow")
+
+
+def _has_consequences(outcome: Outcome) -> bool:
+    """Hit dice spent after something else was recorded may end up elsewhere than their own arithmetic says."""
+    told: dict[tuple[str, str], object] = {(step.who, step.value): step.after for step in outcome.steps}
+    return any(told.get((d.who, d.value), d.after) != d.after for d in outcome.differences if d.who)
+
+
+def _corrected(outcome: Outcome) -> Iterator[Line]:
+    info, event = outcome.info, outcome.event
+    earlier = {before.number: before.event for before, _after in outcome.changed}
+    for number, now, _undone in outcome.corrected:
+        was = earlier.get(number, now)
+        shown = was if isinstance(event, events.Undo | events.Amend) else now
+        when = period(shown.at, shown.end, info)
+        if isinstance(event, events.Move):
+            when = f"{moment(was.at, info)} -> {when}"
+        text = entry_text(shown, info)
+        text = _("was: {text}").format(text=text) if isinstance(event, events.Amend) else text
+        yield ["  ", Styled(f"#{number}", "cyan"), " ", Styled(when, "dim"), "  ", text]
+    named = set(event.targets) if isinstance(event, events.Correction) else set()
+    dice = [after.number for _before, after in outcome.changed if isinstance(after.event, events.Spend)]
+    if along := [number for number in dice if number not in named][:_MOST_LISTED]:
+        yield "  " + _("with its hit dice: {entries}").format(entries=entry_list(along))
+
+
+def _consequences(outcome: Outcome) -> Iterator[Line]:
+    from cli.presentation.words.differences import by_character
+
+    info = outcome.info
+    texts = {key: [", ".join(own)] for key, own in by_character(outcome.differences).items()}
+    moved_now = outcome.now_before not in (None, info.now)
+    yield (
+        _("Today, before and after:")
+        if texts
+        else _("No character differs today.")
+        if moved_now
+        else _("Nothing differs today.")
+    )
+    yield from columns(texts, info)
+    named = dict.fromkeys(key for pair in outcome.changed for item in pair for key in item.event.who)
+    if texts and (unchanged := [key for key in named if key not in texts and key in info.names]):
+        yield "  " + _("No change for {names}.").format(names=names(unchanged, info))
+    if moved_now:
+        yield "  " + _("Now: {before} -> {after}").format(
+            before=moment(outcome.now_before or 0, info), after=moment(info.now, info)
+        )
+    lines = [*map(_stopped, finding_lines(outcome.stopped, info)), *_started(outcome)]
+    yield from lines[: _MOST_LISTED * 5]
+    if len(lines) > _MOST_LISTED * 5:
+        yield "  " + _("...and {count} more; audit lists the problems.").format(count=len(lines) - _MOST_LISTED * 5)
+
+
+def _stopped(line: tuple[Any, str]) -> Line:
+    finding, text = line
+    if finding.code in ("claim_fails", "overdraft", "fell_back"):
+        return Styled(f"  ! #{finding.entry} {text}", "yellow")
+    return Styled("  ! " + _("#{entry} stops counting for {reason}").format(entry=finding.entry, reason=text), "yellow")
+
+
+def _started(outcome: Outcome) -> Iterator[Line]:
+    worse = {(finding.entry, finding.who) for finding in outcome.stopped if finding.problem}
+    grouped: dict[tuple[int, str], list[str]] = {}
+    for finding in outcome.started:
+        if (finding.entry, finding.who) not in worse:
+            grouped.setdefault((finding.entry, finding.code), []).append(finding.who)
+    for (entry, code), keys in grouped.items():
+        texts = {
+            "claim_fails": _("#{entry}: the claim now holds for {names}"),
+            "overdraft": _("#{entry}: the stock is now enough for {names}"),
+            "fell_back": _("#{entry} now counts in full for {names}"),
+        }
+        text = texts.get(code, _("#{entry} starts counting for {names}"))
+        yield Styled("  + " + text.format(entry=entry, names=names(dict.fromkeys(keys), outcome.info)), "green")
+
+
+def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
+    if outcome.camp:
+        from cli.presentation.conditions import camp_standing
+
+        yield from (f"  {text}" for text in camp_standing(outcome.camp, outcome.info))
+        text = _("Undisturbed, it ends at {time}. Record what happens, then: {command}")
+        yield text.format(time=moment(outcome.camp.end, outcome.info), command=f"{prefix}wake")
+    if outcome.findings and isinstance(outcome.event, events.Rest):
+        yield from _fresh_start(outcome, outcome.event, prefix)
+    if any(finding.code == "claim_fails" for finding in outcome.findings) and isinstance(outcome.event, events.Claim):
+        yield _("To look for the cause: {command}").format(command=f"{prefix}reconcile {outcome.entry}")
+    if any(step.rule == "con_changed" and not step.data["with_hp"] for step in outcome.steps):
+        yield _("Maximum HP stays as it was. If the sheet's has changed too, record it with --hp.")
+
+
+def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
+    from cli.lines import command_line
+    from projections.recording.remedies import prolonged, short_instead
+
+    if found := prolonged(outcome.entry, rest, outcome.findings, outcome.info):
+        end, amendment = found
+        text = _("Starting again takes {length} more, until {time}: {command}")
+        yield text.format(
+            length=duration(end - rest.end), time=moment(end, outcome.info), command=prefix + command_line(amendment)
+        )
+    if short := short_instead(rest, outcome.findings, outcome.info):
+        yield _("For a short rest instead:") + " " + prefix + command_line(short)
+
+
+def outcome_json(outcome: Outcome) -> dict[str, Any]:
+    info, event = outcome.info, outcome.event
+    return {
+        "entry": outcome.entry,
+        "recorded": outcome.recorded,
+        "kind": event.kind,
+        "at": time_text(event.at),
+        "who": [info.name(key) for key in event.who],
+        "now": time_text(info.now),
+        "text": "\n".join(map(plain, outcome_lines(outcome, "restledger ", footer=False))),
+        "steps": [step_json(step, info) for step in outcome.steps],
+        "findings": [finding_json(finding, info) for finding in outcome.findings],
+        "differences": [difference_json(difference, info) for difference in outcome.differences],
+        "stopped": [finding_json(finding, info) for finding in outcome.stopped],
+        "started": [{"entry": finding.entry, "who": info.name(finding.who)} for finding in outcome.started],
+    }

@@ -1,0 +1,117 @@
+"""Totals: as a table for `stats`, and in a few sentences as the recap of a session."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import asdict
+
+from cli.language import N_, _, ngettext
+from cli.output import Line, Styled, harmless, padded, width
+from cli.presentation.effects import columns
+from cli.presentation.words.units import damage_name, duration, period, rest_name, with_details
+from ledger.clock import time_text
+from ledger.text import shortened
+from projections.queries.stats import Stats, Tally
+
+_MOST_LISTED = 15
+_MOST_IN_RECAP = 3
+_COLUMNS = {
+    "damage": N_("Damage"),
+    "hardest_hit": N_("Worst hit"),
+    "healed": N_("Healed"),
+    "dropped": N_("Dropped"),
+    "deaths": N_("Died"),
+    "rests": N_("Rests"),
+    "nights_hungry": N_("Nights hungry"),
+}
+
+
+def stats_lines(stats: Stats) -> Iterator[Line]:
+    yield Styled(_heading(stats), "bold")
+    rows = [["", *map(_, _COLUMNS.values())]]
+    for key, tally in stats.characters.items():
+        values = asdict(tally) | {"rests": tally.rests.total()}
+        rows.append([harmless(stats.info.name(key)), *(str(values[column]) for column in _COLUMNS)])
+    yield from _table(rows) if stats.characters else [_("Nobody has joined.")]
+    by_type = Counter({damage_name(kind): amount for kind, amount in stats.by_type.items()})
+    for heading, totals in ((_("Damage by source"), stats.by_source), (_("Damage by type"), by_type)):
+        if any(totals):
+            yield from ("", Styled(heading, "bold"))
+            yield from _table([[f"  {name}", str(amount)] for name, amount in _ranked(totals)])
+    if stats.rests:
+        yield from ("", _rests_text(stats))
+
+
+def recap_lines(stats: Stats) -> Iterator[Line]:
+    yield Styled(_("Recap: {heading}").format(heading=_heading(stats)), "bold")
+    told = {key: [text] for key, tally in stats.characters.items() if (text := "; ".join(_fortunes(tally)))}
+    yield from columns(told, stats.info)
+    if worst := [f"{shortened(name)} {amount}" for name, amount in stats.by_source.most_common() if name]:
+        yield "  " + _("Most damage came from: {sources}").format(sources=", ".join(worst[:_MOST_IN_RECAP]))
+    if stats.rests:
+        yield f"  {_rests_text(stats)}"
+    yield from (f"  - {note}" for note in stats.notes)
+    if not (told or stats.rests or stats.notes):
+        yield "  " + _("Nobody was hurt, and nobody rested.")
+
+
+def stats_json(stats: Stats) -> dict[str, Any]:
+    session = stats.session
+    return {
+        "session": session and session.number,
+        "title": session and session.title,
+        "from": time_text(stats.start),
+        "to": time_text(stats.end),
+        "characters": {stats.info.name(key): asdict(tally) for key, tally in stats.characters.items()},
+        "damage_by_source": dict(stats.by_source.most_common()),
+        "damage_by_type": dict(stats.by_type.most_common()),
+        "rests": stats.rests,
+        "notes": stats.notes,
+    }
+
+
+def _heading(stats: Stats) -> str:
+    title = stats.info.campaign
+    if stats.session:
+        title = with_details(_("Session {number}").format(number=stats.session.number), [stats.session.title])
+    lasted = duration(stats.end - stats.start) if stats.end > stats.start else ""
+    return with_details(f"{title}, {period(stats.start, stats.end, stats.info)}", [lasted])
+
+
+def _table(rows: list[list[str]]) -> Iterator[Line]:
+    """Names to the left, numbers to the right."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    for name, *cells in rows:
+        numbers = (" " * (size - width(cell)) + cell for cell, size in zip(cells, widths[1:], strict=True))
+        yield "  ".join([padded(name, widths[0]), *numbers])
+
+
+def _ranked(totals: Counter[str]) -> Iterator[tuple[str, int]]:
+    named = [(shortened(name), amount) for name, amount in totals.most_common() if name]
+    yield from named[:_MOST_LISTED]
+    if others := named[_MOST_LISTED:]:
+        text = ngettext("({count} other)", "({count} others)", len(others))
+        yield text.format(count=len(others)), sum(amount for _name, amount in others)
+    if totals[""]:
+        yield _("(not given)"), totals[""]
+
+
+def _rests_text(stats: Stats) -> str:
+    counts = ", ".join(f"{rest_name(kind)} {count}" for kind, count in stats.rests.most_common())
+    return _("Rests that counted: {rests}").format(rests=counts)
+
+
+def _fortunes(tally: Tally) -> Iterator[str]:
+    if tally.damage:
+        yield _("took {amount} damage").format(amount=tally.damage)
+    if tally.healed:
+        yield _("regained {amount} HP").format(amount=tally.healed)
+    if count := tally.dropped:
+        yield ngettext("dropped {count} time", "dropped {count} times", count).format(count=count)
+    if tally.deaths:
+        yield _("died")
+    if count := tally.nights_hungry:
+        yield ngettext("{count} night hungry", "{count} nights hungry", count).format(count=count)
+    if count := tally.nights_thirsty:
+        yield ngettext("{count} night thirsty", "{count} nights thirsty", count).format(count=count)

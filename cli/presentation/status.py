@@ -1,0 +1,112 @@
+"""The party on one screen of 80 columns."""
+
+from collections.abc import Iterable, Iterator
+
+from cli.language import _, ngettext
+from cli.output import Line, Styled, harmless, padded, width
+from cli.presentation import conditions
+from cli.presentation.words.units import die, duration, moment
+from projections.queries.status import CharacterStatus, Status
+
+COLUMNS = 80
+_BAR_CELLS = 10
+_LONGEST_NAME = 20
+_LONGEST_DICE = 22
+
+
+def status_lines(status: Status, prefix: str) -> Iterator[Line]:
+    info = status.info
+    entries = ngettext("{count} entry", "{count} entries", status.entries).format(count=status.entries)
+    heading = " | ".join([info.campaign, moment(status.now, info), info.rules.name, entries])
+    yield from _wrapped("", heading, "bold")
+    if status.characters:
+        yield from party_lines(status, prefix)
+    else:
+        yield from _wrapped(
+            "",
+            _("Nobody has joined: {command}").format(command=f"{prefix}join NAME --hd 5d8 --con 14 --hp 38"),
+        )
+    rests = conditions.party_rests(status)
+    sections = {
+        _("Rests"): [f"{kind}: {text}" for kind, text in rests.items()],
+        _("Camp"): list(conditions.camp_texts(status)) if status.camps else [],
+        _("Supplies"): [conditions.supplies_text(status)] if status.supplies else [],
+        _("Next"): list(conditions.dangers(status)),
+    }
+    label_width = max(map(width, sections)) + 2
+    if any(sections.values()):
+        yield ""
+    for label, texts in sections.items():
+        for index, text in enumerate(texts):
+            yield from _wrapped(padded("" if index else label, label_width), text)
+    if status.problems:
+        text = ngettext(
+            "{count} entry has a problem: {command}",
+            "{count} entries have problems: {command}",
+            status.problems,
+        )
+        yield from _wrapped("! ", text.format(count=status.problems, command=f"{prefix}audit"), "yellow")
+
+
+def party_lines(status: Status, prefix: str) -> Iterator[Line]:
+    headings = ["", _("HP"), "", _("Hit dice"), _("Exh."), _("Awake")]
+    rows = [(character, party_cells(character)) for character in status.characters.values()]
+    widths = [max(width(cells[index]) for cells in (headings, *(row for _c, row in rows))) for index in range(6)]
+    # The name gives way if the numbers are long.
+    widths[0] = max(min(widths[0], _LONGEST_NAME, COLUMNS - sum(widths[1:]) - 2 * 5), 4)
+    yield Styled("  ".join(map(padded, headings, widths)), "dim")
+    for character, cells in rows:
+        cells[0] = cut(cells[0], widths[0])
+        styles = ["bold", health_colour(character), "", "", "yellow" if character.exhaustion else "", ""]
+        yield [
+            Styled(padded(cell, size + 2 * (i < 5)), styles[i])
+            for i, (cell, size) in enumerate(zip(cells, widths, strict=True))
+        ]
+        for alert in conditions.alerts(character, status.info, prefix):
+            yield from _wrapped("  ! ", alert, "bold red")
+        yield from _wrapped("    ", "; ".join(conditions.conditions(character, status.info)))
+
+
+def party_cells(character: CharacterStatus) -> list[str]:
+    filled = -(-character.hp * _BAR_CELLS // character.max_hp) if character.max_hp else 0
+    # A full bar means unhurt, and an empty one means down.
+    filled -= filled == _BAR_CELLS and character.hp < character.max_hp
+    dice = " ".join(
+        f"{character.hit_dice[faces]}/{most} {die(faces)}" for faces, most in character.max_hit_dice.items()
+    )
+    return [
+        harmless(character.name),
+        "█" * filled + "░" * (_BAR_CELLS - filled),
+        f"{character.hp}/{character.max_hp}" + (f" +{character.temp_hp}" if character.temp_hp else ""),
+        dice if len(dice) <= _LONGEST_DICE else f"{character.hd}/{character.level}",
+        str(character.exhaustion or "-"),
+        "-" if character.life == "dead" else duration(character.awake_minutes),
+    ]
+
+
+def health_colour(character: CharacterStatus) -> str:
+    return (
+        "green" if character.hp * 2 > character.max_hp else "yellow" if character.hp * 4 > character.max_hp else "red"
+    )
+
+
+def cut(text: str, columns: int) -> str:
+    if width(text) <= columns:
+        return text
+    from rich.cells import set_cell_size
+
+    return set_cell_size(text, columns - 1) + "…"
+
+
+def _wrapped(label: str, text: str, style: str = "") -> Iterable[Line]:
+    room = COLUMNS - width(label)
+    text = harmless(text)
+    pieces = [text] if text else []
+    if width(text) > room:
+        from textwrap import wrap
+
+        pieces = wrap(text, room if width(text) == len(text) else room // 2, break_on_hyphens=False)
+    return [
+        [Styled(label if not index else " " * width(label), style or "dim"), Styled(piece, style)]
+        for index, piece in enumerate(pieces)
+    ]

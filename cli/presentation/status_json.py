@@ -1,0 +1,66 @@
+"""The status as JSON."""
+
+from typing import Any
+
+from cli.presentation.words.units import number
+from ledger.clock import time_text
+from projections.queries.status import CharacterStatus, Status
+
+
+def status_json(status: Status) -> dict[str, Any]:
+    supplies = status.supplies
+    return {
+        "campaign": status.info.campaign,
+        "now": time_text(status.now),
+        "entries": status.entries,
+        "rules": status.info.rules.name,
+        "options": status.info.rules.options_in_use,
+        "problems": status.problems,
+        "supplies": {key: number(supplies[key]) if key in supplies else None for key in ("food", "water", "kits")},
+        "days_left": {key: status.days_left.get(key) for key in ("food", "water")},
+        "camps": [
+            {
+                "entry": camp.entry,
+                "kind": camp.kind,
+                "start": time_text(camp.start),
+                "end": time_text(camp.end),
+                "holds": {status.info.name(key): all(f.who != key for f in camp.findings) for key in camp.who},
+            }
+            for camp in status.camps
+        ],
+        "characters": {name: _character(character) for name, character in status.characters.items()},
+    }
+
+
+def _character(character: CharacterStatus) -> dict[str, Any]:
+    plain = (
+        "level",
+        "con",
+        "hp",
+        "max_hp",
+        "temp_hp",
+        "hd",
+        "life",
+        "exhaustion",
+        "wounds",
+        "awake_minutes",
+        "present",
+    )
+    return {
+        **{value: getattr(character, value) for value in plain},
+        "hit_dice": {f"d{faces}": count for faces, count in character.hit_dice.items()},
+        "death_saves": {"passed": character.death_successes, "failed": character.death_failures},
+        "injuries": {a.name: a.days for a in character.afflictions if a.kind == "injury"},
+        "afflictions": [a.name for a in character.afflictions if a.kind != "injury"],
+        "advantage_until": _time(character.advantage_until),
+        "abilities": {name: ability.left for name, ability in character.abilities.items()},
+        "hungry_days": number(character.hungry_days),
+        "saves_due": [save.dc for save in character.saves_due],
+        "rests": {kind: {"left": rest.left, "ready": _time(rest.ready)} for kind, rest in character.rests.items()},
+        "may_spend": character.may_spend,
+        "days_behind": character.days_behind,
+    }
+
+
+def _time(minute: int | None) -> str | None:
+    return None if minute is None else time_text(minute)

@@ -1,0 +1,123 @@
+"""The chronicle in words, for the formats that lay it out themselves."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from cli.language import _
+from cli.output import Styled
+from cli.presentation.effects import effect_texts
+from cli.presentation.evidence import recorded_text
+from cli.presentation.words.entries import entry_text, what_text
+from cli.presentation.words.findings import finding_lines
+from cli.presentation.words.units import date, names, period
+from ledger import events
+from ledger.clock import DAY, clock_text
+from ledger.corrections import CorrectedEntry
+from projections.info import CampaignInfo
+from projections.queries.chronicle import Row, chronicle
+from projections.queries.evidence import Recorded, recorded
+from projections.queries.revisions import with_corrections
+from projections.queries.sessions import GameSession
+from projections.snapshots.history import History
+
+
+class Passage(Struct, gc=False):
+    """One entry. `effects` are (names, text, is alarming), with no names if it befell all of `who` or the supplies;
+    `findings` are (is a problem, text); `formerly` is how it read before it was corrected; `corrections` are
+    (entry, text)."""
+
+    row: Row
+    day: str
+    time: str
+    who: str
+    what: str
+    effects: list[tuple[str, str, bool]]
+    findings: list[tuple[bool, str]]
+    formerly: str
+    corrections: list[tuple[int, str]]
+
+
+def passages(history: History, items: Iterable[CorrectedEntry], *, complete: bool = False) -> Iterator[Passage]:
+    """Takes what `chronicle` takes."""
+    info = history.info
+
+    @lru_cache(maxsize=256)
+    def explained(number: int) -> tuple[int, str]:
+        return number, correction_text(recorded(history, number), info)
+
+    day_text = lru_cache(maxsize=1)(lambda day: date(day * DAY, info))
+    for row, first, corrections in with_corrections(history, chronicle(history, items, complete=complete)):
+        event = row.event
+        yield Passage(
+            row,
+            day_text(event.at // DAY),
+            clock_text(event.at),
+            "" if isinstance(event, events.Correction) else names(event.who, info),
+            what_text(event, info),
+            _grouped_effects(row, info),
+            findings_of(row, info) if row.findings else [],
+            _formerly(first, event, info) if first else "",
+            [explained(made.entry.number) for made in corrections] if corrections else [],
+        )
+
+
+def without_retellings(told: Iterable[Passage]) -> Iterator[Passage]:
+    """Leaves out a correction that was explained under the entry that it corrects, unless it has a story of its own."""
+    explained: set[int] = set()
+    for passage in told:
+        if passage.corrections:
+            explained.update(number for number, _text in passage.corrections)
+        elif passage.row.entry in explained:
+            continue
+        yield passage
+
+
+def effects_of(row: Row, info: CampaignInfo) -> dict[str, list[str]]:
+    """By character key, with the party's own under an empty one."""
+    # What may be spent is advice for that moment, and no part of the history.
+    steps = [step for step in row.steps if step.rule != "may_spend"]
+    return effect_texts(row.event, steps, info) if steps else {}
+
+
+def _grouped_effects(row: Row, info: CampaignInfo) -> list[tuple[str, str, bool]]:
+    effects = effects_of(row, info)
+    supplies = effects.pop("", None)
+    befell: dict[str, list[str]] = {}
+    for key, own in effects.items():
+        befell.setdefault(_sentence(own), []).append(key)
+    grouped = [
+        (
+            "" if tuple(keys) == row.event.who else names(keys, info),
+            text,
+            Styled in map(type, effects[keys[0]]),
+        )
+        for text, keys in befell.items()
+    ]
+    return [*grouped, ("", _sentence(supplies), False)] if supplies else grouped
+
+
+def _sentence(effects: list[str]) -> str:
+    return "; ".join(effects).replace(" -> ", " → ")
+
+
+def findings_of(row: Row, info: CampaignInfo) -> list[tuple[bool, str]]:
+    return [(found.problem, text) for found, text in finding_lines(row.findings, info) if found.code != "forced"]
+
+
+def session_heading(session: GameSession) -> str:
+    text = _("Session {number}: {title}") if session.title else _("Session {number}")
+    return text.format(number=session.number, title=session.title)
+
+
+def correction_text(correction: Recorded, info: CampaignInfo) -> str:
+    marks = [_("[undone]")] * correction.undone
+    return " ".join([*marks, f"{entry_text(correction.event, info)}.", recorded_text(correction)])
+
+
+def _formerly(first: events.Event, today: events.Event, info: CampaignInfo) -> str:
+    text = entry_text(first, info)
+    if first.at != today.at:
+        return f"{period(first.at, first.end, info)} {text}"
+    return "" if text == entry_text(today, info) else text

@@ -1,0 +1,52 @@
+"""The steps behind a value."""
+
+from collections.abc import Iterator
+
+from cli.language import _
+from cli.output import Line, Styled
+from cli.presentation.json_rows import Json, step_json
+from cli.presentation.words.entries import what_text
+from cli.presentation.words.steps import step_text
+from cli.presentation.words.units import VALUE_NAMES, duration, moment
+from ledger import events
+from projections.engine.trace import Step
+from projections.queries.why import Explanation
+
+
+def why_lines(explanation: Explanation) -> Iterator[Line]:
+    info, value, steps = explanation.info, explanation.value, explanation.steps
+    heading = f"{info.name(explanation.who)}: {_(VALUE_NAMES[value])}"
+    if steps and value != "rest":
+        heading += f" {duration(steps[-1].after) if value == 'sleep' else steps[-1].after}"
+    yield Styled(f"{heading} ({moment(info.now, info)})", "bold")
+    if since := explanation.since:
+        text = _("Last full after #{entry}, {time}.") if since.after else _("Last clear after #{entry}, {time}.")
+        yield Styled("  " + text.format(entry=since.entry, time=moment(since.at, info)), "dim")
+    if not steps:
+        yield "  " + _("Nothing has changed it.")
+    digits = len(str(max((step.entry for step in steps), default=0))) + 1
+    for step in steps:
+        if step.rule == "rest_stands":
+            yield ["  ", Styled(step_text(step, info), "bold")]
+        else:
+            number = "" if step.rule == "time_passed" else f"#{step.entry}"
+            yield [
+                "  ",
+                Styled(f"{number:>{digits}}", "cyan"),
+                Styled(f" {moment(step.at, info)}  ", "dim"),
+                cause_text(step, explanation),
+            ]
+    for key in dict.fromkeys(step.ruling for step in steps if step.ruling in info.rules.rulings):
+        yield Styled(_("Ruling: {text}").format(text=_(info.rules.rulings[key])), "dim")
+
+
+def cause_text(step: Step, explanation: Explanation) -> str:
+    """The step, and the entry where the step alone does not say what happened."""
+    text, event = step_text(step, explanation.info), explanation.events.get(step.entry)
+    if event and isinstance(event, events.Rolled | events.Afflict | events.Cure):
+        text += f"; {what_text(event, explanation.info)}"
+    return f"{text}; {event.note}" if event and event.note and step.rule != "time_passed" else text
+
+
+def why_json(explanation: Explanation) -> list[Json]:
+    return [step_json(step, explanation.info) | {"text": cause_text(step, explanation)} for step in explanation.steps]

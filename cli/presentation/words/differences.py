@@ -1,0 +1,57 @@
+"""A value before and after a correction."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cli.language import N_, _
+from cli.presentation.words.units import LIFE_NAMES, SUPPLY_NAMES, VALUE_NAMES, duration, number, rest_name
+from projections.queries.differences import Difference
+
+_LABELS = {
+    **VALUE_NAMES,
+    "name": N_("name"),
+    "level": N_("level"),
+    "con": N_("Constitution"),
+    "hungry_days": N_("hungry days"),
+    "death_successes": N_("death saves passed"),
+    "death_failures": N_("death saves failed"),
+    "saves_due": N_("saves due"),
+    "afflictions": N_("afflictions"),
+    "awake_minutes": N_("time awake"),
+    "rules": N_("rules"),
+}
+
+
+def difference_text(difference: Difference) -> str:
+    value, detail = difference.value, difference.detail
+    if value == "joined":
+        return _("is now in the campaign") if difference.after else _("is no longer in the campaign")
+    if value == "present":
+        return _("is back") if difference.after else _("is away")
+    labels = {
+        "life": "",
+        "abilities": detail,
+        "rests": _("{rest} left:").format(rest=rest_name(detail)),
+        "supplies": _(SUPPLY_NAMES.get(detail, "rations")),
+    }
+    label = labels[value] if value in labels else _(_LABELS[value])
+    return f"{label} {_shown(value, difference.before)} -> {_shown(value, difference.after)}".strip()
+
+
+def by_character(differences: Iterable[Difference]) -> dict[str, list[str]]:
+    texts: dict[str, list[str]] = {}
+    for difference in differences:
+        texts.setdefault(difference.who, []).append(difference_text(difference))
+    return texts
+
+
+def _shown(value: str, amount: Any) -> object:
+    if amount is None or amount == []:
+        return _("none")
+    if isinstance(amount, list):
+        return "[" + ", ".join(map(str, amount)) + "]"
+    if value == "life":
+        return _(LIFE_NAMES[amount])
+    if value == "awake_minutes":
+        return duration(amount)
+    return number(amount) if isinstance(amount, float) else amount

@@ -1,0 +1,97 @@
+"""Why an entry does not count, and other findings."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cli.language import N_, _, ngettext
+from cli.presentation.words.units import (
+    CAUSE_NAMES,
+    SUPPLY_NAMES,
+    VALUE_NAMES,
+    die,
+    duration,
+    entry_list,
+    moment,
+    names,
+    number,
+    rest_name,
+)
+from projections.engine.trace import Finding
+from projections.info import CampaignInfo
+
+_SENTENCES = {
+    "not_joined": N_("not in the campaign at that time"),
+    "already_here": N_("already in the party"),
+    "dead": N_("dead, and only revive affects the dead"),
+    "away": N_("away from the party"),
+    "not_dying": N_("not dying"),
+    "not_dead": N_("not dead"),
+    "no_save_due": N_("no save is due"),
+    "no_such_ability": N_("has no ability {name}"),
+    "no_uses_left": N_("uses of {name} left: {left}"),
+    "rest_did_not_count": N_("hit dice follow a rest that counts, and #{number} does not"),
+    "too_many_dice": N_("the {rest} (#{number}) allows no more hit dice"),
+    "no_such_die": N_("no {die} is left to spend"),
+    "no_such_pool": N_("has no {die} among their hit dice"),
+    "no_wound": N_("no open wound to close"),
+    "overdraft": N_("not enough {supply} in stock (needed: {needed}, left: {left})"),
+    "claim_fails": N_("their sheet says {value} {claimed}, and the ledger {actual}"),
+    "save_unanswered": N_("a DC {dc} save against {cause} is unanswered"),
+    "forced": N_("the rest was forced"),
+    "no_such_rest": N_("these rules have no rest that fits"),
+    "too_short": N_("a {rest} takes {length}"),
+    "unsafe": N_("a {rest} needs a safe place"),
+    "in_armor": N_("a {rest} cannot be taken in heavy armour"),
+    "strain": N_("the {rest} was broken by {entries}"),
+    "no_hp": N_("a {rest} needs at least 1 HP as it begins"),
+    "long_watch": N_("this {rest} allows a watch of {length} at most"),
+    "overlap": N_("the {rest} overlaps the rest in {entries}"),
+    "no_strain": N_("a {rest} follows damage or exertion, and there has been none since the last rest"),
+    "needs_sleep": N_("no {rest} is left ({entries}) until they have slept for {length}"),
+    "limit": N_("no {rest} is left in these {length} ({entries})"),
+}
+
+
+def finding_text(finding: Finding, info: CampaignInfo) -> str:
+    data = finding.data
+    if finding.code == "fell_back":
+        because = _reason(data["because"]["code"], data["because"], info)
+        return _("counts as: {rest}, because {reason}").format(rest=rest_name(data["lesser"]), reason=because)
+    if finding.code == "rest_did_not_count" and data["rest"] == finding.entry:
+        return _("hit dice follow a rest, and there was none before this")
+    text = _reason(finding.code, data, info)
+    if "days" in data:
+        days = ngettext("{count} day does not count: {reason}", "{count} days do not count: {reason}", data["days"])
+        return days.format(count=data["days"], reason=text)
+    return text
+
+
+def finding_lines(findings: Iterable[Finding], info: CampaignInfo) -> list[tuple[Finding, str]]:
+    """One line for all the characters of whom an entry's finding says the same, with the first such finding."""
+    grouped: dict[tuple[int, str], list[Finding]] = {}
+    for finding in findings:
+        grouped.setdefault((finding.entry, finding_text(finding, info)), []).append(finding)
+    return [
+        (same[0], f"{names(dict.fromkeys(f.who for f in same), info)}: {text}") for (_, text), same in grouped.items()
+    ]
+
+
+def _reason(code: str, data: dict[str, Any], info: CampaignInfo) -> str:
+    fields = {key: number(value) if isinstance(value, float) else value for key, value in data.items()}
+    fields |= {
+        "number": data.get("rest"),
+        "rest": rest_name(data.get("kind", "")),
+        "length": duration(data.get("minutes", 0)),
+        "entries": entry_list(data.get("entries", ())),
+        "die": die(data.get("faces", 0)),
+    }
+    for key, labels in (("supply", SUPPLY_NAMES), ("value", VALUE_NAMES), ("cause", CAUSE_NAMES)):
+        if key in data:
+            fields[key] = _(labels[data[key]])
+    text = _(_SENTENCES[code]).format(**fields)
+    if code == "limit" and "at" in data:
+        return _("{reason}; the next can start at {time}").format(reason=text, time=moment(data["at"], info))
+    if code == "strain" and "at" in data and "start" in data:
+        later = _("{reason}; it would count if it ran until {time}, {length} in all")
+        return later.format(reason=text, time=moment(data["at"], info), length=duration(data["at"] - data["start"]))
+    return text

@@ -1,0 +1,251 @@
+"""What a step did, with its arithmetic and its rule."""
+
+from collections.abc import Callable
+
+from cli.language import N_, _, ngettext
+from cli.presentation.words.units import (
+    AFFLICTION_NAMES,
+    CAUSE_NAMES,
+    SUPPLY_NAMES,
+    VALUE_NAMES,
+    damage_name,
+    die,
+    duration,
+    moment,
+    number,
+    rest_name,
+    with_details,
+)
+from projections.engine.rules.formulas import ALL
+from projections.engine.trace import Step
+from projections.info import CampaignInfo
+
+# Why a value changed, where the rule needs no arithmetic of its own.
+_REASONS = {
+    "joined": N_("on joining"),
+    "sheet": N_("a new sheet"),
+    "set": N_("the GM's word"),
+    "revived": N_("revived"),
+    "died": N_("died"),
+    "afflicted": "",
+    "cured": N_("cured"),
+    "absorbed": N_("they take damage first"),
+    "temp_granted": "",
+    "temp_ended": N_("they end with the night's rest"),
+    "pulled_down": N_("the maximum fell"),
+    "die_spent": N_("a {die} spent"),
+    "wound_closed": N_("a hit die closes one"),
+    "wounds_rested": N_("the rest closes them"),
+    "rest_relief": N_("{rest}"),
+    "rest_hardship": N_("{rest} with rations: {food}, pints: {water}"),
+    "thirst": N_("thirst, pints: {water}"),
+    "hunger": N_("hunger, rations: {food}"),
+    "save_failed": N_("failed a DC {dc} save against {cause}"),
+    "slept": N_("slept {length}"),
+    "time_passed": N_("time passes"),
+}
+# Steps that are a sentence of their own.
+_SENTENCES = {
+    "dropped": N_("is dying"),
+    "got_up": N_("is up"),
+    "stabilized": N_("is stable, and wakes at {until}"),
+    "massive_damage": N_("dies: {left_over} damage left over, against a maximum of {max_hp}"),
+    "three_failures": N_("dies: three failed death saves"),
+    "no_maximum": N_("dies: maximum HP is 0"),
+    "exhausted_to_death": N_("dies: exhaustion 6"),
+    "death_save_passed": N_("death save passed (passed: {successes}, failed: {failures})"),
+    "death_save_failed": N_("death save failed (passed: {successes}, failed: {failures})"),
+    "death_save_failed_twice": N_("two death saves failed (passed: {successes}, failed: {failures})"),
+    "temp_kept": N_("keeps temporary HP {kept}: they do not add up, and {offered} is less"),
+    "spare_spent": N_("a spare {die} spent"),
+    "injured": N_("injury {name}, days left: {days}"),
+    "affliction_began": N_("has {affliction} {name}"),
+    "affliction_ended": N_("is rid of {affliction} {name}"),
+    "ability_left": N_("{name}: {left} of {uses} left"),
+    "ability_restored": N_("{name} restored to {uses}"),
+    "ate": N_("rations: {food}, pints: {water}"),
+    "went_short": N_("short of a day's need (rations: {food}, pints: {water}, hungry days: {days})"),
+    "save_due": N_("a DC {dc} Constitution save against {cause} is due"),
+    "save_passed": N_("passed a DC {dc} save against {cause}"),
+    "slept_too_little": N_("slept {length}, and needs {needed} to reset the time awake"),
+    "advantage": N_("advantage against one disease or poison until {until}"),
+    "returned": N_("is back"),
+    "left": N_("is away; their clocks stop"),
+    "renamed": N_("was called {old}"),
+    "con_changed": N_("Constitution {old} -> {new}"),
+    "claim_holds": N_("{value} {claimed} agrees with the ledger"),
+    "rested": N_("{rest} counts"),
+    "waited": N_("First {length} passes, until the limit allows the rest."),
+    "slept_in": N_("They sleep in for {length}, so that the daily limit allows the rest."),
+    "limit_used": N_("{rest}: this one counts against the limit"),
+}
+_FACTORS = {
+    "half": N_("halved"),
+    "resist": N_("halved by resistance"),
+    "immune": N_("stopped by immunity"),
+    "vulnerable": N_("doubled by vulnerability"),
+}
+_STOPS = {
+    "maximum": N_("the maximum"),
+    "bloodied": N_("bloodied: no higher than half"),
+    "no_healing": N_("cannot be healed"),
+}
+_GAINS = {"heal": "", "natural_20": N_("a natural 20"), "woke": N_("woke after being stable")}
+_BLOCKS = {
+    "limit": N_("{rest}: none left until {ready}"),
+    "needs_sleep": N_("{rest}: none left until they sleep"),
+    "no_hp": N_("{rest}: needs at least 1 HP"),
+    "no_strain": N_("{rest}: only after damage or exertion"),
+    "dead": N_("{rest}: not for the dead"),
+    "away": N_("{rest}: not while away"),
+}
+_DEFENCES_LOST = {
+    "resist": N_("no longer resists: {types}"),
+    "immune": N_("no longer immune to: {types}"),
+    "vulnerable": N_("no longer vulnerable to: {types}"),
+}
+_MAXIMUM_CAUSES = {"lasting_drain": N_("a lasting drain"), "rested": N_("the rest lifts drains")}
+
+
+def step_text(step: Step, info: CampaignInfo) -> str:
+    if step.rule in _OWN_WORDS:
+        text = _OWN_WORDS[step.rule](step, info)
+    elif step.rule in _SENTENCES:
+        text = _(_SENTENCES[step.rule]).format(**_fields(step, info))
+    else:
+        reason = _REASONS[step.rule]
+        text = with_details(
+            change_text(step.value, step.before, step.after),
+            [reason and _(reason).format(**_fields(step, info))],
+        )
+    return f"{text} {_('[ruling]')}" if step.ruling else text
+
+
+def change_text(value: str, before: int, after: int) -> str:
+    shown = duration if value == "sleep" else str
+    return f"{_(VALUE_NAMES[value])} {shown(before)} -> {shown(after)}"
+
+
+def _fields(step: Step, info: CampaignInfo) -> dict[str, object]:
+    fields = {key: number(value) if isinstance(value, float) else value for key, value in step.data.items()}
+    conversions: dict[str, tuple[str, Callable[..., object]]] = {
+        "kind": ("rest", rest_name),
+        "faces": ("die", die),
+        "minutes": ("length", duration),
+        "needed": ("needed", duration),
+        "until": ("until", lambda minute: moment(minute, info)),
+        "ready": ("ready", lambda minute: minute is not None and moment(minute, info)),
+        "cause": ("cause", lambda cause: _(CAUSE_NAMES[cause])),
+        "affliction": ("affliction", lambda kind: _(AFFLICTION_NAMES[kind])),
+        "value": ("value", lambda value: _(VALUE_NAMES[value])),
+    }
+    for key, value in step.data.items():
+        if key in conversions:
+            name, convert = conversions[key]
+            fields[name] = convert(value)
+    return fields
+
+
+def _damage(step: Step, info: CampaignInfo) -> str:
+    data = step.data
+    through = data["amount"] - data["absorbed"]
+    sign = "=" if step.before - through == step.after else "->"
+    factors = ", ".join(_(_FACTORS[factor]) for factor in data["factors"])
+    details = [
+        factors and f"{data['rolled']} {factors}",
+        _("temporary HP took {amount}").format(amount=data["absorbed"]) if data["absorbed"] else "",
+    ]
+    return with_details(f"{_('HP')} {step.before} - {through} {sign} {step.after}", details)
+
+
+def _gain(step: Step, reason: str) -> str:
+    amount, stopped_by = step.data["amount"], step.data.get("stopped_by")
+    label = _(VALUE_NAMES[step.value])
+    if amount >= ALL:
+        return with_details(
+            f"{label} {step.before} -> {step.after}",
+            [reason, _(_STOPS[stopped_by]) if stopped_by in ("bloodied", "no_healing") else ""],
+        )
+    sign = "=" if step.before + amount == step.after else "->"
+    return with_details(
+        f"{label} {step.before} + {amount} {sign} {step.after}",
+        [reason, _(_STOPS[stopped_by]) if stopped_by else ""],
+    )
+
+
+def _plain_gain(step: Step, info: CampaignInfo) -> str:
+    return _gain(step, _GAINS[step.rule] and _(_GAINS[step.rule]))
+
+
+def _hit_die(step: Step, info: CampaignInfo) -> str:
+    data = step.data
+    reason = _("rolled {roll}, Con {con:+}").format(**data)
+    return _gain(step, reason + (_(", bonus {bonus:+}").format(**data) if data["bonus"] else ""))
+
+
+def _rest_gain(step: Step, info: CampaignInfo) -> str:
+    from cli.presentation.words.formulas import worked
+
+    sums = worked(step.data["formula"], step.data["values"])
+    rest = rest_name(step.data["kind"])
+    return _gain(step, f"{rest}: {sums}" if sums else rest)
+
+
+def _maximum(step: Step, info: CampaignInfo) -> str:
+    data = step.data
+    details = [
+        _("the sheet says {sheet}").format(**data),
+        _("drained by {drained}").format(**data) if data["drained"] else "",
+        _("halved by exhaustion") if data["halved"] else "",
+        _(_MAXIMUM_CAUSES[data["cause"]]) if data["cause"] in _MAXIMUM_CAUSES else "",
+    ]
+    return with_details(change_text("max_hp", step.before, step.after), details)
+
+
+def _set(step: Step, info: CampaignInfo) -> str:
+    clamped = step.data.get("asked", step.after) != step.after
+    return with_details(
+        change_text(step.value, step.before, step.after),
+        [_(_REASONS["set"]), _(_STOPS["maximum"]) if clamped else ""],
+    )
+
+
+def _defence_replaced(step: Step, info: CampaignInfo) -> str:
+    return _(_DEFENCES_LOST[step.data["trait"]]).format(types=", ".join(map(damage_name, step.data["lost"])))
+
+
+def _supply(step: Step, info: CampaignInfo) -> str:
+    before = "" if step.before is None else f"{number(step.before)} -> "
+    return f"{_(SUPPLY_NAMES[step.data['supply']])}: {before}{number(step.after)}"
+
+
+def _may_spend(step: Step, info: CampaignInfo) -> str:
+    count, spare = step.data["count"], step.data["spare"]
+    text = ngettext("may spend {count} hit die", "may spend {count} hit dice", count).format(count=count)
+    lost = ngettext(
+        "{count} is spare, and lost if not spent now", "{count} are spare, and lost if not spent now", spare
+    )
+    return with_details(text, [lost.format(count=spare) if spare else ""])
+
+
+def _rest_stands(step: Step, info: CampaignInfo) -> str:
+    fields = _fields(step, info)
+    if step.data["blocked_by"]:
+        return _(_BLOCKS[step.data["blocked_by"]]).format(**fields)
+    text = _("{rest}: open") if step.after is None else _("{rest}: open, {left} left")
+    return text.format(left=step.after, **fields)
+
+
+_OWN_WORDS: dict[str, Callable[[Step, CampaignInfo], str]] = {
+    **dict.fromkeys(_GAINS, _plain_gain),
+    "damage": _damage,
+    "hit_die": _hit_die,
+    "rest_hp": _rest_gain,
+    "rest_dice": _rest_gain,
+    "maximum": _maximum,
+    "set": _set,
+    "supply": _supply,
+    "may_spend": _may_spend,
+    "rest_stands": _rest_stands,
+    "defence_replaced": _defence_replaced,
+}

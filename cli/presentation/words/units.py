@@ -1,0 +1,98 @@
+"""Times, durations, quantities and names of things."""
+
+from collections.abc import Iterable
+
+from cli.language import N_, _, language
+from ledger.clock import DAY, HOUR, clock_text
+from projections.info import CampaignInfo
+
+_RESTS = {
+    "breather": N_("breather"),
+    "short": N_("short rest"),
+    "medium": N_("medium rest"),
+    "long": N_("long rest"),
+    "full": N_("full rest"),
+    "extended": N_("extended rest"),
+}
+VALUE_NAMES = {
+    "hp": N_("HP"),
+    "max_hp": N_("maximum HP"),
+    "temp_hp": N_("temporary HP"),
+    "hd": N_("hit dice"),
+    "exhaustion": N_("exhaustion"),
+    "wounds": N_("wounds"),
+    "sleep": N_("time awake"),
+    "rest": N_("rests"),
+}
+SUPPLY_NAMES = {"food": N_("rations"), "water": N_("pints of water"), "kits": N_("healer's kit uses")}
+LIFE_NAMES = {"up": N_("up"), "dying": N_("dying"), "stable": N_("stable"), "dead": N_("dead")}
+CAUSE_NAMES = {"sleep": N_("lack of sleep"), "thirst": N_("thirst"), "hunger": N_("hunger")}
+AFFLICTION_NAMES = {
+    "exhaustion": N_("exhaustion"),
+    "wound": N_("wound"),
+    "drain": N_("drain"),
+    "injury": N_("injury"),
+    "disease": N_("disease"),
+    "poison": N_("poison"),
+    "no-healing": N_("no healing"),
+}
+_DAMAGE_TYPES = {
+    *(N_("acid"), N_("bludgeoning"), N_("cold"), N_("fire"), N_("force"), N_("lightning"), N_("necrotic")),
+    *(N_("piercing"), N_("poison"), N_("psychic"), N_("radiant"), N_("slashing"), N_("thunder")),
+}
+
+
+def date(minute: int, info: CampaignInfo) -> str:
+    day = minute // DAY + 1
+    if info.calendar:
+        return info.calendar.date_text(day, language.get())
+    return _("day {day}").format(day=day)
+
+
+def moment(minute: int, info: CampaignInfo) -> str:
+    return f"{date(minute, info)} {clock_text(minute)}"
+
+
+def period(start: int, end: int, info: CampaignInfo) -> str:
+    if end == start:
+        return moment(start, info)
+    if end // DAY == start // DAY:
+        return f"{moment(start, info)}-{clock_text(end)}"
+    return f"{moment(start, info)} - {moment(end, info)}"
+
+
+def duration(minutes: int) -> str:
+    """In hours for up to four days, since that is how the rules count time awake."""
+    days = minutes // DAY if minutes > 4 * DAY else 0
+    hours, rest = divmod(minutes - days * DAY, HOUR)
+    parts = ((days, _("{count}d")), (hours, _("{count}h")), (rest, _("{count}m")))
+    return " ".join(text.format(count=count) for count, text in parts if count) or _("{count}h").format(count=0)
+
+
+def number(amount: float) -> int | float:
+    return int(amount) if amount % 1 == 0 else round(amount, 3)
+
+
+def die(faces: int) -> str:
+    return _("d{faces}").format(faces=faces)
+
+
+def rest_name(kind: str) -> str:
+    return _(_RESTS[kind]) if kind in _RESTS else _("{kind} rest").format(kind=kind)
+
+
+def damage_name(kind: str) -> str:
+    return _(kind) if kind in _DAMAGE_TYPES else kind
+
+
+def names(keys: Iterable[str], info: CampaignInfo) -> str:
+    return ", ".join(map(info.name, keys))
+
+
+def entry_list(numbers: Iterable[int]) -> str:
+    return ", ".join(f"#{entry}" for entry in numbers)
+
+
+def with_details(text: str, details: Iterable[str]) -> str:
+    listed = "; ".join(filter(None, details))
+    return f"{text} ({listed})" if listed else text

@@ -1,0 +1,86 @@
+"""Pools of hit dice: regaining them, and spending them after a rest."""
+
+from ledger import events
+from projections.engine.game import Game
+from projections.engine.mechanics.afflictions import shift_wounds
+from projections.engine.mechanics.hit_points import gain_hp
+from projections.engine.state import Allowance, Character
+
+
+def shift_dice(character: Character, count: int) -> None:
+    """Returns dice, or with a negative count takes them, largest first and as far as the pools allow."""
+    held = character.held
+    for faces, most in character.dice.items():
+        moved = min(count, most - held[faces]) if count > 0 else max(count, -held[faces])
+        held[faces] += moved
+        character.hd += moved
+        count -= moved
+
+
+def next_die(held: dict[int, int], spare: int) -> int:
+    """The faces of the die that is spent when none is named."""
+    return next((faces for faces, count in held.items() if count or spare), next(iter(held)))
+
+
+def dice_to_spend(character: Character) -> int:
+    allowance = character.allowance
+    return min(allowance.dice, allowance.spare + character.hd) if allowance else 0
+
+
+def allowance_from(character: Character, rest: int) -> Allowance | None:
+    if character.allowance is None or character.allowance.rest == rest:
+        return character.allowance
+    return next((allowance for allowance in character.tied_allowances if allowance.rest == rest), None)
+
+
+def spend(game: Game, character: Character, spending: events.Spend) -> None:
+    allowance = allowance_from(character, spending.rest)
+    if allowance is None or character.rested_until != game.minute:
+        game.reject(character.key, "rest_did_not_count", rest=spending.rest)
+        return
+    for spent, (faces, roll) in enumerate(spending.dice):
+        if code := _objection(character, allowance, faces, roll):
+            data = {"kind": allowance.kind, "rest": spending.rest, "faces": faces, "spent": spent}
+            game.reject(character.key, code, **data)
+            return
+        _spend_one(game, character, allowance, faces, roll)
+    if game.tracing:
+        offer_dice(game, character)
+
+
+def offer_dice(game: Game, character: Character) -> None:
+    if character.allowance and (count := dice_to_spend(character)):
+        needed = character.hp < character.max_hp or character.wounds > 0
+        game.tell(
+            character.key,
+            "may_spend",
+            count=count,
+            spare=min(character.allowance.spare, count),
+            needed=needed,
+        )
+
+
+def _objection(character: Character, allowance: Allowance, faces: int, roll: int | None) -> str | None:
+    if allowance.dice <= 0:
+        return "too_many_dice"
+    if faces not in character.held or not (allowance.spare or character.held[faces]):
+        return "no_such_die"
+    return "no_wound" if roll is None and not character.wounds else None
+
+
+def _spend_one(game: Game, character: Character, allowance: Allowance, faces: int, roll: int | None) -> None:
+    allowance.dice -= 1
+    if allowance.spare:
+        allowance.spare -= 1
+        game.tell(character.key, "spare_spent", faces=faces)
+    else:
+        character.held[faces] -= 1
+        character.hd -= 1
+        if game.tracing:
+            game.changed(character, "hd", character.hd + 1, character.hd, "die_spent", faces=faces)
+    if roll is None:
+        shift_wounds(game, character, -1, "wound_closed")
+        return
+    amount = max(roll + character.con + character.die_bonus, game.rules.least_die_healing)
+    data = {"roll": roll, "con": character.con, "bonus": character.die_bonus} if game.tracing else None
+    gain_hp(game, character, amount, "hit_die", allowance.hp_cap, "", data)

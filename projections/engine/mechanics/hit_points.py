@@ -1,0 +1,201 @@
+"""Hit points, temporary hit points, the maximum, dying and death."""
+
+from typing import Any
+
+from ledger import events
+from ledger.text import caseless
+from projections.engine.game import Game
+from projections.engine.state import Character, Disturbance, Life
+
+DEATH_SAVE_DC = 10
+DEATH_SAVES = 3
+
+
+def damage(game: Game, character: Character, hit: events.Damage) -> None:
+    amount = hit.amount
+    factors = _factors(character, hit) if hit.half or hit.type else ()
+    for factor in factors:
+        amount = {"immune": 0, "vulnerable": amount * 2}.get(factor, amount // 2)
+
+    character.allowance = None
+    state = game.state
+    if game.minute > state.last_strain:
+        state.last_strain = game.minute
+    for span in state.ongoing:
+        if span.activity == "rest" and character.key in span.who:
+            span.disturbances.append(Disturbance(character.key, "fight", game.minute, game.minute, game.entry))
+
+    absorbed = 0
+    if character.temp_hp and amount:
+        absorbed = min(character.temp_hp, amount)
+        set_temp_hp(game, character, character.temp_hp - absorbed, "absorbed")
+    through = amount - absorbed
+    before = character.hp
+    character.hp = before - through if through < before else 0
+    if game.tracing:
+        data = {"rolled": hit.amount, "factors": factors, "amount": amount, "absorbed": absorbed}
+        game.changed(character, "hp", before, character.hp, "damage", **data)
+    if through >= before and through:
+        _hit_at_zero(game, character, through - before, hit.crit)
+
+
+def _factors(character: Character, hit: events.Damage) -> tuple[str, ...]:
+    kind = caseless(hit.type)
+    applies = {
+        "half": character.key in hit.half,
+        "immune": kind in character.immune,
+        "resist": kind in character.resist,
+        "vulnerable": kind in character.vulnerable,
+    }
+    return tuple(factor for factor, holds in applies.items() if holds)
+
+
+def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -> None:
+    if left_over >= character.max_hp:
+        die(game, character, "massive_damage", left_over=left_over, max_hp=character.max_hp)
+    elif character.life == "up":
+        _set_life(game, character, "dying", "dropped")
+    else:
+        if character.life == "stable":
+            _set_life(game, character, "dying", "dropped")
+        _fail_death_saves(game, character, 2 if crit else 1)
+
+
+def heal(game: Game, character: Character, healing: events.Heal) -> None:
+    gain_hp(game, character, healing.amount, "heal")
+
+
+def gain_hp(
+    game: Game,
+    character: Character,
+    amount: int,
+    rule: str,
+    cap: int | None = None,
+    ruling: str = "",
+    data: dict[str, Any] | None = None,
+) -> None:
+    before = character.hp
+    ceiling = character.max_hp if cap is None else max(cap, before)
+    stopped_by = "maximum" if cap is None else "bloodied"
+    if character.afflictions and cannot_heal(character):
+        ceiling, stopped_by = before, "no_healing"
+    after = before + amount
+    if after <= ceiling:
+        stopped_by = ""
+    else:
+        after = ceiling
+    character.hp = after
+    if game.tracing:
+        game.changed(character, "hp", before, after, rule, ruling, amount=amount, stopped_by=stopped_by, **data or {})
+    if after and not before:
+        _set_life(game, character, "up", "got_up")
+
+
+def cannot_heal(character: Character) -> bool:
+    return any(affliction.kind == "no-healing" for affliction in character.afflictions)
+
+
+def set_hp(game: Game, character: Character, hp: int, rule: str) -> None:
+    """Past every block on healing, though never past the maximum."""
+    before, character.hp = character.hp, min(hp, character.max_hp)
+    game.changed(character, "hp", before, character.hp, rule, asked=hp)
+    if character.hp and character.life != "up":
+        _set_life(game, character, "up", "got_up")
+    elif not character.hp and character.life == "up":
+        _set_life(game, character, "dying", "dropped")
+
+
+def grant_temp_hp(game: Game, character: Character, grant: events.Temp) -> None:
+    if grant.replace or grant.amount >= character.temp_hp:
+        set_temp_hp(game, character, grant.amount, "temp_granted")
+    else:
+        game.tell(character.key, "temp_kept", kept=character.temp_hp, offered=grant.amount)
+
+
+def set_temp_hp(game: Game, character: Character, temp_hp: int, rule: str) -> None:
+    before, character.temp_hp = character.temp_hp, temp_hp
+    if game.tracing:
+        game.changed(character, "temp_hp", before, temp_hp, rule)
+
+
+def refresh_maximum(game: Game, character: Character, rule: str) -> None:
+    """Call after any change to the sheet's maximum, a drain, exhaustion or the rules."""
+    drained = character.drain + character.lasting_drain
+    halved = 0 < game.rules.max_hp_halved_from <= character.exhaustion
+    maximum = max(character.sheet_max_hp - drained, 0) // (2 if halved else 1)
+    if maximum == character.max_hp:
+        return
+    before, character.max_hp = character.max_hp, maximum
+    data = {"sheet": character.sheet_max_hp, "drained": drained, "halved": halved}
+    game.changed(character, "max_hp", before, maximum, "maximum", cause=rule, **data)
+    if character.hp > maximum:
+        game.changed(character, "hp", character.hp, maximum, "pulled_down")
+        character.hp = maximum
+    if not maximum:
+        die(game, character, "no_maximum")
+
+
+def death_save(game: Game, character: Character, save: events.DeathSave) -> None:
+    if character.life != "dying":
+        game.reject(character.key, "not_dying")
+    elif save.roll == 20 and not cannot_heal(character):
+        gain_hp(game, character, 1, "natural_20")
+    elif save.roll < DEATH_SAVE_DC:
+        _fail_death_saves(game, character, 2 if save.roll == 1 else 1)
+    else:
+        character.death_successes += 1
+        _tell_death_saves(game, character, "death_save_passed")
+        if character.death_successes >= DEATH_SAVES:
+            _set_life(game, character, "stable", "stabilized")
+
+
+def _fail_death_saves(game: Game, character: Character, count: int) -> None:
+    character.death_failures = min(character.death_failures + count, DEATH_SAVES)
+    _tell_death_saves(game, character, "death_save_failed" if count == 1 else "death_save_failed_twice")
+    if character.death_failures == DEATH_SAVES:
+        die(game, character, "three_failures")
+
+
+def _tell_death_saves(game: Game, character: Character, rule: str) -> None:
+    game.tell(character.key, rule, successes=character.death_successes, failures=character.death_failures)
+
+
+def stabilize(game: Game, character: Character, _: events.Stabilize) -> None:
+    if character.life == "dying":
+        _set_life(game, character, "stable", "stabilized")
+
+
+def wake_if_due(game: Game, character: Character) -> None:
+    if character.waking and character.waking[0] <= game.minute and not cannot_heal(character):
+        gain_hp(game, character, 1, "woke")
+
+
+def die(game: Game, character: Character, rule: str, **data: Any) -> None:
+    if character.life == "dead":
+        return
+    if character.hp:
+        game.changed(character, "hp", character.hp, 0, "died")
+        character.hp = 0
+    _set_life(game, character, "dead", rule, **data)
+    character.saves = []
+
+
+def _set_life(game: Game, character: Character, life: Life, rule: str, **data: Any) -> None:
+    before, character.life = character.life, life
+    character.death_successes = character.death_failures = 0
+    character.waking = None
+    if life == "stable":
+        character.waking = (game.minute + game.rules.stable_minutes, game.entry)
+        data["until"] = character.waking[0]
+        game.set_alarm(character.waking[0])
+    if life == "dead":
+        character.died_at = game.minute
+    if life != "up" and character.down_since is None:
+        character.down_since = game.minute
+    elif life == "up" and character.down_since is not None:
+        spell = Disturbance(character.key, "down", character.down_since, game.minute, game.entry)
+        for span in game.state.ongoing:
+            if span.activity == "rest" and character.key in span.who:
+                span.disturbances.append(spell)
+        character.down_since = character.died_at = None
+    game.changed(character, "life", before, life, rule, **data)

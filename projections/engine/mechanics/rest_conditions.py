@@ -1,0 +1,162 @@
+"""Whether a rest counts for one character, and as which kind."""
+
+from ledger.clock import DAY
+from projections.engine.game import Game
+from projections.engine.mechanics.rest_limits import earliest_end, last_end_of, limit_users
+from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind
+from projections.engine.state import Character, Disturbance, Obstacle, Ongoing
+
+
+def judge(
+    game: Game, character: Character, span: Ongoing, asked: RestKind, watch: int
+) -> tuple[RestKind | None, Obstacle | None]:
+    """The kind that counts, and what kept it from being the one asked for; or None, and what stops it."""
+    if asked.tries_first and span.due - span.period_start >= game.rules.rests[asked.tries_first].minutes:
+        longer, _ = _first_that_fits(game, character, span, game.rules.rests[asked.tries_first], watch)
+        if longer:
+            return longer, None
+    if span.forced:
+        return asked, None
+    return _first_that_fits(game, character, span, asked, watch)
+
+
+def _first_that_fits(
+    game: Game, character: Character, span: Ongoing, kind: RestKind, watch: int
+) -> tuple[RestKind | None, Obstacle | None]:
+    first = None
+    # Bounded, because a stored rule set may not have been checked for circles.
+    for _ in game.rules.rests:
+        obstacle = _obstacle(game, character, span, kind, watch)
+        if obstacle is None:
+            return kind, first
+        first = first or obstacle
+        if kind.interrupted_counts_as and obstacle.code == "strain":
+            lesser = game.rules.rests[kind.interrupted_counts_as]
+            if _rested_before_interruption(character, span, lesser):
+                return lesser, first
+        if kind.falls_back_to is None:
+            return None, first if first.code == obstacle.code else obstacle
+        kind = game.rules.rests[kind.falls_back_to]
+    return None, first
+
+
+def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, watch: int) -> Obstacle | None:
+    end = span.due
+    length = kind.minutes
+    if kind.quick_minutes and last_end_of(character, kind) <= end - DAY:
+        length = kind.quick_minutes
+    overrun = end - span.period_start - length
+    if overrun < 0:
+        return Obstacle("too_short", kind.name, minutes=length)
+    if (span.unsafe or span.in_armor) and (obstacle := setting_obstacle(character, span, kind)):
+        return obstacle
+    opens = end - length
+    if span.disturbances and (strains := breaking_strain(character, span, kind, opens)):
+        resumed = _resumed_window(character, span, kind)
+        if resumed is None:
+            entries = tuple(dict.fromkeys(strain.entry for strain in strains))
+            return Obstacle(
+                "strain", kind.name, entries, _total(strains, opens, end), _outlasted_at(span, kind, strains)
+            )
+        opens = resumed
+    if kind.needs_hp and (character.down_since is not None or span.disturbances) and was_down(character, span, opens):
+        return Obstacle("no_hp", kind.name, at=opens)
+    if watch and kind.overnight and "sleep" not in character.needs_no:
+        sleep = game.rules.sleep
+        allowed = (sleep.watch_trance_minutes if character.trance else sleep.watch_minutes) + overrun
+        if watch > allowed:
+            return Obstacle("long_watch", kind.name, minutes=allowed, at=end + watch - allowed)
+    if character.rested_until > opens:
+        return Obstacle("overlap", kind.name, (character.rests[-1][2],), at=character.rested_until + length)
+    if kind.follows_strain and game.state.last_strain < character.rested_until:
+        return Obstacle("no_strain", kind.name)
+    limit = kind.limit
+    if limit and len(users := limit_users(character, kind, end)) >= limit.count:
+        allowed_end = earliest_end(character, kind, end)
+        entries = tuple(dict.fromkeys(entry for _, _, entry in users))
+        if allowed_end is None:
+            return Obstacle("needs_sleep", kind.name, entries, game.rules.sleep.renewing_minutes)
+        return Obstacle("limit", kind.name, entries, limit.minutes, allowed_end - (end - span.period_start))
+    return None
+
+
+def setting_obstacle(character: Character, span: Ongoing, kind: RestKind) -> Obstacle | None:
+    if kind.needs_safety and span.unsafe:
+        return Obstacle("unsafe", kind.name)
+    if kind.forbids_armor and character.key in span.in_armor:
+        return Obstacle("in_armor", kind.name)
+    return None
+
+
+def was_down(character: Character, span: Ongoing, minute: int) -> bool:
+    if character.down_since is not None and character.down_since <= minute:
+        return True
+    return any(d.what == "down" and d.who == character.key and d.start <= minute < d.end for d in span.disturbances)
+
+
+def breaking_strain(character: Character, span: Ongoing, kind: RestKind, opens: int) -> list[Disturbance]:
+    """The strain since `opens`, if it is enough to break this kind of rest."""
+    strains = _strains(character, span, opens)
+    fought = kind.broken_by_fight and any(strain.what != "effort" for strain in strains)
+    return strains if fought or _total(strains, opens, span.due) >= kind.breaking_strain_minutes else []
+
+
+def _strains(character: Character, span: Ongoing, opens: int) -> list[Disturbance]:
+    # Both comparisons are strict, so a hit in the opening or the closing minute is outside.
+    return [
+        strain
+        for strain in span.disturbances
+        if strain.who == character.key
+        and strain.what in ("effort", "fight", "spell")
+        and strain.end > opens
+        and strain.start < span.due
+    ]
+
+
+def _total(strains: list[Disturbance], opens: int, end: int) -> int:
+    return sum(min(strain.end, end) - max(strain.start, opens) for strain in strains)
+
+
+def _resumed_length(kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
+    """How long a rest that can be resumed must last, given these interruptions."""
+    interruptions, fighting_until = 0, -1
+    for fight in (strain for strain in strains if strain.what != "effort"):
+        # The hits of one fight are one interruption.
+        interruptions += fight.start > fighting_until
+        fighting_until = max(fighting_until, fight.end)
+    effort = _total([strain for strain in strains if strain.what == "effort"], opens, end)
+    if effort and effort >= kind.breaking_strain_minutes:
+        return kind.minutes + effort + (interruptions + 1) * (kind.resume_minutes or 0)
+    return kind.minutes + interruptions * (kind.resume_minutes or 0)
+
+
+def _resumed_window(character: Character, span: Ongoing, kind: RestKind) -> int | None:
+    if kind.resume_minutes is None:
+        return None
+    opens = span.due - kind.minutes
+    while opens >= span.period_start:
+        needed = span.due - _resumed_length(kind, _strains(character, span, opens), opens, span.due)
+        if needed >= opens:
+            return opens
+        opens = needed
+    return None
+
+
+def _outlasted_at(span: Ongoing, kind: RestKind, strains: list[Disturbance]) -> int:
+    """An end at which this rest would count despite the strain."""
+    afresh = max(strain.end for strain in strains) + kind.minutes
+    if kind.resume_minutes is None:
+        return afresh
+    return min(afresh, span.period_start + _resumed_length(kind, strains, span.period_start, span.due))
+
+
+def _rested_before_interruption(character: Character, span: Ongoing, lesser: RestKind) -> bool:
+    start = span.period_start
+    first_strain = min(strain.start for strain in _strains(character, span, start))
+    opens = max(start, character.rested_until)
+    down = lesser.needs_hp and was_down(character, span, opens)
+    return first_strain - opens >= lesser.minutes and not down
+
+
+def may_be_a_night(game: Game, kind: RestKind, minutes: int) -> bool:
+    return kind.overnight or (minutes >= OVERNIGHT_MINUTES and kind.tries_first in game.rules.rests)

@@ -1,0 +1,98 @@
+"""What a rest that counts gives, in the order that the rules give it."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from projections.engine.game import Game, bodily_values
+from projections.engine.mechanics import abilities
+from projections.engine.mechanics.afflictions import end_affliction, end_drains, mend_injuries, shift_wounds
+from projections.engine.mechanics.exhaustion import shift_exhaustion
+from projections.engine.mechanics.hit_dice import shift_dice
+from projections.engine.mechanics.hit_points import gain_hp, set_temp_hp
+from projections.engine.mechanics.sustenance import draw
+from projections.engine.rules.formulas import ALL, Values, evaluate
+from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind
+from projections.engine.state import Allowance, Character, Ongoing
+
+
+class _Effects(NamedTuple):
+    exhaustion: int
+    hp: int
+    dice: int
+    spare: int
+    spend: int
+    values: Values
+
+
+@lru_cache(maxsize=8192)
+def _effects(kind: RestKind, body: Any, setting: Any, dice_given: int, spare_given: int) -> _Effects:
+    values = Values(*body, *setting)
+    exhaustion = evaluate(kind.exhaustion_gain, values) - evaluate(kind.exhaustion_relief, values)
+    dice = evaluate(kind.dice, values)
+    dice = values.spent if dice == ALL else max(dice - dice_given, 0)
+    spare = spare_given + max(dice - values.spent, 0)
+    spend = evaluate(kind.spend, values._replace(spare=spare))
+    return _Effects(exhaustion, evaluate(kind.hp, values), dice, spare, spend, values)
+
+
+def recover(
+    game: Game,
+    character: Character,
+    span: Ongoing,
+    kind: RestKind,
+    food: float,
+    water: float,
+    dice_given: int = 0,
+    spare_given: int = 0,
+) -> int:
+    """Returns the dice regained. A rest of several days passes what its nights have already given."""
+    tended = character.key in span.tended
+    if tended and kind.uses_kit:
+        draw(game, character, "kits", 1)
+    setting = (food, water, not span.unsafe, tended, character.key in span.in_armor)
+    exhaustion, hp, dice, spare, spend, values = _effects(
+        kind, bodily_values(character), setting, dice_given, spare_given
+    )
+    if game.tracing:
+        game.tell(character.key, "rested", kind=kind.name, values=values)
+
+    shifts = exhaustion > 0 or (exhaustion and character.exhaustion)
+    if shifts or kind.convalescence or character.drain or character.lasting_drain:
+        _lift_burdens(game, character, kind, exhaustion, values)
+        if character.life == "dead":
+            return 0
+        _, hp, dice, spare, spend, values = _effects(kind, bodily_values(character), setting, dice_given, spare_given)
+    if character.temp_hp and kind.minutes >= OVERNIGHT_MINUTES:
+        set_temp_hp(game, character, 0, "temp_ended")
+
+    cap = character.max_hp // 2 if kind.bloodied_cap and character.hp * 2 <= character.max_hp else None
+    if hp and character.hp < character.max_hp:
+        data = {"kind": kind.name, "formula": kind.hp, "values": values} if game.tracing else None
+        gain_hp(game, character, hp, "rest_hp", cap, f"{kind.name}.hp", data)
+    if dice and character.hd < character.level:
+        before = character.hd
+        shift_dice(character, dice)
+        if game.tracing:
+            sums: dict[str, Any] = {"kind": kind.name, "formula": kind.dice, "values": values, "amount": dice}
+            game.changed(character, "hd", before, character.hd, "rest_dice", f"{kind.name}.dice", **sums)
+    character.allowance = Allowance(span.entry, kind.name, spend, spare, cap)
+
+    if character.wounds and kind.closes_wounds:
+        shift_wounds(game, character, -character.wounds, "wounds_rested", f"{kind.name}.closes_wounds")
+    if character.afflictions and kind.injury_days:
+        mend_injuries(game, character, kind.injury_days)
+    if character.abilities:
+        abilities.restore(game, character, kind.abilities)
+    return dice
+
+
+def _lift_burdens(game: Game, character: Character, kind: RestKind, exhaustion: int, values: Values) -> None:
+    rule, key = ("rest_hardship", "exhaustion_gain") if exhaustion > 0 else ("rest_relief", "exhaustion_relief")
+    data = {"kind": kind.name, "food": values.food, "water": values.water}
+    shift_exhaustion(game, character, exhaustion, rule, f"{kind.name}.{key}", **data)
+    if kind.ends_drains != "none" and character.life != "dead":
+        end_drains(game, character, "rested", lasting_too=kind.ends_drains == "all")
+    if kind.convalescence:
+        character.hungry_days = character.hunger_levels = character.thirst_levels = 0
+        character.saves = []
+        end_affliction(game, character, "no-healing")

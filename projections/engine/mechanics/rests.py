@@ -1,0 +1,146 @@
+"""The end of a rest, or of one of its days: each character is judged alone."""
+
+from msgspec import to_builtins
+
+from ledger.clock import DAY
+from projections.engine.game import Game
+from projections.engine.mechanics.hit_dice import offer_dice
+from projections.engine.mechanics.rest_conditions import breaking_strain, judge, setting_obstacle, was_down
+from projections.engine.mechanics.rest_effects import recover
+from projections.engine.mechanics.rest_limits import limit_users, use_limit
+from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in
+from projections.engine.mechanics.sustenance import eat, provisions, reckon
+from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
+from projections.engine.state import Character, Obstacle, Ongoing, Progress
+
+
+def kind_asked(rules: RuleSet, name: str, minutes: int) -> RestKind | None:
+    """No name means downtime."""
+    return rules.rests.get(name or rules.downtime) or rules.longest_that_fits(minutes)
+
+
+def end_period(game: Game, span: Ongoing) -> None:
+    rules = game.rules
+    whole = kind_asked(rules, span.kind, span.end - span.start)
+    asked = rules.rests[whole.each_day] if whole and whole.each_day else whole
+    characters = game.state.characters
+    obstacle: Obstacle | None
+    for key in span.who:
+        character = characters[key]
+        if character.life == "dead" or character.left_at is not None:
+            kind, obstacle, dice = None, Obstacle(character.absence, span.kind), 0
+        elif asked is None:
+            kind, obstacle, dice = None, Obstacle("no_such_rest", span.kind), 0
+        else:
+            kind, obstacle, dice = _rest(game, character, span, asked)
+
+        if span.daily or obstacle or span.forced:
+            progress = span.progress.get(key) or span.progress.setdefault(key, Progress())
+            _tally(progress, kind, obstacle)
+            if whole and whole.each_day and character.takes_part:
+                _extend_streak(game, character, span, whole, progress, dice)
+            if span.due == span.end:
+                _conclude(game, character, span, whole, progress)
+        if game.tracing and kind and span.due == span.end:
+            offer_dice(game, character)
+
+
+def _rest(
+    game: Game, character: Character, span: Ongoing, asked: RestKind
+) -> tuple[RestKind | None, Obstacle | None, int]:
+    watch = minutes_awake_in(span, character) if span.watch or span.disturbances else 0
+    kind, obstacle = judge(game, character, span, asked, watch)
+    food: float = 0
+    water: float = 0
+    if asked.minutes >= OVERNIGHT_MINUTES or (kind and kind.minutes >= OVERNIGHT_MINUTES):
+        needs = game.rules.sustenance
+        reckoned = needs.reckons_nights and span.due - character.reckoned_at >= needs.reckon_gap_minutes
+        if kind or reckoned:
+            food, water = provisions(game, character, span)
+        credit_sleep(game, character, span.due - span.period_start - watch)
+        if reckoned:
+            reckon(game, character, food, water)
+    elif span.food or span.water:
+        eat(game, character, span.food or 0, span.water or 0)
+    if kind is None:
+        return None, obstacle, 0
+    use_limit(game.rules, character, kind, span.due, span.entry)
+    return (
+        kind,
+        obstacle,
+        recover(game, character, span, kind, food, water) if character.life != "dead" else 0,
+    )
+
+
+def _tally(progress: Progress, kind: RestKind | None, obstacle: Obstacle | None) -> None:
+    if kind is None:
+        progress.failed += 1
+        progress.obstacle = progress.obstacle or obstacle
+        return
+    progress.counted += 1
+    if obstacle:
+        _fall_back(progress, kind.name, obstacle)
+
+
+def _fall_back(progress: Progress, lesser_kind: str, obstacle: Obstacle) -> None:
+    if progress.lesser_because is None:
+        progress.lesser_kind, progress.lesser_because = lesser_kind, obstacle
+
+
+def _extend_streak(
+    game: Game, character: Character, span: Ongoing, whole: RestKind, progress: Progress, dice: int
+) -> None:
+    """A rest of several days gives its own effects each time that enough of them have passed unbroken."""
+    progress.streak += 1
+    progress.streak_dice += dice
+    obstacle = None if span.forced else _streak_obstacle(character, span, whole, progress)
+    if obstacle:
+        _fall_back(progress, whole.each_day or "", obstacle)
+        # A hit just as the day began ends the earlier count, and leaves this day whole.
+        day_is_whole = obstacle.code == "strain" and not breaking_strain(character, span, whole, span.period_start)
+        progress.streak, progress.streak_dice = (1, dice) if day_is_whole else (0, 0)
+    elif progress.streak * DAY >= whole.minutes or (span.forced and span.due == span.end and not progress.completed):
+        rested_now = character.allowance and character.rested_until == span.due
+        spare = character.allowance.spare if character.allowance and rested_now else 0
+        use_limit(game.rules, character, whole, span.due, span.entry)
+        needs = game.rules.sustenance
+        food = needs.food if span.food is None else span.food
+        water = needs.water if span.water is None else span.water
+        recover(game, character, span, whole, food, water, progress.streak_dice, spare)
+        progress.streak = progress.streak_dice = 0
+        progress.completed = True
+
+
+def _streak_obstacle(character: Character, span: Ongoing, whole: RestKind, progress: Progress) -> Obstacle | None:
+    opens = span.period_start - (progress.streak > 1)
+    if strains := breaking_strain(character, span, whole, opens):
+        return Obstacle("strain", whole.name, tuple(dict.fromkeys(strain.entry for strain in strains)))
+    if whole.needs_hp and progress.streak == 1 and was_down(character, span, opens):
+        return Obstacle("no_hp", whole.name, at=opens)
+    limit = whole.limit
+    if limit and progress.streak * DAY >= whole.minutes:
+        users = limit_users(character, whole, span.due)
+        if len(users) >= limit.count:
+            return Obstacle("limit", whole.name, tuple(entry for _, _, entry in users), limit.minutes)
+    return setting_obstacle(character, span, whole)
+
+
+def _conclude(game: Game, character: Character, span: Ongoing, whole: RestKind | None, progress: Progress) -> None:
+    key = character.key
+    if whole and whole.each_day and not progress.completed and not span.downtime:
+        _fall_back(progress, whole.each_day, Obstacle("too_short", whole.name, minutes=whole.minutes))
+    if progress.obstacle:
+        data = to_builtins(progress.obstacle) | {"start": span.start}
+        if progress.counted or progress.completed:
+            game.object_to(key, data.pop("code"), days=progress.failed, **data)
+        else:
+            game.reject(key, data.pop("code"), **data)
+    elif span.forced:
+        game.remark(key, "forced")
+    if progress.lesser_because and progress.counted:
+        because = to_builtins(progress.lesser_because) | {"start": span.start}
+        game.remark(key, "fell_back", lesser=progress.lesser_kind, because=because)
+    ailing = any(affliction.kind in ("disease", "poison") for affliction in character.afflictions)
+    if whole and whole.convalescence and progress.completed and ailing:
+        character.advantage_until = span.end + DAY
+        game.tell(key, "advantage", until=character.advantage_until)

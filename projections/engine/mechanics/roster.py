@@ -1,0 +1,148 @@
+"""Who is in the party, what their sheets say, and the GM's word on their values."""
+
+from ledger import events
+from ledger.text import caseless
+from projections.engine.game import Game
+from projections.engine.mechanics.afflictions import end_drains
+from projections.engine.mechanics.exhaustion import shift_exhaustion
+from projections.engine.mechanics.hit_dice import shift_dice
+from projections.engine.mechanics.hit_points import refresh_maximum, set_hp, set_temp_hp
+from projections.engine.mechanics.sleep import restart_clock, skip_passed_marks
+from projections.engine.state import Character
+
+
+def join(game: Game, arrival: events.Join) -> None:
+    for key in arrival.who:
+        character = game.state.characters.get(key)
+        if character is None and arrival.dice and arrival.max_hp:
+            character = Character(key, key, game.entry, game.minute, game.minute, game.entry)
+            game.state.characters[key] = character
+            game.changed(character, "exhaustion", 0, 0, "joined")
+            game.changed(character, "temp_hp", 0, 0, "joined")
+            restart_clock(game, character, "joined")
+            _apply_sheet(game, character, arrival, "joined")
+        elif character is None:
+            game.reject(key, "not_joined")
+        elif arrival.dice or character.left_at is None:
+            game.reject(key, "already_here")
+        else:
+            _resume(game, character, game.minute - character.left_at)
+    game.set_alarm(game.minute)
+
+
+def _resume(game: Game, character: Character, minutes_away: int) -> None:
+    character.left_at = None
+    character.busy_until, character.last_entry = max(character.busy_until, game.minute), game.entry
+    if character.life != "dead":
+        character.awake_since += minutes_away
+    if character.waking:
+        character.waking = (character.waking[0] + minutes_away, character.waking[1])
+    game.tell(character.key, "returned")
+
+
+def leave(game: Game, character: Character, _: events.Leave) -> None:
+    if character.left_at is None:
+        character.left_at = game.minute
+        game.tell(character.key, "left")
+
+
+def change_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
+    _apply_sheet(game, character, sheet, "sheet")
+
+
+def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: str) -> None:
+    if sheet.name and sheet.name != character.name:
+        if rule == "sheet":
+            game.tell(character.key, "renamed", old=character.name, new=sheet.name)
+        character.name = sheet.name
+    if sheet.con is not None and sheet.con != character.con_score:
+        if rule == "sheet":
+            game.tell(
+                character.key,
+                "con_changed",
+                old=character.con_score,
+                new=sheet.con,
+                with_hp=bool(sheet.max_hp),
+            )
+        character.con_score, character.con = sheet.con, (sheet.con - 10) // 2
+    if sheet.max_hp is not None:
+        before, character.sheet_max_hp = character.max_hp, sheet.max_hp
+        refresh_maximum(game, character, rule)
+        if character.max_hp > before and character.life == "up":
+            set_hp(game, character, character.hp + character.max_hp - before, rule)
+    if sheet.dice is not None:
+        _resize_pools(game, character, {faces: count for count, faces in sheet.dice}, rule)
+    if sheet.trance is not None:
+        character.trance = sheet.trance
+    if sheet.die_bonus is not None:
+        character.die_bonus = sheet.die_bonus
+    for trait in ("resist", "immune", "vulnerable"):
+        if (kinds := getattr(sheet, trait)) is not None:
+            kinds = tuple(map(caseless, kinds))
+            if lost := [kind for kind in getattr(character, trait) if kind not in kinds]:
+                game.tell(character.key, "defence_replaced", trait=trait, lost=lost)
+            setattr(character, trait, kinds)
+    if sheet.needs_no is not None:
+        if "sleep" in character.needs_no and "sleep" not in sheet.needs_no:
+            skip_passed_marks(game, character)
+        character.needs_no = sheet.needs_no
+
+
+def _resize_pools(game: Game, character: Character, pools: dict[int, int], rule: str) -> None:
+    before = character.hd
+    pools = dict(sorted(pools.items(), reverse=True))
+    character.held = {
+        faces: min(character.held.get(faces, 0) + max(count - character.dice.get(faces, 0), 0), count)
+        for faces, count in pools.items()
+    }
+    character.dice = pools
+    character.level, character.hd = sum(pools.values()), sum(character.held.values())
+    game.changed(character, "hd", before, character.hd, rule)
+
+
+def set_values(game: Game, character: Character, word: events.Set) -> None:
+    values = word.values
+    # Dice spent now would go to the end of their rest, before this; so they are no longer offered.
+    character.allowance = None
+    # First, because it moves the maximum that the HP must fit under.
+    if "exhaustion" in values:
+        shift_exhaustion(game, character, values["exhaustion"] - character.exhaustion, "set")
+    if "hp" in values and character.life != "dead":
+        set_hp(game, character, values["hp"], "set")
+    if "temp_hp" in values:
+        set_temp_hp(game, character, values["temp_hp"], "set")
+    if "hd" in values:
+        before = character.hd
+        shift_dice(character, values["hd"] - before)
+        game.changed(character, "hd", before, character.hd, "set", asked=values["hd"])
+    for count, faces in word.dice:
+        if faces not in character.dice:
+            game.reject(character.key, "no_such_pool", faces=faces)
+            continue
+        before, character.held[faces] = character.hd, min(count, character.dice[faces])
+        character.hd = sum(character.held.values())
+        game.changed(character, "hd", before, character.hd, "set")
+
+
+def check_claim(game: Game, character: Character, claim: events.Claim) -> None:
+    for value, claimed in claim.values.items():
+        actual = getattr(character, value)
+        if actual == claimed:
+            game.tell(character.key, "claim_holds", value=value, claimed=claimed)
+        else:
+            game.object_to(character.key, "claim_fails", value=value, claimed=claimed, actual=actual)
+
+
+def revive(game: Game, character: Character, revival: events.Revive) -> None:
+    if character.life != "dead":
+        game.reject(character.key, "not_dead")
+        return
+    restart_clock(game, character, "revived")
+    shift_exhaustion(game, character, -1, "revived")
+    if not character.max_hp:
+        # Nothing else can reach the dead, so whatever emptied their maximum has to end here.
+        end_drains(game, character, "revived", lasting_too=True)
+    while not character.max_hp and character.exhaustion:
+        shift_exhaustion(game, character, -1, "revived")
+    set_hp(game, character, revival.hp, "revived")
+    game.set_alarm(game.minute)

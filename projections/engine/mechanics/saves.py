@@ -1,0 +1,39 @@
+"""Constitution saves that fall due, and their answers."""
+
+from typing import Literal
+
+from ledger import events, limits
+from projections.engine.game import Game, values_of
+from projections.engine.mechanics.exhaustion import shift_exhaustion
+from projections.engine.rules.formulas import evaluate
+from projections.engine.rules.model import RuleSet
+from projections.engine.state import Character, SaveDue
+
+
+def make_due(game: Game, character: Character, dc: int, cause: Literal["sleep", "thirst", "hunger"]) -> None:
+    if character.life != "dead" and len(character.saves) < limits.SAVES_DUE:
+        character.saves.append(SaveDue(game.minute, dc, cause, game.entry))
+        game.tell(character.key, "save_due", dc=dc, cause=cause)
+
+
+def levels_at_stake(rules: RuleSet, character: Character, cause: str) -> int:
+    formulas = {
+        "sleep": rules.sleep.failed_save_levels,
+        "thirst": rules.sustenance.thirst_save_levels,
+        "hunger": rules.sustenance.hunger_save_levels,
+    }
+    return evaluate(formulas[cause], values_of(character))
+
+
+def answer(game: Game, character: Character, save: events.Save) -> None:
+    if not character.saves:
+        game.reject(character.key, "no_save_due")
+        return
+    due = character.saves.pop(0)
+    if save.result == "pass" or (save.result != "fail" and save.result >= due.dc):
+        game.tell(character.key, "save_passed", dc=due.dc, cause=due.cause)
+        return
+    levels = levels_at_stake(game.rules, character, due.cause)
+    character.thirst_levels += levels if due.cause == "thirst" else 0
+    character.hunger_levels += levels if due.cause == "hunger" else 0
+    shift_exhaustion(game, character, levels, "save_failed", dc=due.dc, cause=due.cause)

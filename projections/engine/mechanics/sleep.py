@@ -1,0 +1,71 @@
+"""The awake clock, and the saves that it calls for."""
+
+from ledger import limits
+from projections.engine.game import Game
+from projections.engine.mechanics.saves import make_due
+from projections.engine.rules.model import RuleSet
+from projections.engine.state import Character, Ongoing
+
+
+def awake_minutes(character: Character, now: int) -> int:
+    stops = (now, character.left_at, character.died_at)
+    return min(stop for stop in stops if stop is not None) - character.awake_since
+
+
+def next_mark(rules: RuleSet, character: Character) -> int | None:
+    """When the next sleep save falls due, if they stay awake."""
+    sleep = rules.sleep
+    if not sleep.saves or character.life == "dead" or character.left_at is not None or "sleep" in character.needs_no:
+        return None
+    return character.awake_since + sleep.first_save_minutes + character.marks_passed * sleep.save_every_minutes
+
+
+def next_dc(rules: RuleSet, character: Character) -> int:
+    return rules.sleep.first_dc + character.marks_passed * rules.sleep.dc_step
+
+
+def pass_marks(game: Game, character: Character) -> None:
+    while (mark := next_mark(game.rules, character)) is not None and mark <= game.minute:
+        if len(character.saves) >= limits.SAVES_DUE:
+            skip_passed_marks(game, character)
+            return
+        make_due(game, character, next_dc(game.rules, character), "sleep")
+        character.marks_passed += 1
+
+
+def skip_passed_marks(game: Game, character: Character) -> None:
+    """New rules, or a new need of sleep, ask for no saves in arrears."""
+    sleep = game.rules.sleep
+    overdue = awake_minutes(character, game.minute) - sleep.first_save_minutes
+    character.marks_passed = max(overdue // sleep.save_every_minutes + 1, 0)
+    game.set_alarm(game.minute)
+
+
+def minutes_awake_in(span: Ongoing, character: Character) -> int:
+    """The watch: what the rest states, and any sleep gap inside its current day or night."""
+    minutes = span.watch.get(character.key, 0) if span.watch else 0
+    for gap in span.disturbances:
+        if gap.what == "awake" and gap.who == character.key:
+            minutes += max(min(gap.end, span.due) - max(gap.start, span.period_start), 0)
+    return minutes
+
+
+def credit_sleep(game: Game, character: Character, minutes: int) -> None:
+    sleep = game.rules.sleep
+    if minutes >= sleep.renewing_minutes:
+        character.renewed_at = game.minute
+    needed = sleep.restful_trance_minutes if character.trance else sleep.restful_minutes
+    if minutes >= needed:
+        restart_clock(game, character, "slept", minutes)
+    elif game.tracing:
+        awake = game.minute - character.awake_since
+        data = {"minutes": max(minutes, 0), "needed": needed}
+        game.changed(character, "sleep", awake, awake, "slept_too_little", "restful-sleep", **data)
+
+
+def restart_clock(game: Game, character: Character, rule: str, slept: int = 0) -> None:
+    if game.tracing:
+        game.changed(character, "sleep", awake_minutes(character, game.minute), 0, rule, minutes=slept)
+    # The clock of someone who is away stands still at the minute when they left.
+    character.awake_since = game.minute if character.left_at is None else character.left_at
+    character.marks_passed = 0

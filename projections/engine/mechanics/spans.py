@@ -1,0 +1,119 @@
+"""Entries that take time: beginning them, and ending each of their periods."""
+
+from typing import Literal
+
+from ledger import events
+from ledger.clock import DAY
+from projections.engine.game import FOREVER, Game
+from projections.engine.mechanics import rests
+from projections.engine.mechanics.rest_conditions import may_be_a_night
+from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in
+from projections.engine.mechanics.sustenance import end_day_awake
+from projections.engine.state import Disturbance, Ongoing
+
+Who = tuple[str, ...]
+
+
+def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> None:
+    start, minutes = rest.at, rest.minutes
+    span = Ongoing(game.entry, "rest", who, start, start + minutes, start, start + minutes)
+    if isinstance(rest, events.Rest):
+        span.kind = rest.rest
+        for camp in [camp for camp in game.state.ongoing if camp.entry == rest.camp and camp.activity == "camp"]:
+            _finish(game, camp)
+    else:
+        span.downtime = True
+    kind = rests.kind_asked(game.rules, span.kind, minutes)
+    span.asleep = kind is not None and may_be_a_night(game, kind, minutes)
+    span.daily = span.downtime or (kind is not None and kind.daily)
+    span.unsafe, span.forced, span.food, span.water = rest.unsafe, bool(rest.force), rest.food, rest.water
+    span.watch, span.tended, span.in_armor = rest.watch or None, rest.tended, rest.in_armor
+    _begin(game, span)
+
+
+def begin_camp(game: Game, who: Who, camp: events.Camp) -> None:
+    """A camp only holds off sleep saves. The rest that ends it starts at the same time, and does the work."""
+    kind = game.rules.rests.get(camp.rest)
+    asleep = kind is not None and kind.overnight
+    _begin(game, Ongoing(game.entry, "camp", who, camp.at, FOREVER, camp.at, FOREVER, asleep, camp.rest))
+
+
+def begin_sleep(game: Game, who: Who, sleep: events.Sleep) -> None:
+    _begin(game, Ongoing(game.entry, "sleep", who, sleep.at, sleep.end, sleep.at, sleep.end, asleep=True))
+
+
+def begin_awake(game: Game, who: Who, gap: events.Awake) -> None:
+    span = Ongoing(game.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
+    span.food, span.water = gap.food, gap.water
+    _begin(game, span)
+
+
+def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
+    end = exertion.end
+    # Its last minute: a rest that ends as the exertion does has come after it.
+    game.state.last_strain = max(game.state.last_strain, end - 1)
+    _begin(game, Ongoing(game.entry, exertion.strain, who, exertion.at, end, exertion.at, end))
+
+
+def _begin(game: Game, span: Ongoing) -> None:
+    state = game.state
+    if span.daily:
+        span.due = min(span.start + DAY, span.end)
+    if span.activity in ("sleep", "awake"):
+        span.absent = tuple(key for key in span.who if not state.characters[key].takes_part)
+    for other in state.ongoing:
+        _disturb(span, other)
+        _disturb(other, span)
+    if span.asleep:
+        for key in span.who:
+            state.characters[key].sleeps_in_progress += 1
+    state.ongoing.append(span)
+    if len(state.ongoing) > 1:
+        # Within a minute, rests and sleeps end before a day awake is reckoned.
+        state.ongoing.sort(key=lambda each: each.activity == "awake")
+    if span.due < game.next_due:
+        game.next_due = span.due
+
+
+def _disturb(calm: Ongoing, busy: Ongoing) -> None:
+    what: Literal["awake", "effort", "fight", "spell"]
+    match busy.activity:
+        case "awake" if calm.activity == "sleep" and not calm.start <= busy.start <= busy.end <= calm.end:
+            # A sleep placed in a longer gap is the exception to that gap, and not the other way round.
+            pass
+        case "awake" | "effort" | "fight" | "spell" as what if calm.activity in ("rest", "sleep"):
+            shared = (key for key in busy.who if key in calm.who)
+            calm.disturbances += (Disturbance(key, what, busy.start, busy.end, busy.entry) for key in shared)
+
+
+def end_period(game: Game, span: Ongoing) -> None:
+    game.entry = span.entry
+    if span.activity == "rest":
+        rests.end_period(game, span)
+    elif span.activity == "sleep" or (span.activity == "awake" and span.due - span.period_start == DAY):
+        for character in map(game.state.characters.__getitem__, span.who):
+            if not character.takes_part:
+                continue
+            span.absent = tuple(key for key in span.absent if key != character.key)
+            if span.asleep:
+                credit_sleep(game, character, span.end - span.start - minutes_awake_in(span, character))
+            else:
+                end_day_awake(game, character, span)
+    if span.due == span.end:
+        for key in span.absent:
+            if not (character := game.state.characters[key]).takes_part:
+                game.reject(key, character.absence)
+        _finish(game, span)
+    else:
+        span.disturbances = [disturbance for disturbance in span.disturbances if disturbance.end >= span.due]
+        span.period_start, span.due = span.due, min(span.due + DAY, span.end)
+
+
+def _finish(game: Game, span: Ongoing) -> None:
+    state = game.state
+    state.ongoing.remove(span)
+    if span.asleep:
+        for key in span.who:
+            state.characters[key].sleeps_in_progress -= 1
+        # Saves that were held off fall due now, unless the sleep was long enough.
+        game.set_alarm(game.minute)

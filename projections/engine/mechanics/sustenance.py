@@ -1,0 +1,145 @@
+"""Food, water and the party's supplies."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ledger import events
+from ledger.clock import DAY
+from projections.engine.game import Game, values_of
+from projections.engine.mechanics.exhaustion import shift_exhaustion
+from projections.engine.mechanics.saves import make_due
+from projections.engine.rules.formulas import Values, evaluate, evaluate_exactly
+from projections.engine.rules.model import SustenanceRules
+from projections.engine.state import Character, Ongoing
+from projections.engine.trace import Step
+
+_DECIMALS = 6
+
+
+def meal(game: Game, character: Character, served: events.Meal) -> None:
+    food, water = served.food, served.water
+    if food is None and water is None:
+        food = 0 if "food" in character.needs_no else game.rules.sustenance.food
+        water = 0 if "water" in character.needs_no else game.rules.sustenance.water
+    eat(game, character, food or 0, water or 0)
+
+
+def eat(game: Game, character: Character, food: float, water: float) -> None:
+    meals = character.meals
+    while meals and meals[0][0] < game.minute - DAY:
+        del meals[0]
+    if meals and meals[-1][0] == game.minute:
+        _, earlier_food, earlier_water = meals.pop()
+        meals.append((game.minute, earlier_food + food, earlier_water + water))
+    else:
+        meals.append((game.minute, food, water))
+    if game.tracing:
+        game.tell(character.key, "ate", food=food, water=water)
+    if game.state.supplies:
+        draw(game, character, "food", food)
+        draw(game, character, "water", water)
+
+
+def provisions(game: Game, character: Character, span: Ongoing) -> tuple[float, float]:
+    """The food and water of the night that is ending. Its meals are used up."""
+    needs = game.rules.sustenance
+    food: float = 0
+    water: float = 0
+    if character.meals:
+        for at, rations, pints in character.meals:
+            if at >= game.minute - DAY:
+                food += rations
+                water += pints
+        character.meals = []
+    elif span.food is None and span.water is None and not game.state.supplies:
+        return needs.food, needs.water
+    return (
+        _made_up(game, character, "food", food, span.food, needs.food),
+        _made_up(game, character, "water", water, span.water, needs.water),
+    )
+
+
+def _made_up(game: Game, character: Character, supply: str, eaten: float, stated: float | None, need: float) -> float:
+    if supply in character.needs_no:
+        return need
+    added = stated if stated is not None else need - eaten if eaten < need else 0
+    if game.state.supplies:
+        draw(game, character, supply, added)
+    total = eaten + added
+    # Ten meals of 0.1 are a whole ration.
+    return round(total, _DECIMALS) if total % 0.5 else total
+
+
+def stock(game: Game, counted: events.Stock) -> None:
+    for supply, amount in (("food", counted.food), ("water", counted.water), ("kits", counted.kits)):
+        if amount is not None:
+            _set_supply(game, supply, amount)
+
+
+def draw(game: Game, character: Character, supply: str, amount: float) -> None:
+    left = game.state.supplies.get(supply)
+    if left is None or not amount:
+        return
+    remaining = round(left - amount, _DECIMALS)
+    if remaining < 0:
+        game.object_to(character.key, "overdraft", supply=supply, needed=round(amount, _DECIMALS), left=left)
+    _set_supply(game, supply, max(remaining, 0))
+
+
+def _set_supply(game: Game, supply: str, amount: float) -> None:
+    before = game.state.supplies.get(supply)
+    game.state.supplies[supply] = float(amount)
+    if game.tracing:
+        game.steps.append(Step(game.entry, game.minute, "", "supply", {"supply": supply}, "supplies", before, amount))
+
+
+class _Reckoning(NamedTuple):
+    thirst_levels: int
+    thirst_save_dc: int
+    hungry_days: float
+    hunger_levels: int
+    hunger_save_dc: int
+
+
+@lru_cache(maxsize=4096)
+def _reckoning(rules: SustenanceRules, values: Values) -> _Reckoning:
+    thirst_levels = evaluate(rules.thirst_levels, values)
+    hungry_days = evaluate_exactly(rules.hungry_days, values)
+    later = values._replace(hungry_days=hungry_days, exhaustion=values.exhaustion + thirst_levels)
+    return _Reckoning(
+        thirst_levels,
+        evaluate(rules.thirst_save_dc, values),
+        hungry_days,
+        evaluate(rules.hunger_levels, later),
+        evaluate(rules.hunger_save_dc, later),
+    )
+
+
+def reckon(game: Game, character: Character, food: float, water: float, ruling: str = "") -> None:
+    """Thirst, then hunger. A full day's need of both does no harm under any rules."""
+    rules = game.rules.sustenance
+    character.reckoned_at = game.minute
+    fed, watered = food >= rules.food, water >= rules.water
+    if fed and watered:
+        character.hungry_days = character.thirst_levels = character.hunger_levels = 0
+        return
+    if not rules.lifted_together:
+        character.hunger_levels *= not fed
+        character.thirst_levels *= not watered
+    found = _reckoning(rules, values_of(character, food, water))
+    data = {"food": food, "water": water, "days": found.hungry_days}
+    character.thirst_levels += found.thirst_levels
+    shift_exhaustion(game, character, found.thirst_levels, "thirst", ruling, **data)
+    character.hungry_days = found.hungry_days
+    game.tell(character.key, "went_short", fed=fed, watered=watered, **data)
+    character.hunger_levels += found.hunger_levels
+    shift_exhaustion(game, character, found.hunger_levels, "hunger", ruling, **data)
+    if found.thirst_save_dc:
+        make_due(game, character, found.thirst_save_dc, "thirst")
+    if found.hunger_save_dc:
+        make_due(game, character, found.hunger_save_dc, "hunger")
+
+
+def end_day_awake(game: Game, character: Character, span: Ongoing) -> None:
+    if game.minute - character.reckoned_at >= game.rules.sustenance.reckon_gap_minutes:
+        reckon(game, character, *provisions(game, character, span), "awake-meals")

@@ -1,0 +1,250 @@
+"""The slips that GMs make, and every place in a stretch where one may have been made.
+
+Odds are relative. They weigh how often such a slip happens against how natural the entry looks as it stands:
+a hit that repeats the one before is suspect in itself, while any hit at all could have been meant for another.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+from ledger import events, limits, order
+from ledger.timeline import Fact
+from projections.engine.state import Character
+from projections.queries.reconcile.stretch import Stretch
+
+
+class Kind(StrEnum):
+    TWICE = "twice"
+    NEVER_RESTED = "never_rested"
+    NEVER_HAPPENED = "never_happened"
+    NOT_THERE = "not_there"
+    LEFT_OUT = "left_out"
+    WRONG_CHARACTER = "wrong_character"
+    NOT_HALVED = "not_halved"
+    HALVED = "halved"
+    TRANSPOSED = "transposed"
+    CAME_BEFORE = "came_before"
+    CAME_AFTER = "came_after"
+
+
+_ODDS = {
+    Kind.TWICE: 200.0,
+    Kind.NEVER_RESTED: 12.0,
+    Kind.HALVED: 12.0,
+    Kind.NOT_HALVED: 3.0,
+    Kind.NOT_THERE: 3.0,
+    Kind.CAME_BEFORE: 6.0,
+    Kind.CAME_AFTER: 6.0,
+    Kind.TRANSPOSED: 4.0,
+    Kind.WRONG_CHARACTER: 3.0,
+    Kind.LEFT_OUT: 1.0,
+    Kind.NEVER_HAPPENED: 0.2,
+}
+_FARTHEST_TWIN = 12
+_FARTHEST_MOVE = 3
+_MOST_OTHERS = 12
+_RESTS = (events.Rest, events.Downtime)
+_CAN_CHANGE_HANDS = (events.Rolled, events.Afflict, events.Cure, events.Set, events.Meal, events.Spend, events.Exert)
+_KEEP_THEIR_PLACE = (events.Span, events.Spend, events.Save, events.Join)
+
+
+class Mistake(Struct, eq=False, gc=False):
+    """Entry `entry` reads `was`, and should read `truth`, or not be there at all.
+
+    `who` are the characters whom that concerns, and `other` is its twin or the entry that it belongs next to.
+    `along` are the entries that are undone with it: a rest's hit dice, and its camp.
+    """
+
+    kind: Kind
+    odds: float
+    entry: int
+    was: events.Event
+    truth: events.Event | None = None
+    who: tuple[str, ...] = ()
+    other: int = 0
+    along: tuple[Fact, ...] = ()
+
+    @property
+    def changes(self) -> dict[int, events.Event | None]:
+        """How each entry that it touches would read."""
+        changes = {self.entry: self.truth}
+        for number, event in self.along:
+            changes[number] = _without(event, self.who) if self.truth else None
+        return changes
+
+
+def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: int) -> list[Mistake]:
+    """Newest first. `cast` is everyone who has joined by the time of the claim."""
+    claimants = tuple(dict.fromkeys(gap.who for gap in stretch.gaps))
+    belongings = _belongings(stretch.facts)
+    found: list[Mistake] = []
+    copied: set[int] = set()
+    for index, (number, event) in reversed(list(enumerate(stretch.suspects))):
+        named = tuple(key for key in claimants if key in event.who)
+        found += _wrong_names(number, event, claimants, cast)
+        if not named:
+            continue
+        earlier = stretch.suspects[max(index - _FARTHEST_TWIN, 0) : index]
+        removals = list(_removals(number, event, named, earlier, belongings.get(number, ())))
+        # Undoing either of two copies in a row comes to the same, so only the later one is offered.
+        if number not in copied or any(removal.kind is Kind.TWICE for removal in removals):
+            found += removals
+        copied.update(m.other for m in removals if earlier and m.other == earlier[-1][0])
+        found += _wrong_halves(number, event, named)
+        found += _transpositions(number, event)
+    moves = {(m.entry, m.other): m for key in claimants for m in _wrong_orders(stretch.suspects, key, next_entry)}
+    return sorted([*found, *moves.values()], key=lambda mistake: mistake.was.position, reverse=True)
+
+
+def _mistake(kind: Kind, factor: float, number: int, was: events.Event, *more: Any, **named: Any) -> Mistake:
+    return Mistake(kind, _ODDS[kind] * factor, number, was, *more, **named)
+
+
+def _belongings(facts: list[Fact]) -> dict[int, tuple[Fact, ...]]:
+    camps = {number: event for number, event in facts if isinstance(event, events.Camp)}
+    owned: dict[int, tuple[Fact, ...]] = {}
+    for number, event in facts:
+        if isinstance(event, events.Spend):
+            owned[event.rest] = (*owned.get(event.rest, ()), (number, event))
+        elif isinstance(event, events.Rest) and event.camp in camps:
+            owned[number] = ((event.camp, camps[event.camp]),)
+    return owned
+
+
+def _without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
+    remaining = tuple(key for key in event.who if key not in keys)
+    return event.model_copy(update={"who": remaining}) if remaining else None
+
+
+def _groups(named: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Each claimant alone, and all of them at once."""
+    return [(key,) for key in named] + [named] * (len(named) > 1)
+
+
+def _removals(
+    number: int, event: events.Event, named: tuple[str, ...], earlier: list[Fact], along: tuple[Fact, ...]
+) -> Iterator[Mistake]:
+    if isinstance(event, events.Join):
+        return
+    is_rest = isinstance(event, _RESTS)
+    for distance, (twin, other) in enumerate(reversed(earlier), 1):
+        if other.end == event.at and other.who == event.who and _content(other) == _content(event):
+            yield _mistake(Kind.TWICE, 1 / distance**2, number, event, other=twin, along=along)
+            break
+    else:
+        yield _mistake(Kind.NEVER_RESTED if is_rest else Kind.NEVER_HAPPENED, 1, number, event, along=along)
+    for keys in _groups(named):
+        if truth := _without(event, keys):
+            yield _mistake(Kind.NOT_THERE, 0.4 if is_rest else 1, number, event, truth, keys, along=along)
+
+
+def _content(event: events.Event) -> tuple[str, dict[str, Any]]:
+    return event.kind, {key: value for key, value in vars(event).items() if key not in ("at", "order", "note")}
+
+
+def _wrong_names(
+    number: int, event: events.Event, claimants: tuple[str, ...], cast: dict[str, Character]
+) -> Iterator[Mistake]:
+    if not isinstance(event, _CAN_CHANGE_HANDS + _RESTS):
+        return
+    absent = [key for key in cast if key not in event.who]
+    unnamed = [key for key in absent if key in claimants]
+    if len(event.who) > 1 or isinstance(event, _RESTS):
+        for key in unnamed:
+            truth = event.model_copy(update={"who": (*event.who, key)})
+            yield _mistake(Kind.LEFT_OUT, 1, number, event, truth, (key,))
+    if isinstance(event, _RESTS):
+        return
+    # Those who are in the party now come first, since a long campaign leaves many behind.
+    others = sorted(absent, key=lambda key: (key not in claimants, not cast[key].takes_part))[:_MOST_OTHERS]
+    share = 1 / max(sum(cast[key].takes_part for key in others), 1) / len(event.who) ** 2
+    for wrong in event.who[:_MOST_OTHERS]:
+        for right in others if wrong in claimants else unnamed:
+            if handed := _handed_over(event, wrong, cast[right]):
+                yield _mistake(Kind.WRONG_CHARACTER, share, number, event, handed, (wrong, right))
+
+
+def _handed_over(event: events.Event, wrong: str, right: Character) -> events.Event | None:
+    def renamed(keys: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(right.key if key == wrong else key for key in keys if key in event.who)
+
+    update: dict[str, Any] = {"who": renamed(event.who)}
+    if isinstance(event, events.Damage):
+        update["half"] = renamed(event.half)
+    elif isinstance(event, events.Spend):
+        update["dice"] = tuple((faces if faces in right.dice else max(right.dice), roll) for faces, roll in event.dice)
+        if any((roll or 0) > faces for faces, roll in update["dice"]):
+            return None
+    return event.model_copy(update=update)
+
+
+def _wrong_halves(number: int, event: events.Event, named: tuple[str, ...]) -> Iterator[Mistake]:
+    if not isinstance(event, events.Damage):
+        return
+    halved = tuple(key for key in event.half if key in event.who)
+    for keys in _groups(tuple(key for key in named if key not in halved)):
+        truth = event.model_copy(update={"half": (*halved, *keys)})
+        # What hits several at once usually allows a save.
+        yield _mistake(Kind.NOT_HALVED, 3 if len(event.who) > 1 else 0.7, number, event, truth, keys)
+    for keys in _groups(tuple(key for key in named if key in halved)):
+        truth = event.model_copy(update={"half": tuple(key for key in halved if key not in keys)})
+        yield _mistake(Kind.HALVED, 1, number, event, truth, keys)
+
+
+def _transpositions(number: int, event: events.Event) -> Iterator[Mistake]:
+    for field, typed in typed_numbers(event).items():
+        for meant in _transposed(typed):
+            update = {"values": event.values | {field: meant}} if isinstance(event, events.Set) else {field: meant}
+            # Small amounts are the common ones, so 41 for 14 is likelier than 14 for 41.
+            factor = min(max(typed / meant, 0.3), 3) ** 1.5 * (0.1 if min(typed, meant) < 10 else 1)
+            yield _mistake(Kind.TRANSPOSED, factor, number, event, event.model_copy(update=update))
+
+
+def typed_numbers(event: events.Event) -> dict[Any, int]:
+    """The amounts of hit points that someone typed in. Dice that were rolled here cannot be mistyped."""
+    match event:
+        case events.Rolled(dice="") | events.Afflict(affliction="drain"):
+            return {"amount": event.amount}
+        case events.Sheet(max_hp=int(max_hp)):
+            return {"max_hp": max_hp}
+        case events.Revive():
+            return {"hp": event.hp}
+        case events.Set():
+            return {value: amount for value, amount in event.values.items() if value in ("hp", "temp_hp")}
+    return {}
+
+
+def _transposed(typed: int) -> list[int]:
+    digits = f"{typed:02}"
+    swapped = {int(digits[:i] + digits[i + 1] + digits[i] + digits[i + 2 :]) for i in range(len(digits) - 1)}
+    return sorted(meant for meant in swapped if meant != typed and meant <= limits.AMOUNT)
+
+
+def _wrong_orders(suspects: list[Fact], key: str, next_entry: int) -> Iterator[Mistake]:
+    own = [
+        (index, number, event)
+        for index, (number, event) in enumerate(suspects)
+        if key in event.who and not isinstance(event, events.Spend | events.Join)
+    ]
+    for place, (index, first, earlier) in enumerate(own):
+        for distance, (later_index, second, later) in enumerate(own[place + 1 : place + 1 + _FARTHEST_MOVE], 1):
+            factor = (1 if later_index == index + 1 else 0.4) / distance**3
+            moves_up = not isinstance(later, _KEEP_THEIR_PLACE)
+            if moves_up:
+                update = {"at": earlier.at, "order": order.right_before(earlier.order, next_entry)}
+                yield _mistake(Kind.CAME_BEFORE, factor, second, later, later.model_copy(update=update), other=first)
+            # Of two neighbours, moving either past the other comes to the same.
+            if not isinstance(earlier, _KEEP_THEIR_PLACE) and (distance > 1 or not moves_up):
+                is_span = isinstance(later, events.Span)
+                slot = order.first_in_minute(next_entry) if is_span else order.right_after(later.order, next_entry)
+                update = {"at": later.end, "order": slot}
+                yield _mistake(Kind.CAME_AFTER, factor, first, earlier, earlier.model_copy(update=update), other=second)
+
+
+def corrected(facts: list[Fact], changes: dict[int, events.Event | None]) -> list[Fact]:
+    kept = [fact for fact in facts if fact[0] not in changes]
+    kept += ((number, event) for number, event in changes.items() if event)
+    return sorted(kept, key=lambda fact: fact[1].position)

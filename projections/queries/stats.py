@@ -1,0 +1,148 @@
+"""Totals of a campaign or of one session, from one pass of the fold."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+from ledger import events, limits, order
+from ledger.corrections import CorrectedEntry
+from ledger.order import BEGINNING, Position
+from ledger.text import caseless
+from ledger.timeline import Fact
+from projections.engine.fold import Fold
+from projections.engine.rules.model import RuleSet
+from projections.engine.trace import Step
+from projections.info import CampaignInfo
+from projections.queries.sessions import GameSession, session_numbered, sessions_of
+from projections.snapshots.history import History
+
+_NOTES_KEPT = 10
+_NOT_HEALING = ("joined", "sheet", "set")
+
+
+class Tally(Struct):
+    """`damage` is after resistances, and includes what temporary HP took and what went past 0."""
+
+    damage: int = 0
+    hits: int = 0
+    hardest_hit: int = 0
+    healed: int = 0
+    dropped: int = 0
+    deaths: int = 0
+    dice_spent: int = 0
+    nights_hungry: int = 0
+    nights_thirsty: int = 0
+    rests: Counter[str] = field(default_factory=Counter)
+
+
+class Stats(Struct):
+    """Damage with no source or type is under the empty text. `notes` are the last few that are not secret."""
+
+    info: CampaignInfo
+    session: GameSession | None
+    start: int
+    end: int
+    characters: dict[str, Tally] = {}
+    by_source: Counter[str] = field(default_factory=Counter)
+    by_type: Counter[str] = field(default_factory=Counter)
+    rests: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = []
+
+
+def stats(history: History, session: int | None = None) -> Stats:
+    chosen = None if session is None else session_numbered(history, session)
+    return _Count(history, chosen).until(min(chosen.until, history.until) if chosen else history.until)
+
+
+def recap(history: History, number: int, mark: events.Event) -> Stats | None:
+    """Of the session that the `session` entry with this number ends, or would end. None if it is the first."""
+    boundary = (mark.at, order.right_before(mark.order, limits.ENTRIES))
+    ended = [session for session in sessions_of(history) if session.after < boundary][-1]
+    if ended.entry == number:
+        return None
+    found = _Count(history, ended).until(boundary)
+    eventful = found.end > found.start or found.by_type
+    return found if eventful or ended.entry else None
+
+
+class _Count:
+    def __init__(self, history: History, session: GameSession | None) -> None:
+        self._history = history
+        self._after = session.after if session else BEGINNING
+        start = max(self._after[0], history.beginning.at)
+        self._stats = Stats(history.info, session, start, start)
+        self._notes: deque[str] = deque(maxlen=_NOTES_KEPT)
+        self._spellings: dict[str, str] = {}
+        # Several steps tell of one night or one party's rest. These remember the last that was counted.
+        self._last_night: dict[str, int] = {}
+        self._last_rest: dict[str, tuple[int, int]] = {}
+
+    def until(self, position: Position) -> Stats:
+        fold = self._history.fold_to(self._after)
+        fold.tracing = True
+        found = self._stats
+        found.characters = {key: Tally() for key, each in fold.state.characters.items() if each.takes_part}
+        fold.apply(self._watched(fold, position))
+        found.end = max(min(position[0], self._history.now), found.start)
+        fold.advance(min(position[0], found.end))
+        self._take_steps(fold, fold.rules, None)
+        found.notes = list(self._notes)
+        return found
+
+    def _watched(self, fold: Fold, until: Position) -> Iterator[Fact]:
+        for fact in self._history.timeline.facts(self._after, until):
+            # Rests that end as other rules are adopted were judged by these.
+            rules = fold.rules
+            yield fact
+            event = fact[1]
+            if isinstance(event, events.Note) and not event.secret:
+                self._notes.append(event.text)
+            self._take_steps(fold, rules, fact)
+
+    def _take_steps(self, fold: Fold, rules: RuleSet, fact: Fact | None) -> None:
+        characters = self._stats.characters
+        for step in fold.steps:
+            if not step.who:
+                continue
+            tally = characters.get(step.who) or characters.setdefault(step.who, Tally())
+            if step.rule == "damage" and fact:
+                self._hit(tally, step.data["amount"], fact)
+            elif step.value == "hp" and step.after > step.before and step.rule not in _NOT_HEALING:
+                tally.healed += step.after - step.before
+            elif step.value == "life":
+                tally.dropped += step.before == "up" and step.after != "up"
+                tally.deaths += step.after == "dead"
+            elif step.rule in ("die_spent", "spare_spent"):
+                tally.dice_spent += 1
+            elif step.rule == "went_short":
+                self._night(tally, step, step.data["fed"], step.data["watered"])
+            elif step.rule == "rested":
+                self._rest(tally, step, rules)
+        fold.steps.clear()
+        fold.findings.clear()
+
+    def _hit(self, tally: Tally, amount: int, fact: Fact) -> None:
+        hit = self._history.shown(CorrectedEntry(*fact)).event if self._history.players else fact[1]
+        assert isinstance(hit, events.Damage)
+        tally.damage += amount
+        tally.hits += 1
+        tally.hardest_hit = max(tally.hardest_hit, amount)
+        for totals, name in ((self._stats.by_source, hit.source), (self._stats.by_type, hit.type)):
+            totals[self._spellings.setdefault(caseless(name), name.strip())] += amount
+
+    def _rest(self, tally: Tally, step: Step, rules: RuleSet) -> None:
+        kind = rules.rests[step.data["kind"]]
+        tally.rests[kind.name] += 1
+        if self._last_rest.get(kind.name) != (step.entry, step.at):
+            self._last_rest[kind.name] = (step.entry, step.at)
+            self._stats.rests[kind.name] += 1
+        if kind.overnight and not kind.each_day:
+            values, needs = step.data["values"], rules.sustenance
+            self._night(tally, step, values.food >= needs.food, values.water >= needs.water)
+
+    def _night(self, tally: Tally, step: Step, fed: bool, watered: bool) -> None:
+        if not (fed and watered) and self._last_night.get(step.who) != step.at:
+            self._last_night[step.who] = step.at
+            tally.nights_hungry += not fed
+            tally.nights_thirsty += not watered

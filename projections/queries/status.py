@@ -1,0 +1,171 @@
+"""Everyone's state at one moment."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ledger.clock import DAY
+from projections.engine.fold import Fold
+from projections.engine.game import values_of
+from projections.engine.mechanics.hit_dice import dice_to_spend
+from projections.engine.mechanics.rest_limits import earliest_end, limit_users
+from projections.engine.mechanics.saves import levels_at_stake
+from projections.engine.mechanics.sleep import awake_minutes, next_dc, next_mark
+from projections.engine.rules.formulas import evaluate, evaluate_exactly
+from projections.engine.rules.model import RestKind, RuleSet
+from projections.engine.state import Ability, Affliction, Character, Life, SaveDue
+from projections.info import CampaignInfo
+from projections.snapshots.secrecy import HIDDEN
+
+if TYPE_CHECKING:
+    from projections.queries.camps import CampStatus
+
+_HUNGER_HORIZON_DAYS = 30
+
+
+class RestStatus(Struct):
+    """`left` is None without a limit. `ready` is the earliest start; None if only sleep will help."""
+
+    left: int | None
+    ready: int | None
+    used_by: list[int]
+
+
+class CharacterStatus(Struct):
+    key: str
+    name: str
+    present: bool
+    level: int
+    con: int
+    hp: int
+    max_hp: int
+    temp_hp: int
+    hd: int
+    hit_dice: dict[int, int]
+    max_hit_dice: dict[int, int]
+    life: Life
+    death_successes: int
+    death_failures: int
+    wakes_at: int | None
+    exhaustion: int
+    drained: int
+    wounds: int
+    afflictions: list[Affliction]
+    advantage_until: int | None
+    # In a rest that gives advantage against disease and poison while it lasts.
+    convalescing: bool
+    abilities: dict[str, Ability]
+    awake_minutes: int
+    hungry_days: float
+    saves_due: list[SaveDue]
+    rests: dict[str, RestStatus]
+    # Hit dice that the rest just ended still allows, and how many of those are spare.
+    may_spend: int
+    spare_dice: int
+    # Whole days of downtime that would bring them level with the others.
+    days_behind: int
+    # (minute, DC) of the next sleep save, and the levels of exhaustion that failing the next save would cost.
+    next_sleep_save: tuple[int, int] | None
+    levels_at_stake: int
+    # For someone going hungry: more days without food until one costs exhaustion.
+    days_until_starving: int | None
+
+
+class Status(Struct):
+    info: CampaignInfo
+    now: int
+    entries: int
+    characters: dict[str, CharacterStatus]
+    supplies: dict[str, float]
+    # For food and water: whole days that they last the party.
+    days_left: dict[str, int]
+    problems: int
+    camps: "list[CampStatus]" = []
+
+
+def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int, *, players: bool = False) -> Status:
+    characters = {}
+    for key, character in fold.state.characters.items():
+        status = character_status(fold, character, info.now)
+        status.name = info.name(key)
+        characters[status.name] = _without_secrets(status) if players else status
+    supplies = fold.state.supplies
+    return Status(info, info.now, entries, characters, dict(supplies), _days_left(fold), problems)
+
+
+def character_status(fold: Fold, character: Character, now: int) -> CharacterStatus:
+    rules, c = fold.rules, character
+    mark = next_mark(rules, c)
+    may_spend = dice_to_spend(c) if c.rested_until == now and c.life != "dead" else 0
+    gap = min(now, fold.state.now) - c.busy_until
+    camped = any(span.activity == "camp" and c.key in span.who for span in fold.state.ongoing)
+    resting = (rules.rests.get(span.kind) for span in fold.state.ongoing if c.key in span.who)
+    return CharacterStatus(
+        key=c.key,
+        name=c.name,
+        present=c.left_at is None,
+        level=c.level,
+        con=c.con_score,
+        hp=c.hp,
+        max_hp=c.max_hp,
+        temp_hp=c.temp_hp,
+        hd=c.hd,
+        hit_dice=dict(c.held),
+        max_hit_dice=dict(c.dice),
+        life=c.life,
+        death_successes=c.death_successes,
+        death_failures=c.death_failures,
+        wakes_at=c.waking[0] if c.waking and c.waking[0] > now and c.left_at is None else None,
+        exhaustion=c.exhaustion,
+        drained=c.drain + c.lasting_drain,
+        wounds=c.wounds,
+        afflictions=list(c.afflictions),
+        advantage_until=c.advantage_until if c.advantage_until and c.advantage_until > now else None,
+        convalescing=any(kind and kind.convalescence for kind in resting),
+        abilities=dict(c.abilities),
+        awake_minutes=awake_minutes(c, now),
+        hungry_days=c.hungry_days,
+        saves_due=list(c.saves),
+        rests={name: _rest_status(c, kind, now) for name, kind in rules.rests.items()},
+        may_spend=may_spend,
+        spare_dice=min(c.allowance.spare, may_spend) if c.allowance else 0,
+        days_behind=gap // DAY if gap > DAY and c.takes_part and not camped else 0,
+        next_sleep_save=None if mark is None or c.sleeps_in_progress else (mark, next_dc(rules, c)),
+        levels_at_stake=levels_at_stake(rules, c, c.saves[0].cause if c.saves else "sleep"),
+        days_until_starving=_days_until_starving(rules, c) if c.hungry_days and c.takes_part else None,
+    )
+
+
+def _rest_status(character: Character, kind: RestKind, now: int) -> RestStatus:
+    if kind.limit is None:
+        return RestStatus(None, now, [])
+    users = limit_users(character, kind, now + kind.minutes)
+    end = earliest_end(character, kind, now + kind.minutes)
+    ready = None if end is None else end - kind.minutes
+    return RestStatus(max(kind.limit.count - len(users), 0), ready, [entry for _, _, entry in users])
+
+
+def _days_until_starving(rules: RuleSet, character: Character) -> int | None:
+    values = values_of(character, 0, rules.sustenance.water)
+    for days in range(1, _HUNGER_HORIZON_DAYS):
+        values = values._replace(hungry_days=evaluate_exactly(rules.sustenance.hungry_days, values))
+        if evaluate(rules.sustenance.hunger_levels, values):
+            return days
+    return None
+
+
+def _days_left(fold: Fold) -> dict[str, int]:
+    party = [character for character in fold.state.characters.values() if character.takes_part]
+    days = {}
+    for supply, need in (("food", fold.rules.sustenance.food), ("water", fold.rules.sustenance.water)):
+        mouths = sum(supply not in character.needs_no for character in party)
+        if mouths and supply in fold.state.supplies:
+            days[supply] = int(fold.state.supplies[supply] / (need * mouths))
+    return days
+
+
+def _without_secrets(status: CharacterStatus) -> CharacterStatus:
+    afflictions = [replace(a, name=HIDDEN) if a.secret else a for a in status.afflictions]
+    abilities = {name: ability for name, ability in status.abilities.items() if not ability.secret}
+    return replace(status, afflictions=afflictions, abilities=abilities)

@@ -1,0 +1,52 @@
+"""Importing a JSONL export."""
+
+from collections.abc import Callable
+from typing import BinaryIO
+
+import msgspec
+
+from ledger import events
+from ledger.archive import read_archive
+from ledger.errors import BadInput, StorageError
+from ledger.store.read_model import ReadModel
+from projections.engine.rules.checking import checked_rule_set
+from projections.engine.rules.model import RuleSet
+from projections.snapshots.checkpoints import bring_up_to_date
+from projections.snapshots.history import calendar_of
+
+
+def restore(model: ReadModel, archive: BinaryIO, done: Callable[[int], object] | None) -> range:
+    """Appends the entries that the campaign lacks. The chain makes sure that the two share one past."""
+    entries = model.entries
+    known = entries.head
+    archive.seek(0)
+    for entry, event in read_archive(archive):
+        if done and not entry.number % 500:
+            done(archive.tell())
+        if entry.number > known:
+            _check_adoption(entry.number, event.fact if isinstance(event, events.Amend) else event)
+            entries.append(entry)
+        elif (own := entries.get(entry.number)) is None or own.hash != entry.hash:
+            raise BadInput(
+                "other_history",
+                "The export and this campaign differ from entry {number} on. Import it as a new campaign.",
+                remedies=["-c NEW.campaign import FILE"],
+                number=entry.number,
+            )
+    bring_up_to_date(model)
+    return range(known + 1, entries.head + 1)
+
+
+def _check_adoption(number: int, event: events.Event) -> None:
+    try:
+        if isinstance(event, events.Adoption):
+            checked_rule_set(event.rules)
+            msgspec.convert(event.rules, RuleSet)
+        if isinstance(event, events.New):
+            calendar_of(event)
+    except (msgspec.MsgspecError, StorageError) as error:
+        raise BadInput(
+            "bad_archive_rules",
+            "Entry {number} of the export holds rules or a calendar that cannot be used. Export it again.",
+            number=number,
+        ) from error

@@ -1,0 +1,1 @@
+"""Stored state: checkpoints, and the history on both clocks that is read from them."""

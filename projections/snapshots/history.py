@@ -1,0 +1,211 @@
+"""A campaign as seen on both clocks: up to a game time, and as the ledger stood after some entry."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from ledger import events
+from ledger.clock import parse_time
+from ledger.corrections import CorrectedEntry
+from ledger.entry import Entry
+from ledger.errors import BadInput
+from ledger.order import BEGINNING, CLOSING, END, Position
+from ledger.replay import replayed_facts
+from ledger.store.checkpoint_rows import CheckpointRows
+from ledger.store.entries import damaged_entry
+from ledger.store.read_model import ReadModel
+from ledger.timeline import Timeline, event_of
+from projections.engine.fold import Fold
+from projections.engine.rules.model import rule_set_of
+from projections.engine.state import State
+from projections.engine.trace import Finding
+from projections.info import CampaignInfo
+from projections.snapshots.checkpoints import Head, decoded, rules_adopted_by
+from projections.snapshots.divergences import Divergence, divergences
+from projections.snapshots.secrecy import without_text
+
+if TYPE_CHECKING:
+    from ledger.calendars.calendar import Calendar
+
+
+class History:
+    """With `players`, everything that is shown through it leaves out the text of secret entries."""
+
+    def __init__(
+        self, model: ReadModel, at: str | int | None = None, known_at: int | None = None, *, players: bool = False
+    ) -> None:
+        self.model = model
+        self.entries = model.entries
+        self.checkpoints = CheckpointRows(model)
+        self.players = players
+        self._at = at
+        if known_at is not None and not 1 <= known_at <= self.entries.head:
+            raise no_such_entry(known_at, self.entries.head)
+        self.timeline = Timeline(model, known_at)
+
+    def entry(self, number: int) -> Entry:
+        """As it was recorded, secrets and all."""
+        self.corrected(number)
+        return next(self.entries.chained(number, number))
+
+    def corrected(self, number: int) -> CorrectedEntry:
+        item = self.timeline.corrected(number)
+        if item is None:
+            raise no_such_entry(number, self.timeline.last)
+        return item
+
+    def shown(self, item: CorrectedEntry) -> CorrectedEntry:
+        if self.players and self.is_secret(item):
+            return item._replace(event=without_text(item.event))
+        return item
+
+    def is_secret(self, item: CorrectedEntry) -> bool:
+        """Secret as it read then, or as it reads today. An amendment is as secret as what it amends."""
+        if item.event.secret:
+            return True
+        targets = item.event.targets if isinstance(item.event, events.Amend) else ()
+        today = (item.number, *targets) if self.timeline.last < self.entries.head else targets
+        return any((row := self.timeline.rows.get(number)) and row.event.secret for number in today)
+
+    @cached_property
+    def beginning(self) -> events.New:
+        event = event_of(self.entry(1))
+        assert isinstance(event, events.New)
+        return event
+
+    @cached_property
+    def calendar(self) -> "Calendar | None":
+        return calendar_of(self.beginning)
+
+    @cached_property
+    def latest(self) -> Fold:
+        """The state at the latest end of any entry."""
+        if self.divergences and self.divergences[-1].end == END:
+            return self.divergences[-1].fold
+        return self._fold_of(decoded(self.checkpoints.at(END), Head).state)
+
+    @cached_property
+    def now(self) -> int:
+        now = self.latest.state.now
+        return now if self._at is None else self.time(self._at)
+
+    @property
+    def until(self) -> Position:
+        return END if self._at is None else (self.now, CLOSING)
+
+    @cached_property
+    def present(self) -> Fold:
+        """The state at `now`."""
+        return self.latest if self._at is None else self.fold_to(self.until)
+
+    @cached_property
+    def info(self) -> CampaignInfo:
+        return info_of(self.beginning, self.calendar, self.latest.state, self.present, self.now)
+
+    def time(self, typed: str | int) -> int:
+        return parse_time(typed, self.latest.state.now, self.calendar)
+
+    def checkpoint_before(self, position: Position, *, tracing: bool = False) -> tuple[Fold, Position]:
+        for start, end, _fold in self.divergences:
+            if start < position <= end:
+                state = State() if start == BEGINNING else decoded(self.checkpoints.at(start), State)
+                return self._fold_of(state, tracing), start
+        return self._stored_before(position, tracing)
+
+    def fold_to(self, position: Position) -> Fold:
+        """The state with the fact at `position`, if any, applied."""
+        fold, start = self.checkpoint_before(position)
+        self.run(fold, start, position)
+        return fold
+
+    def run(self, fold: Fold, after: Position, until: Position) -> None:
+        fold.apply(self.timeline.facts(after, until))
+        if until == END:
+            fold.settle()
+        else:
+            fold.advance(until[0])
+
+    def last_change(self, value: str, until: Position) -> Position | None:
+        """The latest checkpoint up to `until` in whose stretch the value may have changed."""
+        stored = self.checkpoints.last_change(value, until)
+        return max(
+            [*filter(None, [stored]), *(each.end for each in self.divergences if each.end <= until)], default=None
+        )
+
+    def findings(self) -> Iterator[Finding]:
+        for after, until, fresh in self._stretches:
+            yield from (decoded(row, Finding) for row in self.checkpoints.findings(after, until))
+            yield from fresh
+
+    def problem_count(self) -> int:
+        entries: set[int] = set()
+        for after, until, fresh in self._stretches:
+            entries |= self.checkpoints.entries_with_problems(after, until)
+            entries.update(finding.entry for finding in fresh if finding.problem)
+        return len(entries)
+
+    @cached_property
+    def divergences(self) -> list[Divergence]:
+        """Empty for today's ledger."""
+        return list(divergences(self.timeline, self.checkpoints, self._stored_before))
+
+    @cached_property
+    def _stretches(self) -> list[tuple[Position, Position, list[Finding]]]:
+        """Each has its findings stored, and is followed by a divergence that has its own."""
+        stretches, after = [], BEGINNING
+        for start, end, fold in self.divergences:
+            if start >= self.until:
+                break
+            is_cut = end > self.until
+            stretches.append((after, start, (self.present if is_cut else fold).findings))
+            after = end
+        return [*stretches, (after, self.until, [])]
+
+    def replayed(self) -> Fold:
+        """The state at `now`, from the entries alone."""
+        fold = Fold(State(), rule_set_of(self.beginning.rules))
+        facts = replayed_facts(self.entries, self.timeline.last)
+        if self._at is None:
+            fold.apply(facts)
+            fold.settle()
+        else:
+            now = self.now
+            fold.apply(fact for fact in facts if fact[1].at <= now)
+            fold.advance(now)
+        return fold
+
+    def _stored_before(self, position: Position, tracing: bool = False) -> tuple[Fold, Position]:
+        found = self.checkpoints.before(position)
+        state = decoded(found[1], State) if found else State()
+        return self._fold_of(state, tracing), found[0] if found else BEGINNING
+
+    def _fold_of(self, state: State, tracing: bool = False) -> Fold:
+        return Fold(state, rules_adopted_by(self.timeline, state.rules_entry), tracing=tracing)
+
+
+def calendar_of(beginning: events.New) -> "Calendar | None":
+    if beginning.calendar is None:
+        return None
+    from ledger.calendars.calendar import Calendar
+
+    try:
+        return msgspec.convert(beginning.calendar, Calendar)
+    except msgspec.MsgspecError as error:
+        raise damaged_entry(1) from error
+
+
+def info_of(beginning: events.New, calendar: "Calendar | None", latest: State, present: Fold, now: int) -> CampaignInfo:
+    names = {key: character.name for key, character in latest.characters.items()}
+    return CampaignInfo(beginning.name, names, present.rules, calendar, now)
+
+
+def no_such_entry(number: int, last: int) -> BadInput:
+    return BadInput(
+        "no_such_entry",
+        "There is no entry {number}: the entries go from 1 to {last}.",
+        remedies=["log --all"],
+        number=number,
+        last=last,
+    )
