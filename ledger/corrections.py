@@ -31,13 +31,15 @@ class Corrections:
                 self._places[number] = dict(zip(correction.targets, correction.places, strict=True))
 
     def undos_of(self, number: int) -> dict[int, Undo]:
-        """The undos that are in force on an entry."""
+        """The undos that are in force on an entry, each without those whom a later amendment brought back."""
         undos: dict[int, Undo] = {}
         for by, correction in reversed(self.of.get(number, ())):
             if isinstance(correction, Undo):
                 undos[by] = correction
             elif isinstance(correction, Redo):
                 undos = {key: undo for key, undo in undos.items() if correction.undo not in (None, key)}
+            elif undos and isinstance(correction, Amend) and correction.brings_back:
+                undos = _lifted_for(correction.fact.who, undos)
         return undos
 
     def read(self, number: int, event: Event, original: Callable[[int], Event | None]) -> CorrectedEntry:
@@ -62,6 +64,15 @@ class Corrections:
         if remaining != event.who and not undone:
             event = event.model_copy(update={"who": remaining})
         return CorrectedEntry(number, event, undone), left_out
+
+
+def _lifted_for(named: tuple[str, ...], undos: dict[int, Undo]) -> dict[int, Undo]:
+    standing = {}
+    for by, undo in undos.items():
+        still_out = tuple(key for key in undo.who if key not in named)
+        if still_out or not undo.who:
+            standing[by] = undo.model_copy(update={"who": still_out})
+    return standing
 
 
 def _placed(event: Event, at: int, order: str) -> Event:

@@ -1,9 +1,14 @@
 """The events of a campaign. They hold facts (amounts, lengths, rolls), never results.
 
 `kind` and `version` make the stored name, such as `damage.v1`. Defaults are left out of what is stored, so a
-default never changes; a change of meaning takes a new version.
+default never changes; a change of meaning takes a new version. A plain class name is the current version, and an
+older one is a subclass that says what differs.
+
+`public` lists the fields that players may see of a secret entry. It adds to what the class inherits, and any other
+field is hidden.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -11,7 +16,9 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from ledger import limits
 from ledger.clock import LAST_MINUTE, LONGEST_MINUTES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# So many passed make the dying stable, and so many failed kill.
+DEATH_SAVES = 3
 
 Minute = Annotated[int, Field(ge=0, le=LAST_MINUTE)]
 Order = Annotated[str, Field(pattern=r"^-?[0-9lmn]+m$")]
@@ -19,6 +26,7 @@ Length = Annotated[int, Field(ge=0, le=LONGEST_MINUTES)]
 Number = Annotated[int, Field(ge=1, le=limits.ENTRIES)]
 Amount = Annotated[int, Field(ge=0, le=limits.AMOUNT)]
 Count = Annotated[int, Field(ge=1, le=limits.AMOUNT)]
+Change = Annotated[int, Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
 Quantity = Annotated[int | float, Field(ge=0, le=limits.AMOUNT)]
 Faces = Annotated[int, Field(ge=2, le=limits.DIE_FACES)]
 # A character's key is the name that they joined under, with room for a suffix if it was taken.
@@ -29,10 +37,12 @@ HitDice = Annotated[tuple[tuple[Annotated[int, Field(ge=1, le=limits.LEVEL)], Fa
 Score = Annotated[int, Field(ge=1, le=limits.ABILITY_SCORE)]
 Need = Literal["food", "water", "sleep"]
 AfflictionKind = Literal["exhaustion", "wound", "drain", "injury", "disease", "poison", "no-healing"]
-SetValue = Literal["hp", "temp_hp", "hd", "exhaustion"]
+SetValue = Literal["hp", "temp_hp", "hd", "exhaustion", "death_successes", "death_failures"]
 ClaimValue = Literal["hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds"]
 
+# Every version by its stored name, and the current version of each kind.
 EVENT_TYPES: dict[str, type["Event"]] = {}
+KINDS: dict[str, type["Event"]] = {}
 
 
 class Event(BaseModel):
@@ -40,8 +50,9 @@ class Event(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     kind: ClassVar[str]
-    version: ClassVar[int] = 1
+    version: ClassVar[int]
     topic: ClassVar[str]
+    public: ClassVar[frozenset[str]] = frozenset({"at", "order", "who", "secret"})
 
     at: Minute
     order: Order
@@ -49,12 +60,13 @@ class Event(BaseModel):
     note: Text = ""
     secret: bool = False
 
-    def __init_subclass__(cls, kind: str = "", **kwargs: Any) -> None:
+    def __init_subclass__(cls, kind: str = "", version: int = 1, public: Iterable[str] = (), **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
+        cls.public = frozenset(public).union(*(base.public for base in cls.__bases__ if issubclass(base, Event)))
         if kind:
-            cls.kind = kind
-            cls.topic = f"{kind}.v{cls.version}"
+            cls.kind, cls.version, cls.topic = kind, version, f"{kind}.v{version}"
             EVENT_TYPES[cls.topic] = cls
+            KINDS.setdefault(kind, cls)
 
     @property
     def end(self) -> int:
@@ -65,11 +77,11 @@ class Event(BaseModel):
         return self.at, self.order
 
 
-class Adoption(Event):
+class Adoption(Event, public=[]):
     rules: dict[str, Any]
 
 
-class New(Adoption, kind="new"):
+class New(Adoption, kind="new", public=["format", "name"]):
     """Starts the campaign, with a resolved copy of its rule set and calendar."""
 
     format: int
@@ -81,13 +93,26 @@ class RulesUse(Adoption, kind="rules"):
     """Adopts a resolved rule set from this time on."""
 
 
-class Sheet(Event, kind="sheet"):
-    """Changes a character sheet. `dice` are (count, faces) pairs; what is absent stays as it was."""
+class Sheet(
+    Event,
+    kind="sheet",
+    version=2,
+    public=["dice", "con", "max_hp", "max_hp_change", "trance", "needs_no", "die_bonus"],
+):
+    """Changes a character sheet. `dice` are (count, faces) pairs; what is absent stays as it was.
+
+    A new Constitution moves the maximum, unless `max_hp` or `max_hp_change` is given. The damage type `all` covers
+    any damage.
+    """
+
+    con_moves_maximum: ClassVar[bool] = True
+    all_covers_any_damage: ClassVar[bool] = True
 
     name: Name | None = None
     dice: HitDice | None = None
     con: Score | None = None
     max_hp: Count | None = None
+    max_hp_change: Change | None = None
     trance: bool | None = None
     needs_no: tuple[Need, ...] | None = None
     die_bonus: Amount | None = None
@@ -96,34 +121,58 @@ class Sheet(Event, kind="sheet"):
     vulnerable: Names | None = None
 
 
-class Join(Sheet, kind="join"):
+class SheetV1(Sheet, kind="sheet", version=1):
+    """Only `max_hp` moves the maximum, and `all` is a damage type like any other."""
+
+    con_moves_maximum = False
+    all_covers_any_damage = False
+
+    max_hp_change: None = None
+
+
+class Join(Sheet, kind="join", version=2, public=["name"]):
     """A new character with a whole sheet, or, with none, the return of one who left."""
+
+    max_hp_change: None = None
+
+
+class JoinV1(Join, kind="join", version=1):
+    """`all` is a damage type like any other."""
+
+    all_covers_any_damage = False
 
 
 class Leave(Event, kind="leave"):
     """Stops the characters' clocks."""
 
 
-class Set(Event, kind="set"):
+class Set(Event, kind="set", public=["values", "dice"]):
     """The GM's word on some values. `dice` are (count, faces) pairs: the dice held of each size."""
 
     values: dict[SetValue, Amount] = Field(default_factory=dict)
     dice: tuple[tuple[Amount, Faces], ...] = ()
 
+    @field_validator("values")
+    @classmethod
+    def _still_dying(cls, values: dict[SetValue, int]) -> dict[SetValue, int]:
+        if max(values.get("death_successes", 0), values.get("death_failures", 0)) >= DEATH_SAVES:
+            raise ValueError(f"fewer than {DEATH_SAVES} death saves of each sort")
+        return values
 
-class Claim(Event, kind="claim"):
+
+class Claim(Event, kind="claim", public=["values"]):
     """What a player's sheet says. Changes nothing."""
 
     values: dict[ClaimValue, Amount]
 
 
-class Rolled(Event):
+class Rolled(Event, public=["amount"]):
     amount: Amount
     dice: Name = ""
     rolls: Text = ""
 
 
-class Damage(Rolled, kind="damage"):
+class Damage(Rolled, kind="damage", public=["crit", "half"]):
     """A hit. Those in `half` take half."""
 
     type: Name = ""
@@ -136,13 +185,13 @@ class Heal(Rolled, kind="heal"):
     """Healing."""
 
 
-class Temp(Rolled, kind="temp"):
+class Temp(Rolled, kind="temp", public=["replace"]):
     """Temporary hit points."""
 
     replace: bool = False
 
 
-class DeathSave(Event, kind="deathsave"):
+class DeathSave(Event, kind="deathsave", public=["roll"]):
     """A death saving throw."""
 
     roll: Annotated[int, Field(ge=1, le=20)]
@@ -152,13 +201,13 @@ class Stabilize(Event, kind="stabilize"):
     """First aid for the dying."""
 
 
-class Revive(Event, kind="revive"):
+class Revive(Event, kind="revive", public=["hp"]):
     """A return from the dead."""
 
     hp: Count = 1
 
 
-class Afflict(Event, kind="afflict"):
+class Afflict(Event, kind="afflict", public=["affliction", "amount", "lasting"]):
     """`amount` is levels, wounds, points of drain or days of injury."""
 
     affliction: AfflictionKind
@@ -167,7 +216,7 @@ class Afflict(Event, kind="afflict"):
     lasting: bool = False
 
 
-class Cure(Event, kind="cure"):
+class Cure(Event, kind="cure", public=["affliction", "amount"]):
     """Without `amount` or `name`: one level, one wound, all drains, or the oldest of that kind."""
 
     affliction: AfflictionKind
@@ -175,7 +224,7 @@ class Cure(Event, kind="cure"):
     name: Name = ""
 
 
-class Ability(Event, kind="ability"):
+class Ability(Event, kind="ability", public=["uses", "per"]):
     """Defines an ability with limited uses; 0 uses removes it."""
 
     name: Name
@@ -183,14 +232,14 @@ class Ability(Event, kind="ability"):
     per: Literal["short", "long"]
 
 
-class Use(Event, kind="use"):
+class Use(Event, kind="use", public=["count"]):
     """Uses an ability."""
 
     name: Name
     count: Count = 1
 
 
-class Provisioned(Event):
+class Provisioned(Event, public=["food", "water"]):
     food: Quantity | None = None
     water: Quantity | None = None
 
@@ -199,13 +248,13 @@ class Meal(Provisioned, kind="meal"):
     """Rations and pints for each character. With neither, a day's need."""
 
 
-class Stock(Provisioned, kind="stock"):
+class Stock(Provisioned, kind="stock", public=["kits"]):
     """Sets the party's supplies."""
 
     kits: Amount | None = None
 
 
-class Span(Event):
+class Span(Event, public=["minutes"]):
     minutes: Annotated[Length, Field(ge=1)]
 
     @property
@@ -213,7 +262,7 @@ class Span(Event):
         return self.at + self.minutes
 
 
-class RestTerms(Provisioned):
+class RestTerms(Provisioned, public=["unsafe", "watch", "tended", "in_armor"]):
     unsafe: bool = False
     watch: dict[Name, Length] = Field(default_factory=dict)
     tended: Names = ()
@@ -221,7 +270,7 @@ class RestTerms(Provisioned):
     force: Text = ""
 
 
-class Rest(Span, RestTerms, kind="rest"):
+class Rest(Span, RestTerms, kind="rest", public=["rest", "camp"]):
     """A rest and its conditions. `camp` is the camp that it ends, if any."""
 
     rest: Name
@@ -232,14 +281,14 @@ class Downtime(Span, RestTerms, kind="downtime"):
     """Whole days of routine."""
 
 
-class Camp(RestTerms, kind="camp"):
+class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes"]):
     """The start of a rest whose end is not yet known."""
 
     rest: Name
     planned_minutes: Length | None = None
 
 
-class Spend(Event, kind="spend"):
+class Spend(Event, kind="spend", public=["rest", "dice"]):
     """Hit dice spent as entry `rest` ends: (faces, roll) pairs, where a null roll closes a wound."""
 
     rest: Number
@@ -256,7 +305,7 @@ class Awake(Span, Provisioned, kind="awake"):
     """A sleep gap. Food and water are per full day."""
 
 
-class Exert(Span, kind="exert"):
+class Exert(Span, kind="exert", public=["strain"]):
     """Strenuous activity."""
 
     strain: Literal["effort", "fight", "spell"] = "effort"
@@ -266,25 +315,25 @@ class Wait(Span, kind="wait"):
     """Time passes."""
 
 
-class Save(Event, kind="save"):
+class Save(Event, kind="save", public=["result"]):
     """Answers the oldest saving throw due."""
 
     result: Annotated[int, Field(ge=-100, le=100)] | Literal["pass", "fail"]
 
 
-class Note(Event, kind="note"):
+class Note(Event, kind="note", public=[]):
     """A line for the chronicle."""
 
     text: Text
 
 
-class Session(Event, kind="session"):
+class Session(Event, kind="session", public=[]):
     """Starts the next game session."""
 
     title: Text = ""
 
 
-class Correction(Event):
+class Correction(Event, public=["targets"]):
     """Changes how earlier entries are read. It is listed beside the first of them, and takes no game time."""
 
     targets: Annotated[tuple[Number, ...], Field(min_length=1)]
@@ -294,13 +343,13 @@ class Undo(Correction, kind="undo"):
     """Takes entries back: for everyone, or only for `who`."""
 
 
-class Redo(Correction, kind="redo"):
+class Redo(Correction, kind="redo", public=["undo"]):
     """Cancels the undo numbered `undo` for these entries, or without it, every undo of them."""
 
     undo: Number | None = None
 
 
-class Move(Correction, kind="move"):
+class Move(Correction, kind="move", public=["places"]):
     """Gives each target a new (at, order)."""
 
     places: tuple[tuple[Minute, Order], ...]
@@ -313,8 +362,13 @@ class Move(Correction, kind="move"):
         return places
 
 
-class Amend(Correction, kind="amend"):
-    """Retypes an entry as the `event` of this `type`. It keeps its place unless `moved`."""
+class Amend(Correction, kind="amend", version=2, public=["type", "moved"]):
+    """Retypes an entry as the `event` of this `type`. It keeps its place unless `moved`.
+
+    Those whom it names are back in the entry, if an earlier undo took them out.
+    """
+
+    brings_back: ClassVar[bool] = True
 
     type: Name
     event: dict[str, Any]
@@ -323,6 +377,21 @@ class Amend(Correction, kind="amend"):
     @property
     def fact(self) -> Event:
         return EVENT_TYPES[self.type].model_validate(self.event)
+
+
+class AmendV1(Amend, kind="amend", version=1):
+    """Someone whom an undo took out of the entry stays out."""
+
+    brings_back = False
+
+
+def topics_of(*classes: type[Event]) -> list[str]:
+    """The stored names of every version of these kinds. A base class, such as `Span`, stands for the kinds under it."""
+    return [
+        topic
+        for topic, each in EVENT_TYPES.items()
+        if any(each.kind == asked.kind if hasattr(asked, "kind") else issubclass(each, asked) for asked in classes)
+    ]
 
 
 def stored_form(event: Event) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 
 from ledger.corrections import Corrections
-from ledger.events import EVENT_TYPES, Amend, Correction, Event, Span, Spend
+from ledger.events import EVENT_TYPES, Amend, Correction, Event, Span, Spend, topics_of
 from ledger.order import END
 from ledger.store.entries import Entries, damaged_entry
 from ledger.timeline import CORRECTION_TOPICS, Fact, original_event, position_of
@@ -29,7 +29,8 @@ def replayed_facts(entries: Entries, last: int) -> Iterator[Fact]:
 
     reread(entries.events_numbered({target for _, each in found for target in each.targets}))
     if spans:
-        reread(entries.events_referring(Spend.topic, "rest", spans, last))
+        for topic in topics_of(Spend):
+            reread(entries.events_referring(topic, "rest", spans, last))
     return _parsed(entries.events_in_game_order(last), skipped, corrected)
 
 

@@ -7,13 +7,13 @@ from heapq import merge
 
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.entry import Entry
-from ledger.events import EVENT_TYPES, Correction, Event, Spend
+from ledger.events import Correction, Event, Spend, topics_of
 from ledger.order import BEGINNING, END, OPENING, Position
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
 from ledger.store.timeline_rows import TimelineRows
 
-CORRECTION_TOPICS = [topic for topic, kind in EVENT_TYPES.items() if issubclass(kind, Correction)]
+CORRECTION_TOPICS = topics_of(Correction)
 
 Fact = tuple[int, Event]
 

@@ -54,6 +54,7 @@ _FOR_EACH: dict[type[events.Event], Callable[[Game, Character, Any], None]] = {
     events.Meal: sustenance.meal,
     events.Save: saves.answer,
     events.Sheet: roster.change_sheet,
+    events.SheetV1: roster.change_sheet,
     events.Set: roster.set_values,
     events.Claim: roster.check_claim,
     events.Leave: roster.leave,
@@ -72,13 +73,14 @@ _FOR_THE_CAMPAIGN: dict[type[events.Event], Callable[[Game, Any], None]] = {
     events.New: _adopt_rules,
     events.RulesUse: _adopt_rules,
     events.Join: roster.join,
+    events.JoinV1: roster.join,
     events.Stock: sustenance.stock,
     events.Note: _nothing,
     events.Session: _nothing,
 }
 # Someone may be back by the time that these end, so they are judged then.
 _JUDGED_AT_THE_END = (events.Rest, events.Downtime, events.Sleep, events.Awake)
-_REACH_THE_DEAD = (events.Revive, events.Sheet, events.Claim, events.Leave, *_JUDGED_AT_THE_END)
+_REACH_THE_DEAD = (events.Revive, events.Sheet, events.SheetV1, events.Claim, events.Leave, *_JUDGED_AT_THE_END)
 _REACH_THE_ABSENT = (*_REACH_THE_DEAD, events.Set)
 
 

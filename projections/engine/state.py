@@ -67,6 +67,8 @@ class Character(Record):
     resist: tuple[str, ...] = ()
     immune: tuple[str, ...] = ()
     vulnerable: tuple[str, ...] = ()
+    # Which of those three cover any damage, whatever its type.
+    blanket_defences: tuple[str, ...] = ()
 
     hp: int = 0
     max_hp: int = 0

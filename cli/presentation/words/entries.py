@@ -31,6 +31,7 @@ _DEFENCES = {
     "immune": N_("immune to: {types}"),
     "vulnerable": N_("vulnerable to: {types}"),
 }
+_VALUES = VALUE_NAMES | {"death_successes": N_("death saves passed"), "death_failures": N_("death saves failed")}
 _MOST_TARGETS_LISTED = 6
 
 
@@ -55,7 +56,7 @@ def what_text(event: events.Event, info: CampaignInfo) -> str:
     if isinstance(event, events.Correction):
         return _correction(event, info)
     if isinstance(event, events.Sheet):
-        heading = _("new sheet") if type(event) is events.Sheet else _("joins") if event.dice else _("returns")
+        heading = _("new sheet") if event.kind == "sheet" else _("joins") if event.dice else _("returns")
         return with_details(heading, _sheet(event))
     return _other(event)
 
@@ -132,7 +133,7 @@ def _correction(event: events.Correction, info: CampaignInfo) -> str:
 
 
 def _sheet(event: events.Sheet) -> Iterator[str]:
-    if event.name and type(event) is events.Sheet:
+    if event.name and event.kind == "sheet":
         yield _("name: {name}").format(name=event.name)
     if event.dice:
         yield "+".join(f"{count}{die(faces)}" for count, faces in event.dice)
@@ -140,6 +141,8 @@ def _sheet(event: events.Sheet) -> Iterator[str]:
         yield _("Con {score}").format(score=event.con)
     if event.max_hp is not None:
         yield _("{amount} HP").format(amount=event.max_hp)
+    if event.max_hp_change is not None:
+        yield _("maximum HP {change:+}").format(change=event.max_hp_change)
     if event.trance is not None:
         yield _("trance") if event.trance else _("no trance")
     if event.needs_no is not None:
@@ -164,7 +167,7 @@ def _other(event: events.Event) -> str:
             return _("the rules change to {rules}").format(rules=adopted)
         case events.Set(values=values) | events.Claim(values=values):
             pools = [f"{die(faces)} {count}" for count, faces in vars(event).get("dice", ())]
-            listed = ", ".join([*(f"{_(VALUE_NAMES[value])} {amount}" for value, amount in values.items()), *pools])
+            listed = ", ".join([*(f"{_(_VALUES[value])} {amount}" for value, amount in values.items()), *pools])
             text = _("set to {values}") if isinstance(event, events.Set) else _("their sheet says {values}")
             return text.format(values=listed)
         case events.Spend(dice=dice):

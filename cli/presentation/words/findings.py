@@ -33,6 +33,7 @@ _SENTENCES = {
     "too_many_dice": N_("the {rest} (#{number}) allows no more hit dice"),
     "no_such_die": N_("no {die} is left to spend"),
     "no_such_pool": N_("has no {die} among their hit dice"),
+    "no_maximum_left": N_("maximum HP is {sheet}, so it cannot fall by {amount}"),
     "no_wound": N_("no open wound to close"),
     "overdraft": N_("not enough {supply} in stock (needed: {needed}, left: {left})"),
     "claim_fails": N_("their sheet says {value} {claimed}, and the ledger {actual}"),

@@ -3,17 +3,17 @@
 from typing import Any
 
 from ledger import events
+from ledger.events import DEATH_SAVES
 from ledger.text import caseless
 from projections.engine.game import Game
 from projections.engine.state import Character, Disturbance, Life
 
 DEATH_SAVE_DC = 10
-DEATH_SAVES = 3
 
 
 def damage(game: Game, character: Character, hit: events.Damage) -> None:
     amount = hit.amount
-    factors = _factors(character, hit) if hit.half or hit.type else ()
+    factors = _factors(character, hit) if hit.half or hit.type or character.blanket_defences else ()
     for factor in factors:
         amount = {"immune": 0, "vulnerable": amount * 2}.get(factor, amount // 2)
 
@@ -47,7 +47,7 @@ def _factors(character: Character, hit: events.Damage) -> tuple[str, ...]:
         "resist": kind in character.resist,
         "vulnerable": kind in character.vulnerable,
     }
-    return tuple(factor for factor, holds in applies.items() if holds)
+    return tuple(factor for factor, holds in applies.items() if holds or factor in character.blanket_defences)
 
 
 def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -> None:
@@ -154,6 +154,15 @@ def _fail_death_saves(game: Game, character: Character, count: int) -> None:
     _tell_death_saves(game, character, "death_save_failed" if count == 1 else "death_save_failed_twice")
     if character.death_failures == DEATH_SAVES:
         die(game, character, "three_failures")
+
+
+def set_death_saves(game: Game, character: Character, successes: int | None, failures: int | None) -> None:
+    if character.life == "dying":
+        character.death_successes = character.death_successes if successes is None else successes
+        character.death_failures = character.death_failures if failures is None else failures
+        _tell_death_saves(game, character, "death_saves_set")
+    elif successes or failures:
+        game.reject(character.key, "not_dying")
 
 
 def _tell_death_saves(game: Game, character: Character, rule: str) -> None:

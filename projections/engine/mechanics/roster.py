@@ -6,9 +6,11 @@ from projections.engine.game import Game
 from projections.engine.mechanics.afflictions import end_drains
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
-from projections.engine.mechanics.hit_points import refresh_maximum, set_hp, set_temp_hp
+from projections.engine.mechanics.hit_points import refresh_maximum, set_death_saves, set_hp, set_temp_hp
 from projections.engine.mechanics.sleep import restart_clock, skip_passed_marks
 from projections.engine.state import Character
+
+_ANY_DAMAGE = "all"
 
 
 def join(game: Game, arrival: events.Join) -> None:
@@ -47,7 +49,10 @@ def leave(game: Game, character: Character, _: events.Leave) -> None:
 
 
 def change_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
-    _apply_sheet(game, character, sheet, "sheet")
+    if sheet.max_hp_change and sheet.max_hp is None and character.sheet_max_hp + sheet.max_hp_change < 1:
+        game.reject(character.key, "no_maximum_left", sheet=character.sheet_max_hp, amount=-sheet.max_hp_change)
+    else:
+        _apply_sheet(game, character, sheet, "sheet")
 
 
 def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: str) -> None:
@@ -55,18 +60,14 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
         if rule == "sheet":
             game.tell(character.key, "renamed", old=character.name, new=sheet.name)
         character.name = sheet.name
+    old_modifier = character.con
     if sheet.con is not None and sheet.con != character.con_score:
         if rule == "sheet":
-            game.tell(
-                character.key,
-                "con_changed",
-                old=character.con_score,
-                new=sheet.con,
-                with_hp=bool(sheet.max_hp),
-            )
+            with_hp = sheet.con_moves_maximum or bool(sheet.max_hp)
+            game.tell(character.key, "con_changed", old=character.con_score, new=sheet.con, with_hp=with_hp)
         character.con_score, character.con = sheet.con, (sheet.con - 10) // 2
-    if sheet.max_hp is not None:
-        before, character.sheet_max_hp = character.max_hp, sheet.max_hp
+    if (maximum := _new_maximum(game, character, sheet, character.con - old_modifier)) is not None:
+        before, character.sheet_max_hp = character.max_hp, maximum
         refresh_maximum(game, character, rule)
         if character.max_hp > before and character.life == "up":
             set_hp(game, character, character.hp + character.max_hp - before, rule)
@@ -78,14 +79,33 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
         character.die_bonus = sheet.die_bonus
     for trait in ("resist", "immune", "vulnerable"):
         if (kinds := getattr(sheet, trait)) is not None:
-            kinds = tuple(map(caseless, kinds))
-            if lost := [kind for kind in getattr(character, trait) if kind not in kinds]:
-                game.tell(character.key, "defence_replaced", trait=trait, lost=lost)
-            setattr(character, trait, kinds)
+            _replace_defence(game, character, trait, tuple(map(caseless, kinds)), sheet.all_covers_any_damage)
     if sheet.needs_no is not None:
         if "sleep" in character.needs_no and "sleep" not in sheet.needs_no:
             skip_passed_marks(game, character)
         character.needs_no = sheet.needs_no
+
+
+def _new_maximum(game: Game, character: Character, sheet: events.Sheet, modifier_change: int) -> int | None:
+    if sheet.max_hp is not None:
+        return sheet.max_hp
+    if sheet.max_hp_change is not None:
+        return character.sheet_max_hp + sheet.max_hp_change
+    if not (modifier_change and sheet.con_moves_maximum):
+        return None
+    # A level gained in the same entry counts, as in the SRD's example.
+    level = sum(count for count, _ in sheet.dice) if sheet.dice else character.level
+    game.tell(character.key, "con_moved_maximum", change=modifier_change, level=level)
+    return max(character.sheet_max_hp + modifier_change * level, 1)
+
+
+def _replace_defence(game: Game, character: Character, trait: str, kinds: tuple[str, ...], all_covers: bool) -> None:
+    blanket = all_covers and _ANY_DAMAGE in kinds
+    if not blanket and (lost := [kind for kind in getattr(character, trait) if kind not in kinds]):
+        game.tell(character.key, "defence_replaced", trait=trait, lost=lost)
+    setattr(character, trait, kinds)
+    others = tuple(other for other in character.blanket_defences if other != trait)
+    character.blanket_defences = (*others, trait) if blanket else others
 
 
 def _resize_pools(game: Game, character: Character, pools: dict[int, int], rule: str) -> None:
@@ -109,6 +129,8 @@ def set_values(game: Game, character: Character, word: events.Set) -> None:
         shift_exhaustion(game, character, values["exhaustion"] - character.exhaustion, "set")
     if "hp" in values and character.life != "dead":
         set_hp(game, character, values["hp"], "set")
+    if "death_successes" in values or "death_failures" in values:
+        set_death_saves(game, character, values.get("death_successes"), values.get("death_failures"))
     if "temp_hp" in values:
         set_temp_hp(game, character, values["temp_hp"], "set")
     if "hd" in values:
