@@ -6,6 +6,7 @@ from cli.formats.importing import Import
 from cli.formats.log_import import ImportedLog, row_label
 from cli.formats.sheet_import import ImportedSheet, dice_text
 from cli.language import _, ngettext
+from cli.lines import command_line
 from cli.output import Line, Styled
 from cli.presentation.batch import Batch, batch_json, batch_lines
 from cli.presentation.effects import columns
@@ -68,8 +69,9 @@ def _sheet_lines(sheet: ImportedSheet, prefix: str) -> Iterator[Line]:
     ]
     title = _("{name}, read from {source}:").format(name=read.name, source=read.source)
     yield [Styled(title, "bold"), " ", ", ".join(str(value) for value in values if value)]
-    for remark in read.remarks:
-        yield Styled(f"  ! {remark}", "yellow")
+    for note in read.remarks:
+        remedy = f" {prefix}{command_line(note.request)}" if note.request else ""
+        yield Styled(f"  ! {note.text}{remedy}", "yellow")
     for other in sheet.namesakes:
         remark = _(
             "{name} joins as someone new. If that is {other}, undo this, rename them with sheet, and import again."

@@ -1,7 +1,6 @@
 """Hit dice on a Long Story Short sheet, where the die and the classes are often free text."""
 
 import re
-import shlex
 
 from cli.formats.sheets.long_story_short_model import Character
 from cli.formats.sheets.sheet import Pool
@@ -32,26 +31,30 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
             remarks.append(remark.format(dice=total, level=level))
         return pools
     if not level:
-        level = sum(count for count, _size in typed) or 1
+        level = _count(typed) or 1
         remarks.append(_("The sheet has no level; {level} is assumed.").format(level=level))
     left = vitality.dice_left
     if left is None:
         remarks.append(_("The sheet does not say how many hit dice are left; all are assumed."))
         left = level
-    if len(typed) > 1 and sum(count for count, _size in typed) == level:
+    if len(typed) > 1 and _count(typed) == level:
         return _spend_largest_first(typed, level - left, remarks)
     classes = _classes_in(character.info.char_class)
+    if len({size for _levels, size in classes}) > 1 and all(n for n, _size in classes) and _count(classes) == level:
+        return _spend_largest_first(classes, level - left, remarks)
     size = typed[0][1] if typed else classes[0][1] if classes else COMMONEST_DIE
     if not typed:
-        remark = _("The sheet names no hit die; d{size} is assumed. To correct it: {command}")
-        remarks.append(remark.format(size=size, command=_correction(character, f"{level}d{size}")))
+        remark = _("The sheet names no hit die; d{size} is assumed.")
+        remarks.append(remark.format(size=size))
     several = len(typed) > 1 or _may_need_other_dice(character.info.char_class, classes)
     if several:
-        known = len(classes) > 1 and sum(levels for levels, _size in classes) == level
-        dice = "+".join(f"{levels}d{die}" for levels, die in classes) if known else "NdX+NdY"
-        remark = _("The sheet has several classes, but every die is read as d{size}. To correct it: {command}")
-        remarks.append(remark.format(size=size, command=_correction(character, dice)))
+        remark = _("The sheet does not give the level of each class, so every hit die is read as d{size}.")
+        remarks.append(remark.format(size=size))
     return [Pool(size, level, left, size_is_assumed=several or not typed)]
+
+
+def _count(dice: list[tuple[int, int]]) -> int:
+    return sum(count for count, _size in dice)
 
 
 def _dice_in(text: str) -> list[tuple[str, str]]:
@@ -86,8 +89,3 @@ def _may_need_other_dice(text: str, classes: list[tuple[int, int]]) -> bool:
         return len({size for _levels, size in classes}) > 1
     # Home-made classes have no known name, but each has its level beside it.
     return len(re.findall(r"[0-9]+", text)) > 1
-
-
-def _correction(character: Character, dice: str) -> str:
-    name = character.name if character.name.isalnum() else shlex.quote(character.name)
-    return f"restledger sheet {name} --hd {dice}"

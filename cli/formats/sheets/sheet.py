@@ -9,8 +9,16 @@ from cli.formats.sheets.fields import MAX_NUMBER
 from cli.language import _
 from ledger import limits
 from ledger.errors import BadInput
+from projections import requests
 
 MAX_EXHAUSTION = 6
+
+
+class Remark(NamedTuple):
+    """What was assumed or left out, and the request that would put it right, if one is known."""
+
+    text: str
+    request: requests.Request | None = None
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,8 @@ class SheetReading:
     """`max_hp` is before `drain` and before any halving by exhaustion. Dice map a size to a count.
 
     `assumed` names the fields that the sheet does not give, which must not replace what a campaign knows.
+    Death saves and `stable` are set only at 0 HP, and a dead character has 0 HP and no saves.
+    `afflictions` are pairs of a kind, as `requests.Afflict` takes it, and a name.
     """
 
     source: str
@@ -31,8 +41,17 @@ class SheetReading:
     temp_hp: int
     exhaustion: int
     trance: bool
-    remarks: tuple[str, ...]
+    remarks: tuple[Remark, ...]
     assumed: frozenset[str] = frozenset()
+    resist: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+    death_successes: int = 0
+    death_failures: int = 0
+    stable: bool = False
+    dead: bool = False
+    needs_no: tuple[str, ...] = ()
+    afflictions: tuple[tuple[str, str], ...] = ()
 
 
 class Pool(NamedTuple):
@@ -90,7 +109,7 @@ def checked_reading(
     if not dice:
         raise BadInput(
             "sheet_no_class",
-            "{name} has no class levels, and so no hit dice. Add a class and export again, or use `join`.",
+            "{name} has no class levels, and so no hit dice. Add a class and export again.",
             name=name or source,
         )
     if max_hp == 0 < hp:
@@ -98,14 +117,14 @@ def checked_reading(
         max_hp = hp
         unknown.add("max_hp")
     if max_hp_change > 0:
-        remark = _("The maximum includes a bonus of {bonus} HP that may be temporary; lower it with `sheet`.")
+        remark = _("The maximum includes a bonus of {bonus} HP that may be temporary.")
         remarks.append(remark.format(bonus=max_hp_change))
         max_hp += max_hp_change
     if not (1 <= con <= limits.ABILITY_SCORE and 1 <= max_hp <= MAX_NUMBER and dice.total() <= limits.LEVEL):
         raise BadInput(
             "sheet_impossible",
             "{name} comes out at level {level} with Constitution {con} and at most {max_hp} HP, "
-            "which cannot be right. Correct the sheet and export again, or use `join`.",
+            "which cannot be right. Correct the sheet and export again.",
             name=name or source,
             level=dice.total(),
             con=con,
@@ -124,6 +143,6 @@ def checked_reading(
         temp_hp=within(_("Temporary HP"), temp_hp, MAX_NUMBER),
         exhaustion=within(_("Exhaustion"), exhaustion, MAX_EXHAUSTION),
         trance=trance,
-        remarks=tuple(dict.fromkeys(remarks)),
+        remarks=tuple(map(Remark, dict.fromkeys(remarks))),
         assumed=frozenset(unknown),
     )

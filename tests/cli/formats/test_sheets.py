@@ -27,7 +27,7 @@ def read(tmp_path: Path) -> Read:
 
 
 def remarked(sheet: SheetReading, words: str) -> bool:
-    return any(words in remark for remark in sheet.remarks)
+    return any(words in remark.text for remark in sheet.remarks)
 
 
 def effect(key: str, mode: int, value: object, **more: object) -> Json:
@@ -254,8 +254,8 @@ def test_story_pools(read: Read) -> None:
     assert read(story(vitality={"hit-die": "3к10 + 1к6"})).dice_left == {10: 2, 6: 1}
 
 
-def test_story_classes_in_text_give_the_correction(read: Read) -> None:
-    assert remarked(read(story("Жрец 3 / Воин 1 (Чемпион)")), "restledger sheet Илья --hd 3d8+1d10")
+def test_story_classes_in_text_give_their_dice(read: Read) -> None:
+    assert read(story("Жрец 3 / Воин 1 (Чемпион)")).dice == {10: 1, 8: 3}
     assert not read(story("Жрец 3 / Плут 1")).remarks
 
 
