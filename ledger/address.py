@@ -22,12 +22,12 @@ def is_address(text: str) -> bool:
 
 
 def check_no_password(word: str) -> None:
-    """For anything typed other than after -c, which a message might quote or an entry keep."""
+    """For anything typed other than as the campaign's place, which a message might quote or an entry keep."""
     if re.search(r"(?is)postgres[\w+]*:/*(?:[^\s:/]*:.*@|.*password=)", word):
         raise BadInput(
             "misplaced_address",
-            "That holds a server's password, which must not be stored or shown. An address goes only after -c,"
-            " before the command.",
+            "That holds a server's password, which must not be stored or shown."
+            " Give an address only where the campaign is chosen.",
         )
 
 

@@ -6,9 +6,9 @@ from typing import BinaryIO
 import msgspec
 
 from ledger import limits
-from ledger.entry import Entry, canonical_json
+from ledger.entry import Entry, canonical_json, is_of_later_format
 from ledger.errors import BadInput
-from ledger.events import FORMAT_VERSION, Event
+from ledger.events import Event
 from ledger.store.entries import Entries
 from ledger.text import shortened
 
@@ -22,6 +22,8 @@ class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     players: bool = False
     # Only the entries that a filter chose.
     extract: bool = False
+    # That of the last entry, so that a release that cannot read them all stops at the first line.
+    format: int = 1
 
 
 class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
@@ -31,10 +33,9 @@ class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class _Opening(msgspec.Struct):
-    """What the first line says of the whole file. It is read loosely, since a newer format may add fields."""
+    """What the first line says of the whole file."""
 
     export: dict[str, object] = {}
-    event: dict[str, object] = {}
 
 
 _parse_line = msgspec.json.Decoder(Line).decode
@@ -43,7 +44,8 @@ _parse_line = msgspec.json.Decoder(Line).decode
 def archive_lines(entries: Entries, last: int) -> Iterator[bytes]:
     """Checked on the way: an export that import would refuse must not pass for a backup."""
     chain, head = entries.chained(1, last), next(entries.chained(last, last))
-    yield canonical_json(Line(**msgspec.structs.asdict(next(chain)), export=Manifest(last, head.hash))) + b"\n"
+    manifest = Manifest(last, head.hash, format=head.format)
+    yield canonical_json(Line(**msgspec.structs.asdict(next(chain)), export=manifest)) + b"\n"
     for entry in chain:
         yield canonical_json(entry) + b"\n"
 
@@ -58,6 +60,8 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
             text = line.decode("utf-8-sig")
             if text.isspace():
                 continue
+            if is_of_later_format(text):
+                raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")
             if not previous.number:
                 _check_importable(msgspec.json.decode(text, type=_Opening))
             entry = _parse_line(text)
@@ -81,14 +85,14 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
         if entry.hash != entry.hash_after(previous.hash):
             raise BadInput(
                 "archive_altered",
-                "Entry {number} was changed after it was exported. Import the original, then use amend.",
+                "Entry {number} was changed after it was exported. Import the original, then amend that entry.",
                 number=entry.number,
             )
         previous = entry
         yield entry, event
     if not previous.number:
         raise BadInput("empty_archive", "The file holds no entries. Import a JSONL export of a campaign.")
-    if manifest and manifest != Manifest(previous.number, previous.hash):
+    if manifest and (manifest.entries, manifest.head) != (previous.number, previous.hash):
         raise BadInput(
             "archive_cut_short",
             "The export should end with entry {expected}, but ends with {found}. Copy or export it again.",
@@ -107,13 +111,11 @@ def _check_importable(opening: _Opening) -> None:
         raise BadInput(
             "players_archive",
             "This is the players' copy: it lacks the secret text, so no campaign can be restored from it."
-            " Import an export made without --players.",
+            " Import an export made for the GM.",
         )
     if opening.export.get("extract"):
         raise BadInput(
             "extract_archive",
             "This export holds only some entries, so no campaign can be restored from it."
-            " Import one made without filters or --at.",
+            " Import one of the whole campaign.",
         )
-    if opening.event.get("format", FORMAT_VERSION) != FORMAT_VERSION:
-        raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")

@@ -1,12 +1,13 @@
 """An entry: an event with its number, its author, and the hash that chains it to the one before."""
 
+import re
 from hashlib import sha256
 from typing import Annotated, Any
 
 import msgspec
 
 from ledger import limits
-from ledger.events import EVENT_TYPES, Amend, Correction, Event, New
+from ledger.events import EVENT_TYPES, FORMAT_VERSION, Amend, Correction, Event, New
 
 # Sorted keys, no spaces, UTF-8: a form that any JSON library can reproduce.
 canonical_json = msgspec.json.Encoder(order="sorted").encode
@@ -14,7 +15,8 @@ canonical_json = msgspec.json.Encoder(order="sorted").encode
 
 class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """One line of the ledger. `batch` is the first entry of the run or import that it came with;
-    `origin` identifies the row of a file that it was imported from."""
+    `origin` identifies the row of a file that it was imported from; `format` is that of the release that
+    recorded it."""
 
     number: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] = msgspec.field(name="entry")
     type: str
@@ -25,6 +27,7 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
     batch: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] | None = None
     origin: str = ""
     hash: str = ""
+    format: Annotated[int, msgspec.Meta(ge=1)] = 1
 
     def parsed(self) -> Event:
         event: Event = EVENT_TYPES[self.type].__pydantic_validator__.validate_python(self.event)
@@ -51,4 +54,32 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
         return sha256(previous_hash.encode() + canonical_json(unsealed)).hexdigest()
 
 
+class _Marks(msgspec.Struct, gc=False):
+    format: object = 1
+    type: object = None
+
+
+class _Outline(_Marks, gc=False):
+    """What tells of a stored entry's format. It is read loosely, since a later format may add fields."""
+
+    event: _Marks = msgspec.field(default_factory=_Marks)
+    export: _Marks | None = None
+
+
 parse_entry = msgspec.json.Decoder(Entry).decode
+_parse_outline = msgspec.json.Decoder(_Outline).decode
+
+
+def is_of_later_format(stored: bytes | str) -> bool:
+    """Whether a stored entry names a format, or a kind of event, that only a later release can know."""
+    try:
+        outline = _parse_outline(stored)
+    except (msgspec.MsgspecError, ValueError, TypeError, RecursionError):
+        return False
+    for marks in (outline, outline.event, outline.export):
+        if marks and isinstance(marks.format, int) and marks.format > FORMAT_VERSION:
+            return True
+    topic = outline.type
+    if isinstance(topic, str) and topic in EVENT_TYPES and EVENT_TYPES[topic].kind == Amend.kind:
+        topic = outline.event.type
+    return isinstance(topic, str) and topic not in EVENT_TYPES and bool(re.fullmatch(r"[\w-]+\.v\d+", topic))

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from ledger.errors import BadInput
+from ledger.files import opened
 
 MAX_MEGABYTES = 20
 MAX_BRACKETS = 300_000
@@ -12,17 +13,8 @@ _MAX_BYTES = MAX_MEGABYTES * 2**20
 
 
 def read_json(path: Path) -> object:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(
-            "file_unreadable",
-            "Cannot read {path}: {reason}. Check the name of the file.",
-            path=str(path),
-            reason=error.strerror,
-        ) from error
-    return parse_json(content, path)
+    with opened(path) as file:
+        return parse_json(file.read(_MAX_BYTES + 1), path)
 
 
 def parse_json(content: bytes, path: Path) -> object:

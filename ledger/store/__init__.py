@@ -11,7 +11,7 @@ from ledger.store.file import FileStore
 
 
 class Store(Protocol):
-    """As text, it is what -c takes, without any password."""
+    """As text, it is what `store_at` takes, without any password."""
 
     @property
     def path(self) -> Path:

@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ledger.store.connections import connected, draft_of, publish
+from ledger.files import drafted
+from ledger.store.connections import LOG_SUFFIXES, connected
 from ledger.store.entries import Entries
+from ledger.store.failures import explained
 
 
 def back_up(source: Entries, path: Path, *, overwrite: bool = False) -> None:
     # A damaged campaign must not pass for a backup, least of all by replacing a sound one.
     deque(source.chained(1, source.head), maxlen=0)
-    copy_file(source.connection, path, overwrite=overwrite)
-
-
-def copy_file(source: sqlite3.Connection, path: Path, *, overwrite: bool = False) -> None:
-    with draft_of(path, overwrite=overwrite) as draft:
-        with connected(draft) as connection:
-            source.backup(connection)
-        publish(draft, path, overwrite=overwrite)
+    with (
+        drafted(path, overwrite=overwrite, copy_of=source.path, companions=LOG_SUFFIXES) as draft,
+        explained(path),
+        connected(draft) as connection,
+    ):
+        source.connection.backup(connection)
 
 
 @contextmanager

@@ -1,18 +1,21 @@
 """The entries of an open campaign: appending to the chain, and reading it back."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from ledger.entry import Entry, parse_entry
 from ledger.errors import StorageError
+from ledger.events import FORMAT_VERSION
 
 if TYPE_CHECKING:
-    from ledger.store.application import LedgerApplication
+    from ledger.store.recorder import EntryRecorder
 
 _STREAM = "FROM stored_events WHERE originator_id = 'campaign'"
 _EVENT = "json_extract(CAST(state AS TEXT), '$.event{}')"
@@ -23,16 +26,30 @@ _PAGE = 1000
 class Entries:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        # If it raises, nothing is committed.
-        self.before_commit: Callable[[], None] | None = None
+        # For a mirror: commits the new entries on the server. If it raises, nothing is committed here either.
+        self.send: Callable[[], None] | None = None
         self._unwritten: list[Entry] = []
 
     @cached_property
-    def application(self) -> "LedgerApplication":
+    def recorder(self) -> "EntryRecorder":
         # Reading commands do without the library's import time.
-        from ledger.store.application import LedgerApplication
+        from ledger.store.recorder import EntryRecorder
 
-        return LedgerApplication(self.connection)
+        return EntryRecorder(self.connection)
+
+    @property
+    def application(self) -> "Entries":
+        return self
+
+    @property
+    def path(self) -> Path:
+        # As bytes, since a file's name need not be UTF-8.
+        return Path(os.fsdecode(self._value("SELECT CAST(file AS BLOB) FROM pragma_database_list")))
+
+    @property
+    def format(self) -> int:
+        """The latest format of any entry. The file's header holds it, which is where every release looks first."""
+        return int(self._value("PRAGMA user_version"))
 
     @cached_property
     def last(self) -> Entry | None:
@@ -48,12 +65,14 @@ class Entries:
         return self.last.hash if self.last else ""
 
     def create(self) -> None:
-        for statement in self.application.recorder.create_table_statements:
+        for statement in self.recorder.create_table_statements:
             self.connection.execute(statement)
 
     def append(self, entry: Entry) -> None:
         """Adds the next entry, and seals it if it has no hash yet."""
-        entry.hash = entry.hash or entry.hash_after(self.head_hash)
+        if not entry.hash:
+            entry.format = FORMAT_VERSION
+            entry.hash = entry.hash_after(self.head_hash)
         self.last = entry
         self._unwritten.append(entry)
         if len(self._unwritten) >= _PAGE:
@@ -61,9 +80,13 @@ class Entries:
 
     def commit(self) -> None:
         self._write()
-        if self.before_commit:
-            self.before_commit()
-        self.connection.commit()
+        if self.send is None:
+            self.connection.commit()
+            return
+        self.send()
+        # The entries are recorded now, so nobody may be told to try again. The mirror will fetch what it lacks.
+        with suppress(sqlite3.Error):
+            self.connection.commit()
 
     def get(self, number: int) -> Entry | None:
         return next(self.between(number, number), None)
@@ -118,10 +141,15 @@ class Entries:
         self._write()
         return self.connection.execute(f"SELECT {columns} {_STREAM} {clauses}", values)
 
+    def _value(self, statement: str) -> Any:
+        return self.connection.execute(statement).fetchall()[0][0]
+
     def _write(self) -> None:
         if self._unwritten:
             page, self._unwritten = self._unwritten, []
-            self.application.events.put(cast(Any, page))
+            self.recorder.insert_entries(page)
+            if (latest := max(entry.format for entry in page)) > self.format:
+                self.connection.execute(f"PRAGMA user_version={latest}")
 
 
 def listed(numbers: Iterable[int]) -> str:
@@ -143,6 +171,5 @@ def damaged_entry(number: int) -> StorageError:
     return StorageError(
         "damaged_entry",
         "Entry {number} is damaged, altered, missing, or from a newer restledger. Restore a backup, or upgrade.",
-        remedies=["verify"],
         number=number,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ledger.errors import BadInput, StorageError
+from ledger.errors import StorageError
 
 
 @contextmanager
@@ -57,7 +57,6 @@ def missing(place: object) -> StorageError:
     return StorageError(
         "no_campaign",
         "There is no campaign at {path}. Check the path, or start one.",
-        remedies=["new NAME --rules zhmykh"],
         path=place,
     )
 
@@ -69,7 +68,7 @@ def busy(place: object) -> StorageError:
 def foreign(path: Path) -> StorageError:
     return StorageError(
         "not_a_campaign",
-        "{path} is not a restledger campaign, or its start is damaged. Name the right file with -c.",
+        "{path} is not a restledger campaign, or its start is damaged. Name the right file.",
         path=path,
     )
 
@@ -82,7 +81,3 @@ def read_only(path: Path) -> StorageError:
     return StorageError(
         "read_only", "{path} or its folder is read-only. Make it writable, or work on a copy.", path=path
     )
-
-
-def taken(place: object) -> BadInput:
-    return BadInput("campaign_exists", "{path} already exists. Choose another name.", path=place)

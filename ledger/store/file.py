@@ -7,19 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ledger import events
+from ledger.events import FORMAT_VERSION
+from ledger.files import ANYONE, drafted
 from ledger.store import failures
-from ledger.store.connections import connected, draft_of, publish
+from ledger.store.connections import LOG_SUFFIXES, connected
 from ledger.store.entries import Entries
-from ledger.store.migration import format_of, migrate
 
 APPLICATION_ID = int.from_bytes(b"RSTL")
 READER_WAIT_MILLISECONDS = 200
 
 
 class FileStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, mode: int = ANYONE) -> None:
         self.path = path
+        self._mode = mode
 
     def __str__(self) -> str:
         return str(self.path)
@@ -46,13 +47,13 @@ class FileStore:
     @contextmanager
     def opened(self, *, write: bool) -> Iterator[Entries]:
         with failures.explained(self.path), self._connected(write) as connection:
-            begin = "BEGIN IMMEDIATE" if write else "BEGIN"
-            connection.execute(begin)
-            if self._is_outdated(connection):
-                connection.rollback()
-                migrate(self.path)
-                connection.execute(begin)
-            yield Entries(connection)
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise failures.foreign(self.path)
+            entries = Entries(connection)
+            if entries.format > FORMAT_VERSION:
+                raise failures.newer(self.path)
+            yield entries
             if write and not connection.in_transaction:
                 # Closing does this only for the last connection; a copy of the one file must be whole anyway.
                 with suppress(sqlite3.DatabaseError):
@@ -61,18 +62,17 @@ class FileStore:
 
     @contextmanager
     def created(self) -> Iterator[Entries]:
-        with draft_of(self.path) as draft:
+        with drafted(self.path, mode=self._mode, companions=LOG_SUFFIXES) as draft, failures.explained(self.path):
             with connected(draft) as connection:
                 connection.execute("BEGIN IMMEDIATE")
                 connection.execute(f"PRAGMA application_id={APPLICATION_ID}")
-                connection.execute(f"PRAGMA user_version={events.FORMAT_VERSION}")
                 entries = Entries(connection)
                 entries.create()
                 yield entries
-                if connection.in_transaction:
+                if not connection.in_transaction and entries.format:
+                    connection.execute("PRAGMA journal_mode=WAL")
                     return
-                connection.execute("PRAGMA journal_mode=WAL")
-            publish(draft, self.path)
+            draft.unlink()
 
     def first_differing(self) -> None:
         return None
@@ -104,13 +104,3 @@ class FileStore:
         pending = Path(f"{self.path.resolve()}-wal").exists
         with connected(self.path, "rw" if writable else "ro" if pending() else "ro&immutable=1") as connection:
             yield connection
-
-    def _is_outdated(self, connection: sqlite3.Connection) -> bool:
-        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise failures.foreign(self.path)
-        found = format_of(connection)
-        if found > events.FORMAT_VERSION:
-            raise failures.newer(self.path)
-        if found < events.FORMAT_VERSION and not self.is_writable():
-            raise failures.read_only(self.path)
-        return found < events.FORMAT_VERSION

@@ -157,7 +157,6 @@ class Server:
                 "outcome_unknown",
                 "The connection was lost while entry {number} was being saved: it is there whole, or not at all."
                 " When the server is back, look before you type it again.",
-                remedies=["log"],
                 number=last[0],
             ) from None
 

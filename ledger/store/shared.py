@@ -1,16 +1,17 @@
 """A campaign on a PostgreSQL server. The server holds the entries; each computer mirrors them in a file of its own."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from ledger import events
 from ledger.address import Address
+from ledger.entry import is_of_later_format
 from ledger.errors import BadInput, StorageError
+from ledger.files import OWNER_ONLY, taken
 from ledger.store import failures
 from ledger.store.entries import Entries, damaged_entry, parsed_entry
 from ledger.store.file import FileStore
@@ -78,11 +79,14 @@ class SharedStore:
     @contextmanager
     def opened(self, *, write: bool) -> Iterator[Entries]:
         mirror = FileStore(self.path)
+        # A backup takes its permissions from the mirror, whoever made that.
+        with suppress(OSError):
+            self.path.chmod(OWNER_ONLY)
         if write:
             with self._locked() as session:
                 self._follow(session)
                 with mirror.opened(write=True) as entries:
-                    entries.before_commit = partial(self._send, session, entries, entries.head)
+                    entries.send = partial(self._send, session, entries, entries.head)
                     yield entries
             return
         if not self._mirror_ends_with(self.stamp()):
@@ -93,12 +97,15 @@ class SharedStore:
 
     @contextmanager
     def created(self) -> Iterator[Entries]:
-        with self._locked() as session:
+        with self._locked() as session, ExitStack() as mirror:
             if session.last(self.name):
-                raise failures.taken(self)
-            with self._new_mirror() as entries:
-                entries.before_commit = partial(self._send, session, entries, 0)
-                yield entries
+                raise taken(self)
+            entries = mirror.enter_context(self._new_mirror())
+            entries.send = partial(self._send, session, entries, 0)
+            yield entries
+            # The server has the campaign by now, and the mirror can be fetched again.
+            with suppress(StorageError):
+                mirror.close()
 
     def first_differing(self) -> int | None:
         with self.opened(write=False) as entries, self._server.transaction() as session:
@@ -131,7 +138,7 @@ class SharedStore:
         first = session.get(self.name, 1)
         if first is None:
             raise damaged_entry(1)
-        if parsed_entry(1, first).event.get("format") != events.FORMAT_VERSION:
+        if is_of_later_format(last):
             raise failures.newer(self)
         is_same_campaign = False
         with suppress(StorageError), FileStore(self.path).opened(write=False) as entries:
@@ -146,6 +153,8 @@ class SharedStore:
                     path=self.path,
                 )
             for stored in session.after(self.name, entries.head):
+                if is_of_later_format(stored.state):
+                    raise failures.newer(self)
                 entry = parsed_entry(entries.head + 1, stored.state)
                 if not entry.hash:
                     raise damaged_entry(entry.number)
@@ -160,7 +169,7 @@ class SharedStore:
     @contextmanager
     def _new_mirror(self) -> Iterator[Entries]:
         self._set_mirror_aside()
-        with FileStore(self.path).created() as entries:
+        with FileStore(self.path, OWNER_ONLY).created() as entries:
             yield entries
 
     def _set_mirror_aside(self) -> None:

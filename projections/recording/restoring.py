@@ -1,6 +1,9 @@
 """Importing a JSONL export."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
+from io import UnsupportedOperation
 from typing import BinaryIO
 
 import msgspec
@@ -8,6 +11,7 @@ import msgspec
 from ledger import events
 from ledger.archive import read_archive
 from ledger.errors import BadInput, StorageError
+from ledger.files import keep_as_private
 from ledger.store.read_model import ReadModel
 from projections.engine.rules.checking import checked_rule_set
 from projections.engine.rules.model import RuleSet
@@ -19,6 +23,10 @@ def restore(model: ReadModel, archive: BinaryIO, done: Callable[[int], object] |
     """Appends the entries that the campaign lacks. The chain makes sure that the two share one past."""
     entries = model.entries
     known = entries.head
+    if not known:
+        # An export that is held in memory has no permissions.
+        with suppress(UnsupportedOperation):
+            keep_as_private(entries.path, os.fstat(archive.fileno()))
     archive.seek(0)
     for entry, event in read_archive(archive):
         if done and not entry.number % 500:
@@ -30,7 +38,6 @@ def restore(model: ReadModel, archive: BinaryIO, done: Callable[[int], object] |
             raise BadInput(
                 "other_history",
                 "The export and this campaign differ from entry {number} on. Import it as a new campaign.",
-                remedies=["-c NEW.campaign import FILE"],
                 number=entry.number,
             )
     bring_up_to_date(model)

@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 
 from ledger import events
-from ledger.store import migration
 from projections.campaign import Campaign
 from tests.benchmarks.campaigns import build
 
@@ -205,18 +204,3 @@ def test_a_strangers_file_is_left_alone(gm, line):
 def test_a_file_from_a_newer_release(gm, on_file):
     sql(f"PRAGMA user_version = {events.FORMAT_VERSION + 1}")
     assert "newer restledger" in gm("status", 3).err
-
-
-def test_a_migration_makes_a_backup_first_and_is_whole_or_absent(gm, on_file, monkeypatch):
-    def step(connection):
-        connection.execute("CREATE TABLE added (x)")
-        connection.execute(statements.pop())
-
-    statements = ["SELECT 1", "SELECT broken"]
-    monkeypatch.setattr(events, "FORMAT_VERSION", 2)
-    monkeypatch.setitem(migration.STEPS, 1, step)
-    gm("verify", 3)
-    assert sql("PRAGMA user_version") == [(1,)]
-    assert gm.character("Bran")["hp"] == 49
-    assert (sql("PRAGMA user_version"), sql("SELECT * FROM added")) == ([(2,)], [])
-    assert sql("PRAGMA user_version", "T.campaign.format-1.backup") == [(1,)]
