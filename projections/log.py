@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import BEGINNING, CLOSING
+from ledger.order import BEGINNING, CLOSING, Position
 from ledger.text import caseless, choose
 from projections.engine.names import PARTY, keys_named
 from projections.info import CampaignInfo
@@ -22,7 +23,7 @@ _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest",
 class Filter(Struct, kw_only=True):
     """`kinds` are commands, such as `damage`. `everything` adds undone entries and corrections."""
 
-    who: str = PARTY
+    who: str | tuple[str, ...] = PARTY
     kinds: tuple[str, ...] = ()
     start: str | int | None = None
     end: str | int | None = None
@@ -40,15 +41,20 @@ class Log(Struct):
     cut: bool
 
 
+def is_narrowed(history: History, wanted: Filter) -> bool:
+    """Whether the filter may leave out an entry that stands."""
+    names_some = keys_named(wanted.who, history.latest.state) is not None
+    return names_some or replace(wanted, who=PARTY, everything=False) != Filter()
+
+
+def end_of(history: History, wanted: Filter) -> Position | None:
+    """Where the filter's session or time ends, if that is in the past."""
+    until = _bounds(history, wanted)[1]
+    return until if until < min(history.until, (history.now, CLOSING)) else None
+
+
 def selected(history: History, wanted: Filter, *, backwards: bool = False) -> Iterator[CorrectedEntry]:
-    after, until = BEGINNING, history.until
-    if wanted.session is not None:
-        session = session_numbered(history, wanted.session)
-        after, until = session.after, min(until, session.until)
-    if wanted.start is not None:
-        after = max(after, (history.time(wanted.start) - 1, CLOSING))
-    if wanted.end is not None:
-        until = min(until, (history.time(wanted.end), CLOSING))
+    after, until = _bounds(history, wanted)
     topics = [choose(kind, {name: name for name in _TOPICS}) for kinds in wanted.kinds for kind in kinds.split(",")]
     who = keys_named(wanted.who, history.latest.state) or ()
     items = history.timeline.in_order(after, until, backwards=backwards, topics=[_TOPICS[k] for k in topics], who=who)
@@ -60,6 +66,21 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
     return items
 
 
+def selected_rows(history: History, wanted: Filter, *, effects: bool = True) -> Iterator[Row]:
+    items = selected(history, wanted)
+    if not effects:
+        return (Row(*history.shown(item)) for item in items)
+    return chronicle(history, items, complete=not is_narrowed(history, wanted))
+
+
+def archive(history: History, wanted: Filter) -> Iterator[bytes]:
+    from projections.queries.archive import extract_lines, whole_lines
+
+    if history.at is None and not is_narrowed(history, wanted):
+        return whole_lines(history)
+    return extract_lines(history, selected(history, replace(wanted, everything=True)))
+
+
 def log(history: History, wanted: Filter, limit: int | None) -> Log:
     """The latest `limit` entries that match, oldest first."""
     items = list(islice(selected(history, wanted, backwards=True), None if limit is None else limit + 1))
@@ -67,6 +88,18 @@ def log(history: History, wanted: Filter, limit: int | None) -> Log:
     keys = keys_named(wanted.who, history.latest.state) or ()
     rows = list(chronicle(history, reversed(items[:limit])))
     return Log(history.info, rows, keys[0] if len(keys) == 1 else None, cut)
+
+
+def _bounds(history: History, wanted: Filter) -> tuple[Position, Position]:
+    after, until = BEGINNING, history.until
+    if wanted.session is not None:
+        session = session_numbered(history, wanted.session)
+        after, until = session.after, min(until, session.until)
+    if wanted.start is not None:
+        after = max(after, (history.time(wanted.start) - 1, CLOSING))
+    if wanted.end is not None:
+        until = min(until, (history.time(wanted.end), CLOSING))
+    return after, until
 
 
 def _searchable(event: events.Event, info: CampaignInfo) -> str:

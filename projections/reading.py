@@ -1,114 +1,255 @@
 """The questions that a campaign answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ledger.order import BEGINNING, END, Position
 from ledger.store.read_model import ReadModel
 from projections.engine.names import PARTY, keys_named
-from projections.queries.status import Status, status_of
+from projections.queries.status import Status
 from projections.snapshots.history import History
 
 # Each query is imported when it is first asked for: a command should pay only for its own.
 if TYPE_CHECKING:
+    from ledger.corrections import CorrectedEntry
+    from ledger.events import Event
     from projections.engine.rules.model import RuleSet
+    from projections.info import CampaignInfo
     from projections.log import Filter, Log
     from projections.queries.audit import Audit
+    from projections.queries.chronicle import Row
     from projections.queries.compare import Comparison
+    from projections.queries.curves import Curves
     from projections.queries.evidence import Diff, Evidence
     from projections.queries.plan import Plan
     from projections.queries.reconcile import Reconciliation
+    from projections.queries.revisions import Revised
+    from projections.queries.sessions import GameSession
     from projections.queries.stats import Stats
     from projections.queries.why import Explanation
 
 T = TypeVar("T")
 
+Who = str | tuple[str, ...]
+
 
 class Reading:
-    """The questions that a campaign answers, on both clocks."""
+    """A campaign at one point on both clocks: up to the game time `at`, as it stood after the entry `known_at`.
+
+    Each question is a transaction of its own, unless it is asked inside `read`.
+    """
 
     def __init__(
         self,
         transact: Callable[[Callable[[ReadModel], Any]], Any],
-        at: str | int | None,
+        at: str | int | Position | None,
         known_at: int | None,
         players: bool,
     ) -> None:
-        self._transact, self._at, self._known_at, self._players = transact, at, known_at, players
+        self._transact, self.at, self.known_at, self.players = transact, at, known_at, players
+        self._open: History | None = None
 
-    def read(self, query: Callable[[History], T]) -> T:
-        """For several questions of one snapshot. The history is good only until `query` returns."""
-        answer: T = self._transact(lambda model: query(History(model, self._at, self._known_at, players=self._players)))
-        return answer
+    @classmethod
+    def of(cls, history: History) -> "Reading":
+        """A reading of a snapshot that is already open, and good only while it stays so."""
+        reading = cls(lambda work: work(history.model), history.at, history.known_at, history.players)
+        reading._open = history
+        return reading
 
-    def status(self, who: str = PARTY) -> Status:
-        return self.read(lambda history: status(history, who))
+    def read(self, query: "Callable[[Reading], T]") -> T:
+        """Asks several questions of one snapshot. The reading that `query` gets is good only until it returns."""
+        return self._with_history(lambda history: query(Reading.of(history)))
 
-    def replay(self, who: str = PARTY) -> Status:
+    def seen(self, at: str | int | Position | None = None, known_at: int | None = None) -> "Reading":
+        """Another point on both clocks, for the same eyes. Inside `read`, it is of the same snapshot."""
+        if self._open:
+            return Reading.of(History(self._open.model, at, known_at, players=self.players))
+        return Reading(self._transact, at, known_at, self.players)
+
+    def at_end_of(self, wanted: "Filter") -> "Reading":
+        """The campaign as it stood when the session or the time that a filter covers came to its end."""
+        from projections.log import end_of
+
+        end = self._ask(lambda history: end_of(history, wanted))
+        return self if end is None else self.seen(end, self.known_at)
+
+    # Where it stands.
+
+    def info(self) -> "CampaignInfo":
+        return self._ask(lambda history: history.info)
+
+    def start(self) -> int:
+        return self._ask(lambda history: history.beginning.at)
+
+    def now(self) -> int:
+        return self._ask(lambda history: history.now)
+
+    def time(self, typed: str | int) -> int:
+        return self._ask(lambda history: history.time(typed))
+
+    def entries(self) -> int:
+        """How many entries are known, which is also the number of the last."""
+        return self._ask(lambda history: history.timeline.last)
+
+    def head_hash(self) -> str:
+        """The hash of the last entry known."""
+        return self._ask(lambda history: history.head_hash)
+
+    def keys(self, who: Who) -> tuple[str, ...]:
+        """The keys under which entries store these characters; none for the whole party."""
+        return self._ask(lambda history: keys_named(who, history.latest.state) or ())
+
+    def problem_count(self) -> int:
+        return self._ask(History.problem_count)
+
+    def has_secrets(self) -> bool:
+        from projections.snapshots.secrecy import has_secrets
+
+        return self._ask(lambda history: has_secrets(history.entries, history.timeline.last))
+
+    # The commands' questions.
+
+    def status(self, who: Who = PARTY) -> Status:
+        from projections.queries.party import status
+
+        return self._ask(lambda history: status(history, who))
+
+    def replay(self, who: Who = PARTY) -> Status:
         """The status, worked out again from entry 1."""
-        return self.read(lambda history: status(history, who, replayed=True))
+        from projections.queries.party import status
+
+        return self._ask(lambda history: status(history, who, replayed=True))
 
     def rules(self) -> "RuleSet":
-        return self.read(lambda history: history.present.rules)
+        return self.info().rules
 
     def log(self, wanted: "Filter | None" = None, limit: int | None = None) -> "Log":
         from projections.log import Filter, log
 
-        return self.read(lambda history: log(history, wanted or Filter(), limit))
+        return self._ask(lambda history: log(history, wanted or Filter(), limit))
 
     def show(self, entry: int) -> "Evidence":
         from projections.queries.evidence import evidence
 
-        return self.read(lambda history: evidence(history, entry))
+        return self._ask(lambda history: evidence(history, entry))
 
-    def why(self, who: str, value: str = "hp", *, from_start: bool = False) -> "Explanation":
+    def why(self, who: Who, value: str = "hp", *, from_start: bool = False) -> "Explanation":
         from projections.queries.why import why
 
-        return self.read(lambda history: why(history, who, value, from_start=from_start))
+        return self._ask(lambda history: why(history, who, value, from_start=from_start))
 
     def diff(self, since: int) -> "Diff":
         from projections.queries.evidence import diff
 
-        return self.read(lambda history: diff(history, since))
+        return self._ask(lambda history: diff(history, since))
 
     def audit(self) -> "Audit":
         from projections.queries.audit import audit
 
-        return self.read(audit)
+        return self._ask(audit)
 
     def reconcile(self, claim: int) -> "Reconciliation":
         from projections.queries.reconcile import reconcile
 
-        return self.read(lambda history: reconcile(history, claim))
+        return self._ask(lambda history: reconcile(history, claim))
 
     def compare(self, rules: str | Path, options: Sequence[str] = ()) -> "Comparison":
         from projections.queries.compare import compare
 
-        return self.read(lambda history: compare(history, rules, options))
+        return self._ask(lambda history: compare(history, rules, options))
 
-    def plan(self, who: str = PARTY) -> "Plan":
+    def plan(self, who: Who = PARTY, *, unsafe: bool = False, tended: Who = "") -> "Plan":
         from projections.queries.plan import plan
 
-        return self.read(lambda history: plan(history, who))
+        return self._ask(lambda history: plan(history, who, unsafe=unsafe, tended=tended))
 
     def stats(self, session: int | None = None) -> "Stats":
         from projections.queries.stats import stats
 
-        return self.read(lambda history: stats(history, session))
+        return self._ask(lambda history: stats(history, session))
 
+    def recap(self, entry: int, event: "Event") -> "Stats | None":
+        """The totals of the session that this `session` entry ends, or would end. None if it is the first."""
+        from projections.queries.stats import recap
 
-def status(history: History, who: str = PARTY, *, replayed: bool = False) -> Status:
-    keys = keys_named(who, history.latest.state)
-    if replayed:
-        fold = history.replayed()
-        problems = len({finding.entry for finding in fold.findings if finding.problem})
-    else:
-        fold, problems = history.present, history.problem_count()
-    report = status_of(fold, history.info, history.timeline.last, problems, players=history.players)
-    if keys is not None:
-        report.characters = {name: each for name, each in report.characters.items() if each.key in keys}
-    if any(span.activity == "camp" for span in fold.state.ongoing):
-        from projections.queries.camps import open_camps
+        return self._ask(lambda history: recap(history, entry, event))
 
-        report.camps = open_camps(history)
-    return report
+    # What the exports and the page are made of.
+
+    def entry(self, number: int) -> "CorrectedEntry":
+        """One entry, as it reads after its corrections."""
+        return self._ask(lambda history: history.shown(history.corrected(number)))
+
+    def selected(self, wanted: "Filter", *, backwards: bool = False) -> "Iterator[CorrectedEntry]":
+        """The entries that match, in game order."""
+        from projections.log import selected
+
+        return self._stream(lambda history: map(history.shown, selected(history, wanted, backwards=backwards)))
+
+    def chronicle(self, wanted: "Filter") -> "Iterator[Row]":
+        """The entries that match, each with what it did."""
+        from projections.log import selected_rows
+
+        return self._stream(lambda history: selected_rows(history, wanted))
+
+    def revisions(self, wanted: "Filter", *, effects: bool = True) -> "Iterator[Revised]":
+        """The chronicle, with the corrections made to each row. It is quicker without `effects`."""
+        from projections.log import selected_rows
+        from projections.queries.revisions import with_corrections
+
+        return self._stream(lambda history: with_corrections(history, selected_rows(history, wanted, effects=effects)))
+
+    def latest(self, count: int, last: int | None = None) -> "tuple[list[Revised], int | None]":
+        """A page of the chronicle that ends now, or with the entry `last`; and the entry that comes before it."""
+        from projections.queries.revisions import latest
+
+        return self._ask(lambda history: latest(history, count, last))
+
+    def neighbours(self, minute: int) -> tuple[int | None, int | None]:
+        """The nearest minutes before and after this one at which an entry begins."""
+        from projections.queries.chronicle import neighbours
+
+        return self._ask(lambda history: neighbours(history, minute))
+
+    def curves(
+        self,
+        after: Position = BEGINNING,
+        until: Position = END,
+        *,
+        keys: Collection[str] = (),
+        most_facts: int | None = None,
+    ) -> "Curves":
+        from projections.queries.curves import curves
+
+        return self._ask(lambda history: curves(history, after, until, who=keys, most_facts=most_facts))
+
+    def sessions(self) -> "list[GameSession]":
+        from projections.queries.sessions import sessions_of
+
+        return self._ask(sessions_of)
+
+    def provenance(self, first: int, last: int) -> dict[int, tuple[str, str]]:
+        """When each of these entries was recorded, and by whom."""
+        from projections.queries.evidence import provenance
+
+        return self._ask(lambda history: provenance(history, first, last))
+
+    def archive(self, wanted: "Filter") -> Iterator[bytes]:
+        """The lines of a JSONL export."""
+        from projections.log import archive
+
+        return self._stream(lambda history: archive(history, wanted))
+
+    def _with_history(self, work: Callable[[History], T]) -> T:
+        if self._open:
+            return work(self._open)
+        answer: T = self._transact(lambda model: work(History(model, self.at, self.known_at, players=self.players)))
+        return answer
+
+    def _ask(self, query: Callable[[History], T]) -> T:
+        return self._with_history(query)
+
+    def _stream(self, query: Callable[[History], Iterable[T]]) -> Iterator[T]:
+        """Outside `read` the transaction ends with the call, so the whole answer is gathered first."""
+        return iter(query(self._open) if self._open else self._ask(lambda history: list(query(history))))

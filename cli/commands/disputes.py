@@ -38,7 +38,7 @@ def _verify(reading: Reading, table: Context) -> Answer:
     result = table.campaign.verify(None if given["known_at"] is None else entry_number(given["known_at"]))
     if result.ok and given["at"] is not None:
         # The chain runs in the order of recording, so game time narrows nothing; a mistyped one is still an error.
-        reading.read(lambda history: history.now)
+        reading.now()
     return Answer(lambda: verify_lines(result), lambda: verify_json(result), 0 if result.ok else 1)
 
 

@@ -13,8 +13,7 @@ from cli.commands.reading import CLOCKS, given_values, reading_of
 from cli.context import Context
 from cli.language import N_, _, ngettext
 from cli.output import say
-from projections.snapshots.history import History
-from projections.snapshots.secrecy import has_secrets
+from projections.reading import Reading
 
 if TYPE_CHECKING:
     from cli.formats.exports import Written
@@ -49,10 +48,10 @@ def export_command(ctx: click.Context, /, **_params: Any) -> None:
     wanted = filter_of(given)
     check_may_write(path, table.campaign.path, overwrite=overwrite)
 
-    def write(history: History) -> "tuple[Written, bool]":
-        with written_whole(path) as file, progress(_("Exporting"), history.timeline.last) as done:
-            written = write_export(history, path.suffix, file, wanted, done)
-        return written, not players and has_secrets(history.entries, history.timeline.last)
+    def write(snapshot: Reading) -> "tuple[Written, bool]":
+        with written_whole(path) as file, progress(_("Exporting"), snapshot.entries()) as done:
+            written = write_export(snapshot, path.suffix, file, wanted, done)
+        return written, not players and snapshot.has_secrets()
 
     (entries, rows, is_whole), keeps_secrets = reading.read(write)
     text = ngettext("Wrote {count} entry to {path}.", "Wrote {count} entries to {path}.", entries)

@@ -6,12 +6,11 @@ from cli.context import Context
 from cli.language import N_
 from cli.presentation.plan import plan_json, plan_lines
 from projections.engine.names import PARTY
-from projections.queries.plan import plan
 from projections.reading import Reading
 
 
 def _plan(reading: Reading, table: Context, who: str = PARTY, unsafe: bool = False, tended: str = "") -> Answer:
-    found = reading.read(lambda history: plan(history, who, unsafe=unsafe, tended=tended))
+    found = reading.plan(who, unsafe=unsafe, tended=tended)
     return Answer(lambda: plan_lines(found, table.prefix), lambda: plan_json(found))
 
 

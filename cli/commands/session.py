@@ -13,10 +13,9 @@ from projections.outcome import Outcome
 class SessionCommand(RecordingCommand):
     def report(self, outcome: Outcome, parsed: Parsed, table: Context) -> None:
         from cli.presentation.stats import recap_lines, stats_json
-        from projections.queries.stats import recap
 
         # A recap is read out to the players, so it keeps the GM's secrets.
-        last = table.campaign.seen(players=True).read(lambda history: recap(history, outcome.entry, outcome.event))
+        last = table.campaign.seen(players=True).recap(outcome.entry, outcome.event)
         if parsed.as_json:
             say_json(outcome_json(outcome) | {"recap": last and stats_json(last)})
         else:

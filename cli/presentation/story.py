@@ -14,13 +14,11 @@ from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import date, names, period
 from ledger import events
 from ledger.clock import DAY, clock_text
-from ledger.corrections import CorrectedEntry
 from projections.info import CampaignInfo
-from projections.queries.chronicle import Row, chronicle
-from projections.queries.evidence import Recorded, recorded
-from projections.queries.revisions import with_corrections
+from projections.queries.chronicle import Row
+from projections.queries.evidence import Recorded
+from projections.queries.revisions import Revised
 from projections.queries.sessions import GameSession
-from projections.snapshots.history import History
 
 
 class Passage(Struct, gc=False):
@@ -39,16 +37,16 @@ class Passage(Struct, gc=False):
     corrections: list[tuple[int, str]]
 
 
-def passages(history: History, items: Iterable[CorrectedEntry], *, complete: bool = False) -> Iterator[Passage]:
-    """Takes what `chronicle` takes."""
-    info = history.info
+def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
+    # One undo can name a whole import, and is put into words only once.
+    explained: dict[int, str] = {}
 
-    @lru_cache(maxsize=256)
-    def explained(number: int) -> tuple[int, str]:
-        return number, correction_text(recorded(history, number), info)
+    def explanation(made: Recorded) -> tuple[int, str]:
+        number = made.entry.number
+        return number, explained.get(number) or explained.setdefault(number, correction_text(made, info))
 
     day_text = lru_cache(maxsize=1)(lambda day: date(day * DAY, info))
-    for row, first, corrections in with_corrections(history, chronicle(history, items, complete=complete)):
+    for row, first, corrections in rows:
         event = row.event
         yield Passage(
             row,
@@ -59,7 +57,7 @@ def passages(history: History, items: Iterable[CorrectedEntry], *, complete: boo
             _grouped_effects(row, info),
             findings_of(row, info) if row.findings else [],
             _formerly(first, event, info) if first else "",
-            [explained(made.entry.number) for made in corrections] if corrections else [],
+            list(map(explanation, corrections)),
         )
 
 

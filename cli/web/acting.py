@@ -20,10 +20,8 @@ from cli.web.replies import Reply
 from cli.web.transfers import import_uploads
 from ledger.errors import BadInput, LedgerError
 from ledger.numbers import entry_number
-from projections.queries.reconcile import reconcile
-from projections.reading import status
+from projections.reading import Reading
 from projections.requests.retyping import request_of
-from projections.snapshots.history import History
 
 _REPLIES_KEPT = 500
 _VIEWS_TO_RETURN_TO = ("timeline", "audit")
@@ -59,7 +57,7 @@ def add_acting(app: Flask, pages: Pages, desk: Desk) -> None:
 
     @app.get("/panel/form/<command>")
     def form(command: str) -> Response:
-        return pages.show("form.html", lambda today: {"form": form_for(command, status(today), request.args)})
+        return pages.show("form.html", lambda today: {"form": form_for(command, today.status(), request.args)})
 
     @app.get("/panel/amend/<number>")
     def amend(number: str) -> Response:
@@ -104,18 +102,18 @@ def _view_left() -> str:
     return view if view in _VIEWS_TO_RETURN_TO else ""
 
 
-def _answered(today: History, reply: Reply) -> dict[str, Any]:
+def _answered(today: Reading, reply: Reply) -> dict[str, Any]:
     """Without the script, the form comes back as it was filled in."""
     try:
-        form = form_for(request.form.get("command", ""), status(today), request.form)
+        form = form_for(request.form.get("command", ""), today.status(), request.form)
     except BadInput:
         form = None
     return {"reply": reply, "form": form}
 
 
-def _amendment(today: History, number: int) -> dict[str, Any]:
-    event, party = today.corrected(number).event, status(today)
-    retyped = request_of(event, today.info)
+def _amendment(today: Reading, number: int) -> dict[str, Any]:
+    event, party = today.entry(number).event, today.status()
+    retyped = request_of(event, today.info())
     if retyped is None:
         raise BadInput("no_form", "That command has no form. Type it on the command line.")
     values: Values = values_of(retyped, party)
@@ -123,8 +121,8 @@ def _amendment(today: History, number: int) -> dict[str, Any]:
     return {"form": form_for(retyped.command, party, values)}
 
 
-def _suggestions(today: History, claim: int) -> dict[str, Any]:
-    found = reconcile(today, claim)
+def _suggestions(today: Reading, claim: int) -> dict[str, Any]:
+    found = today.reconcile(claim)
     return {
         "claim": claim,
         "gaps": [gap_text(gap, found.info) for gap in found.gaps if found.suggestions],

@@ -16,12 +16,8 @@ from cli.web.pulse import Pulse
 from cli.web.timeline import latest_passages, timeline_view
 from ledger import events, limits
 from ledger.numbers import entry_number, whole
-from ledger.order import END
-from projections.queries.audit import audit
-from projections.queries.evidence import evidence
-from projections.queries.why import why
-from projections.reading import status
-from projections.snapshots.history import History
+from projections.queries.chronicle import Row
+from projections.reading import Reading
 
 ENTRIES_ON_THE_TABLE = 7
 ISSUES_ON_A_PAGE = 40
@@ -34,19 +30,19 @@ def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:
     route("/", "table.html", _table)
     route("/timeline", "timeline.html", timeline_view)
     route("/audit", "audit.html", _audit)
-    route("/rules", "rules.html", lambda today: {"sections": rule_sections(today.info.rules)})
+    route("/rules", "rules.html", lambda today: {"sections": rule_sections(today.rules())})
     route("/panel/why", "why.html", _why)
     route("/panel/entry/<number>", "entry.html", _entry)
     app.add_url_rule("/version", "version", lambda: Response(pulse.version(), mimetype="text/plain"))
 
 
-def _table(today: History) -> dict[str, Any]:
-    return {"status": status(today), "passages": latest_passages(today, END, ENTRIES_ON_THE_TABLE)[0]}
+def _table(today: Reading) -> dict[str, Any]:
+    return {"status": today.status(), "passages": latest_passages(today, ENTRIES_ON_THE_TABLE)[0]}
 
 
-def _audit(today: History) -> dict[str, Any]:
+def _audit(today: Reading) -> dict[str, Any]:
     """The newest first."""
-    report = audit(today)
+    report = today.audit()
     skipped = whole(request.args.get("skip", 0), 0, limits.ENTRIES)
     end = skipped + ISSUES_ON_A_PAGE
     problems, notes = (list(islice(reversed(issues), skipped, end)) for issues in (report.problems, report.notes))
@@ -58,17 +54,18 @@ def _audit(today: History) -> dict[str, Any]:
     }
 
 
-def _why(today: History) -> dict[str, Any]:
-    history = on_the_clocks(today)
-    explanation = why(history, request.args.get("who", ""), request.args.get("value", "hp"))
+def _why(today: Reading) -> dict[str, Any]:
+    explanation = on_the_clocks(today).why(request.args.get("who", ""), request.args.get("value", "hp"))
     return {"explanation": explanation, "lines": list(why_lines(explanation))}
 
 
-def _entry(today: History, number: str) -> dict[str, Any]:
-    found = evidence(today, entry_number(number))
-    event = found.row.event
+def _entry(today: Reading, number: str) -> dict[str, Any]:
+    """The entry is shown on the page's clocks. The buttons act on the ledger, so they go by how it reads today."""
+    found = on_the_clocks(today).show(entry_number(number))
+    row = Row(*today.entry(found.row.entry))
+    event = row.event
     return {
-        "row": found.row,
+        "row": row,
         "lines": list(evidence_lines(found)),
         "is_correction": isinstance(event, events.Correction),
         "has_form": event.kind in TITLES,

@@ -13,15 +13,15 @@ from ledger import limits
 from ledger.clock import LAST_MINUTE
 from ledger.numbers import whole
 from projections.campaign import Campaign
-from projections.snapshots.history import History
+from projections.reading import Reading
 
-View = Callable[[History], dict[str, Any]]
+View = Callable[[Reading], dict[str, Any]]
 
 _PAGES_KEPT = 100
 
 
 class Pages:
-    """With `players`, every history that a view is given is theirs, so no view can forget to ask for that."""
+    """With `players`, every reading that a view is given is theirs, so no view can forget to ask for that."""
 
     def __init__(self, campaign: Campaign, pulse: Pulse, *, players: bool) -> None:
         self._campaign, self._pulse, self._players = campaign, pulse, players
@@ -30,8 +30,8 @@ class Pages:
     def show(self, template: str, view: View) -> Response:
         """`view` may depend on nothing but the ledger and the request's address."""
 
-        def page(today: History) -> bytes:
-            key = (today.entries.head_hash, request.full_path, language.get(), g.theme, wants_fragment())
+        def page(today: Reading) -> bytes:
+            key = (today.head_hash(), request.full_path, language.get(), g.theme, wants_fragment())
             return self._kept.once(key, lambda: self._page(today, template, view))
 
         return response_of(self._campaign.seen(players=self._players).read(page))
@@ -40,27 +40,18 @@ class Pages:
         page = self._campaign.seen(players=self._players).read(lambda today: self._page(today, template, view))
         return response_of(page, status)
 
-    def _page(self, today: History, template: str, view: View) -> bytes:
-        version = self._pulse.version_of(today.entries.head_hash)
+    def _page(self, today: Reading, template: str, view: View) -> bytes:
+        version = self._pulse.version_of(today.head_hash())
         return rendered(f"page/{template}", today=today, version=version, **view(today))
 
 
-def on_the_clocks(today: History) -> History:
-    """The history that the address asks for. A slider at its end means today, and so follows the game."""
+def on_the_clocks(today: Reading) -> Reading:
+    """The reading that the address asks for. A slider at its end means today, and so follows the game."""
     known = whole(typed, 1, limits.ENTRIES) if (typed := request.args.get("known", "").strip("# ")) else None
     at = None
     if typed := request.args.get("minute", ""):
         at = whole(typed, 0, LAST_MINUTE)
     elif typed := request.args.get("at", "").strip():
         at = today.time(typed)
-    at, known = None if at == today.now else at, None if known == today.entries.head else known
-    return today if at is None and known is None else History(today.model, at, known, players=today.players)
-
-
-def clocks_of(history: History) -> dict[str, int | None]:
-    """The query that leads to this history again."""
-    minute, known = history.until[0], history.timeline.last
-    return {
-        "minute": minute if minute <= LAST_MINUTE else None,
-        "known": known if known < history.entries.head else None,
-    }
+    at, known = None if at == today.now() else at, None if known == today.entries() else known
+    return today if at is None and known is None else today.seen(at, known)

@@ -42,13 +42,16 @@ def address(path: str = "", query: Mapping[str, object] | None = None, /, **more
 
 
 def entry_address(number: int) -> str:
-    return f"{request.script_root}/panel/entry/{number}"
+    return address(f"panel/entry/{number}", _clocks())
 
 
 def why_address(name: str, value: str) -> str:
-    """The number is explained on the same clocks as the page that shows it."""
-    clocks = {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "known")}
-    return address("panel/why", clocks, who=name, value=value)
+    return address("panel/why", _clocks(), who=name, value=value)
+
+
+def _clocks() -> dict[str, str]:
+    """The part of the address that puts a panel on the same clocks as the page that leads to it."""
+    return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "known", "follows")}
 
 
 def compile_templates() -> None:

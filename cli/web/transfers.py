@@ -8,37 +8,29 @@ from flask import Flask, request, send_file
 from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
-from cli.formats.exports import format_of, write_export
+from cli.formats.exports import exporters, format_of, write_export
 from cli.formats.import_report import import_lines
 from cli.formats.importing import Brought, brought_in, import_into
-from cli.language import N_
 from cli.output import harmless
 from cli.web.pages import Pages
 from cli.web.recording import Desk
 from cli.web.replies import Reply
 from ledger.errors import BadInput, StorageError
 from projections.campaign import Campaign
-from projections.snapshots.history import History
-
-_OFFERED = {
-    "html": N_("A chronicle with charts, to read or print"),
-    "md": N_("Markdown, for a wiki or notes"),
-    "xlsx": N_("An Excel workbook"),
-    "csv": N_("A plain table"),
-    "jsonl": N_("The whole ledger, which import reads back"),
-}
+from projections.reading import Reading
 
 
 def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
     @app.get("/panel/export")
     def exports() -> Response:
-        return pages.show("export.html", lambda _today: {"formats": _OFFERED})
+        formats = {exporter.extension[1:]: exporter.description for exporter in exporters()}
+        return pages.show("export.html", lambda _today: {"formats": formats})
 
     @app.get("/export/<extension>")
     def export(extension: str) -> Response:
         suffix, players = f".{extension}", "players" in request.args
         media_type = format_of(suffix).media_type
-        file = campaign.seen(players=players).read(lambda history: _exported(history, suffix))
+        file = campaign.seen(players=players).read(lambda reading: _exported(reading, suffix))
         name = harmless(campaign.store.name) + ("-players" if players else "") + suffix
         return send_file(file, media_type, as_attachment=True, download_name=name)
 
@@ -51,11 +43,11 @@ def import_uploads(desk: Desk) -> Reply:
     return Reply("recorded", list(import_lines(result, "")), entries=range(result.first, result.last + 1))
 
 
-def _exported(history: History, suffix: str) -> BinaryIO:
+def _exported(reading: Reading, suffix: str) -> BinaryIO:
     """Written whole before it is sent, so that a slow download does not keep the campaign open."""
     try:
         file = TemporaryFile()  # noqa: SIM115 - the response closes it.
-        write_export(history, suffix, file)
+        write_export(reading, suffix, file)
         file.seek(0)
     except OSError as error:
         raise StorageError(

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import BEGINNING, OPENING, Position
+from ledger.order import BEGINNING, CLOSING, OPENING, Position
 from projections.engine.trace import Finding, Step
 from projections.snapshots.history import History
 from projections.snapshots.secrecy import without_names
@@ -122,3 +122,9 @@ def chronicle(history: History, items: Iterable[CorrectedEntry], *, complete: bo
     if walk:
         finish_spans(walk, 2**62)
     yield from waiting
+
+
+def neighbours(history: History, minute: int) -> tuple[int | None, int | None]:
+    earlier = next(history.timeline.in_order(until=(minute - 1, CLOSING), backwards=True), None)
+    later = next(history.timeline.in_order((minute, CLOSING)), None)
+    return earlier.event.at if earlier else None, later.event.at if later else None

@@ -49,6 +49,14 @@ def recorded(history: History, number: int) -> Recorded:
     return Recorded(entry, event, item.undone)
 
 
+def provenance(history: History, first: int, last: int) -> dict[int, tuple[str, str]]:
+    numbers = range(max(first, 1), min(last, history.timeline.last) + 1)
+    found = {entry.number: entry for entry in history.entries.between(first, last)}
+    # An entry that is missing is asked for by itself, which names the damage.
+    entries = (found.get(number) or history.entry(number) for number in numbers)
+    return {entry.number: (entry.recorded, entry.by) for entry in entries}
+
+
 def evidence(history: History, number: int) -> Evidence:
     item = history.corrected(number)
     happened = item.event.position <= history.until

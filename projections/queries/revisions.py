@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ledger import events
-from projections.queries.chronicle import Row
+from projections.queries.chronicle import Row, chronicle
 from projections.queries.evidence import Recorded, recorded
 from projections.snapshots.history import History
 
@@ -40,6 +40,15 @@ def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[Revised]
         for row in page:
             corrections = [made for number in _subjects(row) for made in by_target.get(number, ())]
             yield Revised(row, recorded(history, row.entry).event if corrections else None, corrections)
+
+
+def latest(history: History, count: int, last: int | None) -> tuple[list[Revised], int | None]:
+    """Oldest first. A correction has no row of its own: it comes with what it corrects."""
+    until = history.until if last is None else min(history.until, history.corrected(last).event.position)
+    items = history.timeline.in_order(until=until, backwards=True)
+    found = list(islice((item for item in items if not isinstance(item.event, events.Correction)), count + 1))
+    rows = list(with_corrections(history, chronicle(history, reversed(found[:count]))))
+    return rows, found[count].number if found[count:] else None
 
 
 def _subjects(row: Row) -> tuple[int, ...]:

@@ -34,7 +34,7 @@ class Explanation(Struct):
     events: dict[int, Event]
 
 
-def why(history: History, who: str, value: str, *, from_start: bool = False) -> Explanation:
+def why(history: History, who: str | tuple[str, ...], value: str, *, from_start: bool = False) -> Explanation:
     value = choose(value.replace("-", "_"), QUESTIONS)
     known = one_character(who, history.latest.state)
     character = history.present.state.characters.get(known.key)

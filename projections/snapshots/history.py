@@ -34,13 +34,18 @@ class History:
     """With `players`, everything that is shown through it leaves out the text of secret entries."""
 
     def __init__(
-        self, model: ReadModel, at: str | int | None = None, known_at: int | None = None, *, players: bool = False
+        self,
+        model: ReadModel,
+        at: str | int | Position | None = None,
+        known_at: int | None = None,
+        *,
+        players: bool = False,
     ) -> None:
         self.model = model
         self.entries = model.entries
         self.checkpoints = CheckpointRows(model)
         self.players = players
-        self._at = at
+        self.at, self.known_at = at, known_at
         if known_at is not None and not 1 <= known_at <= self.entries.head:
             raise no_such_entry(known_at, self.entries.head)
         self.timeline = Timeline(model, known_at)
@@ -49,6 +54,10 @@ class History:
         """As it was recorded, secrets and all."""
         self.corrected(number)
         return next(self.entries.chained(number, number))
+
+    @property
+    def head_hash(self) -> str:
+        return self.entries.head_hash if self.known_at is None else self.entry(self.known_at).hash
 
     def corrected(self, number: int) -> CorrectedEntry:
         item = self.timeline.corrected(number)
@@ -88,17 +97,18 @@ class History:
 
     @cached_property
     def now(self) -> int:
-        now = self.latest.state.now
-        return now if self._at is None else self.time(self._at)
+        return self.latest.state.now if self.at is None else self.until[0]
 
-    @property
+    @cached_property
     def until(self) -> Position:
-        return END if self._at is None else (self.now, CLOSING)
+        if self.at is None:
+            return END
+        return self.at if isinstance(self.at, tuple) else (self.time(self.at), CLOSING)
 
     @cached_property
     def present(self) -> Fold:
         """The state at `now`."""
-        return self.latest if self._at is None else self.fold_to(self.until)
+        return self.latest if self.at is None else self.fold_to(self.until)
 
     @cached_property
     def info(self) -> CampaignInfo:
@@ -167,13 +177,13 @@ class History:
         """The state at `now`, from the entries alone."""
         fold = Fold(State(), rule_set_of(self.beginning.rules))
         facts = replayed_facts(self.entries, self.timeline.last)
-        if self._at is None:
+        if self.at is None:
             fold.apply(facts)
             fold.settle()
         else:
-            now = self.now
-            fold.apply(fact for fact in facts if fact[1].at <= now)
-            fold.advance(now)
+            until = self.until
+            fold.apply(fact for fact in facts if fact[1].position <= until)
+            fold.advance(self.now)
         return fold
 
     def _stored_before(self, position: Position, tracing: bool = False) -> tuple[Fold, Position]:

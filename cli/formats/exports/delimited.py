@@ -8,22 +8,13 @@ from typing import BinaryIO
 
 from cli.formats.exports.selection import Selection
 from cli.formats.exports.tables import HISTORY_COLUMNS, history_rows
-from cli.language import language
 
 _FORMULA_SIGNS = "=+\\-@＝＋－＠"
 # Excel splits a CSV at the list separator of its own locale, so a cell may also start after the other one.
 _OTHER_CELL_STARTS = {",": '|;"*(?!\\s)', ";": '|,"*(?!\\s)', "\t": ""}
 
 
-def write_csv(selection: Selection, file: BinaryIO) -> None:
-    _write(selection, file, ";" if language.get() == "ru" else ",")
-
-
-def write_tsv(selection: Selection, file: BinaryIO) -> None:
-    _write(selection, file, "\t")
-
-
-def _write(selection: Selection, file: BinaryIO, delimiter: str) -> None:
+def write_delimited(selection: Selection, file: BinaryIO, delimiter: str) -> None:
     formula_start = re.compile(f"(?:^{_OTHER_CELL_STARTS[delimiter]})(?=\\s*[{_FORMULA_SIGNS}])")
 
     @lru_cache(maxsize=4096)
@@ -34,7 +25,7 @@ def _write(selection: Selection, file: BinaryIO, delimiter: str) -> None:
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file), delimiter=delimiter)
     writer.writerow((*HISTORY_COLUMNS, "head_entry", "head_hash"))
     selection.rows = 1
-    head: tuple[object, object] = selection.history.timeline.last, selection.head_hash
+    head: tuple[object, object] = selection.reading.entries(), selection.head_hash
     for cells in history_rows(selection, no_formula):
         writer.writerow((*cells, *head))
         head = None, None

@@ -7,13 +7,14 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from cli.language import _, ngettext
+from cli.presentation.story import Passage, passages, without_retellings
 from cli.presentation.words.units import moment
-from ledger.corrections import CorrectedEntry
-from ledger.order import END, Position
-from projections.engine.names import PARTY, keys_named
-from projections.log import Filter, selected
-from projections.queries.sessions import GameSession, sessions_of
-from projections.snapshots.history import History
+from ledger.order import Position
+from projections.engine.names import PARTY
+from projections.log import Filter
+from projections.queries.sessions import GameSession
+from projections.queries.status import Status
+from projections.reading import Reading
 
 T = TypeVar("T")
 
@@ -21,10 +22,14 @@ _REPORT_EVERY = 500
 
 
 class Selection:
-    """It counts the entries that are `written`, and the `rows` of a format that has only one table."""
+    """The entries that an export is to hold, and the snapshot to read them from.
 
-    def __init__(self, history: History, wanted: Filter, done: Callable[[int], object] | None) -> None:
-        self.history = history
+    It counts the entries that are `written`, and the `rows` of a format that has only one table.
+    """
+
+    def __init__(self, reading: Reading, wanted: Filter, done: Callable[[int], object] | None) -> None:
+        self.reading = reading
+        self.info = reading.info()
         self.wanted = wanted
         self.written = 0
         self.rows = 0
@@ -34,7 +39,7 @@ class Selection:
     @cached_property
     def characters(self) -> tuple[str, ...]:
         """The keys of those asked for by name; none for the whole party."""
-        return keys_named(self.wanted.who, self.history.latest.state) or ()
+        return self.reading.keys(self.wanted.who)
 
     @cached_property
     def is_filtered(self) -> bool:
@@ -42,15 +47,21 @@ class Selection:
 
     @property
     def is_whole(self) -> bool:
-        return not self.is_filtered and self.history.until == END
+        return not self.is_filtered and self.reading.at is None
 
     @cached_property
     def head_hash(self) -> str:
-        return self.history.entry(self.history.timeline.last).hash
+        return self.reading.head_hash()
 
-    def items(self, *, everything: bool = False) -> Iterator[CorrectedEntry]:
+    @cached_property
+    def party(self) -> Status:
+        """The party as it stood at the end of what the export covers."""
+        return self.reading.at_end_of(self.wanted).status(self.wanted.who)
+
+    def passages(self, *, everything: bool = False) -> Iterator[Passage]:
+        """The entries in words, counted as they go by."""
         wanted = replace(self.wanted, everything=True) if everything else self.wanted
-        return self.counted(selected(self.history, wanted))
+        return without_retellings(passages(self.counted(self.reading.revisions(wanted)), self.info))
 
     def counted(self, entries: Iterable[T]) -> Iterator[T]:
         for entry in entries:
@@ -67,19 +78,19 @@ class Selection:
 
     def remarks(self) -> Iterator[str]:
         """What a reader should know about this copy."""
-        history, last = self.history, self.history.timeline.last
-        yield _("As of {time}").format(time=moment(history.now, history.info))
-        yield _("Rules: {rules}").format(rules=history.info.rules.name)
+        info, last = self.party.info, self.reading.entries()
+        yield _("As of {time}").format(time=moment(info.now, info))
+        yield _("Rules: {rules}").format(rules=info.rules.name)
         yield ngettext("{count} entry", "{count} entries", last).format(count=last)
         # Not which filter: the text that was searched for may itself be a secret.
         if self.is_filtered:
             yield _("Only some entries are shown")
-        if history.players:
+        if self.reading.players:
             yield _("For the players")
 
     def seal(self) -> str:
-        return _("Hash of entry {number}:").format(number=self.history.timeline.last)
+        return _("Hash of entry {number}:").format(number=self.reading.entries())
 
     @cached_property
     def _sessions(self) -> list[GameSession]:
-        return sessions_of(self.history)
+        return self.reading.sessions()

@@ -14,33 +14,61 @@ from cli.presentation.words.entries import entry_text, what_text
 from cli.presentation.words.findings import finding_text
 from cli.presentation.words.units import LIFE_NAMES, date, die
 from ledger.clock import DAY, time_text
-from ledger.entry import Entry
 from projections.info import CampaignInfo
-from projections.log import selected
-from projections.queries.chronicle import Row, Vitals, chronicle
-from projections.queries.evidence import recorded
-from projections.queries.revisions import with_corrections
-from projections.reading import status
-from projections.snapshots.history import History
+from projections.queries.chronicle import Row, Vitals
+from projections.reading import Reading
 
 Cell = str | int | None
 Cells = list[Cell]
 # What a format does to a text, so that it stays text.
 Guard = Callable[[str], str]
 
-HISTORY_COLUMNS = (
-    *("entry", "session", "when", "date", "minutes", "who", "kind", "amount", "text", "note"),
+HISTORY_COLUMNS = [
+    "entry",
+    "session",
+    "when",
+    "date",
+    "minutes",
+    "who",
+    "kind",
+    "amount",
+    "text",
+    "note",
     *(f"{value}_{side}" for value in Vitals._fields for side in ("before", "after")),
-    *("effects", "findings", "undone", "secret", "recorded", "by"),
-)
-PARTY_COLUMNS = (
-    *("who", "level", "con", "hp", "max_hp", "temp_hp", "hd", "hit_dice"),
-    *("exhaustion", "wounds", "awake_minutes", "life", "conditions"),
-)
-CORRECTION_COLUMNS = (
-    *("entry", "kind", "target", "target_when", "target_text"),
-    *("text", "note", "undone", "recorded", "by"),
-)
+    "effects",
+    "findings",
+    "undone",
+    "secret",
+    "recorded",
+    "by",
+]
+PARTY_COLUMNS = [
+    "who",
+    "level",
+    "con",
+    "hp",
+    "max_hp",
+    "temp_hp",
+    "hd",
+    "hit_dice",
+    "exhaustion",
+    "wounds",
+    "awake_minutes",
+    "life",
+    "conditions",
+]
+CORRECTION_COLUMNS = [
+    "entry",
+    "kind",
+    "target",
+    "target_when",
+    "target_text",
+    "text",
+    "note",
+    "undone",
+    "recorded",
+    "by",
+]
 
 _UNKNOWN = (None,) * len(Vitals._fields)
 # Excel's cells hold 32,767 UTF-16 units, and a character may take two.
@@ -50,12 +78,12 @@ _ENTRIES_AT_ONCE = 32
 
 def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
     """A row for each character that an entry names, or one if it names nobody."""
-    history, info = selection.history, selection.history.info
+    reading, info = selection.reading, selection.info
     asked_for = selection.characters
-    provenance = _provenance(history, guarded)
+    provenance = _provenance(reading, guarded)
     name_of = cache(lambda key: guarded(harmless(info.name(key))))
     date_of = lru_cache(maxsize=1)(lambda day: guarded(harmless(date(day * DAY, info))) if info.calendar else "")
-    for row in chronicle(history, selection.items(), complete=not selection.is_filtered):
+    for row in selection.counted(reading.chronicle(selection.wanted)):
         event = row.event
         session = selection.session_at(event.position).number
         when = (row.entry, session, time_text(event.at), date_of(event.at // DAY), event.end - event.at or None)
@@ -74,24 +102,31 @@ def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
                 yield from ([guarded(c) if isinstance(c, str) else c for c in part] for part in _fitted(cells))
             else:
                 yield [
-                    *(*when, name_of(key), *kind, guarded(text), note and guarded(note), *vitals),
-                    *(own and guarded(own), findings and guarded(findings), *standing),
+                    *when,
+                    name_of(key),
+                    *kind,
+                    guarded(text),
+                    note and guarded(note),
+                    *vitals,
+                    own and guarded(own),
+                    findings and guarded(findings),
+                    *standing,
                 ]
 
 
-def _provenance(history: History, guarded: Guard) -> Callable[[int], tuple[str, str]]:
+def _provenance(reading: Reading, guarded: Guard) -> Callable[[int], tuple[str, str]]:
     """When an entry was recorded, and by whom. Game order mostly follows the numbers, so neighbours are read too."""
 
     @lru_cache(maxsize=16)
-    def page(index: int) -> dict[int, Entry]:
+    def page(index: int) -> dict[int, tuple[str, str]]:
         first = index * _ENTRIES_AT_ONCE
-        return {entry.number: entry for entry in history.entries.between(first, first + _ENTRIES_AT_ONCE - 1)}
+        return reading.provenance(first, first + _ENTRIES_AT_ONCE - 1)
 
     shown = lru_cache(maxsize=16)(lambda text: guarded(harmless(text)))
 
     def of(number: int) -> tuple[str, str]:
-        entry = page(number // _ENTRIES_AT_ONCE).get(number) or history.entry(number)
-        return shown(entry.recorded), shown(entry.by)
+        recorded, by = page(number // _ENTRIES_AT_ONCE)[number]
+        return shown(recorded), shown(by)
 
     return of
 
@@ -105,12 +140,22 @@ def _fitted(cells: Cells) -> Iterator[Cells]:
 
 
 def party_rows(selection: Selection) -> Iterator[Cells]:
-    report = status(selection.history, selection.wanted.who)
+    report = selection.party
     for c in report.characters.values():
         dice = " ".join(f"{c.hit_dice[faces]}/{most} {die(faces)}" for faces, most in c.max_hit_dice.items())
         cells: Cells = [
-            *(harmless(c.name), c.level, c.con, c.hp, c.max_hp, c.temp_hp, c.hd, dice),
-            *(c.exhaustion, c.wounds, c.awake_minutes, _(LIFE_NAMES[c.life])),
+            harmless(c.name),
+            c.level,
+            c.con,
+            c.hp,
+            c.max_hp,
+            c.temp_hp,
+            c.hd,
+            dice,
+            c.exhaustion,
+            c.wounds,
+            c.awake_minutes,
+            _(LIFE_NAMES[c.life]),
             harmless("; ".join(conditions.conditions(c, report.info))),
         ]
         yield from _fitted(cells)
@@ -118,20 +163,17 @@ def party_rows(selection: Selection) -> Iterator[Cells]:
 
 def correction_rows(selection: Selection) -> Iterator[Cells]:
     """A row for each correction of each selected entry, with that entry as it was first recorded."""
-    history, info = selection.history, selection.history.info
-    told = lru_cache(maxsize=64)(lambda number: harmless(what_text(recorded(history, number).event, info)))
-    items = selected(history, replace(selection.wanted, everything=True))
-    for row, first, corrections in with_corrections(history, (Row(*item) for item in items)):
+    reading, info = selection.reading, selection.info
+    told: dict[int, str] = {}
+    for row, first, corrections in reading.revisions(replace(selection.wanted, everything=True), effects=False):
         if first is None:
             continue
         target = (row.entry, time_text(first.at), harmless(entry_text(first, info)))
         for made in corrections:
             entry, event = made.entry, made.event
-            cells: Cells = [
-                *(entry.number, event.kind, *target, told(entry.number), harmless(event.note)),
-                *(_yes(made.undone), harmless(entry.recorded), harmless(entry.by)),
-            ]
-            yield from _fitted(cells)
+            text = told.get(entry.number) or told.setdefault(entry.number, harmless(what_text(event, info)))
+            standing = (_yes(made.undone), harmless(entry.recorded), harmless(entry.by))
+            yield from _fitted([entry.number, event.kind, *target, text, harmless(event.note), *standing])
 
 
 def _findings(row: Row, key: str, info: CampaignInfo) -> str:

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from cli.formats.exports import FORMATS
+from cli.formats.exports import exporters
 from tests.docs.reference import SCHEMA
 
 HOSTILE = ["=1+1", "<script>alert(1)</script>", "a|b", "\x1b[2J", "[x](http://y)", "@everyone"]
@@ -103,7 +103,7 @@ def test_filters_and_clocks_choose_the_entries(gm, played, options, entries):
     assert sorted({int(row["entry"]) for row in table("out.csv")}) == entries
 
 
-@pytest.mark.parametrize("extension", FORMATS)
+@pytest.mark.parametrize("extension", [exporter.extension for exporter in exporters()])
 @pytest.mark.parametrize("options", ["", "--all", "--known-at 18", "--all --known-at 16"])
 def test_the_players_copy_holds_no_secret_and_nothing_as_typed(gm, secretive, extension, options):
     gm(f"export gm{extension} --all\nexport players{extension} --players {options}")

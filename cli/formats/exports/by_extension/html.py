@@ -8,17 +8,16 @@ from typing import BinaryIO
 
 from markupsafe import Markup
 
+from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
-from cli.language import _
+from cli.language import N_, _
 from cli.presentation.html.environment import STYLE, environment
 from cli.presentation.rules import rule_sections
-from cli.presentation.story import Passage, passages, session_heading, without_retellings
+from cli.presentation.story import Passage, session_heading
 from ledger.clock import DAY
 from ledger.order import CLOSING
-from projections.log import selected
-from projections.queries.audit import Audit, audit
-from projections.queries.curves import Curves, curves
-from projections.reading import status
+from projections.queries.audit import Audit
+from projections.queries.curves import Curves
 
 # Over more days than this a chart shows only the trend, so the last week gets charts of its own.
 _MOST_LEGIBLE_DAYS = 30
@@ -26,8 +25,7 @@ _MOST_LEGIBLE_DAYS = 30
 _MOST_FACTS_PLOTTED = 20_000
 
 
-def write_html(selection: Selection, file: BinaryIO) -> None:
-    history = selection.history
+def _write(selection: Selection, file: BinaryIO) -> None:
     style = STYLE.read_text(encoding="utf-8") + STYLE.with_name("export.css").read_text(encoding="utf-8")
     script = STYLE.with_name("search.js").read_text(encoding="utf-8")
     report = _audit(selection)
@@ -36,12 +34,12 @@ def write_html(selection: Selection, file: BinaryIO) -> None:
         .get_template("export.html")
         .stream(
             selection=selection,
-            status=status(history, selection.wanted.who),
+            status=selection.party,
             stretches=_stretches(selection),
             sessions=_sessions(selection),
             report=report,
             problems=len({issue.finding.entry for issue in report.problems}),
-            sections=rule_sections(history.info.rules),
+            sections=rule_sections(selection.party.info.rules),
             style=Markup(style),
             script=Markup(script),
             policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)};"
@@ -58,9 +56,9 @@ def _allowed(source: str) -> str:
 
 def _audit(selection: Selection) -> Audit:
     """Of the selected entries and characters."""
-    report = audit(selection.history)
+    report = selection.reading.audit()
     if selection.is_filtered and (report.problems or report.notes):
-        shown, who = {item.number for item in selected(selection.history, selection.wanted)}, selection.characters
+        shown, who = {item.number for item in selection.reading.selected(selection.wanted)}, selection.characters
         for issues in (report.problems, report.notes):
             issues[:] = [i for i in issues if i.finding.entry in shown and (not who or i.finding.who in who)]
     return report
@@ -68,26 +66,27 @@ def _audit(selection: Selection) -> Audit:
 
 def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
     """The charts cover the time of the selected entries."""
-    history, wanted, who = selection.history, selection.wanted, selection.characters
+    reading, wanted, who = selection.reading, selection.wanted, selection.characters
     if wanted.start is None and wanted.end is None and wanted.session is None:
-        whole = curves(history, who=who, most_facts=_MOST_FACTS_PLOTTED)
-    elif first := next(selected(history, wanted), None):
-        last = next(selected(history, wanted, backwards=True))
+        whole = reading.curves(keys=who, most_facts=_MOST_FACTS_PLOTTED)
+    elif first := next(reading.selected(wanted), None):
+        last = next(reading.selected(wanted, backwards=True))
         after, until = (first.event.at - 1, CLOSING), (last.event.end, CLOSING)
-        whole = curves(history, after, until, who=who, most_facts=_MOST_FACTS_PLOTTED)
+        whole = reading.curves(after, until, keys=who, most_facts=_MOST_FACTS_PLOTTED)
     else:
         return
     if whole.end - whole.start <= _MOST_LEGIBLE_DAYS * DAY:
         yield "", whole
     else:
         yield _("From start to end"), whole
-        yield _("The last week"), curves(history, (whole.end - 7 * DAY, CLOSING), (whole.end, CLOSING), who=who)
+        yield _("The last week"), reading.curves((whole.end - 7 * DAY, CLOSING), (whole.end, CLOSING), keys=who)
 
 
 def _sessions(selection: Selection) -> Iterator[tuple[str, Iterator[tuple[str, Iterator[Passage]]]]]:
     """Headings, each with its days, each with its passages."""
-    told = without_retellings(
-        passages(selection.history, selection.items(everything=True), complete=not selection.is_filtered)
-    )
+    told = selection.passages(everything=True)
     for session, within in groupby(told, lambda passage: selection.session_at(passage.row.event.position)):
         yield session_heading(session), groupby(within, lambda passage: passage.day)
+
+
+EXPORTER = Exporter(".html", "text/html", N_("A chronicle with charts, to read or print"), _write, rank=1)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import BinaryIO
 
+from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
-from cli.language import _
+from cli.language import N_, _
 from cli.output import harmless
 from cli.presentation import conditions
-from cli.presentation.story import Passage, passages, session_heading, without_retellings
+from cli.presentation.story import Passage, session_heading
 from projections.info import CampaignInfo
 from projections.queries.status import CharacterStatus
-from projections.reading import status
 
 # What CommonMark, GitHub, Obsidian or Discord would act on inside a line. No user's text ever starts a line.
 _ACTIVE = re.compile(
@@ -24,7 +24,7 @@ _ACTIVE = re.compile(
 _SPELLED = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "@": "@\u200b"}
 
 
-def write_markdown(selection: Selection, file: BinaryIO) -> None:
+def _write(selection: Selection, file: BinaryIO) -> None:
     file.writelines(f"{lines}\n".encode() for lines in _document(selection))
 
 
@@ -39,13 +39,12 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 def _document(selection: Selection) -> Iterator[str]:
-    history = selection.history
-    yield f"# {inert(history.info.campaign)}\n\n{inert(' · '.join(selection.remarks()))}"
-    if party := status(history, selection.wanted.who).characters.values():
+    yield f"# {inert(selection.info.campaign)}\n\n{inert(' · '.join(selection.remarks()))}"
+    if party := selection.party.characters.values():
         yield f"\n## {_('The party')}\n"
-        yield from (_character(character, history.info) for character in party)
+        yield from (_character(character, selection.party.info) for character in party)
     session, day = None, ""
-    for passage in without_retellings(passages(history, selection.items(), complete=not selection.is_filtered)):
+    for passage in selection.passages():
         if (current := selection.session_at(passage.row.event.position)) is not session:
             session, day = current, ""
             yield f"\n## {inert(session_heading(session))}"
@@ -92,3 +91,6 @@ def _entry(passage: Passage) -> Iterator[str]:
         yield f"{_('First recorded as:')} ~~{inert(passage.formerly)}~~"
     for number, correction in passage.corrections:
         yield f"#{number} {inert(correction)}"
+
+
+EXPORTER = Exporter(".md", "text/markdown", N_("Markdown, for a wiki or notes"), _write, rank=2)

@@ -20,8 +20,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
 from cli.formats.exports import EXCEL_ROWS, tables
+from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
-from cli.language import _
+from cli.language import N_, _
 from cli.output import harmless
 
 _WIDTHS = {
@@ -43,10 +44,9 @@ class _Sheet(NamedTuple):
     xml: IO[bytes]
 
 
-def write_xlsx(selection: Selection, file: BinaryIO) -> None:
-    history = selection.history
-    campaign, remarks = harmless(history.info.campaign), harmless(". ".join(selection.remarks()))
-    about: tables.Cells = [campaign, remarks, history.timeline.last, selection.head_hash]
+def _write(selection: Selection, file: BinaryIO) -> None:
+    campaign, remarks = harmless(selection.info.campaign), harmless(". ".join(selection.remarks()))
+    about: tables.Cells = [campaign, remarks, selection.reading.entries(), selection.head_hash]
     with ExitStack() as spools:
         sheets = [
             *_sheets(_("History"), tables.HISTORY_COLUMNS, tables.history_rows(selection), spools),
@@ -114,3 +114,7 @@ def _splice(book: ZipFile, name: str, empty: bytes, sheet: _Sheet) -> None:
         sheet.xml.seek(0)
         copyfileobj(sheet.xml, part)
         part.write(closing + end)
+
+
+_MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+EXPORTER = Exporter(".xlsx", _MEDIA_TYPE, N_("An Excel workbook"), _write, rank=3)

@@ -1,0 +1,37 @@
+"""The lines of a JSONL export: the entries as they were recorded."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import asdict
+
+from ledger.archive import Line, Manifest, archive_lines
+from ledger.corrections import CorrectedEntry
+from ledger.entry import canonical_json
+from ledger.events import Spend
+from projections.queries.evidence import recorded
+from projections.snapshots.history import History
+
+
+def whole_lines(history: History) -> Iterator[bytes]:
+    last = history.timeline.last
+    if history.players:
+        return _lines(history, range(1, last + 1), extract=False)
+    return archive_lines(history.entries, last)
+
+
+def extract_lines(history: History, items: Iterable[CorrectedEntry]) -> Iterator[bytes]:
+    """The lines of these entries and of their corrections, without which they would be misread."""
+    numbers, rests = set(), set()
+    for number, event, _ in items:
+        numbers.add(number)
+        if isinstance(event, Spend):
+            rests.add(event.rest)
+    corrections = history.timeline.corrections_since(numbers | rests)
+    return _lines(history, sorted(numbers.union(number for number, _ in corrections)), extract=True)
+
+
+def _lines(history: History, numbers: Sequence[int], *, extract: bool) -> Iterator[bytes]:
+    manifest = Manifest(history.timeline.last, history.head_hash, history.players, extract)
+    for number in numbers:
+        entry = recorded(history, number).entry
+        yield canonical_json(Line(**asdict(entry), export=manifest) if number == numbers[0] else entry) + b"\n"

@@ -1,0 +1,22 @@
+"""The status of the party: everyone's state, the number of problems, and the open camps."""
+
+from projections.engine.names import keys_named
+from projections.queries.status import Status, status_of
+from projections.snapshots.history import History
+
+
+def status(history: History, who: str | tuple[str, ...], *, replayed: bool = False) -> Status:
+    keys = keys_named(who, history.latest.state)
+    if replayed:
+        fold = history.replayed()
+        problems = len({finding.entry for finding in fold.findings if finding.problem})
+    else:
+        fold, problems = history.present, history.problem_count()
+    report = status_of(fold, history.info, history.timeline.last, problems, players=history.players)
+    if keys is not None:
+        report.characters = {name: each for name, each in report.characters.items() if each.key in keys}
+    if any(span.activity == "camp" for span in fold.state.ongoing):
+        from projections.queries.camps import open_camps
+
+        report.camps = open_camps(history)
+    return report
