@@ -53,5 +53,7 @@ def on_the_clocks(today: Reading) -> Reading:
         at = whole(typed, 0, LAST_MINUTE)
     elif typed := request.args.get("at", "").strip():
         at = today.time(typed)
-    at, known = None if at == today.now() else at, None if known == today.entries() else known
-    return today if at is None and known is None else today.seen(at, known)
+    if known not in (None, today.entries()):
+        # That ledger has a now of its own, so today's is a time like any other.
+        return today.seen(at, known)
+    return today if at in (None, today.now()) else today.seen(at)

@@ -51,7 +51,7 @@ def why_address(name: str, value: str) -> str:
 
 def _clocks() -> dict[str, str]:
     """The part of the address that puts a panel on the same clocks as the page that leads to it."""
-    return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "known", "follows")}
+    return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "known")}
 
 
 def compile_templates() -> None:

@@ -33,7 +33,7 @@ def timeline_view(today: Reading) -> dict[str, Any]:
     last = entry_number(typed) if (typed := request.args.get("last")) else None
     shown, older = latest_passages(reading, ENTRIES_ON_A_PAGE, last)
     earlier, later = reading.neighbours(now)
-    end = today.now()
+    end = max(known.now(), now)
     return {
         "status": reading.status(),
         "clocks": clocks,
@@ -45,6 +45,7 @@ def timeline_view(today: Reading) -> dict[str, Any]:
         "passages": shown,
         "older": older,
         "typed_time": time_text(now),
+        "end": end,
         "earlier": earlier,
         "later": min(later or end, end) if now < end else None,
     }
