@@ -1,5 +1,6 @@
 """What a mechanic works on: the state, the rules in force, the moment, and somewhere to report."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from projections.engine.rules.formulas import Values
@@ -9,16 +10,33 @@ from projections.engine.trace import Finding, Step, Value
 
 FOREVER = 2**61
 
+Timer = Callable[["Game"], int]
+
 
 class Game:
+    """With `keeps_rules`, entries that adopt rules are passed over, so a history can be tried under others."""
+
     __slots__ = (
-        *("state", "rules", "minute", "order", "entry"),
-        *("tracing", "steps", "findings", "next_due", "next_alarm"),
+        "alarms",
+        "entry",
+        "findings",
+        "horizon",
+        "keeps_rules",
+        "minute",
+        "next_due",
+        "order",
+        "rules",
+        "state",
+        "steps",
+        "tracing",
     )
 
-    def __init__(self, state: State, rules: RuleSet, *, tracing: bool = False) -> None:
+    def __init__(
+        self, state: State, rules: RuleSet, timers: Iterable[Timer], *, tracing: bool, keeps_rules: bool
+    ) -> None:
         self.state = state
         self.rules = rules
+        self.keeps_rules = keeps_rules
         self.minute = 0
         self.order = ""
         self.entry = 0
@@ -26,15 +44,22 @@ class Game:
         self.tracing = tracing
         self.steps: list[Step] = []
         self.findings: list[Finding] = []
-        # Nothing happens by itself before `next_due`, and no character's clock rings before `next_alarm`.
-        # Either may be too early, which only costs a look.
+        # No timer is due before its alarm, and none at all before `next_due`. Too early only costs a look.
+        self.alarms = dict.fromkeys(timers, 0)
         self.next_due = 0
-        self.next_alarm = 0
+        # The minute up to which time is passing, with no entry on the way.
+        self.horizon = 0
 
-    def set_alarm(self, minute: int) -> None:
-        if minute < self.next_alarm:
-            self.next_alarm = minute
-            self.next_due = min(minute, self.next_due)
+    def set_alarm(self, timer: Timer, minute: int) -> None:
+        if minute < self.alarms[timer]:
+            self.alarms[timer] = minute
+            if minute < self.next_due:
+                self.next_due = minute
+
+    def reset_alarms(self) -> None:
+        """Has every timer look again, after a change that may bear on any of them."""
+        for timer in self.alarms:
+            self.set_alarm(timer, self.minute)
 
     def changed(
         self,

@@ -29,7 +29,14 @@ class Ledger:
         self.undone, self.revisions = {}, {}
 
     def taken_back(self, number, name=None):
-        return any((number, name) in targets for targets in self.undone.values())
+        return any(self.in_force(undo, number, name) for undo in self.undone)
+
+    def in_force(self, undo, number, name):
+        """A later amendment that names someone brings them back."""
+        return (number, name) in self.undone[undo] and not any(
+            by > undo and name in changes.get(number, {}).get("who", ()) and not self.taken_back(by)
+            for by, changes in self.revisions.items()
+        )
 
     def revised(self, fact):
         for number, changes in self.revisions.items():
@@ -164,9 +171,10 @@ class Ledger:
         self.undone[fact.number] = {(target, name) for target in targets for name in names}
 
     def redo(self, fact, line):
-        undos = [number for number, targets in self.undone.items() if targets]
+        standing = {n: [target for target in each if self.in_force(n, *target)] for n, each in self.undone.items()}
+        undos = [number for number, targets in standing.items() if targets]
         wanted = {int(word) for word in fact.words}
-        if not undos or (wanted and not any(target in wanted for number in undos for target, _ in self.undone[number])):
+        if not undos or (wanted and not any(target in wanted for number in undos for target, _ in standing[number])):
             raise Refusal("nothing to redo")
         for number in undos if wanted else undos[-1:]:
             self.undone[number] = {target for target in self.undone[number] if wanted and target[0] not in wanted}

@@ -113,8 +113,8 @@ class World:
         dice = fact.option("hd", pools, pc.dice)
         gained = {size: max(0, dice[size] - pc.dice.get(size, 0)) for size in dice}
         pc.dice, pc.dice_left = dice, {size: min(dice[size], pc.dice_left.get(size, 0) + gained[size]) for size in dice}
-        pc.score = fact.option("con", int, pc.score)
-        before, pc.sheet_hp = pc.max_hp, fact.option("hp", int, pc.sheet_hp)
+        before, modifier, pc.score = pc.max_hp, pc.con, fact.option("con", int, pc.score)
+        pc.sheet_hp = fact.option("hp", int, max(1, pc.sheet_hp + (pc.con - modifier) * pc.level))
         if pc.life == "up":
             pc.hp += max(0, pc.max_hp - before)
         pc.clamp()

@@ -1,6 +1,7 @@
 """What an entry says, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from cli.language import N_, _, ngettext
 from cli.presentation.words.units import (
@@ -34,6 +35,9 @@ _DEFENCES = {
 _VALUES = VALUE_NAMES | {"death_successes": N_("death saves passed"), "death_failures": N_("death saves failed")}
 _MOST_TARGETS_LISTED = 6
 
+Wording = Callable[[Any, CampaignInfo], str]
+WORDINGS: dict[str, Wording] = {}
+
 
 def entry_text(event: events.Event, info: CampaignInfo) -> str:
     """Who, what, and the note."""
@@ -47,94 +51,49 @@ def _who_and_what(event: events.Event, info: CampaignInfo) -> str:
 
 
 def what_text(event: events.Event, info: CampaignInfo) -> str:
-    if isinstance(event, events.Rolled):
-        return _rolled(event, info)
-    if isinstance(event, events.RestTerms):
-        return with_details(_rest(event), _terms(event, info))
-    if isinstance(event, events.Span):
-        return _span(event)
-    if isinstance(event, events.Correction):
-        return _correction(event, info)
-    if isinstance(event, events.Sheet):
-        heading = _("new sheet") if event.kind == "sheet" else _("joins") if event.dice else _("returns")
-        return with_details(heading, _sheet(event))
-    return _other(event)
+    return WORDINGS[event.topic](event, info)
 
 
-def _rolled(event: events.Rolled, info: CampaignInfo) -> str:
-    if isinstance(event, events.Damage):
-        half = [key for key in event.half if key in event.who]
-        details = [
-            *(event.rolls, damage_name(event.type), event.source, _("critical") if event.crit else ""),
-            _("half for {names}").format(names=names(half, info)) if half else "",
-        ]
-        return with_details(_("damage {amount}").format(amount=event.amount), details)
-    text = _("healing {amount}") if isinstance(event, events.Heal) else _("temporary HP {amount}")
-    return with_details(text.format(amount=event.amount), [event.rolls])
+def _words(kind: type[events.Event]) -> Callable[[Wording], Wording]:
+    """Registers the wording of every version of a kind of event."""
+
+    def register(wording: Wording) -> Wording:
+        WORDINGS.update(dict.fromkeys(events.topics_of(kind), wording))
+        return wording
+
+    return register
 
 
-def _rest(event: events.RestTerms) -> str:
-    if isinstance(event, events.Camp):
-        return _("camp: {rest}").format(rest=rest_name(event.rest))
-    if isinstance(event, events.Rest):
-        return f"{rest_name(event.rest)}, {duration(event.minutes)}"
-    days = (event.end - event.at) // DAY
-    return ngettext("downtime, {count} day", "downtime, {count} days", days).format(count=days)
+def rules_text(name: str, options: object) -> str:
+    return with_details(name, [", ".join(options)] if isinstance(options, list | tuple) else [])
 
 
-def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
-    if event.unsafe:
-        yield _("unsafe")
-    yield from _provisions(event)
-    if event.watch:
-        watches = ", ".join(f"{info.name(key)} {duration(minutes)}" for key, minutes in event.watch.items())
-        yield _("watch: {watches}").format(watches=watches)
-    if event.tended:
-        yield _("tended: {names}").format(names=names(event.tended, info))
-    if event.in_armor:
-        yield _("in armour: {names}").format(names=names(event.in_armor, info))
-    if event.force:
-        yield _("forced: {reason}").format(reason=event.force)
+def _adopted(event: events.Adoption) -> str:
+    return rules_text(event.rules.get("name", ""), event.rules.get("options_in_use"))
 
 
-def _provisions(event: events.Provisioned) -> Iterator[str]:
-    for supply, label in SUPPLY_NAMES.items():
-        if (amount := vars(event).get(supply)) is not None:
-            yield f"{_(label)}: {number(amount)}"
+@_words(events.New)
+def _new(event: events.New, info: CampaignInfo) -> str:
+    return _("{name} begins, under the rules {rules}").format(name=event.name, rules=_adopted(event))
 
 
-def _span(event: events.Span) -> str:
-    length = duration(event.minutes)
-    if isinstance(event, events.Awake):
-        return with_details(_("awake for {length}").format(length=length), _provisions(event))
-    if isinstance(event, events.Exert):
-        return _(_STRAINS[event.strain]).format(length=length)
-    return (_("sleep for {length}") if isinstance(event, events.Sleep) else _("wait for {length}")).format(
-        length=length
-    )
+@_words(events.RulesUse)
+def _rules_use(event: events.RulesUse, info: CampaignInfo) -> str:
+    return _("the rules change to {rules}").format(rules=_adopted(event))
 
 
-def _correction(event: events.Correction, info: CampaignInfo) -> str:
-    targets = entry_list(event.targets)
-    if len(event.targets) > _MOST_TARGETS_LISTED:
-        text = ngettext(
-            "{count} entry, #{first} to #{last}", "{count} entries, #{first} to #{last}", len(event.targets)
-        )
-        targets = text.format(count=len(event.targets), first=min(event.targets), last=max(event.targets))
-    if isinstance(event, events.Amend):
-        return _("amends {entries} to: {text}").format(entries=targets, text=_who_and_what(event.fact, info))
-    if isinstance(event, events.Move):
-        return _("moves {entries}").format(entries=targets)
-    if isinstance(event, events.Redo):
-        return _("restores {entries}").format(entries=targets)
-    if event.who:
-        return _("undoes {entries} for {names}").format(entries=targets, names=names(event.who, info))
-    return _("undoes {entries}").format(entries=targets)
+@_words(events.Join)
+def _join(event: events.Join, info: CampaignInfo) -> str:
+    return with_details(_("joins") if event.dice else _("returns"), _traits(event))
 
 
-def _sheet(event: events.Sheet) -> Iterator[str]:
-    if event.name and event.kind == "sheet":
-        yield _("name: {name}").format(name=event.name)
+@_words(events.Sheet)
+def _sheet(event: events.Sheet, info: CampaignInfo) -> str:
+    name = _("name: {name}").format(name=event.name) if event.name else ""
+    return with_details(_("new sheet"), [name, *_traits(event)])
+
+
+def _traits(event: events.Sheet) -> Iterator[str]:
     if event.dice:
         yield "+".join(f"{count}{die(faces)}" for count, faces in event.dice)
     if event.con is not None:
@@ -154,55 +113,204 @@ def _sheet(event: events.Sheet) -> Iterator[str]:
             yield _(text).format(types=", ".join(map(damage_name, types)) or "-")
 
 
-def rules_text(name: str, options: object) -> str:
-    return with_details(name, [", ".join(options)] if isinstance(options, list | tuple) else [])
+@_words(events.Leave)
+def _leave(event: events.Leave, info: CampaignInfo) -> str:
+    return _("leaves the party")
 
 
-def _other(event: events.Event) -> str:
-    match event:
-        case events.Adoption(rules=rules):
-            adopted = rules_text(rules.get("name", ""), rules.get("options_in_use"))
-            if isinstance(event, events.New):
-                return _("{name} begins, under the rules {rules}").format(name=event.name, rules=adopted)
-            return _("the rules change to {rules}").format(rules=adopted)
-        case events.Set(values=values) | events.Claim(values=values):
-            pools = [f"{die(faces)} {count}" for count, faces in vars(event).get("dice", ())]
-            listed = ", ".join([*(f"{_(_VALUES[value])} {amount}" for value, amount in values.items()), *pools])
-            text = _("set to {values}") if isinstance(event, events.Set) else _("their sheet says {values}")
-            return text.format(values=listed)
-        case events.Spend(dice=dice):
-            rolls = ", ".join(f"{die(faces)}: {roll or _('wound')}" for faces, roll in dice)
-            return _("hit dice spent ({rolls})").format(rolls=rolls)
-        case events.Afflict(affliction=kind, name=name):
-            lasting = _("lasting") if event.lasting else ""
-            days = _("days: {count}").format(count=event.amount) if kind == "injury" else ""
-            return with_details(f"{_(AFFLICTION_NAMES[kind])} {name or f'+{event.amount}'}", [lasting, days])
-        case events.Cure(affliction=kind):
-            return _("cure: {what}").format(
-                what=f"{_(AFFLICTION_NAMES[kind])} {event.name or event.amount or ''}".strip()
-            )
-        case events.Ability():
-            text = _("ability {name}, uses per short rest: {uses}")
-            return (text if event.per == "short" else _("ability {name}, uses per long rest: {uses}")).format(
-                **vars(event)
-            )
-        case events.Use():
-            return _("uses {name}").format(name=event.name) + (f" x{event.count}" if event.count > 1 else "")
-        case events.Meal():
-            return with_details(_("meal"), _provisions(event))
-        case events.Stock():
-            return with_details(_("supplies counted"), _provisions(event))
-        case events.Save(result=result):
-            shown = {"pass": _("passed"), "fail": _("failed")}.get(str(result), result)
-            return _("Constitution save: {result}").format(result=shown)
-        case events.DeathSave():
-            return _("death save: {roll}").format(roll=event.roll)
-        case events.Revive():
-            return _("revived")
-        case events.Stabilize():
-            return _("stabilized")
-        case events.Leave():
-            return _("leaves the party")
-        case events.Session(title=title):
-            return _("new session: {title}").format(title=title) if title else _("new session")
-    return event.text if isinstance(event, events.Note) else event.kind
+@_words(events.Set)
+def _set(event: events.Set, info: CampaignInfo) -> str:
+    pools = [f"{die(faces)} {count}" for count, faces in event.dice]
+    return _("set to {values}").format(values=", ".join(_values(event) + pools))
+
+
+@_words(events.Claim)
+def _claim(event: events.Claim, info: CampaignInfo) -> str:
+    return _("their sheet says {values}").format(values=", ".join(_values(event)))
+
+
+def _values(event: events.Set | events.Claim) -> list[str]:
+    return [f"{_(_VALUES[value])} {amount}" for value, amount in event.values.items()]
+
+
+@_words(events.Damage)
+def _damage(event: events.Damage, info: CampaignInfo) -> str:
+    half = [key for key in event.half if key in event.who]
+    details = [
+        event.rolls,
+        damage_name(event.type),
+        event.source,
+        _("critical") if event.crit else "",
+        _("half for {names}").format(names=names(half, info)) if half else "",
+    ]
+    return with_details(_("damage {amount}").format(amount=event.amount), details)
+
+
+@_words(events.Heal)
+def _heal(event: events.Heal, info: CampaignInfo) -> str:
+    return with_details(_("healing {amount}").format(amount=event.amount), [event.rolls])
+
+
+@_words(events.Temp)
+def _temp(event: events.Temp, info: CampaignInfo) -> str:
+    return with_details(_("temporary HP {amount}").format(amount=event.amount), [event.rolls])
+
+
+@_words(events.DeathSave)
+def _death_save(event: events.DeathSave, info: CampaignInfo) -> str:
+    return _("death save: {roll}").format(roll=event.roll)
+
+
+@_words(events.Stabilize)
+def _stabilize(event: events.Stabilize, info: CampaignInfo) -> str:
+    return _("stabilized")
+
+
+@_words(events.Revive)
+def _revive(event: events.Revive, info: CampaignInfo) -> str:
+    return _("revived")
+
+
+@_words(events.Afflict)
+def _afflict(event: events.Afflict, info: CampaignInfo) -> str:
+    lasting = _("lasting") if event.lasting else ""
+    days = _("days: {count}").format(count=event.amount) if event.affliction == "injury" else ""
+    return with_details(f"{_(AFFLICTION_NAMES[event.affliction])} {event.name or f'+{event.amount}'}", [lasting, days])
+
+
+@_words(events.Cure)
+def _cure(event: events.Cure, info: CampaignInfo) -> str:
+    what = f"{_(AFFLICTION_NAMES[event.affliction])} {event.name or event.amount or ''}"
+    return _("cure: {what}").format(what=what.strip())
+
+
+@_words(events.Ability)
+def _ability(event: events.Ability, info: CampaignInfo) -> str:
+    if event.per == "short":
+        return _("ability {name}, uses per short rest: {uses}").format(name=event.name, uses=event.uses)
+    return _("ability {name}, uses per long rest: {uses}").format(name=event.name, uses=event.uses)
+
+
+@_words(events.Use)
+def _use(event: events.Use, info: CampaignInfo) -> str:
+    return _("uses {name}").format(name=event.name) + (f" x{event.count}" if event.count > 1 else "")
+
+
+@_words(events.Meal)
+def _meal(event: events.Meal, info: CampaignInfo) -> str:
+    return with_details(_("meal"), _provisions(event))
+
+
+@_words(events.Stock)
+def _stock(event: events.Stock, info: CampaignInfo) -> str:
+    return with_details(_("supplies counted"), _provisions(event))
+
+
+def _provisions(event: events.Provisioned) -> Iterator[str]:
+    for supply, label in SUPPLY_NAMES.items():
+        if (amount := vars(event).get(supply)) is not None:
+            yield f"{_(label)}: {number(amount)}"
+
+
+@_words(events.Rest)
+def _rest(event: events.Rest, info: CampaignInfo) -> str:
+    return with_details(f"{rest_name(event.rest)}, {duration(event.minutes)}", _terms(event, info))
+
+
+@_words(events.Camp)
+def _camp(event: events.Camp, info: CampaignInfo) -> str:
+    return with_details(_("camp: {rest}").format(rest=rest_name(event.rest)), _terms(event, info))
+
+
+@_words(events.Downtime)
+def _downtime(event: events.Downtime, info: CampaignInfo) -> str:
+    days = event.minutes // DAY
+    text = ngettext("downtime, {count} day", "downtime, {count} days", days)
+    return with_details(text.format(count=days), _terms(event, info))
+
+
+def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
+    if event.unsafe:
+        yield _("unsafe")
+    yield from _provisions(event)
+    if event.watch:
+        watches = ", ".join(f"{info.name(key)} {duration(minutes)}" for key, minutes in event.watch.items())
+        yield _("watch: {watches}").format(watches=watches)
+    if event.tended:
+        yield _("tended: {names}").format(names=names(event.tended, info))
+    if event.in_armor:
+        yield _("in armour: {names}").format(names=names(event.in_armor, info))
+    if event.force:
+        yield _("forced: {reason}").format(reason=event.force)
+
+
+@_words(events.Spend)
+def _spend(event: events.Spend, info: CampaignInfo) -> str:
+    rolls = ", ".join(f"{die(faces)}: {roll or _('wound')}" for faces, roll in event.dice)
+    return _("hit dice spent ({rolls})").format(rolls=rolls)
+
+
+@_words(events.Sleep)
+def _sleep(event: events.Sleep, info: CampaignInfo) -> str:
+    return _("sleep for {length}").format(length=duration(event.minutes))
+
+
+@_words(events.Awake)
+def _awake(event: events.Awake, info: CampaignInfo) -> str:
+    return with_details(_("awake for {length}").format(length=duration(event.minutes)), _provisions(event))
+
+
+@_words(events.Exert)
+def _exert(event: events.Exert, info: CampaignInfo) -> str:
+    return _(_STRAINS[event.strain]).format(length=duration(event.minutes))
+
+
+@_words(events.Wait)
+def _wait(event: events.Wait, info: CampaignInfo) -> str:
+    return _("wait for {length}").format(length=duration(event.minutes))
+
+
+@_words(events.Save)
+def _save(event: events.Save, info: CampaignInfo) -> str:
+    shown = {"pass": _("passed"), "fail": _("failed")}.get(str(event.result), event.result)
+    return _("Constitution save: {result}").format(result=shown)
+
+
+@_words(events.Note)
+def _note(event: events.Note, info: CampaignInfo) -> str:
+    return event.text
+
+
+@_words(events.Session)
+def _session(event: events.Session, info: CampaignInfo) -> str:
+    return _("new session: {title}").format(title=event.title) if event.title else _("new session")
+
+
+@_words(events.Undo)
+def _undo(event: events.Undo, info: CampaignInfo) -> str:
+    if event.who:
+        return _("undoes {entries} for {names}").format(entries=_targets(event), names=names(event.who, info))
+    return _("undoes {entries}").format(entries=_targets(event))
+
+
+@_words(events.Redo)
+def _redo(event: events.Redo, info: CampaignInfo) -> str:
+    return _("restores {entries}").format(entries=_targets(event))
+
+
+@_words(events.Move)
+def _move(event: events.Move, info: CampaignInfo) -> str:
+    return _("moves {entries}").format(entries=_targets(event))
+
+
+@_words(events.Amend)
+def _amend(event: events.Amend, info: CampaignInfo) -> str:
+    return _("amends {entries} to: {text}").format(entries=_targets(event), text=_who_and_what(event.fact, info))
+
+
+def _targets(event: events.Correction) -> str:
+    targets = event.targets
+    if len(targets) <= _MOST_TARGETS_LISTED:
+        return entry_list(targets)
+    text = ngettext("{count} entry, #{first} to #{last}", "{count} entries, #{first} to #{last}", len(targets))
+    return text.format(count=len(targets), first=min(targets), last=max(targets))

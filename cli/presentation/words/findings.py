@@ -50,14 +50,16 @@ _SENTENCES = {
     "no_strain": N_("a {rest} follows damage or exertion, and there has been none since the last rest"),
     "needs_sleep": N_("no {rest} is left ({entries}) until they have slept for {length}"),
     "limit": N_("no {rest} is left in these {length} ({entries})"),
+    "fell_back": N_("counts as: {rest}, because {reason}"),
 }
+WORDED_CODES = frozenset(_SENTENCES)
 
 
 def finding_text(finding: Finding, info: CampaignInfo) -> str:
     data = finding.data
     if finding.code == "fell_back":
         because = _reason(data["because"]["code"], data["because"], info)
-        return _("counts as: {rest}, because {reason}").format(rest=rest_name(data["lesser"]), reason=because)
+        return _(_SENTENCES["fell_back"]).format(rest=rest_name(data["lesser"]), reason=because)
     if finding.code == "rest_did_not_count" and data["rest"] == finding.entry:
         return _("hit dice follow a rest, and there was none before this")
     text = _reason(finding.code, data, info)

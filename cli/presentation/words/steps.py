@@ -73,7 +73,7 @@ _SENTENCES = {
     "returned": N_("is back"),
     "left": N_("is away; their clocks stop"),
     "renamed": N_("was called {old}"),
-    "con_changed": N_("Constitution {old} -> {new}"),
+    "con_changed": N_("Constitution {old_score} -> {score}"),
     "con_moved_maximum": N_("the maximum follows the modifier: {change:+} x level {level}"),
     "claim_holds": N_("{value} {claimed} agrees with the ledger"),
     "rested": N_("{rest} counts"),
@@ -251,3 +251,4 @@ _OWN_WORDS: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "rest_stands": _rest_stands,
     "defence_replaced": _defence_replaced,
 }
+WORDED_RULES = frozenset([*_REASONS, *_SENTENCES, *_OWN_WORDS])

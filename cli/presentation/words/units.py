@@ -37,8 +37,19 @@ AFFLICTION_NAMES = {
     "no-healing": N_("no healing"),
 }
 _DAMAGE_TYPES = {
-    *(N_("acid"), N_("bludgeoning"), N_("cold"), N_("fire"), N_("force"), N_("lightning"), N_("necrotic")),
-    *(N_("piercing"), N_("poison"), N_("psychic"), N_("radiant"), N_("slashing"), N_("thunder")),
+    N_("acid"),
+    N_("bludgeoning"),
+    N_("cold"),
+    N_("fire"),
+    N_("force"),
+    N_("lightning"),
+    N_("necrotic"),
+    N_("piercing"),
+    N_("poison"),
+    N_("psychic"),
+    N_("radiant"),
+    N_("slashing"),
+    N_("thunder"),
 }
 
 
@@ -82,6 +93,8 @@ def rest_name(kind: str) -> str:
 
 
 def damage_name(kind: str) -> str:
+    if kind == "all":
+        return _("all damage")
     return _(kind) if kind in _DAMAGE_TYPES else kind
 
 

@@ -3,9 +3,11 @@
 from ledger import events
 from ledger.text import caseless
 from projections.engine.game import Game
+from projections.engine.handlers import for_each
 from projections.engine.state import Ability, Character
 
 
+@for_each(events.Ability)
 def define(game: Game, character: Character, definition: events.Ability) -> None:
     name = _known_as(character, definition.name)
     known = character.abilities.get(name)
@@ -18,6 +20,7 @@ def define(game: Game, character: Character, definition: events.Ability) -> None
     _tell(game, character, "ability_left", name)
 
 
+@for_each(events.Use)
 def use(game: Game, character: Character, usage: events.Use) -> None:
     name = _known_as(character, usage.name)
     ability = character.abilities.get(name)

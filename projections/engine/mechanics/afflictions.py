@@ -3,11 +3,13 @@
 from ledger import events
 from ledger.text import caseless
 from projections.engine.game import Game
+from projections.engine.handlers import for_each
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_points import refresh_maximum, wake_if_due
 from projections.engine.state import Affliction, Character
 
 
+@for_each(events.Afflict)
 def afflict(game: Game, character: Character, harm: events.Afflict) -> None:
     match harm.affliction:
         case "exhaustion":
@@ -28,6 +30,7 @@ def afflict(game: Game, character: Character, harm: events.Afflict) -> None:
             _tell(game, character, "injured" if days else "affliction_began", affliction)
 
 
+@for_each(events.Cure)
 def cure(game: Game, character: Character, remedy: events.Cure) -> None:
     match remedy.affliction:
         case "exhaustion":

@@ -2,6 +2,7 @@
 
 from ledger import events
 from projections.engine.game import Game
+from projections.engine.handlers import for_each
 from projections.engine.mechanics.afflictions import shift_wounds
 from projections.engine.mechanics.hit_points import gain_hp
 from projections.engine.state import Allowance, Character
@@ -33,6 +34,7 @@ def allowance_from(character: Character, rest: int) -> Allowance | None:
     return next((allowance for allowance in character.tied_allowances if allowance.rest == rest), None)
 
 
+@for_each(events.Spend)
 def spend(game: Game, character: Character, spending: events.Spend) -> None:
     allowance = allowance_from(character, spending.rest)
     if allowance is None or character.rested_until != game.minute:

@@ -6,11 +6,14 @@ from ledger import events
 from ledger.events import DEATH_SAVES
 from ledger.text import caseless
 from projections.engine.game import Game
+from projections.engine.handlers import for_each
 from projections.engine.state import Character, Disturbance, Life
+from projections.engine.timers import Phase, character_timer
 
 DEATH_SAVE_DC = 10
 
 
+@for_each(events.Damage)
 def damage(game: Game, character: Character, hit: events.Damage) -> None:
     amount = hit.amount
     factors = _factors(character, hit) if hit.half or hit.type or character.blanket_defences else ()
@@ -61,6 +64,7 @@ def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -
         _fail_death_saves(game, character, 2 if crit else 1)
 
 
+@for_each(events.Heal)
 def heal(game: Game, character: Character, healing: events.Heal) -> None:
     gain_hp(game, character, healing.amount, "heal")
 
@@ -105,6 +109,7 @@ def set_hp(game: Game, character: Character, hp: int, rule: str) -> None:
         _set_life(game, character, "dying", "dropped")
 
 
+@for_each(events.Temp)
 def grant_temp_hp(game: Game, character: Character, grant: events.Temp) -> None:
     if grant.replace or grant.amount >= character.temp_hp:
         set_temp_hp(game, character, grant.amount, "temp_granted")
@@ -135,6 +140,7 @@ def refresh_maximum(game: Game, character: Character, rule: str) -> None:
         die(game, character, "no_maximum")
 
 
+@for_each(events.DeathSave)
 def death_save(game: Game, character: Character, save: events.DeathSave) -> None:
     if character.life != "dying":
         game.reject(character.key, "not_dying")
@@ -169,6 +175,7 @@ def _tell_death_saves(game: Game, character: Character, rule: str) -> None:
     game.tell(character.key, rule, successes=character.death_successes, failures=character.death_failures)
 
 
+@for_each(events.Stabilize)
 def stabilize(game: Game, character: Character, _: events.Stabilize) -> None:
     if character.life == "dying":
         _set_life(game, character, "stable", "stabilized")
@@ -177,6 +184,17 @@ def stabilize(game: Game, character: Character, _: events.Stabilize) -> None:
 def wake_if_due(game: Game, character: Character) -> None:
     if character.waking and character.waking[0] <= game.minute and not cannot_heal(character):
         gain_hp(game, character, 1, "woke")
+
+
+def _waking_minute(game: Game, character: Character) -> int | None:
+    return character.waking[0] if character.waking and character.left_at is None else None
+
+
+@character_timer(Phase.RECOVERY, _waking_minute)
+def _wake_the_stable(game: Game, character: Character) -> None:
+    if character.waking:
+        game.entry = character.waking[1]
+        wake_if_due(game, character)
 
 
 def die(game: Game, character: Character, rule: str, **data: Any) -> None:
@@ -196,7 +214,7 @@ def _set_life(game: Game, character: Character, life: Life, rule: str, **data: A
     if life == "stable":
         character.waking = (game.minute + game.rules.stable_minutes, game.entry)
         data["until"] = character.waking[0]
-        game.set_alarm(character.waking[0])
+        game.set_alarm(_wake_the_stable, character.waking[0])
     if life == "dead":
         character.died_at = game.minute
     if life != "up" and character.down_since is None:

@@ -87,7 +87,8 @@ def recover(
 
 
 def _lift_burdens(game: Game, character: Character, kind: RestKind, exhaustion: int, values: Values) -> None:
-    rule, key = ("rest_hardship", "exhaustion_gain") if exhaustion > 0 else ("rest_relief", "exhaustion_relief")
+    rule = "rest_hardship" if exhaustion > 0 else "rest_relief"
+    key = "exhaustion_gain" if exhaustion > 0 else "exhaustion_relief"
     data = {"kind": kind.name, "food": values.food, "water": values.water}
     shift_exhaustion(game, character, exhaustion, rule, f"{kind.name}.{key}", **data)
     if kind.ends_drains != "none" and character.life != "dead":

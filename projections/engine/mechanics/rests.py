@@ -129,12 +129,13 @@ def _conclude(game: Game, character: Character, span: Ongoing, whole: RestKind |
     key = character.key
     if whole and whole.each_day and not progress.completed and not span.downtime:
         _fall_back(progress, whole.each_day, Obstacle("too_short", whole.name, minutes=whole.minutes))
-    if progress.obstacle:
-        data = to_builtins(progress.obstacle) | {"start": span.start}
+    if obstacle := progress.obstacle:
+        data = to_builtins(obstacle) | {"start": span.start}
+        del data["code"]
         if progress.counted or progress.completed:
-            game.object_to(key, data.pop("code"), days=progress.failed, **data)
+            game.object_to(key, obstacle.code, days=progress.failed, **data)
         else:
-            game.reject(key, data.pop("code"), **data)
+            game.reject(key, obstacle.code, **data)
     elif span.forced:
         game.remark(key, "forced")
     if progress.lesser_because and progress.counted:

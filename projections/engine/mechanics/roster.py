@@ -3,6 +3,7 @@
 from ledger import events
 from ledger.text import caseless
 from projections.engine.game import Game
+from projections.engine.handlers import for_campaign, for_each
 from projections.engine.mechanics.afflictions import end_drains
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
@@ -13,6 +14,7 @@ from projections.engine.state import Character
 _ANY_DAMAGE = "all"
 
 
+@for_campaign(events.Join)
 def join(game: Game, arrival: events.Join) -> None:
     for key in arrival.who:
         character = game.state.characters.get(key)
@@ -29,7 +31,7 @@ def join(game: Game, arrival: events.Join) -> None:
             game.reject(key, "already_here")
         else:
             _resume(game, character, game.minute - character.left_at)
-    game.set_alarm(game.minute)
+    game.reset_alarms()
 
 
 def _resume(game: Game, character: Character, minutes_away: int) -> None:
@@ -42,12 +44,14 @@ def _resume(game: Game, character: Character, minutes_away: int) -> None:
     game.tell(character.key, "returned")
 
 
+@for_each(events.Leave, dead_too=True, away_too=True)
 def leave(game: Game, character: Character, _: events.Leave) -> None:
     if character.left_at is None:
         character.left_at = game.minute
         game.tell(character.key, "left")
 
 
+@for_each(events.Sheet, dead_too=True, away_too=True)
 def change_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
     if sheet.max_hp_change and sheet.max_hp is None and character.sheet_max_hp + sheet.max_hp_change < 1:
         game.reject(character.key, "no_maximum_left", sheet=character.sheet_max_hp, amount=-sheet.max_hp_change)
@@ -64,7 +68,7 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
     if sheet.con is not None and sheet.con != character.con_score:
         if rule == "sheet":
             with_hp = sheet.con_moves_maximum or bool(sheet.max_hp)
-            game.tell(character.key, "con_changed", old=character.con_score, new=sheet.con, with_hp=with_hp)
+            game.tell(character.key, "con_changed", old_score=character.con_score, score=sheet.con, with_hp=with_hp)
         character.con_score, character.con = sheet.con, (sheet.con - 10) // 2
     if (maximum := _new_maximum(game, character, sheet, character.con - old_modifier)) is not None:
         before, character.sheet_max_hp = character.max_hp, maximum
@@ -120,6 +124,7 @@ def _resize_pools(game: Game, character: Character, pools: dict[int, int], rule:
     game.changed(character, "hd", before, character.hd, rule)
 
 
+@for_each(events.Set, away_too=True)
 def set_values(game: Game, character: Character, word: events.Set) -> None:
     values = word.values
     # Dice spent now would go to the end of their rest, before this; so they are no longer offered.
@@ -146,6 +151,7 @@ def set_values(game: Game, character: Character, word: events.Set) -> None:
         game.changed(character, "hd", before, character.hd, "set")
 
 
+@for_each(events.Claim, dead_too=True, away_too=True)
 def check_claim(game: Game, character: Character, claim: events.Claim) -> None:
     for value, claimed in claim.values.items():
         actual = getattr(character, value)
@@ -155,6 +161,7 @@ def check_claim(game: Game, character: Character, claim: events.Claim) -> None:
             game.object_to(character.key, "claim_fails", value=value, claimed=claimed, actual=actual)
 
 
+@for_each(events.Revive, dead_too=True, away_too=True)
 def revive(game: Game, character: Character, revival: events.Revive) -> None:
     if character.life != "dead":
         game.reject(character.key, "not_dead")
@@ -167,4 +174,4 @@ def revive(game: Game, character: Character, revival: events.Revive) -> None:
     while not character.max_hp and character.exhaustion:
         shift_exhaustion(game, character, -1, "revived")
     set_hp(game, character, revival.hp, "revived")
-    game.set_alarm(game.minute)
+    game.reset_alarms()

@@ -4,6 +4,7 @@ from typing import Literal
 
 from ledger import events, limits
 from projections.engine.game import Game, values_of
+from projections.engine.handlers import for_each
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.rules.formulas import evaluate
 from projections.engine.rules.model import RuleSet
@@ -25,6 +26,7 @@ def levels_at_stake(rules: RuleSet, character: Character, cause: str) -> int:
     return evaluate(formulas[cause], values_of(character))
 
 
+@for_each(events.Save)
 def answer(game: Game, character: Character, save: events.Save) -> None:
     if not character.saves:
         game.reject(character.key, "no_save_due")

@@ -5,6 +5,7 @@ from projections.engine.game import Game
 from projections.engine.mechanics.saves import make_due
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, Ongoing
+from projections.engine.timers import Phase, character_timer
 
 
 def awake_minutes(character: Character, now: int) -> int:
@@ -24,7 +25,17 @@ def next_dc(rules: RuleSet, character: Character) -> int:
     return rules.sleep.first_dc + character.marks_passed * rules.sleep.dc_step
 
 
+def _next_save(game: Game, character: Character) -> int | None:
+    mark = None if character.sleeps_in_progress else next_mark(game.rules, character)
+    if mark is not None and len(character.saves) >= limits.SAVES_DUE:
+        # No more can fall due before an entry answers one, so the days between need no visit.
+        return max(mark, game.horizon)
+    return mark
+
+
+@character_timer(Phase.SAVES, _next_save)
 def pass_marks(game: Game, character: Character) -> None:
+    game.entry = character.last_entry
     while (mark := next_mark(game.rules, character)) is not None and mark <= game.minute:
         if len(character.saves) >= limits.SAVES_DUE:
             skip_passed_marks(game, character)
@@ -38,7 +49,7 @@ def skip_passed_marks(game: Game, character: Character) -> None:
     sleep = game.rules.sleep
     overdue = awake_minutes(character, game.minute) - sleep.first_save_minutes
     character.marks_passed = max(overdue // sleep.save_every_minutes + 1, 0)
-    game.set_alarm(game.minute)
+    game.set_alarm(pass_marks, game.minute)
 
 
 def minutes_awake_in(span: Ongoing, character: Character) -> int:

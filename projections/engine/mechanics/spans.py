@@ -1,19 +1,25 @@
-"""Entries that take time: beginning them, and ending each of their periods."""
+"""Entries that take time: beginning them, and ending each of their periods.
+
+A rest, a sleep or a sleep gap takes in the dead and the away: they may be back by its end, so they are judged then.
+"""
 
 from typing import Literal
 
 from ledger import events
 from ledger.clock import DAY
 from projections.engine.game import FOREVER, Game
+from projections.engine.handlers import for_span
 from projections.engine.mechanics import rests
 from projections.engine.mechanics.rest_conditions import may_be_a_night
-from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in
+from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in, pass_marks
 from projections.engine.mechanics.sustenance import end_day_awake
 from projections.engine.state import Disturbance, Ongoing
+from projections.engine.timers import Phase, timer
 
 Who = tuple[str, ...]
 
 
+@for_span(events.Rest, events.Downtime, dead_too=True, away_too=True)
 def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> None:
     start, minutes = rest.at, rest.minutes
     span = Ongoing(game.entry, "rest", who, start, start + minutes, start, start + minutes)
@@ -31,6 +37,7 @@ def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> Non
     _begin(game, span)
 
 
+@for_span(events.Camp)
 def begin_camp(game: Game, who: Who, camp: events.Camp) -> None:
     """A camp only holds off sleep saves. The rest that ends it starts at the same time, and does the work."""
     kind = game.rules.rests.get(camp.rest)
@@ -38,21 +45,29 @@ def begin_camp(game: Game, who: Who, camp: events.Camp) -> None:
     _begin(game, Ongoing(game.entry, "camp", who, camp.at, FOREVER, camp.at, FOREVER, asleep, camp.rest))
 
 
+@for_span(events.Sleep, dead_too=True, away_too=True)
 def begin_sleep(game: Game, who: Who, sleep: events.Sleep) -> None:
     _begin(game, Ongoing(game.entry, "sleep", who, sleep.at, sleep.end, sleep.at, sleep.end, asleep=True))
 
 
+@for_span(events.Awake, dead_too=True, away_too=True)
 def begin_awake(game: Game, who: Who, gap: events.Awake) -> None:
     span = Ongoing(game.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
     span.food, span.water = gap.food, gap.water
     _begin(game, span)
 
 
+@for_span(events.Exert)
 def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
     end = exertion.end
     # Its last minute: a rest that ends as the exertion does has come after it.
     game.state.last_strain = max(game.state.last_strain, end - 1)
     _begin(game, Ongoing(game.entry, exertion.strain, who, exertion.at, end, exertion.at, end))
+
+
+@for_span(events.Wait)
+def begin_wait(game: Game, who: Who, wait: events.Wait) -> None:
+    """The fold moves their clocks, and there is no more to it."""
 
 
 def _begin(game: Game, span: Ongoing) -> None:
@@ -71,8 +86,7 @@ def _begin(game: Game, span: Ongoing) -> None:
     if len(state.ongoing) > 1:
         # Within a minute, rests and sleeps end before a day awake is reckoned.
         state.ongoing.sort(key=lambda each: each.activity == "awake")
-    if span.due < game.next_due:
-        game.next_due = span.due
+    game.set_alarm(_end_periods, span.due)
 
 
 def _disturb(calm: Ongoing, busy: Ongoing) -> None:
@@ -86,7 +100,18 @@ def _disturb(calm: Ongoing, busy: Ongoing) -> None:
             calm.disturbances += (Disturbance(key, what, busy.start, busy.end, busy.entry) for key in shared)
 
 
-def end_period(game: Game, span: Ongoing) -> None:
+@timer(Phase.SPANS)
+def _end_periods(game: Game) -> int:
+    soonest = FOREVER
+    for span in tuple(game.state.ongoing):
+        if span.due == game.minute:
+            _end_period(game, span)
+        if game.minute < span.due < soonest:
+            soonest = span.due
+    return soonest
+
+
+def _end_period(game: Game, span: Ongoing) -> None:
     game.entry = span.entry
     if span.activity == "rest":
         rests.end_period(game, span)
@@ -116,4 +141,4 @@ def _finish(game: Game, span: Ongoing) -> None:
         for key in span.who:
             state.characters[key].sleeps_in_progress -= 1
         # Saves that were held off fall due now, unless the sleep was long enough.
-        game.set_alarm(game.minute)
+        game.set_alarm(pass_marks, game.minute)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ledger import events
 from ledger.clock import DAY
 from projections.engine.game import Game, values_of
+from projections.engine.handlers import for_campaign, for_each
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.saves import make_due
 from projections.engine.rules.formulas import Values, evaluate, evaluate_exactly
@@ -16,6 +17,7 @@ from projections.engine.trace import Step
 _DECIMALS = 6
 
 
+@for_each(events.Meal)
 def meal(game: Game, character: Character, served: events.Meal) -> None:
     food, water = served.food, served.water
     if food is None and water is None:
@@ -70,6 +72,7 @@ def _made_up(game: Game, character: Character, supply: str, eaten: float, stated
     return round(total, _DECIMALS) if total % 0.5 else total
 
 
+@for_campaign(events.Stock)
 def stock(game: Game, counted: events.Stock) -> None:
     for supply, amount in (("food", counted.food), ("water", counted.water), ("kits", counted.kits)):
         if amount is not None:

@@ -17,8 +17,13 @@ Table = dict[str, Any]
 
 # `false` takes these away; elsewhere in a part it is a value.
 REMOVABLE = {
-    *("limit", "quick_minutes", "resume_minutes"),
-    *("falls_back_to", "interrupted_counts_as", "tries_first", "each_day"),
+    "limit",
+    "quick_minutes",
+    "resume_minutes",
+    "falls_back_to",
+    "interrupted_counts_as",
+    "tries_first",
+    "each_day",
 }
 _PARTS: dict[str, type[Part]] = {"limit": Limit, "sleep": SleepRules, "sustenance": SustenanceRules}
 _SET_BY_THE_LEDGER = {(RuleSet, "options_in_use"), (RestKind, "name")}

@@ -27,7 +27,8 @@ def test_a_size_can_be_chosen_while_its_pool_lasts(play):
 @pytest.mark.parametrize(("score", "roll", "hp"), [(14, 5, 17), (11, 5, 15), (9, 5, 14), (3, 4, 10), (3, 1, 10)])
 def test_a_die_heals_its_roll_and_con_but_never_hurts(play, score, roll, hp):
     play(
-        "5e-2014", f"sheet Mira --con {score}; set Mira hp=10; rest short; spend Mira {roll}; = Mira.hp={hp} Mira.hd=4"
+        "5e-2014",
+        f"sheet Mira --con {score} --hp 38; set Mira hp=10; rest short; spend Mira {roll}; = Mira.hp={hp} Mira.hd=4",
     )
 
 

@@ -30,7 +30,10 @@ def test_a_rest_needs_a_hit_point(gm, mira, kind):
 
 
 def test_a_die_heals_at_least_one(mira):
-    assert mira("sheet Mira --con 4; set Mira hp=10; rest short; spend Mira 1; spend Mira 8", "hp", "hd") == (16, 4)
+    assert mira("sheet Mira --con 4 --hp 40; set Mira hp=10; rest short; spend Mira 1; spend Mira 8", "hp", "hd") == (
+        16,
+        4,
+    )
 
 
 @pytest.mark.parametrize("interruption", ["damage Mira 1", "exert 1m --fight", "exert 1m --spell"])

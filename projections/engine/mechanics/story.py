@@ -1,0 +1,10 @@
+"""Entries that only tell the story."""
+
+from ledger import events
+from projections.engine.game import Game
+from projections.engine.handlers import for_campaign
+
+
+@for_campaign(events.Note, events.Session)
+def narrate(game: Game, line: events.Note | events.Session) -> None:
+    """No number changes."""

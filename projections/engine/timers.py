@@ -1,0 +1,59 @@
+"""The one list of what happens by itself as time passes.
+
+A timer stores nothing: it reads from the state when it is next due. So nothing needs cancelling, and a checkpoint
+holds no trace of it. A mechanic that makes one due *sooner* than before says so with `Game.set_alarm`.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum, auto
+
+from projections.engine.game import FOREVER, Game, Timer
+from projections.engine.state import Character
+
+
+class Phase(IntEnum):
+    """The order of the timers that are due in one minute. The entries of that minute come after them all."""
+
+    EXPIRY = auto()
+    RECOVERY = auto()
+    SPANS = auto()
+    SAVES = auto()
+
+
+TIMERS: list[Timer] = []
+_ranks: dict[Timer, tuple[Phase, str, str]] = {}
+
+
+def timer(phase: Phase) -> Callable[[Timer], Timer]:
+    """The function does whatever is due at `game.minute`, which may be nothing, and returns when it is next due."""
+
+    def register(ring: Timer) -> Timer:
+        # Names break a tie, since the order of imports differs from one command to another.
+        _ranks[ring] = phase, ring.__module__, ring.__name__
+        TIMERS[:] = sorted(_ranks, key=_ranks.__getitem__)
+        return ring
+
+    return register
+
+
+def character_timer(
+    phase: Phase, due: Callable[[Game, Character], int | None]
+) -> Callable[[Callable[[Game, Character], None]], Timer]:
+    """The function is called for each character as the minute that `due` gives them comes. None means never."""
+
+    def register(act: Callable[[Game, Character], None]) -> Timer:
+        def ring(game: Game) -> int:
+            soonest, now = FOREVER, game.minute
+            for character in game.state.characters.values():
+                minute = due(game, character)
+                if minute is not None and minute <= now:
+                    act(game, character)
+                    minute = due(game, character)
+                if minute is not None and now < minute < soonest:
+                    soonest = minute
+            return soonest
+
+        ring.__module__, ring.__name__ = act.__module__, act.__name__
+        return timer(phase)(ring)
+
+    return register
