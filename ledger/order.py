@@ -2,7 +2,12 @@
 
 An entry's own order is its number, so entries of one minute stay as recorded. Placing one next to another
 extends that one's text, which always leaves room and never renumbers a neighbour.
+
+In a run of entries, each placed beside the one recorded just before it, nothing else can be near that one yet.
+So the next replaces the end of its text, and a run of any length stays short.
 """
+
+from collections.abc import Callable
 
 from ledger import limits
 
@@ -27,12 +32,11 @@ def with_its_rest(number: int) -> str:
 
 
 def right_before(order: str, number: int) -> str:
-    return f"{order[:-1]}l{number:08}m"
+    return _next_to(order, number, _before, _after)
 
 
 def right_after(order: str, number: int) -> str:
-    # Counting down puts the newest placement nearest to its anchor.
-    return f"{order[:-1]}n{limits.ENTRIES - number:08}m"
+    return _next_to(order, number, _after, _before)
 
 
 def beside(order: str, number: int) -> str:
@@ -42,3 +46,22 @@ def beside(order: str, number: int) -> str:
 
 def first_in_minute(number: int) -> str:
     return right_after(as_recorded(0), number)
+
+
+def _before(number: int) -> str:
+    return f"l{number:08}"
+
+
+def _after(number: int) -> str:
+    # Counting down puts the newest placement nearest to its anchor.
+    return f"n{limits.ENTRIES - number:08}"
+
+
+def _next_to(order: str, number: int, side: Callable[[int], str], other_side: Callable[[int], str]) -> str:
+    stem = order[:-1]
+    if stem.endswith(previous := other_side(number - 1)):
+        # Newer placements come nearer to their anchor: from its other side, that is the way to go.
+        return f"{stem.removesuffix(previous)}{other_side(number)}m"
+    if stem.endswith(side(number - 1)):
+        return f"{stem}{side(number)}{other_side(number)}m"
+    return f"{stem}{side(number)}m"
