@@ -130,7 +130,7 @@ class Campaign:
         """Checks the chain, the numbering, each entry's schema, and the stored state against a replay."""
         from projections.queries.verify import verify
 
-        return verify(self, known_at)
+        return verify(self.store, known_at)
 
     def backup(self, path: str | Path, *, overwrite: bool = False) -> int:
         """Copies the campaign to a file, as it stands at one moment. Returns how many entries the copy holds."""

@@ -13,7 +13,8 @@ from ledger.store.copies import scratch_copy
 from ledger.store.entries import Entries
 from ledger.store.failures import damaged
 from ledger.store.read_model import DamagedReadModel, ReadModel
-from projections.snapshots.checkpoints import bring_up_to_date, code_stamp
+from projections.snapshots.checkpoints import bring_up_to_date
+from projections.snapshots.code_stamp import code_stamp
 
 T = TypeVar("T")
 

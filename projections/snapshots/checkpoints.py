@@ -1,14 +1,10 @@
 """Keeps the read model's checkpoints and findings in step with the timeline."""
 
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 from typing import TypeVar
-from zlib import crc32
 
 import msgspec
 
-import ledger
 from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.order import BEGINNING, CLOSING, END, Position
@@ -20,6 +16,7 @@ from projections.engine.fold import Fold
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import State
 from projections.engine.trace import Finding, Step
+from projections.snapshots.code_stamp import code_stamp as code_stamp
 
 T = TypeVar("T")
 
@@ -27,23 +24,6 @@ T = TypeVar("T")
 SPACING = 64
 
 encoded = msgspec.msgpack.Encoder().encode
-_FOLDING_CODE = {
-    Path(ledger.__file__).parent: ("corrections.py", "timeline.py", "store/read_model.py", "store/*_rows.py"),
-    Path(__file__).parent: (
-        *("checkpoints.py", "../engine/*.py"),
-        *("../engine/*/*.py",),
-    ),
-}
-
-
-@cache
-def code_stamp() -> str:
-    """Changes with the code that fills the read model, so that no release trusts another's results."""
-    stamp = 0
-    for folder, patterns in _FOLDING_CODE.items():
-        for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):
-            stamp = crc32(path.read_bytes(), stamp)
-    return f"{stamp:08x}"
 
 
 class Head(msgspec.Struct):
@@ -90,7 +70,8 @@ class Projector:
         self._timeline = timeline
         self._rules: dict[tuple[int, int], RuleSet] = {}
         self._head = Head(State()) if empty else decoded(self._rows.at(END), Head)
-        self._fold: Fold | None = None
+        # Made before any entry is added: a correction may retype the one that adopted the rules in force.
+        self._fold = None if empty else self._fold_of(self._head.state)
         self._deferred: tuple[Position, Position] | None = None
 
     @property
@@ -234,12 +215,12 @@ def bring_up_to_date(model: ReadModel, *, rebuild: bool = False) -> None:
     if not head:
         raise damaged_entry(1)
     timeline = Timeline(model)
+    projector = Projector(model, timeline, empty=not followed)
     first, last = END, BEGINNING
     for entry in model.entries.chained(followed + 1, head):
         event = event_of(entry)
         for position in positions_changed(timeline.add(entry, event)) or [event.position]:
             first, last = min(first, position), max(last, position)
-    projector = Projector(model, timeline, empty=not followed)
     projector.refold(first, last)
     projector.save()
     model.mark_followed(code_stamp())

@@ -63,8 +63,8 @@ def _judged(number: int, topic: str, stored: bytes, previous_hash: str) -> Entry
 
 
 def _check_contents(event: events.Event) -> None:
-    fact = event.fact if type(event) is events.Amend else event
-    if type(fact) is events.RulesUse or type(fact) is events.New:
+    fact = event.fact if isinstance(event, events.Amend) else event
+    if isinstance(fact, events.Adoption):
         rule_set_of(fact.rules)
-    if type(fact) is events.New:
+    if isinstance(fact, events.New):
         calendar_of(fact)

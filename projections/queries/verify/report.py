@@ -2,23 +2,20 @@
 
 from contextlib import suppress
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from ledger import events
 from ledger.errors import StorageError
+from ledger.store import Store
 from ledger.store.inspection import remembered_head
 from ledger.store.read_model import DamagedReadModel, ReadModel
 from ledger.store.timeline_rows import TimelineRows
 from projections.queries.verify.chain import EVERY_NUMBER, Chain, Fault, checked_chain
 from projections.queries.verify.stored_state import Part, disagreeing_parts, misread_entries
 from projections.snapshots import access
-from projections.snapshots.checkpoints import code_stamp
+from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import no_such_entry
-
-if TYPE_CHECKING:
-    from projections.campaign import Campaign
 
 
 class Verification(Struct):
@@ -40,19 +37,19 @@ class Verification(Struct):
         return not self.fault and not self.disagreements
 
 
-def verify(campaign: "Campaign", known_at: int | None = None) -> Verification:
+def verify(store: Store, known_at: int | None = None) -> Verification:
     """After a fault nothing is rebuilt, since the stored state is then evidence of what the entries said."""
-    result = campaign.inspect(lambda model: _inspected(model, known_at))
-    if (differing := campaign.store.first_differing()) and differing <= (known_at or differing):
+    result = access.inspect(store, lambda model: _inspected(model, known_at))
+    if (differing := store.first_differing()) and differing <= (known_at or differing):
         if not result.fault:
             return Verification(differing - 1, None, Fault(differing, "altered"))
         # The fault is in the mirror, which the server can replace.
-        campaign.store.discard_read_model()
-        result = campaign.inspect(lambda model: _inspected(model, known_at))
-    if (result.disagreements or result.outdated) and campaign.store.is_writable():
+        store.discard_read_model()
+        result = access.inspect(store, lambda model: _inspected(model, known_at))
+    if (result.disagreements or result.outdated) and store.is_writable():
         if result.disagreements == ["indexes"]:
-            campaign.store.discard_read_model()
-        access.write(campaign.store, lambda _model: None, rebuild=True)
+            store.discard_read_model()
+        access.write(store, lambda _model: None, rebuild=True)
         result.rebuilt = True
     return result
 
