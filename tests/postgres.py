@@ -6,6 +6,8 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -13,17 +15,21 @@ import pytest
 from tests.real_parts import missing
 
 PASSWORD = "owl-bear-7731"
+# PostgreSQL and PgBouncer refuse to run as root.
+UNPRIVILEGED = "nobody" if os.geteuid() == 0 else None
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Server:
     def __init__(self, programs, folder):
         self._programs, self._data = programs, folder / "data"
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
-        # PostgreSQL refuses to run as root.
-        self._user = "nobody" if os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(folder, self._user)
+        self.port = free_port()
+        if UNPRIVILEGED:
+            shutil.chown(folder, UNPRIVILEGED)
         (folder / "password").write_text(PASSWORD)
         self._run(
             "initdb",
@@ -40,7 +46,7 @@ class Server:
 
     def _run(self, program, *words):
         command = [self._programs / program, "-D", self._data, *words]
-        subprocess.run(command, check=True, user=self._user, cwd=self._data.parent, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=True, user=UNPRIVILEGED, cwd=self._data.parent, stdout=subprocess.DEVNULL)
 
     def start(self):
         settings = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
@@ -74,3 +80,29 @@ def database(postgres):
     with psycopg.connect(postgres.address("postgres"), autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     return postgres.address(name)
+
+
+@pytest.fixture
+def pooled_database(postgres, database):
+    """The same through PgBouncer, which hands its one connection to the server to each transaction in turn."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+    if program is None:
+        missing("PgBouncer")
+    port = free_port()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        (folder / "users").write_text(f'"gm" "{PASSWORD}"\n')
+        (folder / "pool.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = scram-sha-256\nauth_file = {folder / 'users'}\n"
+            "pool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        with subprocess.Popen([program, "-q", folder / "pool.ini"], user=UNPRIVILEGED) as pooler:
+            while pooler.poll() is None:
+                with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.01)
+            yield database.replace(f":{postgres.port}/", f":{port}/")
+            pooler.kill()

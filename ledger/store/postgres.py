@@ -1,16 +1,18 @@
 """Transactions on a PostgreSQL server, through eventsourcing's recorder. Each campaign is one stream."""
 
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from itertools import islice
+from typing import Any
 
 import psycopg
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import DictRow, dict_row
+from psycopg.sql import SQL, Identifier
 
 from ledger.address import Address, bad_address
 from ledger.errors import StorageError
@@ -22,19 +24,34 @@ TABLE = "restledger_entries"
 _PAGE = 1000
 # Both sides give up on a silent peer within half a minute, so that nobody waits on a dead laptop's lock.
 _DEFAULTS = {
-    **{"application_name": "restledger", "connect_timeout": 10, "tcp_user_timeout": 30_000},
-    **{"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3},
+    "application_name": "restledger",
+    "connect_timeout": 10,
+    "tcp_user_timeout": 30_000,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
 }
-_SETTINGS = (
-    f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET tcp_user_timeout = 30000;"
-    " SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
-)
+# Whatever the server's default, a writer must see what was committed while it waited for the lock.
+# Nothing outlasts the transaction, since a pooler may give the next one another connection.
+_BEGIN = f"""
+    BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET LOCAL tcp_user_timeout = 30000;
+    SET LOCAL tcp_keepalives_idle = 10; SET LOCAL tcp_keepalives_interval = 5; SET LOCAL tcp_keepalives_count = 3"""
+# The first GM may have made the table in a schema of their own, which is on nobody else's default search path.
+_SCHEMA_OF_TABLE = f"""
+    SELECT nspname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+    WHERE relname = '{TABLE}' AND (
+        pg_table_is_visible(pg_class.oid)
+        OR current_setting('search_path') = '"$user", public' AND has_table_privilege(pg_class.oid, 'SELECT'))
+    ORDER BY pg_table_is_visible(pg_class.oid) DESC, pg_class.oid LIMIT 1"""
+# The recorder's own insert needs a composite type, which a restore of the table alone leaves out.
+_INSERT = SQL("INSERT INTO {} SELECT %s, * FROM unnest(%s::bigint[], %s::text[], %b::bytea[])")
 
 Stored = tuple[int, str, bytes]
 
 
 class _JoinedDatastore(PostgresDatastore):
-    """Runs the recorder in the caller's transaction. The library's own would retry a write that may have arrived."""
+    """Runs the recorder in the caller's transaction."""
 
     def __init__(self, connection: psycopg.Connection[DictRow], schema: str) -> None:
         super().__init__("", "", "", "", "", schema=schema, originator_id_type="text")
@@ -44,6 +61,9 @@ class _JoinedDatastore(PostgresDatastore):
     def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
         yield self.connection
 
+    def register_type_adapters(self) -> None:
+        """Only the recorder's insert needs them."""
+
 
 class Session:
     def __init__(self, address: Address) -> None:
@@ -52,17 +72,15 @@ class Session:
         except psycopg.ProgrammingError:
             raise bad_address() from None
         details = make_conninfo("", **(_DEFAULTS | given | address.secrets))  # type: ignore[arg-type]
-        self.connection = psycopg.connect(details, autocommit=True, row_factory=dict_row, client_encoding="utf8")
-        weakref.finalize(self, self.connection.close)
-        self.connection.execute(_SETTINGS)
-        schema = self._value("SELECT coalesce(current_schema(), '')")
-        self._recorder = PostgresAggregateRecorder(
-            _JoinedDatastore(self.connection, str(schema)), events_table_name=TABLE
+        # A prepared statement belongs to one connection of the server, which a pooler does not keep for us.
+        self.connection = psycopg.connect(
+            details, autocommit=True, prepare_threshold=None, row_factory=dict_row, client_encoding="utf8"
         )
+        weakref.finalize(self, self.connection.close)
+        self._known_recorder: PostgresAggregateRecorder | None = None
 
     def begin(self) -> None:
-        # Whatever the server's default, a writer must see what was committed while it waited for the lock.
-        self.connection.execute("BEGIN ISOLATION LEVEL READ COMMITTED")
+        self.connection.execute(_BEGIN)
 
     def lock(self, name: str) -> None:
         """Until the transaction ends."""
@@ -70,44 +88,58 @@ class Session:
         self._value("SELECT pg_advisory_xact_lock(%s)", key)
 
     def campaigns(self) -> list[str]:
-        if not self.has_table():
+        if not (recorder := self._recorder()):
             return []
-        rows = self.connection.execute(f"SELECT originator_id FROM {TABLE} WHERE originator_version = 1 ORDER BY 1")
-        return [row["originator_id"] for row in rows]
-
-    def has_table(self) -> bool:
-        return self._value("SELECT to_regclass(%s)", TABLE) is not None
+        statement = SQL("SELECT originator_id FROM {} WHERE originator_version = 1 ORDER BY 1").format(_table(recorder))
+        return [row["originator_id"] for row in self.connection.execute(statement)]
 
     def last(self, stream: str) -> bytes | None:
-        found = self._recorder.select_events(stream, desc=True, limit=1) if self.has_table() else ()
+        found = self._select(stream, desc=True, limit=1)
         return found[0].state if found else None
 
     def get(self, stream: str, number: int) -> bytes | None:
-        found = self._recorder.select_events(stream, gt=number - 1, lte=number) if self.has_table() else ()
+        found = self._select(stream, gt=number - 1, lte=number)
         return found[0].state if found else None
 
     def after(self, stream: str, number: int) -> Iterator[StoredEvent]:
-        while page := self._recorder.select_events(stream, gt=number, limit=_PAGE):
+        while page := self._select(stream, gt=number, limit=_PAGE):
             yield from page
             number = page[-1].originator_version
 
     def insert(self, stream: str, stored: Iterator[Stored]) -> None:
-        self._create_table()
-        while page := [StoredEvent(stream, *row) for row in islice(stored, _PAGE)]:
-            self._recorder.insert_events(page)
+        statement = _INSERT.format(_table(self._recorder() or self._create_table()))
+        while page := list(islice(stored, _PAGE)):
+            self.connection.execute(statement, [stream, *map(list, zip(*page, strict=True))])
 
-    def _create_table(self) -> None:
-        datastore = self._recorder.datastore
-        if not self.has_table():
-            self.lock("tables")
-            datastore.register_type_adapters()
-            table, row_type = self._recorder.sql_create_statements
-            for statement in [table] if datastore.psycopg_type_adapters else [table, row_type]:
-                self.connection.execute(statement)
-        datastore.register_type_adapters()
+    def _select(self, stream: str, **bounds: Any) -> Sequence[StoredEvent]:
+        recorder = self._recorder()
+        return recorder.select_events(stream, **bounds) if recorder else []
 
-    def _value(self, statement: str, *values: object) -> object:
-        return next(iter(self.connection.execute(statement, values).fetchall()[0].values()))
+    def _recorder(self) -> PostgresAggregateRecorder | None:
+        """None until someone has made the table."""
+        if not self._known_recorder and (schema := self._value(_SCHEMA_OF_TABLE)):
+            self._known_recorder = self._recorder_in(schema)
+        return self._known_recorder
+
+    def _recorder_in(self, schema: str) -> PostgresAggregateRecorder:
+        return PostgresAggregateRecorder(_JoinedDatastore(self.connection, schema), events_table_name=TABLE)
+
+    def _create_table(self) -> PostgresAggregateRecorder:
+        self.lock("tables")
+        # Another GM may have made it while this one waited for the lock.
+        if recorder := self._recorder():
+            return recorder
+        recorder = self._recorder_in(self._value("SELECT coalesce(current_schema(), '')"))
+        self.connection.execute(recorder.sql_create_statements[recorder.create_table_statement_index])
+        return recorder
+
+    def _value(self, statement: str, *values: object) -> Any:
+        row = self.connection.execute(statement, values).fetchone()
+        return row and next(iter(row.values()))
+
+
+def _table(recorder: PostgresAggregateRecorder) -> Identifier:
+    return Identifier(recorder.datastore.schema, TABLE)
 
 
 class Server:
@@ -171,10 +203,20 @@ class Server:
         return session
 
     def _failure(self, error: psycopg.Error) -> StorageError:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        if isinstance(error, psycopg.errors.InsufficientPrivilege):
+            return StorageError(
+                "server_denied",
+                "The server at {address} refused: {reason}. Nothing was recorded."
+                " Ask its owner for the right to create the table {table}, or to read it and add to it.",
+                address=self._address,
+                reason=reason,
+                table=TABLE,
+            )
         return StorageError(
             "server",
             "The server at {address} failed: {reason}. Nothing was recorded."
             " Check the address, the password and the network, then try again.",
             address=self._address,
-            reason=str(error).strip().partition("\n")[0].rstrip("."),
+            reason=reason,
         )

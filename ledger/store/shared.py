@@ -22,7 +22,7 @@ try:
 except ImportError as missing:
     raise StorageError(
         "no_driver",
-        'A campaign on PostgreSQL needs the postgres extra. In restledger\'s folder, run: pip install ".[postgres]"',
+        "A campaign on PostgreSQL needs a driver. Install restledger with its postgres extra.",
     ) from missing
 
 
