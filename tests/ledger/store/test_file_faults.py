@@ -14,7 +14,8 @@ from pathlib import Path
 import pytest
 
 from ledger import events
-from projections.campaign import Campaign
+from ledger.store.file import FileStore
+from projections.snapshots import access
 from tests.benchmarks.campaigns import build
 
 FILE = Path("T.campaign")
@@ -39,11 +40,11 @@ def test_between_commands_the_one_file_is_the_whole_campaign(gm, on_file):
 
 
 def test_a_query_left_half_read_does_not_keep_the_file_open(gm, on_file):
-    def half_read(history):
-        next(items := history.timeline.in_order())
+    def half_read(model):
+        next(items := model.entries.between(1, 3))
         return items
 
-    kept = Campaign(FILE).seen().read(half_read)
+    kept = access.read(FileStore(FILE), half_read)
     assert kept and files() == ["T.campaign"]
 
 
@@ -199,6 +200,16 @@ def test_a_strangers_file_is_left_alone(gm, line):
         assert Path(name).read_bytes() == before
     assert "no campaign" in gm(f"-c mistyped.campaign {line}", 3).err
     assert files() == ["empty", "stranger.db", "text"]
+
+
+def test_a_backup_restored_after_a_kill_takes_nothing_from_the_old_log(gm, on_file):
+    gm("backup sound")
+    with closing(sqlite3.connect(FILE, isolation_level=None)) as killed:
+        killed.execute("DELETE FROM stored_events")
+        subprocess.run(["cp", f"{FILE}-wal", "log"], check=True)
+    Path("log").rename(f"{FILE}-wal")
+    gm(f"-c sound backup {FILE} --overwrite")
+    assert gm.json("verify")["entries"] == 3
 
 
 def test_a_file_from_a_newer_release(gm, on_file):

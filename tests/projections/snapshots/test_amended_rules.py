@@ -23,11 +23,19 @@ def test_rules_become_a_note_and_back(gm):
 def test_no_correction_of_rules_makes_a_sound_campaign_look_damaged(gm, seed, monkeypatch):
     monkeypatch.setattr(checkpoints, "SPACING", 2)
     chance = random.Random(seed)
-    facts = ["rules use e5e", "rules use 5e-2014", "note hello", "wait 1h", "heal Bran 1 --at 08:00"]
+    facts = [
+        "rules use e5e",
+        "rules use 5e-2014",
+        "note hello",
+        "session",
+        "stock --food 1",
+        "wait 1h",
+        "heal Bran 1 --at 08:00",
+    ]
     gm(OPENING + "\n".join(facts))
 
     def line():
-        number = chance.randint(3, 7)
+        number = chance.randint(3, 5)
         amendment = f"amend {number} {chance.choice(facts)}"
         return chance.choice([amendment, amendment, "undo", "redo", f"move {number} --later 5m", chance.choice(facts)])
 
