@@ -27,7 +27,8 @@ class Date(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     """Plain data, complete in itself: a campaign keeps a copy, which no later release can change.
 
-    `start` is the campaign's day 1. `leap_years` is a rule's name, or N for years divisible by N.
+    `start` is the campaign's day 1. `leap_years` is a rule's name, or N for years divisible by N;
+    either is applied to the year less `leap_origin`.
     `eras` are the words that may be typed beside a year.
     """
 
@@ -36,6 +37,7 @@ class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
     start: Date
     leap_years: Literal["none", "gregorian"] | int = "none"
     eras: tuple[str, ...] = ()
+    leap_origin: int = 0
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.months) <= MAX_MONTHS:
@@ -45,6 +47,8 @@ class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
             raise ValueError("every month needs a name of its own")
         if isinstance(self.leap_years, int) and not 1 <= self.leap_years <= MAX_YEAR:
             raise ValueError(f"the interval between leap years must be from 1 to {MAX_YEAR}")
+        if abs(self.leap_origin) > MAX_YEAR:
+            raise ValueError(f"the year that leap years count from must be within {MAX_YEAR} of year 0")
         if not self._month_starts[False][-1] or not (self.leap_years == "none" or self._month_starts[True][-1]):
             raise ValueError("a year needs at least one day")
         if abs(self.start.year) > MAX_YEAR or not self._exists(self.start):
@@ -131,17 +135,21 @@ class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
         # Gregorian leap years can be eight years apart.
         years = set(range(year - 8, year + 9))
         if isinstance(self.leap_years, int):
-            last_leap_year = year - year % self.leap_years
+            last_leap_year = year - (year - self.leap_origin) % self.leap_years
             years |= {last_leap_year, last_leap_year + self.leap_years}
         return years
 
     def _leap_years_before(self, year: int) -> int:
         """Counted from year 0, and so negative before it."""
+        return self._leap_years_in(year - self.leap_origin) - self._leap_years_in(-self.leap_origin)
+
+    def _leap_years_in(self, years: int) -> int:
+        """Among that many years from `leap_origin` on."""
         if self.leap_years == "none":
             return 0
         if self.leap_years == "gregorian":
-            return (year + 3) // 4 - (year + 99) // 100 + (year + 399) // 400
-        return (year + self.leap_years - 1) // self.leap_years
+            return (years + 3) // 4 - (years + 99) // 100 + (years + 399) // 400
+        return (years + self.leap_years - 1) // self.leap_years
 
     def _is_leap(self, year: int) -> bool:
         return self._leap_years_before(year + 1) > self._leap_years_before(year)

@@ -1,4 +1,4 @@
-"""Finds the calendar that `--calendar` names."""
+"""Finds the calendar that a new campaign asks for."""
 
 import os
 from pathlib import Path

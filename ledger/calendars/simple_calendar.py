@@ -33,6 +33,7 @@ class _Month(_Part, frozen=True):
 class _LeapYear(_Part, frozen=True):
     rule: Literal["none", "gregorian", "custom"] = "none"
     custom_mod: int | None = None
+    starting_year: int | None = None
 
 
 class _CurrentDate(_Part, frozen=True):
@@ -117,7 +118,8 @@ def _calendar(definition: _Definition, path: Path) -> Calendar:
         name=_tidy(definition.name or path.stem),
         months=_months(definition.months),
         start=Date(now.year, now.month, now.day),
-        leap_years=(leap.custom_mod or "none") if leap.rule == "custom" else leap.rule,
+        leap_years=(max(leap.custom_mod or 0, 0) or "none") if leap.rule == "custom" else leap.rule,
+        leap_origin=leap.starting_year or 0,
         eras=tuple(filter(None, map(_tidy, (definition.year.prefix, definition.year.postfix)))),
     )
 

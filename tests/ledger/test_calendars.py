@@ -1,3 +1,4 @@
+import calendar as standard_calendar
 import datetime
 import json
 import random
@@ -160,6 +161,25 @@ def test_simple_calendar(tmp_path: Path) -> None:
     assert [calendar.date_text(day, "en") for day in (1, -1)] == ["2 Long Feast 3", "21 Year 3"]
     assert calendar.day_of("1 readyreat 3 CY", 1) == 17
     assert calendar.date_text(calendar.day_of("Holiday (B)", 600), "en") == "Holiday (B) 25"
+
+
+@pytest.mark.parametrize("origin", [0, 1, -7, 1493])
+@pytest.mark.parametrize("rule", ["custom", "gregorian"])
+def test_leap_years_count_from_the_starting_year(tmp_path: Path, rule: str, origin: int) -> None:
+    months = [{"name": "Thaw", "numberOfDays": 2, "numberOfLeapYearDays": 3}]
+    leap = {"rule": rule, "customMod": 25, "startingYear": origin}
+    calendar = load(tmp_path, {"months": months, "leapYear": leap, "year": {"numericRepresentation": -420}})
+    is_leap = standard_calendar.isleap if rule == "gregorian" else lambda year: year % 25 == 0
+    dates = [f"{day} Thaw {year}" for year in range(-420, 420) for day in range(1, 3 + is_leap(year - origin))]
+    assert [calendar.date_text(day, "en") for day in range(1, len(dates) + 1)] == dates
+    leap_day = next(date for date in dates if date.startswith("3 "))
+    assert calendar.day_of("3 Thaw", dates.index(leap_day) + 2) == dates.index(leap_day) + 1
+
+
+def test_a_calendar_stored_without_an_origin_counts_from_year_0() -> None:
+    stored = msgspec.to_builtins(HARPTOS)
+    del stored["leap_origin"]
+    assert msgspec.convert(stored, Calendar).date_text(3, "en") == "Shieldmeet 1492"
 
 
 def test_known_months_get_their_russian_names(tmp_path: Path) -> None:
