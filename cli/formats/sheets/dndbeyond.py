@@ -2,26 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from cli.formats.sheets.dndbeyond_model import Character, Item, Modifier, Stat
+from cli.formats.sheets.defences import SWITCHED_ON
+from cli.formats.sheets.dndbeyond_defences import KIND_BY_TYPE, defences_of
+from cli.formats.sheets.dndbeyond_model import Character, Grant, Item, Modifier, Stat
+from cli.formats.sheets.life import Life
+from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import Pool, SheetReading, ability_modifier, average_roll, checked_reading
-from cli.formats.sheets.trance import has_trance
 from cli.language import _
 
 CONSTITUTION_ID = 3
 EXHAUSTION_ID = 4
+POISONED_ID = 11
 FIXED_HIT_POINTS = 1
 USUAL_SCORE_LIMIT = 20
 RELEVANT_SUBTYPES = ("constitution-score", "ability-score-maximum", "hit-points-per-level", "hit-points")
-
-
-class Grant(NamedTuple):
-    """A modifier in force. `levels` is what a bonus per level is multiplied by."""
-
-    modifier: Modifier
-    source: str
-    levels: int
 
 
 def read_dndbeyond(document: object) -> SheetReading:
@@ -33,7 +28,7 @@ def read_dndbeyond(document: object) -> SheetReading:
     max_hp = character.override_hit_points or (
         _base_hit_points(character, remarks) + ability_modifier(con) * level + _bonus_hit_points(grants)
     )
-    traits = (trait.definition.name for trait in character.race.racial_traits)
+    traits, race, saves = list(_trait_names(character)), character.race.full_name, character.death_saves
     return checked_reading(
         source="D&D Beyond",
         name=character.name,
@@ -44,9 +39,21 @@ def read_dndbeyond(document: object) -> SheetReading:
         hp=max_hp + character.bonus_hit_points - character.removed_hit_points,
         temp_hp=character.temporary_hit_points,
         exhaustion=next((each.level for each in character.conditions if each.id == EXHAUSTION_ID), 0),
-        trance=has_trance(traits, character.race.full_name, remarks),
+        trance=has_trance(traits, race, remarks),
+        needs_no=needs_spared(traits, race, " ".join(each.definition.name for each in character.classes), remarks),
+        defences=defences_of(character, grants, remarks),
+        life=Life(saves.success_count, saves.fail_count, saves.is_stabilized),
+        afflictions=[("poison", _("Poisoned")) for each in character.conditions if each.id == POISONED_ID],
         remarks=remarks,
     )
+
+
+def _trait_names(character: Character) -> Iterator[str]:
+    for trait in [*character.race.racial_traits, *(character.class_options or ())]:
+        yield trait.definition.name
+    for each in character.classes:
+        yield from (feature.name for feature in each.features if feature.required_level <= each.level)
+    yield from (item.definition.name for item in character.inventory if _is_in_use(item))
 
 
 def _class_grants(character: Character, level: int, remarks: list[str]) -> Iterator[Grant]:
@@ -60,24 +67,31 @@ def _class_grants(character: Character, level: int, remarks: list[str]) -> Itera
         elif modifier.component_id in owners:
             owner, feature = owners[modifier.component_id]
             if feature.required_level <= owner.level:
-                yield Grant(modifier, "class", owner.level)
-        elif modifier.sub_type in RELEVANT_SUBTYPES:
+                yield Grant(modifier, "class", owner.level, feature.name if SWITCHED_ON.search(feature.name) else "")
+        elif modifier.sub_type in RELEVANT_SUBTYPES or modifier.type in KIND_BY_TYPE:
             remark = _("A bonus to {what} is left out: it is from a class feature that the sheet lacks.")
-            remarks.append(remark.format(what=modifier.sub_type))
+            remarks.append(
+                remark.format(
+                    what=modifier.sub_type
+                    if modifier.type not in KIND_BY_TYPE
+                    else f"{modifier.sub_type} {modifier.type}"
+                )
+            )
 
 
 def _other_grants(character: Character, level: int) -> Iterator[Grant]:
     # Under the 2024 rules the background raises scores, and an older race's increases lapse.
     race_lapses = any("ability score" in feat.name.lower() for feat in character.background_feats or ())
     modifiers = character.modifiers
-    items_in_use = filter(_is_in_use, character.inventory)
     sources = {
         "race": [m for m in modifiers.race if not (race_lapses and m.sub_type == "constitution-score")],
         "background": modifiers.background,
         "feat": modifiers.feat,
-        "item": [modifier for item in items_in_use for modifier in item.definition.granted_modifiers],
     }
-    return (Grant(modifier, source, level) for source, listed in sources.items() for modifier in listed)
+    yield from (Grant(modifier, source, level) for source, listed in sources.items() for modifier in listed)
+    for item in (each.definition for each in character.inventory if _is_in_use(each)):
+        for modifier in item.granted_modifiers:
+            yield Grant(modifier, "item", level, item.name if item.is_consumable else "")
 
 
 def _is_in_use(item: Item) -> bool:

@@ -1,5 +1,7 @@
 """The shape of a D&D Beyond character."""
 
+from typing import NamedTuple
+
 from pydantic import AliasPath, Field
 
 from cli.formats.sheets.fields import DieSize, Level, Many, Number, SheetPart, Text
@@ -13,10 +15,23 @@ class Modifier(SheetPart):
     component_id: int | None = None
     restriction: Text = ""
     dice: object = None
+    lasts: object = Field(default=None, validation_alias=AliasPath("duration", "durationInterval"))
 
     @property
     def amount(self) -> int:
         return int(self.value or 0)
+
+
+class Grant(NamedTuple):
+    """A modifier in force. `levels` is what a bonus per level is multiplied by.
+
+    `needs` names the feature or potion that must be used first.
+    """
+
+    modifier: Modifier
+    source: str
+    levels: int
+    needs: str = ""
 
 
 class Modifiers(SheetPart):
@@ -44,6 +59,7 @@ class Subclass(SheetPart):
 
 
 class ClassDefinition(Subclass):
+    name: Text = ""
     hit_dice: DieSize
 
 
@@ -63,6 +79,7 @@ class CharacterClass(SheetPart):
 
 
 class ItemDefinition(SheetPart):
+    name: Text = ""
     can_equip: bool = True
     can_attune: bool = False
     is_consumable: bool = False
@@ -83,6 +100,18 @@ class Stat(SheetPart):
 class Condition(SheetPart):
     id: int
     level: Number = 1
+
+
+class DeathSaves(SheetPart):
+    success_count: Number = 0
+    fail_count: Number = 0
+    is_stabilized: bool = False
+
+
+class Adjustment(SheetPart):
+    type: Number = 0
+    adjustment_id: Number = 0
+    source: Text = ""
 
 
 class Race(SheetPart):
@@ -110,3 +139,5 @@ class Character(SheetPart):
     inventory: Many[Item] = Field(default_factory=list)
     modifiers: Modifiers = Field(default_factory=Modifiers)
     conditions: Many[Condition] = Field(default_factory=list)
+    death_saves: DeathSaves = Field(default_factory=DeathSaves)
+    custom_defense_adjustments: Many[Adjustment] = Field(default_factory=list)

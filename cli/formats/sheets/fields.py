@@ -33,7 +33,7 @@ class SheetPart(BaseModel):
         return fields
 
 
-def _plain_text(text: str) -> str:
+def plain_text(text: str) -> str:
     """Names reach the terminal inside remarks, so they lose control characters here."""
     letters = (letter if letter.isprintable() else " " for letter in text[:MAX_TEXT_LENGTH])
     return " ".join("".join(letters).split())
@@ -50,7 +50,7 @@ def _die_size(value: object) -> object:
     return found[1] if found else value
 
 
-Text = Annotated[str, AfterValidator(_plain_text)]
+Text = Annotated[str, AfterValidator(plain_text)]
 Number = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER), BeforeValidator(_not_boolean)]
 Level = Annotated[int, Field(ge=0, le=limits.LEVEL), BeforeValidator(_not_boolean)]
 DieSize = Annotated[int, Field(ge=2, le=limits.DIE_FACES), BeforeValidator(_die_size)]

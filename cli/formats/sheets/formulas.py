@@ -51,10 +51,13 @@ DEFAULT_PRIORITY = {"multiply": 10, "add": 20, "subtract": 20, "downgrade": 30, 
 
 
 class Change(NamedTuple):
+    """`is_passing` marks one from a spell, a rage or anything else that will end."""
+
     label: str
     operation: str
     formula: str
     priority: float | None = None
+    is_passing: bool = False
 
 
 def evaluate(formula: str, references: Mapping[str, int]) -> float | None:
@@ -74,8 +77,7 @@ def evaluate(formula: str, references: Mapping[str, int]) -> float | None:
     return result if abs(result) <= MAX_NUMBER else None
 
 
-def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[str]) -> int:
-    """A change that cannot be worked out is left out, with a remark."""
+def in_order(changes: Iterable[Change]) -> list[Change]:
     ordered = sorted(changes, key=_priority)
     if len(ordered) > MAX_CHANGES:
         raise BadInput(
@@ -83,8 +85,13 @@ def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str,
             "The sheet has more than {limit} effects on one value. Remove the stale ones and export again.",
             limit=MAX_CHANGES,
         )
+    return ordered
+
+
+def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[str]) -> int:
+    """A change that cannot be worked out is left out, with a remark."""
     value: float = base
-    for change in ordered:
+    for change in in_order(changes):
         amount = evaluate(change.formula, references)
         operation = OPERATIONS.get(change.operation)
         if amount is None or operation is None or abs(operation(value, amount)) > MAX_NUMBER:

@@ -1,8 +1,11 @@
 """Works out a character from a Foundry VTT (dnd5e) actor export."""
 
 from cli.formats.sheets.formulas import Change, apply_changes, without_penalties
-from cli.formats.sheets.foundry_effects import changes_by_key
+from cli.formats.sheets.foundry_defences import defences_of
+from cli.formats.sheets.foundry_effects import changes_by_key, effects_in_force, is_in_use
 from cli.formats.sheets.foundry_model import Actor, ClassItem
+from cli.formats.sheets.life import Life
+from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import (
     Pool,
     SheetReading,
@@ -11,8 +14,10 @@ from cli.formats.sheets.sheet import (
     checked_reading,
     proficiency_bonus,
 )
-from cli.formats.sheets.trance import has_trance
 from cli.language import _
+from ledger import limits
+
+AFFLICTION_BY_STATUS = {"poisoned": "poison", "poison": "poison", "diseased": "disease", "disease": "disease"}
 
 
 def read_foundry(document: object) -> SheetReading:
@@ -45,8 +50,10 @@ def read_foundry(document: object) -> SheetReading:
         remarks.append(_("The sheet has no current HP; full HP are assumed."))
 
     race = next((item.name for item in actor.items if item.type == "race"), actor.system.race)
-    features = [item for item in actor.items if item.type == "feat"]
+    features = [item for item in actor.items if item.type == "feat" or (item.state.equipped and is_in_use(item))]
     feature_names = [name for item in features for name in (item.name, item.state.identifier)]
+    conditions = {name for effect, _passing in effects_in_force(actor) for name in effect.conditions}
+    death = actor.system.attributes.death
     return checked_reading(
         source="Foundry VTT",
         name=actor.name,
@@ -58,8 +65,25 @@ def read_foundry(document: object) -> SheetReading:
         temp_hp=hp.temp,
         exhaustion=after_effects("attributes.exhaustion", _exhaustion(actor)),
         trance=has_trance(feature_names, race, remarks),
+        needs_no=needs_spared(feature_names, race, " ".join(item.name for item in actor.classes), remarks),
+        defences=defences_of(actor, changes, remarks),
+        life=Life(death.success, death.failure, "stable" in conditions, "dead" in conditions),
+        afflictions=_afflictions(actor, remarks),
         remarks=remarks,
+        assumed=["hp"] if hp.value is None else [],
     )
+
+
+def _afflictions(actor: Actor, remarks: list[str]) -> list[tuple[str, str]]:
+    found = []
+    for effect, _passing in effects_in_force(actor):
+        for status in sorted(effect.conditions & AFFLICTION_BY_STATUS.keys()):
+            name = (effect.title or status)[: limits.NAME_CHARACTERS]
+            if effect.has_end:
+                remarks.append(_("{label} holds only at times, and is left out.").format(label=name))
+            else:
+                found.append((AFFLICTION_BY_STATUS[status], name))
+    return found
 
 
 def _references(actor: Actor, level: int) -> dict[str, int]:

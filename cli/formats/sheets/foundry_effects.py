@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from cli.formats.sheets.defences import SWITCHED_ON
 from cli.formats.sheets.formulas import Change
 from cli.formats.sheets.foundry_model import Actor, Effect, Item
 
@@ -13,15 +14,16 @@ WORN_CONSUMABLES = ("rod", "trinket", "wand")
 def changes_by_key(actor: Actor) -> defaultdict[str, list[Change]]:
     """Keys lack the leading `system.` or `data.`."""
     changes: defaultdict[str, list[Change]] = defaultdict(list)
-    for effect in _effects_in_force(actor):
+    for effect, is_passing in effects_in_force(actor):
         for change in effect.changes:
             key = change.key.removeprefix("system.").removeprefix("data.")
             operation = OPERATION_BY_MODE.get(change.mode, change.mode)
-            changes[key].append(Change(effect.title, operation, change.value, change.priority))
+            changes[key].append(Change(effect.title, operation, change.value, change.priority, is_passing))
     return changes
 
 
-def _effects_in_force(actor: Actor) -> Iterator[Effect]:
+def effects_in_force(actor: Actor) -> Iterator[tuple[Effect, bool]]:
+    """Each with whether it is passing."""
     # Before dnd5e 3.0 an item's effect was copied to the actor, and only the copy counted.
     originals = {(item.id, effect.title): item for item in actor.items for effect in _transferred(item)}
     items = {item.id: item for item in actor.items if item.id}
@@ -30,12 +32,27 @@ def _effects_in_force(actor: Actor) -> Iterator[Effect]:
         item_id = effect.origin.partition("Item.")[2].partition(".")[0]
         copied.add((item_id, effect.title))
         owner = items.get(item_id) if _is_old(effect) else originals.get((item_id, effect.title))
-        if not effect.disabled and (owner is None or _is_in_use(owner)):
-            yield effect
-    for item in filter(_is_in_use, actor.items):
+        if not effect.disabled and (owner is None or is_in_use(owner)):
+            is_from_someone_else = bool(item_id) and item_id not in items
+            yield effect, is_from_someone_else or _is_passing(effect, items.get(item_id))
+    for item in filter(is_in_use, actor.items):
         for effect in _transferred(item):
             if not (effect.disabled or _is_old(effect) or (item.id, effect.title) in copied):
-                yield effect
+                yield effect, _is_passing(effect, item)
+
+
+def _is_passing(effect: Effect, item: Item | None) -> bool:
+    if effect.has_end or effect.conditions:
+        return True
+    if item is None:
+        return bool(SWITCHED_ON.search(effect.title))
+    is_applied_by_use = any(each.title == effect.title and not each.transfer for each in item.effects)
+    is_switched_on = item.type == "feat" and bool(SWITCHED_ON.search(f"{item.name} {effect.title}"))
+    return is_applied_by_use or is_switched_on or item.type == "spell" or _is_used_up(item)
+
+
+def _is_used_up(item: Item) -> bool:
+    return item.type == "consumable" and item.state.subtype not in WORN_CONSUMABLES
 
 
 def _is_old(effect: Effect) -> bool:
@@ -48,9 +65,9 @@ def _transferred(item: Item) -> list[Effect]:
     return [effect for effect in item.effects if effect.transfer and effect.type != "enchantment"]
 
 
-def _is_in_use(item: Item) -> bool:
+def is_in_use(item: Item) -> bool:
     state = item.state
-    if state.equipped is False and (item.type != "consumable" or state.subtype in WORN_CONSUMABLES):
+    if state.equipped is False and not _is_used_up(item):
         return False
     # Attunement was once a number: 1 for needed, 2 for done.
     return state.attunement != "1" and (state.attunement != "required" or state.attuned)

@@ -18,9 +18,24 @@ def _as_list(value: object) -> object:
     return list(value.values()) if isinstance(value, dict) else value
 
 
+def _as_entries(value: object) -> object:
+    """Foundry 14 may keep a list where earlier versions had text."""
+    return ";".join(str(_as_text(each)) for each in value) if isinstance(value, list) else _as_text(value)
+
+
+def _as_names(value: object) -> object:
+    """A set of keys, which modules also write as one key or as ticks."""
+    if isinstance(value, dict):
+        return [name for name, ticked in value.items() if ticked]
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[Many[Text], BeforeValidator(_as_names)]
+
+
 class EffectChange(SheetPart):
     key: Text = ""
-    value: Annotated[Text, BeforeValidator(_as_text)] = "0"
+    value: Annotated[Text, BeforeValidator(_as_entries)] = "0"
     # Foundry 14 names the operation in `type`; before that it was a number in `mode`.
     mode: Text = Field(default="2", validation_alias=AliasChoices("type", "mode"))
     priority: float | None = None
@@ -37,13 +52,35 @@ class Effect(SheetPart):
         default=[], validation_alias=AliasChoices(AliasPath("system", "changes"), "changes")
     )
     exhaustion: Number | None = Field(default=None, validation_alias=AliasPath("flags", "dnd5e", "exhaustionLevel"))
+    duration: dict[str, Any] = Field(default_factory=dict)
+    ends_on: Any = Field(default=None, validation_alias=AliasPath("flags", "dae", "specialDuration"))
+    statuses: Names = Field(default_factory=list)
+    old_status: Text | None = Field(default=None, validation_alias=AliasPath("flags", "core", "statusId"))
+
+    @property
+    def has_end(self) -> bool:
+        return bool(self.ends_on) or any(map(self.duration.get, ("seconds", "rounds", "turns", "value")))
+
+    @property
+    def conditions(self) -> set[str]:
+        """Without a module's prefix, as in `Convenient Effect: Dead`."""
+        return {each.rpartition(": ")[2].lower() for each in [*self.statuses, self.old_status] if each}
 
     @property
     def title(self) -> str:
         return self.name or self.label
 
 
+class Advancement(SheetPart):
+    type: Text = ""
+    value: Any = None
+
+
+Advancements = Annotated[Many[Advancement], BeforeValidator(_as_list)]
+
+
 class ItemState(SheetPart):
+    advancement: Advancements = Field(default_factory=list)
     identifier: Text = ""
     equipped: bool | None = None
     attuned: bool = False
@@ -58,10 +95,15 @@ class Item(SheetPart):
     state: ItemState = Field(default_factory=ItemState, validation_alias=SYSTEM)
     effects: Many[Effect] = Field(default_factory=list)
 
+    def granted(self, trait: str) -> list[str]:
+        """What the advancements taken on a race, class or feat gave: `fire` for `dr:fire`."""
+        taken = (step.value for step in self.state.advancement if step.type == "Trait")
+        chosen = (name for value in taken for name in TraitsChosen.model_validate(value or {}).chosen)
+        return [name.removeprefix(f"{trait}:") for name in chosen if name.startswith(f"{trait}:")]
 
-class Advancement(SheetPart):
-    type: Text = ""
-    value: Any = None
+
+class TraitsChosen(SheetPart):
+    chosen: Names = Field(default_factory=list)
 
 
 class HitPointRolls(SheetPart):
@@ -81,7 +123,7 @@ class ClassLevels(SheetPart):
     die: DieSize = Field(validation_alias=AliasChoices(AliasPath("hd", "denomination"), "hitDice"))
     spent: Number | None = Field(default=0, validation_alias=AliasChoices(AliasPath("hd", "spent"), "hitDiceUsed"))
     extra_dice: Text | None = Field(default=None, validation_alias=AliasPath("hd", "additional"))
-    advancement: Annotated[Many[Advancement], BeforeValidator(_as_list)] = Field(default_factory=list)
+    advancement: Advancements = Field(default_factory=list)
 
     @property
     def rolls(self) -> list[Literal["max", "avg"] | int]:
@@ -109,8 +151,26 @@ class HitPoints(SheetPart):
     bonuses: HitPointBonuses = Field(default_factory=HitPointBonuses)
 
 
+class DeathSaves(SheetPart):
+    success: Number = 0
+    failure: Number = 0
+
+
+class DamageTrait(SheetPart):
+    value: Names = Field(default_factory=list)
+    bypasses: Names = Field(default_factory=list)
+    custom: Text = ""
+
+
+class Traits(SheetPart):
+    dr: DamageTrait = Field(default_factory=DamageTrait)
+    di: DamageTrait = Field(default_factory=DamageTrait)
+    dv: DamageTrait = Field(default_factory=DamageTrait)
+
+
 class Attributes(SheetPart):
     hp: HitPoints
+    death: DeathSaves = Field(default_factory=DeathSaves)
     exhaustion: Number = 0
 
 
@@ -122,6 +182,7 @@ class ActorData(SheetPart):
     abilities: dict[str, Ability] = Field(max_length=50)
     con: Number = Field(validation_alias=AliasPath("abilities", "con", "value"))
     attributes: Attributes
+    traits: Traits = Field(default_factory=Traits)
     race: Annotated[Text, BeforeValidator(_as_text)] = Field(default="", validation_alias=AliasPath("details", "race"))
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from cli.formats.sheets.formulas import Change, apply_changes, without_penalties
+from cli.formats.sheets.life import Life
 from cli.formats.sheets.long_story_short_dice import hit_dice
 from cli.formats.sheets.long_story_short_model import Bonus, Character, Stat
+from cli.formats.sheets.long_story_short_text import defences_in, lines_of
+from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import SheetReading, ability_modifier, checked_reading, proficiency_bonus
-from cli.formats.sheets.trance import has_trance
 from cli.language import _
 
 CON_TARGET = "stat.con.score"
@@ -37,10 +39,14 @@ def read_long_story_short(document: object) -> SheetReading:
     if vitality.max_hp_con_bonus:
         remark = _("The sheet's hp-max-con-bonus of {bonus} is left out. Check the maximum HP.")
         remarks.append(remark.format(bonus=vitality.max_hp_con_bonus))
-    if vitality.hp is None:
+    hp = 0 if vitality.hp is None and vitality.is_dying else vitality.hp
+    if hp is None:
         remarks.append(_("The sheet has no current HP; full HP are assumed."))
 
-    given = {"con": stat.score, "hp": vitality.hp, "dice_left": vitality.pools or vitality.dice_left}
+    lines, info = list(lines_of(character.text)), character.info
+    # A bonus of any other kind is not understood, so one that sounds like a defence is quoted as prose is.
+    targets = [f"{bonus.target} ({bonus.label})" for bonus in bonuses if not bonus.disabled]
+    given = {"con": stat.score, "hp": hp, "dice_left": vitality.pools or vitality.dice_left}
     return checked_reading(
         source="Long Story Short",
         name=character.name,
@@ -48,10 +54,14 @@ def read_long_story_short(document: object) -> SheetReading:
         con=con,
         max_hp=max_hp,
         max_hp_change=reduced - max_hp,
-        hp=reduced if vitality.hp is None else vitality.hp,
+        hp=reduced if hp is None else hp,
         temp_hp=vitality.temp_hp,
         exhaustion=character.exhaustion,
-        trance=has_trance(_lines_of(character.text), character.info.race, remarks),
+        trance=has_trance(lines, info.race, remarks),
+        needs_no=needs_spared(lines, info.race, info.char_class, remarks),
+        defences=defences_in(lines + targets, remarks),
+        life=Life(vitality.death_successes, vitality.death_fails),
+        afflictions=[("poison", _("Poisoned"))] if "poisoned" in character.conditions else [],
         remarks=remarks,
         assumed=[field for field, value in given.items() if value is None],
     )
@@ -74,16 +84,3 @@ def _changes(character: Character, bonuses: list[Bonus], target: str, remarks: l
             continue
         mode = bonus.mode or ("set" if bonus.kind == "override" else "add")
         yield Change(bonus.label, "override" if mode == "set" else mode, bonus.formula, bonus.priority)
-
-
-def _lines_of(rich_text: object) -> Iterator[str]:
-    """The runs of text in the sheet's free-form boxes, which are trees of any depth."""
-    pending = [rich_text]
-    while pending:
-        match pending.pop():
-            case {"text": str(line)}:
-                yield line
-            case dict(node):
-                pending.extend(node.values())
-            case list(nodes):
-                pending.extend(node for node in nodes if isinstance(node, dict))

@@ -5,6 +5,7 @@ import re
 from cli.formats.sheets.long_story_short_model import Character
 from cli.formats.sheets.sheet import Pool
 from cli.language import _
+from ledger import limits
 
 COMMONEST_DIE = 8
 CLASSES_BY_DIE = {
@@ -30,8 +31,9 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
             remark = _("The sheet has {dice} hit dice at level {level}; the dice are taken as they are.")
             remarks.append(remark.format(dice=total, level=level))
         return pools
+    classes = _classes_in(character.info.char_class)
     if not level:
-        level = _count(typed) or 1
+        level = min(_count(classes), limits.LEVEL) or _count(typed) or 1
         remarks.append(_("The sheet has no level; {level} is assumed.").format(level=level))
     left = vitality.dice_left
     if left is None:
@@ -39,7 +41,6 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
         left = level
     if len(typed) > 1 and _count(typed) == level:
         return _spend_largest_first(typed, level - left, remarks)
-    classes = _classes_in(character.info.char_class)
     if len({size for _levels, size in classes}) > 1 and all(n for n, _size in classes) and _count(classes) == level:
         return _spend_largest_first(classes, level - left, remarks)
     size = typed[0][1] if typed else classes[0][1] if classes else COMMONEST_DIE
@@ -48,7 +49,7 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
         remarks.append(remark.format(size=size))
     several = len(typed) > 1 or _may_need_other_dice(character.info.char_class, classes)
     if several:
-        remark = _("The sheet does not give the level of each class, so every hit die is read as d{size}.")
+        remark = _("The levels of the classes are missing or do not add up, so every hit die is read as d{size}.")
         remarks.append(remark.format(size=size))
     return [Pool(size, level, left, size_is_assumed=several or not typed)]
 
@@ -81,6 +82,9 @@ def _classes_in(text: str) -> list[tuple[int, int]]:
         for size, names in CLASSES_BY_DIE.items()
         for match in re.finditer(rf"\b(?:{names})[^\W\d]*[ (:-]*([0-9]*)", text)
     )
+    # A level may also come first, or after a subclass.
+    if len(numbers := re.findall(r"[0-9]+", text)) == len(found):
+        return [(int(levels), size) for levels, (_position, _levels, size) in zip(numbers, found, strict=True)]
     return [(levels, size) for _position, levels, size in found]
 
 

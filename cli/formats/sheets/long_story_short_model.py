@@ -72,6 +72,9 @@ class Vitality(Boxed):
     max_hp_con_bonus: Number = Field(default=0, validation_alias="hp-max-con-bonus")
     hp: Number | None = Field(default=None, validation_alias="hp-current")
     temp_hp: Number = Field(default=0, validation_alias="hp-temp")
+    is_dying: bool = False
+    death_successes: Number = 0
+    death_fails: Number = 0
     die: Text = Field(default="", validation_alias="hit-die")
     dice_left: Number | None = Field(default=None, validation_alias="hp-dice-current")
     pools: dict[DieSize, DicePool] = Field(default={}, validation_alias="hp-dice-multi", max_length=50)
@@ -86,4 +89,5 @@ class Character(Boxed):
     bonuses: Many[Bonus] = Field(default_factory=list)
     effects: Many[Switch] = Field(default_factory=list)
     attunements_list: Many[Switch] = Field(default_factory=list)
+    conditions: Many[object] = Field(default_factory=list)
     text: object = None

@@ -54,7 +54,7 @@ def _read_sheet(sheet: object, path: Path) -> SheetReading:
         case {"_stats": {"systemId": str(system)}} if system != "dnd5e":
             raise BadInput(
                 "sheet_other_system",
-                "{path} is from the Foundry system {system}, not dnd5e. Add the character with `join`.",
+                "{path} is from the Foundry system {system}, not dnd5e. Add the character by hand.",
                 path=str(path),
                 system=reprlib.repr(system),
             )
@@ -64,7 +64,7 @@ def _read_sheet(sheet: object, path: Path) -> SheetReading:
             raise BadInput(
                 "sheet_not_a_character",
                 "{path} is a Foundry document of type {kind}, not a player character. "
-                "Export a character, or add this one with `join`.",
+                "Export a character, or add this one by hand.",
                 path=str(path),
                 kind=reprlib.repr(kind),
             )
@@ -78,7 +78,7 @@ def _read_sheet(sheet: object, path: Path) -> SheetReading:
     raise BadInput(
         "sheet_unrecognised",
         "{path} is not a character sheet from Foundry VTT (dnd5e), D&D Beyond or Long Story Short. "
-        "Export one from there as JSON, or add the character with `join`.",
+        "Export one from there as JSON, or add the character by hand.",
         path=str(path),
     )
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cli.formats.sheets.defences import Defence, lasting_types
 from cli.formats.sheets.fields import MAX_NUMBER
+from cli.formats.sheets.life import Life, settled_life
 from cli.language import _
 from ledger import limits
 from ledger.errors import BadInput
@@ -85,6 +87,10 @@ def checked_reading(
     temp_hp: int,
     exhaustion: int,
     trance: bool,
+    needs_no: tuple[str, ...],
+    defences: Iterable[Defence],
+    life: Life,
+    afflictions: Iterable[tuple[str, str]],
     remarks: list[str],
     assumed: Iterable[str] = (),
 ) -> SheetReading:
@@ -97,6 +103,8 @@ def checked_reading(
             remarks.append(remark.format(label=label, value=value, highest=highest, taken=taken))
         return taken
 
+    name = name[: limits.NAME_CHARACTERS].rstrip()
+    remedies: dict[str, requests.Request] = {}
     unknown = set(assumed)
     dice: Counter[int] = Counter()
     dice_left: Counter[int] = Counter()
@@ -119,6 +127,8 @@ def checked_reading(
     if max_hp_change > 0:
         remark = _("The maximum includes a bonus of {bonus} HP that may be temporary.")
         remarks.append(remark.format(bonus=max_hp_change))
+        if max_hp > 0:
+            remedies[remarks[-1]] = requests.Sheet(name, hp=max_hp)
         max_hp += max_hp_change
     if not (1 <= con <= limits.ABILITY_SCORE and 1 <= max_hp <= MAX_NUMBER and dice.total() <= limits.LEVEL):
         raise BadInput(
@@ -131,18 +141,30 @@ def checked_reading(
             max_hp=max_hp,
         )
     drain = within(_("Reduction of maximum HP"), max(0, -max_hp_change), max_hp)
+    hp = within(_("Current HP"), hp, max_hp - drain)
+    life = settled_life(life, hp, remarks)
+    types = lasting_types(defences, remarks)
     return SheetReading(
         source=source,
-        name=name[: limits.NAME_CHARACTERS].rstrip(),
+        name=name,
         dice=dict(dice),
         dice_left=dict(dice_left),
         con=con,
         max_hp=max_hp,
         drain=drain,
-        hp=within(_("Current HP"), hp, max_hp - drain),
+        hp=hp,
         temp_hp=within(_("Temporary HP"), temp_hp, MAX_NUMBER),
         exhaustion=within(_("Exhaustion"), exhaustion, MAX_EXHAUSTION),
         trance=trance,
-        remarks=tuple(map(Remark, dict.fromkeys(remarks))),
+        needs_no=needs_no,
+        resist=types["resist"],
+        immune=types["immune"],
+        vulnerable=types["vulnerable"],
+        death_successes=life.successes,
+        death_failures=life.failures,
+        stable=life.stable,
+        dead=life.dead,
+        afflictions=tuple(dict.fromkeys(afflictions)),
+        remarks=tuple(Remark(text, remedies.get(text)) for text in dict.fromkeys(remarks)),
         assumed=frozenset(unknown),
     )

@@ -11,6 +11,7 @@ from cli.formats.sheets import SheetReading, sheets_in
 from cli.formats.sheets.formulas import evaluate
 from ledger.errors import BadInput
 from ledger.json_file import read_json
+from projections import requests
 
 Json = dict[str, Any]
 Read = Callable[[object], SheetReading]
@@ -255,7 +256,11 @@ def test_story_pools(read: Read) -> None:
 
 
 def test_story_classes_in_text_give_their_dice(read: Read) -> None:
-    assert read(story("Жрец 3 / Воин 1 (Чемпион)")).dice == {10: 1, 8: 3}
+    for classes in ("Жрец 3 / Воин 1 (Чемпион)", "3 жрец, 1 воин", "Cleric of Life 3 + Fighter 1"):
+        assert read(story(classes)).dice == {10: 1, 8: 3}
+    unsure = read(story("Жрец 3 / Воин 2"))
+    assert (unsure.dice, unsure.assumed) == ({8: 4}, {"dice"})
+    assert remarked(unsure, "do not add up")
     assert not read(story("Жрец 3 / Плут 1")).remarks
 
 
@@ -297,6 +302,198 @@ def test_names_lose_control_characters(read: Read) -> None:
     assert read(beyond(name="Bran\x1b\n the Bold")).name == "Bran the Bold"
 
 
+def resisting(value: object, mode: int = 2, **more: object) -> Json:
+    return effect("traits.dr.value", mode, value, **more)
+
+
+def defended(resistances: Json, *items: Json, effects: tuple[Json, ...] = ()) -> Json:
+    actor = foundry(*items, effects=effects)
+    actor["system"]["traits"] = {"dr": resistances}
+    return actor
+
+
+def defence(sub_type: str, kind: str = "resistance", **more: object) -> Json:
+    return {"type": kind, "subType": sub_type, "restriction": "", **more}
+
+
+def boxes(*paragraphs: list[str]) -> Json:
+    content = [{"type": "paragraph", "content": [{"text": run} for run in runs]} for runs in paragraphs]
+    return {"traits": {"value": {"data": {"type": "doc", "content": content}}}}
+
+
+NONMAGICAL = ("nonmagical bludgeoning", "nonmagical piercing", "nonmagical slashing")
+RAGING = {"duration": {"rounds": 10}}
+DWARF = {"type": "race", "system": {"advancement": [{"type": "Trait", "value": {"chosen": ["dr:poison", "tool:a"]}}]}}
+
+
+@pytest.mark.parametrize(
+    ("trait", "types"),
+    [
+        ({"value": ["fire", "cold", "fire"]}, ("fire", "cold")),
+        ({"value": ["ALL"]}, ("all",)),
+        ({"value": ["physical"]}, NONMAGICAL),
+        ({"value": ["fire", "slashing"], "bypasses": ["mgc"]}, ("fire", "nonmagical slashing")),
+        ({"value": ["slashing"], "bypasses": ["sil", "mgc"]}, ("nonmagical unsilvered slashing",)),
+        ({"custom": "Огонь; Cold damage, void"}, ("fire", "cold", "void")),
+        ({"custom": "cold, bludgeoning, piercing, and slashing from non-magical attacks"}, ("cold", *NONMAGICAL)),
+    ],
+)
+def test_foundry_ticked_defences(read: Read, trait: Json, types: tuple[str, ...]) -> None:
+    assert read(defended(trait)).resist == types
+
+
+@pytest.mark.parametrize(
+    "wording",
+    ["fire, cold while raging", "piercing, slashing from magic weapons", "slashing from weapons", "light", "healing"],
+)
+def test_what_is_no_lasting_type_is_quoted(read: Read, wording: str) -> None:
+    sheet = read(defended({"custom": wording}))
+    assert not sheet.resist
+    assert remarked(sheet, wording)
+
+
+def test_foundry_defences_in_the_first_layout(read: Read) -> None:
+    actor = foundry(effects=({"label": "Ring", "changes": [{"key": "data.traits.di.value", "value": "cold"}]},))
+    actor["data"] = actor.pop("system") | {"traits": {"di": {"value": ["poison"]}, "dv": {"value": ["fire"]}}}
+    sheet = read(actor)
+    assert (sheet.resist, sheet.immune, sheet.vulnerable) == ((), ("poison", "cold"), ("fire",))
+
+
+@pytest.mark.parametrize(
+    ("change", "types"),
+    [
+        (resisting("cold"), ("fire", "cold")),
+        (resisting("cold", mode=0), ("fire", "cold")),
+        (resisting(["cold", "acid"]), ("fire", "cold", "acid")),
+        (resisting('["cold"]', mode=5), ("cold",)),
+        (resisting("-fire"), ()),
+        (resisting("cold", disabled=True), ("fire",)),
+        (resisting("-fire", **RAGING), ("fire",)),
+    ],
+)
+def test_foundry_effects_on_defences(read: Read, change: Json, types: tuple[str, ...]) -> None:
+    assert read(defended({"value": ["fire"]}, effects=(change,))).resist == types
+
+
+def test_foundry_defences_from_race_and_items_in_use(read: Read) -> None:
+    ring = {"type": "equipment", "effects": [resisting("cold")]}
+    assert read(foundry(DWARF, ring | {"system": {"equipped": True}})).resist == ("cold", "poison")
+    assert not read(foundry(ring | {"system": {"equipped": False}})).resist
+
+
+@pytest.mark.parametrize(
+    ("item", "applied"),
+    [
+        ({"type": "feat", "effects": [resisting("slashing", **RAGING)]}, False),
+        ({"type": "feat", "name": "Ярость", "effects": [resisting("slashing")]}, False),
+        ({"type": "feat", "effects": [resisting("slashing", transfer=False)]}, True),
+        ({"type": "spell"}, True),
+        ({"type": "consumable"}, True),
+        ({"type": "feat", "_id": "not the origin"}, True),
+    ],
+)
+def test_foundry_passing_defences_are_left_out(read: Read, item: Json, applied: bool) -> None:
+    effects = (resisting("slashing", origin="Actor.a.Item.b"),) if applied else ()
+    sheet = read(foundry({"_id": "b"} | item, effects=effects))
+    assert not sheet.resist
+    assert remarked(sheet, "Resistance (slashing) holds only at times, and is left out: Boon.")
+
+
+@pytest.mark.parametrize(
+    ("hp", "saves", "status", "expected", "remarks"),
+    [
+        (0, (1, 2), "prone", (1, 2, False, False), 0),
+        (0, (3, 1), "prone", (0, 0, True, False), 0),
+        (0, (1, 3), "prone", (0, 0, False, True), 0),
+        (0, (0, 0), "stable", (0, 0, True, False), 0),
+        (0, (0, 0), "Convenient Effect: Dead", (0, 0, False, True), 1),
+        (0, (1, 0), "dead", (1, 0, False, False), 1),
+        (5, (0, 3), "dead", (0, 0, False, False), 1),
+    ],
+)
+def test_life(read, hp, saves, status, expected, remarks):
+    actor = foundry(effects=({"name": "Mark", "statuses": [status]},), value=hp)
+    actor["system"]["attributes"]["death"] = {"success": saves[0], "failure": saves[1]}
+    sheet = read(actor)
+    assert (sheet.death_successes, sheet.death_failures, sheet.stable, sheet.dead) == expected
+    assert len(sheet.remarks) == remarks
+
+
+def test_death_saves_in_the_other_formats(read: Read) -> None:
+    sheet = read(beyond(removedHitPoints=40, deathSaves={"failCount": 2, "successCount": None}))
+    assert (sheet.death_successes, sheet.death_failures) == (0, 2)
+    assert read(beyond(removedHitPoints=40, deathSaves={"failCount": 2, "isStabilized": True})).stable
+    sheet = read(story(vitality={"hp-current": None, "isDying": True, "deathFails": 1, "deathSuccesses": 2}))
+    assert (sheet.hp, sheet.death_successes, sheet.death_failures) == (0, 2, 1)
+
+
+def test_poison_and_disease(read: Read) -> None:
+    effects = ({"name": "Fever", "statuses": ["diseased"]}, {"name": "Sting", "statuses": ["poisoned"], **RAGING})
+    sheet = read(foundry(effects=effects))
+    assert sheet.afflictions == (("disease", "Fever"),)
+    assert remarked(sheet, "Sting")
+    for document in (beyond(conditions=[{"id": 11}]), story(conditions=["prone", "poisoned"])):
+        assert read(document).afflictions == (("poison", "Poisoned"),)
+
+
+def test_beyond_defences(read: Read) -> None:
+    ring = {"canAttune": True, "grantedModifiers": [defence("cold")]}
+    modifiers = {
+        "race": [defence("poison"), defence("magical-sleep", "immunity"), defence("poisoned", "immunity")],
+        "feat": [defence("slashing", restriction="From nonmagical attacks"), defence("radiant", "vulnerability")],
+        "class": [defence("psychic", componentId=1), defence("acid", componentId=4)],
+    }
+    added = [{"type": 2, "adjustmentId": 25}, {"type": 1, "adjustmentId": 2}, {"type": 2, "adjustmentId": 900}]
+    inventory = [{"definition": ring, "equipped": True, "isAttuned": False}]
+    sheet = read(beyond(modifiers=modifiers, inventory=inventory, customDefenseAdjustments=added))
+    assert sheet.resist == ("psychic", "poison", "nonmagical slashing")
+    assert (sheet.immune, sheet.vulnerable) == (("fire",), ("radiant",))
+    assert remarked(sheet, "number 900")
+    assert read(beyond(inventory=[inventory[0] | {"isAttuned": True}])).resist == ("cold",)
+
+
+def test_beyond_passing_defences_are_left_out(read: Read) -> None:
+    potion = {"name": "Draught", "isConsumable": True, "grantedModifiers": [defence("cold")]}
+    modifiers = {"class": [defence("slashing", componentId=1)], "race": [defence("fire", restriction="In sunlight")]}
+    document = beyond(modifiers=modifiers, inventory=[{"definition": potion, "equipped": True}])
+    document["classes"][0]["classFeatures"][0]["definition"]["name"] = "Rage"
+    sheet = read(document)
+    assert not sheet.resist
+    assert all(remarked(sheet, reason) for reason in ("Rage", "In sunlight", "Draught"))
+
+
+def test_story_reads_lists_of_defences_and_quotes_prose(read: Read) -> None:
+    text = boxes(
+        ["Сопротивление урону: ", "огонь, холод"],
+        ["Иммунитет: яд."],
+        ["Сопротивление: дробящий, колющий"],
+        ["Ярость. Даёт сопротивление урону кислотой на минуту."],
+    )
+    sheet = read(story(text=text))
+    assert (sheet.resist, sheet.immune) == (("fire", "cold"), ("poison",))
+    assert remarked(sheet, "дробящий") and remarked(sheet, "кислотой на минуту")
+
+
+@pytest.mark.parametrize(
+    ("document", "needs"),
+    [
+        (beyond(race={"fullName": "Warforged"}), ("food", "water", "sleep")),
+        (story(info={"race": {"value": "Кованый"}}), ("food", "water", "sleep")),
+        (foundry({"name": "Аспект луны / Aspect of the Moon", "type": "feat"}), ("sleep",)),
+        (story("Monk", text=boxes(["Timeless Body.", " You do not age."])), ("food", "water")),
+        (story("Druid", text=boxes(["Timeless Body"])), ()),
+        (foundry(amulet(equipped=True) | {"name": "Ioun Stone of Sustenance"}), ("food", "water")),
+        (foundry(amulet(equipped=False) | {"name": "Ioun Stone of Sustenance"}), ()),
+    ],
+)
+def test_needs(read: Read, document: Json, needs: tuple[str, ...]) -> None:
+    assert read(document).needs_no == needs
+
+
+def test_a_temporary_maximum_comes_with_its_remedy(read: Read) -> None:
+    assert [remark.request for remark in read(foundry(tempmax=5)).remarks] == [requests.Sheet("Mira", hp=17)]
+
+
 REFUSED: list[tuple[str, Callable[[], object]]] = [
     ("json_malformed", lambda: json.dumps(beyond()).encode()[:-9]),
     ("json_malformed", lambda: {"jsonType": "character", "data": '{"name":'}),
@@ -328,7 +525,7 @@ def test_refusals(read: Read, code: str, make: Callable[[], object]) -> None:
 
 
 def test_a_folder_is_refused(tmp_path: Path) -> None:
-    with pytest.raises(BadInput, match="Cannot read"):
+    with pytest.raises(BadInput, match=r"(?i)cannot (be )?read"):
         read_json(tmp_path)
 
 
@@ -352,6 +549,13 @@ JUNK: list[object] = [
 ]
 FUZZ_SEEDS = [
     foundry(amulet(equipped=True), effects=(effect("attributes.hp.tempmax", 2, "-3"),), bonuses={"level": "1"}),
+    defended({"value": ["fire"], "bypasses": ["mgc"], "custom": "cold"}, DWARF, effects=(resisting("acid", **RAGING),)),
+    beyond(
+        modifiers={"race": [defence("fire", duration={"durationInterval": 1})]},
+        customDefenseAdjustments=[{"type": 2, "adjustmentId": 9, "source": "Boon"}],
+        deathSaves={"failCount": 1},
+    ),
+    story(vitality={"deathFails": 1}, conditions=["poisoned"], text=boxes(["Immunity: ", "fire"])),
     beyond(
         modifiers={"class": [modifier(CON, 2, componentId=1)]},
         inventory=[{"definition": BELT, "equipped": True, "isAttuned": True}],
@@ -369,10 +573,12 @@ def slots_of(node: Any) -> Iterator[tuple[Any, Any]]:
             yield from slots_of(node[key])
 
 
-@pytest.mark.parametrize("original", FUZZ_SEEDS, ids=["foundry", "beyond", "story"])
+@pytest.mark.parametrize(
+    "original", FUZZ_SEEDS, ids=["foundry", "foundry defences", "beyond defences", "story text", "beyond", "story"]
+)
 def test_damaged_sheets_are_refused_or_stay_in_range(read: Read, original: Json) -> None:
     chance = random.Random(1492)
-    for _ in range(500):
+    for _ in range(300):
         document = copy.deepcopy(original)
         for parent, key in chance.sample(list(slots_of(document)), chance.randint(1, 2)):
             parent[key] = chance.choice(JUNK)

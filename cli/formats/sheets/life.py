@@ -1,0 +1,32 @@
+"""Whether a sheet's character is dying, stable or dead."""
+
+from typing import NamedTuple
+
+from cli.language import _
+
+DEATH_SAVES = 3
+
+
+class Life(NamedTuple):
+    successes: int = 0
+    failures: int = 0
+    stable: bool = False
+    dead: bool = False
+
+
+def settled_life(marked: Life, hp: int, remarks: list[str]) -> Life:
+    """One state out of a sheet's marks, which people forget to clear."""
+    successes, failures = max(marked.successes, 0), max(marked.failures, 0)
+    if hp:
+        if successes or failures or marked.dead:
+            remarks.append(_("The sheet has HP left, so its death saves or mark of death are left out."))
+        return Life()
+    if failures >= DEATH_SAVES:
+        return Life(dead=True)
+    # Real worlds have the mark on characters who are still rolling their saves.
+    if marked.dead and not (successes or failures or marked.stable):
+        remarks.append(_("The sheet is marked dead without three failed death saves; the mark is believed."))
+        return Life(dead=True)
+    if marked.dead:
+        remarks.append(_("The sheet is marked dead, but its death saves say otherwise; they are believed."))
+    return Life(stable=True) if marked.stable or successes >= DEATH_SAVES else Life(successes, failures)
