@@ -50,9 +50,10 @@ _HARDSHIPS = {
     "hunger_save_dc": N_("DC of a Constitution save against hunger: {amount}."),
 }
 _FAILED_SAVE = N_("Exhaustion for failing the save: {amount}.")
-# The rulings that no key turns round.
+# The rulings that are not played otherwise by setting a key.
 _OTHER_WAYS = {
     "awake-meals": N_("To play otherwise, record such days with no --food or --water."),
+    "dice-order": N_("To play otherwise, use the option regain-first."),
     "short.limit": N_("To play otherwise, name the whole party in every short rest."),
 }
 
@@ -101,6 +102,8 @@ def _in_full(part: Any) -> Any:
 
 def _rest(kind: RestKind, rules: RuleSet) -> Iterator[str]:
     yield _("It takes {length}.").format(length=duration(kind.minutes))
+    if (in_trance := kind.minutes_for(trance=True)) < kind.minutes:
+        yield _("With trance you finish it in {length}, not counting any watch.").format(length=duration(in_trance))
     if kind.quick_minutes:
         yield _("The first in 24 hours may take only {length}.").format(length=duration(kind.quick_minutes))
     if kind.limit:
@@ -171,10 +174,13 @@ def _every_rest(rules: RuleSet) -> Iterator[str]:
 def _health(rules: RuleSet) -> Iterator[str]:
     yield _("Damage takes temporary HP first. They do not add up, and end with a rest of 8 hours or more.")
     yield _("At 0 HP you are dying. If the damage left over is as much as your maximum HP, you die.")
+    if rules.absorbed_hit_fails_save:
+        yield _("At 0 HP a hit is a failed death save even if temporary HP absorb it.")
     yield _("Once stable, you wake with 1 HP after {length}.").format(length=duration(rules.stable_minutes))
     text = _("A hit die heals its roll plus your Con modifier (at least {least}), or closes one wound.")
     yield text.format(least=rules.least_die_healing)
-    yield _("Dice regained beyond your maximum are spare: spend them at once if the rest allows, or lose them.")
+    if any(kind.spare_dice and "0" not in (kind.dice, kind.spend) for kind in rules.rests.values()):
+        yield _("Dice regained beyond your maximum are spare: spend them at once if the rest allows, or lose them.")
 
 
 def _sustenance(needs: SustenanceRules) -> Iterator[str]:
@@ -213,6 +219,7 @@ def _exhaustion(rules: RuleSet) -> Iterator[str]:
     for level, effect in enumerate(rules.exhaustion_effects[: DEADLY_EXHAUSTION - 1], 1):
         yield f"{level}: {_(effect) if effect else '-'}."
     yield _("{level}: death.").format(level=DEADLY_EXHAUSTION)
+    yield _("Levels lifted when you are revived: {count}.").format(count=rules.revival_relief)
     if rules.max_hp_halved_from:
         text = _("Your maximum HP are halved from level {level}. Getting the maximum back heals nothing.")
         yield text.format(level=rules.max_hp_halved_from)

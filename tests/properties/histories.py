@@ -7,7 +7,15 @@ from tests.properties.naive_rests import KINDS
 
 OPTIONS = {
     "5e-2014": [],
-    "e5e": ["bloodied-short", "bloodied-medium", "quick-short", "reduced-recovery", "table", "full-long-heal"],
+    "e5e": [
+        "bloodied-short",
+        "bloodied-medium",
+        "quick-short",
+        "reduced-recovery",
+        "table",
+        "regain-first",
+        "full-long-heal",
+    ],
     "zhmykh": ["both-to-recover", "spend-on-long", "min-one-die"],
 }
 NAMES = ["Ada", "Bran", "Cora"]
@@ -119,7 +127,7 @@ class Author:
     def harm(self):
         who = self.who()
         return self.pick(
-            f"damage {who} {self.number(12)}",
+            f"damage {who} {self.number(12)}" + self.maybe(0.5, f"--type {self.pick('fire', 'cold')}"),
             f"damage {who} {self.number(30)}" + self.maybe(0.3, f"--half {self.one()}"),
             f"damage {self.one()} {self.number(50)}" + self.maybe(0.3, "--crit"),
             f"afflict {who} exhaustion {self.pick(1, 1, 2, 4)}",
@@ -138,6 +146,7 @@ class Author:
             f"cure {who} {self.pick('exhaustion', 'wound', 'drain', 'injury ribs', *NAMED_AFFLICTIONS)}",
             f"ability {who} {self.pick('Rage --uses 2 --per long', 'Ki --uses 1 --per short')}",
             f"sheet {one} " + self.pick(f"--hp {self.number(80, 15)}", "--hd 6d8+2d6", f"--con {self.number(20, 4)}"),
+            f"sheet {one} --{self.pick('resist', 'immune', 'vulnerable')} {self.pick('all', 'all', 'fire', 'none')}",
             self.pick(f"claim {one} exhaustion=0", f"leave {one}", "note rain", f"save {one} pass"),
         )
 
@@ -153,7 +162,9 @@ class Author:
         )
 
     def correction(self, ledger, facts):
-        fact = self.pick(*facts[-10:])
+        # Someone taken out of an entry may be put back by an amendment, so those entries are tried more often.
+        narrowed = [fact for fact in facts if any(ledger.taken_back(fact.number, name) for name in self.names)]
+        fact = self.pick(*facts[-10:], *narrowed[-1:] * 8)
         number = fact.number
         undone = [target for targets in ledger.undone.values() for target, _ in targets]
         shift = f"--{self.pick('earlier', 'later')} {self.pick('1m', '1h', '7h', '1d')}"

@@ -35,6 +35,7 @@ class Character:
     injuries: dict = field(default_factory=dict)
     afflictions: list = field(default_factory=list)
     abilities: dict = field(default_factory=dict)
+    defences: dict = field(default_factory=dict)
     meals: list = field(default_factory=list)
     saves: list = field(default_factory=list)
     rests: list = field(default_factory=list)
@@ -83,6 +84,12 @@ class Character:
         self.hp = max(self.hp, min(self.hp + amount, self.max_hp if ceiling is None else ceiling))
         if self.hp:
             self.become("up")
+
+    def defended(self, amount, damage_type):
+        for defence, factor in (("immune", 0), ("resist", 0.5), ("vulnerable", 2)):
+            if {"all", damage_type} & set(self.defences.get(defence, ())):
+                amount = int(amount * factor)
+        return amount
 
     def damage(self, amount, critical):
         absorbed = min(amount, self.temp_hp)

@@ -213,6 +213,10 @@ class Rests:
             dice = 1 + con
         return ANY if has("full-long-heal") else max(level + con, level - half), max(0, dice), ANY
 
+    def regain_dice(self, pc, count):
+        spare = pc.regain_dice(count)
+        return 0 if "regain-first" in self.options else spare
+
     def recover(self, pc, fact, kind):
         ceiling = pc.max_hp // 2 if f"bloodied-{kind}" in self.options and pc.hp * 2 <= pc.max_hp else None
         if kind in ("long", "full"):
@@ -221,7 +225,7 @@ class Rests:
             pc.temp_hp = 0
         hp, dice, spendable = self.figures(pc, kind, fact.marks("tended", pc.name))
         pc.heal(hp, ceiling)
-        spare = pc.regain_dice(dice)
+        spare = self.regain_dice(pc, dice)
         for ability in pc.abilities.values():
             if LENGTHS[kind] >= 8 * HOUR or kind == ability["per"]:
                 ability["left"] = ability["uses"]
@@ -243,7 +247,7 @@ class Rests:
         for oldest in [affliction for affliction in pc.afflictions if affliction[0] == "no-healing"][:1]:
             pc.afflictions.remove(oldest)
         pc.heal(max(5 + 5 * pc.con, pc.score))
-        spare = pc.regain_dice(max(0, -(-pc.level // 4) - sum(days)))
+        spare = self.regain_dice(pc, max(0, -(-pc.level // 4) - sum(days)))
         self.convalesced.add((fact.number, pc.name))
         days.clear()
         return Allowance(ANY, spare + (allowance.spare if allowance else 0))

@@ -110,14 +110,21 @@ class World:
         pc.left_at = pc.left_at or fact.start
 
     def on_sheet(self, pc, fact):
+        signed = fact.option("hp", default="").startswith(("+", "-"))
+        if signed and pc.sheet_hp + fact.option("hp", int) < 1:
+            return False
+        for defence in {"resist", "immune", "vulnerable"} & set(fact.options):
+            pc.defences[defence] = fact.option(defence).split(",")
         dice = fact.option("hd", pools, pc.dice)
         gained = {size: max(0, dice[size] - pc.dice.get(size, 0)) for size in dice}
         pc.dice, pc.dice_left = dice, {size: min(dice[size], pc.dice_left.get(size, 0) + gained[size]) for size in dice}
         before, modifier, pc.score = pc.max_hp, pc.con, fact.option("con", int, pc.score)
-        pc.sheet_hp = fact.option("hp", int, max(1, pc.sheet_hp + (pc.con - modifier) * pc.level))
+        by_con = max(1, pc.sheet_hp + (pc.con - modifier) * pc.level)
+        pc.sheet_hp = pc.sheet_hp + fact.option("hp", int) if signed else fact.option("hp", int, by_con)
         if pc.life == "up":
             pc.hp += max(0, pc.max_hp - before)
         pc.clamp()
+        return True
 
     def on_set(self, pc, fact, *pairs):
         values = {name: int(value) for name, value in (pair.split("=") for pair in pairs)}
@@ -138,7 +145,8 @@ class World:
 
     def on_damage(self, pc, fact, amount):
         self.rests.strains.append(fact)
-        pc.damage(int(amount) // (2 if fact.marks("half", pc.name) else 1), "crit" in fact.options)
+        amount = int(amount) // (2 if fact.marks("half", pc.name) else 1)
+        pc.damage(pc.defended(amount, fact.option("type")), "crit" in fact.options)
 
     def on_heal(self, pc, fact, amount):
         pc.heal(int(amount))

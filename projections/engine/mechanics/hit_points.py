@@ -38,7 +38,7 @@ def damage(game: Game, character: Character, hit: events.Damage) -> None:
     if game.tracing:
         data = {"rolled": hit.amount, "factors": factors, "amount": amount, "absorbed": absorbed}
         game.changed(character, "hp", before, character.hp, "damage", **data)
-    if through >= before and through:
+    if through >= before and (through or (absorbed and game.rules.absorbed_hit_fails_save)):
         _hit_at_zero(game, character, through - before, hit.crit)
 
 

@@ -42,11 +42,12 @@ def _first_that_fits(
 
 def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, watch: int) -> Obstacle | None:
     end = span.due
-    length = kind.minutes
+    length = usual = kind.minutes
     if kind.quick_minutes and last_end_of(character, kind) <= end - DAY:
-        length = kind.quick_minutes
-    overrun = end - span.period_start - length
-    if overrun < 0:
+        length = usual = kind.quick_minutes
+    if character.trance:
+        length = min(length, kind.minutes_for(trance=True))
+    if end - span.period_start < length:
         return Obstacle("too_short", kind.name, minutes=length)
     if (span.unsafe or span.in_armor) and (obstacle := setting_obstacle(character, span, kind)):
         return obstacle
@@ -56,16 +57,18 @@ def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, w
         if resumed is None:
             entries = tuple(dict.fromkeys(strain.entry for strain in strains))
             return Obstacle(
-                "strain", kind.name, entries, _total(strains, opens, end), _outlasted_at(span, kind, strains)
+                "strain", kind.name, entries, _total(strains, opens, end), _outlasted_at(character, span, kind, strains)
             )
         opens = resumed
     if kind.needs_hp and (character.down_since is not None or span.disturbances) and was_down(character, span, opens):
         return Obstacle("no_hp", kind.name, at=opens)
     if watch and kind.overnight and "sleep" not in character.needs_no:
         sleep = game.rules.sleep
+        # Of the usual length: a trance frees hours for a watch or ends the rest early, and not both.
+        overrun = end - span.period_start - usual
         allowed = (sleep.watch_trance_minutes if character.trance else sleep.watch_minutes) + overrun
         if watch > allowed:
-            return Obstacle("long_watch", kind.name, minutes=allowed, at=end + watch - allowed)
+            return Obstacle("long_watch", kind.name, minutes=max(allowed, 0), at=end + watch - allowed)
     if character.rested_until > opens:
         return Obstacle("overlap", kind.name, (character.rests[-1][2],), at=character.rested_until + length)
     if kind.follows_strain and game.state.last_strain < character.rested_until:
@@ -117,7 +120,7 @@ def _total(strains: list[Disturbance], opens: int, end: int) -> int:
     return sum(min(strain.end, end) - max(strain.start, opens) for strain in strains)
 
 
-def _resumed_length(kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
+def _resumed_length(character: Character, kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
     """How long a rest that can be resumed must last, given these interruptions."""
     interruptions, fighting_until = 0, -1
     for fight in (strain for strain in strains if strain.what != "effort"):
@@ -125,29 +128,30 @@ def _resumed_length(kind: RestKind, strains: list[Disturbance], opens: int, end:
         interruptions += fight.start > fighting_until
         fighting_until = max(fighting_until, fight.end)
     effort = _total([strain for strain in strains if strain.what == "effort"], opens, end)
+    length = kind.minutes_for(character.trance)
     if effort and effort >= kind.breaking_strain_minutes:
-        return kind.minutes + effort + (interruptions + 1) * (kind.resume_minutes or 0)
-    return kind.minutes + interruptions * (kind.resume_minutes or 0)
+        return length + effort + (interruptions + 1) * (kind.resume_minutes or 0)
+    return length + interruptions * (kind.resume_minutes or 0)
 
 
 def _resumed_window(character: Character, span: Ongoing, kind: RestKind) -> int | None:
     if kind.resume_minutes is None:
         return None
-    opens = span.due - kind.minutes
+    opens = span.due - kind.minutes_for(character.trance)
     while opens >= span.period_start:
-        needed = span.due - _resumed_length(kind, _strains(character, span, opens), opens, span.due)
+        needed = span.due - _resumed_length(character, kind, _strains(character, span, opens), opens, span.due)
         if needed >= opens:
             return opens
         opens = needed
     return None
 
 
-def _outlasted_at(span: Ongoing, kind: RestKind, strains: list[Disturbance]) -> int:
+def _outlasted_at(character: Character, span: Ongoing, kind: RestKind, strains: list[Disturbance]) -> int:
     """An end at which this rest would count despite the strain."""
-    afresh = max(strain.end for strain in strains) + kind.minutes
+    afresh = max(strain.end for strain in strains) + kind.minutes_for(character.trance)
     if kind.resume_minutes is None:
         return afresh
-    return min(afresh, span.period_start + _resumed_length(kind, strains, span.period_start, span.due))
+    return min(afresh, span.period_start + _resumed_length(character, kind, strains, span.period_start, span.due))
 
 
 def _rested_before_interruption(character: Character, span: Ongoing, lesser: RestKind) -> bool:

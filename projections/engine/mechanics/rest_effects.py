@@ -30,7 +30,7 @@ def _effects(kind: RestKind, body: Any, setting: Any, dice_given: int, spare_giv
     exhaustion = evaluate(kind.exhaustion_gain, values) - evaluate(kind.exhaustion_relief, values)
     dice = evaluate(kind.dice, values)
     dice = values.spent if dice == ALL else max(dice - dice_given, 0)
-    spare = spare_given + max(dice - values.spent, 0)
+    spare = spare_given + max(dice - values.spent, 0) if kind.spare_dice else 0
     spend = evaluate(kind.spend, values._replace(spare=spare))
     return _Effects(exhaustion, evaluate(kind.hp, values), dice, spare, spend, values)
 

@@ -9,6 +9,7 @@ from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
 from projections.engine.mechanics.hit_points import refresh_maximum, set_death_saves, set_hp, set_temp_hp
 from projections.engine.mechanics.sleep import restart_clock, skip_passed_marks
+from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.engine.state import Character
 
 _ANY_DAMAGE = "all"
@@ -167,7 +168,9 @@ def revive(game: Game, character: Character, revival: events.Revive) -> None:
         game.reject(character.key, "not_dead")
         return
     restart_clock(game, character, "revived")
-    shift_exhaustion(game, character, -1, "revived")
+    # The level that kills always goes.
+    relief = max(game.rules.revival_relief, character.exhaustion - DEADLY_EXHAUSTION + 1)
+    shift_exhaustion(game, character, -relief, "revived", "revival")
     if not character.max_hp:
         # Nothing else can reach the dead, so whatever emptied their maximum has to end here.
         end_drains(game, character, "revived", lasting_too=True)

@@ -19,6 +19,7 @@ Table = dict[str, Any]
 REMOVABLE = {
     "limit",
     "quick_minutes",
+    "trance_minutes",
     "resume_minutes",
     "falls_back_to",
     "interrupted_counts_as",
@@ -46,7 +47,8 @@ def checked_file(table: Table) -> Table:
     """The same table, with durations as minutes and formulas as one line of text."""
     if isinstance(table.get("options"), list | str):
         raise BadInput(
-            "bad_rules_value", "In the rules, options defines new options. To switch one on, give --option NAME."
+            "bad_rules_value",
+            "In the rules, options defines new options. Switch one on with {field.option} as you adopt them.",
         )
     checked = _part(table, RuleSet, "", {"extends": str, "options": dict})
     for name, option in checked.get("options", {}).items():

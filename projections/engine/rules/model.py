@@ -38,6 +38,7 @@ class RestKind(Part, frozen=True, eq=False):
     name: str = ""
     aliases: tuple[str, ...] = ()
     quick_minutes: Length | None = None
+    trance_minutes: Length | None = None
     limit: Limit | None = None
 
     needs_hp: bool = False
@@ -58,6 +59,7 @@ class RestKind(Part, frozen=True, eq=False):
     hp: Formula = "0"
     dice: Formula = "0"
     spend: Formula = "0"
+    spare_dice: bool = True
     bloodied_cap: bool = False
     uses_kit: bool = False
     abilities: Literal["none", "short", "all"] = "none"
@@ -73,6 +75,12 @@ class RestKind(Part, frozen=True, eq=False):
     @property
     def daily(self) -> bool:
         return self.minutes >= DAY
+
+    def minutes_for(self, trance: bool) -> int:
+        """Trance never lengthens a rest, nor shortens one of whole days, whatever a house rule has inherited."""
+        if trance and self.trance_minutes and not self.daily:
+            return min(self.trance_minutes, self.minutes)
+        return self.minutes
 
 
 class SleepRules(Part, frozen=True, eq=False):
@@ -117,6 +125,8 @@ class RuleSet(Part, frozen=True, eq=False):
     max_hp_halved_from: Small = 0
     least_die_healing: Small = 0
     stable_minutes: Length = 240
+    absorbed_hit_fails_save: bool = False
+    revival_relief: Small = 1
     rulings: dict[str, str] = {}
     main_ruling: str = ""
 

@@ -2,6 +2,11 @@
 
 # Any other ruling is named after its one value, as `long.hp` is, or explains none.
 _KEYS = {
+    "absorbed-hit": ("absorbed_hit_fails_save",),
+    "revival": ("revival_relief",),
+    "drains": ("rests.long.ends_drains",),
+    "sleep-saves": ("sleep.first_save_minutes", "sleep.saves"),
+    "dice-order": ("rests.medium.spare_dice", "rests.long.spare_dice", "rests.extended.spare_dice"),
     "lasting-drains": ("rests.long.ends_drains",),
     "watch": ("sleep.watch_trance_minutes",),
     "sleep-in": ("sleep.sleep_in_minutes",),

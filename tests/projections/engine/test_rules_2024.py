@@ -156,3 +156,35 @@ def test_sleeping_in_armour(mira, edition, dice):
     assert mira(night, "hp", "hd", "exhaustion") == (40, 1, 2)
     assert mira(f"{night}; rest long --when-ready", "hd", "exhaustion") == (dice, 1)
     assert mira(f"sheet Mira --hd 12d8; set Mira hd=3; {night}", "hd") == 5
+
+
+@pytest.mark.parametrize(
+    ("rest", "counts"),
+    [
+        ("--for 4h", True),
+        ("--for 3h59m", False),
+        ("--for 4h --watch Mira=1m", False),
+        ("--for 6h --watch Mira=2h", True),
+        ("--watch Mira=4h", True),
+        ("--watch Mira=4h1m", False),
+    ],
+)
+def test_a_trance_is_a_long_rest_in_four_hours_besides_any_watch(gm, mira, rest, counts):
+    mira("sheet Mira --trance; damage Mira 20")
+    gm(f"rest long {rest}", status=0 if counts else 1)
+    assert gm.character("Mira")["hp"] == (40 if counts else 20)
+
+
+@pytest.mark.parametrize(("length", "hp"), [("4h59m", 19), ("5h", 40)])
+def test_an_interrupted_trance_needs_an_hour_more(mira, length, hp):
+    assert mira(f"sheet Mira --trance; damage Mira 20; rest long --for {length}; damage Mira 1 --at 01:00", "hp") == hp
+
+
+def test_four_hours_do_for_nobody_else_and_in_no_other_rules(gm, mira):
+    assert "With trance you finish it in 4h" in gm("rules").out
+    gm("rest long --for 4h", status=1)
+    gm("sheet Mira --trance")
+    for rules in ("5e-2014", "5e-2024 --option gritty-realism"):
+        gm(f"rules use {rules}")
+        assert gm.attempt("rest long --for 4h").status
+        assert "With trance you finish" not in gm("rules").out

@@ -73,7 +73,7 @@ def test_every_option_is_documented_and_changes_the_players_page(name, gm):
         ("sleep.first_dc = 1.5", "sleep.first_dc"),
         ('sleep.failed_save_levels = "food"', "sleep.failed_save_levels"),
         ("options.harsh.rests.long.hpp = 1", "options.harsh.rests.long.hpp"),
-        ('options = ["gritty-realism"]', "--option"),
+        ('options = ["gritty-realism"]', "Switch one on"),
     ],
 )
 def test_a_wrong_key_is_named(house, line, named):

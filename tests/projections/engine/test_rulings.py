@@ -8,13 +8,20 @@ import pytest
 from projections.engine.rules.loading import BUNDLED, load_rules
 
 PAGE = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
-ROW = re.compile(r"^\| `([\w.-]+)` \| (?:all|`(e5e|zhmykh)`) \| .*? \| (.*) \|$", re.MULTILINE)
+ROW = re.compile(r"^\| `([\w.-]+)` \| (?:all|all but `zhmykh`|`(e5e|zhmykh)`) \| .*? \| (.*) \|$", re.MULTILINE)
 RULINGS = {name: (base or "5e-2014", re.findall(r"`(\S+ = .*?)`", way)) for name, base, way in ROW.findall(PAGE)}
 MIRA = "join Mira --hd 5d8 --con 14 --hp 38"
 REFUSED = "refused"
 
 # What is played, which of Mira's values tells, and that value by the ruling and otherwise.
 BY_HOUSE_RULE = [
+    ("absorbed-hit", "damage Mira 38; temp Mira 9; damage Mira 2 --crit; damage Mira 2", "life", "dying", "dead"),
+    ("revival", "afflict Mira exhaustion 2; damage Mira 99; revive Mira", "exhaustion", 1, 2),
+    ("revival", "afflict Mira exhaustion 6; revive Mira", "exhaustion", 5, 5),
+    ("drains", "afflict Mira drain 5; rest long", "max_hp", 38, 33),
+    ("sleep-saves", "awake 24h", "saves_due", [10], []),
+    ("long.spend", "rest long", "may_spend", 2, 1),
+    ("full.exhaustion_relief", "afflict Mira exhaustion 2; rest full", "exhaustion", 0, 1),
     ("lasting-drains", "afflict Mira drain 5 --lasting; rest long", "max_hp", 33, 38),
     ("watch", "sheet Mira --trance; damage Mira 5; rest long --watch Mira=4h", "hp", 38, REFUSED),
     ("sleep-in", "rest long; damage Mira 5; wait 14h; rest long", "hp", 38, REFUSED),
@@ -37,6 +44,14 @@ BY_HOUSE_RULE = [
 ]
 # The same, with what is typed by the ruling and otherwise.
 BY_TYPING = [
+    (
+        "dice-order",
+        "damage Mira 30; rest long; spend Mira 3",
+        "rules use e5e --option regain-first; damage Mira 30; rest long; spend Mira 3",
+        "hd",
+        5,
+        4,
+    ),
     ("watch", "rest long --watch Mira=3h --for 9h", "rest long --watch Mira=3h", "hp", 38, REFUSED),
     ("awake-meals", "awake 1d --water 0", "awake 1d", "exhaustion", 1, 0),
     (
