@@ -242,7 +242,7 @@ class Rests:
             days[:] = [] if "unsafe" in fact.options or any(self.strain(pc, start, end)) else [regained]
         if len(days) < 5:
             return allowance
-        pc.exhaustion = pc.hungry_days = pc.drain = pc.lasting_drain = 0
+        pc.exhaustion = pc.temp_hp = pc.hungry_days = pc.drain = pc.lasting_drain = 0
         pc.starved, pc.saves = False, []
         for oldest in [affliction for affliction in pc.afflictions if affliction[0] == "no-healing"][:1]:
             pc.afflictions.remove(oldest)
