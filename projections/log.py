@@ -16,7 +16,6 @@ from projections.queries.chronicle import Row, chronicle
 from projections.queries.sessions import session_numbered
 from projections.snapshots.history import History
 
-_TOPICS = {kind.kind: topic for topic, kind in events.EVENT_TYPES.items()}
 _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
 
 
@@ -55,9 +54,11 @@ def end_of(history: History, wanted: Filter) -> Position | None:
 
 def selected(history: History, wanted: Filter, *, backwards: bool = False) -> Iterator[CorrectedEntry]:
     after, until = _bounds(history, wanted)
-    topics = [choose(kind, {name: name for name in _TOPICS}) for kinds in wanted.kinds for kind in kinds.split(",")]
+    kinds = {name: name for name in events.KINDS}
+    chosen = (events.KINDS[choose(kind, kinds)] for typed in wanted.kinds for kind in typed.split(","))
+    topics = events.topics_of(*chosen)
     who = keys_named(wanted.who, history.latest.state) or ()
-    items = history.timeline.in_order(after, until, backwards=backwards, topics=[_TOPICS[k] for k in topics], who=who)
+    items = history.timeline.in_order(after, until, backwards=backwards, topics=topics, who=who)
     if not wanted.everything:
         items = (i for i in items if not i.undone and (topics or not isinstance(i.event, events.Correction)))
     if wanted.grep:
@@ -69,7 +70,7 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
 def selected_rows(history: History, wanted: Filter, *, effects: bool = True) -> Iterator[Row]:
     items = selected(history, wanted)
     if not effects:
-        return (Row(*history.shown(item)) for item in items)
+        return (Row(*item) for item in items)
     return chronicle(history, items, complete=not is_narrowed(history, wanted))
 
 

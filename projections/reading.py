@@ -104,9 +104,7 @@ class Reading:
         return self._ask(History.problem_count)
 
     def has_secrets(self) -> bool:
-        from projections.snapshots.secrecy import has_secrets
-
-        return self._ask(lambda history: has_secrets(history.entries, history.timeline.last))
+        return self._ask(lambda history: history.secrets.exist)
 
     # The commands' questions.
 
@@ -179,13 +177,13 @@ class Reading:
 
     def entry(self, number: int) -> "CorrectedEntry":
         """One entry, as it reads after its corrections."""
-        return self._ask(lambda history: history.shown(history.corrected(number)))
+        return self._ask(lambda history: history.corrected(number))
 
     def selected(self, wanted: "Filter", *, backwards: bool = False) -> "Iterator[CorrectedEntry]":
         """The entries that match, in game order."""
         from projections.log import selected
 
-        return self._stream(lambda history: map(history.shown, selected(history, wanted, backwards=backwards)))
+        return self._stream(lambda history: selected(history, wanted, backwards=backwards))
 
     def chronicle(self, wanted: "Filter") -> "Iterator[Row]":
         """The entries that match, each with what it did."""
@@ -248,8 +246,18 @@ class Reading:
         return answer
 
     def _ask(self, query: Callable[[History], T]) -> T:
-        return self._with_history(query)
+        return self._with_history(lambda history: _screen(history)(query(history)))
 
     def _stream(self, query: Callable[[History], Iterable[T]]) -> Iterator[T]:
         """Outside `read` the transaction ends with the call, so the whole answer is gathered first."""
-        return iter(query(self._open) if self._open else self._ask(lambda history: list(query(history))))
+        if self._open:
+            return map(_screen(self._open), query(self._open))
+        return iter(self._ask(lambda history: list(query(history))))
+
+
+def _screen(history: History) -> Callable[[T], T]:
+    if not history.players and not history.secrets.exist:
+        return lambda answer: answer
+    from projections.queries.screen import Screen
+
+    return Screen(history)

@@ -7,7 +7,7 @@ from zlib import crc32
 import msgspec
 
 from ledger.corrections import CorrectedEntry
-from ledger.events import Correction, Event, Rest, Spend, parse_event, stored_form
+from ledger.events import Correction, Event, parse_event, stored_form
 from ledger.order import BEGINNING, END, Position
 from ledger.store.entries import IN_LIST, listed
 from ledger.store.read_model import DamagedReadModel, ReadModel
@@ -26,6 +26,8 @@ class TimelineRows:
         if isinstance(item.event, Correction):
             for target in item.event.targets:
                 self.model.put("correction_links", (target, item.number))
+        if item.event.secret or ("event" in fields and fields["event"].get("secret")):
+            self.model.put("secrets", (item.number, item.event.topic))
 
     def update(self, item: CorrectedEntry) -> None:
         self.model.query(
@@ -73,7 +75,7 @@ class TimelineRows:
         self, last: int, topics: Collection[str] = (), who: Collection[str] = ()
     ) -> Iterator[CorrectedEntry]:
         filters, values = _filters(topics, who)
-        index = "INDEXED BY timeline_topic" if len(topics) == 1 else "NOT INDEXED"
+        index = "INDEXED BY timeline_topic" if len(topics) == 1 or (topics and self._rare(topics)) else "NOT INDEXED"
         items = self._items(f"{index} WHERE number <= ? AND NOT undone {filters} ORDER BY number DESC", last, *values)
         return _naming(who, items)
 
@@ -87,6 +89,24 @@ class TimelineRows:
     def corrections_of(self, targets: Iterable[int]) -> list[int]:
         statement = f"SELECT DISTINCT correction FROM correction_links WHERE target {IN_LIST} ORDER BY 1"
         return self._numbers(statement, listed(targets))
+
+    def has_secrets(self) -> bool:
+        return bool(self._numbers("SELECT number FROM secrets LIMIT 1"))
+
+    def secrets(self, topics: Collection[str]) -> list[int]:
+        """The entries of these kinds that were recorded as secret. An amendment is so if its fact is."""
+        filters, values = _filters(topics, ())
+        return self._numbers(f"SELECT number FROM secrets WHERE 1 {filters}", *values)
+
+    def corrected_secrets(self, topics: Collection[str]) -> list[int]:
+        """The entries with a correction of these kinds, where the entry or the correction was recorded as secret."""
+        filters, values = _filters(topics, ())
+        return self._numbers(
+            "SELECT DISTINCT target FROM correction_links"
+            f" WHERE correction IN (SELECT number FROM timeline WHERE 1 {filters})"
+            " AND (target IN (SELECT number FROM secrets) OR correction IN (SELECT number FROM secrets))",
+            *values,
+        )
 
     def batch_of(self, number: int) -> list[int]:
         """Every entry of the run or import that this one came with; just itself if it came alone."""
@@ -161,8 +181,8 @@ class TimelineRows:
 
 def _columns(item: CorrectedEntry, fields: dict[str, Any]) -> tuple[object, ...]:
     event = item.event
-    kind = type(event)
-    parent = fields["rest"] if kind is Spend else fields.get("camp") if kind is Rest else None
+    kind = event.kind
+    parent = fields["rest"] if kind == "spend" else fields.get("camp") if kind == "rest" else None
     folds = not item.undone and "targets" not in fields
     # Names hold no line breaks, so these delimit them.
     who = "\n" + "\n".join(event.who) + "\n"

@@ -8,7 +8,7 @@ from ledger.archive import Line, Manifest, archive_lines
 from ledger.corrections import CorrectedEntry
 from ledger.entry import canonical_json
 from ledger.events import Spend
-from projections.queries.evidence import recorded
+from projections.queries.screen import Screen
 from projections.snapshots.history import History
 
 
@@ -32,6 +32,7 @@ def extract_lines(history: History, items: Iterable[CorrectedEntry]) -> Iterator
 
 def _lines(history: History, numbers: Sequence[int], *, extract: bool) -> Iterator[bytes]:
     manifest = Manifest(history.timeline.last, history.head_hash, history.players, extract)
+    screen = Screen(history)
     for number in numbers:
-        entry = recorded(history, number).entry
+        entry = screen(history.entry(number))
         yield canonical_json(Line(**asdict(entry), export=manifest) if number == numbers[0] else entry) + b"\n"

@@ -12,7 +12,6 @@ from ledger.corrections import CorrectedEntry
 from ledger.order import BEGINNING, CLOSING, OPENING, Position
 from projections.engine.trace import Finding, Step
 from projections.snapshots.history import History
-from projections.snapshots.secrecy import without_names
 
 # Past this many facts between two rows, starting again from a checkpoint is cheaper than folding on.
 _LONGEST_WALK = 200
@@ -84,10 +83,10 @@ def chronicle(history: History, items: Iterable[CorrectedEntry], *, complete: bo
         fold = walk.fold
         for step in fold.steps:
             if row := unfinished.get(step.entry):
-                row.steps.append(without_names(step, row.event.secret) if history.players else step)
+                row.steps.append(step)
         for finding in fold.findings:
             if row := unfinished.get(finding.entry):
-                row.findings.append(without_names(finding, row.event.secret) if history.players else finding)
+                row.findings.append(finding)
         fold.steps.clear()
         fold.findings.clear()
 
@@ -100,7 +99,7 @@ def chronicle(history: History, items: Iterable[CorrectedEntry], *, complete: bo
                 del unfinished[row.entry]
 
     for item in items:
-        number, event, undone = history.shown(item)
+        number, event, undone = item
         row = Row(number, event, undone)
         waiting.append(row)
         if not undone and not isinstance(event, events.Correction):

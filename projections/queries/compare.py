@@ -15,9 +15,9 @@ from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
 from projections.engine.trace import Finding, Step
+from projections.queries.screen import Screen
 from projections.queries.status import Status, status_of
 from projections.snapshots.history import History
-from projections.snapshots.secrecy import without_names
 
 
 class Side(Struct):
@@ -51,7 +51,9 @@ class Comparison(Struct):
 
 def compare(history: History, rules: str | Path, options: Sequence[str] = ()) -> Comparison:
     """With no `rules`, the options are added to the rules in force."""
-    other_rules = load_rules(rules, options) if rules else _with_options(history.present.rules, options)
+    other_rules = (
+        load_rules(rules, options) if rules else _with_options(Screen(history)(history.present.rules), options)
+    )
     pair = _Pair(history.checkpoint_before(BEGINNING, tracing=True)[0], other_rules)
     facts = history.timeline.facts(BEGINNING, history.until)
     parted = pair.fold_until_they_part(facts, history.now)
@@ -69,17 +71,17 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
         count = len({finding.entry for finding in problems})
         shared = set(map(_subject, others))
         own = [finding for finding in problems if _subject(finding) not in shared]
-        status = status_of(fold, info, history.timeline.last, count, players=history.players)
-        return Side(status, list(map(without_names, own)) if history.players else own)
+        status = status_of(fold, info, history.timeline.last, count)
+        return Side(status, own)
 
     sides = side(history.present, played_problems, other_problems), side(other, other_problems, played_problems)
     parting = None
     if parted:
         entry, minute = parted
-        parting = Parting(entry, history.shown(history.corrected(entry)).event, minute)
+        parting = Parting(entry, history.corrected(entry).event, minute)
         for each, (steps, findings) in zip(sides, pair.last_moment, strict=True):
-            each.steps = [without_names(s) if history.players else s for s in steps if s.entry == entry]
-            each.findings = [without_names(f) if history.players else f for f in findings if f.entry == entry]
+            each.steps = [s for s in steps if s.entry == entry]
+            each.findings = [f for f in findings if f.entry == entry]
     return Comparison(*sides, parting, history.present.state.rules_entry != 1)
 
 
@@ -163,6 +165,15 @@ def _subject(finding: Finding) -> tuple[int, str, object]:
 def _values(c: Character) -> tuple[object, ...]:
     """What a player would notice. Counters that one set keeps and another does not show only through these."""
     return (
-        *(c.hp, c.max_hp, c.temp_hp, c.held, c.exhaustion, c.life, c.wounds),
-        *(c.afflictions, c.abilities, c.advantage_until, [save.dc for save in c.saves] if c.saves else None),
+        c.hp,
+        c.max_hp,
+        c.temp_hp,
+        c.held,
+        c.exhaustion,
+        c.life,
+        c.wounds,
+        c.afflictions,
+        c.abilities,
+        c.advantage_until,
+        [save.dc for save in c.saves] if c.saves else None,
     )

@@ -20,7 +20,7 @@ COLUMNS = 200
 MarkKind = Literal["rest", "sleep", "awake", "meal"]
 Point = tuple[int, int]
 
-_MARKED: dict[type[events.Event], MarkKind] = {events.Sleep: "sleep", events.Awake: "awake", events.Meal: "meal"}
+_MARKED: dict[str, MarkKind] = {"sleep": "sleep", "awake": "awake", "meal": "meal"}
 _FACTS_AT_ONCE = 256
 _SAMPLES = 60
 
@@ -121,7 +121,7 @@ class _Plotter:
             void = {(finding.entry, finding.who) for finding in fold.findings if finding.void}
             self._take_steps(fold, rest_starts)
             for number, fact in page:
-                if kind := _MARKED.get(type(fact)):
+                if kind := _MARKED.get(fact.kind):
                     for key in fact.who:
                         if (number, key) not in void:
                             self._mark(key, kind, fact.at, fact.end, number)

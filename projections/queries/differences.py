@@ -1,5 +1,6 @@
 """What differs between two states, character by character."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -7,10 +8,22 @@ from msgspec import Struct
 from projections.engine.fold import Fold
 from projections.queries.status import CharacterStatus, character_status
 
-_PLAIN_VALUES = (
-    *("name", "present", "life", "level", "con", "hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds"),
-    *("hungry_days", "death_successes", "death_failures"),
-)
+_PLAIN_VALUES = [
+    "name",
+    "present",
+    "life",
+    "level",
+    "con",
+    "hp",
+    "max_hp",
+    "temp_hp",
+    "hd",
+    "exhaustion",
+    "wounds",
+    "hungry_days",
+    "death_successes",
+    "death_failures",
+]
 
 
 class Difference(Struct):
@@ -23,7 +36,14 @@ class Difference(Struct):
     detail: str = ""
 
 
-def differences(before: Fold, now_before: int, after: Fold, now_after: int) -> list[Difference]:
+def differences(
+    before: Fold,
+    now_before: int,
+    after: Fold,
+    now_after: int,
+    shown: Callable[[CharacterStatus], CharacterStatus] = lambda status: status,
+) -> list[Difference]:
+    """Characters are compared as they are `shown`, so that a change in a secret is no difference."""
     found = []
     old, new = before.state.characters, after.state.characters
     for key in old | new:
@@ -34,7 +54,7 @@ def differences(before: Fold, now_before: int, after: Fold, now_after: int) -> l
             character_status(before, old[key], now_before),
             character_status(after, new[key], now_after),
         )
-        found += _of_character(was, is_now, now_after - now_before)
+        found += _of_character(shown(was), shown(is_now), now_after - now_before)
     for supply in before.state.supplies | after.state.supplies:
         amounts = before.state.supplies.get(supply), after.state.supplies.get(supply)
         if amounts[0] != amounts[1]:

@@ -1,7 +1,6 @@
 """All that the ledger knows about one entry, and what a stretch of entries changed."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
@@ -10,8 +9,8 @@ from ledger.timeline import event_of
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, chronicle
 from projections.queries.differences import Difference, differences
+from projections.queries.screen import Screen
 from projections.snapshots.history import History
-from projections.snapshots.secrecy import without_text
 
 
 class Recorded(Struct):
@@ -40,13 +39,8 @@ class Diff(Struct):
 
 
 def recorded(history: History, number: int) -> Recorded:
-    entry, item = history.entry(number), history.corrected(number)
-    event = event_of(entry)
-    if history.players:
-        event = without_text(event) if event.secret or history.is_secret(item) else event
-        # A hash would let a short secret be guessed, and what was typed may hold one.
-        entry = replace(entry, event=events.stored_form(event), typed="", hash="", origin="")
-    return Recorded(entry, event, item.undone)
+    entry = history.entry(number)
+    return Recorded(entry, event_of(entry), history.corrected(number).undone)
 
 
 def provenance(history: History, first: int, last: int) -> dict[int, tuple[str, str]]:
@@ -60,7 +54,7 @@ def provenance(history: History, first: int, last: int) -> dict[int, tuple[str, 
 def evidence(history: History, number: int) -> Evidence:
     item = history.corrected(number)
     happened = item.event.position <= history.until
-    row = next(chronicle(history, [item])) if happened else Row(*history.shown(item))
+    row = next(chronicle(history, [item])) if happened else Row(*item)
     subjects = [number, item.event.rest] if isinstance(item.event, events.Spend) else [number]
     corrections = [recorded(history, by) for by, _ in history.timeline.corrections_since(subjects)]
     return Evidence(history.info, recorded(history, number), row, corrections)
@@ -69,8 +63,8 @@ def evidence(history: History, number: int) -> Evidence:
 def diff(history: History, since: int, most_entries: int = 200) -> Diff:
     """The party as the ledger stood after entry `since`, against the party now."""
     history.corrected(since)
-    then = History(history.model, None if history.until[0] > history.now else history.now, since)
+    then = History(history.model, None if history.at is None else history.until, since)
     last = history.timeline.last
     entries = [history.corrected(number) for number in range(max(since, last - most_entries) + 1, last + 1)]
-    found = differences(then.present, then.now, history.present, history.now)
+    found = differences(then.present, then.now, history.present, history.now, Screen(history))
     return Diff(history.info, since, then.now, entries, found)

@@ -12,7 +12,7 @@ def status(history: History, who: str | tuple[str, ...], *, replayed: bool = Fal
         problems = len({finding.entry for finding in fold.findings if finding.problem})
     else:
         fold, problems = history.present, history.problem_count()
-    report = status_of(fold, history.info, history.timeline.last, problems, players=history.players)
+    report = status_of(fold, history.info, history.timeline.last, problems)
     if keys is not None:
         report.characters = {name: each for name, each in report.characters.items() if each.key in keys}
     if any(span.activity == "camp" for span in fold.state.ongoing):

@@ -53,4 +53,4 @@ def latest(history: History, count: int, last: int | None) -> tuple[list[Revised
 
 def _subjects(row: Row) -> tuple[int, ...]:
     """Hit dice are undone with their rest."""
-    return (row.entry, row.event.rest) if row.undone and type(row.event) is events.Spend else (row.entry,)
+    return (row.entry, row.event.rest) if row.undone and isinstance(row.event, events.Spend) else (row.entry,)

@@ -7,7 +7,8 @@ from ledger.errors import BadInput
 from ledger.order import BEGINNING, END, Position
 from projections.snapshots.history import History
 
-_PLAY = [k.topic for k in events.EVENT_TYPES.values() if issubclass(k, events.Span | events.Rolled | events.Camp)]
+_PLAY = events.topics_of(events.Span, events.Rolled, events.Camp)
+_SESSIONS = events.topics_of(events.Session)
 
 
 class GameSession(Struct):
@@ -23,7 +24,7 @@ class GameSession(Struct):
 def sessions_of(history: History) -> list[GameSession]:
     """Play before the first `session` entry is session 1; mere setting-up belongs to the first one named."""
     timeline = history.timeline
-    marks = (history.shown(item) for item in timeline.in_order(until=history.until, topics=[events.Session.topic]))
+    marks = (history.shown(item) for item in timeline.in_order(until=history.until, topics=_SESSIONS))
     sessions = [GameSession(1, "", None, BEGINNING)]
     for number, mark, undone in marks:
         if undone or not isinstance(mark, events.Session):

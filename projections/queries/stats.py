@@ -96,7 +96,7 @@ class _Count:
             rules = fold.rules
             yield fact
             event = fact[1]
-            if isinstance(event, events.Note) and not event.secret:
+            if isinstance(event, events.Note) and not self._history.is_secret(CorrectedEntry(*fact)):
                 self._notes.append(event.text)
             self._take_steps(fold, rules, fact)
 

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ledger.clock import DAY
 from projections.engine.fold import Fold
@@ -16,7 +15,6 @@ from projections.engine.rules.formulas import evaluate, evaluate_exactly
 from projections.engine.rules.model import RestKind, RuleSet
 from projections.engine.state import Ability, Affliction, Character, Life, SaveDue
 from projections.info import CampaignInfo
-from projections.snapshots.secrecy import HIDDEN
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
@@ -84,12 +82,12 @@ class Status(Struct):
     camps: "list[CampStatus]" = []
 
 
-def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int, *, players: bool = False) -> Status:
+def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int) -> Status:
     characters = {}
     for key, character in fold.state.characters.items():
         status = character_status(fold, character, info.now)
         status.name = info.name(key)
-        characters[status.name] = _without_secrets(status) if players else status
+        characters[status.name] = status
     supplies = fold.state.supplies
     return Status(info, info.now, entries, characters, dict(supplies), _days_left(fold), problems)
 
@@ -163,9 +161,3 @@ def _days_left(fold: Fold) -> dict[str, int]:
         if mouths and supply in fold.state.supplies:
             days[supply] = int(fold.state.supplies[supply] / (need * mouths))
     return days
-
-
-def _without_secrets(status: CharacterStatus) -> CharacterStatus:
-    afflictions = [replace(a, name=HIDDEN) if a.secret else a for a in status.afflictions]
-    abilities = {name: ability for name, ability in status.abilities.items() if not ability.secret}
-    return replace(status, afflictions=afflictions, abilities=abilities)

@@ -43,7 +43,7 @@ def why(history: History, who: str | tuple[str, ...], value: str, *, from_start:
     steps = list(_rest_steps(history, character)) if value == "rest" else _chain(history, character, value, from_start)
     starts_settled = len(steps) > 1 and steps[0].settled and not from_start and value != "sleep"
     since = steps.pop(0) if starts_settled else None
-    events = {step.entry: history.shown(history.corrected(step.entry)).event for step in steps}
+    events = {step.entry: history.corrected(step.entry).event for step in steps}
     return Explanation(history.info, known.key, value, steps, since, events)
 
 

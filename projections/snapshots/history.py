@@ -24,14 +24,17 @@ from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.snapshots.checkpoints import Head, decoded, rules_adopted_by
 from projections.snapshots.divergences import Divergence, divergences
-from projections.snapshots.secrecy import without_text
+from projections.snapshots.secrecy import Secrets, marked, without_text
 
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
 
 
 class History:
-    """With `players`, everything that is shown through it leaves out the text of secret entries."""
+    """What the queries work on. It holds the secrets too: `Reading` screens their answers.
+
+    With `players`, characters go by the names that the players know, and `shown` leaves out secret text.
+    """
 
     def __init__(
         self,
@@ -66,17 +69,17 @@ class History:
         return item
 
     def shown(self, item: CorrectedEntry) -> CorrectedEntry:
-        if self.players and self.is_secret(item):
-            return item._replace(event=without_text(item.event))
-        return item
+        """A secret entry is marked as such, and for the players it loses its text."""
+        if not self.is_secret(item):
+            return item
+        return item._replace(event=without_text(item.event) if self.players else marked(item.event))
 
     def is_secret(self, item: CorrectedEntry) -> bool:
-        """Secret as it read then, or as it reads today. An amendment is as secret as what it amends."""
-        if item.event.secret:
-            return True
-        targets = item.event.targets if isinstance(item.event, events.Amend) else ()
-        today = (item.number, *targets) if self.timeline.last < self.entries.head else targets
-        return any((row := self.timeline.rows.get(number)) and row.event.secret for number in today)
+        return item.event.secret or self.secrets.hides(item.number, item.event)
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets(self.timeline)
 
     @cached_property
     def beginning(self) -> events.New:
@@ -92,8 +95,14 @@ class History:
     def latest(self) -> Fold:
         """The state at the latest end of any entry."""
         if self.divergences and self.divergences[-1].end == END:
-            return self.divergences[-1].fold
-        return self._fold_of(decoded(self.checkpoints.at(END), Head).state)
+            fold = self.divergences[-1].fold
+        else:
+            fold = self._fold_of(decoded(self.checkpoints.at(END), Head).state)
+        if self.players:
+            # Names are looked up here, and one that was found or suggested would be given away.
+            for key, character in fold.state.characters.items():
+                character.name = self.secrets.public_name(key, character.name)
+        return fold
 
     @cached_property
     def now(self) -> int:

@@ -10,7 +10,8 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from cli.formats.exports import exporters
+from cli.formats.exports import by_extension, exporters, format_of
+from ledger.events import FORMAT_VERSION
 from tests.docs.reference import SCHEMA
 
 HOSTILE = ["=1+1", "<script>alert(1)</script>", "a|b", "\x1b[2J", "[x](http://y)", "@everyone"]
@@ -113,6 +114,32 @@ def test_the_players_copy_holds_no_secret_and_nothing_as_typed(gm, secretive, ex
     assert [secret for secret in [*SECRETS, "--source"] if secret in shown] == []
 
 
+@pytest.mark.parametrize(
+    ("options", "hp"), [("--session 1", 35), ("--session 2", 30), ("--to 08:30", 35), ("--from 08:30", 30), ("", 30)]
+)
+def test_an_export_opens_with_the_party_at_the_end_of_what_it_covers(gm, played, options, hp):
+    # In the very minute in which the second session starts.
+    gm("undo 12\ndamage Bran 5")
+    gm(f"export out.md {options}\nexport out.xlsx {options}\nexport out.html {options}")
+    assert f"**Bran:** HP {hp}/49" in text_of("out.md")
+    assert list(openpyxl.load_workbook("out.xlsx")["Party"].values)[2][3] == hp
+    assert f">{hp}<" in text_of("out.html")
+
+
+def test_a_new_format_is_one_file(gm, played, tmp_path, monkeypatch):
+    (tmp_path / "txt.py").write_text(
+        "from cli.formats.exports.exporter import Exporter\n"
+        "def write(selection, file):\n"
+        "    file.writelines(f'{passage.what}|'.encode() for passage in selection.passages())\n"
+        "EXPORTER = Exporter('.txt', 'text/plain', 'Plain text', write)\n"
+    )
+    monkeypatch.setattr(by_extension, "__path__", [*by_extension.__path__, str(tmp_path)])
+    gm("export out.txt --kind damage")
+    assert text_of("out.txt") == "damage 14 (trolls)|"
+    assert "Plain text" in [exporter.description for exporter in exporters()]
+    assert all(format_of(exporter.extension) is exporter for exporter in exporters())
+
+
 def test_a_search_of_the_players_copy_finds_no_secret(gm, secretive):
     gm("export out.csv --players --grep doppelganger")
     assert table("out.csv") == []
@@ -194,7 +221,7 @@ def test_jsonl_survives_an_editor(gm, played):
         (lambda lines: [*lines[:-1], lines[-1][:40]], "Line 12"),
         (lambda lines: lines[:4] + lines[5:], "entry 5 should be"),
         (lambda lines: [line.replace("trolls", "ogres") for line in lines], "Entry 5 was changed"),
-        (lambda lines: [line.replace('"format":1', '"format":9') for line in lines], "newer"),
+        (lambda lines: [line.replace(f'"format":{FORMAT_VERSION}', '"format":99') for line in lines], "newer"),
         (lambda lines: ["[" * 100_000], "Line 1"),
         (lambda lines: [], "no entries"),
     ],
