@@ -44,7 +44,7 @@ _parse_line = msgspec.json.Decoder(Line).decode
 def archive_lines(entries: Entries, last: int) -> Iterator[bytes]:
     """Checked on the way: an export that import would refuse must not pass for a backup."""
     chain, head = entries.chained(1, last), next(entries.chained(last, last))
-    manifest = Manifest(last, head.hash, format=head.format)
+    manifest = Manifest(last, head.hash, format=head.recorded_in)
     yield canonical_json(Line(**msgspec.structs.asdict(next(chain)), export=manifest)) + b"\n"
     for entry in chain:
         yield canonical_json(entry) + b"\n"

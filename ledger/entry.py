@@ -16,7 +16,7 @@ canonical_json = msgspec.json.Encoder(order="sorted").encode
 class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """One line of the ledger. `batch` is the first entry of the run or import that it came with;
     `origin` identifies the row of a file that it was imported from; `format` is that of the release that
-    recorded it."""
+    recorded it, except that entry 1 says so in its event."""
 
     number: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] = msgspec.field(name="entry")
     type: str
@@ -28,6 +28,17 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
     origin: str = ""
     hash: str = ""
     format: Annotated[int, msgspec.Meta(ge=1)] = 1
+
+    @property
+    def recorded_in(self) -> int:
+        """Its format, wherever it says so."""
+        own = self.event.get("format") if self.number == 1 else self.format
+        return own if isinstance(own, int) else self.format
+
+    def seal(self, previous_hash: str) -> None:
+        if self.number > 1:
+            self.format = FORMAT_VERSION
+        self.hash = self.hash_after(previous_hash)
 
     def parsed(self) -> Event:
         event: Event = EVENT_TYPES[self.type].__pydantic_validator__.validate_python(self.event)

@@ -12,7 +12,6 @@ import msgspec
 
 from ledger.entry import Entry, parse_entry
 from ledger.errors import StorageError
-from ledger.events import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from ledger.store.recorder import EntryRecorder
@@ -71,8 +70,7 @@ class Entries:
     def append(self, entry: Entry) -> None:
         """Adds the next entry, and seals it if it has no hash yet."""
         if not entry.hash:
-            entry.format = FORMAT_VERSION
-            entry.hash = entry.hash_after(self.head_hash)
+            entry.seal(self.head_hash)
         self.last = entry
         self._unwritten.append(entry)
         if len(self._unwritten) >= _PAGE:
@@ -148,7 +146,7 @@ class Entries:
         if self._unwritten:
             page, self._unwritten = self._unwritten, []
             self.recorder.insert_entries(page)
-            if (latest := max(entry.format for entry in page)) > self.format:
+            if (latest := max(entry.recorded_in for entry in page)) > self.format:
                 self.connection.execute(f"PRAGMA user_version={latest}")
 
 

@@ -70,3 +70,10 @@ def test_a_later_entry_on_a_server(gm, on_server, later, is_last):
             connection.execute("INSERT INTO restledger_entries VALUES ('T', %s, %s, %s)", row)
     for line in ["status", "damage Bran 1", "verify"]:
         assert "written by a newer restledger" in gm(line, 3).err
+
+
+def test_a_new_campaign_names_its_format_where_every_release_can_read_it(gm):
+    gm("new T --rules e5e\nexport all.jsonl")
+    [first] = lines_of("all.jsonl")
+    assert format_of("T.campaign") == first["event"]["format"] == first["export"]["format"] == FORMAT_VERSION
+    assert "format" not in first
