@@ -9,7 +9,7 @@ import msgspec
 from ledger.order import OPENING
 from ledger.timeline import Fact
 from projections.engine import mechanics
-from projections.engine.game import Game
+from projections.engine.game import FOREVER, Game
 from projections.engine.handlers import FOR_CAMPAIGN, FOR_EACH, FOR_SPAN, REACH_THE_AWAY, REACH_THE_DEAD
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import State
@@ -73,12 +73,17 @@ class Fold(Game):
         """Lets time pass, ringing each timer as it falls due."""
         alarms = self.alarms
         self.horizon = until
-        while (minute := min(alarms.values())) <= until:
+        while (minute := self.next_due) <= until:
             self.minute, self.order = minute, OPENING
             for ring, alarm in alarms.items():
                 if alarm <= minute:
                     alarms[ring] = ring(self)
-        self.next_due = minute
+            # Faster than min(), and every rest comes this way.
+            soonest = FOREVER
+            for alarm in alarms.values():
+                if alarm < soonest:
+                    soonest = alarm
+            self.next_due = soonest
 
     def settle(self) -> None:
         """Advances to now, the latest end of any entry."""

@@ -39,7 +39,10 @@ def timer(phase: Phase) -> Callable[[Timer], Timer]:
 def character_timer(
     phase: Phase, due: Callable[[Game, Character], int | None]
 ) -> Callable[[Callable[[Game, Character], None]], Timer]:
-    """The function is called for each character as the minute that `due` gives them comes. None means never."""
+    """The function is called for each character as the minute that `due` gives them comes. None means never.
+
+    If it leaves that minute where it was, it is called again whenever the timer next looks.
+    """
 
     def register(act: Callable[[Game, Character], None]) -> Timer:
         def ring(game: Game) -> int:

@@ -45,7 +45,7 @@ def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, w
     length = usual = kind.minutes
     if kind.quick_minutes and last_end_of(character, kind) <= end - DAY:
         length = usual = kind.quick_minutes
-    if character.trance:
+    if kind.trance_minutes and character.trance:
         length = min(length, kind.minutes_for(trance=True))
     if end - span.period_start < length:
         return Obstacle("too_short", kind.name, minutes=length)

@@ -141,7 +141,7 @@ def _conclude(game: Game, character: Character, span: Ongoing, whole: RestKind |
     if progress.lesser_because and progress.counted:
         because = to_builtins(progress.lesser_because) | {"start": span.start}
         game.remark(key, "fell_back", lesser=progress.lesser_kind, because=because)
-    ailing = any(affliction.kind in ("disease", "poison") for affliction in character.afflictions)
-    if whole and whole.convalescence and progress.completed and ailing:
+    convalesced = progress.completed and whole and whole.convalescence
+    if convalesced and any(affliction.kind in ("disease", "poison") for affliction in character.afflictions):
         character.advantage_until = span.end + DAY
         game.tell(key, "advantage", until=character.advantage_until)

@@ -27,7 +27,7 @@ def next_dc(rules: RuleSet, character: Character) -> int:
 
 def _next_save(game: Game, character: Character) -> int | None:
     mark = None if character.sleeps_in_progress else next_mark(game.rules, character)
-    if mark is not None and len(character.saves) >= limits.SAVES_DUE:
+    if character.saves and mark is not None and len(character.saves) >= limits.SAVES_DUE:
         # No more can fall due before an entry answers one, so the days between need no visit.
         return max(mark, game.horizon)
     return mark

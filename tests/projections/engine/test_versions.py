@@ -8,11 +8,9 @@ from projections.engine.fold import Fold
 from projections.engine.rules.loading import load_rules
 from projections.engine.state import State
 
-PLACE = {"at": 0, "order": "1m"}
 
-
-def fact(kind, **fields):
-    return kind(**PLACE, **{"who": ("Oda",)} | fields)
+def fact(kind, who=("Oda",), **fields):
+    return kind(at=0, order="1m", who=who, **fields)
 
 
 def folded(*facts, join=events.Join, **traits):
