@@ -31,7 +31,8 @@ def extract_lines(history: History, items: Iterable[CorrectedEntry]) -> Iterator
 
 
 def _lines(history: History, numbers: Sequence[int], *, extract: bool) -> Iterator[bytes]:
-    manifest = Manifest(history.timeline.last, history.head_hash, history.players, extract)
+    head = history.entry(history.timeline.last)
+    manifest = Manifest(head.number, head.hash, history.players, extract, head.format)
     screen = Screen(history)
     for number in numbers:
         entry = screen(history.entry(number))

@@ -1,7 +1,7 @@
 """The screen between the queries and whoever asks: every answer of a `Reading` passes through it.
 
 It walks the whole answer, whatever its type, so a new query or field is covered without a word here. For the players
-it takes out what is secret; for the GM it only marks the events. It cannot know a text that a query has copied out of
+it takes out what is secret; for the GM it only marks that. It cannot know a text that a query has copied out of
 an event, so such a query must copy from `History.shown`.
 """
 
@@ -19,7 +19,7 @@ from ledger.timeline import event_of
 from projections.engine.rules.model import RuleSet
 from projections.engine.trace import PUBLIC_KEYS, Finding, Step
 from projections.info import CampaignInfo
-from projections.queries.chronicle import Vitals
+from projections.queries.chronicle import Row, Vitals
 from projections.queries.curves import Curves
 from projections.queries.differences import Difference
 from projections.queries.status import CharacterStatus
@@ -50,6 +50,9 @@ class Screen:
             Step: self._report,
             Finding: self._report,
         }
+        if not history.players:
+            self._special = dict.fromkeys(self._special, lambda whole: whole)
+            self._special |= {CharacterStatus: self._marked_character, Row: self._marked_row}
 
     def __call__(self, answer: T) -> T:
         shown: T = self._walk(answer, None, "")
@@ -61,7 +64,7 @@ class Screen:
         if kind in _PLAIN:
             return value
         if special := self._special.get(kind):
-            return special(value) if self._history.players else value
+            return special(value)
         if kind is list:
             return [self._walk(each, entry, owner) for each in value]
         if isinstance(value, dict):
@@ -131,6 +134,14 @@ class Screen:
     def _character(self, status: CharacterStatus) -> CharacterStatus:
         shown: CharacterStatus = self._record(status, None, status.key)
         return replace(shown, name=self._secrets.public_name(status.key, status.name), rests=status.rests)
+
+    def _marked_character(self, status: CharacterStatus) -> CharacterStatus:
+        names = [status.name, *(each.name for each in status.afflictions), *status.abilities]
+        return replace(status, secret_names=[name for name in names if self._secrets.hides_name(status.key, name)])
+
+    def _marked_row(self, row: Row) -> Row:
+        """What the walk would give, without a look at every step of a long export."""
+        return replace(row, event=self._event(row.event, row.entry))
 
     def _difference(self, difference: Difference) -> Difference:
         """Only of the rules: characters are screened before they are compared."""

@@ -68,6 +68,8 @@ class CharacterStatus(Struct):
     levels_at_stake: int
     # For someone going hungry: more days without food until one costs exhaustion.
     days_until_starving: int | None
+    # For the GM: which of their own name and those of their afflictions and abilities the players do not see.
+    secret_names: list[str] = []
 
 
 class Status(Struct):

@@ -27,6 +27,7 @@ def chronicle(gm):
 def test_a_name_is_secret_only_for_the_character_who_has_it_in_secret(gm, players):
     gm("afflict Mira disease fever\nafflict Bran disease fever --secret")
     assert (afflictions(players(), "Mira"), afflictions(players(), "Bran")) == (["fever"], ["…"])
+    assert [each.secret_names for each in Campaign("T.campaign").status().characters.values()] == [[], ["fever"]]
 
 
 def test_a_disease_made_secret_is_hidden_before_that_and_in_its_cure(gm, players):
