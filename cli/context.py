@@ -1,28 +1,36 @@
-"""The GM's table: which campaign the commands are about, and how to spell a command for it."""
+"""The context of a command: which campaign it is about, and how to spell another command for that campaign."""
 
 import os
-import shlex
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from cli.lines import quoted
 from ledger.errors import BadInput, StorageError
-from ledger.store.file import FileStore
 from projections.campaign import SUFFIX, Campaign
 
 DEMO_FILE = f"demo{SUFFIX}"
+PROGRAM = "restledger "
 
 
 class Context:
     """`named` is what -c gave. `prefix` is what comes before a command that the GM is told to type."""
 
-    def __init__(self, named: Campaign | None = None, prefix: str = "restledger ") -> None:
+    def __init__(self, named: Campaign | None = None, prefix: str = PROGRAM) -> None:
         self.named = named
         self.prefix = prefix
-        self.typed = ""
 
-    def choose(self, place: str) -> None:
-        self.named = Campaign(place)
-        self.prefix = f"restledger -c {shlex.quote(str(self.named))} "
+    def choose(self, campaign: Campaign) -> None:
+        self.named = campaign
+        self.prefix = f"{PROGRAM}-c {quoted(str(campaign))} "
+
+    def go_on_with(self, campaign: Campaign) -> None:
+        """For one that has just been made, so that the commands suggested for it cannot land in another."""
+        with suppress(BadInput):
+            found = self.campaign_if_any()
+            if not self.prefix or (found and str(found) == str(campaign)):
+                return
+        self.choose(campaign)
 
     @property
     def chosen(self) -> Campaign | None:
@@ -37,9 +45,7 @@ class Context:
         campaign = self.campaign_if_any()
         if campaign is None:
             raise StorageError(
-                "no_campaign_here",
-                "There is no campaign in this folder. Start one, or name one with -c PATH.",
-                remedies=["new NAME --rules zhmykh", "demo"],
+                "no_campaign_here", "There is no campaign in this folder. Start one, or name one with -c PATH."
             )
         return campaign
 
@@ -55,13 +61,13 @@ class Context:
                 "This folder holds several campaigns: {names}. Name one with -c PATH, or set RESTLEDGER_CAMPAIGN.",
                 names=", ".join(real),
             )
-        return Campaign(FileStore(Path(real[0]))) if real else None
+        return Campaign.in_file(real[0]) if real else None
 
     def new_campaign(self, name: str) -> Campaign:
         """Where a campaign of this name is to be created."""
         name = name.strip().removesuffix(SUFFIX)
         if self.chosen:
-            there = Campaign(self.chosen.store.called(Path(name).name))
-            if self.named or not isinstance(there.store, FileStore) or not there.exists():
+            there = self.chosen.called(Path(name).name)
+            if self.named or there.is_shared or not there.exists():
                 return there
-        return Campaign(FileStore(Path(name + SUFFIX)))
+        return Campaign.in_file(name + SUFFIX)

@@ -31,11 +31,6 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalogue(language.get()).ngettext(singular, plural, count)
 
 
-def with_russian(word: str, russian: str | None) -> str:
-    """A command or option as help lists it."""
-    return f"{word}, {russian}" if russian and language.get() == "ru" else word
-
-
 def N_(message: str) -> str:
     """Marks a message for the catalogue; it is translated where it is shown."""
     return message

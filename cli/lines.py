@@ -1,84 +1,116 @@
-"""Command lines to requests, and requests back to command lines."""
+"""Command lines to requests, and commands back to command lines."""
 
 import re
 import shlex
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
-import click
-
-from cli.commands.recording import Parsed, RecordingCommand
-from cli.parsing.catalogue import command_called
-from cli.parsing.spelling import respelled
-from ledger import limits
+from cli.output import Styled
+from cli.parsing.arguments import arguments_of
+from cli.parsing.invocation import Help, parse_record
+from cli.parsing.options import HELP, flag_of, spellings_of
+from cli.parsing.splitting import split_script_line
+from ledger.clock import duration_text, time_text
 from ledger.errors import BadInput
-from ledger.text import bounded, shortened
-from projections import requests
+from projections.fields import Declared, Field, fields_of
 
-_NEEDS_SHELL_RULES = re.compile(r"""['"\\#]""")
-_WORD = re.compile(r"""\s*(?:#(?!\d+\b).*|((?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+)|$)""", re.DOTALL)
+if TYPE_CHECKING:
+    from projections.requests import Request
 
-
-def split_line(line: str) -> list[str]:
-    """As a shell splits it: `#` starts a comment only at the start of a word, and `#12` is an entry."""
-    line = bounded(line, limits.LINE_CHARACTERS).strip()
-    if not _NEEDS_SHELL_RULES.search(line):
-        words = line.split()
-    elif line.startswith("#"):
-        return []
-    else:
-        words, position = [], 0
-        while position < len(line):
-            found = _WORD.match(line, position)
-            if found is None:
-                raise BadInput(
-                    "open_quote",
-                    'A quote is not closed in: {typed}. Put text with an apostrophe in "double quotes".',
-                    typed=shortened(line),
-                )
-            position = found.end()
-            if word := found[1]:
-                words += shlex.split(word) if _NEEDS_SHELL_RULES.search(word) else [word]
-    return words[1:] if words and words[0] == "restledger" else words
+Command = Declared | Help
 
 
-def parse_words(words: list[str], typed: str = "") -> Parsed:
-    """For a recording command. Raises BadInput for anything else."""
-    name, *arguments = respelled(words)
-    command = command_called(name)
-    if isinstance(command, click.Group) and arguments:
-        command, arguments = (
-            command.get_command(click.Context(command), arguments[0]) or command,
-            arguments[1:],
-        )
-    if not isinstance(command, RecordingCommand):
-        raise BadInput(
-            "not_recording",
-            '"{typed}" records nothing, so it cannot be used here. Leave it out.',
-            typed=words[0],
-        )
-    return command.parse(arguments, typed)
+class Suggested(Styled):
+    """A command that the GM is told to type. A surface that can offer it as a button has the `command` itself."""
+
+    __slots__ = ("command",)
+    command: Command
 
 
-def parse_line(line: str) -> requests.Request:
-    words = split_line(line)
+def parse_line(line: str) -> "Request":
+    words = split_script_line(line)
     if not words:
         raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
-    return parse_words(words, line.strip()).request
+    return parse_record(words, line.strip()).request
 
 
-def command_line(request: requests.Request) -> str:
-    return " ".join(word if re.fullmatch(r"[\w+=:,./-]+", word) else _quoted(word) for word in words_of(request))
+def command_line(command: Command) -> str:
+    return " ".join(map(quoted, words_of(command)))
 
 
-def words_of(request: requests.Request) -> list[str]:
-    name, *subcommand = request.command.split()
-    command = command_called(name)
-    if isinstance(command, click.Group):
-        command = command.commands[subcommand[0]]
-    assert isinstance(command, RecordingCommand)
-    words = [name, *subcommand, *command.spelled(request)]
-    return [*words, *words_of(request.request)] if isinstance(request, requests.Amend) else words
+def suggested(command: Command, prefix: str) -> Suggested:
+    piece = Suggested(prefix + command_line(command), "cyan")
+    piece.command = command
+    return piece
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
+    """As every shell, a script and the prompt read it back."""
+    if re.fullmatch(r"[\w+=:,./-]+", word):
+        return word
     # Double quotes work in every shell, Windows' too, as long as nothing inside them expands.
     return shlex.quote(word) if re.search(r'["$`\\!%]', word) else f'"{word}"'
+
+
+def words_of(command: Command) -> list[str]:
+    if isinstance(command, Help):
+        return [*(command.topic.command.split() if command.topic else []), flag_of(HELP)]
+    kind = type(command)
+    ordered, endless = arguments_of(kind)
+    arguments: list[str] = []
+    options = _options_in(command)
+    for name, field in fields_of(kind).items():
+        value = getattr(command, name)
+        if isinstance(value, Declared):
+            return [*kind.command.split(), *options, *arguments, *words_of(value)]
+        if field in ordered and (field.required or value != field.default):
+            arguments += spelled(field, value, apart=field is endless)
+    if any(word.startswith("-") for word in arguments):
+        return [*kind.command.split(), *options, "--", *arguments]
+    return [*kind.command.split(), *arguments, *options]
+
+
+def _options_in(command: Declared) -> list[str]:
+    words = []
+    for name, field in fields_of(type(command)).items():
+        value = getattr(command, name)
+        if name in command.about.arguments or value is None or value == field.default:
+            continue
+        if isinstance(value, bool):
+            words.append(spellings_of(field)[not value])
+        else:
+            words += (word for each in spelled(field, value) for word in (flag_of(field), each))
+    return words
+
+
+def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:
+    """A field's value as people type it. With `apart`, names that hold a comma are words of their own."""
+    match field.kind, value:
+        case "duration", int():
+            yield duration_text(value)
+        case "time", int():
+            yield time_text(value)
+        case "pools", Mapping():
+            yield "+".join(f"{count}d{faces}" for faces, count in value.items())
+        case "watches", Mapping():
+            as_length = field._replace(kind="duration")
+            yield from (f"{name}={text}" for name, length in value.items() for text in spelled(as_length, length))
+        case _, Mapping():
+            yield from (f"{name}={number}" for name, number in value.items())
+        case "characters" | "character", tuple() | list():
+            yield from value if apart and any("," in name for name in value) else [",".join(value)] * bool(value)
+        case "list", tuple() | list():
+            yield ",".join(value) or "none"
+        case _, tuple() | list():
+            yield from map(_item, value)
+        case _:
+            yield _item(value)
+
+
+def _item(value: object) -> str:
+    match value:
+        case range():
+            return f"{value[0]}..{value[-1]}" if len(value) > 1 else str(value[0])
+        case (faces, roll):
+            return f"d{faces}:{roll or 'wound'}"
+    return str(value)

@@ -3,10 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import Any, TextIO
+from typing import Any, Self, TextIO
 
 import msgspec
 
@@ -20,15 +19,13 @@ class Styled(str):
     __slots__ = ("style",)
     style: str
 
-    def __new__(cls, text: str, style: str) -> "Styled":
+    def __new__(cls, text: str, style: str) -> Self:
         piece = super().__new__(cls, text)
         piece.style = style
         return piece
 
 
 Line = str | Sequence[str]
-
-_listener: ContextVar[list[Line] | None] = ContextVar("listener", default=None)
 
 
 def harmless(text: str) -> str:
@@ -52,15 +49,20 @@ def padded(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
 
 
-@contextmanager
-def collected() -> Iterator[list[Line]]:
-    """Whatever is said or warned in this context goes to the list, not to the terminal."""
-    lines: list[Line] = []
-    token = _listener.set(lines)
-    try:
-        yield lines
-    finally:
-        _listener.reset(token)
+def aligned(rows: Sequence[Sequence[str]], *, indent: int = 0, to_the_right: Container[int] = ()) -> list[list[str]]:
+    """Rows of cells as lines, two spaces after each column. Each cell keeps its style.
+
+    Rich only measures: importing its tables would add a third to the time that a command takes.
+    """
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        line = [" " * indent]
+        for column, (cell, columns) in enumerate(zip(row, widths, strict=True)):
+            gap = " " * (columns - width(cell))
+            line += [gap, cell, "  "] if column in to_the_right else [cell, gap + "  " * bool(columns)]
+        lines.append(line)
+    return lines
 
 
 @contextmanager
@@ -74,8 +76,7 @@ def unless_closed(stream: TextIO) -> Iterator[None]:
 
 
 def say(lines: Iterable[Line], stream: TextIO | None = None) -> None:
-    if (heard := _listener.get()) is not None:
-        heard.extend(lines)
+    if not lines:
         return
     stream = stream or sys.stdout
     if not stream.isatty():
@@ -88,18 +89,20 @@ def say(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     console = Console(file=stream, highlight=False, soft_wrap=True)
     for line in lines:
         pieces = [line] if isinstance(line, str) else line
-        console.print(Text.assemble(*((harmless(piece), getattr(piece, "style", "")) for piece in pieces)))
+        text = Text.assemble(*((harmless(piece), getattr(piece, "style", "")) for piece in pieces))
+        text.rstrip()
+        console.print(text)
 
 
 def warn(lines: Iterable[Line]) -> None:
     say(lines, sys.stderr)
 
 
-def say_json(report: Any) -> None:
+def json_text(report: Any) -> str:
     text = msgspec.json.format(msgspec.json.encode(report), indent=2).decode()
-    text = _UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
-    if (heard := _listener.get()) is not None:
-        heard.extend(text.split("\n"))
-    else:
-        with unless_closed(sys.stdout):
-            sys.stdout.write(text + "\n")
+    return _UNSAFE.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+
+
+def say_json(report: Any) -> None:
+    with unless_closed(sys.stdout):
+        sys.stdout.write(json_text(report) + "\n")

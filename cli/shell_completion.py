@@ -5,6 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
+from click import Command
 from click.shell_completion import (
     BashComplete,
     CompletionItem,
@@ -15,12 +16,11 @@ from click.shell_completion import (
     shell_complete,
 )
 
+from cli.commands.dispatch import BAD_INPUT
 from cli.context import Context
 from cli.language import _
-from cli.main import restledger
 from cli.output import warn
 from cli.parsing.completion import offer, progress_of
-from ledger.errors import BadInput
 from projections.campaign import Campaign
 from projections.queries.status import Status
 
@@ -90,7 +90,7 @@ class _Fish(_FromTheCampaign, FishComplete):
 
 def answer_shell(instruction: str) -> int:
     """`instruction` is the value of the variable, such as `bash_source`."""
-    if not shell_complete(restledger, {}, "restledger", VARIABLE, instruction):
+    if not shell_complete(Command("restledger"), {}, "restledger", VARIABLE, instruction):
         return 0
     warn([_("Set {variable} to bash_source, zsh_source or fish_source.").format(variable=VARIABLE)])
-    return BadInput.exit_status
+    return BAD_INPUT

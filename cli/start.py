@@ -16,7 +16,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        status = _run(sys.argv[1:] or ["--help"])
+        status = _run(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
     # Spares the collection that Python runs at exit.

@@ -1,6 +1,7 @@
 """The three ways in which a request fails. Nothing is written in any of them."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 
 class FieldNames:
@@ -16,21 +17,20 @@ class FieldNames:
 class LedgerError(Exception):
     """A stable `code`, and an English `template` that surfaces translate and fill from `data`.
 
-    `remedies` are command lines, without the program's name, that would work instead.
+    `remedies` are requests that would work instead.
     """
 
-    exit_status = 1
     # Set by whoever was reading a file when it happened.
     line: int | None = None
     # Where several parts of a file are wrong: each part's name, and its own error.
     causes: Sequence[tuple[str, "LedgerError"]] = ()
 
-    def __init__(self, code: str, template: str, /, *, remedies: Sequence[str] = (), **data: object) -> None:
+    def __init__(self, code: str, template: str, /, *, remedies: Sequence[Any] = (), **data: object) -> None:
         super().__init__(code)
         self.code = code
         self.template = template
         self.remedies = tuple(remedies)
-        self.data = data
+        self.data: dict[str, Any] = data
 
     def __str__(self) -> str:
         return self.template.format_map({"field": FieldNames()} | self.data)
@@ -39,16 +39,10 @@ class LedgerError(Exception):
 class Refused(LedgerError):
     """The request was understood, and a rule forbids it."""
 
-    exit_status = 1
-
 
 class BadInput(LedgerError):
     """The request was not understood."""
 
-    exit_status = 2
-
 
 class StorageError(LedgerError):
     """The campaign cannot be read or written."""
-
-    exit_status = 3

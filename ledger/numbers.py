@@ -7,9 +7,22 @@ from ledger.errors import BadInput
 from ledger.text import caseless, shortened
 
 
-def whole(typed: str | int, least: int = 0, most: int = limits.AMOUNT) -> int:
+def is_signed(typed: object) -> bool:
+    return isinstance(typed, str) and typed.lstrip().startswith(("+", "-", "−"))
+
+
+def whole(typed: str | int, least: int = 0, most: int = limits.AMOUNT, *, signed: bool = False) -> int:
+    """A sign is taken only where it is `signed`: elsewhere `+5` would seem to add, and would not."""
+    if is_signed(typed) and not signed:
+        raise BadInput(
+            "signed_number",
+            '"{typed}" has a sign, and the number itself is wanted here. Give one from {least} to {most}.',
+            typed=shortened(typed),
+            least=least,
+            most=most,
+        )
     try:
-        number = int(typed) if isinstance(typed, int) or "_" not in typed else None
+        number = typed if isinstance(typed, int) else None if "_" in typed else int(typed.replace("−", "-"))
     except ValueError:
         number = None
     if number is None or not least <= number <= most:
@@ -31,7 +44,10 @@ def quantity(typed: str | float | None) -> int | float | None:
     """Rations or pints: `1`, `0.5`, `0,5` or `1/2`."""
     if typed is None:
         return None
-    text = caseless(str(typed)).replace(",", ".").replace("⁄", "/")
+    if not isinstance(typed, str):
+        typed = f"{typed:.6f}"
+    # `1,000` is one in Russian and a thousand in English.
+    text = re.sub(r"(?<=^0),|,(?!\d{3}$)", ".", caseless(typed), count=1).replace("⁄", "/")
     found = re.fullmatch(r"(\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})(?:/([1-9]\d?))?", text)
     if not found or float(found[1]) > limits.AMOUNT:
         raise BadInput(

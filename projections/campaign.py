@@ -1,20 +1,21 @@
 """The Python API, and the only door for every surface."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from ledger.errors import BadInput, LedgerError
 from ledger.store import Store, store_at
 from ledger.store.copies import back_up
+from ledger.store.file import FileStore
 from ledger.store.read_model import ReadModel
-from projections.engine.names import PARTY
+from projections.engine.names import PARTY, Who
 from projections.queries.status import Status
 from projections.reading import Reading
 from projections.snapshots import access
 
 if TYPE_CHECKING:
-    from projections.outcome import Forbidden, Outcome
+    from projections.outcome import Outcome
     from projections.queries.verify import Verification
     from projections.recording.transaction import Transaction
     from projections.requests import Request
@@ -38,6 +39,24 @@ class Campaign:
         """For a campaign on a server, this computer's mirror of it."""
         return self.store.path
 
+    @property
+    def name(self) -> str:
+        """What the file or the server calls it."""
+        return self.store.name
+
+    @property
+    def is_shared(self) -> bool:
+        return not isinstance(self.store, FileStore)
+
+    @classmethod
+    def in_file(cls, path: str | Path) -> "Campaign":
+        """For a path that is never to be taken for a server's address."""
+        return cls(FileStore(Path(path)))
+
+    def called(self, name: str) -> "Campaign":
+        """The place for a new campaign of this name, if this one leaves the name open."""
+        return Campaign(self.store.called(name))
+
     @classmethod
     def create(
         cls,
@@ -57,6 +76,13 @@ class Campaign:
     def exists(self) -> bool:
         return self.store.exists()
 
+    def stamp(self) -> Hashable:
+        """Cheap to ask for, and different once anything has been recorded."""
+        return self.store.stamp()
+
+    def head_hash(self) -> str:
+        return access.inspect(self.store, lambda model: model.entries.head_hash)
+
     def record(self, request: "Request", *, previewed: "Outcome | None" = None, dry_run: bool = False) -> "Outcome":
         """Appends one entry. With `previewed`, exactly the one which that preview showed, unless it is stale."""
         outcome = self._recording(
@@ -68,8 +94,14 @@ class Campaign:
         outcome.recorded = not dry_run
         return outcome
 
-    def preview(self, request: "Request") -> "Outcome":
-        return self.record(request, dry_run=True)
+    def preview(self, request: "Request", *, rolled_as: "Outcome | None" = None) -> "Outcome":
+        """With `rolled_as`, the same dice show what they showed in that earlier preview."""
+        return self._recording(
+            lambda transaction: transaction.record(request, rolled_as=rolled_as),
+            request.command == "new",
+            True,
+            together=False,
+        )
 
     def batch(
         self,
@@ -96,7 +128,7 @@ class Campaign:
 
         return self.batch(work, new=bool(listed) and listed[0].command == "new", dry_run=dry_run)
 
-    def remedies(self, refusal: "Forbidden") -> "list[tuple[str, Request]]":
+    def remedies(self, refusal: LedgerError) -> "list[tuple[str, Request]]":
         """Requests that would be recorded now, each with a code that says how it helps."""
         from projections.recording.remedies import candidates
 
@@ -143,13 +175,9 @@ class Campaign:
             raise BadInput(
                 "protected_file", "{path} is a folder or the campaign itself. Choose another name.", path=path
             )
-        return self.inspect(copy)
+        return access.inspect(self.store, copy)
 
-    def inspect(self, work: Callable[[ReadModel], T]) -> T:
-        """Reads the file as it is, without first bringing its stored state up to date."""
-        return access.inspect(self.store, work)
-
-    def status(self, who: str = PARTY) -> Status:
+    def status(self, who: Who = PARTY) -> Status:
         return self.seen().status(who)
 
     def _recording(self, work: "Callable[[Transaction], T]", new: bool, dry_run: bool, *, together: bool) -> T:

@@ -1,6 +1,6 @@
 """What recording an entry did, or would have done."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from msgspec import Struct
 
@@ -9,11 +9,9 @@ from ledger.errors import Refused
 from ledger.events import Event
 from projections.engine.trace import Finding, Step
 from projections.info import CampaignInfo
+from projections.queries.camps import CampStatus
 from projections.queries.differences import Difference
-
-if TYPE_CHECKING:
-    from projections.queries.camps import CampStatus
-    from projections.requests import Request
+from projections.requests import Request
 
 
 class Outcome(Struct):
@@ -27,7 +25,7 @@ class Outcome(Struct):
     recorded: bool = False
     info: CampaignInfo = cast(CampaignInfo, None)
     # For a camp: how its rest stands if nothing disturbs it.
-    camp: "CampStatus | None" = None
+    camp: CampStatus | None = None
 
     hindsight: bool = False
     now_before: int | None = None
@@ -45,7 +43,7 @@ class Outcome(Struct):
 class Forbidden(Refused):
     """A rule forbids the entry for everyone that it names. `outcome.findings` say which."""
 
-    def __init__(self, request: "Request", outcome: Outcome) -> None:
+    def __init__(self, request: Request, outcome: Outcome) -> None:
         codes = ", ".join(dict.fromkeys(finding.code for finding in outcome.findings))
         super().__init__("forbidden", "The rules forbid this ({codes}).", codes=codes)
         self.request = request
@@ -55,8 +53,10 @@ class Forbidden(Refused):
 class DiesInHindsight(Refused):
     """Someone alive would now be dead. Record it again with `yes=True` to accept that."""
 
-    def __init__(self, request: "Request", outcome: Outcome) -> None:
+    def __init__(self, request: Request, outcome: Outcome) -> None:
         names = ", ".join(map(outcome.info.name, outcome.deaths))
-        super().__init__("dies_in_hindsight", "This would leave {names} dead. Add --yes if that is meant.", names=names)
+        super().__init__(
+            "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=names
+        )
         self.request = request
         self.outcome = outcome

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ledger.order import BEGINNING, END, Position
 from ledger.store.read_model import ReadModel
-from projections.engine.names import PARTY, keys_named
+from projections.engine.names import PARTY, Who, keys_named
 from projections.queries.status import Status
 from projections.snapshots.history import History
 
@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     from projections.queries.why import Explanation
 
 T = TypeVar("T")
-
-Who = str | tuple[str, ...]
 
 
 class Reading:

@@ -10,8 +10,8 @@ import pytest
 
 from cli.context import Context
 from cli.language import language
-from cli.lines import split_line
 from cli.main import execute
+from cli.parsing.splitting import split_script_line
 
 pytest_plugins = ["tests.browser", "tests.postgres"]
 
@@ -33,7 +33,7 @@ class GameMaster:
         """Runs each line, expecting this exit status. Returns what the last one printed."""
         result = None
         for line in script.splitlines():
-            if words := split_line(line):
+            if words := split_script_line(line):
                 result = self.attempt(words)
                 assert result.status == status, f"{line.strip()}\n{result.text}"
         return result
@@ -43,7 +43,7 @@ class GameMaster:
         token = language.set(lang)
         try:
             with redirect_stdout(out), redirect_stderr(err):
-                status = execute(split_line(words) if isinstance(words, str) else words, Context())
+                status = execute(split_script_line(words) if isinstance(words, str) else words, Context())
         finally:
             language.reset(token)
         return Result(status, out.getvalue(), err.getvalue())

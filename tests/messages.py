@@ -14,6 +14,11 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from jinja2.ext import extract_from_ast
 
+from cli.parsing.catalogue import every_command
+from cli.parsing.invocation import Manner, Program
+from cli.parsing.options import HELP
+from projections.fields import TOPICS, fields_of
+
 ROOT = Path(__file__).parent.parent
 PO = ROOT / "cli" / "locale" / "ru" / "LC_MESSAGES" / "restledger.po"
 MO = PO.with_suffix(".mo")
@@ -53,9 +58,17 @@ def _in_rules(table):
             yield from _in_rules(value)
 
 
+def _in_declarations():
+    yield from TOPICS
+    for kind in [*every_command().values(), Program, Manner]:
+        yield from (kind.about.title if kind is not Program else "", kind.about.summary, kind.about.details)
+        for field in [*fields_of(kind).values(), HELP]:
+            yield from (field.label, field.hint, *(choice.label for choice in field.choices))
+
+
 def messages():
     """Each is a text, or a (singular, plural) pair."""
-    found = []
+    found = list(filter(None, _in_declarations()))
     for path in sorted(path for package in ("cli", "ledger", "projections") for path in (ROOT / package).rglob("*")):
         if path.suffix == ".py":
             found += _in_python(path)

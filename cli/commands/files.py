@@ -3,31 +3,20 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from cli.commands.asking import agrees
 from cli.language import _
-from ledger.errors import BadInput, StorageError
-
-
-def _opened(name: str | Path) -> BinaryIO:
-    try:
-        return Path(name).open("rb")
-    except OSError as error:
-        raise BadInput(
-            "unreadable_file",
-            "{path} cannot be read: {reason}. Check the name.",
-            path=name,
-            reason=error.strerror,
-        ) from error
+from ledger.errors import BadInput
+from ledger.files import opened
 
 
 @contextmanager
 def rereadable(file: str) -> Iterator[BinaryIO]:
     """A pipe is read to its end first, so that the campaign is never locked while someone types."""
-    with nullcontext(sys.stdin.buffer) if file == "-" else _opened(file) as source:
+    with nullcontext(sys.stdin.buffer) if file == "-" else opened(file) as source:
         if file != "-" and source.seekable():
             yield source
             return
@@ -49,25 +38,3 @@ def check_may_write(path: Path, campaign: Path, *, overwrite: bool) -> None:
     question = _("{path} already exists. Replace it?").format(path=path)
     if not overwrite and not (sys.stdin.isatty() and agrees(question)):
         raise BadInput("file_exists", "{path} already exists. Choose another name, or add --overwrite.", path=path)
-
-
-@contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """The file appears under its name only once all of it is on the disk."""
-    draft = path.with_name(f".restledger-{os.urandom(6).hex()}.part")
-    try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise StorageError(
-            "unwritable_file",
-            "{path} cannot be written: {reason}. Check the folder and the free space.",
-            path=path,
-            reason=error.strerror,
-        ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -76,7 +76,7 @@ def import_into(
         if (deaths := [key for log in logs for key in log.deaths]) and not (yes or dry_run):
             names = ", ".join(map(today.info.name, dict.fromkeys(deaths)))
             raise Refused(
-                "dies_in_hindsight", "This would leave {names} dead. Add --yes if that is meant.", names=names
+                "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=names
             )
         changes = differences(before, before.state.now, today.latest, today.now)
         problems = [finding for finding in today.findings() if finding.problem and _subject(finding) not in known]

@@ -1,115 +1,68 @@
-"""Every command: its section of the help, the module that holds it, and its Russian name."""
+"""Finding a command by its name, in English or Russian."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import product
 
-from cli.language import N_, _
+from cli.parsing import questions, tools
 from ledger.errors import BadInput
 from ledger.text import caseless, nearest, shortened
+from projections.fields import DECLARED, TOPICS, Declared
 
-if TYPE_CHECKING:
-    import click
-
-
-class Listing(NamedTuple):
-    module: str
-    russian: str
-
-
-SECTIONS: dict[str, dict[str, Listing]] = {
-    N_("Starting"): {
-        "demo": Listing("demo", "демо"),
-        "new": Listing("campaign", "новая"),
-        "join": Listing("roster", "вступить"),
-        "sheet": Listing("roster", "лист"),
-        "leave": Listing("roster", "уйти"),
-        "rules": Listing("rules", "правила"),
-        "play": Listing("play", "играть"),
-        "serve": Listing("serve", "страница"),
-    },
-    N_("Harm and healing"): {
-        "damage": Listing("health", "урон"),
-        "heal": Listing("health", "лечение"),
-        "temp": Listing("health", "временные"),
-        "deathsave": Listing("health", "смерть"),
-        "stabilize": Listing("health", "стабилизировать"),
-        "revive": Listing("health", "воскресить"),
-        "afflict": Listing("health", "наложить"),
-        "cure": Listing("health", "снять"),
-        "save": Listing("health", "спасбросок"),
-        "ability": Listing("health", "умение"),
-        "use": Listing("health", "применить"),
-        "set": Listing("roster", "задать"),
-    },
-    N_("Rests and time"): {
-        "rest": Listing("resting", "отдых"),
-        "spend": Listing("resting", "потратить"),
-        "camp": Listing("resting", "лагерь"),
-        "wake": Listing("resting", "подъём"),
-        "downtime": Listing("resting", "простой"),
-        "sleep": Listing("passing", "сон"),
-        "awake": Listing("passing", "бодрствование"),
-        "exert": Listing("passing", "нагрузка"),
-        "wait": Listing("passing", "ждать"),
-        "meal": Listing("passing", "еда"),
-        "stock": Listing("passing", "запасы"),
-        "note": Listing("campaign", "заметка"),
-        "session": Listing("session", "сессия"),
-    },
-    N_("Looking"): {
-        "status": Listing("status", "статус"),
-        "log": Listing("looking", "журнал"),
-        "show": Listing("looking", "показать"),
-        "why": Listing("looking", "почему"),
-        "plan": Listing("planning", "план"),
-        "stats": Listing("stats", "статистика"),
-        "replay": Listing("status", "пересчёт"),
-    },
-    N_("Correcting and settling disputes"): {
-        "undo": Listing("correcting", "отменить"),
-        "redo": Listing("correcting", "вернуть"),
-        "amend": Listing("correcting", "исправить"),
-        "move": Listing("correcting", "перенести"),
-        "claim": Listing("roster", "заявка"),
-        "audit": Listing("looking", "аудит"),
-        "reconcile": Listing("disputes", "сверить"),
-        "diff": Listing("looking", "разница"),
-        "compare": Listing("disputes", "сравнить"),
-        "verify": Listing("disputes", "проверить"),
-    },
-    N_("Files"): {
-        "run": Listing("run", "выполнить"),
-        "export": Listing("exporting", "экспорт"),
-        "import": Listing("importing", "импорт"),
-        "backup": Listing("backup", "копия"),
-    },
-}
-COMMANDS = {name: listing for section in SECTIONS.values() for name, listing in section.items()}
-
-
-def command_name(typed: str) -> str | None:
-    if typed in COMMANDS:
-        return typed
-    wanted = caseless(typed)
-    return next((name for name, listing in COMMANDS.items() if wanted in (name, caseless(listing.russian))), None)
-
-
-def summary_of(command: "click.Command") -> str:
-    return _(command.help).partition("\n")[0] if command.help else ""
+_READERS = (questions.Question, tools.Tool)
 
 
 @cache
-def command_called(typed: str) -> "click.Command":
-    name = command_name(typed)
-    if name is None:
-        spellings = [*COMMANDS, *(listing.russian for listing in COMMANDS.values())]
-        raise BadInput(
-            "unknown_command",
-            'There is no command "{typed}".',
-            remedies=[*(f"{close} --help" for close in nearest(typed, spellings)[:2]), "--help"],
-            typed=shortened(typed),
-        )
-    module = import_module(f"cli.commands.{COMMANDS[name].module}")
-    command: click.Command = getattr(module, f"{name}_command")
-    return command
+def every_command() -> dict[str, type[Declared]]:
+    """By name, in the order in which help lists them."""
+    import_module("projections.requests")
+    ordered = sorted(DECLARED.values(), key=lambda kind: (TOPICS.index(kind.about.topic), issubclass(kind, _READERS)))
+    return {kind.command: kind for kind in ordered}
+
+
+@cache
+def first_words() -> dict[str, str]:
+    """Each word that a command may start with, and its English spelling."""
+    return {
+        spelling.split()[0]: name.split()[0]
+        for name, kind in every_command().items()
+        for spelling in (name, kind.about.russian)
+    }
+
+
+def command_name(typed: str) -> str | None:
+    """The English for a command's first word."""
+    found = _spelled(recording=True).get((caseless(typed),))
+    return found.command.split()[0] if found else None
+
+
+def command_at(words: Sequence[str]) -> tuple[type[Declared], Sequence[str]]:
+    """The command that these words start with, and the words after its name."""
+    name = tuple(map(caseless, words[:2]))
+    # A command that only reads does without the time that importing the requests takes.
+    reader = _spelled(recording=False).get(name[:1])
+    known = _spelled(recording=reader is None or (" " in reader.command and len(name) > 1))
+    for length in (len(name), 1):
+        if found := known.get(name[:length]):
+            return found, words[length:]
+    raise BadInput(
+        "unknown_command",
+        'There is no command "{typed}".',
+        typed=shortened(words[0]),
+        nearest=[first_words()[word] for word in nearest(words[0], first_words())[:2]],
+    )
+
+
+@cache
+def _spelled(*, recording: bool) -> dict[tuple[str, ...], type[Declared]]:
+    spelled: dict[tuple[str, ...], type[Declared]] = {}
+    for kind in (every_command() if recording else DECLARED).values():
+        reads = issubclass(kind, _READERS)
+        for words in product(*zip(kind.command.split(), caseless(kind.about.russian).split(), strict=True)):
+            if reads:
+                # `rules` alone is `rules show`.
+                spelled[words[:1]] = kind
+            if reads or recording:
+                spelled[words] = kind
+    return spelled

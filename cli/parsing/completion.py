@@ -3,29 +3,25 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-import click
-
 from cli.language import _, language
-from cli.main import restledger
 from cli.output import harmless
-from cli.parsing.catalogue import COMMANDS, command_called, command_name, summary_of
-from cli.parsing.spelling import RUSSIAN_OPTIONS, respelled
+from cli.parsing.arguments import arguments_of
+from cli.parsing.catalogue import command_at, every_command, first_words
+from cli.parsing.invocation import Manner, Program
+from cli.parsing.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
+from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
-from ledger.events import EVENT_TYPES
 from ledger.text import caseless, matches
 from projections.engine.damage_types import DAMAGE_TYPES
-from projections.engine.names import VALUE_WORDS
-from projections.engine.rules.loading import BUNDLED as RULE_SETS
-from projections.engine.rules.loading import options_of
+from projections.engine.rules import loading
+from projections.fields import Declared, Field, spellings
 from projections.queries.status import CharacterStatus, Status
 from projections.queries.why import QUESTIONS
-from projections.requests.health import AFFLICTION_WORDS, PER_WORDS, RESULT_WORDS
-from projections.requests.roster import NEED_WORDS
-from projections.requests.spending import WOUND_WORDS
-from projections.requests.values import ROLL_WORDS
+from projections.requests import Request
+from projections.requests.afflicting import AFFLICTION_WORDS
 
-_NOT_SETTABLE = ("max_hp", "wounds")
+AskStatus = Callable[[], Status | None]
 
 
 class Candidate(NamedTuple):
@@ -43,47 +39,52 @@ class Offer(NamedTuple):
 class Progress(NamedTuple):
     """How far a line has got: its innermost command, that command's arguments, and an option awaiting its value."""
 
-    command: click.Command
+    command: type[Declared]
     arguments: list[str]
     options: dict[str, str]
-    awaiting: click.Option | None = None
+    awaiting: Field | None = None
+
+    @property
+    def declarations(self) -> tuple[type[Declared], ...]:
+        return (self.command, Manner) if issubclass(self.command, Request) else (self.command,)
+
+    @property
+    def wants_command(self) -> bool:
+        waiting = arguments_of(self.command)[0][len(self.arguments) :]
+        return self.command is Program or (bool(waiting) and waiting[0].kind == "request")
 
 
-def offer(words: list[str], partial: str, status: Callable[[], Status | None]) -> Offer:
+def offer(words: list[str], partial: str, status: AskStatus) -> Offer:
     """For the word begun as `partial` after `words`. `status` is called only if the answer depends on it."""
     try:
         progress = progress_of(words)
-        command = progress.command
         if progress.awaiting:
             return _values([progress.awaiting], progress, partial, status)
         if partial.startswith("-"):
-            return Offer(in_one_script(partial, _options(command)))
-        if command is restledger or (command.name == "amend" and progress.arguments):
-            return Offer(_commands(partial))
-        if isinstance(command, click.Group):
-            return Offer(
-                starting(partial, (Candidate(name, summary_of(each)) for name, each in command.commands.items()))
-            )
-        return _values(_next_arguments(progress), progress, partial, status)
+            return Offer(in_one_script(partial, _options(progress)))
+        if progress.wants_command:
+            return Offer(in_one_script(partial, _commands()))
+        found = _values(_next_arguments(progress), progress, partial, status)
+        return found._replace(candidates=in_one_script(partial, _second_words(words[-1])) + found.candidates)
     except LedgerError:
         return Offer([])
 
 
 def progress_of(words: list[str]) -> Progress:
     """Raises BadInput for an unknown command."""
-    progress = Progress(restledger, [], {})
-    for word in respelled(words):
+    progress = Progress(Program, [], {})
+    while words:
         command, arguments, options, awaiting = progress
+        flags = flags_of(*progress.declarations)
+        word, *words = with_whole_times(words, flags)
         if awaiting:
-            options[awaiting.name or ""] = word
-            progress = Progress(command, arguments, options)
+            progress = Progress(command, arguments, options | {awaiting.name: word})
         elif word.startswith("-"):
-            valued = (param for param in command.params if isinstance(param, click.Option) and not param.is_flag)
-            progress = progress._replace(awaiting=next((param for param in valued if word in param.opts), None))
-        elif command is restledger or (command.name == "amend" and arguments):
-            progress = Progress(command_called(word), [], options)
-        elif isinstance(command, click.Group) and (inner := command.get_command(click.Context(command), word)):
-            progress = Progress(inner, [], options)
+            field = flags.get(word)
+            progress = progress._replace(awaiting=field if field and shape_of(field) else None)
+        elif progress.wants_command:
+            inner, rest = command_at([word, *words])
+            progress, words = Progress(inner, [], options), list(rest)
         else:
             arguments.append(word)
     return progress
@@ -116,109 +117,92 @@ def names(partial: str, status: Status | None) -> list[Candidate]:
     return [Candidate(listed + comma + word, about) for word, about in found] + party
 
 
-def _commands(partial: str) -> list[Candidate]:
-    spellings = (Candidate(word) for name, listing in COMMANDS.items() for word in (name, listing.russian))
-    return [Candidate(word, summary_of(command_called(word))) for word, _no in in_one_script(partial, spellings)]
+def _commands() -> Iterator[Candidate]:
+    return (Candidate(word, _(command_at([word])[0].about.summary)) for word in first_words())
 
 
-def _options(command: click.Command) -> Iterator[Candidate]:
-    about = {
-        word: _(param.help) if param.help else ""
-        for param in command.params
-        if isinstance(param, click.Option) and not param.hidden
-        for word in (*param.opts, *param.secondary_opts)
-        if word.startswith("--")
-    } | {"--help": ""}
-    yield from map(Candidate._make, about.items())
-    yield from (Candidate(russian, about[english]) for russian, english in RUSSIAN_OPTIONS.items() if english in about)
+def _second_words(word: str) -> Iterator[Candidate]:
+    for name, kind in every_command().items():
+        for first, *second in (name.split(), kind.about.russian.split()):
+            if second and first == caseless(word):
+                yield Candidate(second[0], _(kind.about.summary))
 
 
-def _next_arguments(progress: Progress) -> list[click.Parameter]:
+def _options(progress: Progress) -> Iterator[Candidate]:
+    for field in options_of(*progress.declarations):
+        yield from (Candidate(flag, _(field.hint)) for flag in spellings_of(field) if flag.startswith("--"))
+
+
+def _next_arguments(progress: Progress) -> list[Field]:
     """Those that the next word could fill. After `save Mira`, that is another name or the result."""
-    declared: list[click.Parameter] = [param for param in progress.command.params if isinstance(param, click.Argument)]
+    declared, endless = arguments_of(progress.command)
     given = len(progress.arguments)
-    endless = next((index for index, param in enumerate(declared) if param.nargs == -1), len(declared))
-    if given > endless:
-        is_past_names = declared[endless:] and declared[endless].name == "who" and progress.arguments[-1][:1].isdigit()
-        return [] if is_past_names else declared[endless:]
+    if endless and given > (index := declared.index(endless)):
+        is_past_names = endless.kind == "characters" and progress.arguments[-1][:1].isdigit()
+        return [] if is_past_names or endless.kind == "text" else list(declared[index:])
     may_skip = given < len(declared) and not declared[given].required
-    return declared[given : given + 1 + may_skip]
+    return list(declared[given : given + 1 + may_skip])
 
 
-def _values(
-    params: list[click.Parameter], progress: Progress, partial: str, status: Callable[[], Status | None]
-) -> Offer:
+def _values(fields: list[Field], progress: Progress, partial: str, status: AskStatus) -> Offer:
     found: list[Candidate] = []
-    for param in params:
-        if param.name == "who" or param.metavar == "WHO":
+    for field in fields:
+        if field.kind in ("characters", "character"):
             found += [each for each in names(partial, status()) if each.word not in progress.arguments]
-        elif param.name == "watch":
+        elif field.kind == "watches":
             found += [Candidate(f"{word}=") for word, about in names(partial, status()) if about]
         else:
-            found += in_one_script(partial, map(Candidate, _words_for(param, progress, status)))
-            found += starting(partial, map(Candidate, _own_words(param, progress, status)))
-    files = any(word in (param.metavar or param.name or "").upper() for param in params for word in ("FILE", "PATH"))
-    return Offer(found, files)
+            found += in_one_script(partial, map(Candidate, _words_for(field, status)))
+            found += starting(partial, map(Candidate, _own_words(field, progress, status)))
+    return Offer(found, any(field.kind in ("file", "files") for field in fields))
 
 
-def _words_for(param: click.Parameter, progress: Progress, status: Callable[[], Status | None]) -> Iterable[str]:
+def _words_for(field: Field, status: AskStatus) -> Iterable[str]:
     """Words that have an English and a Russian spelling."""
-    match progress.command.name, param.name:
-        case "rest" | "camp", "kind":
+    match field.among:
+        case "rests":
             rests = party.info.rules.rests if (party := status()) else {}
             return [word for name, kind in rests.items() for word in (name, *kind.aliases)]
-        case "afflict" | "cure", "kind":
-            return _first_spellings(AFFLICTION_WORDS)
-        case "why", "value":
-            return _first_spellings(QUESTIONS) if len(progress.arguments) == 1 else ()
-        case command, "values":
-            spellings = _first_spellings(VALUE_WORDS)
-            return [f"{word}=" for word in spellings if command != "set" or VALUE_WORDS[word] not in _NOT_SETTABLE]
-        case _, "kinds":
-            kinds = [kind.kind for kind in EVENT_TYPES.values() if command_name(kind.kind)]
-            return [*kinds, *(COMMANDS[kind].russian for kind in kinds)]
-    return {
-        "result": RESULT_WORDS,
-        "per": _first_spellings(PER_WORDS),
-        "roll": ROLL_WORDS,
-        "dice": (*ROLL_WORDS, *WOUND_WORDS),
-        "needs_no": _first_spellings(NEED_WORDS),
-        **dict.fromkeys(("type", "resist", "immune", "vulnerable"), DAMAGE_TYPES),
-    }.get(param.name or "", ())
+        case "types":
+            return DAMAGE_TYPES
+        case "values":
+            return _first_spellings(QUESTIONS)
+        case "commands":
+            return [word for word, name in first_words().items() if name in events.KINDS]
+    return [word + "=" * (field.kind == "values") for word in _first_spellings(spellings(field.choices))]
 
 
-def _own_words(param: click.Parameter, progress: Progress, status: Callable[[], Status | None]) -> Iterable[str]:
+def _own_words(field: Field, progress: Progress, status: AskStatus) -> Iterable[str]:
     """Names of things, which are the same in every language."""
     arguments = progress.arguments
-    match progress.command.name, param.name:
-        case "use" | "ability", "name":
+    match field.among:
+        case "abilities":
             return [name for character in _named(arguments[0], status()) for name in character.abilities]
-        case "cure", "what" if len(arguments) == 2:
+        case "afflictions":
             kinds = matches(arguments[1], AFFLICTION_WORDS)
             return [a.name for c in _named(arguments[0], status()) for a in c.afflictions if a.kind in kinds]
-        case "join", "name" if not arguments and (party := status()):
+        case "absent" if party := status():
             return [name for name, character in party.characters.items() if not character.present]
-        case _, "rules":
-            return RULE_SETS
-        case _, "options":
-            chosen = progress.options.get("rules") or (
-                arguments[0] if progress.command.name != "new" and arguments else ""
-            )
-            return [option for source in ([chosen] if chosen else RULE_SETS) for option in options_of(source)]
-        case _, "calendar":
+        case "rules":
+            return loading.BUNDLED
+        case "options":
+            given = dict(zip(progress.command.about.arguments, arguments, strict=False)) | progress.options
+            sources = [given["rules"]] if "rules" in given else loading.BUNDLED
+            return [option for source in sources for option in loading.options_of(source)]
+        case "calendars":
             return [name for name in CALENDARS if name.isascii()]
-    return map(str, param.type.choices) if isinstance(param.type, click.Choice) else ()
+    return ()
 
 
-def _first_spellings(spellings: dict[str, str]) -> list[str]:
+def _first_spellings(meanings: dict[str, str]) -> list[str]:
     """One English and one Russian word for each meaning."""
     first: dict[tuple[str, bool], str] = {}
-    for word, meaning in spellings.items():
+    for word, meaning in meanings.items():
         first.setdefault((meaning, word.isascii()), word)
     return list(first.values())
 
 
 def _named(who: str, status: Status | None) -> list[CharacterStatus]:
     characters = status.characters if status else {}
-    spellings = {name: name for name in characters}
-    return [characters[found[0]] for typed in who.split(",") if len(found := matches(typed, spellings)) == 1]
+    spelled = {name: name for name in characters}
+    return [characters[found[0]] for typed in who.split(",") if len(found := matches(typed, spelled)) == 1]

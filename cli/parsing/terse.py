@@ -5,16 +5,17 @@ Whatever could be read in two ways is refused, with both readings.
 """
 
 import re
-import shlex
 from collections.abc import Iterable
 
-from cli.parsing.catalogue import COMMANDS, command_name
+from cli.parsing.catalogue import command_at, command_name, first_words
+from cli.parsing.invocation import Help, Record, parse
+from cli.parsing.splitting import split_typed_line
+from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
 from projections.engine.damage_types import SPELLINGS
 from projections.engine.names import PARTY, PARTY_WORDS
 from projections.queries.status import Status
-from projections.requests.values import latin_dice
 
 SHORT_FORMS = {
     **dict.fromkeys(("sr", "ко"), ("rest", "short")),
@@ -31,6 +32,21 @@ _SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
 _DURATION = re.compile(r"(?:\d+[dhmдчм])+")
 CRIT_WORDS = ("crit", "крит")
 _SHORTEST_COMMAND_PREFIX = 3
+_HELP_WORDS = ("help", "?", "помощь", "справка")
+
+
+def full_words(line: str, status: Status | None) -> list[str]:
+    """The words of the command that a line typed at the prompt or on the page stands for."""
+    words = split_typed_line(line)
+    if not words or asks_for_guide(words):
+        return words
+    if caseless(words[0]) in _HELP_WORDS:
+        return [*(expanded(words[1:], status) if status else words[1:])[:2], "--help"]
+    return expanded(words, status) if status else words
+
+
+def asks_for_guide(words: list[str]) -> bool:
+    return len(words) == 1 and caseless(words[0]) in _HELP_WORDS
 
 
 def expanded(words: list[str], status: Status) -> list[str]:
@@ -64,7 +80,7 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
             word, after = word + after[0], after[1:]
         # The number in `guard 2 14` belongs to the name.
         if (amount := _amount(word)) and not _characters(" ".join(words[: index + 1]), status):
-            if index > 1 and _starts_with_command(words[:index], status):
+            if index > 1 and _starts_with_command(words[:index], words[index:], status):
                 return []
             command, who = _COMMAND_OF_SIGN[amount[1]], _who(words[:index], status)
             value = f"hp={amount[2]}" if command == "set" else amount[2]
@@ -74,14 +90,14 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
     return []
 
 
-def _starts_with_command(words: list[str], status: Status) -> bool:
+def _starts_with_command(words: list[str], after: list[str], status: Status) -> bool:
     """`hea b 5` heals Bran, unless Heather is here: then it may be a hit on both."""
     commands = _commands(words[0], status)
     if not commands or _characters(" ".join(words), status):
         return False
     if _characters(words[0], status) and not _is_fixed(words[0]):
-        hit = ["damage", _who(words, status), "AMOUNT"]
-        raise _two_meanings(words[0], [hit, *([*command, *words[1:], "AMOUNT"] for command in commands)])
+        hit = ["damage", _who(words, status), *after]
+        raise _two_meanings(words[0], [hit, *([*command, *words[1:], *after] for command in commands)])
     return True
 
 
@@ -91,7 +107,7 @@ def _is_fixed(word: str) -> bool:
 
 
 def _amount(word: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(latin_dice(word).replace("−", "-"))
+    return _AMOUNT.fullmatch(normalised(word).replace("−", "-"))
 
 
 def _details_of_hit(who: str, amount: str, words: list[str]) -> list[str]:
@@ -108,7 +124,7 @@ def _details_of_hit(who: str, amount: str, words: list[str]) -> list[str]:
             raise BadInput(
                 "stray_word",
                 '"{typed}" is not understood after the amount. Say what it is, or give it a line of its own.',
-                remedies=[shlex.join([*hit, option, word]) for option in ("--source", "--type")],
+                remedies=[_meaning([*hit, option, word]) for option in ("--source", "--type")],
                 typed=shortened(word),
             )
     return details
@@ -140,7 +156,7 @@ def _commands(typed: str, status: Status) -> list[tuple[str, ...]]:
         return [("wait", wanted[1:])]
     if len(wanted) < _SHORTEST_COMMAND_PREFIX:
         return []
-    spellings = {word: (name,) for name, listing in COMMANDS.items() for word in (name, listing.russian)}
+    spellings = {word: (name,) for word, name in first_words().items()}
     return list(matches(wanted, spellings))
 
 
@@ -164,10 +180,19 @@ def _look(words: list[str], status: Status) -> list[str]:
     return ["status", who] if who and all(_characters(name, status) for name in who.split(",")) else []
 
 
+def _meaning(words: list[str]) -> object:
+    """What a full command asks for, or its help if it is incomplete."""
+    try:
+        parsed = parse(words)
+    except BadInput:
+        return Help(command_at(words)[0])
+    return parsed.request if isinstance(parsed, Record) else parsed
+
+
 def _two_meanings(typed: str, readings: Iterable[list[str]]) -> BadInput:
     return BadInput(
         "two_meanings",
         '"{typed}" could mean more than one thing here. Type the one that you mean.',
-        remedies=[shlex.join(reading) for reading in readings],
+        remedies=[_meaning(reading) for reading in readings],
         typed=shortened(typed),
     )

@@ -1,15 +1,14 @@
 """Tab at the prompt."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 
-from click.shell_completion import split_arg_string
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from cli.parsing.catalogue import command_name
+from cli.lines import quoted
+from cli.parsing.catalogue import command_at, command_name
 from cli.parsing.completion import Candidate, Offer, in_one_script, names, offer
 from cli.parsing.terse import CRIT_WORDS
 from cli.play.session import NOT_INSIDE, PlaySession
@@ -17,41 +16,37 @@ from ledger.errors import LedgerError
 from projections.engine.damage_types import DAMAGE_TYPES
 
 # The word at the cursor, whose quote may still be open.
-_WORD = re.compile(r"""(?:[^\s'"\\]|\\.?|'[^']*'?|"[^"]*"?)+""")
+_WORD = re.compile(r"""(?:(?<![^\s=,])(?:'[^']*'?|"[^"]*"?)|\S)+""")
 
 
 class LineCompleter(Completer):
-    def __init__(self, evening: PlaySession) -> None:
-        self._evening = evening
+    def __init__(self, session: PlaySession) -> None:
+        self._session = session
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         text = document.current_line_before_cursor
         begun = next((word[0] for word in _WORD.finditer(text) if word.end() == len(text)), "")
-        partial = "".join(split_arg_string(begun))
+        partial = re.sub(r"""(?<![^=,])(['"])(.*?)(?:\1|$)""", r"\2", begun)
         candidates, files = self._offer(text.removesuffix(begun), partial)
         if files:
             paths = PathCompleter().get_completions(Document(partial), complete_event)
             ends = ((path.text, "/" * path.display_text.endswith("/")) for path in paths)
             candidates += [Candidate(partial + end + slash) for end, slash in ends]
         for word, about in candidates:
-            yield Completion(_quoted(word), -len(begun), word, about)
+            yield Completion(quoted(word), -len(begun), word, about)
 
     def _offer(self, before: str, partial: str) -> Offer:
-        status = self._evening.status
+        status = self._session.status
         if not before.strip():
             commands = [
-                c for c in offer([], partial, lambda: status).candidates if command_name(c.word) not in NOT_INSIDE
+                c for c in offer([], partial, lambda: status).candidates if command_at([c.word])[0] not in NOT_INSIDE
             ]
             own = in_one_script(partial, map(Candidate, ("help", "quit", "помощь", "выход")))
             return Offer(names(partial, status) + commands + own)
         with suppress(LedgerError):
-            words = self._evening.words_of(before)
+            words = self._session.words_of(before)
             is_terse_hit = words[:1] == ["damage"] and len(words) > 2 and not command_name(before.split()[0])
             if is_terse_hit and " --" not in before and not partial.startswith("-"):
                 return Offer(in_one_script(partial, map(Candidate, (*CRIT_WORDS, *DAMAGE_TYPES))))
             return offer(words, partial, lambda: status)
         return Offer([])
-
-
-def _quoted(word: str) -> str:
-    return shlex.quote(word) if re.search(r"""[\s'"\\#]""", word) else word

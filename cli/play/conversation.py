@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from cli.commands.asking import YES_WORDS
 from cli.language import _
-from cli.lines import parse_words
 from cli.output import Line, Styled, say, warn
-from cli.play.dice import losses, next_die
+from cli.parsing.invocation import Invocation, Record
 from cli.play.questions import NO_WORDS, Agenda, Matter, Question
 from cli.play.session import PlaySession, is_quit
 from cli.play.terminal import Terminal
+from cli.presentation.dice import losses, next_die
 from ledger.errors import LedgerError
 from ledger.text import caseless
 
@@ -18,9 +18,9 @@ _ON_TOPIC = ("spend", "save", "downtime", "undo", "redo", "amend")
 
 
 class Conversation:
-    def __init__(self, evening: PlaySession) -> None:
-        self._evening = evening
-        self._terminal = Terminal(evening)
+    def __init__(self, session: PlaySession) -> None:
+        self._session = session
+        self._terminal = Terminal(session)
         self._agenda = Agenda()
         self._warned_of_spares: set[Matter] = set()
         self._moves_on = False
@@ -38,7 +38,7 @@ class Conversation:
     def _turn(self) -> None:
         question = self._next_question()
         text = self._terminal.read(question.prompt, question.lines) if question else self._terminal.read()
-        self._evening.look_if_changed()
+        self._session.look_if_changed()
         if question is None:
             # Whoever recorded a rest elsewhere is seeing to its dice.
             self._pass_over("dice")
@@ -52,47 +52,41 @@ class Conversation:
             self._play(line, interrupting=question is not None)
 
     def _play(self, line: str, *, interrupting: bool) -> None:
-        before, self._moves_on = self._evening.status, False
-        self._evening.play(line, self._approved)
-        after = self._evening.status
+        before, self._moves_on = self._session.status, False
+        self._session.play(line, self._approved)
+        after = self._session.status
         if interrupting and self._moves_on and before and after and after.entries > before.entries:
             self._agenda.pass_over_all(before, "dice", "behind", "save")
 
     def _next_question(self) -> Question | None:
-        campaign, status = self._evening.campaign, self._evening.status
-        with self._evening.surviving():
+        campaign, status = self._session.campaign, self._session.status
+        # The party view says what is wrong with a campaign that cannot be read.
+        with suppress(LedgerError):
             return self._agenda.next_question(campaign, status) if campaign and status else None
         return None
 
     def _answered(self, question: Question, answer: str) -> bool:
-        status = self._evening.status
+        status = self._session.status
         if status is None:
             return False
         if not answer or caseless(answer) in NO_WORDS:
             self._agenda.pass_over(question, status, with_saves=not answer)
             self._warned_of_spares.add(question.matter)
             return True
-        words = question.command_for(answer)
-        if words is None:
+        request = question.request_for(answer)
+        if request is None:
             return False
         if question.is_outdated(status):
             warn([Styled(_("Not recorded: something else was recorded for them while this was asked."), "yellow")])
             return True
-        with self._evening.surviving():
-            if self._approved(words):
-                self._evening.run(words)
+        self._session.record(request, self._approved)
         return True
 
-    def _approved(self, words: list[str]) -> bool:
-        campaign, status = self._evening.campaign, self._evening.status
-        try:
-            parsed = parse_words(words)
-        except LedgerError:
-            # It records nothing, or it is mistyped, which running it will explain.
+    def _approved(self, invocation: Invocation) -> bool:
+        campaign, status = self._session.campaign, self._session.status
+        if campaign is None or status is None or not isinstance(invocation, Record) or invocation.dry_run:
             return True
-        request = parsed.request
-        if campaign is None or status is None or parsed.dry_run:
-            return True
+        request = invocation.request
         holding_spares = [
             character
             for character in status.characters.values()
@@ -114,5 +108,5 @@ class Conversation:
         return False
 
     def _pass_over(self, *kinds: str) -> None:
-        if self._evening.status:
-            self._agenda.pass_over_all(self._evening.status, *kinds)
+        if self._session.status:
+            self._agenda.pass_over_all(self._session.status, *kinds)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cli.language import _
-from cli.output import Line, Styled, padded, width
+from cli.output import Line, Styled, aligned
 from projections.queries.status import Status
 
 
@@ -24,8 +24,6 @@ def guide_lines(status: Status | None) -> Iterator[Line]:
         "--help": _("every command; help rest explains one"),
         _("quit"): _("leave, as does Ctrl-D; every line is already saved"),
     }
-    examples = [form.format(who=name.split()[0].lower()) for form in forms]
-    columns = max(map(width, examples))
     yield _("Every command works here, and the start of a name is enough. Tab completes.")
-    for example, meaning in zip(examples, forms.values(), strict=True):
-        yield ["  ", Styled(padded(example, columns), "cyan"), "  ", meaning]
+    rows = [[Styled(form.format(who=name.split()[0].lower()), "cyan"), meaning] for form, meaning in forms.items()]
+    yield from aligned(rows, indent=2)

@@ -13,7 +13,7 @@ from platformdirs import user_state_path
 from prompt_toolkit.history import History
 
 from cli.output import harmless
-from cli.parsing.spelling import respelled
+from cli.parsing.splitting import holds_secret
 from ledger.address import is_address
 
 LINES_KEPT = 1_000
@@ -45,7 +45,7 @@ class PrivateHistory(History):
 
     def store_string(self, string: str) -> None:
         # On another evening, the up arrow would show it to whoever sees the screen.
-        if self.campaign and not is_address(string) and "--secret" not in respelled(string.split()):
+        if self.campaign and not is_address(string) and not holds_secret(string):
             with suppress(OSError, UnicodeError):
                 _write(_file_for(self.campaign), "a", [harmless(string)])
 

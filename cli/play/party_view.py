@@ -1,9 +1,9 @@
 """The party, in the few rows above the prompt."""
 
 from cli.language import _, ngettext
-from cli.output import Line, Styled, harmless, padded, plain, width
+from cli.output import Line, Styled, aligned, harmless, plain, width
 from cli.presentation import conditions
-from cli.presentation.status import cut, health_colour, party_cells
+from cli.presentation.status import cut, health_colour, nobody_joined, party_cells
 from cli.presentation.words.units import LIFE_NAMES, moment
 from projections.queries.status import CharacterStatus, Status
 
@@ -19,7 +19,7 @@ def party_view(status: Status, columns: int, rows: int) -> list[Line]:
     if len(party) >= rows:
         heading = [_heading(status, columns)] if rows > 2 else []
         return heading + _packed(party, columns, rows - len(heading))
-    notes = [Styled(text, "yellow") for text in _notes(status)] if party else [_nobody()]
+    notes = [Styled(text, "yellow") for text in _notes(status)] if party else [nobody_joined("")]
     lines: list[Line] = [_heading(status, columns), *_table(party, status, columns), *notes[:2]]
     return [_fitted(line, columns) for line in lines[:rows]]
 
@@ -33,10 +33,6 @@ def _heading(status: Status, columns: int) -> Line:
     return Styled(text + "─" * (min(columns, 100) - width(text)), "dim")
 
 
-def _nobody() -> Line:
-    return _("Nobody has joined: {command}").format(command="join NAME --hd 5d8 --con 14 --hp 38")
-
-
 def _notes(status: Status) -> list[str]:
     notes = list(conditions.dangers(status))
     if status.problems:
@@ -48,13 +44,8 @@ def _notes(status: Status) -> list[str]:
 
 
 def _table(party: list[CharacterStatus], status: Status, columns: int) -> list[Line]:
-    rows = [_cells(character, columns) for character in party]
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     lines: list[Line] = []
-    for character, cells in zip(party, rows, strict=True):
-        pieces: list[str] = [
-            Styled(padded(cell, size + 2), cell.style) for cell, size in zip(cells, widths, strict=True) if size
-        ]
+    for character, pieces in zip(party, aligned([_cells(character, columns) for character in party]), strict=True):
         alerts = "; ".join(conditions.alerts(character, status.info, ""))
         others = "; ".join(conditions.conditions(character, status.info))
         lines.append([*pieces, Styled(alerts, "bold red"), "; " * bool(alerts and others), others])

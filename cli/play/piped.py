@@ -9,7 +9,7 @@ from ledger import limits
 _LINE_BYTES = limits.LINE_CHARACTERS * 4 + 8
 
 
-def play_piped(evening: PlaySession, source: BinaryIO) -> None:
+def play_piped(session: PlaySession, source: BinaryIO) -> None:
     while raw := source.readline(_LINE_BYTES):
         # Bytes that are not UTF-8 are refused with their line, as they are in a command's arguments.
         line = raw.decode("utf-8-sig", "surrogateescape")
@@ -18,4 +18,4 @@ def play_piped(evening: PlaySession, source: BinaryIO) -> None:
         # The tail of an overlong line must not run as a command of its own.
         while len(raw) == _LINE_BYTES and not raw.endswith(b"\n"):
             raw = source.readline(_LINE_BYTES)
-        evening.play(line)
+        session.play(line)

@@ -1,4 +1,4 @@
-"""What the prompt asks, and which command each answer stands for.
+"""What the prompt asks, and which request each answer stands for.
 
 Questions follow from the party's state, so an undo brings one back, and an answer given elsewhere settles it.
 """
@@ -11,16 +11,19 @@ from typing import Literal, NamedTuple
 from cli.commands.asking import YES_WORDS
 from cli.language import _, ngettext
 from cli.output import Line, Styled
-from cli.play.dice import next_die, spare_warning
 from cli.presentation.conditions import stakes
+from cli.presentation.dice import next_die, spare_warning
 from cli.presentation.words.units import CAUSE_NAMES, die, moment
+from ledger.clock import DAY
+from ledger.dice import normalised
 from ledger.text import caseless
 from projections.campaign import Campaign
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.queries.status import CharacterStatus, Status
-from projections.requests.health import RESULT_WORDS
+from projections.requests import Downtime, Request, Save, Spend
+from projections.requests.afflicting import RESULT_WORDS
 from projections.requests.spending import WOUND_WORDS
-from projections.requests.values import ROLL_WORDS, latin_dice
+from projections.requests.values import ROLL_WORDS
 
 NO_WORDS = ("n", "no", "н", "нет")
 
@@ -51,16 +54,16 @@ class Question(NamedTuple):
         asked = attrgetter("may_spend", "saves_due", "days_behind")
         return now is None or asked(now) != asked(self.character)
 
-    def command_for(self, answer: str) -> list[str] | None:
+    def request_for(self, answer: str) -> Request | None:
         """None if this is no answer, but a command of its own."""
         name, words = self.character.name, caseless(answer).split()
         match self.matter.kind, words:
             case "dice", _ if all(word in _DIE_WORDS or _is_die(word) for word in words):
-                return _command("spend", name, *(_DIE_WORDS.get(word, word) for word in words))
+                return Spend(name, tuple(_DIE_WORDS.get(word, word) for word in words))
             case "save", [word] if word in _SAVE_WORDS or re.fullmatch(r"-?\d+", word):
-                return _command("save", name, _SAVE_WORDS.get(word, word))
+                return Save(name, _SAVE_WORDS.get(word, word))
             case "behind", [word] if word in YES_WORDS:
-                return _command("downtime", name, f"{self.character.days_behind}d")
+                return Downtime(self.character.days_behind * DAY, name)
         return None
 
 
@@ -159,8 +162,4 @@ _ASKERS = {"dice": _about_dice, "behind": _about_downtime, "save": _about_save}
 
 
 def _is_die(word: str) -> bool:
-    return bool(re.fullmatch(r"\d+|d\d+(:\w+)?", latin_dice(word)))
-
-
-def _command(name: str, *arguments: str) -> list[str]:
-    return [name, *["--"] * any(word.startswith("-") for word in arguments), *arguments]
+    return bool(re.fullmatch(r"\d+|d\d+(:\w+)?", normalised(word)))

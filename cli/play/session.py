@@ -1,28 +1,28 @@
 """One campaign, played line by line. The file is open only while a line runs."""
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from contextvars import copy_context
 
+from msgspec.structs import replace
+
+from cli.commands.dispatch import after_program_options, explaining, run
 from cli.context import DEMO_FILE, Context
 from cli.language import _
-from cli.lines import split_line
-from cli.main import execute
+from cli.lines import command_line
 from cli.output import Styled, say, warn
-from cli.parsing.catalogue import command_name
-from cli.parsing.terse import expanded
+from cli.parsing import tools
+from cli.parsing.invocation import Invocation, Record, parse
+from cli.parsing.terse import asks_for_guide, full_words
 from cli.play.guide import guide_lines
-from cli.presentation.errors import error_lines
 from ledger.errors import BadInput, LedgerError
 from ledger.text import caseless
 from projections.campaign import Campaign
 from projections.queries.status import Status
+from projections.requests import New, Request
 
 QUIT_WORDS = ("quit", "exit", "выход")
-HELP_WORDS = ("help", "?", "помощь", "справка")
-NOT_INSIDE = ("play", "serve")
-
-_LEADING_OPTIONS = ("-c", "--campaign", "--lang")
+NOT_INSIDE = (tools.Play, tools.Serve)
 
 
 def is_quit(line: str) -> bool:
@@ -32,8 +32,8 @@ def is_quit(line: str) -> bool:
 class PlaySession:
     """`status` is None while the campaign does not exist or cannot be read; `trouble` then says why."""
 
-    def __init__(self, table: Context) -> None:
-        self._chosen = table.chosen
+    def __init__(self, context: Context) -> None:
+        self._chosen = context.chosen
         self._stamp: Hashable = None
         self.campaign: Campaign | None = None
         self.status: Status | None = None
@@ -61,27 +61,51 @@ class PlaySession:
 
     def words_of(self, line: str) -> list[str]:
         """The full command that a line stands for."""
-        words = split_line(line)
-        if len(words) > 1 and caseless(words[0]) in HELP_WORDS:
-            return [*(expanded(words[1:], self.status) if self.status else words[1:])[:2], "--help"]
-        return expanded(words, self.status) if self.status and not _is_help(words) else words
+        return full_words(line, self.status)
 
-    def play(self, line: str, approved: Callable[[list[str]], bool] = lambda words: True) -> None:
-        with self.surviving():
+    def play(self, line: str, approved: Callable[[Invocation], bool] = lambda _invocation: True) -> None:
+        def work(context: Context) -> None:
             self.look_if_changed()
             words = self.words_of(line)
-            if _is_help(words):
+            if asks_for_guide(words):
                 say(guide_lines(self.status))
-            elif words and approved(words):
-                self.run(words)
+            elif words and (own := after_program_options(words, context)) is not None:
+                self._run(parse(own, line.strip()), context, approved)
 
-    def run(self, words: list[str]) -> None:
-        command = _command_in(words)
-        if command in NOT_INSIDE:
+        self.attempt(work)
+
+    def record(self, request: Request, approved: Callable[[Invocation], bool]) -> None:
+        """For the answer to a question."""
+        asked = Record(replace(request, typed=command_line(request)))
+        self.attempt(lambda context: self._run(asked, context, approved))
+
+    def attempt(self, work: Callable[[Context], object]) -> None:
+        """Whatever fails is explained, and the prompt stays open. A line's -c or --lang holds for that line only."""
+        context = Context(self.campaign or self._chosen, prefix="")
+        try:
+            copy_context().run(explaining, lambda: work(context), context)
+        except Exception as error:
+            text = _("That line met a fault in restledger ({fault}). See with log whether it was recorded.")
+            warn([Styled(text.format(fault=repr(error)), "red")])
+
+    def _run(self, invocation: Invocation, context: Context, approved: Callable[[Invocation], bool]) -> None:
+        if isinstance(invocation, NOT_INSIDE):
             raise BadInput(
-                "inside_play", "{command} cannot run inside the prompt. Run it in another terminal.", command=command
+                "inside_play",
+                "{command} cannot run inside the prompt. Run it in another terminal.",
+                command=invocation.command,
             )
-        if command == "new" and self.campaign and self.campaign.exists():
+        if isinstance(invocation, Record) and isinstance(invocation.request, New):
+            self._leave_demo()
+            context = Context(self._chosen, prefix="")
+        if approved(invocation):
+            try:
+                run(invocation, context)
+            finally:
+                self.look()
+
+    def _leave_demo(self) -> None:
+        if self.campaign and self.campaign.exists():
             if self._chosen or self.campaign.path.name != DEMO_FILE:
                 raise BadInput(
                     "new_inside_play",
@@ -89,42 +113,8 @@ class PlaySession:
                     path=self.campaign,
                 )
             self.campaign = None
-        try:
-            # A line's own -c or --lang holds for that line only.
-            copy_context().run(execute, words, self._table())
-        finally:
-            self.look()
-
-    @contextmanager
-    def surviving(self) -> Iterator[None]:
-        try:
-            yield
-        except LedgerError as error:
-            warn(error_lines(error, self._table()))
-        except EOFError:
-            raise
-        except Exception as error:
-            text = _("That line met a fault in restledger ({fault}). See with log whether it was recorded.")
-            warn([Styled(text.format(fault=repr(error)), "red")])
-
-    def _table(self) -> Context:
-        return Context(self.campaign or self._chosen, prefix="")
 
     def _current_stamp(self) -> Hashable:
         with suppress(LedgerError):
-            return self.campaign.store.stamp() if self.campaign else None
+            return self.campaign.stamp() if self.campaign else None
         return None
-
-
-def _is_help(words: list[str]) -> bool:
-    return len(words) == 1 and caseless(words[0]) in HELP_WORDS
-
-
-def _command_in(words: list[str]) -> str | None:
-    """The command that would run; None if only its help is asked for."""
-    if words[-1] in ("--help", "-h", "--справка") and "--" not in words:
-        return None
-    for before, word in zip(["", *words], words, strict=False):
-        if not word.startswith("-") and before not in _LEADING_OPTIONS:
-            return command_name(word)
-    return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cli.language import _, ngettext
-from cli.output import Line, Styled, padded, width
+from cli.output import Line, Styled, aligned
 from cli.presentation.effects import effect_lines
 from cli.presentation.json_rows import Json, entry_json, finding_json, step_json
 from cli.presentation.status_json import status_json
@@ -73,10 +73,8 @@ def _table(played: Side, other: Side, titles: tuple[str, str]) -> Iterator[Line]
             cells = ours.get(label, _("none")), theirs.get(label, _("none"))
             if index < _ALWAYS_SHOWN or cells[0] != cells[1]:
                 rows.append(("" if index else name, label, *cells))
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    for index, row in enumerate(rows):
-        text = "  " + "  ".join(map(padded, row, widths))
-        yield Styled(f"{text}  *", "yellow") if index and row[2] != row[3] else text
+    for index, (row, line) in enumerate(zip(rows, aligned(rows, indent=2), strict=True)):
+        yield Styled(f"{''.join(line)}*", "yellow") if index and row[2] != row[3] else line
 
 
 def _problems(side: Side, heading: str) -> Iterator[Line]:

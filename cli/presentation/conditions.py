@@ -1,10 +1,10 @@
 """What the status says about one character, beyond the numbers; and what the party should look out for."""
 
-import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cli.language import _, ngettext
+from cli.lines import suggested
 from cli.presentation.words.units import (
     AFFLICTION_NAMES,
     CAUSE_NAMES,
@@ -15,6 +15,7 @@ from cli.presentation.words.units import (
     period,
     rest_name,
 )
+from ledger.clock import DAY
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.info import CampaignInfo
 from projections.queries.status import CharacterStatus, RestStatus, Status
@@ -27,15 +28,16 @@ _MOST_SAVES_LISTED = 5
 
 def alerts(character: CharacterStatus, info: CampaignInfo, prefix: str) -> Iterator[str]:
     """What needs the GM now."""
-    name = shlex.quote(character.name) if not character.name.isalnum() else character.name
     if character.life == "dying":
         yield _("dying (death saves passed: {passed}, failed: {failed})").format(
             passed=character.death_successes, failed=character.death_failures
         )
     if character.days_behind:
+        from projections.requests import Downtime
+
         days = character.days_behind
         text = ngettext("{count} day behind the others: {command}", "{count} days behind the others: {command}", days)
-        yield text.format(count=days, command=f"{prefix}downtime {name} {days}d")
+        yield text.format(count=days, command=suggested(Downtime(days * DAY, character.name), prefix))
     if saves := character.saves_due:
         listed = ", ".join(
             _("DC {dc} ({cause})").format(dc=s.dc, cause=_(CAUSE_NAMES[s.cause])) for s in saves[:_MOST_SAVES_LISTED]
@@ -71,7 +73,7 @@ def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
         yield _("maximum drained by {amount}").format(amount=character.drained)
     for affliction in character.afflictions:
         days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
-        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{days}"
+        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {_marked(affliction.name, character)}{days}"
     if character.convalescing and any(each.kind in ("disease", "poison") for each in character.afflictions):
         yield _("advantage against disease and poison while this rest lasts")
     elif character.advantage_until:
@@ -84,7 +86,12 @@ def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
         count = character.may_spend
         yield ngettext("may spend {count} hit die", "may spend {count} hit dice", count).format(count=count)
     for name, ability in character.abilities.items():
-        yield f"{name} {ability.left}/{ability.uses}"
+        yield f"{_marked(name, character)} {ability.left}/{ability.uses}"
+
+
+def _marked(name: str, character: CharacterStatus) -> str:
+    """So that the GM does not read out what the players cannot see."""
+    return f"{name} {_('[secret]')}" if name in character.secret_names else name
 
 
 def rest_text(rest: RestStatus, info: CampaignInfo) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from cli.output import Line, Styled, padded, width
+from cli.output import Line, Styled, aligned
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.steps import change_text, step_text
 from ledger import events
@@ -36,11 +36,14 @@ def effect_lines(
 
 
 def columns(texts: dict[str, list[str]], info: CampaignInfo) -> Iterator[Line]:
-    name_width = max((width(info.name(key)) for key in texts), default=0)
-    for key, own in sorted(texts.items(), key=lambda pair: not pair[0]):
-        for index, text in enumerate(own):
-            name = padded("" if index else info.name(key), name_width)
-            yield ["  ", Styled(name, "bold"), "  ", text] if key else ["  ", text]
+    rows = [
+        [Styled("" if index else info.name(key), "bold"), text]
+        for key, own in texts.items()
+        if key
+        for index, text in enumerate(own)
+    ]
+    yield from aligned(rows, indent=2)
+    yield from (["  ", text] for text in texts.get("", ()))
 
 
 def _worth_telling(event: events.Event, step: Step) -> bool:

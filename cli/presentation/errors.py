@@ -1,17 +1,25 @@
-"""A failure: its cause, and a command that would work."""
+"""A failure: its cause, and what would work instead."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-import click
-
-from cli.context import Context
+from cli.context import PROGRAM, Context
 from cli.language import N_, _
-from cli.output import Line, Styled, padded, width
+from cli.lines import Command, suggested
+from cli.output import Line, Styled, aligned
+from cli.parsing import questions, tools
+from cli.parsing.catalogue import command_at, every_command
+from cli.parsing.invocation import Help
+from cli.parsing.options import flag_of, options_of
+from cli.presentation.outcome import outcome_lines
+from cli.presentation.words.findings import finding_lines
 from ledger.errors import FieldNames, LedgerError
+from projections import requests
 from projections.campaign import Campaign
+from projections.fields import Field
 from projections.outcome import DiesInHindsight, Forbidden
 
-_REMEDIES = {
+_LABELS = {
     "when_ready": N_("To wait until it is allowed:"),
     "longer": N_("To rest for long enough:"),
     "short_instead": N_("For a short rest instead:"),
@@ -21,54 +29,96 @@ _REMEDIES = {
     "restock": N_("If they have more:"),
     "first": N_("First:"),
     "by_hand": N_("To do it by the GM's word:"),
+    "instead": N_("Try:"),
+    "help": N_("Help:"),
+    "example": N_("For example:"),
 }
 
 
-def reason_lines(error: LedgerError) -> list[str]:
-    if not isinstance(error, Forbidden):
-        causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause))
-        return [_(error.template).format_map({"field": FieldNames(lambda name: "--" + name)} | error.data), *causes]
-    from cli.presentation.words.findings import finding_lines
+class Remedy(NamedTuple):
+    """Something to do instead. With the code `example` its values are made up, and are the GM's to replace."""
 
-    problems = [finding for finding in error.outcome.findings if finding.problem]
-    return [
-        _("Not recorded. {reason}.").format(reason=text) for _f, text in finding_lines(problems, error.outcome.info)
-    ]
+    code: str
+    command: Command
 
-
-def remedies_of(error: LedgerError, campaign: Campaign | None) -> list[tuple[str, str]]:
-    """A label and a command line for each. Those of a forbidden entry have been tried against `campaign`."""
-    if not isinstance(error, Forbidden):
-        return [(_("Or:") if index else _("Try:"), command) for index, command in enumerate(error.remedies)]
-    from cli.lines import command_line
-    from projections.recording.remedies import candidates
-
-    found = campaign.remedies(error) if campaign else list(candidates(error))
-    return list(dict.fromkeys((_(_REMEDIES[code]), command_line(request)) for code, request in found))
+    @property
+    def label(self) -> str:
+        return _(_LABELS[self.code])
 
 
-def error_lines(error: LedgerError, table: Context) -> Iterator[Line]:
+def field_called(name: str) -> Field:
+    """The field that an error's template means. A name means the same in every command that takes it by name."""
+    return next(field for kind in every_command().values() for field in options_of(kind) if field.name == name)
+
+
+def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -> list[str]:
+    """`naming` is how this surface names a field."""
+    if isinstance(error, Forbidden):
+        problems = finding_lines([found for found in error.outcome.findings if found.problem], error.outcome.info)
+        return [_("Not recorded. {reason}.").format(reason=text) for _finding, text in problems]
+    causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause, naming))
+    fields = FieldNames(lambda name: naming(field_called(name)))
+    return [_(error.template).format_map({"field": fields} | error.data), *causes]
+
+
+def remedies_of(error: LedgerError, campaign: Campaign | None) -> list[Remedy]:
+    """Requests are offered only once they have been tried against `campaign`."""
+    tried = campaign.remedies(error) if campaign else []
+    others = (each for each in error.remedies if not isinstance(each, requests.Request))
+    return [*map(Remedy._make, tried), *(Remedy("instead", each) for each in others), *_hints(error)]
+
+
+def error_lines(error: LedgerError, context: Context) -> Iterator[Line]:
     if isinstance(error, DiesInHindsight):
-        from cli.presentation.outcome import outcome_lines
-
         yield _("Not recorded. It would do this:")
-        yield from outcome_lines(error.outcome, table.prefix, footer=False)
+        yield from outcome_lines(error.outcome, context.prefix, footer=False)
     where = "" if error.line is None else _("Line {line}: ").format(line=error.line)
     for reason in reason_lines(error):
         yield Styled(where + reason, "red")
     # The lines before a failed one are not in the campaign, so nothing can be tried against it.
-    remedies = remedies_of(error, table.campaign if isinstance(error, Forbidden) and not where else None)
-    label_width = max((width(label) for label, _command in remedies), default=0)
-    for label, command in remedies:
-        yield ["  ", padded(label, label_width), "  ", Styled(table.prefix + command, "cyan")]
+    can_try = (error.remedies or isinstance(error, Forbidden)) and not where
+    rows, previous = [], ""
+    for remedy in remedies_of(error, context.campaign_if_any() if can_try else None):
+        # A campaign that is named and missing is where `new` should put one; the demo goes here whatever is named.
+        prefix = PROGRAM if context.prefix and isinstance(remedy.command, tools.Demo) else context.prefix
+        rows.append([_("Or:") if remedy.code == previous else remedy.label, suggested(remedy.command, prefix)])
+        previous = remedy.code
+    yield from aligned(rows, indent=2)
     if where:
         yield _("Nothing from the file was recorded.")
 
 
-def usage_lines(error: click.ClickException, table: Context) -> Iterator[Line]:
-    yield Styled(error.format_message(), "red")
-    if isinstance(error, click.UsageError) and error.ctx:
-        command = error.ctx.command_path.removeprefix("restledger").strip()
-        arguments = error.ctx.command.collect_usage_pieces(error.ctx)[1:]
-        yield ["  ", _("Usage:"), " ", Styled(" ".join([table.prefix + command, *arguments]), "cyan")]
-        yield ["  ", _("Help:"), " ", Styled(f"{table.prefix}{command} --help".replace("  ", " "), "cyan")]
+def _hints(error: LedgerError) -> Iterator[Remedy]:
+    """Where to look, or an example to follow. The layers below know no command that only reads."""
+    data = error.data
+    match error.code:
+        case "bad_usage" | "repeated_option":
+            yield Remedy("help", Help(data.get("command")))
+        case "unknown_command":
+            yield from (Remedy("help", Help(command_at([name])[0])) for name in data["nearest"])
+            yield Remedy("help", Help())
+        case "no_campaign" | "no_campaign_here" | "not_started":
+            yield Remedy("example", requests.New(_("Marsh"), "zhmykh"))
+            yield from [Remedy("instead", tools.Demo())] * (error.code == "no_campaign_here")
+        case "nobody_joined" | "incomplete_sheet":
+            yield Remedy("example", requests.Join(**{**requests.Join.about.example, "name": data["typed"]}))
+        case "no_abilities":
+            yield Remedy("example", requests.Ability(data["who"], data["typed"], 1, "long"))
+        case "empty_stock":
+            yield Remedy("example", requests.Stock(**requests.Stock.about.example))
+        case "first_entry":
+            yield Remedy("example", requests.RulesUse("e5e", after=1))
+        case "no_such_entry" | "nothing_to_undo" | "nothing_to_redo":
+            yield Remedy("instead", questions.Log(everything=True))
+        case "not_a_rest" | "not_a_claim":
+            yield Remedy("instead", questions.Log(kinds=(error.code.rpartition("_")[2],)))
+        case "outcome_unknown":
+            yield Remedy("instead", questions.Log())
+        case "camp_is_over":
+            yield Remedy("instead", questions.Show(data["number"]))
+        case "no_party":
+            yield Remedy("instead", questions.Status())
+        case "claim_before_joining":
+            yield Remedy("instead", questions.Audit())
+        case "damaged_entry":
+            yield Remedy("instead", questions.Verify())

@@ -78,7 +78,7 @@ def diff_lines(diff: Diff) -> Iterator[Line]:
     if diff.entries and diff.entries[0].number > diff.since + 1:
         yield "  ..."
     for number, event, undone in diff.entries:
-        yield ["  ", *_heading(number, event, info, [_("[undone]")] * undone)]
+        yield ["  ", *_heading(number, event, info, [_("[undone]")] * undone + [_("[secret]")] * event.secret)]
     yield Styled(_("Then and now:") if diff.differences else _("No character differs today."), "bold")
     yield from columns({key: [", ".join(own)] for key, own in by_character(diff.differences).items()}, info)
     if diff.now_before != info.now:

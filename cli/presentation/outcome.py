@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from cli.language import _
+from cli.lines import suggested
 from cli.output import Line, Styled, plain
+from cli.parsing.questions import Reconcile
 from cli.presentation.effects import columns, effect_lines
 from cli.presentation.json_rows import difference_json, finding_json, step_json
 from cli.presentation.words.entries import entry_text
@@ -13,6 +15,7 @@ from cli.presentation.words.units import duration, entry_list, moment, names, pe
 from ledger import events
 from ledger.clock import time_text
 from projections.outcome import Outcome
+from projections.requests import Wake
 
 _MOST_LISTED = 20
 
@@ -125,27 +128,24 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
 
         yield from (f"  {text}" for text in camp_standing(outcome.camp, outcome.info))
         text = _("Undisturbed, it ends at {time}. Record what happens, then: {command}")
-        yield text.format(time=moment(outcome.camp.end, outcome.info), command=f"{prefix}wake")
+        yield text.format(time=moment(outcome.camp.end, outcome.info), command=suggested(Wake(), prefix))
     if outcome.findings and isinstance(outcome.event, events.Rest):
         yield from _fresh_start(outcome, outcome.event, prefix)
     if any(finding.code == "claim_fails" for finding in outcome.findings) and isinstance(outcome.event, events.Claim):
-        yield _("To look for the cause: {command}").format(command=f"{prefix}reconcile {outcome.entry}")
-    if any(step.rule == "con_changed" and not step.data["with_hp"] for step in outcome.steps):
-        yield _("Maximum HP stays as it was. If the sheet's has changed too, record it with --hp.")
+        yield _("To look for the cause: {command}").format(command=suggested(Reconcile(outcome.entry), prefix))
 
 
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
-    from cli.lines import command_line
     from projections.recording.remedies import prolonged, short_instead
 
     if found := prolonged(outcome.entry, rest, outcome.findings, outcome.info):
         end, amendment = found
         text = _("Starting again takes {length} more, until {time}: {command}")
         yield text.format(
-            length=duration(end - rest.end), time=moment(end, outcome.info), command=prefix + command_line(amendment)
+            length=duration(end - rest.end), time=moment(end, outcome.info), command=suggested(amendment, prefix)
         )
     if short := short_instead(rest, outcome.findings, outcome.info):
-        yield _("For a short rest instead:") + " " + prefix + command_line(short)
+        yield [_("For a short rest instead:"), " ", suggested(short, prefix)]
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from cli.language import N_, _, ngettext
-from cli.lines import command_line
+from cli.lines import command_line, suggested
 from cli.output import Line, Styled
 from cli.presentation.effects import columns
 from cli.presentation.json_rows import finding_json
@@ -57,10 +57,10 @@ def _cautions(plan: Plan, prefix: str) -> Iterator[str]:
     for key, reason in plan.left_out.items():
         name = info.name(key)
         remedy = {"dying": requests.Stabilize, "dead": requests.Revive, "away": requests.Join}[reason](name)
-        yield _(_LEFT_OUT[reason]).format(name=name, command=prefix + command_line(remedy))
+        yield _(_LEFT_OUT[reason]).format(name=name, command=suggested(remedy, prefix))
     if plan.camp:
         text = _("They are in camp (#{number}), so there is nothing to plan yet. To see what waking gives: {command}")
-        yield text.format(number=plan.camp, command=f"{prefix}wake --dry-run")
+        yield text.format(number=plan.camp, command=suggested(requests.Wake(), prefix) + " --dry-run")
     elif not plan.needs:
         yield _("There is nobody to plan for.")
     elif plan.saves_due:
@@ -115,7 +115,7 @@ def _fitness_lines(plan: Plan, series: Series, prefix: str) -> Iterator[Line]:
         text = _("{name} is left with: {needs}").format(name=plan.info.name(key), needs=_needs_text(needs))
         yield Styled(f"  ! {text}", "yellow")
         for cure in _cures(plan, key, needs) if series.complete else ():
-            yield ["    ", _("It takes a cure:"), " ", Styled(prefix + command_line(cure), "cyan")]
+            yield ["    ", _("It takes a cure:"), " ", suggested(cure, prefix)]
 
 
 def _cures(plan: Plan, key: str, needs: Needs) -> list[requests.Request]:
@@ -137,7 +137,7 @@ def _series_lines(heading: str, series: Series, plan: Plan, prefix: str) -> Iter
         text = _("The stock runs out first. They need this much more: {supplies}.")
         yield Styled("  ! " + text.format(supplies=_supplies_text(series.shortfall)), "yellow")
         restock = requests.Stock(**{name: number(series.supplies[name]) for name in series.shortfall})  # type: ignore[arg-type]
-        yield ["    ", _("Once they have it:"), " ", Styled(prefix + command_line(restock), "cyan")]
+        yield ["    ", _("Once they have it:"), " ", suggested(restock, prefix)]
     for _same, stages in groupby(series.stages, lambda s: (s.commands, s.saves_due, len(s.findings))):
         yield from _stage_lines(list(stages), info, prefix)
     if any(series.supplies.values()):
@@ -153,7 +153,7 @@ def _stage_lines(alike: list[Stage], info: CampaignInfo, prefix: str) -> Iterato
     what = rest_name(stage.kind) if stage.kind else _("hit dice from the last rest")
     times = [ngettext("{count} time over", "{count} times over", count).format(count=count)] if count > 1 else []
     yield f"  {period(stage.start, alike[-1].end, info)}  " + ", ".join([what, *times, *_without(stage.without)])
-    yield from (["    ", Styled(prefix + command_line(command), "cyan")] for command in stage.commands)
+    yield from (["    ", suggested(command, prefix)] for command in stage.commands)
     # Their reasons would cite entries that do not exist yet.
     if failed := [finding.who for finding in stage.findings if finding.void]:
         yield Styled("    ! " + _("it does not count for {names}").format(names=names(failed, info)), "yellow")

@@ -1,12 +1,12 @@
 """The corrections that would make a claim hold."""
 
 from collections.abc import Iterator
-from shlex import quote
 from typing import get_args
 
 from cli.language import N_, _, ngettext
-from cli.lines import command_line
+from cli.lines import command_line, suggested
 from cli.output import Line, Styled
+from cli.parsing.questions import Reconcile, Why
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import VALUE_NAMES, entry_list, moment, names
@@ -72,10 +72,10 @@ def reconcile_lines(report: Reconciliation, prefix: str, *, everything: bool = F
     shown = report.suggestions if everything else report.suggestions[:SUGGESTIONS_ON_SCREEN]
     for rank, suggestion in enumerate(shown, 1):
         yield f"{rank:>3}. {suggestion_text(suggestion, info)}"
-        yield from (["     ", Styled(prefix + command_line(request), "cyan")] for request in suggestion.requests)
+        yield from (["     ", suggested(request, prefix)] for request in suggestion.requests)
     if hidden := len(report.suggestions) - len(shown):
         text = ngettext("{count} less likely one: {command}", "{count} less likely ones: {command}", hidden)
-        yield text.format(count=hidden, command=f"{prefix}reconcile {report.entry} --all")
+        yield text.format(count=hidden, command=suggested(Reconcile(report.entry, everything=True), prefix))
     yield from verdict_lines(report, prefix)
 
 
@@ -113,10 +113,10 @@ def gap_text(gap: Gap, info: CampaignInfo) -> str:
 def _ways_on(report: Reconciliation, prefix: str) -> Iterator[Line]:
     for gap in report.gaps:
         name = report.info.name(gap.who)
-        yield ["  ", _("To go through it:"), " ", Styled(f"{prefix}why {quote(name)} {gap.value}", "cyan")]
+        yield ["  ", _("To go through it:"), " ", suggested(Why(name, gap.value), prefix)]
         if gap.value in get_args(SetValue):
             word = requests.Set(name, {gap.value: gap.claimed}, before=report.entry)
-            yield ["  ", _("To take the sheet's word:"), " ", Styled(prefix + command_line(word), "cyan")]
+            yield ["  ", _("To take the sheet's word:"), " ", suggested(word, prefix)]
 
 
 def reconcile_json(report: Reconciliation, prefix: str) -> list[Json]:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from cli.language import N_, _, ngettext
-from cli.output import Line, Styled, harmless, padded, width
+from cli.output import Line, Styled, aligned, harmless
 from cli.presentation.effects import columns
 from cli.presentation.words.units import damage_name, duration, period, rest_name, with_details
 from ledger.clock import time_text
@@ -79,12 +79,9 @@ def _heading(stats: Stats) -> str:
     return with_details(f"{title}, {period(stats.start, stats.end, stats.info)}", [lasted])
 
 
-def _table(rows: list[list[str]]) -> Iterator[Line]:
+def _table(rows: list[list[str]]) -> list[list[str]]:
     """Names to the left, numbers to the right."""
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    for name, *cells in rows:
-        numbers = (" " * (size - width(cell)) + cell for cell, size in zip(cells, widths[1:], strict=True))
-        yield "  ".join([padded(name, widths[0]), *numbers])
+    return aligned(rows, to_the_right=range(1, len(rows[0])))
 
 
 def _ranked(totals: Counter[str]) -> Iterator[tuple[str, int]]:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from cli.language import _, ngettext
-from cli.output import Line, Styled, harmless, padded, width
+from cli.lines import suggested
+from cli.output import Line, Styled, aligned, harmless, padded, width
+from cli.parsing.questions import Audit
 from cli.presentation import conditions
 from cli.presentation.words.units import die, duration, moment
 from projections.queries.status import CharacterStatus, Status
@@ -22,10 +24,7 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
     if status.characters:
         yield from party_lines(status, prefix)
     else:
-        yield from _wrapped(
-            "",
-            _("Nobody has joined: {command}").format(command=f"{prefix}join NAME --hd 5d8 --con 14 --hp 38"),
-        )
+        yield from _wrapped("", nobody_joined(prefix))
     rests = conditions.party_rests(status)
     sections = {
         _("Rests"): [f"{kind}: {text}" for kind, text in rests.items()],
@@ -45,23 +44,31 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
             "{count} entries have problems: {command}",
             status.problems,
         )
-        yield from _wrapped("! ", text.format(count=status.problems, command=f"{prefix}audit"), "yellow")
+        yield from _wrapped("! ", text.format(count=status.problems, command=suggested(Audit(), prefix)), "yellow")
+
+
+def nobody_joined(prefix: str) -> str:
+    from projections.requests import Join
+
+    return _("Nobody has joined. For example: {command}").format(command=suggested(Join(**Join.about.example), prefix))
 
 
 def party_lines(status: Status, prefix: str) -> Iterator[Line]:
     headings = ["", _("HP"), "", _("Hit dice"), _("Exh."), _("Awake")]
     rows = [(character, party_cells(character)) for character in status.characters.values()]
-    widths = [max(width(cells[index]) for cells in (headings, *(row for _c, row in rows))) for index in range(6)]
+    numbers = sum(
+        max(map(width, column)) + 2 for column in list(zip(headings, *(row for _c, row in rows), strict=True))[1:]
+    )
     # The name gives way if the numbers are long.
-    widths[0] = max(min(widths[0], _LONGEST_NAME, COLUMNS - sum(widths[1:]) - 2 * 5), 4)
-    yield Styled("  ".join(map(padded, headings, widths)), "dim")
-    for character, cells in rows:
-        cells[0] = cut(cells[0], widths[0])
+    room = max(min(_LONGEST_NAME, COLUMNS - numbers), 4)
+    table = [[Styled(heading, "dim") for heading in headings]]
+    for character, (name, *cells) in rows:
         styles = ["bold", health_colour(character), "", "", "yellow" if character.exhaustion else "", ""]
-        yield [
-            Styled(padded(cell, size + 2 * (i < 5)), styles[i])
-            for i, (cell, size) in enumerate(zip(cells, widths, strict=True))
-        ]
+        table.append(list(map(Styled, [cut(name, room), *cells], styles)))
+    heading, *lines = aligned(table)
+    yield heading
+    for (character, _cells), line in zip(rows, lines, strict=True):
+        yield line
         for alert in conditions.alerts(character, status.info, prefix):
             yield from _wrapped("  ! ", alert, "bold red")
         yield from _wrapped("    ", "; ".join(conditions.conditions(character, status.info)))

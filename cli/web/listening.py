@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import ifaddr
 
+from cli.parsing.tools import Serve
 from ledger.errors import BadInput
 from ledger.text import shortened
 
@@ -42,7 +43,7 @@ def listen(host: str | None, port: int | None) -> socket.socket:
         raise BadInput(
             "cannot_listen",
             "The page cannot listen on {host}: {reason}. Choose another --port, or a --host of this computer.",
-            remedies=["serve --port 0"],
+            remedies=[Serve(port=0)],
             host=shortened(host if port is None else f"{host}:{port}"),
             reason=str(getattr(error, "strerror", error)).partition(" (while")[0],
         ) from error

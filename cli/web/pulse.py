@@ -25,6 +25,6 @@ class Pulse:
     def version(self) -> str:
         with self._lock:
             if time.monotonic() >= self._good_until:
-                self._version = self.version_of(self._campaign.inspect(lambda view: view.entries.head_hash))
+                self._version = self.version_of(self._campaign.head_hash())
                 self._good_until = time.monotonic() + FRESH_SECONDS
             return self._version

@@ -12,7 +12,7 @@ from cli.context import Context
 from cli.language import _
 from cli.output import Line, collected
 from cli.parsing.catalogue import command_called
-from cli.play.dice import losses, next_die
+from cli.presentation.dice import losses, next_die
 from cli.presentation.errors import reason_lines, remedies_of
 from cli.presentation.outcome import outcome_lines
 from cli.presentation.words.units import names

@@ -37,10 +37,6 @@ class Entries:
         return EntryRecorder(self.connection)
 
     @property
-    def application(self) -> "Entries":
-        return self
-
-    @property
     def path(self) -> Path:
         # As bytes, since a file's name need not be UTF-8.
         return Path(os.fsdecode(self._value("SELECT CAST(file AS BLOB) FROM pragma_database_list")))

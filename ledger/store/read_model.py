@@ -65,7 +65,7 @@ class ReadModel:
 
         self.query("DELETE FROM view_stamp")
         self.query("INSERT INTO view_stamp VALUES (?)", code_stamp + self.entries.head_hash)
-        recorder = self.entries.application.recorder
+        recorder = self.entries.recorder
         if recorder.max_tracking_id("view") != self.entries.head:
             recorder.insert_tracking(Tracking("view", self.entries.head))
 

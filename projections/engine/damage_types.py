@@ -1,6 +1,9 @@
 """One name for each standard type of damage, so that a resistance applies however the type was typed."""
 
-from ledger.text import caseless, matches
+import re
+
+from ledger.errors import BadInput
+from ledger.text import caseless, matches, name_from, shortened
 
 _RUSSIAN = {
     "acid": "кислота кислотой кислотный",
@@ -19,17 +22,63 @@ _RUSSIAN = {
 }
 SPELLINGS = {caseless(word): name for name, russian in _RUSSIAN.items() for word in (name, *russian.split())}
 DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
+EVERY_TYPE = "all"
+
+_EVERY_TYPE_WORDS = (EVERY_TYPE, "everything", "все", "всё", "любой")
 _SHORTEST_PREFIX = 3
+# It starts a standard type, and is a type of its own at some tables.
+_NO_ABBREVIATION = "light"
+_BETWEEN_TYPES = r"\s*[,;]\s*"
+_BETWEEN_WORDS = r"\s+(?:and|or|и|или)\s+|[\s/+&]+"
 
 
 def standard_type(typed: str) -> str | None:
+    """The standard type that this spells or starts. Raises BadInput for what can only be a slip for one."""
     word = caseless(typed)
-    if word in SPELLINGS or len(word) < _SHORTEST_PREFIX:
-        return SPELLINGS.get(word)
-    found = matches(word, SPELLINGS)
+    if word in SPELLINGS:
+        return SPELLINGS[word]
+    if meant := next((spelling for spelling in SPELLINGS if _one_slip_apart(word, spelling)), None):
+        raise BadInput(
+            "mistyped_type",
+            '"{typed}" is no damage type, so no resistance would match it. Did you mean {meant}?',
+            typed=shortened(typed),
+            meant=meant,
+        )
+    found = matches(word, SPELLINGS) if len(word) >= _SHORTEST_PREFIX and word != _NO_ABBREVIATION else []
     return found[0] if len(found) == 1 else None
 
 
+def damage_types(typed: str) -> list[str]:
+    """The types in a list. A table's own types, such as `nonmagical slashing`, stay as typed."""
+    types = []
+    for part in filter(None, re.split(_BETWEEN_TYPES, typed.strip())):
+        words = re.split(_BETWEEN_WORDS, caseless(part))
+        if all(word in SPELLINGS for word in words):
+            types += [SPELLINGS[word] for word in words]
+        else:
+            types.append(EVERY_TYPE if caseless(part) in _EVERY_TYPE_WORDS else standard_type(part) or name_from(part))
+    return types
+
+
 def damage_type(typed: str) -> str:
-    """A table's own types stay as typed."""
-    return standard_type(typed) or typed.strip()
+    """The one type of a hit; empty if none is given."""
+    types = damage_types(typed)
+    if len(types) > 1 or EVERY_TYPE in types:
+        raise BadInput(
+            "several_types",
+            '"{typed}" is more than one damage type. Give one type for each amount.',
+            typed=shortened(typed),
+        )
+    return types[0] if types else ""
+
+
+def _one_slip_apart(one: str, other: str) -> bool:
+    """By a letter added, dropped or changed, or by two neighbours swapped."""
+    if abs(len(one) - len(other)) > 1:
+        return False
+    same = next((index for index, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
+    if same is None:
+        return True
+    one, other = one[same:], other[same:]
+    swapped = one[1::-1] + one[2:]
+    return one[1:] in (other, other[1:]) or one == other[1:] or swapped == other

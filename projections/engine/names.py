@@ -1,8 +1,13 @@
 """The words that stand for characters and their values."""
 
+from collections.abc import Iterator
+
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, nearest, shortened
 from projections.engine.state import Character, State
+
+Who = str | tuple[str, ...]
+"""A name, the start of one, a comma list or `party`; or several of those."""
 
 PARTY = "party"
 PARTY_WORDS = frozenset({PARTY, "all", "everyone", "все", "всем", "всех", "отряд", "партия"})
@@ -13,24 +18,26 @@ VALUE_WORDS = {
     **dict.fromkeys(("hd", "кх", "кости"), "hd"),
     **dict.fromkeys(("exhaustion", "истощение"), "exhaustion"),
     **dict.fromkeys(("wounds", "раны"), "wounds"),
+    **dict.fromkeys(("death_successes", "успехи"), "death_successes"),
+    **dict.fromkeys(("death_failures", "провалы"), "death_failures"),
 }
 
 
-def keys_named(who: str, state: State) -> tuple[str, ...] | None:
-    """None stands for the party, which depends on the moment."""
-    known = state.characters.get(who)
-    if known is not None and known.name == who:
-        return (who,)
-    if who == PARTY or caseless(who) in PARTY_WORDS:
+def keys_named(who: Who, state: State) -> tuple[str, ...] | None:
+    """The characters' keys. None stands for the party, which depends on the moment."""
+    if isinstance(who, str):
+        known = state.characters.get(who)
+        if known is not None and known.name == who:
+            return (who,)
+        who = (who,)
+    if len(who) == 1 and caseless(who[0]) in PARTY_WORDS:
         return None
     keys = {character.name: key for key, character in state.characters.items()}
-    if "," not in who or any(caseless(name) == caseless(who) for name in keys):
-        return (_key_named(who, keys),)
-    names = [name for name in who.split(",") if name.strip()] or [who]
+    names = [name for listed in who for name in _split(listed, keys)] or [""]
     return tuple(dict.fromkeys(_key_named(name, keys) for name in names))
 
 
-def one_character(who: str, state: State) -> Character:
+def one_character(who: Who, state: State) -> Character:
     keys = keys_named(who, state)
     if keys is None or len(keys) != 1:
         raise BadInput("one_character", "This is for one character at a time. Give one name.")
@@ -39,6 +46,23 @@ def one_character(who: str, state: State) -> Character:
 
 def party_of(state: State) -> tuple[str, ...]:
     return tuple([key for key, character in state.characters.items() if character.takes_part])
+
+
+def _split(listed: str, keys: dict[str, str]) -> Iterator[str]:
+    """The names in a comma list. A comma belongs to a name where the words round it spell one that holds it."""
+    pieces = listed.split(",")
+    with_commas = {_pieces(name): name for name in keys if "," in name}
+    longest = max(map(len, with_commas), default=1)
+    while pieces:
+        runs = ((count, with_commas.get(_pieces(",".join(pieces[:count])))) for count in range(longest, 1, -1))
+        count, name = next(((count, name) for count, name in runs if name), (1, pieces[0]))
+        del pieces[:count]
+        if name.strip():
+            yield name
+
+
+def _pieces(name: str) -> tuple[str, ...]:
+    return tuple(map(caseless, name.split(",")))
 
 
 def _key_named(typed: str, keys: dict[str, str]) -> str:
@@ -54,10 +78,7 @@ def _key_named(typed: str, keys: dict[str, str]) -> str:
         )
     if not keys:
         raise BadInput(
-            "nobody_joined",
-            'Nobody is called "{typed}": no character has joined yet.',
-            remedies=["join NAME --hd 5d8 --con 14 --hp 38"],
-            typed=shortened(typed),
+            "nobody_joined", 'Nobody is called "{typed}": no character has joined yet.', typed=shortened(typed)
         )
     raise BadInput(
         "unknown_name",

@@ -15,7 +15,6 @@ class Record(Struct, omit_defaults=True, gc=False):
 class Affliction(Record):
     kind: str
     name: str
-    secret: bool = False
     days: int = 0
 
 
@@ -23,7 +22,6 @@ class Ability(Record):
     uses: int
     left: int
     per: str
-    secret: bool = False
 
 
 class SaveDue(Record, array_like=True):

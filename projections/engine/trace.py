@@ -51,7 +51,6 @@ PUBLIC_KEYS = {
     "roll",
     "rolled",
     "score",
-    "secret",
     "sheet",
     "spare",
     "spent",
@@ -66,7 +65,6 @@ PUBLIC_KEYS = {
     "values",
     "water",
     "watered",
-    "with_hp",
 }
 # Those that carry what a user wrote. Any key that is not public is hidden; listing it says that this is meant.
 PRIVATE_KEYS = {"lost", "name", "new", "old"}

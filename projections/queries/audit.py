@@ -11,7 +11,6 @@ from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.requests.retyping import request_of
 from projections.snapshots.history import History
-from projections.snapshots.secrecy import without_names
 
 AS_PLAYED = "as played"
 _NOT_WAIVED = ("dead", "away", "not_joined", "no_such_rest")
@@ -45,7 +44,7 @@ def audit(history: History) -> Audit:
         event = history.shown(history.corrected(number)).event
         for finding in findings:
             if history.players:
-                issue = Issue(without_names(finding), event)
+                issue = Issue(finding, event)
             else:
                 issue = Issue(finding, event, _mend(history, event, finding, findings) if finding.problem else None)
             (report.problems if finding.problem else report.notes).append(issue)
@@ -61,7 +60,7 @@ def _mend(history: History, event: events.Event, finding: Finding, siblings: lis
         enough = round(before.state.supplies.get(supply, 0) + missing, 6)
         return requests.Stock(before=number, **{supply: int(enough) if enough % 1 == 0 else enough})  # type: ignore[arg-type]
     if finding.code == "claim_fails" and finding.data["value"] in ("hp", "temp_hp", "hd", "exhaustion"):
-        return requests.Set(name, (f"{finding.data['value']}={finding.data['claimed']}",), before=number)
+        return requests.Set(name, {finding.data["value"]: finding.data["claimed"]}, before=number)
     retyped = request_of(event, history.info) if isinstance(event, events.Rest | events.Downtime) else None
     if retyped and finding.code not in _NOT_WAIVED:
         return requests.Amend(number, replace(retyped, force=AS_PLAYED))

@@ -89,7 +89,7 @@ def _with_options(in_force: RuleSet, options: Sequence[str]) -> RuleSet:
     if not options:
         raise BadInput(
             "nothing_to_compare",
-            "Say what to compare with: a rules file, an --option, or one of {choices}.",
+            "Say what to compare with: a rules file, {field.options}, or one of {choices}.",
             choices=", ".join(BUNDLED),
         )
     # A campaign keeps its rules resolved, without the options that they offered.
@@ -98,7 +98,6 @@ def _with_options(in_force: RuleSet, options: Sequence[str]) -> RuleSet:
         raise BadInput(
             "not_bundled_rules",
             "The rules in force are not a bundled set as it now stands. Name the set or file that has the option.",
-            remedies=["compare SET|FILE --option NAME"],
         )
     return load_rules(name, (*in_use, *options))
 

@@ -8,7 +8,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger import events
-from ledger.clock import DAY, duration_text, time_text
+from ledger.clock import DAY
+from ledger.errors import LedgerError
 from projections import requests
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.trace import Finding
@@ -20,8 +21,11 @@ REASON = "reason"
 _NO_SHORT_REST_EITHER = ("dead", "away", "not_joined", "no_hp", "overlap")
 
 
-def candidates(refusal: Forbidden) -> Iterator[tuple[str, requests.Request]]:
+def candidates(refusal: LedgerError) -> Iterator[tuple[str, requests.Request]]:
     """Each with a code that says what it does."""
+    if not isinstance(refusal, Forbidden):
+        yield from (("instead", each) for each in refusal.remedies if isinstance(each, requests.Request))
+        return
     request, event = refusal.request, refusal.outcome.event
     amendment = request if isinstance(request, requests.Amend) else None
     if amendment and isinstance(event, events.Amend):
@@ -46,7 +50,7 @@ def prolonged(
     kind, request = info.rules.rests.get(rest.rest), request_of(rest, info)
     if end <= rest.end or kind is None or kind.daily or request is None:
         return None
-    return end, requests.Amend(number, replace(request, duration=duration_text(end - rest.at)))
+    return end, requests.Amend(number, replace(request, duration=end - rest.at))
 
 
 def short_instead(rest: events.Rest, findings: list[Finding], info: CampaignInfo) -> requests.Request | None:
@@ -55,7 +59,7 @@ def short_instead(rest: events.Rest, findings: list[Finding], info: CampaignInfo
     failed = [info.name(f.who) for f in findings if f.void and f.code not in _NO_SHORT_REST_EITHER]
     if short is None or not failed or rest.minutes < OVERNIGHT_MINUTES:
         return None
-    return requests.Rest(short.name, ",".join(failed), at=time_text(rest.end - short.minutes))
+    return requests.Rest(short.name, tuple(failed), at=rest.end - short.minutes)
 
 
 def _restock(outcome: Outcome) -> requests.Request:
@@ -83,9 +87,9 @@ def _variations(
         if finding.code == "limit":
             yield "when_ready", replace(request, when_ready=True)
         elif finding.code == "too_short":
-            yield "longer", replace(request, duration=duration_text(finding.data["minutes"]))
+            yield "longer", replace(request, duration=finding.data["minutes"])
         elif finding.code in ("strain", "long_watch", "overlap") and "at" in finding.data and event.minutes < DAY:
-            yield "longer", replace(request, duration=duration_text(finding.data["at"] - event.at))
+            yield "longer", replace(request, duration=finding.data["at"] - event.at)
         if event.rest != "short":
             placing = {"at": request.at, "after": request.after, "before": request.before}
             yield "short_instead", requests.Rest("short", request.who, **placing)  # type: ignore[arg-type]
@@ -107,9 +111,9 @@ def _steps_to_take_first(finding: Finding, name: str, event: events.Event) -> It
         case "no_hp":
             yield "first", requests.Heal(name, 1)
         case "needs_sleep":
-            yield "first", requests.Sleep(duration_text(finding.data["minutes"]))
+            yield "first", requests.Sleep(finding.data["minutes"])
         case "no_strain":
-            yield "first", requests.Exert("1m")
+            yield "first", requests.Exert(1)
         case "no_uses_left":
             yield "first", requests.Rest(finding.data["per"])
         case "no_wound":
@@ -120,6 +124,6 @@ def _steps_to_take_first(finding: Finding, name: str, event: events.Event) -> It
         case "no_save_due":
             yield "by_hand", requests.Afflict(name, "exhaustion")
         case "not_dying":
-            yield "first", requests.Set(name, ("hp=0",))
+            yield "first", requests.Set(name, {"hp": 0})
         case "not_dead":
             yield "by_hand", requests.Heal(name, 1)

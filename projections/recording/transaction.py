@@ -19,8 +19,10 @@ from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.outcome import DiesInHindsight, Forbidden, Outcome
 from projections.queries.differences import differences
-from projections.requests.drafting import Drafting
-from projections.snapshots.checkpoints import Projector, Refolded, code_stamp, positions_changed
+from projections.reading import Reading
+from projections.requests.drafting import Draft
+from projections.snapshots.checkpoints import Projector, Refolded, positions_changed
+from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History, info_of
 
 _MOST_CORRECTED_SHOWN = 20
@@ -59,14 +61,23 @@ class Transaction:
         fold = self._projector.fold
         return info_of(self._history.beginning, self._history.calendar, fold.state, fold, fold.state.now)
 
+    def seen(self, at: str | int | None = None) -> Reading:
+        """The campaign with what has been recorded so far. It is good until the next entry."""
+        return Reading.of(self.history()).seen(at)
+
     def history(self) -> History:
         """For reading what has been recorded so far."""
         self._projector.save()
         return History(self._model)
 
-    def record(self, request: requests.Request, previewed: Outcome | None = None) -> Outcome:
-        """With `previewed`, records exactly what that preview showed, rolls included, or refuses if it is stale."""
-        outcome = self._enter(request, previewed, brief=False)
+    def record(
+        self, request: requests.Request, previewed: Outcome | None = None, *, rolled_as: Outcome | None = None
+    ) -> Outcome:
+        """With `previewed`, records exactly what that preview showed, rolls included, or refuses if it is stale.
+
+        With `rolled_as`, only the rolls of that outcome are kept.
+        """
+        outcome = self._enter(request, previewed, brief=False, rolled_as=rolled_as)
         outcome.info = self.info
         self._judge(request, outcome)
         if isinstance(outcome.event, events.Camp):
@@ -96,16 +107,24 @@ class Transaction:
         self._model.mark_followed(code_stamp())
 
     def _enter(
-        self, request: requests.Request, previewed: Outcome | None, *, brief: bool, may_wait: bool = False
+        self,
+        request: requests.Request,
+        previewed: Outcome | None,
+        *,
+        brief: bool,
+        may_wait: bool = False,
+        rolled_as: Outcome | None = None,
     ) -> Outcome:
         if not may_wait:
             self._projector.catch_up()
         number = self._entries.head + 1
         if number == 1 and not isinstance(request, requests.New):
-            raise BadInput("not_started", "A campaign begins with new.", remedies=["new NAME --rules zhmykh"])
+            raise BadInput("not_started", "A campaign begins with new.")
         if previewed and previewed.previous_hash != self._entries.head_hash:
             raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
-        draft = Drafting(self._history, self._projector, number, self._batch)
+        draft = Draft(self._history, self._projector, number, self._batch)
+        if rolled_as:
+            draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
         event = previewed.event if previewed else request.event(draft)
         outcome = Outcome(number, event, self._entries.head_hash)
         entry = Entry(number, event.topic, events.stored_form(event), _timestamp(), batch=self._batch)

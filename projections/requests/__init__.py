@@ -1,24 +1,14 @@
 """One class for each recording command. Pass one to `Campaign.record` or `Campaign.preview`."""
 
+from projections.requests.abilities import Ability, Use
+from projections.requests.afflicting import Afflict, Cure, Save
 from projections.requests.base import Request
+from projections.requests.chronicle import New, Note, RulesUse, Session
 from projections.requests.correcting import Amend, Move, Redo, Undo
-from projections.requests.health import (
-    Ability,
-    Afflict,
-    Cure,
-    Damage,
-    DeathSave,
-    Heal,
-    Revive,
-    Save,
-    Stabilize,
-    Temp,
-    Use,
-)
+from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabilize, Temp
 from projections.requests.passing import Awake, Exert, Meal, Sleep, Stock, Wait
 from projections.requests.resting import Camp, Downtime, Rest, Wake
 from projections.requests.roster import Claim, Join, Leave, Set, Sheet
-from projections.requests.setup import New, Note, RulesUse, Session
 from projections.requests.spending import Spend
 
 __all__ = [
@@ -59,7 +49,3 @@ __all__ = [
     "Wait",
     "Wake",
 ]
-
-BY_COMMAND: dict[str, type[Request]] = {
-    kind.command: kind for kind in map(globals().__getitem__, __all__) if kind is not Request
-}

@@ -1,5 +1,7 @@
 """Requests that correct earlier entries."""
 
+from typing import Annotated
+
 from ledger import events, order
 from ledger.clock import parse_duration
 from ledger.corrections import CorrectedEntry, Corrections
@@ -8,12 +10,23 @@ from ledger.numbers import entry_number
 from ledger.order import Position
 from ledger.text import bounded
 from ledger.timeline import position_of
-from projections.requests.base import Duration, Request, Whole
-from projections.requests.drafting import Common, Drafting
+from projections.engine.names import Who
+from projections.fields import CORRECTING, About, Field
+from projections.requests.base import Request
+from projections.requests.drafting import Common, Draft, Keys
+from projections.requests.health import Damage
+from projections.requests.shared import PLACING, Duration, Whole
+from projections.snapshots.secrecy import Secrets
+
+Entries = Whole | range
+"""An entry's number, or a range of them: as a `range`, or as text such as `5..9`."""
+
+_ENTRIES = Field("entry", "Entries", "A number, or a range such as 5..9.", shape="N|N..M")
+_ENTRY = Field("entry", "Entry")
 
 
 class Correction(Request, kw_only=True):
-    def common(self, draft: Drafting, first_target: int) -> Common:
+    def common(self, draft: Draft, first_target: int) -> Common:
         target = draft.corrected(first_target).event
         return draft.common_at(self, (target.at, order.beside(target.order, draft.number)))
 
@@ -26,10 +39,19 @@ class Undo(Correction):
     """With no `entries`: the newest that stands, or the whole run or import that it came with."""
 
     command = "undo"
-    entries: tuple[Whole, ...] = ()
-    only: str = ""
+    about = About(
+        CORRECTING,
+        "Undo",
+        "отменить",
+        "Take entries back.",
+        "Without N: the newest entry, or the whole run or import that it came with.",
+        arguments=("entries",),
+        omits=PLACING,
+    )
+    entries: Annotated[tuple[Entries, ...], _ENTRIES._replace(kind="words")] = ()
+    only: Annotated[Who, Field("characters", "Only for", "Only for these characters.", "только")] = ""
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         self.check_unplaced()
         numbers = [number for typed in self.entries for number in _numbers(draft, typed)]
         items = [_standing(draft, number) for number in dict.fromkeys(numbers)] or [_newest(draft)]
@@ -38,11 +60,14 @@ class Undo(Correction):
         if self.only:
             for item in items:
                 if isinstance(item.event, events.Correction) or not item.event.who:
-                    raise BadInput("names_nobody", "Entry {number} names nobody. Leave out --only.", number=item.number)
+                    raise BadInput(
+                        "names_nobody", "Entry {number} names nobody. Leave out {field.only}.", number=item.number
+                    )
             common["who"] = draft.some_of(self.only, tuple(dict.fromkeys(k for item in items for k in item.event.who)))
         elif not numbers and targets[0] < (draft.batch or draft.number):
             # Inside a run, a bare undo means the line before, not the run so far.
             targets = [number for number in draft.history.timeline.rows.batch_of(targets[0]) if number != 1]
+        targets += _camps_left_behind(draft, items, targets, common["who"])
         for item in items:
             _check_camp_is_open(draft, item, targets)
         return events.Undo(**common, targets=tuple(targets))
@@ -52,22 +77,31 @@ class Redo(Correction):
     """With no `entry`: takes back the newest undo that is still in force."""
 
     command = "redo"
-    entry: Whole | None = None
+    about = About(
+        CORRECTING,
+        "Redo",
+        "вернуть",
+        "Restore what was undone.",
+        "Without N: takes back the newest undo.",
+        arguments=("entry",),
+        omits=PLACING,
+    )
+    entry: Annotated[Whole | None, _ENTRY] = None
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         self.check_unplaced()
         timeline = draft.history.timeline
         if self.entry is None:
-            undos = timeline.rows.newest_standing(draft.number, [events.Undo.topic])
+            undos = timeline.rows.newest_standing(draft.number, events.topics_of(events.Undo))
         else:
             item = draft.corrected(self.entry)
             if Corrections(timeline.corrections_since([item.number])).undos_of(item.number):
-                return events.Redo(**self.common(draft, item.number), targets=(item.number,))
+                return events.Redo(**self.common(draft, item.number), targets=_with_its_night(draft, item))
             if item.undone and isinstance(item.event, events.Spend):
                 raise Refused(
                     "undone_with_rest",
                     "Entry {number} was undone with its rest. Restore the rest.",
-                    remedies=[f"redo {item.event.rest}"],
+                    remedies=[Redo(item.event.rest)],
                     number=item.number,
                 )
             undos = iter([item])
@@ -76,29 +110,52 @@ class Redo(Correction):
                 corrections = Corrections(timeline.corrections_since(undo.targets))
                 if targets := tuple(target for target in undo.targets if number in corrections.undos_of(target)):
                     return events.Redo(**self.common(draft, targets[0]), targets=targets, undo=number)
-        raise Refused("nothing_to_redo", "There is nothing undone to restore there.", remedies=["log --all"])
+        raise Refused("nothing_to_redo", "There is nothing undone to restore there.")
 
 
 class Amend(Correction):
     """Retypes an entry as `request`. It keeps its number, and its place unless `request` gives another."""
 
     command = "amend"
-    entry: Whole
-    request: Request
+    about = About(
+        CORRECTING,
+        "Amend",
+        "исправить",
+        "Retype an entry. It keeps its number and place.",
+        "It also keeps its note and its secrecy, unless you give others.",
+        arguments=("entry", "request"),
+        example={"entry": 7, "request": Damage("Mira", 9)},
+        omits=PLACING,
+    )
+    entry: Annotated[Whole, _ENTRY]
+    request: Annotated[Request, Field("request", "Command")]
+    reveal: Annotated[bool, Field("flag", "Reveal", "Show a secret entry to the players.", "раскрыть")] = False
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         item = _fact(draft, entry_number(self.entry))
         if isinstance(self.request, Correction) or self.request.command == "new":
             raise BadInput("bad_amendment", "An entry can only be retyped as something that happens in the game.")
         _check_camp_is_open(draft, item, [])
         common = self.common(draft, item.number)
-        draft.replacing = item
+        if self.reveal and (self.secret or self.request.secret):
+            raise BadInput("secret_revealed", "Give only one of {field.secret} and {field.reveal}.")
+        draft.replacing, draft.rolls = item, draft.rolls or item.event
         fact = self.request.event(draft)
+        was_secret = Secrets(draft.history.timeline).hides(item.number, item.event)
+        fact = fact.model_copy(update={"secret": not self.reveal and (self.secret or fact.secret or was_secret)})
+        camp = item.event.camp if isinstance(item.event, events.Rest) else None
+        if camp and not (isinstance(fact, events.Rest) and fact.camp) and not draft.corrected(camp).undone:
+            raise Refused(
+                "amended_wake",
+                "Entry {number} ends a camp, so it stays a rest. Take the night back, and record what happened.",
+                remedies=[Undo((camp, item.number))],
+                number=item.number,
+            )
         moved = fact.position != item.event.position
         if moved and isinstance(fact, events.Rest) and fact.camp:
             raise BadInput("moved_wake", "This rest starts where its camp did. Use move to shift them both.")
         common["secret"] |= fact.secret
-        common["note"] = common["note"] or bounded(self.request.note)
+        common["note"] = common["note"] or bounded(self.request.note or "")
         stored = events.stored_form(fact)
         return events.Amend(**common, targets=(item.number,), type=fact.topic, event=stored, moved=moved)
 
@@ -107,13 +164,31 @@ class Move(Correction):
     """`entries` is a number or a range such as `5..9`. Give one of at, after, before, earlier and later."""
 
     command = "move"
-    entries: Whole
-    earlier: Duration | None = None
-    later: Duration | None = None
+    about = About(
+        CORRECTING,
+        "Move",
+        "перенести",
+        "Move entries to another time.",
+        "Later entries keep their times.",
+        arguments=("entries",),
+        example={"entries": range(5, 10), "earlier": "7h"},
+        omits=("meanwhile",),
+        hints={
+            "at": 'When it happened, such as 14:05 or "day 3 14:05".',
+            "after": "Right after entry N.",
+            "before": "Right before entry N. A span then ends there.",
+        },
+    )
+    entries: Annotated[Entries, _ENTRIES]
+    earlier: Annotated[Duration | None, Field("duration", "Earlier by", "Earlier by this much.", "раньше")] = None
+    later: Annotated[Duration | None, Field("duration", "Later by", "Later by this much.", "позже")] = None
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         if [self.at, self.after, self.before, self.earlier, self.later].count(None) != 4 or self.meanwhile:
-            raise BadInput("no_destination", "Give exactly one of --at, --after, --before, --earlier and --later.")
+            raise BadInput(
+                "no_destination",
+                "Give exactly one of {field.at}, {field.after}, {field.before}, {field.earlier} and {field.later}.",
+            )
         items = sorted(self._items(draft), key=position_of)
         places = self._places(draft, items)
         for item, place in zip(items, places, strict=True):
@@ -124,7 +199,7 @@ class Move(Correction):
             places=tuple(places),
         )
 
-    def _items(self, draft: Drafting) -> list[CorrectedEntry]:
+    def _items(self, draft: Draft) -> list[CorrectedEntry]:
         numbers = _numbers(draft, self.entries)
         rows = draft.history.timeline.rows
         if len(numbers) == 1:
@@ -141,7 +216,7 @@ class Move(Correction):
             raise BadInput("nothing_to_move", "Nothing there can be moved: hit dice go with their rest. Move the rest.")
         return movable
 
-    def _places(self, draft: Drafting, items: list[CorrectedEntry]) -> list[Position]:
+    def _places(self, draft: Draft, items: list[CorrectedEntry]) -> list[Position]:
         start, end = items[0].event.at, max(item.event.end for item in items)
         slot = None
         if self.after is not None or self.before is not None:
@@ -168,9 +243,9 @@ class Move(Correction):
         ]
 
 
-def _numbers(draft: Drafting, typed: Whole) -> range:
-    first, dots, last = str(typed).partition("..")
-    numbers = range(draft.corrected(first).number, draft.corrected(last if dots else first).number + 1)
+def _numbers(draft: Draft, typed: Entries) -> range:
+    first, *others = (typed.start, typed.stop - 1) if isinstance(typed, range) else str(typed).split("..", 1)
+    numbers = range(draft.corrected(first).number, draft.corrected(others[0] if others else first).number + 1)
     if not numbers:
         raise BadInput("backward_range", "The range runs backwards. Write the lower number first, like 5..9.")
     return numbers
@@ -181,43 +256,72 @@ def _check_not_first(number: int) -> None:
         raise Refused(
             "first_entry",
             "Entry 1 begins the campaign, and cannot be changed. Other rules can follow right after it.",
-            remedies=["rules use SET --after 1"],
         )
 
 
-def _standing(draft: Drafting, number: int) -> CorrectedEntry:
+def _standing(draft: Draft, number: int) -> CorrectedEntry:
     _check_not_first(number)
     item = draft.corrected(number)
     if item.undone:
-        raise Refused("already_undone", "Entry {number} is undone.", remedies=[f"redo {number}"], number=number)
+        raise Refused("already_undone", "Entry {number} is undone.", remedies=[Redo(number)], number=number)
     return item
 
 
-def _fact(draft: Drafting, number: int) -> CorrectedEntry:
+def _fact(draft: Draft, number: int) -> CorrectedEntry:
     if isinstance(draft.corrected(number).event, events.Correction):
         raise BadInput(
             "is_a_correction",
             "Entry {number} is itself a correction. Undo it, or correct the entry that it changed.",
-            remedies=[f"undo {number}"],
+            remedies=[Undo((number,))],
             number=number,
         )
     return _standing(draft, number)
 
 
-def _newest(draft: Drafting) -> CorrectedEntry:
+def _newest(draft: Draft) -> CorrectedEntry:
     for item in draft.history.timeline.rows.newest_standing(draft.number):
         if item.number != 1 and not isinstance(item.event, events.Undo | events.Redo):
             return item
-    raise Refused("nothing_to_undo", "There is nothing left to undo.", remedies=["log --all"])
+    raise Refused("nothing_to_undo", "There is nothing left to undo.")
 
 
-def _check_camp_is_open(draft: Drafting, item: CorrectedEntry, also_changed: list[int]) -> None:
+def _camps_left_behind(draft: Draft, items: list[CorrectedEntry], targets: list[int], only: Keys) -> list[int]:
+    """The camps that undoing these wakes would reopen, though the game has gone on since."""
+    wakes = {
+        number: rest.camp
+        for number, rest, _ in items
+        if isinstance(rest, events.Rest)
+        and rest.camp
+        and rest.camp not in targets
+        and set(only or rest.who) >= set(rest.who)
+    }
+    if not wakes:
+        return []
+    undoing = set(targets)
+    standing = draft.history.timeline.rows.newest_standing(draft.number)
+    newest = next(
+        n for n, event, _ in standing if n not in undoing and not isinstance(event, events.Undo | events.Redo)
+    )
+    return [camp for wake, camp in wakes.items() if wake < newest and not draft.corrected(camp).undone]
+
+
+def _with_its_night(draft: Draft, item: CorrectedEntry) -> tuple[int, ...]:
+    """An undone entry, with the other half of a camp and its wake if one undo took both."""
+    timeline, event = draft.history.timeline, item.event
+    others = timeline.rows.children([item.number]) if isinstance(event, events.Camp) else []
+    others += [event.camp] if isinstance(event, events.Rest) and event.camp else []
+    corrections = Corrections(timeline.corrections_since([item.number, *others]))
+    undos = corrections.undos_of(item.number).keys()
+    return item.number, *(other for other in others if undos & corrections.undos_of(other).keys())
+
+
+def _check_camp_is_open(draft: Draft, item: CorrectedEntry, also_changed: list[int]) -> None:
     if isinstance(item.event, events.Camp):
         for number in draft.history.timeline.rows.children([item.number]):
             if number not in also_changed and not draft.corrected(number).undone:
                 raise Refused(
                     "camp_is_over",
                     "That camp has become the rest in entry {number}. Correct that entry.",
-                    remedies=[f"undo {item.number} {number}", f"show {number}"],
+                    remedies=[Undo((item.number, number))],
                     number=number,
                 )

@@ -10,10 +10,10 @@ from ledger.numbers import entry_number
 from ledger.order import Position
 from ledger.text import bounded
 from projections.engine.fold import Fold
-from projections.engine.names import keys_named, party_of
-from projections.engine.state import State
+from projections.engine.names import Who, keys_named, party_of
+from projections.engine.state import Character, State
 from projections.engine.trace import Step
-from projections.requests.base import Request, Time, Whole
+from projections.requests.shared import SharedFields, Time, Whole
 from projections.snapshots.checkpoints import Projector
 from projections.snapshots.history import History
 
@@ -28,10 +28,10 @@ class Common(TypedDict):
     secret: bool
 
 
-class Drafting:
-    """`replacing` is the entry that an amendment retypes."""
+class Draft:
+    """The entry being made. `replacing` is the one that an amendment retypes; `rolls` an event whose dice it keeps."""
 
-    __slots__ = ("_met", "batch", "history", "number", "projector", "remarks", "replacing")
+    __slots__ = ("_met", "batch", "history", "number", "projector", "remarks", "replacing", "rolls")
 
     def __init__(self, history: History, projector: Projector, number: int, batch: int | None) -> None:
         self.batch = batch
@@ -39,6 +39,7 @@ class Drafting:
         self.projector = projector
         self.number = number
         self.replacing: CorrectedEntry | None = None
+        self.rolls: events.Event | None = None
         self.remarks: list[Step] = []
         self._met: tuple[Position, Fold] | None = None
 
@@ -72,7 +73,7 @@ class Drafting:
             )
         return self._met[1]
 
-    def common(self, request: Request, who: str | None, minutes: int | None = None) -> Common:
+    def common(self, request: SharedFields, who: Who | None, minutes: int | None = None) -> Common:
         """`who` is None for an entry that names nobody; `minutes` is None for one that takes no time."""
         named = () if who is None else keys_named(who, self.state)
         position = self.place(request, named, minutes)
@@ -86,17 +87,21 @@ class Drafting:
                 raise Refused(
                     "no_party",
                     "Nobody is present and alive at that time. Name the characters, or let someone join.",
-                    remedies=["status"],
                 )
         return self.common_at(request, position, named)
 
-    def common_at(self, request: Request, position: Position, who: Keys = ()) -> Common:
-        note, secret = bounded(request.note) if request.note else "", request.secret
-        if self.replacing:
-            note, secret = note or self.replacing.event.note, secret or self.replacing.event.secret
-        return {"at": position[0], "order": position[1], "who": who, "note": note, "secret": secret}
+    def common_at(self, request: SharedFields, position: Position, who: Keys = ()) -> Common:
+        note = bounded(request.note) if request.note else ""
+        if self.replacing and request.note is None:
+            note = self.replacing.event.note
+        return {"at": position[0], "order": position[1], "who": who, "note": note, "secret": request.secret}
 
-    def some_of(self, who: str, among: Keys) -> Keys:
+    def named_in(self, common: Common) -> list[Character]:
+        """Those whom the entry names, as they are where it goes. Do not change them."""
+        characters = self.meets((common["at"], common["order"])).state.characters
+        return [characters[key] for key in common["who"] if key in characters]
+
+    def some_of(self, who: Who, among: Keys) -> Keys:
         """For an option that singles out some of those whom the entry names."""
         named = keys_named(who, self.state) if who else ()
         for key in named or ():
@@ -108,7 +113,7 @@ class Drafting:
                 )
         return among if named is None else named
 
-    def place(self, request: Request, named: Keys | None, minutes: int | None) -> Position:
+    def place(self, request: SharedFields, named: Keys | None, minutes: int | None) -> Position:
         own = order.as_recorded(self.replacing.number if self.replacing else self.number)
         if not request.is_placed:
             if self.replacing:
@@ -116,7 +121,9 @@ class Drafting:
             if not named or minutes is None:
                 return (self.state.now, own) if minutes is None else self.checked((self.state.now, own), minutes)
         elif [request.at, request.after, request.before, request.meanwhile or None].count(None) < 3:
-            raise BadInput("two_places", "Give only one of --at, --after, --before and --meanwhile.")
+            raise BadInput(
+                "two_places", "Give only one of {field.at}, {field.after}, {field.before} and {field.meanwhile}."
+            )
         if request.at is not None:
             position = self.time(request.at), own
         elif request.after is not None:
@@ -136,7 +143,7 @@ class Drafting:
             raise BadInput(
                 "bad_anchor",
                 "Nothing can be placed next to entry {number}: it is a correction, or the entry itself."
-                " Name another, or use --at.",
+                " Name another, or use {field.at}.",
                 number=item.number,
             )
         return item.event

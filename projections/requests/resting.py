@@ -1,6 +1,6 @@
 """Requests for rests, camps and downtime."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -11,31 +11,58 @@ from ledger.numbers import quantity
 from ledger.text import bounded, choose, matches
 from projections.engine.fold import Fold
 from projections.engine.mechanics.rest_limits import earliest_end
-from projections.engine.names import PARTY, keys_named
+from projections.engine.names import PARTY, Who, keys_named
 from projections.engine.rules.model import RestKind, RuleSet
-from projections.requests.base import Duration, Quantity, Request
-from projections.requests.drafting import Common, Drafting, Keys
-from projections.requests.values import pairs
+from projections.fields import TENDED, TIME, UNSAFE, About, Field
+from projections.requests.base import Request
+from projections.requests.correcting import Undo
+from projections.requests.drafting import Common, Draft, Keys
+from projections.requests.shared import FOOD, LENGTH, WATER, Characters, Duration, Quantity
+from projections.requests.values import Pairs, pairs
+
+_KIND = Field("choice", "Kind", shape="KIND", among="rests")
 
 
 class RestTerms(Request, kw_only=True):
     """`watch` is a mapping, or words such as `Mira=2h`. `force` is the reason for waiving the rules."""
 
-    unsafe: bool = False
-    food: Quantity | None = None
-    water: Quantity | None = None
-    watch: dict[str, Duration] | tuple[str, ...] = ()
-    tended: str = ""
-    in_armor: str = ""
-    force: str | None = None
+    unsafe: Annotated[bool, UNSAFE] = False
+    food: Annotated[Quantity | None, FOOD._replace(hint="Rations that each one eats. Default: up to a day's need.")] = (
+        None
+    )
+    water: Annotated[
+        Quantity | None, WATER._replace(hint="Pints that each one drinks. Default: up to a day's need.")
+    ] = None
+    watch: Annotated[
+        Pairs,
+        Field("watches", "Watches", "Time that each spends on watch, such as 2h.", "стража", headings=("дозор",)),
+    ] = ()
+    tended: Annotated[Who, TENDED] = ""
+    in_armor: Annotated[
+        Who,
+        Field(
+            "characters", "In armour", "Those who sleep in armour.", "в-броне", headings=("armor", "armour", "броня")
+        ),
+    ] = ""
+    force: Annotated[
+        str | None,
+        Field(
+            "text",
+            "Waive the rules, because",
+            "Waive every condition and limit.",
+            "силой",
+            shape="REASON",
+            seldom_used=True,
+        ),
+    ] = None
 
-    def terms(self, draft: Drafting, who: Keys) -> dict[str, Any]:
+    def terms(self, draft: Draft, who: Keys) -> dict[str, Any]:
         watch: dict[str, int] = {}
         for names, length in pairs(self.watch, "Mira=2h") if self.watch else ():
             for key in draft.some_of(names or "?", who):
                 watch[key] = parse_duration(watch.get(key, 0) + parse_duration(length, 0), 0)
         if self.force is not None and not self.force.strip():
-            raise BadInput("empty_reason", 'Say why the rules are waived, like --force "a blessed spring".')
+            raise BadInput("empty_reason", 'Say why the rules are waived, such as "a blessed spring".')
         return {
             "unsafe": self.unsafe,
             "food": quantity(self.food),
@@ -49,12 +76,25 @@ class RestTerms(Request, kw_only=True):
 
 class Rest(RestTerms):
     command = "rest"
-    kind: str
-    who: str = PARTY
-    duration: Duration | None = None
-    when_ready: bool = False
+    about = About(
+        TIME,
+        "Rest",
+        "отдых",
+        "Record a rest.",
+        "KIND is one of the rule set's, such as short or long.",
+        arguments=("kind", "who"),
+        example={"kind": "long", "watch": {"Bran": "2h"}},
+    )
+    kind: Annotated[str, _KIND]
+    who: Characters = PARTY
+    duration: Annotated[
+        Duration | None, LENGTH._replace(hint="How long it lasts. Default: as long as its kind needs.")
+    ] = None
+    when_ready: Annotated[
+        bool, Field("flag", "Wait until it is allowed", "First let time pass until the limit allows it.", "когда-можно")
+    ] = False
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         common, kind, minutes = self.planned(draft)
         camp = draft.earlier.camp if isinstance(draft.earlier, events.Rest) else None
         if kind.overnight and not self.is_placed and not draft.replacing:
@@ -62,7 +102,11 @@ class Rest(RestTerms):
         terms = self.terms(draft, common["who"])
         return events.Rest(**common, rest=kind.name, minutes=minutes, camp=camp, **terms)
 
-    def planned(self, draft: Drafting) -> tuple[Common, RestKind, int]:
+    @classmethod
+    def retyped(cls, fact: events.Rest | events.Camp, name: str) -> dict[str, Any]:
+        return {"kind": fact.rest, "duration": fact.planned_minutes if isinstance(fact, events.Camp) else fact.minutes}
+
+    def planned(self, draft: Draft) -> tuple[Common, RestKind, int]:
         common = draft.common(self, self.who, 0)
         fold = draft.meets((common["at"], common["order"]))
         kind = rest_kind(self.kind, fold.rules)
@@ -71,7 +115,9 @@ class Rest(RestTerms):
             _check_whole_days(minutes)
         if self.before is not None:
             if self.when_ready:
-                raise BadInput("when_ready_before", "--when-ready cannot wait past --before. Give only one of them.")
+                raise BadInput(
+                    "when_ready_before", "{field.when_ready} cannot wait past {field.before}. Give only one of them."
+                )
             common = draft.common(self, self.who, minutes)
         elif self.when_ready:
             # A rest of days is judged as each day ends, and a convalescence as its last does.
@@ -94,13 +140,22 @@ class Camp(Rest):
     """Starts a rest whose end is not yet known. `Wake` ends it."""
 
     command = "camp"
-    kind: str = ""
+    about = About(
+        TIME,
+        "Make camp",
+        "лагерь",
+        "Begin a night whose end is not yet known.",
+        "Record what happens as usual, then end it with wake.",
+        arguments=("kind", "who"),
+    )
+    kind: Annotated[str, _KIND] = ""
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         request = self
         if self.kind and not matches(self.kind, _spellings(draft.projector.fold.rules)):
             # No kind was given, so the first word is a name.
-            request = replace(self, kind="", who=self.kind if self.who == PARTY else f"{self.kind},{self.who}")
+            others = () if self.who == PARTY else (self.who,) if isinstance(self.who, str) else self.who
+            request = replace(self, kind="", who=(self.kind, *others))
         common, kind, minutes = request.planned(draft)
         _check_not_in_camp(draft, common["who"])
         planned = None if self.duration is None else minutes
@@ -108,42 +163,53 @@ class Camp(Rest):
 
 
 class Wake(RestTerms):
-    """Records the open camp as a rest. Terms given here add to the camp's own."""
+    """Records the open camp as a rest. Terms add to the camp's; a watch replaces only that character's own."""
 
     command = "wake"
-    who: str = PARTY
-    duration: Duration | None = None
+    about = About(
+        TIME,
+        "Break camp",
+        "подъём",
+        "End the camp, and record it as a rest.",
+        arguments=("who",),
+        omits=("after", "before", "meanwhile"),
+        hints={"at": "When it ends. Default: now, or at its full length.", "duration": "How long it lasts in all."},
+    )
+    who: Characters = PARTY
+    duration: Annotated[Duration | None, LENGTH] = None
 
     @property
     def is_placed(self) -> bool:
         """`at` is its end, and its place is its camp's."""
         return False
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         if self.after is not None or self.before is not None or self.meanwhile or draft.replacing:
             raise BadInput(
                 "placed_wake",
-                "A wake starts where its camp did. Use --at for its end, or amend it as a rest.",
+                "A wake starts where its camp did. Use {field.at} for its end, or amend it as a rest.",
             )
         named = keys_named(self.who, draft.state)
         camps = [s.entry for s in draft.state.ongoing if s.activity == "camp" and set(s.who) & set(named or s.who)]
         camp = draft.corrected(camps[0]).event if camps else None
         if not isinstance(camp, events.Camp):
-            raise Refused("no_camp", "Nobody is in camp.", remedies=["camp", "rest long"])
+            raise Refused("no_camp", "Nobody is in camp.", remedies=[Camp(who=self.who), Rest("long", self.who)])
         rest = waking(camps[0], camp, draft.meets(camp.position), draft.state.now, draft.number)
         terms = self.terms(draft, camp.who)
         changes = {key: value for key, value in terms.items() if value or (key in ("food", "water") and value == 0)}
+        changes["watch"] = dict(sorted((camp.watch | terms["watch"]).items()))
+        changes |= {key: tuple(dict.fromkeys((*getattr(camp, key), *terms[key]))) for key in ("tended", "in_armor")}
         if self.at is not None or self.duration is not None:
             changes["minutes"] = self._minutes(draft, rest)
-        changes |= {"note": bounded(self.note) or camp.note, "secret": self.secret or camp.secret}
+        changes |= {"note": bounded(self.note or camp.note), "secret": self.secret or camp.secret}
         draft.checked(rest.position, changes.get("minutes", rest.minutes))
         return rest.model_copy(update=changes)
 
-    def _minutes(self, draft: Drafting, rest: events.Rest) -> int:
+    def _minutes(self, draft: Draft, rest: events.Rest) -> int:
         if self.at is None:
             minutes = parse_duration(self.duration)
         elif self.duration is not None:
-            raise BadInput("two_ends", "Give only one of --at and --for.")
+            raise BadInput("two_ends", "Give only one of {field.at} and {field.duration}.")
         else:
             # A bare time is the morning after: the first such time since the camp began.
             is_bare = isinstance(self.at, str) and not split_time(self.at)[0]
@@ -152,7 +218,7 @@ class Wake(RestTerms):
                 raise BadInput(
                     "wake_before_camp",
                     "The camp began at {start}. Give a later time, or take the camp back.",
-                    remedies=[f"undo {rest.camp}"],
+                    remedies=[Undo((rest.camp or 0,))],
                     start=time_text(rest.at),
                 )
         kind = draft.meets(rest.position).rules.rests.get(rest.rest)
@@ -177,10 +243,17 @@ def waking(camp_number: int, camp: events.Camp, at_start: Fold, now: int, number
 
 class Downtime(RestTerms):
     command = "downtime"
-    duration: Duration
-    who: str = PARTY
+    about = About(
+        TIME,
+        "Downtime",
+        "простой",
+        "Let whole days of routine pass: fed, watered and rested.",
+        arguments=("who", "duration"),
+    )
+    duration: Annotated[Duration, LENGTH]
+    who: Characters = PARTY
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
         _check_whole_days(minutes)
         common = draft.common(self, self.who, minutes)
@@ -217,14 +290,14 @@ def _delays(fold: Fold, who: Keys, kind: RestKind, end: int) -> list[int]:
     return [allowed - end for allowed in ends if allowed is not None]
 
 
-def _check_not_in_camp(draft: Drafting, who: Keys) -> None:
+def _check_not_in_camp(draft: Draft, who: Keys) -> None:
     for span in draft.state.ongoing:
         is_other = span.entry != (draft.replacing and draft.replacing.number)
         if span.activity == "camp" and is_other and set(span.who) & set(who):
             raise Refused(
                 "already_camped",
                 "They are already in camp (#{number}). End that first.",
-                remedies=["wake", f"undo {span.entry}"],
+                remedies=[Wake(), Undo((span.entry,))],
                 number=span.entry,
             )
 

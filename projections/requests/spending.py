@@ -2,43 +2,69 @@
 
 import re
 from itertools import islice
+from typing import Annotated
+
+from msgspec.structs import replace
 
 from ledger import events, limits, order
 from ledger.corrections import CorrectedEntry
+from ledger.dice import normalised, roll_die
 from ledger.errors import BadInput, Refused
 from ledger.numbers import whole
 from ledger.text import caseless, shortened
+from projections.engine import state
 from projections.engine.mechanics.hit_dice import allowance_from, next_die
 from projections.engine.names import one_character
-from projections.engine.state import Character
-from projections.requests.base import Request, Whole
-from projections.requests.drafting import Drafting
-from projections.requests.values import ROLL_WORDS, latin_dice, roll_die
+from projections.fields import TIME, About, Choice, Field
+from projections.requests.base import Request
+from projections.requests.drafting import Draft
+from projections.requests.resting import Rest
+from projections.requests.shared import PLACING, Character, Whole
+from projections.requests.values import ROLL, ROLL_WORDS
 
-WOUND_WORDS = ("wound", "рана")
+WOUND = Choice("wound", "wound", ("рана",))
+WOUND_WORDS = (WOUND.value, *WOUND.words)
+
+Die = Whole | tuple[int, int | None]
 
 _MOST_ENTRIES_SINCE_REST = 200
 _RESTS = (events.Rest, events.Downtime)
-_SPEND_BLOCKERS = [kind.topic for kind in events.EVENT_TYPES.values() if issubclass(kind, events.Span | events.Damage)]
+_SPEND_BLOCKERS = events.topics_of(events.Span, events.Damage)
 
 
 class Spend(Request):
-    """Each of `dice` is a roll (`5`), a die and its roll (`d6:4`), `roll` or `wound`.
+    """Each of `dice` is a roll (`5`), a die and its roll (`d6:4`), `roll` or `wound`; or a (faces, roll) pair.
 
     `logged_at` is for a row of a log: the dice belong to the rest at that minute, or to none, which the audit lists.
     """
 
     command = "spend"
-    who: str
-    dice: tuple[Whole, ...]
-    rest: Whole | None = None
+    about = About(
+        TIME,
+        "Spend hit dice",
+        "потратить",
+        "Spend hit dice after a rest.",
+        "Each DIE is a bare roll (5), a die and its roll (d6:4), the word roll, or the word wound.",
+        arguments=("who", "dice"),
+        example={"who": "Mira", "dice": (5, 3)},
+        omits=PLACING,
+    )
+    who: Character
+    dice: Annotated[
+        tuple[Die, ...],
+        Field("words", "Rolls", "One for each die: 5, d6:4, roll or wound.", shape="DIE", choices=(ROLL, WOUND)),
+    ]
+    rest: Annotated[
+        Whole | None,
+        Field("entry", "After rest number", "The rest's entry. Default: their last.", "отдых", seldom_used=True),
+    ] = None
     logged_at: int | None = None
 
-    def event(self, draft: Drafting) -> events.Event:
+    def event(self, draft: Draft) -> events.Event:
         if self.is_placed:
-            raise BadInput("placed_spend", "Hit dice are spent as their rest ends. Name the rest with --rest N.")
+            raise BadInput("placed_spend", "Hit dice are spent as their rest ends. Name the rest with {field.rest}.")
         if not 0 < len(self.dice) <= limits.LEVEL:
-            raise BadInput("no_dice", "Give from 1 to {most} dice, like: spend Mira 5 3.", most=limits.LEVEL)
+            raise BadInput("no_dice", "Give from 1 to {most} dice.", most=limits.LEVEL)
         character = one_character(self.who, draft.state)
         own = draft.replacing.number if draft.replacing else draft.number
         if self.logged_at is None:
@@ -49,24 +75,23 @@ class Spend(Request):
         position = draft.checked((minute, order.with_its_rest(own)), None)
         then = draft.meets(position).state.characters.get(character.key, character)
         common = draft.common_at(self, position, (character.key,))
-        return events.Spend(**common, rest=rest, dice=self._dice(then, rest, draft.earlier))
+        return events.Spend(**common, rest=rest, dice=self._dice(then, rest, draft.rolls))
 
-    def _rest(self, draft: Drafting, character: Character) -> CorrectedEntry:
+    def _rest(self, draft: Draft, character: state.Character) -> CorrectedEntry:
         earlier = draft.earlier
         if self.rest is None and not (isinstance(earlier, events.Spend) and earlier.who == (character.key,)):
-            return _last_rest(draft, character, self.dice)
+            return _last_rest(draft, character, self)
         item = draft.corrected(self.rest if self.rest is not None else getattr(earlier, "rest", 0))
         if not isinstance(item.event, _RESTS) or item.undone or item == draft.replacing:
             raise BadInput(
                 "not_a_rest",
                 "Entry {number} is not a rest that stands.",
-                remedies=["log --kind rest"],
                 number=item.number,
             )
         return item
 
     def _dice(
-        self, character: Character, rest: int, earlier: events.Event | None
+        self, character: state.Character, rest: int, earlier: events.Event | None
     ) -> tuple[tuple[int, int | None], ...]:
         held = dict(character.held)
         allowance = allowance_from(character, rest)
@@ -74,15 +99,13 @@ class Spend(Request):
         rolled_before = dict(enumerate(earlier.dice)) if isinstance(earlier, events.Spend) else {}
         dice = []
         for index, typed in enumerate(self.dice):
-            size, _, word = str(typed).rpartition(":")
-            if not size and re.fullmatch(r"d\d+", latin_dice(word)):
-                size, word = word, "roll"
-            faces = _faces(size, character) if size else next_die(held, spare)
+            size, word = _size_and_roll(typed)
+            faces = _faces(size, character) if size is not None else next_die(held, spare)
             roll: int | None = None
-            if caseless(word) in ROLL_WORDS:
+            if caseless(str(word)) in ROLL_WORDS:
                 old_faces, old_roll = rolled_before.get(index, (0, None))
                 roll = old_roll if old_faces == faces and old_roll else roll_die(faces)
-            elif caseless(word) not in WOUND_WORDS:
+            elif caseless(str(word)) not in WOUND_WORDS:
                 roll = _roll(word, faces)
             dice.append((faces, roll))
             if spare:
@@ -92,33 +115,31 @@ class Spend(Request):
         return tuple(dice)
 
 
-def _last_rest(draft: Drafting, character: Character, dice: tuple[Whole, ...]) -> CorrectedEntry:
+def _last_rest(draft: Draft, character: state.Character, spend: Spend) -> CorrectedEntry:
     last = draft.replacing.number - 1 if draft.replacing else draft.number
     rows = draft.history.timeline.rows
     latest = next(rows.newest_standing(last, _SPEND_BLOCKERS, [character.key]), None)
     if latest and isinstance(latest.event, _RESTS):
         return latest
-    rest = next(rows.newest_standing(last, [kind.topic for kind in _RESTS], [character.key]), None)
+    rest = next(rows.newest_standing(last, events.topics_of(*_RESTS), [character.key]), None)
     if latest is None or rest is None:
         raise Refused(
             "no_rest_yet",
             "Hit dice are spent after a rest, and {name} has had none.",
-            remedies=["rest short"],
+            remedies=[Rest("short")],
             name=character.name,
         )
-    from shlex import join
-
     raise Refused(
         "rest_is_over",
         "Hit dice are spent as a rest ends, and #{since} has happened to {name} since the last one (#{rest}).",
-        remedies=[join(["spend", character.name, *map(str, dice), "--rest", str(rest.number)]), "rest short"],
+        remedies=[replace(spend, rest=rest.number, typed=""), Rest("short")],
         name=character.name,
         since=latest.number,
         rest=rest.number,
     )
 
 
-def _rest_at(draft: Drafting, character: Character, minute: int) -> tuple[int, int] | None:
+def _rest_at(draft: Draft, character: state.Character, minute: int) -> tuple[int, int] | None:
     """Its number and end: a rest that ends in that minute, else one going on, else one that nothing has followed."""
     items = draft.history.timeline.in_order(
         until=(minute, order.CLOSING), backwards=True, topics=_SPEND_BLOCKERS, who=[character.key]
@@ -138,9 +159,19 @@ def _rest_at(draft: Drafting, character: Character, minute: int) -> tuple[int, i
     return starting
 
 
-def _faces(typed: str, character: Character) -> int:
+def _size_and_roll(die: Die) -> tuple[Whole | None, Whole]:
+    if isinstance(die, tuple):
+        return die[0], WOUND.value if die[1] is None else die[1]
+    size, colon, roll = str(die).rpartition(":")
+    if colon:
+        return size, roll
+    return (die, ROLL.value) if re.fullmatch(r"d\d+", normalised(roll)) else (None, die)
+
+
+def _faces(typed: Whole, character: state.Character) -> int:
     sizes = {f"d{faces}": faces for faces in character.dice}
-    if latin_dice(typed) not in sizes:
+    faces = sizes.get(normalised(typed)) if isinstance(typed, str) else typed
+    if faces not in character.dice:
         raise BadInput(
             "no_such_size",
             '{name} has no hit die "{typed}". Use one of: {choices}.',
@@ -148,10 +179,10 @@ def _faces(typed: str, character: Character) -> int:
             typed=shortened(typed),
             choices=", ".join(sizes),
         )
-    return sizes[latin_dice(typed)]
+    return faces
 
 
-def _roll(typed: str, faces: int) -> int:
+def _roll(typed: Whole, faces: int) -> int:
     try:
         return whole(typed, 1, faces)
     except BadInput:

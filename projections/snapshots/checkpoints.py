@@ -16,7 +16,7 @@ from projections.engine.fold import Fold
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import State
 from projections.engine.trace import Finding, Step
-from projections.snapshots.code_stamp import code_stamp as code_stamp
+from projections.snapshots.code_stamp import code_stamp
 
 T = TypeVar("T")
 

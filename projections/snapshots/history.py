@@ -224,7 +224,6 @@ def no_such_entry(number: int, last: int) -> BadInput:
     return BadInput(
         "no_such_entry",
         "There is no entry {number}: the entries go from 1 to {last}.",
-        remedies=["log --all"],
         number=number,
         last=last,
     )

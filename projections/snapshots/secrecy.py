@@ -14,10 +14,8 @@ from ledger.corrections import CorrectedEntry, Corrections
 from ledger.text import caseless
 from ledger.timeline import Timeline, original_event
 from projections.engine.rules.model import RuleSet, rule_set_of
-from projections.engine.trace import Finding, Step
 
 T = TypeVar("T")
-R = TypeVar("R", Step, Finding)
 # The key of the character who has it, or "" if it is the campaign's; and the name, in no letter case.
 OwnedName = tuple[str, str]
 
@@ -196,11 +194,6 @@ def without_text(event: events.Event) -> events.Event:
     elif isinstance(event, events.Adoption):
         hidden["rules"] = {"name": HIDDEN}
     return event.model_copy(update=hidden)
-
-
-def without_names(report: R) -> R:
-    """A step or finding with no name in it."""
-    return msgspec.structs.replace(report, data=report.data | {"name": HIDDEN}) if report.data.get("secret") else report
 
 
 def _names_in(event: events.Event) -> Iterator[OwnedName]:

@@ -30,8 +30,8 @@ def log_rows(rng):
 
 def write(campaign, folder, size):
     script, party = folder / "script.txt", folder / "party.txt"
-    with script.open("w", encoding="utf-8") as file:
-        Campaign(campaign).seen().read(lambda h: file.writelines(f"{e.typed}\n" for e in h.entries.between(1, size)))
+    with script.open("w", encoding="utf-8") as file, Campaign(campaign).store.opened(write=False) as entries:
+        file.writelines(f"{entry.typed}\n" for entry in entries.between(1, size))
     with script.open(encoding="utf-8") as file:
         party.write_text("".join(islice(file, len(PARTY) + 1)), encoding="utf-8")
     rows = [["When", "Who", "What", "Amount", "Note"], *islice(log_rows(random.Random(1)), size)]

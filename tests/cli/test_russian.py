@@ -6,7 +6,7 @@ from string import Formatter
 
 import pytest
 
-from cli.parsing.catalogue import COMMANDS
+from cli.parsing.catalogue import every_command
 from tests import messages
 
 
@@ -53,10 +53,10 @@ def test_no_english_is_left_in_what_the_demo_can_show(gm):
     assert words <= {"zhmykh", "UTC", "demo", "restledger"}
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", every_command())
 def test_help_is_russian_and_gives_the_russian_name(gm, name):
     text = gm(f"--lang ru {name} --help").out
-    assert text.startswith("Вызов:") and COMMANDS[name].russian in gm("--lang ru --help").out
+    assert text.startswith("Вызов:") and every_command()[name].about.russian in gm("--lang ru --help").out
     assert not re.search(r"\b(?:the|and|Default|Show|Options)\b", text)
 
 

@@ -3,12 +3,15 @@
 import json
 from pathlib import Path
 
-import click
-
-from cli.commands.reading import CLOCKS, ReadingCommand
-from cli.commands.recording import COMMON, PLACING, RecordingCommand
-from cli.main import restledger
-from cli.parsing.catalogue import SECTIONS, command_called
+from cli.parsing.arguments import usage_of
+from cli.parsing.catalogue import every_command
+from cli.parsing.invocation import Program
+from cli.parsing.options import HELP, options_of
+from cli.parsing.questions import Question, Status
+from cli.presentation.help import example_of, option_term, options_shown
+from projections.fields import TOPICS
+from projections.requests import Note, Request
+from projections.requests.shared import PLACING
 from tests.docs.schema import entry_schema
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
@@ -23,42 +26,34 @@ OPENING = """# Commands
 
 
 def reference():
-    parts = [OPENING, "## Options that commands share", "Before the command:", _options(restledger.params)]
-    parts += ["On every command that records:", _options(COMMON)]
-    parts += ["On commands marked *placed*:", _options(PLACING)]
-    parts += ["On commands marked *reads*, with `--json`:", _options(CLOCKS)]
-    for title, section in SECTIONS.items():
-        parts.append(f"## {title}")
-        for name in section:
-            parts += _command(name, command_called(name))
+    recording = options_shown(Note)
+    parts = [OPENING, "## Options that commands share", "Before the command:", _options(options_of(Program))]
+    parts += ["On every command that records:", _options(f for f in recording if f.name not in PLACING)]
+    parts += ["On commands marked *placed*:", _options(f for f in recording if f.name in PLACING)]
+    parts += ["On commands marked *reads*:", _options(options_shown(Status))]
+    for topic in TOPICS:
+        parts.append(f"## {topic}")
+        parts += (part for kind in every_command().values() if kind.about.topic == topic for part in _command(kind))
     return "\n\n".join(part.strip() for part in parts if part) + "\n"
 
 
-def _command(name, command):
-    shared, marks = [], []
-    if isinstance(command, RecordingCommand):
-        placed = all(option in command.params for option in PLACING)
-        shared, marks = [*COMMON, *(PLACING if placed else ())], ["records", *["placed"] * placed]
-    elif isinstance(command, ReadingCommand):
-        shared, marks = [*CLOCKS, *COMMON], ["reads"]
-    context = click.Context(command)
-    arguments = [param.make_metavar(context) for param in command.params if isinstance(param, click.Argument)]
-    usage = " ".join([name, *arguments])
-    parts = [f"### {name}", f"`{usage}`" + (f" (*{', '.join(marks)}*)" if marks else ""), command.help]
-    parts.append(_options(param for param in command.params if param not in shared))
-    for subname, subcommand in getattr(command, "commands", {}).items():
-        parts += _command(f"{name} {subname}", subcommand)
-    return parts
+def _command(kind):
+    options, about = options_shown(kind), kind.about
+    placed = any(field.name == "meanwhile" for field in options)
+    marks = ["records", *["placed"] * placed] if issubclass(kind, Request) else ["reads"] * issubclass(kind, Question)
+    usage = f"`{usage_of(kind)}`" + (f" (*{', '.join(marks)}*)" if marks else "")
+    example = example_of(kind) and f"Example: `{example_of(kind)}`"
+    own = (field for field in options if not (marks and field.shared))
+    return [
+        f"### {kind.command}",
+        usage,
+        " ".join([about.summary, about.details, example]).replace("  ", " "),
+        _options(own),
+    ]
 
 
-def _options(params):
-    rows = []
-    for option in params:
-        if isinstance(option, click.Option):
-            names = ", ".join([*option.opts, *option.secondary_opts])
-            value = "" if option.is_flag else f" {option.make_metavar(click.Context(restledger))}"
-            rows.append(f"- `{names}{value}`: {option.help}{' Required.' if option.required else ''}")
-    return "\n".join(rows)
+def _options(fields):
+    return "\n".join(f"- `{option_term(f)}`: {f.hint}{' Required.' * f.required}" for f in fields if f is not HELP)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import json
 
-from cli.parsing.catalogue import COMMANDS, command_called
+from cli.parsing.catalogue import every_command
+from cli.presentation.help import options_shown
 from tests.docs.reference import PAGE, SCHEMA, reference
 from tests.docs.schema import entry_schema
 
@@ -19,7 +20,6 @@ def test_the_schema_describes_every_field_of_every_event():
 
 
 def test_every_command_and_option_has_help():
-    for name in COMMANDS:
-        command = command_called(name)
-        assert command.help, name
-        assert [p.name for p in command.params if p.param_type_name == "option" and not p.help] == [], name
+    for name, kind in every_command().items():
+        assert kind.about.summary, name
+        assert [field.name for field in options_shown(kind) if not field.hint] == [], name

@@ -4,11 +4,12 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
 from cli.language import _, language, ngettext
 from cli.output import harmless
 from cli.presentation import conditions
-from cli.presentation.audit_rows import audit_rows
+from cli.presentation.audit import audit_rows
 from cli.presentation.html.charts import chart_of
 from cli.presentation.words import units
 
@@ -42,4 +43,8 @@ def environment() -> jinja2.Environment:
 
 def _without_controls(value: object) -> object:
     """Escaping leaves control characters, and marks that would reverse the text around them."""
-    return harmless(value) if type(value) is str and not value.isprintable() else value
+    return (
+        harmless(value)
+        if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable()
+        else value
+    )

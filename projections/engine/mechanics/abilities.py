@@ -16,7 +16,7 @@ def define(game: Game, character: Character, definition: events.Ability) -> None
         return
     used = known.uses - known.left if known else 0
     left = max(definition.uses - used, 0)
-    character.abilities[name] = Ability(definition.uses, left, definition.per, definition.secret)
+    character.abilities[name] = Ability(definition.uses, left, definition.per)
     _tell(game, character, "ability_left", name)
 
 
@@ -25,13 +25,12 @@ def use(game: Game, character: Character, usage: events.Use) -> None:
     name = _known_as(character, usage.name)
     ability = character.abilities.get(name)
     if ability is None:
-        game.reject(character.key, "no_such_ability", name=name, secret=usage.secret)
+        game.reject(character.key, "no_such_ability", name=name)
     elif usage.count > ability.left:
         game.reject(
             character.key,
             "no_uses_left",
             name=name,
-            secret=ability.secret,
             left=ability.left,
             per=ability.per,
         )
@@ -53,4 +52,4 @@ def _known_as(character: Character, name: str) -> str:
 
 def _tell(game: Game, character: Character, rule: str, name: str) -> None:
     ability = character.abilities[name]
-    game.tell(character.key, rule, name=name, secret=ability.secret, left=ability.left, uses=ability.uses)
+    game.tell(character.key, rule, name=name, left=ability.left, uses=ability.uses)

@@ -24,7 +24,7 @@ def afflict(game: Game, character: Character, harm: events.Afflict) -> None:
             days = harm.amount if kind == "injury" else 0
             affliction = _find(character, kind, harm.name)
             if affliction is None:
-                affliction = Affliction(kind, harm.name, harm.secret)
+                affliction = Affliction(kind, harm.name)
                 character.afflictions.append(affliction)
             affliction.days = days
             _tell(game, character, "injured" if days else "affliction_began", affliction)
@@ -84,5 +84,5 @@ def _find(character: Character, kind: str, name: str) -> Affliction | None:
 
 
 def _tell(game: Game, character: Character, rule: str, affliction: Affliction) -> None:
-    data = {"name": affliction.name, "secret": affliction.secret, "days": affliction.days}
+    data = {"name": affliction.name, "days": affliction.days}
     game.tell(character.key, rule, affliction=affliction.kind, **data)

@@ -68,8 +68,7 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
     old_modifier = character.con
     if sheet.con is not None and sheet.con != character.con_score:
         if rule == "sheet":
-            with_hp = sheet.con_moves_maximum or bool(sheet.max_hp)
-            game.tell(character.key, "con_changed", old_score=character.con_score, score=sheet.con, with_hp=with_hp)
+            game.tell(character.key, "con_changed", old_score=character.con_score, score=sheet.con)
         character.con_score, character.con = sheet.con, (sheet.con - 10) // 2
     if (maximum := _new_maximum(game, character, sheet, character.con - old_modifier)) is not None:
         before, character.sheet_max_hp = character.max_hp, maximum

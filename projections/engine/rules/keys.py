@@ -48,7 +48,7 @@ def checked_file(table: Table) -> Table:
     if isinstance(table.get("options"), list | str):
         raise BadInput(
             "bad_rules_value",
-            "In the rules, options defines new options. Switch one on with {field.option} as you adopt them.",
+            "In the rules, options defines new options. Switch one on with {field.options} as you adopt them.",
         )
     checked = _part(table, RuleSet, "", {"extends": str, "options": dict})
     for name, option in checked.get("options", {}).items():

@@ -5,7 +5,7 @@ from msgspec import Struct
 from ledger.errors import BadInput
 from projections.engine.fold import Fold
 from projections.engine.mechanics.hit_points import cannot_heal
-from projections.engine.names import PARTY, keys_named, party_of
+from projections.engine.names import PARTY, Who, keys_named, party_of
 from projections.info import CampaignInfo
 from projections.queries.plan.needs import Needs, needs_of
 from projections.queries.plan.search import Series, shortest_series
@@ -34,7 +34,7 @@ class Plan(Struct):
     to_full_hp: Series | None = None
 
 
-def plan(history: History, who: str = PARTY, *, unsafe: bool = False, tended: str = "") -> Plan:
+def plan(history: History, who: Who = PARTY, *, unsafe: bool = False, tended: Who = "") -> Plan:
     """`unsafe` and `tended` hold for every rest of the plan."""
     fold = _when_free(history)
     state = fold.state
@@ -56,7 +56,7 @@ def plan(history: History, who: str = PARTY, *, unsafe: bool = False, tended: st
 
     patients = tuple(found.needs)
     resting = party_of(state) if named is None else patients
-    spelled = PARTY if named is None else ",".join(map(history.info.name, resting))
+    spelled = PARTY if named is None else tuple(map(history.info.name, resting))
     cared_for = _tended(tended, history, patients)
     trials = Trials(history.info, history.timeline.last, patients, resting, spelled, unsafe, cared_for)
     found.previews = list(trials.previews(fold))
@@ -75,13 +75,13 @@ def _when_free(history: History) -> Fold:
     return fold
 
 
-def _tended(typed: str, history: History, patients: tuple[str, ...]) -> tuple[str, ...]:
+def _tended(typed: Who, history: History, patients: tuple[str, ...]) -> tuple[str, ...]:
     named = keys_named(typed, history.latest.state) if typed else ()
     for key in named or ():
         if key not in patients:
             raise BadInput(
                 "not_planned_for",
-                "{name} is not in this plan, so cannot be tended in it. Leave them out of --tended.",
+                "{name} is not in this plan, so cannot be tended in it. Leave them out of {field.tended}.",
                 name=history.info.name(key),
             )
     return patients if named is None else named

@@ -6,13 +6,13 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from ledger import events, limits, order
-from ledger.clock import LAST_MINUTE, duration_text, time_text
+from ledger.clock import LAST_MINUTE
 from projections import requests
 from projections.engine.fold import Fold
 from projections.engine.mechanics.hit_dice import dice_to_spend, next_die
 from projections.engine.mechanics.hit_points import cannot_heal
 from projections.engine.mechanics.rest_limits import earliest_end
-from projections.engine.names import PARTY
+from projections.engine.names import PARTY, Who
 from projections.engine.rules.model import RestKind
 from projections.engine.state import Character
 from projections.engine.trace import Finding
@@ -77,7 +77,7 @@ class Trials(NamedTuple):
     last_entry: int
     patients: Keys
     resting: Keys
-    spelled: str
+    spelled: Who
     unsafe: bool
     tended: Keys
 
@@ -127,17 +127,17 @@ class Trials(NamedTuple):
         return requests.Rest(
             event.rest,
             self.spelled,
-            duration=None if event.minutes == usual else duration_text(event.minutes),
+            duration=None if event.minutes == usual else event.minutes,
             when_ready=when_ready,
-            at=None if when_ready or event.at == start else time_text(event.at),
+            at=None if when_ready or event.at == start else event.at,
             unsafe=event.unsafe,
             food=event.food,
             water=event.water,
-            tended=",".join(map(self.info.name, event.tended)),
+            tended=tuple(map(self.info.name, event.tended)),
         )
 
     def spend_request(self, character: Character, dice: Dice, rest: int) -> requests.Spend:
-        words = tuple("wound" if roll is None else str(roll) for _faces, roll in dice)
+        words = tuple("wound" if roll is None else roll for _faces, roll in dice)
         return requests.Spend(self.info.name(character.key), words, rest if rest <= self.last_entry else None)
 
     def _tended_in(self, kind: RestKind) -> Keys:

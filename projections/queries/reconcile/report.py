@@ -119,10 +119,7 @@ def _request(mistake: Mistake, info: CampaignInfo, kills: bool) -> requests.Requ
         return requests.Move(mistake.entry, after=mistake.other, yes=kills)
     if mistake.truth is None or mistake.kind is Kind.NOT_THERE:
         camps = (number for number, event in mistake.along if isinstance(event, events.Camp))
-        return requests.Undo((*camps, mistake.entry), ",".join(map(info.name, mistake.who)), yes=kills)
+        return requests.Undo((*camps, mistake.entry), tuple(map(info.name, mistake.who)), yes=kills)
     retyped = request_of(mistake.truth, info)
     assert retyped is not None
-    if isinstance(mistake.truth, events.Rolled) and mistake.truth.dice:
-        # Repeating the dice keeps their roll on record; the bare total would drop it.
-        retyped = replace(retyped, amount=mistake.truth.dice)
     return requests.Amend(mistake.entry, replace(retyped, yes=kills))

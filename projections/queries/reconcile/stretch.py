@@ -10,6 +10,7 @@ from ledger.errors import BadInput
 from ledger.order import Position
 from ledger.timeline import Fact
 from projections.engine.fold import Fold
+from projections.requests import Redo
 from projections.snapshots.history import History
 
 MOST_ENTRIES_SEARCHED = 1000
@@ -42,16 +43,13 @@ def claim_numbered(history: History, number: int) -> events.Claim:
         raise BadInput(
             "not_a_claim",
             "Entry {number} is not a claim. Record what the player's sheet says, then reconcile that entry.",
-            remedies=["claim WHO hp=23", "log --kind claim"],
             number=number,
         )
     if undone:
-        raise BadInput(
-            "claim_undone", "The claim in entry {number} is undone.", remedies=[f"redo {number}"], number=number
-        )
+        raise BadInput("claim_undone", "The claim in entry {number} is undone.", remedies=[Redo(number)], number=number)
     if claim.position > history.until:
         raise BadInput(
-            "claim_is_later", "The claim in entry {number} comes after that time. Leave out --at.", number=number
+            "claim_is_later", "The claim in entry {number} comes after that time. Leave out {field.at}.", number=number
         )
     return claim
 
@@ -62,7 +60,6 @@ def gaps_of(history: History, number: int, claim: events.Claim) -> list[Gap]:
         raise BadInput(
             "claim_before_joining",
             "{name} had not joined at the time of entry {number}. Move the claim, or undo it.",
-            remedies=["audit"],
             name=history.info.name(absent[0]),
             number=number,
         )

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.lines import split_line
 from cli.parsing.completion import offer
+from cli.parsing.splitting import split_script_line
 from projections.campaign import Campaign
 from tests.terminal import Terminal
 
@@ -55,7 +55,7 @@ def party(gm):
     ],
 )
 def test_candidates(before, partial, words):
-    candidates = offer(split_line(before), partial, Campaign("T.campaign").status).candidates
+    candidates = offer(split_script_line(before), partial, Campaign("T.campaign").status).candidates
     assert [candidate.word for candidate in candidates] == words
 
 

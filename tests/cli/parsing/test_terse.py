@@ -1,6 +1,7 @@
 import pytest
 
-from cli.lines import split_line
+from cli.lines import command_line
+from cli.parsing.splitting import split_script_line
 from cli.parsing.terse import expanded
 from ledger.errors import BadInput
 from projections.campaign import Campaign
@@ -14,7 +15,7 @@ def expand(gm):
         for name in ("Bran", "Mira", "Ёжик", *others):
             gm(f'join "{name}" --hd 5d8 --con 14 --hp 38')
         gm("join Boris --hd 1d8 --con 10 --hp 8\nleave Boris")
-        return expanded(split_line(line), Campaign("T.campaign").status())
+        return expanded(split_script_line(line), Campaign("T.campaign").status())
 
     return with_party
 
@@ -74,12 +75,12 @@ def test_names_that_look_like_something_else(expand, line, other, full):
     [
         ("Show 14", "Show", {"damage Show 14", "show 14"}),
         ("u", "Ulf", {"undo", "status Ulf"}),
-        ("sta", "Ulf", {"stabilize", "status", "stats"}),
-        ("hea b 5", "Heather", {"damage Heather,Bran AMOUNT", "heal b AMOUNT"}),
+        ("sta", "Ulf", {"stabilize --help", "status", "stats"}),
+        ("hea b 5", "Heather", {"damage Heather,Bran 5", "heal b 5"}),
         ("b 14 ogre", "Ulf", {"damage Bran 14 --source ogre", "damage Bran 14 --type ogre"}),
     ],
 )
 def test_two_meanings_are_refused_with_both(expand, line, other, readings):
     with pytest.raises(BadInput) as refusal:
         expand(line, other)
-    assert set(refusal.value.remedies) == readings
+    assert set(map(command_line, refusal.value.remedies)) == readings

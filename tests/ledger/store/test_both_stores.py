@@ -84,7 +84,8 @@ def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, pl
             while True:
                 acknowledged.add(heard.recv())
     assert gm.json("verify")["ok"]
-    notes = Campaign(place).inspect(lambda view: [entry.event["text"] for entry in view.entries.between(4, 10**9)])
+    with Campaign(place).store.opened(write=False) as entries:
+        notes = [entry.event["text"] for entry in entries.between(4, 10**9)]
     assert acknowledged <= set(notes)
     assert notes[::3] == notes[1::3] == notes[2::3] and len(set(notes)) * 3 == len(notes)
 

@@ -1,0 +1,19 @@
+"""What a command has to say. The terminal prints it, and the page shows it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from cli.output import Line
+
+
+class Answer(NamedTuple):
+    """Only the form that is asked for gets built. `asides` are no part of either."""
+
+    lines: Callable[[], Iterable[Line]]
+    json: Callable[[], Any] = dict
+    found_problem: bool = False
+    asides: Sequence[Line] = ()
+
+
+def said(lines: Iterable[Line]) -> Answer:
+    return Answer(lambda: lines)

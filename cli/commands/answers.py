@@ -1,0 +1,174 @@
+"""The answer to each question. Its wording is imported when it is asked: a command should pay only for its own."""
+
+from functools import singledispatch
+from typing import TYPE_CHECKING
+
+from cli.commands.answer import Answer
+from cli.context import Context
+from cli.language import _
+from cli.parsing import questions
+from cli.parsing.catalogue import command_name
+from ledger import limits
+from ledger.errors import BadInput
+from ledger.numbers import entry_number, whole
+from projections.reading import Reading
+
+if TYPE_CHECKING:
+    from projections.log import Filter
+
+# Without a limit, the everyday `log` would slow down as the campaign grows.
+ROWS_ON_SCREEN = 30
+ROWS_IN_JSON = 200
+
+
+def reading_of(clocks: questions.OnBothClocks, context: Context, *, players: bool = False) -> Reading:
+    return context.campaign.seen(clocks.at, _known_at(clocks), players=players)
+
+
+def filter_of(asked: questions.Filtered) -> "Filter":
+    from projections.log import Filter
+
+    return Filter(
+        who=asked.who,
+        kinds=tuple(command_name(kind) or kind for listed in asked.kinds for kind in listed.split(",")),
+        start=asked.since,
+        end=asked.to,
+        session=None if asked.session is None else whole(asked.session, 1),
+        grep=asked.grep,
+        everything=asked.everything,
+    )
+
+
+def _known_at(clocks: questions.OnBothClocks) -> int | None:
+    return None if clocks.known_at is None else entry_number(clocks.known_at)
+
+
+@singledispatch
+def answer(question: questions.Question, context: Context) -> Answer:
+    raise NotImplementedError(question.command)
+
+
+@answer.register
+def _status(question: questions.Status | questions.Replay, context: Context) -> Answer:
+    from cli.presentation.status import status_lines
+    from cli.presentation.status_json import status_json
+
+    reading = reading_of(question, context)
+    status = reading.replay(question.who) if isinstance(question, questions.Replay) else reading.status(question.who)
+    return Answer(lambda: status_lines(status, context.prefix), lambda: status_json(status))
+
+
+@answer.register
+def _log(question: questions.Log, context: Context) -> Answer:
+    from cli.presentation.log import log_json, log_lines
+
+    wanted = filter_of(question)
+    limit: int | None
+    if question.limit is not None:
+        limit = whole(question.limit, 1, limits.ENTRIES)
+    else:
+        is_narrowed = wanted != filter_of(questions.Log(who=question.who))
+        limit = None if is_narrowed else ROWS_IN_JSON if question.as_json else ROWS_ON_SCREEN
+    log = reading_of(question, context).log(wanted, limit)
+    cut = _("These are the latest {count}. For more, add --limit N, a filter or --all.").format(count=len(log.rows))
+    return Answer(lambda: log_lines(log), lambda: log_json(log), asides=[cut] * log.cut)
+
+
+@answer.register
+def _show(question: questions.Show, context: Context) -> Answer:
+    from cli.presentation.evidence import evidence_json, evidence_lines
+
+    evidence = reading_of(question, context).show(entry_number(question.entry))
+    return Answer(lambda: evidence_lines(evidence), lambda: evidence_json(evidence))
+
+
+@answer.register
+def _why(question: questions.Why, context: Context) -> Answer:
+    from cli.presentation.why import why_json, why_lines
+
+    value = question.value.replace(" ", "_")
+    explanation = reading_of(question, context).why(question.who, value, from_start=question.from_start)
+    return Answer(lambda: why_lines(explanation), lambda: why_json(explanation))
+
+
+@answer.register
+def _plan(question: questions.Plan, context: Context) -> Answer:
+    from cli.presentation.plan import plan_json, plan_lines
+
+    plan = reading_of(question, context).plan(question.who, unsafe=question.unsafe, tended=question.tended)
+    return Answer(lambda: plan_lines(plan, context.prefix), lambda: plan_json(plan))
+
+
+@answer.register
+def _stats(question: questions.Stats, context: Context) -> Answer:
+    from cli.presentation.stats import stats_json, stats_lines
+
+    stats = reading_of(question, context).stats(None if question.session is None else entry_number(question.session))
+    return Answer(lambda: stats_lines(stats), lambda: stats_json(stats))
+
+
+@answer.register
+def _rules(question: questions.Rules, context: Context) -> Answer:
+    """A rule set that is named needs no campaign."""
+    from cli.presentation.rules import rules_json, rules_lines
+    from projections.engine.rules.loading import load_rules, options_of
+
+    if question.rules and (question.at is not None or question.known_at is not None):
+        raise BadInput("rules_have_no_time", "--at and --known-at are for the campaign's own rules. Name no set.")
+    if question.options and not question.rules:
+        raise BadInput(
+            "option_without_rules",
+            "An option belongs to a rule set. Name the set too.",
+            remedies=[questions.Rules("e5e", ("quick-short",))],
+        )
+    rules = load_rules(question.rules, question.options) if question.rules else reading_of(question, context).rules()
+    offered = options_of(question.rules) if question.rules else {}
+    return Answer(lambda: rules_lines(rules, offered), lambda: rules_json(rules, offered))
+
+
+@answer.register
+def _audit(question: questions.Audit, context: Context) -> Answer:
+    from cli.presentation.audit import audit_json, audit_lines
+
+    audit = reading_of(question, context).audit()
+    return Answer(lambda: audit_lines(audit, context.prefix), lambda: audit_json(audit), bool(audit.problems))
+
+
+@answer.register
+def _reconcile(question: questions.Reconcile, context: Context) -> Answer:
+    from cli.presentation.reconcile import reconcile_json, reconcile_lines, verdict_lines
+
+    report, prefix = reading_of(question, context).reconcile(entry_number(question.entry)), context.prefix
+    return Answer(
+        lambda: reconcile_lines(report, prefix, everything=question.everything),
+        lambda: reconcile_json(report, prefix),
+        # The JSON is a bare list, which has no place to say what is unexplained or was not searched.
+        asides=list(verdict_lines(report, prefix)) if question.as_json else (),
+    )
+
+
+@answer.register
+def _diff(question: questions.Diff, context: Context) -> Answer:
+    from cli.presentation.evidence import diff_json, diff_lines
+
+    diff = reading_of(question, context).diff(entry_number(question.since))
+    return Answer(lambda: diff_lines(diff), lambda: diff_json(diff))
+
+
+@answer.register
+def _compare(question: questions.Compare, context: Context) -> Answer:
+    from cli.presentation.compare import compare_json, compare_lines
+
+    comparison = reading_of(question, context).compare(question.rules, question.options)
+    return Answer(lambda: compare_lines(comparison), lambda: compare_json(comparison))
+
+
+@answer.register
+def _verify(question: questions.Verify, context: Context) -> Answer:
+    from cli.presentation.verify import verify_json, verify_lines
+
+    result = context.campaign.verify(_known_at(question))
+    if result.ok and question.at is not None:
+        # The chain runs in the order of recording, so game time narrows nothing; a mistyped one is still an error.
+        reading_of(question, context).now()
+    return Answer(lambda: verify_lines(result), lambda: verify_json(result), not result.ok)

@@ -1,0 +1,90 @@
+"""Running one command at a terminal: its answer or its failure is printed, and its exit status returned."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from cli.commands.answer import Answer, said
+from cli.context import Context
+from cli.language import LANGUAGES, _, language
+from cli.output import say, say_json, warn
+from cli.parsing import tools
+from cli.parsing.invocation import Help, Invocation, Record, read_program
+from cli.parsing.questions import Question
+from ledger.errors import BadInput, LedgerError, StorageError
+from ledger.text import choose
+from projections.campaign import Campaign
+
+DONE, REFUSED, BAD_INPUT, UNUSABLE, INTERRUPTED = 0, 1, 2, 3, 130
+
+# Each module has a `perform`, and is imported only to run it.
+_TOOLS: dict[type[tools.Tool], str] = {
+    tools.Demo: "cli.commands.demo",
+    tools.Run: "cli.commands.run",
+    tools.Export: "cli.commands.exporting",
+    tools.Import: "cli.commands.importing",
+    tools.Backup: "cli.commands.backup",
+    tools.Play: "cli.play.command",
+    tools.Serve: "cli.web.command",
+}
+
+
+def after_program_options(words: Sequence[str], context: Context) -> list[str] | None:
+    """Obeys the options that come before the command, and returns its words; None if no command is to run."""
+    program, rest = read_program(words)
+    if program.lang:
+        language.set(choose(program.lang, {code: code for code in LANGUAGES}))
+    if program.campaign:
+        context.choose(Campaign(program.campaign))
+    if program.version:
+        from importlib.metadata import version
+
+        say([f"restledger, version {version('restledger')}"])
+        return None
+    return rest
+
+
+def answer_to(invocation: Invocation, context: Context) -> Answer:
+    if isinstance(invocation, Record):
+        from cli.commands.recording import record
+
+        return record(invocation, context)
+    if isinstance(invocation, Question):
+        from cli.commands.answers import answer
+
+        return answer(invocation, context)
+    if isinstance(invocation, Help):
+        from cli.presentation.help import help_lines
+
+        return said(help_lines(invocation.topic, context.prefix))
+    performed: Answer = import_module(_TOOLS[type(invocation)]).perform(invocation, context)
+    return performed
+
+
+def run(invocation: Invocation, context: Context) -> int:
+    answer = answer_to(invocation, context)
+    warn(answer.asides)
+    if getattr(invocation, "as_json", False):
+        say_json(answer.json())
+    else:
+        say(answer.lines())
+    return REFUSED if answer.found_problem else DONE
+
+
+def explaining(work: Callable[[], object], context: Context) -> int:
+    """The exit status of `work`. If it fails, the GM is told why."""
+    try:
+        status = work()
+        return status if isinstance(status, int) else DONE
+    except LedgerError as error:
+        from cli.presentation.errors import error_lines
+
+        warn(error_lines(error, context))
+        return BAD_INPUT if isinstance(error, BadInput) else UNUSABLE if isinstance(error, StorageError) else REFUSED
+    except (KeyboardInterrupt, EOFError):
+        warn(["", _("Interrupted.")])
+        return INTERRUPTED
+    except OSError as error:
+        # Such as output sent to a full disk. The campaign's own failures have been named above.
+        text = _("Reading or printing failed: {reason}. See with log what was recorded.")
+        warn([text.format(reason=error.strerror or error)])
+        return UNUSABLE

@@ -1,0 +1,62 @@
+"""Sharing out a line's words among the fields that are given in order."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from cli.parsing.options import shape_of
+from cli.parsing.splitting import Quoted
+from ledger.errors import BadInput
+from ledger.text import shortened
+from projections.fields import Declared, Field, fields_of
+
+_SEVERAL = ("words", "values", "files", "request")
+
+
+@cache
+def arguments_of(command: type[Declared]) -> tuple[tuple[Field, ...], Field | None]:
+    """Its arguments, and the one among them that takes any number of words."""
+    fields = tuple(fields_of(command)[name] for name in command.about.arguments)
+    if fields and fields[-1].kind in ("text", *_SEVERAL):
+        return fields, fields[-1]
+    for index, field in enumerate(fields):
+        if field.kind == "characters" and all(later.required for later in fields[index + 1 :]):
+            return fields, field
+    return fields, None
+
+
+def usage_of(command: type[Declared]) -> str:
+    shapes = [
+        (shape_of(field) + "..." * (field.kind in _SEVERAL), field.required) for field in arguments_of(command)[0]
+    ]
+    return " ".join([command.command, *(shape if required else f"[{shape}]" for shape, required in shapes)])
+
+
+def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, Any]:
+    fields, endless = arguments_of(command)
+    spare = len(words) - sum(field.required for field in fields)
+    if spare < 0:
+        raise BadInput("bad_usage", "Something is missing. Write it like: {usage}", usage=usage_of(command))
+    given: dict[str, Any] = {}
+    for field in fields:
+        extra = spare if field is endless else min(spare, not field.required)
+        count, spare = field.required + extra, spare - extra
+        own, words = words[:count], words[count:]
+        if own:
+            given[field.name] = _value(field, own)
+    if words:
+        raise BadInput(
+            "bad_usage",
+            '"{typed}" is more than this takes. Write it like: {usage}',
+            typed=shortened(" ".join(words)),
+            usage=usage_of(command),
+        )
+    return given
+
+
+def _value(field: Field, words: Sequence[str]) -> object:
+    if field.kind in _SEVERAL or (field.kind == "characters" and len(words) > 1):
+        return tuple(map(str, words))
+    if len(words) == 1:
+        return str(words[0])
+    return " ".join(word.as_typed if isinstance(word, Quoted) else word for word in words)

@@ -1,0 +1,155 @@
+"""From the words of a line to the one thing that they ask for."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from msgspec import Struct
+
+from cli.language import LANGUAGES
+from cli.parsing.arguments import read_arguments
+from cli.parsing.catalogue import command_at
+from cli.parsing.options import flag_of, read_options
+from cli.parsing.questions import AsJson, Question
+from cli.parsing.tools import DryRun, Tool
+from ledger.address import check_no_password
+from ledger.errors import BadInput
+from ledger.text import shortened
+from projections.fields import About, Choice, Declared, Field, fields_of
+
+if TYPE_CHECKING:
+    from projections.requests import Request
+
+
+class Program(Declared):
+    """What comes before the command."""
+
+    about = About(
+        "",
+        "restledger",
+        "",
+        "A campaign ledger for game masters: record rests and hits, take anything back, explain any number.",
+    )
+    campaign: Annotated[
+        str,
+        Field(
+            "file",
+            "Campaign",
+            "The campaign. Default: RESTLEDGER_CAMPAIGN, or the only one in this folder.",
+            shape="PATH",
+        ),
+    ] = ""
+    lang: Annotated[
+        str,
+        Field(
+            "choice",
+            "Language",
+            "The language. Default: RESTLEDGER_LANG, or the locale.",
+            choices=tuple(Choice(code, "") for code in LANGUAGES),
+        ),
+    ] = ""
+    version: Annotated[bool, Field("flag", "Version", "Show the version and exit.")] = False
+
+
+class Manner(Declared, kw_only=True):
+    """How a request is to be recorded, which is no part of the request."""
+
+    about = About("", "", "", "")
+    dry_run: DryRun = False
+    as_json: AsJson = False
+
+
+class Record(Manner):
+    request: "Request"
+
+
+class Help(Struct, frozen=True):
+    """With no `topic`, the list of commands."""
+
+    topic: type[Declared] | None = None
+
+
+Invocation = Record | Question | Tool | Help
+
+
+def read_program(words: Sequence[str]) -> tuple[Program, list[str]]:
+    """The options before the command, and the command's own words; none of those if only help is wanted."""
+    given, rest = read_options(words, Program, leading_only=True)
+    wants_help = given.pop("help", False)
+    return Program(**given), [] if wants_help else rest
+
+
+def parse(words: Sequence[str], typed: str = "") -> Invocation:
+    """`typed` is the line as it is to be kept with an entry."""
+    if not words:
+        return Help()
+    for word in words:
+        if ":" in word:
+            check_no_password(word)
+    kind, given = _read(words)
+    if given.pop("help", False):
+        return Help(kind)
+    if issubclass(kind, Question | Tool):
+        return kind(**given)
+    dry_run, as_json = given.pop("dry_run", False), given.pop("as_json", False)
+    return Record(kind(**given, typed=typed), dry_run=dry_run, as_json=as_json)  # type: ignore[arg-type]
+
+
+def parse_record(words: Sequence[str], typed: str = "") -> Record:
+    """For a command that records. Raises BadInput for any other."""
+    parsed = parse(words, typed)
+    if not isinstance(parsed, Record):
+        raise _records_nothing(words)
+    return parsed
+
+
+def _read(words: Sequence[str], outer: type[Declared] | None = None) -> tuple[type[Declared], dict[str, Any]]:
+    kind, rest = command_at(words)
+    records = not issubclass(kind, Question | Tool)
+    if outer and (not records or _inner_field(kind)):
+        raise _records_nothing(words)
+    try:
+        if inner := _inner_field(kind):
+            return kind, _read_with_inner(kind, inner, rest)
+        given, rest = read_options(rest, kind, *[Manner] * records, *([outer] if outer else []))
+        if "help" not in given:
+            given |= read_arguments(kind, rest)
+            _check_required(kind, given)
+    except BadInput as error:
+        error.data.setdefault("command", kind)
+        raise
+    return kind, given
+
+
+def _inner_field(kind: type[Declared]) -> Field | None:
+    """The field that holds a whole command, as an amendment's does."""
+    last = kind.about.arguments and fields_of(kind)[kind.about.arguments[-1]]
+    return last if last and last.kind == "request" else None
+
+
+def _read_with_inner(kind: type[Declared], field: Field, words: Sequence[str]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    arguments: list[str] = []
+    for _argument in kind.about.arguments:
+        options, words = read_options(words, kind, Manner, leading_only=True)
+        given |= options
+        arguments, words = [*arguments, *words[:1]], words[1:]
+    if "help" in given:
+        return given
+    given |= read_arguments(kind, [*arguments, *words])
+    inner, own = _read(given[field.name], kind)
+    if "help" in own:
+        return own
+    # What is said about the recording itself may come at the end of the line.
+    lifted = {name: own.pop(name) for name in list(own) if name not in fields_of(inner) or name == "by"}
+    return given | lifted | {field.name: inner(**own)}
+
+
+def _check_required(kind: type[Declared], given: dict[str, Any]) -> None:
+    for name, field in fields_of(kind).items():
+        if field.required and name not in given:
+            raise BadInput("bad_usage", "{option} is missing.", option=flag_of(field))
+
+
+def _records_nothing(words: Sequence[str]) -> BadInput:
+    typed = shortened(words[0])
+    return BadInput("not_recording", '"{typed}" records nothing, so it cannot be used here. Leave it out.', typed=typed)

@@ -1,0 +1,61 @@
+"""The fields that requests share."""
+
+from typing import Annotated
+
+from projections.engine.names import Who
+from projections.fields import AUTHOR, CONSENT, Declared, Field, Kind
+
+Time = str | int
+"""Text such as `day 3 14:05`, or minutes since day 1 00:00."""
+Duration = str | int
+"""Text such as `1h30m`, or minutes."""
+Whole = str | int
+Quantity = str | float
+
+Characters = Annotated[Who, Field("characters", "Who")]
+Character = Annotated[Who, Field("character", "Who")]
+Amount = Annotated[Whole, Field("amount", "Amount", "A number, or dice such as 2d6+3.")]
+LENGTH = Field(
+    "duration",
+    "How long",
+    "Such as 90m, 8h or 3d.",
+    russian="на",
+    called="for",
+    headings=("length", "длительность", "продолжительность"),
+)
+FOOD = Field("quantity", "Food", russian="еда", headings=("rations", "рационы"))
+WATER = Field("quantity", "Water", russian="вода")
+
+PLACING = ("at", "after", "before", "meanwhile")
+
+
+def _shared(kind: Kind, label: str, hint: str, russian: str, *headings: str) -> Field:
+    return Field(kind, label, hint, russian, headings=headings, seldom_used=True, shared=True)
+
+
+class SharedFields(Declared, kw_only=True):
+    """Where an entry goes, and what is kept with it. An amendment with no `note` keeps the old one."""
+
+    at: Annotated[
+        Time | None, _shared("time", "At", 'When it happened, such as 14:05 or "day 3 14:05". Default: now.', "в")
+    ] = None
+    after: Annotated[Whole | None, _shared("entry", "After entry", "Right after entry N.", "после")] = None
+    before: Annotated[
+        Whole | None, _shared("entry", "Before entry", "Right before entry N. A span then ends there.", "до")
+    ] = None
+    meanwhile: Annotated[
+        bool, _shared("flag", "Meanwhile", "Where these characters' own latest entry ended.", "тем-временем")
+    ] = False
+    note: Annotated[str | None, _shared("text", "Note", "A remark to keep with the entry.", "заметка")] = None
+    secret: Annotated[bool, _shared("flag", "Secret", "Keep the entry's text from the players.", "тайно", "секрет")] = (
+        False
+    )
+    by: Annotated[str, AUTHOR] = ""
+    yes: Annotated[bool, CONSENT] = False
+    typed: str = ""
+    # Identifies the row of a file that this came from, so that importing it again adds nothing.
+    origin: str = ""
+
+    @property
+    def is_placed(self) -> bool:
+        return self.meanwhile or not (self.at is None and self.after is None and self.before is None)
