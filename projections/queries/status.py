@@ -97,7 +97,8 @@ def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int) -> St
 def character_status(fold: Fold, character: Character, now: int) -> CharacterStatus:
     rules, c = fold.rules, character
     mark = next_mark(rules, c)
-    may_spend = dice_to_spend(c) if c.rested_until == now and c.life != "dead" else 0
+    # In a split party, their own clock may stand at the end of a rest while the others have gone on.
+    may_spend = dice_to_spend(c) if c.rested_until >= min(now, c.busy_until) and c.life != "dead" else 0
     gap = min(now, fold.state.now) - c.busy_until
     camped = any(span.activity == "camp" and c.key in span.who for span in fold.state.ongoing)
     resting = (rules.rests.get(span.kind) for span in fold.state.ongoing if c.key in span.who)
