@@ -1,0 +1,211 @@
+"""What levels in the SRD's classes give a character. The figures are in classes.toml."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct, convert, field
+from msgspec.structs import replace
+
+from ledger.errors import BadInput
+from ledger.text import bounded, matches, nearest, shortened
+
+HIGHEST_LEVEL = 20
+
+Classes = str | Mapping[str, int]
+"""As typed, such as "cleric 5, fighter 1", or the level in each class. The first is the one taken at level 1."""
+
+Per = Literal["short", "long", "dawn", "never"]
+
+
+class Resource(Struct, frozen=True):
+    name: str
+    russian: str
+    uses: int
+    per: Per
+    short_gives: int = 0
+    spell: bool = False
+
+
+class Build(Struct, frozen=True):
+    """A character as their classes make them. A resource with no limit, such as Rage at 20 in 2014, is not listed."""
+
+    classes: dict[str, int]
+    hit_dice: dict[int, int]  # By faces.
+    max_hp: int
+    slots: tuple[int, ...]  # Of level 1, 2, 3...
+    pact_slots: int
+    pact_level: int
+    resources: tuple[Resource, ...]
+
+
+class _Progression(Struct, forbid_unknown_fields=True):
+    name: str
+    russian: str
+    per: Per
+    edition: str | None = None
+    short_gives: int = 0
+    spell: bool = False
+    uses: dict[int, int] = {}
+    per_level: int = 0
+    from_level: int = field(name="from", default=1)
+
+    def at(self, level: int) -> Resource | None:
+        if level < min(self.uses, default=self.from_level):
+            return None
+        uses = self.per_level * level or _reached(self.uses, level)
+        return Resource(self.name, self.russian, uses, self.per, self.short_gives, self.spell)
+
+
+class _Class(Struct, forbid_unknown_fields=True):
+    russian: list[str]
+    die: int
+    casting: Literal["full", "half", "pact"] | None = None
+    resources: list[_Progression] = []
+
+
+class _Tables(Struct, forbid_unknown_fields=True):
+    slots: list[tuple[int, ...]]
+    pact_slots: dict[int, int]
+    pact_level: dict[int, int]
+    classes: dict[str, _Class]
+
+
+def build_of(classes: Classes, con: int, edition: str) -> Build:
+    """`con` is the Constitution score, and `edition` is "2014" or "2024"."""
+    tables = _tables()
+    levels = levels_of(classes)
+    dice: Counter[int] = Counter()
+    for name, level in levels.items():
+        dice[tables.classes[name].die] += level
+    pact = sum(_casting(levels, "pact"))
+    return Build(
+        classes=levels,
+        hit_dice=dict(dice),
+        max_hp=_fixed_hp(levels, con),
+        slots=_slots(levels, edition),
+        pact_slots=_reached(tables.pact_slots, pact),
+        pact_level=_reached(tables.pact_level, pact),
+        resources=_resources(levels, edition),
+    )
+
+
+def hp_gained(before: Classes, after: Classes, con: int) -> int:
+    """The fixed HP of the levels gained, less those of the levels lost. Naming another class first changes nothing."""
+    old, new = levels_of(before), levels_of(after)
+    first = next(iter(old))
+    if first in new:
+        new = {first: new[first]} | new
+    return _fixed_hp(new, con) - _fixed_hp(old, con)
+
+
+def levels_of(classes: Classes) -> dict[str, int]:
+    """The level in each class, by its English name, in the order given."""
+    levels: dict[str, int] = {}
+    for typed, level in _pairs(classes):
+        name = _class_named(typed)
+        if name in levels:
+            raise BadInput(
+                "class_twice", '"{typed}" names a class a second time. Give each class once.', typed=shortened(typed)
+            )
+        levels[name] = level
+    if min(levels.values()) < 1 or sum(levels.values()) > HIGHEST_LEVEL:
+        raise BadInput(
+            "class_level",
+            "Each class needs a level of at least 1, and together they may reach {most}. Correct the levels.",
+            most=HIGHEST_LEVEL,
+        )
+    return levels
+
+
+def class_names() -> dict[str, str]:
+    """Each English and Russian name of a class, with the English one."""
+    return {spelling: name for name, known in _tables().classes.items() for spelling in [name, *known.russian]}
+
+
+def russian_name(name: str) -> str:
+    return _tables().classes[name].russian[0]
+
+
+def resource_names() -> dict[str, str]:
+    """The Russian name of each resource, by its English one."""
+    return {row.name: row.russian for known in _tables().classes.values() for row in known.resources}
+
+
+@cache
+def _tables() -> _Tables:
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
+    return convert(tomllib.loads(text), _Tables, str_keys=True)
+
+
+def _pairs(classes: Classes) -> list[tuple[str, int]]:
+    if isinstance(classes, str):
+        words = re.findall(r"[^\W\d_]+|\d+|[^\s,;/+:=]", bounded(classes))
+        names, levels = words[::2], words[1::2]
+        are_levels = all(level.isdecimal() and len(level) < 10 for level in levels)
+        if len(names) == len(levels) and are_levels and "".join(names).isalpha():
+            return list(zip(names, map(int, levels), strict=True))
+    elif classes:
+        return list(classes.items())
+    raise BadInput(
+        "not_classes",
+        '"{typed}" is not a list of classes. Give each with its level, such as "cleric 5, fighter 1".',
+        typed=shortened(classes),
+    )
+
+
+def _class_named(typed: str) -> str:
+    names = class_names()
+    found = matches(typed, names)
+    if len(found) == 1:
+        return found[0]
+    shown = {name: name if typed.isascii() else russian_name(name) for name in _tables().classes}
+    close = found or dict.fromkeys(names[spelling] for spelling in nearest(typed, names))
+    raise BadInput(
+        "unknown_class",
+        '"{typed}" does not name one class. Did you mean {choices}?',
+        typed=shortened(typed),
+        choices=", ".join(shown[name] for name in close or shown),
+    )
+
+
+def _reached(steps: Mapping[int, int], level: int) -> int:
+    return steps.get(max((first for first in steps if first <= level), default=0), 0)
+
+
+def _fixed_hp(levels: Mapping[str, int], con: int) -> int:
+    first, *later = [_tables().classes[name].die for name, level in levels.items() for _ in range(level)]
+    return sum(max(gain + con // 2 - 5, 1) for gain in [first, *(die // 2 + 1 for die in later)])
+
+
+def _casting(levels: Mapping[str, int], kind: str) -> list[int]:
+    return [level for name, level in levels.items() if _tables().classes[name].casting == kind]
+
+
+def _slots(levels: Mapping[str, int], edition: str) -> tuple[int, ...]:
+    full = _casting(levels, "full")
+    # In 2014 a half caster has no Spellcasting at level 1, and rounds down once a second class has it.
+    half = [level for level in _casting(levels, "half") if edition != "2014" or level > 1]
+    rounds_up = edition != "2014" or len(full + half) == 1
+    caster_level = sum(full) + sum((level + rounds_up) // 2 for level in half)
+    return _tables().slots[caster_level - 1] if caster_level else ()
+
+
+def _resources(levels: Mapping[str, int], edition: str) -> tuple[Resource, ...]:
+    found: dict[str, Resource] = {}
+    for name, level in levels.items():
+        rows = [row.at(level) for row in _tables().classes[name].resources if row.edition in (None, edition)]
+        for resource in {row.name: row for row in rows if row}.values():
+            same = found.get(resource.name)
+            # Channel Divinity from two classes is one pool in 2014, and two in 2024.
+            if same and edition == "2014":
+                resource = replace(resource, uses=max(resource.uses, same.uses))
+            elif same:
+                russian = f"{resource.russian} ({russian_name(name)})"
+                resource = replace(resource, name=f"{resource.name} ({name})", russian=russian)
+            found[resource.name] = resource
+    return tuple(resource for resource in found.values() if resource.uses)
