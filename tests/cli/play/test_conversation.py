@@ -102,7 +102,7 @@ def test_tab_completes_commands_names_and_options(gm, party):
     gm('join "Sir Bors" --hd 1d8 --con 10 --hp 9')
     with Terminal() as terminal:
         terminal.asks()
-        for keys, line in (("dama\t", "damage"), (" si\t", "damage 'Sir Bors'"), (" 2 --cr\t", "2 --crit")):
+        for keys, line in (("dama\t", "damage"), (" si\t", 'damage "Sir Bors"'), (" 2 --cr\t", "2 --crit")):
             terminal.press(keys)
             terminal.until(lambda line=line: terminal.typed.endswith(line))
         terminal.press("\r")
