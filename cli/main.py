@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from cli.commands.dispatch import DONE, after_program_options, explaining, run
 from cli.context import Context
 from cli.parsing.invocation import parse
+from cli.parsing.tools import Play, Serve
 
 
 def execute(words: Sequence[str], context: Context) -> int:
@@ -13,6 +14,19 @@ def execute(words: Sequence[str], context: Context) -> int:
 
     def work() -> int:
         own = after_program_options(words, context)
-        return DONE if own is None else run(parse(own, shlex.join(own)), context)
+        if own is None:
+            return DONE
+        match invocation := parse(own, shlex.join(own)):
+            case Play():
+                from cli.play.command import play
+
+                play(context)
+            case Serve():
+                from cli.web.command import perform
+
+                perform(invocation, context)
+            case _:
+                return run(invocation, context)
+        return DONE
 
     return explaining(work, context)

@@ -2,14 +2,11 @@
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.text import caseless, shortened
-
-if TYPE_CHECKING:
-    from ledger.calendars.calendar import Calendar
 
 HOUR = 60
 DAY = 24 * HOUR
@@ -27,6 +24,12 @@ _MINUTES_IN = {word: minutes for minutes, words in _UNITS.items() for word in wo
 _DURATION_PART = r"(\d+(?:[.,]\d+)?)\s*([^\W\d]+)\.?\s*"
 _TIME_OF_DAY = r"(?<![\d:])(\d{1,2}):(\d\d)(?::00)?\s*([ap]m)?$"
 _DAY = r"(?:day|d|день|д)\.?\s*(\d+)"
+
+
+class Dates(Protocol):
+    """What a time needs of a calendar."""
+
+    def day_of(self, typed: str, today: int, /) -> int: ...
 
 
 def time_text(minute: int) -> str:
@@ -91,7 +94,7 @@ def day_number(date_text: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def parse_time(typed: str | int, now: int, calendar: "Calendar | None" = None, *, ahead: bool = False) -> int:
+def parse_time(typed: str | int, now: int, calendar: Dates | None = None, *, ahead: bool = False) -> int:
     """A bare `14:05` is the latest such time not after `now`; with `ahead`, the next one."""
     minute = typed if isinstance(typed, int) else _moment(typed, now, calendar, ahead)
     if not 0 <= minute <= LAST_MINUTE:
@@ -104,7 +107,7 @@ def parse_time(typed: str | int, now: int, calendar: "Calendar | None" = None, *
     return minute
 
 
-def _moment(typed: str, now: int, calendar: "Calendar | None", ahead: bool) -> int:
+def _moment(typed: str, now: int, calendar: Dates | None, ahead: bool) -> int:
     date, of_day = split_time(typed)
     if of_day is None:
         if date in ("now", "сейчас"):

@@ -23,8 +23,6 @@ _TOOLS: dict[type[tools.Tool], str] = {
     tools.Export: "cli.commands.exporting",
     tools.Import: "cli.commands.importing",
     tools.Backup: "cli.commands.backup",
-    tools.Play: "cli.play.command",
-    tools.Serve: "cli.web.command",
 }
 
 

@@ -12,7 +12,7 @@ _Overwrite = Annotated[bool, Field("flag", "Replace", "Replace the file if it ex
 
 
 class Tool(Declared):
-    """`cli.commands.dispatch` finds the code of each."""
+    """A command that the page does not run."""
 
 
 class Demo(Tool):

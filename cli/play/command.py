@@ -2,13 +2,11 @@
 
 import sys
 
-from cli.commands.answer import Answer, said
 from cli.context import Context
-from cli.parsing.tools import Play
 from cli.play.session import PlaySession
 
 
-def perform(_play: Play, context: Context) -> Answer:
+def play(context: Context) -> None:
     session = PlaySession(context)
     if sys.stdin.isatty() and sys.stdout.isatty():
         from cli.play.conversation import Conversation
@@ -18,4 +16,3 @@ def perform(_play: Play, context: Context) -> Answer:
         from cli.play.piped import play_piped
 
         play_piped(session, sys.stdin.buffer)
-    return said([])

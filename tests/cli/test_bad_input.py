@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from cli.parsing.catalogue import COMMANDS, command_called
+from cli.parsing.catalogue import every_command
+from cli.parsing.options import flag_of, shape_of
+from cli.presentation.help import options_shown
 from ledger import limits
 
 
@@ -139,13 +141,13 @@ NOT_FUZZED = {"play", "serve", "run", "demo", "new", "export", "backup", "import
 def test_any_command_line_ends_with_a_status_and_a_message(gm, seed):
     chance = random.Random(seed)
     for _ in range(250):
-        name = chance.choice(sorted(COMMANDS.keys() - NOT_FUZZED))
-        words = [name]
-        for param in command_called(name).params:
-            if param.param_type_name == "argument":
-                words.append("Mira" if param.name == "who" and chance.random() < 0.7 else chance.choice(WORDS))
-            elif chance.random() < 0.1 or param.required:
-                words += [param.opts[0]] if param.is_flag else [param.opts[0], chance.choice(WORDS)]
+        kind = chance.choice([kind for name, kind in every_command().items() if name not in NOT_FUZZED])
+        words = kind.command.split()
+        for name in kind.about.arguments:
+            words.append("Mira" if name == "who" and chance.random() < 0.7 else chance.choice(WORDS))
+        for field in options_shown(kind)[:-1]:
+            if chance.random() < 0.1 or field.required:
+                words += [flag_of(field), *[chance.choice(WORDS)] * bool(shape_of(field))]
         before = gm.json("status")["entries"]
         result = gm.attempt(words, chance.choice(["en", "ru"]))
         assert result.status in (0, 1, 2) and result.text and "\x1b" not in result.text, words
