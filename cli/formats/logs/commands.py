@@ -1,21 +1,21 @@
-"""The command that a row of a log stands for."""
+"""The request that a row of a log stands for."""
 
 import re
+from typing import Any
 
-import click
-
-from cli.commands.recording import RecordingCommand
-from cli.formats.logs.columns import plain_words
-from cli.lines import parse_words, split_line
-from cli.parsing.catalogue import command_called, command_name
-from cli.parsing.spelling import respelled
+from cli.formats.logs.columns import may_be_a_row, plain_words
+from cli.parsing.arguments import arguments_of, usage_of
+from cli.parsing.catalogue import command_at, command_name
+from cli.parsing.options import flag_of, read_options
+from cli.parsing.splitting import split_typed_line
 from ledger.clock import duration_text, parse_duration
 from ledger.errors import BadInput
 from ledger.text import caseless, choose, nearest, shortened
 from projections import requests
+from projections.engine.names import PARTY
 from projections.engine.rules.model import RuleSet
-from projections.requests.correcting import Correction
-from projections.requests.health import AFFLICTION_WORDS
+from projections.fields import Declared, Field, fields_of
+from projections.requests.afflicting import AFFLICTION_WORDS
 
 _OTHER_NAMES = {
     "damage": "hit, dmg, damaged, повреждение, повреждения, удар",
@@ -46,41 +46,76 @@ def request_of_row(
     what: str, who: str, amount: str, others: tuple[tuple[str, str], ...], rules: RuleSet, names: frozenset[str]
 ) -> requests.Request:
     """`names` are the folded names in the campaign. Its note holds the cells that its command has no option for."""
-    name, *given = respelled(_command_words(what, rules))
-    command = command_called(name)
-    if not isinstance(command, RecordingCommand) or issubclass(command.request, Correction | requests.New):
+    kind, typed = command_at(_command_words(what, rules))
+    if not may_be_a_row(kind):
         raise BadInput(
             "not_in_a_log", '"{typed}" cannot be a row of a log. Remove the row, and type it.', typed=shortened(what)
         )
-    params = {param.name: param for param in command.params}
-    first_option = next((index for index, word in enumerate(given) if word.startswith("--")), len(given))
-    arguments, options, remarks = given[:first_option], given[first_option:], []
-    if name == "join":
-        arguments.insert(0, who)
-    elif "who" in params and (who or params["who"].required):
-        if not who:
-            raise BadInput("no_who", "It does not say who. Give a name, or party.")
-        listed = who if caseless(who) in names else _BETWEEN_NAMES.sub(",", who)
-        arguments.insert(int(name in ("rest", "camp") and bool(arguments)), listed)
+    fields, remarks = fields_of(kind), []
+    given, unnamed = _typed_options(kind, list(typed))
+    if kind is requests.Join:
+        given["name"] = who
+    elif "who" in fields and who:
+        given["who"] = _listed(who, names)
+    elif "who" in fields and fields["who"].required:
+        raise BadInput("no_who", "It does not say who. Give a name, or party.")
     elif who:
         remarks.append(who)
     for column, text in [("amount", amount), *others] if amount else others:
-        param = params.get(_amount_goes_to(name) if column == "amount" else column)
-        if column == "options" or text.startswith("--"):
-            options += split_line(text)
-        elif column == "amount" and param is None:
-            arguments += _amounts(name, text)
-        elif param is None:
-            remarks += [] if _YES_OR_NO.get(caseless(text)) == "no" else [f"{column}: {text}"]
-        elif isinstance(param, click.Argument):
-            arguments.append(_duration(text))
+        field = _field_for_amount(kind) if column == "amount" else fields.get(column)
+        if column == "options" or (text.startswith("--") and kind is not requests.Note):
+            options, words = _typed_options(kind, split_typed_line(text))
+            unnamed += words
+        elif field:
+            options = {field.name: _cell_value(field, text, given.get("who", PARTY), names)}
+        elif column == "amount":
+            options = {}
+            unnamed += _amounts(kind, text)
         else:
-            options += _option_words(param, text, who)
-    request = parse_words([name, *options, "--", *arguments]).request
-    if request.is_placed or getattr(request, "rest", None):
+            options = {}
+            remarks += [] if _YES_OR_NO.get(caseless(text)) == "no" else [f"{column}: {text}"]
+        for name, value in options.items():
+            if value is not None and given.setdefault(name, value) != value:
+                raise BadInput("repeated_option", "{option} is given twice. Give it once.", option=fields[name].called)
+    request = kind(**_with_unnamed(kind, given, unnamed))
+    assert isinstance(request, requests.Request)
+    if request.is_placed or request.at is not None or getattr(request, "rest", None):
         raise BadInput("placed_row", "A row takes its place from its time. Remove the option that places it.")
     request.note = "; ".join(filter(None, [request.note, *remarks]))
     return request
+
+
+def _typed_options(kind: type[Declared], words: list[str]) -> tuple[dict[str, Any], list[str]]:
+    given, unnamed = read_options(words, kind)
+    given.pop("help", None)
+    return given, unnamed
+
+
+def _with_unnamed(kind: type[Declared], given: dict[str, Any], values: list[str]) -> dict[str, Any]:
+    """Values that no column names go, in order, to the arguments that are still open."""
+    arguments, endless = arguments_of(kind)
+    waiting = [field for field in arguments if field.name not in given]
+    spare = len(values) - sum(field.required for field in waiting)
+    if spare < 0:
+        raise BadInput("bad_usage", "Something is missing. Write it like: {usage}", usage=usage_of(kind))
+    for field in waiting:
+        count = field.required + (spare if field is endless else min(spare, not field.required))
+        own, values, spare = values[:count], values[count:], spare - count + field.required
+        if own and field.kind in ("words", "values"):
+            given[field.name] = tuple(own)
+        elif own:
+            given[field.name] = ("," if field.kind == "characters" else " ").join(own)
+    if values:
+        raise BadInput(
+            "bad_usage",
+            '"{typed}" is more than this takes. Write it like: {usage}',
+            typed=shortened(" ".join(values)),
+            usage=usage_of(kind),
+        )
+    for name, field in fields_of(kind).items():
+        if field.required and name not in given:
+            raise BadInput("bad_usage", "{option} is missing.", option=flag_of(field))
+    return given
 
 
 def _command_words(what: str, rules: RuleSet) -> list[str]:
@@ -90,7 +125,7 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
         return ["rest", kinds[kind]]
     if phrase in _PHRASES:
         return _PHRASES[phrase]
-    words = split_line(what) or [""]
+    words = split_typed_line(what) or [""]
     if name := command_name(words[0]):
         return [name, *words[1:]]
     if caseless(words[0]) in AFFLICTION_WORDS:
@@ -104,35 +139,43 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
     )
 
 
-def _amount_goes_to(command: str) -> str:
-    if command in ("rest", "camp", "wake", "sleep", "awake", "exert", "downtime"):
-        return "duration"
-    return "food" if command == "meal" else ""
+def _field_for_amount(kind: type[Declared]) -> Field | None:
+    """A span's amount is its length, and a meal's its rations. Any other is an argument."""
+    return fields_of(kind).get("food" if kind is requests.Meal else "duration")
 
 
-def _amounts(command: str, text: str) -> list[str]:
+def _amounts(kind: type[Declared], text: str) -> list[str]:
+    if kind is requests.Note:
+        return [text]
     if whole := _WHOLE_NUMBER.fullmatch(text):
         return [whole[1]]
     if _SCIENTIFIC.fullmatch(text):
         return [f"{float(text.replace(',', '.')):g}"]
-    if command in ("spend", "set", "claim"):
+    endless = arguments_of(kind)[1]
+    if endless and endless.kind in ("words", "values"):
         return re.sub(r"\s*=\s*", "=", re.sub(r"[,;+]", " ", text)).split()
-    return split_line(text) if command == "use" else [text]
+    return split_typed_line(text) if kind is requests.Use else [text]
 
 
-def _duration(text: str) -> str:
-    """In one spelling, so that a row is known again however it is written. A cell shows 90 minutes as 1:30."""
-    return duration_text(parse_duration(re.sub(r"^(\d+):(\d\d)(?::00)?$", r"\1h\2m", text)))
+def _listed(who: str, names: frozenset[str]) -> str:
+    return who if caseless(who) in names else _BETWEEN_NAMES.sub(",", who)
 
 
-def _option_words(param: click.Parameter, text: str, who: str) -> list[str]:
-    option = param.opts[0]
-    if getattr(param, "is_flag", False):
-        return [option] if choose(text, _YES_OR_NO) == "yes" else []
-    if param.name == "duration":
-        return [option, _duration(text)]
-    if param.name == "watch":
-        return [f"{option}={watch.strip()}" for watch in re.split(r"[;,]\s*(?=\D)", text)]
-    if getattr(param, "joiner", None) and (answer := _YES_OR_NO.get(caseless(text))):
-        return [f"{option}={who or 'party'}"] if answer == "yes" else []
-    return [f"{option}={text}"]
+def _cell_value(field: Field, text: str, who: str, names: frozenset[str]) -> object:
+    """None for a cell that says no."""
+    match field.kind:
+        case "flag":
+            return choose(text, _YES_OR_NO) == "yes" or None
+        case "switch":
+            return choose(text, _YES_OR_NO) == "yes"
+        case "duration" if ":" in text and "HH:MM" in field.shape:
+            return text
+        case "duration":
+            # A cell shows 90 minutes as 1:30.
+            return duration_text(parse_duration(re.sub(r"^(\d+):(\d\d)(?::00)?$", r"\1h\2m", text)))
+        case "watches":
+            return tuple(watch.strip() for watch in re.split(r"[;,]\s*(?=\D)", text))
+        case "characters":
+            answer = _YES_OR_NO.get(caseless(text))
+            return who if answer == "yes" else None if answer else _listed(text, names)
+    return text

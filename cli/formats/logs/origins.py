@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from ledger.text import caseless
+from projections.fields import fields_of
 from projections.requests import Request
 
 
@@ -30,6 +31,9 @@ def figures_of(request: Request) -> str:
     bare = replace(request, note="", secret=False, by="")
     # Only what is given, so that a field added in a later release changes no digest.
     given = {name: value for name, value in asdict(bare).items() if value and name != "who"}
+    for name, field in fields_of(type(request)).items():
+        if field.kind in ("characters", "list") and isinstance(given.get(name), tuple):
+            given[name] = ",".join(given[name])
     return digest(" ".join(f"{name}={given[name]}" for name in sorted(given)))
 
 
