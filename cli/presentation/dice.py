@@ -33,10 +33,13 @@ def next_die(campaign: Campaign, character: CharacterStatus) -> NextDie | None:
 
 
 def losses(campaign: Campaign, request: Request, holding_spares: list[CharacterStatus]) -> Iterator[str]:
-    """The dice that this request would waste, and the spare ones whose moment it would end."""
+    """What `losses_in` says of this request's preview; nothing for one that would be refused."""
     outcome = _tried(campaign, request) if holding_spares or isinstance(request, Spend) else None
-    if outcome is None:
-        return
+    return losses_in(outcome, holding_spares) if outcome else iter(())
+
+
+def losses_in(outcome: Outcome, holding_spares: list[CharacterStatus]) -> Iterator[str]:
+    """The dice that an entry wastes, and the spare ones whose moment it ends."""
     event = outcome.event
     if wasted := [step for step in _healing(outcome) if step.data["stopped_by"] and step.after == step.before]:
         text = ngettext(

@@ -66,6 +66,12 @@ def _corrected(outcome: Outcome) -> Iterator[Line]:
         text = entry_text(shown, info)
         text = _("was: {text}").format(text=text) if isinstance(event, events.Amend) else text
         yield ["  ", Styled(f"#{number}", "cyan"), " ", Styled(when, "dim"), "  ", text]
+        if isinstance(event, events.Amend) and was.at != now.at:
+            yield "  " + _("Its time: {before} -> {after}").format(before=when, after=period(now.at, now.end, info))
+        elif isinstance(event, events.Amend) and was.order != now.order:
+            yield "  " + _("It changes places with others in the same minute.")
+        if was.secret != now.secret:
+            yield "  " + (_("It is now secret.") if now.secret else _("The players now see it."))
     named = set(event.targets) if isinstance(event, events.Correction) else set()
     dice = [after.number for _before, after in outcome.changed if isinstance(after.event, events.Spend)]
     if along := [number for number in dice if number not in named][:_MOST_LISTED]:

@@ -1,97 +1,130 @@
 """The routes by which the GM records and corrects. The players' site has none of them."""
 
-import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, g, redirect, request
+from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
-from cli.lines import command_line, parse_line, split_line
+from cli.language import _
 from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
-from cli.web.forms import Values, form_for, request_from, values_of
-from cli.web.line import run_line
+from cli.web.buttons import not_from_the_page, unpacked
+from cli.web.controls import Values
+from cli.web.forms import amendment_values, form_for, request_from, requests_with_forms, with_defaults
+from cli.web.line import answered, run_line
 from cli.web.memory import Memory
 from cli.web.pages import Pages
-from cli.web.recording import Desk
+from cli.web.refusals import refusal, with_reason
 from cli.web.rendering import address, rendered, response_of, wants_fragment
 from cli.web.replies import Reply
+from cli.web.submissions import Submissions
 from cli.web.transfers import import_uploads
-from ledger.errors import BadInput, LedgerError
+from ledger.errors import LedgerError
 from ledger.numbers import entry_number
 from projections.reading import Reading
-from projections.requests.retyping import request_of
+from projections.requests import Damage, Heal, Request
 
-_REPLIES_KEPT = 500
+_REPLIES_KEPT = 2_000
 _VIEWS_TO_RETURN_TO = ("timeline", "audit")
 
 
-def add_acting(app: Flask, pages: Pages, desk: Desk) -> None:
-    answered: Memory[Reply] = Memory(_REPLIES_KEPT)
+def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
+    recorded: Memory[Reply] = Memory(_REPLIES_KEPT)
     to_show: Memory[Reply] = Memory(_REPLIES_KEPT)
 
-    def action(path: str, act: Callable[[Desk], Reply]) -> None:
+    def action(path: str, act: Callable[[Submissions], Reply]) -> None:
         def respond() -> Response:
+            open_form = request.form.get("command", "") if path == "/form" else ""
             try:
-                reply = answered.once(_identity(), lambda: act(desk), keep=lambda reply: reply.kind == "recorded")
+                reply = _at_most_once(recorded, lambda: act(submissions))
             except LedgerError as error:
-                reply = desk.refusal(error)
+                reply = refusal(error, submissions.campaign, open_form)
             if wants_fragment():
                 return response_of(rendered("page/reply.html", reply=reply), reply.status)
             if reply.kind == "recorded":
                 return redirect(address(_view_left(), reply=to_show.put(reply)), 303)
-            return pages.show_afresh("answered.html", lambda today: _answered(today, reply), reply.status)
+            return pages.show_afresh("answered.html", lambda today: _answered(today, reply, open_form), reply.status)
 
         app.add_url_rule(path, path, respond, methods=["POST"])
 
-    action("/record", _record)
-    action("/line", lambda desk: run_line(desk, request.form.get("line", "")))
-    action("/apply", _apply)
-    action("/confirm", lambda desk: desk.confirm(request.form.get("ticket", "")))
+    action("/form", _form)
+    action("/record", lambda submissions: submissions.submit([request_from(request.form)]))
+    action("/hit", _hit)
+    action("/line", lambda submissions: run_line(submissions, request.form.get("line", "")))
+    action("/press", _press)
+    action("/confirm", lambda submissions: submissions.confirm(request.form.get("ticket", "")))
     action("/import", import_uploads)
 
     @app.before_request
     def find_reply() -> None:
         g.reply = to_show.get(request.args.get("reply", ""))
 
+    def show_form(values: Callable[[Reading], Values]) -> Response:
+        return pages.show("form.html", lambda today: {"form": form_for(values(today), today.status())})
+
     @app.get("/panel/form/<command>")
     def form(command: str) -> Response:
-        return pages.show("form.html", lambda today: {"form": form_for(command, today.status(), request.args)})
+        return show_form(lambda _today: with_defaults(Values([("command", command), *request.args.items(multi=True)])))
 
     @app.get("/panel/amend/<number>")
     def amend(number: str) -> Response:
-        return pages.show("form.html", lambda today: _amendment(today, entry_number(number)))
+        return show_form(lambda today: amendment_values(today, entry_number(number)))
 
     @app.get("/panel/reconcile/<number>")
     def suggestions(number: str) -> Response:
         return pages.show("reconcile.html", lambda today: _suggestions(today, entry_number(number)))
 
 
-def _identity() -> tuple[object, ...]:
-    """Equal for both halves of a double click: the same copy of the same form, filled in the same way."""
-    if ticket := request.form.get("ticket"):
-        return request.path, ticket
+def _at_most_once(recorded: Memory[Reply], act: Callable[[], Reply]) -> Reply:
+    """A second try at something that is recorded gets the first one's reply, and is told so."""
+    acted = False
+
+    def first_try() -> Reply:
+        nonlocal acted
+        acted = True
+        return act()
+
+    reply = recorded.once(_intention(), first_try, keep=lambda reply: reply.kind == "recorded")
+    return reply if acted else replace(reply, warnings=[_("An earlier try got through. It is recorded once.")])
+
+
+def _intention() -> Hashable:
+    """What tells one thing that the GM means to record from another.
+
+    The script names it, from the first try through any preview to the last. Without the script, it is one copy of a
+    page with a form filled in one way.
+    """
+    if key := request.headers.get("Idempotency-Key"):
+        return key
     if not request.form.get("once"):
-        raise BadInput("no_token", "That form did not come from this page. Reload the page, and try again.")
+        raise not_from_the_page()
     files = [(file.filename or "") for file in request.files.getlist("sheets")]
     return request.path, *request.form.items(multi=True), *files
 
 
-def _record(desk: Desk) -> Reply:
-    return desk.submit([request_from(request.form)], show_first="preview" in request.form)
+def _form(submissions: Submissions) -> Reply:
+    """A whole form. It is sent again with the ticket of its preview, so that an edit since then is noticed."""
+    asked = request_from(request.form)
+    if ticket := request.form.get("ticket"):
+        return submissions.confirm(ticket, asked)
+    return submissions.submit([asked], show_first="preview" in request.form)
 
 
-def _apply(desk: Desk) -> Reply:
-    """A button that stands for one command line, or for several that belong together."""
-    lines = request.form.getlist("line") or [""]
-    if len(lines) > 1:
-        return desk.submit([parse_line(line) for line in lines])
-    words = split_line(lines[0])
-    if "reason" in request.form and "--force" in words[:-1]:
-        words[words.index("--force") + 1] = request.form["reason"]
-        lines = [shlex.join(words)]
-    return run_line(desk, lines[0], by_button=True)
+def _hit(submissions: Submissions) -> Reply:
+    """The box on a card. A plus heals, whichever button is pressed."""
+    who, amount = (request.form.get("who", ""),), request.form.get("amount", "").strip()
+    heals = amount.startswith("+") or request.form.get("command") == Heal.command
+    return submissions.submit([Heal(who, amount) if heals else Damage(who, amount.removeprefix("-"))])
+
+
+def _press(submissions: Submissions) -> Reply:
+    """A button that stands for a command, or for several requests that belong together."""
+    commands = unpacked(request.form.get("commands", ""))
+    reason = request.form.get("reason", "")
+    requests = [with_reason(each, reason) for each in commands if isinstance(each, Request)]
+    return submissions.submit(requests) if requests else answered(commands[0], submissions)
 
 
 def _view_left() -> str:
@@ -102,23 +135,9 @@ def _view_left() -> str:
     return view if view in _VIEWS_TO_RETURN_TO else ""
 
 
-def _answered(today: Reading, reply: Reply) -> dict[str, Any]:
+def _answered(today: Reading, reply: Reply, open_form: str) -> dict[str, Any]:
     """Without the script, the form comes back as it was filled in."""
-    try:
-        form = form_for(request.form.get("command", ""), today.status(), request.form)
-    except BadInput:
-        form = None
-    return {"reply": reply, "form": form}
-
-
-def _amendment(today: Reading, number: int) -> dict[str, Any]:
-    event, party = today.entry(number).event, today.status()
-    retyped = request_of(event, today.info())
-    if retyped is None:
-        raise BadInput("no_form", "That command has no form. Type it on the command line.")
-    values: Values = values_of(retyped, party)
-    values["amend"], values["note"] = str(number), event.note
-    return {"form": form_for(retyped.command, party, values)}
+    return {"reply": reply, "form": open_form in requests_with_forms() and form_for(request.form, today.status())}
 
 
 def _suggestions(today: Reading, claim: int) -> dict[str, Any]:
@@ -126,9 +145,6 @@ def _suggestions(today: Reading, claim: int) -> dict[str, Any]:
     return {
         "claim": claim,
         "gaps": [gap_text(gap, found.info) for gap in found.gaps if found.suggestions],
-        "suggestions": [
-            (suggestion_text(suggestion, found.info), [command_line(each) for each in suggestion.requests])
-            for suggestion in found.suggestions
-        ],
+        "suggestions": [(suggestion_text(each, found.info), each.requests) for each in found.suggestions],
         "verdict": list(verdict_lines(found, "")),
     }

@@ -7,15 +7,15 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from cli.language import LANGUAGES, N_, _, language
-from cli.presentation.errors import reason_lines
 from cli.presentation.html.environment import STYLE
 from cli.web.acting import add_acting
 from cli.web.looking import add_looking
 from cli.web.pages import Pages
 from cli.web.pulse import Pulse
-from cli.web.recording import Desk, http_status
+from cli.web.refusals import http_status, reasons
 from cli.web.rendering import THEMES, rendered, response_of
 from cli.web.sharing import add_sharing
+from cli.web.submissions import Submissions
 from cli.web.transfers import add_transfers
 from ledger.errors import LedgerError, StorageError
 from ledger.json_file import MAX_MEGABYTES
@@ -35,7 +35,7 @@ _HTTP_ERRORS = {
 
 def gm_app(campaign: Campaign, pulse: Pulse, players_links: list[str], *, on_network: bool) -> Flask:
     app, pages = _site(campaign, pulse, players=False)
-    add_acting(app, pages, Desk(campaign))
+    add_acting(app, pages, Submissions(campaign))
     add_transfers(app, pages, campaign)
     add_sharing(app, pages, players_links, on_network=on_network)
 
@@ -78,8 +78,8 @@ def _site(campaign: Campaign, pulse: Pulse, *, players: bool) -> tuple[Flask, Pa
     @app.errorhandler(LedgerError)
     def explain(error: LedgerError) -> Response:
         hidden = players and isinstance(error, StorageError)
-        reasons = [_("The campaign cannot be read just now. Tell the GM.")] if hidden else reason_lines(error)
-        return response_of(rendered("page/error.html", reasons=reasons), http_status(error))
+        said = [_("The campaign cannot be read just now. Tell the GM.")] if hidden else reasons(error)
+        return response_of(rendered("page/error.html", reasons=said), http_status(error))
 
     @app.errorhandler(HTTPException)
     def explain_http(error: HTTPException) -> Response:

@@ -1,76 +1,55 @@
-"""The command line on the page."""
+"""The command line on the page, and the answers to commands that only read."""
 
-from collections.abc import Iterator
-from itertools import islice, takewhile
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
-import click
-
-from cli.commands.recording import RecordingCommand
+from cli.commands.answers import answer
 from cli.language import _
-from cli.lines import parse_words, split_line
-from cli.main import execute
-from cli.output import Line, Styled, collected
-from cli.parsing.catalogue import SECTIONS, command_called, command_name, summary_of
-from cli.parsing.spelling import respelled
-from cli.parsing.terse import expanded
-from cli.web.allowed import allowed_command, check_parameters
-from cli.web.recording import Desk
+from cli.output import Line, Styled, aligned, json_text
+from cli.parsing.catalogue import every_command
+from cli.parsing.invocation import Help, Record, parse
+from cli.parsing.questions import Question
+from cli.parsing.terse import asks_for_guide, full_words
+from cli.presentation.help import help_lines
+from cli.web.allowed import check_allowed, is_offered
 from cli.web.replies import Reply
-from ledger.errors import BadInput, Refused
+from cli.web.submissions import Submissions
+from ledger.errors import BadInput
+from projections.fields import Declared
 
 MOST_LINES = 2_000
 
-_HELP_OPTIONS = {"--help", "-h"}
-_HELP_WORDS = {*_HELP_OPTIONS, "help", "?", "справка", "помощь"}
 
-
-def run_line(desk: Desk, line: str, *, by_button: bool = False) -> Reply:
-    words = split_line(line)
+def run_line(submissions: Submissions, line: str) -> Reply:
+    words = full_words(line, submissions.campaign.status())
     if not words:
         raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
-    if words[0].lower() in _HELP_WORDS:
-        if len(words) == 1:
-            return Reply("answer", list(_catalogue_lines()))
-        words = [*words[1:], "--help"]
-    if not words[0].startswith("-"):
-        words = expanded(words, desk.campaign.status())
-    command, name, arguments = allowed_command(words[0]), command_name(words[0]), respelled(words[1:])
-    if isinstance(command, click.Group):
-        named = command.get_command(click.Context(command), arguments[0]) if arguments else None
-        command, arguments = (named, arguments[1:]) if named else (command.commands["show"], arguments)
-        name = f"{name} {command.name}"
-
-    if _HELP_OPTIONS & set(takewhile("--".__ne__, arguments)):
-        return Reply("answer", [*command.get_help(click.Context(command, info_name=name)).splitlines()])
-    if isinstance(command, RecordingCommand):
-        parsed = parse_words(words, line.strip())
-        return desk.submit([parsed.request], show_first=parsed.dry_run) if by_button else desk.record(parsed)
-    check_parameters(command.make_context(name, arguments, resilient_parsing=True))
-    return _answer(desk, words)
+    asked = Help() if asks_for_guide(words) or words in (["--help"], ["-h"]) else parse(words, line.strip())
+    if isinstance(asked, Record):
+        return submissions.record([asked.request], show_first=asked.dry_run)
+    return answered(asked, submissions)
 
 
-def _answer(desk: Desk, words: list[str]) -> Reply:
-    with collected() as said:
-        status = execute(words, desk.table, help_option_names=[])
-    lines = list(islice(said, MOST_LINES))
-    if len(said) > MOST_LINES:
-        lines.append(_("...and {count} more lines; narrow the question.").format(count=len(said) - MOST_LINES))
-    # An audit that finds problems has still answered.
-    return Reply("answer", lines) if status <= Refused.exit_status else Reply("refused", lines, 400)
+def answered(asked: Declared | Help, submissions: Submissions) -> Reply:
+    if isinstance(asked, Help):
+        return _answer(help_lines(asked.topic, "") if asked.topic else _catalogue_lines())
+    check_allowed(asked)
+    assert isinstance(asked, Question)
+    found = answer(asked, submissions.context)
+    lines = json_text(found.json()).splitlines() if getattr(asked, "as_json", False) else found.lines()
+    return _answer([*found.asides, *lines])
+
+
+def _answer(said: Iterable[Line]) -> Reply:
+    rest = iter(said)
+    lines = list(islice(rest, MOST_LINES))
+    if more := sum(1 for _line in rest):
+        lines.append(_("...and {count} more lines; narrow the question.").format(count=more))
+    return Reply("answer", lines)
 
 
 def _catalogue_lines() -> Iterator[Line]:
-    for title, section in SECTIONS.items():
-        if usable := [name for name in section if _is_allowed(name)]:
-            yield Styled(_(title), "bold")
-            for name in usable:
-                yield ["  ", Styled(f"{name:<11}", "cyan"), summary_of(command_called(name))]
+    for topic, kinds in groupby(filter(is_offered, every_command().values()), lambda kind: kind.about.topic):
+        yield Styled(_(topic), "bold")
+        yield from aligned([[Styled(kind.command, "cyan"), _(kind.about.summary)] for kind in kinds], indent=2)
     yield _("For one command, type help and its name.")
-
-
-def _is_allowed(name: str) -> bool:
-    try:
-        allowed_command(name)
-    except BadInput:
-        return False
-    return True

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cli.presentation.evidence import evidence_lines
 from cli.presentation.rules import rule_sections
 from cli.presentation.why import why_lines
-from cli.web.labels import TITLES
+from cli.web.forms import requests_with_forms
 from cli.web.pages import Pages, on_the_clocks
 from cli.web.pulse import Pulse
 from cli.web.timeline import latest_passages, timeline_view
@@ -18,6 +18,7 @@ from ledger import events, limits
 from ledger.numbers import entry_number, whole
 from projections.queries.chronicle import Row
 from projections.reading import Reading
+from projections.requests import Redo, Undo
 
 ENTRIES_ON_THE_TABLE = 7
 ISSUES_ON_A_PAGE = 40
@@ -37,7 +38,8 @@ def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:
 
 
 def _table(today: Reading) -> dict[str, Any]:
-    return {"status": today.status(), "passages": latest_passages(today, ENTRIES_ON_THE_TABLE)[0]}
+    passages = latest_passages(today, ENTRIES_ON_THE_TABLE)[0]
+    return {"status": today.status(), "passages": passages, "undo": Undo(), "redo": Redo()}
 
 
 def _audit(today: Reading) -> dict[str, Any]:
@@ -68,5 +70,7 @@ def _entry(today: Reading, number: str) -> dict[str, Any]:
         "row": row,
         "lines": list(evidence_lines(found)),
         "is_correction": isinstance(event, events.Correction),
-        "has_form": event.kind in TITLES,
+        "has_form": event.kind in requests_with_forms() and not isinstance(event, events.Adoption),
+        "undo": Undo((row.entry,)),
+        "redo": Redo(row.entry),
     }

@@ -2,19 +2,24 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import jinja2
 from flask import Response, g, request
 from markupsafe import Markup, escape
 
+from cli.lines import Command, Suggested, command_line
 from cli.output import Line, harmless
+from cli.parsing.invocation import Help
 from cli.presentation.html.environment import TEMPLATES, environment
-from cli.web.labels import TITLES
+from cli.web.allowed import is_allowed
+from cli.web.buttons import packed
+from cli.web.controls import Values
+from cli.web.forms import menu, requests_with_forms
 
 THEMES = ("auto", "light", "dark")
 
@@ -49,6 +54,20 @@ def why_address(name: str, value: str) -> str:
     return address("panel/why", _clocks(), who=name, value=value)
 
 
+def form_address(command: str, values: Values | None = None, /, **more: object) -> str:
+    """The form of a request, with some of it filled in."""
+    given = [pair for pair in (values or Values()).items(multi=True) if pair[0] != "command"]
+    query = urlencode([*given, *more.items()])
+    return address(f"panel/form/{quote(command)}") + (f"?{query}" if query else "")
+
+
+def command_button(commands: Sequence[Command], text: str = "", style: str = "command") -> Markup:
+    """A button that carries commands. It belongs to the layout's one form, so it may stand anywhere, even in a line."""
+    text = text or "; ".join(map(command_line, commands))
+    button = Markup('<button form="press" name="commands" value="{}" class="{}">{}</button>')
+    return button.format(packed(commands), style, harmless(text))
+
+
 def _clocks() -> dict[str, str]:
     """The part of the address that puts a panel on the same clocks as the page that leads to it."""
     return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "known")}
@@ -72,18 +91,25 @@ def _templates() -> jinja2.Environment:
         "visit": g,
         "request": request,
         "once": _ONCE,
-        "titles": TITLES,
+        "form_address": form_address,
+        "command_button": command_button,
+        "packed": packed,
+        "menu": menu,
+        "titles": {name: kind.about.title for name, kind in requests_with_forms().items()},
     }
     return made
 
 
-def _line_markup(line: Line) -> Markup:
-    """A line of the terminal, with its styles as classes and its entry numbers as links."""
-    return Markup("").join(_pieces([line] if isinstance(line, str) else line))
+def _line_markup(line: Line, *, buttons: bool) -> Markup:
+    """A line of an answer: its styles as classes, its entry numbers as links, and its suggestions as `buttons`."""
+    return Markup("").join(_pieces([line] if isinstance(line, str) else line, buttons=buttons))
 
 
-def _pieces(pieces: Line) -> Iterator[Markup]:
+def _pieces(pieces: Line, *, buttons: bool) -> Iterator[Markup]:
     for piece in pieces:
+        if buttons and isinstance(piece, Suggested) and (isinstance(piece.command, Help) or is_allowed(piece.command)):
+            yield command_button([piece.command], style="command small")
+            continue
         parts = _ENTRY_NUMBER.split(harmless(piece))
         text = Markup("").join(
             Markup('<a href="{}">#{}</a>').format(entry_address(int(part)), part) if index % 2 else escape(part)

@@ -1,28 +1,22 @@
 """What the page says back when the GM has asked for something."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from cli.lines import Command
 from cli.output import Line
-from projections.outcome import Outcome
-from projections.requests import Request
+from cli.web.controls import Values
+from projections.requests import Undo
 
 
-class Remedy(NamedTuple):
-    """With `needs` the GM first has to give a reason, or to fill in the capitals of the line."""
+class Offer(NamedTuple):
+    """A remedy as the page offers it: a button, one that first asks for a reason, or a form to open."""
 
     label: str
-    line: str
-    needs: Literal["", "reason", "editing"] = ""
-
-
-class Proposal(NamedTuple):
-    """Requests that the GM has been shown, and what the first of them would do."""
-
-    requests: Sequence[Request]
-    previewed: Outcome
+    command: Command
+    needs_reason: bool = False
+    form: Values | None = None
 
 
 class Reply(Struct):
@@ -31,7 +25,11 @@ class Reply(Struct):
     kind: Literal["recorded", "preview", "refused", "answer"]
     lines: list[Line]
     status: int = 200
-    warning: str = ""
-    remedies: list[Remedy] = []
+    warnings: list[str] = []
+    offers: list[Offer] = []
     ticket: str = ""
     entries: range = range(0)
+
+    @property
+    def undo(self) -> Undo:
+        return Undo((self.entries,))

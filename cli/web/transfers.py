@@ -13,8 +13,8 @@ from cli.formats.import_report import import_lines
 from cli.formats.importing import Brought, brought_in, import_into
 from cli.output import harmless
 from cli.web.pages import Pages
-from cli.web.recording import Desk
 from cli.web.replies import Reply
+from cli.web.submissions import Submissions
 from ledger.errors import BadInput, StorageError
 from projections.campaign import Campaign
 from projections.reading import Reading
@@ -23,8 +23,7 @@ from projections.reading import Reading
 def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
     @app.get("/panel/export")
     def exports() -> Response:
-        formats = {exporter.extension[1:]: exporter.description for exporter in exporters()}
-        return pages.show("export.html", lambda _today: {"formats": formats})
+        return pages.show("export.html", lambda _today: {"exporters": exporters()})
 
     @app.get("/export/<extension>")
     def export(extension: str) -> Response:
@@ -35,11 +34,11 @@ def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
         return send_file(file, media_type, as_attachment=True, download_name=name)
 
 
-def import_uploads(desk: Desk) -> Reply:
+def import_uploads(submissions: Submissions) -> Reply:
     brought = [each for upload in request.files.getlist("sheets") if upload for each in _brought_in(upload)]
     if not brought:
         raise BadInput("no_upload", "No file is chosen. Choose a character sheet, exported as JSON.")
-    result = import_into(desk.campaign, brought)
+    result = import_into(submissions.campaign, brought)
     return Reply("recorded", list(import_lines(result, "")), entries=range(result.first, result.last + 1))
 
 

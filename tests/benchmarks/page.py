@@ -83,10 +83,10 @@ def rounds(gm, name, paths):
     seconds = defaultdict(list)
     for _ in range(ROUNDS):
         for view, path in paths.items():
-            seconds["recording a hit"].append(seconds_for(gm.post, "record", command="damage", who=name, amount=1))
+            seconds["recording a hit"].append(seconds_for(gm.post, "hit", command="damage", who=name, amount=1))
             seconds[f"{view}, after a new entry"].append(seconds_for(gm.get, path))
             seconds[f"{view}, unchanged"].append(seconds_for(gm.get, path))
-            seconds_for(gm.post, "record", command="heal", who=name, amount=1)
+            seconds_for(gm.post, "hit", command="heal", who=name, amount=1)
     return {row: statistics.median(each) for row, each in seconds.items()}
 
 

@@ -5,12 +5,12 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 
 from cli.web.apps import FORM_BYTES
-from cli.web.labels import TITLES
+from cli.web.forms import requests_with_forms
 from tests.served import served
 
 FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1" / "everything.campaign"
@@ -32,7 +32,7 @@ def test_every_link_leads_to_a_page_and_no_players_page_holds_a_secret(gm):
     Path("T.campaign").write_bytes(FROZEN.read_bytes())
     with served("T.campaign") as site:
         own, players = crawled(site.gm), crawled(site.players)
-        forms = {name: site.gm.get(f"panel/form/{name}") for name in TITLES}
+        forms = {name: site.gm.get(f"panel/form/{quote(name)}") for name in requests_with_forms()}
     assert {path: page.status for path, page in (own | players | forms).items() if page.status != 200} == {}
     assert any(b"doppelganger" in page.body for page in own.values()) and len(players) > 50
     assert [path for path, page in players.items() if b"doppelganger" in page.body] == []
@@ -62,7 +62,7 @@ def test_another_site_cannot_record(gm, site, headers):
 
 
 def test_the_players_key_opens_no_route_of_the_gms(gm, site):
-    for path in ("line", "record", "apply", "confirm", "import"):
+    for path in ("line", "form", "record", "hit", "press", "confirm", "import"):
         assert site.players.post(path, line="m 5").status == 403
     for path in ("export/jsonl", "panel/players", "panel/amend/2", "panel/reconcile/2"):
         assert site.players.get(path).status == 404

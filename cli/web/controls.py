@@ -1,0 +1,176 @@
+"""Each kind of field as a control: what it offers, what it holds for a value, and the value that it gives."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from werkzeug.datastructures import MultiDict
+
+from cli.language import N_, _
+from cli.lines import spelled
+from cli.presentation.words.units import VALUE_NAMES, damage_name, die, duration, rest_name
+from ledger import limits
+from ledger.dice import normalised
+from ledger.errors import BadInput
+from ledger.numbers import whole
+from projections.engine.damage_types import SPELLINGS
+from projections.engine.names import PARTY
+from projections.engine.rules.loading import BUNDLED
+from projections.fields import Field, Kind
+from projections.queries.status import Status
+
+Values = MultiDict[str, str]
+"""What a form holds, by the name of each field. The keys of a field's pairs are under its name and `.key`."""
+
+Widget = Literal["text", "boxes", "flag", "one", "several", "pairs", "form"]
+
+WIDGETS: dict[Kind, Widget] = {
+    "characters": "several",
+    "character": "one",
+    "amount": "text",
+    "number": "text",
+    "quantity": "text",
+    "duration": "text",
+    "time": "text",
+    "entry": "text",
+    "choice": "one",
+    "flag": "flag",
+    "switch": "one",
+    "name": "text",
+    "text": "text",
+    "list": "boxes",
+    "words": "boxes",
+    "values": "pairs",
+    "watches": "pairs",
+    "pools": "pairs",
+    # A choice among what is bundled.
+    "file": "one",
+    "files": "several",
+    # The form of the inner request, as for an amendment.
+    "request": "form",
+}
+
+_HIT_DICE = (6, 8, 10, 12)
+_VALUE_NAMES = VALUE_NAMES | {"death_successes": N_("death saves passed"), "death_failures": N_("death saves failed")}
+
+
+class Control(Struct):
+    """`chosen` is what is typed or ticked, and `pairs` the same by key. `offers` are values with their labels."""
+
+    field: Field
+    widget: Widget
+    offers: dict[str, str]
+    chosen: list[str]
+    pairs: dict[str, str]
+
+    @property
+    def is_filled(self) -> bool:
+        return any(self.chosen)
+
+
+def label_of(field: Field) -> str:
+    """How an error on the page names a field."""
+    return _("“{label}”").format(label=_(field.label))
+
+
+def control_for(field: Field, values: Values, status: Status, *, in_order: bool) -> Control:
+    """`in_order` says that the field is one of the command's arguments, whose words are typed side by side."""
+    offers, chosen, pairs = _offers(field, status), values.getlist(field.name), {}
+    widget = "text" if field.kind == "words" and in_order else WIDGETS[field.kind]
+    if widget == "pairs":
+        pairs = dict.fromkeys(offers, "") | {key: value for key, value in _pairs(field, values) if value}
+    elif widget == "one" and not offers and field.kind == "choice":
+        widget = "text"
+    elif widget in ("one", "several"):
+        if widget == "one" and not field.required:
+            offers = {"": _("as it is") if field.kind == "switch" else _("not given")} | offers
+            chosen = chosen or [""]
+        # An entry may be of a kind that today's rules lack.
+        offers |= {value: value for value in chosen if value not in offers}
+    return Control(field, widget, offers, chosen, pairs)
+
+
+def fill(values: Values, field: Field, value: Any, *, in_order: bool) -> None:
+    """Puts into a form what it must hold in order to give this value."""
+    match field.kind, value:
+        case _, bool():
+            texts = ["yes" if value else "no"]
+        case _, Mapping():
+            values.setlist(f"{field.name}.key", [f"d{key}" if field.kind == "pools" else key for key in value])
+            each_as = field._replace(kind="duration" if field.kind == "watches" else "number")
+            texts = [text for each in value.values() for text in spelled(each_as, each)]
+        case "characters" | "character" | "list", (_, *_):
+            texts = list(value)
+        case "quantity", float() if value.is_integer():
+            texts = [str(int(value))]
+        case _:
+            texts = list(spelled(field, value))
+    values.setlist(field.name, [" ".join(texts)] if field.kind == "words" and in_order else texts)
+
+
+def value_of(field: Field, values: Values, *, in_order: bool) -> Any:
+    """None if the control is left empty."""
+    texts = tuple(text for value in values.getlist(field.name) if (text := value.strip()))
+    if not texts:
+        return None
+    match field.kind:
+        case "flag" | "switch":
+            return texts[0] == "yes"
+        case "characters" if PARTY in texts:
+            if len(texts) > 1:
+                raise BadInput(
+                    "party_and_names",
+                    "For {label}, tick either the whole party or some of them.",
+                    label=label_of(field),
+                )
+            return PARTY
+        case "words" if in_order:
+            return tuple(word for text in texts for word in text.replace(",", " ").split())
+        case "characters" | "character" | "list" | "words" | "files":
+            return texts
+        case "values" | "watches" | "pools":
+            return _mapping(field, [(key, value) for key, value in _pairs(field, values) if value]) or None
+    return texts[0]
+
+
+def _pairs(field: Field, values: Values) -> list[tuple[str, str]]:
+    rows = zip(values.getlist(f"{field.name}.key"), values.getlist(field.name), strict=False)
+    return [(key.strip(), value.strip()) for key, value in rows]
+
+
+def _mapping(field: Field, rows: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    if field.kind == "pools" and all(key for key, _count in rows):
+        rows = [(whole(normalised(key).removeprefix("d"), 2, limits.DIE_FACES), whole(count)) for key, count in rows]
+        rows = [(faces, count) for faces, count in rows if count]
+    mapping = dict(rows)
+    if not all(mapping) or len(mapping) < len(rows):
+        raise BadInput("bad_pairs", "In {label}, give each number a name of its own.", label=label_of(field))
+    return mapping
+
+
+def _offers(field: Field, status: Status) -> dict[str, str]:
+    everyone = status.characters
+    match field.kind:
+        case "characters":
+            return {PARTY: _("The whole party")} | {name: name for name in everyone}
+        case "character" | "watches":
+            return {name: name for name in everyone}
+        case "switch":
+            return {"yes": _("yes"), "no": _("no")}
+        case "pools":
+            return {f"d{faces}": die(faces) for faces in _HIT_DICE}
+    match field.among:
+        case "rests":
+            rests = status.info.rules.rests
+            return {name: f"{rest_name(name)}, {duration(kind.minutes)}" for name, kind in rests.items()}
+        case "types":
+            return {name: damage_name(name) for name in SPELLINGS.values()}
+        case "abilities":
+            return {name: name for character in everyone.values() for name in character.abilities}
+        case "afflictions":
+            return {each.name: each.name for character in everyone.values() for each in character.afflictions}
+        case "absent":
+            return {name: name for name, character in everyone.items() if not character.present}
+        case "rules":
+            return {name: name for name in BUNDLED}
+    return {each.value: _(each.label or _VALUE_NAMES.get(each.value, each.value)) for each in field.choices}

@@ -1,0 +1,54 @@
+"""An error as a reply: its cause in the page's own words, and its remedies as things to press."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from cli.parsing.invocation import Help
+from cli.presentation.errors import Remedy, reason_lines, remedies_of
+from cli.web.allowed import is_allowed
+from cli.web.controls import label_of
+from cli.web.forms import values_of
+from cli.web.replies import Offer, Reply
+from ledger.errors import BadInput, LedgerError, Refused
+from projections.campaign import Campaign
+from projections.fields import fields_of
+from projections.recording.remedies import REASON
+from projections.requests import Amend, Request
+from projections.requests.shared import PLACING
+
+
+def refusal(error: LedgerError, campaign: Campaign, open_form: str = "") -> Reply:
+    """`open_form` is the command whose form the GM is looking at, and so needs no example of."""
+    offers = [offer for remedy in remedies_of(error, campaign) for offer in _offers(remedy, error, open_form)]
+    return Reply("refused", [*reasons(error)], http_status(error), offers=offers)
+
+
+def reasons(error: LedgerError) -> list[str]:
+    return reason_lines(error, label_of)
+
+
+def http_status(error: LedgerError) -> int:
+    return 400 if isinstance(error, BadInput) else 409 if isinstance(error, Refused) else 503
+
+
+def with_reason(request: Request, reason: str) -> Request:
+    """A remedy, with the GM's own reason where it holds a stand-in."""
+    if isinstance(request, Amend):
+        return replace(request, request=with_reason(request.request, reason))
+    return replace(request, force=reason) if getattr(request, "force", None) == REASON else request
+
+
+def _offers(remedy: Remedy, error: LedgerError, open_form: str) -> Iterator[Offer]:
+    command = remedy.command
+    if not isinstance(command, Help) and not is_allowed(command):
+        return
+    if not isinstance(command, Request):
+        yield Offer(remedy.label, command)
+    elif remedy.code != "example":
+        yield Offer(remedy.label, command, needs_reason=with_reason(command, "") != command)
+    elif command.command != open_form:
+        # Of an example, only its place and what the error itself quotes are real.
+        quoted = list(error.data.values())
+        real = [name for name in fields_of(type(command)) if name in PLACING or getattr(command, name) in quoted]
+        yield Offer(remedy.label, command, form=values_of(command, real))

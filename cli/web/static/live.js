@@ -1,0 +1,55 @@
+// Keeps the view in step with the game and with its own address.
+
+import { morph } from "./morph.js";
+import { ask, base, showInTouch } from "./network.js";
+
+const POLL_MILLISECONDS = 1000;
+const POLL_PATIENCE_SECONDS = 4;
+
+// One request at a time, and always for the latest address: a dragged slider asks faster than anyone answers.
+let refreshing = null;
+let refreshAgain = false;
+let address = location.href;
+
+// `change` edits the address of the view, which is then drawn again.
+export function refresh(change = () => {}) {
+  const url = new URL(address);
+  change(url);
+  address = url.href;
+  refreshAgain = true;
+  refreshing ??= redraw().finally(() => (refreshing = null));
+  return refreshing;
+}
+
+async function redraw() {
+  while (refreshAgain) {
+    refreshAgain = false;
+    const asked = address;
+    const answer = await ask(asked);
+    showInTouch(Boolean(answer?.ok));
+    if (!answer?.ok) continue;
+    const page = new DOMParser().parseFromString(answer.text, "text/html");
+    for (const id of ["masthead", "main"]) morph(document.getElementById(id), page.getElementById(id));
+    document.body.dataset.version = page.body.dataset.version;
+    // Safari allows only so many of these in a row.
+    if (!refreshAgain && asked !== location.href) history.replaceState(null, "", asked);
+  }
+}
+
+async function poll() {
+  if (document.hidden) return;
+  const answer = await ask(`${base}/version`, { seconds: POLL_PATIENCE_SECONDS });
+  if (answer?.ok && answer.text !== document.body.dataset.version) await refresh();
+  else showInTouch(Boolean(answer?.ok));
+}
+
+export async function follow() {
+  const url = new URL(address);
+  for (const spent of ["reply", "lang", "theme"]) url.searchParams.delete(spent);
+  address = url.href;
+  document.addEventListener("visibilitychange", poll);
+  for (;;) {
+    await poll();
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  }
+}

@@ -1,0 +1,198 @@
+// Sends what the GM submits: one at a time, in order, and so that nothing is lost or recorded twice.
+//
+// Each thing that the GM means to record has a key, which the server records at most once. The key stays the same
+// through a preview and its Confirm, and through every further try at something that had no answer.
+
+import { refresh } from "./live.js";
+import { askForFragment } from "./network.js";
+import { panel, panelOnShow, panelReply } from "./panel.js";
+
+const UPLOAD_SECONDS = 120;
+// These say how a form is sent, and nothing of what it records.
+const MANNER = ["once", "preview", "ticket"];
+
+const dockReply = document.getElementById("reply");
+
+let sending = null;
+let queue = [];
+let unanswered = [];
+// Those whose notice was closed. Until something else is recorded, the same thing again is still a second try.
+let givenUp = [];
+// For each preview on show, what it is a preview of.
+const previewed = new Map();
+
+export function submit(form, submitter) {
+  const item = itemOf(form, submitter);
+  // A box is free at once for the next number. Anything else that is pressed again while it waits is a double press.
+  if (!item.box && [sending, ...queue].some((other) => other?.source === item.source)) return;
+  const preview = submitter?.matches(".confirm") && submitter.closest(".reply");
+  const same = previewed.get(preview) ?? [...unanswered, ...givenUp].find((other) => other.meaning === item.meaning);
+  if (same) item.key = same.key;
+  if (preview && same) Object.assign(item, { meaning: same.meaning, about: same.about, origin: same.origin });
+  if (item.box) item.box.value = "";
+  item.replaces = [...repliesIn(dockReply), ...repliesIn(panelReply)].filter((reply) => reply === preview || !awaitsAnswer(reply));
+  if (item.box && item.box.id !== "line") item.behind = [...previewed].find(([, of]) => of.origin === form)?.[0];
+  enqueue([item], Boolean(preview));
+}
+
+export function tryAgain() {
+  for (const item of unanswered) {
+    if (item.box?.value === item.text) item.box.value = "";
+    item.panel = panelOnShow() === item.panel ? item.panel : null;
+  }
+  enqueue(unanswered, true);
+}
+
+export function giveUp() {
+  givenUp.push(...unanswered);
+  unanswered = [];
+  showProgress();
+}
+
+export function dismiss(replies) {
+  for (const reply of replies) {
+    const box = reply.contains(document.activeElement) && previewed.get(reply)?.origin.querySelector("input[type=text]");
+    if (box && !panel.open) box.focus({ preventScroll: true });
+    previewed.delete(reply);
+    reply.remove();
+  }
+  drain();
+}
+
+// The box that a preview came from, which takes whatever is typed while Confirm has the focus.
+export function boxBehind(preview) {
+  const origin = previewed.get(preview)?.origin;
+  return origin?.matches("[data-quick]") ? origin.querySelector("input[type=text]") : null;
+}
+
+export function repliesIn(place) {
+  return [...(place?.querySelectorAll(":scope > .reply") ?? [])];
+}
+
+function itemOf(form, submitter) {
+  const fields = new FormData(form, submitter);
+  const box = form.matches("[data-quick]") ? form.querySelector("input[type=text]") : null;
+  const heals = box?.name === "amount" && box.value.trim().startsWith("+");
+  const button = heals ? form.querySelector("[value=heal]") : submitter;
+  const doing = box?.id === "line" || form.matches(".whole") ? "" : button?.textContent;
+  return {
+    key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
+    url: submitter?.getAttribute("formaction") ?? form.getAttribute("action"),
+    body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
+    meaning: meaningOf(form, button),
+    about: [form.dataset.about, doing, box?.value].filter(Boolean).join(" "),
+    source: form.id === "press" ? submitter : form,
+    origin: form,
+    panel: panelOnShow(),
+    box,
+    text: box?.value,
+  };
+}
+
+function meaningOf(form, submitter) {
+  const fields = [...new FormData(form, submitter)].filter(([name]) => !MANNER.includes(name));
+  const told = ([name, value]) => [name, value.name ?? value.trim().replace(name === "amount" ? /^\+/ : "", "")];
+  return JSON.stringify(fields.map(told));
+}
+
+// A preview that the GM did not ask for holds a number that would otherwise be lost, so it stays until it is answered.
+function awaitsAnswer(reply) {
+  return boxBehind(reply) && reply.querySelector(".problem");
+}
+
+function enqueue(items, first) {
+  const keys = items.map((item) => item.key);
+  queue = first ? [...items, ...queue] : [...queue, ...items];
+  unanswered = unanswered.filter((item) => !keys.includes(item.key));
+  givenUp = givenUp.filter((item) => !keys.includes(item.key));
+  drain();
+}
+
+async function drain() {
+  const item = !sending && queue.find((each) => !each.behind?.isConnected);
+  if (!item) return showProgress();
+  queue = queue.filter((each) => each !== item);
+  sending = item;
+  // From here on, green would be taken for this one's.
+  for (const reply of document.querySelectorAll(".reply.recorded")) reply.remove();
+  showProgress();
+  const reply = await replyTo(item);
+  if (reply) show(reply, item);
+  else hold(item);
+  sending = null;
+  drain();
+}
+
+// Returns null if it is not known what became of it.
+async function replyTo({ url, body, key }) {
+  const seconds = body instanceof FormData ? UPLOAD_SECONDS : undefined;
+  const answer = await askForFragment(url, { method: "POST", body, seconds, headers: { "Idempotency-Key": key } });
+  const reply = answer?.content.querySelector(".reply");
+  if (reply || !answer || answer.ok || answer.status >= 500) return reply;
+  const refusal = document.getElementById("turned-away").content.firstElementChild.cloneNode(true);
+  refusal.querySelector(".said").textContent = (answer.content.querySelector(".problem") ?? answer.content).textContent;
+  return refusal;
+}
+
+// What was typed after it is held back too, so that a further try keeps their order.
+function hold(item) {
+  giveBack(item);
+  unanswered.push(item, ...queue);
+  queue = [];
+  showProgress();
+  if (panel.open) document.getElementById("unanswered").scrollIntoView({ block: "nearest" });
+}
+
+// Selected, so that the next number replaces it and does not run on from it.
+function giveBack({ box, text }) {
+  if (!box || box.value || queue.some((other) => other.box === box)) return;
+  box.value = text;
+  box.setSelectionRange(0, text.length);
+}
+
+function show(reply, item) {
+  const inItsPanel = item.panel !== null && item.panel === panelOnShow();
+  const isPreview = reply.matches(".preview");
+  if (reply.querySelector("[form=whole]") && !(inItsPanel && meaningOf(item.origin) === item.meaning)) return;
+  if (reply.matches(".refused")) giveBack(item);
+  const recorded = reply.matches(".recorded");
+  if (recorded && inItsPanel) panel.close();
+  const place = inItsPanel && !recorded ? panelReply : dockReply;
+  // A refusal or a preview that came while this one was on its way has not been seen yet.
+  const spent = (old) => item.replaces.includes(old) || old.matches(".answer") || previewed.get(old)?.key === item.key;
+  dismiss([...repliesIn(dockReply), ...repliesIn(panelReply)].filter(spent));
+  place.append(reply);
+  if (place === panelReply) reply.scrollIntoView({ block: "nearest" });
+  else place.scrollTop = place.scrollHeight;
+  if (isPreview) {
+    previewed.set(reply, item);
+    for (const next of queue) if (next.box && next.origin === item.origin) next.behind = reply;
+    if (!isTypingAfter(item)) reply.querySelector(".confirm").focus({ preventScroll: true });
+  } else if (recorded) {
+    givenUp = [];
+    // From here on, the GM wants to see what the entry did.
+    refresh((url) => url.searchParams.delete("known"));
+  }
+}
+
+// An Enter that is meant for the next number must not land on Confirm.
+function isTypingAfter(item) {
+  const field = document.activeElement;
+  return field.matches("[data-quick] input") && (field.value !== "" || field.form !== item.origin);
+}
+
+function showProgress() {
+  const notice = document.getElementById("unanswered");
+  const waiting = document.getElementById("waiting");
+  if (!notice) return;
+  notice.hidden = !unanswered.length;
+  const row = ({ about }) => Object.assign(document.createElement("li"), { textContent: about });
+  notice.querySelector("ul").replaceChildren(...unanswered.map(row));
+  const onTheirWay = [sending, ...queue].filter(Boolean);
+  waiting.hidden = !onTheirWay.length;
+  waiting.querySelector("span").textContent = onTheirWay.map(({ about }) => about).join("; ");
+}
+
+window.addEventListener("beforeunload", (event) => {
+  if (queue.length || unanswered.length) event.preventDefault();
+});

@@ -1,0 +1,134 @@
+"""Records the requests that the GM submits, or shows them first and keeps them until they are confirmed."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import zip_longest
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cli.commands.recording import report
+from cli.context import Context
+from cli.language import _
+from cli.lines import command_line
+from cli.output import Line
+from cli.presentation.dice import losses_in, next_die
+from cli.presentation.outcome import outcome_lines
+from cli.web.allowed import check_allowed
+from cli.web.memory import Memory
+from cli.web.replies import Reply
+from ledger.errors import LedgerError, Refused
+from projections.campaign import Campaign
+from projections.outcome import DiesInHindsight, Outcome
+from projections.recording.transaction import Transaction
+from projections.requests import Request
+from projections.requests.correcting import Correction
+
+_PREVIEWS_KEPT = 50
+
+
+class _Proposal(NamedTuple):
+    requests: Sequence[Request]
+    confirm: Callable[[], Reply]
+
+
+class _ShowFirst(Exception):
+    """Rolls a transaction back, and carries out what it would have done."""
+
+    def __init__(self, outcomes: list[Outcome], warnings: list[str]) -> None:
+        self.outcomes, self.warnings = outcomes, warnings
+
+
+class Submissions:
+    """The one way by which the page's forms, buttons and command line record anything."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.context = Context(campaign, prefix="")
+        self._proposals: Memory[_Proposal] = Memory(_PREVIEWS_KEPT)
+
+    def submit(self, requests: Sequence[Request], *, show_first: bool = False) -> Reply:
+        """For a form or a button. Whatever changes the past is shown first."""
+        changes_past = any(isinstance(request, Correction) or request.is_placed for request in requests)
+        return self.record(requests, show_first=show_first or changes_past or len(requests) > 1)
+
+    def record(self, requests: Sequence[Request], *, show_first: bool, rolled_as: Sequence[Outcome] = ()) -> Reply:
+        """All or none, and at once, unless that would lose hit dice or kill in hindsight."""
+        for request in requests:
+            check_allowed(request)
+        party = self.campaign.status().characters.values()
+        holding_spares = [each for each in party if each.spare_dice and next_die(self.campaign, each)]
+
+        def work(transaction: Transaction) -> list[Outcome]:
+            outcomes, warnings = [], []
+            for request, earlier in zip_longest(requests, rolled_as):
+                try:
+                    outcomes.append(transaction.record(_as_typed(request), rolled_as=earlier))
+                except DiesInHindsight as refusal:
+                    outcomes.append(refusal.outcome)
+                    warnings.append(death_warning(refusal))
+                if not request.yes:
+                    warnings += losses_in(outcomes[-1], holding_spares)
+            if show_first or warnings:
+                raise _ShowFirst(outcomes, warnings)
+            return outcomes
+
+        try:
+            return self._recorded(self.campaign.batch(work, together=len(requests) > 1))
+        except _ShowFirst as shown:
+            outcomes = shown.outcomes
+            lines = [line for outcome in outcomes for line in outcome_lines(outcome, "", footer=False)]
+            return self.preview(lines, shown.warnings, lambda: self._confirmed(requests, outcomes), requests)
+
+    def preview(
+        self, lines: list[Line], warnings: list[str], confirm: Callable[[], Reply], requests: Sequence[Request] = ()
+    ) -> Reply:
+        return Reply("preview", lines, warnings=warnings, ticket=self._proposals.put(_Proposal(requests, confirm)))
+
+    def confirm(self, ticket: str, on_show: Request | None = None) -> Reply:
+        """`on_show` is what the form of that preview holds by now."""
+        proposal = self._proposals.get(ticket)
+        if proposal is None:
+            raise Refused("forgotten_preview", "That preview is too old, so nothing was recorded. Ask for it again.")
+        if on_show and [on_show] != proposal.requests:
+            warning = _("Not recorded: the form changed after that preview. This is what it would do now.")
+            return shown_again(self.record([on_show], show_first=True), warning)
+        return proposal.confirm()
+
+    def _confirmed(self, requests: Sequence[Request], shown: Sequence[Outcome]) -> Reply:
+        def work(transaction: Transaction) -> list[Outcome]:
+            first, *others = (replace(_as_typed(request), yes=True) for request in requests)
+            outcomes = [transaction.record(first, shown[0])]
+            return outcomes + [transaction.record(r, rolled_as=o) for r, o in zip(others, shown[1:], strict=True)]
+
+        try:
+            return self._recorded(self.campaign.batch(work, together=len(requests) > 1))
+        except Refused as refusal:
+            if refusal.code != "stale_preview":
+                raise
+            return shown_again(self.record(requests, show_first=True, rolled_as=shown))
+
+    def _recorded(self, outcomes: Sequence[Outcome]) -> Reply:
+        lines: list[Line] = []
+        for outcome in outcomes:
+            outcome.recorded = True
+            said = outcome_lines(outcome, "")
+            # A report may read the campaign again. The entry stands even if that fails, so this is no refusal.
+            with suppress(LedgerError):
+                said = iter(report(outcome, self.context).lines())
+            lines += said
+        return Reply("recorded", lines, entries=range(outcomes[0].entry, outcomes[-1].entry + 1))
+
+
+def death_warning(refusal: LedgerError) -> str:
+    return _("This would leave {names} dead.").format(names=refusal.data["names"])
+
+
+def shown_again(preview: Reply, why: str = "") -> Reply:
+    why = why or _("Not recorded: the campaign changed after that preview. This is what it would do now.")
+    return replace(preview, status=409, warnings=[why, *preview.warnings])
+
+
+def _as_typed(request: Request) -> Request:
+    """An entry keeps the line that it was typed as, or the one that its form or button stands for."""
+    return request if request.typed else replace(request, typed=command_line(request))
