@@ -3,52 +3,50 @@
 import os
 import re
 import sys
-from functools import partial
+from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
 from cli.commands.answer import Answer
 from cli.commands.files import rereadable
 from cli.commands.progress import progress
-from cli.commands.recording import consents_to_deaths
+from cli.commands.recording import ask_consent
 from cli.context import DEMO_FILE, Context
 from cli.formats.import_report import import_json, import_lines
-from cli.formats.importing import Brought, Import, archive_not_alone, brought_in, import_into, is_archive
-from cli.formats.logs.rows import Log
+from cli.formats.importer import Archive, Brought, Chronicle, Source
+from cli.formats.importing import Import, NeedsConsent, extracted, import_into
 from cli.language import _, ngettext
-from cli.output import Styled
+from cli.output import Styled, say
 from cli.parsing import tools
-from ledger import limits
 from ledger.archive import campaign_name
-from ledger.errors import Refused
 from projections.campaign import Campaign
-
-_OPENING_BYTES = 200_000
 
 
 def perform(asked: tools.Import, context: Context) -> Answer:
     brought: list[Brought] = []
-    for name in dict.fromkeys(asked.files):
-        with rereadable(name) as file:
-            if is_archive(Path(name), file.readline(_OPENING_BYTES)):
-                if len(asked.files) > 1:
-                    raise archive_not_alone(Path(name))
-                return _restore(context, file, dry_run=asked.dry_run)
-            file.seek(0)
-            brought += brought_in(file.read(limits.LOG_MEGABYTES * 2**20 + 1), Path(name))
-    attempt = partial(_imported, context.campaign, brought, asked.by, asked.dry_run)
+    with ExitStack() as files:
+        for name in dict.fromkeys(asked.files):
+            brought += extracted(Source(Path(name), files.enter_context(rereadable(name)), asked.encoding))
+        if len(brought) == 1 and isinstance(brought[0], Archive):
+            return _restore(context, brought[0].file, dry_run=asked.dry_run)
     try:
-        result = attempt(asked.yes)
-    except Refused as refusal:
-        if refusal.code != "dies_in_hindsight" or asked.as_json or not sys.stdin.isatty():
+        result = _imported(context.campaign, brought, asked, None)
+    except NeedsConsent as refusal:
+        if asked.as_json:
             raise
-        result = attempt(consents_to_deaths(str(refusal.data["names"])))
+        say([_("Not recorded. It would do this:"), *import_lines(refusal.preview, context.prefix, footer=False)])
+        if not sys.stdin.isatty():
+            raise
+        ask_consent(_("Record it?"))
+        result = _imported(context.campaign, brought, asked, refusal.preview)
     return Answer(lambda: import_lines(result, context.prefix), lambda: import_json(result))
 
 
-def _imported(campaign: Campaign, brought: list[Brought], by: str, dry_run: bool, yes: bool) -> Import:
-    with progress(_("Importing"), sum(len(each.rows) for each in brought if isinstance(each, Log))) as done:
-        return import_into(campaign, brought, by=by, yes=yes, dry_run=dry_run, done=done)
+def _imported(campaign: Campaign, brought: list[Brought], asked: tools.Import, previewed: Import | None) -> Import:
+    with progress(_("Importing"), sum(each.size for each in brought if isinstance(each, Chronicle))) as done:
+        return import_into(
+            campaign, brought, by=asked.by, yes=asked.yes, previewed=previewed, dry_run=asked.dry_run, done=done
+        )
 
 
 def _restore(context: Context, archive: BinaryIO, *, dry_run: bool) -> Answer:

@@ -29,7 +29,8 @@ def record(asked: Record, context: Context) -> Answer:
         if asked.dry_run or asked.as_json or not sys.stdin.isatty():
             raise
         say(outcome_lines(refusal.outcome, "", footer=False))
-        consenting = replace(request, yes=consents_to_deaths(str(refusal.data["names"])))
+        ask_consent(_("This would leave {names} dead. Record it?").format(names=refusal.data["names"]))
+        consenting = replace(request, yes=True)
         outcome = campaign.record(consenting, previewed=refusal.outcome)
     if isinstance(request, requests.New):
         context.go_on_with(campaign)
@@ -62,8 +63,7 @@ def report(outcome: Outcome, context: Context) -> Answer:
     )
 
 
-def consents_to_deaths(names: str) -> bool:
+def ask_consent(question: str) -> None:
     """Raises Refused unless the GM says yes."""
-    if not agrees(_("This would leave {names} dead. Record it?").format(names=names)):
+    if not agrees(question):
         raise Refused("declined", "Nothing was recorded.") from None
-    return True

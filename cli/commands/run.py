@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from io import TextIOWrapper
 from itertools import islice
-from typing import BinaryIO
+from pathlib import Path
+from typing import BinaryIO, TextIO
 
 from msgspec.structs import replace
 
@@ -11,12 +13,14 @@ from cli.commands.answer import Answer
 from cli.commands.files import rereadable
 from cli.commands.recording import destination
 from cli.context import Context
+from cli.formats.text import decoding, encoding_advice, encoding_of
 from cli.parsing.invocation import Record, parse_record
 from cli.parsing.splitting import split_script_line
 from cli.parsing.tools import Run
 from cli.presentation.batch import Batch, batch_json, batch_lines
 from ledger import limits
 from ledger.errors import BadInput, LedgerError
+from ledger.text import bounded
 from projections import requests
 from projections.recording.transaction import Transaction
 
@@ -31,6 +35,21 @@ def perform(run: Run, context: Context) -> Answer:
 
 
 def run_script(context: Context, script: BinaryIO, run: Run, *, together: bool = True) -> Batch:
+    encoding = encoding_of(script.read(limits.LOG_MEGABYTES * 2**20), run.encoding)
+    if not encoding:
+        raise BadInput("not_a_script", "The file is not text. Save it as plain text, with one command on each line.")
+    text = TextIOWrapper(script, encoding)
+    try:
+        with decoding(Path(run.file), encoding):
+            return _recorded(context, text, run, together)
+    except BadInput as error:
+        error.causes = [*error.causes, *encoding_advice(Path(run.file), encoding, [error])]
+        raise
+    finally:
+        text.detach()
+
+
+def _recorded(context: Context, script: TextIO, run: Run, together: bool) -> Batch:
     opening = list(islice(_requests(script), MOST_LINES_REPORTED + 1))
     if not opening:
         raise BadInput("empty_script", "The file holds no commands. Write one on each line.")
@@ -57,10 +76,10 @@ def run_script(context: Context, script: BinaryIO, run: Run, *, together: bool =
     return batch
 
 
-def _requests(script: BinaryIO) -> Iterator[tuple[int, requests.Request]]:
+def _requests(script: TextIO) -> Iterator[tuple[int, requests.Request]]:
     """A line with its own --dry-run records nothing, so it is left out."""
     script.seek(0)
-    for line_number, raw in enumerate(iter(lambda: script.readline(limits.LINE_CHARACTERS * 4 + 4), b""), 1):
+    for line_number, raw in enumerate(iter(lambda: script.readline(limits.LINE_CHARACTERS + 4), ""), 1):
         try:
             if (parsed := _parsed(raw)) and not parsed.dry_run:
                 yield line_number, parsed.request
@@ -71,10 +90,7 @@ def _requests(script: BinaryIO) -> Iterator[tuple[int, requests.Request]]:
 
 # A table's lines repeat: the same few rests, names and amounts.
 @lru_cache(maxsize=2048)
-def _parsed(raw: bytes) -> Record | None:
-    try:
-        line = raw.decode().removeprefix("\ufeff").strip()
-    except UnicodeDecodeError:
-        raise BadInput("not_utf8", "The file is not UTF-8 text. Save it as UTF-8, and try again.") from None
+def _parsed(raw: str) -> Record | None:
+    line = bounded(raw.removeprefix("\ufeff").removesuffix("\n"), limits.LINE_CHARACTERS).strip()
     words = split_script_line(line)
     return parse_record(words, line) if words else None

@@ -2,58 +2,94 @@
 
 from collections.abc import Iterator
 
-from cli.formats.importing import Import
-from cli.formats.log_import import ImportedLog, row_label
+from cli.formats.importing import Import, ImportedLog
 from cli.formats.sheet_import import ImportedSheet, dice_text
 from cli.language import _, ngettext
-from cli.lines import command_line
+from cli.lines import suggested
 from cli.output import Line, Styled
 from cli.presentation.batch import Batch, batch_json, batch_lines
 from cli.presentation.effects import columns
 from cli.presentation.json_rows import Json
 from cli.presentation.outcome import outcome_lines
 from cli.presentation.words.differences import by_character
-from cli.presentation.words.units import with_details
+from cli.presentation.words.entries import entry_text
+from cli.presentation.words.units import damage_name, moment, with_details
+from ledger.events import Event
 from ledger.text import shortened
+from projections import requests
+from projections.info import CampaignInfo
+from projections.recording.accounts.account import Change
 
 
-def import_lines(result: Import, prefix: str) -> Iterator[Line]:
+def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterator[Line]:
+    """Without its `footer`, it does not say whether anything was written."""
     for sheet in result.sheets:
         yield from _sheet_lines(sheet, prefix)
     for log in result.logs:
-        yield from _log_lines(log, prefix)
+        yield from _log_lines(log, result.info, prefix)
     yield from columns({key: [", ".join(own)] for key, own in by_character(result.differences).items()}, result.info)
+    if result.deaths:
+        names = ", ".join(map(result.info.name, result.deaths))
+        yield Styled("  ! " + _("This leaves {names} dead.").format(names=names), "red")
     if result.last >= result.first:
-        yield from batch_lines(_batch(result), prefix)
+        yield from batch_lines(_batch(result), prefix, footer=footer)
 
 
 def import_json(result: Import) -> Json:
-    return batch_json(_batch(result)) | {"rows_known": sum(log.known for log in result.logs)}
+    logs = [log.followed for log in result.logs]
+    changes = [change for log in logs for change in log.changes]
+    return batch_json(_batch(result)) | {
+        "rows_known": sum(log.known for log in logs),
+        "changed": [change.entry for change in changes if change.after],
+        "undone": [change.entry for change in changes if not change.after],
+        "doubtful": [{"row": str(doubt.place), "like": doubt.entry} for log in logs for doubt in log.doubts],
+    }
 
 
 def _batch(result: Import) -> Batch:
     return Batch(result.first, result.last, result.recorded, result.info, findings=result.problems)
 
 
-def _log_lines(imported: ImportedLog, prefix: str) -> Iterator[Line]:
-    text = ngettext("{path}: {count} new row", "{path}: {count} new rows", imported.added)
-    known = _("already imported: {count}").format(count=imported.known) if imported.known else ""
-    yield Styled(with_details(text.format(path=imported.log.path, count=imported.added), [known]), "bold")
-    remarks = []
-    if imported.added and (encoding := imported.log.encoding) and not encoding.lower().startswith(("utf", "ascii")):
-        text = _(
-            "The file does not state its encoding, and was read as {encoding}. If notes look wrong, save it as UTF-8."
-        )
-        remarks.append(text.format(encoding=encoding))
-    if imported.log.unread:
-        remarks.append(_("Columns that were not read: {columns}.").format(columns=", ".join(imported.log.unread)))
-    if imported.captions:
-        rows = shortened(", ".join(map(row_label, imported.captions)))
-        remarks.append(_("Rows passed over as captions: {rows}.").format(rows=rows))
-    for row, entry, earlier in imported.edits:
-        text = _("Row {row} (#{entry}) looks like an edit of #{earlier}, which still stands. If it is: {command}")
-        remarks.append(text.format(row=row_label(row), entry=entry, earlier=earlier, command=f"{prefix}undo {earlier}"))
+def _log_lines(imported: ImportedLog, info: CampaignInfo, prefix: str) -> Iterator[Line]:
+    log = imported.followed
+    text = ngettext("{path}: {count} new row", "{path}: {count} new rows", log.added)
+    known = _("already imported: {count}").format(count=log.known) if log.known else ""
+    yield Styled(with_details(text.format(path=imported.path, count=log.added), [known]), "bold")
+    yield from (f"  {_change_text(change, info)}" for change in log.changes)
+    remarks = [*imported.remarks]
+    if log.told_elsewhere:
+        rows = shortened(", ".join(str(likeness.place) for likeness in log.told_elsewhere))
+        remarks.append(_("Rows passed over because another log has told them: {rows}.").format(rows=rows))
+    for place, entry, _event in log.overruled:
+        text = _("Row {row} has changed, but you have corrected #{entry} yourself, and that stands.")
+        remarks.append(text.format(row=place, entry=entry))
     yield from (Styled(f"  ! {remark}", "yellow") for remark in remarks)
+    for place, entry, event in log.doubts:
+        text = _("Row {row} is taken as new, but may be #{entry} ({text}). If it is, remove the row, or afterwards:")
+        doubt = text.format(row=place, entry=entry, text=_dated_text(event, info))
+        yield [Styled(f"  ? {doubt} ", "yellow"), suggested(requests.Undo((entry,)), prefix)]
+
+
+def _change_text(change: Change, info: CampaignInfo) -> str:
+    entry, before, after = change
+    old = _dated_text(before, info)
+    if after is None:
+        return _("#{entry} undone: {text}").format(entry=entry, text=old)
+    new = _dated_text(after, info)
+    secrecy = _("now secret") if after.secret else _("now shown to the players")
+    if new != old:
+        is_moved = entry_text(before, info) == entry_text(after, info)
+        text = _("#{entry} moved: {text}") if is_moved else _("#{entry} amended: {text}")
+        new = f"{old} -> {moment(after.at, info) if is_moved else new}"
+    elif before.order != after.order:
+        text = _("#{entry} moved within its minute: {text}")
+    else:
+        text = _("#{entry} amended: {text}")
+    return with_details(text.format(entry=entry, text=new), [secrecy] * (before.secret != after.secret))
+
+
+def _dated_text(event: Event, info: CampaignInfo) -> str:
+    return f"{moment(event.at, info)} {entry_text(event, info)}"
 
 
 def _sheet_lines(sheet: ImportedSheet, prefix: str) -> Iterator[Line]:
@@ -66,12 +102,23 @@ def _sheet_lines(sheet: ImportedSheet, prefix: str) -> Iterator[Line]:
         read.temp_hp and _("temporary HP {count}").format(count=read.temp_hp),
         read.exhaustion and _("exhaustion {count}").format(count=read.exhaustion),
         read.trance and _("trance"),
+        read.resist and _("resists {types}").format(types="/".join(map(damage_name, read.resist))),
+        read.immune and _("immune to {types}").format(types="/".join(map(damage_name, read.immune))),
+        read.vulnerable and _("vulnerable to {types}").format(types="/".join(map(damage_name, read.vulnerable))),
+        read.needs_no and _("needs no: {needs}").format(needs="/".join(map(_, read.needs_no))),
+        (read.death_successes or read.death_failures)
+        and _("death saves: {passed} passed, {failed} failed").format(
+            passed=read.death_successes, failed=read.death_failures
+        ),
+        read.stable and _("stable"),
+        read.dead and _("dead"),
+        *(name for _kind, name in read.afflictions),
     ]
     title = _("{name}, read from {source}:").format(name=read.name, source=read.source)
     yield [Styled(title, "bold"), " ", ", ".join(str(value) for value in values if value)]
     for note in read.remarks:
-        remedy = f" {prefix}{command_line(note.request)}" if note.request else ""
-        yield Styled(f"  ! {note.text}{remedy}", "yellow")
+        remedy = [" ", suggested(note.request, prefix)] if note.request else []
+        yield [Styled(f"  ! {note.text}", "yellow"), *remedy]
     for other in sheet.namesakes:
         remark = _(
             "{name} joins as someone new. If that is {other}, undo this, rename them with sheet, and import again."

@@ -1,28 +1,51 @@
-"""Sheets and logs into a campaign, told apart by their content. One undo takes back all that came together."""
+"""The one path from files into a campaign, for the terminal, the prompt, the page and the API.
+
+    brought = brought_in(content, path)  # For each file; put them in one list.
+    try:
+        result = import_into(campaign, brought)
+    except NeedsConsent as refusal:
+        show(import_lines(refusal.preview, prefix, footer=False))
+        result = import_into(campaign, brought, previewed=refusal.preview)  # Once the GM has agreed.
+
+`brought` can be kept and used again. With `dry_run`, the result is the preview whether or not it needs consent.
+"""
 
 import re
 from collections.abc import Callable, Sequence
+from importlib import import_module
+from io import BytesIO
+from operator import attrgetter, itemgetter
 from pathlib import Path
+from pkgutil import iter_modules
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from cli.formats.log_import import ImportedLog, record_log
-from cli.formats.logs.rows import Log, read_log
+from cli.formats import importers
+from cli.formats.importer import Archive, BadRow, Brought, Chronicle, Importer, Source
 from cli.formats.sheet_import import ImportedSheet, record_sheets
-from cli.formats.sheets import SheetReading, sheets_in
-from ledger.errors import BadInput, Refused
-from ledger.json_file import parse_json
+from cli.formats.sheets import SheetReading
+from cli.formats.text import encoding_advice
+from cli.language import _
+from cli.lines import command_line
+from ledger.clock import time_text
+from ledger.errors import BadInput, LedgerError, Refused
+from projections import requests
 from projections.campaign import Campaign
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
-from projections.queries.differences import Difference, differences
+from projections.queries.differences import Difference
+from projections.recording.accounts.account import Account, Dated, Followed, Place
+from projections.recording.accounts.following import MOST_BAD_ROWS
 from projections.recording.transaction import Transaction
 
-Brought = SheetReading | Log
+__all__ = ["Brought", "Import", "ImportedLog", "NeedsConsent", "brought_in", "extracted", "import_into"]
 
-# Either may follow a byte order mark, and be in UTF-16.
-_JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xff\xfe]*(?:\{|\[[\s\0]*[\[\]{"])')
-_ARCHIVE_MARKS = (b'"new.v1"', b'"recorded"')
+
+class ImportedLog(NamedTuple):
+    path: Path
+    remarks: list[str]
+    followed: Followed
 
 
 class Import(Struct):
@@ -36,24 +59,46 @@ class Import(Struct):
     logs: list[ImportedLog]
     differences: list[Difference]
     problems: list[Finding]
+    previous_hash: str
+
+    @property
+    def deaths(self) -> list[str]:
+        """The keys of those who die in hindsight."""
+        return list(dict.fromkeys(key for log in self.logs for key in log.followed.deaths))
+
+    @property
+    def needs_consent(self) -> bool:
+        """Making an entry secret is the one change that is made unasked."""
+        logs = [log.followed for log in self.logs]
+        return any(log.deaths or log.doubts or not all(change.only_hides for change in log.changes) for log in logs)
 
 
-def is_archive(path: Path, first_line: bytes) -> bool:
-    marked = _JSON.match(first_line) and b'"entry"' in first_line and any(map(first_line.__contains__, _ARCHIVE_MARKS))
-    return bool(marked) or (path.suffix.lower() in (".jsonl", ".ndjson") and b'"jsonType"' not in first_line)
+class NeedsConsent(Refused):
+    """The import would kill someone in hindsight, change earlier entries, or add rows that may not be new."""
+
+    def __init__(self, preview: Import) -> None:
+        if preview.deaths:
+            names = ", ".join(map(preview.info.name, preview.deaths))
+            super().__init__(
+                "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=names
+            )
+        else:
+            super().__init__(
+                "needs_consent",
+                "This changes earlier entries, or adds rows that may not be new. Give {field.yes} if that is meant.",
+            )
+        self.preview = preview
 
 
-def brought_in(content: bytes, path: Path) -> list[Brought]:
-    """`path` only names the file in messages."""
-    if is_archive(path, content.partition(b"\n")[0]):
-        raise archive_not_alone(path)
-    if _JSON.match(content) or path.suffix.lower() == ".json":
-        return [*sheets_in(parse_json(content, path), path)]
-    return [read_log(content, path)]
+def brought_in(content: bytes, path: Path, encoding: str = "") -> list[Brought]:
+    """`path` names the file in messages, and helps to know a log again."""
+    return extracted(Source(Path(path), BytesIO(content), encoding))
 
 
-def archive_not_alone(path: Path) -> BadInput:
-    return BadInput("archive_not_alone", "{path} is a whole campaign. Import it by itself, in a terminal.", path=path)
+def extracted(source: Source) -> list[Brought]:
+    modules = (import_module(f"{importers.__name__}.{module.name}") for module in iter_modules(importers.__path__))
+    every: list[Importer] = sorted((module.IMPORTER for module in modules), key=attrgetter("rank"))
+    return list(next(importer for importer in every if importer.identify(source)).extract(source))
 
 
 def import_into(
@@ -62,28 +107,74 @@ def import_into(
     *,
     by: str = "",
     yes: bool = False,
+    previewed: Import | None = None,
     dry_run: bool = False,
     done: Callable[[int], object] = lambda rows: None,
 ) -> Import:
-    """Sheets come first, so that a log can name their characters. `yes` accepts a death in hindsight."""
+    """Records all of it or none, and one bare undo takes it back. Sheets come first, so that a log can name them.
+
+    Raises NeedsConsent, unless `yes` consents to anything, or `previewed` to what that showed. If anyone has written
+    since that preview, it is refused with the code `stale_preview`.
+    """
+    if archive := next((each for each in brought if isinstance(each, Archive)), None):
+        raise BadInput(
+            "archive_not_alone", "{path} is a whole campaign. Import it by itself, in a terminal.", path=archive.path
+        )
 
     def work(transaction: Transaction) -> Import:
+        start = transaction.head_hash
+        if previewed and previewed.previous_hash != start:
+            raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
         sheets = record_sheets(transaction, [each for each in brought if isinstance(each, SheetReading)], by)
-        earlier = transaction.history()
-        before, known = earlier.latest, {_subject(finding) for finding in earlier.findings()}
-        logs = [record_log(transaction, each, by, done) for each in brought if isinstance(each, Log)]
-        today = transaction.history()
-        if (deaths := [key for log in logs for key in log.deaths]) and not (yes or dry_run):
-            names = ", ".join(map(today.info.name, dict.fromkeys(deaths)))
-            raise Refused(
-                "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=names
-            )
-        changes = differences(before, before.state.now, today.latest, today.now)
-        problems = [finding for finding in today.findings() if finding.problem and _subject(finding) not in known]
-        return Import(transaction.first, transaction.last, not dry_run, today.info, sheets, logs, changes, problems)
+        effects = transaction.watch()
+        logs = [_followed(transaction, each, by, done) for each in brought if isinstance(each, Chronicle)]
+        result = Import(transaction.first, transaction.last, False, transaction.info, sheets, logs, *effects(), start)
+        # Dice in a log are rolled anew, and may kill someone whom the preview spared.
+        consents = yes or (previewed is not None and set(result.deaths) <= set(previewed.deaths))
+        if result.needs_consent and not (consents or dry_run):
+            raise NeedsConsent(result)
+        result.recorded = not dry_run
+        return result
 
     return campaign.batch(work, dry_run=dry_run)
 
 
-def _subject(finding: Finding) -> tuple[int, str, str]:
-    return finding.entry, finding.who, finding.code
+def _followed(transaction: Transaction, log: Chronicle, by: str, done: Callable[[int], object]) -> ImportedLog:
+    rows: list[Dated] = []
+    bad: list[tuple[Place, LedgerError]] = []
+    remarks: list[str] = []
+    for item in log.read(transaction.info):
+        if isinstance(item, Dated):
+            rows.append(item)
+        elif isinstance(item, BadRow):
+            bad.append(item)
+            if len(bad) >= MOST_BAD_ROWS:
+                raise _refusal(log, bad)
+        else:
+            remarks.append(item)
+    lines: dict[int, str] = {}
+
+    def typed(row: Dated) -> str:
+        line = lines.get(id(row.request)) or lines.setdefault(id(row.request), command_line(row.request))
+        return line if isinstance(row.request, requests.Spend) else f'{line} --at "{time_text(row.minute)}"'
+
+    # A browser numbers the copies that it downloads.
+    name = re.sub(r" ?\(\d+\)$", "", log.path.stem)
+    followed = transaction.follow(Account(name, rows, log.marks_secrets), by, typed, done)
+    if bad := bad + followed.bad_rows:
+        raise _refusal(log, bad[:MOST_BAD_ROWS])
+    return ImportedLog(log.path, remarks, followed)
+
+
+def _refusal(log: Chronicle, bad: list[tuple[Place, LedgerError]]) -> BadInput:
+    refusal = BadInput("bad_rows", "Nothing was imported. Mend these rows of {path}:", path=log.path)
+    if len(bad) >= MOST_BAD_ROWS:
+        refusal = BadInput(
+            "bad_rows",
+            "Nothing was imported. Checking stopped after these {count} bad rows of {path}:",
+            path=log.path,
+            count=MOST_BAD_ROWS,
+        )
+    causes = [(_("Row {row}").format(row=place), error) for place, error in sorted(bad, key=itemgetter(0))]
+    refusal.causes = causes + encoding_advice(log.path, log.encoding, (error for _place, error in bad))
+    return refusal

@@ -1,18 +1,24 @@
 """Character sheets into a campaign: a newcomer joins, and anyone else's sheet is checked against the ledger."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace as with_fields
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from cli.formats.sheets import SheetReading
+from cli.formats.sheets import Remark, SheetReading
+from cli.language import _
 from cli.lines import command_line
 from ledger.errors import BadInput
+from ledger.events import DEATH_SAVES
 from ledger.text import caseless, name_from
 from projections import requests
-from projections.engine.state import Character
+from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.outcome import Outcome
+from projections.recording.roster import KnownSheet
 from projections.recording.transaction import Transaction
+
+_LISTED_TRAITS = ("resist", "immune", "vulnerable", "needs_no")
 
 
 class ImportedSheet(NamedTuple):
@@ -24,14 +30,16 @@ class ImportedSheet(NamedTuple):
 
 
 def record_sheets(transaction: Transaction, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
-    earlier = [character.name for character in transaction.state.characters.values()]
+    earlier = transaction.sheets()
     sheets = []
-    for name, reading in _by_name(readings).items():
-        known = next((each for each in transaction.state.characters.values() if caseless(each.name) == name), None)
+    for name, reading in _by_name(readings, earlier).items():
+        known = earlier.get(name)
         wanted = list(_update(known, reading) if known else _arrival(reading))
         outcomes = [transaction.record(replace(request, by=by, typed=command_line(request))) for request in wanted]
-        namesakes = [] if known else [other for other in earlier if caseless(other).split()[0] == name.split()[0]]
-        sheets.append(ImportedSheet(reading, outcomes, namesakes))
+        if known:
+            reading = with_fields(reading, remarks=tuple(_remarks_for(known, reading)))
+        namesakes = (other.name for key, other in earlier.items() if not known and key.split()[0] == name.split()[0])
+        sheets.append(ImportedSheet(reading, outcomes, list(dict.fromkeys(namesakes))))
     return sheets
 
 
@@ -39,10 +47,11 @@ def dice_text(dice: dict[int, int]) -> str:
     return "+".join(f"{count}d{size}" for size, count in dice.items())
 
 
-def _by_name(readings: Sequence[SheetReading]) -> dict[str, SheetReading]:
+def _by_name(readings: Sequence[SheetReading], earlier: dict[str, KnownSheet]) -> dict[str, SheetReading]:
     found: dict[str, SheetReading] = {}
     for reading in readings:
-        if found.setdefault(caseless(name_from(reading.name)), reading) != reading:
+        name = caseless(name_from(reading.name))
+        if found.setdefault(caseless(earlier[name].name) if name in earlier else name, reading) != reading:
             raise BadInput(
                 "two_sheets",
                 "Two different sheets are called {name}. Import only the newer one, or rename one of them.",
@@ -53,40 +62,87 @@ def _by_name(readings: Sequence[SheetReading]) -> dict[str, SheetReading]:
 
 def _arrival(sheet: SheetReading) -> Iterator[requests.Request]:
     name = name_from(sheet.name)
-    yield requests.Join(name, hd=dice_text(sheet.dice), con=sheet.con, hp=sheet.max_hp, trance=sheet.trance or None)
+    traits: dict[str, Any] = {trait: getattr(sheet, trait) or None for trait in ("trance", *_LISTED_TRAITS)}
+    yield requests.Join(name, hd=dice_text(sheet.dice), con=sheet.con, hp=sheet.max_hp, **traits)
     if sheet.drain:
         yield requests.Afflict(name, "drain", sheet.drain, lasting=True)
     fresh = {"hp": sheet.max_hp - sheet.drain, "temp_hp": 0, "exhaustion": 0} | _pools(sheet.dice)
     current = {"hp": sheet.hp, "temp_hp": sheet.temp_hp, "exhaustion": sheet.exhaustion} | _pools(sheet.dice_left)
     values: dict[str, str | int] = {key: value for key, value in current.items() if value != fresh[key]}
-    if values and sheet.drain < sheet.max_hp:
+    if sheet.drain >= sheet.max_hp:
+        return
+    # Before the values, which may kill.
+    yield from (requests.Afflict(name, kind, what) for kind, what in sheet.afflictions)
+    if values := values | _death_saves(sheet):
         yield requests.Set(name, values)
+    if sheet.exhaustion < DEADLY_EXHAUSTION:
+        yield from _fate(name, sheet)
+
+
+def _death_saves(sheet: SheetReading) -> dict[str, str | int]:
+    if sheet.dead:
+        return {"death_failures": DEATH_SAVES - 1}
+    saves = {"death_successes": sheet.death_successes, "death_failures": sheet.death_failures}
+    return {key: count for key, count in saves.items() if count and not sheet.stable}
+
+
+def _fate(name: str, sheet: SheetReading) -> Iterator[requests.Request]:
+    """For someone who has been set to dying."""
+    if sheet.dead:
+        yield requests.DeathSave(name, 1, note=_("dead on the sheet"))
+    elif sheet.stable:
+        yield requests.Stabilize(name)
+
+
+def _remarks_for(character: KnownSheet, sheet: SheetReading) -> Iterator[Remark]:
+    """Under the name that they have today. A sheet does not overrule the ledger on life and death, but is heard."""
+    for text, request in sheet.remarks:
+        yield Remark(text, request and replace(request, who=character.name))
+    saves = (sheet.death_successes, sheet.death_failures)
+    if sheet.dead != (character.life == "dead"):
+        yield Remark(_("The sheet and the ledger differ on whether they are alive. The ledger is left as it is."))
+    elif character.life == "dying" and sheet.stable:
+        yield Remark(_("The sheet has them stable. To take that:"), requests.Stabilize(character.name))
+    elif character.life == "dying" and not sheet.hp and saves != character.death_saves:
+        values = {"death_successes": saves[0], "death_failures": saves[1]}
+        yield Remark(_("The sheet has other death saves. To take them:"), requests.Set(character.name, values))
 
 
 def _pools(dice: dict[int, int]) -> dict[str, int]:
     return {"hd" if len(dice) == 1 else f"d{size}": count for size, count in dice.items()}
 
 
-def _update(character: Character, sheet: SheetReading) -> Iterator[requests.Request]:
+def _update(character: KnownSheet, sheet: SheetReading) -> Iterator[requests.Request]:
     # Assumed sizes give way to the pools that the GM has put right, until the level changes.
     keeps_dice = sheet.dice == character.dice or (
-        "dice" in sheet.assumed and sum(sheet.dice.values()) == character.level
+        "dice" in sheet.assumed and sum(sheet.dice.values()) == sum(character.dice.values())
     )
+    con = None if sheet.con == character.con or "con" in sheet.assumed else sheet.con
+    # A sheet that does not mention a trait is no reason to take it away.
+    traits: dict[str, Any] = {
+        trait: tuple(dict.fromkeys([*getattr(character, trait), *getattr(sheet, trait)]))
+        for trait in _LISTED_TRAITS
+        if not set(getattr(sheet, trait)) <= set(getattr(character, trait))
+    }
     change = requests.Sheet(
         character.name,
         hd=None if keeps_dice else dice_text(sheet.dice),
-        con=None if sheet.con == character.con_score or "con" in sheet.assumed else sheet.con,
-        hp=None if sheet.max_hp == character.sheet_max_hp or "max_hp" in sheet.assumed else sheet.max_hp,
-        # A sheet that does not mention trance is no reason to take it away.
+        con=con,
+        # A new Constitution alone would move the maximum.
+        hp=None if (sheet.max_hp == character.max_hp and not con) or "max_hp" in sheet.assumed else sheet.max_hp,
         trance=True if sheet.trance and not character.trance else None,
+        **traits,
     )
     if change.sheet():
         yield change
+    for kind, what in sheet.afflictions if character.life != "dead" else ():
+        if kind not in character.ailments:
+            yield requests.Afflict(character.name, kind, what)
     claimed: dict[str, str | int] = {"temp_hp": sheet.temp_hp, "exhaustion": sheet.exhaustion}
     if "hp" not in sheet.assumed:
         claimed["hp"] = sheet.hp
     if "dice_left" not in sheet.assumed:
         claimed["hd"] = sum(sheet.dice_left.values())
-    if (sheet.drain or character.drain or character.lasting_drain) and "max_hp" not in sheet.assumed:
+    if (sheet.drain or character.is_drained) and "max_hp" not in sheet.assumed:
         claimed["max_hp"] = sheet.max_hp - sheet.drain
     yield requests.Claim(character.name, claimed)

@@ -28,7 +28,7 @@ class Batch(Struct):
     findings: list[Finding] = []
 
 
-def batch_lines(batch: Batch, prefix: str) -> Iterator[Line]:
+def batch_lines(batch: Batch, prefix: str, *, footer: bool = True) -> Iterator[Line]:
     for outcome in batch.outcomes:
         yield from outcome_lines(outcome, prefix, footer=False)
     problems = [finding for finding in batch.findings if finding.problem]
@@ -38,6 +38,8 @@ def batch_lines(batch: Batch, prefix: str) -> Iterator[Line]:
         yield "  " + _("...and {count} more; audit lists the problems.").format(
             count=len(problems) - _MOST_FINDINGS_LISTED
         )
+    if not footer:
+        return
     count = batch.last - batch.first + 1
     text = ngettext("{count} entry, #{first} to #{last}", "{count} entries, #{first} to #{last}", count)
     summary = _("In all: {entries}. It is now {time}.")

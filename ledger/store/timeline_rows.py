@@ -115,9 +115,11 @@ class TimelineRows:
             return [number]
         return self._numbers("SELECT number FROM timeline WHERE number >= ?1 AND batch = ?1", batch)
 
-    def origins(self) -> Iterator[tuple[str, int, int | None, int]]:
-        """Origin, number, batch and whether it is undone, for each imported entry."""
-        return self.model.query("SELECT origin, number, batch, undone FROM timeline WHERE origin <> ''")
+    def origins(self) -> Iterator[tuple[str, int, int | None, int, int, str, str, int | None]]:
+        """The origin of each imported entry, and what is known of it without reading its event."""
+        return self.model.query(
+            "SELECT origin, number, batch, undone, minute, place, topic, parent FROM timeline WHERE origin <> ''"
+        )
 
     def minutes_after(self, number: int, latest: int) -> list[int]:
         """When the facts recorded after this entry happened; any that are later count as `latest`."""

@@ -41,12 +41,13 @@ class Log(Struct):
     rows: list[Row] = []
     unread: dict[str, None] = {}
     encoding: str = ""
+    marks_secrets: bool = False
 
 
-def read_log(content: bytes, path: Path) -> Log:
+def read_log(content: bytes, path: Path, encoding: str = "") -> Log:
     log = Log(path)
     headed = False
-    for sheet in sheets_of(content, path):
+    for sheet in sheets_of(content, path, encoding):
         numbered = enumerate(sheet.rows, 1)
         for _number, cells in islice(numbered, ROWS_ABOVE_HEADER):
             if "hp_before" in cells:
@@ -77,6 +78,7 @@ def _rows(
     log: Log, sheet: Sheet, header: Sequence[str], numbered: Iterator[tuple[int, Sequence[str]]]
 ) -> Iterator[Row]:
     places = _places(header, log.path)
+    log.marks_secrets |= not places.keys().isdisjoint(["secret", "options"])
     width = len(header)
     # A column that the file lacks reads from a blank cell after the last.
     main = [places.get(column, width) for column in _MAIN]

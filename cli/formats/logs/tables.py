@@ -12,6 +12,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from cli.formats.logs.columns import ROWS_ABOVE_HEADER, is_header
+from cli.formats.text import decoding, encoding_of
 from ledger import limits
 from ledger.clock import HOUR, clock_text
 from ledger.errors import BadInput, LedgerError
@@ -22,19 +23,6 @@ _MOST_BYTES = limits.LOG_MEGABYTES * 2**20
 _MOST_COLUMNS = 60
 _OPENING_CHARACTERS = 100_000
 _SEPARATORS = ",;\t|"
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1251",
-    "cp1252",
-    "cp866",
-    "koi8-r",
-    "mac-cyrillic",
-)
 
 
 class Sheet(NamedTuple):
@@ -45,24 +33,21 @@ class Sheet(NamedTuple):
     encoding: str = ""
 
 
-def sheets_of(content: bytes, path: Path) -> Iterator[Sheet]:
+def sheets_of(content: bytes, path: Path, encoding: str) -> Iterator[Sheet]:
     if len(content) > _MOST_BYTES:
         raise _too_large(path)
     if content.startswith(ZIP_SIGNATURE + b"\3\4"):
         yield from _workbook(content, path)
     else:
-        yield _text(content, path)
+        yield _text(content, path, encoding)
 
 
-def _text(content: bytes, path: Path) -> Sheet:
-    import chardet
-
-    # Not just the start: the first letter outside ASCII may come on the last row.
-    encoding = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)["encoding"] or ""
-    try:
+def _text(content: bytes, path: Path, given: str) -> Sheet:
+    encoding = encoding_of(content, given)
+    if not encoding:
+        raise _foreign(path)
+    with decoding(path, encoding):
         opening = content.decode(encoding)[:_OPENING_CHARACTERS]
-    except (LookupError, UnicodeError):
-        raise _foreign(path) from None
     return Sheet("", _delimited(opening, TextIOWrapper(BytesIO(content), encoding, newline=""), path), encoding)
 
 

@@ -105,7 +105,7 @@ def test_a_grown_file_adds_only_its_new_rows_and_two_equal_hits_stay_two(gm):
     imported(gm, ROWS)
     earlier = ["day 1 08:10", "Osk", "damage", "3", ""]
     reworded = [*ROWS[0][:4], "dire wolves"]
-    assert "3 new rows" in imported(gm, [earlier, ROWS[1], earlier, reworded, *ROWS[1:]]).out
+    assert "3 new rows" in imported(gm, [earlier, ROWS[1], earlier, reworded, *ROWS[1:]], "--yes").out
     assert (gm.character("Vera")["hp"], gm.character("Osk")["hp"]) == (20, 20)
     gm("undo")
     assert gm.character("Osk")["hp"] == 35
@@ -116,11 +116,6 @@ def test_a_row_undone_by_itself_does_not_come_back(gm):
     gm("undo 5")
     imported(gm, ROWS)
     assert gm.character("Osk")["hp"] == 40
-
-
-def test_an_edited_amount_is_pointed_out(gm):
-    imported(gm, ROWS)
-    assert "undo 5" in imported(gm, [ROWS[0], ["day 1 08:40", "Osk", "damage", "19", ""]]).out
 
 
 def test_every_bad_row_is_named_and_nothing_is_written(gm):

@@ -1,0 +1,72 @@
+"""What an importer is given, and what it hands back. Ordering, recognising, preview and consent are not its work."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from cli.formats.sheets import SheetReading
+from ledger import limits
+from ledger.errors import LedgerError
+from projections.info import CampaignInfo
+from projections.recording.accounts.account import Dated, Place
+
+_OPENING_BYTES = 200_000
+# It may follow a byte order mark, and be in UTF-16.
+_JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xff\xfe]*(?:\{|\[[\s\0]*[\[\]{"])')
+
+
+class Source(NamedTuple):
+    """A file that is brought in. `path` only names it. `encoding` is what the GM says of its text, if anything."""
+
+    path: Path
+    file: BinaryIO
+    encoding: str = ""
+
+    def opening(self) -> bytes:
+        self.file.seek(0)
+        return self.file.read(_OPENING_BYTES)
+
+    def content(self) -> bytes:
+        """One byte more than any reader takes, if it is that long."""
+        self.file.seek(0)
+        return self.file.read(limits.LOG_MEGABYTES * 2**20 + 1)
+
+    def opens_like_json(self) -> bool:
+        return bool(_JSON.match(self.opening()))
+
+
+class BadRow(NamedTuple):
+    place: Place
+    error: LedgerError
+
+
+class Chronicle(NamedTuple):
+    """Things that happened. `read` yields them in any order, with any remarks for the GM, and may be called again.
+
+    `size` is about how many there are. Only one that `marks_secrets` can make a secret entry public again.
+    """
+
+    path: Path
+    read: Callable[[CampaignInfo], Iterable[Dated | BadRow | str]]
+    size: int = 0
+    marks_secrets: bool = False
+    encoding: str = ""
+
+
+class Archive(NamedTuple):
+    """A whole campaign, for `Campaign.restore`."""
+
+    path: Path
+    file: BinaryIO
+
+
+Brought = SheetReading | Chronicle | Archive
+
+
+class Importer(NamedTuple):
+    """A module of `importers` sets `IMPORTER` to one. The lower its `rank`, the sooner it is asked about a file."""
+
+    identify: Callable[[Source], bool]
+    extract: Callable[[Source], Iterable[Brought]]
+    rank: int = 0

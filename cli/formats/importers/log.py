@@ -1,0 +1,72 @@
+"""A GM's own log in a spreadsheet. It takes any file that no other importer knows, and says what is wrong with it."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from cli.formats.importer import BadRow, Chronicle, Importer, Source
+from cli.formats.logs.commands import request_of_row
+from cli.formats.logs.rows import Log, Row, read_log
+from cli.formats.logs.times import RowClock
+from cli.formats.text import is_code_page
+from cli.language import _
+from ledger.errors import BadInput
+from ledger.text import caseless, shortened
+from projections.info import CampaignInfo
+from projections.recording.accounts.account import Dated, Place
+
+
+def _extract(source: Source) -> Iterator[Chronicle]:
+    log = read_log(source.content(), source.path, source.encoding)
+    read = partial(_read, log, is_guessed=not source.encoding)
+    yield Chronicle(source.path, read, len(log.rows), log.marks_secrets, log.encoding)
+
+
+def _read(log: Log, info: CampaignInfo, *, is_guessed: bool) -> Iterator[Dated | BadRow | str]:
+    clock, captions = RowClock(info.now, info.calendar), []
+    names = frozenset(map(caseless, info.names.values()))
+    # A table's rows repeat: the same few rests, names and amounts.
+    request_of = lru_cache(maxsize=4096)(partial(request_of_row, rules=info.rules, names=names))
+    for row in log.rows:
+        place = Place(row.sheet, row.number)
+        try:
+            minute = _minute_of(row, clock)
+            if minute is None:
+                captions += [str(place)] * _is_caption(row)
+            elif not row.amount and caseless(row.what) in ("", "note", "заметка"):
+                yield Dated(minute, request_of("note", row.who, row.note, row.others), place)
+            else:
+                yield Dated(minute, request_of(row.what, row.who, row.amount, row.others), place, row.note)
+        except BadInput as error:
+            yield BadRow(place, error.with_traceback(None))
+    if is_guessed and is_code_page(log.encoding):
+        text = _(
+            "The file does not state its encoding, and was read as {encoding}. If notes look wrong, save it as UTF-8."
+        )
+        yield text.format(encoding=log.encoding)
+    if log.unread:
+        yield _("Columns that were not read: {columns}.").format(columns=", ".join(log.unread))
+    if captions:
+        yield _("Rows passed over as captions: {rows}.").format(rows=shortened(", ".join(captions)))
+
+
+def _minute_of(row: Row, clock: RowClock) -> int | None:
+    """None for a row that says nothing happened. It may still give the day for those below it."""
+    if row.overflows:
+        raise BadInput("long_row", "It has more cells than the header. Put quotes round a cell's text.")
+    if not row.what and (row.who or row.amount) and not _is_caption(row):
+        raise BadInput("no_what", "It does not say what happened. Fill that in, or remove the row.")
+    is_event = bool(row.what or row.note)
+    try:
+        minute = clock.minute_of(row)
+    except BadInput:
+        if is_event:
+            raise
+        return None
+    return minute if is_event else None
+
+
+def _is_caption(row: Row) -> bool:
+    return not (row.what or row.note or row.amount) and sum(map(bool, (row.when, row.day, row.time, row.who))) == 1
+
+
+IMPORTER = Importer(lambda _source: True, _extract, rank=3)

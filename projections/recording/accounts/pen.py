@@ -1,0 +1,79 @@
+"""Writing an account's facts and corrections as history: whatever the rules say, and with one refold for many."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger import events, order
+from ledger.corrections import CorrectedEntry
+from ledger.order import Position
+from projections import requests
+from projections.recording.accounts.account import Dated
+from projections.recording.writer import Writer
+from projections.requests.drafting import Draft, Keys
+from projections.requests.shared import SharedFields
+from projections.snapshots.checkpoints import positions_changed
+
+# These look at today's saves or camps, or change the names that later requests use.
+_NEED_TODAY = (requests.Save, requests.Camp, requests.Wake, requests.Join, requests.Sheet)
+
+
+class _PlacedDraft(Draft):
+    __slots__ = ("position",)
+    position: Position
+
+    def place(self, request: SharedFields, named: Keys | None, minutes: int | None) -> Position:
+        return self.checked(self.position, minutes)
+
+
+class Pen:
+    """`first_readings` holds each entry that it has corrected, as it read before."""
+
+    def __init__(self, writer: Writer, by: str) -> None:
+        self._writer, self._projector, self._by = writer, writer.projector, by
+        self.first_readings: dict[int, events.Event] = {}
+
+    def drafted(self, row: Dated, place: str | None, replacing: CorrectedEntry | None = None) -> events.Event:
+        """The event of a row. With no `place` in its minute, it comes last there."""
+        writer, request = self._writer, row.request
+        if row.minute >= writer.state.now or isinstance(request, _NEED_TODAY):
+            self._projector.catch_up()
+        number = writer.next_number
+        draft = _PlacedDraft(writer.history, self._projector, number, writer.batch)
+        draft.position = row.minute, place or order.as_recorded(number)
+        if replacing:
+            draft.replacing, draft.rolls = replacing, replacing.event
+        if not isinstance(request, requests.Spend):
+            return replace(request, note=row.whole_note, origin="row", at=row.minute).event(draft)
+        return replace(request, note=row.whole_note, logged_at=None if request.rest else row.minute).event(draft)
+
+    def add(self, row: Dated, event: events.Event, typed: str, origin: str) -> None:
+        writer, projector = self._writer, self._projector
+        number, is_current = writer.next_number, row.minute >= writer.state.now
+        writer.append(event, row.request.by or self._by, typed, origin)
+        if is_current and projector.comes_last(event.position):
+            projector.append((number, event))
+        else:
+            projector.defer(event.position)
+            if isinstance(row.request, _NEED_TODAY):
+                projector.catch_up()
+
+    def amend(self, item: CorrectedEntry, fact: events.Event, origin: str) -> None:
+        moved, stored = fact.position != item.event.position, events.stored_form(fact)
+        self.correct(
+            events.Amend, [item.number], origin, type=fact.topic, event=stored, moved=moved, secret=fact.secret
+        )
+        if isinstance(fact, events.Sheet):
+            self._projector.catch_up()
+
+    def correct(self, kind: type[events.Correction], targets: list[int], origin: str, **fields: Any) -> None:
+        writer = self._writer
+        target = writer.history.corrected(targets[0]).event
+        place = order.beside(target.order, writer.next_number)
+        changes = writer.append(kind(at=target.at, order=place, targets=tuple(targets), **fields), self._by, "", origin)
+        for position in positions_changed(changes):
+            self._projector.defer(position)
+        named = set(targets) if kind is not events.Redo else set()
+        for before, _after in changes:
+            if before.number in named:
+                self.first_readings.setdefault(before.number, before.event)

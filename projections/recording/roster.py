@@ -1,0 +1,60 @@
+"""The characters as their sheets describe them, and every name that they have gone by."""
+
+from msgspec import Struct
+
+from ledger import events
+from ledger.text import caseless
+from projections.engine.state import Character
+from projections.snapshots.history import History
+
+
+class KnownSheet(Struct):
+    """`max_hp` is before any drain. `ailments` are the kinds of their afflictions."""
+
+    name: str
+    dice: dict[int, int]
+    con: int
+    max_hp: int
+    is_drained: bool
+    trance: bool
+    needs_no: tuple[str, ...]
+    resist: tuple[str, ...]
+    immune: tuple[str, ...]
+    vulnerable: tuple[str, ...]
+    life: str
+    death_saves: tuple[int, int]
+    ailments: frozenset[str]
+
+
+def keys_by_name(history: History) -> dict[str, str]:
+    """Caseless names, past and present. A name that has passed to someone else is theirs."""
+    characters = history.latest.state.characters
+    sheets = history.timeline.in_order(topics=events.topics_of(events.Join, events.Sheet))
+    keys = {caseless(key): key for key in characters}
+    for _number, event, undone in sheets:
+        if not undone and isinstance(event, events.Sheet) and event.name and event.who[0] in characters:
+            keys[caseless(event.name)] = event.who[0]
+    return keys | {caseless(character.name): key for key, character in characters.items()}
+
+
+def sheets_by_name(history: History) -> dict[str, KnownSheet]:
+    characters = history.latest.state.characters
+    return {name: _sheet_of(characters[key]) for name, key in keys_by_name(history).items()}
+
+
+def _sheet_of(character: Character) -> KnownSheet:
+    return KnownSheet(
+        character.name,
+        dict(character.dice),
+        character.con_score,
+        character.sheet_max_hp,
+        bool(character.drain or character.lasting_drain),
+        character.trance,
+        character.needs_no,
+        character.resist,
+        character.immune,
+        character.vulnerable,
+        character.life,
+        (character.death_successes, character.death_failures),
+        frozenset(affliction.kind for affliction in character.afflictions),
+    )

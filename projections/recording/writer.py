@@ -1,0 +1,61 @@
+"""Appending entries, with the read model kept in step."""
+
+import os
+import time
+from functools import cached_property
+
+from ledger import events, limits
+from ledger.corrections import CorrectedEntry
+from ledger.entry import Entry
+from ledger.store.read_model import ReadModel
+from ledger.text import bounded
+from projections.engine.state import State
+from projections.info import CampaignInfo
+from projections.snapshots.checkpoints import Projector
+from projections.snapshots.history import History, info_of
+
+Changes = list[tuple[CorrectedEntry, CorrectedEntry]]
+
+
+class Writer:
+    """The inside of a transaction. It judges nothing, and leaves the folding to its caller."""
+
+    def __init__(self, model: ReadModel, *, together: bool) -> None:
+        self.model, self.entries = model, model.entries
+        self.history = History(model)
+        self.timeline = self.history.timeline
+        self.first = self.next_number
+        self.batch = self.first if together else None
+        self.projector = Projector(model, self.timeline, empty=self.first == 1)
+
+    @property
+    def next_number(self) -> int:
+        return self.entries.head + 1
+
+    @property
+    def state(self) -> State:
+        """The state now. Do not change it."""
+        return self.projector.fold.state
+
+    @property
+    def info(self) -> CampaignInfo:
+        fold = self.projector.fold
+        return info_of(self.history.beginning, self.history.calendar, fold.state, fold, fold.state.now)
+
+    @cached_property
+    def login(self) -> str:
+        return (os.environ.get("USER") or os.environ.get("USERNAME") or "").encode(errors="replace").decode()
+
+    def so_far(self) -> History:
+        """For reading what has been recorded. It is good until the next entry."""
+        self.projector.save()
+        return History(self.model)
+
+    def append(self, event: events.Event, by: str, typed: str, origin: str) -> Changes:
+        """Returns the earlier entries that now read differently."""
+        recorded = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        entry = Entry(self.entries.head + 1, event.topic, events.stored_form(event), recorded, batch=self.batch)
+        entry.by = bounded(by, limits.NAME_CHARACTERS) if by else self.login
+        entry.typed, entry.origin = bounded(typed, limits.LINE_CHARACTERS), origin
+        self.entries.append(entry)
+        return self.timeline.add(entry, event)
