@@ -3,10 +3,10 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, convert, field
 from msgspec.structs import replace
@@ -41,6 +41,14 @@ class Build(Struct, frozen=True):
     pact_slots: int
     pact_level: int
     resources: tuple[Resource, ...]
+
+
+class Caster(NamedTuple):
+    """Levels in a class with spell slots. One level in `share` counts, and in 2024 half casters round up."""
+
+    level: int
+    share: int = 1
+    rounds_up: bool = False
 
 
 class _Progression(Struct, forbid_unknown_fields=True):
@@ -82,14 +90,16 @@ def build_of(classes: Classes, con: int, edition: str) -> Build:
     dice: Counter[int] = Counter()
     for name, level in levels.items():
         dice[tables.classes[name].die] += level
-    pact = sum(_casting(levels, "pact"))
+    pact_slots, pact_level = pact_magic(sum(_casting(levels, "pact")))
+    casters = [Caster(level) for level in _casting(levels, "full")]
+    casters += [Caster(level, 2, rounds_up=edition != "2014") for level in _casting(levels, "half")]
     return Build(
         classes=levels,
         hit_dice=dict(dice),
         max_hp=_fixed_hp(levels, con),
-        slots=_slots(levels, edition),
-        pact_slots=_reached(tables.pact_slots, pact),
-        pact_level=_reached(tables.pact_level, pact),
+        slots=slots_of(casters),
+        pact_slots=pact_slots,
+        pact_level=pact_level,
         resources=_resources(levels, edition),
     )
 
@@ -120,6 +130,21 @@ def levels_of(classes: Classes) -> dict[str, int]:
             most=HIGHEST_LEVEL,
         )
     return levels
+
+
+def slots_of(casters: Iterable[Caster]) -> tuple[int, ...]:
+    # One who rounds down has no Spellcasting until a whole share, and follows the class's own table while it is alone.
+    casting = [each for each in casters if each.rounds_up or each.level >= each.share]
+    level = sum(
+        -(-each.level // each.share) if each.rounds_up or len(casting) == 1 else each.level // each.share
+        for each in casting
+    )
+    return _tables().slots[min(level, HIGHEST_LEVEL) - 1] if level else ()
+
+
+def pact_magic(warlock_level: int) -> tuple[int, int]:
+    """How many pact slots, and their level."""
+    return _reached(_tables().pact_slots, warlock_level), _reached(_tables().pact_level, warlock_level)
 
 
 def class_names() -> dict[str, str]:
@@ -184,15 +209,6 @@ def _fixed_hp(levels: Mapping[str, int], con: int) -> int:
 
 def _casting(levels: Mapping[str, int], kind: str) -> list[int]:
     return [level for name, level in levels.items() if _tables().classes[name].casting == kind]
-
-
-def _slots(levels: Mapping[str, int], edition: str) -> tuple[int, ...]:
-    full = _casting(levels, "full")
-    # In 2014 a half caster has no Spellcasting at level 1, and rounds down once a second class has it.
-    half = [level for level in _casting(levels, "half") if edition != "2014" or level > 1]
-    rounds_up = edition != "2014" or len(full + half) == 1
-    caster_level = sum(full) + sum((level + rounds_up) // 2 for level in half)
-    return _tables().slots[caster_level - 1] if caster_level else ()
 
 
 def _resources(levels: Mapping[str, int], edition: str) -> tuple[Resource, ...]:

@@ -94,7 +94,7 @@ def _own_type(name: str) -> list[str]:
     if not re.fullmatch(r"[^\W\d][\w -]{2,39}", name) or any(word in (*SPELLINGS, *HEALING, "all") for word in words):
         return []
     try:
-        # The ledger would take `light` for lightning, and refuses what looks like a misspelling.
+        # The ledger would take `necro` for necrotic, and refuses what looks like a misspelling.
         return [] if damage_type(name) in SPELLINGS or caseless(name) in ("none", "нет") else [name.lower()]
     except BadInput:
         return []

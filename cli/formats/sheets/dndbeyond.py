@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from cli.formats.sheets.defences import SWITCHED_ON
+from cli.formats.sheets.dndbeyond_abilities import limited_uses, spell_slots
 from cli.formats.sheets.dndbeyond_defences import KIND_BY_TYPE, defences_of
 from cli.formats.sheets.dndbeyond_model import Character, Grant, Item, Modifier, Stat
 from cli.formats.sheets.life import Life
@@ -11,6 +13,7 @@ from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import Pool, SheetReading, ability_modifier, average_roll, checked_reading
 from cli.language import _
 
+ABILITY_BY_ID = {1: "strength", 2: "dexterity", 3: "constitution", 4: "intelligence", 5: "wisdom", 6: "charisma"}
 CONSTITUTION_ID = 3
 EXHAUSTION_ID = 4
 POISONED_ID = 11
@@ -24,7 +27,7 @@ def read_dndbeyond(document: object) -> SheetReading:
     remarks: list[str] = []
     level = sum(each.level for each in character.classes)
     grants = [*_class_grants(character, level, remarks), *_other_grants(character, level)]
-    con = _constitution_in(character.override_stats) or _constitution(character, grants, remarks)
+    con = _score(character, CONSTITUTION_ID, grants, remarks)
     max_hp = character.override_hit_points or (
         _base_hit_points(character, remarks) + ability_modifier(con) * level + _bonus_hit_points(grants)
     )
@@ -45,11 +48,18 @@ def read_dndbeyond(document: object) -> SheetReading:
         life=Life(saves.success_count, saves.fail_count, saves.is_stabilized),
         afflictions=[("poison", _("Poisoned")) for each in character.conditions if each.id == POISONED_ID],
         remarks=remarks,
+        classes=[
+            (each.definition.name, each.level)
+            for each in sorted(character.classes, key=lambda each: not each.is_starting_class)
+        ],
+        slots=spell_slots(character),
+        uses=limited_uses(character, cache(lambda stat: ability_modifier(_score(character, stat, grants, [])))),
+        feature_names=traits,
     )
 
 
 def _trait_names(character: Character) -> Iterator[str]:
-    for trait in [*character.race.racial_traits, *(character.class_options or ())]:
+    for trait in [*character.race.racial_traits, *character.feats, *(character.class_options or ())]:
         yield trait.definition.name
     for each in character.classes:
         yield from (feature.name for feature in each.features if feature.required_level <= each.level)
@@ -84,7 +94,7 @@ def _other_grants(character: Character, level: int) -> Iterator[Grant]:
     race_lapses = any("ability score" in feat.name.lower() for feat in character.background_feats or ())
     modifiers = character.modifiers
     sources = {
-        "race": [m for m in modifiers.race if not (race_lapses and m.sub_type == "constitution-score")],
+        "race": [m for m in modifiers.race if not (race_lapses and m.sub_type.endswith("-score"))],
         "background": modifiers.background,
         "feat": modifiers.feat,
     }
@@ -105,27 +115,31 @@ def _of_kind(grants: list[Grant], kind: str, sub_type: str) -> list[Grant]:
     return [grant for grant in grants if (grant.modifier.type, grant.modifier.sub_type) == (kind, sub_type)]
 
 
-def _constitution_in(stats: list[Stat]) -> int:
-    return next((stat.value or 0 for stat in stats if stat.id == CONSTITUTION_ID), 0)
+def _stored(stats: list[Stat], stat_id: int) -> int:
+    return next((stat.value or 0 for stat in stats if stat.id == stat_id), 0)
 
 
-def _constitution(character: Character, grants: list[Grant], remarks: list[str]) -> int:
-    bonuses = [grant.modifier for grant in _of_kind(grants, "bonus", "constitution-score")]
+def _score(character: Character, stat_id: int, grants: list[Grant], remarks: list[str]) -> int:
+    """The remarks are worded for Constitution."""
+    if override := _stored(character.override_stats, stat_id):
+        return override
+    sub_type = f"{ABILITY_BY_ID.get(stat_id)}-score"
+    bonuses = [grant.modifier for grant in _of_kind(grants, "bonus", sub_type)]
     for bonus in bonuses:
         if bonus.restriction and "maximum" not in bonus.restriction.lower():
             remark = _('A bonus to Constitution is counted although it says "{condition}".')
             remarks.append(remark.format(condition=bonus.restriction))
-    score = _constitution_in(character.stats)
+    score = _stored(character.stats, stat_id)
     if not score:
         remarks.append(_("The sheet has no Constitution score; 10 is assumed."))
     raised = (score or 10) + sum(bonus.amount for bonus in bonuses)
-    own = min(raised, _score_limit(bonuses, grants)) + _constitution_in(character.bonus_stats)
-    return max([own, *(grant.modifier.amount for grant in _of_kind(grants, "set", "constitution-score"))])
+    own = min(raised, _score_limit(stat_id, bonuses, grants)) + _stored(character.bonus_stats, stat_id)
+    return max([own, *(grant.modifier.amount for grant in _of_kind(grants, "set", sub_type))])
 
 
-def _score_limit(bonuses: list[Modifier], grants: list[Grant]) -> int:
+def _score_limit(stat_id: int, bonuses: list[Modifier], grants: list[Grant]) -> int:
     raises = (grant.modifier for grant in _of_kind(grants, "bonus", "ability-score-maximum"))
-    limits = [USUAL_SCORE_LIMIT + sum(each.amount for each in raises if each.stat_id == CONSTITUTION_ID)]
+    limits = [USUAL_SCORE_LIMIT + sum(each.amount for each in raises if each.stat_id == stat_id)]
     # Some features state their higher limit only in words.
     for wording in (bonus.restriction.lower() for bonus in bonuses):
         if found := re.search(r"maximum (?:of|is now) ([0-9]+)", wording):

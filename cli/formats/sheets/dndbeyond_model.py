@@ -54,13 +54,45 @@ class Feature(SheetPart):
     component_id: int | None = None
 
 
+class Uses(SheetPart):
+    max_uses: Number = 0
+    number_used: Number = 0
+    reset_type: Text = ""
+    stat_modifier_uses_id: Number = 0
+    operator: Number = 1
+    use_proficiency_bonus: bool = False
+    proficiency_bonus_operator: Number = 1
+
+
+class Action(SheetPart):
+    """Or a spell that a feature grants, whose name is in its definition."""
+
+    name: Text = ""
+    definition: Definition = Field(default_factory=Definition)
+    limited_use: Uses = Field(default_factory=Uses)
+
+
+class Actions(SheetPart):
+    race: Many[Action] = Field(default_factory=list)
+    classes: Many[Action] = Field(default=[], validation_alias="class")
+    background: Many[Action] = Field(default_factory=list)
+    feat: Many[Action] = Field(default_factory=list)
+
+
+class SlotsUsed(SheetPart):
+    level: Number = 0
+    used: Number = 0
+
+
 class Subclass(SheetPart):
+    can_cast_spells: bool = False
     class_features: Many[Definition] = Field(default_factory=list)
 
 
 class ClassDefinition(Subclass):
     name: Text = ""
     hit_dice: DieSize
+    share: Level | None = Field(default=None, validation_alias=AliasPath("spellRules", "multiClassSpellSlotDivisor"))
 
 
 class CharacterClass(SheetPart):
@@ -90,6 +122,7 @@ class Item(SheetPart):
     definition: ItemDefinition = Field(default_factory=ItemDefinition)
     equipped: bool = False
     is_attuned: bool = False
+    limited_use: Uses = Field(default_factory=Uses)
 
 
 class Stat(SheetPart):
@@ -138,6 +171,11 @@ class Character(SheetPart):
     )
     inventory: Many[Item] = Field(default_factory=list)
     modifiers: Modifiers = Field(default_factory=Modifiers)
+    actions: Actions = Field(default_factory=Actions)
+    spells: Actions = Field(default_factory=Actions)
+    feats: Many[Feature] = Field(default_factory=list)
+    spell_slots: Many[SlotsUsed] = Field(default_factory=list)
+    pact_magic: Many[SlotsUsed] = Field(default_factory=list)
     conditions: Many[Condition] = Field(default_factory=list)
     death_saves: DeathSaves = Field(default_factory=DeathSaves)
     custom_defense_adjustments: Many[Adjustment] = Field(default_factory=list)

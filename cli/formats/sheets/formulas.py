@@ -38,6 +38,8 @@ FUNCTIONS = {
 ARITHMETIC = re.compile(rf"(?:[-+*/%(),. 0-9]|{'|'.join(FUNCTIONS)})+")
 # Foundry writes `@details.level`, and Long Story Short `[LVL]`.
 REFERENCE = re.compile(r"@[\w.]+(?:-[a-z][\w.]*)*|\[[A-Z_]+\]")
+CHOICE = re.compile(r"([^<>=?:]+)([<>]=?|===?)([^<>=?:]+)\?([^?:]+):(.+)")
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "multiply": operator.mul,
@@ -64,6 +66,11 @@ def evaluate(formula: str, references: Mapping[str, int]) -> float | None:
     """None for dice, unknown references, and anything else that is not plain bounded arithmetic."""
     if len(formula) >= MAX_TEXT_LENGTH:
         return None
+    if choice := CHOICE.fullmatch(formula):
+        left, right = evaluate(choice[1], references), evaluate(choice[3], references)
+        if left is None or right is None:
+            return None
+        return evaluate(choice[4 if COMPARISONS.get(choice[2], operator.eq)(left, right) else 5], references)
     expression = REFERENCE.sub(lambda found: f"({references.get(found[0], '?')})", formula)
     # What is left in square brackets is a caption, as in `2[Tough]`.
     expression = re.sub(r"(?<=[0-9)])\s*\[[^\W\d][\w ]*\]", "", expression).strip()

@@ -1,9 +1,14 @@
 """Works out a character from a Foundry VTT (dnd5e) actor export."""
 
-from cli.formats.sheets.formulas import Change, apply_changes, without_penalties
+import math
+import re
+from dataclasses import replace
+
+from cli.formats.sheets.formulas import Change, apply_changes, evaluate, without_penalties
+from cli.formats.sheets.foundry_abilities import limited_uses, spell_slots
 from cli.formats.sheets.foundry_defences import defences_of
-from cli.formats.sheets.foundry_effects import changes_by_key, effects_in_force, is_in_use
-from cli.formats.sheets.foundry_model import Actor, ClassItem
+from cli.formats.sheets.foundry_effects import changes_by_key, effects_in_force, is_in_use, take_running
+from cli.formats.sheets.foundry_model import Actor, ClassItem, Scale, slug
 from cli.formats.sheets.life import Life
 from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import (
@@ -16,11 +21,13 @@ from cli.formats.sheets.sheet import (
 )
 from cli.language import _
 from ledger import limits
+from projections.engine.classes import class_names
 
 AFFLICTION_BY_STATUS = {"poisoned": "poison", "poison": "poison", "diseased": "disease", "disease": "disease"}
+DIE_BY_SIZE = {"tiny": 4, "sm": 6, "med": 8, "lg": 10, "huge": 12, "grg": 20}
 
 
-def read_foundry(document: object) -> SheetReading:
+def read_foundry(document: object, world_time: int | None = None) -> SheetReading:
     actor = Actor.model_validate(document)
     remarks: list[str] = []
     changes = changes_by_key(actor)
@@ -35,7 +42,11 @@ def read_foundry(document: object) -> SheetReading:
         return after_effects(key, apply_changes(0, [Change(key, "add", formula)], references, remarks))
 
     con = after_effects("abilities.con.value", actor.system.con)
-    references |= {"@abilities.con.value": con, "@abilities.con.mod": ability_modifier(con)}
+    for name, ability in actor.system.abilities.items():
+        score = apply_changes(ability.value, changes[f"abilities.{name}.value"], references, [])
+        references |= _ability_references(name, score)
+    running = take_running(actor, changes, references, world_time)
+    bonuses = sum(effect.amount or 0 for effect in running)
 
     hp = actor.system.attributes.hp
     max_hp = hp.max
@@ -54,14 +65,20 @@ def read_foundry(document: object) -> SheetReading:
     feature_names = [name for item in features for name in (item.name, item.state.identifier)]
     conditions = {name for effect, _passing in effects_in_force(actor) for name in effect.conditions}
     death = actor.system.attributes.death
-    return checked_reading(
+    pools = [_pool(item, remarks) for item in actor.classes]
+    if actor.type == "npc" and not pools:
+        pools = [_npc_pool(actor, max_hp, con, remarks)]
+    classes = sorted(actor.classes, key=lambda item: item.id != actor.system.first_class)
+    slots = spell_slots(actor, changes, references)
+    given = {"hp": hp.value is not None, "slots_left": actor.system.spells or not (slots.total or slots.pact)}
+    reading = checked_reading(
         source="Foundry VTT",
         name=actor.name,
-        pools=[_pool(item, remarks) for item in actor.classes],
+        pools=pools,
         con=con,
         max_hp=max_hp,
         max_hp_change=max_hp_change,
-        hp=max_hp + max_hp_change if hp.value is None else hp.value,
+        hp=max_hp + max_hp_change + bonuses if hp.value is None else hp.value,
         temp_hp=hp.temp,
         exhaustion=after_effects("attributes.exhaustion", _exhaustion(actor)),
         trance=has_trance(feature_names, race, remarks),
@@ -70,8 +87,16 @@ def read_foundry(document: object) -> SheetReading:
         life=Life(death.success, death.failure, "stable" in conditions, "dead" in conditions),
         afflictions=_afflictions(actor, remarks),
         remarks=remarks,
-        assumed=["hp"] if hp.value is None else [],
+        classes=[
+            (each.identifier if each.identifier in class_names() else each.name, each.system.levels) for each in classes
+        ],
+        slots=slots,
+        uses=limited_uses(actor, references, remarks),
+        feature_names=feature_names,
+        running=running,
+        assumed=[field for field, is_given in given.items() if not is_given],
     )
+    return replace(reading, companion=actor.type == "npc", actor_id=actor.id)
 
 
 def _afflictions(actor: Actor, remarks: list[str]) -> list[tuple[str, str]]:
@@ -87,15 +112,28 @@ def _afflictions(actor: Actor, remarks: list[str]) -> list[tuple[str, str]]:
 
 
 def _references(actor: Actor, level: int) -> dict[str, int]:
-    proficiency = proficiency_bonus(level)
+    challenge = math.floor(evaluate(actor.system.challenge, {}) or 0) if actor.type == "npc" else 0
+    proficiency = proficiency_bonus(max(level, challenge, 1))
     references = {"@details.level": level, "@prof": proficiency, "@attributes.prof": proficiency}
     for name, ability in actor.system.abilities.items():
-        references[f"@abilities.{name}.value"] = ability.value
-        references[f"@abilities.{name}.mod"] = ability_modifier(ability.value)
-    for item in actor.classes:
-        identifier = item.system.identifier or item.name.lower().replace(" ", "-")
-        references[f"@classes.{identifier}.levels"] = item.system.levels
+        references |= _ability_references(name, ability.value)
+    levels = {item.identifier: item.system.levels for item in actor.classes}
+    references |= {f"@classes.{identifier}.levels": taken for identifier, taken in levels.items()}
+    for item in actor.items:
+        owner = item.state.identifier or slug(item.name)
+        for step in (each for each in item.state.advancement if each.type == "ScaleValue"):
+            scale = Scale.model_validate(step.configuration or {})
+            value = scale.at(levels.get(item.state.class_identifier or owner, level))
+            if value is not None:
+                key = f"@scale.{owner}.{scale.identifier or slug(step.title)}"
+                # The bare name of a die stands for a roll.
+                is_dice = any("faces" in each for each in scale.scale.values())
+                references |= dict.fromkeys([f"{key}.number"] if is_dice else [key, f"{key}.value"], value)
     return references
+
+
+def _ability_references(name: str, score: int) -> dict[str, int]:
+    return {f"@abilities.{name}.value": score, f"@abilities.{name}.mod": ability_modifier(score)}
 
 
 def _class_hit_points(item: ClassItem, con: int, remarks: list[str]) -> int:
@@ -113,6 +151,19 @@ def _pool(item: ClassItem, remarks: list[str]) -> Pool:
         remark = _("The extra hit dice of {name} ({formula}) are left out: there is one die for each level.")
         remarks.append(remark.format(name=item.name, formula=levels.extra_dice))
     return Pool(levels.die, levels.levels, levels.levels - (levels.spent or 0))
+
+
+def _npc_pool(actor: Actor, max_hp: int, con: int, remarks: list[str]) -> Pool:
+    attributes = actor.system.attributes
+    written = re.match(r"\(?([1-9][0-9]{0,2}) ?[dк](4|6|8|10|12|20)\b", attributes.hp.formula.lower())
+    if written:
+        count, size = int(written[1]), int(written[2])
+    else:
+        size = DIE_BY_SIZE.get(actor.system.traits.size, 8)
+        count = min(max(round(max_hp / max((size + 1) / 2 + ability_modifier(con), 1)), 1), limits.LEVEL)
+        remark = _("The sheet has no class and no formula for its HP; {count}d{size} hit dice are assumed.")
+        remarks.append(remark.format(count=count, size=size))
+    return Pool(size, count, count - (attributes.dice_spent or 0), size_is_assumed=not written)
 
 
 def _exhaustion(actor: Actor) -> int:

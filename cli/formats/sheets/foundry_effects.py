@@ -1,10 +1,11 @@
 """Which of a Foundry actor's effects are in force. An export holds its values from before them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from cli.formats.sheets.defences import SWITCHED_ON
-from cli.formats.sheets.formulas import Change
+from cli.formats.sheets.effects import RAISE_THE_MAXIMUM, SheetEffect, running_key
+from cli.formats.sheets.formulas import Change, evaluate, in_order
 from cli.formats.sheets.foundry_model import Actor, Effect, Item
 
 OPERATION_BY_MODE = {"1": "multiply", "2": "add", "3": "downgrade", "4": "upgrade", "5": "override"}
@@ -41,6 +42,29 @@ def effects_in_force(actor: Actor) -> Iterator[tuple[Effect, bool]]:
                 yield effect, _is_passing(effect, item)
 
 
+def take_running(
+    actor: Actor, changes: dict[str, list[Change]], references: Mapping[str, int], world_time: int | None
+) -> list[SheetEffect]:
+    """The known effects and the passing bonuses to the maximum. Those bonuses are taken out of `changes`."""
+    in_force = {effect.title: effect for effect, _passing in effects_in_force(actor)}
+    bonuses = dict.fromkeys(filter(running_key, in_force), 0)
+    for key in ["attributes.hp.max", "attributes.hp.tempmax", "attributes.hp.bonuses.overall"]:
+        for change in in_order(changes[key]):
+            amount = int(evaluate(change.formula, references) or 0) if change.operation == "add" else 0
+            passes = change.is_passing or key.endswith("tempmax") or change.label in bonuses
+            if amount > 0 and passes:
+                bonuses[change.label] = bonuses.get(change.label, 0) + amount
+                changes[key].remove(change)
+    running = []
+    for title, bonus in bonuses.items():
+        known = running_key(title)
+        known = known if not bonus or known in RAISE_THE_MAXIMUM else None
+        running.append(
+            SheetEffect(known or title, bonus or None, in_force[title].minutes_left(world_time), bool(known))
+        )
+    return running
+
+
 def _is_passing(effect: Effect, item: Item | None) -> bool:
     if effect.has_end or effect.conditions:
         return True
@@ -48,10 +72,10 @@ def _is_passing(effect: Effect, item: Item | None) -> bool:
         return bool(SWITCHED_ON.search(effect.title))
     is_applied_by_use = any(each.title == effect.title and not each.transfer for each in item.effects)
     is_switched_on = item.type == "feat" and bool(SWITCHED_ON.search(f"{item.name} {effect.title}"))
-    return is_applied_by_use or is_switched_on or item.type == "spell" or _is_used_up(item)
+    return is_applied_by_use or is_switched_on or item.type == "spell" or is_used_up(item)
 
 
-def _is_used_up(item: Item) -> bool:
+def is_used_up(item: Item) -> bool:
     return item.type == "consumable" and item.state.subtype not in WORN_CONSUMABLES
 
 
@@ -66,8 +90,9 @@ def _transferred(item: Item) -> list[Effect]:
 
 
 def is_in_use(item: Item) -> bool:
-    state = item.state
-    if state.equipped is False and not _is_used_up(item):
-        return False
+    return (item.state.equipped is not False or is_used_up(item)) and not lacks_attunement(item)
+
+
+def lacks_attunement(item: Item) -> bool:
     # Attunement was once a number: 1 for needed, 2 for done.
-    return state.attunement != "1" and (state.attunement != "required" or state.attuned)
+    return item.state.attunement == "1" or (item.state.attunement == "required" and not item.state.attuned)

@@ -1,12 +1,19 @@
 """The shape of a Foundry VTT actor, in every layout that dnd5e has had from 1.x to 5.x."""
 
+import math
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, AliasPath, BeforeValidator, Field, field_validator
 
 from cli.formats.sheets.fields import DieSize, Level, Many, Number, SheetPart, Text, is_blank
+from ledger import limits
 
 SYSTEM = AliasChoices("system", "data")
+PROGRESSION = AliasChoices(AliasPath("spellcasting", "progression"), "spellcasting")
+SECONDS_BY_UNIT = {"seconds": 1, "rounds": 6, "minutes": 60, "hours": 3_600, "days": 86_400}
+
+Seconds = Annotated[float, Field(ge=-1e18, le=1e18)]
 
 
 def _as_text(value: object) -> object:
@@ -30,6 +37,11 @@ def _as_names(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower().replace("'", "")))
+
+
+Formula = Annotated[Text, BeforeValidator(_as_text)]
 Names = Annotated[Many[Text], BeforeValidator(_as_names)]
 
 
@@ -39,6 +51,15 @@ class EffectChange(SheetPart):
     # Foundry 14 names the operation in `type`; before that it was a number in `mode`.
     mode: Text = Field(default="2", validation_alias=AliasChoices("type", "mode"))
     priority: float | None = None
+
+
+class Duration(SheetPart):
+    seconds: Seconds = 0
+    rounds: Seconds = 0
+    start_time: Seconds | None = None
+    # Foundry 14 has these two instead.
+    value: Seconds = 0
+    units: Text = "seconds"
 
 
 class Effect(SheetPart):
@@ -53,6 +74,7 @@ class Effect(SheetPart):
     )
     exhaustion: Number | None = Field(default=None, validation_alias=AliasPath("flags", "dnd5e", "exhaustionLevel"))
     duration: dict[str, Any] = Field(default_factory=dict)
+    start: Seconds | None = Field(default=None, validation_alias=AliasPath("start", "time"))
     ends_on: Any = Field(default=None, validation_alias=AliasPath("flags", "dae", "specialDuration"))
     statuses: Names = Field(default_factory=list)
     old_status: Text | None = Field(default=None, validation_alias=AliasPath("flags", "core", "statusId"))
@@ -60,6 +82,17 @@ class Effect(SheetPart):
     @property
     def has_end(self) -> bool:
         return bool(self.ends_on) or any(map(self.duration.get, ("seconds", "rounds", "turns", "value")))
+
+    def minutes_left(self, world_time: int | None) -> int | None:
+        """`world_time` is in seconds. Without it, or without a start, this is the whole duration."""
+        duration = Duration.model_validate(self.duration)
+        seconds = duration.seconds or 6 * duration.rounds or duration.value * SECONDS_BY_UNIT.get(duration.units, 0)
+        if not seconds:
+            return None
+        start = self.start if duration.start_time is None else duration.start_time
+        passed = 0 if world_time is None or start is None else max(world_time - start, 0)
+        # Foundry keeps applying an effect that has run out, until someone removes it.
+        return min(max(math.ceil((seconds - passed) / 60), 1), limits.DURATION_DAYS * 24 * 60)
 
     @property
     def conditions(self) -> set[str]:
@@ -73,7 +106,57 @@ class Effect(SheetPart):
 
 class Advancement(SheetPart):
     type: Text = ""
+    title: Text = ""
     value: Any = None
+    configuration: Any = None
+
+
+class Scale(SheetPart):
+    """A number that grows with a class, such as a barbarian's rages."""
+
+    identifier: Text = ""
+    scale: dict[Level, dict[str, Any]] = Field(default={}, max_length=200)
+
+    def at(self, level: int) -> int | None:
+        """Dice have a `number`. A step may leave out what stays the same."""
+        steps = (self.scale[first] for first in sorted(self.scale, reverse=True) if first <= level)
+        values = (step.get("value", step.get("number")) for step in steps)
+        found = next((value for value in values if value is not None), 0)
+        return int(found) if re.fullmatch("[0-9]{1,5}", str(found)) else None
+
+
+class Recovery(SheetPart):
+    period: Text = ""
+    type: Text = "recoverAll"
+    formula: Formula = ""
+
+    @property
+    def amount(self) -> str:
+        """Empty for everything. A formula lingers after the type is changed."""
+        return self.formula if self.type == "formula" else ""
+
+
+class Uses(SheetPart):
+    """Before dnd5e 4 there was a `value` left and one period, `per`, and `recovery` was a formula."""
+
+    max: Formula = ""
+    spent: Number = 0
+    value: Number | None = None
+    per: Text = ""
+    recovery: Many[Recovery] | Text = ""
+
+    @property
+    def recoveries(self) -> list[Recovery]:
+        if isinstance(self.recovery, list):
+            return self.recovery
+        period = ("day" if self.recovery else "") if self.per == "charges" else self.per
+        return [Recovery(period=period, type="formula", formula=self.recovery)] if period else []
+
+
+class Activity(SheetPart):
+    name: Text = ""
+    type: Text = ""
+    uses: Uses = Field(default_factory=Uses)
 
 
 Advancements = Annotated[Many[Advancement], BeforeValidator(_as_list)]
@@ -82,6 +165,10 @@ Advancements = Annotated[Many[Advancement], BeforeValidator(_as_list)]
 class ItemState(SheetPart):
     advancement: Advancements = Field(default_factory=list)
     identifier: Text = ""
+    class_identifier: Text = ""
+    progression: Formula = Field(default="none", validation_alias=PROGRESSION)
+    uses: Uses = Field(default_factory=Uses)
+    activities: Annotated[Many[Activity], BeforeValidator(_as_list)] = Field(default_factory=list)
     equipped: bool | None = None
     attuned: bool = False
     attunement: Annotated[Text, BeforeValidator(_as_text)] = ""
@@ -120,6 +207,8 @@ class HitPointRolls(SheetPart):
 class ClassLevels(SheetPart):
     identifier: Text = ""
     levels: Level = 1
+    progression: Formula = Field(default="none", validation_alias=PROGRESSION)
+    rules: Formula = Field(default="", validation_alias=AliasPath("source", "rules"))
     die: DieSize = Field(validation_alias=AliasChoices(AliasPath("hd", "denomination"), "hitDice"))
     spent: Number | None = Field(default=0, validation_alias=AliasChoices(AliasPath("hd", "spent"), "hitDiceUsed"))
     extra_dice: Text | None = Field(default=None, validation_alias=AliasPath("hd", "additional"))
@@ -134,8 +223,13 @@ class ClassLevels(SheetPart):
 
 
 class ClassItem(SheetPart):
+    id: Text = Field(default="", validation_alias="_id")
     name: Text = ""
     system: ClassLevels = Field(validation_alias=SYSTEM)
+
+    @property
+    def identifier(self) -> str:
+        return self.system.identifier or slug(self.name)
 
 
 class HitPointBonuses(SheetPart):
@@ -148,6 +242,7 @@ class HitPoints(SheetPart):
     max: Number | None = None
     temp: Number = 0
     tempmax: Number = 0
+    formula: Formula = ""
     bonuses: HitPointBonuses = Field(default_factory=HitPointBonuses)
 
 
@@ -166,16 +261,36 @@ class Traits(SheetPart):
     dr: DamageTrait = Field(default_factory=DamageTrait)
     di: DamageTrait = Field(default_factory=DamageTrait)
     dv: DamageTrait = Field(default_factory=DamageTrait)
+    size: Formula = "med"
 
 
 class Attributes(SheetPart):
     hp: HitPoints
     death: DeathSaves = Field(default_factory=DeathSaves)
     exhaustion: Number = 0
+    dice_spent: Number | None = Field(default=None, validation_alias=AliasPath("hd", "spent"))
 
 
 class Ability(SheetPart):
     value: Number = 10
+
+
+class SpellSlots(SheetPart):
+    value: Number | None = None
+    override: Number | None = None
+
+
+class Counter(SheetPart):
+    label: Text = ""
+    max: Formula = "0"
+    value: Number = 0
+    sr: bool = False
+    lr: bool = False
+
+
+def _only_objects(parts: object) -> object:
+    """Modules keep values of their own among these."""
+    return {key: part for key, part in parts.items() if isinstance(part, dict)} if isinstance(parts, dict) else {}
 
 
 class ActorData(SheetPart):
@@ -184,9 +299,24 @@ class ActorData(SheetPart):
     attributes: Attributes
     traits: Traits = Field(default_factory=Traits)
     race: Annotated[Text, BeforeValidator(_as_text)] = Field(default="", validation_alias=AliasPath("details", "race"))
+    first_class: Formula = Field(default="", validation_alias=AliasPath("details", "originalClass"))
+    spells: Annotated[dict[str, SpellSlots], BeforeValidator(_only_objects)] = Field(default_factory=dict)
+    resources: Annotated[dict[str, Counter], BeforeValidator(_only_objects)] = Field(default_factory=dict)
+    challenge: Formula = Field(default="0", validation_alias=AliasPath("details", "cr"))
+    spell_level: Formula = Field(
+        default="0",
+        validation_alias=AliasChoices(AliasPath("attributes", "spell", "level"), AliasPath("details", "spellLevel")),
+    )
+
+    @property
+    def caster_level(self) -> int:
+        """Of an NPC with no class."""
+        return int(self.spell_level) if self.spell_level.isdecimal() else 0
 
 
 class Actor(SheetPart):
+    id: Text = Field(default="", validation_alias="_id")
+    type: Text = ""
     name: Text = ""
     system: ActorData = Field(validation_alias=SYSTEM)
     items: Many[Item]

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from cli.formats.sheets.formulas import Change, apply_changes, without_penalties
+from cli.formats.sheets.abilities import LimitedUse, Slots, slots_within_range
+from cli.formats.sheets.formulas import Change, apply_changes, evaluate, without_penalties
 from cli.formats.sheets.life import Life
-from cli.formats.sheets.long_story_short_dice import hit_dice
-from cli.formats.sheets.long_story_short_model import Bonus, Character, Stat
+from cli.formats.sheets.long_story_short_dice import classes_of, hit_dice
+from cli.formats.sheets.long_story_short_model import Bonus, Character, SlotCount, Stat
 from cli.formats.sheets.long_story_short_text import defences_in, lines_of
 from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import SheetReading, ability_modifier, checked_reading, proficiency_bonus
 from cli.language import _
+from projections.engine.classes import Per
 
 CON_TARGET = "stat.con.score"
 MAX_HP_TARGET = "hp.max"
@@ -63,8 +65,26 @@ def read_long_story_short(document: object) -> SheetReading:
         life=Life(vitality.death_successes, vitality.death_fails),
         afflictions=[("poison", _("Poisoned"))] if "poisoned" in character.conditions else [],
         remarks=remarks,
+        classes=classes_of(info.char_class, level=sum(pool.total for pool in pools)),
+        slots=_slots(character),
+        uses=_limited_uses(character, references),
+        feature_names=lines,
         assumed=[field for field, value in given.items() if value is None],
     )
+
+
+def _slots(character: Character) -> Slots:
+    counts = [character.spells.get(level, SlotCount()) for level in range(1, 10)]
+    pact = max(reversed(character.spells_pact.values()), key=lambda each: each.value, default=SlotCount())
+    left = [each.value - each.filled for each in counts]
+    return slots_within_range([each.value for each in counts], left, pact.value, pact.value - pact.filled)
+
+
+def _limited_uses(character: Character, references: dict[str, int]) -> Iterator[LimitedUse]:
+    for each in character.resources.values():
+        uses = int(evaluate(each.max, references) or 0)
+        per: Per = "short" if each.is_short_rest else "long" if each.is_long_rest else "never"
+        yield LimitedUse(each.name, uses, uses if each.current is None else each.current, per)
 
 
 def _references(character: Character, level: int) -> dict[str, int]:

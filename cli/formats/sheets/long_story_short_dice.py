@@ -31,7 +31,7 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
             remark = _("The sheet has {dice} hit dice at level {level}; the dice are taken as they are.")
             remarks.append(remark.format(dice=total, level=level))
         return pools
-    classes = _classes_in(character.info.char_class)
+    classes = [(levels, size) for _name, levels, size in _classes_in(character.info.char_class)]
     if not level:
         level = min(_count(classes), limits.LEVEL) or _count(typed) or 1
         remarks.append(_("The sheet has no level; {level} is assumed.").format(level=level))
@@ -54,6 +54,14 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
     return [Pool(size, level, left, size_is_assumed=several or not typed)]
 
 
+def classes_of(text: str, level: int) -> list[tuple[str, int]]:
+    """None where the text does not account for the character's level."""
+    classes = [(name, levels) for name, levels, _size in _classes_in(text)]
+    if len(classes) == 1 and len(re.findall(r"[0-9]+", text)) <= 1:
+        return [(classes[0][0], level)]
+    return classes if sum(levels for _name, levels in classes) == level else []
+
+
 def _count(dice: list[tuple[int, int]]) -> int:
     return sum(count for count, _size in dice)
 
@@ -74,18 +82,20 @@ def _spend_largest_first(typed: list[tuple[int, int]], spent: int, remarks: list
     return pools
 
 
-def _classes_in(text: str) -> list[tuple[int, int]]:
-    """Levels (0 if not stated) and die of each class named. Brackets hold subclasses, so they are skipped."""
+def _classes_in(text: str) -> list[tuple[str, int, int]]:
+    """Name, levels (0 if not stated) and die of each class named. Brackets hold subclasses, so they are skipped."""
     text = re.sub(r"\([^)0-9]*\)", "", text.lower())
     found = sorted(
-        (match.start(), int(match[1] or 0), size)
+        (match.start(), match[1], int(match[2] or 0), size)
         for size, names in CLASSES_BY_DIE.items()
-        for match in re.finditer(rf"\b(?:{names})[^\W\d]*[ (:-]*([0-9]*)", text)
+        for match in re.finditer(rf"\b((?:{names})[^\W\d]*)[ (:-]*([0-9]*)", text)
     )
     # A level may also come first, or after a subclass.
     if len(numbers := re.findall(r"[0-9]+", text)) == len(found):
-        return [(int(levels), size) for levels, (_position, _levels, size) in zip(numbers, found, strict=True)]
-    return [(levels, size) for _position, levels, size in found]
+        return [
+            (name, int(levels), size) for levels, (_position, name, _levels, size) in zip(numbers, found, strict=True)
+        ]
+    return [(name, levels, size) for _position, name, levels, size in found]
 
 
 def _may_need_other_dice(text: str, classes: list[tuple[int, int]]) -> bool:

@@ -1,6 +1,8 @@
 """The shape of a Long Story Short character, as the site and its converters write it."""
 
-from pydantic import AliasChoices, Field, model_validator
+from typing import Annotated
+
+from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 
 from cli.formats.sheets.fields import DieSize, Level, Many, Number, SheetPart, Text, is_blank
 
@@ -80,6 +82,30 @@ class Vitality(Boxed):
     pools: dict[DieSize, DicePool] = Field(default={}, validation_alias="hp-dice-multi", max_length=50)
 
 
+class SlotCount(SheetPart):
+    value: Number = 0
+    filled: Number = 0
+
+
+class Resource(SheetPart):
+    name: Text = ""
+    max: Text = "0"
+    current: Number | None = None
+    is_short_rest: bool = False
+    is_long_rest: bool = False
+
+
+def _only_slots(spells: object) -> object:
+    """By level, from keys such as `slots-3`."""
+    keys = {f"slots-{level}": level for level in range(1, 10)}
+    return (
+        {keys[key]: count for key, count in spells.items() if key in keys and count} if isinstance(spells, dict) else {}
+    )
+
+
+SlotCounts = Annotated[dict[int, SlotCount], BeforeValidator(_only_slots)]
+
+
 class Character(Boxed):
     name: Text = ""
     info: Info = Field(default_factory=Info)
@@ -90,4 +116,7 @@ class Character(Boxed):
     effects: Many[Switch] = Field(default_factory=list)
     attunements_list: Many[Switch] = Field(default_factory=list)
     conditions: Many[object] = Field(default_factory=list)
+    spells: SlotCounts = Field(default_factory=dict)
+    spells_pact: SlotCounts = Field(default_factory=dict)
+    resources: dict[str, Resource] = Field(default={}, max_length=1_000)
     text: object = None

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cli.formats.sheets.abilities import MAX_ABILITIES, LimitedUse, Slots, class_levels, named_uses
 from cli.formats.sheets.defences import Defence, lasting_types
+from cli.formats.sheets.effects import SheetEffect, running_key, standing_key, with_bonus
 from cli.formats.sheets.fields import MAX_NUMBER
 from cli.formats.sheets.life import Life, settled_life
 from cli.language import _
@@ -30,6 +32,10 @@ class SheetReading:
     `assumed` names the fields that the sheet does not give, which must not replace what a campaign knows.
     Death saves and `stable` are set only at 0 HP, and a dead character has 0 HP and no saves.
     `afflictions` are pairs of a kind, as `requests.Afflict` takes it, and a name.
+
+    Neither `max_hp` nor `hp` holds the bonuses of `effects`: the sheet shows `max_hp - drain + max_hp_bonus`
+    as the maximum, and `hp + hp_over` as the current HP.
+    `classes` begin with the one taken first; an SRD class has the name that `engine.classes` gives it.
     """
 
     source: str
@@ -54,6 +60,17 @@ class SheetReading:
     dead: bool = False
     needs_no: tuple[str, ...] = ()
     afflictions: tuple[tuple[str, str], ...] = ()
+    classes: dict[str, int] = field(default_factory=dict)
+    slots: Slots = field(default_factory=Slots)
+    abilities: tuple[LimitedUse, ...] = ()
+    effects: tuple[SheetEffect, ...] = ()
+    hp_over: int = 0
+    companion: bool = False
+    actor_id: str = field(default="", compare=False)
+
+    @property
+    def max_hp_bonus(self) -> int:
+        return sum(effect.amount or 0 for effect in self.effects)
 
 
 class Pool(NamedTuple):
@@ -92,9 +109,17 @@ def checked_reading(
     life: Life,
     afflictions: Iterable[tuple[str, str]],
     remarks: list[str],
+    classes: Iterable[tuple[str, int]],
+    slots: Slots,
+    uses: Iterable[LimitedUse],
+    feature_names: Iterable[str],
+    running: Iterable[SheetEffect] = (),
     assumed: Iterable[str] = (),
 ) -> SheetReading:
-    """Refuses what no character can be, and brings current values within range with a remark."""
+    """Refuses what no character can be, and brings current values within range with a remark.
+
+    `max_hp_change` is apart from the bonuses of the `running` effects.
+    """
 
     def within(label: str, value: int, highest: int) -> int:
         taken = max(0, min(value, highest))
@@ -104,7 +129,6 @@ def checked_reading(
         return taken
 
     name = name[: limits.NAME_CHARACTERS].rstrip()
-    remedies: dict[str, requests.Request] = {}
     unknown = set(assumed)
     dice: Counter[int] = Counter()
     dice_left: Counter[int] = Counter()
@@ -124,13 +148,10 @@ def checked_reading(
         remarks.append(_("The sheet has no maximum HP; the current {hp} is taken for it.").format(hp=hp))
         max_hp = hp
         unknown.add("max_hp")
-    if max_hp_change > 0:
-        remark = _("The maximum includes a bonus of {bonus} HP that may be temporary.")
-        remarks.append(remark.format(bonus=max_hp_change))
-        if max_hp > 0:
-            remedies[remarks[-1]] = requests.Sheet(name, hp=max_hp)
-        max_hp += max_hp_change
-    if not (1 <= con <= limits.ABILITY_SCORE and 1 <= max_hp <= MAX_NUMBER and dice.total() <= limits.LEVEL):
+    effects = with_bonus(running, max(max_hp_change, 0))
+    if bonus := sum(effect.amount or 0 for effect in effects):
+        remarks.append(_("A bonus of {bonus} HP to the maximum is taken as temporary.").format(bonus=bonus))
+    if not (1 <= con <= limits.ABILITY_SCORE and 1 <= max_hp <= MAX_NUMBER - bonus and dice.total() <= limits.LEVEL):
         raise BadInput(
             "sheet_impossible",
             "{name} comes out at level {level} with Constitution {con} and at most {max_hp} HP, "
@@ -138,12 +159,14 @@ def checked_reading(
             name=name or source,
             level=dice.total(),
             con=con,
-            max_hp=max_hp,
+            max_hp=max_hp + bonus,
         )
     drain = within(_("Reduction of maximum HP"), max(0, -max_hp_change), max_hp)
-    hp = within(_("Current HP"), hp, max_hp - drain)
+    hp = within(_("Current HP"), hp, max_hp - drain + bonus)
     life = settled_life(life, hp, remarks)
-    types = lasting_types(defences, remarks)
+    names = {effect.name for effect in effects}
+    types = lasting_types((each for each in defences if running_key(each.condition) not in names), remarks)
+    abilities, standing = _abilities_and_features(uses, feature_names, remarks)
     return SheetReading(
         source=source,
         name=name,
@@ -152,7 +175,8 @@ def checked_reading(
         con=con,
         max_hp=max_hp,
         drain=drain,
-        hp=hp,
+        hp=min(hp, max_hp - drain),
+        hp_over=max(hp - (max_hp - drain), 0),
         temp_hp=within(_("Temporary HP"), temp_hp, MAX_NUMBER),
         exhaustion=within(_("Exhaustion"), exhaustion, MAX_EXHAUSTION),
         trance=trance,
@@ -165,6 +189,26 @@ def checked_reading(
         stable=life.stable,
         dead=life.dead,
         afflictions=tuple(dict.fromkeys(afflictions)),
-        remarks=tuple(Remark(text, remedies.get(text)) for text in dict.fromkeys(remarks)),
+        remarks=tuple(Remark(text) for text in dict.fromkeys(remarks)),
         assumed=frozenset(unknown),
+        classes=class_levels(classes),
+        slots=slots,
+        abilities=tuple(abilities),
+        effects=tuple(effects + standing),
     )
+
+
+def _abilities_and_features(
+    uses: Iterable[LimitedUse], feature_names: Iterable[str], remarks: list[str]
+) -> tuple[list[LimitedUse], list[SheetEffect]]:
+    """A standing feature keeps its own count of uses, so it is not an ability as well."""
+    features = {key: SheetEffect(key) for name in feature_names if (key := standing_key(name))}
+    abilities = []
+    for each in named_uses(uses):
+        if key := standing_key(each.name):
+            features[key] = SheetEffect(key, spent=not each.left)
+        else:
+            abilities.append(each)
+    if len(abilities) > MAX_ABILITIES:
+        remarks.append(_("Only the first {limit} features with limited uses are read.").format(limit=MAX_ABILITIES))
+    return abilities[:MAX_ABILITIES], list(features.values())

@@ -11,7 +11,6 @@ from cli.formats.sheets import SheetReading, sheets_in
 from cli.formats.sheets.formulas import evaluate
 from ledger.errors import BadInput
 from ledger.json_file import read_json
-from projections import requests
 
 Json = dict[str, Any]
 Read = Callable[[object], SheetReading]
@@ -91,7 +90,9 @@ def story(classes: str = "Жрец", vitality: Json | None = None, **fields: obj
 
 
 def test_foundry_maximum_comes_from_advancement(read: Read) -> None:
-    assert read(foundry()) == SheetReading("Foundry VTT", "Mira", {6: 3}, {6: 2}, 14, 17, 0, 9, 0, 0, False, ())
+    assert read(foundry()) == SheetReading(
+        "Foundry VTT", "Mira", {6: 3}, {6: 2}, 14, 17, 0, 9, 0, 0, False, (), classes={"sorcerer": 3}
+    )
 
 
 def test_foundry_first_layout(read: Read) -> None:
@@ -115,7 +116,7 @@ def test_foundry_first_layout(read: Read) -> None:
         ({"bonuses": {"level": "+1", "overall": "@classes.sorcerer.levels"}}, (23, 0, 9)),
         ({"max": 40, "bonuses": {"level": "8"}}, (40, 0, 9)),
         ({"tempmax": -10}, (17, 10, 7)),
-        ({"tempmax": 5, "value": 22}, (22, 0, 22)),
+        ({"tempmax": 5, "value": 22}, (17, 0, 17)),
     ],
 )
 def test_foundry_hit_points(read: Read, hp: Json, expected: tuple[int, int, int]) -> None:
@@ -242,7 +243,9 @@ def test_beyond_stale_base_yields_to_the_class_table(read: Read) -> None:
 def test_story_in_each_wrapping(read: Read) -> None:
     inner = story(exhaustion="1")
     outer = {"jsonType": "character", "data": json.dumps(inner)}
-    expected = SheetReading("Long Story Short", "Илья", {8: 4}, {8: 3}, 15, 30, 0, 12, 0, 1, False, ())
+    expected = SheetReading(
+        "Long Story Short", "Илья", {8: 4}, {8: 3}, 15, 30, 0, 12, 0, 1, False, (), classes={"cleric": 4}
+    )
     assert read(inner) == read(outer) == read([outer]) == expected
 
 
@@ -344,7 +347,7 @@ def test_foundry_ticked_defences(read: Read, trait: Json, types: tuple[str, ...]
 
 @pytest.mark.parametrize(
     "wording",
-    ["fire, cold while raging", "piercing, slashing from magic weapons", "slashing from weapons", "light", "healing"],
+    ["fire, cold while raging", "piercing, slashing from magic weapons", "slashing from weapons", "necro", "healing"],
 )
 def test_what_is_no_lasting_type_is_quoted(read: Read, wording: str) -> None:
     sheet = read(defended({"custom": wording}))
@@ -490,10 +493,6 @@ def test_needs(read: Read, document: Json, needs: tuple[str, ...]) -> None:
     assert read(document).needs_no == needs
 
 
-def test_a_temporary_maximum_comes_with_its_remedy(read: Read) -> None:
-    assert [remark.request for remark in read(foundry(tempmax=5)).remarks] == [requests.Sheet("Mira", hp=17)]
-
-
 REFUSED: list[tuple[str, Callable[[], object]]] = [
     ("json_malformed", lambda: json.dumps(beyond()).encode()[:-9]),
     ("json_malformed", lambda: {"jsonType": "character", "data": '{"name":'}),
@@ -504,7 +503,7 @@ REFUSED: list[tuple[str, Callable[[], object]]] = [
     ("sheet_too_many", lambda: [beyond()] * 101),
     ("sheet_unrecognised", lambda: {"name": "package", "version": "1"}),
     ("sheet_unrecognised", list),
-    ("sheet_not_a_character", lambda: foundry() | {"type": "npc"}),
+    ("sheet_not_a_character", lambda: foundry() | {"type": "vehicle"}),
     ("sheet_other_system", lambda: foundry() | {"_stats": {"systemId": "pf2e"}}),
     ("sheet_error_reply", lambda: {"success": False, "data": {}}),
     ("sheet_no_class", lambda: foundry() | {"items": []}),
