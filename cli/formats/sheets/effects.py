@@ -10,15 +10,14 @@ from ledger.text import caseless
 
 RUNNING = {
     "aid": ["подмога"],
-    "beacon-of-hope": ["маяк надежды"],
     "death-ward": ["защита от смерти"],
     "heroes-feast": ["heroes' feast", "пир героев"],
+    "protection-from-poison": ["защита от яда"],
     "rage": ["raging", "ярость"],
     "stoneskin": ["каменная кожа"],
     "warding-bond": ["охраняющая связь"],
 }
 STANDING = {
-    "durable": ["стойкий"],
     "periapt-of-wound-closure": ["медальон затягивающихся ран"],
     "relentless-endurance": ["непоколебимая стойкость"],
 }
