@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cli.output import Styled
 from cli.parsing.arguments import arguments_of
-from cli.parsing.invocation import Help, parse_record
+from cli.parsing.invocation import Help, Manner, Record, parse_record
 from cli.parsing.options import HELP, flag_of, spellings_of
 from cli.parsing.splitting import split_script_line
 from ledger.clock import duration_text, time_text
@@ -17,7 +17,7 @@ from projections.fields import Declared, Field, fields_of
 if TYPE_CHECKING:
     from projections.requests import Request
 
-Command = Declared | Help
+Command = Declared | Help | Record
 
 
 class Suggested(Styled):
@@ -55,6 +55,10 @@ def quoted(word: str) -> str:
 def words_of(command: Command) -> list[str]:
     if isinstance(command, Help):
         return [*(command.topic.command.split() if command.topic else []), flag_of(HELP)]
+    if isinstance(command, Record):
+        # Options go straight after the command's name, where no `--` or retyped command can take them for its own.
+        words, named = words_of(command.request), len(command.request.command.split())
+        return [*words[:named], *_options_in(Manner(dry_run=command.dry_run, as_json=command.as_json)), *words[named:]]
     kind = type(command)
     ordered, endless = arguments_of(kind)
     arguments: list[str] = []

@@ -142,7 +142,7 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
 
 
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
-    from projections.recording.remedies import prolonged, short_instead
+    from projections.queries.next_steps import prolonged, short_instead
 
     if found := prolonged(outcome.entry, rest, outcome.findings, outcome.info):
         end, amendment = found

@@ -7,6 +7,7 @@ from typing import Any
 from cli.language import N_, _, ngettext
 from cli.lines import command_line, suggested
 from cli.output import Line, Styled
+from cli.parsing.invocation import Record
 from cli.presentation.effects import columns
 from cli.presentation.json_rows import finding_json
 from cli.presentation.words.findings import finding_lines
@@ -15,9 +16,10 @@ from cli.presentation.words.units import SUPPLY_NAMES, duration, moment, names, 
 from ledger.clock import time_text
 from projections import requests
 from projections.info import CampaignInfo
-from projections.queries.plan import Needs, Plan, Preview, Series
-from projections.queries.plan.search import Stage
-from projections.queries.plan.trials import Gain
+from projections.queries.plan import Plan
+from projections.queries.plan.needs import Needs
+from projections.queries.plan.search import Series, Stage
+from projections.queries.plan.trials import Gain, Preview
 
 _NEEDS = {
     "exhaustion": N_("exhaustion {count}"),
@@ -36,7 +38,7 @@ _LEFT_OUT = {
 
 def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
     info = plan.info
-    yield from (Styled(f"! {text}", "yellow") for text in _cautions(plan, prefix))
+    yield from (Styled(f"! {text}", "yellow") for text in cautions(plan, prefix))
     if plan.to_fitness is None:
         return
     yield Styled(_("If they rest now, at {time}").format(time=moment(plan.start, info)), "bold")
@@ -52,15 +54,20 @@ def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
         yield from _series_lines(heading, sooner, plan, prefix)
 
 
-def _cautions(plan: Plan, prefix: str) -> Iterator[str]:
+def cautions(plan: Plan, prefix: str) -> Iterator[str]:
     info = plan.info
     for key, reason in plan.left_out.items():
         name = info.name(key)
         remedy = {"dying": requests.Stabilize, "dead": requests.Revive, "away": requests.Join}[reason](name)
         yield _(_LEFT_OUT[reason]).format(name=name, command=suggested(remedy, prefix))
-    if plan.camp:
+    if isinstance(plan.way_out, requests.Undo):
+        text = _("The camp in #{number} is open, though its night was undone. First: {command}")
+        yield text.format(number=plan.camp, command=suggested(plan.way_out, prefix))
+    elif plan.camp:
         text = _("They are in camp (#{number}), so there is nothing to plan yet. To see what waking gives: {command}")
-        yield text.format(number=plan.camp, command=suggested(requests.Wake(), prefix) + " --dry-run")
+        yield text.format(
+            number=plan.camp, command=suggested(Record(plan.way_out or requests.Wake(), dry_run=True), prefix)
+        )
     elif not plan.needs:
         yield _("There is nobody to plan for.")
     elif plan.saves_due:
@@ -114,11 +121,11 @@ def _fitness_lines(plan: Plan, series: Series, prefix: str) -> Iterator[Line]:
     for key, needs in series.remaining.items():
         text = _("{name} is left with: {needs}").format(name=plan.info.name(key), needs=_needs_text(needs))
         yield Styled(f"  ! {text}", "yellow")
-        for cure in _cures(plan, key, needs) if series.complete else ():
+        for cure in cures(plan, key, needs) if series.complete else ():
             yield ["    ", _("It takes a cure:"), " ", suggested(cure, prefix)]
 
 
-def _cures(plan: Plan, key: str, needs: Needs) -> list[requests.Request]:
+def cures(plan: Plan, key: str, needs: Needs) -> list[requests.Request]:
     blocked = key in plan.cannot_heal and needs.hp
     kinds = {"no-healing": blocked, "drain": needs.drain, "injury": needs.injury_days}
     return [requests.Cure(plan.info.name(key), kind) for kind, needed in kinds.items() if needed]

@@ -1,20 +1,20 @@
 """The corrections that would make a claim hold."""
 
 from collections.abc import Iterator
-from typing import get_args
 
 from cli.language import N_, _, ngettext
 from cli.lines import command_line, suggested
 from cli.output import Line, Styled
 from cli.parsing.questions import Reconcile, Why
+from cli.presentation.audit import side_effects
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import VALUE_NAMES, entry_list, moment, names
-from ledger.events import SetValue
-from projections import requests
 from projections.info import CampaignInfo
-from projections.queries.reconcile import Gap, Kind, Mistake, Reconciliation, Suggestion
-from projections.queries.reconcile.mistakes import typed_numbers
+from projections.queries.reconcile import Reconciliation
+from projections.queries.reconcile.mistakes import Kind, Mistake, typed_numbers
+from projections.queries.reconcile.report import Suggestion
+from projections.queries.reconcile.stretch import Gap
 
 SUGGESTIONS_ON_SCREEN = 5
 
@@ -37,11 +37,7 @@ def suggestion_text(suggestion: Suggestion, info: CampaignInfo) -> str:
     sentences = [_mistake_text(mistake, info) for mistake in suggestion.mistakes]
     if suggestion.mends:
         sentences.append(_("Correcting that also mends {entries}.").format(entries=entry_list(suggestion.mends)))
-    if suggestion.breaks:
-        sentences.append(_("But then audit objects to {entries}.").format(entries=entry_list(suggestion.breaks)))
-    if suggestion.deaths:
-        sentences.append(_("This would leave {names} dead.").format(names=names(suggestion.deaths, info)))
-    return " ".join(sentences)
+    return " ".join([*sentences, *side_effects(suggestion.breaks, suggestion.deaths, info)])
 
 
 def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
@@ -114,9 +110,9 @@ def _ways_on(report: Reconciliation, prefix: str) -> Iterator[Line]:
     for gap in report.gaps:
         name = report.info.name(gap.who)
         yield ["  ", _("To go through it:"), " ", suggested(Why(name, gap.value), prefix)]
-        if gap.value in get_args(SetValue):
-            word = requests.Set(name, {gap.value: gap.claimed}, before=report.entry)
-            yield ["  ", _("To take the sheet's word:"), " ", suggested(word, prefix)]
+    for word in report.sheets_word:
+        yield ["  ", _("To take the sheet's word:"), " ", suggested(word.request, prefix)]
+        yield from (f"    {text}" for text in side_effects(word.breaks, word.deaths, report.info))
 
 
 def reconcile_json(report: Reconciliation, prefix: str) -> list[Json]:

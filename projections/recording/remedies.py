@@ -11,14 +11,12 @@ from ledger import events
 from ledger.clock import DAY
 from ledger.errors import LedgerError
 from projections import requests
-from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.trace import Finding
-from projections.info import CampaignInfo
 from projections.outcome import Forbidden, Outcome
-from projections.requests.retyping import request_of
+from projections.requests.shared import PLACING
 
-REASON = "reason"
-_NO_SHORT_REST_EITHER = ("dead", "away", "not_joined", "no_hp", "overlap")
+# Stands for the GM's own words in the remedy whose code is `force`.
+REASON = "REASON"
 
 
 def candidates(refusal: LedgerError) -> Iterator[tuple[str, requests.Request]]:
@@ -32,34 +30,22 @@ def candidates(refusal: LedgerError) -> Iterator[tuple[str, requests.Request]]:
         request, event = amendment.request, event.fact
     request = replace(request, typed="")
     findings = {finding.code: finding for finding in refusal.outcome.findings if finding.problem}
+    # What is to come first goes where the refused entry would.
+    place: dict[str, Any] = (
+        {"before": amendment.entry}
+        if amendment and not request.is_placed
+        else {"at": request.at, "before": request.before}
+    )
     if "overdraft" in findings:
-        yield "restock", _restock(refusal.outcome)
+        yield "restock", replace(_restock(refusal.outcome), **place)
     for finding in findings.values():
         name = refusal.outcome.info.name(finding.who)
-        yield from _steps_to_take_first(finding, name, event)
+        for code, step in _steps_to_take_first(finding, name):
+            yield code, replace(step, **place)
+        if not amendment and (word := _by_hand(finding, name, event)):
+            yield "by_hand", replace(word, **place, after=request.after, note=request.note, secret=request.secret)
         for code, changed in _variations(request, event, finding, refusal.outcome.findings):
             yield code, requests.Amend(amendment.entry, changed) if amendment else changed
-
-
-def prolonged(
-    number: int, rest: events.Rest, findings: list[Finding], info: CampaignInfo
-) -> tuple[int, requests.Request] | None:
-    """For a rest that strain has broken: the end that outlasts it, and the amendment that gives it that end."""
-    causes = (finding.data.get("because") or {**finding.data, "code": finding.code} for finding in findings)
-    end = max((cause["at"] for cause in causes if cause["code"] == "strain" and "at" in cause), default=0)
-    kind, request = info.rules.rests.get(rest.rest), request_of(rest, info)
-    if end <= rest.end or kind is None or kind.daily or request is None:
-        return None
-    return end, requests.Amend(number, replace(request, duration=end - rest.at))
-
-
-def short_instead(rest: events.Rest, findings: list[Finding], info: CampaignInfo) -> requests.Request | None:
-    """For those whose night has failed: a short rest at the end of it. It is offered, never assumed."""
-    short = info.rules.rests.get("short")
-    failed = [info.name(f.who) for f in findings if f.void and f.code not in _NO_SHORT_REST_EITHER]
-    if short is None or not failed or rest.minutes < OVERNIGHT_MINUTES:
-        return None
-    return requests.Rest(short.name, tuple(failed), at=rest.end - short.minutes)
 
 
 def _restock(outcome: Outcome) -> requests.Request:
@@ -91,8 +77,8 @@ def _variations(
         elif finding.code in ("strain", "long_watch", "overlap") and "at" in finding.data and event.minutes < DAY:
             yield "longer", replace(request, duration=finding.data["at"] - event.at)
         if event.rest != "short":
-            placing = {"at": request.at, "after": request.after, "before": request.before}
-            yield "short_instead", requests.Rest("short", request.who, **placing)  # type: ignore[arg-type]
+            kept = {name: getattr(request, name) for name in (*PLACING, "note", "secret")}
+            yield "short_instead", requests.Rest("short", request.who, **kept)
         yield "force", replace(request, force=REASON)
     elif isinstance(request, requests.Downtime):
         yield "force", replace(request, force=REASON)
@@ -102,28 +88,29 @@ def _variations(
         yield "fewer", replace(request, count=finding.data["left"])
 
 
-def _steps_to_take_first(finding: Finding, name: str, event: events.Event) -> Iterator[tuple[str, requests.Request]]:
+def _steps_to_take_first(finding: Finding, name: str) -> Iterator[tuple[str, requests.Request]]:
+    """With the code `first_some`, the amount is only the least that would do."""
     match finding.code:
         case "dead":
             yield "first", requests.Revive(name)
         case "away":
             yield "first", requests.Join(name)
         case "no_hp":
-            yield "first", requests.Heal(name, 1)
+            yield "first_some", requests.Heal(name, 1)
         case "needs_sleep":
             yield "first", requests.Sleep(finding.data["minutes"])
         case "no_strain":
-            yield "first", requests.Exert(1)
+            yield "first_some", requests.Exert(1)
         case "no_uses_left":
             yield "first", requests.Rest(finding.data["per"])
-        case "no_wound":
-            yield "first", requests.Afflict(name, "wound")
-        case "too_many_dice" | "no_such_die" | "rest_did_not_count":
-            if not finding.data.get("spent") and isinstance(event, events.Spend):
-                yield "by_hand", requests.Heal(name, sum(roll or 0 for _, roll in event.dice))
-        case "no_save_due":
-            yield "by_hand", requests.Afflict(name, "exhaustion")
-        case "not_dying":
-            yield "first", requests.Set(name, {"hp": 0})
-        case "not_dead":
-            yield "by_hand", requests.Heal(name, 1)
+
+
+def _by_hand(finding: Finding, name: str, event: events.Event) -> requests.Request | None:
+    """What the refused entry meant to do, with its own numbers."""
+    match finding.code, event:
+        case "too_many_dice" | "no_such_die" | "rest_did_not_count", events.Spend(dice=dice):
+            rolled = sum(roll or 0 for _, roll in dice)
+            return requests.Heal(name, rolled) if rolled and not finding.data.get("spent") else None
+        case "not_dead", events.Revive(hp=hp):
+            return requests.Heal(name, hp)
+    return None

@@ -8,7 +8,7 @@ from ledger.corrections import CorrectedEntry, Corrections
 from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
 from ledger.order import Position
-from ledger.text import bounded
+from ledger.text import bounded, caseless
 from ledger.timeline import position_of
 from projections.engine.names import Who
 from projections.fields import CORRECTING, About, Field
@@ -63,14 +63,30 @@ class Undo(Correction):
                     raise BadInput(
                         "names_nobody", "Entry {number} names nobody. Leave out {field.only}.", number=item.number
                     )
-            common["who"] = draft.some_of(self.only, tuple(dict.fromkeys(k for item in items for k in item.event.who)))
+            common["who"] = self._only(draft, tuple(dict.fromkeys(key for item in items for key in item.event.who)))
         elif not numbers and targets[0] < (draft.batch or draft.number):
             # Inside a run, a bare undo means the line before, not the run so far.
             targets = [number for number in draft.history.timeline.rows.batch_of(targets[0]) if number != 1]
-        targets += _camps_left_behind(draft, items, targets, common["who"])
+        camps = _camps_left_behind(draft, items, targets, common["who"])
+        if common["who"] and any(set(draft.corrected(camp).event.who) - set(common["who"]) for camp in camps):
+            # The camp still names those who were taken out of its wake before, and would reopen for them.
+            if any(set(item.event.who) - set(common["who"]) for item in items):
+                raise Refused(
+                    "last_of_a_night",
+                    "That would leave nobody in the night that began with entry {number}. Undo the night by itself.",
+                    number=camps[0],
+                )
+            common["who"] = ()
+        targets += camps
         for item in items:
             _check_camp_is_open(draft, item, targets)
         return events.Undo(**common, targets=tuple(targets))
+
+    def _only(self, draft: Draft, among: Keys) -> Keys:
+        """Someone whose joining is undone is no longer in the campaign, though entries still name them."""
+        typed = {caseless(name) for name in ([self.only] if isinstance(self.only, str) else self.only)}
+        gone = tuple(key for key in among if key not in draft.state.characters and caseless(key) in typed)
+        return gone if len(gone) == len(typed) else draft.some_of(self.only, among)
 
 
 class Redo(Correction):

@@ -7,16 +7,17 @@ from projections.engine.fold import Fold
 from projections.engine.mechanics.hit_points import cannot_heal
 from projections.engine.names import PARTY, Who, keys_named, party_of
 from projections.info import CampaignInfo
+from projections.queries.camps import open_camps
+from projections.queries.next_steps import way_out
 from projections.queries.plan.needs import Needs, needs_of
 from projections.queries.plan.search import Series, shortest_series
 from projections.queries.plan.trials import Preview, Trials
+from projections.requests import Request
 from projections.snapshots.history import History
-
-__all__ = ["Needs", "Plan", "Preview", "Series", "plan"]
 
 
 class Plan(Struct):
-    """All is by character key. While `camp` is open, nothing is planned.
+    """All is by character key. While `camp` is open, nothing is planned, and `way_out` ends it.
 
     `to_fitness` restores everything that rest can. `to_full_hp` is there only if it is shorter.
     `left_out` says why someone is not planned for: dying, dead or away.
@@ -29,6 +30,7 @@ class Plan(Struct):
     cannot_heal: list[str] = []
     saves_due: list[str] = []
     camp: int | None = None
+    way_out: Request | None = None
     previews: list[Preview] = []
     to_fitness: Series | None = None
     to_full_hp: Series | None = None
@@ -50,12 +52,14 @@ def plan(history: History, who: Who = PARTY, *, unsafe: bool = False, tended: Wh
             found.needs[key] = needs_of(character)
             found.cannot_heal += [key] * cannot_heal(character)
             found.saves_due += [key] * bool(character.saves)
-    found.camp = next((span.entry for span in state.ongoing if found.needs.keys() & set(span.who)), None)
+    patients = tuple(found.needs)
+    resting = party_of(state) if named is None else patients
+    found.camp = next((span.entry for span in state.ongoing if set(resting) & set(span.who)), None)
+    if found.camp and not history.players:
+        found.way_out = way_out(found.camp, open_camps(history), history.info)
     if found.camp or not found.needs:
         return found
 
-    patients = tuple(found.needs)
-    resting = party_of(state) if named is None else patients
     spelled = PARTY if named is None else tuple(map(history.info.name, resting))
     cared_for = _tended(tended, history, patients)
     trials = Trials(history.info, history.timeline.last, patients, resting, spelled, unsafe, cared_for)

@@ -98,7 +98,8 @@ class Trials(NamedTuple):
         characters = [fold.state.characters[key] for key in needy]
         # Greatest first, so that of two kinds which take as long, the better is kept.
         for kind in reversed(fold.rules.rests.values()):
-            for minutes in filter(None, (kind.minutes, kind.quick_minutes)):
+            in_trance = kind.trance_minutes if any(each.trance for each in characters) and not kind.daily else None
+            for minutes in filter(None, (kind.minutes, kind.quick_minutes, in_trance)):
                 starts = {start for each in characters for start in _starts(each, kind, minutes, fold.state.now)}
                 yield from (Move(kind, start, minutes) for start in sorted(starts) if start + minutes <= LAST_MINUTE)
 

@@ -14,6 +14,7 @@ from ledger import events, limits, order
 from ledger.timeline import Fact
 from projections.engine.state import Character
 from projections.queries.reconcile.stretch import Stretch
+from projections.queries.trying import Changes, without
 
 
 class Kind(StrEnum):
@@ -68,11 +69,10 @@ class Mistake(Struct, eq=False, gc=False):
     along: tuple[Fact, ...] = ()
 
     @property
-    def changes(self) -> dict[int, events.Event | None]:
-        """How each entry that it touches would read."""
+    def changes(self) -> Changes:
         changes = {self.entry: self.truth}
         for number, event in self.along:
-            changes[number] = _without(event, self.who) if self.truth else None
+            changes[number] = without(event, self.who) if self.truth else None
         return changes
 
 
@@ -114,11 +114,6 @@ def _belongings(facts: list[Fact]) -> dict[int, tuple[Fact, ...]]:
     return owned
 
 
-def _without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
-    remaining = tuple(key for key in event.who if key not in keys)
-    return event.model_copy(update={"who": remaining}) if remaining else None
-
-
 def _groups(named: tuple[str, ...]) -> list[tuple[str, ...]]:
     """Each claimant alone, and all of them at once."""
     return [(key,) for key in named] + [named] * (len(named) > 1)
@@ -137,7 +132,7 @@ def _removals(
     else:
         yield _mistake(Kind.NEVER_RESTED if is_rest else Kind.NEVER_HAPPENED, 1, number, event, along=along)
     for keys in _groups(named):
-        if truth := _without(event, keys):
+        if truth := without(event, keys):
             yield _mistake(Kind.NOT_THERE, 0.4 if is_rest else 1, number, event, truth, keys, along=along)
 
 
@@ -242,9 +237,3 @@ def _wrong_orders(suspects: list[Fact], key: str, next_entry: int) -> Iterator[M
                 slot = order.first_in_minute(next_entry) if is_span else order.right_after(later.order, next_entry)
                 update = {"at": later.end, "order": slot}
                 yield _mistake(Kind.CAME_AFTER, factor, first, earlier, earlier.model_copy(update=update), other=second)
-
-
-def corrected(facts: list[Fact], changes: dict[int, events.Event | None]) -> list[Fact]:
-    kept = [fact for fact in facts if fact[0] not in changes]
-    kept += ((number, event) for number, event in changes.items() if event)
-    return sorted(kept, key=lambda fact: fact[1].position)

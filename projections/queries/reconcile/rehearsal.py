@@ -8,17 +8,18 @@ from msgspec import Struct
 from ledger import events
 from ledger.corrections import Corrections
 from ledger.order import Position
-from projections.queries.reconcile.mistakes import Mistake, corrected
+from projections.queries.reconcile.mistakes import Mistake
 from projections.queries.reconcile.stretch import Stretch
+from projections.queries.trying import Problem, corrected, problem_of
 from projections.snapshots.history import History
 
 MOST_ENTRIES_AFTER = 500
 
 
 class Ending(Struct):
-    """`problems` are (entry, character, claimed value); `void` are the (entry, character) that did nothing."""
+    """`void` are the (entry, character) that did nothing."""
 
-    problems: set[tuple[int, str, str]]
+    problems: set[Problem]
     void: set[tuple[int, str]]
     dead: set[str]
 
@@ -58,13 +59,12 @@ class Rehearsal:
         return Rehearsed(mistakes, deaths, endings[0], endings[-1])
 
     def _stays_undone(self, mistake: Mistake) -> bool:
-        """An undo for one character outlasts an amendment that names them again."""
-        added = set(mistake.truth.who if mistake.truth else ()) - set(mistake.was.who)
-        if not added:
+        """Hit dice cannot be handed to someone who was taken out of their rest."""
+        if not isinstance(mistake.truth, events.Spend):
             return False
-        entries = [mistake.entry, *([mistake.was.rest] if isinstance(mistake.was, events.Spend) else [])]
-        corrections = Corrections(self._history.timeline.corrections_since(entries))
-        return any(added & set(undo.who) for entry in entries for undo in corrections.undos_of(entry).values())
+        rest = mistake.truth.rest
+        undos = Corrections(self._history.timeline.corrections_since([rest])).undos_of(rest)
+        return any(set(mistake.truth.who) & set(undo.who) for undo in undos.values())
 
     def _ending(self, first: Position, mistakes: tuple[Mistake, ...]) -> Ending:
         fold, start = self._history.checkpoint_before(first)
@@ -74,7 +74,7 @@ class Rehearsal:
             fold.apply(corrected(facts, {n: e for mistake in mistakes for n, e in mistake.changes.items()}))
             fold.settle()
             self._endings[key] = Ending(
-                {(f.entry, f.who, f.data.get("value", "")) for f in fold.findings if f.problem},
+                {problem_of(f) for f in fold.findings if f.problem},
                 {(f.entry, f.who) for f in fold.findings if f.void},
                 {key for key, character in fold.state.characters.items() if character.life == "dead"},
             )

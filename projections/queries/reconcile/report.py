@@ -1,6 +1,7 @@
 """From a claim to its suggestions: search, rehearse each find, and rank them."""
 
 from math import prod
+from typing import get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from ledger import events
 from projections import requests
 from projections.info import CampaignInfo
+from projections.queries.mends import Mend, Mender
 from projections.queries.reconcile.mistakes import Kind, Mistake, possible_mistakes
 from projections.queries.reconcile.rehearsal import Rehearsal, Rehearsed
 from projections.queries.reconcile.search import Search
@@ -23,6 +25,7 @@ _SECOND_MISTAKE = 1 / 2000
 _CLAIM_MENDED = 30
 _PROBLEM_MENDED = 4
 _DEATH = 1 / 200
+_CLAIMED = get_args(events.ClaimValue)
 
 
 class Suggestion(Struct):
@@ -41,6 +44,7 @@ class Reconciliation(Struct):
 
     `searched_from` is the oldest entry looked at, if the stretch was too long to search whole.
     `cut_short` says that not every correction was tried; `unlisted` counts those that fit and are left out.
+    Where nothing fits, `sheets_word` has what would make each claimed value true by the GM's word, if it can be.
     """
 
     info: CampaignInfo
@@ -51,6 +55,7 @@ class Reconciliation(Struct):
     searched_from: int | None = None
     cut_short: bool = False
     unlisted: int = 0
+    sheets_word: list[Mend] = []
 
 
 def reconcile(history: History, entry: int) -> Reconciliation:
@@ -60,7 +65,9 @@ def reconcile(history: History, entry: int) -> Reconciliation:
         return report
     stretch = stretch_before(history, claim, report.gaps)
     cast = history.fold_to(claim.position).state.characters
-    search = Search(stretch, possible_mistakes(stretch, cast, history.entries.head + 1))
+    possible = possible_mistakes(stretch, cast, history.entries.head + 1)
+    # An entry cannot be retyped with the name of someone whose joining is undone.
+    search = Search(stretch, [m for m in possible if not m.truth or history.info.names.keys() >= set(m.truth.who)])
     rehearsal = Rehearsal(history, stretch, entry)
 
     def suggest(found: list[tuple[Mistake, ...]], most: int) -> None:
@@ -74,6 +81,11 @@ def reconcile(history: History, entry: int) -> Reconciliation:
     # Beside a single correction that fits, only a likelier pair is worth the table's time.
     to_beat = report.suggestions[0].odds if report.suggestions else 0
     suggest(list(search.pairs(to_beat / _SECOND_MISTAKE)), MOST_PAIRS)
+    if not report.suggestions and not history.players:
+        mender = Mender(history)
+        report.sheets_word = list(
+            filter(None, (mender.sheets_word((entry, gap.who, gap.value)) for gap in report.gaps))
+        )
     report.cut_short = search.cut_short
     if stretch.truncated:
         report.searched_from = stretch.suspects[0][0] if stretch.suspects else entry
@@ -95,8 +107,10 @@ def _gentlest(rehearsal: Rehearsal, mistakes: tuple[Mistake, ...]) -> Rehearsed 
 def _suggestion(rehearsed: Rehearsed, claim: int, info: CampaignInfo) -> Suggestion:
     mistakes, before, after = rehearsed.mistakes, rehearsed.before, rehearsed.after
     changed = {claim, *(number for mistake in mistakes for number in mistake.changes)}
-    mended = {(entry, bool(value)) for entry, _, value in before.problems - after.problems if entry not in changed}
-    broken = {(entry, bool(value)) for entry, _, value in after.problems - before.problems}
+    mended = {
+        (entry, value in _CLAIMED) for entry, _, value in before.problems - after.problems if entry not in changed
+    }
+    broken = {(entry, value in _CLAIMED) for entry, _, value in after.problems - before.problems}
     deaths = sorted(after.dead & set().union(*rehearsed.deaths) - before.dead)
     odds = _odds(mistakes) * _DEATH ** len(deaths) * _weight(mended) / _weight(broken)
 

@@ -15,8 +15,9 @@ from ledger.timeline import Fact
 from projections.engine.fold import Fold
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import State
-from projections.queries.reconcile.mistakes import Mistake, corrected
+from projections.queries.reconcile.mistakes import Mistake
 from projections.queries.reconcile.stretch import Stretch
+from projections.queries.trying import corrected
 
 # In facts folded. Work and not time, so that every machine gives the same answer.
 MOST_WORK = 14_000

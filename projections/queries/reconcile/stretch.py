@@ -14,6 +14,7 @@ from projections.requests import Redo
 from projections.snapshots.history import History
 
 MOST_ENTRIES_SEARCHED = 1000
+_CLAIMS = events.topics_of(events.Claim)
 
 
 class Gap(Struct):
@@ -68,7 +69,7 @@ def gaps_of(history: History, number: int, claim: events.Claim) -> list[Gap]:
     }
 
     def last_agreed(key: str, value: str) -> int:
-        earlier = history.timeline.in_order(until=claim.position, backwards=True, topics=[claim.topic], who=[key])
+        earlier = history.timeline.in_order(until=claim.position, backwards=True, topics=_CLAIMS, who=[key])
         for entry, other, undone in earlier:
             states_it = isinstance(other, events.Claim) and value in other.values
             if states_it and not undone and failed.isdisjoint({(entry, key, value), (entry, key, None)}):

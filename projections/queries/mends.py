@@ -1,0 +1,176 @@
+"""Corrections that mend a problem, its cause before its symptom. Each is tried before it is offered."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ledger import events, limits, order
+from ledger.corrections import CorrectedEntry
+from projections import requests
+from projections.engine.trace import Finding
+from projections.queries.trying import Changes, Problem, Trial, problem_of, tried, without
+from projections.requests.retyping import request_of
+from projections.snapshots.history import History
+
+AS_PLAYED = "as played"
+# How many later entries the mends are followed through: between them all, and each at the least.
+_ENTRIES_FOLLOWED = 30_000
+_FEWEST_FOLLOWED = 10
+_NOT_WAIVED = ("dead", "away", "not_joined", "no_such_rest", "overdraft")
+# The entries whose undoing leads to each of these problems.
+_UNDONE_CAUSES: dict[str, type[events.Event]] = {
+    "not_joined": events.Join,
+    "away": events.Join,
+    "dead": events.Revive,
+    "no_such_ability": events.Ability,
+}
+
+
+class Mend(Struct):
+    """`breaks` are the entries that would have a new problem, and `deaths` those who would be dead."""
+
+    request: requests.Request
+    breaks: list[int] = []
+    deaths: list[str] = []
+
+
+class _Candidate(NamedTuple):
+    request: requests.Request
+    changes: Changes
+
+
+class Mender:
+    """A correction applies to today's ledger, so only today's problems get one, whatever view they were seen in."""
+
+    def __init__(self, seen: History) -> None:
+        self._history = seen if seen.at is None and seen.known_at is None else History(seen.model)
+        self._problems = {problem_of(finding): finding for finding in self._history.findings() if finding.problem}
+        self._by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
+        for finding in self._problems.values():
+            self._by_entry[finding.entry].append(finding)
+        self._followed = max(_ENTRIES_FOLLOWED // max(len(self._by_entry), 1), _FEWEST_FOLLOWED)
+        self._trials: dict[str, Trial] = {}
+
+    def mends(self, problem: Problem) -> list[Mend]:
+        """The best one; and after one that restores an undone entry, the one that leaves it undone."""
+        finding = self._problems.get(problem)
+        if finding is None:
+            return []
+        causes = [finding]
+        if finding.code == "rest_did_not_count":
+            causes[:0] = (
+                cause
+                for cause in self._by_entry.get(finding.data["rest"], ())
+                if cause.who == finding.who and cause.void and cause is not finding
+            )
+        restoring = self._first_that_mends(self._restorations(causes[0]), finding)
+        others = self._first_that_mends((each for cause in causes for each in self._corrections(cause)), finding)
+        return [mend for mend in (restoring, others) if mend]
+
+    def sheets_word(self, problem: Problem) -> Mend | None:
+        """For a claim that fails: the entry that makes the claimed value true, if it can be."""
+        finding = self._problems.get(problem)
+        return self._first_that_mends(self._as_claimed(finding), finding) if finding else None
+
+    def _first_that_mends(self, candidates: Iterator[_Candidate], finding: Finding) -> Mend | None:
+        for request, changes in candidates:
+            if (key := repr(request)) not in self._trials:
+                self._trials[key] = tried(self._history, changes, self._followed)
+            trial = self._trials[key]
+            new = trial.problems - self._problems.keys()
+            if problem_of(finding) not in trial.problems and all(entry < self._next for entry, _, _ in new):
+                breaks = sorted({entry for entry, _, _ in new})
+                return Mend(replace(request, yes=bool(trial.deaths)), breaks, trial.deaths)
+        return None
+
+    @cached_property
+    def _next(self) -> int:
+        return self._history.timeline.last + 1
+
+    def _restorations(self, finding: Finding) -> Iterator[_Candidate]:
+        if kind := _UNDONE_CAUSES.get(finding.code):
+            position = self._history.corrected(finding.entry).event.position
+            for number, event, _ in self._undone_causes:
+                if isinstance(event, kind) and finding.who in event.who and event.position < position:
+                    yield _Candidate(requests.Redo(number), {number: event})
+
+    @cached_property
+    def _undone_causes(self) -> list[CorrectedEntry]:
+        topics = events.topics_of(*_UNDONE_CAUSES.values())
+        return [item for item in self._history.timeline.in_order(backwards=True, topics=topics) if item.undone]
+
+    def _corrections(self, finding: Finding) -> Iterator[_Candidate]:
+        number, event = finding.entry, self._history.corrected(finding.entry).event
+        update: dict[str, Any] = {}
+        if finding.code == "overdraft":
+            yield self._restock(finding, event)
+            supply = finding.data["supply"]
+            update = {"tended": ()} if supply == "kits" else {supply: 0}
+        elif finding.code == "claim_fails":
+            yield from self._as_claimed(finding)
+        elif isinstance(event, events.Spend) and finding.data.get("spent"):
+            update = {"dice": event.dice[: finding.data["spent"]]}
+        elif isinstance(event, events.Rest | events.Downtime) and finding.code not in _NOT_WAIVED:
+            update = {"force": AS_PLAYED}
+        if update and update.keys() <= vars(event).keys():
+            if not self._history.info.names.keys() >= set(event.who):
+                # It cannot be retyped while it names someone who never joined, and that has a mend of its own.
+                return
+            amended = event.model_copy(update=update)
+            if self._rules_know(amended) and (retyped := request_of(amended, self._history.info)):
+                yield _Candidate(requests.Amend(number, retyped), {number: amended})
+        yield self._undo(finding, event)
+
+    def _rules_know(self, event: events.Event) -> bool:
+        """A rest recorded under other rules may be of a kind that can no longer be typed there."""
+        if not isinstance(event, events.Rest) or not self._rules_change:
+            return True
+        return event.rest in self._history.fold_to(event.position).rules.rests
+
+    @cached_property
+    def _rules_change(self) -> bool:
+        return any(self._history.timeline.in_order(topics=events.topics_of(events.RulesUse)))
+
+    def _right_before(self, event: events.Event) -> dict[str, Any]:
+        return {"at": event.at, "order": order.right_before(event.order, self._next)}
+
+    def _restock(self, finding: Finding, event: events.Event) -> _Candidate:
+        supply = finding.data["supply"]
+        short = (f.data for f in self._by_entry[finding.entry] if f.data.get("supply") == supply)
+        before = self._history.fold_to((event.at, order.right_before(event.order, limits.ENTRIES)))
+        enough = round(before.state.supplies.get(supply, 0) + sum(data["needed"] - data["left"] for data in short), 6)
+        amount: dict[str, Any] = {supply: int(enough) if enough % 1 == 0 else enough}
+        stock = events.Stock(**self._right_before(event), **amount)
+        return _Candidate(requests.Stock(before=finding.entry, **amount), {self._next: stock})
+
+    def _as_claimed(self, finding: Finding) -> Iterator[_Candidate]:
+        number, name = finding.entry, self._history.info.name(finding.who)
+        value, claimed = finding.data["value"], finding.data["claimed"]
+        common = self._right_before(self._history.corrected(number).event)
+        common["who"] = (finding.who,)
+        if value == "max_hp" and claimed:
+            sheet = events.Sheet(**common, max_hp=claimed)
+            yield _Candidate(requests.Sheet(name, hp=claimed, before=number), {self._next: sheet})
+        elif value in get_args(events.SetValue):
+            word = events.Set(**common, values={value: claimed})
+            yield _Candidate(requests.Set(name, {value: claimed}, before=number), {self._next: word})
+
+    def _undo(self, finding: Finding, event: events.Event) -> _Candidate:
+        history, number = self._history, finding.entry
+        # A camp and its wake go together, and hit dice go with their rest.
+        night = [number]
+        if isinstance(event, events.Rest) and event.camp:
+            night.insert(0, event.camp)
+        elif isinstance(event, events.Camp):
+            night += history.timeline.rows.children([number])
+        items = map(history.corrected, dict.fromkeys([*night, *history.timeline.rows.children(night)]))
+        standing = {item.number: item.event for item in items if not item.undone}
+        targets = tuple(each for each in night if each in standing)
+        if {sibling.who for sibling in self._by_entry[number]} >= set(event.who):
+            return _Candidate(requests.Undo(targets), dict.fromkeys(standing))
+        changes = {each: without(fact, (finding.who,)) for each, fact in standing.items()}
+        return _Candidate(requests.Undo(targets, (history.info.name(finding.who),)), changes)

@@ -1,0 +1,62 @@
+"""Corrections tried on a copy of the fold, to learn what recording them would do."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from ledger import events
+from ledger.order import CLOSING, END, Position
+from ledger.timeline import Fact
+from projections.engine.fold import Fold
+from projections.engine.trace import Finding
+from projections.snapshots.history import History
+
+Changes = dict[int, events.Event | None]
+"""How each entry would read; None for one that is undone."""
+Problem = tuple[int, str, str]
+"""The entry, the character, and the value or supply that it is about, if any."""
+
+
+class Trial(Struct):
+    """What the history would hold as far as `until`. `deaths` are those who are alive as it stands."""
+
+    problems: set[Problem]
+    deaths: list[str]
+    until: Position
+
+
+def problem_of(finding: Finding) -> Problem:
+    return finding.entry, finding.who, finding.data.get("value") or finding.data.get("supply", "")
+
+
+def corrected(facts: list[Fact], changes: Changes) -> list[Fact]:
+    kept = [fact for fact in facts if fact[0] not in changes]
+    kept += ((number, event) for number, event in changes.items() if event)
+    return sorted(kept, key=lambda fact: fact[1].position)
+
+
+def without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
+    remaining = tuple(key for key in event.who if key not in keys)
+    return event.model_copy(update={"who": remaining}) if remaining else None
+
+
+def tried(history: History, changes: Changes, entries_after: int) -> Trial:
+    """Follows the changes for that many entries past the end of the last."""
+    recorded = (history.corrected(number).event for number in changes if number <= history.timeline.last)
+    touched = [*recorded, *filter(None, changes.values())]
+    fold, start = history.checkpoint_before(min(event.position for event in touched))
+    end = max(event.end for event in touched), CLOSING
+    later = list(islice(history.timeline.facts(end), entries_after))
+    fold.apply(corrected([*history.timeline.facts(start, end), *later], changes))
+    until = later[-1][1].position if len(later) == entries_after else END
+    if until == END:
+        fold.settle()
+    deaths = set(_dead(fold)).difference(_dead(history.latest))
+    if deaths and until != END:
+        deaths.difference_update(_dead(history.fold_to(until)))
+    return Trial({problem_of(finding) for finding in fold.findings if finding.problem}, sorted(deaths), until)
+
+
+def _dead(fold: Fold) -> Iterator[str]:
+    return (key for key, character in fold.state.characters.items() if character.life == "dead")
