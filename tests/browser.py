@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import pytest
-from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Locator, Page, sync_playwright
 
 from tests.real_parts import missing
 
@@ -45,3 +45,15 @@ def open_page(browser: Browser) -> Iterator[Callable[..., Page]]:
     for context in contexts:
         context.close()
     assert faults == []
+
+
+def card(page: Page, name: str) -> Locator:
+    return page.locator(f"main [data-key='{name}']").first
+
+
+def hp(page: Page, name: str) -> Locator:
+    return card(page, name).locator("a[href*='value=hp']").first
+
+
+def press(within: Page | Locator, name: str) -> None:
+    within.get_by_role("button", name=name, exact=True).click()

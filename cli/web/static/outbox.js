@@ -36,9 +36,8 @@ export function submit(form, submitter) {
 }
 
 export function tryAgain() {
-  for (const item of unanswered) {
-    if (item.box?.value === item.text) item.box.value = "";
-    item.panel = panelOnShow() === item.panel ? item.panel : null;
+  for (const { box, text } of unanswered) {
+    if (box && box.value === text) box.value = "";
   }
   enqueue(unanswered, true);
 }

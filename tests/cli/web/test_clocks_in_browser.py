@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import PATIENCE_MS
+from tests.browser import PATIENCE_MS, hp
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -15,10 +15,6 @@ def timeline(gm, site, open_page):
     """Entry 6 is a long rest from 09:00, which entry 7 undoes. So today ends at 09:00."""
     gm("damage Mira 10\nwait 1h\nrest long\nundo\namend 4 damage Mira 20 --source ghouls")
     return open_page(site.gm.link + "timeline")
-
-
-def hp(page):
-    return page.locator("main [data-key='Mira'] a[href*='value=hp']").first
 
 
 def happened_by(page):
@@ -34,7 +30,7 @@ def test_an_earlier_ledger_is_shown_at_todays_time_if_that_is_asked_for(timeline
     expect(happened_by(timeline)).to_contain_text("17:00")
     slide(timeline, "minute", EIGHT + 60)
     expect(happened_by(timeline)).to_contain_text("09:00")
-    expect(hp(timeline)).to_have_text("28")
+    expect(hp(timeline, "Mira")).to_have_text("28")
 
 
 def test_the_slider_reaches_the_hours_of_an_undone_rest(timeline):

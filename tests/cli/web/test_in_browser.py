@@ -6,26 +6,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import PATIENCE_MS
+from tests.browser import PATIENCE_MS, card, hp, press
 
 expect.set_options(timeout=PATIENCE_MS)
-
-
-def card(page, name):
-    return page.locator(f"main [data-key='{name}']").first
-
-
-def hp(page, name):
-    return card(page, name).locator("a[href*='value=hp']").first
 
 
 def hit(page, name, amount, button="Hit"):
     card(page, name).locator("[name=amount]").fill(amount)
     card(page, name).get_by_role("button", name=button, exact=True).click()
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_fight_a_rest_and_its_undo_with_a_second_window_following(gm, site, open_page):
