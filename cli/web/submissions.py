@@ -66,7 +66,7 @@ class Submissions:
                     outcomes.append(transaction.record(_as_typed(request), rolled_as=earlier))
                 except DiesInHindsight as refusal:
                     outcomes.append(refusal.outcome)
-                    warnings.append(death_warning(refusal))
+                    warnings.append(death_warning(refusal.data["names"]))
                 if not request.yes:
                     warnings += losses_in(outcomes[-1], holding_spares)
             if show_first or warnings:
@@ -120,8 +120,8 @@ class Submissions:
         return Reply("recorded", lines, entries=range(outcomes[0].entry, outcomes[-1].entry + 1))
 
 
-def death_warning(refusal: LedgerError) -> str:
-    return _("This would leave {names} dead.").format(names=refusal.data["names"])
+def death_warning(names: str) -> str:
+    return _("This would leave {names} dead.").format(names=names)
 
 
 def shown_again(preview: Reply, why: str = "") -> Reply:

@@ -10,12 +10,13 @@ from werkzeug.wrappers import Response
 
 from cli.formats.exports import exporters, format_of, write_export
 from cli.formats.import_report import import_lines
-from cli.formats.importing import Brought, brought_in, import_into
+from cli.formats.importing import Brought, Import, NeedsConsent, brought_in, import_into
 from cli.output import harmless
+from cli.presentation.words.units import names
 from cli.web.pages import Pages
 from cli.web.replies import Reply
-from cli.web.submissions import Submissions
-from ledger.errors import BadInput, StorageError
+from cli.web.submissions import Submissions, death_warning, shown_again
+from ledger.errors import BadInput, Refused, StorageError
 from projections.campaign import Campaign
 from projections.reading import Reading
 
@@ -30,7 +31,7 @@ def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
         suffix, players = f".{extension}", "players" in request.args
         media_type = format_of(suffix).media_type
         file = campaign.seen(players=players).read(lambda reading: _exported(reading, suffix))
-        name = harmless(campaign.store.name) + ("-players" if players else "") + suffix
+        name = harmless(campaign.name) + ("-players" if players else "") + suffix
         return send_file(file, media_type, as_attachment=True, download_name=name)
 
 
@@ -38,8 +39,26 @@ def import_uploads(submissions: Submissions) -> Reply:
     brought = [each for upload in request.files.getlist("sheets") if upload for each in _brought_in(upload)]
     if not brought:
         raise BadInput("no_upload", "No file is chosen. Choose a character sheet, exported as JSON.")
-    result = import_into(submissions.campaign, brought)
-    return Reply("recorded", list(import_lines(result, "")), entries=range(result.first, result.last + 1))
+    return _import(submissions, brought)
+
+
+def _import(submissions: Submissions, brought: list[Brought], previewed: Import | None = None) -> Reply:
+    try:
+        result = import_into(submissions.campaign, brought, previewed=previewed)
+    except NeedsConsent as refusal:
+        return _preview(submissions, brought, refusal.preview)
+    except Refused as refusal:
+        if refusal.code != "stale_preview":
+            raise
+        return shown_again(_preview(submissions, brought, import_into(submissions.campaign, brought, dry_run=True)))
+    entries = range(result.first, result.last + 1)
+    return Reply("recorded" if entries else "answer", list(import_lines(result, "")), entries=entries)
+
+
+def _preview(submissions: Submissions, brought: list[Brought], shown: Import) -> Reply:
+    warnings = [death_warning(names(shown.deaths, shown.info))] if shown.deaths else []
+    lines = list(import_lines(shown, "", footer=False))
+    return submissions.preview(lines, warnings, lambda: _import(submissions, brought, shown))
 
 
 def _exported(reading: Reading, suffix: str) -> BinaryIO:
@@ -58,5 +77,5 @@ def _exported(reading: Reading, suffix: str) -> BinaryIO:
 
 
 def _brought_in(upload: FileStorage) -> list[Brought]:
-    # The name is only ever shown in a message. Some browsers send the whole path.
+    # The name opens no file. Some browsers send the whole path.
     return brought_in(upload.read(), Path(PureWindowsPath(upload.filename or "").name))

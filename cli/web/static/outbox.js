@@ -4,7 +4,7 @@
 // through a preview and its Confirm, and through every further try at something that had no answer.
 
 import { refresh } from "./live.js";
-import { askForFragment } from "./network.js";
+import { askForFragment, base } from "./network.js";
 import { panel, panelOnShow, panelReply } from "./panel.js";
 
 const UPLOAD_SECONDS = 120;
@@ -90,7 +90,11 @@ function itemOf(form, submitter) {
 
 function meaningOf(form, submitter) {
   const fields = [...new FormData(form, submitter)].filter(([name]) => !MANNER.includes(name));
-  const told = ([name, value]) => [name, value.name ?? value.trim().replace(name === "amount" ? /^\+/ : "", "")];
+  const told = ([name, value]) => {
+    if (value instanceof File) return [name, value.name, value.size, value.lastModified];
+    // In a card's box, a plus only says which button is meant.
+    return [name, name === "amount" ? value.trim().replace(/^\+/, "") : value.trim()];
+  };
   return JSON.stringify(fields.map(told));
 }
 
@@ -151,8 +155,12 @@ function giveBack({ box, text }) {
 
 function show(reply, item) {
   const inItsPanel = item.panel !== null && item.panel === panelOnShow();
-  const isPreview = reply.matches(".preview");
-  if (reply.querySelector("[form=whole]") && !(inItsPanel && meaningOf(item.origin) === item.meaning)) return;
+  const confirm = reply.querySelector(".confirm");
+  if (confirm?.matches("[form=whole]")) {
+    if (inItsPanel && meaningOf(item.origin) !== item.meaning) return;
+    // Its form has gone, so it is confirmed as it stands.
+    if (!inItsPanel) Object.assign(confirm, { formAction: `${base}/confirm` }).setAttribute("form", "press");
+  }
   if (reply.matches(".refused")) giveBack(item);
   const recorded = reply.matches(".recorded");
   if (recorded && inItsPanel) panel.close();
@@ -163,10 +171,10 @@ function show(reply, item) {
   place.append(reply);
   if (place === panelReply) reply.scrollIntoView({ block: "nearest" });
   else place.scrollTop = place.scrollHeight;
-  if (isPreview) {
+  if (confirm) {
     previewed.set(reply, item);
     for (const next of queue) if (next.box && next.origin === item.origin) next.behind = reply;
-    if (!isTypingAfter(item)) reply.querySelector(".confirm").focus({ preventScroll: true });
+    if (!isTypingAfter(item)) confirm.focus({ preventScroll: true });
   } else if (recorded) {
     givenUp = [];
     // From here on, the GM wants to see what the entry did.

@@ -308,3 +308,18 @@ def test_an_import_that_kills_is_shown_and_can_be_confirmed(gm, page):
     assert gm.character("Mira")["life"] == "up"
     press(page, "Confirm")
     expect(card(page, "Mira").get_by_role("button", name="Revive")).to_be_visible()
+
+
+def test_a_preview_that_outlives_its_form_can_be_confirmed(page):
+    network = Network(page, "delayed")
+    page.get_by_role("link", name="Pass time").click()
+    page.locator("dialog [name=duration]").fill("1h")
+    press(page, "Preview")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Meal").click()
+    expect(page.locator("dialog h2").first).to_have_text("Meal")
+    page.keyboard.press("Escape")
+    network.release()
+    press(page, "Confirm")
+    settled(page)
+    assert since(3) == ["wait"]

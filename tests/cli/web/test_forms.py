@@ -194,10 +194,10 @@ def test_an_amendments_form_left_as_it_opens_changes_nothing(gm):
     site, amended = Site(), set()
     for number in range(2, site.campaign.seen().entries() + 1):
         before = site.campaign.seen().entry(number)
-        if "/panel/amend/" in site.client.get(f"/panel/entry/{number}").text:
-            if amendment := site.recorded(site.opened(f"/panel/amend/{number}")):
-                amended.add(before.event.kind)
-                assert dict(before.event).items() <= dict(amendment.fact).items(), number
+        has_form = "/panel/amend/" in site.client.get(f"/panel/entry/{number}").text
+        if has_form and (amendment := site.recorded(site.opened(f"/panel/amend/{number}"))):
+            amended.add(before.event.kind)
+            assert dict(before.event).items() <= dict(amendment.fact).items(), number
     assert len(amended) > 20
 
 
