@@ -73,9 +73,10 @@ def _arrival(sheet: SheetReading) -> Iterator[requests.Request]:
         return
     # Before the values, which may kill.
     yield from (requests.Afflict(name, kind, what) for kind, what in sheet.afflictions)
-    if values := values | _death_saves(sheet):
+    may_be_dying = sheet.exhaustion < DEADLY_EXHAUSTION
+    if values := values | (_death_saves(sheet) if may_be_dying else {}):
         yield requests.Set(name, values)
-    if sheet.exhaustion < DEADLY_EXHAUSTION:
+    if may_be_dying:
         yield from _fate(name, sheet)
 
 

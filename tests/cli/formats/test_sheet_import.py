@@ -1,9 +1,15 @@
 """Character sheets, from the file to the campaign."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+
+from cli.formats.importing import brought_in, import_into
+from cli.formats.sheets import Remark
+from projections import requests
+from projections.campaign import Campaign
 
 
 def save(file, name="Липа", level=3, hp=20, max_hp=24):
@@ -45,3 +51,47 @@ def test_one_bad_file_keeps_all_of_them_out(gm):
     Path("b.json").write_text(Path("a.json").read_text()[:50])
     assert "b.json" in gm("import a.json b.json", 2).err
     assert gm.json("status")["entries"] == 1
+
+
+def bring(**fields):
+    [reading] = brought_in(Path("a.json").read_bytes(), Path("a.json"))
+    return import_into(Campaign("T.campaign"), [replace(reading, **fields)])
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"death_successes": 1, "death_failures": 2}, ("dying", 1, 2)),
+        ({"stable": True}, ("stable", 0, 0)),
+        ({"dead": True}, ("dead",)),
+        ({"dead": True, "exhaustion": 6}, ("dead",)),
+        ({"dead": True, "temp_hp": 5, "afflictions": (("poison", "venom"),)}, ("dead",)),
+    ],
+)
+def test_someone_at_0_hp_arrives_as_the_sheet_has_them(gm, fields, expected):
+    bring(hp=0, **fields)
+    character = Campaign("T.campaign").status().characters["Липа"]
+    assert (character.life, character.death_successes, character.death_failures)[: len(expected)] == expected
+    gm("audit")
+
+
+def test_traits_and_afflictions_come_once_and_clear_nothing_typed(gm):
+    bring(resist=("fire",), afflictions=(("poison", "poisoned"),))
+    gm("sheet Липа --resist fire,cold --immune acid")
+    bring(resist=("fire", "thunder"), vulnerable=("radiant",), afflictions=(("poison", "отравлен"),))
+    for kind in "fire", "cold", "thunder", "acid", "radiant":
+        gm(f"damage Липа 2 --type {kind}")
+    assert (gm.character("Липа")["hp"], len(gm.character("Липа")["afflictions"])) == (13, 1)
+
+
+def test_a_new_constitution_ends_with_the_sheet_s_maximum(gm):
+    bring()
+    bring(con=18)
+    assert gm.character("Липа")["max_hp"] == 24
+
+
+def test_a_sheet_finds_its_character_under_any_earlier_name(gm):
+    gm("join Ива --hd 3d8 --con 14 --hp 24\nsheet Ива --name Липа\nsheet Липа --name Осина")
+    [sheet] = bring(remarks=(Remark("A bonus.", requests.Sheet("Липа", hp=20)),)).sheets
+    assert list(gm.json("status")["characters"]) == ["Осина"]
+    assert sheet.reading.remarks[0].request.who == "Осина"
