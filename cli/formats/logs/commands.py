@@ -140,7 +140,9 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
 
 
 def _field_for_amount(kind: type[Declared]) -> Field | None:
-    """A span's amount is its length, and a meal's its rations. Any other is an argument."""
+    """A span's amount is its length, and a meal's its rations. Any other is an argument, as a wait's end is."""
+    if kind is requests.Wait:
+        return None
     return fields_of(kind).get("food" if kind is requests.Meal else "duration")
 
 
@@ -168,8 +170,6 @@ def _cell_value(field: Field, text: str, who: str, names: frozenset[str]) -> obj
             return choose(text, _YES_OR_NO) == "yes" or None
         case "switch":
             return choose(text, _YES_OR_NO) == "yes"
-        case "duration" if ":" in text and "HH:MM" in field.shape:
-            return text
         case "duration":
             # A cell shows 90 minutes as 1:30.
             return duration_text(parse_duration(re.sub(r"^(\d+):(\d\d)(?::00)?$", r"\1h\2m", text)))

@@ -85,15 +85,21 @@ def names_nobody(request: requests.Request) -> bool:
     return not _keys_of(getattr(request, "who", PARTY), {})
 
 
-def format_1_digests(row: Dated) -> tuple[str, str]:
-    """Its figures and its note as format 1 kept them: by their spelling."""
+def format_1_origins(row: Dated, origin: Origin) -> Iterator[Origin]:
+    """What format 1 may have kept of a row. It went by spelling, and took the names in a camp for its kind."""
     request = row.request
+    note = digest(row.note or (request.text if isinstance(request, requests.Note) else ""))
+    yield Origin(row.minute, origin.deed, _format_1_figures(request), note)
+    if isinstance(request, requests.Camp) and not request.kind and isinstance(request.who, str):
+        yield Origin(row.minute, digest(request.command), _format_1_figures(replace(request, kind=request.who)), note)
+
+
+def _format_1_figures(request: requests.Request) -> str:
     given = {name: value for name, value in asdict(replace(request, note="", secret=False, by="")).items() if value}
     for name, field in fields_of(type(request)).items():
         if field.kind in ("characters", "list") and isinstance(given.get(name), tuple):
             given[name] = ",".join(given[name])
-    figures = digest(" ".join(f"{name}={given[name]}" for name in sorted(given) if name != "who"))
-    return figures, digest(row.note or (request.text if isinstance(request, requests.Note) else ""))
+    return digest(" ".join(f"{name}={given[name]}" for name in sorted(given) if name != "who"))
 
 
 def _keys_of(who: Who, keys: Mapping[str, str]) -> list[str]:

@@ -11,7 +11,7 @@ from ledger.clock import DAY, HOUR
 from projections import requests
 from projections.recording.accounts.account import Dated
 from projections.recording.accounts.imported import Imported
-from projections.recording.accounts.origins import Origin, Source, format_1_digests, names_nobody
+from projections.recording.accounts.origins import Origin, Source, format_1_origins, names_nobody
 
 Trait = Callable[[Origin], Hashable]
 # By the index of the row.
@@ -153,11 +153,9 @@ class Recogniser:
         """Gives them the digests that their rows have today."""
         figures, notes = {}, {}
         for row, origin in zip(self._rows, self._origins, strict=True) if entries else ():
-            old_figures, old_note = format_1_digests(row)
-            figures[origin.deed, old_figures] = origin.figures
-            notes[origin.minute, origin.deed, old_figures, old_note] = origin.note
+            for old in format_1_origins(row, origin):
+                figures[old.deed, old.figures] = origin.deed, origin.figures
+                notes[old] = origin.note
         for entry in entries:
             old = entry.origin
-            entry.origin = old._replace(
-                figures=figures.get((old.deed, old.figures), old.figures), note=notes.get(old[:4], old.note)
-            )
+            entry.origin = Origin(old.minute, *figures.get(old[1:3], old[1:3]), notes.get(old, old.note))

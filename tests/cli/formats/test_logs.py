@@ -245,3 +245,13 @@ def test_a_mangled_log_is_imported_or_refused(gm, seed):
         Path("log.csv").write_bytes(content)
         result = gm.attempt("import log.csv --dry-run")
         assert result.status in (0, 2) and result.text
+
+
+def test_a_wait_s_amount_may_be_its_end_and_its_duration_is_a_length(gm):
+    imported(gm, "When,Who,What,Amount,Duration\nd1 09:00,,wait,11:00,\nd1 11:00,,wait,,1:30\n")
+    assert gm.json("status")["now"] == "day 1 12:30"
+
+
+def test_any_field_of_a_command_is_a_column(gm):
+    imported(gm, "When,Who,What,Hit dice,тел,HP\nd1 09:00,Ilse,join,2d6,10,12\n")
+    assert gm.character("Ilse")["max_hp"] == 12
