@@ -11,7 +11,7 @@ from cli.web.allowed import is_offered
 from cli.web.controls import WIDGETS, Control, Values, control_for, fill, label_of, value_of
 from ledger.errors import BadInput
 from ledger.numbers import entry_number
-from projections.fields import Field, fields_of
+from projections.fields import STARTING, Field, fields_of
 from projections.queries.status import Status
 from projections.reading import Reading
 from projections.requests import Amend, Request
@@ -50,9 +50,10 @@ def requests_with_forms() -> dict[str, type[Request]]:
 @cache
 def menu(*, for_one: bool) -> dict[str, str]:
     """The titles of the forms that must name someone, or of the others. Corrections start from their entry."""
+    often_used_first = sorted(requests_with_forms().items(), key=lambda pair: pair[1].about.topic == STARTING)
     return {
         name: kind.about.title
-        for name, kind in requests_with_forms().items()
+        for name, kind in often_used_first
         if not issubclass(kind, Correction) and for_one == ("who" in (own := fields_of(kind)) and own["who"].required)
     }
 

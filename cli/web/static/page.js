@@ -21,6 +21,8 @@ function slide(slider) {
 
 function edited(input) {
   dismiss(repliesIn(panelReply).filter((reply) => reply.matches(".preview")));
+  // These were made from what the form held before.
+  panelReply.querySelector(".remedies")?.remove();
   const group = input.closest(".chips");
   if (input.checked && input.type === "checkbox" && group) {
     // The whole party, or some of them by name.
@@ -51,6 +53,8 @@ line?.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   const control = event.target.closest("a, button");
   closeMenus(event.target);
+  // A number that was left in a card's box must not run on into the next.
+  if (event.target.matches(".card input[type=text]")) event.target.select();
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   // The second half of a double click would land on whatever the first has brought up.
   if (event.detail > 1 && !control.matches("[data-step]")) return event.preventDefault();
@@ -87,6 +91,8 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  // An Enter that is held down would go on to confirm a preview that nobody has read.
+  if (event.key === "Enter" && event.repeat) return event.preventDefault();
   if (panel.open) return;
   const field = event.target;
   if (event.key === "Escape") {

@@ -323,3 +323,35 @@ def test_a_preview_that_outlives_its_form_can_be_confirmed(page):
     press(page, "Confirm")
     settled(page)
     assert since(3) == ["wait"]
+
+
+def test_a_number_that_came_back_to_its_box_does_not_run_on_into_the_next(page):
+    type_in(page, "5x\n")
+    expect(box(page)).to_have_value("5x")
+    box(page, "Bran").click()
+    box(page).click()
+    page.keyboard.type("7\n")
+    expect(hp(page, "Mira")).to_have_text("31")
+
+
+def test_editing_a_refused_form_takes_its_remedies_away(gm, page):
+    gm("rest short\nrest short")
+    page.get_by_role("link", name="short rest").click()
+    press(page, "Record")
+    expect(page.locator(".remedies")).to_be_visible()
+    page.locator("dialog [name=unsafe]").check()
+    expect(page.locator(".remedies")).to_have_count(0)
+
+
+def test_without_the_script_an_edited_form_is_shown_again_and_then_recorded(site, open_page):
+    page = open_page(site.gm.link + "panel/form/damage?who=Mira&amount=5", java_script_enabled=False)
+    press(page, "Preview")
+    expect(page.locator(".preview")).to_contain_text("damage 5")
+    page.locator("[name=amount]").fill("6")
+    press(page, "Confirm")
+    expect(page.locator(".preview")).to_contain_text("damage 6")
+    press(page, "Confirm")
+    expect(hp(page, "Mira")).to_have_text("32")
+    press(page.locator(".recorded"), "Undo")
+    press(page, "Confirm")
+    expect(hp(page, "Mira")).to_have_text("38")
