@@ -1,7 +1,6 @@
 """The views that only show, which the GM and the players share."""
 
 from collections.abc import Callable
-from itertools import islice
 from typing import Any
 
 from flask import Flask, Response, request
@@ -43,11 +42,11 @@ def _table(today: Reading) -> dict[str, Any]:
 
 
 def _audit(today: Reading) -> dict[str, Any]:
-    """The newest first."""
+    """In the audit's own order, which puts a cause above what follows from it."""
     report = today.audit()
     skipped = whole(request.args.get("skip", 0), 0, limits.ENTRIES)
     end = skipped + ISSUES_ON_A_PAGE
-    problems, notes = (list(islice(reversed(issues), skipped, end)) for issues in (report.problems, report.notes))
+    problems, notes = (issues[skipped:end] for issues in (report.problems, report.notes))
     has_more = max(len(report.problems), len(report.notes)) > end
     return {
         "report": replace(report, problems=problems, notes=notes),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from cli.language import _
 from cli.parsing.invocation import Help
 from cli.presentation.errors import Remedy, reason_lines, remedies_of
 from cli.web.allowed import is_allowed
@@ -43,12 +44,13 @@ def _offers(remedy: Remedy, error: LedgerError, open_form: str) -> Iterator[Offe
     command = remedy.command
     if not isinstance(command, Help) and not is_allowed(command):
         return
-    if not isinstance(command, Request):
+    if not isinstance(command, Request) or not remedy.is_to_be_filled_in:
         yield Offer(remedy.label, command)
-    elif remedy.code != "example":
-        yield Offer(remedy.label, command, needs_reason=with_reason(command, "") != command)
+    elif with_reason(command, "") != command:
+        yield Offer(_("To allow it anyway:"), command, needs_reason=True)
     elif command.command != open_form:
-        # Of an example, only its place and what the error itself quotes are real.
+        # Only its characters, its place and what the error itself quotes are real.
         quoted = list(error.data.values())
-        real = [name for name in fields_of(type(command)) if name in PLACING or getattr(command, name) in quoted]
-        yield Offer(remedy.label, command, form=values_of(command, real))
+        real = ["who", *PLACING, *(name for name in fields_of(type(command)) if getattr(command, name) in quoted)]
+        label = _("Fill in the form:") if remedy.code == "example" else remedy.label
+        yield Offer(label, command, form=values_of(command, real))

@@ -287,6 +287,14 @@ def test_an_example_opens_its_form_with_only_what_is_real(site):
     assert sent["name"] == "Oda" and not any(sent.getlist("hd") + sent.getlist("hp"))
 
 
+def test_a_remedy_whose_amount_is_made_up_asks_for_it(gm, site):
+    gm("set Mira hp=1\ndamage Mira 1\nstabilize Mira")
+    reply = site.post("/line", {"line": "rest long Mira"})
+    assert not any(isinstance(each[0], requests.Heal) for each in buttons(reply))
+    sent = site.opened(html.unescape(re.search(r'href="(/panel/form/heal[^"]*)', reply.text)[1]))
+    assert (sent["who"], sent["amount"]) == ("Mira", "")
+
+
 def test_a_remedy_that_needs_a_reason_takes_the_gms(gm, site):
     gm("rest short\nrest short")
     (forced,) = [each for each in buttons(site.post("/line", {"line": "sr"})) if each[0].force]
