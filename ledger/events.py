@@ -35,7 +35,16 @@ Text = Annotated[str, Field(max_length=limits.TEXT_CHARACTERS)]
 Names = tuple[Name, ...]
 HitDice = Annotated[tuple[tuple[Annotated[int, Field(ge=1, le=limits.LEVEL)], Faces], ...], Field(min_length=1)]
 Score = Annotated[int, Field(ge=1, le=limits.ABILITY_SCORE)]
+Modifier = Annotated[int, Field(ge=-100, le=100)]
+Formula = Annotated[str, Field(max_length=limits.FORMULA_CHARACTERS)]
+# (faces, roll) pairs, where a null roll closes a wound.
+DiceSpent = Annotated[
+    tuple[tuple[Faces, Annotated[int, Field(ge=1, le=limits.DIE_FACES)] | None], ...], Field(min_length=1)
+]
 Need = Literal["food", "water", "sleep"]
+Recovery = Literal["short", "long", "dawn", "never"]
+RestLength = Literal["short", "long"]
+Curable = Literal["exhaustion", "disease", "poison"]
 AfflictionKind = Literal["exhaustion", "wound", "drain", "injury", "disease", "poison", "no-healing"]
 SetValue = Literal["hp", "temp_hp", "hd", "exhaustion", "death_successes", "death_failures"]
 ClaimValue = Literal["hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds"]
@@ -45,10 +54,12 @@ EVENT_TYPES: dict[str, type["Event"]] = {}
 KINDS: dict[str, type["Event"]] = {}
 
 
-class Event(BaseModel):
+class Model(BaseModel):
     # Building every validator up front would cost each command more than its own work.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+
+class Event(Model):
     kind: ClassVar[str]
     version: ClassVar[int]
     topic: ClassVar[str]
@@ -93,16 +104,27 @@ class RulesUse(Adoption, kind="rules"):
     """Adopts a resolved rule set from this time on."""
 
 
+class Resource(Model):
+    """An ability with limited uses; 0 uses removes it. Using a `spell` is strain."""
+
+    name: Name
+    uses: Amount
+    per: Recovery
+    short_gives: Amount = 0
+    spell: bool = False
+
+
 class Sheet(
     Event,
     kind="sheet",
     version=2,
-    public=["dice", "con", "max_hp", "max_hp_change", "trance", "needs_no", "die_bonus"],
+    public=["dice", "con", "max_hp", "max_hp_change", "trance", "needs_no", "die_bonus", "slots", "pact"],
 ):
     """Changes a character sheet. `dice` are (count, faces) pairs; what is absent stays as it was.
 
     A new Constitution moves the maximum, unless `max_hp` or `max_hp_change` is given. The damage type `all` covers
-    any damage.
+    any damage. `classes` are (name, level) pairs, and `slots` are by spell level, from 1. `abilities` are added to
+    those that the character has.
     """
 
     con_moves_maximum: ClassVar[bool] = True
@@ -119,6 +141,10 @@ class Sheet(
     resist: Names | None = None
     immune: Names | None = None
     vulnerable: Names | None = None
+    classes: tuple[tuple[Name, Annotated[int, Field(ge=1, le=limits.LEVEL)]], ...] | None = None
+    slots: Annotated[tuple[Amount, ...], Field(max_length=limits.SLOT_LEVELS)] | None = None
+    pact: Amount | None = None
+    abilities: Annotated[tuple[Resource, ...], Field(max_length=limits.ABILITIES_ON_A_SHEET)] = ()
 
 
 class SheetV1(Sheet, kind="sheet", version=1):
@@ -147,10 +173,14 @@ class Leave(Event, kind="leave"):
 
 
 class Set(Event, kind="set", public=["values", "dice"]):
-    """The GM's word on some values. `dice` are (count, faces) pairs: the dice held of each size."""
+    """The GM's word on some values. `dice` are (count, faces) pairs: the dice held of each size.
+
+    `left` are the uses left of some abilities.
+    """
 
     values: dict[SetValue, Amount] = Field(default_factory=dict)
     dice: tuple[tuple[Amount, Faces], ...] = ()
+    left: dict[Name, Amount] = Field(default_factory=dict)
 
     @field_validator("values")
     @classmethod
@@ -161,9 +191,10 @@ class Set(Event, kind="set", public=["values", "dice"]):
 
 
 class Claim(Event, kind="claim", public=["values"]):
-    """What a player's sheet says. Changes nothing."""
+    """What a player's sheet says. Changes nothing. `left` are the uses left of some abilities."""
 
     values: dict[ClaimValue, Amount]
+    left: dict[Name, Amount] = Field(default_factory=dict)
 
 
 class Rolled(Event, public=["amount"]):
@@ -172,17 +203,36 @@ class Rolled(Event, public=["amount"]):
     rolls: Text = ""
 
 
+class Part(Model):
+    """The damage of one type in a hit."""
+
+    amount: Amount
+    dice: Name = ""
+    rolls: Text = ""
+    type: Name = ""
+
+
 class Damage(Rolled, kind="damage", public=["crit", "half"]):
-    """A hit. Those in `half` take half."""
+    """A hit. Those in `half` take half. One of several types has `parts`, and `amount` is their sum."""
 
     type: Name = ""
     source: Text = ""
     crit: bool = False
     half: Names = ()
+    parts: Annotated[tuple[Part, ...], Field(max_length=limits.PARTS_OF_A_HIT)] = ()
+
+    @field_validator("parts")
+    @classmethod
+    def _add_up(cls, parts: tuple[Part, ...], info: Any) -> tuple[Part, ...]:
+        if parts and sum(part.amount for part in parts) != info.data.get("amount"):
+            raise ValueError("parts that add up to the amount")
+        return parts
 
 
-class Heal(Rolled, kind="heal"):
+class Heal(Rolled, kind="heal", public=[]):
     """Healing."""
+
+    source: Text = ""
 
 
 class Temp(Rolled, kind="temp", public=["replace"]):
@@ -191,10 +241,53 @@ class Temp(Rolled, kind="temp", public=["replace"]):
     replace: bool = False
 
 
-class DeathSave(Event, kind="deathsave", public=["roll"]):
-    """A death saving throw."""
+class Effect(Rolled, kind="effect", public=["minutes", "until"]):
+    """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
 
-    roll: Annotated[int, Field(ge=1, le=20)]
+    An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.
+    """
+
+    amount: Amount = 0
+    name: Name
+    spends: Names = ()
+    default_amount: Formula = ""
+    of_class: Name = ""
+
+    minutes: Length | None = None
+    hours: Formula = ""
+    until: RestLength | None = None
+    ends_when_down: bool = False
+    ends_with_temp_hp: bool = False
+
+    max_bonus: Formula = ""
+    max_penalty: Formula = ""
+    constitution: Formula = ""
+    temp_hp: Formula = ""
+    takes_temp_hp: bool = False
+    form_hp: Formula = ""
+    resist: Names = ()
+    immune: Names = ()
+    vulnerable: Names = ()
+    no_healing: bool = False
+    die_heals: Formula = ""
+    stays_at: Formula = ""
+    beats_massive_damage: bool = False
+    renewed_by: RestLength | None = None
+    cures: tuple[Curable, ...] = ()
+    exhaustion_after: Annotated[int, Field(ge=0, le=100)] = 0
+
+
+class End(Event, kind="end", public=[]):
+    """Ends every effect of this name."""
+
+    name: Name
+
+
+class DeathSave(Event, kind="deathsave", public=["roll", "bonus"]):
+    """A death saving throw: what the die shows and its modifier, or only how it went."""
+
+    roll: Annotated[int, Field(ge=1, le=20)] | Literal["pass", "fail"]
+    bonus: Modifier = 0
 
 
 class Stabilize(Event, kind="stabilize"):
@@ -224,16 +317,25 @@ class Cure(Event, kind="cure", public=["affliction", "amount"]):
     name: Name = ""
 
 
-class Ability(Event, kind="ability", public=["uses", "per"]):
-    """Defines an ability with limited uses; 0 uses removes it."""
+class Ability(Event, kind="ability", public=["uses", "per", "short_gives", "spell"]):
+    """Defines an ability with limited uses; 0 uses removes it. Using a `spell` is strain."""
 
     name: Name
     uses: Amount
-    per: Literal["short", "long"]
+    per: Recovery
+    short_gives: Amount = 0
+    spell: bool = False
 
 
 class Use(Event, kind="use", public=["count"]):
     """Uses an ability."""
+
+    name: Name
+    count: Count = 1
+
+
+class Regain(Event, kind="regain", public=["count"]):
+    """Gives back uses of an ability, up to its maximum."""
 
     name: Name
     count: Count = 1
@@ -288,13 +390,22 @@ class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes"]):
     planned_minutes: Length | None = None
 
 
-class Spend(Event, kind="spend", public=["rest", "dice"]):
-    """Hit dice spent as entry `rest` ends: (faces, roll) pairs, where a null roll closes a wound."""
+class Spend(Event, kind="spend", public=["rest", "dice", "bonus"]):
+    """Hit dice spent as entry `rest` ends: (faces, roll) pairs, where a null roll closes a wound.
+
+    `bonus` is added once, however many they are.
+    """
 
     rest: Number
-    dice: Annotated[
-        tuple[tuple[Faces, Annotated[int, Field(ge=1, le=limits.DIE_FACES)] | None], ...], Field(min_length=1)
-    ]
+    dice: DiceSpent
+    bonus: Modifier = 0
+
+
+class SpendWithoutRest(Event, kind="spend-no-rest", public=["dice", "bonus"]):
+    """Hit dice spent outside a rest. They heal their rolls and, once, the `bonus`."""
+
+    dice: DiceSpent
+    bonus: Modifier = 0
 
 
 class Sleep(Span, kind="sleep"):
@@ -318,7 +429,7 @@ class Wait(Span, kind="wait"):
 class Save(Event, kind="save", public=["result"]):
     """Answers the oldest saving throw due."""
 
-    result: Annotated[int, Field(ge=-100, le=100)] | Literal["pass", "fail"]
+    result: Modifier | Literal["pass", "fail"]
 
 
 class Note(Event, kind="note", public=[]):

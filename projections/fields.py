@@ -34,7 +34,20 @@ Kind = Literal[
 ]
 # Names that depend on the campaign or the release, and that a surface looks up.
 Among = Literal[
-    "", "rests", "types", "abilities", "afflictions", "absent", "rules", "options", "calendars", "commands", "values"
+    "",
+    "rests",
+    "types",
+    "abilities",
+    "afflictions",
+    "effects",  # Those in the catalogue.
+    "running",  # The effects that someone has.
+    "classes",
+    "absent",
+    "rules",
+    "options",
+    "calendars",
+    "commands",
+    "values",
 ]
 
 STARTING = "Starting"

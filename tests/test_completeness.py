@@ -63,7 +63,7 @@ def test_the_plain_class_is_the_newest_version(kind):
 def test_a_class_that_adds_fields_declares_which_are_public():
     silent = []
     for node in ast.parse(inspect.getsource(events)).body:
-        if isinstance(node, ast.ClassDef) and (kind := getattr(events, node.name)) is not events.Event:
+        if isinstance(node, ast.ClassDef) and events.Event in (kind := getattr(events, node.name)).__mro__[1:]:
             inherited = {field for base in kind.__bases__ for field in base.model_fields}
             if kind.model_fields.keys() - inherited and "public" not in [keyword.arg for keyword in node.keywords]:
                 silent.append(node.name)

@@ -17,12 +17,27 @@ _SEVERAL = ("words", "values", "files", "request")
 def arguments_of(command: type[Declared]) -> tuple[tuple[Field, ...], Field | None]:
     """Its arguments, and the one among them that takes any number of words."""
     fields = tuple(fields_of(command)[name] for name in command.about.arguments)
+    if _goes_on_after_amount(fields):
+        return fields, fields[0]
     if fields and fields[-1].kind in ("text", *_SEVERAL):
         return fields, fields[-1]
     for index, field in enumerate(fields):
         if field.kind == "characters" and all(later.required for later in fields[index + 1 :]):
             return fields, field
     return fields, None
+
+
+def _goes_on_after_amount(fields: Sequence[Field]) -> bool:
+    """As a hit does: any number of names, its amount, and then any number of words."""
+    return [field.kind for field in fields] == ["characters", "amount", "words"]
+
+
+def _amount_at(words: Sequence[str]) -> int:
+    """The index of the first amount that no other follows. In `Oda 8 5`, the 8 can only be a name."""
+    from projections.requests.values import is_amount
+
+    starts = (i for i in range(1, len(words) - 1) if is_amount(words[i]) and not is_amount(words[i + 1]))
+    return next(starts, len(words) - 1)
 
 
 def usage_of(command: type[Declared]) -> str:
@@ -34,10 +49,12 @@ def usage_of(command: type[Declared]) -> str:
 
 def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, Any]:
     fields, endless = arguments_of(command)
+    given: dict[str, Any] = {}
+    if len(words) > 2 and _goes_on_after_amount(fields) and (end := _amount_at(words) + 1) < len(words):
+        given[fields[-1].name], words = _value(fields[-1], words[end:]), words[:end]
     spare = len(words) - sum(field.required for field in fields)
     if spare < 0:
         raise BadInput("bad_usage", "Something is missing. Write it like: {usage}", usage=usage_of(command))
-    given: dict[str, Any] = {}
     for field in fields:
         extra = spare if field is endless else min(spare, not field.required)
         count, spare = field.required + extra, spare - extra

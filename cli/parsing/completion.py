@@ -9,17 +9,22 @@ from cli.parsing.arguments import arguments_of
 from cli.parsing.catalogue import command_at, every_command, first_words
 from cli.parsing.invocation import Manner, Program
 from cli.parsing.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
+from cli.parsing.terse_features import END_WORDS
 from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
 from ledger.text import caseless, matches
+from projections.engine.classes import class_names
 from projections.engine.damage_types import DAMAGE_TYPES
+from projections.engine.known_effects import effect_spellings, russian_name
+from projections.engine.resources import abilities_named, ability_spellings, plain_name
 from projections.engine.rules import loading
 from projections.fields import Declared, Field, spellings
 from projections.queries.status import CharacterStatus, Status
 from projections.queries.why import QUESTIONS
 from projections.requests import Request
 from projections.requests.afflicting import AFFLICTION_WORDS
+from projections.requests.values import is_amount
 
 AskStatus = Callable[[], Status | None]
 
@@ -117,6 +122,27 @@ def names(partial: str, status: Status | None) -> list[Candidate]:
     return [Candidate(listed + comma + word, about) for word, about in found] + party
 
 
+def features(who: str, partial: str, status: Status) -> list[Candidate]:
+    """What may follow names at the prompt: `end`, their abilities, and the known effects."""
+    abilities = {name: each for character in _named(who, status) for name, each in character.abilities.items()}
+    effects = effect_spellings(status.info.rules)
+    also_effects = set(map(plain_name, effects))
+    own = [
+        Candidate(word, f"{abilities[name].left}/{abilities[name].uses}")
+        for word in _with_russian(abilities, partial)
+        if plain_name(word) not in also_effects and (name := abilities_named(word, abilities)[0])
+    ]
+    return starting(partial, own) + in_one_script(partial, map(Candidate, [*END_WORDS, *effects]))
+
+
+def _with_russian(names: Iterable[str], partial: str) -> list[str]:
+    """Once a Russian letter is typed, the abilities and effects among these are offered by their Russian names too."""
+    names = list(names)
+    if partial.isascii():
+        return names
+    return [*ability_spellings(names, russian=True), *(russian_name(name, None) for name in names)]
+
+
 def _commands() -> Iterator[Candidate]:
     return (Candidate(word, _(command_at([word])[0].about.summary)) for word in first_words())
 
@@ -139,6 +165,9 @@ def _next_arguments(progress: Progress) -> list[Field]:
     given = len(progress.arguments)
     if endless and given > (index := declared.index(endless)):
         is_past_names = endless.kind == "characters" and progress.arguments[-1][:1].isdigit()
+        if endless.kind == "characters" and declared[-1].kind == "words":
+            has_amount = any(map(is_amount, progress.arguments[1:]))
+            return list(declared[:-1] if not has_amount else declared[-1:] if is_amount(progress.arguments[-1]) else ())
         return [] if is_past_names or endless.kind == "text" else list(declared[index:])
     may_skip = given < len(declared) and not declared[given].required
     return list(declared[given : given + 1 + may_skip])
@@ -153,7 +182,7 @@ def _values(fields: list[Field], progress: Progress, partial: str, status: AskSt
             found += [Candidate(f"{word}=") for word, about in names(partial, status()) if about]
         else:
             found += in_one_script(partial, map(Candidate, _words_for(field, status)))
-            found += starting(partial, map(Candidate, _own_words(field, progress, status)))
+            found += starting(partial, map(Candidate, _with_russian(_own_words(field, progress, status), partial)))
     return Offer(found, any(field.kind in ("file", "files") for field in fields))
 
 
@@ -165,6 +194,10 @@ def _words_for(field: Field, status: AskStatus) -> Iterable[str]:
             return [word for name, kind in rests.items() for word in (name, *kind.aliases)]
         case "types":
             return DAMAGE_TYPES
+        case "effects":
+            return effect_spellings(party.info.rules) if (party := status()) else ()
+        case "classes":
+            return _first_spellings(class_names())
         case "values":
             return _first_spellings(QUESTIONS)
         case "commands":
@@ -178,6 +211,12 @@ def _own_words(field: Field, progress: Progress, status: AskStatus) -> Iterable[
     match field.among:
         case "abilities":
             return [name for character in _named(arguments[0], status()) for name in character.abilities]
+        case "running" | "values" if party := status():
+            characters = _named(arguments[0], party) or list(party.characters.values())
+            abilities = [name for each in characters for name in each.abilities if field.among == "values"]
+            return [*abilities, *(name for each in characters for name in each.effects)]
+        case "types" if party := status():
+            return party.own_types
         case "afflictions":
             kinds = matches(arguments[1], AFFLICTION_WORDS)
             return [a.name for c in _named(arguments[0], status()) for a in c.afflictions if a.kind in kinds]

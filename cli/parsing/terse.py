@@ -1,4 +1,4 @@
-"""The short ways to type a command at the table, such as `b 14` and `sr`.
+"""The short ways to type a command at the table, such as `b 14`, `g rage` and `sr`.
 
 A command's full name always means that command. Any other word with an amount after it is somebody's name.
 Whatever could be read in two ways is refused, with both readings.
@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from cli.parsing.catalogue import command_at, command_name, first_words
 from cli.parsing.invocation import Help, Record, parse
 from cli.parsing.splitting import split_typed_line
-from ledger.dice import normalised
+from cli.parsing.terse_features import feature_commands
+from cli.parsing.terse_hits import details_of, terse_amount
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
-from projections.engine.damage_types import SPELLINGS
 from projections.engine.names import PARTY, PARTY_WORDS
 from projections.queries.status import Status
 
@@ -27,10 +27,8 @@ SHORT_FORMS = {
 }
 
 _COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в": "temp", "=": "set"}
-_AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
 _SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
 _DURATION = re.compile(r"(?:\d+[dhmдчм])+")
-CRIT_WORDS = ("crit", "крит")
 _SHORTEST_COMMAND_PREFIX = 3
 _HELP_WORDS = ("help", "?", "помощь", "справка")
 
@@ -61,30 +59,35 @@ def expanded(words: list[str], status: Status) -> list[str]:
         if name == "amend" and len(words) > 2 and command_name(words[2]) != "amend":
             return [*words[:2], *expanded(words[2:], status)]
         return words
-    return _change_of_hp(words, status) or _shortened_command(words, status) or _look(words, status) or words
+    for reading in (_feature, _change_of_hp, _shortened_command, _look):
+        if full := reading(words, status):
+            return full
+    return words
 
 
 def _check_not_a_name(words: list[str], command: str, status: Status) -> None:
     """With a character called Show, `show 14` is the command, and `Show 14` may well be a hit."""
-    if words[0] in status.characters and not words[0].islower() and len(words) > 1 and _amount(words[1]):
+    if words[0] in status.characters and not words[0].islower() and len(words) > 1 and terse_amount(words[1]):
         raise _two_meanings(words[0], [_change_of_hp(words, status), [command, *words[1:]]])
 
 
 def _change_of_hp(words: list[str], status: Status) -> list[str]:
     joined = _SIGN_JOINED_TO_NAME.fullmatch(words[0])
-    if joined and _amount(joined[2]) and not _characters(words[0], status):
+    if joined and terse_amount(joined[2]) and not _characters(words[0], status):
         words = [joined[1], joined[2], *words[1:]]
     for index, word in enumerate(words[1:], 1):
         after = words[index + 1 :]
         if word in ("+", "-", "=") and after:
             word, after = word + after[0], after[1:]
         # The number in `guard 2 14` belongs to the name.
-        if (amount := _amount(word)) and not _characters(" ".join(words[: index + 1]), status):
+        if (amount := terse_amount(word)) and not _characters(" ".join(words[: index + 1]), status):
             if index > 1 and _starts_with_command(words[:index], words[index:], status):
                 return []
             command, who = _COMMAND_OF_SIGN[amount[1]], _who(words[:index], status)
             value = f"hp={amount[2]}" if command == "set" else amount[2]
-            return [command, who, value, *(_details_of_hit(who, value, after) if command == "damage" else after)]
+            if command in ("damage", "heal"):
+                after = details_of(command, after, status)
+            return [command, who, value, *after]
         if word.startswith("-"):
             break
     return []
@@ -106,28 +109,26 @@ def _is_fixed(word: str) -> bool:
     return len(word) > 1 and caseless(word) in SHORT_FORMS
 
 
-def _amount(word: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(normalised(word).replace("−", "-"))
-
-
-def _details_of_hit(who: str, amount: str, words: list[str]) -> list[str]:
-    details: list[str] = []
-    for index, word in enumerate(words):
-        if word.startswith("-"):
-            return [*details, *words[index:]]
-        if caseless(word) in CRIT_WORDS:
-            details.append("--crit")
-        elif caseless(word) in SPELLINGS and "--type" not in details:
-            details += ["--type", caseless(word)]
-        else:
-            hit = ["damage", who, amount, *details]
-            raise BadInput(
-                "stray_word",
-                '"{typed}" is not understood after the amount. Say what it is, or give it a line of its own.',
-                remedies=[_meaning([*hit, option, word]) for option in ("--source", "--type")],
-                typed=shortened(word),
-            )
-    return details
+def _feature(words: list[str], status: Status) -> list[str]:
+    """Names, and then an effect or an ability: `g,k aid 10`, `g end rage`, `o s3`."""
+    may_be_command = bool(_commands(words[0], status))
+    for count in range(1, 1 if _is_fixed(words[0]) else 2 if may_be_command else len(words)):
+        who, after = _who(words[:count], status), words[count:]
+        if not after or after[0].startswith("-") or not all(_characters(name, status) for name in who.split(",")):
+            continue
+        if terse_amount(after[0]) or _characters(" ".join(words[: count + 1]), status):
+            continue
+        named = [status.characters[name] for name in who.split(",") if name in status.characters]
+        is_name = bool(_characters(after[0], status))
+        sure = is_name or may_be_command
+        readings = feature_commands(who, named or list(status.characters.values()), after, status, exactly=sure)
+        if readings and is_name:
+            readings += filter(None, [_change_of_hp(words, status) or _look(words, status)])
+        if len(readings) > 1:
+            raise _two_meanings(after[0], readings)
+        if readings:
+            return readings[0]
+    return []
 
 
 def _who(words: list[str], status: Status) -> str:

@@ -9,14 +9,15 @@ from prompt_toolkit.document import Document
 
 from cli.lines import quoted
 from cli.parsing.catalogue import command_at, command_name
-from cli.parsing.completion import Candidate, Offer, in_one_script, names, offer
-from cli.parsing.terse import CRIT_WORDS
+from cli.parsing.completion import Candidate, Offer, features, in_one_script, names, offer, starting
+from cli.parsing.terse_hits import CRIT_WORDS
 from cli.play.session import NOT_INSIDE, PlaySession
 from ledger.errors import LedgerError
 from projections.engine.damage_types import DAMAGE_TYPES
 
 # The word at the cursor, whose quote may still be open.
 _WORD = re.compile(r"""(?:(?<![^\s=,])(?:'[^']*'?|"[^"]*"?)|\S)+""")
+_LAST_OF_TWO_AMOUNTS = re.compile(r"(\s\d\S*\s.*\s)\d\S*\s+$")
 
 
 class LineCompleter(Completer):
@@ -44,9 +45,14 @@ class LineCompleter(Completer):
             own = in_one_script(partial, map(Candidate, ("help", "quit", "помощь", "выход")))
             return Offer(names(partial, status) + commands + own)
         with suppress(LedgerError):
-            words = self._session.words_of(before)
-            is_terse_hit = words[:1] == ["damage"] and len(words) > 2 and not command_name(before.split()[0])
-            if is_terse_hit and " --" not in before and not partial.startswith("-"):
-                return Offer(in_one_script(partial, map(Candidate, (*CRIT_WORDS, *DAMAGE_TYPES))))
-            return offer(words, partial, lambda: status)
+            is_terse = not command_name(before.split()[0]) and " --" not in before and not partial.startswith("-")
+            # A further amount is no whole line until its type follows.
+            words = self._session.words_of(_LAST_OF_TWO_AMOUNTS.sub(r"\1", before) if is_terse else before)
+            if status and is_terse and words[:1] == ["damage"] and len(words) > 2:
+                standard = in_one_script(partial, map(Candidate, (*CRIT_WORDS, *DAMAGE_TYPES)))
+                return Offer(standard + starting(partial, map(Candidate, status.own_types)))
+            found = offer(words, partial, lambda: status)
+            if status and is_terse and words[:1] == ["status"] and len(words) == 2:
+                found.candidates.extend(features(words[1], partial, status))
+            return found
         return Offer([])

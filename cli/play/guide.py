@@ -10,10 +10,14 @@ from projections.queries.status import Status
 def guide_lines(status: Status | None) -> Iterator[Line]:
     name = next(iter(status.characters), "Bran") if status else "Bran"
     forms = {
-        _("{who} 14"): _("a hit; also 2d6+3, and then fire or crit"),
+        _("{who} 14"): _("a hit; also 2d6+3, and then fire, crit or its source"),
+        _("{who} 9 slashing 7 poison"): _("one hit in parts"),
         _("{who} +5"): _("healing"),
         _("{who} t5"): _("temporary HP"),
         _("{who} =20"): _("set HP"),
+        _("{who} rage, {who} aid 10"): _("an effect, or any ability by its name"),
+        _("{who} end rage"): _("end an effect"),
+        _("{who} s3, {who} +s3"): _("spend or regain a level 3 slot"),
         _("all 8d6"): _("a hit on everyone; or list names with commas"),
         _("sr, lr"): _("a short or a long rest; any kind by its name"),
         _("hd {who} 5 3"): _("spend hit dice"),

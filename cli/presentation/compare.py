@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from cli.language import _, ngettext
 from cli.output import Line, Styled, aligned
+from cli.presentation.conditions import effects_on
 from cli.presentation.effects import effect_lines
 from cli.presentation.json_rows import Json, entry_json, finding_json, step_json
 from cli.presentation.status_json import status_json
 from cli.presentation.words.entries import entry_text, rules_text
 from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import LIFE_NAMES, VALUE_NAMES, moment, period
+from cli.presentation.words.units import LIFE_NAMES, VALUE_NAMES, ability_name, moment, period, value_name
 from ledger.clock import time_text
+from projections.info import CampaignInfo
 from projections.queries.compare import Comparison, Side
 from projections.queries.status import CharacterStatus
 
@@ -48,7 +50,7 @@ def _title(side: Side) -> str:
     return rules_text(rules.name, rules.options_in_use)
 
 
-def _cells(character: CharacterStatus) -> dict[str, str]:
+def _cells(character: CharacterStatus, info: CampaignInfo) -> dict[str, str]:
     """By label. The first few are shown even where both sides agree."""
     labels = {value: _(label) for value, label in VALUE_NAMES.items()}
     return {
@@ -61,14 +63,19 @@ def _cells(character: CharacterStatus) -> dict[str, str]:
         _("saves due"): ", ".join(_("DC {dc}").format(dc=save.dc) for save in character.saves_due) or _("none"),
         _("afflictions"): ", ".join(f"{a.name} ({a.days})" if a.days else a.name for a in character.afflictions)
         or _("none"),
-        **{_("uses of {name}").format(name=name): str(each.left) for name, each in character.abilities.items()},
+        labels["effects"]: "; ".join(effects_on(character, info)) or _("none"),
+        value_name("form"): str(character.form.hp) if character.form else _("none"),
+        **{
+            _("uses of {name}").format(name=ability_name(name)): str(each.left)
+            for name, each in character.abilities.items()
+        },
     }
 
 
 def _table(played: Side, other: Side, titles: tuple[str, str]) -> Iterator[Line]:
     rows = [("", "", *titles)]
     for name, character in played.status.characters.items():
-        ours, theirs = _cells(character), _cells(other.status.characters[name])
+        ours, theirs = _cells(character, played.status.info), _cells(other.status.characters[name], played.status.info)
         for index, label in enumerate(ours | theirs):
             cells = ours.get(label, _("none")), theirs.get(label, _("none"))
             if index < _ALWAYS_SHOWN or cells[0] != cells[1]:

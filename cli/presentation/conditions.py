@@ -9,16 +9,21 @@ from cli.presentation.words.units import (
     AFFLICTION_NAMES,
     CAUSE_NAMES,
     SUPPLY_NAMES,
+    ability_name,
+    effect_name,
+    lasting_text,
     moment,
     names,
     number,
     period,
     rest_name,
+    slots_text,
 )
-from ledger.clock import DAY
+from ledger.clock import DAY, clock_text
+from projections.engine.resources import SLOTS
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.info import CampaignInfo
-from projections.queries.status import CharacterStatus, RestStatus, Status
+from projections.queries.status import CharacterStatus, EffectStatus, RestStatus, Status
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
@@ -55,6 +60,12 @@ def stakes(character: CharacterStatus) -> str:
 
 
 def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    yield from bodily_conditions(character, info)
+    yield from effects_on(character, info)
+    yield from resources(character)
+
+
+def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     if not character.present:
         yield _("away")
     if character.life == "dead":
@@ -73,7 +84,7 @@ def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
         yield _("maximum drained by {amount}").format(amount=character.drained)
     for affliction in character.afflictions:
         days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
-        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {_marked(affliction.name, character)}{days}"
+        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{_mark(affliction.name, character)}{days}"
     if character.convalescing and any(each.kind in ("disease", "poison") for each in character.afflictions):
         yield _("advantage against disease and poison while this rest lasts")
     elif character.advantage_until:
@@ -82,16 +93,49 @@ def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
         )
     if character.hungry_days:
         yield _("hungry days: {days}").format(days=number(character.hungry_days))
-    if character.may_spend and (character.hp < character.max_hp or character.wounds):
+    pool = character.form or character
+    if character.may_spend and (pool.hp < pool.max_hp or character.wounds):
         count = character.may_spend
         yield ngettext("may spend {count} hit die", "may spend {count} hit dice", count).format(count=count)
-    for name, ability in character.abilities.items():
-        yield f"{_marked(name, character)} {ability.left}/{ability.uses}"
 
 
-def _marked(name: str, character: CharacterStatus) -> str:
+def effects_on(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    for name, effect in character.effects.items():
+        yield f"{effect_name(name, info)}{_mark(name, character)} {_standing(effect, info)}".strip()
+
+
+def _standing(effect: EffectStatus, info: CampaignInfo) -> str:
+    is_today = effect.until is not None and effect.until // DAY == info.now // DAY
+    lasting = lasting_text(effect.until, effect.rest, info)
+    words = [
+        str(effect.amount or ""),
+        _("until {time}").format(time=clock_text(effect.until or 0)) if is_today else lasting,
+        f"({_('spent')})" if effect.spent else "",
+    ]
+    text = " ".join(filter(None, words))
+    return _("{first}, then {second}").format(first=text, second=_standing(effect.then, info)) if effect.then else text
+
+
+def resources(character: CharacterStatus) -> Iterator[str]:
+    """The slots of every level in one short text, and then each other ability."""
+    abilities = character.abilities if character.life != "dead" else {}
+    together = [name for name in SLOTS if name in abilities and name not in character.secret_names]
+    if together:
+        slots = [abilities[name] if name in together else None for name in SLOTS[: SLOTS.index(together[-1]) + 1]]
+        left, most = slots_text(s.left if s else 0 for s in slots), slots_text(s.uses if s else 0 for s in slots)
+        yield (
+            _("slots {slots}").format(slots=left)
+            if left == most
+            else _("slots {left} of {most}").format(left=left, most=most)
+        )
+    for name, ability in abilities.items():
+        if name not in together:
+            yield f"{ability_name(name)}{_mark(name, character)} {ability.left}/{ability.uses}"
+
+
+def _mark(name: str, character: CharacterStatus) -> str:
     """So that the GM does not read out what the players cannot see."""
-    return f"{name} {_('[secret]')}" if name in character.secret_names else name
+    return f" {_('[secret]')}" if name in character.secret_names else ""
 
 
 def rest_text(rest: RestStatus, info: CampaignInfo) -> str:

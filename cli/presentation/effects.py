@@ -55,11 +55,19 @@ def _worth_telling(event: events.Event, step: Step) -> bool:
             return event.end - event.at <= DAY
         case "may_spend":
             return bool(step.data["needed"])
-        case "joined" | "maximum" if isinstance(event, events.Join):
+        case "joined" | "maximum" | "ability_left" if isinstance(event, events.Join):
             return False
+        case "ability_kept":
+            return isinstance(event, events.Ability)
         case "damage":
-            return bool(step.before or step.data["absorbed"])
+            return bool(step.before or step.data["absorbed"]) and not _all_on_the_form(step)
     return True
+
+
+def _all_on_the_form(step: Step) -> bool:
+    """The form's own step then says all that there is."""
+    data = step.data
+    return bool(data["formed"]) and data["formed"] == data["amount"] == data["rolled"]
 
 
 def _summed(steps: list[Step], *, over_days: bool) -> list[Step]:

@@ -6,11 +6,12 @@ from typing import Any
 
 import msgspec
 
-from cli.language import N_, _, ngettext
+from cli.language import N_, _, language, ngettext
 from cli.output import Line, Styled
 from cli.presentation.status import COLUMNS
 from cli.presentation.words.prose import in_prose
 from cli.presentation.words.units import duration, number, rest_name
+from projections.engine.known_effects import catalogue
 from projections.engine.rules.model import DEADLY_EXHAUSTION, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 from projections.engine.rules.rulings import keys_behind
 
@@ -33,7 +34,7 @@ _REST_EFFECTS = {
     ("bloodied_cap", True): N_("If you are at half your maximum HP or less, it cannot heal you above half."),
     ("uses_kit", True): N_("Being tended takes someone trained in Medicine, and one use of a healer's kit."),
     ("abilities", "short"): N_("It restores the abilities that come back on a short rest."),
-    ("abilities", "all"): N_("It restores all abilities."),
+    ("abilities", "all"): N_("It restores spell slots, and the abilities that any rest restores."),
     ("ends_drains", "ordinary"): N_("It ends drains of your maximum HP, except lasting ones."),
     ("ends_drains", "all"): N_("It ends every drain of your maximum HP."),
     ("closes_wounds", True): N_("It closes all wounds."),
@@ -64,6 +65,7 @@ def rule_sections(rules: RuleSet) -> list[Section]:
         *((rest_name(name).capitalize(), list(_rest(kind, rules))) for name, kind in rules.rests.items()),
         (_("Every rest"), list(_every_rest(rules))),
         (_("Hit points and hit dice"), list(_health(rules))),
+        (_("Effects"), list(_effects(rules))),
         (_("Food and water"), list(_sustenance(rules.sustenance))),
         (_("Sleep"), list(_sleep(rules.sleep))),
         (_("Levels of exhaustion"), list(_exhaustion(rules))),
@@ -181,6 +183,16 @@ def _health(rules: RuleSet) -> Iterator[str]:
     yield text.format(least=rules.least_die_healing)
     if any(kind.spare_dice and "0" not in (kind.dice, kind.spend) for kind in rules.rests.values()):
         yield _("Dice regained beyond your maximum are spare: spend them at once if the rest allows, or lose them.")
+
+
+def _effects(rules: RuleSet) -> Iterator[str]:
+    yield _("Different effects add up. Of two with one name, the stronger counts while both last.")
+    yield _("A bonus to your maximum HP raises your HP too, even from 0. Its end takes only HP above the new maximum.")
+    yield _("Using a spell slot during a rest disturbs it as a hit does.")
+    known = sorted(
+        effect.russian or name if language.get() == "ru" else name for name, effect in catalogue(rules).items()
+    )
+    yield _("Known effects: {effects}.").format(effects=", ".join(known))
 
 
 def _sustenance(needs: SustenanceRules) -> Iterator[str]:

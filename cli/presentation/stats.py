@@ -9,7 +9,15 @@ from msgspec.structs import asdict
 from cli.language import N_, _, ngettext
 from cli.output import Line, Styled, aligned, harmless
 from cli.presentation.effects import columns
-from cli.presentation.words.units import damage_name, duration, period, rest_name, with_details
+from cli.presentation.words.units import (
+    ability_name,
+    damage_name,
+    duration,
+    effect_name,
+    period,
+    rest_name,
+    with_details,
+)
 from ledger.clock import time_text
 from ledger.text import shortened
 from projections.queries.stats import Stats, Tally
@@ -35,7 +43,14 @@ def stats_lines(stats: Stats) -> Iterator[Line]:
         rows.append([harmless(stats.info.name(key)), *(str(values[column]) for column in _COLUMNS)])
     yield from _table(rows) if stats.characters else [_("Nobody has joined.")]
     by_type = Counter({damage_name(kind): amount for kind, amount in stats.by_type.items()})
-    for heading, totals in ((_("Damage by source"), stats.by_source), (_("Damage by type"), by_type)):
+    sections = {
+        _("Damage by source"): stats.by_source,
+        _("Damage by type"): by_type,
+        _("Healing by source"): stats.healing_by_source,
+        _("Effects begun"): Counter({effect_name(name, stats.info): count for name, count in stats.effects.items()}),
+        _("Slots and uses spent"): Counter({ability_name(name): count for name, count in stats.uses.items()}),
+    }
+    for heading, totals in sections.items():
         if any(totals):
             yield from ("", Styled(heading, "bold"))
             yield from _table([[f"  {name}", str(amount)] for name, amount in _ranked(totals)])
@@ -66,6 +81,9 @@ def stats_json(stats: Stats) -> dict[str, Any]:
         "characters": {stats.info.name(key): asdict(tally) for key, tally in stats.characters.items()},
         "damage_by_source": dict(stats.by_source.most_common()),
         "damage_by_type": dict(stats.by_type.most_common()),
+        "healing_by_source": dict(stats.healing_by_source.most_common()),
+        "effects": dict(stats.effects.most_common()),
+        "uses": dict(stats.uses.most_common()),
         "rests": stats.rests,
         "notes": stats.notes,
     }
@@ -106,6 +124,10 @@ def _fortunes(tally: Tally) -> Iterator[str]:
         yield _("regained {amount} HP").format(amount=tally.healed)
     if count := tally.dropped:
         yield ngettext("dropped {count} time", "dropped {count} times", count).format(count=count)
+    if count := tally.spared:
+        yield ngettext("saved from a drop {count} time", "saved from a drop {count} times", count).format(count=count)
+    if count := tally.slots_spent:
+        yield ngettext("spent {count} slot", "spent {count} slots", count).format(count=count)
     if tally.deaths:
         yield _("died")
     if count := tally.nights_hungry:

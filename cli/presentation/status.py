@@ -71,7 +71,9 @@ def party_lines(status: Status, prefix: str) -> Iterator[Line]:
         yield line
         for alert in conditions.alerts(character, status.info, prefix):
             yield from _wrapped("  ! ", alert, "bold red")
-        yield from _wrapped("    ", "; ".join(conditions.conditions(character, status.info)))
+        yield from _wrapped("    ", "; ".join(conditions.bodily_conditions(character, status.info)))
+        yield from _wrapped("    ", "; ".join(conditions.effects_on(character, status.info)), "cyan")
+        yield from _wrapped("    ", "; ".join(conditions.resources(character)))
 
 
 def party_cells(character: CharacterStatus) -> list[str]:
@@ -81,10 +83,12 @@ def party_cells(character: CharacterStatus) -> list[str]:
     dice = " ".join(
         f"{character.hit_dice[faces]}/{most} {die(faces)}" for faces, most in character.max_hit_dice.items()
     )
+    temp = f" +{character.temp_hp}" if character.temp_hp else ""
+    form = f" [{character.form.hp}/{character.form.max_hp}]" if character.form else ""
     return [
         harmless(character.name),
         "█" * filled + "░" * (_BAR_CELLS - filled),
-        f"{character.hp}/{character.max_hp}" + (f" +{character.temp_hp}" if character.temp_hp else ""),
+        f"{character.hp}/{character.max_hp}{temp}{form}",
         dice if len(dice) <= _LONGEST_DICE else f"{character.hd}/{character.level}",
         str(character.exhaustion or "-"),
         "-" if character.life == "dead" else duration(character.awake_minutes),

@@ -6,6 +6,8 @@ from cli.presentation.words.units import number
 from ledger.clock import time_text
 from projections.queries.status import CharacterStatus, Status
 
+_PLAIN = ["level", "con", "hp", "max_hp", "temp_hp", "hd", "life", "exhaustion", "wounds", "awake_minutes", "present"]
+
 
 def status_json(status: Status) -> dict[str, Any]:
     supplies = status.supplies
@@ -33,27 +35,18 @@ def status_json(status: Status) -> dict[str, Any]:
 
 
 def _character(character: CharacterStatus) -> dict[str, Any]:
-    plain = (
-        "level",
-        "con",
-        "hp",
-        "max_hp",
-        "temp_hp",
-        "hd",
-        "life",
-        "exhaustion",
-        "wounds",
-        "awake_minutes",
-        "present",
-    )
     return {
-        **{value: getattr(character, value) for value in plain},
+        **{value: getattr(character, value) for value in _PLAIN},
         "hit_dice": {f"d{faces}": count for faces, count in character.hit_dice.items()},
         "death_saves": {"passed": character.death_successes, "failed": character.death_failures},
         "injuries": {a.name: a.days for a in character.afflictions if a.kind == "injury"},
         "afflictions": [a.name for a in character.afflictions if a.kind != "injury"],
         "advantage_until": _time(character.advantage_until),
         "abilities": {name: ability.left for name, ability in character.abilities.items()},
+        "classes": character.classes,
+        "effects": {name: {"until": _time(effect.until)} for name, effect in character.effects.items()},
+        "effects_spent": [name for name, effect in character.effects.items() if effect.spent],
+        "form": character.form and {"hp": character.form.hp, "max_hp": character.form.max_hp},
         "hungry_days": number(character.hungry_days),
         "saves_due": [save.dc for save in character.saves_due],
         "rests": {kind: {"left": rest.left, "ready": _time(rest.ready)} for kind, rest in character.rests.items()},

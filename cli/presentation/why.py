@@ -7,7 +7,7 @@ from cli.output import Line, Styled
 from cli.presentation.json_rows import Json, step_json
 from cli.presentation.words.entries import what_text
 from cli.presentation.words.steps import step_text
-from cli.presentation.words.units import VALUE_NAMES, duration, moment
+from cli.presentation.words.units import duration, effect_name, moment, value_name
 from ledger import events
 from projections.engine.trace import Step
 from projections.queries.why import Explanation
@@ -15,8 +15,9 @@ from projections.queries.why import Explanation
 
 def why_lines(explanation: Explanation) -> Iterator[Line]:
     info, value, steps = explanation.info, explanation.value, explanation.steps
-    heading = f"{info.name(explanation.who)}: {_(VALUE_NAMES[value])}"
-    if steps and value != "rest":
+    subject = effect_name(explanation.name, info) if value == "effect" else value_name(value, explanation.name)
+    heading = f"{info.name(explanation.who)}: {subject}"
+    if steps and value not in ("rest", "effect", "effects"):
         heading += f" {duration(steps[-1].after) if value == 'sleep' else steps[-1].after}"
     yield Styled(f"{heading} ({moment(info.now, info)})", "bold")
     if since := explanation.since:
@@ -43,7 +44,11 @@ def why_lines(explanation: Explanation) -> Iterator[Line]:
 def cause_text(step: Step, explanation: Explanation) -> str:
     """The step, and the entry where the step alone does not say what happened."""
     text, event = step_text(step, explanation.info), explanation.events.get(step.entry)
-    if event and isinstance(event, events.Rolled | events.Afflict | events.Cure):
+    if (
+        event
+        and isinstance(event, events.Rolled | events.Afflict | events.Cure | events.Use | events.Regain)
+        and step.at == event.at
+    ):
         text += f"; {what_text(event, explanation.info)}"
     return f"{text}; {event.note}" if event and event.note and step.rule != "time_passed" else text
 

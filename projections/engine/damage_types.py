@@ -1,6 +1,7 @@
 """One name for each standard type of damage, so that a resistance applies however the type was typed."""
 
 import re
+from collections.abc import Iterable
 
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, name_from, shortened
@@ -22,7 +23,9 @@ _RUSSIAN = {
 }
 SPELLINGS = {caseless(word): name for name, russian in _RUSSIAN.items() for word in (name, *russian.split())}
 DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
+STANDARD_TYPES = frozenset(_RUSSIAN)
 EVERY_TYPE = "all"
+DEFENCES = ("resist", "immune", "vulnerable")
 
 _EVERY_TYPE_WORDS = (EVERY_TYPE, "everything", "все", "всё", "любой")
 _SHORTEST_PREFIX = 3
@@ -37,15 +40,20 @@ def standard_type(typed: str) -> str | None:
     word = caseless(typed)
     if word in SPELLINGS:
         return SPELLINGS[word]
-    if meant := next((spelling for spelling in SPELLINGS if _one_slip_apart(word, spelling)), None):
+    check_no_slip(typed, SPELLINGS)
+    found = matches(word, SPELLINGS) if len(word) >= _SHORTEST_PREFIX and word != _NO_ABBREVIATION else []
+    return found[0] if len(found) == 1 else None
+
+
+def check_no_slip(typed: str, types: Iterable[str]) -> None:
+    """For a word that is none of these types."""
+    if meant := next((spelling for spelling in types if _one_slip_apart(caseless(typed), spelling)), None):
         raise BadInput(
             "mistyped_type",
             '"{typed}" is no damage type, so no resistance would match it. Did you mean {meant}?',
             typed=shortened(typed),
             meant=meant,
         )
-    found = matches(word, SPELLINGS) if len(word) >= _SHORTEST_PREFIX and word != _NO_ABBREVIATION else []
-    return found[0] if len(found) == 1 else None
 
 
 def damage_types(typed: str) -> list[str]:

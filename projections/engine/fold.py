@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from ledger.events import Event
 from ledger.order import OPENING
-from ledger.timeline import Fact
 from projections.engine import mechanics
 from projections.engine.game import FOREVER, Game
 from projections.engine.handlers import FOR_CAMPAIGN, FOR_EACH, FOR_SPAN, REACH_THE_AWAY, REACH_THE_DEAD
@@ -33,7 +33,7 @@ class Fold(Game):
         state = msgspec.msgpack.decode(msgspec.msgpack.encode(self.state), type=State)
         return Fold(state, self.rules, tracing=tracing, keeps_rules=self.keeps_rules)
 
-    def apply(self, facts: Iterable[Fact]) -> None:
+    def apply(self, facts: Iterable[tuple[int, Event]]) -> None:
         state = self.state
         characters = state.characters
         for number, fact in facts:

@@ -73,7 +73,7 @@ class Game:
         **data: Any,
     ) -> None:
         if self.tracing:
-            best = _best(character, value)
+            best = data["uses"] if value == "uses" else _best(character, value)
             ruling = ruling if ruling in self.rules.rulings else ""
             step = Step(
                 self.entry,

@@ -18,6 +18,8 @@ FOR_CAMPAIGN: dict[type[Event], CampaignHandler] = {}
 # The fold rejects any other kind of event for such a character, without calling its handler.
 REACH_THE_DEAD: set[type[Event]] = set()
 REACH_THE_AWAY: set[type[Event]] = set()
+# Called when someone with effects falls, dies or runs out of temporary HP.
+AFTER_A_LOSS: list[Callable[[Game, Character], None]] = []
 
 
 def for_each(
@@ -37,6 +39,12 @@ def for_span(
 def for_campaign(*kinds: type[Event]) -> Callable[[CampaignHandler], CampaignHandler]:
     """The handler is called once, whoever the event names."""
     return _registering(FOR_CAMPAIGN, kinds, False, False)
+
+
+def after_a_loss(watcher: Callable[[Game, Character], None]) -> Callable[[Game, Character], None]:
+    """For a mechanic that builds on hit points, which therefore cannot import it."""
+    AFTER_A_LOSS.append(watcher)
+    return watcher
 
 
 def _registering(

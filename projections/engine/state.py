@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from projections.engine.rules.model import Terms
+
 Life = Literal["up", "dying", "stable", "dead"]
 NEVER = -(10**9)
 
@@ -22,6 +24,29 @@ class Ability(Record):
     uses: int
     left: int
     per: str
+    short_gives: int = 0
+    spell: bool = False
+    # The dawn that will restore it, while any of it is used.
+    returns_at: int | None = None
+
+
+class Effect(Record):
+    """`spent` is for a feature that has held once, and waits for its rest."""
+
+    name: str
+    entry: int
+    terms: Terms
+    amount: int = 0
+    ends_at: int | None = None
+    spent: bool = False
+
+
+class Form(Record):
+    """A second pool of hit points, which the effect in `entry` gives."""
+
+    hp: int
+    max_hp: int
+    entry: int
 
 
 class SaveDue(Record, array_like=True):
@@ -67,6 +92,7 @@ class Character(Record):
     vulnerable: tuple[str, ...] = ()
     # Which of those three cover any damage, whatever its type.
     blanket_defences: tuple[str, ...] = ()
+    classes: dict[str, int] = {}
 
     hp: int = 0
     max_hp: int = 0
@@ -86,6 +112,13 @@ class Character(Record):
     afflictions: list[Affliction] = []
     advantage_until: int | None = None
     abilities: dict[str, Ability] = {}
+
+    effects: list[Effect] = []
+    form: Form | None = None
+    # The entry of the effect that will take the temporary HP with it.
+    temp_hp_from: int = 0
+    # What the effects add to `con_score`.
+    con_bonus: int = 0
 
     sleeps_in_progress: int = 0
     marks_passed: int = 0
@@ -109,6 +142,10 @@ class Character(Record):
     @property
     def takes_part(self) -> bool:
         return self.life != "dead" and self.left_at is None
+
+    def entry_at(self, minute: int) -> int | None:
+        """The entry in which their time is passing at that minute, if there is one."""
+        return self.last_entry if self.busy_until >= minute else None
 
     @property
     def absence(self) -> str:
@@ -184,3 +221,5 @@ class State(Record):
     ongoing: list[Ongoing] = []
     last_strain: int = NEVER - 1
     supplies: dict[str, float] = {}
+    # The table's own types of damage that hits have had, sorted.
+    own_types: tuple[str, ...] = ()

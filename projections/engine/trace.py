@@ -4,7 +4,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-Value = Literal["hp", "max_hp", "temp_hp", "hd", "exhaustion", "sleep", "life", "wounds", "supplies", ""]
+# `uses` are those left of the ability that the step names, and `effect` counts the running effects of that name.
+Value = Literal[
+    "hp", "max_hp", "temp_hp", "form", "hd", "exhaustion", "sleep", "life", "wounds", "uses", "effect", "supplies", ""
+]
 
 # The keys of `data` whose values are numbers or fixed codes, which players may see even of a secret entry.
 PUBLIC_KEYS = {
@@ -15,6 +18,7 @@ PUBLIC_KEYS = {
     "asked",
     "at",
     "because",
+    "began",
     "blocked_by",
     "bonus",
     "cause",
@@ -32,6 +36,7 @@ PUBLIC_KEYS = {
     "failures",
     "fed",
     "food",
+    "formed",
     "formula",
     "halved",
     "kept",
@@ -42,9 +47,11 @@ PUBLIC_KEYS = {
     "level",
     "max_hp",
     "minutes",
+    "most",
     "needed",
     "offered",
     "old_score",
+    "parts",
     "per",
     "ready",
     "rest",
@@ -67,7 +74,7 @@ PUBLIC_KEYS = {
     "watered",
 }
 # Those that carry what a user wrote. Any key that is not public is hidden; listing it says that this is meant.
-PRIVATE_KEYS = {"lost", "name", "new", "old"}
+PRIVATE_KEYS = {"effects", "lost", "name", "new", "old"}
 
 
 class Step(Struct, gc=False):

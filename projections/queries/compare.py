@@ -173,6 +173,8 @@ def _values(c: Character) -> tuple[object, ...]:
         c.wounds,
         c.afflictions,
         c.abilities,
+        c.effects,
+        c.form,
         c.advantage_until,
         [save.dc for save in c.saves] if c.saves else None,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from projections.engine.fold import Fold
 from projections.queries.status import CharacterStatus, character_status
@@ -27,7 +27,10 @@ _PLAIN_VALUES = [
 
 
 class Difference(Struct):
-    """`value` is a field of the status, `joined`, `supplies` or `rules`. `detail` is the rest, ability or supply."""
+    """`value` is a field of the status, `joined`, `supplies` or `rules`.
+
+    `detail` is the rest, ability, effect or supply. An effect that is on is a mapping of its amount and its end.
+    """
 
     who: str
     value: str
@@ -83,5 +86,7 @@ def _values(status: CharacterStatus) -> dict[tuple[str, str], Any]:
         ("saves_due", ""): [save.dc for save in status.saves_due],
         ("afflictions", ""): [f"{a.name} ({a.days})" if a.days else a.name for a in status.afflictions],
         **{("abilities", name): ability.left for name, ability in status.abilities.items()},
+        **{("effects", name): to_builtins(effect) for name, effect in status.effects.items()},
+        ("form_hp", ""): status.form and status.form.hp,
         **{("rests", name): rest.left for name, rest in status.rests.items()},
     }

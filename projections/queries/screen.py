@@ -16,6 +16,7 @@ from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.timeline import event_of
+from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.rules.model import RuleSet
 from projections.engine.trace import PUBLIC_KEYS, Finding, Step
 from projections.info import CampaignInfo
@@ -33,8 +34,7 @@ _PLAIN = frozenset({str, bytes, int, float, bool, type(None), Vitals, Curves})
 # Where a record says which entry its events are versions of.
 _ENTRY_FIELDS = ("entry", "number", "row", "finding")
 # Beside its numbers, what the players need of a secret rule set in order to rest under it.
-_PUBLIC_RULES = ("downtime", "sleep", "sustenance")
-_DEFENCES = ("resist", "immune", "vulnerable")
+_PUBLIC_RULES = ("downtime", "edition", "sleep", "sustenance")
 
 
 class Screen:
@@ -136,7 +136,7 @@ class Screen:
         return replace(shown, name=self._secrets.public_name(status.key, status.name), rests=status.rests)
 
     def _marked_character(self, status: CharacterStatus) -> CharacterStatus:
-        names = [status.name, *(each.name for each in status.afflictions), *status.abilities]
+        names = [status.name, *(each.name for each in status.afflictions), *status.abilities, *status.effects]
         return replace(status, secret_names=[name for name in names if self._secrets.hides_name(status.key, name)])
 
     def _marked_row(self, row: Row) -> Row:
@@ -155,8 +155,9 @@ class Screen:
         if not self._secrets.exist:
             return report
         data = self._data(report.data, report)
-        if data.get("factors") and self._met_secret_defence(report):
-            data["factors"] = tuple(factor for factor in data["factors"] if factor not in _DEFENCES)
+        if (data.get("factors") or data.get("parts")) and self._met_secret_defence(report):
+            parts = [(rolled, _without_defences(factors), taken) for rolled, factors, taken in data["parts"] or ()]
+            data |= {"factors": _without_defences(data["factors"]), "parts": parts, "effects": []}
         return replace(report, data=data)
 
     def _data(self, value: Any, report: Step | Finding) -> Any:
@@ -171,8 +172,13 @@ class Screen:
         return value
 
     def _met_secret_defence(self, report: Step | Finding) -> bool:
-        damage_type = getattr(self._history.corrected(report.entry).event, "type", "")
-        return any(self._secrets.hides_name(report.who, name) for name in (damage_type, "all"))
+        hit = self._history.corrected(report.entry).event
+        types = [getattr(part, "type", "") for part in getattr(hit, "parts", ()) or [hit]]
+        return any(self._secrets.hides_name(report.who, name) for name in (*types, EVERY_TYPE))
+
+
+def _without_defences(factors: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(factor for factor in factors if factor not in DEFENCES)
 
 
 def _entry_of(record: object) -> int | None:

@@ -11,6 +11,7 @@ from ledger.order import BEGINNING, Position
 from ledger.text import caseless
 from ledger.timeline import Fact
 from projections.engine.fold import Fold
+from projections.engine.resources import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.engine.trace import Step
 from projections.info import CampaignInfo
@@ -18,11 +19,11 @@ from projections.queries.sessions import GameSession, session_numbered, sessions
 from projections.snapshots.history import History
 
 _NOTES_KEPT = 10
-_NOT_HEALING = ("joined", "sheet", "set")
+_NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave")
 
 
 class Tally(Struct):
-    """`damage` is after resistances, and includes what temporary HP took and what went past 0."""
+    """`damage` is after resistances, and includes what temporary HP and forms took and what went past 0."""
 
     damage: int = 0
     hits: int = 0
@@ -31,6 +32,9 @@ class Tally(Struct):
     dropped: int = 0
     deaths: int = 0
     dice_spent: int = 0
+    slots_spent: int = 0
+    # Drops to 0 that an effect turned aside.
+    spared: int = 0
     nights_hungry: int = 0
     nights_thirsty: int = 0
     rests: Counter[str] = field(default_factory=Counter)
@@ -48,6 +52,10 @@ class Stats(Struct):
     by_type: Counter[str] = field(default_factory=Counter)
     rests: Counter[str] = field(default_factory=Counter)
     notes: list[str] = []
+    healing_by_source: Counter[str] = field(default_factory=Counter)
+    # By name: how often an effect began on someone, and the uses spent of each ability.
+    effects: Counter[str] = field(default_factory=Counter)
+    uses: Counter[str] = field(default_factory=Counter)
 
 
 def stats(history: History, session: int | None = None) -> Stats:
@@ -107,9 +115,16 @@ class _Count:
                 continue
             tally = characters.get(step.who) or characters.setdefault(step.who, Tally())
             if step.rule == "damage" and fact:
-                self._hit(tally, step.data["amount"], fact)
-            elif step.value == "hp" and step.after > step.before and step.rule not in _NOT_HEALING:
-                tally.healed += step.after - step.before
+                self._hit(tally, step, fact)
+            elif step.value in ("hp", "form") and step.after > step.before and step.rule not in _NOT_HEALING:
+                self._healing(tally, step, fact)
+            elif step.rule == "spared":
+                tally.spared += 1
+            elif step.rule == "ability_used":
+                tally.slots_spent += (step.before - step.after) * (step.data["name"] in (*SLOTS, PACT))
+                self._count_by_name(self._stats.uses, step, step.before - step.after)
+            elif step.rule == "effect_began":
+                self._count_by_name(self._stats.effects, step, 1)
             elif step.value == "life":
                 tally.dropped += step.before == "up" and step.after != "up"
                 tally.deaths += step.after == "dead"
@@ -122,14 +137,33 @@ class _Count:
         fold.steps.clear()
         fold.findings.clear()
 
-    def _hit(self, tally: Tally, amount: int, fact: Fact) -> None:
-        hit = self._history.shown(CorrectedEntry(*fact)).event if self._history.players else fact[1]
+    def _hit(self, tally: Tally, step: Step, fact: Fact) -> None:
+        hit, amount = self._shown(fact), step.data["amount"]
         assert isinstance(hit, events.Damage)
         tally.damage += amount
         tally.hits += 1
         tally.hardest_hit = max(tally.hardest_hit, amount)
-        for totals, name in ((self._stats.by_source, hit.source), (self._stats.by_type, hit.type)):
-            totals[self._spellings.setdefault(caseless(name), name.strip())] += amount
+        self._add(self._stats.by_source, hit.source, amount)
+        for part, (_, _, taken) in zip(hit.parts, step.data["parts"] or (), strict=False):
+            self._add(self._stats.by_type, part.type, taken)
+        if not hit.parts:
+            self._add(self._stats.by_type, hit.type, amount)
+
+    def _healing(self, tally: Tally, step: Step, fact: Fact | None) -> None:
+        tally.healed += step.after - step.before
+        if step.rule == "heal" and fact and isinstance(healing := self._shown(fact), events.Heal):
+            self._add(self._stats.healing_by_source, healing.source, step.after - step.before)
+
+    def _count_by_name(self, totals: Counter[str], step: Step, count: int) -> None:
+        name = step.data["name"]
+        if not (self._history.players and self._history.secrets.hides_name(step.who, name)):
+            totals[name] += count
+
+    def _shown(self, fact: Fact) -> events.Event:
+        return self._history.shown(CorrectedEntry(*fact)).event if self._history.players else fact[1]
+
+    def _add(self, totals: Counter[str], name: str, amount: int) -> None:
+        totals[self._spellings.setdefault(caseless(name), name.strip())] += amount
 
     def _rest(self, tally: Tally, step: Step, rules: RuleSet) -> None:
         kind = rules.rests[step.data["kind"]]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ledger.clock import DAY
+from projections.engine.bearing import by_name
 from projections.engine.fold import Fold
 from projections.engine.game import values_of
 from projections.engine.mechanics.hit_dice import dice_to_spend
@@ -13,7 +14,7 @@ from projections.engine.mechanics.saves import levels_at_stake
 from projections.engine.mechanics.sleep import awake_minutes, next_dc, next_mark
 from projections.engine.rules.formulas import evaluate, evaluate_exactly
 from projections.engine.rules.model import RestKind, RuleSet
-from projections.engine.state import Ability, Affliction, Character, Life, SaveDue
+from projections.engine.state import Ability, Affliction, Character, Effect, Form, Life, SaveDue
 from projections.info import CampaignInfo
 
 if TYPE_CHECKING:
@@ -28,6 +29,19 @@ class RestStatus(Struct):
     left: int | None
     ready: int | None
     used_by: list[int]
+
+
+class EffectStatus(Struct):
+    """It ends at the minute `until`, or with a short or long `rest`. `spent` says that it waits for a rest to renew it.
+
+    `then` is a weaker one of the same name that outlasts it.
+    """
+
+    amount: int
+    until: int | None
+    rest: str | None
+    spent: bool
+    then: "EffectStatus | None" = None
 
 
 class CharacterStatus(Struct):
@@ -54,6 +68,9 @@ class CharacterStatus(Struct):
     # In a rest that gives advantage against disease and poison while it lasts.
     convalescing: bool
     abilities: dict[str, Ability]
+    classes: dict[str, int]
+    effects: dict[str, EffectStatus]
+    form: Form | None
     awake_minutes: int
     hungry_days: float
     saves_due: list[SaveDue]
@@ -68,7 +85,7 @@ class CharacterStatus(Struct):
     levels_at_stake: int
     # For someone going hungry: more days without food until one costs exhaustion.
     days_until_starving: int | None
-    # For the GM: which of their own name and those of their afflictions and abilities the players do not see.
+    # For the GM: which of their own name and those of their afflictions, abilities and effects the players do not see.
     secret_names: list[str] = []
 
 
@@ -82,6 +99,8 @@ class Status(Struct):
     days_left: dict[str, int]
     problems: int
     camps: "list[CampStatus]" = []
+    # For the GM: the table's own types of damage, from hits and defences.
+    own_types: list[str] = []
 
 
 def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int) -> Status:
@@ -125,6 +144,9 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         advantage_until=c.advantage_until if c.advantage_until and c.advantage_until > now else None,
         convalescing=any(kind and kind.convalescence for kind in resting),
         abilities=dict(c.abilities),
+        classes=dict(c.classes),
+        effects={group[0].name: _effect_status(group) for group in by_name(c.effects)},
+        form=c.form,
         awake_minutes=awake_minutes(c, now),
         hungry_days=c.hungry_days,
         saves_due=list(c.saves),
@@ -136,6 +158,13 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         levels_at_stake=levels_at_stake(rules, c, c.saves[0].cause if c.saves else "sleep"),
         days_until_starving=_days_until_starving(rules, c) if c.hungry_days and c.takes_part else None,
     )
+
+
+def _effect_status(strongest_first: list[Effect]) -> EffectStatus:
+    effect, *weaker = strongest_first
+    end = effect.ends_at
+    later = [other for other in weaker if end is not None and (other.ends_at is None or other.ends_at > end)]
+    return EffectStatus(effect.amount, end, effect.terms.until, effect.spent, _effect_status(later) if later else None)
 
 
 def _rest_status(character: Character, kind: RestKind, now: int) -> RestStatus:

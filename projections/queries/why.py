@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ledger.errors import BadInput
-from ledger.events import Event
+from ledger.events import Effect, Event, topics_of
 from ledger.order import BEGINNING
-from ledger.text import choose
+from ledger.text import caseless, choose, matches, shortened
 from projections.engine.names import VALUE_WORDS, one_character
+from projections.engine.resources import abilities_named, named_by, plain_name
 from projections.engine.state import Character
 from projections.engine.trace import Step
 from projections.info import CampaignInfo
@@ -17,14 +18,19 @@ from projections.snapshots.checkpoints import value_key
 from projections.snapshots.history import History
 
 QUESTIONS = {
-    **VALUE_WORDS,
+    **{word: value for word, value in VALUE_WORDS.items() if not value.startswith("death_")},
     **dict.fromkeys(("sleep", "awake", "сон"), "sleep"),
     **dict.fromkeys(("rest", "rests", "отдых"), "rest"),
+    **dict.fromkeys(("effects", "эффекты"), "effects"),
+    **dict.fromkeys(("form", "облик"), "form"),
 }
 
 
 class Explanation(Struct):
-    """`steps` are oldest first and join up. `since` is the step that last made the value full or clear."""
+    """`steps` are oldest first and join up. `since` is the step that last made the value full or clear.
+
+    With the value `uses` or `effect`, it is about the ability or the effect with this `name`.
+    """
 
     info: CampaignInfo
     who: str
@@ -32,26 +38,89 @@ class Explanation(Struct):
     steps: list[Step]
     since: Step | None
     events: dict[int, Event]
+    name: str = ""
 
 
 def why(history: History, who: str | tuple[str, ...], value: str, *, from_start: bool = False) -> Explanation:
-    value = choose(value.replace("-", "_"), QUESTIONS)
     known = one_character(who, history.latest.state)
     character = history.present.state.characters.get(known.key)
     if character is None:
         raise BadInput("not_yet_joined", "{name} had not joined by then. Give a later time.", name=known.name)
-    steps = list(_rest_steps(history, character)) if value == "rest" else _chain(history, character, value, from_start)
-    starts_settled = len(steps) > 1 and steps[0].settled and not from_start and value != "sleep"
+    value, name = _question(history, character, value)
+    if value == "rest":
+        steps = list(_rest_steps(history, character))
+    elif value == "effects":
+        steps = _effect_steps(history, character, from_start)
+    else:
+        steps = _chain(history, character, value, name, from_start)
+    starts_settled = len(steps) > 1 and steps[0].settled and not from_start and value not in ("sleep", "effects")
     since = steps.pop(0) if starts_settled else None
     events = {step.entry: history.corrected(step.entry).event for step in steps}
-    return Explanation(history.info, known.key, value, steps, since, events)
+    return Explanation(history.info, known.key, value, steps, since, events, name)
 
 
-def _chain(history: History, character: Character, value: str, from_start: bool) -> list[Step]:
+def _question(history: History, character: Character, typed: str) -> tuple[str, str]:
+    """The value that is asked about, and the name of the ability or effect if it is one."""
+    word = typed.replace("-", "_")
+    if caseless(word) in QUESTIONS:
+        return QUESTIONS[caseless(word)], ""
+    abilities = [name for name in character.abilities if _may_see(history, character, name)]
+    running = {each.name: each.name for each in character.effects if _may_see(history, character, each.name)}
+    own = [("uses", name) for name in abilities_named(typed, abilities)]
+    own = own or [("effect", name) for name in named_by(typed, running)]
+    is_whole_name = len(own) == 1 and plain_name(own[0][1]) == plain_name(typed)
+    if not is_whole_name and matches(word, QUESTIONS):
+        return choose(word, QUESTIONS), ""
+    if not own:
+        own = [("effect", name) for name in named_by(typed, _effects_once_had(history, character))]
+    if len(own) != 1:
+        raise BadInput(
+            "unknown_choice",
+            '"{typed}" does not fit here. Choose one of: {choices}.',
+            typed=shortened(typed),
+            choices=", ".join([name for _, name in own] or dict.fromkeys([*QUESTIONS.values(), *abilities, *running])),
+        )
+    return own[0]
+
+
+def _effects_once_had(history: History, character: Character) -> dict[str, str]:
+    """Each way to type one, with its name."""
+    from projections.engine.known_effects import effect_spellings
+
+    items = history.timeline.in_order(until=history.until, topics=topics_of(Effect), who=[character.key])
+    names = {event.name for _, event, undone in items if isinstance(event, Effect) and not undone}
+    spellings = effect_spellings(history.present.rules) | {name: name for name in sorted(names)}
+    return {word: name for word, name in spellings.items() if name in names and _may_see(history, character, name)}
+
+
+def _may_see(history: History, character: Character, name: str) -> bool:
+    return not (history.players and history.secrets.hides_name(character.key, name))
+
+
+def _effect_steps(history: History, character: Character, from_start: bool) -> list[Step]:
+    """Those of the effects that are on; or from the start, of all."""
+    unexplained = {caseless(effect.name) for effect in character.effects}
     steps = []
+    for step in _steps_backwards(history, character.key, "effect") if unexplained or from_start else ():
+        name = caseless(step.data["name"])
+        if (from_start or name in unexplained) and _may_see(history, character, name):
+            steps.append(step)
+        if not step.before:
+            unexplained.discard(name)
+        if not (unexplained or from_start):
+            break
+    return steps[::-1]
+
+
+def _chain(history: History, character: Character, value: str, name: str, from_start: bool) -> list[Step]:
+    steps: list[Step] = []
     for step in _steps_backwards(history, character.key, value):
+        if name and caseless(step.data["name"]) != caseless(name):
+            continue
         steps.append(step)
-        if step.settled and not from_start:
+        # Of an effect or a form that is over, the story is how it went.
+        is_whole = not step.before if value in ("effect", "form") else step.settled
+        if is_whole and not from_start:
             break
     steps.reverse()
     return list(_with_time_passing(history, character, steps)) if value == "sleep" else steps

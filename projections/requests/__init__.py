@@ -1,10 +1,11 @@
 """One class for each recording command. Pass one to `Campaign.record` or `Campaign.preview`."""
 
-from projections.requests.abilities import Ability, Use
+from projections.requests.abilities import Ability, Regain, Use
 from projections.requests.afflicting import Afflict, Cure, Save
 from projections.requests.base import Request
 from projections.requests.chronicle import New, Note, RulesUse, Session
 from projections.requests.correcting import Amend, Move, Redo, Undo
+from projections.requests.effects import Effect, End
 from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabilize, Temp
 from projections.requests.passing import Awake, Exert, Meal, Sleep, Stock, Wait
 from projections.requests.resting import Camp, Downtime, Rest, Wake
@@ -22,6 +23,8 @@ __all__ = [
     "Damage",
     "DeathSave",
     "Downtime",
+    "Effect",
+    "End",
     "Exert",
     "Heal",
     "Join",
@@ -31,6 +34,7 @@ __all__ = [
     "New",
     "Note",
     "Redo",
+    "Regain",
     "Request",
     "Rest",
     "Revive",

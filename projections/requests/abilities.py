@@ -5,13 +5,16 @@ from typing import Annotated, Any
 from ledger import events
 from ledger.errors import BadInput
 from ledger.numbers import whole
-from ledger.text import choose, name_from, shortened
+from ledger.text import caseless, choose, name_from, shortened
+from projections.engine.resources import PACT, SLOTS, abilities_named, slot_named
+from projections.engine.state import Character
 from projections.fields import HARM, About, Choice, Field, spellings
 from projections.requests.base import Request
 from projections.requests.drafting import Draft
 from projections.requests.shared import Characters, Whole
 
-RECOVERIES = (Choice("short", "short rest", ("короткий",)), Choice("long", "long rest", ("долгий", "длинный")))
+RESTS = (Choice("short", "short rest", ("короткий",)), Choice("long", "long rest", ("долгий", "длинный")))
+RECOVERIES = (*RESTS, Choice("dawn", "dawn", ("рассвет",)), Choice("never", "never", ("никогда",)))
 
 
 class Ability(Request):
@@ -27,29 +30,94 @@ class Ability(Request):
     who: Characters
     name: Annotated[str, Field("text", "Name", shape="NAME", among="abilities")]
     uses: Annotated[Whole, Field("number", "Uses", "How many uses it has. 0 removes it.", "раз")]
-    per: Annotated[str, Field("choice", "Restored by", "The rest that restores it.", "за", choices=RECOVERIES)]
+    per: Annotated[str, Field("choice", "Restored by", "What restores it.", "за", choices=RECOVERIES)]
+    short_gives: Annotated[
+        Whole,
+        Field(
+            "number",
+            "A short rest gives",
+            "Uses that a short rest returns, of one that a long rest restores.",
+            "за-короткий",
+            seldom_used=True,
+        ),
+    ] = 0
+    spell: Annotated[
+        bool, Field("flag", "Spell", "Using it is a spell, which disturbs a rest.", "заклинание", seldom_used=True)
+    ] = False
 
     def event(self, draft: Draft) -> events.Event:
         per: Any = choose(self.per, spellings(RECOVERIES))
-        return events.Ability(**draft.common(self, self.who), name=name_from(self.name), uses=whole(self.uses), per=per)
+        name, short_gives = name_from(self.name), whole(self.short_gives)
+        if short_gives and per != "long":
+            raise BadInput("short_gives_alone", "{field.short_gives} is for an ability that a long rest restores.")
+        spell = self.spell or caseless(name) in (*SLOTS, PACT)
+        terms = {"uses": whole(self.uses), "per": per, "short_gives": short_gives, "spell": spell}
+        return events.Ability(**draft.common(self, self.who), name=name, **terms)
 
 
-class Use(Request):
-    command = "use"
-    about = About(HARM, "Use an ability", "применить", "Use an ability.", arguments=("who", "name", "count"))
+class _Counted(Request):
     who: Characters
     name: Annotated[str, Field("name", "Name", among="abilities")]
     count: Annotated[Whole, Field("number", "How many")] = 1
 
-    def event(self, draft: Draft) -> events.Event:
+    def fields(self, draft: Draft) -> dict[str, Any]:
         common = draft.common(self, self.who)
-        known = {name: each for character in draft.named_in(common) for name, each in character.abilities.items()}
-        if not known:
-            raise BadInput(
-                "no_abilities",
-                'They have no ability called "{typed}". Define it first.',
-                typed=shortened(self.name),
-                who=self.who,
-            )
-        name = choose(self.name, {name: name for name in known})
-        return events.Use(**common, name=name, count=whole(self.count, 1))
+        name = ability_named(self.name, draft.named_in(common))
+        return {**common, "name": name, "count": whole(self.count, 1)}
+
+
+class Use(_Counted):
+    command = "use"
+    about = About(
+        HARM,
+        "Use an ability",
+        "применить",
+        "Use an ability or a spell slot.",
+        "The slots are slot1 to slot9, or s1 to s9, and pact.",
+        arguments=("who", "name", "count"),
+    )
+
+    def event(self, draft: Draft) -> events.Event:
+        return events.Use(**self.fields(draft))
+
+
+class Regain(_Counted):
+    command = "regain"
+    about = About(
+        HARM,
+        "Regain uses",
+        "восполнить",
+        "Give back uses of an ability or spell slots, up to the maximum.",
+        arguments=("who", "name", "count"),
+        example={"who": "Mira", "name": "slot2"},
+    )
+
+    def event(self, draft: Draft) -> events.Event:
+        return events.Regain(**self.fields(draft))
+
+
+def ability_named(typed: str, characters: list[Character]) -> str:
+    known = dict.fromkeys(name for character in characters for name in character.abilities)
+    found = abilities_named(typed, known)
+    if len(found) == 1:
+        return found[0]
+    if slot_named(typed) and not found:
+        raise BadInput(
+            "no_such_slot",
+            'They have no "{typed}" among their spell slots. Give the sheet {field.slots}, {field.pact} or '
+            "{field.classes}.",
+            typed=shortened(typed),
+        )
+    if not known:
+        raise BadInput(
+            "no_abilities",
+            'They have no ability called "{typed}". Define it first.',
+            typed=shortened(typed),
+            who=tuple(character.name for character in characters),
+        )
+    raise BadInput(
+        "unknown_choice",
+        '"{typed}" does not fit here. Choose one of: {choices}.',
+        typed=shortened(typed),
+        choices=", ".join(found or known),
+    )

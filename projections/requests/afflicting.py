@@ -8,6 +8,7 @@ from ledger.errors import BadInput
 from ledger.numbers import whole
 from ledger.text import choose, matches, name_from
 from projections.fields import HARM, About, Choice, Field, spellings
+from projections.info import CampaignInfo
 from projections.requests.base import Request
 from projections.requests.drafting import Draft
 from projections.requests.shared import Characters, Whole
@@ -70,7 +71,7 @@ class Afflict(Request):
         return events.Afflict(**common, affliction=kind, amount=amount, name=name, lasting=self.lasting)
 
     @classmethod
-    def retyped(cls, fact: events.Afflict, name: str) -> dict[str, Any]:
+    def retyped(cls, fact: events.Afflict, info: CampaignInfo) -> dict[str, Any]:
         days = fact.amount if fact.affliction == "injury" else None
         return {"kind": fact.affliction, "what": fact.name or fact.amount, "days": days}
 
@@ -104,7 +105,7 @@ class Cure(Request):
         return events.Cure(**common, affliction=kind, name=name)
 
     @classmethod
-    def retyped(cls, fact: events.Cure, name: str) -> dict[str, Any]:
+    def retyped(cls, fact: events.Cure, info: CampaignInfo) -> dict[str, Any]:
         return {"kind": fact.affliction, "what": fact.name or fact.amount or ""}
 
 

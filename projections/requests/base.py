@@ -3,6 +3,7 @@
 from typing import Any
 
 from ledger.events import Event
+from projections.info import CampaignInfo
 from projections.requests.drafting import Draft
 from projections.requests.shared import SharedFields
 
@@ -14,9 +15,6 @@ class Request(SharedFields, kw_only=True):
         raise NotImplementedError
 
     @classmethod
-    def retyped(cls, fact: Any, name: str) -> dict[str, Any]:
-        """The fields that give this fact again, of those that the fact does not hold under their own names.
-
-        `name` is what its first character is called today.
-        """
+    def retyped(cls, fact: Any, info: CampaignInfo) -> dict[str, Any]:
+        """The fields that give this fact again, of those that the fact does not hold under their own names."""
         return {}

@@ -4,26 +4,33 @@ from typing import Annotated, Any
 
 from ledger import events, limits
 from ledger.dice import roll_die
+from ledger.errors import BadInput
 from ledger.numbers import whole
-from ledger.text import bounded, caseless
+from ledger.text import bounded, caseless, choose, shortened
 from projections.engine.damage_types import damage_type
 from projections.engine.names import PARTY, Who
-from projections.fields import HARM, About, Field
+from projections.fields import HARM, About, Field, spellings
+from projections.info import CampaignInfo
+from projections.requests.afflicting import RESULTS
 from projections.requests.base import Request
 from projections.requests.drafting import Draft
-from projections.requests.shared import Amount, Characters, Whole
-from projections.requests.values import ROLL, ROLL_WORDS, gained, rolled
+from projections.requests.shared import BONUS, Amount, Characters, Whole
+from projections.requests.values import ROLL, gained, is_amount, modifier, rolled
+
+_DEATH_SAVE_WORDS = (ROLL, *RESULTS)
 
 
 class Damage(Request):
+    """`more` goes on from `amount`: its type, unless `type` gives that, and then an amount and a type for each part."""
+
     command = "damage"
     about = About(
         HARM,
         "Damage",
         "урон",
         "Record a hit.",
-        "AMOUNT is a number or dice.",
-        arguments=("who", "amount"),
+        "AMOUNT is a number or dice, and its type may follow. A hit in parts: damage Mira 6 piercing 6 necrotic",
+        arguments=("who", "amount", "more"),
         example={"who": PARTY, "amount": "8d6", "type": "fire", "half": "Mira"},
     )
     who: Characters
@@ -52,18 +59,58 @@ class Damage(Request):
         ),
     ] = False
     half: Annotated[Who, Field("characters", "Half damage", "Those who take half.", "половина")] = ""
+    more: Annotated[
+        tuple[Whole, ...],
+        Field(
+            "words",
+            "Further parts",
+            "An amount and a type for each, such as: 7 poison",
+            shape="TYPE|AMOUNT",
+            among="types",
+            seldom_used=True,
+        ),
+    ] = ()
 
     def event(self, draft: Draft) -> events.Event:
         common = draft.common(self, self.who)
         details: dict[str, Any] = {}
-        if self.type or self.source or self.crit or self.half:
+        if self.source or self.crit or self.half:
             details = {
-                "type": damage_type(bounded(self.type, limits.NAME_CHARACTERS)),
                 "source": bounded(self.source),
                 "crit": self.crit,
                 "half": draft.some_of(self.half, common["who"]),
             }
-        return events.Damage(**common, **rolled(self.amount, draft.rolls), **details)
+        typed = self._parts(draft) if self.more else [(self.amount, self.type)]
+        if len(typed) == 1:
+            return events.Damage(**common, **_part(*typed[0], draft.rolls), **details)
+        earlier = dict(enumerate(draft.rolls.parts or [draft.rolls])) if isinstance(draft.rolls, events.Damage) else {}
+        parts = tuple(events.Part(**_part(*each, earlier.get(index))) for index, each in enumerate(typed))  # type: ignore[arg-type]
+        return events.Damage(**common, amount=whole(sum(part.amount for part in parts)), parts=parts, **details)
+
+    def _parts(self, draft: Draft) -> list[tuple[Whole, str]]:
+        words = [self.amount, *([self.type] if self.type else []), *self.more]
+        amounts, types = words[::2], [str(word) for word in words[1::2]]
+        names = {caseless(character.name) for character in draft.state.characters.values()}
+        are_types = not any(is_amount(word) or caseless(word) in names for word in types)
+        if len(amounts) != len(types) or not are_types or not all(map(is_amount, amounts[1:])):
+            raise BadInput(
+                "bad_parts",
+                '"{typed}" is not one hit. Give names first, then a type after each amount: 6 piercing 6 necrotic.',
+                typed=shortened(" ".join(map(str, words))),
+            )
+        if len(amounts) > limits.PARTS_OF_A_HIT:
+            raise BadInput("too_many_parts", "A hit has {most} parts at most. Add some up.", most=limits.PARTS_OF_A_HIT)
+        return list(zip(amounts, types, strict=True))
+
+    @classmethod
+    def retyped(cls, fact: events.Damage, info: CampaignInfo) -> dict[str, Any]:
+        words = [word for part in fact.parts for word in (part.dice or part.amount, part.type)]
+        return {"amount": words[0], "more": tuple(words[1:])} if words else {}
+
+
+def _part(amount: Whole, kind: str, earlier: events.Event | events.Part | None) -> dict[str, Any]:
+    roll: dict[str, Any] = dict(rolled(amount, earlier))
+    return roll | {"type": damage_type(bounded(kind, limits.NAME_CHARACTERS))} if kind else roll
 
 
 class Heal(Request):
@@ -78,9 +125,11 @@ class Heal(Request):
     )
     who: Characters
     amount: Amount
+    source: Annotated[str, Field("text", "Source", "What gave it.", "источник")] = ""
 
     def event(self, draft: Draft) -> events.Event:
-        return events.Heal(**draft.common(self, self.who), **rolled(gained(self.amount), draft.rolls))
+        roll = rolled(gained(self.amount), draft.rolls)
+        return events.Heal(**draft.common(self, self.who), **roll, source=bounded(self.source))
 
 
 class Temp(Request):
@@ -102,20 +151,26 @@ class DeathSave(Request):
         "Death save",
         "смерть",
         "Record a death save.",
-        "ROLL is what the d20 shows, or the word roll.",
+        "ROLL is what the d20 shows, or one of the words roll, pass and fail.",
+        hints={"bonus": "The modifier to the roll. A 1 or a 20 is still read on the die."},
         arguments=("who", "roll"),
     )
     who: Characters
     roll: Annotated[
-        Whole, Field("number", "Roll", "What the d20 shows, or the word roll.", shape="ROLL", choices=(ROLL,))
+        Whole,
+        Field("number", "Roll", "What the d20 shows; or roll, pass or fail.", shape="ROLL", choices=_DEATH_SAVE_WORDS),
     ]
+    bonus: Annotated[Whole | None, BONUS] = None
 
     def event(self, draft: Draft) -> events.Event:
-        if caseless(str(self.roll)) not in ROLL_WORDS:
-            roll = whole(self.roll, 1, 20)
-        else:
-            roll = draft.rolls.roll if isinstance(draft.rolls, events.DeathSave) else roll_die(20)
-        return events.DeathSave(**draft.common(self, self.who), roll=roll)
+        is_word = isinstance(self.roll, str) and self.roll.isalpha()
+        roll: Any = choose(str(self.roll), spellings(_DEATH_SAVE_WORDS)) if is_word else whole(self.roll, 1, 20)
+        if roll == ROLL.value:
+            earlier = draft.rolls.roll if isinstance(draft.rolls, events.DeathSave) else None
+            roll = earlier if isinstance(earlier, int) else roll_die(20)
+        elif is_word and self.bonus is not None:
+            raise BadInput("bonus_without_roll", "{field.bonus} is added to a roll. Give what the d20 shows.")
+        return events.DeathSave(**draft.common(self, self.who), roll=roll, bonus=modifier(self.bonus))
 
 
 class Stabilize(Request):

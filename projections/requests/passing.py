@@ -8,6 +8,7 @@ from ledger.errors import BadInput, Refused
 from ledger.numbers import quantity, whole
 from projections.engine.names import PARTY
 from projections.fields import TIME, About, Field
+from projections.info import CampaignInfo
 from projections.requests.base import Request
 from projections.requests.drafting import Draft
 from projections.requests.resting import Downtime
@@ -68,7 +69,7 @@ class Exert(Request):
         )
 
     @classmethod
-    def retyped(cls, fact: events.Exert, name: str) -> dict[str, Any]:
+    def retyped(cls, fact: events.Exert, info: CampaignInfo) -> dict[str, Any]:
         return {"fight": fact.strain == "fight", "spell": fact.strain == "spell"}
 
 

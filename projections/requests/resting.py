@@ -14,6 +14,7 @@ from projections.engine.mechanics.rest_limits import earliest_end
 from projections.engine.names import PARTY, Who, keys_named
 from projections.engine.rules.model import RestKind, RuleSet
 from projections.fields import TENDED, TIME, UNSAFE, About, Field
+from projections.info import CampaignInfo
 from projections.requests.base import Request
 from projections.requests.correcting import Undo
 from projections.requests.drafting import Common, Draft, Keys
@@ -103,7 +104,7 @@ class Rest(RestTerms):
         return events.Rest(**common, rest=kind.name, minutes=minutes, camp=camp, **terms)
 
     @classmethod
-    def retyped(cls, fact: events.Rest | events.Camp, name: str) -> dict[str, Any]:
+    def retyped(cls, fact: events.Rest | events.Camp, info: CampaignInfo) -> dict[str, Any]:
         return {"kind": fact.rest, "duration": fact.planned_minutes if isinstance(fact, events.Camp) else fact.minutes}
 
     def planned(self, draft: Draft) -> tuple[Common, RestKind, int]:

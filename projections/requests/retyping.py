@@ -6,13 +6,14 @@ from ledger import events
 from projections.fields import DECLARED, Field, fields_of
 from projections.info import CampaignInfo
 from projections.requests.base import Request
+from projections.requests.spending import Spend
 
 
 def request_of(fact: events.Event, info: CampaignInfo) -> Request | None:
     """None for an entry that adopts rules, or a correction. Dice come back as dice, which keeps their roll."""
     if isinstance(fact, events.Adoption | events.Correction):
         return None
-    kind = DECLARED[fact.kind]
+    kind = Spend if isinstance(fact, events.SpendWithoutRest) else DECLARED[fact.kind]
     assert issubclass(kind, Request)
     stored = events.stored_form(fact)
     stored["duration"] = stored.get("minutes")
@@ -21,7 +22,7 @@ def request_of(fact: events.Event, info: CampaignInfo) -> Request | None:
         for name, field in fields_of(kind).items()
         if stored.get(name) is not None and not field.shared
     }
-    return kind(**fields | kind.retyped(fact, info.name(fact.who[0]) if fact.who else ""))
+    return kind(**fields | kind.retyped(fact, info))
 
 
 def _value(field: Field, stored: Any, fact: events.Event, info: CampaignInfo) -> Any:

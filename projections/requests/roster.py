@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, cast, get_args
+from typing import Annotated, Any, get_args
 
 from msgspec.structs import replace
 
@@ -10,14 +10,30 @@ from ledger import events, limits
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.numbers import is_signed, whole
-from ledger.text import caseless, choose, name_from
-from projections.engine.damage_types import damage_types
-from projections.engine.names import PARTY_WORDS, one_character
+from ledger.text import caseless, choose, matches, name_from
+from projections.engine.damage_types import DEFENCES
+from projections.engine.fold import Fold
+from projections.engine.names import PARTY_WORDS, VALUE_WORDS, one_character
+from projections.engine.resources import abilities_named, slot_named
+from projections.engine.state import Character
 from projections.fields import CORRECTING, HARM, STARTING, About, Choice, Field, spellings
+from projections.info import CampaignInfo
+from projections.requests.abilities import ability_named
 from projections.requests.base import Request
 from projections.requests.drafting import Draft
-from projections.requests.shared import Characters, Whole
-from projections.requests.values import Listed, Pairs, gained, hit_dice, listed, named_values, pairs, value_choices
+from projections.requests.shared import IMMUNE, RESIST, VULNERABLE, Characters, Whole
+from projections.requests.values import (
+    Listed,
+    Pairs,
+    bad_values,
+    gained,
+    hit_dice,
+    listed,
+    named_values,
+    pairs,
+    types_listed,
+    value_choices,
+)
 
 NEEDS = (
     Choice("food", "food", ("еда", "еды")),
@@ -26,16 +42,15 @@ NEEDS = (
 )
 
 
-def _defence(label: str, hint: str, russian: str) -> Field:
-    return Field("list", label, hint, russian, shape="TYPES", among="types", seldom_used=True)
-
-
 def _values(allowed: object) -> Field:
     return Field("values", "Values", "Such as: hp=17 hd=2 exhaustion=1", choices=value_choices(get_args(allowed)))
 
 
 class SheetRequest(Request, kw_only=True):
-    """`hd` may map each size of die to its count. A signed `hp`, given as text, changes the maximum by that much."""
+    """`hd` may map each size of die to its count. A signed `hp`, given as text, changes the maximum by that much.
+
+    `classes` may map each class to its level. `abilities` are for programs: they are defined along with the sheet.
+    """
 
     hd: Annotated[
         str | dict[int, int] | None, Field("pools", "Hit dice", "Hit dice, such as 5d8 or 5d10+2d6.", "кх")
@@ -55,15 +70,36 @@ class SheetRequest(Request, kw_only=True):
         Whole | None,
         Field("number", "Hit die bonus", "Extra HP from each hit die spent.", "бонус-кости", seldom_used=True),
     ] = None
-    resist: Annotated[
-        Listed | None, _defence("Resists", "Damage types that are halved; or all, or none.", "сопротивление")
+    resist: Annotated[Listed | None, RESIST] = None
+    immune: Annotated[Listed | None, IMMUNE] = None
+    vulnerable: Annotated[Listed | None, VULNERABLE] = None
+    classes: Annotated[
+        Listed | dict[str, int] | None,
+        Field(
+            "list",
+            "Classes",
+            'Such as "cleric 5, fighter 1". Gives hit dice, HP, slots and resources.',
+            "класс",
+            "class",
+            shape="CLASSES",
+            among="classes",
+        ),
     ] = None
-    immune: Annotated[
-        Listed | None, _defence("Immune to", "Damage types that do nothing; or all, or none.", "иммунитет")
+    slots: Annotated[
+        Listed | None,
+        Field(
+            "list",
+            "Spell slots",
+            "For each level from 1, such as 4/3/2; or none.",
+            "ячейки",
+            shape="N/N/N",
+            seldom_used=True,
+        ),
     ] = None
-    vulnerable: Annotated[
-        Listed | None, _defence("Vulnerable to", "Damage types that are doubled; or all, or none.", "уязвимость")
+    pact: Annotated[
+        Whole | None, Field("number", "Pact slots", "Slots that a short rest restores.", "договор", seldom_used=True)
     ] = None
+    abilities: tuple[events.Resource, ...] = ()
 
     def sheet(self) -> dict[str, Any]:
         """The fields of the event, for those that are given."""
@@ -80,14 +116,24 @@ class SheetRequest(Request, kw_only=True):
             "trance": (self.trance, bool),
             "needs_no": (self.needs_no, _needs),
             "die_bonus": (self.die_bonus, lambda typed: whole(gained(typed))),
-            **{key: (getattr(self, key), _types) for key in ("resist", "immune", "vulnerable")},
+            **{key: (getattr(self, key), types_listed) for key in DEFENCES},
+            "slots": (self.slots, _slots),
+            "pact": (self.pact, whole),
+            "abilities": (self.abilities or None, tuple),
         }
         return {key: read(typed) for key, (typed, read) in readers.items() if typed is not None}
 
     @classmethod
-    def retyped(cls, fact: events.Sheet, name: str) -> dict[str, Any]:
+    def retyped(cls, fact: events.Sheet, info: CampaignInfo) -> dict[str, Any]:
         hp = fact.max_hp if fact.max_hp_change is None else f"{fact.max_hp_change:+}"
-        return {"hd": fact.dice and {faces: count for count, faces in fact.dice}, "hp": hp}
+        return {
+            "hd": fact.dice and {faces: count for count, faces in fact.dice},
+            "hp": hp,
+            "classes": fact.classes and tuple(f"{name} {level}" for name, level in fact.classes),
+            "slots": fact.slots and tuple(map(str, fact.slots)),
+            # Those of the classes come with them.
+            "abilities": () if fact.classes else fact.abilities,
+        }
 
 
 class Join(SheetRequest):
@@ -105,18 +151,23 @@ class Join(SheetRequest):
     name: Annotated[str, Field("text", "Name", shape="NAME", among="absent")]
 
     @classmethod
-    def retyped(cls, fact: events.Sheet, name: str) -> dict[str, Any]:
-        return super().retyped(fact, name) | {"name": fact.name or (fact.who[0] if fact.dice else name)}
+    def retyped(cls, fact: events.Sheet, info: CampaignInfo) -> dict[str, Any]:
+        name = fact.name or (fact.who[0] if fact.dice else info.name(fact.who[0]))
+        return super().retyped(fact, info) | {"name": name}
 
     def event(self, draft: Draft) -> events.Event:
         sheet, name = self.sheet(), name_from(self.name)
         characters = draft.state.characters
-        if not sheet and any(caseless(known.name).startswith(caseless(name)) for known in characters.values()):
+        is_known = any(caseless(known.name).startswith(caseless(name)) for known in characters.values())
+        if is_known and not sheet and self.classes is None:
             return events.Join(**draft.common(self, name))
+        position = draft.place(self, (), None)
+        if self.classes is not None and "con" in sheet:
+            sheet = _with_classes(self, sheet, draft.meets(position), None)
         if not {"dice", "con", "max_hp"} <= sheet.keys():
             raise BadInput(
                 "incomplete_sheet",
-                "A new character needs {field.hd}, {field.con} and {field.hp}.",
+                "A new character needs {field.con}, and either {field.classes} or {field.hd} and {field.hp}.",
                 typed=name,
             )
         if isinstance(draft.earlier, events.Join) and draft.earlier.dice and draft.earlier.who:
@@ -130,7 +181,7 @@ class Join(SheetRequest):
         else:
             key = f"{name}#{draft.number}" if name in characters else name
         _check_free(name, key, draft)
-        common = draft.common_at(self, draft.place(self, (), None), (key,))
+        common = draft.common_at(self, position, (key,))
         return events.Join(**common, name=None if name == key else name, **sheet)
 
 
@@ -143,7 +194,7 @@ class Sheet(SheetRequest):
         "Edit the sheet",
         "лист",
         "Record a new level, trait or name.",
-        "A new Constitution moves the maximum HP, unless those are given too.",
+        "A new Constitution moves the maximum HP, and new class levels add their fixed HP, unless those are given too.",
         arguments=("who",),
         example={"who": "Mira", "hd": "6d8", "hp": 45},
         hints={"hp": "Maximum hit points; or a change of them, such as +5."},
@@ -163,11 +214,15 @@ class Sheet(SheetRequest):
         if self.name is not None:
             sheet["name"] = name_from(self.name)
             _check_free(sheet["name"], one_character(self.who, draft.state).key, draft)
+        common = draft.common(self, self.who)
+        if self.classes is not None:
+            fold, character = draft.meets((common["at"], common["order"])), one_character(self.who, draft.state)
+            sheet = _with_classes(self, sheet, fold, fold.state.characters.get(character.key, character))
         if not sheet:
             raise BadInput(
                 "empty_sheet", "Say what changes, with {field.hd}, {field.con}, {field.hp}, {field.name} or a trait."
             )
-        return events.Sheet(**draft.common(self, self.who), **sheet)
+        return events.Sheet(**common, **sheet)
 
 
 class Leave(Request):
@@ -190,7 +245,7 @@ class Set(Request):
         "Set values",
         "задать",
         "Set values by the GM's word.",
-        "Any of hp, temp_hp, hd, exhaustion, death_successes, death_failures, and a size of die such as d8.",
+        "Any of hp, temp_hp, hd, exhaustion, death_successes, death_failures, a size of die such as d8, or an ability.",
         arguments=("who", "values"),
         example={"who": "Mira", "values": {"hp": 17, "hd": 2}},
     )
@@ -202,13 +257,14 @@ class Set(Request):
         sizes = {name: found for name, _ in typed if (found := re.fullmatch(r"d(\d+)", normalised(name)))}
         dice = {whole(sizes[name][1], 2, limits.DIE_FACES): whole(count) for name, count in typed if name in sizes}
         others = [(name, value) for name, value in typed if name not in sizes]
-        values = named_values(others, get_args(events.SetValue)) if others or not dice else {}
+        common = draft.common(self, self.who)
+        stated = _stated(others, events.SetValue, lambda: draft.named_in(common)) if others or not dice else {}
         held = tuple((count, faces) for faces, count in sorted(dice.items(), reverse=True))
-        return events.Set(**draft.common(self, self.who), values=cast(Any, values), dice=held)
+        return events.Set(**common, **stated, dice=held)
 
     @classmethod
-    def retyped(cls, fact: events.Set, name: str) -> dict[str, Any]:
-        return {"values": {**fact.values, **{f"d{faces}": count for count, faces in fact.dice}}}
+    def retyped(cls, fact: events.Set, info: CampaignInfo) -> dict[str, Any]:
+        return {"values": {**fact.values, **{f"d{faces}": count for count, faces in fact.dice}, **fact.left}}
 
 
 class Claim(Request):
@@ -218,7 +274,7 @@ class Claim(Request):
         "Claim from a sheet",
         "заявка",
         "Record what a player's sheet says, changing nothing.",
-        "Any of hp, max_hp, temp_hp, hd, exhaustion and wounds.",
+        "Any of hp, max_hp, temp_hp, hd, exhaustion and wounds; or the uses left of an ability, such as slot3=1.",
         arguments=("who", "values"),
         example={"who": "Mira", "values": {"hp": 23}},
     )
@@ -226,16 +282,54 @@ class Claim(Request):
     values: Annotated[Pairs, _values(events.ClaimValue)]
 
     def event(self, draft: Draft) -> events.Event:
-        values = named_values(pairs(self.values, "hp=17"), get_args(events.ClaimValue))
-        return events.Claim(**draft.common(self, self.who), values=cast(Any, values))
+        common, typed = draft.common(self, self.who), pairs(self.values, "hp=17")
+        return events.Claim(**common, **_stated(typed, events.ClaimValue, lambda: draft.named_in(common)))
+
+    @classmethod
+    def retyped(cls, fact: events.Claim, info: CampaignInfo) -> dict[str, Any]:
+        return {"values": {**fact.values, **fact.left}}
 
 
 def _needs(typed: Listed) -> tuple[str, ...]:
     return tuple(dict.fromkeys(choose(word, spellings(NEEDS)) for word in listed(typed)))
 
 
-def _types(typed: Listed) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(kind for item in listed(typed) for kind in damage_types(item)))
+def _slots(typed: Listed) -> tuple[int, ...]:
+    counts = tuple(whole(count) for item in listed(typed) for count in item.replace("/", " ").split())
+    if len(counts) > limits.SLOT_LEVELS:
+        raise BadInput(
+            "too_many_slots",
+            "Spell slots have {most} levels. Give a count for each, like 4/3/2.",
+            most=limits.SLOT_LEVELS,
+        )
+    return counts
+
+
+def _with_classes(request: SheetRequest, sheet: dict[str, Any], fold: Fold, was: Character | None) -> dict[str, Any]:
+    if request.classes is None:
+        return sheet
+    from projections.requests.levelling import with_classes
+
+    classes = request.classes if isinstance(request.classes, str | dict) else ", ".join(request.classes)
+    return with_classes(sheet, classes, fold.rules, was)
+
+
+def _stated(
+    typed: list[tuple[str, str | int]], allowed: object, characters: Callable[[], list[Character]]
+) -> dict[str, Any]:
+    """The `values` of an event, and the uses `left` of the abilities that are named among them."""
+    words = {word: value for word, value in VALUE_WORDS.items() if value in get_args(allowed)}
+    values, left = [], {}
+    for name, number in typed:
+        known = [] if caseless(name) in words else [ability for each in characters() for ability in each.abilities]
+        is_whole_name = caseless(name) in map(caseless, known) or slot_named(name)
+        if is_whole_name or (abilities_named(name, known) and not matches(name.replace("-", "_"), words)):
+            left[ability_named(name, characters())] = whole(number)
+        else:
+            values.append((name, number))
+    if not typed or len(left) + len(values) < len(typed):
+        raise bad_values(get_args(allowed))
+    return {"values": named_values(values, get_args(allowed)), "left": left}
 
 
 def _check_free(name: str, key: str, draft: Draft) -> None:

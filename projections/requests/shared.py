@@ -26,6 +26,21 @@ LENGTH = Field(
 FOOD = Field("quantity", "Food", russian="еда", headings=("rations", "рационы"))
 WATER = Field("quantity", "Water", russian="вода")
 
+RESIST = Field(
+    "list",
+    "Resists",
+    "Damage types that are halved; or all, or none.",
+    "сопротивление",
+    shape="TYPES",
+    among="types",
+    seldom_used=True,
+)
+IMMUNE = RESIST._replace(label="Immune to", hint="Damage types that do nothing; or all, or none.", russian="иммунитет")
+VULNERABLE = RESIST._replace(
+    label="Vulnerable to", hint="Damage types that are doubled; or all, or none.", russian="уязвимость"
+)
+BONUS = Field("number", "Bonus", russian="бонус", seldom_used=True)
+
 PLACING = ("at", "after", "before", "meanwhile")
 
 

@@ -1,8 +1,8 @@
-"""The request to spend hit dice after a rest."""
+"""The request to spend hit dice."""
 
 import re
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -16,11 +16,12 @@ from projections.engine import state
 from projections.engine.mechanics.hit_dice import allowance_from, next_die
 from projections.engine.names import one_character
 from projections.fields import TIME, About, Choice, Field
+from projections.info import CampaignInfo
 from projections.requests.base import Request
 from projections.requests.drafting import Draft
 from projections.requests.resting import Rest
-from projections.requests.shared import PLACING, Character, Whole
-from projections.requests.values import ROLL, ROLL_WORDS
+from projections.requests.shared import BONUS, Character, Whole
+from projections.requests.values import ROLL, ROLL_WORDS, modifier
 
 WOUND = Choice("wound", "wound", ("рана",))
 WOUND_WORDS = (WOUND.value, *WOUND.words)
@@ -47,7 +48,7 @@ class Spend(Request):
         "Each DIE is a bare roll (5), a die and its roll (d6:4), the word roll, or the word wound.",
         arguments=("who", "dice"),
         example={"who": "Mira", "dice": (5, 3)},
-        omits=PLACING,
+        hints={"bonus": "HP added once, however many dice are spent, as by Song of Rest."},
     )
     who: Character
     dice: Annotated[
@@ -59,13 +60,24 @@ class Spend(Request):
         Field("entry", "After rest number", "The rest's entry. Default: their last.", "отдых", seldom_used=True),
     ] = None
     logged_at: int | None = None
+    no_rest: Annotated[
+        bool,
+        Field("flag", "Outside a rest", "Spend them now, with no rest and no Con.", "без-отдыха", seldom_used=True),
+    ] = False
+    bonus: Annotated[Whole | None, BONUS] = None
+
+    @classmethod
+    def retyped(cls, fact: events.Spend | events.SpendWithoutRest, info: CampaignInfo) -> dict[str, Any]:
+        return {"no_rest": isinstance(fact, events.SpendWithoutRest)}
 
     def event(self, draft: Draft) -> events.Event:
-        if self.is_placed:
+        if self.is_placed and not self.no_rest:
             raise BadInput("placed_spend", "Hit dice are spent as their rest ends. Name the rest with {field.rest}.")
         if not 0 < len(self.dice) <= limits.LEVEL:
             raise BadInput("no_dice", "Give from 1 to {most} dice.", most=limits.LEVEL)
         character = one_character(self.who, draft.state)
+        if self.no_rest:
+            return self._without_rest(draft, character)
         own = draft.replacing.number if draft.replacing else draft.number
         if self.logged_at is None:
             rest, event, _ = self._rest(draft, character)
@@ -75,7 +87,14 @@ class Spend(Request):
         position = draft.checked((minute, order.with_its_rest(own)), None)
         then = draft.meets(position).state.characters.get(character.key, character)
         common = draft.common_at(self, position, (character.key,))
-        return events.Spend(**common, rest=rest, dice=self._dice(then, rest, draft.rolls))
+        return events.Spend(**common, rest=rest, dice=self._dice(then, rest, draft.rolls), bonus=modifier(self.bonus))
+
+    def _without_rest(self, draft: Draft, character: state.Character) -> events.Event:
+        if self.rest is not None:
+            raise BadInput("rest_and_no_rest", "Give only one of {field.rest} and {field.no_rest}.")
+        common = draft.common(self if self.logged_at is None else replace(self, at=self.logged_at), self.who)
+        then = next(iter(draft.named_in(common)), character)
+        return events.SpendWithoutRest(**common, dice=self._dice(then, 0, draft.rolls), bonus=modifier(self.bonus))
 
     def _rest(self, draft: Draft, character: state.Character) -> CorrectedEntry:
         earlier = draft.earlier
@@ -96,7 +115,9 @@ class Spend(Request):
         held = dict(character.held)
         allowance = allowance_from(character, rest)
         spare = allowance.spare if allowance else 0
-        rolled_before = dict(enumerate(earlier.dice)) if isinstance(earlier, events.Spend) else {}
+        rolled_before = (
+            dict(enumerate(earlier.dice)) if isinstance(earlier, events.Spend | events.SpendWithoutRest) else {}
+        )
         dice = []
         for index, typed in enumerate(self.dice):
             size, word = _size_and_roll(typed)

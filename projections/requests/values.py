@@ -6,9 +6,10 @@ from typing import TypedDict
 
 from ledger import dice, limits
 from ledger.errors import BadInput
-from ledger.events import DEATH_SAVES, Event, Rolled
+from ledger.events import DEATH_SAVES, Event, Part, Rolled
 from ledger.numbers import whole
 from ledger.text import bounded, caseless, choose, shortened
+from projections.engine.damage_types import damage_types
 from projections.engine.names import VALUE_WORDS
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.fields import Choice
@@ -31,14 +32,23 @@ class Roll(TypedDict, total=False):
     rolls: str
 
 
-def rolled(typed: str | int, earlier: Event | None = None) -> Roll:
+def rolled(typed: str | int, earlier: Event | Part | None = None) -> Roll:
     """A number, or dice rolled now. The same dice as an `earlier` entry's keep its roll."""
     if isinstance(typed, int) or typed.isdecimal() or re.fullmatch(r"\s*[-+]?[\d.,]*\s*", typed):
         return {"amount": whole(typed)}
     roll = dice.roll(typed)
-    if isinstance(earlier, Rolled) and earlier.dice == roll.dice:
+    if isinstance(earlier, Rolled | Part) and earlier.dice == roll.dice:
         return {"amount": earlier.amount, "dice": earlier.dice, "rolls": earlier.rolls}
     return {"amount": whole(roll.total), "dice": roll.dice, "rolls": roll.text[: limits.TEXT_CHARACTERS]}
+
+
+def is_amount(word: str | int) -> bool:
+    """Whether it is meant as a number or dice, well formed or not."""
+    return isinstance(word, int) or re.match(r"[-+−(]*(\d|d[\d%])", dice.normalised(word)) is not None
+
+
+def modifier(typed: str | int | None) -> int:
+    return 0 if typed is None else whole(typed, -100, 100, signed=True)
 
 
 def gained(typed: str | int) -> str | int:
@@ -72,6 +82,10 @@ def listed(typed: Listed) -> list[str]:
     return [item for item in items if caseless(item) not in NONE_WORDS]
 
 
+def types_listed(typed: Listed) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(kind for item in listed(typed) for kind in damage_types(item)))
+
+
 def pairs(typed: Pairs, example: str) -> list[tuple[str, str | int]]:
     if isinstance(typed, Mapping):
         return list(typed.items())
@@ -96,10 +110,12 @@ def value_choices(allowed: Iterable[str]) -> tuple[Choice, ...]:
 def named_values(typed: list[tuple[str, str | int]], allowed: tuple[str, ...]) -> dict[str, int]:
     spellings = {word: value for word, value in VALUE_WORDS.items() if value in allowed}
     chosen = [(choose(name.replace("-", "_"), spellings), value) for name, value in typed]
-    if not chosen or len(dict(chosen)) < len(chosen):
-        raise BadInput(
-            "bad_values",
-            "Give each value once, like hp=17. The values are: {choices}.",
-            choices=", ".join(allowed),
-        )
+    if len(dict(chosen)) < len(chosen):
+        raise bad_values(allowed)
     return {name: whole(value, 0, _HIGHEST.get(name, limits.AMOUNT)) for name, value in sorted(chosen)}
+
+
+def bad_values(allowed: tuple[str, ...]) -> BadInput:
+    return BadInput(
+        "bad_values", "Give each value once, like hp=17. The values are: {choices}.", choices=", ".join(allowed)
+    )

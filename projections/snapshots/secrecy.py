@@ -22,9 +22,9 @@ OwnedName = tuple[str, str]
 HIDDEN = "…"
 
 # Unless declared public, these fields hold names, which other entries and the fold's state go on to use.
-_NAME_FIELDS = ("name", "resist", "immune", "vulnerable")
+_NAME_FIELDS = ("name", "resist", "immune", "vulnerable", "classes", "abilities", "left")
 # These only refer to a name. A secret use of an ability that everyone knows does not make the ability secret.
-_REFERRING = (events.Cure, events.Use)
+_REFERRING = (events.Cure, events.Use, events.Regain, events.End, events.Claim, events.Set)
 # An entry would read differently if these were blank, so they show that something is left out.
 _MARKED_FIELDS = ("name", "title", "force")
 _AMENDMENTS = events.topics_of(events.Amend)
@@ -200,7 +200,8 @@ def _names_in(event: events.Event) -> Iterator[OwnedName]:
     fields = vars(event)
     for field in _NAME_FIELDS:
         if (value := fields.get(field)) and field not in event.public:
-            for name in [value] if isinstance(value, str) else value:
+            for item in [value] if isinstance(value, str) else value:
+                name = item if isinstance(item, str) else item.name if isinstance(item, events.Resource) else item[0]
                 yield from ((who, caseless(name)) for who in event.who or [""])
 
 

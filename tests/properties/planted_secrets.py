@@ -64,6 +64,7 @@ class Ledger:
             texts = {"name": self.mark(), "title": self.mark(), "options_in_use": [self.mark()]}
             rules = _rules() | texts | {"exhaustion_effects": [self.mark()] * 5}
             rules["rulings"] = {key: self.mark() for key in rules["rulings"]}
+            rules["effects"] = {self.mark(): {"russian": self.mark(), "resist": [self.mark()]}}
             rules["rests"]["short"]["aliases"] = [self.mark()]
             fields |= {"who": [], "rules": rules}
         elif issubclass(kind, events.Join):
@@ -71,6 +72,9 @@ class Ledger:
             fields |= {"who": [name], "name": name, **_SHEET}
         elif issubclass(kind, events.Afflict | events.Cure):
             fields["affliction"] = self.rng.choice(["disease", "poison", "injury"])
+        elif issubclass(kind, events.Effect):
+            working = {"max_bonus": "5", "temp_hp": "1", "form_hp": "3", "stays_at": "1", "die_heals": "faces"}
+            fields |= working | {"hours": "", "minutes": self.rng.choice([None, 30])}
         elif issubclass(kind, events.Rest | events.Camp):
             fields["rest"] = "short"
         elif issubclass(kind, events.Downtime):
@@ -91,6 +95,10 @@ class Ledger:
                 return 2
             case "array":
                 return [self._value(each, definitions) for each in field.get("prefixItems") or [field["items"]]]
+            case "boolean":
+                return False
+            case "object" if "maxLength" in field.get("propertyNames", {}):
+                return {self.mark(): self._value(field["additionalProperties"], definitions)}
             case "object":
                 return {name: self._value(each, definitions) for name, each in field.get("properties", {}).items()}
         return None
@@ -107,7 +115,19 @@ class Ledger:
             self.add(events.Use, who=who, name=fields["name"], count=9)
             self.add(events.Ability, who=who, name=fields["name"], uses=3, per="short")
             self.add(events.Rest, who=who, rest="short", minutes=60)
+            self.add(events.Regain, who=who, name=fields["name"])
+            self.add(events.Claim, who=who, values={}, left={fields["name"]: 9})
+            self.add(events.Set, who=who, left={fields["name"]: 1})
+        elif issubclass(kind, events.Effect):
+            self.add(events.SpendWithoutRest, who=who, dice=[(8, 1)])
+            self.add(events.Damage, who=who, amount=4, type="cold")
+            self.add(events.Wait, who=who, minutes=60)
+            self.add(events.Effect, who=who, name=fields["name"].upper(), max_bonus="9")
+            self.add(events.Afflict, who=who, affliction="drain")
+            if self.rng.random() < 0.5:
+                self.add(events.End, who=who, name=fields["name"])
         elif issubclass(kind, events.Sheet):
+            self.add(events.Use, who=who, name=fields["abilities"][0]["name"])
             self.add(events.Sheet, who=who, resist=[], immune=["fire"], vulnerable=fields["vulnerable"])
         elif issubclass(kind, events.Camp):
             texts = {"note": fields["note"], "force": fields["force"]}

@@ -4,7 +4,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from cli.language import N_, _
-from cli.presentation.words.units import LIFE_NAMES, SUPPLY_NAMES, VALUE_NAMES, duration, number, rest_name
+from cli.presentation.words.units import (
+    LIFE_NAMES,
+    SUPPLY_NAMES,
+    VALUE_NAMES,
+    ability_name,
+    duration,
+    effect_name,
+    number,
+    rest_name,
+)
 from projections.queries.differences import Difference
 
 _LABELS = {
@@ -19,6 +28,7 @@ _LABELS = {
     "afflictions": N_("afflictions"),
     "awake_minutes": N_("time awake"),
     "rules": N_("rules"),
+    "form_hp": N_("form's HP"),
 }
 
 
@@ -28,14 +38,29 @@ def difference_text(difference: Difference) -> str:
         return _("is now in the campaign") if difference.after else _("is no longer in the campaign")
     if value == "present":
         return _("is back") if difference.after else _("is away")
+    if value == "effects":
+        return f"{effect_name(detail)}: {_effect_change(difference.before, difference.after)}"
     labels = {
         "life": "",
-        "abilities": detail,
+        "abilities": ability_name(detail),
         "rests": _("{rest} left:").format(rest=rest_name(detail)),
         "supplies": _(SUPPLY_NAMES.get(detail, "rations")),
     }
     label = labels[value] if value in labels else _(_LABELS[value])
     return f"{label} {_shown(value, difference.before)} -> {_shown(value, difference.after)}".strip()
+
+
+def _effect_change(before: dict[str, Any] | None, after: dict[str, Any] | None) -> str:
+    if before is None or after is None:
+        return _("no longer on") if after is None else _("now on")
+    if before["amount"] != after["amount"]:
+        return f"{before['amount']} -> {after['amount']}"
+    if before["spent"] != after["spent"]:
+        return _("spent") if after["spent"] else _("ready again")
+    if None not in (before["until"], after["until"]) and (shift := after["until"] - before["until"]):
+        text = _("ends {length} later") if shift > 0 else _("ends {length} sooner")
+        return text.format(length=duration(abs(shift)))
+    return _("ends differently")
 
 
 def by_character(differences: Iterable[Difference]) -> dict[str, list[str]]:

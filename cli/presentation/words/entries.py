@@ -8,17 +8,22 @@ from cli.presentation.words.units import (
     AFFLICTION_NAMES,
     SUPPLY_NAMES,
     VALUE_NAMES,
+    ability_name,
+    class_name,
     damage_name,
     die,
     duration,
+    effect_name,
     entry_list,
     names,
     number,
     rest_name,
+    slots_text,
     with_details,
 )
 from ledger import events
 from ledger.clock import DAY
+from projections.engine.resources import PACT, SLOTS
 from projections.info import CampaignInfo
 
 _STRAINS = {
@@ -33,6 +38,13 @@ _DEFENCES = {
     "vulnerable": N_("vulnerable to: {types}"),
 }
 _VALUES = VALUE_NAMES | {"death_successes": N_("death saves passed"), "death_failures": N_("death saves failed")}
+_RECOVERIES = {
+    "short": N_("ability {name}, uses per short rest: {uses}"),
+    "long": N_("ability {name}, uses per long rest: {uses}"),
+    "dawn": N_("ability {name}, uses from each dawn: {uses}"),
+    "never": N_("ability {name}, uses in all: {uses}"),
+}
+_RESULTS = {"pass": N_("passed"), "fail": N_("failed")}
 _MOST_TARGETS_LISTED = 6
 
 Wording = Callable[[Any, CampaignInfo], str]
@@ -94,6 +106,7 @@ def _sheet(event: events.Sheet, info: CampaignInfo) -> str:
 
 
 def _traits(event: events.Sheet) -> Iterator[str]:
+    yield ", ".join(f"{class_name(name)} {level}" for name, level in event.classes or ())
     if event.dice:
         yield "+".join(f"{count}{die(faces)}" for count, faces in event.dice)
     if event.con is not None:
@@ -108,8 +121,17 @@ def _traits(event: events.Sheet) -> Iterator[str]:
         yield ", ".join(_(_NEEDS[need]) for need in event.needs_no) or _("needs food, water and sleep")
     if event.die_bonus is not None:
         yield _("+{amount} on each hit die").format(amount=event.die_bonus)
+    yield from _defences(event, None)
+    if event.slots is not None:
+        yield _("slots {slots}").format(slots=slots_text(event.slots))
+    if event.pact is not None:
+        yield f"{ability_name(PACT)} {event.pact}"
+    yield ", ".join(f"{ability_name(each.name)} {each.uses}" for each in event.abilities if each.uses)
+
+
+def _defences(event: events.Sheet | events.Effect, absent: tuple[()] | None) -> Iterator[str]:
     for trait, text in _DEFENCES.items():
-        if (types := getattr(event, trait)) is not None:
+        if (types := getattr(event, trait)) != absent:
             yield _(text).format(types=", ".join(map(damage_name, types)) or "-")
 
 
@@ -130,7 +152,8 @@ def _claim(event: events.Claim, info: CampaignInfo) -> str:
 
 
 def _values(event: events.Set | events.Claim) -> list[str]:
-    return [f"{_(_VALUES[value])} {amount}" for value, amount in event.values.items()]
+    uses = [f"{ability_name(name)} {left}" for name, left in event.left.items()]
+    return [f"{_(_VALUES[value])} {amount}" for value, amount in event.values.items()] + uses
 
 
 @_words(events.Damage)
@@ -139,6 +162,7 @@ def _damage(event: events.Damage, info: CampaignInfo) -> str:
     details = [
         event.rolls,
         damage_name(event.type),
+        " + ".join(with_details(f"{part.amount} {damage_name(part.type)}", [part.rolls]) for part in event.parts),
         event.source,
         _("critical") if event.crit else "",
         _("half for {names}").format(names=names(half, info)) if half else "",
@@ -148,7 +172,22 @@ def _damage(event: events.Damage, info: CampaignInfo) -> str:
 
 @_words(events.Heal)
 def _heal(event: events.Heal, info: CampaignInfo) -> str:
-    return with_details(_("healing {amount}").format(amount=event.amount), [event.rolls])
+    return with_details(_("healing {amount}").format(amount=event.amount), [event.rolls, event.source])
+
+
+@_words(events.Effect)
+def _effect(event: events.Effect, info: CampaignInfo) -> str:
+    text = _("effect {name}").format(name=effect_name(event.name, info)) + (f" {event.amount}" if event.amount else "")
+    fixed = [f"{sign}{n}" for sign, n in (("+", event.max_bonus), ("-", event.max_penalty)) if n.isdecimal()]
+    maximum = [f"{_(VALUE_NAMES['max_hp'])} {change}" for change in fixed]
+    return with_details(
+        text, [event.rolls, duration(event.minutes) if event.minutes else "", *maximum, *_defences(event, ())]
+    )
+
+
+@_words(events.End)
+def _end(event: events.End, info: CampaignInfo) -> str:
+    return _("end of {name}").format(name=effect_name(event.name, info))
 
 
 @_words(events.Temp)
@@ -158,7 +197,15 @@ def _temp(event: events.Temp, info: CampaignInfo) -> str:
 
 @_words(events.DeathSave)
 def _death_save(event: events.DeathSave, info: CampaignInfo) -> str:
-    return _("death save: {roll}").format(roll=event.roll)
+    return _("death save: {roll}").format(roll=_result(event.roll)) + _bonus(event.bonus)
+
+
+def _result(result: int | str) -> int | str:
+    return _(_RESULTS[result]) if isinstance(result, str) else result
+
+
+def _bonus(bonus: int) -> str:
+    return f" {bonus:+}" if bonus else ""
 
 
 @_words(events.Stabilize)
@@ -186,14 +233,30 @@ def _cure(event: events.Cure, info: CampaignInfo) -> str:
 
 @_words(events.Ability)
 def _ability(event: events.Ability, info: CampaignInfo) -> str:
-    if event.per == "short":
-        return _("ability {name}, uses per short rest: {uses}").format(name=event.name, uses=event.uses)
-    return _("ability {name}, uses per long rest: {uses}").format(name=event.name, uses=event.uses)
+    details = [
+        _("a short rest gives {count}").format(count=event.short_gives) if event.short_gives else "",
+        _("a spell") if event.spell else "",
+    ]
+    return with_details(_(_RECOVERIES[event.per]).format(name=ability_name(event.name), uses=event.uses), details)
 
 
 @_words(events.Use)
 def _use(event: events.Use, info: CampaignInfo) -> str:
-    return _("uses {name}").format(name=event.name) + (f" x{event.count}" if event.count > 1 else "")
+    return _("uses {name}").format(name=_counted(event))
+
+
+@_words(events.Regain)
+def _regain(event: events.Regain, info: CampaignInfo) -> str:
+    return _("regains {name}").format(name=_counted(event))
+
+
+def _counted(event: events.Use | events.Regain) -> str:
+    name = ability_name(event.name)
+    if event.name in SLOTS:
+        name = _("a level {level} slot").format(level=SLOTS.index(event.name) + 1)
+    elif event.name == PACT:
+        name = _("a pact slot")
+    return name + (f" x{event.count}" if event.count > 1 else "")
 
 
 @_words(events.Meal)
@@ -245,9 +308,13 @@ def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
 
 
 @_words(events.Spend)
-def _spend(event: events.Spend, info: CampaignInfo) -> str:
+@_words(events.SpendWithoutRest)
+def _spend(event: events.Spend | events.SpendWithoutRest, info: CampaignInfo) -> str:
     rolls = ", ".join(f"{die(faces)}: {roll or _('wound')}" for faces, roll in event.dice)
-    return _("hit dice spent ({rolls})").format(rolls=rolls)
+    text = (
+        _("hit dice spent ({rolls})") if isinstance(event, events.Spend) else _("hit dice spent with no rest ({rolls})")
+    )
+    return text.format(rolls=rolls) + _bonus(event.bonus)
 
 
 @_words(events.Sleep)
@@ -272,8 +339,7 @@ def _wait(event: events.Wait, info: CampaignInfo) -> str:
 
 @_words(events.Save)
 def _save(event: events.Save, info: CampaignInfo) -> str:
-    shown = {"pass": _("passed"), "fail": _("failed")}.get(str(event.result), event.result)
-    return _("Constitution save: {result}").format(result=shown)
+    return _("Constitution save: {result}").format(result=_result(event.result))
 
 
 @_words(events.Note)

@@ -7,14 +7,16 @@ from cli.language import N_, _, ngettext
 from cli.presentation.words.units import (
     CAUSE_NAMES,
     SUPPLY_NAMES,
-    VALUE_NAMES,
+    ability_name,
     die,
     duration,
+    effect_name,
     entry_list,
     moment,
     names,
     number,
     rest_name,
+    value_name,
 )
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
@@ -29,6 +31,8 @@ _SENTENCES = {
     "no_save_due": N_("no save is due"),
     "no_such_ability": N_("has no ability {name}"),
     "no_uses_left": N_("uses of {name} left: {left}"),
+    "needs_to_be_up": N_("at 0 HP, and {effect} needs at least 1"),
+    "too_many_effects": N_("already has {most} effects, which is the most; end one first"),
     "rest_did_not_count": N_("hit dice follow a rest that counts, and #{number} does not"),
     "too_many_dice": N_("the {rest} (#{number}) allows no more hit dice"),
     "no_such_die": N_("no {die} is left to spend"),
@@ -88,7 +92,11 @@ def _reason(code: str, data: dict[str, Any], info: CampaignInfo) -> str:
         "entries": entry_list(data.get("entries", ())),
         "die": die(data.get("faces", 0)),
     }
-    for key, labels in (("supply", SUPPLY_NAMES), ("value", VALUE_NAMES), ("cause", CAUSE_NAMES)):
+    if name := data.get("name"):
+        fields |= {"name": ability_name(name), "effect": effect_name(name, info)}
+    if "value" in data:
+        fields["value"] = value_name(data["value"], name or "")
+    for key, labels in (("supply", SUPPLY_NAMES), ("cause", CAUSE_NAMES)):
         if key in data:
             fields[key] = _(labels[data[key]])
     text = _(_SENTENCES[code]).format(**fields)

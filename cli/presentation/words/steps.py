@@ -7,13 +7,16 @@ from cli.presentation.words.units import (
     AFFLICTION_NAMES,
     CAUSE_NAMES,
     SUPPLY_NAMES,
-    VALUE_NAMES,
+    ability_name,
     damage_name,
     die,
     duration,
+    effect_name,
+    lasting_text,
     moment,
     number,
     rest_name,
+    value_name,
     with_details,
 )
 from projections.engine.rules.formulas import ALL
@@ -32,7 +35,9 @@ _REASONS = {
     "absorbed": N_("they take damage first"),
     "temp_granted": "",
     "temp_ended": N_("they end with the night's rest"),
-    "pulled_down": N_("the maximum fell"),
+    "effect_gave": N_("{effect} begins"),
+    "effect_took": N_("{effect} ends"),
+    "spared": N_("{effect} holds"),
     "die_spent": N_("a {die} spent"),
     "wound_closed": N_("a hit die closes one"),
     "wounds_rested": N_("the rest closes them"),
@@ -62,8 +67,15 @@ _SENTENCES = {
     "injured": N_("injury {name}, days left: {days}"),
     "affliction_began": N_("has {affliction} {name}"),
     "affliction_ended": N_("is rid of {affliction} {name}"),
-    "ability_left": N_("{name}: {left} of {uses} left"),
-    "ability_restored": N_("{name} restored to {uses}"),
+    "ability_left": N_("{ability}: {left} of {uses} left"),
+    "ability_kept": N_("{ability}: {left} of {uses} left"),
+    "ability_used": N_("{ability}: {left} of {uses} left"),
+    "ability_restored": N_("{ability} restored to {left}"),
+    "ability_dawned": N_("{ability} restored to {left} at dawn"),
+    "ability_removed": N_("no longer has {ability}"),
+    "effect_spent": N_("{effect} is spent until a rest"),
+    "effect_renewed": N_("{effect} is ready again"),
+    "effect_absent": N_("{effect} is not on"),
     "ate": N_("rations: {food}, pints: {water}"),
     "went_short": N_("short of a day's need (rations: {food}, pints: {water}, hungry days: {days})"),
     "save_due": N_("a DC {dc} Constitution save against {cause} is due"),
@@ -93,6 +105,15 @@ _STOPS = {
     "no_healing": N_("cannot be healed"),
 }
 _GAINS = {"heal": "", "natural_20": N_("a natural 20"), "woke": N_("woke after being stable")}
+_ENDINGS = {
+    "time": N_("{effect} (#{began}) runs out at {time}"),
+    "rest": N_("{effect} (#{began}) ends with the rest"),
+    "word": N_("{effect} (#{began}) ends"),
+    "used": N_("{effect} (#{began}) is used up"),
+    "down": N_("{effect} (#{began}) ends at 0 HP"),
+    "death": N_("{effect} (#{began}) ends with death"),
+    "replaced": N_("{effect} (#{began}) gives way to the new form"),
+}
 _BLOCKS = {
     "limit": N_("{rest}: none left until {ready}"),
     "needs_sleep": N_("{rest}: none left until they sleep"),
@@ -125,7 +146,7 @@ def step_text(step: Step, info: CampaignInfo) -> str:
 
 def change_text(value: str, before: int, after: int) -> str:
     shown = duration if value == "sleep" else str
-    return f"{_(VALUE_NAMES[value])} {shown(before)} -> {shown(after)}"
+    return f"{value_name(value)} {shown(before)} -> {shown(after)}"
 
 
 def _fields(step: Step, info: CampaignInfo) -> dict[str, object]:
@@ -139,8 +160,10 @@ def _fields(step: Step, info: CampaignInfo) -> dict[str, object]:
         "ready": ("ready", lambda minute: minute is not None and moment(minute, info)),
         "cause": ("cause", lambda cause: _(CAUSE_NAMES[cause])),
         "affliction": ("affliction", lambda kind: _(AFFLICTION_NAMES[kind])),
-        "value": ("value", lambda value: _(VALUE_NAMES[value])),
+        "value": ("value", lambda value: value_name(value, step.data.get("name", ""))),
     }
+    if name := step.data.get("name"):
+        fields |= {"ability": ability_name(name)} if step.value == "uses" else {"effect": effect_name(name, info)}
     for key, value in step.data.items():
         if key in conversions:
             name, convert = conversions[key]
@@ -150,19 +173,30 @@ def _fields(step: Step, info: CampaignInfo) -> dict[str, object]:
 
 def _damage(step: Step, info: CampaignInfo) -> str:
     data = step.data
-    through = data["amount"] - data["absorbed"]
-    sign = "=" if step.before - through == step.after else "->"
-    factors = ", ".join(_(_FACTORS[factor]) for factor in data["factors"])
+    parts = data["parts"] or [(data["rolled"], data["factors"], data["amount"])]
+    sums = [f"{rolled} {', '.join(_(_FACTORS[each]) for each in factors)}".strip() for rolled, factors, _taken in parts]
+    guards = ", ".join(effect_name(name, info) for name in data["effects"] or ())
     details = [
-        factors and f"{data['rolled']} {factors}",
+        " + ".join(sums) if any(factors for _rolled, factors, _taken in parts) else "",
+        guards,
         _("temporary HP took {amount}").format(amount=data["absorbed"]) if data["absorbed"] else "",
+        _("the form took {amount}").format(amount=data["formed"]) if data["formed"] else "",
     ]
-    return with_details(f"{_('HP')} {step.before} - {through} {sign} {step.after}", details)
+    return with_details(_loss(step, data["amount"] - data["absorbed"] - data["formed"]), details)
+
+
+def _form_hit(step: Step, info: CampaignInfo) -> str:
+    return _loss(step, step.data["amount"])
+
+
+def _loss(step: Step, amount: int) -> str:
+    sign = "=" if step.before - amount == step.after else "->"
+    return f"{value_name(step.value)} {step.before} - {amount} {sign} {step.after}"
 
 
 def _gain(step: Step, reason: str) -> str:
     amount, stopped_by = step.data["amount"], step.data.get("stopped_by")
-    label = _(VALUE_NAMES[step.value])
+    label = value_name(step.value)
     if amount >= ALL:
         return with_details(
             f"{label} {step.before} -> {step.after}",
@@ -181,8 +215,30 @@ def _plain_gain(step: Step, info: CampaignInfo) -> str:
 
 def _hit_die(step: Step, info: CampaignInfo) -> str:
     data = step.data
-    reason = _("rolled {roll}, Con {con:+}").format(**data)
+    reason = (_("rolled {roll}, Con {con:+}") if data["rest"] else _("rolled {roll}")).format(**data)
+    reason += "".join(f", {effect_name(name, info)}" for name in data["effects"] or ())
     return _gain(step, reason + (_(", bonus {bonus:+}").format(**data) if data["bonus"] else ""))
+
+
+def _effect_hp(step: Step, info: CampaignInfo) -> str:
+    return _gain(step, effect_name(step.data["name"], info))
+
+
+def _effect_began(step: Step, info: CampaignInfo) -> str:
+    lasting = lasting_text(step.data["until"], step.data["per"], info) or _("until it is ended")
+    return _("{effect} is on {lasting}").format(effect=effect_name(step.data["name"], info), lasting=lasting)
+
+
+def _effect_ended(step: Step, info: CampaignInfo) -> str:
+    data = step.data
+    effect = effect_name(data["name"], info)
+    return _(_ENDINGS[data["cause"]]).format(effect=effect, began=data["began"], time=moment(step.at, info))
+
+
+def _pulled_down(step: Step, info: CampaignInfo) -> str:
+    cause = step.data["name"] and effect_name(step.data["name"], info)
+    reason = _("the maximum fell") + (f": {cause}" if cause else "")
+    return with_details(change_text(step.value, step.before, step.after), [reason])
 
 
 def _rest_gain(step: Step, info: CampaignInfo) -> str:
@@ -197,9 +253,11 @@ def _maximum(step: Step, info: CampaignInfo) -> str:
     data = step.data
     details = [
         _("the sheet says {sheet}").format(**data),
+        *(f"{effect_name(name, info)} {shift:+}" for name, shift in data["effects"]),
         _("drained by {drained}").format(**data) if data["drained"] else "",
         _("halved by exhaustion") if data["halved"] else "",
         _(_MAXIMUM_CAUSES[data["cause"]]) if data["cause"] in _MAXIMUM_CAUSES else "",
+        _("{effect} ends").format(effect=effect_name(data["name"], info)) if data["cause"] == "effect_ended" else "",
     ]
     return with_details(change_text("max_hp", step.before, step.after), details)
 
@@ -241,7 +299,12 @@ def _rest_stands(step: Step, info: CampaignInfo) -> str:
 _OWN_WORDS: dict[str, Callable[[Step, CampaignInfo], str]] = {
     **dict.fromkeys(_GAINS, _plain_gain),
     "damage": _damage,
+    "form_hit": _form_hit,
     "hit_die": _hit_die,
+    "effect_hp": _effect_hp,
+    "effect_began": _effect_began,
+    "effect_ended": _effect_ended,
+    "pulled_down": _pulled_down,
     "rest_hp": _rest_gain,
     "rest_dice": _rest_gain,
     "maximum": _maximum,

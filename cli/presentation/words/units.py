@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from cli.language import N_, _, language
 from ledger.clock import DAY, HOUR, clock_text
+from projections.engine.resources import PACT, SLOTS
 from projections.info import CampaignInfo
 
 _RESTS = {
@@ -23,6 +24,7 @@ VALUE_NAMES = {
     "wounds": N_("wounds"),
     "sleep": N_("time awake"),
     "rest": N_("rests"),
+    "effects": N_("effects"),
 }
 SUPPLY_NAMES = {"food": N_("rations"), "water": N_("pints of water"), "kits": N_("healer's kit uses")}
 LIFE_NAMES = {"up": N_("up"), "dying": N_("dying"), "stable": N_("stable"), "dead": N_("dead")}
@@ -90,6 +92,51 @@ def die(faces: int) -> str:
 
 def rest_name(kind: str) -> str:
     return _(_RESTS[kind]) if kind in _RESTS else _("{kind} rest").format(kind=kind)
+
+
+def value_name(value: str, name: str = "") -> str:
+    """`name` is that of the ability, for the value `uses`."""
+    return ability_name(name) if value == "uses" else _("form's HP") if value == "form" else _(VALUE_NAMES[value])
+
+
+def ability_name(name: str) -> str:
+    if name in SLOTS:
+        return _("level {level} slots").format(level=SLOTS.index(name) + 1)
+    if name == PACT:
+        return _("pact slots")
+    if language.get() == "en":
+        return name
+    from projections.engine.classes import resource_names
+
+    return resource_names().get(name, name)
+
+
+def effect_name(name: str, info: CampaignInfo | None = None) -> str:
+    """Without `info`, a house rule's effect keeps its English name."""
+    if language.get() == "en":
+        return name
+    from projections.engine.known_effects import russian_name
+
+    return russian_name(name, info.rules if info else None)
+
+
+def class_name(name: str) -> str:
+    if language.get() == "en":
+        return name
+    from projections.engine.classes import class_names, russian_name
+
+    return russian_name(name) if class_names().get(name) == name else name
+
+
+def lasting_text(until: int | None, rest: str | None, info: CampaignInfo) -> str:
+    """When an effect ends; empty for one that has no end."""
+    if until is not None:
+        return _("until {time}").format(time=moment(until, info))
+    return {"short": _("until a short rest"), "long": _("until a long rest")}.get(rest or "", "")
+
+
+def slots_text(counts: Iterable[int]) -> str:
+    return "/".join(map(str, counts)) or "-"
 
 
 def damage_name(kind: str) -> str:

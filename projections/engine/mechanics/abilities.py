@@ -1,55 +1,138 @@
-"""Abilities with a limited number of uses."""
+"""Abilities with a limited number of uses. Spell slots are some of them."""
+
+from collections.abc import Iterable
 
 from ledger import events
+from ledger.clock import DAY, HOUR
 from ledger.text import caseless
 from projections.engine.game import Game
 from projections.engine.handlers import for_each
+from projections.engine.mechanics.strain import disturb_rests
+from projections.engine.resources import PACT, SLOTS, plain_name
 from projections.engine.state import Ability, Character
+from projections.engine.timers import Phase, character_timer
+
+DAWN = 6 * HOUR
 
 
 @for_each(events.Ability)
-def define(game: Game, character: Character, definition: events.Ability) -> None:
-    name = _known_as(character, definition.name)
+def define(game: Game, character: Character, definition: events.Ability | events.Resource) -> None:
+    ability = Ability(definition.uses, definition.uses, definition.per, definition.short_gives, definition.spell)
+    _put(game, character, definition.name, ability)
+
+
+def follow_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
+    if sheet.slots is not None:
+        for level, name in enumerate(SLOTS):
+            count = sheet.slots[level] if level < len(sheet.slots) else 0
+            _put(game, character, name, Ability(count, count, "long", spell=True))
+    if sheet.pact is not None:
+        _put(game, character, PACT, Ability(sheet.pact, sheet.pact, "short", spell=True))
+    for resource in sheet.abilities:
+        define(game, character, resource)
+
+
+def _put(game: Game, character: Character, name: str, ability: Ability) -> None:
+    """What was used of it stays used."""
+    name = _known_as(character, name)
     known = character.abilities.get(name)
-    if not definition.uses:
-        character.abilities.pop(name, None)
-        return
-    used = known.uses - known.left if known else 0
-    left = max(definition.uses - used, 0)
-    character.abilities[name] = Ability(definition.uses, left, definition.per)
-    _tell(game, character, "ability_left", name)
+    if ability.uses:
+        character.abilities[name] = ability
+        ability.left = known.left if known else 0
+        used = known.uses - known.left if known else 0
+        rule = "ability_kept" if known and known.uses == ability.uses else "ability_left"
+        _set_left(game, character, name, ability.uses - used, rule)
+    elif known:
+        del character.abilities[name]
+        game.changed(character, "uses", known.left, 0, "ability_removed", name=name, uses=0)
 
 
 @for_each(events.Use)
 def use(game: Game, character: Character, usage: events.Use) -> None:
-    name = _known_as(character, usage.name)
-    ability = character.abilities.get(name)
-    if ability is None:
-        game.reject(character.key, "no_such_ability", name=name)
-    elif usage.count > ability.left:
-        game.reject(
-            character.key,
-            "no_uses_left",
-            name=name,
-            left=ability.left,
-            per=ability.per,
-        )
-    else:
-        ability.left -= usage.count
-        _tell(game, character, "ability_left", name)
+    if name := _held(game, character, usage.name):
+        spend_uses(game, character, name, usage.count)
+
+
+def spend_uses(game: Game, character: Character, name: str, count: int) -> bool:
+    """False, and the entry is rejected, if too few are left."""
+    ability = character.abilities[name]
+    if count > ability.left:
+        game.reject(character.key, "no_uses_left", name=name, left=ability.left, per=ability.per)
+        return False
+    _set_left(game, character, name, ability.left - count, "ability_used")
+    if ability.spell:
+        game.state.last_strain = max(game.state.last_strain, game.minute)
+        disturb_rests(game, character, "spell")
+    return True
+
+
+@for_each(events.Regain)
+def regain(game: Game, character: Character, gain: events.Regain) -> None:
+    if name := _held(game, character, gain.name):
+        _set_left(game, character, name, character.abilities[name].left + gain.count, "ability_left")
+
+
+def set_uses(game: Game, character: Character, typed: str, left: int) -> None:
+    if name := _held(game, character, typed):
+        _set_left(game, character, name, left, "ability_left")
+
+
+def uses_left(character: Character, name: str) -> int:
+    ability = character.abilities.get(_known_as(character, name))
+    return ability.left if ability else 0
 
 
 def restore(game: Game, character: Character, which: str) -> None:
+    """`which` is what the kind of rest restores: "none", "short" or "all"."""
     for name, ability in character.abilities.items():
-        if ability.left < ability.uses and which in ("all", ability.per):
-            ability.left = ability.uses
-            _tell(game, character, "ability_restored", name)
+        if ability.left == ability.uses or which == "none":
+            continue
+        if ability.per == "short" or (ability.per == "long" and which == "all"):
+            _set_left(game, character, name, ability.uses, "ability_restored")
+        elif ability.short_gives:
+            _set_left(game, character, name, ability.left + ability.short_gives, "ability_restored")
+
+
+def _next_dawn(game: Game, character: Character) -> int | None:
+    if not character.abilities:
+        return None
+    return min((each.returns_at for each in character.abilities.values() if each.returns_at), default=None)
+
+
+@character_timer(Phase.RECOVERY, _next_dawn)
+def _restore_at_dawn(game: Game, character: Character) -> None:
+    game.entry = character.last_entry
+    for name, ability in character.abilities.items():
+        if ability.returns_at and ability.returns_at <= game.minute:
+            _set_left(game, character, name, ability.uses, "ability_dawned")
+
+
+def ability_among(character: Character, names: Iterable[str]) -> str | None:
+    """Their ability that has one of these names, whatever its hyphens and spaces."""
+    wanted = set(map(plain_name, names))
+    return next((name for name in character.abilities if plain_name(name) in wanted), None)
+
+
+def _held(game: Game, character: Character, typed: str) -> str | None:
+    name = _known_as(character, typed)
+    if name in character.abilities:
+        return name
+    game.reject(character.key, "no_such_ability", name=name)
+    return None
 
 
 def _known_as(character: Character, name: str) -> str:
+    if name in character.abilities:
+        return name
     return next((known for known in character.abilities if caseless(known) == caseless(name)), name)
 
 
-def _tell(game: Game, character: Character, rule: str, name: str) -> None:
+def _set_left(game: Game, character: Character, name: str, left: int, rule: str) -> None:
     ability = character.abilities[name]
-    game.tell(character.key, rule, name=name, left=ability.left, uses=ability.uses)
+    before, ability.left = ability.left, max(min(left, ability.uses), 0)
+    ability.returns_at = None
+    if ability.per == "dawn" and ability.left < ability.uses:
+        ability.returns_at = game.minute + DAY - (game.minute - DAWN) % DAY
+        game.set_alarm(_restore_at_dawn, ability.returns_at)
+    if game.tracing:
+        game.changed(character, "uses", before, ability.left, rule, name=name, left=ability.left, uses=ability.uses)

@@ -1,6 +1,7 @@
-"""Pools of hit dice: regaining them, and spending them after a rest."""
+"""Pools of hit dice: regaining them, and spending them."""
 
 from ledger import events
+from projections.engine.bearing import die_healing
 from projections.engine.game import Game
 from projections.engine.handlers import for_each
 from projections.engine.mechanics.afflictions import shift_wounds
@@ -40,19 +41,35 @@ def spend(game: Game, character: Character, spending: events.Spend) -> None:
     if allowance is None or character.rested_until != game.minute:
         game.reject(character.key, "rest_did_not_count", rest=spending.rest)
         return
+    if _spend_all(game, character, allowance, spending) and game.tracing:
+        offer_dice(game, character)
+
+
+@for_each(events.SpendWithoutRest)
+def spend_without_rest(game: Game, character: Character, spending: events.SpendWithoutRest) -> None:
+    _spend_all(game, character, Allowance(0, "", len(spending.dice), 0, None), spending)
+
+
+def _spend_all(
+    game: Game, character: Character, allowance: Allowance, spending: events.Spend | events.SpendWithoutRest
+) -> bool:
+    """False if some die cannot be spent."""
+    bonus = spending.bonus
     for spent, (faces, roll) in enumerate(spending.dice):
         if code := _objection(character, allowance, faces, roll):
-            data = {"kind": allowance.kind, "rest": spending.rest, "faces": faces, "spent": spent}
+            data = {"kind": allowance.kind, "rest": allowance.rest, "faces": faces, "spent": spent}
             game.reject(character.key, code, **data)
-            return
-        _spend_one(game, character, allowance, faces, roll)
-    if game.tracing:
-        offer_dice(game, character)
+            return False
+        _spend_one(game, character, allowance, faces, roll, bonus)
+        if roll:
+            bonus = 0
+    return True
 
 
 def offer_dice(game: Game, character: Character) -> None:
     if character.allowance and (count := dice_to_spend(character)):
-        needed = character.hp < character.max_hp or character.wounds > 0
+        pool = character.form or character
+        needed = pool.hp < pool.max_hp or character.wounds > 0
         game.tell(
             character.key,
             "may_spend",
@@ -70,7 +87,9 @@ def _objection(character: Character, allowance: Allowance, faces: int, roll: int
     return "no_wound" if roll is None and not character.wounds else None
 
 
-def _spend_one(game: Game, character: Character, allowance: Allowance, faces: int, roll: int | None) -> None:
+def _spend_one(
+    game: Game, character: Character, allowance: Allowance, faces: int, roll: int | None, bonus: int
+) -> None:
     allowance.dice -= 1
     if allowance.spare:
         allowance.spare -= 1
@@ -83,6 +102,15 @@ def _spend_one(game: Game, character: Character, allowance: Allowance, faces: in
     if roll is None:
         shift_wounds(game, character, -1, "wound_closed")
         return
-    amount = max(roll + character.con + character.die_bonus, game.rules.least_die_healing)
-    data = {"roll": roll, "con": character.con, "bonus": character.die_bonus} if game.tracing else None
-    gain_hp(game, character, amount, "hit_die", allowance.hp_cap, "", data)
+    con = 0
+    if allowance.rest:
+        con, bonus = character.con, bonus + character.die_bonus
+    least, healed = game.rules.least_die_healing, roll + con
+    names = None
+    if character.effects:
+        changed, names = die_healing(character, max(healed, least), con, faces)
+        healed = changed if names else healed
+    data = (
+        {"roll": roll, "con": con, "bonus": bonus, "rest": allowance.rest, "effects": names} if game.tracing else None
+    )
+    gain_hp(game, character, max(healed + bonus, least), "hit_die", allowance.hp_cap, "", data)

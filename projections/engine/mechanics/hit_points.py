@@ -4,64 +4,14 @@ from typing import Any
 
 from ledger import events
 from ledger.events import DEATH_SAVES
-from ledger.text import caseless
+from projections.engine.bearing import shifts_of_maximum
 from projections.engine.game import Game
-from projections.engine.handlers import for_each
+from projections.engine.handlers import AFTER_A_LOSS, for_each
 from projections.engine.state import Character, Disturbance, Life
 from projections.engine.timers import Phase, character_timer
+from projections.engine.trace import Value
 
 DEATH_SAVE_DC = 10
-
-
-@for_each(events.Damage)
-def damage(game: Game, character: Character, hit: events.Damage) -> None:
-    amount = hit.amount
-    factors = _factors(character, hit) if hit.half or hit.type or character.blanket_defences else ()
-    for factor in factors:
-        amount = {"immune": 0, "vulnerable": amount * 2}.get(factor, amount // 2)
-
-    character.allowance = None
-    state = game.state
-    if game.minute > state.last_strain:
-        state.last_strain = game.minute
-    for span in state.ongoing:
-        if span.activity == "rest" and character.key in span.who:
-            span.disturbances.append(Disturbance(character.key, "fight", game.minute, game.minute, game.entry))
-
-    absorbed = 0
-    if character.temp_hp and amount:
-        absorbed = min(character.temp_hp, amount)
-        set_temp_hp(game, character, character.temp_hp - absorbed, "absorbed")
-    through = amount - absorbed
-    before = character.hp
-    character.hp = before - through if through < before else 0
-    if game.tracing:
-        data = {"rolled": hit.amount, "factors": factors, "amount": amount, "absorbed": absorbed}
-        game.changed(character, "hp", before, character.hp, "damage", **data)
-    if through >= before and (through or (absorbed and game.rules.absorbed_hit_fails_save)):
-        _hit_at_zero(game, character, through - before, hit.crit)
-
-
-def _factors(character: Character, hit: events.Damage) -> tuple[str, ...]:
-    kind = caseless(hit.type)
-    applies = {
-        "half": character.key in hit.half,
-        "immune": kind in character.immune,
-        "resist": kind in character.resist,
-        "vulnerable": kind in character.vulnerable,
-    }
-    return tuple(factor for factor, holds in applies.items() if holds or factor in character.blanket_defences)
-
-
-def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -> None:
-    if left_over >= character.max_hp:
-        die(game, character, "massive_damage", left_over=left_over, max_hp=character.max_hp)
-    elif character.life == "up":
-        _set_life(game, character, "dying", "dropped")
-    else:
-        if character.life == "stable":
-            _set_life(game, character, "dying", "dropped")
-        _fail_death_saves(game, character, 2 if crit else 1)
 
 
 @for_each(events.Heal)
@@ -77,64 +27,84 @@ def gain_hp(
     cap: int | None = None,
     ruling: str = "",
     data: dict[str, Any] | None = None,
+    in_form: bool = True,
 ) -> None:
-    before = character.hp
-    ceiling = character.max_hp if cap is None else max(cap, before)
+    """A form takes it, unless it is not meant for one `in_form`."""
+    pool = character.form if character.form and in_form else character
+    before = pool.hp
+    ceiling = pool.max_hp if cap is None else max(cap, before)
     stopped_by = "maximum" if cap is None else "bloodied"
-    if character.afflictions and cannot_heal(character):
+    if (character.afflictions or character.effects) and cannot_heal(character):
         ceiling, stopped_by = before, "no_healing"
     after = before + amount
     if after <= ceiling:
         stopped_by = ""
     else:
         after = ceiling
-    character.hp = after
+    pool.hp = after
     if game.tracing:
-        game.changed(character, "hp", before, after, rule, ruling, amount=amount, stopped_by=stopped_by, **data or {})
+        value: Value = "hp" if pool is character else "form"
+        game.changed(character, value, before, after, rule, ruling, amount=amount, stopped_by=stopped_by, **data or {})
     if after and not before:
-        _set_life(game, character, "up", "got_up")
+        set_life(game, character, "up", "got_up")
 
 
 def cannot_heal(character: Character) -> bool:
-    return any(affliction.kind == "no-healing" for affliction in character.afflictions)
+    afflicted = any(affliction.kind == "no-healing" for affliction in character.afflictions)
+    return afflicted or any(effect.terms.no_healing for effect in character.effects)
 
 
-def set_hp(game: Game, character: Character, hp: int, rule: str) -> None:
+def set_hp(game: Game, character: Character, hp: int, rule: str, **data: Any) -> None:
     """Past every block on healing, though never past the maximum."""
     before, character.hp = character.hp, min(hp, character.max_hp)
-    game.changed(character, "hp", before, character.hp, rule, asked=hp)
+    game.changed(character, "hp", before, character.hp, rule, asked=hp, **data)
     if character.hp and character.life != "up":
-        _set_life(game, character, "up", "got_up")
+        set_life(game, character, "up", "got_up")
     elif not character.hp and character.life == "up":
-        _set_life(game, character, "dying", "dropped")
+        set_life(game, character, "dying", "dropped")
 
 
 @for_each(events.Temp)
 def grant_temp_hp(game: Game, character: Character, grant: events.Temp) -> None:
     if grant.replace or grant.amount >= character.temp_hp:
+        character.temp_hp_from = 0
         set_temp_hp(game, character, grant.amount, "temp_granted")
     else:
         game.tell(character.key, "temp_kept", kept=character.temp_hp, offered=grant.amount)
 
 
-def set_temp_hp(game: Game, character: Character, temp_hp: int, rule: str) -> None:
+def set_temp_hp(game: Game, character: Character, temp_hp: int, rule: str, **data: Any) -> None:
     before, character.temp_hp = character.temp_hp, temp_hp
     if game.tracing:
-        game.changed(character, "temp_hp", before, temp_hp, rule)
+        game.changed(character, "temp_hp", before, temp_hp, rule, **data)
+    if character.effects and not temp_hp:
+        character.temp_hp_from = 0
+        _tell_of_loss(game, character)
 
 
-def refresh_maximum(game: Game, character: Character, rule: str) -> None:
-    """Call after any change to the sheet's maximum, a drain, exhaustion or the rules."""
+def _tell_of_loss(game: Game, character: Character) -> None:
+    for watcher in AFTER_A_LOSS:
+        watcher(game, character)
+
+
+def refresh_maximum(game: Game, character: Character, rule: str, name: str = "") -> None:
+    """Call after any change to the sheet, a drain, exhaustion or the rules; or to the effect with this `name`."""
     drained = character.drain + character.lasting_drain
+    maximum = character.sheet_max_hp - drained
+    shifts = shifts_of_maximum(character) if character.effects else ()
+    if shifts:
+        maximum += sum(shift for _, shift in shifts if shift > 0)
+        # An effect's penalty never takes the last point.
+        maximum = max(maximum + sum(shift for _, shift in shifts if shift < 0), min(maximum, 1))
     halved = 0 < game.rules.max_hp_halved_from <= character.exhaustion
-    maximum = max(character.sheet_max_hp - drained, 0) // (2 if halved else 1)
+    maximum = max(maximum, 0) // (2 if halved else 1)
     if maximum == character.max_hp:
         return
     before, character.max_hp = character.max_hp, maximum
-    data = {"sheet": character.sheet_max_hp, "drained": drained, "halved": halved}
-    game.changed(character, "max_hp", before, maximum, "maximum", cause=rule, **data)
+    data = {"sheet": character.sheet_max_hp, "drained": drained, "halved": halved, "effects": shifts}
+    game.changed(character, "max_hp", before, maximum, "maximum", cause=rule, name=name, **data)
     if character.hp > maximum:
-        game.changed(character, "hp", character.hp, maximum, "pulled_down")
+        game.changed(character, "hp", character.hp, maximum, "pulled_down", name=name)
         character.hp = maximum
     if not maximum:
         die(game, character, "no_maximum")
@@ -146,16 +116,22 @@ def death_save(game: Game, character: Character, save: events.DeathSave) -> None
         game.reject(character.key, "not_dying")
     elif save.roll == 20 and not cannot_heal(character):
         gain_hp(game, character, 1, "natural_20")
-    elif save.roll < DEATH_SAVE_DC:
-        _fail_death_saves(game, character, 2 if save.roll == 1 else 1)
+    elif _is_failed(save):
+        fail_death_saves(game, character, 2 if save.roll == 1 else 1)
     else:
         character.death_successes += 1
         _tell_death_saves(game, character, "death_save_passed")
         if character.death_successes >= DEATH_SAVES:
-            _set_life(game, character, "stable", "stabilized")
+            set_life(game, character, "stable", "stabilized")
 
 
-def _fail_death_saves(game: Game, character: Character, count: int) -> None:
+def _is_failed(save: events.DeathSave) -> bool:
+    if isinstance(save.roll, str) or save.roll in (1, 20):
+        return save.roll in ("fail", 1)
+    return save.roll + save.bonus < DEATH_SAVE_DC
+
+
+def fail_death_saves(game: Game, character: Character, count: int) -> None:
     character.death_failures = min(character.death_failures + count, DEATH_SAVES)
     _tell_death_saves(game, character, "death_save_failed" if count == 1 else "death_save_failed_twice")
     if character.death_failures == DEATH_SAVES:
@@ -178,7 +154,7 @@ def _tell_death_saves(game: Game, character: Character, rule: str) -> None:
 @for_each(events.Stabilize)
 def stabilize(game: Game, character: Character, _: events.Stabilize) -> None:
     if character.life == "dying":
-        _set_life(game, character, "stable", "stabilized")
+        set_life(game, character, "stable", "stabilized")
 
 
 def wake_if_due(game: Game, character: Character) -> None:
@@ -203,11 +179,11 @@ def die(game: Game, character: Character, rule: str, **data: Any) -> None:
     if character.hp:
         game.changed(character, "hp", character.hp, 0, "died")
         character.hp = 0
-    _set_life(game, character, "dead", rule, **data)
+    set_life(game, character, "dead", rule, **data)
     character.saves = []
 
 
-def _set_life(game: Game, character: Character, life: Life, rule: str, **data: Any) -> None:
+def set_life(game: Game, character: Character, life: Life, rule: str, **data: Any) -> None:
     before, character.life = character.life, life
     character.death_successes = character.death_failures = 0
     character.waking = None
@@ -226,3 +202,5 @@ def _set_life(game: Game, character: Character, life: Life, rule: str, **data: A
                 span.disturbances.append(spell)
         character.down_since = character.died_at = None
     game.changed(character, "life", before, life, rule, **data)
+    if character.effects and life != "up":
+        _tell_of_loss(game, character)

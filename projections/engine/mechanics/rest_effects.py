@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from projections.engine.game import Game, bodily_values
-from projections.engine.mechanics import abilities
+from projections.engine.mechanics import abilities, effects
 from projections.engine.mechanics.afflictions import end_affliction, end_drains, mend_injuries, shift_wounds
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
@@ -57,7 +57,7 @@ def recover(
         game.tell(character.key, "rested", kind=kind.name, values=values)
 
     shifts = exhaustion > 0 or (exhaustion and character.exhaustion)
-    if shifts or kind.convalescence or character.drain or character.lasting_drain:
+    if shifts or kind.convalescence or character.drain or character.lasting_drain or character.effects:
         _lift_burdens(game, character, kind, exhaustion, values)
         if character.life == "dead":
             return 0
@@ -65,8 +65,9 @@ def recover(
     if character.temp_hp and kind.minutes >= OVERNIGHT_MINUTES:
         set_temp_hp(game, character, 0, "temp_ended")
 
-    cap = character.max_hp // 2 if kind.bloodied_cap and character.hp * 2 <= character.max_hp else None
-    if hp and character.hp < character.max_hp:
+    pool = character.form or character
+    cap = pool.max_hp // 2 if kind.bloodied_cap and pool.hp * 2 <= pool.max_hp else None
+    if hp and pool.hp < pool.max_hp:
         data = {"kind": kind.name, "formula": kind.hp, "values": values} if game.tracing else None
         gain_hp(game, character, hp, "rest_hp", cap, f"{kind.name}.hp", data)
     if dice and character.hd < character.level:
@@ -93,6 +94,8 @@ def _lift_burdens(game: Game, character: Character, kind: RestKind, exhaustion: 
     shift_exhaustion(game, character, exhaustion, rule, f"{kind.name}.{key}", **data)
     if kind.ends_drains != "none" and character.life != "dead":
         end_drains(game, character, "rested", lasting_too=kind.ends_drains == "all")
+    if character.effects:
+        effects.after_rest(game, character, kind.abilities)
     if kind.convalescence:
         character.hungry_days = character.hunger_levels = character.thirst_levels = 0
         character.saves = []

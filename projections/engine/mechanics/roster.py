@@ -2,8 +2,11 @@
 
 from ledger import events
 from ledger.text import caseless
+from projections.engine.bearing import modifier_of, set_constitution
+from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.game import Game
 from projections.engine.handlers import for_campaign, for_each
+from projections.engine.mechanics.abilities import follow_sheet, set_uses, uses_left
 from projections.engine.mechanics.afflictions import end_drains
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
@@ -11,8 +14,6 @@ from projections.engine.mechanics.hit_points import refresh_maximum, set_death_s
 from projections.engine.mechanics.sleep import restart_clock, skip_passed_marks
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.engine.state import Character
-
-_ANY_DAMAGE = "all"
 
 
 @for_campaign(events.Join)
@@ -65,13 +66,17 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
         if rule == "sheet":
             game.tell(character.key, "renamed", old=character.name, new=sheet.name)
         character.name = sheet.name
-    old_modifier = character.con
-    if sheet.con is not None and sheet.con != character.con_score:
-        if rule == "sheet":
-            game.tell(character.key, "con_changed", old_score=character.con_score, score=sheet.con)
-        character.con_score, character.con = sheet.con, (sheet.con - 10) // 2
-    if (maximum := _new_maximum(game, character, sheet, character.con - old_modifier)) is not None:
-        before, character.sheet_max_hp = character.max_hp, maximum
+    # A level gained in the same entry counts for the maximum, as in the SRD's example.
+    character.level = sum(count for count, _ in sheet.dice) if sheet.dice else character.level
+    character.classes = character.classes if sheet.classes is None else dict(sheet.classes)
+    old_score = character.con_score - character.con_bonus
+    score = sheet.con or old_score
+    if score != old_score and rule == "sheet":
+        game.tell(character.key, "con_changed", old_score=old_score, score=score)
+    set_constitution(character, score)
+    maximum = _new_maximum(game, character, sheet, modifier_of(score) - modifier_of(old_score))
+    if maximum is not None or character.effects:
+        before, character.sheet_max_hp = character.max_hp, maximum or character.sheet_max_hp
         refresh_maximum(game, character, rule)
         if character.max_hp > before and character.life == "up":
             set_hp(game, character, character.hp + character.max_hp - before, rule)
@@ -81,13 +86,14 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
         character.trance = sheet.trance
     if sheet.die_bonus is not None:
         character.die_bonus = sheet.die_bonus
-    for trait in ("resist", "immune", "vulnerable"):
+    for trait in DEFENCES:
         if (kinds := getattr(sheet, trait)) is not None:
             _replace_defence(game, character, trait, tuple(map(caseless, kinds)), sheet.all_covers_any_damage)
     if sheet.needs_no is not None:
         if "sleep" in character.needs_no and "sleep" not in sheet.needs_no:
             skip_passed_marks(game, character)
         character.needs_no = sheet.needs_no
+    follow_sheet(game, character, sheet)
 
 
 def _new_maximum(game: Game, character: Character, sheet: events.Sheet, modifier_change: int) -> int | None:
@@ -97,14 +103,12 @@ def _new_maximum(game: Game, character: Character, sheet: events.Sheet, modifier
         return character.sheet_max_hp + sheet.max_hp_change
     if not (modifier_change and sheet.con_moves_maximum):
         return None
-    # A level gained in the same entry counts, as in the SRD's example.
-    level = sum(count for count, _ in sheet.dice) if sheet.dice else character.level
-    game.tell(character.key, "con_moved_maximum", change=modifier_change, level=level)
-    return max(character.sheet_max_hp + modifier_change * level, 1)
+    game.tell(character.key, "con_moved_maximum", change=modifier_change, level=character.level)
+    return max(character.sheet_max_hp + modifier_change * character.level, 1)
 
 
 def _replace_defence(game: Game, character: Character, trait: str, kinds: tuple[str, ...], all_covers: bool) -> None:
-    blanket = all_covers and _ANY_DAMAGE in kinds
+    blanket = all_covers and EVERY_TYPE in kinds
     if not blanket and (lost := [kind for kind in getattr(character, trait) if kind not in kinds]):
         game.tell(character.key, "defence_replaced", trait=trait, lost=lost)
     setattr(character, trait, kinds)
@@ -149,16 +153,20 @@ def set_values(game: Game, character: Character, word: events.Set) -> None:
         before, character.held[faces] = character.hd, min(count, character.dice[faces])
         character.hd = sum(character.held.values())
         game.changed(character, "hd", before, character.hd, "set")
+    for name, left in word.left.items():
+        set_uses(game, character, name, left)
 
 
 @for_each(events.Claim, dead_too=True, away_too=True)
 def check_claim(game: Game, character: Character, claim: events.Claim) -> None:
-    for value, claimed in claim.values.items():
-        actual = getattr(character, value)
+    stated = [(value, "", claimed, getattr(character, value)) for value, claimed in claim.values.items()]
+    counted = [("uses", name, claimed, uses_left(character, name)) for name, claimed in claim.left.items()]
+    for value, name, claimed, actual in [*stated, *counted]:
+        data = {"value": value, "claimed": claimed} | ({"name": name} if name else {})
         if actual == claimed:
-            game.tell(character.key, "claim_holds", value=value, claimed=claimed)
+            game.tell(character.key, "claim_holds", **data)
         else:
-            game.object_to(character.key, "claim_fails", value=value, claimed=claimed, actual=actual)
+            game.object_to(character.key, "claim_fails", actual=actual, **data)
 
 
 @for_each(events.Revive, dead_too=True, away_too=True)

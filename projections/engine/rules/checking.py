@@ -9,8 +9,9 @@ from ledger import limits
 from ledger.clock import DAY
 from ledger.errors import BadInput
 from ledger.text import caseless, shortened
+from projections.engine.damage_types import damage_types
 from projections.engine.rules.keys import Table
-from projections.engine.rules.model import RestKind, RuleSet
+from projections.engine.rules.model import KnownEffect, RestKind, RuleSet
 
 _REFERENCES = ("falls_back_to", "interrupted_counts_as", "tries_first", "each_day")
 _TYPABLE = re.compile(rf"\w[\w '-]{{0,{limits.NAME_CHARACTERS - 1}}}(?<! )")
@@ -33,7 +34,20 @@ def checked_rule_set(table: Table) -> RuleSet:
             )
     for kind in rules.rests.values():
         _check_kind(kind, rules)
+    for name, effect in rules.effects.items():
+        _check_effect(name, effect)
     return rules
+
+
+def _check_effect(name: str, effect: KnownEffect) -> None:
+    if not _TYPABLE.fullmatch(name):
+        raise BadInput(
+            "bad_effect_name",
+            "In the rules, {key} has a name that cannot be typed. Use letters, digits, spaces and hyphens.",
+            key=f"effects.{shortened(name)}",
+        )
+    for listed in (*effect.resist, *effect.immune, *effect.vulnerable):
+        damage_types(listed)
 
 
 def _check_complete(table: Table) -> None:

@@ -13,23 +13,10 @@ ALL = limits.AMOUNT * 10
 MOST_NESTING = 40
 
 _FUNCTIONS: dict[str, Callable[..., float]] = {"min": min, "max": max, "floor": math.floor, "ceil": math.ceil}
-_SYNTAX = (
-    *(ast.Expression, ast.Load, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp),
-    *(
-        ast.Add,
-        ast.Sub,
-        ast.Mult,
-        ast.Div,
-        ast.FloorDiv,
-        ast.Mod,
-        ast.USub,
-        ast.UAdd,
-        ast.Not,
-        ast.And,
-        ast.Or,
-    ),
-    *(ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE),
-)
+_STRUCTURE = (ast.Expression, ast.Load, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp)
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.USub, ast.UAdd)
+_LOGIC = (ast.Not, ast.And, ast.Or, ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_SYNTAX = _STRUCTURE + _ARITHMETIC + _LOGIC
 
 
 class Values(NamedTuple):
@@ -49,6 +36,10 @@ class Values(NamedTuple):
     tended: bool = False
     armored: bool = False
     spare: int = 0
+    amount: int = 0
+    class_level: int = 0
+    roll: int = 0
+    faces: int = 0
 
 
 NAMES = (*Values._fields, "all")
@@ -96,6 +87,10 @@ def evaluate_exactly(formula: str, values: Values) -> float:
     result: float = _value_of(tree_of(formula), values._asdict())
     # A comparison gives True, which a checkpoint would not read back as a number.
     return max(0, min(+result, ALL))
+
+
+def mentions(formula: str, name: str) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(tree_of(formula)))
 
 
 def branch_taken(formula: str, values: Values) -> ast.expr:

@@ -1,17 +1,17 @@
 """Checks each key of one rules file, before it is laid over its base. Every error names the key."""
 
 import ast
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgspec
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from ledger import limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
 from ledger.text import nearest, shortened
 from projections.engine.rules.formulas import ALL, MOST_NESTING, NAMES, flaw_of
-from projections.engine.rules.model import Formula, Limit, Part, RestKind, RuleSet, SleepRules, SustenanceRules
+from projections.engine.rules.model import Formula, KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 
 Table = dict[str, Any]
 
@@ -26,10 +26,13 @@ REMOVABLE = {
     "tries_first",
     "each_day",
 }
-_PARTS: dict[str, type[Part]] = {"limit": Limit, "sleep": SleepRules, "sustenance": SustenanceRules}
+_PARTS: dict[str, type[Struct]] = {"limit": Limit, "sleep": SleepRules, "sustenance": SustenanceRules}
+_NAMED_PARTS: dict[str, type[Struct]] = {"rests": RestKind, "effects": KnownEffect}
 _SET_BY_THE_LEDGER = {(RuleSet, "options_in_use"), (RestKind, "name")}
 _OF_A_REST = {"safe", "tended", "armored"}
 _OF_A_NIGHT = {"food", "water"}
+_OF_AN_EFFECT = {"amount", "class_level"}
+_OF_A_DIE = {"roll", "faces"}
 # As rulebooks print them.
 _SIGNS = str.maketrans(
     {
@@ -58,8 +61,9 @@ def checked_file(table: Table) -> Table:
     return checked
 
 
-def _part(table: Table, model: type[Part], prefix: str, own_keys: dict[str, type] | None = None) -> Table:
-    types = {key: kind for key, kind in model.__annotations__.items() if (model, key) not in _SET_BY_THE_LEDGER}
+def _part(table: Table, model: type[Struct], prefix: str, own_keys: dict[str, type] | None = None) -> Table:
+    declared = get_type_hints(model, include_extras=True)
+    types = {key: declared[key] for key in model.__struct_fields__ if (model, key) not in _SET_BY_THE_LEDGER}
     types |= own_keys or {}
     for key in table:
         if key not in types:
@@ -72,16 +76,16 @@ def _part(table: Table, model: type[Part], prefix: str, own_keys: dict[str, type
     return {key: _field(model, key, value, types[key], prefix + key) for key, value in table.items()}
 
 
-def _field(model: type[Part], field: str, value: Any, kind: Any, key: str) -> Any:
+def _field(model: type[Struct], field: str, value: Any, kind: Any, key: str) -> Any:
     if value is False and field in REMOVABLE:
         return value
     if field in _PARTS:
         return _part(_value(value, dict, key), _PARTS[field], f"{key}.")
-    if field in ("rests", "rulings"):
+    if field in ("rests", "effects", "rulings"):
         return {
             name: _named(field, each, f"{key}.{shortened(name)}") for name, each in _value(value, dict, key).items()
         }
-    if kind is Formula:
+    if kind == Formula:
         return _formula(value, _names_in(model, field), key)
     return _value(_minutes(value, key) if field.endswith("minutes") and isinstance(value, str) else value, kind, key)
 
@@ -89,8 +93,8 @@ def _field(model: type[Part], field: str, value: Any, kind: Any, key: str) -> An
 def _named(group: str, value: Any, key: str) -> Any:
     if value is False:
         return value
-    if group == "rests":
-        return _part(_value(value, dict, key), RestKind, f"{key}.")
+    if group in _NAMED_PARTS:
+        return _part(_value(value, dict, key), _NAMED_PARTS[group], f"{key}.")
     return _value(value, str, key).strip() or False
 
 
@@ -133,6 +137,11 @@ def _wrong_value(wanted: inspect.Type, key: str) -> BadInput:
             return BadInput(
                 "bad_rules_value", "In the rules, {key} must be one of: {choices}.", key=key, choices=listed
             )
+        case inspect.VarTupleType(item_type=inspect.LiteralType(values=choices)):
+            listed = ", ".join(f'"{choice}"' for choice in choices)
+            return BadInput(
+                "bad_rules_value", "In the rules, {key} must be a list of any of: {choices}.", key=key, choices=listed
+            )
         case inspect.VarTupleType():
             return BadInput("bad_rules_value", 'In the rules, {key} must be a list, like ["one", "two"].', key=key)
         case inspect.StrType(max_length=int() as most):
@@ -144,9 +153,13 @@ def _wrong_value(wanted: inspect.Type, key: str) -> BadInput:
     return BadInput("bad_rules_value", "In the rules, {key} must be a table: put its keys under [{key}].", key=key)
 
 
-def _names_in(model: type[Part], field: str) -> list[str]:
+def _names_in(model: type[Struct], field: str) -> list[str]:
     """Without the names that have no value where this formula is worked out."""
-    unknown = set() if field == "spend" else {"spare"}
+    if model is KnownEffect:
+        # What an effect adds is worked out anew only when the sheet changes, so it can depend on nothing else.
+        known = {"level", "con", "con_score", *_OF_AN_EFFECT, *(_OF_A_DIE if field == "die_heals" else ())}
+        return [name for name in NAMES if name in known]
+    unknown = _OF_AN_EFFECT | _OF_A_DIE | (set() if field == "spend" else {"spare"})
     if model is not RestKind:
         unknown |= _OF_A_REST | (_OF_A_NIGHT if field.endswith("save_levels") else set())
     return [name for name in NAMES if name not in unknown]

@@ -104,7 +104,7 @@ def _parsed(content: bytes, path: Path) -> Table:
 
 
 def _check_removals(table: Table, base: Table) -> None:
-    for group in ("rests", "options"):
+    for group in ("rests", "effects", "options"):
         for name, value in table.get(group, {}).items():
             if value is False and name not in base.get(group, ()):
                 raise BadInput(
@@ -133,7 +133,7 @@ def _sets(overlay: Table, dotted_key: str) -> bool:
 def _merged(base: Table, overlay: Table, parent: str) -> Table:
     merged = dict(base)
     for key, value in overlay.items():
-        if value is False and (key in REMOVABLE or parent in ("rests", "rulings")):
+        if value is False and (key in REMOVABLE or parent in ("rests", "effects", "rulings")):
             merged.pop(key, None)
         else:
             merged[key] = _merged(base.get(key, {}), value, key) if isinstance(value, dict) else value

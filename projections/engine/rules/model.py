@@ -8,9 +8,11 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from ledger import limits
 from ledger.clock import DAY, LONGEST_MINUTES
+from ledger.events import Curable, RestLength
 
 Formula = Annotated[str, Meta(max_length=limits.FORMULA_CHARACTERS)]
 Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
@@ -113,6 +115,44 @@ class SustenanceRules(Part, frozen=True, eq=False):
     hunger_save_levels: Formula = "1"
 
 
+class Terms(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What an effect does, and how it ends. Its entry holds the same fields."""
+
+    default_amount: Formula = ""
+    of_class: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
+
+    minutes: Minutes | None = None
+    hours: Formula = ""
+    until: RestLength | None = None
+    ends_when_down: bool = False
+    ends_with_temp_hp: bool = False
+
+    max_bonus: Formula = ""
+    max_penalty: Formula = ""
+    constitution: Formula = ""
+    temp_hp: Formula = ""
+    takes_temp_hp: bool = False
+    form_hp: Formula = ""
+    resist: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+    no_healing: bool = False
+    die_heals: Formula = ""
+    stays_at: Formula = ""
+    beats_massive_damage: bool = False
+    renewed_by: RestLength | None = None
+    cures: tuple[Curable, ...] = ()
+    exhaustion_after: Small = 0
+
+
+class KnownEffect(Terms, frozen=True):
+    """An entry of the catalogue."""
+
+    russian: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
+    spends: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
+    asks_type: bool = False
+
+
 class RuleSet(Part, frozen=True, eq=False):
     name: Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
     rests: Annotated[dict[str, RestKind], Meta(min_length=1, max_length=limits.KINDS_OF_REST)]
@@ -129,12 +169,29 @@ class RuleSet(Part, frozen=True, eq=False):
     revival_relief: Small = 1
     rulings: dict[str, str] = {}
     main_ruling: str = ""
+    edition: Literal["2014", "2024"] | None = None
+    effects: dict[str, KnownEffect] = {}
 
     def __post_init__(self) -> None:
+        if self.edition is None:
+            force_setattr(self, "edition", self._likeliest_edition())
         # Stored JSON has sorted keys, so the order comes from the rests themselves: least first.
         lesser = {kind.falls_back_to for kind in self.rests.values()}
         for name in sorted(self.rests, key=lambda name: (self.rests[name].minutes, name not in lesser, name)):
             self.rests[name] = self.rests.pop(name)
+
+    def _likeliest_edition(self) -> str:
+        """For a set that does not say, as none in format 1 does. A house rule may have changed some of the marks."""
+        marks_of_2024 = [
+            self.least_die_healing > 0,
+            self.max_hp_halved_from == 0,
+            not self.sustenance.lifted_together,
+            self.sustenance.hunger_save_dc != "0",
+            any("d20" in effect for effect in self.exhaustion_effects),
+            any(kind.resume_minutes or kind.interrupted_counts_as for kind in self.rests.values()),
+            any(kind.trance_minutes for kind in self.rests.values()),
+        ]
+        return "2024" if sum(marks_of_2024) * 2 > len(marks_of_2024) else "2014"
 
     def longest_that_fits(self, minutes: int) -> RestKind | None:
         """Stands in for a kind that these rules lack."""

@@ -1,0 +1,75 @@
+"""What may follow the amount in a short line: `g 9 slashing 7 poison`, `g 11 piercing troll`, `g +7 potion`."""
+
+import re
+from itertools import takewhile
+
+from ledger.dice import normalised
+from ledger.errors import BadInput
+from ledger.text import caseless, matches, shortened
+from projections.engine.damage_types import SPELLINGS, check_no_slip, standard_type
+from projections.queries.status import Status
+
+CRIT_WORDS = ("crit", "крит")
+
+_AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
+
+
+def terse_amount(word: str) -> re.Match[str] | None:
+    """Its groups are the sign that says which command it is, and the number or dice."""
+    return _AMOUNT.fullmatch(normalised(word).replace("−", "-"))
+
+
+def details_of(command: str, words: list[str], status: Status) -> list[str]:
+    """The words of the full command for those after the amount of a hit or of healing."""
+    free = list(takewhile(lambda word: not word.startswith("-"), words))
+    options = words[len(free) :]
+    # Types and further amounts by turns, as the full command takes them.
+    parts: list[str] = []
+    source: list[str] = []
+    while free:
+        kind = _type_at(free, status) if command == "damage" else []
+        word, *later = free
+        wants_type = len(parts) % 2 == 0
+        if caseless(word) in CRIT_WORDS and command == "damage":
+            options = ["--crit", *options]
+        elif kind and wants_type:
+            parts.append(caseless(" ".join(kind)))
+            later = free[len(kind) :]
+        elif terse_amount(word) and not wants_type and _type_at(later, status):
+            parts.append(word)
+        elif _is_stray(word, later, status, is_type=bool(kind), goes_on=bool(source)):
+            raise BadInput(
+                "stray_word",
+                '"{typed}" is not understood after the amount. Give a type after each amount, and each hit a line.',
+                typed=shortened(word),
+            )
+        else:
+            source.append(word)
+        free = later
+    types = ["--type", *parts] if len(parts) == 1 else parts
+    return [*types, *(["--source", " ".join(source)] if source else []), *options]
+
+
+def _type_at(words: list[str], status: Status) -> list[str]:
+    """The first of these words, if they name a type of damage. Raises BadInput for a near miss of one."""
+    for own in sorted(status.own_types, key=len, reverse=True):
+        if caseless(" ".join(start := words[: len(own.split())])) == own:
+            return start
+    if not words or terse_amount(words[0]) or caseless(words[0]) in CRIT_WORDS:
+        return []
+    if standard_type(words[0]):
+        return words[:1]
+    check_no_slip(words[0], status.own_types)
+    return []
+
+
+def _is_stray(word: str, later: list[str], status: Status, *, is_type: bool, goes_on: bool) -> bool:
+    """What would be lost as part of a source: a second amount, a second type, or a second character's hit."""
+    if terse_amount(word):
+        return not (goes_on and word.isdecimal() and not later)
+    if is_type:
+        return not goes_on and not (later and not terse_amount(later[0]) and caseless(later[0]) not in SPELLINGS)
+    if len(listed := re.split("[,;/+&]", caseless(word))) > 1 and not SPELLINGS.keys().isdisjoint(listed):
+        return True
+    is_name = bool(matches(word, {name: name for name in status.characters}))
+    return not goes_on and (len(word) == 1 or (is_name and bool(later and terse_amount(later[0]))))

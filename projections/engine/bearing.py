@@ -1,0 +1,69 @@
+"""What a character's running effects come to. Different ones add up; of two with one name, the stronger counts."""
+
+from collections.abc import Iterable
+
+from ledger import limits
+from ledger.text import caseless
+from projections.engine.game import values_of
+from projections.engine.rules.formulas import evaluate, mentions
+from projections.engine.state import Character, Effect
+
+
+def worked_out(formula: str, character: Character, effect: Effect, **of_a_die: int) -> int:
+    if not formula:
+        return 0
+    class_level = character.classes.get(effect.terms.of_class, character.level)
+    values = values_of(character)._replace(amount=effect.amount, class_level=class_level, **of_a_die)  # type: ignore[arg-type]
+    return evaluate(formula, values)
+
+
+def by_name(effects: Iterable[Effect]) -> list[list[Effect]]:
+    """Those of each name, the one that counts first."""
+    groups: dict[str, list[Effect]] = {}
+    for effect in effects:
+        groups.setdefault(caseless(effect.name), []).append(effect)
+    return [sorted(group, key=_strength, reverse=True) for group in groups.values()]
+
+
+def called(character: Character, name: str) -> list[Effect]:
+    return [effect for effect in character.effects if caseless(effect.name) == caseless(name)]
+
+
+def shifts_of_maximum(character: Character) -> list[tuple[str, int]]:
+    """The name of each effect that moves the maximum, and by how much."""
+    shifts = []
+    for group in by_name(character.effects):
+        bonus = max(worked_out(effect.terms.max_bonus, character, effect) for effect in group)
+        penalty = max(worked_out(effect.terms.max_penalty, character, effect) for effect in group)
+        shifts += [(group[0].name, shift) for shift in (bonus, -penalty) if shift]
+    if gained := character.con - modifier_of(character.con_score - character.con_bonus):
+        name = next((effect.name for effect in character.effects if effect.terms.constitution), "")
+        shifts.append((name, gained * character.level))
+    return shifts
+
+
+def set_constitution(character: Character, own_score: int) -> None:
+    """Their own score, and what the effects make of it."""
+    character.con_score, character.con = own_score, modifier_of(own_score)
+    for effect, *_weaker in by_name(each for each in character.effects if each.terms.constitution):
+        score = worked_out(effect.terms.constitution, character, effect)
+        character.con_score = max(min(score, limits.ABILITY_SCORE), 1)
+        character.con = modifier_of(character.con_score)
+    character.con_bonus = character.con_score - own_score
+
+
+def modifier_of(score: int) -> int:
+    return (score - 10) // 2
+
+
+def die_healing(character: Character, healed: int, con: int, faces: int) -> tuple[int, list[str]]:
+    """What the effects make of a die that would heal so much, `con` included; and the names of those that act."""
+    acting = [group[0] for group in by_name(effect for effect in character.effects if effect.terms.die_heals)]
+    # One that replaces the roll goes before one that builds on it.
+    for effect in sorted(acting, key=lambda effect: mentions(effect.terms.die_heals, "roll")):
+        healed = worked_out(effect.terms.die_heals, character, effect, con=con, roll=healed - con, faces=faces)
+    return healed, [effect.name for effect in acting]
+
+
+def _strength(effect: Effect) -> tuple[int, bool, int]:
+    return effect.amount, effect.ends_at is None, effect.ends_at or 0

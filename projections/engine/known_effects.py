@@ -1,0 +1,47 @@
+"""The catalogue of known effects: those of the edition, and those that a house rule adds."""
+
+from functools import cache
+from pathlib import Path
+
+from msgspec import convert
+
+from projections.engine.rules.formulas import mentions
+from projections.engine.rules.model import KnownEffect, RuleSet, Terms
+
+EDITIONS = ("2014", "2024")
+
+_FOLDER = Path(__file__).parent / "catalogue"
+
+
+def catalogue(rules: RuleSet) -> dict[str, KnownEffect]:
+    return of_edition(rules.edition or EDITIONS[0]) | rules.effects
+
+
+@cache
+def of_edition(edition: str) -> dict[str, KnownEffect]:
+    return _file("both") | _file(edition)
+
+
+def effect_spellings(rules: RuleSet) -> dict[str, str]:
+    """The English and the Russian name of each, with the English one."""
+    known = catalogue(rules)
+    return {effect.russian: name for name, effect in known.items() if effect.russian} | {name: name for name in known}
+
+
+def russian_name(name: str, rules: RuleSet | None) -> str:
+    """From any edition, since an effect outlives the rules under which it began."""
+    tables = [rules.effects if rules else {}, *map(of_edition, EDITIONS)]
+    return next((table[name].russian for table in tables if name in table), "") or name
+
+
+def takes_amount(terms: Terms) -> bool:
+    formulas = [terms.hours, terms.max_bonus, terms.max_penalty, terms.constitution, terms.temp_hp, terms.form_hp]
+    return any(mentions(formula, "amount") for formula in [*formulas, terms.die_heals, terms.stays_at])
+
+
+@cache
+def _file(name: str) -> dict[str, KnownEffect]:
+    # Every recording command imports this module, and few read the files.
+    import tomllib
+
+    return convert(tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")), dict[str, KnownEffect])

@@ -1,0 +1,95 @@
+"""A hit: what resists it, what takes it first, and the drop to 0."""
+
+from ledger import events, limits
+from ledger.text import caseless
+from projections.engine.bearing import worked_out
+from projections.engine.damage_types import EVERY_TYPE, STANDARD_TYPES
+from projections.engine.game import FOREVER, Game
+from projections.engine.handlers import for_each
+from projections.engine.mechanics.effects import hit_form, use_up
+from projections.engine.mechanics.hit_points import die, fail_death_saves, set_hp, set_life, set_temp_hp
+from projections.engine.mechanics.strain import disturb_rests
+from projections.engine.state import Character
+
+# What was rolled, what changed it, and what it came to.
+Taken = tuple[int, tuple[str, ...], int]
+
+
+@for_each(events.Damage)
+def damage(game: Game, character: Character, hit: events.Damage) -> None:
+    amount = hit.amount
+    taken: list[Taken] | None = None
+    guards: list[str] | None = None
+    if hit.type or hit.half or hit.parts or character.effects or character.blanket_defences:
+        guards = []
+        taken = [_taken(game, character, part, character.key in hit.half, guards) for part in hit.parts or (hit,)]
+        amount = sum([part[2] for part in taken])
+
+    character.allowance = None
+    state = game.state
+    if game.minute > state.last_strain:
+        state.last_strain = game.minute
+    if state.ongoing:
+        disturb_rests(game, character, "fight")
+
+    absorbed = formed = 0
+    if character.temp_hp and amount:
+        absorbed = min(character.temp_hp, amount)
+        set_temp_hp(game, character, character.temp_hp - absorbed, "absorbed")
+    through = amount - absorbed
+    if character.form and through:
+        formed = hit_form(game, character, character.form, through)
+        through -= formed
+    before = character.hp
+    character.hp = before - through if through < before else 0
+    if game.tracing:
+        factors = taken[0][1] if taken and not hit.parts else ()
+        data = {"rolled": hit.amount, "factors": factors, "amount": amount, "absorbed": absorbed, "formed": formed}
+        parts = taken if hit.parts else None
+        game.changed(character, "hp", before, character.hp, "damage", parts=parts, effects=guards, **data)
+    if through >= before and (through or (absorbed and game.rules.absorbed_hit_fails_save)):
+        _hit_at_zero(game, character, through - before, hit.crit)
+
+
+def _taken(game: Game, character: Character, part: events.Damage | events.Part, half: bool, guards: list[str]) -> Taken:
+    """Adds to `guards` the names of the effects that act on it."""
+    kind, amount = caseless(part.type), part.amount
+    if kind and kind not in STANDARD_TYPES:
+        game.state.own_types = tuple(sorted({*game.state.own_types, kind})[: limits.OWN_DAMAGE_TYPES])
+    factors = ["half"] if half else []
+    for defence in ("immune", "resist", "vulnerable"):
+        holds = kind in getattr(character, defence) or defence in character.blanket_defences
+        for effect in character.effects:
+            if not {kind, EVERY_TYPE}.isdisjoint(map(caseless, getattr(effect.terms, defence))):
+                holds = True
+                guards += [effect.name] * (effect.name not in guards)
+        if holds:
+            factors.append(defence)
+    for factor in factors:
+        amount = 0 if factor == "immune" else amount * 2 if factor == "vulnerable" else amount // 2
+    return part.amount, tuple(factors), amount
+
+
+def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -> None:
+    is_massive = left_over >= character.max_hp
+    if character.effects and character.life == "up" and _is_spared(game, character, is_massive):
+        return
+    if is_massive:
+        die(game, character, "massive_damage", left_over=left_over, max_hp=character.max_hp)
+    elif character.life == "up":
+        set_life(game, character, "dying", "dropped")
+    else:
+        if character.life == "stable":
+            set_life(game, character, "dying", "dropped")
+        fail_death_saves(game, character, 2 if crit else 1)
+
+
+def _is_spared(game: Game, character: Character, is_massive: bool) -> bool:
+    ready = [effect for effect in character.effects if effect.terms.stays_at and not effect.spent]
+    # Of equals, the one that would be lost soonest.
+    ward = min(ready, key=lambda each: (not each.terms.beats_massive_damage, each.ends_at or FOREVER), default=None)
+    if ward is None or (is_massive and not ward.terms.beats_massive_damage):
+        return False
+    set_hp(game, character, max(worked_out(ward.terms.stays_at, character, ward), 1), "spared", name=ward.name)
+    use_up(game, character, ward)
+    return True

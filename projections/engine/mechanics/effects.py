@@ -1,0 +1,197 @@
+"""Effects: beginning them, and each way in which they end. What one does is in its terms, never in its name."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import convert
+
+from ledger import events, limits
+from ledger.clock import HOUR
+from projections.engine.bearing import called, set_constitution, worked_out
+from projections.engine.game import Game
+from projections.engine.handlers import after_a_loss, for_each
+from projections.engine.mechanics.abilities import ability_among, spend_uses
+from projections.engine.mechanics.afflictions import end_affliction
+from projections.engine.mechanics.exhaustion import shift_exhaustion
+from projections.engine.mechanics.hit_points import gain_hp, refresh_maximum, set_temp_hp, wake_if_due
+from projections.engine.rules.model import Terms
+from projections.engine.state import Character, Effect, Form
+from projections.engine.timers import Phase, character_timer
+
+Cause = Literal["time", "rest", "word", "used", "down", "death", "replaced"]
+
+
+@for_each(events.Effect)
+def begin(game: Game, character: Character, event: events.Effect) -> None:
+    terms = convert(event, Terms, from_attributes=True)
+    effect = Effect(event.name, game.entry, terms, event.amount)
+    effect.amount = event.amount or worked_out(terms.default_amount, character, effect)
+    minutes = worked_out(terms.hours, character, effect) * HOUR if terms.hours else terms.minutes
+    effect.ends_at = None if minutes is None else game.minute + minutes
+    if not character.hp and (terms.form_hp or terms.ends_when_down):
+        game.reject(character.key, "needs_to_be_up", name=effect.name)
+        return
+    if len(character.effects) >= limits.EFFECTS and minutes != 0:
+        game.reject(character.key, "too_many_effects", most=limits.EFFECTS)
+        return
+    # A feature that waits for a drop to 0 spends its use then.
+    ability = None if terms.renewed_by else ability_among(character, event.spends)
+    if ability and not spend_uses(game, character, ability, 1):
+        return
+
+    if minutes != 0:
+        _put_on(game, character, effect)
+    for kind in terms.cures:
+        _cure(game, character, kind)
+    _refresh(game, character, "effect_began", effect.name)
+    if terms.temp_hp and character.life != "dead":
+        _grant_temp_hp(game, character, effect)
+    if terms.form_hp and character.life == "up":
+        _take_form(game, character, effect)
+
+
+def _put_on(game: Game, character: Character, effect: Effect) -> None:
+    namesakes = called(character, effect.name)
+    effect.spent = any(other.spent for other in namesakes)
+    same = (effect.terms, effect.amount, None)
+    if effect.ends_at is not None:
+        game.set_alarm(_run_out, effect.ends_at)
+    elif not effect.terms.form_hp:
+        # A standing feature is had once, however often it is recorded.
+        character.effects = [
+            other
+            for other in character.effects
+            if other not in namesakes or (other.terms, other.amount, other.ends_at) != same
+        ]
+    character.effects.append(effect)
+    data = {"name": effect.name, "until": effect.ends_at, "per": effect.terms.until}
+    game.changed(character, "effect", len(namesakes), len(called(character, effect.name)), "effect_began", **data)
+
+
+def _cure(game: Game, character: Character, kind: str) -> None:
+    if kind == "exhaustion":
+        shift_exhaustion(game, character, -character.exhaustion, "cured")
+    while any(affliction.kind == kind for affliction in character.afflictions):
+        end_affliction(game, character, kind)
+
+
+def _grant_temp_hp(game: Game, character: Character, effect: Effect) -> None:
+    offered = worked_out(effect.terms.temp_hp, character, effect)
+    # Of two equal grants, keep the one that no effect will take away.
+    if offered > character.temp_hp or (offered == character.temp_hp and character.temp_hp_from):
+        character.temp_hp_from = effect.entry if effect.terms.takes_temp_hp and effect in character.effects else 0
+        set_temp_hp(game, character, offered, "effect_gave", name=effect.name)
+    else:
+        game.tell(character.key, "temp_kept", kept=character.temp_hp, offered=offered)
+
+
+def _take_form(game: Game, character: Character, effect: Effect) -> None:
+    _end_those(game, character, lambda other: bool(other.terms.form_hp) and other is not effect, "replaced")
+    if effect in character.effects:
+        hp = max(worked_out(effect.terms.form_hp, character, effect), 1)
+        character.form = Form(hp, hp, effect.entry)
+        game.changed(character, "form", 0, hp, "effect_gave", name=effect.name)
+
+
+def hit_form(game: Game, character: Character, form: Form, amount: int) -> int:
+    """Returns how much of the damage the form takes."""
+    taken = min(amount, form.hp)
+    form.hp -= taken
+    game.changed(character, "form", form.hp + taken, form.hp, "form_hit", amount=amount)
+    if not form.hp:
+        _end_those(game, character, lambda effect: effect.entry == form.entry, "used")
+    return taken
+
+
+def use_up(game: Game, character: Character, effect: Effect) -> None:
+    if not effect.terms.renewed_by:
+        _finish(game, character, effect, "used")
+        return
+    _mark_spent(game, character, effect.name, True)
+    if (ability := ability_among(character, [effect.name])) and character.abilities[ability].left:
+        spend_uses(game, character, ability, 1)
+
+
+def _mark_spent(game: Game, character: Character, name: str, spent: bool) -> None:
+    namesakes = called(character, name)
+    for effect in namesakes:
+        effect.spent = spent
+    rule = "effect_spent" if spent else "effect_renewed"
+    game.changed(character, "effect", len(namesakes), len(namesakes), rule, name=name)
+
+
+@for_each(events.End, dead_too=True, away_too=True)
+def end(game: Game, character: Character, word: events.End) -> None:
+    if named := called(character, word.name):
+        _end_those(game, character, named.__contains__, "word")
+    else:
+        game.tell(character.key, "effect_absent", name=word.name)
+
+
+def after_rest(game: Game, character: Character, restores: str) -> None:
+    """A rest ends and renews effects as it restores abilities: `restores` is "none", "short" or "all"."""
+    reached = {"short": ["short"], "all": ["short", "long"]}.get(restores, [])
+    _end_those(game, character, lambda effect: effect.terms.until in reached, "rest")
+    for effect in character.effects:
+        if effect.spent and effect.terms.renewed_by in reached:
+            _mark_spent(game, character, effect.name, False)
+
+
+@after_a_loss
+def _end_those_undone(game: Game, character: Character) -> None:
+    if character.life == "dead":
+        _end_those(game, character, lambda effect: effect.ends_at is not None, "death")
+    if character.life != "up":
+        _end_those(game, character, lambda effect: bool(effect.terms.ends_when_down or effect.terms.form_hp), "down")
+    if not character.temp_hp:
+        _end_those(game, character, lambda effect: effect.terms.ends_with_temp_hp, "used")
+
+
+def _next_end(game: Game, character: Character) -> int | None:
+    if not character.effects:
+        return None
+    return min((effect.ends_at for effect in character.effects if effect.ends_at is not None), default=None)
+
+
+@character_timer(Phase.EXPIRY, _next_end)
+def _run_out(game: Game, character: Character) -> None:
+    for effect in tuple(character.effects):
+        if effect.ends_at is not None and effect.ends_at <= game.minute and effect in character.effects:
+            game.entry = character.entry_at(game.minute) or effect.entry
+            _finish(game, character, effect, "time")
+
+
+def _end_those(game: Game, character: Character, is_over: Callable[[Effect], bool], cause: Cause) -> None:
+    for effect in tuple(character.effects):
+        # The end of one may kill, and so end the others.
+        if is_over(effect) and effect in character.effects:
+            _finish(game, character, effect, cause)
+
+
+def _finish(game: Game, character: Character, effect: Effect, cause: Cause) -> None:
+    character.effects.remove(effect)
+    left = len(called(character, effect.name))
+    game.changed(character, "effect", left + 1, left, "effect_ended", name=effect.name, began=effect.entry, cause=cause)
+    if (form := character.form) and form.entry == effect.entry:
+        character.form = None
+        if form.hp:
+            game.changed(character, "form", form.hp, 0, "effect_took", name=effect.name)
+    if character.temp_hp_from == effect.entry:
+        character.temp_hp_from = 0
+        set_temp_hp(game, character, 0, "effect_took", name=effect.name)
+    _refresh(game, character, "effect_ended", effect.name)
+    if effect.terms.exhaustion_after and character.life != "dead":
+        shift_exhaustion(game, character, effect.terms.exhaustion_after, "effect_took", name=effect.name)
+    if effect.terms.no_healing and character.left_at is None:
+        wake_if_due(game, character)
+
+
+def _refresh(game: Game, character: Character, rule: str, name: str) -> None:
+    old_score, old_maximum = character.con_score, character.max_hp
+    set_constitution(character, old_score - character.con_bonus)
+    if character.con_score != old_score:
+        game.tell(character.key, "con_changed", old_score=old_score, score=character.con_score)
+    refresh_maximum(game, character, rule, name)
+    # Getting a maximum back heals nothing.
+    if rule == "effect_began" and character.max_hp > old_maximum:
+        gain_hp(game, character, character.max_hp - old_maximum, "effect_hp", data={"name": name}, in_form=False)

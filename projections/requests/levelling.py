@@ -1,0 +1,45 @@
+"""What a character's classes put on their sheet."""
+
+from typing import Any
+
+from ledger import events
+from ledger.text import caseless
+from projections.engine.bearing import modifier_of
+from projections.engine.classes import Build, Classes, build_of, hp_gained
+from projections.engine.rules.model import RuleSet
+from projections.engine.state import Character
+
+
+def with_classes(typed: dict[str, Any], classes: Classes, rules: RuleSet, was: Character | None) -> dict[str, Any]:
+    """The fields of a sheet's event, of which those that were `typed` win. `was` is None for a new character."""
+    edition = str(rules.edition)
+    con = typed.get("con") or (was.con_score - was.con_bonus if was else 0)
+    build = build_of(classes, con, edition)
+    earlier = build_of(was.classes, con, edition) if was and was.classes else None
+    sheet: dict[str, Any] = {
+        "classes": tuple(build.classes.items()),
+        "dice": tuple((count, faces) for faces, count in sorted(build.hit_dice.items(), reverse=True)),
+    }
+    # Slots that were given by hand, to a class that has none, stay.
+    if build.slots or (earlier and earlier.slots):
+        sheet["slots"] = build.slots
+    if build.pact_slots or (earlier and earlier.pact_slots):
+        sheet["pact"] = build.pact_slots
+    if was is None:
+        sheet["max_hp"] = build.max_hp
+    elif "max_hp" not in typed:
+        sheet["max_hp_change"] = _hp_change(was, earlier, build, con)
+    lost = [events.Resource(name=each.name, uses=0, per=each.per) for each in earlier.resources] if earlier else []
+    given = [events.Resource.model_validate(each, from_attributes=True) for each in build.resources]
+    abilities = {caseless(each.name): each for each in [*lost, *given, *typed.get("abilities", ())]}
+    return sheet | typed | {"abilities": tuple(abilities.values())}
+
+
+def _hp_change(was: Character, earlier: Build | None, build: Build, con: int) -> int:
+    """HP that were rolled stay: only the levels gained or lost, and a new Constitution, move the maximum."""
+    modifier = modifier_of(con)
+    from_con = (modifier - modifier_of(was.con_score - was.con_bonus)) * was.level
+    if earlier and earlier.hit_dice == was.dice:
+        return from_con + hp_gained(earlier.classes, build.classes, con)
+    gained = {faces: build.hit_dice.get(faces, 0) - was.dice.get(faces, 0) for faces in build.hit_dice | was.dice}
+    return from_con + sum(count * max(faces // 2 + 1 + modifier, 1) for faces, count in gained.items())
