@@ -188,6 +188,12 @@ def _health(rules: RuleSet) -> Iterator[str]:
 def _effects(rules: RuleSet) -> Iterator[str]:
     yield _("Different effects add up. Of two with one name, the stronger counts while both last.")
     yield _("A bonus to your maximum HP raises your HP too, even from 0. Its end takes only HP above the new maximum.")
+    yield _("Ruling: such a bonus wakes the dying. To play otherwise, set their HP back to 0.")
+    if "periapt-of-wound-closure" not in rules.effects:
+        yield _(
+            "Ruling: the Periapt of Wound Closure doubles the roll plus Con. To play otherwise, define it in a house"
+            " rule."
+        )
     yield _("Using a spell slot during a rest disturbs it as a hit does.")
     known = sorted(
         effect.russian or name if language.get() == "ru" else name for name, effect in catalogue(rules).items()

@@ -10,7 +10,7 @@ from ledger import limits
 from ledger.errors import BadInput
 from projections.engine.rules.formulas import MOST_NESTING, NAMES, Values, evaluate, flaw_of
 from projections.engine.rules.loading import BUNDLED, load_rules, options_of
-from projections.engine.rules.model import Formula, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
+from projections.engine.rules.model import Formula, KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 
 DOCS = Path(__file__).parents[3] / "docs"
 MIRA = Values(level=5, con=2, con_score=14, max_hp=38, spent=3, exhaustion=1, deprived=0, hungry_days=0)
@@ -29,7 +29,7 @@ def house(tmp_path):
 def test_every_key_and_name_is_documented():
     page = (DOCS / "house-rules.md").read_text(encoding="utf-8")
     first_cells = " ".join(re.findall(r"^\| (.*?) \|", page, re.MULTILINE))
-    parts = (RuleSet, RestKind, Limit, SleepRules, SustenanceRules)
+    parts = (RuleSet, KnownEffect, RestKind, Limit, SleepRules, SustenanceRules)
     keys = {key for part in parts for key in part.__struct_fields__} - {"options_in_use"}
     assert set(re.findall(r"`(\w+)`", first_cells)) == keys | set(NAMES) | {"extends", "options"}
 

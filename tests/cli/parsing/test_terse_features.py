@@ -1,0 +1,118 @@
+"""Effects, slots, abilities and hits in parts, as typed at the prompt."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
+
+from cli.context import Context
+from cli.lines import command_line, parse_line
+from cli.parsing.terse import full_words
+from cli.play.completer import LineCompleter
+from cli.play.session import PlaySession
+from ledger.errors import BadInput
+from projections.campaign import Campaign
+from projections.requests.retyping import request_of
+
+EVENING = Path(__file__).parents[3] / "fixtures" / "scenarios" / "an-evening-at-level-7.txt"
+
+
+@pytest.fixture
+def campaign(gm):
+    gm("""new T --rules 5e-2014
+        join Grog --class "barbarian 7" --con 16 --resist "cold iron"
+        join Kira --class "druid 7" --con 14
+        join Oda --class "paladin 7" --con 14
+        damage Oda 1 shadow
+        effect Grog rage""")
+    return Campaign("T.campaign")
+
+
+LINES = {
+    "g rage": "effect Grog rage",
+    "g,k,o aid": "effect Grog,Kira,Oda aid",
+    "g k aid 10 --secret": "effect Grog,Kira aid 10 --secret",
+    "all heroes' feast 2d10": "effect party heroes-feast 2d10",
+    "k wild-shape 37": "effect Kira wild-shape 37",
+    "k wild 37": "effect Kira wild-shape 37",
+    "k дикий облик 37": "effect Kira wild-shape 37",
+    "g protection-from-energy fire": "effect Grog protection-from-energy --resist fire",
+    "g aidd 10": "effect Grog aidd 10",
+    "g end rage": "end Grog rage",
+    "g конец ярость": "end Grog ярость",
+    "o s2": "use Oda slot2",
+    "o я2": "use Oda slot2",
+    "o +s1 2": "regain Oda slot1 2",
+    "o lay on hands 5": "use Oda 'Lay on Hands' 5",
+    "amend 6 g frenzy": "amend 6 effect Grog frenzy",
+    "g 9 slashing 7 poison": "damage Grog 9 slashing 7 poison",
+    "g 11 piercing troll": "damage Grog 11 --type piercing --source troll",
+    "g 11 troll piercing 2d6 яд crit": "damage Grog 11 piercing 2d6 яд --source troll --crit",
+    "g 11 slashing fire giant 2": "damage Grog 11 --type slashing --source 'fire giant 2'",
+    "g 4 shadow": "damage Grog 4 --type shadow",
+    "g 4 cold iron ogre": "damage Grog 4 --type 'cold iron' --source ogre",
+    "g +7 potion": "heal Grog 7 --source potion",
+    "g k": "status Grog,Kira",
+}
+
+
+def test_each_line_becomes_its_command(campaign):
+    status = campaign.status()
+    assert {line: full_words(line, status) for line in LINES} == {line: shlex.split(LINES[line]) for line in LINES}
+
+
+def test_what_would_be_lost_in_a_source_is_refused(campaign):
+    status = campaign.status()
+    for line in ["g 8 5", "g 8 fire 5", "g 8 fire cold", "g 8 fire,cold", "g 8 fier", "g 8 shadwo", "g 8 kira 5"]:
+        with pytest.raises(BadInput):
+            full_words(line, status)
+
+
+def test_tab_offers_what_fits(campaign):
+    completer = LineCompleter(PlaySession(Context()))
+    offers = {
+        "g ra": ["rage"],
+        "g яр": ["ярость"],
+        "o la": ["Lay on Hands"],
+        "o slot": ["slot1", "slot2"],
+        "g end ": ["rage"],
+        "effect Kira poly": ["polymorph"],
+        "g 9 slashing 7 poi": ["poison"],
+        "damage Grog 9 sha": ["shadow"],
+        "why Grog ra": ["Rage", "rage"],
+        "sheet Oda --class pal": ["paladin"],
+    }
+    found = {line: completer.get_completions(Document(line), CompleteEvent()) for line in offers}
+    assert {line: [each.display_text for each in found[line]] for line in offers} == offers
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "effect Kira wild-shape 37",
+        "effect Grog rage --for 10m --resist fire",
+        "effect Oda hex --until long --max -3",
+        "damage Grog,Kira 2d6 fire 7 cold --half Kira",
+        "spend Oda d10:4 --no-rest --bonus 3",
+        "claim Oda hp=1 slot1=2",
+    ],
+)
+def test_an_entry_is_retyped_as_it_was_typed(campaign, line):
+    outcome = campaign.record(parse_line(line))
+    assert command_line(request_of(outcome.event, outcome.info)) == line
+
+
+def test_the_short_lines_of_the_evening_stand_for_its_commands(gm):
+    for line in EVENING.read_text(encoding="utf-8").splitlines():
+        full, _, short = line.partition("  # ")
+        if short:
+            assert full_words(short, Campaign("Test.campaign").status()) in (full.split(), _with_initials(full)), short
+        if line[:1].isalpha():
+            gm(full)
+
+
+def _with_initials(line):
+    """A command that takes names itself gets them as typed."""
+    return line.replace("Pell", "p").split()

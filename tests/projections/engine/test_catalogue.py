@@ -1,0 +1,165 @@
+"""Each known effect, played through the engine against what its SRD text says it does.
+
+Mira is a druid 4 and sorcerer 1 with 38 HP and Con 14. `@` stands for the effect's command, and `%` for its name.
+"""
+
+import pytest
+
+from ledger import events
+from projections.engine.known_effects import EDITIONS, of_edition
+from projections.engine.resources import plain_name
+from projections.engine.rules.model import Terms
+from tests.scenario import play
+
+WEAPONS = ["bludgeoning", "piercing", "slashing"]
+ALL_BUT_FORCE = [*WEAPONS, "acid", "cold", "fire", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder"]
+GONE = "= Mira.effects={}"
+STANDS = "; downtime 3d; = Mira.effects.%.until=null; end Mira %"
+
+
+def lasts(minutes):
+    return f"; wait {minutes - 1}m; on; wait 1m; {GONE}" if minutes > 1 else f"; on; wait 1m; {GONE}"
+
+
+def guards(types, taken=5, spared="force"):
+    """Of 10 damage of these types so much is taken, and all of the `spared` type."""
+    hits = [*((kind, taken) for kind in types), *([(spared, 10)] if spared else [])]
+    return "".join(f"; set Mira hp=30; damage Mira 10 {kind}; = Mira.hp={30 - lost}" for kind, lost in hits)
+
+
+def chosen(ending):
+    return f"!2 @; @ --resist fire{guards(['fire'])}{ending}"
+
+
+def points(typed, amount, ending, left):
+    return f"@ {typed}; = Mira.temp_hp={amount} Mira.hp=38 Mira.form=null{ending}; = Mira.temp_hp={left}"
+
+
+def form(minutes):
+    hit = "damage Mira 12; = Mira.form.hp=8 Mira.hp=38; damage Mira 11; = Mira.form=null Mira.hp=35"
+    return f"@ 20; {hit}; @ 20{lasts(minutes)}; = Mira.form=null Mira.hp=35; set Mira hp=0; !1 @ 20"
+
+
+def raises_maximum(by, after_a_level):
+    level = 'sheet Mira --class "druid 5, sorcerer 1" --hp 38'
+    return f"@; = Mira.max_hp={38 + by}; {level}; = Mira.max_hp={38 + after_a_level}{STANDS}; = Mira.max_hp=38"
+
+
+def two_more_con(also=""):
+    capped = "sheet Mira --con 19; = Mira.con=20; sheet Mira --con 22; = Mira.con=22"
+    return f"@; = Mira.con=16 Mira.max_hp=43 Mira.hp=43{also}; {capped}{STANDS}"
+
+
+DROPS = "; @; set Mira hp=1; damage Mira 4 force; " + GONE
+HOLDS = "@; damage Mira 40; = Mira.life=up Mira.hp={hp} Mira.effects={{}}; @; damage Mira 99; = Mira.life=dead"
+NO_HEALING = "damage Mira 8; @; heal Mira 5; = Mira.hp=30{}; heal Mira 5; = Mira.hp=35"
+FEAST = "afflict Mira disease pox; @ 11; = Mira.max_hp=49 Mira.hp=49 Mira.afflictions={}"
+RAGE = "ability Mira Rage --uses 2 --per long; @; = Mira.abilities.Rage=1" + guards(WEAPONS)
+
+BOTH = {
+    "aid": f"@; = Mira.max_hp=43 Mira.hp=43 Mira.temp_hp=0; rest short{lasts(420)}; = Mira.max_hp=38",
+    "dwarven-toughness": raises_maximum(5, 6),
+    "draconic-resilience": raises_maximum(1, 1),
+    "berserker-axe": raises_maximum(5, 6),
+    "amulet-of-health": f"@; = Mira.con=19 Mira.max_hp=48{STANDS}; = Mira.con=14 Mira.max_hp=38"
+    "; sheet Mira --con 20; @; = Mira.con=20 Mira.max_hp=53",
+    "belt-of-dwarvenkind": two_more_con(guards(["poison"])),
+    "ioun-stone-of-fortitude": two_more_con(),
+    "potion-of-heroism": points("", 10, lasts(60), 0),
+    "dark-ones-blessing": points(7, 7, f"; {GONE}; wait 9h", 7),
+    "sword-of-life-stealing": points(15, 15, f"; {GONE}; wait 9h", 15),
+    "death-ward": f"@; damage Mira 99; = Mira.hp=1 Mira.life=up; {GONE}; @{lasts(480)}",
+    "relentless-endurance": "@; damage Mira 40; = Mira.hp=1; rest short; damage Mira 1; = Mira.life=dying"
+    "; heal Mira 1; rest long; damage Mira 40; = Mira.hp=1; rest long --when-ready; damage Mira 76; = Mira.life=dead",
+    "warding-bond": f"@{guards([*ALL_BUT_FORCE, 'force', ''], spared='')}{lasts(60)}",
+    "protection-from-energy": chosen(lasts(60)),
+    "protection-from-poison": f"@{guards(['poison'])}{lasts(60)}",
+    "stoneskin": f"@{guards(WEAPONS)}{lasts(60)}",
+    "fire-shield": chosen(lasts(10)),
+    "silence": f"@{guards(['thunder'], 0)}{lasts(10)}",
+    "wind-walk": f"@{guards(WEAPONS)}{lasts(480)}",
+    "gaseous-form": f"@{guards(WEAPONS)}{lasts(60)}{DROPS}",
+    "fiendish-resilience": chosen(STANDS),
+    "potion-of-resistance": chosen(lasts(60)),
+    "potion-of-invulnerability": f"@{guards(['force', 'fire'], spared='')}{lasts(1)}",
+    "ring-of-resistance": chosen(STANDS),
+    "armor-of-resistance": chosen(STANDS),
+    "boots-of-the-winterlands": f"@{guards(['cold'])}{STANDS}",
+    "brooch-of-shielding": f"@{guards(['force'], spared='fire')}{STANDS}",
+    "cloak-of-arachnida": f"@{guards(['poison'])}{STANDS}",
+    "periapt-of-proof-against-poison": f"@{guards(['poison'], 0)}{STANDS}",
+    "chill-touch": NO_HEALING.format(lasts(1)),
+    "periapt-of-wound-closure": f"@; set Mira hp=1; rest short; spend Mira 3 1; = Mira.hp=17{STANDS}",
+}
+EXPECTED = {
+    "2014": BOTH
+    | {
+        "heroes-feast": FEAST.format("[]") + guards(["poison"], 0) + lasts(1440),
+        "harm": f"damage Mira 30; @ 30; = Mira.max_hp=8{lasts(60)}; = Mira.max_hp=38 Mira.hp=8",
+        "false-life": "!2 @; " + points(7, 7, lasts(60), 0),
+        "fiendish-vigor": points(6, 6, lasts(60), 0),
+        "heroism": points(3, 3, lasts(1), 0),
+        "bears-endurance": points(8, 8, lasts(60), 0),
+        "wild-shape": "ability Mira 'Wild Shape' --uses 3 --per short; " + form(120),
+        "polymorph": form(60),
+        "animal-shapes": form(1440),
+        "shapechange": form(60),
+        "true-polymorph": form(60),
+        "relentless-rage": HOLDS.format(hp=1),
+        "rage": RAGE + lasts(1) + DROPS,
+        "frenzy": f"{RAGE}; = Mira.exhaustion=0{lasts(1)}; = Mira.exhaustion=1",
+        "empty-body": f"@{guards(ALL_BUT_FORCE)}{lasts(1)}",
+        "elemental-affinity": chosen(lasts(60)),
+        "ring-of-warmth": f"@{guards(['cold'])}{STANDS}",
+    },
+    "2024": BOTH
+    | {
+        "heroes-feast": FEAST.format("'[\"pox\"]'") + guards(["poison"]) + lasts(1440),
+        "harm": "@ 50; = Mira.max_hp=1 Mira.life=up; rest short; on; rest long; = Mira.max_hp=38 Mira.hp=38",
+        "false-life": points(9, 9, f"; {GONE}; wait 9h", 9),
+        "fiendish-vigor": points("", 12, f"; {GONE}; wait 9h", 12),
+        "heroism": points(3, 3, lasts(1), 3),
+        "adrenaline-rush": points("", 3, f"; {GONE}; wait 9h", 3),
+        "tireless": points(6, 6, f"; {GONE}; wait 9h", 6),
+        "heightened-focus": points(9, 9, f"; {GONE}; wait 9h", 9),
+        "wild-shape": points("", 4, lasts(120), 4) + "; temp Mira 0 --replace; @; damage Mira 42; " + GONE,
+        "polymorph": points(20, 20, lasts(60), 0) + f"; @ 20; damage Mira 21; = Mira.hp=37; {GONE}",
+        "animal-shapes": points(20, 20, lasts(1440), 0),
+        "shapechange": points(20, 20, lasts(60), 0),
+        "true-polymorph": points(20, 20, lasts(60), 0),
+        "relentless-rage": 'sheet Mira --class "barbarian 11" --hp 38; ' + HOLDS.format(hp=22),
+        "gift-of-the-protectors": HOLDS.format(hp=1),
+        "rage": RAGE + lasts(10) + DROPS,
+        "superior-defense": f"@{guards(ALL_BUT_FORCE)}{lasts(1)}{DROPS}",
+        "aura-of-life": f"@{guards(['necrotic'])}{lasts(10)}",
+        "elemental-affinity": chosen(STANDS),
+        "natures-ward": chosen(STANDS),
+        "sword-of-wounding": NO_HEALING.format(lasts(60)),
+        "potion-of-vitality": "set Mira hp=1 exhaustion=3; afflict Mira poison venom; @"
+        f"; = Mira.exhaustion=0 Mira.afflictions=[]; rest short; spend Mira 1; = Mira.hp=11{lasts(1380)}",
+    },
+}
+
+
+@pytest.mark.parametrize(("edition", "name"), [(edition, name) for edition in EDITIONS for name in of_edition(edition)])
+def test_it_does_what_the_srd_says(gm, edition, name):
+    gm(f'new T --rules 5e-{edition}\njoin Mira --class "druid 4, sorcerer 1" --con 14 --hp 38')
+    first, *later = EXPECTED[edition][name].replace("@", "effect Mira %").replace("%", name).split("; on;")
+    play(gm, first)
+    for script in later:
+        assert name in gm.character("Mira")["effects"]
+        play(gm, script)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_each_has_its_expectation_and_a_russian_name_of_its_own(edition):
+    known = of_edition(edition)
+    assert known.keys() == EXPECTED[edition].keys()
+    assert len({plain_name(effect.russian) for effect in known.values() if not effect.russian.isascii()}) == len(known)
+
+
+def test_an_entry_can_hold_every_term_with_the_same_default():
+    fields = events.Effect.model_fields
+    assert {name: fields[name].default for name in Terms.__struct_fields__} == {
+        name: getattr(Terms(), name) for name in Terms.__struct_fields__
+    }
