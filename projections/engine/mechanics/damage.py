@@ -20,7 +20,10 @@ def damage(game: Game, character: Character, hit: events.Damage) -> None:
     amount = hit.amount
     taken: list[Taken] | None = None
     guards: list[str] | None = None
-    if hit.type or hit.half or hit.parts or character.effects or character.blanket_defences:
+    type_matters = hit.type and (
+        character.resist or character.immune or character.vulnerable or hit.type not in STANDARD_TYPES
+    )
+    if type_matters or hit.half or hit.parts or character.effects or character.blanket_defences:
         guards = []
         taken = [_taken(game, character, part, character.key in hit.half, guards) for part in hit.parts or (hit,)]
         amount = sum([part[2] for part in taken])
