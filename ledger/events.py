@@ -444,6 +444,12 @@ class Session(Event, kind="session", public=[]):
     title: Text = ""
 
 
+class Scene(Event, kind="scene", public=[]):
+    """Names what follows, up to the next scene, session or span other than an exertion."""
+
+    title: Text
+
+
 class Correction(Event, public=["targets"]):
     """Changes how earlier entries are read. It is listed beside the first of them, and takes no game time."""
 

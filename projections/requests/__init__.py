@@ -3,7 +3,7 @@
 from projections.requests.abilities import Ability, Regain, Use
 from projections.requests.afflicting import Afflict, Cure, Save
 from projections.requests.base import Request
-from projections.requests.chronicle import New, Note, RulesUse, Session
+from projections.requests.chronicle import New, Note, RulesUse, Scene, Session
 from projections.requests.correcting import Amend, Move, Redo, Undo
 from projections.requests.effects import Effect, End
 from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabilize, Temp
@@ -40,6 +40,7 @@ __all__ = [
     "Revive",
     "RulesUse",
     "Save",
+    "Scene",
     "Session",
     "Set",
     "Sheet",

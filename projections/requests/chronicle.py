@@ -115,6 +115,24 @@ class Session(Request):
         return events.Session(**draft.common(self, None), title=bounded(self.title))
 
 
+class Scene(Request):
+    command = "scene"
+    about = About(
+        TIME,
+        "New scene",
+        "сцена",
+        "Name what happens next, so that it can be found by its title.",
+        "It lasts until the next scene, session, rest or wait.",
+        arguments=("title",),
+    )
+    title: Annotated[str, Field("text", "Title", shape="TITLE")]
+
+    def event(self, draft: Draft) -> events.Event:
+        if not self.title.strip():
+            raise BadInput("empty_title", "The scene has no title. Give one.")
+        return events.Scene(**draft.common(self, None), title=bounded(self.title))
+
+
 def _resolved(source: str | Path, options: tuple[str, ...]) -> dict[str, Any]:
     from projections.engine.rules.loading import load_rules
 

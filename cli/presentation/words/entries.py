@@ -352,6 +352,11 @@ def _session(event: events.Session, info: CampaignInfo) -> str:
     return _("new session: {title}").format(title=event.title) if event.title else _("new session")
 
 
+@_words(events.Scene)
+def _scene(event: events.Scene, info: CampaignInfo) -> str:
+    return _("scene: {title}").format(title=event.title)
+
+
 @_words(events.Undo)
 def _undo(event: events.Undo, info: CampaignInfo) -> str:
     if event.who:
