@@ -130,17 +130,9 @@ class Campaign:
 
     def remedies(self, refusal: LedgerError) -> "list[tuple[str, Request]]":
         """Requests that would be recorded now, each with a code that says how it helps."""
-        from projections.recording.remedies import candidates
+        from projections.recording.trials import working_remedies
 
-        working: list[tuple[str, Request]] = []
-        for remedy in candidates(refusal):
-            try:
-                if remedy not in working:
-                    self.preview(remedy[1])
-                    working.append(remedy)
-            except LedgerError:
-                continue
-        return working
+        return working_remedies(refusal, self._tried, self.status)
 
     def restore(
         self, archive: BinaryIO, *, dry_run: bool = False, done: Callable[[int], object] | None = None
@@ -179,6 +171,9 @@ class Campaign:
 
     def status(self, who: Who = PARTY) -> Status:
         return self.seen().status(who)
+
+    def _tried(self, *requests: "Request") -> "list[Outcome]":
+        return self.batch(lambda transaction: list(map(transaction.record, requests)), dry_run=True, together=False)
 
     def _recording(self, work: "Callable[[Transaction], T]", new: bool, dry_run: bool, *, together: bool) -> T:
         from projections.recording.transaction import Transaction

@@ -26,6 +26,8 @@ class Outcome(Struct):
     info: CampaignInfo = cast(CampaignInfo, None)
     # For a camp: how its rest stands if nothing disturbs it.
     camp: CampStatus | None = None
+    # For a night that failed: the short rest that would count in its place.
+    short_instead: Request | None = None
 
     hindsight: bool = False
     now_before: int | None = None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ledger.numbers import entry_number
 from ledger.order import BEGINNING, END, Position
 from ledger.store.read_model import ReadModel
 from projections.engine.names import PARTY, Who, keys_named
@@ -145,10 +146,11 @@ class Reading:
 
         return self._ask(audit)
 
-    def reconcile(self, claim: int) -> "Reconciliation":
+    def reconcile(self, claim: int | str = "") -> "Reconciliation":
+        """For one claim, one character's claims, or all that fail."""
         from projections.queries.reconcile import reconcile
 
-        return self._ask(lambda history: reconcile(history, claim))
+        return self._ask(lambda history: reconcile(history, entry_number(claim)))
 
     def compare(self, rules: str | Path, options: Sequence[str] = ()) -> "Comparison":
         from projections.queries.compare import compare

@@ -136,15 +136,9 @@ def _audit(question: questions.Audit, context: Context) -> Answer:
 
 @answer.register
 def _reconcile(question: questions.Reconcile, context: Context) -> Answer:
-    from cli.presentation.reconcile import reconcile_json, reconcile_lines, verdict_lines
+    from cli.commands.reconciling import reconciled
 
-    report, prefix = reading_of(question, context).reconcile(entry_number(question.entry)), context.prefix
-    return Answer(
-        lambda: reconcile_lines(report, prefix, everything=question.everything),
-        lambda: reconcile_json(report, prefix),
-        # The JSON is a bare list, which has no place to say what is unexplained or was not searched.
-        asides=list(verdict_lines(report, prefix)) if question.as_json else (),
-    )
+    return reconciled(question, reading_of(question, context), context)
 
 
 @answer.register
@@ -157,10 +151,9 @@ def _diff(question: questions.Diff, context: Context) -> Answer:
 
 @answer.register
 def _compare(question: questions.Compare, context: Context) -> Answer:
-    from cli.presentation.compare import compare_json, compare_lines
+    from cli.commands.comparing import compared
 
-    comparison = reading_of(question, context).compare(question.rules, question.options)
-    return Answer(lambda: compare_lines(comparison), lambda: compare_json(comparison))
+    return compared(question, reading_of(question, context), context)
 
 
 @answer.register

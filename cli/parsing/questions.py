@@ -170,10 +170,11 @@ class Reconcile(Plain):
         "Find the cause",
         "сверить",
         "Find the corrections that would make a claim hold.",
-        "N is an entry made with claim. Nothing is changed: each suggestion is a command for you to type.",
-        arguments=("entry",),
+        "Alone, it weighs every claim that fails. Name a claim's entry, or a character, for only those."
+        " Nothing is changed: each suggestion is a command for you to type.",
+        arguments=("claim",),
     )
-    entry: _Entry
+    claim: Annotated[str | int, Field("text", "Claim or character", shape="N|WHO")] = ""
     everything: Annotated[bool, EVERYTHING._replace(hint="List the less likely suggestions too.")] = False
 
 
@@ -189,13 +190,17 @@ class Compare(Plain):
         CORRECTING,
         "Compare",
         "сравнить",
-        "Show the same history under other rules, side by side.",
-        "With only --option: the rules in force, with that option added.",
+        "Show other accounts of what happened, or other rules, beside the record.",
+        "Nothing is written. With only --option: the rules in force, with that option added.",
         arguments=("rules",),
         example={"rules": "5e-2014"},
     )
     rules: Annotated[str, RULES] = ""
     options: Annotated[tuple[str, ...], RULE_OPTIONS] = ()
+    accounts: Annotated[
+        tuple[str, ...],
+        Field("words", "Account", "Commands, with ; between them. May be repeated.", "если", "if", shape="COMMANDS"),
+    ] = ()
 
 
 class Verify(Plain):

@@ -78,10 +78,12 @@ class Export(Filtered, Tool):
         "экспорт",
         "Write the history to a file.",
         "Its ending gives the format: .html or .md to read, .xlsx, .csv or .tsv for a spreadsheet,"
-        " .jsonl for the whole ledger, which import reads back.",
+        " .jsonl for the whole ledger, which import reads back. FOLDER/ is an Obsidian vault, and - prints it.",
         arguments=("file", "who"),
     )
-    file: _File
+    file: Annotated[str, Field("file", "File", shape="FILE|FOLDER/|-")]
+    format: Annotated[str, Field("name", "Format", "Such as csv. Default: by the file's name.", "формат")] = ""
+    detailed: Annotated[bool, Field("flag", "In detail", "With the set-up and the arithmetic.", "подробно")] = False
     players: Annotated[
         bool,
         Field("flag", "For players", "Leave out the text of secret entries, and the commands as typed.", "игрокам"),

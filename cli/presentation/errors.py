@@ -1,11 +1,10 @@
 """A failure: its cause, and what would work instead."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, cast
 
 from cli.context import PROGRAM, Context
-from cli.language import N_, _
-from cli.lines import Command, suggested
+from cli.language import _
+from cli.lines import suggested
 from cli.output import Line, Styled, aligned
 from cli.parsing import questions, tools
 from cli.parsing.catalogue import command_at, every_command
@@ -13,46 +12,12 @@ from cli.parsing.invocation import Help
 from cli.parsing.options import flag_of, options_of
 from cli.presentation.outcome import outcome_lines
 from cli.presentation.words.findings import finding_lines
+from cli.presentation.words.remedies import Remedy
 from ledger.errors import FieldNames, LedgerError
 from projections import requests
 from projections.campaign import Campaign
 from projections.fields import Field
 from projections.outcome import DiesInHindsight, Forbidden
-from projections.queries.next_steps import way_out
-
-_LABELS = {
-    "when_ready": N_("To wait until it is allowed:"),
-    "longer": N_("To rest for long enough:"),
-    "short_instead": N_("For a short rest instead:"),
-    "force": N_("To allow it anyway (fill in REASON):"),
-    "fewer": N_("For as many as are allowed:"),
-    "go_without": N_("To go without:"),
-    "restock": N_("If they have more:"),
-    "first": N_("First:"),
-    "first_some": N_("First (fill in the real amount):"),
-    "by_hand": N_("To do it by the GM's word:"),
-    "instead": N_("Try:"),
-    "help": N_("Help:"),
-    "example": N_("For example:"),
-}
-_TO_BE_FILLED_IN = ("example", "force", "first_some")
-_COME_FIRST = ("first", "first_some", "restock")
-
-
-class Remedy(NamedTuple):
-    """Something to do instead, or first."""
-
-    code: str
-    command: Command
-
-    @property
-    def label(self) -> str:
-        return _(_LABELS[self.code])
-
-    @property
-    def is_to_be_filled_in(self) -> bool:
-        """It holds a made-up value, which is the GM's to replace: a surface must not record it as it is."""
-        return self.code in _TO_BE_FILLED_IN
 
 
 def field_called(name: str) -> Field:
@@ -72,39 +37,9 @@ def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -
 
 def remedies_of(error: LedgerError, campaign: Campaign | None) -> list[Remedy]:
     """Requests are offered only once they have been tried against `campaign`."""
-    tried = _sound_remedies(error, campaign) if campaign else ()
+    tried = campaign.remedies(error) if campaign else ()
     others = (each for each in error.remedies if not isinstance(each, requests.Request))
     return [*map(Remedy._make, tried), *(Remedy("instead", each) for each in others), *_hints(error)]
-
-
-def _sound_remedies(error: LedgerError, campaign: Campaign) -> Iterator[tuple[str, requests.Request]]:
-    if error.code == "already_camped":
-        yield from _ways_out_of_camp(cast(int, error.data["number"]), campaign)
-        return
-    for code, remedy in campaign.remedies(error):
-        if code not in _COME_FIRST or (isinstance(error, Forbidden) and _lets_through(remedy, error.request, campaign)):
-            yield code, remedy
-
-
-def _ways_out_of_camp(camp: int, campaign: Campaign) -> Iterator[tuple[str, requests.Request]]:
-    status = campaign.status()
-    if isinstance(wake := way_out(camp, status.camps, status.info), requests.Wake):
-        try:
-            campaign.preview(wake)
-        except LedgerError as refusal:
-            yield from (each for each in _sound_remedies(refusal, campaign) if each[0] not in _COME_FIRST)
-        else:
-            yield "instead", wake
-    yield "instead", requests.Undo((camp,))
-
-
-def _lets_through(step: requests.Request, refused: requests.Request, campaign: Campaign) -> bool:
-    """And spoils no other entry on the way."""
-    try:
-        first, _then = campaign.batch(lambda transaction: list(map(transaction.record, (step, refused))), dry_run=True)
-    except LedgerError:
-        return False
-    return not any(finding.problem for finding in first.stopped)
 
 
 def error_lines(error: LedgerError, context: Context) -> Iterator[Line]:

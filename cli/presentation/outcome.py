@@ -142,7 +142,7 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
 
 
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
-    from projections.queries.next_steps import prolonged, short_instead
+    from projections.queries.next_steps import prolonged
 
     if found := prolonged(outcome.entry, rest, outcome.findings, outcome.info):
         end, amendment = found
@@ -150,7 +150,7 @@ def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[L
         yield text.format(
             length=duration(end - rest.end), time=moment(end, outcome.info), command=suggested(amendment, prefix)
         )
-    if short := short_instead(rest, outcome.findings, outcome.info):
+    if short := outcome.short_instead:
         yield [_("For a short rest instead:"), " ", suggested(short, prefix)]
 
 

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from cli.language import _
 from cli.parsing.invocation import Help
-from cli.presentation.errors import Remedy, reason_lines, remedies_of
+from cli.presentation.errors import reason_lines, remedies_of
+from cli.presentation.words.remedies import Remedy
 from cli.web.allowed import is_allowed
 from cli.web.controls import label_of
 from cli.web.forms import values_of

@@ -2,15 +2,17 @@
 
 from msgspec.structs import replace
 
-from ledger import events
+from ledger import events, order
 from projections import requests
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.queries.camps import CampStatus
+from projections.queries.trying import tried
 from projections.requests.retyping import request_of
+from projections.snapshots.history import History
 
-_NO_SHORT_REST_EITHER = ("dead", "away", "not_joined", "no_hp", "overlap")
+_ENTRIES_FOLLOWED = 10
 
 
 def prolonged(
@@ -25,13 +27,17 @@ def prolonged(
     return end, requests.Amend(number, replace(request, duration=end - rest.at))
 
 
-def short_instead(rest: events.Rest, findings: list[Finding], info: CampaignInfo) -> requests.Request | None:
-    """For those whose night has failed: a short rest at the end of it. It is offered, never assumed."""
-    short = info.rules.rests.get("short")
-    failed = [info.name(f.who) for f in findings if f.void and f.code not in _NO_SHORT_REST_EITHER]
+def short_instead(rest: events.Rest, findings: list[Finding], history: History) -> requests.Request | None:
+    """For those whose night has failed: a short rest at the end of it, if that counts. It is offered, never assumed."""
+    short, number = history.info.rules.rests.get("short"), history.timeline.last + 1
+    failed = tuple(dict.fromkeys(finding.who for finding in findings if finding.void))
     if short is None or not failed or rest.minutes < OVERNIGHT_MINUTES:
         return None
-    return requests.Rest(short.name, tuple(failed), at=rest.end - short.minutes)
+    start = rest.end - short.minutes
+    event = events.Rest(at=start, order=order.as_recorded(number), who=failed, rest=short.name, minutes=short.minutes)
+    problems = tried(history, {number: event}, _ENTRIES_FOLLOWED).problems
+    names = tuple(history.info.name(key) for key in failed if (number, key, "") not in problems)
+    return requests.Rest(short.name, names, at=start) if names else None
 
 
 def way_out(entry: int, camps: list[CampStatus], info: CampaignInfo) -> requests.Request:

@@ -7,7 +7,6 @@ from ledger import events
 from ledger.errors import BadInput, Refused
 from ledger.store.read_model import ReadModel
 from projections import requests
-from projections.engine.state import State
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
@@ -18,7 +17,6 @@ from projections.recording.writer import Changes, Writer
 from projections.requests.drafting import Draft
 from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
-from projections.snapshots.history import History
 
 if TYPE_CHECKING:
     from projections.recording.accounts.account import Account, Dated, Followed
@@ -52,13 +50,6 @@ class Transaction:
     def info(self) -> CampaignInfo:
         return self._writer.info
 
-    @property
-    def state(self) -> State:
-        return self._writer.state
-
-    def history(self) -> History:
-        return self._writer.so_far()
-
     def seen(self, at: str | int | None = None) -> Reading:
         """The campaign with what has been recorded so far. It is good until the next entry."""
         return Reading.of(self._writer.so_far()).seen(at)
@@ -85,6 +76,10 @@ class Transaction:
             outcome.camp = next(
                 (camp for camp in open_camps(self._writer.so_far()) if camp.entry == outcome.entry), None
             )
+        elif isinstance(outcome.event, events.Rest) and any(finding.void for finding in outcome.findings):
+            from projections.queries.next_steps import short_instead
+
+            outcome.short_instead = short_instead(outcome.event, outcome.findings, self._writer.so_far())
         return outcome
 
     def add(self, request: requests.Request) -> list[Finding]:
@@ -150,7 +145,7 @@ class Transaction:
             draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
         event = previewed.event if previewed else request.event(draft)
         outcome = Outcome(number, event, self._entries.head_hash)
-        changes = self._writer.append(event, request.by, request.typed, request.origin)
+        changes = self._writer.append(event, request.by, request.typed, request.origin, request.recorded)
         if not isinstance(event, events.Correction) and self._projector.comes_last(event.position):
             outcome.steps, outcome.findings = self._projector.append((number, event))
             if outcome.findings:

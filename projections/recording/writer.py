@@ -51,9 +51,9 @@ class Writer:
         self.projector.save()
         return History(self.model)
 
-    def append(self, event: events.Event, by: str, typed: str, origin: str) -> Changes:
+    def append(self, event: events.Event, by: str, typed: str, origin: str, recorded: str = "") -> Changes:
         """Returns the earlier entries that now read differently."""
-        recorded = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        recorded = recorded or time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         entry = Entry(self.entries.head + 1, event.topic, events.stored_form(event), recorded, batch=self.batch)
         entry.by = bounded(by, limits.NAME_CHARACTERS) if by else self.login
         entry.typed, entry.origin = bounded(typed, limits.LINE_CHARACTERS), origin

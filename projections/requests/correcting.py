@@ -237,11 +237,11 @@ class Move(Correction):
         slot = None
         if self.after is not None or self.before is not None:
             typed = self.before if self.after is None else self.after
-            anchor = draft.anchor(typed or 0)
+            anchor = draft.anchors.anchor(typed or 0)
             moving = {item.number for item in items}
             if entry_number(typed or 0) in moving or (isinstance(anchor, events.Spend) and anchor.rest in moving):
                 raise BadInput("moved_beside_itself", "An entry cannot be placed next to itself. Name another.")
-            slot = draft.right_before(anchor) if self.after is None else draft.right_after(anchor)
+            slot = draft.anchors.right_before(anchor) if self.after is None else draft.anchors.right_after(anchor)
             shift = slot[0] - (end if self.after is None else start)
         elif self.at is not None:
             shift = draft.time(self.at) - start

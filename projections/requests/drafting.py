@@ -13,6 +13,7 @@ from projections.engine.fold import Fold
 from projections.engine.names import Who, keys_named, party_of
 from projections.engine.state import Character, State
 from projections.engine.trace import Step
+from projections.requests.anchors import Anchors, two_places
 from projections.requests.shared import SharedFields, Time, Whole
 from projections.snapshots.checkpoints import Projector
 from projections.snapshots.history import History
@@ -51,6 +52,10 @@ class Draft:
     @property
     def earlier(self) -> events.Event | None:
         return self.replacing.event if self.replacing else None
+
+    @property
+    def anchors(self) -> Anchors:
+        return Anchors(self.history, self.number, self.replacing.number if self.replacing else None)
 
     def corrected(self, typed: Whole) -> CorrectedEntry:
         return self.history.corrected(entry_number(typed))
@@ -120,47 +125,17 @@ class Draft:
                 return self.checked(self.replacing.event.position, minutes)
             if not named or minutes is None:
                 return (self.state.now, own) if minutes is None else self.checked((self.state.now, own), minutes)
-        elif [request.at, request.after, request.before, request.meanwhile or None].count(None) < 3:
-            raise BadInput(
-                "two_places", "Give only one of {field.at}, {field.after}, {field.before} and {field.meanwhile}."
-            )
+        elif sum((request.at is not None, request.is_anchored, request.meanwhile)) > 1:
+            raise two_places()
         if request.at is not None:
             position = self.time(request.at), own
-        elif request.after is not None:
-            position = self.right_after(self.anchor(request.after))
-        elif request.before is not None:
-            at, placed = self.right_before(self.anchor(request.before))
-            position = (at - minutes, own) if minutes else (at, placed)
+        elif request.is_anchored:
+            position = self.anchors.place(request, minutes)
         else:
             characters = self.state.characters
             keys = party_of(self.state) if named is None else named
             position = max((characters[key].busy_until for key in keys), default=self.state.now), own
         return self.checked(position, minutes)
-
-    def anchor(self, typed: Whole) -> events.Event:
-        item = self.corrected(typed)
-        if isinstance(item.event, events.Correction) or item.number == (self.replacing and self.replacing.number):
-            raise BadInput(
-                "bad_anchor",
-                "Nothing can be placed next to entry {number}: it is a correction, or the entry itself."
-                " Name another, or use {field.at}.",
-                number=item.number,
-            )
-        return item.event
-
-    def right_after(self, anchor: events.Event) -> Position:
-        if isinstance(anchor, events.Span | events.Spend):
-            return anchor.end, order.first_in_minute(self.number)
-        return anchor.at, order.right_after(anchor.order, self.number)
-
-    def right_before(self, anchor: events.Event) -> Position:
-        if isinstance(anchor, events.Spend):
-            raise BadInput(
-                "before_spend",
-                "Hit dice are spent as their rest ends, so nothing fits between. Place it next to entry {rest}.",
-                rest=anchor.rest,
-            )
-        return anchor.at, order.right_before(anchor.order, self.number)
 
     def checked(self, position: Position, minutes: int | None) -> Position:
         if position <= self.history.beginning.position:

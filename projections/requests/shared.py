@@ -70,7 +70,13 @@ class SharedFields(Declared, kw_only=True):
     typed: str = ""
     # Identifies the row of a file that this came from, so that importing it again adds nothing.
     origin: str = ""
+    # When it was first written down, if that was elsewhere and earlier: `2026-03-14T19:05:00Z`.
+    recorded: str = ""
 
     @property
     def is_placed(self) -> bool:
-        return self.meanwhile or not (self.at is None and self.after is None and self.before is None)
+        return self.meanwhile or self.at is not None or self.is_anchored
+
+    @property
+    def is_anchored(self) -> bool:
+        return self.after is not None or self.before is not None

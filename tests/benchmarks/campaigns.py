@@ -41,7 +41,7 @@ def _lines(transaction, rules, rng):
     yield from (f"join {name} {sheet}" for name, sheet in PARTY.items())
     yield "ability Bran Surge --uses 1 --per short"
     for day in range(10**9):
-        start = transaction.state.now
+        start = transaction.info.now
         if day % 3 == 0:
             yield f'session "Night {day // 3 + 1}"'
         yield f"exert {rng.randint(1, 3)}h"
@@ -56,10 +56,10 @@ def _lines(transaction, rules, rng):
         if rng.random() < 0.1:
             yield f"afflict {rng.choice(list(PARTY))} exhaustion"
         if rng.random() < 0.1:
-            earlier = rng.randint(max(start - 300 * DAY, 8 * 60 + 1), transaction.state.now)
+            earlier = rng.randint(max(start - 300 * DAY, 8 * 60 + 1), transaction.info.now)
             yield f'heal {rng.choice(list(PARTY))} 2 --at "{time_text(earlier)}"'
         yield "meal"
-        yield f"wait {start + 16 * 60 - transaction.state.now}m"
+        yield f"wait {start + 16 * 60 - transaction.info.now}m"
         yield f"rest long --watch {rng.choice(list(PARTY))}=2h" if rng.random() < 0.3 else "rest long"
         yield from _dice(transaction, rng)
         if day % 10 == 9:
@@ -69,7 +69,7 @@ def _lines(transaction, rules, rng):
 def _fight(transaction, rng):
     for _ in range(rng.randint(4, 12)):
         name = rng.choice(list(PARTY))
-        character = transaction.state.characters[name]
+        character = transaction._writer.state.characters[name]
         if character.hp <= 20:
             yield f"heal {name} {rng.randint(8, 25)}"
         elif rng.random() < 0.05:
@@ -84,7 +84,7 @@ def _fight(transaction, rng):
 
 def _dice(transaction, rng):
     for name in PARTY:
-        character = transaction.state.characters[name]
+        character = transaction._writer.state.characters[name]
         count = min(dice_to_spend(character), (character.max_hp - character.hp) // 10, 2)
         if count:
             yield f"spend {name} " + " ".join(str(rng.randint(1, 6)) for _ in range(count))

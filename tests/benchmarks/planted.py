@@ -158,7 +158,7 @@ def _tried(campaign, lines_for):
     def work(transaction):
         for line in lines_for(transaction):
             transaction.add(parse_line(str(line)))
-        return transaction.state.characters, story(transaction.history())
+        return transaction._writer.state.characters, story(transaction._writer.so_far())
 
     return campaign.batch(work, new=True, dry_run=True)
 
@@ -178,7 +178,7 @@ def _played(campaign, opening, names, rng):
 
 def _days(transaction, names, rng):
     while True:
-        dawn = transaction.state.now
+        dawn = transaction.info.now
         for short_rests_left in reversed(range(rng.randint(1, 3))):
             # Rests keep the same hours each day, and so stay within any rolling limit.
             yield Line("exert", amount="3h")
@@ -188,13 +188,13 @@ def _days(transaction, names, rng):
                 yield from _hit_dice(transaction, rng)
         if rng.random() < 0.2:
             yield Line("afflict", (rng.choice(names),), options="exhaustion")
-        yield Line("wait", amount=f"{dawn + DAY - 8 * 60 - transaction.state.now}m")
+        yield Line("wait", amount=f"{dawn + DAY - 8 * 60 - transaction.info.now}m")
         yield Line("rest long")
         yield from _hit_dice(transaction, rng)
 
 
 def _fight(transaction, names, rng):
-    characters = transaction.state.characters
+    characters = transaction._writer.state.characters
     for _ in range(rng.randint(4, 14)):
         standing = [name for name in names if characters[name].hp]
         hurt = min(names, key=lambda name: characters[name].hp / characters[name].max_hp)
@@ -218,6 +218,6 @@ def _roll(rng, most_dice):
 
 
 def _hit_dice(transaction, rng):
-    for name, character in transaction.state.characters.items():
+    for name, character in transaction._writer.state.characters.items():
         if count := min(dice_to_spend(character), (character.max_hp - character.hp) // 8, 3):
             yield Line("spend", (name,), options=" ".join(str(rng.randint(1, 6)) for _ in range(count)))

@@ -34,7 +34,7 @@ def typed(campaign, claim, suggestion):
     def work(transaction):
         for request in suggestion.requests:
             transaction.add(parse_line(command_line(request)))
-        history = transaction.history()
+        history = transaction._writer.so_far()
         return not any(finding.entry == claim for finding in history.findings()), story(history)
 
     return campaign.batch(work, dry_run=True)

@@ -72,8 +72,8 @@ def check_next_step(step):
         _, [done] = after(step)
     except Forbidden as refusal:
         codes = {finding.code for finding in refusal.outcome.findings if finding.problem}
-        # Two are worded without a trial: what would overdraw the stock, and the short rest after a failed night.
-        assert "overdraft" in codes or isinstance(step, requests.Rest), step
+        # Whether to go without supplies is the GM's choice, and the refusal offers it.
+        assert "overdraft" in codes, step
         check_refusal(refusal)
     else:
         assert not isinstance(step, requests.Amend) or not any(f.code == "strain" for f in done.findings), step
@@ -129,7 +129,7 @@ def beyond_the_model(author):
     )
 
 
-@pytest.mark.parametrize("seed", [*range(6), 18, 19, 113])
+@pytest.mark.parametrize("seed", [*range(6), 18, 19, 78, 113])
 def test_advice_does_no_harm(gm, printed, seed):
     author = Author(seed + 7000)
     author.correcting, author.backdating = 0.2, 0.25

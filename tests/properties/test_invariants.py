@@ -5,10 +5,9 @@ import re
 import shutil
 from itertools import pairwise
 
-from cli.lines import command_line, parse_line
+from cli.lines import parse_line
 from ledger.clock import time_text
 from projections.campaign import Campaign
-from projections.outcome import DiesInHindsight, Forbidden
 from tests.benchmarks.campaigns import build
 
 CAMPAIGN = Campaign("Test.campaign")
@@ -141,21 +140,6 @@ def test_the_steps_of_why_join_up_and_end_at_the_status(gm, history, author):
                 assert all(first["after"] == second["before"] for first, second in pairwise(whole)), (name, value)
                 assert whole[-1]["after"] == character["awake_minutes" if value == "sleep" else value]
                 assert recent and recent == whole[-len(recent) :]
-
-
-def test_every_remedy_of_a_refusal_works(gm, lines):
-    for line, record in lines(60):
-        if gm.attempt(f"{line} --dry-run").status == 1:
-            try:
-                CAMPAIGN.preview(parse_line(line))
-            except Forbidden as refusal:
-                for _code, remedy in CAMPAIGN.remedies(refusal):
-                    gm(f"{command_line(remedy)} --dry-run")
-            except DiesInHindsight:
-                gm(f"{line} --yes --dry-run")
-            except Exception as refusal:
-                assert refusal.remedies
-        record()
 
 
 def test_the_audits_command_mends_its_problem(gm, history):

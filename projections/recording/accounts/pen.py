@@ -50,7 +50,7 @@ class Pen:
     def add(self, row: Dated, event: events.Event, typed: str, origin: str) -> None:
         writer, projector = self._writer, self._projector
         number, is_current = writer.next_number, row.minute >= writer.state.now
-        writer.append(event, row.request.by or self._by, typed, origin)
+        writer.append(event, row.request.by or self._by, typed, origin, row.request.recorded)
         if is_current and projector.comes_last(event.position):
             projector.append((number, event))
         else:

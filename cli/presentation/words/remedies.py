@@ -1,0 +1,39 @@
+"""What a way out of a refusal is called."""
+
+from typing import NamedTuple
+
+from cli.language import N_, _
+from cli.lines import Command
+
+_LABELS = {
+    "when_ready": N_("To wait until it is allowed:"),
+    "longer": N_("To rest for long enough:"),
+    "short_instead": N_("For a short rest instead:"),
+    "force": N_("To allow it anyway (fill in REASON):"),
+    "fewer": N_("For as many as are allowed:"),
+    "go_without": N_("To go without:"),
+    "restock": N_("If they have more:"),
+    "first": N_("First:"),
+    "first_some": N_("First (fill in the real amount):"),
+    "by_hand": N_("To do it by the GM's word:"),
+    "instead": N_("Try:"),
+    "help": N_("Help:"),
+    "example": N_("For example:"),
+}
+_TO_BE_FILLED_IN = ("example", "force", "first_some")
+
+
+class Remedy(NamedTuple):
+    """Something to do instead, or first."""
+
+    code: str
+    command: Command
+
+    @property
+    def label(self) -> str:
+        return _(_LABELS[self.code])
+
+    @property
+    def is_to_be_filled_in(self) -> bool:
+        """It holds a made-up value, which is the GM's to replace: a surface must not record it as it is."""
+        return self.code in _TO_BE_FILLED_IN

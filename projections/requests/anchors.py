@@ -1,0 +1,53 @@
+"""Placing an entry beside another."""
+
+from ledger import events, order
+from ledger.errors import BadInput
+from ledger.numbers import entry_number
+from ledger.order import Position
+from projections.requests.shared import SharedFields, Whole
+from projections.snapshots.history import History
+
+
+class Anchors:
+    """For the entry `number`, which may be an amendment of the entry `replacing`."""
+
+    def __init__(self, history: History, number: int, replacing: int | None) -> None:
+        self._history, self._number, self._replacing = history, number, replacing
+
+    def place(self, request: SharedFields, minutes: int | None) -> Position:
+        """Where a request that has `after` or `before` goes."""
+        if request.before is None:
+            return self.right_after(self.anchor(request.after or 0))
+        if request.after is not None:
+            raise two_places()
+        at, placed = self.right_before(self.anchor(request.before))
+        return (at - minutes, order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
+
+    def anchor(self, typed: Whole) -> events.Event:
+        item = self._history.corrected(entry_number(typed))
+        if isinstance(item.event, events.Correction) or item.number == self._replacing:
+            raise BadInput(
+                "bad_anchor",
+                "Nothing can be placed next to entry {number}: it is a correction, or the entry itself."
+                " Name another, or use {field.at}.",
+                number=item.number,
+            )
+        return item.event
+
+    def right_after(self, anchor: events.Event) -> Position:
+        if isinstance(anchor, events.Span | events.Spend):
+            return anchor.end, order.first_in_minute(self._number)
+        return anchor.at, order.right_after(anchor.order, self._number)
+
+    def right_before(self, anchor: events.Event) -> Position:
+        if isinstance(anchor, events.Spend):
+            raise BadInput(
+                "before_spend",
+                "Hit dice are spent as their rest ends, so nothing fits between. Place it next to entry {rest}.",
+                rest=anchor.rest,
+            )
+        return anchor.at, order.right_before(anchor.order, self._number)
+
+
+def two_places() -> BadInput:
+    return BadInput("two_places", "Give only one of {field.at}, {field.after}, {field.before} and {field.meanwhile}.")
