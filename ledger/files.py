@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -50,12 +51,7 @@ def drafted(
         raise taken(path)
     draft = path.parent / f".restledger-{os.urandom(6).hex()}.part"
     try:
-        originals = [each.stat() for each in (copy_of, path) if each and each.exists()]
-        for original in originals:
-            mode &= original.st_mode | OWNER_ONLY
-        draft.touch(mode, exist_ok=False)
-        for original in originals:
-            keep_as_private(draft, original)
+        _create(draft, mode, [each for each in (copy_of, path) if each and each.exists()])
         yield draft
         if draft.exists():
             with draft.open("r+b") as file:
@@ -78,6 +74,22 @@ def drafted(
         for suffix in ["", *companions]:
             with suppress(OSError):
                 Path(f"{draft}{suffix}").unlink()
+
+
+def _create(draft: Path, mode: int, originals: Sequence[Path]) -> None:
+    if sys.platform == "win32":
+        from ledger.access_lists import is_set_apart, keep_to_owner
+
+        draft.touch(exist_ok=False)
+        if mode == OWNER_ONLY or any(map(is_set_apart, originals)):
+            keep_to_owner(draft)
+    else:
+        stats = [each.stat() for each in originals]
+        for original in stats:
+            mode &= original.st_mode | OWNER_ONLY
+        draft.touch(mode, exist_ok=False)
+        for original in stats:
+            keep_as_private(draft, original)
 
 
 def keep_as_private(copy: Path, original: os.stat_result) -> None:

@@ -1,9 +1,11 @@
 """SQLite connections."""
 
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 from weakref import WeakSet
 
 LOCK_WAIT_SECONDS = 60
@@ -30,7 +32,8 @@ class _Connection(sqlite3.Connection):
 
 def connected(path: Path, mode: str = "rw") -> "closing[sqlite3.Connection]":
     # Without an explicit mode, SQLite would create a mistyped path.
-    address = f"{path.absolute().as_uri()}?mode={mode}"
+    # Slashes are escaped too, or it would refuse the server of a UNC path as the address's host.
+    address = f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode={mode}"
     return closing(
         sqlite3.connect(address, uri=True, isolation_level=None, timeout=LOCK_WAIT_SECONDS, factory=_Connection)
     )
