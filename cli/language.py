@@ -2,6 +2,7 @@
 
 import gettext
 import os
+import sys
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -14,8 +15,18 @@ language: ContextVar[str] = ContextVar("language", default="en")
 
 def language_of_environment() -> str:
     names = ("RESTLEDGER_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
-    chosen = next(filter(None, map(os.environ.get, names)), "en")[:2].lower()
+    chosen = (next(filter(None, map(os.environ.get, names)), None) or _display_language())[:2].lower()
     return chosen if chosen in LANGUAGES else "en"
+
+
+def _display_language() -> str:
+    """Windows keeps it in no variable."""
+    if sys.platform == "win32":
+        import ctypes
+        from locale import windows_locale
+
+        return windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0xFFFF, "en")
+    return "en"
 
 
 @cache
