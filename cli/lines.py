@@ -10,6 +10,7 @@ from cli.parsing.arguments import arguments_of
 from cli.parsing.invocation import Help, Manner, Record, parse_record
 from cli.parsing.options import HELP, flag_of, spellings_of
 from cli.parsing.splitting import split_script_line
+from cli.shells import NEEDS_OWN_QUOTING, shells_quoting
 from ledger.clock import duration_text, time_text
 from ledger.errors import BadInput
 from projections.fields import Declared, Field, fields_of
@@ -39,13 +40,19 @@ def command_line(command: Command) -> str:
 
 
 def suggested(command: Command, prefix: str) -> Suggested:
-    piece = Suggested(prefix + command_line(command), "cyan")
+    """With a `prefix` it is for the user's shell, and without one for the prompt or the page."""
+    piece = Suggested(prefix + " ".join(map(shell_quoted if prefix else quoted, words_of(command))), "cyan")
     piece.command = command
     return piece
 
 
+def shell_quoted(word: str) -> str:
+    quoting = shells_quoting() if re.search(NEEDS_OWN_QUOTING, word) else None
+    return (quoting or quoted)(word)
+
+
 def quoted(word: str) -> str:
-    """As every shell, a script and the prompt read it back."""
+    """As a POSIX shell, a script and the prompt read it back."""
     if re.fullmatch(r"[\w+=:,./-]+", word):
         return word
     # Double quotes work in every shell, Windows' too, as long as nothing inside them expands.
