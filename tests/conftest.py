@@ -12,6 +12,7 @@ from cli.context import Context
 from cli.language import language
 from cli.main import execute
 from cli.parsing.splitting import split_script_line
+from tests.processes import own_folders
 
 pytest_plugins = ["tests.browser", "tests.postgres"]
 
@@ -61,8 +62,16 @@ class GameMaster:
 
 
 @pytest.fixture
-def gm(tmp_path, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+def home(tmp_path_factory, monkeypatch):
+    """Stands for the user's own folders, which no test may touch."""
+    folder = tmp_path_factory.mktemp("home")
+    for name, value in own_folders(folder).items():
+        monkeypatch.setenv(name, value)
+    return folder
+
+
+@pytest.fixture
+def gm(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in [name for name in os.environ if name.startswith("RESTLEDGER_")]:
         monkeypatch.delenv(name)

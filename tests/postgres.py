@@ -12,11 +12,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import ON_WINDOWS
 from tests.real_parts import missing
 
 PASSWORD = "owl-bear-7731"
 # PostgreSQL and PgBouncer refuse to run as root.
-UNPRIVILEGED = "nobody" if os.geteuid() == 0 else None
+UNPRIVILEGED = "nobody" if not ON_WINDOWS and os.geteuid() == 0 else None
 
 
 def free_port():
@@ -49,7 +50,7 @@ class Server:
         subprocess.run(command, check=True, user=UNPRIVILEGED, cwd=self._data.parent, stdout=subprocess.DEVNULL)
 
     def start(self):
-        settings = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        settings = f'-p {self.port} -h 127.0.0.1 -k "" -c fsync=off'
         self._run("pg_ctl", "start", "-w", "-l", self._data / "log", "-o", settings)
 
     def stop(self):

@@ -3,25 +3,31 @@
 import sys
 import time
 
-import pexpect
 import pyte
+
+from tests.processes import ON_WINDOWS
+
+if ON_WINDOWS:
+    from tests.consoles.windows import PROGRAM, Console
+else:
+    from tests.consoles.posix import PROGRAM, Console
 
 PATIENCE_SECONDS = 30
 
 
 class Terminal:
     def __init__(self, *command, rows=30, columns=100, env=None):
-        command = command or (sys.executable, "-m", "cli", "play")
+        command = command or (sys.executable, *PROGRAM, "play")
         self._screen = pyte.Screen(columns, rows)
-        self._stream = pyte.Stream(self._screen)
-        self.child = pexpect.spawn(command[0], list(command[1:]), dimensions=(rows, columns), encoding="utf-8", env=env)
-        self.child.delaybeforesend = None
+        self._stream = pyte.ByteStream(self._screen)
+        self._console = Console(command, rows, columns, env)
+        self._has_ended = False
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_error):
-        self.child.close(force=True)
+        self._console.close()
 
     @property
     def text(self):
@@ -33,19 +39,25 @@ class Terminal:
         cursor = self._screen.cursor
         return self._screen.display[cursor.y][: cursor.x]
 
+    @property
+    def colours(self):
+        return {cell.fg for row in self._screen.buffer.values() for cell in row.values()}
+
+    @property
+    def title(self):
+        return self._screen.title
+
     def press(self, keys):
-        self.child.send(keys)
+        self._console.send(keys.encode())
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert time.monotonic() < deadline, self.text
-            try:
-                self._stream.feed(self.child.read_nonblocking(65536, 0.05))
-            except pexpect.TIMEOUT:
-                continue
-            except pexpect.EOF:
-                raise AssertionError(f"It has ended:\n{self.text}") from None
+            assert not self._has_ended, f"It has ended:\n{self.text}"
+            shown = self._console.read(0.05)
+            self._has_ended = shown is None
+            self._stream.feed(shown or b"")
 
     def shows(self, *texts):
         self.until(lambda: all(text in self.text for text in texts))
@@ -62,5 +74,5 @@ class Terminal:
         self.asks(then)
 
     def exit_status(self):
-        self.child.expect(pexpect.EOF, timeout=PATIENCE_SECONDS)
-        return self.child.wait()
+        self.until(lambda: self._has_ended)
+        return self._console.exit_status()

@@ -1,7 +1,6 @@
 """A clear message, the right exit status, and nothing written."""
 
 import random
-import resource
 from pathlib import Path
 
 import pytest
@@ -10,6 +9,7 @@ from cli.parsing.catalogue import every_command
 from cli.parsing.options import flag_of, shape_of
 from cli.presentation.help import options_shown
 from ledger import limits
+from tests.processes import ON_WINDOWS, limited
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +77,7 @@ PAST_THE_LIMITS = [
     ["note", "x" * (limits.TEXT_CHARACTERS + 1)],
     ["join", "x" * (limits.NAME_CHARACTERS + 1), "--hd", "1d8", "--con", "10", "--hp", "9"],
     ["join", "Cora", "--hd", "999d8", "--con", "10", "--hp", "9"],
-    ["wait", "1m" * 50_000],
+    ["wait", "1m" * (15_000 if ON_WINDOWS else 50_000)],
     ["heal", "Mira", "1", "--at", "day 99999999999 08:00"],
     ["undo", "2..99999999"],
     ["run", "/dev/zero"],
@@ -85,24 +85,22 @@ PAST_THE_LIMITS = [
     ["rules", "use", "/dev/zero"],
     ["new", "U", "--rules", "e5e", "--calendar", "/dev/zero"],
 ]
-
-
-def capped():
-    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+CAPPED = limited(RLIMIT_AS=2**30, RLIMIT_CPU=20)
 
 
 @pytest.mark.parametrize("words", PAST_THE_LIMITS, ids=lambda words: " ".join(words)[:30])
 def test_what_is_past_a_limit_is_refused_under_a_cap_on_memory_and_time(gm, words):
-    done = gm.process(*words, preexec_fn=capped)
+    if ON_WINDOWS and "/dev/zero" in words:
+        pytest.skip("Windows has no endless file.")
+    done = gm.process(*words, **CAPPED)
     assert done.returncode == 2 and 0 < len(done.stderr) < 1000, done.stderr[-500:]
 
 
 @pytest.mark.parametrize("line", ["downtime 3660d", "awake 3660d", "heal Mira 1 --at 'day 1000000 00:00'"])
 def test_what_is_at_a_limit_is_recorded_under_the_same_cap(gm, line):
     Path("line.txt").write_text(line)
-    assert gm.process("run", "line.txt", preexec_fn=capped).returncode == 0
-    assert gm.process("status", preexec_fn=capped).returncode == 0
+    assert gm.process("run", "line.txt", **CAPPED).returncode == 0
+    assert gm.process("status", **CAPPED).returncode == 0
 
 
 def test_the_manual_states_every_limit():

@@ -1,3 +1,4 @@
+import ctypes
 import gettext
 import os
 import re
@@ -6,8 +7,10 @@ from string import Formatter
 
 import pytest
 
+from cli.language import language_of_environment
 from cli.parsing.catalogue import every_command
 from tests import messages
+from tests.processes import only_on_windows
 
 
 def fields(text):
@@ -77,3 +80,14 @@ def test_usage_errors_are_russian(gm):
 def test_how_the_language_is_chosen(gm, variables, words, expected):
     others = {name: value for name, value in os.environ.items() if not name.startswith(("LC_", "RESTLEDGER_"))}
     assert expected in gm.process(*words, "status", env=others | variables).stderr
+
+
+@only_on_windows
+@pytest.mark.parametrize(("setting", "expected"), [(0x419, "ru"), (0x409, "en"), (0x407, "en"), (0x1400, "en")])
+def test_windows_own_language_counts_when_no_variable_does(monkeypatch, setting, expected):
+    for name in ["RESTLEDGER_LANG", "LC_ALL", "LC_MESSAGES", "LANG"]:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(ctypes.windll.kernel32, "GetUserDefaultUILanguage", lambda: setting)
+    assert language_of_environment() == expected
+    monkeypatch.setenv("RESTLEDGER_LANG", "en")
+    assert language_of_environment() == "en"

@@ -5,8 +5,9 @@ import re
 import sys
 from pathlib import Path
 
-import pexpect
 import pytest
+
+from tests.terminal import Terminal
 
 PARTY = """
 new Test --rules zhmykh
@@ -16,22 +17,28 @@ join Mira --hd 5d8 --con 14 --hp 38
 
 def at_a_terminal(line, **variables):
     environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"}
-    return pexpect.spawn(
-        f"{sys.executable} -m cli {line}", env=environment | {"TERM": "xterm"} | variables, encoding="utf-8", timeout=60
-    )
+    return Terminal(sys.executable, "-m", "cli", *line.split(), env=environment | {"TERM": "xterm"} | variables)
+
+
+def ended(line, **variables):
+    with at_a_terminal(line, **variables) as terminal:
+        assert terminal.exit_status() == 0
+    return terminal
 
 
 def test_colour_is_only_for_terminals_that_want_it(gm):
     gm(PARTY)
-    assert "\x1b[32m" in at_a_terminal("status").read()
-    assert "\x1b[32m" not in at_a_terminal("status", NO_COLOR="1").read()
+    assert "green" in ended("status").colours
+    assert "green" not in ended("status", NO_COLOR="1").colours
     assert "\x1b" not in gm.process("status").stdout
 
 
 def test_a_users_text_is_never_obeyed(gm):
     gm(PARTY)
     gm.attempt(["note", "[bold]\x1b]0;title\x07\x9b2J\nsecond line"])
-    for shown in (at_a_terminal("log").read(), gm("log").out, gm("log --json").out, gm("show 3").out):
+    terminal = ended("log")
+    assert r"[bold]\x1b]0;title\x07\x9b2J" in terminal.text and terminal.title != "title"
+    for shown in (gm("log").out, gm("log --json").out, gm("show 3").out):
         assert "[bold]" in shown
         assert "\x1b]" not in shown
         assert not set(shown) & {"\x07", "\x9b"}
@@ -40,14 +47,19 @@ def test_a_users_text_is_never_obeyed(gm):
 @pytest.mark.parametrize(("answer", "life", "status"), [("y", "dead", 0), ("n", "up", 1)])
 def test_a_death_in_hindsight_is_asked_about(gm, answer, life, status):
     gm(PARTY + "damage Mira 5\nwait 1h")
-    terminal = at_a_terminal("amend 3 damage Mira 100+1d4")
-    terminal.expect("Mira dead. Record it")
-    rolled = re.search(r"damage (\d+) ", terminal.before)[1]
-    terminal.sendline(answer)
-    terminal.read()
-    terminal.close()
-    assert (gm.character("Mira")["life"], terminal.exitstatus) == (life, status)
+    with at_a_terminal("amend 3 damage Mira 100+1d4") as terminal:
+        terminal.shows("Mira dead. Record it")
+        rolled = re.search(r"damage (\d+) ", terminal.text)[1]
+        terminal.press(f"{answer}\r")
+        assert terminal.exit_status() == status
+    assert gm.character("Mira")["life"] == life
     assert (f"damage {rolled} " in gm("log").out) == (answer == "y")
+
+
+def test_a_terminal_takes_and_shows_russian(gm):
+    gm(PARTY)
+    ended("вступить Алёна --кх 3к6 --тел 12 --оз 17")
+    assert re.search("Алёна.*ОЗ|ОЗ.*Алёна", ended("статус", RESTLEDGER_LANG="ru").text, re.DOTALL)
 
 
 def test_cyrillic_survives_an_ascii_locale(gm):

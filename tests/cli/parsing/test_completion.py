@@ -8,6 +8,7 @@ import pytest
 from cli.parsing.completion import offer
 from cli.parsing.splitting import split_script_line
 from projections.campaign import Campaign
+from tests.processes import not_on_windows
 from tests.terminal import Terminal
 
 
@@ -31,7 +32,8 @@ def party(gm):
         ("damage", "m", ["Mira"]),
         ("урон", "еж", ["Ёжик"]),
         ("damage", "Bran,m", ["Bran,Mira"]),
-        ("damage Bran 14", "", []),
+        ("damage Bran 14", "f", ["fire", "force"]),
+        ("heal Bran 14", "", []),
         ("damage Bran 14", "--cr", ["--crit"]),
         ("урон Bran 14", "--кр", ["--крит"]),
         ("damage party 14 --половина", "b", ["Bran"]),
@@ -78,6 +80,7 @@ def test_a_shell_gets_the_names_of_the_campaign_that_the_line_names(gm):
     assert asked_by(gm, "bash", "restledger\nheal\nm", "2") == []
 
 
+@not_on_windows("The bash that Windows has runs in Linux.")
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize("begun", ["si", '"Sir', "'Sir"])
 def test_bash_completes_a_name_that_needs_escaping(gm, begun):

@@ -2,12 +2,8 @@ import pytest
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("HOME", str(folder))
-    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+def xterm(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
-    return folder
 
 
 @pytest.fixture

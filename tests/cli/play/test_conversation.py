@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.processes import ON_WINDOWS, ON_WINE
 from tests.terminal import Terminal
 
 CTRL_C, CTRL_D, UP = "\x03", "\x04", "\x1b[A"
@@ -38,10 +39,6 @@ def test_an_evening(gm):
         for line in ("nonsense", "damage --help", 'note "open', "play", "--lang en serve", "new Other --rules e5e"):
             terminal.enter(line)
         terminal.shows("play cannot run inside", "serve cannot run inside", "quit first")
-        terminal.press("half a line")
-        terminal.shows("half a line")
-        terminal.press(CTRL_C)
-        terminal.asks()
 
         terminal.enter("afflict b exhaustion")
         terminal.enter("awake 2d", then="Bran, DC 10")
@@ -51,13 +48,27 @@ def test_an_evening(gm):
         terminal.enter("+1h")
         assert [path.name for path in Path().iterdir()] == ["Cormyr.campaign"]
         terminal.enter("awake 1d", then="Bran, DC 15")
-        terminal.press(CTRL_C)
-        terminal.asks()
         terminal.press(CTRL_D)
         assert terminal.exit_status() == 0
     bran, mira = gm.json("status")["characters"].values()
     assert (bran["hp"], bran["hd"], bran["exhaustion"], bran["saves_due"]) == (50, 5, 3, [15])
     assert (mira["hp"], mira["hd"], mira["saves_due"]) == (25, 5, [10, 15])
+
+
+@pytest.mark.skipif(ON_WINE, reason="Ctrl+C crashes Wine's pseudo-console, whatever runs in it.")
+def test_ctrl_c_leaves_a_question_or_a_line_and_not_the_prompt(gm, party):
+    gm("awake 3d")
+    with Terminal() as terminal:
+        terminal.asks("Bran, DC 10")
+        terminal.press(CTRL_C)
+        terminal.asks()
+        terminal.press("b 14")
+        terminal.shows("> b 14")
+        terminal.press(CTRL_C)
+        terminal.asks()
+        terminal.press(CTRL_D)
+        assert terminal.exit_status() == 0
+    assert gm.json("status")["entries"] == 4
 
 
 def test_it_warns_before_spare_dice_are_lost_or_a_die_is_wasted(gm, party):
@@ -119,7 +130,9 @@ def test_history_is_private_and_keeps_no_secret(gm, party, home):
         terminal.press(UP)
         terminal.until(lambda: terminal.typed == "> b 3")
     (file,) = home.rglob("history/*")
-    assert (file.read_text(), stat.S_IMODE(file.stat().st_mode)) == ("b 3\n", 0o600)
+    assert file.read_text() == "b 3\n"
+    # Windows has no modes, and keeps the user's own folders from others.
+    assert ON_WINDOWS or stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize("word", ["quit", "exit", "Выход"])

@@ -1,30 +1,29 @@
 """What holds for a file and for a server alike, tried with real processes."""
 
-import multiprocessing
 import os
 import random
-import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import count
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from cli.lines import parse_line
-from projections import requests
 from projections.campaign import Campaign
+from tests.ledger.store.writers import FORKS, PROCESSES, hit_many_times, write_until_killed
+from tests.processes import own_folders
 
 WRITERS = 8
-KILLS = 200
+# A spawned writer has to import the program first.
+KILLS = 200 if FORKS else 40
 
 
 def on_machine(gm, machine, *words):
     """With a mirror of its own, as on another computer."""
-    return gm.process(*words, env=os.environ | {"XDG_CACHE_HOME": str(Path(f"machine-{machine}").absolute())})
+    return gm.process(*words, env=os.environ | own_folders(Path(f"machine-{machine}")))
 
 
 def test_recording_correcting_and_reading(gm, place):
@@ -44,42 +43,40 @@ def test_of_eight_racing_writers_one_takes_the_last_short_rest(gm, place):
     assert gm.json("verify")["entries"] == 5
 
 
-def hit_many_times(place, writer):
-    os.environ["XDG_CACHE_HOME"] = str(Path(f"machine-{writer % 4}").absolute())
-    campaign = Campaign(place)
-    return [campaign.record(requests.Damage("Mira", 1)).entry for _ in range(50) if campaign.status()]
-
-
 def test_eight_racing_writers_lose_nothing(gm, place):
-    with multiprocessing.get_context("fork").Pool(WRITERS) as pool:
-        numbers = pool.starmap(hit_many_times, [(place, writer) for writer in range(WRITERS)])
+    with PROCESSES.Manager() as manager, PROCESSES.Pool(WRITERS) as pool:
+        start = manager.Barrier(WRITERS, timeout=300)
+        machines = [own_folders(Path(f"machine-{writer % 4}")) for writer in range(WRITERS)]
+        numbers = pool.starmap(hit_many_times, [(place, machine, start) for machine in machines], chunksize=1)
     assert sorted(number for own in numbers for number in own) == list(range(4, 404))
     assert gm.character("Mira")["hp"] == 4600
     assert gm.json("verify")["ok"]
 
 
-def write_until_killed(place, life, acknowledge):
-    """Each batch is three notes, so that half of one would show."""
-    campaign = Campaign(place)
-    for batch in count():
-        campaign.run([requests.Note(f"{life}.{batch}")] * 3)
-        acknowledge.send(f"{life}.{batch}")
+@contextmanager
+def killed_afterwards(place, life):
+    """Gives the pipe on which a writer, who has just started, acknowledges each batch."""
+    heard, acknowledge = PROCESSES.Pipe(duplex=False)
+    writer = PROCESSES.Process(target=write_until_killed, args=(place, life, acknowledge))
+    writer.start()
+    acknowledge.close()
+    try:
+        heard.recv()
+        yield heard
+    finally:
+        writer.kill()
+        writer.join()
+    assert writer.exitcode < 0, "It ended by itself."
 
 
 def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, place):
-    chance, processes, acknowledged = random.Random(1), multiprocessing.get_context("fork"), set()
+    chance, acknowledged = random.Random(1), set()
     for life in range(KILLS):
-        heard, acknowledge = processes.Pipe(duplex=False)
-        writer = processes.Process(target=write_until_killed, args=(place, life, acknowledge))
-        writer.start()
-        acknowledge.close()
-        # Half are killed while they start up or recover, and half in full flow.
-        if life % 2:
-            acknowledged.add(heard.recv())
-        time.sleep(chance.uniform(0, 0.03))
-        writer.kill()
-        writer.join()
-        assert writer.exitcode == -signal.SIGKILL
+        with killed_afterwards(place, life) as heard:
+            # Half are killed while they start up or recover, and half in full flow.
+            if life % 2:
+                acknowledged.add(heard.recv())
+            time.sleep(chance.uniform(0, 0.03))
         with heard, pytest.raises(EOFError):
             while True:
                 acknowledged.add(heard.recv())
@@ -90,34 +87,29 @@ def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, pl
     assert notes[::3] == notes[1::3] == notes[2::3] and len(set(notes)) * 3 == len(notes)
 
 
-def test_ctrl_c_in_a_long_import_writes_nothing(gm, place):
+def test_ctrl_c_in_a_long_import_writes_nothing(gm, place, pytestconfig):
     Path("log.csv").write_text("when,who,what,amount\n" + "day 1 09:00,Mira,heal,1\n" * 300_000)
-    log = Path(f"{Campaign(place).path}-wal")
-    # A test run that was started in the background would pass on its deafness to Ctrl-C.
-    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    command = [sys.executable, "-m", "cli", "import", "log.csv"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
-        while process.poll() is None and not (log.exists() and log.stat().st_size):
-            time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
-        assert process.stderr.read().strip() == b"Interrupted."
-    assert process.returncode == 130
+    log = f"{Campaign(place).path}-wal"
+    program = f"""
+from pathlib import Path
+from cli.start import main
+from tests.ledger.store.writers import press_ctrl_c_once_written
+press_ctrl_c_once_written(Path({log!r}))
+main()
+"""
+    variables = os.environ | {"PYTHONPATH": str(pytestconfig.rootpath)}
+    done = subprocess.run([sys.executable, "-c", program, "import", "log.csv"], capture_output=True, env=variables)
+    assert (done.returncode, done.stderr.strip()) == (130, b"Interrupted.")
     assert gm.json("verify")["entries"] == 3
 
 
 def test_a_backup_is_whole_while_others_write(gm, place):
-    heard, acknowledge = multiprocessing.Pipe(duplex=False)
-    writer = multiprocessing.get_context("fork").Process(target=write_until_killed, args=(place, 0, acknowledge))
-    writer.start()
-    try:
+    with killed_afterwards(place, 0) as heard:
         for copy in range(10):
             heard.recv()
             gm(f"backup {copy}.copy")
             report = gm.json(f"-c {copy}.copy verify")
             assert report["ok"] and report["entries"] % 3 == 0 and report["entries"] > 3 * (copy + 1)
-    finally:
-        writer.kill()
-        writer.join()
     assert "--overwrite" in gm("backup 0.copy", 2).err
 
 

@@ -4,10 +4,10 @@ import ctypes
 import json
 import os
 import random
-import resource
 import shutil
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from ledger import events
 from ledger.store.file import FileStore
 from projections.snapshots import access
 from tests.benchmarks.campaigns import build
+from tests.processes import ON_WINDOWS, fills_the_disk, not_on_windows, with_room_for
 
 FILE = Path("T.campaign")
 
@@ -30,11 +31,17 @@ def files():
     return sorted(path.name for path in Path().iterdir())
 
 
+def copy_from_outside(source, target):
+    """On POSIX, a process that closes a file loses every lock that it had on it."""
+    program = "import shutil, sys; shutil.copy(*sys.argv[1:])"
+    subprocess.run([sys.executable, "-c", program, source, target], check=True)
+
+
 def test_between_commands_the_one_file_is_the_whole_campaign(gm, on_file):
     with closing(sqlite3.connect(FILE)) as onlooker:
         onlooker.execute("SELECT count(*) FROM stored_events").fetchall()
         gm.process("damage", "Bran", "9")
-        subprocess.run(["cp", FILE, "copy"], check=True)
+        copy_from_outside(FILE, "copy")
     assert gm.json("-c copy status")["characters"]["Bran"]["hp"] == 40
     assert files() == ["T.campaign", "copy"]
 
@@ -48,16 +55,13 @@ def test_a_query_left_half_read_does_not_keep_the_file_open(gm, on_file):
     assert kept and files() == ["T.campaign"]
 
 
+@fills_the_disk
 @pytest.mark.parametrize("line", ["run long.txt", "export all.html", "backup copy", "-c U.campaign import all.jsonl"])
 def test_a_full_disk(gm, on_file, line):
     Path("long.txt").write_text(f"note {'x' * 5000}\n" * 100)
     gm("run long.txt\nexport all.jsonl")
     before = files()
-
-    def fill():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
-
-    done = gm.process(*line.split(), preexec_fn=fill, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
+    done = gm.process(*line.split(), **with_room_for(200_000))
     assert done.returncode == 3 and "space" in done.stderr and "Traceback" not in done.stderr
     assert gm.json("verify")["entries"] == 103
     assert files() == before
@@ -70,7 +74,11 @@ def heed_permissions():
         assert ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0) == 0
 
 
-@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o777), (0o666, 0o555)])
+AS_A_USER = {} if ON_WINDOWS else {"preexec_fn": heed_permissions}
+READ_ONLY_FOLDER = pytest.param(0o666, 0o555, marks=not_on_windows("A folder's mode means nothing on Windows."))
+
+
+@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o777), READ_ONLY_FOLDER])
 @pytest.mark.parametrize("stale", [False, True])
 def test_read_only(gm, on_file, file_mode, folder_mode, stale):
     if stale:
@@ -79,8 +87,8 @@ def test_read_only(gm, on_file, file_mode, folder_mode, stale):
     FILE.chmod(file_mode)
     Path().chmod(folder_mode)
     try:
-        assert "49/49" in gm.process("status", preexec_fn=heed_permissions).stdout
-        refused = gm.process("damage", "Bran", "1", preexec_fn=heed_permissions)
+        assert "49/49" in gm.process("status", **AS_A_USER).stdout
+        refused = gm.process("damage", "Bran", "1", **AS_A_USER)
     finally:
         Path().chmod(0o700)
     assert refused.returncode == 3 and "read-only" in refused.stderr
@@ -206,7 +214,7 @@ def test_a_backup_restored_after_a_kill_takes_nothing_from_the_old_log(gm, on_fi
     gm("backup sound")
     with closing(sqlite3.connect(FILE, isolation_level=None)) as killed:
         killed.execute("DELETE FROM stored_events")
-        subprocess.run(["cp", f"{FILE}-wal", "log"], check=True)
+        copy_from_outside(f"{FILE}-wal", "log")
     Path("log").rename(f"{FILE}-wal")
     gm(f"-c sound backup {FILE} --overwrite")
     assert gm.json("verify")["entries"] == 3

@@ -8,6 +8,9 @@ import pytest
 
 from ledger.files import written_whole
 from projections.campaign import Campaign
+from tests.processes import not_on_windows
+
+pytestmark = not_on_windows("Windows has access lists in place of modes.")
 
 
 @pytest.fixture(autouse=True)

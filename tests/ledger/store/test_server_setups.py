@@ -1,7 +1,5 @@
 """Servers that others have set up, and a mirror that cannot be written."""
 
-import os
-import resource
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +10,7 @@ import pytest
 from projections import requests
 from projections.campaign import Campaign
 from tests.postgres import PASSWORD
+from tests.processes import fills_the_disk, with_room_for
 
 
 def sql(address, statements):
@@ -72,16 +71,13 @@ def test_behind_a_transaction_pooler(gm, pooled_database):
     assert sql(pooled_database, "SHOW lock_timeout") == [("0",)]
 
 
+@fills_the_disk
 @pytest.mark.parametrize("kilobytes", [0, 33, 45, 70, 500])
 @pytest.mark.parametrize("line", ["damage Mira 1", "run long.txt", "import long.csv", "new U --rules e5e"])
 def test_with_a_full_mirror_a_command_fails_only_if_the_server_has_nothing_of_it(gm, on_server, line, kilobytes):
     Path("long.txt").write_text(f"note {'x' * 5000}\n" * 5)
     Path("long.csv").write_text("when,who,what,amount\n" + "day 1 09:00,Mira,heal,1\n" * 50)
-
-    def fill():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes * 1000, kilobytes * 1000))
-
-    done = gm.process(*line.split(), preexec_fn=fill, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
+    done = gm.process(*line.split(), **with_room_for(kilobytes * 1000))
     [(rows,)] = sql(on_server, "SELECT count(*) FROM restledger_entries")
     assert done.returncode == (0 if rows > 3 else 3), done.stderr
     [(name,)] = sql(on_server, "SELECT max(originator_id) FROM restledger_entries")

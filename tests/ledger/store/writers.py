@@ -1,0 +1,43 @@
+"""The work of other processes. Where they are spawned they import this, so it imports little."""
+
+import multiprocessing
+import os
+import signal
+import time
+from itertools import count
+from threading import Thread
+
+from projections import requests
+from projections.campaign import Campaign
+
+FORKS = "fork" in multiprocessing.get_all_start_methods()
+PROCESSES = multiprocessing.get_context("fork" if FORKS else "spawn")
+
+
+def hit_many_times(place, variables, start):
+    os.environ.update(variables)
+    campaign = Campaign(place)
+    start.wait()
+    return [campaign.record(requests.Damage("Mira", 1)).entry for _ in range(50) if campaign.status()]
+
+
+def write_until_killed(place, life, acknowledge):
+    """Sends None as it starts, then each batch's text. A batch is three notes, so that half of one would show."""
+    acknowledge.send(None)
+    campaign = Campaign(place)
+    for batch in count():
+        campaign.run([requests.Note(f"{life}.{batch}")] * 3)
+        acknowledge.send(f"{life}.{batch}")
+
+
+def press_ctrl_c_once_written(path):
+    """From inside, because Windows sends Ctrl+C only to every process of a console at once."""
+
+    def watch():
+        while not (path.exists() and path.stat().st_size):
+            time.sleep(0.01)
+        signal.raise_signal(signal.SIGINT)
+
+    # A test run that was started in the background would pass on its deafness to Ctrl+C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    Thread(target=watch, daemon=True).start()
