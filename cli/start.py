@@ -4,11 +4,14 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 
+COMPLETION = "_RESTLEDGER_COMPLETE"
 INTERRUPTED = 130
 
 
-def main() -> None:
+def main(work: Callable[[], int] | None = None) -> None:
+    """Exits with the status of `work`, or of the command that the arguments give."""
     # Start-up makes many objects and no garbage; pydantic would search every installed package for plugins.
     gc.set_threshold(200_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
@@ -16,7 +19,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        status = _run(sys.argv[1:])
+        from cli.language import language, language_of_environment
+
+        language.set(language_of_environment())
+        status = (work or _run)()
     except KeyboardInterrupt:
         status = INTERRUPTED
     # Spares the collection that Python runs at exit.
@@ -24,14 +30,12 @@ def main() -> None:
     sys.exit(status)
 
 
-def _run(words: list[str]) -> int:
+def _run() -> int:
     from cli.context import Context
-    from cli.language import language, language_of_environment
     from cli.main import execute
 
-    language.set(language_of_environment())
-    if instruction := os.environ.get("_RESTLEDGER_COMPLETE"):
+    if instruction := os.environ.get(COMPLETION):
         from cli.shell_completion import answer_shell
 
         return answer_shell(instruction)
-    return execute(words, Context())
+    return execute(sys.argv[1:], Context())

@@ -1,0 +1,3 @@
+from cli.desktop import main
+
+main()
