@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from cli.formats.sheet_features import effect_request, effects_lacking, features_of, uses_left
 from cli.formats.sheets import Remark, SheetReading
 from cli.language import _
 from cli.lines import command_line
@@ -13,7 +14,7 @@ from ledger.errors import BadInput
 from ledger.events import DEATH_SAVES
 from ledger.text import caseless, name_from
 from projections import requests
-from projections.engine.rules.model import DEADLY_EXHAUSTION
+from projections.engine.rules.model import DEADLY_EXHAUSTION, RuleSet
 from projections.outcome import Outcome
 from projections.recording.roster import KnownSheet
 from projections.recording.transaction import Transaction
@@ -30,14 +31,14 @@ class ImportedSheet(NamedTuple):
 
 
 def record_sheets(transaction: Transaction, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
-    earlier = transaction.sheets()
+    earlier, rules = transaction.sheets(), transaction.info.rules
     sheets = []
     for name, reading in _by_name(readings, earlier).items():
         known = earlier.get(name)
-        wanted = list(_update(known, reading) if known else _arrival(reading))
+        wanted = list(_update(known, reading, rules) if known else _arrival(reading, rules))
         outcomes = [transaction.record(replace(request, by=by, typed=command_line(request))) for request in wanted]
-        if known:
-            reading = with_fields(reading, remarks=tuple(_remarks_for(known, reading)))
+        remarks = _remarks_for(known, reading) if known else _remarks_on_arrival(reading)
+        reading = with_fields(reading, remarks=(*reading.remarks, *remarks))
         namesakes = (other.name for key, other in earlier.items() if not known and key.split()[0] == name.split()[0])
         sheets.append(ImportedSheet(reading, outcomes, list(dict.fromkeys(namesakes))))
     return sheets
@@ -60,17 +61,22 @@ def _by_name(readings: Sequence[SheetReading], earlier: dict[str, KnownSheet]) -
     return found
 
 
-def _arrival(sheet: SheetReading) -> Iterator[requests.Request]:
+def _arrival(sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
     name = name_from(sheet.name)
     traits: dict[str, Any] = {trait: getattr(sheet, trait) or None for trait in ("trance", *_LISTED_TRAITS)}
+    traits |= features_of(sheet, None, rules)
     yield requests.Join(name, hd=dice_text(sheet.dice), con=sheet.con, hp=sheet.max_hp, **traits)
     if sheet.drain:
         yield requests.Afflict(name, "drain", sheet.drain, lasting=True)
-    fresh = {"hp": sheet.max_hp - sheet.drain, "temp_hp": 0, "exhaustion": 0} | _pools(sheet.dice)
-    current = {"hp": sheet.hp, "temp_hp": sheet.temp_hp, "exhaustion": sheet.exhaustion} | _pools(sheet.dice_left)
-    values: dict[str, str | int] = {key: value for key, value in current.items() if value != fresh[key]}
     if sheet.drain >= sheet.max_hp:
         return
+    yield from (effect_request(name, effect) for effect in sheet.effects)
+    fresh = {"hp": sheet.max_hp - sheet.drain + sheet.max_hp_bonus, "temp_hp": 0, "exhaustion": 0} | _pools(sheet.dice)
+    current = {"hp": sheet.hp + sheet.hp_over, "temp_hp": sheet.temp_hp, "exhaustion": sheet.exhaustion}
+    current |= _pools(sheet.dice_left) | uses_left(sheet)
+    # Beginning an effect may have spent a use.
+    fresh |= {} if sheet.effects else uses_left(_unspent(sheet))
+    values: dict[str, str | int] = {key: value for key, value in current.items() if value != fresh.get(key)}
     # Before the values, which may kill.
     yield from (requests.Afflict(name, kind, what) for kind, what in sheet.afflictions)
     may_be_dying = sheet.exhaustion < DEADLY_EXHAUSTION
@@ -78,6 +84,11 @@ def _arrival(sheet: SheetReading) -> Iterator[requests.Request]:
         yield requests.Set(name, values)
     if may_be_dying:
         yield from _fate(name, sheet)
+
+
+def _unspent(sheet: SheetReading) -> SheetReading:
+    slots = sheet.slots._replace(left=sheet.slots.total, pact_left=sheet.slots.pact)
+    return with_fields(sheet, slots=slots, abilities=tuple(each._replace(left=each.uses) for each in sheet.abilities))
 
 
 def _death_saves(sheet: SheetReading) -> dict[str, str | int]:
@@ -95,10 +106,22 @@ def _fate(name: str, sheet: SheetReading) -> Iterator[requests.Request]:
         yield requests.Stabilize(name)
 
 
+def _remarks_on_arrival(sheet: SheetReading) -> Iterator[Remark]:
+    for effect in sheet.effects:
+        if effect.spent:
+            text = _("The sheet has used up {name}, which the ledger takes as ready. To take it off for now:")
+            yield Remark(text.format(name=effect.name), requests.End(name_from(sheet.name), effect.name))
+
+
+def _may_begin(effect: str, character: KnownSheet) -> bool:
+    return character.life == "up" and caseless(effect) not in character.used_up
+
+
 def _remarks_for(character: KnownSheet, sheet: SheetReading) -> Iterator[Remark]:
-    """Under the name that they have today. A sheet does not overrule the ledger on life and death, but is heard."""
-    for text, request in sheet.remarks:
-        yield Remark(text, request and replace(request, who=character.name))
+    """A sheet does not overrule the ledger on life and death, but is heard."""
+    for effect in effects_lacking(sheet, character):
+        if not _may_begin(effect.name, character):
+            yield Remark(_("The sheet has an effect that cannot begin now: {name}.").format(name=effect.name))
     saves = (sheet.death_successes, sheet.death_failures)
     if sheet.dead != (character.life == "dead"):
         yield Remark(_("The sheet and the ledger differ on whether they are alive. The ledger is left as it is."))
@@ -113,7 +136,7 @@ def _pools(dice: dict[int, int]) -> dict[str, int]:
     return {"hd" if len(dice) == 1 else f"d{size}": count for size, count in dice.items()}
 
 
-def _update(character: KnownSheet, sheet: SheetReading) -> Iterator[requests.Request]:
+def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
     # Assumed sizes give way to the pools that the GM has put right, until the level changes.
     keeps_dice = sheet.dice == character.dice or (
         "dice" in sheet.assumed and sum(sheet.dice.values()) == sum(character.dice.values())
@@ -125,25 +148,35 @@ def _update(character: KnownSheet, sheet: SheetReading) -> Iterator[requests.Req
         for trait in _LISTED_TRAITS
         if not set(getattr(sheet, trait)) <= set(getattr(character, trait))
     }
+    traits |= features_of(sheet, character, rules)
+    # A new Constitution or class alone would move the maximum.
+    keeps_maximum = sheet.max_hp == character.max_hp and not (con or traits["classes"])
     change = requests.Sheet(
         character.name,
-        hd=None if keeps_dice else dice_text(sheet.dice),
+        hd=None if keeps_dice and not traits["classes"] else dice_text(character.dice if keeps_dice else sheet.dice),
         con=con,
-        # A new Constitution alone would move the maximum.
-        hp=None if (sheet.max_hp == character.max_hp and not con) or "max_hp" in sheet.assumed else sheet.max_hp,
+        hp=None if keeps_maximum or "max_hp" in sheet.assumed else sheet.max_hp,
         trance=True if sheet.trance and not character.trance else None,
         **traits,
     )
     if change.sheet():
         yield change
+    for effect in effects_lacking(sheet, character):
+        if _may_begin(effect.name, character):
+            yield effect_request(character.name, effect)
+    left, full = uses_left(sheet), uses_left(_unspent(sheet))
+    # The ledger has no count of its own for what is new to it.
+    new: dict[str, str | int] = {name: left.pop(name) for name in full if caseless(name) not in character.uses}
+    if character.life != "dead" and (new := {name: count for name, count in new.items() if count != full[name]}):
+        yield requests.Set(character.name, new)
     for kind, what in sheet.afflictions if character.life != "dead" else ():
         if kind not in character.ailments:
             yield requests.Afflict(character.name, kind, what)
     claimed: dict[str, str | int] = {"temp_hp": sheet.temp_hp, "exhaustion": sheet.exhaustion}
     if "hp" not in sheet.assumed:
-        claimed["hp"] = sheet.hp
+        claimed["hp"] = sheet.hp + sheet.hp_over
     if "dice_left" not in sheet.assumed:
         claimed["hd"] = sum(sheet.dice_left.values())
     if (sheet.drain or character.is_drained) and "max_hp" not in sheet.assumed:
-        claimed["max_hp"] = sheet.max_hp - sheet.drain
-    yield requests.Claim(character.name, claimed)
+        claimed["max_hp"] = sheet.max_hp - sheet.drain + sheet.max_hp_bonus
+    yield requests.Claim(character.name, claimed | left)

@@ -9,7 +9,10 @@ from projections.snapshots.history import History
 
 
 class KnownSheet(Struct):
-    """`max_hp` is before any drain. `ailments` are the kinds of their afflictions."""
+    """`max_hp` is before any drain. `ailments` are the kinds of their afflictions.
+
+    `uses` has how many each ability holds, and `used_up` those with none left, by caseless name.
+    """
 
     name: str
     dice: dict[int, int]
@@ -24,6 +27,10 @@ class KnownSheet(Struct):
     life: str
     death_saves: tuple[int, int]
     ailments: frozenset[str]
+    classes: dict[str, int]
+    uses: dict[str, int]
+    used_up: frozenset[str]
+    effects: frozenset[str]
 
 
 def keys_by_name(history: History) -> dict[str, str]:
@@ -46,7 +53,7 @@ def _sheet_of(character: Character) -> KnownSheet:
     return KnownSheet(
         character.name,
         dict(character.dice),
-        character.con_score,
+        character.con_score - character.con_bonus,
         character.sheet_max_hp,
         bool(character.drain or character.lasting_drain),
         character.trance,
@@ -57,4 +64,8 @@ def _sheet_of(character: Character) -> KnownSheet:
         character.life,
         (character.death_successes, character.death_failures),
         frozenset(affliction.kind for affliction in character.afflictions),
+        dict(character.classes),
+        {caseless(name): ability.uses for name, ability in character.abilities.items()},
+        frozenset(caseless(name) for name, ability in character.abilities.items() if not ability.left),
+        frozenset(effect.name for effect in character.effects),
     )

@@ -141,7 +141,7 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
 
 def _field_for_amount(kind: type[Declared]) -> Field | None:
     """A span's amount is its length, and a meal's its rations. Any other is an argument, as a wait's end is."""
-    if kind is requests.Wait:
+    if kind in (requests.Wait, requests.Effect):
         return None
     return fields_of(kind).get("food" if kind is requests.Meal else "duration")
 

@@ -174,7 +174,7 @@ def test_further_columns_are_options(gm):
     status = gm.json("status")
     assert [each["exhaustion"] for each in status["characters"].values()] == [1, 3, 1]
     assert status["now"] == "day 2 05:30"
-    assert gm.json("show 5")["secret"] and "source: potion" in gm("show 6").out
+    assert gm.json("show 5")["secret"] and "(potion)" in gm("show 6").out
 
 
 def test_dates_of_the_calendar(gm):

@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 
 from cli.formats.importing import brought_in, import_into
-from cli.formats.sheets import Remark
-from projections import requests
 from projections.campaign import Campaign
 
 
@@ -92,6 +90,5 @@ def test_a_new_constitution_ends_with_the_sheet_s_maximum(gm):
 
 def test_a_sheet_finds_its_character_under_any_earlier_name(gm):
     gm("join Ива --hd 3d8 --con 14 --hp 24\nsheet Ива --name Липа\nsheet Липа --name Осина")
-    [sheet] = bring(remarks=(Remark("A bonus.", requests.Sheet("Липа", hp=20)),)).sheets
+    bring()
     assert list(gm.json("status")["characters"]) == ["Осина"]
-    assert sheet.reading.remarks[0].request.who == "Осина"

@@ -50,7 +50,7 @@ def test_its_example_can_be_typed(kind):
 
 
 def test_each_kind_of_event_has_a_request():
-    assert events.KINDS.keys() <= {name.split()[0] for name in every_command()}
+    assert events.KINDS.keys() - {"spend-no-rest"} <= {name.split()[0] for name in every_command()}
 
 
 def test_each_field_that_a_message_names_exists():

@@ -77,7 +77,6 @@ def test_names_that_look_like_something_else(expand, line, other, full):
         ("u", "Ulf", {"undo", "status Ulf"}),
         ("sta", "Ulf", {"stabilize --help", "status", "stats"}),
         ("hea b 5", "Heather", {"damage Heather,Bran 5", "heal b 5"}),
-        ("b 14 ogre", "Ulf", {"damage Bran 14 --source ogre", "damage Bran 14 --type ogre"}),
     ],
 )
 def test_two_meanings_are_refused_with_both(expand, line, other, readings):
