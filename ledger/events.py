@@ -47,6 +47,7 @@ RestLength = Literal["short", "long"]
 Curable = Literal["exhaustion", "disease", "poison"]
 AfflictionKind = Literal["exhaustion", "wound", "drain", "injury", "disease", "poison", "no-healing"]
 SetValue = Literal["hp", "temp_hp", "hd", "exhaustion", "death_successes", "death_failures"]
+ObservedValue = Literal["hp", "temp_hp"]
 ClaimValue = Literal["hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds"]
 
 # Every version by its stored name, and the current version of each kind.
@@ -63,13 +64,15 @@ class Event(Model):
     kind: ClassVar[str]
     version: ClassVar[int]
     topic: ClassVar[str]
-    public: ClassVar[frozenset[str]] = frozenset({"at", "order", "who", "secret"})
+    public: ClassVar[frozenset[str]] = frozenset({"at", "order", "who", "secret", "estimated"})
 
     at: Minute
     order: Order
     who: Names = ()
     note: Text = ""
     secret: bool = False
+    # Its time, and the time that leads up to it, were laid out by an importer. No harm follows from them.
+    estimated: bool = False
 
     def __init_subclass__(cls, kind: str = "", version: int = 1, public: Iterable[str] = (), **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -195,6 +198,12 @@ class Claim(Event, kind="claim", public=["values"]):
 
     values: dict[ClaimValue, Amount]
     left: dict[Name, Amount] = Field(default_factory=dict)
+
+
+class Observed(Event, kind="observed", public=["values"]):
+    """What another program's log shows. The ledger follows it, and the audit lists any difference."""
+
+    values: dict[ObservedValue, Amount]
 
 
 class Rolled(Event, public=["amount"]):

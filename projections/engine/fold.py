@@ -39,6 +39,9 @@ class Fold(Game):
         for number, fact in facts:
             end = at = fact.at
             if at >= self.next_due:
+                if fact.estimated:
+                    self.advance(min(at, state.now))
+                    state.estimated_until = max(state.estimated_until, at)
                 self.advance(at)
             self.minute, self.order, self.entry = at, fact.order, number
             kind = type(fact)
@@ -68,6 +71,8 @@ class Fold(Game):
                     FOR_SPAN[kind](self, tuple(reached), fact)
             if end > state.now:
                 state.now = end
+                if fact.estimated:
+                    state.estimated_until = end
 
     def advance(self, until: int) -> None:
         """Lets time pass, ringing each timer as it falls due."""

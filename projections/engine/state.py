@@ -201,6 +201,7 @@ class Ongoing(Record):
     daily: bool = False
     unsafe: bool = False
     forced: bool = False
+    estimated: bool = False
     food: float | None = None
     water: float | None = None
     watch: dict[str, int] | None = None
@@ -220,6 +221,7 @@ class State(Record):
     characters: dict[str, Character] = {}
     ongoing: list[Ongoing] = []
     last_strain: int = NEVER - 1
+    estimated_until: int = NEVER
     supplies: dict[str, float] = {}
     # The table's own types of damage that hits have had, sorted.
     own_types: tuple[str, ...] = ()

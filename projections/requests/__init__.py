@@ -9,7 +9,7 @@ from projections.requests.effects import Effect, End
 from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabilize, Temp
 from projections.requests.passing import Awake, Exert, Meal, Sleep, Stock, Wait
 from projections.requests.resting import Camp, Downtime, Rest, Wake
-from projections.requests.roster import Claim, Join, Leave, Set, Sheet
+from projections.requests.roster import Claim, Join, Leave, Observed, Set, Sheet
 from projections.requests.spending import Spend
 
 __all__ = [
@@ -33,6 +33,7 @@ __all__ = [
     "Move",
     "New",
     "Note",
+    "Observed",
     "Redo",
     "Regain",
     "Request",

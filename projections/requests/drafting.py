@@ -27,6 +27,7 @@ class Common(TypedDict):
     who: Keys
     note: str
     secret: bool
+    estimated: bool
 
 
 class Draft:
@@ -99,7 +100,16 @@ class Draft:
         note = bounded(request.note) if request.note else ""
         if self.replacing and request.note is None:
             note = self.replacing.event.note
-        return {"at": position[0], "order": position[1], "who": who, "note": note, "secret": request.secret}
+        # A time that the GM gives is no longer an estimate.
+        stays_estimated = self.earlier is not None and self.earlier.estimated and not request.is_placed
+        return {
+            "at": position[0],
+            "order": position[1],
+            "who": who,
+            "note": note,
+            "secret": request.secret,
+            "estimated": request.estimated or stays_estimated,
+        }
 
     def named_in(self, common: Common) -> list[Character]:
         """Those whom the entry names, as they are where it goes. Do not change them."""

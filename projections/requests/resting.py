@@ -128,7 +128,7 @@ class Rest(RestTerms):
                 common["at"] += waited
         elif (
             self.duration is None
-            and not self.force
+            and not (self.force or self.estimated)
             and (longer := sleeping_in(fold, common["who"], kind, common["at"]))
         ):
             draft.remark("slept_in", minutes=longer)

@@ -16,7 +16,7 @@ from projections.engine.fold import Fold
 from projections.engine.names import PARTY_WORDS, VALUE_WORDS, one_character
 from projections.engine.resources import abilities_named, slot_named
 from projections.engine.state import Character
-from projections.fields import CORRECTING, HARM, STARTING, About, Choice, Field, spellings
+from projections.fields import CORRECTING, FILES, HARM, STARTING, About, Choice, Field, spellings
 from projections.info import CampaignInfo
 from projections.requests.abilities import ability_named
 from projections.requests.base import Request
@@ -288,6 +288,30 @@ class Claim(Request):
     @classmethod
     def retyped(cls, fact: events.Claim, info: CampaignInfo) -> dict[str, Any]:
         return {"values": {**fact.values, **fact.left}}
+
+
+class Observed(Request):
+    """For importers: what a log shows. `values` is a mapping, or words such as `hp=17`."""
+
+    command = "observed"
+    about = About(
+        FILES,
+        "Value from a log",
+        "замечено",
+        "Record what another program's log shows. Imports do this.",
+        "Any of hp and temp_hp. The ledger follows it, and the audit lists a difference as unexplained.",
+        arguments=("who", "values"),
+        example={"who": "Mira", "values": {"hp": 17}},
+    )
+    who: Characters
+    values: Annotated[Pairs, _values(events.ObservedValue)]
+
+    def event(self, draft: Draft) -> events.Event:
+        allowed = get_args(events.ObservedValue)
+        values: Any = named_values(pairs(self.values, "hp=17"), allowed)
+        if not values:
+            raise bad_values(allowed)
+        return events.Observed(**draft.common(self, self.who), values=values)
 
 
 def _needs(typed: Listed) -> tuple[str, ...]:

@@ -48,16 +48,22 @@ def _shared(kind: Kind, label: str, hint: str, russian: str, *headings: str) -> 
     return Field(kind, label, hint, russian, headings=headings, seldom_used=True, shared=True)
 
 
+_AFTER = _shared(
+    "entry", "After", "Right after this: an entry's number, or words from a scene, a fight or a session.", "после"
+)._replace(shape="REF")
+_BEFORE = _shared(
+    "entry", "Before", "Right before this, named likewise. Both together mean some time between.", "до"
+)._replace(shape="REF")
+
+
 class SharedFields(Declared, kw_only=True):
     """Where an entry goes, and what is kept with it. An amendment with no `note` keeps the old one."""
 
     at: Annotated[
         Time | None, _shared("time", "At", 'When it happened, such as 14:05 or "day 3 14:05". Default: now.', "в")
     ] = None
-    after: Annotated[Whole | None, _shared("entry", "After entry", "Right after entry N.", "после")] = None
-    before: Annotated[
-        Whole | None, _shared("entry", "Before entry", "Right before entry N. A span then ends there.", "до")
-    ] = None
+    after: Annotated[Whole | None, _AFTER] = None
+    before: Annotated[Whole | None, _BEFORE] = None
     meanwhile: Annotated[
         bool, _shared("flag", "Meanwhile", "Where these characters' own latest entry ended.", "тем-временем")
     ] = False
@@ -72,6 +78,8 @@ class SharedFields(Declared, kw_only=True):
     origin: str = ""
     # When it was first written down, if that was elsewhere and earlier: `2026-03-14T19:05:00Z`.
     recorded: str = ""
+    # Its time is an importer's estimate.
+    estimated: bool = False
 
     @property
     def is_placed(self) -> bool:

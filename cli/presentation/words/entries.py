@@ -54,6 +54,8 @@ WORDINGS: dict[str, Wording] = {}
 def entry_text(event: events.Event, info: CampaignInfo) -> str:
     """Who, what, and the note."""
     text = _who_and_what(event, info)
+    if event.estimated:
+        text = f"{text} {_('[estimated time]')}"
     return f"{text} - {event.note}" if event.note else text
 
 
@@ -151,8 +153,13 @@ def _claim(event: events.Claim, info: CampaignInfo) -> str:
     return _("their sheet says {values}").format(values=", ".join(_values(event)))
 
 
-def _values(event: events.Set | events.Claim) -> list[str]:
-    uses = [f"{ability_name(name)} {left}" for name, left in event.left.items()]
+@_words(events.Observed)
+def _observed(event: events.Observed, info: CampaignInfo) -> str:
+    return _("the log shows {values}").format(values=", ".join(_values(event)))
+
+
+def _values(event: events.Set | events.Claim | events.Observed) -> list[str]:
+    uses = [f"{ability_name(name)} {left}" for name, left in vars(event).get("left", {}).items()]
     return [f"{_(_VALUES[value])} {amount}" for value, amount in event.values.items()] + uses
 
 

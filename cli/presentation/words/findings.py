@@ -41,6 +41,7 @@ _SENTENCES = {
     "no_wound": N_("no open wound to close"),
     "overdraft": N_("not enough {supply} in stock (needed: {needed}, left: {left})"),
     "claim_fails": N_("their sheet says {value} {claimed}, and the ledger {actual}"),
+    "unexplained": N_("unexplained: the log shows {value} {claimed}, and the entries before it give {actual}"),
     "save_unanswered": N_("a DC {dc} save against {cause} is unanswered"),
     "forced": N_("the rest was forced"),
     "no_such_rest": N_("these rules have no rest that fits"),

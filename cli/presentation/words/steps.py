@@ -28,6 +28,8 @@ _REASONS = {
     "joined": N_("on joining"),
     "sheet": N_("a new sheet"),
     "set": N_("the GM's word"),
+    "observed": N_("as the log shows"),
+    "sleep_assumed": N_("the time is an estimate, so sleep is assumed"),
     "revived": N_("revived"),
     "died": N_("died"),
     "afflicted": "",

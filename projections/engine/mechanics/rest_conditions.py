@@ -69,6 +69,8 @@ def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, w
         allowed = (sleep.watch_trance_minutes if character.trance else sleep.watch_minutes) + overrun
         if watch > allowed:
             return Obstacle("long_watch", kind.name, minutes=max(allowed, 0), at=end + watch - allowed)
+    if span.estimated:
+        return None
     if character.rested_until > opens:
         return Obstacle("overlap", kind.name, (character.rests[-1][2],), at=character.rested_until + length)
     if kind.follows_strain and game.state.last_strain < character.rested_until:

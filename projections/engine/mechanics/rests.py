@@ -118,7 +118,7 @@ def _streak_obstacle(character: Character, span: Ongoing, whole: RestKind, progr
     if whole.needs_hp and progress.streak == 1 and was_down(character, span, opens):
         return Obstacle("no_hp", whole.name, at=opens)
     limit = whole.limit
-    if limit and progress.streak * DAY >= whole.minutes:
+    if limit and not span.estimated and progress.streak * DAY >= whole.minutes:
         users = limit_users(character, whole, span.due)
         if len(users) >= limit.count:
             return Obstacle("limit", whole.name, tuple(entry for _, _, entry in users), limit.minutes)

@@ -174,14 +174,33 @@ def revive(game: Game, character: Character, revival: events.Revive) -> None:
     if character.life != "dead":
         game.reject(character.key, "not_dead")
         return
+    _bring_back(game, character, game.rules.revival_relief)
+    set_hp(game, character, revival.hp, "revived")
+
+
+@for_each(events.Observed, dead_too=True, away_too=True)
+def follow_log(game: Game, character: Character, seen: events.Observed) -> None:
+    for value, logged in seen.values.items():
+        if logged == (actual := getattr(character, value)):
+            continue
+        game.object_to(character.key, "unexplained", value=value, claimed=logged, actual=actual)
+        if value == "temp_hp":
+            set_temp_hp(game, character, logged, "observed")
+            continue
+        if character.life == "dead":
+            _bring_back(game, character, 0)
+        set_hp(game, character, logged, "observed")
+
+
+def _bring_back(game: Game, character: Character, relief: int) -> None:
+    """Ends whatever would keep them dead, short of giving them HP."""
     restart_clock(game, character, "revived")
     # The level that kills always goes.
-    relief = max(game.rules.revival_relief, character.exhaustion - DEADLY_EXHAUSTION + 1)
+    relief = max(relief, character.exhaustion - DEADLY_EXHAUSTION + 1)
     shift_exhaustion(game, character, -relief, "revived", "revival")
     if not character.max_hp:
         # Nothing else can reach the dead, so whatever emptied their maximum has to end here.
         end_drains(game, character, "revived", lasting_too=True)
     while not character.max_hp and character.exhaustion:
         shift_exhaustion(game, character, -1, "revived")
-    set_hp(game, character, revival.hp, "revived")
     game.reset_alarms()

@@ -27,7 +27,12 @@ def next_dc(rules: RuleSet, character: Character) -> int:
 
 def _next_save(game: Game, character: Character) -> int | None:
     mark = None if character.sleeps_in_progress else next_mark(game.rules, character)
-    if character.saves and mark is not None and len(character.saves) >= limits.SAVES_DUE:
+    if (
+        character.saves
+        and mark is not None
+        and len(character.saves) >= limits.SAVES_DUE
+        and mark > game.state.estimated_until
+    ):
         # No more can fall due before an entry answers one, so the days between need no visit.
         return max(mark, game.horizon)
     return mark
@@ -37,6 +42,9 @@ def _next_save(game: Game, character: Character) -> int | None:
 def pass_marks(game: Game, character: Character) -> None:
     game.entry = character.last_entry
     while (mark := next_mark(game.rules, character)) is not None and mark <= game.minute:
+        if game.minute <= game.state.estimated_until:
+            restart_clock(game, character, "sleep_assumed")
+            return
         if len(character.saves) >= limits.SAVES_DUE:
             skip_passed_marks(game, character)
             return

@@ -33,6 +33,7 @@ def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> Non
     span.asleep = kind is not None and may_be_a_night(game, kind, minutes)
     span.daily = span.downtime or (kind is not None and kind.daily)
     span.unsafe, span.forced, span.food, span.water = rest.unsafe, bool(rest.force), rest.food, rest.water
+    span.estimated = rest.estimated
     span.watch, span.tended, span.in_armor = rest.watch or None, rest.tended, rest.in_armor
     _begin(game, span)
 
@@ -53,7 +54,7 @@ def begin_sleep(game: Game, who: Who, sleep: events.Sleep) -> None:
 @for_span(events.Awake, dead_too=True, away_too=True)
 def begin_awake(game: Game, who: Who, gap: events.Awake) -> None:
     span = Ongoing(game.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
-    span.food, span.water = gap.food, gap.water
+    span.food, span.water, span.estimated = gap.food, gap.water, gap.estimated
     _begin(game, span)
 
 

@@ -56,16 +56,18 @@ def provisions(game: Game, character: Character, span: Ongoing) -> tuple[float, 
     elif span.food is None and span.water is None and not game.state.supplies:
         return needs.food, needs.water
     return (
-        _made_up(game, character, "food", food, span.food, needs.food),
-        _made_up(game, character, "water", water, span.water, needs.water),
+        _made_up(game, character, span, "food", food, span.food, needs.food),
+        _made_up(game, character, span, "water", water, span.water, needs.water),
     )
 
 
-def _made_up(game: Game, character: Character, supply: str, eaten: float, stated: float | None, need: float) -> float:
+def _made_up(
+    game: Game, character: Character, span: Ongoing, supply: str, eaten: float, stated: float | None, need: float
+) -> float:
     if supply in character.needs_no:
         return need
     added = stated if stated is not None else need - eaten if eaten < need else 0
-    if game.state.supplies:
+    if game.state.supplies and not span.estimated:
         draw(game, character, supply, added)
     total = eaten + added
     # Ten meals of 0.1 are a whole ration.
