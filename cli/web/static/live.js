@@ -29,7 +29,7 @@ async function redraw() {
     showInTouch(Boolean(answer?.ok));
     if (!answer?.ok) continue;
     const page = new DOMParser().parseFromString(answer.text, "text/html");
-    for (const id of ["masthead", "main"]) morph(document.getElementById(id), page.getElementById(id));
+    for (const part of document.querySelectorAll("#masthead, #notices, #main")) morph(part, page.getElementById(part.id));
     document.body.dataset.version = page.body.dataset.version;
     // Safari allows only so many of these in a row.
     if (!refreshAgain && asked !== location.href) history.replaceState(null, "", asked);

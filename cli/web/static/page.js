@@ -81,7 +81,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("submit", (event) => {
   if (event.target.getAttribute("method") !== "post") return;
   event.preventDefault();
-  if (event.target === line.form) rememberLine();
+  if (event.target === line?.form) rememberLine();
   submit(event.target, event.submitter);
 });
 
