@@ -3,8 +3,10 @@
 import os
 import re
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from io import BytesIO
 from pathlib import Path
+from threading import Event
 from typing import BinaryIO
 
 from cli.commands.answer import Answer
@@ -12,25 +14,37 @@ from cli.commands.files import rereadable
 from cli.commands.progress import progress
 from cli.commands.recording import ask_consent
 from cli.context import DEMO_FILE, Context
+from cli.formats.following import folder_to_follow, follow
 from cli.formats.import_report import import_json, import_lines
 from cli.formats.importer import Archive, Brought, Chronicle, Source
 from cli.formats.importing import Import, NeedsConsent, extracted, import_into
+from cli.formats.tables.finding import read_game
+from cli.formats.tables.folders import Folder
+from cli.formats.tables.happenings import GameRecord
 from cli.language import _, ngettext
-from cli.output import Styled, say
+from cli.output import Styled, say, say_json, warn
 from cli.parsing import tools
+from cli.presentation.errors import error_lines
 from ledger.archive import campaign_name
+from ledger.errors import BadInput, LedgerError
 from projections.campaign import Campaign
 
 
 def perform(asked: tools.Import, context: Context) -> Answer:
+    if asked.follow:
+        return _follow(asked, context)
     brought: list[Brought] = []
     with ExitStack() as files:
         for name in dict.fromkeys(asked.files):
-            brought += extracted(Source(Path(name), files.enter_context(rereadable(name)), asked.encoding))
+            file = BytesIO() if Path(name).is_dir() else files.enter_context(rereadable(name))
+            brought += extracted(Source(Path(name), file, asked.encoding, is_on_disk=name != "-"))
         if len(brought) == 1 and isinstance(brought[0], Archive):
             return _restore(context, brought[0].file, dry_run=asked.dry_run)
+    game = next((each for each in brought if isinstance(each, GameRecord)), None)
+    campaign = _campaign_for(game, context) if game else context.campaign
+    is_new = not campaign.exists()
     try:
-        result = _imported(context.campaign, brought, asked, None)
+        result = _imported(campaign, brought, asked, None)
     except NeedsConsent as refusal:
         if asked.as_json:
             raise
@@ -38,26 +52,86 @@ def perform(asked: tools.Import, context: Context) -> Answer:
         if not sys.stdin.isatty():
             raise
         ask_consent(_("Record it?"))
-        result = _imported(context.campaign, brought, asked, refusal.preview)
-    return Answer(lambda: import_lines(result, context.prefix), lambda: import_json(result))
+        result = _imported(campaign, brought, asked, refusal.preview)
+    started = _started(campaign, result, context) if is_new else []
+    return Answer(lambda: [*started, *import_lines(result, context.prefix)], lambda: import_json(result))
+
+
+def _follow(asked: tools.Import, context: Context) -> Answer:
+    if len(asked.files) > 1 or asked.dry_run:
+        raise BadInput("follow_one", "{field.follow} takes one game's folder, and no {field.dry_run}.")
+    folder = folder_to_follow(asked.files[0])
+    campaign = _campaign_for(read_game(Folder.on_disk(folder), asked.encoding), context)
+    is_first, is_new = True, not campaign.exists()
+
+    def told(result: Import | LedgerError) -> None:
+        nonlocal is_first
+        if isinstance(result, LedgerError):
+            if is_first:
+                raise result
+            warn(error_lines(result, context))
+            return
+        started = _started(campaign, result, context) if is_first and is_new else []
+        if asked.as_json:
+            say_json(import_json(result))
+        else:
+            say([*started, *import_lines(result, context.prefix)])
+        if is_first:
+            warn([_("Following {path}. Press Ctrl-C to stop.").format(path=folder)])
+        is_first = False
+        sys.stdout.flush()
+
+    with suppress(KeyboardInterrupt):
+        follow(campaign, folder, Event(), told, _party(asked), by=asked.by, encoding=asked.encoding)
+    return Answer(list)
+
+
+def _party(asked: tools.Import) -> list[str]:
+    return [asked.party] if asked.party else []
+
+
+def _started(campaign: Campaign, result: Import, context: Context) -> list[str]:
+    if not result.recorded:
+        return []
+    context.go_on_with(campaign)
+    return [_("Started {path}, by the rules {rules}.").format(path=campaign, rules=result.info.rules.name)]
+
+
+def _campaign_for(game: GameRecord, context: Context) -> Campaign:
+    """A game's own folder may be the current one, and its chat log alone has no title."""
+    path = Path(game.path).absolute()
+    return _campaign_called(game.title or (path.name if path.is_dir() else path.stem), context)
+
+
+def _campaign_called(title: str, context: Context) -> Campaign:
+    """The one at hand, or else the place for a new one."""
+    # The title is a stranger's text, and must not lead to another folder.
+    name = re.sub(r"[^\w ()'.-]+", "-", title)[:60].strip(" .-") or "campaign"
+    campaign = context.campaign_if_any()
+    if context.chosen:
+        return context.chosen.called(name)
+    return context.new_campaign(name) if campaign is None or campaign.path.name == DEMO_FILE else campaign
 
 
 def _imported(campaign: Campaign, brought: list[Brought], asked: tools.Import, previewed: Import | None) -> Import:
-    with progress(_("Importing"), sum(each.size for each in brought if isinstance(each, Chronicle))) as done:
+    size = sum(each.size for each in brought if isinstance(each, Chronicle))
+    size += sum(each.messages for each in brought if isinstance(each, GameRecord))
+    with progress(_("Importing"), size) as done:
         return import_into(
-            campaign, brought, by=asked.by, yes=asked.yes, previewed=previewed, dry_run=asked.dry_run, done=done
+            campaign,
+            brought,
+            by=asked.by,
+            yes=asked.yes,
+            previewed=previewed,
+            dry_run=asked.dry_run,
+            done=done,
+            party=_party(asked),
         )
 
 
 def _restore(context: Context, archive: BinaryIO, *, dry_run: bool) -> Answer:
     kilobytes = archive.seek(0, os.SEEK_END) // 1000
-    # The name is a stranger's text, and must not lead to another folder.
-    name = re.sub(r"[^\w ()'.-]+", "-", campaign_name(archive)).strip(" .-") or "campaign"
-    campaign = context.campaign_if_any()
-    if context.chosen:
-        campaign = context.chosen.called(name)
-    elif campaign is None or campaign.path.name == DEMO_FILE:
-        campaign = context.new_campaign(name)
+    campaign = _campaign_called(campaign_name(archive), context)
     with progress(_("Importing"), kilobytes) as done:
         added = campaign.restore(archive, dry_run=dry_run, done=lambda position: done(position // 1000))
     text = ngettext("{count} entry imported into {path}.", "{count} entries imported into {path}.", len(added))

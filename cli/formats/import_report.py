@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cli.formats.importing import Import, ImportedLog
 from cli.formats.sheet_import import ImportedSheet, dice_text
+from cli.formats.tables.report import game_json, game_lines, gap_lines
 from cli.language import _, ngettext
 from cli.lines import suggested
 from cli.output import Line, Styled
@@ -25,20 +26,28 @@ def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterato
     """Without its `footer`, it does not say whether anything was written."""
     for sheet in result.sheets:
         yield from _sheet_lines(sheet, prefix)
+    for game in result.games:
+        yield from game_lines(game)
     for log in result.logs:
         yield from _log_lines(log, result.info, prefix)
     yield from columns({key: [", ".join(own)] for key, own in by_character(result.differences).items()}, result.info)
     if result.deaths:
         names = ", ".join(map(result.info.name, result.deaths))
         yield Styled("  ! " + _("This leaves {names} dead.").format(names=names), "red")
+    batch = _batch(result)
+    if result.games:
+        # A year's gaps would bury every other problem.
+        batch.findings = [finding for finding in result.problems if finding.code != "unexplained"]
+        yield from gap_lines(len(result.problems) - len(batch.findings))
     if result.last >= result.first:
-        yield from batch_lines(_batch(result), prefix, footer=footer)
+        yield from batch_lines(batch, prefix, footer=footer)
 
 
 def import_json(result: Import) -> Json:
     logs = [log.followed for log in result.logs]
     changes = [change for log in logs for change in log.changes]
     return batch_json(_batch(result)) | {
+        "games": [game_json(game) for game in result.games],
         "rows_known": sum(log.known for log in logs),
         "changed": [change.entry for change in changes if change.after],
         "undone": [change.entry for change in changes if not change.after],

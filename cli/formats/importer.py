@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from cli.formats.sheets import SheetReading
+from cli.formats.tables.happenings import GameRecord
 from ledger import limits
 from ledger.errors import LedgerError
 from projections.info import CampaignInfo
@@ -17,11 +18,15 @@ _JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xff\xfe]*(?:\{|\[[\s\0]*[\[\]{"])')
 
 
 class Source(NamedTuple):
-    """A file that is brought in. `path` only names it. `encoding` is what the GM says of its text, if anything."""
+    """A file that is brought in. `encoding` is what the GM says of its text, if anything.
+
+    `path` only names it, unless it `is_on_disk`: then the files beside it may be read too.
+    """
 
     path: Path
     file: BinaryIO
     encoding: str = ""
+    is_on_disk: bool = False
 
     def opening(self) -> bytes:
         self.file.seek(0)
@@ -61,7 +66,7 @@ class Archive(NamedTuple):
     file: BinaryIO
 
 
-Brought = SheetReading | Chronicle | Archive
+Brought = SheetReading | Chronicle | GameRecord | Archive
 
 
 class Importer(NamedTuple):

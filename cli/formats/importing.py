@@ -25,6 +25,8 @@ from cli.formats import importers
 from cli.formats.importer import Archive, BadRow, Brought, Chronicle, Importer, Source
 from cli.formats.sheet_import import ImportedSheet, record_sheets
 from cli.formats.sheets import SheetReading
+from cli.formats.tables.happenings import GameRecord
+from cli.formats.tables.recording import Following, ImportedGame, record_game
 from cli.formats.text import encoding_advice
 from cli.language import _
 from cli.lines import command_line
@@ -60,6 +62,7 @@ class Import(Struct):
     differences: list[Difference]
     problems: list[Finding]
     previous_hash: str
+    games: list[ImportedGame] = []
 
     @property
     def deaths(self) -> list[str]:
@@ -110,25 +113,41 @@ def import_into(
     previewed: Import | None = None,
     dry_run: bool = False,
     done: Callable[[int], object] = lambda rows: None,
+    party: Sequence[str] = (),
+    following: Following | None = None,
 ) -> Import:
     """Records all of it or none, and one bare undo takes it back. Sheets come first, so that a log can name them.
 
     Raises NeedsConsent, unless `yes` consents to anything, or `previewed` to what that showed. If anyone has written
     since that preview, it is refused with the code `stale_preview`.
+
+    `party` chooses among those in a game from an online table. Such a game starts the campaign, if there is none yet.
     """
     if archive := next((each for each in brought if isinstance(each, Archive)), None):
         raise BadInput(
             "archive_not_alone", "{path} is a whole campaign. Import it by itself, in a terminal.", path=archive.path
         )
 
+    records = [each for each in brought if isinstance(each, GameRecord)]
+    if party and not records:
+        raise BadInput(
+            "party_without_game", "{field.party} is for a game from Foundry VTT or Fantasy Grounds. Leave it out."
+        )
+    is_new = bool(records) and not campaign.exists()
+
     def work(transaction: Transaction) -> Import:
         start = transaction.head_hash
         if previewed and previewed.previous_hash != start:
             raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
+        if is_new:
+            transaction.add(requests.New(campaign.name, records[0].rules, by=by))
         sheets = record_sheets(transaction, [each for each in brought if isinstance(each, SheetReading)], by)
         effects = transaction.watch()
+        games = [record_game(transaction, each, party, by, following, done) for each in records]
         logs = [_followed(transaction, each, by, done) for each in brought if isinstance(each, Chronicle)]
-        result = Import(transaction.first, transaction.last, False, transaction.info, sheets, logs, *effects(), start)
+        result = Import(
+            transaction.first, transaction.last, False, transaction.info, sheets, logs, *effects(), start, games
+        )
         # Dice in a log are rolled anew, and may kill someone whom the preview spared.
         consents = yes or (previewed is not None and set(result.deaths) <= set(previewed.deaths))
         if result.needs_consent and not (consents or dry_run):
@@ -136,7 +155,7 @@ def import_into(
         result.recorded = not dry_run
         return result
 
-    return campaign.batch(work, dry_run=dry_run)
+    return campaign.batch(work, new=is_new, dry_run=dry_run)
 
 
 def _followed(transaction: Transaction, log: Chronicle, by: str, done: Callable[[int], object]) -> ImportedLog:

@@ -97,13 +97,19 @@ class Import(Bulk):
         FILES,
         "Import",
         "импорт",
-        "Import character sheets, a log from a spreadsheet, or a JSONL export.",
+        "Import character sheets, a log from a spreadsheet, a game played online, or a JSONL export.",
         "Sheets are JSON from Foundry VTT, D&D Beyond or Long Story Short. A log is CSV, TSV or XLSX,"
-        " with the columns When, Who, What, Amount and Note. All of it is recorded, or none.",
+        " with the columns When, Who, What, Amount and Note. A game is the folder or zip of a Foundry world"
+        " or a Fantasy Grounds campaign. All of it is recorded, or none.",
         arguments=("files",),
         hints={"yes": "Accept changes to entries that were imported earlier, and that someone dies in hindsight."},
     )
     files: Annotated[tuple[str, ...], Field("files", "Files")]
+    party: Annotated[
+        str,
+        Field("text", "Party", "Who in a game is the party. Default: its player characters.", "отряд", shape="NAMES"),
+    ] = ""
+    follow: Annotated[bool, Field("flag", "Follow", "Keep importing a game's folder while it runs.", "следить")] = False
 
 
 class Backup(Tool):

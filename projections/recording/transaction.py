@@ -21,6 +21,7 @@ from projections.snapshots.code_stamp import code_stamp
 if TYPE_CHECKING:
     from projections.recording.accounts.account import Account, Dated, Followed
     from projections.recording.roster import KnownSheet
+    from projections.recording.standing import Marked, Standing
 
 _MOST_CORRECTED_SHOWN = 20
 
@@ -59,6 +60,18 @@ class Transaction:
         from projections.recording.roster import sheets_by_name
 
         return sheets_by_name(self._writer.so_far())
+
+    def standing(self, name: str, minute: int) -> "Standing | None":
+        """Someone's values after every entry of that minute, if they have joined by then."""
+        from projections.recording.standing import standing
+
+        return standing(self._writer, name, minute)
+
+    def marked(self, prefix: str) -> "list[Marked]":
+        """The entries whose origins begin so, undone or not."""
+        from projections.recording.standing import marked
+
+        return marked(self._writer, prefix)
 
     def record(
         self, request: requests.Request, previewed: Outcome | None = None, *, rolled_as: Outcome | None = None

@@ -1,0 +1,191 @@
+"""What one of Foundry's chat messages tells: dnd5e's own rests and rolls, and the changes of HP that modules keep."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from cli.formats.tables.happenings import (
+    DeathRoll,
+    Happening,
+    Healing,
+    Hit,
+    HitDie,
+    Rested,
+    Seen,
+    TempGrant,
+    figure,
+    plain_name,
+)
+from ledger import limits
+
+_TAG = re.compile(r"<[^<>]*>")
+_REST = re.compile(
+    r"(?:takes an?|совершает) (short|long|короткий|долгий|длинный|продолжительный) (?:rest|отдых)\b", re.I
+)
+_HP_FIGURE = re.compile(r"\b(\d{1,5}) (?:hit point|пункт|хит)", re.I)
+_DICE_FIGURE = re.compile(r"\b(\d{1,3}) (?:hit di|кост)", re.I)
+_LONGEST_SENTENCE = 2000
+# midi-qol's heading for a card that it applied to everyone, in the languages that it ships.
+_APPLIED = re.compile(r">\s*(?:HP Updated|PV Mis à jour|HP更新|HP 업데이트 됨)\s*<", re.I)
+_GAINS = ("healing", "temphp")
+
+
+class Proposal(Happening):
+    """Damage on a card that does not say it was applied. `source` is known to the players' copy of a card."""
+
+    source: str = ""
+
+
+def at(document: object, *keys: str) -> Any:
+    """What lies under these keys, or None: every module and version stores what it likes."""
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
+
+
+def listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def happenings_in(message: dict[str, Any]) -> Iterator[Happening]:
+    """Each names its actor by id, and so does a hit's source where the card has it."""
+    real = message["timestamp"] / 1000
+    flags = message.get("flags")
+    stamp = at(flags, "foundryvtt-simple-calendar", "sc-timestamps", "timestamp")
+    common: dict[str, Any] = {
+        "real": real,
+        "tick": real,
+        "game": int(stamp // 60) if isinstance(stamp, int | float) and abs(stamp) < 2**53 else None,
+        "secret": bool(message.get("whisper") or message.get("blind")),
+    }
+    if rows := at(flags, "midiqol", "undoDamage") or at(flags, "midi-qol", "undoDamage"):
+        for index, row in enumerate(listed(rows)):
+            yield from _card_row(row, message, common | {"id": f"{message['_id']}.{index}"})
+    elif who := plain_name(at(message, "speaker", "actor")):
+        common |= {"id": message["_id"], "who": who}
+        if logged := at(flags, "damage-log") or at(flags, "damageLog"):
+            yield from _logged_change(logged, common)
+        elif happening := _rest(message, common) or _roll(message, common):
+            yield happening
+
+
+def is_card(happening: Happening) -> bool:
+    """Whether it is a row of one of midi-qol's cards, whose ids end with the row's number."""
+    return "." in happening.id
+
+
+def _rest(message: dict[str, Any], common: dict[str, Any]) -> Rested | None:
+    kind = at(message, "system", "type") if message.get("type") == "rest" else None
+    kind = kind or at(message, "flags", "dnd5e", "rest", "type")
+    content = message.get("content")
+    text = content if isinstance(content, str) and len(content) < _LONGEST_SENTENCE else ""
+    sentence = _REST.search(text)
+    if kind not in ("short", "long"):
+        # A player can type the sentence too, but not the flavour above it.
+        if not (sentence and message.get("flavor")) or message.get("type") == "request":
+            return None
+        kind = "short" if sentence[1].lower() in ("short", "короткий") else "long"
+    rest = Rested(**common, long=kind == "long")
+    if sentence:
+        figures = html.unescape(_TAG.sub("", text[sentence.end() :]))
+        rest.hp, rest.dice = (
+            int(found[1]) if (found := each.search(figures)) else 0 for each in (_HP_FIGURE, _DICE_FIGURE)
+        )
+    for delta in listed(at(message, "system", "deltas", "actor")):
+        if rest.long and at(delta, "keyPath") == "system.attributes.hp.value":
+            rest.hp = figure(at(delta, "delta"))
+    return rest
+
+
+def _roll(message: dict[str, Any], common: dict[str, Any]) -> Happening | None:
+    kinds = [at(message, "flags", "dnd5e", "roll", "type"), at(message, "system", "type"), message.get("type")]
+    rolls = listed(message.get("rolls")) or [message.get("roll")]
+    if "hitDie" not in kinds and "death" not in kinds:
+        is_play = rolls[0] or at(message, "flags", "dnd5e")
+        return Seen(**common, acting="attack" in kinds) if is_play else None
+    try:
+        roll = json.loads(rolls[0]) if isinstance(rolls[0], str) else rolls[0]
+        faces, shown = next(_dice(roll))
+    except (ValueError, RecursionError, StopIteration):
+        return None
+    total = figure(at(roll, "total"), -limits.AMOUNT)
+    modifier = 0 if total is None else total - shown
+    if "death" in kinds:
+        return DeathRoll(**common, roll=shown, bonus=modifier) if faces == 20 else None
+    # A total that dnd5e raised to its least hides the modifier, which the formula still shows.
+    if total in (0, 1) and (penalty := re.search(r"d\d+ *(?:\+ *)?- *(\d)\b", str(at(roll, "formula"))[:100])):
+        modifier = -int(penalty[1])
+    return HitDie(**common, faces=faces, roll=shown, modifier=modifier)
+
+
+def _dice(node: object) -> Iterator[tuple[int, int]]:
+    """The faces and the kept result of each die, wherever in a roll this version keeps them."""
+    if faces := figure(at(node, "faces")):
+        for result in listed(at(node, "results") or at(node, "rolls")):
+            shown = figure(at(result, "result") or at(result, "roll"))
+            dropped = at(result, "active") is False or at(result, "discarded") or at(result, "rerolled")
+            if shown and shown <= faces and 2 <= faces <= limits.DIE_FACES and not dropped:
+                yield faces, shown
+    else:
+        for child in node.values() if isinstance(node, dict) else listed(node):
+            yield from _dice(child)
+
+
+def _card_row(row: object, message: dict[str, Any], common: dict[str, Any]) -> Iterator[Happening]:
+    # A token that is not linked to its actor has hit points of its own.
+    uuid = plain_name(at(row, "actorUuid")) or f"Actor.{plain_name(at(row, 'actorId') or at(row, 'actorID'))}"
+    before, after = figure(at(row, "oldHP")), figure(at(row, "newHP"))
+    if not uuid.startswith("Actor.") or before is None or after is None:
+        return
+    temp_before, temp_after = figure(at(row, "oldTempHP")) or 0, figure(at(row, "newTempHP")) or 0
+    common |= {"who": uuid.removeprefix("Actor."), "before": before, "after": after}
+    common |= {"temp_before": temp_before, "temp_after": temp_after}
+    source = str(at(row, "calcDamageOptions", "midi", "sourceActorUuid") or "").rpartition(".")[2]
+    content = str(message.get("content"))
+    if "player-damage-card" in content:
+        source = plain_name(at(message, "speaker", "actor"))
+    if not _APPLIED.search(content):
+        yield Proposal(**common, source=source)
+        return
+    item = at(row, "damageItem") or row
+    groups = listed(at(item, "damageDetail"))
+    parts = [part for group in groups for part in (group if isinstance(group, list) else [group])]
+    amounts = [(plain_name(at(part, "type")), figure(at(part, "damage") or at(part, "value")) or 0) for part in parts]
+    happening = _change(common)
+    # At 0 HP the two values no longer show how hard the hit was.
+    applied = figure(at(item, "appliedDamage")) or 0
+    if not after and applied and not isinstance(happening, TempGrant):
+        happening = Hit(**common, amount=max(applied, before + temp_before - temp_after))
+    if isinstance(happening, Hit):
+        happening.types = ", ".join(dict.fromkeys(kind for kind, _ in amounts[:10] if kind and kind not in _GAINS))
+        happening.crit = bool(at(item, "critical") or at(row, "calcDamageOptions", "midi", "isCritical"))
+    elif isinstance(happening, Healing):
+        happening.full = sum(amount for kind, amount in amounts if kind == "healing") > happening.amount
+    if isinstance(happening, Hit | Healing):
+        happening.source = source
+    if happening:
+        yield happening
+
+
+def _logged_change(logged: object, common: dict[str, Any]) -> Iterator[Happening]:
+    changes = {str(at(change, "id")): change for change in listed(at(logged, "changes"))}
+    hp, temp = changes.get("hp") or at(logged, "value"), changes.get("temp") or at(logged, "temp")
+    common |= {"before": figure(at(hp, "old")), "after": figure(at(hp, "new"))}
+    if temp:
+        common |= {"temp_before": figure(at(temp, "old")) or 0, "temp_after": figure(at(temp, "new")) or 0}
+    if not at(logged, "revert") and (happening := _change(common)):
+        yield happening
+
+
+def _change(common: dict[str, Any]) -> Hit | Healing | TempGrant | None:
+    gain = 0 if None in (common["before"], common["after"]) else common["after"] - common["before"]
+    temp_gain = common.get("temp_after", 0) - common.get("temp_before", 0)
+    if gain > 0:
+        return Healing(**common, amount=gain)
+    if gain < 0 or temp_gain < 0:
+        # Where the temporary HP are not stated, they did not change.
+        lost = min(max(-temp_gain, 0) - gain, limits.AMOUNT)
+        return Hit(**common, amount=lost, past_temp="temp_after" not in common)
+    return TempGrant(**common, amount=common["temp_after"]) if temp_gain else None

@@ -1,0 +1,62 @@
+"""What earlier imports of games have recorded, as their entries' origins tell it.
+
+An origin is a list of words: the digests of the messages that the entry stands for, and `KEY=DIGEST` for what the
+import then believed of a character. Only a belief that changes is written again, so the GM's own changes stand.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from hashlib import blake2s
+
+from projections.recording.standing import Marked
+
+PREFIX = "game"
+_WHILE_FOLLOWING = "game-live"
+
+
+def digest(*parts: object) -> str:
+    return blake2s(" ".join(map(str, parts)).encode(errors="replace"), digest_size=7).hexdigest()
+
+
+class Memory:
+    """An entry that was undone stays known, so it does not come back. An import undone whole is forgotten.
+
+    With `is_live`, nothing is: what the GM takes back in the middle of a game must not return a second later.
+    """
+
+    def __init__(self, entries: list[Marked], *, is_live: bool) -> None:
+        self._mark = _WHILE_FOLLOWING if is_live else PREFIX
+        self._minutes: dict[str, int] = {}
+        self._beliefs: dict[str, str] = {}
+        self._unwritten: list[str] = []
+        standing = {entry.batch for entry in entries if not entry.undone}
+        sizes = Counter(entry.batch for entry in entries)
+        for entry in entries:
+            mark, *words = entry.origin.split()
+            is_one_correction = bool(standing) and (sizes[entry.batch] == 1 or mark == _WHILE_FOLLOWING)
+            if is_live or is_one_correction or entry.batch in standing:
+                for key, is_belief, value in (word.partition("=") for word in words):
+                    if is_belief:
+                        self._beliefs[key] = value
+                    else:
+                        self._minutes[key] = entry.minute
+
+    def minute_of(self, ids: Iterable[str]) -> int | None:
+        """When the entry for any of these messages takes place, if there is one."""
+        return next((self._minutes[key] for key in map(digest, ids) if key in self._minutes), None)
+
+    def belief(self, *subject: object) -> str | None:
+        return self._beliefs.get(digest(*subject))
+
+    def believe(self, value: object, *subject: object) -> bool:
+        """Says whether this is news. If so, it is kept with the next entry."""
+        key, believed = digest(*subject), digest(value)
+        if self._beliefs.get(key) == believed:
+            return False
+        self._beliefs[key] = believed
+        self._unwritten.append(f"{key}={believed}")
+        return True
+
+    def origin(self, ids: Iterable[str]) -> str:
+        words, self._unwritten = [self._mark, *map(digest, ids), *self._unwritten], []
+        return " ".join(words)

@@ -1,0 +1,66 @@
+"""What an importer needs to know as it goes: how someone stands at a minute, and what earlier imports recorded."""
+
+from typing import NamedTuple
+
+from ledger import order
+from projections.recording.writer import Writer
+
+
+class Standing(NamedTuple):
+    """`sheet_max_hp` is before any drain or bonus. `dice` and `held` map faces to a count."""
+
+    hp: int
+    temp_hp: int
+    max_hp: int
+    sheet_max_hp: int
+    con: int
+    dice: dict[int, int]
+    held: dict[int, int]
+    exhaustion: int
+    life: str
+    has_death_saves: bool
+    is_away: bool
+
+
+class Marked(NamedTuple):
+    """An entry with an origin."""
+
+    origin: str
+    number: int
+    batch: int | None
+    undone: bool
+    minute: int
+
+
+def standing(writer: Writer, name: str, minute: int) -> Standing | None:
+    """After every entry of that minute; None if they have not joined by then. `name` is what they are called today."""
+    if minute >= writer.state.now:
+        writer.projector.catch_up()
+    key = next((key for key, character in writer.state.characters.items() if character.name == name), "")
+    fold = writer.projector.fold
+    if minute < fold.state.now:
+        fold = writer.so_far().fold_to((minute, order.CLOSING))
+    if minute >= fold.next_due:
+        fold = fold.copy()
+        fold.advance(minute)
+    if (found := fold.state.characters.get(key)) is None:
+        return None
+    return Standing(
+        found.hp,
+        found.temp_hp,
+        found.max_hp,
+        found.sheet_max_hp,
+        found.con_score,
+        dict(found.dice),
+        dict(found.held),
+        found.exhaustion,
+        found.life,
+        bool(found.death_successes or found.death_failures),
+        found.left_at is not None,
+    )
+
+
+def marked(writer: Writer, prefix: str) -> list[Marked]:
+    """Those whose origins begin so, as they were recorded."""
+    found = (row for row in writer.timeline.rows.origins() if row[0].startswith(prefix))
+    return sorted((Marked(row[0], row[1], row[2], bool(row[3]), row[4]) for row in found), key=lambda each: each.number)

@@ -1,0 +1,163 @@
+"""Files that are damaged, hostile or not ours are refused by name, with nothing written."""
+
+import json
+import random
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from cli.formats.tables import folders, leveldb
+from cli.formats.tables.folders import Folder
+from cli.formats.tables.leveldb import Database
+from ledger.errors import BadInput
+from tests.cli.formats.tables.test_fantasy_grounds import OLD, SHEETS
+from tests.games import FIXTURE, chat_log, saltmarsh, write_world
+
+
+def refusal(gm, path):
+    text = gm(f"import {path}", 2).err
+    assert list(Path().glob("*.campaign")) == []
+    return text
+
+
+@pytest.mark.parametrize("pattern", ["messages/*.ldb", "messages/*.log", "messages/MANIFEST*", "../world.json"])
+def test_a_cut_off_world(gm, pattern):
+    shutil.copytree(FIXTURE, "world")
+    file = max(Path("world/data").glob(pattern))
+    file.write_bytes(file.read_bytes()[:-9])
+    assert f"{file.name} is missing, cut short or damaged" in refusal(gm, "world")
+
+
+@pytest.mark.parametrize("name", ["world/data/messages.db", "world.zip", "game/chatlog.html", "game/db.xml"])
+def test_any_other_cut_off_file(gm, name):
+    shutil.make_archive("world", "zip", write_world(*saltmarsh()))
+    Path("game").mkdir()
+    Path("game/chatlog.html").write_text(chat_log(OLD))
+    Path("game/db.xml").write_text(SHEETS)
+    Path(name).write_bytes(Path(name).read_bytes()[:-30])
+    assert f"{Path(name).name} is missing, cut short or damaged" in refusal(gm, name.split("/")[0])
+
+
+@pytest.mark.parametrize("name", ["../outside", "/outside", "C:\\outside", "a\\..\\..\\outside"])
+def test_a_zip_that_reaches_outside_its_folder(gm, name):
+    shutil.make_archive("world", "zip", FIXTURE)
+    with zipfile.ZipFile("world.zip", "a") as archive:
+        archive.writestr(name, "x")
+    assert "outside its own folder" in refusal(gm, "world.zip")
+
+
+def test_a_zip_that_unpacks_past_the_limit(gm, monkeypatch):
+    monkeypatch.setattr(folders, "MAX_MEGABYTES", 1)
+    with zipfile.ZipFile("game.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("game/chatlog.html", b" " * 2**21)
+    assert "more than 1 MB" in refusal(gm, "game.zip")
+
+
+def test_xml_with_entities(gm):
+    Path("chatlog.html").write_text(chat_log(OLD))
+    Path("db.xml").write_text('<!DOCTYPE root [<!ENTITY a "aaaa">]><root>&a;</root>')
+    assert "declares XML entities" in refusal(gm, "chatlog.html")
+
+
+def test_what_is_not_read_is_named(gm):
+    write_world(*saltmarsh(), root="worlds/one", system="pf2e")
+    assert "a game of pf2e" in refusal(gm, "worlds/one")
+    write_world(*saltmarsh(), root="worlds/two")
+    assert "several games" in refusal(gm, "worlds")
+    Path("other.html").write_text(chat_log("2021-05-01\nPFRPG2 ruleset v3.3.3 for Fantasy Grounds"))
+    assert "a game of PFRPG2" in refusal(gm, "other.html")
+    Path("chat.txt").write_text(f"[7/11/2025, 6:00:00 PM] Mira\n1d6 + 3 = 5 + 3 = 8\n{'-' * 27}\n")
+    assert "the text of Foundry's chat" in refusal(gm, "chat.txt")
+    Path("db.xml").write_text(SHEETS)
+    assert "holds no chat" in refusal(gm, "db.xml")
+    Path("empty").mkdir()
+    assert "holds no world.json or chatlog.html" in refusal(gm, "empty")
+
+
+def test_the_reader_agrees_with_leveldb_and_ignores_leftover_files(tmp_path):
+    plyvel = pytest.importorskip("plyvel")
+    chance, store = random.Random(1), tmp_path / "store"
+    for round_number in range(6):
+        with plyvel.DB(str(store), create_if_missing=True, write_buffer_size=70_000) as database:
+            for _ in range(400):
+                key = b"!key!%d" % chance.randrange(300)
+                if chance.random() < 0.3:
+                    database.delete(key)
+                else:
+                    database.put(key, chance.randbytes(8) * chance.choice([0, 1, 30, 30, 30, 9000]))
+            if round_number % 2:
+                database.compact_range()
+            expected = dict(database)
+        if round_number == 0:
+            leftovers = {file: file.read_bytes() for file in [*store.glob("*.ldb"), *store.glob("*.log")]}
+        for file, content in leftovers.items():
+            if not file.exists():
+                file.write_bytes(content)
+        assert Database(Folder.on_disk(tmp_path), "store").values == expected
+
+
+@pytest.mark.parametrize("checks_sums", [True, False])
+def test_damaged_leveldb_files_are_refused_or_read(tmp_path, monkeypatch, checks_sums):
+    if not checks_sums:
+        # Whoever makes a hostile file can make its checksums too.
+        monkeypatch.setattr(leveldb, "_check", lambda content, masked: None)
+    chance, store = random.Random(2), shutil.copytree(FIXTURE / "data" / "messages", tmp_path / "store")
+    files, refused = sorted(file for file in store.iterdir() if file.stat().st_size), 0
+    for _ in range(600):
+        whole = (file := chance.choice(files)).read_bytes()
+        at = chance.choice([chance.randrange(len(whole)), -chance.randrange(1, min(len(whole), 100))])
+        file.write_bytes(whole[:at] + chance.randbytes(chance.randint(1, 3)) + whole[at:][chance.randint(0, 3) :])
+        try:
+            Database(Folder.on_disk(tmp_path), "store")
+        except BadInput:
+            refused += 1
+        file.write_bytes(whole)
+    assert refused > 300
+
+
+def _places(node):
+    for key in list(node) if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ():
+        yield node, key
+        yield from _places(node[key])
+
+
+def test_no_value_in_a_world_crashes_the_import(gm):
+    chance = random.Random(3)
+    odd = [
+        None,
+        True,
+        -1,
+        0,
+        7,
+        99_999,
+        10**30,
+        1.5,
+        float("nan"),
+        "",
+        "x",
+        "\ud800",
+        "party",
+        [],
+        [None],
+        {},
+        {"a": 1},
+    ]
+    for _ in range(60):
+        chat, actors = saltmarsh()
+        chat.logged("Mira", 19, 12).logged("Mira", 0, 4, value="temp")
+        for node, key in chance.sample(list(_places([*chat.messages, *actors]))[1:], 25):
+            node[key] = json.loads(json.dumps(chance.choice(odd)))
+        write_world(chat, actors)
+        assert gm.attempt("import world --dry-run").status in (0, 2)
+
+
+def test_no_line_in_a_chat_log_crashes_the_import(gm):
+    chance, lines = random.Random(4), OLD.strip().splitlines()
+    for _ in range(60):
+        text = list("\n".join(chance.choices(lines, k=40)))
+        for _ in range(30):
+            text[chance.randrange(len(text))] = chance.choice(["", "0", "99", "-", "[", "]", ":", " ", "\0", "&#0;"])
+        Path("chatlog.html").write_text(chat_log("".join(text)))
+        assert gm.attempt("import chatlog.html --dry-run").status in (0, 2)
