@@ -139,7 +139,8 @@ def _pools(dice: dict[int, int]) -> dict[str, int]:
 def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
     # Assumed sizes give way to the pools that the GM has put right, until the level changes.
     keeps_dice = sheet.dice == character.dice or (
-        "dice" in sheet.assumed and sum(sheet.dice.values()) == sum(character.dice.values())
+        "dice" in sheet.assumed
+        and ("level" in sheet.assumed or sum(sheet.dice.values()) == sum(character.dice.values()))
     )
     con = None if sheet.con == character.con or "con" in sheet.assumed else sheet.con
     # A sheet that does not mention a trait is no reason to take it away.

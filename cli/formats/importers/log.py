@@ -1,10 +1,12 @@
-"""A GM's own log in a spreadsheet. It takes any file that no other importer knows, and says what is wrong with it."""
+"""A GM's own log or roster in a spreadsheet. It takes any file that no other importer knows, and says what it lacks."""
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from cli.formats.importer import BadRow, Chronicle, Importer, Source
-from cli.formats.logs.commands import request_of_row
+from cli.formats.importer import BadRow, Brought, Chronicle, Importer, Source
+from cli.formats.logs.commands import request_of_row, with_dice_counted
+from cli.formats.logs.laying_out import Layout, has_game_days, lacks_clock
+from cli.formats.logs.other_tables import read_other_table
 from cli.formats.logs.rows import Log, Row, read_log
 from cli.formats.logs.times import RowClock
 from cli.formats.text import is_code_page
@@ -15,29 +17,42 @@ from projections.info import CampaignInfo
 from projections.recording.accounts.account import Dated, Place
 
 
-def _extract(source: Source) -> Iterator[Chronicle]:
-    log = read_log(source.content(), source.path, source.encoding)
-    read = partial(_read, log, is_guessed=not source.encoding)
-    yield Chronicle(source.path, read, len(log.rows), log.marks_secrets, log.encoding)
+def _extract(source: Source) -> Iterator[Brought]:
+    content = source.content()
+    if log := read_log(content, source.path, source.encoding):
+        read = partial(_read, log, is_guessed=not source.encoding)
+        yield Chronicle(source.path, read, len(log.rows), log.marks_secrets, log.encoding)
+    else:
+        yield from read_other_table(content, source.path, source.encoding)
 
 
 def _read(log: Log, info: CampaignInfo, *, is_guessed: bool) -> Iterator[Dated | BadRow | str]:
     clock, captions = RowClock(info.now, info.calendar), []
+    layout = Layout(info, has_game_days=has_game_days(log.rows, info)) if lacks_clock(log.rows) else None
     names = frozenset(map(caseless, info.names.values()))
     # A table's rows repeat: the same few rests, names and amounts.
     request_of = lru_cache(maxsize=4096)(partial(request_of_row, rules=info.rules, names=names))
     for row in log.rows:
         place = Place(row.sheet, row.number)
         try:
-            minute = _minute_of(row, clock)
+            minute = _minute_of(row, layout or clock)
             if minute is None:
                 captions += [str(place)] * _is_caption(row)
-            elif not row.amount and caseless(row.what) in ("", "note", "заметка"):
-                yield Dated(minute, request_of("note", row.who, row.note, row.others), place)
+                continue
+            if not row.amount and caseless(row.what) in ("", "note", "заметка"):
+                told = Dated(minute, request_of("note", row.who, row.note, row.others), place)
             else:
-                yield Dated(minute, request_of(row.what, row.who, row.amount, row.others), place, row.note)
+                request = request_of(row.what, row.who, row.amount, row.others)
+                told = Dated(minute, with_dice_counted(request, row.note), place, row.note)
+            if layout:
+                layout.add(told)
+            else:
+                yield told
         except BadInput as error:
             yield BadRow(place, error.with_traceback(None))
+    if layout and log.rows:
+        yield from layout.dated()
+        yield _("The log has no times of day. They are estimated from its rests, and break no rule.")
     if is_guessed and is_code_page(log.encoding):
         text = _(
             "The file does not state its encoding, and was read as {encoding}. If notes look wrong, save it as UTF-8."
@@ -49,7 +64,7 @@ def _read(log: Log, info: CampaignInfo, *, is_guessed: bool) -> Iterator[Dated |
         yield _("Rows passed over as captions: {rows}.").format(rows=shortened(", ".join(captions)))
 
 
-def _minute_of(row: Row, clock: RowClock) -> int | None:
+def _minute_of(row: Row, clock: RowClock | Layout) -> int | None:
     """None for a row that says nothing happened. It may still give the day for those below it."""
     if row.overflows:
         raise BadInput("long_row", "It has more cells than the header. Put quotes round a cell's text.")

@@ -1,4 +1,4 @@
-"""The headings that a log may have, in English and Russian."""
+"""The headings that a log or a roster may have, in English and Russian."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,24 @@ _OWN_COLUMNS = {
     "amount": "amount, value, how much, сколько, количество, кол во, значение",
     "note": "note, notes, comment, comments, description, заметка, заметки, примечание, комментарий, описание",
     "options": "options, параметры, опции",
+    "session": "session, session no, episode, сессия, игра, эпизод",
 }
+_ROSTER_COLUMNS = {
+    "name": "name, character, character name, pc, who, имя, персонаж, имя персонажа, кто",
+    "class": "class, classes, class level, class and level, класс, классы, класс и уровень",
+    "level": "level, lvl, lv, уровень, ур",
+    "con": "con, constitution, con score, тел, телосложение",
+    "con_mod": "con mod, con modifier, constitution modifier, мод тел, модификатор телосложения",
+    "max_hp": "max hp, hp max, maximum hp, max, max hit points, hit point maximum, макс оз, макс хиты, макс хп,"
+    " максимум хитов, максимум оз, макс",
+    "hp": "hp, current hp, hp current, hit points, current hit points, оз, хп, хиты, текущие оз, текущие хиты",
+    "temp_hp": "temp hp, temporary hp, temp, thp, временные оз, временные хиты",
+    "dice": "hit dice, hit die, hd, кости хитов, кость хитов, кх",
+    "dice_left": "hit dice left, hd left, hit dice remaining, осталось костей, осталось кх",
+    "exhaustion": "exhaustion, exh, истощение",
+    "race": "race, species, раса, вид",
+}
+_ROSTER_HEADINGS = {word: column for column, words in _ROSTER_COLUMNS.items() for word in words.split(", ")}
 
 ROWS_ABOVE_HEADER = 50
 
@@ -31,16 +48,36 @@ def plain_words(text: str) -> str:
 
 def column_of(heading: str) -> str | None:
     """`Amount (HP):` is `amount`."""
-    return _columns().get(plain_words(re.sub(r"\([^()]*\)", "", heading[:100])))
+    return _columns().get(_bare(heading))
+
+
+def roster_column_of(heading: str) -> str | None:
+    """Brackets may tell columns apart, as in `HP (max)`."""
+    return _ROSTER_HEADINGS.get(plain_words(heading[:100])) or _ROSTER_HEADINGS.get(_bare(heading))
+
+
+def known_headings(cells: Sequence[str]) -> int:
+    return sum(bool(column_of(cell) or roster_column_of(cell)) for cell in cells)
 
 
 def is_header(cells: Sequence[str]) -> bool:
     columns = set(map(column_of, cells))
-    return "what" in columns and bool(columns & {"who", "when", "day", "time"})
+    return "what" in columns and bool(columns & {"who", "when", "day", "time", "session"})
+
+
+def is_roster_header(cells: Sequence[str]) -> bool:
+    columns = set(map(roster_column_of, cells))
+    # Beside a time, a column of HP is a log that lacks its What.
+    is_timed = not set(map(column_of, cells)).isdisjoint(["when", "day", "time", "session"])
+    return "name" in columns and bool(columns & {"max_hp", "hp", "class"}) and not is_timed
 
 
 def may_be_a_row(kind: type[Declared]) -> bool:
     return issubclass(kind, requests.Request) and not issubclass(kind, Correction | requests.New)
+
+
+def _bare(heading: str) -> str:
+    return plain_words(re.sub(r"\([^()]*\)", "", heading[:100]))
 
 
 @cache

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from msgspec.structs import replace
+
 from cli.formats.logs.columns import may_be_a_row, plain_words
 from cli.parsing.arguments import arguments_of, usage_of
 from cli.parsing.catalogue import command_at, command_name
@@ -10,6 +12,7 @@ from cli.parsing.options import flag_of, read_options
 from cli.parsing.splitting import split_typed_line
 from ledger.clock import duration_text, parse_duration
 from ledger.errors import BadInput
+from ledger.numbers import whole
 from ledger.text import caseless, choose, nearest, shortened
 from projections import requests
 from projections.engine.names import PARTY
@@ -39,6 +42,8 @@ _YES_OR_NO = {
 }
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]00?)?(?:\s*(?:hp|оз|хп))?", re.IGNORECASE)
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,9})?E\+0\d")
+_COUNT_OF_DICE = re.compile(r"(\d\d?|[^\W\d]+) ?(?:(?:hit )?dice|hd|[dк]\d+|кх|кост(?:и|ей)(?: хитов)?)")
+_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "две": 2, "три": 3, "четыре": 4, "пять": 5}
 _BETWEEN_NAMES = re.compile(r"\s*[;+&/\n]\s*|\s+(?:and|и)\s+")
 
 
@@ -83,6 +88,18 @@ def request_of_row(
         raise BadInput("placed_row", "A row takes its place from its time. Remove the option that places it.")
     request.note = "; ".join(filter(None, [request.note, *remarks]))
     return request
+
+
+def with_dice_counted(request: requests.Request, note: str) -> requests.Request:
+    """Beside a note such as "two dice", one number is the sum of their rolls."""
+    if not (note and isinstance(request, requests.Spend) and len(request.dice) == 1):
+        return request
+    total, found = str(request.dice[0]), _COUNT_OF_DICE.fullmatch(caseless(note))
+    count = (_COUNTS.get(found[1]) or (found[1].isdecimal() and int(found[1]))) if found else 0
+    if not (count and total.isdecimal()):
+        return request
+    each, spare = divmod(whole(total), count)
+    return replace(request, dice=tuple(each + (index < spare) for index in range(count)))
 
 
 def _typed_options(kind: type[Declared], words: list[str]) -> tuple[dict[str, Any], list[str]]:
@@ -149,8 +166,8 @@ def _field_for_amount(kind: type[Declared]) -> Field | None:
 def _amounts(kind: type[Declared], text: str) -> list[str]:
     if kind is requests.Note:
         return [text]
-    if whole := _WHOLE_NUMBER.fullmatch(text):
-        return [whole[1]]
+    if number := _WHOLE_NUMBER.fullmatch(text):
+        return [number[1]]
     if _SCIENTIFIC.fullmatch(text):
         return [f"{float(text.replace(',', '.')):g}"]
     endless = arguments_of(kind)[1]

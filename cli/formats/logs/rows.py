@@ -14,8 +14,8 @@ from ledger import limits
 from ledger.errors import BadInput
 from ledger.text import caseless, shortened
 
-_MAIN = ("when", "day", "time", "who", "what", "amount", "note")
-_BLANKS = ("", "-", "–", "—", "n/a", "N/A")
+_MAIN = ("when", "day", "time", "who", "what", "amount", "note", "session")
+BLANKS = ("", "-", "–", "—", "n/a", "N/A")
 
 
 class Row(NamedTuple):
@@ -30,6 +30,7 @@ class Row(NamedTuple):
     what: str
     amount: str
     note: str
+    session: str
     others: tuple[tuple[str, str], ...]
     overflows: bool
 
@@ -44,7 +45,8 @@ class Log(Struct):
     marks_secrets: bool = False
 
 
-def read_log(content: bytes, path: Path, encoding: str = "") -> Log:
+def read_log(content: bytes, path: Path, encoding: str = "") -> Log | None:
+    """None for a table without a log's headings."""
     log = Log(path)
     headed = False
     for sheet in sheets_of(content, path, encoding):
@@ -64,14 +66,7 @@ def read_log(content: bytes, path: Path, encoding: str = "") -> Log:
             raise BadInput(
                 "log_too_long", "{path} has more than {limit} rows. Split it.", path=path, limit=limits.LOG_ROWS
             )
-    if not headed:
-        raise BadInput(
-            "no_header",
-            "{path} is not a character sheet or an export, and has no row of headings to be read as a log."
-            " Start it with: When, Who, What, Amount, Note.",
-            path=path,
-        )
-    return log
+    return log if headed else None
 
 
 def _rows(
@@ -90,13 +85,13 @@ def _rows(
             continue
         overflows = any(map(str.strip, cells[width:]))
         cells = [*cells[:width], *[""] * (max(width - len(cells), 0) + 1)]
-        values = ["" if (text := cells[index].strip()) in _BLANKS else intern(text) for index in main]
+        values = ["" if (text := cells[index].strip()) in BLANKS else intern(text) for index in main]
         if values[4] and caseless(values[4]) == what_heading and is_header(cells):
             # The headings come again, perhaps in another order.
             if cells[:width] != list(header):
                 yield from _rows(log, sheet, cells[:width], numbered)
             continue
-        others = tuple([(column, text) for column, index in further if (text := cells[index].strip()) not in _BLANKS])
+        others = tuple([(column, text) for column, index in further if (text := cells[index].strip()) not in BLANKS])
         for index in unknown:
             if cells[index]:
                 log.unread[shortened(header[index].strip()) or f"#{index + 1}"] = None

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from cli.formats.logs.columns import ROWS_ABOVE_HEADER, is_header
+from cli.formats.logs.columns import ROWS_ABOVE_HEADER, is_header, known_headings
 from cli.formats.text import decoding, encoding_of
 from ledger import limits
 from ledger.clock import HOUR, clock_text
@@ -52,8 +52,9 @@ def _text(content: bytes, path: Path, given: str) -> Sheet:
 
 
 def _delimited(start: str, lines: Iterable[str], path: Path) -> Iterator[list[str]]:
-    opening = StringIO(start, newline="").readlines()[:ROWS_ABOVE_HEADER]
-    separator = next((s for line in opening for s in _SEPARATORS if is_header(next(_reader([line], s), []))), ",")
+    opening = StringIO(start, newline="").readlines()[:ROWS_ABOVE_HEADER] or [""]
+    splits = [(each, next(_reader([line], each), [])) for line in opening for each in _SEPARATORS]
+    separator = max(splits, key=lambda split: is_header(split[1]) * _MOST_COLUMNS or known_headings(split[1]))[0]
     # Without `strict`, a quote that is never closed would swallow every row after it.
     reader = _reader(lines, separator, strict=True)
     rows = 0

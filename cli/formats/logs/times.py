@@ -26,7 +26,7 @@ class RowClock:
         self._minute: int | None = None
 
     def minute_of(self, row: Row) -> int:
-        date, of_day = _date_and_time(row)
+        date, of_day = date_and_time(row)
         if date and date != self._date:
             # If this row is bad, those below must not inherit the day before it.
             self._date, self._minute = "", None
@@ -48,7 +48,7 @@ class RowClock:
         return minute
 
 
-def _date_and_time(row: Row) -> tuple[str, int | None]:
+def date_and_time(row: Row) -> tuple[str, int | None]:
     day, time = row.day or (row.when if row.time else ""), row.time or row.when
     date, of_day = _split(time) if time else ("", None)
     if day:

@@ -23,7 +23,7 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
         for size, pool in vitality.pools.items()
         if pool.max
     ]
-    typed = [(int(n or 1), int(size)) for n, size in _dice_in(vitality.die)]
+    typed = [(int(n or 1), int(size)) for n, size in dice_in(vitality.die)]
     total = sum(pool.total for pool in pools)
     # Pools linger after a change back to one die, so beside a die they count only if they fit the level.
     if pools and (not typed or (len(pools) > 1 and total == level)):
@@ -31,7 +31,7 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
             remark = _("The sheet has {dice} hit dice at level {level}; the dice are taken as they are.")
             remarks.append(remark.format(dice=total, level=level))
         return pools
-    classes = [(levels, size) for _name, levels, size in _classes_in(character.info.char_class)]
+    classes = [(levels, size) for _name, levels, size in classes_in(character.info.char_class)]
     if not level:
         level = min(_count(classes), limits.LEVEL) or _count(typed) or 1
         remarks.append(_("The sheet has no level; {level} is assumed.").format(level=level))
@@ -40,9 +40,9 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
         remarks.append(_("The sheet does not say how many hit dice are left; all are assumed."))
         left = level
     if len(typed) > 1 and _count(typed) == level:
-        return _spend_largest_first(typed, level - left, remarks)
+        return spend_largest_first(typed, level - left, remarks)
     if len({size for _levels, size in classes}) > 1 and all(n for n, _size in classes) and _count(classes) == level:
-        return _spend_largest_first(classes, level - left, remarks)
+        return spend_largest_first(classes, level - left, remarks)
     size = typed[0][1] if typed else classes[0][1] if classes else COMMONEST_DIE
     if not typed:
         remark = _("The sheet names no hit die; d{size} is assumed.")
@@ -56,7 +56,7 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
 
 def classes_of(text: str, level: int) -> list[tuple[str, int]]:
     """None where the text does not account for the character's level."""
-    classes = [(name, levels) for name, levels, _size in _classes_in(text)]
+    classes = [(name, levels) for name, levels, _size in classes_in(text)]
     if len(classes) == 1 and len(re.findall(r"[0-9]+", text)) <= 1:
         return [(classes[0][0], level)]
     return classes if sum(levels for _name, levels in classes) == level else []
@@ -66,12 +66,12 @@ def _count(dice: list[tuple[int, int]]) -> int:
     return sum(count for count, _size in dice)
 
 
-def _dice_in(text: str) -> list[tuple[str, str]]:
+def dice_in(text: str) -> list[tuple[str, str]]:
     text = f"d{text}" if text.isdigit() else text.lower()
     return re.findall(r"([0-9]*) ?[dkкд] ?(4|6|8|10|12|20)(?![0-9])", text)
 
 
-def _spend_largest_first(typed: list[tuple[int, int]], spent: int, remarks: list[str]) -> list[Pool]:
+def spend_largest_first(typed: list[tuple[int, int]], spent: int, remarks: list[str]) -> list[Pool]:
     if spent > 0:
         remarks.append(_("The sheet does not say which hit dice are spent; the largest are assumed."))
     pools = []
@@ -82,7 +82,7 @@ def _spend_largest_first(typed: list[tuple[int, int]], spent: int, remarks: list
     return pools
 
 
-def _classes_in(text: str) -> list[tuple[str, int, int]]:
+def classes_in(text: str) -> list[tuple[str, int, int]]:
     """Name, levels (0 if not stated) and die of each class named. Brackets hold subclasses, so they are skipped."""
     text = re.sub(r"\([^)0-9]*\)", "", text.lower())
     found = sorted(

@@ -22,7 +22,8 @@ class Place(NamedTuple):
 class Dated(NamedTuple):
     """One thing that happened. Equal rows may share one `request`, so a row's own `note` comes beside it.
 
-    `key` is its id, if the format gives it one. Without that, it is known by what it says.
+    `key` is its id, if the format gives it one. Without that, it is known by what it says. In an account that
+    `floats`, minutes count from its own start.
     """
 
     minute: int
@@ -30,6 +31,7 @@ class Dated(NamedTuple):
     place: Place
     note: str = ""
     key: str = ""
+    floats: bool = False
 
     @property
     def whole_note(self) -> str:

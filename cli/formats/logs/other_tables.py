@@ -1,0 +1,63 @@
+"""A table that is no log: a roster, or something to be named for what it is."""
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from cli.formats.logs.columns import ROWS_ABOVE_HEADER, column_of, is_roster_header, known_headings, plain_words
+from cli.formats.logs.roster import read_roster
+from cli.formats.logs.tables import sheets_of
+from cli.formats.sheets import SheetReading
+from cli.language import N_
+from ledger.errors import BadInput
+from ledger.text import shortened
+
+_ROLL_WORDS = {"roll", "rolls", "natural", "formula", "total", "бросок", "броска", "броски"}
+
+
+def read_other_table(content: bytes, path: Path, encoding: str) -> list[SheetReading]:
+    readings: list[SheetReading] = []
+    likeliest: Sequence[str] = ()
+    for sheet in sheets_of(content, path, encoding):
+        numbered = enumerate(sheet.rows, 1)
+        for _number, cells in islice(numbered, ROWS_ABOVE_HEADER):
+            if is_roster_header(cells):
+                readings += read_roster(cells, numbered, path)
+                break
+            likeliest = max(likeliest, cells, key=known_headings)
+    if not readings:
+        raise _what_it_is(likeliest, path)
+    return readings
+
+
+def roll_log(path: Path) -> BadInput:
+    return BadInput(
+        "roll_log",
+        "{path} is a log of rolls, such as Roll20 and D&D Beyond keep. It does not say who took damage or rested."
+        " Import the characters' sheets, or a table of your own with the columns When, Who, What and Amount.",
+        path=path,
+    )
+
+
+def _what_it_is(header: Sequence[str], path: Path) -> BadInput:
+    columns, headings = set(map(column_of, header)), shortened(", ".join(filter(None, header)))
+    if known_headings(header) and not _ROLL_WORDS.isdisjoint(plain_words(" ".join(header)).split()):
+        return roll_log(path)
+    if known_headings(header) < 2:
+        return BadInput(
+            "no_header",
+            "{path} is not a character sheet or an export, and has no row of headings to be read as a log."
+            " Start it with: When, Who, What, Amount, Note.",
+            path=path,
+        )
+    if "what" in columns:
+        text = N_("{path} has the columns {headings}, but none says who or when. Add a column Who or When.")
+    elif columns & {"when", "day", "time", "session", "amount"}:
+        text = N_("{path} has the columns {headings}, but none says what happened. Add a column What.")
+    elif "who" in columns:
+        text = N_(
+            "{path} has the columns {headings}. Add a column Max HP if it lists the party, or What if it is a log."
+        )
+    else:
+        text = N_("{path} has the columns {headings}, but none says whose they are. Add a column Name.")
+    return BadInput("missing_column", text, path=path, headings=headings)

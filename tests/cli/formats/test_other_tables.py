@@ -1,0 +1,119 @@
+"""Rosters, logs with no clock, and files that are only named."""
+
+from pathlib import Path
+
+import pytest
+from openpyxl import Workbook
+
+ROSTER = (
+    "Name,Class,Level,Con,Max HP,HP,Hit dice left,Exhaustion\nTam,Fighter,6,16,58,40,2,1\nIo,Cleric,6,14,45,45,6,0\n"
+)
+BY_SESSION = """Session,Date,Who,What,Amount,Note
+7,2026-05-02,Tam,damage,30,ogre
+,,party,short rest,,
+,,Tam,hit dice,15,two dice
+8,2026-05-16,Io,damage,9,
+"""
+
+
+@pytest.fixture
+def bring(gm):
+    def imported(text, status=0, name="table.csv", options=""):
+        Path(name).write_text(text, encoding="utf-8")
+        return gm(f"import {name} {options}", status)
+
+    gm("new T --rules 5e-2014")
+    return imported
+
+
+def values(gm, name, *keys):
+    return tuple(gm.character(name)[key] for key in keys)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ROSTER,
+        "Our party\n\n" + ROSTER.upper().replace(",", ";").replace("TAM", "Tam") + ";;;;;;;\nTotal;;;;103;85;;\n",
+        "Имя\tКласс\tТел\tХиты\tОсталось костей\tИстощение\nTam\tВоин 6\t+3\t40/58\t2/6\t1\n",
+        "Character,Hit dice,Con,HP (max),HP (current),HD left,Exh\nTam,6d10,16 (+3),58,40,2,1\n",
+    ],
+)
+def test_a_roster_however_it_is_written(gm, bring, text):
+    bring(text)
+    assert values(gm, "Tam", "level", "max_hp", "hp", "hd", "exhaustion") == (6, 58, 40, 2, 1)
+
+
+def test_a_roster_in_a_workbook_brings_the_classes(gm, bring):
+    book = Workbook()
+    for line in ROSTER.splitlines():
+        book.active.append([int(cell) if cell.isdecimal() else cell for cell in line.split(",")])
+    book.save("party.xlsx")
+    gm("import party.xlsx")
+    assert (gm.character("Io")["classes"], gm.character("Io")["abilities"]["slot3"]) == ({"cleric": 6}, 3)
+
+
+def test_a_roster_of_hp_alone_says_what_it_guessed_and_overrules_nothing(gm, bring):
+    gm("join Tam --hd 6d10 --con 16 --hp 58")
+    said = bring("Name,Max HP,Current HP,AC\nTam,58,58,18\nWren,23,20,13\n").out
+    assert "4d8 is a guess" in said and "no Constitution" in said
+    assert (values(gm, "Tam", "level", "max_hp"), values(gm, "Wren", "hp", "max_hp")) == ((6, 58), (20, 23))
+
+
+def test_a_bad_row_of_a_roster_is_named(gm, bring):
+    assert "Row 3" in bring(ROSTER.replace("45,45", "many,45"), 2).err
+    assert gm.json("status")["entries"] == 1
+
+
+def test_a_log_by_session_follows_the_present_and_is_known_again(gm, bring):
+    bring(ROSTER)
+    gm("wait 3h")
+    bring(BY_SESSION)
+    assert (values(gm, "Tam", "hp", "hd"), gm.character("Io")["hp"]) == ((40 - 30 + 15 + 2 * 3, 0), 36)
+    assert (gm.json("status")["now"], gm.json("audit")["problems"]) == ("day 1 12:00", [])
+    assert [row["kind"] for row in gm.json("log")].count("session") == 2
+    gm("wait 1h")
+    entries = gm.json("status")["entries"]
+    bring(BY_SESSION)
+    assert gm.json("status")["entries"] == entries
+    bring(BY_SESSION + "8,2026-05-16,Io,damage,1,\n")
+    assert (gm.json("status")["entries"], gm.character("Io")["hp"]) == (entries + 1, 35)
+
+
+def test_the_next_sessions_in_another_file_come_after(gm, bring):
+    bring(ROSTER)
+    bring(BY_SESSION)
+    bring("Session,Who,What,Amount\n9,party,short rest,\n9,Io,damage,9\n", name="next.csv")
+    assert (gm.character("Io")["hp"], gm.json("status")["now"]) == (27, "day 1 10:00")
+
+
+@pytest.mark.parametrize("night", ["", "1,party,long rest,\n"])
+def test_the_days_between_rows_are_routine(gm, bring, night):
+    bring(ROSTER)
+    bring(f"Day,Who,What,Amount\n1,Tam,damage,30\n{night}6,Tam,damage,5\n7,Io,damage,4\n7,Tam,damage,1\n")
+    assert values(gm, "Tam", "hp", "exhaustion", "saves_due") == (57, 0, [])
+    assert (gm.json("status")["now"], gm.json("audit")["problems"]) == ("day 7 08:00", [])
+
+
+def test_a_rest_told_for_each_is_one_hour(gm, bring):
+    bring(ROSTER)
+    bring("Who,What,Amount\nTam,short rest,\nTam,hit dice,4\nIo,short rest,\n")
+    assert (gm.json("status")["now"], gm.character("Tam")["hp"]) == ("day 1 09:00", 47)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("a.csv", "Time,Character,Type of Roll,Total\n0:10:00,Tam,Stealth,14\n", "log of rolls"),
+        ("a.html", '<div class="message general" data-messageid="-M1"><span class="by">Tam:</span>', "Roll20"),
+        ("a.txt", "Tam:\nHIT DICE (D10+3)\n9\n", "Roll20"),
+        ("a.json", '{"data": [{"eventType": "dice/roll/fulfilled"}]}', "D&D Beyond"),
+        ("a.csv", "When;Who;Amount\nday 1 09:00;Tam;4\n", "Add a column What"),
+        ("a.csv", "What,Amount\ndamage,4\n", "Add a column Who"),
+        ("a.csv", "Name,Level,AC\nTam,6,18\n", "Add a column Max HP"),
+        ("a.csv", "Class,Level,Max HP\nFighter,6,58\n", "Add a column Name"),
+    ],
+)
+def test_a_file_that_is_not_read_is_named(gm, bring, name, text, said):
+    assert said in bring(text, 2, name).err
+    assert gm.json("status")["entries"] == 1
