@@ -55,9 +55,7 @@ def _what_it_is(header: Sequence[str], path: Path) -> BadInput:
     elif columns & {"when", "day", "time", "session", "amount"}:
         text = N_("{path} has the columns {headings}, but none says what happened. Add a column What.")
     elif "who" in columns:
-        text = N_(
-            "{path} has the columns {headings}. Add a column Max HP if it lists the party, or What if it is a log."
-        )
+        text = N_("{path} has the columns {headings}. Add a column Max HP for a roster, or What for a log.")
     else:
         text = N_("{path} has the columns {headings}, but none says whose they are. Add a column Name.")
     return BadInput("missing_column", text, path=path, headings=headings)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from projections import requests
 from projections.recording.accounts.account import Dated
 from projections.recording.accounts.imported import imported_entries
 from projections.recording.accounts.origins import origins_of
@@ -24,6 +25,9 @@ def _start_of(rows: list[Dated], writer: Writer) -> int:
     for entry in imported_entries(writer.timeline):
         earlier[entry.origin.deed, entry.origin.figures, entry.origin.note].add(entry.origin.minute)
     first = list(origins_of(rows[:_ROWS_COMPARED], keys_by_name(writer.so_far())))
+    sessions = [origin for origin, row in zip(first, rows, strict=False) if isinstance(row.request, requests.Session)]
+    if sessions and not any((each.deed, each.figures, each.note) in earlier for each in sessions):
+        return writer.state.now
     votes = Counter(
         minute - row.minute for row in first for minute in earlier.get((row.deed, row.figures, row.note), ())
     )

@@ -14,6 +14,7 @@ from ledger import events, order
 from ledger.errors import BadInput, Refused
 from projections import requests
 from projections.recording.accounts.account import Account, Change, Dated, Followed, Likeness
+from projections.recording.accounts.floating import anchored
 from projections.recording.accounts.imported import Imported, imported_entries
 from projections.recording.accounts.origins import Source, digest, names_nobody, origins_of
 from projections.recording.accounts.pen import Pen
@@ -36,7 +37,8 @@ class Follower:
         self._writer, self._account, self._typed = writer, account, typed
         self._pen, self._result, self._first = Pen(writer, by), Followed(), writer.next_number
         # Hit dice look for their rest, which may be further down in their minute.
-        self._rows = sorted(account.rows, key=lambda row: 2 * row.minute + isinstance(row.request, requests.Spend))
+        rows = anchored(account.rows, writer)
+        self._rows = sorted(rows, key=lambda row: 2 * row.minute + isinstance(row.request, requests.Spend))
         self._origins = list(origins_of(self._rows, keys_by_name(writer.so_far())))
         self._source = Source(digest(account.name or "-"), digest(by or writer.login or "-"), "", str(self._first))
         self._found = Recognised()
