@@ -17,7 +17,7 @@ Kind = Literal[
     "quantity",  # May have a fraction.
     "duration",
     "time",
-    "entry",
+    "entry",  # A number, or words that name a session, a scene or a fight.
     "choice",
     "flag",
     "switch",  # On, off, or left as it is.
@@ -48,6 +48,7 @@ Among = Literal[
     "calendars",
     "commands",
     "values",
+    "days",  # In the real world.
 ]
 
 STARTING = "Starting"

@@ -1,7 +1,9 @@
 """Choosing entries by character, kind, time, session and text."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,20 +15,29 @@ from ledger.text import caseless, choose
 from projections.engine.names import PARTY, keys_named
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, chronicle
-from projections.queries.sessions import session_numbered
-from projections.snapshots.history import History
+from projections.snapshots.history import History, Reference
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from projections.snapshots.outline import Episode
 
 _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
 
 
 class Filter(Struct, kw_only=True):
-    """`kinds` are commands, such as `damage`. `everything` adds undone entries and corrections."""
+    """`kinds` are commands, such as `damage`. `everything` adds undone entries and corrections.
+
+    `start` and `end` are times or references. `recorded` is a real day: a date, a weekday, `today` or `yesterday`.
+    """
 
     who: str | tuple[str, ...] = PARTY
     kinds: tuple[str, ...] = ()
     start: str | int | None = None
     end: str | int | None = None
     session: int | None = None
+    during: Reference | None = None
+    recorded: "str | date | None" = None
     grep: str = ""
     everything: bool = False
 
@@ -49,6 +60,8 @@ def is_narrowed(history: History, wanted: Filter) -> bool:
 def end_of(history: History, wanted: Filter) -> Position | None:
     """Where the filter's session or time ends, if that is in the past."""
     until = _bounds(history, wanted)[1]
+    if wanted.during is not None:
+        until = min(history.until, history.around(wanted.during)[1])
     return until if until < min(history.until, (history.now, CLOSING)) else None
 
 
@@ -57,8 +70,12 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
     kinds = {name: name for name in events.KINDS}
     chosen = (events.KINDS[choose(kind, kinds)] for typed in wanted.kinds for kind in typed.split(","))
     topics = events.topics_of(*chosen)
+    topics += events.topics_of(events.SpendWithoutRest) * (events.Spend.topic in topics)
     who = keys_named(wanted.who, history.latest.state) or ()
     items = history.timeline.in_order(after, until, backwards=backwards, topics=topics, who=who)
+    if wanted.recorded is not None:
+        numbers = _recorded_on(history, wanted.recorded)
+        items = (item for item in items if item.number in numbers) if numbers else iter(())
     if not wanted.everything:
         items = (i for i in items if not i.undone and (topics or not isinstance(i.event, events.Correction)))
     if wanted.grep:
@@ -91,15 +108,49 @@ def log(history: History, wanted: Filter, limit: int | None) -> Log:
     return Log(history.info, rows, keys[0] if len(keys) == 1 else None, cut)
 
 
+def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episode]":
+    """The latest `limit` scenes and fights that hold a matching entry, in game order, each session before its own."""
+    from bisect import bisect_right
+
+    outline, (after, until) = history.outline, _bounds(history, wanted)
+    sessions = [each for each in outline.sessions(history.until) if each.until > after and each.after < until]
+    # A scene that is under way at either end is listed whole.
+    reach = (sessions[0].after, min(sessions[-1].until, history.until)) if sessions else (after, after)
+    matching = [item.event.position for item in selected(history, wanted)] if is_narrowed(history, wanted) else None
+
+    def holds_a_match(after: Position, until: Position) -> bool:
+        return matching is None or bisect_right(matching, after) < bisect_right(matching, until)
+
+    found = list(islice((each for each in outline.backwards(*reach) if holds_a_match(each.after, each.until)), limit))
+    since = found[-1].after if found and len(found) == limit else BEGINNING
+    headings = [
+        outline.session_episode(each, history.until)
+        for each in sessions
+        if each.until > since and holds_a_match(each.after, each.until)
+    ]
+    return [outline.dated(each) for each in sorted(headings + found, key=lambda episode: episode.after)]
+
+
+def _recorded_on(history: History, typed: "str | date") -> set[int]:
+    from projections.real_dates import date_typed, local_date
+
+    day, date_of = date_typed(typed), cache(local_date)
+    entries = history.entries.between(1, history.timeline.last)
+    return {entry.number for entry in entries if date_of(entry.recorded) == day}
+
+
 def _bounds(history: History, wanted: Filter) -> tuple[Position, Position]:
     after, until = BEGINNING, history.until
     if wanted.session is not None:
-        session = session_numbered(history, wanted.session)
+        session = history.outline.session_numbered(wanted.session, history.until)
         after, until = session.after, min(until, session.until)
+    if wanted.during is not None:
+        episode = history.episode(wanted.during)
+        after, until = max(after, episode.after), min(until, episode.until)
     if wanted.start is not None:
-        after = max(after, (history.time(wanted.start) - 1, CLOSING))
+        after = max(after, history.reach(wanted.start)[0])
     if wanted.end is not None:
-        until = min(until, (history.time(wanted.end), CLOSING))
+        until = min(until, history.reach(wanted.end)[1])
     return after, until
 
 

@@ -9,7 +9,7 @@ from ledger.order import BEGINNING, END, Position
 from ledger.store.read_model import ReadModel
 from projections.engine.names import PARTY, Who, keys_named
 from projections.queries.status import Status
-from projections.snapshots.history import History
+from projections.snapshots.history import History, Reference, is_in_words
 
 # Each query is imported when it is first asked for: a command should pay only for its own.
 if TYPE_CHECKING:
@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from projections.queries.plan import Plan
     from projections.queries.reconcile import Reconciliation
     from projections.queries.revisions import Revised
-    from projections.queries.sessions import GameSession
     from projections.queries.stats import Stats
     from projections.queries.why import Explanation
+    from projections.snapshots.outline import Episode, GameSession
 
 T = TypeVar("T")
 
@@ -65,6 +65,20 @@ class Reading:
         if self._open:
             return Reading.of(History(self._open.model, at, known_at, players=self.players))
         return Reading(self._transact, at, known_at, self.players)
+
+    def before(self, reference: Reference) -> "Reading":
+        """The campaign just before the first entry of a session, scene or fight, or before one entry."""
+        return self.seen(self._ask(lambda history: history.around(reference)[0]), self.known_at)
+
+    def after(self, reference: Reference) -> "Reading":
+        """The campaign just after its last entry."""
+        return self.seen(self._ask(lambda history: history.around(reference)[1]), self.known_at)
+
+    def last_recorded(self, reference: Reference) -> int:
+        """The number that stands for a reference where the order of recording is meant, as in `known_at`."""
+        if not is_in_words(reference):
+            return entry_number(reference)
+        return self._ask(lambda history: history.last_recorded(reference))
 
     def at_end_of(self, wanted: "Filter") -> "Reading":
         """The campaign as it stood when the session or the time that a filter covers came to its end."""
@@ -136,10 +150,10 @@ class Reading:
 
         return self._ask(lambda history: why(history, who, value, from_start=from_start))
 
-    def diff(self, since: int) -> "Diff":
+    def diff(self, since: Reference) -> "Diff":
         from projections.queries.evidence import diff
 
-        return self._ask(lambda history: diff(history, since))
+        return self._ask(lambda history: diff(history, history.last_recorded(since)))
 
     def audit(self) -> "Audit":
         from projections.queries.audit import audit
@@ -223,9 +237,17 @@ class Reading:
         return self._ask(lambda history: curves(history, after, until, who=keys, most_facts=most_facts))
 
     def sessions(self) -> "list[GameSession]":
-        from projections.queries.sessions import sessions_of
+        return self._ask(lambda history: history.outline.sessions(history.until))
 
-        return self._ask(sessions_of)
+    def scenes(self, wanted: "Filter | None" = None, limit: int | None = None) -> "list[Episode]":
+        """The table of contents: the latest `limit` scenes and fights in game order, each session before its own."""
+        from projections.log import Filter, contents
+
+        return self._ask(lambda history: contents(history, wanted or Filter(), limit))
+
+    def episode(self, reference: Reference) -> "Episode":
+        """The one session, scene, fight or entry that a reference names."""
+        return self._ask(lambda history: history.outline.dated(history.episode(reference)))
 
     def provenance(self, first: int, last: int) -> dict[int, tuple[str, str]]:
         """When each of these entries was recorded, and by whom."""

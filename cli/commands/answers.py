@@ -22,7 +22,12 @@ ROWS_IN_JSON = 200
 
 
 def reading_of(clocks: questions.OnBothClocks, context: Context, *, players: bool = False) -> Reading:
-    return context.campaign.seen(clocks.at, _known_at(clocks), players=players)
+    if [clocks.at, clocks.before, clocks.after].count(None) < 2:
+        raise BadInput("two_moments", "Give only one of {field.at}, {field.before} and {field.after}.")
+    reading = context.campaign.seen(clocks.at, _known_at(clocks, context, players=players), players=players)
+    if clocks.before is not None:
+        return reading.before(clocks.before)
+    return reading if clocks.after is None else reading.after(clocks.after)
 
 
 def filter_of(asked: questions.Filtered) -> "Filter":
@@ -34,13 +39,19 @@ def filter_of(asked: questions.Filtered) -> "Filter":
         start=asked.since,
         end=asked.to,
         session=None if asked.session is None else whole(asked.session, 1),
+        during=asked.during,
+        recorded=asked.recorded,
         grep=asked.grep,
         everything=asked.everything,
     )
 
 
-def _known_at(clocks: questions.OnBothClocks) -> int | None:
-    return None if clocks.known_at is None else entry_number(clocks.known_at)
+def _known_at(clocks: questions.OnBothClocks, context: Context, *, players: bool = False) -> int | None:
+    return None if clocks.known_at is None else context.campaign.seen(players=players).last_recorded(clocks.known_at)
+
+
+def _names_a_moment(clocks: questions.OnBothClocks) -> bool:
+    return (clocks.at, clocks.before, clocks.after) != (None, None, None)
 
 
 @singledispatch
@@ -69,16 +80,37 @@ def _log(question: questions.Log, context: Context) -> Answer:
     else:
         is_narrowed = wanted != filter_of(questions.Log(who=question.who))
         limit = None if is_narrowed else ROWS_IN_JSON if question.as_json else ROWS_ON_SCREEN
-    log = reading_of(question, context).log(wanted, limit)
-    cut = _("These are the latest {count}. For more, add --limit N, a filter or --all.").format(count=len(log.rows))
-    return Answer(lambda: log_lines(log), lambda: log_json(log), asides=[cut] * log.cut)
+    reading = reading_of(question, context)
+    if question.scenes:
+        return reading.read(lambda snapshot: _contents(snapshot, wanted, limit))
+    log = reading.log(wanted, limit)
+    return Answer(lambda: log_lines(log), lambda: log_json(log), asides=[_only_latest(len(log.rows))] * log.cut)
+
+
+def _contents(reading: Reading, wanted: "Filter", limit: int | None) -> Answer:
+    from cli.presentation.scenes import contents_lines, episode_json
+
+    found, info = reading.scenes(wanted, limit), reading.info()
+    is_cut = limit is not None and sum(each.kind != "session" for each in found) == limit
+    asides = [_only_latest(limit or 0)] * is_cut
+    return Answer(lambda: contents_lines(found, info), lambda: list(map(episode_json, found)), asides=asides)
+
+
+def _only_latest(count: int) -> str:
+    return _("These are the latest {count}. For more, add --limit N, a filter or --all.").format(count=count)
 
 
 @answer.register
 def _show(question: questions.Show, context: Context) -> Answer:
     from cli.presentation.evidence import evidence_json, evidence_lines
 
-    evidence = reading_of(question, context).show(entry_number(question.entry))
+    reading = reading_of(question, context)
+    episode = reading.episode(question.entry)
+    if episode.first != episode.last:
+        clocks = {name: getattr(question, name) for name in questions.OnBothClocks.__struct_fields__}
+        listed = _log(questions.Log(during=question.entry, **clocks), context)
+        return listed._replace(asides=[_("It has several entries. For one in full, give its number.")])
+    evidence = reading.show(episode.first)
     return Answer(lambda: evidence_lines(evidence), lambda: evidence_json(evidence))
 
 
@@ -113,7 +145,7 @@ def _rules(question: questions.Rules, context: Context) -> Answer:
     from cli.presentation.rules import rules_json, rules_lines
     from projections.engine.rules.loading import load_rules, options_of
 
-    if question.rules and (question.at is not None or question.known_at is not None):
+    if question.rules and (_names_a_moment(question) or question.known_at is not None):
         raise BadInput("rules_have_no_time", "--at and --known-at are for the campaign's own rules. Name no set.")
     if question.options and not question.rules:
         raise BadInput(
@@ -145,7 +177,7 @@ def _reconcile(question: questions.Reconcile, context: Context) -> Answer:
 def _diff(question: questions.Diff, context: Context) -> Answer:
     from cli.presentation.evidence import diff_json, diff_lines
 
-    diff = reading_of(question, context).diff(entry_number(question.since))
+    diff = reading_of(question, context).diff(question.since)
     return Answer(lambda: diff_lines(diff), lambda: diff_json(diff))
 
 
@@ -160,8 +192,8 @@ def _compare(question: questions.Compare, context: Context) -> Answer:
 def _verify(question: questions.Verify, context: Context) -> Answer:
     from cli.presentation.verify import verify_json, verify_lines
 
-    result = context.campaign.verify(_known_at(question))
-    if result.ok and question.at is not None:
+    result = context.campaign.verify(_known_at(question, context))
+    if result.ok and _names_a_moment(question):
         # The chain runs in the order of recording, so game time narrows nothing; a mistyped one is still an error.
         reading_of(question, context).now()
     return Answer(lambda: verify_lines(result), lambda: verify_json(result), not result.ok)

@@ -19,7 +19,7 @@ def arguments_of(command: type[Declared]) -> tuple[tuple[Field, ...], Field | No
     fields = tuple(fields_of(command)[name] for name in command.about.arguments)
     if _goes_on_after_amount(fields):
         return fields, fields[0]
-    if fields and fields[-1].kind in ("text", *_SEVERAL):
+    if fields and fields[-1].kind in ("text", "entry", *_SEVERAL):
         return fields, fields[-1]
     for index, field in enumerate(fields):
         if field.kind == "characters" and all(later.required for later in fields[index + 1 :]):

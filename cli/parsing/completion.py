@@ -14,6 +14,7 @@ from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
 from ledger.text import caseless, matches
+from projections.campaign import Campaign
 from projections.engine.classes import class_names
 from projections.engine.damage_types import DAMAGE_TYPES
 from projections.engine.known_effects import effect_spellings, russian_name
@@ -22,11 +23,18 @@ from projections.engine.rules import loading
 from projections.fields import Declared, Field, spellings
 from projections.queries.status import CharacterStatus, Status
 from projections.queries.why import QUESTIONS
+from projections.real_dates import RECENT_DAYS, WEEKDAYS
 from projections.requests import Request
 from projections.requests.afflicting import AFFLICTION_WORDS
 from projections.requests.values import is_amount
+from projections.words import telling_words
 
 AskStatus = Callable[[], Status | None]
+AskCampaign = Callable[[], Campaign | None]
+
+# Tab must be quick, and disputes are about what is recent.
+_EPISODES_OFFERED = 200
+_RECENT = ("last session", "last fight", "прошлая сессия", "последний бой")
 
 
 class Candidate(NamedTuple):
@@ -59,17 +67,17 @@ class Progress(NamedTuple):
         return self.command is Program or (bool(waiting) and waiting[0].kind == "request")
 
 
-def offer(words: list[str], partial: str, status: AskStatus) -> Offer:
-    """For the word begun as `partial` after `words`. `status` is called only if the answer depends on it."""
+def offer(words: list[str], partial: str, status: AskStatus, campaign: AskCampaign = lambda: None) -> Offer:
+    """For the word begun as `partial` after `words`. The campaign is asked only if the answer depends on it."""
     try:
         progress = progress_of(words)
         if progress.awaiting:
-            return _values([progress.awaiting], progress, partial, status)
+            return _values([progress.awaiting], progress, partial, status, campaign)
         if partial.startswith("-"):
             return Offer(in_one_script(partial, _options(progress)))
         if progress.wants_command:
             return Offer(in_one_script(partial, _commands()))
-        found = _values(_next_arguments(progress), progress, partial, status)
+        found = _values(_next_arguments(progress), progress, partial, status, campaign)
         return found._replace(candidates=in_one_script(partial, _second_words(words[-1])) + found.candidates)
     except LedgerError:
         return Offer([])
@@ -173,17 +181,31 @@ def _next_arguments(progress: Progress) -> list[Field]:
     return list(declared[given : given + 1 + may_skip])
 
 
-def _values(fields: list[Field], progress: Progress, partial: str, status: AskStatus) -> Offer:
+def _values(fields: list[Field], progress: Progress, partial: str, status: AskStatus, campaign: AskCampaign) -> Offer:
     found: list[Candidate] = []
     for field in fields:
         if field.kind in ("characters", "character"):
             found += [each for each in names(partial, status()) if each.word not in progress.arguments]
+        elif field.kind in ("entry", "time") or field.name == "entries":
+            found += _references(partial, campaign())
         elif field.kind == "watches":
             found += [Candidate(f"{word}=") for word, about in names(partial, status()) if about]
         else:
             found += in_one_script(partial, map(Candidate, _words_for(field, status)))
             found += starting(partial, map(Candidate, _with_russian(_own_words(field, progress, status), partial)))
     return Offer(found, any(field.kind in ("file", "files") for field in fields))
+
+
+def _references(partial: str, campaign: Campaign | None) -> list[Candidate]:
+    """Titles and sources, the latest first. Once a word is begun, any word of them that it begins."""
+    if campaign is None or partial[:1].isdigit():
+        return []
+    episodes = campaign.seen().scenes(limit=_EPISODES_OFFERED)[::-1]
+    texts = dict.fromkeys(text for episode in episodes for text in (episode.title, *episode.sources) if text)
+    found = starting(partial, map(Candidate, texts))
+    others = [text for text in texts if Candidate(text) not in found]
+    found += starting(partial, (Candidate(word, harmless(text)) for text in others for word in telling_words(text)))
+    return found + in_one_script(partial, map(Candidate, _RECENT))
 
 
 def _words_for(field: Field, status: AskStatus) -> Iterable[str]:
@@ -200,6 +222,8 @@ def _words_for(field: Field, status: AskStatus) -> Iterable[str]:
             return _first_spellings(class_names())
         case "values":
             return _first_spellings(QUESTIONS)
+        case "days":
+            return [word for names in (*RECENT_DAYS, *WEEKDAYS) for word in names[:2]]
         case "commands":
             return [word for word, name in first_words().items() if name in events.KINDS]
     return [word + "=" * (field.kind == "values") for word in _first_spellings(spellings(field.choices))]

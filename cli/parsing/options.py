@@ -20,7 +20,7 @@ _SHAPES = {
     "character": "WHO",
     "number": "N",
     "quantity": "N",
-    "entry": "N",
+    "entry": "REF",
     "list": "LIST",
     "values": "VALUE=N",
     "watches": "WHO=DURATION",
@@ -29,7 +29,16 @@ _SHAPES = {
     "request": "COMMAND",
 }
 _REPEATABLE = ("characters", "list", "words", "watches", "values", "files")
-_UNQUOTED_TIME = r"(?i)(?:day|день|d|д) ?\d+ \d{1,2}:\d\d"
+_SESSION = (
+    r"(?:session|сесси\w+) \d+"
+    r"|(?:last|this|first|прошл\w+|последн\w+|эт\w+) (?:session|fight|scene|сесси\w+|бо[йяюе]м?|сцен\w+)"
+)
+# Values of several words that need no quotes, by the kind of field or what it is among.
+_UNQUOTED = {
+    "time": rf"(?:day|день|d|д) ?\d+ \d{{1,2}}:\d\d|{_SESSION}",
+    "entry": _SESSION,
+    "days": r"(?:last|прошл\w+) \w+",
+}
 
 
 def flag_of(field: Field) -> str:
@@ -66,7 +75,7 @@ def flags_of(*commands: type[Declared]) -> dict[str, Field]:
 
 
 def with_whole_times(words: Sequence[str], flags: Mapping[str, Field]) -> list[str]:
-    """Known flags in their own letter case, and `--at day 3 14:05` as if its time were quoted."""
+    """Known flags in their own letter case, and `--at day 3 14:05` or `--after session 3` as if quoted."""
     result: list[str] = []
     waiting = list(words)[::-1]
     while waiting and waiting[-1] != "--":
@@ -76,8 +85,9 @@ def with_whole_times(words: Sequence[str], flags: Mapping[str, Field]) -> list[s
         if field and not caseless(flag).startswith("--no-"):
             word = flag_of(field) + equals + value
         result.append(word)
-        for count in (2, 3) if field and field.kind == "time" and not equals else ():
-            if re.fullmatch(_UNQUOTED_TIME, time := " ".join(waiting[: -count - 1 : -1])):
+        phrase = _UNQUOTED.get(field.among or field.kind, "") if field and not equals else ""
+        for count in (2, 3) if phrase else ():
+            if re.fullmatch(phrase, time := " ".join(waiting[: -count - 1 : -1]), re.IGNORECASE):
                 result.append(time)
                 del waiting[-count:]
                 break

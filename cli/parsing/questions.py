@@ -22,15 +22,22 @@ EVERYTHING = Field("flag", "All", "Every entry, with undone ones and corrections
 
 _Entry = Annotated[str | int, Field("entry", "Entry")]
 _Session = Annotated[str | int | None, Field("number", "Session", "Only this game session.", "сессия")]
+_During = Annotated[str | int | None, Field("entry", "During", "Only this scene, fight or session.", "во-время")]
 
 
 class OnBothClocks(Declared, kw_only=True):
     at: Annotated[str | None, Field("time", "Happened by", "As things stood at this game time.", "в", shared=True)] = (
         None
     )
+    before: Annotated[
+        str | int | None, Field("entry", "Just before", "Just before this entry, scene or fight.", "до", shared=True)
+    ] = None
+    after: Annotated[
+        str | int | None, Field("entry", "Just after", "Just after this entry, scene or fight.", "после", shared=True)
+    ] = None
     known_at: Annotated[
         str | int | None,
-        Field("entry", "Recorded by", "As the ledger stood after entry N.", "известно-на", shared=True),
+        Field("entry", "Recorded by", "As the ledger stood after this entry or scene.", "известно-на", shared=True),
     ] = None
 
 
@@ -53,6 +60,18 @@ class Filtered(OnBothClocks, kw_only=True):
     since: Annotated[str | None, Field("time", "From", "Only from this time on.", "с", "from")] = None
     to: Annotated[str | None, Field("time", "To", "Only up to this time.", "по")] = None
     session: _Session = None
+    during: _During = None
+    recorded: Annotated[
+        str | None,
+        Field(
+            "text",
+            "Recorded on",
+            "Only what was recorded on this real day: a date, a weekday, or yesterday.",
+            "записано",
+            shape="DAY",
+            among="days",
+        ),
+    ] = None
     grep: Annotated[str, Field("text", "Text", "Only entries that hold this text.", "текст")] = ""
     everything: Annotated[bool, EVERYTHING] = False
 
@@ -85,6 +104,9 @@ class Log(Filtered, Question, kw_only=True):
         str | None,
         Field("number", "How many", "Only the latest N. Default: 30 (200 in JSON), or all with a filter.", "не-больше"),
     ] = None
+    scenes: Annotated[
+        bool, Field("flag", "Scenes", "List the sessions, scenes and fights, with their real dates.", "сцены")
+    ] = False
     as_json: AsJson = False
 
 
@@ -95,6 +117,7 @@ class Show(Plain):
         "Entry",
         "показать",
         "Show one entry: what was typed, what it did, and its corrections.",
+        "For a scene or a fight, it lists the entries to choose from.",
         arguments=("entry",),
     )
     entry: _Entry
@@ -181,7 +204,7 @@ class Reconcile(Plain):
 class Diff(Plain):
     command = "diff"
     about = About(CORRECTING, "Changes", "разница", "Show what has changed since an entry was recorded.")
-    since: Annotated[str | int, Field("entry", "Since", "The entry to compare with.", "с")]
+    since: Annotated[str | int, Field("entry", "Since", "The entry or scene to compare with.", "с")]
 
 
 class Compare(Plain):

@@ -1,6 +1,7 @@
 """A failure: its cause, and what would work instead."""
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from cli.context import PROGRAM, Context
 from cli.language import _
@@ -11,13 +12,23 @@ from cli.parsing.catalogue import command_at, every_command
 from cli.parsing.invocation import Help
 from cli.parsing.options import flag_of, options_of
 from cli.presentation.outcome import outcome_lines
+from cli.presentation.scenes import candidate_text
+from cli.presentation.words.differences import by_character
+from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.remedies import Remedy
 from ledger.errors import FieldNames, LedgerError
+from ledger.text import shortened
 from projections import requests
 from projections.campaign import Campaign
 from projections.fields import Field
+from projections.info import CampaignInfo
 from projections.outcome import DiesInHindsight, Forbidden
+
+if TYPE_CHECKING:
+    from projections.recording.between import Possibility
+
+_MOST_ENTRIES = 30
 
 
 def field_called(name: str) -> Field:
@@ -32,7 +43,31 @@ def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -
         return [_("Not recorded. {reason}.").format(reason=text) for _finding, text in problems]
     causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause, naming))
     fields = FieldNames(lambda name: naming(field_called(name)))
-    return [_(error.template).format_map({"field": fields} | error.data), *causes]
+    choices = (f"  {choice}" for choice in _choices(error))
+    return [_(error.template).format_map({"field": fields} | error.data), *causes, *choices]
+
+
+def _choices(error: LedgerError) -> Iterator[str]:
+    """What there is to choose from, where what was typed leaves it open."""
+    data = error.data
+    match error.code:
+        case "several_scenes":
+            yield from ["…"] * data["has_more"]
+            yield from map(candidate_text, data["episodes"])
+        case "several_entries":
+            yield from ["…"] * (len(data["facts"]) > _MOST_ENTRIES)
+            yield from (f"#{n}  {entry_text(event, data['info'])}" for n, event in data["facts"][-_MOST_ENTRIES:])
+        case "place_matters":
+            for each in data["possibilities"]:
+                yield _possibility_text(each, data["info"])
+
+
+def _possibility_text(possibility: "Possibility", info: CampaignInfo) -> str:
+    first, last = (f"#{n} ({shortened(entry_text(event, info))})" for n, event in (possibility.first, possibility.last))
+    stretch = _("After {entry}") if first == last else _("From after {entry} to after {last}")
+    changed = by_character(possibility.differences)
+    changes = [f"{info.name(key)} {', '.join(own)}".strip() for key, own in changed.items()]
+    return f"{stretch.format(entry=first, last=last)}: {'; '.join(changes) or _('it changes nothing')}"
 
 
 def remedies_of(error: LedgerError, campaign: Campaign | None) -> list[Remedy]:
@@ -94,5 +129,13 @@ def _hints(error: LedgerError) -> Iterator[Remedy]:
             yield Remedy("instead", questions.Status())
         case "claim_before_joining":
             yield Remedy("instead", questions.Audit())
+        case "no_such_scene" | "no_such_session":
+            yield Remedy("instead", questions.Log(scenes=True))
+        case "place_matters":
+            yield from (Remedy("instead", each.request) for each in data["possibilities"])
+        case "not_a_campaign" | "misplaced_address":
+            yield Remedy("help", Help())
+        case "players_archive" | "extract_archive":
+            yield Remedy("example", tools.Export("whole.jsonl"))
         case "damaged_entry":
             yield Remedy("instead", questions.Verify())

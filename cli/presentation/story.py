@@ -9,6 +9,7 @@ from cli.language import _
 from cli.output import Styled
 from cli.presentation.effects import effect_texts
 from cli.presentation.evidence import recorded_text
+from cli.presentation.scenes import session_title
 from cli.presentation.words.entries import entry_text, what_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import date, names, period
@@ -18,7 +19,7 @@ from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.queries.evidence import Recorded
 from projections.queries.revisions import Revised
-from projections.queries.sessions import GameSession
+from projections.snapshots.outline import GameSession
 
 
 class Passage(Struct, gc=False):
@@ -105,8 +106,7 @@ def findings_of(row: Row, info: CampaignInfo) -> list[tuple[bool, str]]:
 
 
 def session_heading(session: GameSession) -> str:
-    text = _("Session {number}: {title}") if session.title else _("Session {number}")
-    return text.format(number=session.number, title=session.title)
+    return session_title(session.number, session.title)
 
 
 def correction_text(correction: Recorded, info: CampaignInfo) -> str:

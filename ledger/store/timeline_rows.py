@@ -130,6 +130,22 @@ class TimelineRows:
         filters, values = _filters(topics, ())
         return self._numbers(f"SELECT number FROM timeline WHERE number > ? {filters}", number, *values)
 
+    def texts(self, field: str, topics: Collection[str]) -> list[tuple[str, list[int]]]:
+        """Each text that this field has in the entries of these kinds that stand, with those entries."""
+        filters, values = _filters(topics, ())
+        rows = self.model.query(
+            "SELECT json_extract(CAST(event AS TEXT), ?) AS text, json_group_array(number) FROM timeline"
+            f" WHERE folds {filters} AND text <> '' GROUP BY text",
+            f"$.{field}",
+            *values,
+        )
+        return [(str(text), msgspec.json.decode(numbers)) for text, numbers in rows]
+
+    def positions_of(self, numbers: Iterable[int]) -> list[Position]:
+        return self.model.query(
+            f"SELECT minute, place FROM timeline WHERE number {IN_LIST}", listed(numbers)
+        ).fetchall()
+
     def _rare(self, topics: Collection[str]) -> bool:
         filters, values = _filters(topics, ())
         return not self._numbers(f"SELECT number FROM timeline WHERE 1 {filters} LIMIT 1 OFFSET 2000", *values)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from ledger import events, limits, order
+from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.order import BEGINNING, Position
 from ledger.text import caseless
@@ -15,8 +15,8 @@ from projections.engine.resources import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.engine.trace import Step
 from projections.info import CampaignInfo
-from projections.queries.sessions import GameSession, session_numbered, sessions_of
 from projections.snapshots.history import History
+from projections.snapshots.outline import GameSession, just_before
 
 _NOTES_KEPT = 10
 _NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave")
@@ -59,14 +59,14 @@ class Stats(Struct):
 
 
 def stats(history: History, session: int | None = None) -> Stats:
-    chosen = None if session is None else session_numbered(history, session)
+    chosen = None if session is None else history.outline.session_numbered(session, history.until)
     return _Count(history, chosen).until(min(chosen.until, history.until) if chosen else history.until)
 
 
 def recap(history: History, number: int, mark: events.Event) -> Stats | None:
     """Of the session that the `session` entry with this number ends, or would end. None if it is the first."""
-    boundary = (mark.at, order.right_before(mark.order, limits.ENTRIES))
-    ended = [session for session in sessions_of(history) if session.after < boundary][-1]
+    boundary = just_before(mark)
+    ended = [session for session in history.outline.sessions(history.until) if session.after < boundary][-1]
     if ended.entry == number:
         return None
     found = _Count(history, ended).until(boundary)

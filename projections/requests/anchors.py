@@ -1,11 +1,14 @@
-"""Placing an entry beside another."""
+"""Placing an entry beside another, or beside a session, a scene or a fight."""
 
 from ledger import events, order
+from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.numbers import entry_number
 from ledger.order import Position
+from projections.engine.fold import Fold
+from projections.info import CampaignInfo
 from projections.requests.shared import SharedFields, Whole
-from projections.snapshots.history import History
+from projections.snapshots.history import History, info_of, is_in_words
 
 
 class Anchors:
@@ -17,14 +20,24 @@ class Anchors:
     def place(self, request: SharedFields, minutes: int | None) -> Position:
         """Where a request that has `after` or `before` goes."""
         if request.before is None:
-            return self.right_after(self.anchor(request.after or 0))
+            return self.right_after(self.last_of(request.after or 0).event)
         if request.after is not None:
             raise two_places()
-        at, placed = self.right_before(self.anchor(request.before))
+        at, placed = self.right_before(self.first_of(request.before).event)
         return (at - minutes, order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
 
-    def anchor(self, typed: Whole) -> events.Event:
-        item = self._history.corrected(entry_number(typed))
+    def first_of(self, typed: Whole) -> CorrectedEntry:
+        return self._anchor(self._history.episode(typed).first if is_in_words(typed) else entry_number(typed))
+
+    def last_of(self, typed: Whole) -> CorrectedEntry:
+        return self._anchor(self._history.episode(typed).last if is_in_words(typed) else entry_number(typed))
+
+    def info(self, now: Fold) -> CampaignInfo:
+        """For a refusal that tells of entries."""
+        return info_of(self._history.beginning, self._history.calendar, now.state, now, now.state.now)
+
+    def _anchor(self, number: int) -> CorrectedEntry:
+        item = self._history.corrected(number)
         if isinstance(item.event, events.Correction) or item.number == self._replacing:
             raise BadInput(
                 "bad_anchor",
@@ -32,7 +45,7 @@ class Anchors:
                 " Name another, or use {field.at}.",
                 number=item.number,
             )
-        return item.event
+        return item
 
     def right_after(self, anchor: events.Event) -> Position:
         if isinstance(anchor, events.Span | events.Spend):

@@ -1,5 +1,8 @@
 """Requests that correct earlier entries."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Annotated
 
 from ledger import events, order
@@ -8,21 +11,24 @@ from ledger.corrections import CorrectedEntry, Corrections
 from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
 from ledger.order import Position
-from ledger.text import bounded, caseless
-from ledger.timeline import position_of
-from projections.engine.names import Who
+from ledger.text import bounded, caseless, shortened
+from ledger.timeline import Fact, position_of
+from projections.engine.names import Who, keys_named
 from projections.fields import CORRECTING, About, Field
 from projections.requests.base import Request
 from projections.requests.drafting import Common, Draft, Keys
 from projections.requests.health import Damage
 from projections.requests.shared import PLACING, Duration, Whole
+from projections.snapshots.history import History, is_in_words
 from projections.snapshots.secrecy import Secrets
 
 Entries = Whole | range
-"""An entry's number, or a range of them: as a `range`, or as text such as `5..9`."""
+"""An entry's number, or a range of them: as a `range`, or as text such as `5..9`. Or a scene, in words."""
 
-_ENTRIES = Field("entry", "Entries", "A number, or a range such as 5..9.", shape="N|N..M")
+_ENTRIES = Field("entry", "Entries", "A number, a range such as 5..9, or a scene or fight.", shape="REF|N..M")
 _ENTRY = Field("entry", "Entry")
+# How far back `redo` looks for the undo of a scene that is named in words.
+_UNDOS_SEARCHED = 20
 
 
 class Correction(Request, kw_only=True):
@@ -44,7 +50,7 @@ class Undo(Correction):
         "Undo",
         "отменить",
         "Take entries back.",
-        "Without N: the newest entry, or the whole run or import that it came with.",
+        "Alone: the newest entry, or the whole run or import that it came with. A scene or a fight goes whole.",
         arguments=("entries",),
         omits=PLACING,
     )
@@ -53,7 +59,7 @@ class Undo(Correction):
 
     def event(self, draft: Draft) -> events.Event:
         self.check_unplaced()
-        numbers = [number for typed in self.entries for number in _numbers(draft, typed)]
+        numbers = self._numbers(draft)
         items = [_standing(draft, number) for number in dict.fromkeys(numbers)] or [_newest(draft)]
         targets = [item.number for item in items]
         common = self.common(draft, targets[0])
@@ -82,6 +88,15 @@ class Undo(Correction):
             _check_camp_is_open(draft, item, targets)
         return events.Undo(**common, targets=tuple(targets))
 
+    def _numbers(self, draft: Draft) -> list[int]:
+        if not self.entries or not is_in_words(self.entries[0]):
+            return [number for typed in self.entries for number in _numbers(draft, typed)]
+        facts = _facts_in(draft.history, " ".join(map(str, self.entries)))
+        if self.only:
+            only = self._only(draft, tuple(dict.fromkeys(key for _, event in facts for key in event.who)))
+            facts = [fact for fact in facts if set(only) & set(fact[1].who)] or facts
+        return [number for number, _ in facts]
+
     def _only(self, draft: Draft, among: Keys) -> Keys:
         """Someone whose joining is undone is no longer in the campaign, though entries still name them."""
         typed = {caseless(name) for name in ([self.only] if isinstance(self.only, str) else self.only)}
@@ -98,7 +113,7 @@ class Redo(Correction):
         "Redo",
         "вернуть",
         "Restore what was undone.",
-        "Without N: takes back the newest undo.",
+        "Alone: takes back the newest undo.",
         arguments=("entry",),
         omits=PLACING,
     )
@@ -109,6 +124,8 @@ class Redo(Correction):
         timeline = draft.history.timeline
         if self.entry is None:
             undos = timeline.rows.newest_standing(draft.number, events.topics_of(events.Undo))
+        elif is_in_words(self.entry):
+            return self._of_episode(draft, self.entry)
         else:
             item = draft.corrected(self.entry)
             if Corrections(timeline.corrections_since([item.number])).undos_of(item.number):
@@ -126,7 +143,21 @@ class Redo(Correction):
                 corrections = Corrections(timeline.corrections_since(undo.targets))
                 if targets := tuple(target for target in undo.targets if number in corrections.undos_of(target)):
                     return events.Redo(**self.common(draft, targets[0]), targets=targets, undo=number)
-        raise Refused("nothing_to_redo", "There is nothing undone to restore there.")
+        raise _nothing_to_redo()
+
+    def _of_episode(self, draft: Draft, typed: Whole) -> events.Event:
+        """What is undone has no name today, so it is looked for as the ledger stood before each undo."""
+        timeline = draft.history.timeline
+        undos = timeline.rows.newest_standing(draft.number, events.topics_of(events.Undo))
+        for number, undo, _ in islice(undos, _UNDOS_SEARCHED):
+            assert isinstance(undo, events.Undo)
+            with suppress(BadInput):
+                inside = dict(_facts_in(History(draft.history.model, known_at=number - 1), typed))
+                corrections = Corrections(timeline.corrections_since(undo.targets))
+                if targets := tuple(n for n in undo.targets if n in inside and number in corrections.undos_of(n)):
+                    return events.Redo(**self.common(draft, targets[0]), targets=targets, undo=number)
+        draft.history.episode(typed)
+        raise _nothing_to_redo()
 
 
 class Amend(Correction):
@@ -148,7 +179,7 @@ class Amend(Correction):
     reveal: Annotated[bool, Field("flag", "Reveal", "Show a secret entry to the players.", "раскрыть")] = False
 
     def event(self, draft: Draft) -> events.Event:
-        item = _fact(draft, entry_number(self.entry))
+        item = _fact(draft, self._number(draft))
         if isinstance(self.request, Correction) or self.request.command == "new":
             raise BadInput("bad_amendment", "An entry can only be retyped as something that happens in the game.")
         _check_camp_is_open(draft, item, [])
@@ -175,6 +206,25 @@ class Amend(Correction):
         stored = events.stored_form(fact)
         return events.Amend(**common, targets=(item.number,), type=fact.topic, event=stored, moved=moved)
 
+    def _number(self, draft: Draft) -> int:
+        """Of a scene's entries, the only one that is of this command, or of this command and these characters."""
+        if not is_in_words(self.entry):
+            return entry_number(self.entry)
+        facts = _facts_in(draft.history, self.entry)
+        alike = [fact for fact in facts if fact[1].kind == self.request.command] or facts
+        if len(alike) > 1 and (who := getattr(self.request, "who", None)):
+            named = set(keys_named(who, draft.state) or ())
+            alike = [fact for fact in alike if named & set(fact[1].who)] or alike
+        if len(alike) > 1:
+            raise BadInput(
+                "several_entries",
+                '"{typed}" holds more than one such entry. Give the number of the one that is meant.',
+                typed=shortened(self.entry),
+                facts=alike,
+                info=draft.anchors.info(draft.projector.fold),
+            )
+        return alike[0][0]
+
 
 class Move(Correction):
     """`entries` is a number or a range such as `5..9`. Give one of at, after, before, earlier and later."""
@@ -191,8 +241,8 @@ class Move(Correction):
         omits=("meanwhile",),
         hints={
             "at": 'When it happened, such as 14:05 or "day 3 14:05".',
-            "after": "Right after entry N.",
-            "before": "Right before entry N. A span then ends there.",
+            "after": "Right after this entry, scene or fight.",
+            "before": "Right before this entry, scene or fight. A span then ends there.",
         },
     )
     entries: Annotated[Entries, _ENTRIES]
@@ -218,8 +268,8 @@ class Move(Correction):
     def _items(self, draft: Draft) -> list[CorrectedEntry]:
         numbers = _numbers(draft, self.entries)
         rows = draft.history.timeline.rows
-        if len(numbers) == 1:
-            items = [_fact(draft, numbers[0])]
+        if len(numbers) == 1 or is_in_words(self.entries):
+            items = [_fact(draft, number) for number in numbers]
         else:
             _check_not_first(numbers[0])
             items = [item for item in rows.numbered(numbers[0], numbers[-1]) if not item.undone]
@@ -235,14 +285,17 @@ class Move(Correction):
     def _places(self, draft: Draft, items: list[CorrectedEntry]) -> list[Position]:
         start, end = items[0].event.at, max(item.event.end for item in items)
         slot = None
-        if self.after is not None or self.before is not None:
-            typed = self.before if self.after is None else self.after
-            anchor = draft.anchors.anchor(typed or 0)
+        after = self.after
+        if self.at is not None and draft.history.stands_for_time(self.at):
+            after = self.at
+        if after is not None or self.before is not None:
+            anchors = draft.anchors
+            number, anchor, _ = anchors.first_of(self.before or 0) if after is None else anchors.last_of(after)
             moving = {item.number for item in items}
-            if entry_number(typed or 0) in moving or (isinstance(anchor, events.Spend) and anchor.rest in moving):
+            if number in moving or (isinstance(anchor, events.Spend) and anchor.rest in moving):
                 raise BadInput("moved_beside_itself", "An entry cannot be placed next to itself. Name another.")
-            slot = draft.anchors.right_before(anchor) if self.after is None else draft.anchors.right_after(anchor)
-            shift = slot[0] - (end if self.after is None else start)
+            slot = anchors.right_before(anchor) if after is None else anchors.right_after(anchor)
+            shift = slot[0] - (end if after is None else start)
         elif self.at is not None:
             shift = draft.time(self.at) - start
         else:
@@ -259,7 +312,17 @@ class Move(Correction):
         ]
 
 
-def _numbers(draft: Draft, typed: Entries) -> range:
+def _facts_in(history: History, typed: Whole) -> list[Fact]:
+    return history.outline.facts_in(history.episode(typed))
+
+
+def _nothing_to_redo() -> Refused:
+    return Refused("nothing_to_redo", "There is nothing undone to restore there.")
+
+
+def _numbers(draft: Draft, typed: Entries) -> Sequence[int]:
+    if is_in_words(typed):
+        return [number for number, _ in _facts_in(draft.history, str(typed))]
     first, *others = (typed.start, typed.stop - 1) if isinstance(typed, range) else str(typed).split("..", 1)
     numbers = range(draft.corrected(first).number, draft.corrected(others[0] if others else first).number + 1)
     if not numbers:
@@ -296,7 +359,9 @@ def _fact(draft: Draft, number: int) -> CorrectedEntry:
 
 def _newest(draft: Draft) -> CorrectedEntry:
     for item in draft.history.timeline.rows.newest_standing(draft.number):
-        if item.number != 1 and not isinstance(item.event, events.Undo | events.Redo):
+        # An undo or a redo that an import made is taken back like the rest of that import.
+        is_undo = isinstance(item.event, events.Undo | events.Redo)
+        if item.number != 1 and (not is_undo or draft.history.entry(item.number).origin):
             return item
     raise Refused("nothing_to_undo", "There is nothing left to undo.")
 

@@ -1,5 +1,6 @@
 """A campaign as seen on both clocks: up to a game time, and as the ledger stood after some entry."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,12 +12,13 @@ from ledger.clock import parse_time
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.errors import BadInput
-from ledger.order import BEGINNING, CLOSING, END, Position
+from ledger.numbers import entry_number
+from ledger.order import BEGINNING, CLOSING, END, Position, as_recorded
 from ledger.replay import replayed_facts
 from ledger.store.checkpoint_rows import CheckpointRows
 from ledger.store.entries import damaged_entry
 from ledger.store.read_model import ReadModel
-from ledger.timeline import Timeline, event_of
+from ledger.timeline import Timeline, event_of, position_of
 from projections.engine.fold import Fold
 from projections.engine.rules.model import rule_set_of
 from projections.engine.state import State
@@ -28,6 +30,14 @@ from projections.snapshots.secrecy import Secrets, marked, without_text
 
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
+    from projections.snapshots.outline import Episode, Outline
+
+Reference = str | int
+"""An entry's number, a range such as `5..9`, or words that name a session, a scene or a fight."""
+
+
+def is_in_words(reference: object) -> bool:
+    return isinstance(reference, str) and not re.fullmatch(r"[-+−#№.\d\s]*", reference)
 
 
 class History:
@@ -52,6 +62,8 @@ class History:
         if known_at is not None and not 1 <= known_at <= self.entries.head:
             raise no_such_entry(known_at, self.entries.head)
         self.timeline = Timeline(model, known_at)
+        # One command asks for the same reference several times.
+        self._named: tuple[tuple[Reference, int], Episode] | None = None
 
     def entry(self, number: int) -> Entry:
         """As it was recorded, secrets and all."""
@@ -112,7 +124,7 @@ class History:
     def until(self) -> Position:
         if self.at is None:
             return END
-        return self.at if isinstance(self.at, tuple) else (self.time(self.at), CLOSING)
+        return self.at if isinstance(self.at, tuple) else self.reach(self.at)[1]
 
     @cached_property
     def present(self) -> Fold:
@@ -124,7 +136,60 @@ class History:
         return info_of(self.beginning, self.calendar, self.latest.state, self.present, self.now)
 
     def time(self, typed: str | int) -> int:
-        return parse_time(typed, self.latest.state.now, self.calendar)
+        return self.reach(typed)[1][0]
+
+    def reach(self, typed: str | int) -> tuple[Position, Position]:
+        """Just before and just after a time, or a reference that is given in place of one."""
+        if self.stands_for_time(typed):
+            return self.around(typed)
+        minute = parse_time(typed, self.latest.state.now, self.calendar)
+        return (minute - 1, CLOSING), (minute, CLOSING)
+
+    def stands_for_time(self, typed: str | int) -> bool:
+        """Whether it is a reference. A bare 14 is none: it may be meant as an hour."""
+        if isinstance(typed, int) or re.search(r"(?i)\d:\d|^\s*(now|сейчас|(day|день|d|д)\W*\d+)\s*$", typed):
+            return False
+        if is_in_words(typed):
+            try:
+                self.episode(typed)
+            except BadInput as error:
+                # It is then refused as a time.
+                return error.code != "no_such_scene"
+        return is_in_words(typed) or typed.startswith(("#", "№"))
+
+    @property
+    def outline(self) -> "Outline":
+        from projections.snapshots.outline import Outline
+
+        return Outline(self.timeline, self.shown if self.players else lambda item: item)
+
+    def episode(self, reference: Reference) -> "Episode":
+        from projections.snapshots.outline import episode_of
+        from projections.snapshots.references import episode_named
+
+        if not is_in_words(reference):
+            ends = [self.corrected(entry_number(each))[:2] for each in str(reference).split("..", 1)]
+            episode = episode_of("entries", sorted(ends, key=position_of))
+            episode.sources, episode.who = [], []
+            return episode
+        key = reference, self.timeline.last
+        if self._named is None or self._named[0] != key:
+            self._named = key, episode_named(self.outline, str(reference))
+        return self._named[1]
+
+    def around(self, reference: Reference) -> tuple[Position, Position]:
+        """Just before its first entry, and just after its last."""
+        from projections.snapshots.outline import just_after, just_before
+
+        episode = self.episode(reference)
+        return just_before(self.corrected(episode.first).event), just_after(self.corrected(episode.last).event)
+
+    def last_recorded(self, reference: Reference) -> int:
+        """The entry after which the ledger held all of it, but for what was put into it in hindsight."""
+        if not is_in_words(reference):
+            return entry_number(reference)
+        facts = self.outline.facts_in(self.episode(reference))
+        return max([n for n, event in facts if event.order == as_recorded(n)] or [n for n, _ in facts])
 
     def checkpoint_before(self, position: Position, *, tracing: bool = False) -> tuple[Fold, Position]:
         for start, end, _fold in self.divergences:

@@ -12,9 +12,9 @@ from cli.presentation.words.units import moment
 from ledger.order import Position
 from projections.engine.names import PARTY
 from projections.log import Filter
-from projections.queries.sessions import GameSession
 from projections.queries.status import Status
 from projections.reading import Reading
+from projections.snapshots.outline import GameSession
 
 T = TypeVar("T")
 

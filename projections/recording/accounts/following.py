@@ -249,15 +249,3 @@ class Follower:
         ):
             for index, entry in sorted(pairs.items()):
                 likenesses.append(Likeness(self._rows[index].place, entry.number, corrected(entry.number).event))
-        self._leave_a_handle()
-
-    def _leave_a_handle(self) -> None:
-        """A bare undo passes over undos and redos. So an import that wrote only those also moves an entry nowhere."""
-        writer = self._writer
-        if not 0 < writer.next_number - self._first <= 2:
-            return
-        written = [writer.history.corrected(number).event for number in range(self._first, writer.next_number)]
-        if all(isinstance(event, events.Undo | events.Redo) for event in written):
-            assert isinstance(written[0], events.Correction)
-            target = writer.history.corrected(written[0].targets[0])
-            self._pen.correct(events.Move, [target.number], str(self._source), places=(target.event.position,))

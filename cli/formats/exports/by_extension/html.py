@@ -67,7 +67,7 @@ def _audit(selection: Selection) -> Audit:
 def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
     """The charts cover the time of the selected entries."""
     reading, wanted, who = selection.reading, selection.wanted, selection.characters
-    if wanted.start is None and wanted.end is None and wanted.session is None:
+    if {wanted.start, wanted.end, wanted.session, wanted.during, wanted.recorded} == {None}:
         whole = reading.curves(keys=who, most_facts=_MOST_FACTS_PLOTTED)
     elif first := next(reading.selected(wanted), None):
         last = next(reading.selected(wanted, backwards=True))

@@ -1,0 +1,196 @@
+"""The campaign's outline: its sessions, its scenes, and the fights that are found without being named."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from ledger import events, limits, order
+from ledger.corrections import CorrectedEntry
+from ledger.errors import BadInput
+from ledger.order import BEGINNING, CLOSING, END, OPENING, Position
+from ledger.text import caseless
+from ledger.timeline import Fact, Timeline
+from projections.real_dates import local_date
+from projections.snapshots.secrecy import HIDDEN
+
+_PLAY = events.topics_of(events.Span, events.Rolled, events.Camp, events.Scene)
+_SESSIONS = events.topics_of(events.Session)
+_SPANS = events.topics_of(events.Span)
+# What ends a scene.
+_BREAKS = {*_SPANS, *_SESSIONS, *events.topics_of(events.Camp, events.Scene)} - {*events.topics_of(events.Exert)}
+# A log gives each hit a time of its own and has no span between fights. Hits further apart than this are two fights.
+_LONGEST_LULL = 10
+
+
+class GameSession(Struct):
+    """It runs from its `session` entry to the next, and holds the entries with after < position <= until."""
+
+    number: int
+    title: str
+    entry: int | None
+    after: Position
+    until: Position = END
+
+
+class Episode(Struct):
+    """A session, a scene, a fight, or entries named by number. It holds those with after < position <= until.
+
+    `first` and `last` are entries, and `start` and `end` minutes. `sources` dealt its hits, and `who` took them.
+    `fights` are those inside a scene. `recorded` is the real date of its first entry, such as `2026-03-14`.
+    """
+
+    kind: Literal["session", "scene", "fight", "entries"]
+    first: int
+    last: int
+    start: int
+    end: int
+    after: Position
+    until: Position
+    title: str = ""
+    sources: list[str] = []
+    who: list[str] = []
+    fights: "list[Episode]" = []
+    session: int = 0
+    recorded: str = ""
+
+
+def just_before(event: events.Event) -> Position:
+    return event.at, order.right_before(event.order, limits.ENTRIES)
+
+
+def just_after(event: events.Event) -> Position:
+    """A span is over only at its end."""
+    return (event.end, OPENING) if event.end > event.at else _with_its_corrections(event)
+
+
+def _with_its_corrections(event: events.Event) -> Position:
+    return event.at, event.order + CLOSING
+
+
+def episode_of(kind: Literal["session", "scene", "fight", "entries"], facts: Sequence[Fact]) -> Episode:
+    (first, opening), (last, closing) = facts[0], facts[-1]
+    episode = Episode(kind, first, last, opening.at, closing.end, just_before(opening), _with_its_corrections(closing))
+    hits = [event for _, event in facts if isinstance(event, events.Damage)]
+    spellings: dict[str, str] = {}
+    for source in filter(None, (hit.source.strip() for hit in hits)):
+        spellings.setdefault(caseless(source), source)
+    episode.sources, episode.who = [*spellings.values()], [*dict.fromkeys(key for hit in hits for key in hit.who)]
+    return episode
+
+
+class Outline:
+    """Titles and sources are read from entries as they are `shown`, so what is hidden from a reader names nothing."""
+
+    def __init__(self, timeline: Timeline, shown: Callable[[CorrectedEntry], CorrectedEntry]) -> None:
+        self.timeline, self._shown = timeline, shown
+
+    def sessions(self, until: Position = END) -> list[GameSession]:
+        """Play before the first `session` entry is session 1; mere setting-up belongs to the first one named."""
+        sessions = [GameSession(1, "", None, BEGINNING)]
+        for number, mark in self._standing(self.timeline.in_order(until=until, topics=_SESSIONS)):
+            assert isinstance(mark, events.Session)
+            boundary = just_before(mark)
+            if sessions[-1].entry is None and not self._first_play(boundary):
+                sessions[0] = GameSession(1, mark.title, number, BEGINNING)
+            else:
+                sessions[-1].until = boundary
+                sessions.append(GameSession(len(sessions) + 1, mark.title, number, boundary))
+        return sessions
+
+    @cached_property
+    def all_sessions(self) -> list[GameSession]:
+        return self.sessions()
+
+    def session_numbered(self, number: int, until: Position = END) -> GameSession:
+        sessions = self.sessions(until)
+        if not 1 <= number <= len(sessions):
+            raise BadInput(
+                "no_such_session",
+                "There is no session {number}. Give one from 1 to {last}.",
+                number=number,
+                last=len(sessions),
+            )
+        return sessions[number - 1]
+
+    def session_episode(self, session: GameSession, until: Position = END) -> Episode:
+        """Its first entry is the one that opens it, not the setting-up before. Its last is the last to end."""
+        bounds = session.after, min(session.until, until)
+        opening = self.timeline.corrected(session.entry or self._first_play(bounds[1]) or 1)
+        assert opening is not None
+        last = next(self._standing(self.timeline.in_order(*bounds, backwards=True)), opening[:2])
+        # A night goes on after the last thing that disturbs it.
+        span = next(self._standing(self.timeline.in_order(*bounds, backwards=True, topics=_SPANS)), last)
+        if last[1].end < span[1].end <= bounds[1][0]:
+            last = span
+        episode = episode_of("session", [opening[:2], last])
+        episode.title, episode.sources, episode.who = session.title, [], []
+        episode.after, episode.until = bounds
+        return episode
+
+    def backwards(self, after: Position = BEGINNING, until: Position = END) -> Iterator[Episode]:
+        """The scenes, and the fights that are in none, latest first."""
+        for facts, end in self._unbroken(after, until):
+            yield from reversed(_episodes_in(facts, end))
+
+    def around(self, positions: Iterable[Position]) -> Iterator[Episode]:
+        """Like `backwards`, but only those near these positions, which come latest first too."""
+        reached = END
+        for position in positions:
+            if position < reached:
+                later = (event for _, event in self.timeline.facts(position) if event.topic in _BREAKS)
+                facts, end = next(self._unbroken(BEGINNING, next(map(just_before, later), END)), ([], END))
+                reached = facts[0][1].position if facts else position
+                yield from reversed(_episodes_in(facts, end))
+
+    def dated(self, episode: Episode) -> Episode:
+        """Fills in its session and its real date."""
+        episode.session = bisect_right(self.all_sessions, episode.after, key=lambda session: session.after)
+        entry = self.timeline.entries.get(episode.first)
+        episode.recorded = local_date(entry.recorded) if entry else ""
+        return episode
+
+    def facts_in(self, episode: Episode) -> list[Fact]:
+        """The entries that stand in it, from its first on."""
+        facts = list(self.timeline.facts(episode.after, episode.until))
+        return facts[next((index for index, fact in enumerate(facts) if fact[0] == episode.first), 0) :]
+
+    def _unbroken(self, after: Position, until: Position) -> Iterator[tuple[list[Fact], Position]]:
+        """Each run of facts that one scene could hold, and where it ends; the latest first."""
+        run: list[Fact] = []
+        for fact in self._standing(self.timeline.in_order(after, until, backwards=True)):
+            ends = fact[1].topic in _BREAKS
+            if not ends or isinstance(fact[1], events.Scene):
+                run.append(fact)
+            if ends:
+                yield run[::-1], until
+                run, until = [], just_before(fact[1])
+        yield run[::-1], until
+
+    def _first_play(self, until: Position) -> int | None:
+        play = self.timeline.in_order(until=until, topics=_PLAY)
+        return next((item.number for item in play if not item.undone), None)
+
+    def _standing(self, items: Iterable[CorrectedEntry]) -> Iterator[Fact]:
+        return (self._shown(i)[:2] for i in items if not i.undone and not isinstance(i.event, events.Correction))
+
+
+def _episodes_in(facts: list[Fact], end: Position) -> list[Episode]:
+    fights: list[list[Fact]] = []
+    time_passed = True
+    for fact in facts:
+        if isinstance(event := fact[1], events.Damage):
+            if time_passed or event.at - fights[-1][-1][1].at > _LONGEST_LULL:
+                fights.append([])
+            fights[-1].append(fact)
+            time_passed = False
+        elif event.end > event.at:
+            time_passed = True
+    found = [episode_of("fight", hits) for hits in fights]
+    if not facts or not isinstance(mark := facts[0][1], events.Scene) or (mark.secret and mark.title == HIDDEN):
+        return found
+    scene = episode_of("scene", facts)
+    scene.title, scene.fights, scene.until = mark.title, found, end
+    return [scene]
