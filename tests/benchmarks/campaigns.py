@@ -12,7 +12,7 @@ from projections.campaign import Campaign
 from projections.engine.mechanics.hit_dice import dice_to_spend
 
 PARTY = {
-    "Mira": "--hd 8d8 --con 14 --hp 59",
+    "Mira": '--class "cleric 8" --con 14',
     "Bran": "--hd 8d10 --con 16 --hp 76",
     "Ilya": "--hd 8d6 --con 12 --hp 42 --trance",
     "Cora": "--hd 5d8+3d6 --con 14 --hp 55",
@@ -45,8 +45,13 @@ def _lines(transaction, rules, rng):
         if day % 3 == 0:
             yield f'session "Night {day // 3 + 1}"'
         yield f"exert {rng.randint(1, 3)}h"
+        if day % 4 == 0:
+            yield "effect Mira,Bran aid"
+        yield f'scene "Ambush {day}"'
+        yield "effect Алёна rage"
         yield from _fight(transaction, rng)
         yield "use Bran Surge"
+        yield f"use Mira slot{rng.randint(1, 4)}"
         yield "rest short"
         yield from _dice(transaction, rng)
         yield f"wait {rng.randint(1, 4)}h"
@@ -75,7 +80,7 @@ def _fight(transaction, rng):
         elif rng.random() < 0.05:
             yield f"temp {name} {rng.randint(3, 8)}"
         else:
-            details = f' --type {rng.choice(TYPES)} --source "{rng.choice(SOURCES)}"' if rng.random() < 0.2 else ""
+            details = f' --type {rng.choice(TYPES)} --source "{rng.choice(SOURCES)}"' if rng.random() < 0.4 else ""
             amount = rng.randint(2, 14)
             yield f"damage {name} {amount}{details}"
             if rng.random() < 0.04:
