@@ -28,6 +28,17 @@ class Styled(str):
 Line = str | Sequence[str]
 
 
+def filled(template: str, **values: object) -> list[str]:
+    """As `str.format`, but in pieces, so that a value keeps its style, and a suggestion its command."""
+    from string import Formatter
+
+    pieces = []
+    for text, name, _spec, _conversion in Formatter().parse(template):
+        value = values[name] if name else ""
+        pieces += [text, value if isinstance(value, str) else str(value)]
+    return pieces
+
+
 def harmless(text: str) -> str:
     return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
 

@@ -12,6 +12,7 @@ from cli.presentation.status import COLUMNS
 from cli.presentation.words.prose import in_prose
 from cli.presentation.words.units import duration, number, rest_name
 from projections.engine.known_effects import catalogue
+from projections.engine.rules.loading import BUNDLED, options_of
 from projections.engine.rules.model import DEADLY_EXHAUSTION, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 from projections.engine.rules.rulings import keys_behind
 
@@ -59,8 +60,9 @@ _OTHER_WAYS = {
 }
 
 
-def rule_sections(rules: RuleSet) -> list[Section]:
-    """A heading and its sentences, for each topic."""
+def rule_sections(rules: RuleSet, *, with_keys: bool = False) -> list[Section]:
+    """A heading and its sentences, for each topic. `with_keys` adds what to type or set in order to play otherwise."""
+    abouts = options_of(rules.name) if rules.name in BUNDLED and rules.options_in_use and not with_keys else {}
     sections = [
         *((rest_name(name).capitalize(), list(_rest(kind, rules))) for name, kind in rules.rests.items()),
         (_("Every rest"), list(_every_rest(rules))),
@@ -69,8 +71,8 @@ def rule_sections(rules: RuleSet) -> list[Section]:
         (_("Food and water"), list(_sustenance(rules.sustenance))),
         (_("Sleep"), list(_sleep(rules.sleep))),
         (_("Levels of exhaustion"), list(_exhaustion(rules))),
-        (_("Options in use"), list(rules.options_in_use)),
-        (_("Rulings"), [_ruling(key, text) for key, text in sorted(rules.rulings.items())]),
+        (_("Options in use"), [_(abouts.get(name) or name) for name in rules.options_in_use]),
+        (_("Rulings"), [_ruling(key, text) if with_keys else _(text) for key, text in sorted(rules.rulings.items())]),
     ]
     return [section for section in sections if section[1]]
 
@@ -79,7 +81,7 @@ def rules_lines(rules: RuleSet, offered: dict[str, str]) -> Iterator[Line]:
     title = f"{_(rules.title)} ({rules.name})" if rules.title else rules.name
     yield Styled(_("The rules as we play them: {title}").format(title=title), "bold")
     options = [f"{name}: {_(about)}" if about else name for name, about in offered.items()]
-    for heading, sentences in [*rule_sections(rules), *([(_("Options"), options)] if options else [])]:
+    for heading, sentences in [*rule_sections(rules, with_keys=True), *([(_("Options"), options)] if options else [])]:
         yield from ("", Styled(heading, "bold"))
         for sentence in sentences:
             yield from wrap(sentence, COLUMNS, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
@@ -91,7 +93,9 @@ def rules_json(rules: RuleSet, offered: dict[str, str]) -> dict[str, Any]:
         "title": rules.title,
         "options": rules.options_in_use,
         **({"options_offered": list(offered)} if offered else {}),
-        "sections": [{"heading": heading, "text": sentences} for heading, sentences in rule_sections(rules)],
+        "sections": [
+            {"heading": heading, "text": sentences} for heading, sentences in rule_sections(rules, with_keys=True)
+        ],
         "values": _in_full(rules),
     }
 
