@@ -37,6 +37,7 @@ PUBLIC_KEYS = {
     "fed",
     "food",
     "formed",
+    "formerly",
     "formula",
     "halved",
     "kept",

@@ -359,9 +359,9 @@ def _fact(draft: Draft, number: int) -> CorrectedEntry:
 
 def _newest(draft: Draft) -> CorrectedEntry:
     for item in draft.history.timeline.rows.newest_standing(draft.number):
-        # An undo or a redo that an import made is taken back like the rest of that import.
-        is_undo = isinstance(item.event, events.Undo | events.Redo)
-        if item.number != 1 and (not is_undo or draft.history.entry(item.number).origin):
+        # An undo is passed over, unless it came with an earlier run, account or merge, which goes as a whole.
+        takes_back = isinstance(item.event, events.Undo | events.Redo)
+        if item.number != 1 and not (takes_back and draft.history.entry(item.number).batch in (None, draft.batch)):
             return item
     raise Refused("nothing_to_undo", "There is nothing left to undo.")
 
