@@ -34,10 +34,12 @@ def documents(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     for name, value in (own_folders(home) | {"RESTLEDGER_LANG": "en"}).items():
         monkeypatch.setenv(name, value)
-    # A browser that opens nothing.
-    monkeypatch.setenv("BROWSER", shutil.which("hostname"))
+    browser = tmp_path / ("browser.cmd" if ON_WINDOWS else "browser")
+    browser.write_text("@echo Browsing %1" if ON_WINDOWS else '#!/bin/sh\necho "Browsing $1"')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
     # No library may come from the Python that built it.
-    monkeypatch.setenv("PATH", str(Path(shutil.which("hostname")).parent))
+    monkeypatch.setenv("PATH", str(Path(os.environ["COMSPEC"]).parent) if ON_WINDOWS else os.defpath)
     monkeypatch.chdir(tmp_path)
     return home / "documents" / FOLDER
 
@@ -50,15 +52,16 @@ def run(*words, status=0, **settings):
 
 @contextmanager
 def double_clicked():
+    """Gives the address that the browser was opened at."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen([BUILT], **pipes, encoding="utf-8", errors="replace") as process:
         try:
             said = ""
-            while not (link := re.search(r"http://\S+", said)):
+            while not (link := re.search(r"Browsing (http://\S+)", said)):
                 line = process.stdout.readline()
                 assert line, said
                 said += line
-            yield Visitor(link[0])
+            yield Visitor(link[1])
         finally:
             # The program unpacks itself and runs as its own child. It clears up when that ends.
             for child in psutil.Process(process.pid).children():
