@@ -11,7 +11,7 @@ import pytest
 
 from cli.lines import shell_quoted
 from cli.shells import for_cmd, for_powershell, for_pwsh
-from tests.processes import only_on_windows
+from tests.processes import ON_WINE, only_on_windows
 
 WORDS = [
     *["Sir Bors", "O'Hara", 'the "Red" Baron', '"', "", "50% off", "%PATH%", "$HOME", "`x`", "Hey!", "a & b | c > d"],
@@ -31,25 +31,30 @@ def heard(command):
     return json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
 
 
-def line_for(quoting, monkeypatch):
+def line_for(sent, quoting, monkeypatch):
     monkeypatch.setattr("cli.lines.shells_quoting", lambda: quoting)
-    return " ".join(map(shell_quoted, words()))
+    return " ".join(map(shell_quoted, sent))
 
 
 @only_on_windows
 def test_cmd(gm, monkeypatch):
-    assert heard(f'cmd /d /s /c ""{sys.executable}" echo.py {line_for(for_cmd, monkeypatch)}"') == words()
+    assert heard(f'cmd /d /s /c ""{sys.executable}" echo.py {line_for(words(), for_cmd, monkeypatch)}"') == words()
 
 
 @pytest.mark.parametrize(
-    ("shell", "quoting"), [("pwsh", for_pwsh), ("powershell", for_powershell)], ids=["PowerShell 7", "PowerShell 5"]
+    ("shell", "passing", "quoting"),
+    [("pwsh", "Windows", for_pwsh), ("pwsh", "Legacy", for_powershell), ("powershell", "Legacy", for_powershell)],
 )
-def test_powershell(gm, monkeypatch, shell, quoting):
-    # Wine's powershell.exe does nothing.
-    if not shutil.which(shell) or not subprocess.check_output([shell, "-NoProfile", "-Command", "1"]):
+def test_powershell(gm, monkeypatch, shell, passing, quoting):
+    if ON_WINE or not shutil.which(shell):
         pytest.skip(f"{shell} is not installed.")
-    Path("line.ps1").write_text(f"& {for_pwsh(sys.executable)} echo.py {line_for(quoting, monkeypatch)}", "utf-8-sig")
-    assert heard([shell, "-NoProfile", "-ExecutionPolicy", "Bypass", "-File", "line.ps1"]) == words()
+    monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+    monkeypatch.setenv("POWERSHELL_UPDATECHECK", "Off")
+    # PowerShell 7 imitates 5, except that it counts no quote after a backslash.
+    sent = [word for word in words() if (shell, passing) != ("pwsh", "Legacy") or '\\"' not in word]
+    line = f"& {for_pwsh(sys.executable)} echo.py {line_for(sent, quoting, monkeypatch)}"
+    Path("line.ps1").write_text(f"$PSNativeCommandArgumentPassing = '{passing}'\n{line}", "utf-8-sig")
+    assert heard([shell, "-NoProfile", "-ExecutionPolicy", "Bypass", "-File", "line.ps1"]) == sent
 
 
 @only_on_windows
