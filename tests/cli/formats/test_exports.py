@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import random
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from cli.formats.exports import by_extension, exporters, format_of
 from ledger.events import FORMAT_VERSION
 from tests.docs.reference import SCHEMA
+from tests.processes import ON_WINDOWS
 
 HOSTILE = ["=1+1", "<script>alert(1)</script>", "a|b", "\x1b[2J", "[x](http://y)", "@everyone"]
 SECRETS = ["doppelganger", "mindflayer", "lycanthropy", "hexblade", "bribed", "betrayal", "assassin", "trapdoor"]
@@ -185,7 +187,8 @@ def test_nothing_is_overwritten_unasked_and_the_campaign_never(gm, played):
     assert "--overwrite" in gm("export out.md", 2).err
     gm("export out.md --overwrite --known-at 99", 2)
     assert text_of("out.md") == "mine"
-    Path("link.csv").symlink_to("Север.campaign")
+    # Windows lets only administrators make symbolic links.
+    (os.link if ON_WINDOWS else os.symlink)("Север.campaign", "link.csv")
     gm("export link.csv --overwrite\nexport out.docx", 2)
     gm("export missing/out.md", 3)
     assert sorted(path.name for path in Path().iterdir()) == ["link.csv", "out.md", "Север.campaign"]
