@@ -1,20 +1,23 @@
-"""The corrections that would make a claim hold."""
+"""The corrections that would make the claims hold."""
 
 from collections.abc import Iterator
 
 from cli.language import N_, _, ngettext
 from cli.lines import command_line, suggested
 from cli.output import Line, Styled
+from cli.parsing.invocation import Help
 from cli.parsing.questions import Reconcile, Why
 from cli.presentation.audit import side_effects
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import VALUE_NAMES, entry_list, moment, names
+from cli.presentation.words.units import ability_name, effect_name, entry_list, moment, names, value_name
+from ledger import events
 from projections.info import CampaignInfo
 from projections.queries.reconcile import Reconciliation
 from projections.queries.reconcile.mistakes import Kind, Mistake, typed_numbers
 from projections.queries.reconcile.report import Suggestion
 from projections.queries.reconcile.stretch import Gap
+from projections.requests import Claim
 
 SUGGESTIONS_ON_SCREEN = 5
 
@@ -30,6 +33,15 @@ _SENTENCES = {
     Kind.TRANSPOSED: N_("#{entry} ({text}) has its digits transposed: it was {right}, not {wrong}."),
     Kind.CAME_BEFORE: N_("#{entry} ({text}) is in the wrong order: it came before #{other}."),
     Kind.CAME_AFTER: N_("#{entry} ({text}) is in the wrong order: it came after #{other}."),
+    Kind.WRONG_ABILITY: N_("#{entry} ({text}) names the wrong resource: it was {right}, not {wrong}."),
+    Kind.MISSING_HIT: N_("A hit was never entered ({text}), some time between #{first} and #{last}."),
+    Kind.MISSING_HEALING: N_(
+        "A potion or other healing was never entered ({text}), some time between #{first} and #{last}."
+    ),
+    Kind.MISSING_DICE: N_("Hit dice were spent after #{other} and never entered ({text})."),
+    Kind.MISSING_ENTRY: N_("An entry is missing ({text}), some time between #{first} and #{last}."),
+    Kind.EFFECT_FORGOTTEN: N_("An effect was forgotten ({text}): it began some time between #{first} and #{last}."),
+    Kind.EFFECT_LEFT_ON: N_("{names}: {right} was left on. It ended some time between #{first} and #{last}."),
 }
 
 
@@ -45,14 +57,21 @@ def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
     right: object = ""
     if mistake.kind is Kind.WRONG_CHARACTER:
         wrong, right = map(info.name, mistake.who)
+    elif mistake.kind is Kind.WRONG_ABILITY:
+        wrong, right = (ability_name(getattr(event, "name", "")) for event in mistake.touched)
+    elif isinstance(mistake.truth, events.End):
+        right = effect_name(mistake.truth.name, info)
     elif mistake.kind is Kind.TRANSPOSED and mistake.truth:
-        amounts = zip(typed_numbers(mistake.was).values(), typed_numbers(mistake.truth).values(), strict=True)
+        amounts = zip(typed_numbers(mistake.event).values(), typed_numbers(mistake.truth).values(), strict=True)
         wrong, right = next((typed, meant) for typed, meant in amounts if typed != meant)
+    first, last = mistake.between or (0, 0)
     return _(_SENTENCES[mistake.kind]).format(
         entry=mistake.entry,
-        text=entry_text(mistake.was, info),
+        text=entry_text(mistake.event, info),
         other=mistake.other,
-        names=names(mistake.who, info),
+        names=names(mistake.concerns, info),
+        first=first,
+        last=last,
         wrong=wrong,
         right=right,
     )
@@ -60,34 +79,52 @@ def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
 
 def reconcile_lines(report: Reconciliation, prefix: str, *, everything: bool = False) -> Iterator[Line]:
     info = report.info
-    when = Styled(moment(report.claim.at, info), "dim")
-    yield [Styled(f"#{report.entry}", "cyan"), " ", when, "  ", entry_text(report.claim, info)]
+    for number, claim in report.claims.items():
+        yield [Styled(f"#{number}", "cyan"), " ", Styled(moment(claim.at, info), "dim"), "  ", entry_text(claim, info)]
+        explained = (gap for gap in report.gaps if gap.entry == number and gap not in report.unexplained)
+        yield from (f"  {gap_text(gap, info)}" for gap in explained)
     if report.suggestions:
-        yield from (f"  {gap_text(gap, info)}" for gap in report.gaps)
-        yield Styled(_("Each of these makes the claim hold, likeliest first:"), "bold")
+        yield Styled(_heading(report), "bold")
     shown = report.suggestions if everything else report.suggestions[:SUGGESTIONS_ON_SCREEN]
     for rank, suggestion in enumerate(shown, 1):
         yield f"{rank:>3}. {suggestion_text(suggestion, info)}"
         yield from (["     ", suggested(request, prefix)] for request in suggestion.requests)
     if hidden := len(report.suggestions) - len(shown):
-        text = ngettext("{count} less likely one: {command}", "{count} less likely ones: {command}", hidden)
-        yield text.format(count=hidden, command=suggested(Reconcile(report.entry, everything=True), prefix))
+        text = ngettext("{count} less likely one:", "{count} less likely ones:", hidden)
+        yield [text.format(count=hidden), " ", suggested(Reconcile(report.asked, everything=True), prefix)]
     yield from verdict_lines(report, prefix)
+
+
+def _heading(report: Reconciliation) -> str:
+    if report.unexplained:
+        return _("Each of these explains a part, likeliest first:")
+    if len(report.claims) > 1:
+        return _("Each of these makes all those claims hold, likeliest first:")
+    return _("Each of these makes the claim hold, likeliest first:")
 
 
 def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
     """All that is worth knowing and is no suggestion."""
     info = report.info
-    if not report.gaps:
+    if not report.claims:
+        yield Styled(_("No claim fails: there is nothing to reconcile."), "green")
+        yield [_("To record what a player's sheet says:"), " ", suggested(Help(Claim), prefix)]
+    elif not report.gaps:
         yield Styled(_("The claim holds: there is nothing to reconcile."), "green")
-    elif not report.suggestions:
-        yield Styled(_("No single correction or pair was found that makes the claim hold."), "bold")
-        for gap in report.gaps:
+    elif report.unexplained:
+        yield Styled(_("No correction was found for this:"), "bold")
+        for gap in report.unexplained:
             text = _("{gap} A difference of {amount} is unexplained between #{since} and #{claim}.")
             amount = abs(gap.claimed - gap.actual)
-            yield "  " + text.format(gap=gap_text(gap, info), amount=amount, since=gap.since, claim=report.entry)
-        yield _("An entry may be missing.")
+            yield "  " + text.format(gap=gap_text(gap, info), amount=amount, since=gap.since, claim=gap.entry)
         yield from _ways_on(report, prefix)
+    if report.earlier:
+        text = ngettext(
+            "{count} earlier claim fails too, and was not weighed:",
+            "{count} earlier claims fail too, and were not weighed:",
+            len(report.earlier),
+        )
+        yield [text.format(count=len(report.earlier)), " ", suggested(Reconcile(report.earlier[-1]), prefix)]
     if report.searched_from:
         text = _("The search was cut short: it went back only to #{entry}.")
         yield Styled(text.format(entry=report.searched_from), "yellow")
@@ -102,14 +139,13 @@ def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
 
 def gap_text(gap: Gap, info: CampaignInfo) -> str:
     return _("{name}, {value}: the sheet says {claimed}, and the ledger {actual}.").format(
-        name=info.name(gap.who), value=_(VALUE_NAMES[gap.value]), claimed=gap.claimed, actual=gap.actual
+        name=info.name(gap.who), value=value_name(gap.value, gap.name), claimed=gap.claimed, actual=gap.actual
     )
 
 
 def _ways_on(report: Reconciliation, prefix: str) -> Iterator[Line]:
-    for gap in report.gaps:
-        name = report.info.name(gap.who)
-        yield ["  ", _("To go through it:"), " ", suggested(Why(name, gap.value), prefix)]
+    for key, value in dict.fromkeys((gap.who, gap.name or gap.value) for gap in report.unexplained):
+        yield ["  ", _("To go through it:"), " ", suggested(Why(report.info.name(key), value), prefix)]
     for word in report.sheets_word:
         yield ["  ", _("To take the sheet's word:"), " ", suggested(word.request, prefix)]
         yield from (f"    {text}" for text in side_effects(word.breaks, word.deaths, report.info))
@@ -122,7 +158,7 @@ def reconcile_json(report: Reconciliation, prefix: str) -> list[Json]:
             "command": f" && {prefix}".join(commands),
             "commands": commands,
             "text": suggestion_text(suggestion, report.info),
-            "mistakes": [{"entry": mistake.entry, "kind": mistake.kind.value} for mistake in suggestion.mistakes],
+            "mistakes": [{"entry": m.entry if m.was else None, "kind": m.kind.value} for m in suggestion.mistakes],
         }
 
     return list(map(row, report.suggestions))

@@ -1,10 +1,11 @@
-"""Seeded histories with one planted mistake, and a player's sheet that shows what really happened.
+"""Seeded histories with one planted mistake, and players' sheets that show what really happened.
 
 Nothing here looks at how `reconcile` searches or ranks. The kind of mistake and the rules follow from the seed, and
-its place is drawn evenly from all that could hold it. A draw is kept if no command is refused and the sheet differs.
+its place is drawn evenly from all that could hold it. A draw is kept if no command is refused and some sheet differs.
 """
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -36,7 +37,10 @@ class Line:
 
 @dataclass
 class Planted:
-    """`campaign` ends in the `claim`. `truth` is the `story` of what really happened."""
+    """`campaign` ends in the `claim`. `truth` is the `story` of what really happened.
+
+    `other_claims` are the lines that would record the sheets of the rest of the party, which may hold or fail.
+    """
 
     campaign: Campaign
     claim: int
@@ -44,6 +48,7 @@ class Planted:
     rules: str
     sheet: tuple[str, ...]
     truth: dict = field(repr=False)
+    other_claims: list[str]
 
 
 def story(history):
@@ -103,6 +108,10 @@ def _transposed_digits(lines, index, rng, names):
     return None
 
 
+def _never_entered(command, lines, index, rng, names):
+    return ([*lines[:index], *lines[index + 1 :]], lines) if lines[index].command == command else None
+
+
 def _with(lines, index, line):
     return [*lines[:index], line, *lines[index + 1 :]]
 
@@ -115,6 +124,8 @@ KINDS = {
     "wrong order": _wrong_order,
     "rest never taken": _rest_never_taken,
     "transposed digits": _transposed_digits,
+    "missing hit": partial(_never_entered, "damage"),
+    "missing healing": partial(_never_entered, "heal"),
 }
 MIXES = list(product(BUNDLED, KINDS))
 
@@ -139,8 +150,9 @@ def planted(path, seed):
                 continue
             claims = [_claims(ending[0], sheet) for ending in (ledger, truth)]
             if differing := sorted(claims[1] - claims[0]):
-                entries = campaign.run(parse_line(str(line)) for line in [*opening, *typed, rng.choice(differing)])
-                return Planted(campaign, entries[-1], kind, rules, sheet, truth[1])
+                claim = rng.choice(differing)
+                entries = campaign.run(parse_line(str(line)) for line in [*opening, *typed, claim])
+                return Planted(campaign, entries[-1], kind, rules, sheet, truth[1], sorted(claims[1] - {claim}))
 
 
 def _claims(characters, sheet):

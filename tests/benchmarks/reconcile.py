@@ -2,7 +2,10 @@
 
 python -m tests.benchmarks.reconcile [HISTORIES [FIRST_SEED]]
 
-A suggestion is the true correction if typing it leaves every character with the entries that really befell them.
+A suggestion is the true correction if typing it leaves every character with the entries that really befell them, in
+their order. No sheet can show where a missing entry stood, nor its type or source. So one of those is true if it is
+added for the same characters and gives each the same amount, and nothing else changes. The rows "in its very place"
+ask for its place among each character's entries too.
 """
 
 import sys
@@ -14,53 +17,84 @@ from cli.lines import command_line, parse_line
 from tests.benchmarks.planted import MIXES, planted, story
 from tests.benchmarks.timing import table
 
-HISTORIES = 20 * len(MIXES)
-# The odds in projections/reconcile were set on seeds below this one.
-FIRST_SEED = 1_000_000
+HISTORIES = 15 * len(MIXES)
+# The odds in projections/queries/reconcile were set on seeds below this one.
+FIRST_SEED = 2_000_000
 
 
 class Score(NamedTuple):
-    """`rank` is the true correction's place, or None. `false` counts suggestions that leave the claim failing."""
+    """`rank` is the true correction's place, or None. `false` counts suggestions that leave a claim failing."""
 
     groups: tuple[str, ...]
     rank: int | None
+    rank_in_place: int | None
     suggestions: int
     false: int
 
 
-def typed(campaign, claim, suggestion):
-    """Whether the claim would then hold, and the story that the ledger would tell. Nothing is kept."""
+def typed(campaign, steps):
+    """Whether every claim would then hold, and the story that the ledger would tell. Nothing is kept."""
 
     def work(transaction):
-        for request in suggestion.requests:
+        for request in steps:
             transaction.add(parse_line(command_line(request)))
         history = transaction._writer.so_far()
-        return not any(finding.entry == claim for finding in history.findings()), story(history)
+        return not any(finding.code == "claim_fails" for finding in history.findings()), story(history)
 
     return campaign.batch(work, dry_run=True)
 
 
+def added(recorded, told):
+    """For each character whose story differs: the one entry that it gains, and its place. None if more changes."""
+    gained = {}
+    for key, entries in told.items():
+        if entries != (before := recorded[key]):
+            place = next(
+                (i for i, (old, new) in enumerate(zip(before, entries, strict=False)) if old != new), len(before)
+            )
+            if entries[:place] + entries[place + 1 :] != before:
+                return None
+            kind, facts, halved = entries[place]
+            gained[key] = (kind, facts.get("amount", 0) // (2 if halved else 1)), place
+    return gained
+
+
+def score_of(case, suggestions):
+    results = [typed(case.campaign, suggestion.requests) for suggestion in suggestions]
+    true = in_place = [told == case.truth for _, told in results]
+    if case.kind.startswith("missing"):
+        recorded = typed(case.campaign, [])[1]
+        wanted, gains = added(recorded, case.truth), [added(recorded, told) or {} for _, told in results]
+        true = [
+            {k: what for k, (what, _) in each.items()} == {k: what for k, (what, _) in wanted.items()} for each in gains
+        ]
+        in_place = [each == wanted for each in gains]
+    ranks = (each.index(True) + 1 if any(each) else None for each in (true, in_place))
+    family = "a missing entry" if case.kind.startswith("missing") else "a wrong entry"
+    groups = family, case.kind, f"under {case.rules}", f"with claims of {', '.join(case.sheet)}"
+    return Score(groups, *ranks, len(results), sum(not holds for holds, _ in results))
+
+
 def scored(folder, seed):
+    """With one claim that fails, and then with the whole party's."""
     case = planted(Path(folder) / f"{seed}.campaign", seed)
-    suggestions = case.campaign.seen().reconcile(case.claim).suggestions
-    results = [typed(case.campaign, case.claim, suggestion) for suggestion in suggestions]
-    rank = next((rank for rank, (_, told) in enumerate(results, 1) if told == case.truth), None)
-    groups = case.kind, f"under {case.rules}", f"with a claim of {', '.join(case.sheet)}"
-    return Score(groups, rank, len(results), sum(not holds for holds, _ in results))
+    alone = score_of(case, case.campaign.seen().reconcile(case.claim).suggestions)
+    case.campaign.run(map(parse_line, case.other_claims))
+    return alone, score_of(case, case.campaign.seen().reconcile().suggestions)
 
 
 def share(scores, within=sys.maxsize):
     return sum(score.rank is not None and score.rank <= within for score in scores) / len(scores)
 
 
-def main(histories=HISTORIES, first_seed=FIRST_SEED):
-    with tempfile.TemporaryDirectory() as folder:
-        scores = [scored(folder, seed) for seed in range(first_seed, first_seed + histories)]
+def report(title, scores):
     groups = {"all": scores}
     for _, group in sorted({pair for score in scores for pair in enumerate(score.groups)}):
         groups[group] = [score for score in scores if group in score.groups]
+    for name in ["all", "a missing entry"]:
+        groups[f"{name}, in its very place"] = [score._replace(rank=score.rank_in_place) for score in groups[name]]
     table(
-        f"reconcile on one planted mistake, seeds {first_seed} to {first_seed + histories - 1}",
+        title,
         ["histories", "count", "listed", "in the first three", "first"],
         [
             [name, len(each), *(f"{value:.1%}" for value in (share(each), share(each, 3), share(each, 1)))]
@@ -68,7 +102,15 @@ def main(histories=HISTORIES, first_seed=FIRST_SEED):
         ],
     )
     suggestions, false = sum(score.suggestions for score in scores), sum(score.false for score in scores)
-    print(f"\nAll {suggestions} suggestions were typed; {false} left the claim failing.")
+    print(f"\nAll {suggestions} suggestions were typed; {false} left a claim failing.")
+
+
+def main(histories=HISTORIES, first_seed=FIRST_SEED):
+    with tempfile.TemporaryDirectory() as folder:
+        alone, party = zip(*(scored(folder, seed) for seed in range(first_seed, first_seed + histories)), strict=True)
+    seeds = f"seeds {first_seed} to {first_seed + histories - 1}"
+    report(f"reconcile with the whole party's claims, {seeds}", party)
+    report(f"reconcile with one claim, {seeds}", alone)
 
 
 if __name__ == "__main__":

@@ -61,8 +61,9 @@ def check_audit():
     for entry in sorted({issue.finding.entry for issue in issues if issue.finding.code == "claim_fails"})[-2:]:
         report = CAMPAIGN.seen().reconcile(entry)
         gaps = {(entry, gap.who, gap.value) for gap in report.gaps}
+        left = {(entry, gap.who, gap.value) for gap in report.unexplained}
         for suggestion in report.suggestions[:3]:
-            check_mend(suggestion.requests, gaps, suggestion.breaks, suggestion.deaths, before)
+            check_mend(suggestion.requests, gaps - left, suggestion.breaks, suggestion.deaths, before)
         for word in report.sheets_word:
             check_mend([word.request], gaps if len(gaps) == 1 else set(), word.breaks, word.deaths, before)
 

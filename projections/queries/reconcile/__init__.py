@@ -1,4 +1,4 @@
-"""Why a player's sheet and the ledger disagree: the corrections that would make a claim hold."""
+"""Why the players' sheets and the ledger disagree: the corrections that would make their claims hold."""
 
 from projections.queries.reconcile.report import Reconciliation, reconcile
 

@@ -12,8 +12,10 @@ from msgspec import Struct
 
 from ledger import events, limits, order
 from ledger.timeline import Fact
+from projections.engine.resources import SLOTS
 from projections.engine.state import Character
-from projections.queries.reconcile.stretch import Stretch
+from projections.queries.reconcile.amounts import Amounts
+from projections.queries.reconcile.stretch import Gap, Stretch
 from projections.queries.trying import Changes, without
 
 
@@ -29,9 +31,16 @@ class Kind(StrEnum):
     TRANSPOSED = "transposed"
     CAME_BEFORE = "came_before"
     CAME_AFTER = "came_after"
+    WRONG_ABILITY = "wrong_ability"
+    MISSING_HIT = "missing_hit"
+    MISSING_HEALING = "missing_healing"
+    MISSING_DICE = "missing_dice"
+    MISSING_ENTRY = "missing_entry"
+    EFFECT_FORGOTTEN = "effect_forgotten"
+    EFFECT_LEFT_ON = "effect_left_on"
 
 
-_ODDS = {
+ODDS = {
     Kind.TWICE: 200.0,
     Kind.NEVER_RESTED: 12.0,
     Kind.HALVED: 12.0,
@@ -42,13 +51,33 @@ _ODDS = {
     Kind.TRANSPOSED: 4.0,
     Kind.WRONG_CHARACTER: 3.0,
     Kind.LEFT_OUT: 1.0,
+    Kind.WRONG_ABILITY: 3.0,
     Kind.NEVER_HAPPENED: 0.2,
+    Kind.MISSING_DICE: 2.0,
+    # These are for each place in which the entry could stand, and are shared out among the party and the amounts.
+    Kind.MISSING_HIT: 3.0,
+    Kind.MISSING_HEALING: 3.0,
+    Kind.MISSING_ENTRY: 1.0,
+    Kind.EFFECT_FORGOTTEN: 2.0,
+    Kind.EFFECT_LEFT_ON: 8.0,
 }
 _FARTHEST_TWIN = 12
 _FARTHEST_MOVE = 3
 _MOST_OTHERS = 12
 _RESTS = (events.Rest, events.Downtime)
-_CAN_CHANGE_HANDS = (events.Rolled, events.Afflict, events.Cure, events.Set, events.Meal, events.Spend, events.Exert)
+_CAN_CHANGE_HANDS = (
+    events.Rolled,
+    events.Afflict,
+    events.Cure,
+    events.Set,
+    events.Meal,
+    events.Spend,
+    events.SpendWithoutRest,
+    events.Exert,
+    events.Use,
+    events.Regain,
+    events.End,
+)
 _KEEP_THEIR_PLACE = (events.Span, events.Spend, events.Save, events.Join)
 
 
@@ -57,16 +86,46 @@ class Mistake(Struct, eq=False, gc=False):
 
     `who` are the characters whom that concerns, and `other` is its twin or the entry that it belongs next to.
     `along` are the entries that are undone with it: a rest's hit dice, and its camp.
+    An entry that was never made has no `was`, and a number that no entry has yet. It fits `between` two entries.
     """
 
     kind: Kind
     odds: float
     entry: int
-    was: events.Event
+    was: events.Event | None
     truth: events.Event | None = None
     who: tuple[str, ...] = ()
     other: int = 0
     along: tuple[Fact, ...] = ()
+    between: tuple[int, int] | None = None
+
+    @property
+    def touched(self) -> list[events.Event]:
+        """Every version of every entry that it changes."""
+        return [event for event in (self.was, self.truth, *dict(self.along).values()) if event]
+
+    @property
+    def event(self) -> events.Event:
+        """The entry as it reads, or the one that is missing."""
+        return self.touched[0]
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        return self.who or self.event.who
+
+    @property
+    def moves(self) -> bool:
+        return self.kind in (Kind.CAME_BEFORE, Kind.CAME_AFTER)
+
+    def goes_with(self, other: "Mistake") -> bool:
+        """Neither changes an entry that the other changes or is placed by."""
+        return not self._upsets(other) and not other._upsets(self)
+
+    def _upsets(self, other: "Mistake") -> bool:
+        # An entry that is undone or retyped still marks its place for a missing one.
+        minds_other = other.was or self.moves or other.kind is Kind.MISSING_DICE
+        needed = {other.entry, *dict(other.along), other.other if minds_other else 0}
+        return not needed.isdisjoint([self.entry, *dict(self.along)])
 
     @property
     def changes(self) -> Changes:
@@ -80,6 +139,7 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
     """Newest first. `cast` is everyone who has joined by the time of the claim."""
     claimants = tuple(dict.fromkeys(gap.who for gap in stretch.gaps))
     belongings = _belongings(stretch.facts)
+    amounts = Amounts(stretch.facts, events.Rolled)
     found: list[Mistake] = []
     copied: set[int] = set()
     for index, (number, event) in reversed(list(enumerate(stretch.suspects))):
@@ -94,13 +154,14 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
             found += removals
         copied.update(m.other for m in removals if earlier and m.other == earlier[-1][0])
         found += _wrong_halves(number, event, named)
-        found += _transpositions(number, event)
+        found += _transpositions(number, event, amounts)
+        found += _wrong_abilities(number, event, stretch.gaps)
     moves = {(m.entry, m.other): m for key in claimants for m in _wrong_orders(stretch.suspects, key, next_entry)}
-    return sorted([*found, *moves.values()], key=lambda mistake: mistake.was.position, reverse=True)
+    return sorted([*found, *moves.values()], key=lambda mistake: mistake.event.position, reverse=True)
 
 
 def _mistake(kind: Kind, factor: float, number: int, was: events.Event, *more: Any, **named: Any) -> Mistake:
-    return Mistake(kind, _ODDS[kind] * factor, number, was, *more, **named)
+    return Mistake(kind, ODDS[kind] * factor, number, was, *more, **named)
 
 
 def _belongings(facts: list[Fact]) -> dict[int, tuple[Fact, ...]]:
@@ -148,9 +209,9 @@ def _wrong_names(
     absent = [key for key in cast if key not in event.who]
     unnamed = [key for key in absent if key in claimants]
     if len(event.who) > 1 or isinstance(event, _RESTS):
-        for key in unnamed:
-            truth = event.model_copy(update={"who": (*event.who, key)})
-            yield _mistake(Kind.LEFT_OUT, 1, number, event, truth, (key,))
+        for keys in _groups(tuple(unnamed)):
+            truth = event.model_copy(update={"who": (*event.who, *keys)})
+            yield _mistake(Kind.LEFT_OUT, 1, number, event, truth, keys)
     if isinstance(event, _RESTS):
         return
     # Those who are in the party now come first, since a long campaign leaves many behind.
@@ -169,7 +230,7 @@ def _handed_over(event: events.Event, wrong: str, right: Character) -> events.Ev
     update: dict[str, Any] = {"who": renamed(event.who)}
     if isinstance(event, events.Damage):
         update["half"] = renamed(event.half)
-    elif isinstance(event, events.Spend):
+    elif isinstance(event, events.Spend | events.SpendWithoutRest):
         update["dice"] = tuple((faces if faces in right.dice else max(right.dice), roll) for faces, roll in event.dice)
         if any((roll or 0) > faces for faces, roll in update["dice"]):
             return None
@@ -189,18 +250,43 @@ def _wrong_halves(number: int, event: events.Event, named: tuple[str, ...]) -> I
         yield _mistake(Kind.HALVED, 1, number, event, truth, keys)
 
 
-def _transpositions(number: int, event: events.Event) -> Iterator[Mistake]:
+def _wrong_abilities(number: int, event: events.Event, gaps: list[Gap]) -> Iterator[Mistake]:
+    """Such as a slot of the wrong level."""
+    if isinstance(event, events.Use | events.Regain):
+        for name in dict.fromkeys(gap.name for gap in gaps if gap.who in event.who):
+            if name and name != event.name:
+                factor = 1 if {name, event.name} <= set(SLOTS) else 0.1
+                yield _mistake(Kind.WRONG_ABILITY, factor, number, event, event.model_copy(update={"name": name}))
+
+
+def _transpositions(number: int, event: events.Event, amounts: Amounts) -> Iterator[Mistake]:
     for field, typed in typed_numbers(event).items():
         for meant in _transposed(typed):
-            update = {"values": event.values | {field: meant}} if isinstance(event, events.Set) else {field: meant}
-            # Small amounts are the common ones, so 41 for 14 is likelier than 14 for 41.
-            factor = min(max(typed / meant, 0.3), 3) ** 1.5 * (0.1 if min(typed, meant) < 10 else 1)
-            yield _mistake(Kind.TRANSPOSED, factor, number, event, event.model_copy(update=update))
+            # The usual amounts are the likely ones: mostly, 41 for 14 is likelier than 14 for 41.
+            factor = min(max(amounts.chance(meant) / amounts.chance(typed), 0.02), 50)
+            factor *= 0.1 if min(typed, meant) < 10 else 1
+            if truth := _with_number(event, field, meant):
+                yield _mistake(Kind.TRANSPOSED, factor, number, event, truth)
+
+
+def _with_number(event: events.Event, field: Any, meant: int) -> events.Event | None:
+    if isinstance(event, events.Damage) and event.parts:
+        parts = [
+            *event.parts[:field],
+            event.parts[field].model_copy(update={"amount": meant}),
+            *event.parts[field + 1 :],
+        ]
+        amount = sum(part.amount for part in parts)
+        return event.model_copy(update={"parts": tuple(parts), "amount": amount}) if amount <= limits.AMOUNT else None
+    update = {"values": event.values | {field: meant}} if isinstance(event, events.Set) else {field: meant}
+    return event.model_copy(update=update)
 
 
 def typed_numbers(event: events.Event) -> dict[Any, int]:
     """The amounts of hit points that someone typed in. Dice that were rolled here cannot be mistyped."""
     match event:
+        case events.Damage(parts=parts) if parts:
+            return {index: part.amount for index, part in enumerate(parts) if not part.dice}
         case events.Rolled(dice="") | events.Afflict(affliction="drain"):
             return {"amount": event.amount}
         case events.Sheet(max_hp=int(max_hp)):

@@ -1,186 +1,149 @@
-"""Finds the mistakes, alone or in pairs, whose correction gives the claimed values.
+"""Finds the sets of mistakes whose correction gives the claimed values, and spoils no claim that holds.
 
-A trial folds only the claimants' own entries, and most trials soon reach a state that an earlier one has
-passed through. So each step is worked out once, and remembered.
+The gaps are taken one after another. The likeliest accounts so far that leave a gap open are carried on with one
+more mistake, or two, that close it. So one slip that explains several sheets comes out far ahead of a slip for each.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from math import prod
 from typing import NamedTuple
 
-import msgspec
-
-from ledger import events
-from ledger.timeline import Fact
-from projections.engine.fold import Fold
-from projections.engine.rules.model import RuleSet, rule_set_of
-from projections.engine.state import State
 from projections.queries.reconcile.mistakes import Mistake
-from projections.queries.reconcile.stretch import Stretch
-from projections.queries.trying import corrected
+from projections.queries.reconcile.omissions import Omissions, shared
+from projections.queries.reconcile.stretch import Statement, Stretch, acts_after
+from projections.queries.reconcile.tracks import Stepper, Track
 
-# In facts folded. Work and not time, so that every machine gives the same answer.
-MOST_WORK = 14_000
-_WORK_OF_A_LOOKUP = 0.04
+MOST_WORK = 40_000
+# What each further slip does to the odds.
+ONE_MORE_MISTAKE = 1 / 2000
+# An entry that was never made can explain almost any number, so it is allowed less likely rivals.
+_RIVALS_OF_AN_OMISSION = 1 / 100
+# For the same reason it makes a pair only with a mistake that has these odds.
+_SUSPECT_IN_ITSELF = 50
+_ACCOUNTS_CARRIED_ON = 5
+# Closing one of these may move those after it, and seldom those before.
+_ORDER_OF_VALUES = ("exhaustion", "max_hp", "wounds", "hd", "uses", "temp_hp", "hp")
 
-Snapshot = bytes
-Values = tuple[int | None, ...]
 
-_encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(State).decode
+class Account(NamedTuple):
+    """`failing` are the gaps that stay open with `mistakes` corrected."""
 
+    mistakes: tuple[Mistake, ...]
+    failing: frozenset[Statement]
 
-class Edit(NamedTuple):
-    """Correcting `mistake` puts `facts` in place of those from `first` up to `last`."""
+    @property
+    def odds(self) -> float:
+        return prod(mistake.odds * ONE_MORE_MISTAKE for mistake in self.mistakes) / ONE_MORE_MISTAKE
 
-    mistake: Mistake
-    first: int
-    last: int
-    facts: list[Fact]
+    @property
+    def promise(self) -> float:
+        """Its odds, if each gap that is left takes an ordinary slip."""
+        return self.odds * ONE_MORE_MISTAKE ** len({statement[1:] for statement in self.failing})
 
 
 class Search:
-    def __init__(self, stretch: Stretch, mistakes: list[Mistake]) -> None:
+    def __init__(self, stretch: Stretch, mistakes: list[Mistake], omissions: Omissions) -> None:
         self.cut_short = False
-        self._work = 0.0
-        self._mistakes = mistakes
-        self._claim = claim = stretch.claim
-        self._claimed: Values = tuple(claim.values.values()) * len(claim.who)
-        self._rules = {n: rule_set_of(e.rules) for n, e in stretch.facts if isinstance(e, events.Adoption)}
-        self._rules[stretch.start.state.rules_entry] = stretch.start.rules
-        self._everyone = _depends_on_others(stretch, list(self._rules.values()))
-        self._facts = self._narrowed(stretch.facts)
-        self._positions = [event.position for _, event in self._facts]
+        self._stretch, self._mistakes, self._omissions = stretch, mistakes, omissions
+        self._stepper = Stepper(stretch)
+        self._track = cache(lambda key: Track(stretch, self._stepper, key))
 
-        self._live: tuple[Snapshot, Fold] | None = None
-        self._next: dict[tuple[int, Snapshot], Snapshot] = {}
-        self._edited: dict[tuple[Mistake, Snapshot], Snapshot] = {}
-        self._outcomes: dict[tuple[int, Snapshot], Values] = {}
-        self._paths: dict[Mistake, list[Snapshot]] = {}
-        self._tried: list[tuple[Edit, Values]] = []
+    def accounts(self) -> list[Account]:
+        """Likeliest first. They all close the same gaps, or more: as many as could be closed."""
+        bounds = self._stretch.bounds
+        accounts = [Account((), frozenset(bounds))]
+        for gap in sorted(bounds, key=lambda each: (bounds[each][1], _ORDER_OF_VALUES.index(each.value))):
+            closed = [account for account in accounts if gap not in account.failing]
+            suspects = self._suspects(gap)
+            for account in [each for each in accounts if gap in each.failing][:_ACCOUNTS_CARRIED_ON]:
+                least = _least_worth_telling([each for each in closed if not each.failing])
+                closed += self._closing(account, gap, suspects, least)
+            accounts = sorted(closed, key=lambda account: -account.promise) or accounts
+        fewest = min(len(account.failing) for account in accounts)
+        accounts = [account for account in accounts if account.mistakes and len(account.failing) == fewest]
+        least = _least_worth_telling(accounts)
+        told = [account for account in accounts if len(account.mistakes) == 1 or account.odds >= least]
+        return sorted(told, key=lambda account: -account.odds)
 
-        start = stretch.start.copy().state
-        if not self._everyone:
-            _keep_only(start, claim.who)
-        self._recorded = [_encode(start)]
-        for index in range(len(self._facts)):
-            self._recorded.append(self._step(index, self._recorded[index]))
+    def _suspects(self, gap: Statement) -> list[Mistake]:
+        since, claim = self._stretch.bounds[gap]
+        return [
+            mistake
+            for mistake in self._mistakes
+            if gap.who in mistake.concerns
+            and acts_after(mistake.event, since)
+            and any(event.position < claim for event in mistake.touched)
+        ]
 
-    def singles(self) -> Iterator[tuple[Mistake]]:
-        for mistake in self._mistakes:
-            if self._out_of_work():
-                return
-            edit = self._edit(mistake)
-            outcome = self._outcome(edit.last, self._after(edit, self._recorded[edit.first]))
-            if outcome == self._claimed:
-                yield (mistake,)
-            else:
-                self._tried.append((edit, outcome))
+    def _closing(self, account: Account, gap: Statement, suspects: list[Mistake], least: float) -> list[Account]:
+        tried = [
+            *self._with_one_more(account, self._missing(account, gap, least), least),
+            *self._with_one_more(account, suspects, least),
+        ]
+        found = [each for each in tried if gap not in each.failing]
 
-    def pairs(self, least_odds: float) -> Iterator[tuple[Mistake, Mistake]]:
-        """Of the mistakes that `singles` found wanting. Those that move the values by themselves are tried first."""
-        as_recorded = self._outcome(0, self._recorded[0])
-        best = max((edit.mistake.odds for edit, _ in self._tried), default=0)
-        ranked = sorted(self._tried, key=lambda tried: (tried[1] == as_recorded, -tried[0].mistake.odds))
-        edits = [edit for edit, _ in ranked if edit.mistake.odds * best >= least_odds]
-        for count, one in enumerate(edits):
-            for other in edits[:count]:
-                self._work += _WORK_OF_A_LOOKUP
-                if one.mistake.odds * other.mistake.odds < least_odds or one.mistake.entry == other.mistake.entry:
-                    continue
-                if self._out_of_work():
+        # Each of a pair has to move the value by itself. The likelier of the two is taken first.
+        course = self._track(gap.who).course(account.mistakes)
+        halves = [
+            each
+            for each in sorted(tried, key=lambda each: -each.odds)
+            if gap in each.failing and course.misses_with(each.mistakes[-1])[gap] != course.misses[gap]
+        ]
+        firsts = [half.mistakes[-1] for half in halves]
+        for count, (half, first) in enumerate(zip(halves, firsts, strict=True), 1):
+            least = max(least, _least_worth_telling(found))
+            # Half of the work is kept for the gaps to come.
+            if half.odds * ONE_MORE_MISTAKE * first.odds < least or self._has_used(1 / 2):
+                break
+            missing = self._missing(half, gap, least) if first.odds >= _SUSPECT_IN_ITSELF else ()
+            pairs = self._with_one_more(half, [*missing, *firsts[count:]], least)
+            found += (each for each in pairs if gap not in each.failing)
+        return found
+
+    def _with_one_more(self, account: Account, mistakes: Iterable[Mistake], least: float) -> Iterator[Account]:
+        needed = least / (account.odds * ONE_MORE_MISTAKE)
+        for mistake in mistakes:
+            if mistake.odds >= needed and all(map(mistake.goes_with, account.mistakes)):
+                if mistake.was and self._has_used(1):
                     return
-                earlier, later = (one, other) if (one.first, one.last) <= (other.first, other.last) else (other, one)
-                if self._together(earlier, later) == self._claimed:
-                    yield earlier.mistake, later.mistake
+                if longer := self._corrected(account, mistake):
+                    yield longer
 
-    def _together(self, earlier: Edit, later: Edit) -> Values | None:
-        if earlier.last > later.first or earlier.first == later.first:
-            changes, more = earlier.mistake.changes, later.mistake.changes
-            if not {*changes, earlier.mistake.other or -1}.isdisjoint({*more, later.mistake.other}):
+    def _missing(self, account: Account, gap: Statement, least: float) -> Iterator[Mistake]:
+        def helps(mistake: Mistake, key: str) -> bool:
+            course = self._track(key).course(account.mistakes)
+            return course.misses_with(mistake).keys() < course.misses.keys()
+
+        if account.odds * ONE_MORE_MISTAKE * Omissions.BEST_ODDS < least or self._has_used(1):
+            return
+        others = sorted({each.who for each in account.failing} - {gap.who})
+        for mistake in self._omissions.closing(gap, self._track(gap.who).course(account.mistakes), account.mistakes):
+            yield mistake
+            yield from (each for each in shared(mistake, others, helps) if helps(each, gap.who))
+
+    def _corrected(self, account: Account, mistake: Mistake) -> Account | None:
+        """None if a claim that holds would fail."""
+        failing = set(account.failing)
+        for key in mistake.concerns:
+            course = self._track(key).course(account.mistakes)
+            misses = course.misses_with(mistake)
+            if not misses.keys() <= course.misses.keys():
                 return None
-            last = max(earlier.last, later.last)
-            facts = self._narrowed(corrected(self._facts[earlier.first : last], changes | more))
-            return self._outcome(last, self._folded(self._recorded[earlier.first], facts))
-        path = self._paths.setdefault(earlier.mistake, [self._after(earlier, self._recorded[earlier.first])])
-        while (index := earlier.last + len(path) - 1) < later.first:
-            if path[-1] == self._recorded[index]:
-                # The first has washed out before the second begins.
-                return None
-            self._work += _WORK_OF_A_LOOKUP
-            path.append(self._step(index, path[-1]))
-        return self._outcome(later.last, self._after(later, path[later.first - earlier.last]))
+            failing -= course.misses.keys() - misses.keys()
+        return Account((*account.mistakes, mistake), frozenset(failing))
 
-    def _out_of_work(self) -> bool:
-        self.cut_short = self._work > MOST_WORK
-        return self.cut_short
-
-    def _edit(self, mistake: Mistake) -> Edit:
-        touched = [mistake.was, mistake.truth or mistake.was, *(event for _, event in mistake.along)]
-        positions = [event.position for event in touched]
-        first, last = bisect_left(self._positions, min(positions)), bisect_right(self._positions, max(positions))
-        return Edit(mistake, first, last, self._narrowed(corrected(self._facts[first:last], mistake.changes)))
-
-    def _narrowed(self, facts: list[Fact]) -> list[Fact]:
-        if self._everyone:
-            return facts
-        narrowed = []
-        for number, event in facts:
-            who = tuple(key for key in event.who if key in self._claim.who)
-            if who or isinstance(event, events.Adoption):
-                narrowed.append((number, event if who == event.who else event.model_copy(update={"who": who})))
-        return narrowed
-
-    def _after(self, edit: Edit, state: Snapshot) -> Snapshot:
-        key = edit.mistake, state
-        if key not in self._edited:
-            self._edited[key] = self._folded(state, edit.facts)
-        return self._edited[key]
-
-    def _step(self, index: int, state: Snapshot) -> Snapshot:
-        key = index, state
-        if key not in self._next:
-            self._next[key] = self._folded(state, self._facts[index : index + 1])
-        return self._next[key]
-
-    def _outcome(self, index: int, state: Snapshot) -> Values:
-        """The claimed values as the recorded facts from `index` on would leave them."""
-        passed = []
-        while (index, state) not in self._outcomes and index < len(self._facts):
-            passed.append((index, state))
-            index, state = index + 1, self._step(index, state)
-        if (index, state) not in self._outcomes:
-            fold = self._fold_at(state)
-            fold.advance(self._claim.at)
-            found = [fold.state.characters.get(key) for key in self._claim.who]
-            self._outcomes[index, state] = tuple(getattr(c, value, None) for c in found for value in self._claim.values)
-        outcome = self._outcomes[index, state]
-        self._outcomes.update(dict.fromkeys(passed, outcome))
-        return outcome
-
-    def _folded(self, state: Snapshot, facts: list[Fact]) -> Snapshot:
-        fold = self._fold_at(state)
-        fold.apply(facts)
-        self._live = _encode(fold.state), fold
-        self._work += len(facts) * (1 + len(fold.state.characters)) / 2
-        return self._live[0]
-
-    def _fold_at(self, snapshot: Snapshot) -> Fold:
-        live, self._live = self._live, None
-        if live and live[0] is snapshot:
-            return live[1]
-        state = _decode(snapshot)
-        self._work += (1 + len(state.characters)) / 2
-        return Fold(state, self._rules[state.rules_entry])
+    def _has_used(self, share: float) -> bool:
+        used = self._stepper.work > MOST_WORK * share
+        self.cut_short |= used
+        return used
 
 
-def _depends_on_others(stretch: Stretch, rule_sets: list[RuleSet]) -> bool:
-    """The one way in which others bear on a character's values: a rest that must follow anyone's strain."""
-    kinds = {name for rules in rule_sets for name, kind in rules.rests.items() if kind.follows_strain}
-    return any(isinstance(event, events.Rest) and event.rest in kinds for _, event in stretch.facts)
+def _least_worth_telling(accounts: list[Account]) -> float:
+    """The odds that a set of several mistakes needs, to be worth the table's time beside these."""
+    return max((each.odds * _allowance(each) for each in accounts), default=0)
 
 
-def _keep_only(state: State, keys: tuple[str, ...]) -> None:
-    state.characters = {key: character for key, character in state.characters.items() if key in keys}
-    for span in state.ongoing:
-        span.who = tuple(key for key in span.who if key in keys)
+def _allowance(account: Account) -> float:
+    is_plain = len(account.mistakes) == 1 and account.mistakes[0].was
+    return 1 if is_plain else _RIVALS_OF_AN_OMISSION

@@ -1,44 +1,94 @@
-"""The part of the history in which the cause of a failed claim must lie."""
+"""The claims that fail, and the part of the history in which their cause must lie."""
 
+import re
+from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
+from ledger.numbers import entry_number
 from ledger.order import Position
 from ledger.timeline import Fact
 from projections.engine.fold import Fold
+from projections.engine.names import keys_named
+from projections.engine.trace import Finding
 from projections.requests import Redo
 from projections.snapshots.history import History
 
 MOST_ENTRIES_SEARCHED = 1000
+MOST_ENTRIES_AFTER = 500
+MOST_CLAIMS = 12
 _CLAIMS = events.topics_of(events.Claim)
 
 
-class Gap(Struct):
-    """A value on which a claim fails. `since` is the last claim of it that held, or else the character's joining."""
+class Statement(NamedTuple):
+    """One value that a claim gives for one character. `name` is that of the ability, for the value `uses`."""
 
+    entry: int
     who: str
     value: str
+    name: str
+
+
+Misses = dict[Statement, int]
+"""The statements that fail, each with how much more it says than the ledger does."""
+
+
+class Gap(Struct):
+    """A statement that fails. `since` is the last claim of it that held, or else the character's joining."""
+
+    entry: int
+    who: str
+    value: str
+    name: str
     claimed: int
     actual: int
     since: int
 
+    @property
+    def statement(self) -> Statement:
+        return Statement(self.entry, self.who, self.value, self.name)
+
 
 class Stretch(Struct):
-    """`facts` lead from `start`, a checkpoint, up to the claim. Only `suspects`, some of them, may be corrected."""
+    """`facts` lead from `start`, a checkpoint, to some way past the claims. Only `suspects` may be corrected.
 
-    claim: events.Claim
+    `bounds` has, for each gap, the positions between which its cause lies.
+    """
+
     gaps: list[Gap]
+    bounds: dict[Statement, tuple[Position, Position]]
     start: Fold
     facts: list[Fact]
     suspects: list[Fact]
     truncated: bool
 
 
-def claim_numbered(history: History, number: int) -> events.Claim:
+def misses_in(findings: Iterable[Finding]) -> Misses:
+    return {
+        Statement(f.entry, f.who, f.data["value"], f.data.get("name", "")): f.data["claimed"] - f.data["actual"]
+        for f in findings
+        if f.code == "claim_fails"
+    }
+
+
+def claims_asked(history: History, asked: int | str) -> tuple[dict[int, events.Claim], list[Finding]]:
+    """The claim with that number, or those that fail for these characters or for anyone; and how they fail."""
+    failures = [finding for finding in history.findings() if finding.code == "claim_fails"]
+    if isinstance(asked, int) or re.fullmatch(r"[#№+-]?\d+", asked.strip()):
+        number = entry_number(asked)
+        return {number: _claim_numbered(history, number)}, [each for each in failures if each.entry == number]
+    if keys := asked and keys_named(asked, history.latest.state):
+        failures = [each for each in failures if each.who in keys]
+    claims = {number: history.corrected(number).event for number in dict.fromkeys(each.entry for each in failures)}
+    return {number: claim for number, claim in claims.items() if isinstance(claim, events.Claim)}, failures
+
+
+def _claim_numbered(history: History, number: int) -> events.Claim:
     _, claim, undone = history.corrected(number)
     if not isinstance(claim, events.Claim):
         raise BadInput(
@@ -52,10 +102,6 @@ def claim_numbered(history: History, number: int) -> events.Claim:
         raise BadInput(
             "claim_is_later", "The claim in entry {number} comes after that time. Leave out {field.at}.", number=number
         )
-    return claim
-
-
-def gaps_of(history: History, number: int, claim: events.Claim) -> list[Gap]:
     characters = history.fold_to(claim.position).state.characters
     if absent := [key for key in claim.who if key not in characters]:
         raise BadInput(
@@ -64,40 +110,55 @@ def gaps_of(history: History, number: int, claim: events.Claim) -> list[Gap]:
             name=history.info.name(absent[0]),
             number=number,
         )
-    failed = {
-        (f.entry, f.who, f.data.get("value")) for f in history.findings() if f.code in ("claim_fails", "not_joined")
-    }
-
-    def last_agreed(key: str, value: str) -> int:
-        earlier = history.timeline.in_order(until=claim.position, backwards=True, topics=_CLAIMS, who=[key])
-        for entry, other, undone in earlier:
-            states_it = isinstance(other, events.Claim) and value in other.values
-            if states_it and not undone and failed.isdisjoint({(entry, key, value), (entry, key, None)}):
-                return entry
-        return characters[key].joined
-
-    return [
-        Gap(key, value, claimed, actual, last_agreed(key, value))
-        for key in claim.who
-        for value, claimed in claim.values.items()
-        if (actual := getattr(characters[key], value)) != claimed
-    ]
+    return claim
 
 
-def stretch_before(history: History, claim: events.Claim, gaps: list[Gap]) -> Stretch:
-    agreed = min((history.corrected(gap.since).event for gap in gaps), key=lambda event: event.position)
-    backwards = history.timeline.in_order(agreed.position, claim.position, backwards=True)
+def stretch_before(history: History, claims: dict[int, events.Claim], failures: list[Finding]) -> Stretch:
+    """For the latest of the claims, which are in game order, and as many of the others as one search reaches."""
+    last = list(claims.values())[-1].position
+    gaps = _gaps(history, claims, [each for each in failures if each.entry in list(claims)[-MOST_CLAIMS:]])
+    agreed = {gap.since: history.corrected(gap.since).event.position for gap in gaps}
+    backwards = history.timeline.in_order(min(agreed.values()), last, backwards=True)
     too_far: CorrectedEntry | None = next(islice(backwards, MOST_ENTRIES_SEARCHED + 1, None), None)
-    first: Position = too_far.event.position if too_far else agreed.position
+    reach: Position = too_far.event.position if too_far else min(agreed.values())
+    gaps = [gap for gap in gaps if claims[gap.entry].position > reach]
+    bounds = {gap.statement: (max(agreed[gap.since], reach), claims[gap.entry].position) for gap in gaps}
+    first = min(since for since, _ in bounds.values())
     start, after = history.checkpoint_before(first)
-    facts = list(history.timeline.facts(after, claim.position))[:-1]
+    facts = list(history.timeline.facts(after, last))
     suspects = [
         (number, event)
         for number, event in facts
-        # A rest that was under way when the sheets last agreed had not yet done its work.
-        if (event.position >= first or event.end > first[0])
+        if acts_after(event, first)
         and event.who
         and not isinstance(event, events.Claim | events.Camp)
         and not (history.players and history.is_secret(CorrectedEntry(number, event)))
     ]
-    return Stretch(claim, gaps, start, facts, suspects, too_far is not None)
+    facts += islice(history.timeline.facts(last), MOST_ENTRIES_AFTER)
+    return Stretch(gaps, bounds, start, facts, suspects, any(agreed[gap.since] < reach for gap in gaps))
+
+
+def acts_after(event: events.Event, position: Position) -> bool:
+    """A rest that was under way when the sheets last agreed had not yet done its work."""
+    return event.position >= position or event.end > position[0]
+
+
+def _gaps(history: History, claims: dict[int, events.Claim], failures: list[Finding]) -> list[Gap]:
+    findings = list(history.findings())
+    failed = misses_in(findings)
+    unread = {(finding.entry, finding.who) for finding in findings if finding.void}
+
+    def last_agreed(statement: Statement) -> int:
+        entry, key, value, name = statement
+        earlier = history.timeline.in_order(until=claims[entry].position, backwards=True, topics=_CLAIMS, who=[key])
+        for number, other, undone in earlier:
+            states_it = isinstance(other, events.Claim) and (name in other.left if name else value in other.values)
+            if states_it and not undone and (number, key) not in unread and (number, key, value, name) not in failed:
+                return number
+        return history.latest.state.characters[key].joined
+
+    return [
+        Gap(*statement, finding.data["claimed"], finding.data["actual"], last_agreed(statement))
+        for finding in failures
+        for statement in misses_in([finding])
+    ]

@@ -1,0 +1,106 @@
+"""reconcile for a whole party, and for what was never entered."""
+
+import pytest
+
+from cli.lines import Suggested
+from cli.presentation.reconcile import reconcile_lines
+from projections.campaign import Campaign
+from projections.queries.reconcile import stretch
+
+PARTY = """new Test --rules 5e-2014
+join Oda --class "cleric 7" --con 14 --hp 52
+join Grog --class "barbarian 7" --con 16 --hp 75
+join Kira --class "druid 7" --con 14 --hp 50
+"""
+
+
+def begin(gm, script):
+    gm(PARTY + script.replace("; ", "\n"))
+
+
+def commands(gm, asked=""):
+    return [row["commands"] for row in gm.json(f"reconcile {asked}")]
+
+
+@pytest.mark.parametrize(
+    ("script", "first"),
+    [
+        ("damage Oda 9; claim Oda hp=52; claim Grog hp=75; claim Kira hp=41", "amend 5 damage Kira 9"),
+        ("damage Oda 9; claim Oda hp=36", "damage Oda 7 --before"),
+        ("damage Oda 19; claim Oda hp=40", "heal Oda 7 --before 6"),
+        ("temp Oda 6; claim Oda hp=52; claim Oda hp=49", "damage Oda 9"),
+        ("claim Oda hp=45; claim Grog hp=60; claim Kira hp=35", "damage Oda,Grog,Kira 15 --half Oda --before 5"),
+        ("claim Oda s2=0", "use Oda slot2 3 --before 5"),
+        ("use Oda s2; use Oda s2; claim Oda s2=2", "undo 6"),
+        ("use Oda s2; claim Oda s2=3 s3=2", "amend 5 use Oda slot3"),
+        ("use Oda s2; claim Oda s2=3; claim Kira s2=2", "amend 5 use Kira slot2"),
+        ("damage Grog 17 slashing; damage Grog 9 slashing; claim Grog hp=63", "effect Grog rage --before 5"),
+        ("damage Grog 17 slashing; claim Grog hp=67 rage=3", "effect Grog rage --before 5"),
+        ("effect Grog rage; damage Grog 17 slashing; damage Grog 30 slashing; claim Grog hp=37", "end Grog rage"),
+        ("effect Oda aid; wait 1h; claim Oda hp=52 max_hp=52", "end Oda aid"),
+        ("claim Oda hp=62 max_hp=62; claim Kira hp=60 max_hp=60", "effect Oda,Kira aid 10"),
+        ("damage Kira 40; claim Kira hp=44 wild-shape=1", "effect Kira wild-shape 34 --before 5"),
+        ("effect Kira wild-shape 9; claim Kira hp=50; damage Kira 5; claim Kira hp=43", "damage Kira 11"),
+        ("damage Oda 60; claim Oda hp=1", "effect Oda death-ward --before 5"),
+        ("damage Oda 21 fire 4 cold; claim Oda hp=36", "amend 5 damage Oda 12 fire 4 cold"),
+        ("damage Oda,Kira 9; spend Oda 5 --no-rest; claim Oda hd=7; claim Kira hd=6", "amend 6 spend Kira d8:5"),
+        ("damage Oda 30; rest short; wait 1h; claim Oda hp=37 hd=5", "spend Oda d8:5 d8:6 --rest 6"),
+        ("claim Oda exhaustion=1", "afflict Oda exhaustion"),
+        ("claim Oda temp_hp=6", "temp Oda 6"),
+    ],
+)
+def test_the_likeliest_suggestion_is_the_cause_and_leaves_no_problem(gm, script, first):
+    begin(gm, script)
+    [command], *_ = commands(gm)
+    assert command.startswith(first), commands(gm)
+    gm(f"{command}\naudit")
+
+
+def test_a_claim_that_holds_is_never_spoiled(gm):
+    begin(gm, "damage Oda 9; claim Oda hp=52; claim Grog hp=75")
+    for asked in ["", "6", "Oda"]:
+        assert commands(gm, asked)[0] == ["amend 5 damage Kira 9"]
+        assert "Grog" not in str(commands(gm, asked))
+
+
+def test_unrelated_slips_are_mended_together_or_by_name(gm):
+    begin(gm, "damage Oda 7; damage Oda 7; damage Grog 41; claim Oda hp=45 s1=3; claim Grog hp=61; claim Kira hp=47")
+    assert commands(gm, "Gr")[0] == ["amend 7 damage Grog 14"]
+    first = commands(gm)[0]
+    assert sorted(command.split()[0] for command in first) == ["amend", "damage", "undo", "use"]
+    gm("\n".join([*first, "audit"]))
+
+
+def test_a_sheet_that_nothing_explains_does_not_hide_the_others(gm):
+    begin(gm, "damage Oda 21; claim Grog hd=20; claim Oda hp=40")
+    assert commands(gm)[0] == ["amend 5 damage Oda 12"]
+    assert "A difference of 13 is unexplained between #3 and #6" in gm("reconcile").out
+
+
+def test_with_no_claim_that_fails_there_is_nothing_to_do(gm):
+    begin(gm, "claim Oda hp=52; claim Kira hp=3")
+    assert "No claim fails" in gm("reconcile Oda").out and commands(gm, "Oda") == []
+    assert "Did you mean" in gm("reconcile Odda", 2).err
+
+
+def test_claims_out_of_reach_are_named_and_every_command_can_be_a_button(gm, monkeypatch):
+    monkeypatch.setattr(stretch, "MOST_ENTRIES_SEARCHED", 3)
+    begin(gm, "claim Grog hp=1; " + "damage Oda 1; " * 5 + "claim Oda hp=48")
+    report = Campaign("Test.campaign").seen().reconcile()
+    assert (report.earlier, list(report.claims)) == ([5], [11])
+    pieces = [piece for line in reconcile_lines(report, "$") for piece in ([line] if isinstance(line, str) else line)]
+    offered = [piece for piece in pieces if "$" in piece]
+    assert "$reconcile 5" in offered and all(isinstance(piece, Suggested) for piece in offered)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "ability Oda Hexcraft --uses 2 --per long --secret; claim Oda Hexcraft=1",
+        "effect Oda Hexcraft --max 5 --secret; wait 1h; claim Oda max_hp=52",
+    ],
+)
+def test_players_learn_no_secret_name(gm, script):
+    begin(gm, script)
+    assert "Hexcraft" in str(commands(gm))
+    assert "Hexcraft" not in repr(Campaign("Test.campaign").seen(players=True).reconcile())
