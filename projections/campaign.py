@@ -5,6 +5,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from ledger.errors import BadInput, LedgerError
+from ledger.order import Position
 from ledger.store import Store, store_at
 from ledger.store.copies import back_up
 from ledger.store.file import FileStore
@@ -17,6 +18,7 @@ from projections.snapshots import access
 if TYPE_CHECKING:
     from projections.outcome import Outcome
     from projections.queries.verify import Verification
+    from projections.queries.versions import Dispute
     from projections.recording.transaction import Transaction
     from projections.requests import Request
 
@@ -127,6 +129,17 @@ class Campaign:
             return range(transaction.first, transaction.last + 1)
 
         return self.batch(work, new=bool(listed) and listed[0].command == "new", dry_run=dry_run)
+
+    def compare_accounts(
+        self, accounts: "Sequence[Sequence[Request]]", at: str | int | Position | None = None
+    ) -> "Dispute":
+        """The record beside other accounts of what happened, up to a game time. Nothing is written.
+
+        It is for the GM's eyes. To adopt an account with the dice that it showed, `run` its version's requests.
+        """
+        from projections.recording.disputing import compare_accounts
+
+        return compare_accounts(lambda work: access.write(self.store, work, keep=False), accounts, at)
 
     def remedies(self, refusal: LedgerError) -> "list[tuple[str, Request]]":
         """Requests that would be recorded now, each with a code that says how it helps."""

@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from ledger.corrections import CorrectedEntry
 from ledger.errors import Refused
-from ledger.events import Event
+from ledger.events import Correction, Event
+from ledger.order import Position
 from projections.engine.trace import Finding, Step
 from projections.info import CampaignInfo
+from projections.queries.aftermath import Aftermath
 from projections.queries.camps import CampStatus
 from projections.queries.differences import Difference
 from projections.requests import Request
@@ -26,6 +28,8 @@ class Outcome(Struct):
     info: CampaignInfo = cast(CampaignInfo, None)
     # For a camp: how its rest stands if nothing disturbs it.
     camp: CampStatus | None = None
+    # For a camp: the request that ends it.
+    way_out: Request | None = None
     # For a night that failed: the short rest that would count in its place.
     short_instead: Request | None = None
 
@@ -35,11 +39,18 @@ class Outcome(Struct):
     corrected: list[CorrectedEntry] = []
     changed: list[tuple[CorrectedEntry, CorrectedEntry]] = []
     differences: list[Difference] = []
+    aftermath: Aftermath | None = None
     # Findings about other entries that have appeared, and that have gone.
     stopped: list[Finding] = []
     started: list[Finding] = []
     deaths: list[str] = []
     failed_before: set[str] = set()
+
+    @property
+    def places(self) -> list[tuple[Position, int]]:
+        """Where facts have come, gone or changed, each with its entry."""
+        items = [*(item for pair in self.changed for item in pair), CorrectedEntry(self.entry, self.event)]
+        return [(e.position, number) for number, e, undone in items if not undone and not isinstance(e, Correction)]
 
 
 class Forbidden(Refused):

@@ -11,7 +11,7 @@ from cli.parsing.questions import Reconcile
 from cli.presentation.json_rows import Json, finding_json
 from cli.presentation.words.entries import what_text
 from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import entry_list, moment, names
+from cli.presentation.words.units import entry_list, moment, names, with_details
 from projections.info import CampaignInfo
 from projections.queries.audit import MOST_ENTRIES_MENDED, Audit, Issue
 
@@ -60,7 +60,7 @@ def audit_rows(issues: list[Issue], info: CampaignInfo, prefix: str = "") -> Ite
         }
         yield AuditRow(
             number,
-            moment(event.at, info),
+            with_details(moment(event.at, info), [same[0].recorded.replace("T", " ").replace("Z", " UTC")]),
             what_text(event, info),
             [text for _finding, text in finding_lines(findings, info)],
             list(mends),
@@ -83,7 +83,7 @@ def _issue_lines(issues: list[Issue], info: CampaignInfo, prefix: str) -> Iterat
 
 def audit_json(audit: Audit) -> Json:
     def row(issue: Issue) -> Json:
-        found = finding_json(issue.finding, audit.info)
+        found = finding_json(issue.finding, audit.info) | ({"recorded": issue.recorded} if issue.recorded else {})
         for mend in issue.mends[:1]:
             deaths = list(map(audit.info.name, mend.deaths))
             found |= {"command": command_line(mend.request), "breaks": mend.breaks, "deaths": deaths}

@@ -1,6 +1,6 @@
 """One history under two rule sets, side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cli.language import _, ngettext
 from cli.output import Line, Styled, aligned
@@ -10,11 +10,12 @@ from cli.presentation.json_rows import Json, entry_json, finding_json, step_json
 from cli.presentation.status_json import status_json
 from cli.presentation.words.entries import entry_text, rules_text
 from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import LIFE_NAMES, VALUE_NAMES, ability_name, moment, period, value_name
+from cli.presentation.words.units import LIFE_NAMES, VALUE_NAMES, ability_name, moment, period, rest_name, value_name
 from ledger.clock import time_text
+from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.queries.compare import Comparison, Side
-from projections.queries.status import CharacterStatus
+from projections.queries.status import CharacterStatus, Status
 
 _MOST_PROBLEMS_LISTED = 10
 _ALWAYS_SHOWN = 3
@@ -28,7 +29,7 @@ def compare_lines(comparison: Comparison) -> Iterator[Line]:
     if not comparison.rules_changed:
         heading = _("As played, under {played}, and under {other}, at {time}")
     yield Styled(heading.format(played=titles[0], other=titles[1], time=moment(info.now, info)), "bold")
-    yield from _table(played, other, titles)
+    yield from party_table([played.status, other.status], titles)
     if parting is None:
         yield Styled(_("They never part: everyone's values are the same after every entry."), "green")
         return
@@ -50,7 +51,7 @@ def _title(side: Side) -> str:
     return rules_text(rules.name, rules.options_in_use)
 
 
-def _cells(character: CharacterStatus, info: CampaignInfo) -> dict[str, str]:
+def _cells(character: CharacterStatus, info: CampaignInfo, with_rests: bool) -> dict[str, str]:
     """By label. The first few are shown even where both sides agree."""
     labels = {value: _(label) for value, label in VALUE_NAMES.items()}
     return {
@@ -66,30 +67,50 @@ def _cells(character: CharacterStatus, info: CampaignInfo) -> dict[str, str]:
         labels["effects"]: "; ".join(effects_on(character, info)) or _("none"),
         value_name("form"): str(character.form.hp) if character.form else _("none"),
         **{
+            _("{rest} left").format(rest=rest_name(kind)): str(rest.left)
+            for kind, rest in character.rests.items()
+            if with_rests and rest.left is not None
+        },
+        **{
             _("uses of {name}").format(name=ability_name(name)): str(each.left)
             for name, each in character.abilities.items()
         },
     }
 
 
-def _table(played: Side, other: Side, titles: tuple[str, str]) -> Iterator[Line]:
-    rows = [("", "", *titles)]
-    for name, character in played.status.characters.items():
-        ours, theirs = _cells(character, played.status.info), _cells(other.status.characters[name], played.status.info)
-        for index, label in enumerate(ours | theirs):
-            cells = ours.get(label, _("none")), theirs.get(label, _("none"))
-            if index < _ALWAYS_SHOWN or cells[0] != cells[1]:
-                rows.append(("" if index else name, label, *cells))
+def party_table(statuses: Sequence[Status], titles: Sequence[str], *, only_differing: bool = False) -> Iterator[Line]:
+    """A column for each version of the party. With `only_differing`, those who are the same in all are left out."""
+    # Other rules have other kinds of rest, so what is left of each cannot be compared.
+    same_rules = all(status.info.rules == statuses[0].info.rules for status in statuses)
+    parties = [
+        {each.key: _cells(each, status.info, same_rules) for each in status.characters.values()} for status in statuses
+    ]
+    names = {each.key: each.name for status in statuses for each in status.characters.values()}
+    rows = [["", "", *titles]]
+    for key, name in names.items():
+        labels = dict.fromkeys(label for party in parties for label in party.get(key, ()))
+        own = [
+            [label, *(party[key].get(label, _("none")) if key in party else "-" for party in parties)]
+            for label in labels
+        ]
+        differing = [row for row in own if len(set(row[1:])) > 1]
+        always = own[: 1 if only_differing else _ALWAYS_SHOWN] if differing or not only_differing else []
+        shown = [row for row in own if row in always or row in differing]
+        rows += (["" if index else name, *row] for index, row in enumerate(shown))
     for index, (row, line) in enumerate(zip(rows, aligned(rows, indent=2), strict=True)):
-        yield Styled(f"{''.join(line)}*", "yellow") if index and row[2] != row[3] else line
+        yield Styled(f"{''.join(line)}*", "yellow") if index and len(set(row[2:])) > 1 else line
 
 
 def _problems(side: Side, heading: str) -> Iterator[Line]:
-    entries = list(dict.fromkeys(finding.entry for finding in side.problems))
-    if entries:
+    if side.problems:
         yield Styled(heading, "bold")
+    yield from problem_lines(side.problems, side.status.info)
+
+
+def problem_lines(problems: Sequence[Finding], info: CampaignInfo) -> Iterator[Line]:
+    entries = list(dict.fromkeys(finding.entry for finding in problems))
     listed = set(entries[:_MOST_PROBLEMS_LISTED])
-    for finding, text in finding_lines((f for f in side.problems if f.entry in listed), side.status.info):
+    for finding, text in finding_lines((f for f in problems if f.entry in listed), info):
         yield ["  ", Styled(f"#{finding.entry}", "cyan"), " ", text]
     if more := len(entries) - len(listed):
         text = ngettext("...and {count} more entry; see --json.", "...and {count} more entries; see --json.", more)

@@ -15,7 +15,7 @@ from cli.presentation.words.units import duration, entry_list, moment, names, pe
 from ledger import events
 from ledger.clock import time_text
 from projections.outcome import Outcome
-from projections.requests import Wake
+from projections.queries.aftermath import MOST_ENTRIES_FOLLOWED
 
 _MOST_LISTED = 20
 
@@ -84,6 +84,7 @@ def _consequences(outcome: Outcome) -> Iterator[Line]:
     info = outcome.info
     texts = {key: [", ".join(own)] for key, own in by_character(outcome.differences).items()}
     moved_now = outcome.now_before not in (None, info.now)
+    yield from _at_the_time(outcome)
     yield (
         _("Today, before and after:")
         if texts
@@ -103,6 +104,21 @@ def _consequences(outcome: Outcome) -> Iterator[Line]:
     yield from lines[: _MOST_LISTED * 5]
     if len(lines) > _MOST_LISTED * 5:
         yield "  " + _("...and {count} more; audit lists the problems.").format(count=len(lines) - _MOST_LISTED * 5)
+
+
+def _at_the_time(outcome: Outcome) -> Iterator[Line]:
+    from cli.presentation.aftermath import aftermath_texts
+
+    story = outcome.aftermath
+    if story and (texts := aftermath_texts(story, outcome.info, outcome.differences)):
+        yield _("At the time, before and after:")
+        yield from columns(texts, outcome.info)
+        if story.cut and not all(gap.closed for gap in story.gaps):
+            yield "  " + cut_text()
+
+
+def cut_text() -> str:
+    return _("It was followed for {count} entries, and still differed there.").format(count=MOST_ENTRIES_FOLLOWED)
 
 
 def _stopped(line: tuple[Any, str]) -> Line:
@@ -129,16 +145,16 @@ def _started(outcome: Outcome) -> Iterator[Line]:
 
 
 def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
-    if outcome.camp:
+    if outcome.camp and outcome.way_out:
         from cli.presentation.conditions import camp_standing
 
         yield from (f"  {text}" for text in camp_standing(outcome.camp, outcome.info))
-        text = _("Undisturbed, it ends at {time}. Record what happens, then: {command}")
-        yield text.format(time=moment(outcome.camp.end, outcome.info), command=suggested(Wake(), prefix))
+        text = _("Undisturbed, it ends at {time}. Record what happens, then:")
+        yield [text.format(time=moment(outcome.camp.end, outcome.info)), " ", suggested(outcome.way_out, prefix)]
     if outcome.findings and isinstance(outcome.event, events.Rest):
         yield from _fresh_start(outcome, outcome.event, prefix)
     if any(finding.code == "claim_fails" for finding in outcome.findings) and isinstance(outcome.event, events.Claim):
-        yield _("To look for the cause: {command}").format(command=suggested(Reconcile(outcome.entry), prefix))
+        yield [_("To look for the cause:"), " ", suggested(Reconcile(outcome.entry), prefix)]
 
 
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
@@ -146,15 +162,16 @@ def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[L
 
     if found := prolonged(outcome.entry, rest, outcome.findings, outcome.info):
         end, amendment = found
-        text = _("Starting again takes {length} more, until {time}: {command}")
-        yield text.format(
-            length=duration(end - rest.end), time=moment(end, outcome.info), command=suggested(amendment, prefix)
-        )
+        text = _("Starting again takes {length} more, until {time}:")
+        when = text.format(length=duration(end - rest.end), time=moment(end, outcome.info))
+        yield [when, " ", suggested(amendment, prefix)]
     if short := outcome.short_instead:
         yield [_("For a short rest instead:"), " ", suggested(short, prefix)]
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:
+    from cli.presentation.aftermath import aftermath_json
+
     info, event = outcome.info, outcome.event
     return {
         "entry": outcome.entry,
@@ -167,6 +184,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "steps": [step_json(step, info) for step in outcome.steps],
         "findings": [finding_json(finding, info) for finding in outcome.findings],
         "differences": [difference_json(difference, info) for difference in outcome.differences],
+        **aftermath_json(outcome.aftermath, info),
         "stopped": [finding_json(finding, info) for finding in outcome.stopped],
         "started": [{"entry": finding.entry, "who": info.name(finding.who)} for finding in outcome.started],
     }

@@ -19,11 +19,13 @@ class Issue(Struct):
     """Any one of `mends` is enough. A claim that fails is mended by the GM's word; `reconcile` may find better.
 
     There are none for a note, and none past the first `MOST_ENTRIES_MENDED` entries that have a problem.
+    `recorded` is the real time of a gap in an imported log, by which it can be found there.
     """
 
     finding: Finding
     event: events.Event
     mends: list[Mend] = []
+    recorded: str = ""
 
 
 class Audit(Struct):
@@ -45,7 +47,8 @@ def audit(history: History) -> Audit:
     # By where each entry starts, which puts a rest above its hit dice.
     for number, event, _ in sorted(map(history.shown, map(history.corrected, by_entry)), key=position_of):
         for finding in by_entry[number]:
-            (report.problems if finding.problem else report.notes).append(Issue(finding, event))
+            recorded = history.entry(number).recorded if finding.code == "unexplained" else ""
+            (report.problems if finding.problem else report.notes).append(Issue(finding, event, recorded=recorded))
     if report.problems and not history.players:
         mender, mended = Mender(history), set()
         for issue in report.problems:

@@ -1,6 +1,6 @@
 """Each character's numbers over game time, thinned to what a chart can show."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -33,6 +33,13 @@ class Mark(NamedTuple):
     end: int
     entry: int
     entries: int = 1
+
+
+class Tick(NamedTuple):
+    """An entry's place on an axis that goes by entries, where a fight is as wide as it was long."""
+
+    position: Position
+    entry: int
 
 
 class Curve(Struct):
@@ -83,6 +90,27 @@ def curves(
         fold.steps.clear()
     plotter.note_state(min(max(after[0], start), end), fold.state)
     plotter.follow(fold, history.timeline.facts(after, until))
+    return plotter.curves
+
+
+def curves_by_entry(history: History, after: Position, axis: Sequence[Tick], until: Position = END) -> Curves:
+    """Its points have an index into `axis` for a minute, and the values once that entry has had its effect.
+
+    Index -1 is how things stood at `after`. It has no marks.
+    """
+    plotter = _Plotter(Curves(-1, len(axis) - 1, {}), ())
+    fold = history.fold_to(after)
+    plotter.note_state(-1, fold.state)
+    for index, tick in enumerate(axis):
+        fold.apply(history.timeline.facts(after, tick.position))
+        after = tick.position
+        # A rest gives what it gives as it ends, so time runs on to the next entry.
+        if index + 1 < len(axis):
+            minute = axis[index + 1].position[0]
+        else:
+            minute = next((fact.at for _, fact in history.timeline.facts(after)), END[0])
+        fold.advance(min(minute, until[0], history.now))
+        plotter.note_state(index, fold.state)
     return plotter.curves
 
 

@@ -48,9 +48,10 @@ class Mender:
 
     def __init__(self, seen: History) -> None:
         self._history = seen if seen.at is None and seen.known_at is None else History(seen.model)
-        self._problems = {problem_of(finding): finding for finding in self._history.findings() if finding.problem}
+        problems = [finding for finding in self._history.findings() if finding.problem]
+        self._problems = {problem_of(finding): finding for finding in problems}
         self._by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
-        for finding in self._problems.values():
+        for finding in problems:
             self._by_entry[finding.entry].append(finding)
         self._followed = max(_ENTRIES_FOLLOWED // max(len(self._by_entry), 1), _FEWEST_FOLLOWED)
         self._trials: dict[str, Trial] = {}
@@ -112,6 +113,11 @@ class Mender:
             update = {"tended": ()} if supply == "kits" else {supply: 0}
         elif finding.code == "claim_fails":
             yield from self._as_claimed(finding)
+        elif isinstance(event, events.Observed):
+            # Undoing it would only move the gap on to the next value that the log shows.
+            word = events.Set(**events.stored_form(event))
+            if retyped := request_of(word, self._history.info):
+                yield _Candidate(requests.Amend(number, retyped), {number: word})
         elif isinstance(event, events.Spend) and finding.data.get("spent"):
             update = {"dice": event.dice[: finding.data["spent"]]}
         elif isinstance(event, events.Rest | events.Downtime) and finding.code not in _NOT_WAIVED:
@@ -158,6 +164,11 @@ class Mender:
         elif value in get_args(events.SetValue):
             word = events.Set(**common, values={value: claimed})
             yield _Candidate(requests.Set(name, {value: claimed}, before=number), {self._next: word})
+        elif value == "uses":
+            # One entry for all of a sheet's resources, which make one problem between them.
+            failing = (each.data for each in self._by_entry[number] if problem_of(each) == problem_of(finding))
+            left = {data["name"]: data["claimed"] for data in failing}
+            yield _Candidate(requests.Set(name, left, before=number), {self._next: events.Set(**common, left=left)})
 
     def _undo(self, finding: Finding, event: events.Event) -> _Candidate:
         history, number = self._history, finding.entry

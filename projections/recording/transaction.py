@@ -10,6 +10,7 @@ from projections import requests
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
+from projections.queries.aftermath import aftermath
 from projections.queries.differences import Difference, differences
 from projections.reading import Reading
 from projections.recording.judgement import dead_in_hindsight, judge, living, voided
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from projections.recording.standing import Marked, Standing
 
 _MOST_CORRECTED_SHOWN = 20
+# A correction of more, as of a whole import, has no one story.
+_MOST_CHANGES_FOLLOWED = 200
 
 
 class Transaction:
@@ -82,13 +85,17 @@ class Transaction:
         """
         outcome = self._enter(request, previewed, brief=False, rolled_as=rolled_as)
         outcome.info = self.info
+        if outcome.hindsight and 0 < len(places := outcome.places) <= _MOST_CHANGES_FOLLOWED:
+            positions = [position for position, _ in places]
+            outcome.aftermath = aftermath(self._writer.so_far(), outcome.entry - 1, positions)
         judge(request, outcome)
         if isinstance(outcome.event, events.Camp):
             from projections.queries.camps import open_camps
+            from projections.queries.next_steps import way_out
 
-            outcome.camp = next(
-                (camp for camp in open_camps(self._writer.so_far()) if camp.entry == outcome.entry), None
-            )
+            camps = open_camps(self._writer.so_far())
+            outcome.camp = next((camp for camp in camps if camp.entry == outcome.entry), None)
+            outcome.way_out = way_out(outcome.entry, camps, outcome.info) if outcome.camp else None
         elif isinstance(outcome.event, events.Rest) and any(finding.void for finding in outcome.findings):
             from projections.queries.next_steps import short_instead
 
@@ -208,7 +215,8 @@ class Transaction:
 
 def _only_in(findings: list[Finding], others: list[Finding], except_entries: set[int]) -> list[Finding]:
     def key(finding: Finding) -> tuple[object, ...]:
-        return finding.entry, finding.who, finding.problem or finding.code, finding.data.get("value")
+        value = finding.data.get("value")
+        return finding.entry, finding.who, finding.problem or finding.code, value, value and finding.data.get("name")
 
     known = set(map(key, others))
     return [f for f in findings if key(f) not in known and f.entry not in except_entries and f.code != "forced"]

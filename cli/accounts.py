@@ -1,0 +1,41 @@
+"""An account of what happened, as one line: commands with `;` between them."""
+
+from collections.abc import Iterable, Iterator
+
+from cli.lines import command_line, parse_line
+from cli.parsing.splitting import split_script_line
+from ledger import limits
+from ledger.errors import BadInput
+from ledger.text import bounded
+from projections import requests
+
+
+def parse_account(text: str) -> list[requests.Request]:
+    account = [parse_line(line) for line in _commands(bounded(text, limits.LINE_CHARACTERS)) if line.strip()]
+    if not account:
+        raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
+    for request in account:
+        # These would also open a file, which a line typed on the page must not.
+        told = request.request if isinstance(request, requests.Amend) else request
+        if isinstance(told, requests.New | requests.RulesUse):
+            raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
+    return account
+
+
+def account_line(account: Iterable[requests.Request]) -> str:
+    return "; ".join(map(command_line, account))
+
+
+def _commands(text: str) -> Iterator[str]:
+    """A `;` inside quotes is text."""
+    *pieces, last = text.split(";")
+    line = ""
+    for piece in pieces:
+        try:
+            split_script_line(line + piece)
+        except BadInput:
+            line += f"{piece};"
+        else:
+            yield line + piece
+            line = ""
+    yield line + last

@@ -1,0 +1,71 @@
+"""What a change to the past did at the time, who fell or stayed up, and where that ends."""
+
+from collections.abc import Collection, Iterable
+
+from cli.language import N_, _
+from cli.output import Styled
+from cli.presentation.json_rows import Json, difference_json
+from cli.presentation.words.differences import difference_text
+from cli.presentation.words.entries import what_text
+from projections.info import CampaignInfo
+from projections.queries.aftermath import Aftermath, Fate, Gap
+from projections.queries.differences import Difference
+
+_FATES: dict[Fate, str] = {
+    "drops": N_("now drops at #{entry}, {what}"),
+    "stays_up": N_("now stays up at #{entry}, {what}"),
+    "dies": N_("now dies at #{entry}, {what}"),
+    "survives": N_("now survives #{entry}, {what}"),
+}
+_MOST_FOR_EACH = 6
+
+
+def aftermath_texts(story: Aftermath, info: CampaignInfo, today: Collection[Difference] = ()) -> dict[str, list[str]]:
+    """By character key. Someone of whom `today` says just the same is left out."""
+    gaps = _worth_telling(story.gaps)
+    with_news = {gap.difference.who for gap in gaps if gap.closed or gap.difference not in today}
+    told = [gap for gap in gaps if gap.difference.who in with_news]
+    groups: dict[tuple[str, int, str], list[str]] = {}
+    for gap in told:
+        key = gap.difference.who, gap.opened.entry, _ending(gap, info)
+        groups.setdefault(key, []).append(difference_text(gap.difference))
+    texts: dict[str, list[str]] = {}
+    for (who, entry, ending), differences in groups.items():
+        text = _("{differences} at #{entry}").format(differences=", ".join(differences), entry=entry)
+        texts.setdefault(who, []).append(f"{text}; {ending}" if ending else text)
+    texts = {who: own[:_MOST_FOR_EACH] for who, own in texts.items()}
+    said_today = {gap.opened.entry for gap in story.gaps if gap.direct and not gap.closed and gap.difference in today}
+    for who, fate, (entry, event) in story.turns:
+        if (who in texts or entry not in said_today) and len(texts.get(who, ())) < 2 * _MOST_FOR_EACH:
+            text = _(_FATES[fate]).format(entry=entry, what=what_text(event, info))
+            texts.setdefault(who, []).append(Styled(text, "bold red" if fate in ("drops", "dies") else "green"))
+    return texts
+
+
+def _worth_telling(gaps: Iterable[Gap]) -> list[Gap]:
+    """A later fall is told in words."""
+    return [gap for gap in gaps if gap.direct or gap.difference.value != "life"]
+
+
+def _ending(gap: Gap, info: CampaignInfo) -> str:
+    if gap.closed is None:
+        return ""
+    if gap.is_hidden:
+        return _("hidden by the set at #{entry}").format(entry=gap.closed.entry)
+    return _("the same again from #{entry}, {what}").format(
+        entry=gap.closed.entry, what=what_text(gap.closed.event, info)
+    )
+
+
+def aftermath_json(story: Aftermath | None, info: CampaignInfo) -> Json:
+    return {
+        "at_the_time": [
+            difference_json(gap.difference, info)
+            | {"entry": gap.opened.entry, "same_from": gap.closed and gap.closed.entry, "hidden": gap.is_hidden}
+            for gap in (story.gaps if story else ())
+        ],
+        "turns": [
+            {"who": info.name(turn.who), "fate": turn.fate, "entry": turn.cause.entry}
+            for turn in (story.turns if story else ())
+        ],
+    }

@@ -1,0 +1,203 @@
+"""What a change to the past did on the way to today: the ledger is folded with it and without it, in step."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from ledger import events
+from ledger.order import END, OPENING, Position
+from ledger.timeline import Fact, Timeline
+from projections.engine.fold import Fold
+from projections.engine.state import Character
+from projections.engine.trace import Step
+from projections.queries.differences import Difference
+from projections.snapshots.history import History
+
+MOST_ENTRIES_FOLLOWED = 1_000
+
+Fate = Literal["drops", "stays_up", "dies", "survives"]
+
+_PLAIN_VALUES = ["life", "hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds"]
+# Where steps have another name for a value than differences do.
+_STEP_VALUES = {"abilities": "uses", "effects": "effect", "form_hp": "form"}
+
+
+class Cause(NamedTuple):
+    entry: int
+    event: events.Event
+
+
+class Gap(Struct):
+    """One value that differs, as it did at the time. From `closed` on it is the same again.
+
+    It is `direct` if a changed entry `opened` it, and otherwise follows from another gap.
+    """
+
+    difference: Difference
+    opened: Cause
+    direct: bool
+    closed: Cause | None = None
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether it was only the GM's word that closed it."""
+        return self.closed is not None and isinstance(self.closed.event, events.Set)
+
+
+class Turn(NamedTuple):
+    """What someone now does at an entry, and did not before."""
+
+    who: str
+    fate: Fate
+    cause: Cause
+
+
+class Aftermath(Struct):
+    """`moment` is where the changed entries have had their effect, and `until` how far any difference reaches.
+
+    One that is `cut` was followed for MOST_ENTRIES_FOLLOWED entries only.
+    """
+
+    gaps: list[Gap]
+    turns: list[Turn]
+    moment: Position
+    until: Position
+    cut: bool = False
+
+
+def aftermath(history: History, since: int, places: Sequence[Position]) -> Aftermath:
+    """Of the entries recorded after `since`, which have changed the facts at these places and no others."""
+    fold, start = history.checkpoint_before(min(places), tracing=True)
+    was = _Course(fold, Timeline(history.model, since), start, history.until)
+    now = _Course(fold.copy(tracing=True), history.timeline, start, history.until)
+    return _Follower(history, was, now, min(places)).follow(max(places))
+
+
+class _Course:
+    """One of the two histories. `coming` is the fact that it takes next."""
+
+    def __init__(self, fold: Fold, timeline: Timeline, after: Position, until: Position) -> None:
+        self.fold, self.timeline = fold, timeline
+        self._facts: Iterator[Fact] = timeline.facts(after, until)
+        self.coming = next(self._facts, None)
+
+    def pass_time(self, minute: int) -> None:
+        """No further than its own now, which may come before the other's."""
+        self.fold.advance(minute if self.coming else min(minute, self.fold.state.now))
+
+    def take(self, position: Position) -> Fact | None:
+        fact = self.coming
+        if fact is None or fact[1].position != position:
+            return None
+        self.fold.apply((fact,))
+        self.coming = next(self._facts, None)
+        return fact
+
+
+class _Follower:
+    def __init__(self, history: History, was: _Course, now: _Course, first: Position) -> None:
+        self._history, self._courses = history, (was, now)
+        self._changed: set[int] = set()
+        self._gaps: dict[tuple[str, str, str], Gap] = {}
+        self._found = Aftermath([], [], first, first)
+
+    def follow(self, last: Position) -> Aftermath:
+        was, now = self._courses
+        found, followed = self._found, 0
+        while coming := [course.coming[1].position for course in self._courses if course.coming]:
+            position = min(coming)
+            if position > last and was.fold.state == now.fold.state:
+                break
+            if (followed := followed + bool(self._changed)) > MOST_ENTRIES_FOLLOWED:
+                found.cut = True
+                break
+            self._pass_time(position[0])
+            facts = was.take(position), now.take(position)
+            if position <= last and facts[0] != facts[1]:
+                self._changed.update(number for number, _ in filter(None, facts))
+            self._look(position)
+        else:
+            self._pass_time(min(max(was.fold.state.now, now.fold.state.now), self._history.until[0]))
+        found.gaps = list(self._gaps.values())
+        if not found.cut and any(gap.closed is None for gap in found.gaps):
+            found.until = END
+        return found
+
+    def _pass_time(self, until: int) -> None:
+        # Span by span, since a later night may wash out what an earlier one left different.
+        minute = -1
+        while minute < until and any(course.fold.next_due <= until for course in self._courses):
+            ends = (span.due for course in self._courses for span in course.fold.state.ongoing)
+            minute = min([until, *(end for end in ends if end > minute)])
+            for course in self._courses:
+                course.pass_time(minute)
+            self._look((minute, OPENING))
+
+    def _look(self, position: Position) -> None:
+        """Notes what the steps since the last look have opened and closed."""
+        was, now = (course.fold for course in self._courses)
+        for who in dict.fromkeys(step.who for step in (*was.steps, *now.steps)) if self._changed else ():
+            if who in was.state.characters and who in now.state.characters:
+                old, new = ([step for step in fold.steps if step.who == who] for fold in (was, now))
+                self._note_gaps(was.state.characters[who], now.state.characters[who], old + new, position)
+                self._note_turn(now.state.characters[who], old, new)
+        for fold in (was, now):
+            fold.steps.clear()
+
+    def _note_gaps(self, was: Character, now: Character, steps: list[Step], position: Position) -> None:
+        old, new = _values(was), _values(now)
+        earlier = [(value, detail) for who, value, detail in self._gaps if who == now.key]
+        for value, detail in dict.fromkeys([*old, *new, *earlier]):
+            gap, pair = self._gaps.get((now.key, value, detail)), (old.get((value, detail)), new.get((value, detail)))
+            is_same = pair[0] == pair[1]
+            if is_same and (gap is None or gap.closed):
+                continue
+            own = [step for step in steps if step.value == _STEP_VALUES.get(value, value)]
+            entry = max(reversed(own or steps), key=lambda step: step.at).entry
+            direct = entry in self._changed
+            if gap is None or (direct and own and not is_same):
+                difference = Difference(now.key, value, *pair, detail)
+                self._gaps[now.key, value, detail] = Gap(difference, self._cause(entry), direct)
+                if direct:
+                    self._found.moment = position
+            else:
+                gap.closed = self._cause(entry) if is_same else None
+            self._found.until = max(self._found.until, position)
+
+    def _note_turn(self, character: Character, old: list[Step], new: list[Step]) -> None:
+        fell, falls = _fall(old), _fall(new)
+        fate: Fate
+        if falls and falls.after == "dead":
+            if fell and fell.after == "dead":
+                return
+            fate, step = "dies", falls
+        elif fell and fell.after == "dead" and character.life != "dead":
+            fate, step = "survives", fell
+        elif falls and not fell:
+            fate, step = "drops", falls
+        elif fell and not falls and character.life == "up":
+            fate, step = "stays_up", fell
+        else:
+            return
+        self._found.turns.append(Turn(character.key, fate, self._cause(step.entry)))
+
+    def _cause(self, entry: int) -> Cause:
+        return Cause(entry, self._history.shown(self._history.corrected(entry)).event)
+
+
+def _fall(steps: list[Step]) -> Step | None:
+    falls = (step for step in reversed(steps) if step.value == "life")
+    return next((step for step in falls if step.before == "up" or step.after == "dead"), None)
+
+
+def _values(character: Character) -> dict[tuple[str, str], Any]:
+    """Named as in `differences`, whose way through the whole status is too slow to take after every entry."""
+    values: dict[tuple[str, str], Any] = {(value, ""): getattr(character, value) for value in _PLAIN_VALUES}
+    values["form_hp", ""] = character.form and character.form.hp
+    values["afflictions", ""] = [affliction.name for affliction in character.afflictions]
+    for name, ability in character.abilities.items():
+        values["abilities", name] = ability.left
+    for effect in character.effects:
+        values["effects", effect.name] = {"amount": effect.amount, "until": effect.ends_at, "spent": effect.spent}
+    return values
