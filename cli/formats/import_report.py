@@ -30,7 +30,9 @@ def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterato
         yield from game_lines(game)
     for log in result.logs:
         yield from _log_lines(log, result.info, prefix)
-    yield from columns({key: [", ".join(own)] for key, own in by_character(result.differences).items()}, result.info)
+    # A game has named those who join from it.
+    differences = [each for each in result.differences if each.value != "joined" or not result.games]
+    yield from columns({key: [", ".join(own)] for key, own in by_character(differences).items()}, result.info)
     if result.deaths:
         names = ", ".join(map(result.info.name, result.deaths))
         yield Styled("  ! " + _("This leaves {names} dead.").format(names=names), "red")
@@ -38,7 +40,7 @@ def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterato
     if result.games:
         # A year's gaps would bury every other problem.
         batch.findings = [finding for finding in result.problems if finding.code != "unexplained"]
-        yield from gap_lines(len(result.problems) - len(batch.findings))
+        yield from gap_lines(len({finding.entry for finding in result.problems if finding.code == "unexplained"}))
     if result.last >= result.first:
         yield from batch_lines(batch, prefix, footer=footer)
 

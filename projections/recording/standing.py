@@ -60,6 +60,16 @@ def standing(writer: Writer, name: str, minute: int) -> Standing | None:
     )
 
 
+def calls_for_save(writer: Writer, minute: int) -> bool:
+    """Whether a save would fall due for anyone, if time ran on to that minute."""
+    fold = writer.projector.fold
+    if minute < max(fold.next_due, fold.state.now):
+        return False
+    later = fold.copy()
+    later.advance(minute)
+    return any(len(each.saves) > len(fold.state.characters[key].saves) for key, each in later.state.characters.items())
+
+
 def marked(writer: Writer, prefix: str) -> list[Marked]:
     """Those whose origins begin so, as they were recorded."""
     found = (row for row in writer.timeline.rows.origins() if row[0].startswith(prefix))

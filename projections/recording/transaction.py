@@ -70,6 +70,12 @@ class Transaction:
 
         return standing(self._writer, name, minute)
 
+    def calls_for_save(self, minute: int) -> bool:
+        """Whether a save would fall due for anyone, if time ran on to that minute."""
+        from projections.recording.standing import calls_for_save
+
+        return calls_for_save(self._writer, minute)
+
     def marked(self, prefix: str) -> "list[Marked]":
         """The entries whose origins begin so, undone or not."""
         from projections.recording.standing import marked

@@ -36,14 +36,10 @@ class Clock:
         self._furthest: int | None = None
         # Minutes that have been laid out, and that the log's clock has yet to pass.
         self._ahead = 0
-        self._awake = 0
 
     def reach(self, happening: Happening) -> int:
-        minutes = self._minutes_until(happening)
-        self.now += minutes
-        self._awake += minutes
-        # More than a day without a rest means nights that the log lacks, and no one is to lose sleep over those.
-        self.is_estimate = not self._is_stamped(happening) or self._ahead > 0 or self._awake >= DAY
+        self.now += self._minutes_until(happening)
+        self.is_estimate = not self._is_stamped(happening) or self._ahead > 0
         return self.now
 
     def rest(self, rest: PartyRest, length: int) -> int:
@@ -53,7 +49,6 @@ class Clock:
         if rest.start.long and not self._is_stamped(rest.start) and _SMALL_HOURS <= start % DAY < _BEDTIME:
             start += _BEDTIME - start % DAY
         self._ahead = max(length - passed, 0) + (0 if rest.start.long else self._ahead)
-        self._awake = 0 if rest.start.long else self._awake + start + length - self.now
         self.now, self.is_estimate = start + length, True
         return start
 

@@ -65,7 +65,7 @@ def read_campaign(folder: Folder, encoding: str = "") -> GameRecord:
     content, label = folder.read(CHAT_LOG), folder.named(CHAT_LOG)
     encoding = encoding_of(content, encoding) or "utf-8"
     with decoding(Path(label), encoding):
-        lines = [line.strip() for line in content.decode(encoding).rstrip().split("\n")]
+        lines = [line.strip() for line in re.split(r"\r\n?|\n", content.decode(encoding).rstrip())]
     if len(lines) > limits.LOG_ROWS:
         raise BadInput(
             "chat_too_long",
@@ -90,10 +90,8 @@ def read_campaign(folder: Folder, encoding: str = "") -> GameRecord:
     sheets = sheets_by_name(folder) if folder.has(DATABASE) else {}
     mentions = Counter(each.who for each in record.happenings if each.who and not isinstance(each, Levelled))
     for name, count in mentions.items():
-        is_player = name in reader.players or (
-            count >= ROLLS_OF_A_PLAYER and (name in sheets or name in reader.levelled)
-        )
-        is_player |= name in reader.targets and (name in sheets or name in reader.levelled)
+        has_sheet, has_played = name in sheets or name in reader.levelled, count >= ROLLS_OF_A_PLAYER
+        is_player = name in reader.players or (has_sheet and (has_played or name in reader.targets))
         record.actors[name] = Actor([name], is_player, partial(sheets.get, name))
     return record
 

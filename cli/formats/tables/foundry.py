@@ -10,7 +10,7 @@ from typing import Any
 
 from cli.formats.sheets import SheetReading, read_actor
 from cli.formats.tables.folders import Folder, cut_short
-from cli.formats.tables.foundry_messages import Proposal, at, happenings_in, is_card, listed
+from cli.formats.tables.foundry_messages import Proposal, Unreadable, at, happenings_in, is_card, listed
 from cli.formats.tables.happenings import (
     ROLLS_OF_A_PLAYER,
     Actor,
@@ -120,6 +120,8 @@ def read_world(folder: Folder) -> GameRecord:
         happening.who = names[happening.who]
         if isinstance(happening, Proposal):
             record.proposals[happening.who] += 1
+        elif isinstance(happening, Unreadable):
+            record.unreadable[happening.who] += 1
         else:
             record.happenings.append(happening)
     # A sheet that is imported into Foundry afresh is a new actor of the same name, and the last to play counts.

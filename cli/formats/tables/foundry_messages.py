@@ -38,6 +38,10 @@ class Proposal(Happening):
     source: str = ""
 
 
+class Unreadable(Seen):
+    """A roll or a card that lacks its figures."""
+
+
 def at(document: object, *keys: str) -> Any:
     """What lies under these keys, or None: every module and version stores what it likes."""
     for key in keys:
@@ -109,7 +113,7 @@ def _roll(message: dict[str, Any], common: dict[str, Any]) -> Happening | None:
         roll = json.loads(rolls[0]) if isinstance(rolls[0], str) else rolls[0]
         faces, shown = next(_dice(roll))
     except (ValueError, RecursionError, StopIteration):
-        return None
+        return Unreadable(**common)
     total = figure(at(roll, "total"), -limits.AMOUNT)
     modifier = 0 if total is None else total - shown
     if "death" in kinds:
@@ -137,10 +141,14 @@ def _card_row(row: object, message: dict[str, Any], common: dict[str, Any]) -> I
     # A token that is not linked to its actor has hit points of its own.
     uuid = plain_name(at(row, "actorUuid")) or f"Actor.{plain_name(at(row, 'actorId') or at(row, 'actorID'))}"
     before, after = figure(at(row, "oldHP")), figure(at(row, "newHP"))
-    if not uuid.startswith("Actor.") or before is None or after is None:
+    if not uuid.startswith("Actor."):
+        return
+    common["who"] = uuid.removeprefix("Actor.")
+    if before is None or after is None:
+        yield Unreadable(**common)
         return
     temp_before, temp_after = figure(at(row, "oldTempHP")) or 0, figure(at(row, "newTempHP")) or 0
-    common |= {"who": uuid.removeprefix("Actor."), "before": before, "after": after}
+    common |= {"before": before, "after": after}
     common |= {"temp_before": temp_before, "temp_after": temp_after}
     source = str(at(row, "calcDamageOptions", "midi", "sourceActorUuid") or "").rpartition(".")[2]
     content = str(message.get("content"))

@@ -51,6 +51,11 @@ def hp_before(happening: Happening, hp: int, maximum: int) -> int:
     return hp
 
 
+def is_the_rise(happening: Happening, hp: int) -> bool:
+    """Damage Log tells of a new level's hit points as healing. `hp` is what a new maximum has just left them with."""
+    return isinstance(happening, Healing) and happening.temp_before is None and happening.after == hp
+
+
 def sizes_of(life: list[Happening], last: Size | None) -> dict[str, Size]:
     """By the id of each happening. `last` is the sheet, if there is one."""
     dice = [each for each in life if isinstance(each, HitDie)]
@@ -153,7 +158,10 @@ def _likeliest(life: list[Happening], gained: list[int], guess: int, per_level: 
         gain, rise = gained[index], gained[index] - gained[max(index - 1, 0)]
         followed = {}
         for base, starts in _ways_to(paths, [base for base in bases if base >= needed[index]], index, per_level):
-            ends = [(_after(happening, min(path.hp + max(rise, 0), base + gain), base + gain), path) for path in starts]
+            ends = []
+            for path in starts:
+                hp = min(path.hp + max(rise, 0), base + gain)
+                ends.append((_after(happening, hp, base + gain, has_risen=path.changes[0] == index > 0), path))
             (cost, hp), path = min(ends, key=lambda end: end[0][0] + end[1].cost)
             followed[base] = _Path(path.cost + cost, hp, path.changes)
         best = min(path.cost for path in followed.values())
@@ -198,7 +206,7 @@ def _least_maximum(happening: Happening) -> int:
     return max(least, happening.hp or 1) if isinstance(happening, Rested) else least
 
 
-def _after(happening: Happening, hp: int, maximum: int) -> tuple[float, int]:
+def _after(happening: Happening, hp: int, maximum: int, *, has_risen: bool) -> tuple[float, int]:
     """What it costs to believe in this maximum, and the hit points afterwards."""
     before = hp_before(happening, hp, maximum)
     cost, after = float(before != hp), before
@@ -208,9 +216,8 @@ def _after(happening: Happening, hp: int, maximum: int) -> tuple[float, int]:
     elif isinstance(happening, Healing):
         after = before + happening.amount
         cost += _DOUBT * (after > maximum)
-        if happening.after == maximum == hp and before < hp:
-            # Damage Log tells of a new level's hit points as healing.
-            cost = _DOUBT
+        if has_risen and is_the_rise(happening, hp):
+            cost = 0
     elif isinstance(happening, HitDie):
         after = before + max(happening.roll + happening.modifier, 0)
     elif isinstance(happening, DeathRoll):

@@ -117,6 +117,7 @@ class GameRecord(Struct):
     sheets_lag: bool = False
     # Damage that was offered and not applied, by target.
     proposals: Counter[str] = field(default_factory=Counter)
+    unreadable: Counter[str] = field(default_factory=Counter)
     # The file that ends in the middle of a message, as one may while it is being written.
     cut_short: str = ""
 

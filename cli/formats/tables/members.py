@@ -71,7 +71,9 @@ class Members:
         """Those whose sheets are to be heard: with nothing new in log or sheet, the GM's corrections stand."""
         closing = []
         for who in self._scribe.names:
-            if who not in waiting and (sheet := self._sheet(who)):
+            if self._record.actors[who].form:
+                closing += [who] * (who in active)
+            elif who not in waiting and (sheet := self._sheet(who)):
                 values = [
                     sheet.max_hp,
                     sheet.hp,
@@ -126,7 +128,7 @@ class Members:
             traits: dict[str, Any] = {trait: getattr(sheet, trait, None) or None for trait in _TRAITS}
             scribe.write(requests.Join(name, **wanted, **traits, note=note))
             self.joined.append(name)
-            self.guessed += [name] * (sheet is None)
+            self.guessed += [name] * (sheet is None and not self._record.actors[who].form)
             return scribe.present(who)
         held = {"hp": standing.sheet_max_hp, "hd": standing.dice, "con": standing.con}
         if not (changes := {field: value for field, value in news.items() if value != held[field]}):

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from cli.formats.tables.clock import Clock, has_running_clock
 from cli.formats.tables.folders import cut_short
-from cli.formats.tables.growth import hp_before
+from cli.formats.tables.growth import hp_before, is_the_rise
 from cli.formats.tables.happenings import DeathRoll, GameRecord, Happening, Healing, Hit, HitDie, Rested, TempGrant
 from cli.formats.tables.members import Members
 from cli.formats.tables.memory import PREFIX, Memory
@@ -176,12 +176,7 @@ class _Import:
         earlier = scribe.standing(happening.who)
         standing = self._members.ready(happening)
         self._result.added.append(happening)
-        if (
-            isinstance(happening, Healing)
-            and earlier
-            and (earlier.hp, standing.hp) == (happening.before, happening.after)
-        ):
-            # It is the new level's hit points, which the sheet has just given.
+        if earlier and earlier.hp == happening.before and is_the_rise(happening, standing.hp):
             scribe.tell(requests.Note(_("{name} has a new maximum of HP.").format(name=name)), happening)
             return
         standing = self._agree_before(happening, standing)

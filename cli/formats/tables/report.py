@@ -85,8 +85,10 @@ def _remarks(game: ImportedGame) -> Iterator[str]:
         yield text.format(count=game.nights, hp=game.nights_agreeing_on_hp, dice=game.nights_agreeing_on_dice)
     if proposals := sum(record.proposals[who] for who in game.party):
         yield _("Left out: damage cards that do not say they were applied ({count}).").format(count=proposals)
+    if unreadable := sum(record.unreadable[who] for who in game.party):
+        yield _("Left out: rolls and cards whose figures cannot be read ({count}).").format(count=unreadable)
     if others := [who for who, _count in hits.most_common() if who not in game.party]:
-        yield _("Left out: hits on others, such as {names}.").format(names=_some(others))
+        yield _("Left out: hits on others, such as {names}.").format(names=", ".join(others[:_MOST_NAMES]))
 
 
 def _some(names: list[str]) -> str:

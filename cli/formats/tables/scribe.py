@@ -54,6 +54,7 @@ class Scribe:
             typed=command_line(request),
             origin=self._memory.origin(ids),
             recorded=recorded,
-            estimated=self._is_estimate,
+            # No log records sleep, so a day without a rest in it is one whose night has to be assumed.
+            estimated=self._is_estimate or self._transaction.calls_for_save(self.minute),
         )
         self._transaction.add_as_history(whole, self.minute)

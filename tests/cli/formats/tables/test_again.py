@@ -2,6 +2,9 @@
 
 import queue
 import shutil
+import signal
+import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -154,3 +157,18 @@ def test_only_a_folder_can_be_followed(gm):
     shutil.make_archive("world", "zip", write_world(*saltmarsh()))
     assert "only those can be followed" in gm("import world.zip --follow", 2).err
     assert list(Path().glob("*.campaign")) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
+def test_the_command_follows_until_it_is_interrupted(gm):
+    chat = Chat().card("Mira", 24, 20)
+    write_world(chat, [actor("Mira", hp=20)])
+    command = [sys.executable, "-m", "cli", "import", "world", "--follow"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        try:
+            assert any("Press Ctrl-C" in line for line in process.stdout)
+            write_world(chat.card("Mira", 20, 13), [actor("Mira", hp=13)])
+            assert any("hits: 1" in line for line in process.stdout)
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert (process.returncode, gm.character("Mira")["hp"]) == (0, 13)

@@ -140,6 +140,37 @@ def test_a_calendar_that_runs_gives_the_days(gm):
     assert gm.json("audit")["notes"] == []
 
 
+def test_one_who_misses_the_nights_of_a_running_calendar_owes_no_sleep_save(gm):
+    chat = Chat().card("Bran", 24, 20)
+    for day in range(4):
+        chat.game_minute = day * 1440
+        chat.rest("Mira", "long", after=600)
+        chat.game_minute += 600
+        chat.card("Mira", 24, 20)
+    imported(gm, chat, actor("Mira", hp=20), actor("Bran", hp=20))
+    assert gm.json("audit")["notes"] == []
+
+
+def test_a_card_without_its_figures_is_left_out_and_counted(gm):
+    chat = Chat().card("Mira", 24, 20).card("Mira", 20, 15)
+    chat.messages[1]["flags"]["midiqol"]["undoDamage"][0]["oldHP"] = None
+    assert "cannot be read (1)" in imported(gm, chat, actor("Mira", hp=15)).out
+
+
+def test_a_wild_shape_is_apart_from_its_druid_and_gone_when_it_drops(gm):
+    chat = Chat().card("Mira", 24, 20).card("Bear", 19, 0).card("Bear", 19, 12, after=600)
+    bear = actor("Bear", maximum=19, hp=12, flags={"dnd5e": {"isPolymorphed": True}})
+    imported(gm, chat, actor("Mira", hp=20), bear)
+    assert (amounts(gm, "damage"), problems(gm)) == ([("Mira", 4), ("Bear", 19), ("Bear", 7)], [])
+    assert len(entries(gm, "leave")) == 2
+
+
+def test_a_level_that_damage_log_tells_as_healing_is_a_level(gm):
+    chat = Chat().rest("Mira", "long").logged("Mira", 17, 10).rest("Mira", "long", " and recovers 7 Hit Points")
+    imported(gm, chat.logged("Mira", 17, 24).logged("Mira", 24, 20), actor("Mira", hp=20))
+    assert (amounts(gm, "heal"), len(entries(gm, "sheet")), problems(gm)) == ([], 1, [])
+
+
 def test_a_hit_die_with_no_rest_invents_none(gm):
     imported(gm, Chat().card("Mira", 24, 4).roll("Mira", "hitDie", 8, 5, 7), actor("Mira", hp=11, used=1))
     assert (entries(gm, "rest"), problems(gm), gm.character("Mira")["hp"]) == ([], [], 11)
