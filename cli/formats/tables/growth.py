@@ -4,7 +4,7 @@ Every maximum is followed through the log, and the history that leaves least une
 """
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from cli.formats.sheets.sheet import ability_modifier, average_roll
@@ -146,9 +146,7 @@ def _gains(life: list[Happening]) -> tuple[list[int], list[int]]:
 def _likeliest(life: list[Happening], gained: list[int], guess: int, per_level: float, *, is_known: bool) -> list[int]:
     """The maximum at each happening, less what the log has announced by then."""
     needed = [_least_maximum(each) - gain for each, gain in zip(life, gained, strict=True)]
-    low, high = min(*needed, guess), max(*needed, guess) if is_known else max(3 * max(needed), guess) + 20
-    stride = (high - low) // _MOST_MAXIMUMS_TRIED + 1
-    bases = sorted({*range(low, high + 1, stride), guess, high, *needed[:_MOST_MAXIMUMS_TRIED]})
+    bases = _maximums_to_try(life, needed, guess, is_known=is_known)
     unlikely = _RISE if guess == 0 else 0
     paths = {
         base: _Path(abs(base - guess) * _PER_POINT_FROM_GUESS + unlikely * bool(base), limits.AMOUNT, (0, base, None))
@@ -176,6 +174,18 @@ def _likeliest(life: list[Happening], gained: list[int], guess: int, per_level: 
         start, base, change = change
         found += [base] * (len(life) - len(found) - start)
     return found[::-1]
+
+
+def _maximums_to_try(life: list[Happening], needed: list[int], guess: int, *, is_known: bool) -> list[int]:
+    highs = sorted(set(accumulate(needed, max)))[-_MOST_MAXIMUMS_TRIED:]
+    if any(isinstance(each, Hit) and each.before is None for each in life) or not is_known:
+        low, high = min(*needed, guess), max(*needed, guess) if is_known else max(3 * highs[-1], guess) + 20
+        others = list(range(low, high + 1, (high - low) // _MOST_MAXIMUMS_TRIED + 1))
+    else:
+        # Where the log states HP, a maximum shows as the highest so far, or in what a night restores.
+        nights = ((last, rest) for last, rest in pairwise(life) if isinstance(rest, Rested) and rest.long)
+        others = [last.after + rest.hp for last, rest in nights if last.after is not None and rest.hp]
+    return sorted({*highs, *others[:_MOST_MAXIMUMS_TRIED], guess})
 
 
 def _ways_to(
