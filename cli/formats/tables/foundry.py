@@ -173,7 +173,7 @@ def _rules(folder: Folder, world: dict[str, Any]) -> str:
         return "5e-2014"
     settings = _Store(folder, "settings", ("settings.db",)).documents().values()
     chosen = [str(each.get("value")) for each in settings if each.get("key") == "dnd5e.rulesVersion"]
-    return "5e-2024" if settings and "legacy" not in "".join(chosen) else "5e-2014"
+    return "5e-2014" if "legacy" in "".join(chosen) else "5e-2024"
 
 
 def _once_each(happenings: list[Happening]) -> Iterator[Happening]:

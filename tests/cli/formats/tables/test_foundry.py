@@ -182,7 +182,7 @@ def test_the_dead_who_play_on_are_alive(gm):
     assert (gm.character("Mira")["hp"], problems(gm)) == (7, [("Mira", "unexplained")])
 
 
-@pytest.mark.parametrize(("setting", "rules"), [("legacy", "5e-2014"), ("modern", "5e-2024")])
+@pytest.mark.parametrize(("setting", "rules"), [("legacy", "5e-2014"), ("modern", "5e-2024"), (None, "5e-2024")])
 def test_a_new_campaign_takes_the_worlds_edition(gm, setting, rules):
     root = write_world(*saltmarsh(), version="4.1.2")
     document = {"_id": "a", "key": "dnd5e.rulesVersion", "value": json.dumps(setting)}
