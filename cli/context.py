@@ -13,6 +13,11 @@ DEMO_FILE = f"demo{SUFFIX}"
 PROGRAM = "restledger "
 
 
+def campaign_files(folder: Path) -> list[Path]:
+    """Hidden files are no campaigns: macOS leaves a ._ twin of every file on a memory stick."""
+    return sorted(path for path in folder.glob(f"*{SUFFIX}") if not path.name.startswith("."))
+
+
 class Context:
     """`named` is what -c gave. `prefix` is what comes before a command that the GM is told to type."""
 
@@ -52,8 +57,7 @@ class Context:
     def campaign_if_any(self) -> Campaign | None:
         if self.chosen:
             return self.chosen
-        # Hidden files are no campaigns: macOS leaves a ._ twin of every file on a memory stick.
-        found = sorted(path.name for path in Path().glob(f"*{SUFFIX}") if not path.name.startswith("."))
+        found = [path.name for path in campaign_files(Path())]
         real = [name for name in found if name != DEMO_FILE] or found
         if len(real) > 1:
             raise BadInput(

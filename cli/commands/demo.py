@@ -18,11 +18,16 @@ from projections.log import Filter
 SCRIPTS = Path(__file__).parent.parent / "demo"
 
 
-def perform(_demo: tools.Demo, _context: Context) -> Answer:
-    campaign, context = Campaign(DEMO_FILE), Context()
+def make_demo(campaign: Campaign) -> None:
+    """Unless it exists."""
     if not campaign.exists():
         with (SCRIPTS / f"{language.get()}.txt").open("rb") as script:
             run_script(Context(campaign), script, tools.Run("", by="demo"), together=False)
+
+
+def perform(_demo: tools.Demo, _context: Context) -> Answer:
+    campaign, context = Campaign(DEMO_FILE), Context()
+    make_demo(campaign)
     context.go_on_with(campaign)
     status = campaign.status()
     name = next(iter(status.characters), "party").split()[0]

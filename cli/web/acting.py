@@ -15,6 +15,7 @@ from cli.web.controls import Values
 from cli.web.forms import amendment_values, form_for, request_from, requests_with_forms, with_defaults
 from cli.web.line import answered, run_line
 from cli.web.memory import Memory
+from cli.web.once import at_most_once
 from cli.web.pages import Pages
 from cli.web.refusals import refusal, with_reason
 from cli.web.rendering import address, rendered, response_of, wants_fragment
@@ -38,7 +39,7 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
         def respond() -> Response:
             open_form = request.form.get("command", "") if path == "/form" else ""
             try:
-                reply = _at_most_once(recorded, lambda: act(submissions))
+                reply = at_most_once(recorded, lambda: act(submissions))
             except LedgerError as error:
                 reply = refusal(error, submissions.campaign, open_form)
             if wants_fragment():
@@ -75,33 +76,6 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
     @app.get("/panel/reconcile/<number>")
     def suggestions(number: str) -> Response:
         return pages.show("reconcile.html", lambda today: _suggestions(today, entry_number(number)))
-
-
-def _at_most_once(recorded: Memory[Reply], act: Callable[[], Reply]) -> Reply:
-    """A second try at something that is recorded gets the first one's reply, and is told so."""
-    acted = False
-
-    def first_try() -> Reply:
-        nonlocal acted
-        acted = True
-        return act()
-
-    reply = recorded.once(_intention(), first_try, keep=lambda reply: reply.kind == "recorded")
-    return reply if acted else replace(reply, warnings=[_("An earlier try got through. It is recorded once.")])
-
-
-def _intention() -> Hashable:
-    """What tells one thing that the GM means to record from another.
-
-    The script names it, from the first try through any preview to the last. Without the script, it is one copy of a
-    page with a form filled in one way.
-    """
-    if key := request.headers.get("Idempotency-Key"):
-        return key
-    if not request.form.get("once"):
-        raise not_from_the_page()
-    files = [(file.filename or "") for file in request.files.getlist("sheets")]
-    return request.path, *request.form.items(multi=True), *files
 
 
 def _form(submissions: Submissions) -> Reply:

@@ -28,13 +28,17 @@ def check_allowed(command: Declared) -> None:
         elif value and names_a_file(field):
             if field.among != "rules":
                 raise _terminal_only(str(value))
-            if bundled_file(str(value)) is None:
-                raise BadInput(
-                    "bundled_only",
-                    'On the page, choose one of {choices}. For a file such as "{typed}", use a terminal.',
-                    choices=", ".join(BUNDLED),
-                    typed=shortened(str(value)),
-                )
+            check_bundled(str(value))
+
+
+def check_bundled(rules: str) -> None:
+    if bundled_file(rules) is None:
+        raise BadInput(
+            "bundled_only",
+            'On the page, choose one of {choices}. For a file such as "{typed}", use a terminal.',
+            choices=", ".join(BUNDLED),
+            typed=shortened(rules),
+        )
 
 
 def is_allowed(command: Declared) -> bool:

@@ -1,5 +1,6 @@
-"""The GM's site and the players'. Theirs is a separate application, built without any route that writes."""
+"""A separate application for each kind of link, so that none has a route which its holder may not use."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from flask import Flask, g, request, send_file
@@ -11,7 +12,17 @@ from cli.presentation.html.environment import STYLE
 from cli.web.acting import add_acting
 from cli.web.looking import add_looking
 from cli.web.pages import Pages
-from cli.web.pulse import Pulse
+from cli.web.game import Game
+from cli.web.gate import LINK
+from cli.web.home.first_run import add_first_run
+from cli.web.home.shelf import Shelf
+from cli.web.home.start import add_start
+from cli.web.keyring import Role
+from cli.web.listening import UPLOAD_BYTES
+from cli.web.network import Network
+from cli.web.own.notices import add_notices
+from cli.web.own.permitted import NotYours
+from cli.web.own.playing import add_playing
 from cli.web.refusals import http_status, reasons
 from cli.web.rendering import THEMES, rendered, response_of
 from cli.web.sharing import add_sharing
@@ -22,7 +33,6 @@ from ledger.json_file import MAX_MEGABYTES
 from projections.campaign import Campaign
 
 FORM_BYTES = 500_000
-UPLOAD_BYTES = (MAX_MEGABYTES + 1) * 2**20
 
 _YEAR_SECONDS = 365 * 24 * 60 * 60
 _HTTP_ERRORS = {
@@ -33,38 +43,53 @@ _HTTP_ERRORS = {
 }
 
 
-def gm_app(campaign: Campaign, pulse: Pulse, players_links: list[str], *, on_network: bool) -> Flask:
-    app, pages = _site(campaign, pulse, players=False)
-    add_acting(app, pages, Submissions(campaign))
-    add_transfers(app, pages, campaign)
-    add_sharing(app, pages, players_links, on_network=on_network)
-
-    @app.before_request
-    def allow_upload() -> None:
-        if request.path == "/import":
-            request.max_content_length = UPLOAD_BYTES
-
+def gm_app(game: Game, network: Network, shelf: Shelf) -> Flask:
+    app, pages = _site(game, "gm"), Pages(game.campaign, game.pulse, players=False)
+    add_looking(app, pages, game.pulse)
+    add_acting(app, pages, Submissions(game.campaign))
+    add_transfers(app, pages, game.campaign)
+    add_sharing(app, game, network)
+    add_notices(app, game)
+    add_first_run(app, pages, shelf, game.keyring)
     return app
 
 
-def players_app(campaign: Campaign, pulse: Pulse) -> Flask:
-    return _site(campaign, pulse, players=True)[0]
+def players_app(game: Game) -> Flask:
+    app = _site(game, "shared")
+    add_looking(app, Pages(game.campaign, game.pulse, players=True), game.pulse)
+    return app
 
 
-def _site(campaign: Campaign, pulse: Pulse, *, players: bool) -> tuple[Flask, Pages]:
+def own_app(game: Game) -> Flask:
+    app, pages = _site(game, "own"), Pages(game.campaign, game.pulse, players=True)
+    # First, so that their own page takes the table's address.
+    add_playing(app, pages, game)
+    add_looking(app, pages, game.pulse)
+    return app
+
+
+def start_app(shelf: Shelf, opened: Callable[[Campaign], Game]) -> Flask:
+    app = _site(None, "start")
+    add_start(app, shelf, opened)
+    return app
+
+
+def _site(game: Game | None, role: Role) -> Flask:
     app = Flask(__name__, static_folder=Path(__file__).parent / "static")
     # FLASK_DEBUG in the GM's environment must not change what a visitor is shown.
-    app.config.update(DEBUG=False, MAX_CONTENT_LENGTH=FORM_BYTES, SEND_FILE_MAX_AGE_DEFAULT=_YEAR_SECONDS)
-    pages, terminal_language = Pages(campaign, pulse, players=players), language.get()
-    add_looking(app, pages, pulse)
+    app.config.update(DEBUG=False, MAX_CONTENT_LENGTH=FORM_BYTES)
+    players, terminal_language = role in ("shared", "own"), language.get()
     app.add_url_rule("/static/shared.css", "style", lambda: send_file(STYLE, "text/css"))
 
     @app.before_request
     def begin_visit() -> None:
+        g.game, g.link, g.role, g.notices = game, request.environ.get(LINK), role, None
         g.players, g.reply, g.theme = players, None, _chosen("theme", THEMES) or THEMES[0]
         # English is what a terminal gives when nobody has chosen, so then the browser's wish comes first.
         wished = request.accept_languages.best_match(LANGUAGES) if terminal_language == LANGUAGES[0] else None
         language.set(_chosen("lang", LANGUAGES) or wished or terminal_language)
+        if request.path == "/import" and not players:
+            request.max_content_length = UPLOAD_BYTES
 
     @app.after_request
     def end_visit(response: Response) -> Response:
@@ -85,11 +110,13 @@ def _site(campaign: Campaign, pulse: Pulse, *, players: bool) -> tuple[Flask, Pa
     def explain_http(error: HTTPException) -> Response:
         status = error.code or 500
         reason = _(_HTTP_ERRORS.get(status, N_("That request was not understood.")))
-        if players and request.method == "POST":
+        if role == "shared" and request.method == "POST":
             status, reason = 403, _("This link only shows the game. Ask the GM to record it.")
+        elif role == "own" and request.method == "POST" and request.path != "/own":
+            status, reason = 403, reasons(NotYours())[0]
         return response_of(rendered("page/error.html", reasons=[reason]), status)
 
-    return app, pages
+    return app
 
 
 def _chosen(name: str, choices: tuple[str, ...]) -> str | None:

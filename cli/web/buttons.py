@@ -14,7 +14,12 @@ from ledger.errors import BadInput
 from projections.fields import DECLARED, Declared
 
 # Only what this server has packed is unpacked, so the shape of the data needs no checking.
-_KEY = secrets.token_bytes(32)
+_KEY = bytearray(secrets.token_bytes(32))
+
+
+def sign_with(key: bytes) -> None:
+    """A key that lasts lets a tab's buttons outlive a restart."""
+    _KEY[:] = key
 
 
 def packed(commands: Sequence[Command]) -> str:
@@ -26,7 +31,11 @@ def unpacked(value: str) -> list[Command]:
     signature, _dot, data = value.partition(".")
     if not hmac.compare_digest(signature.encode(), _signature(data).encode()):
         raise not_from_the_page()
-    return list(_typed(json.loads(data)))
+    try:
+        return list(_typed(json.loads(data)))
+    except (KeyError, TypeError):
+        # Another release packed it.
+        raise not_from_the_page() from None
 
 
 def not_from_the_page() -> BadInput:

@@ -1,14 +1,14 @@
 """Lets a request through to the site that its key opens, or to none."""
 
 import re
-from collections.abc import Iterable
-from hmac import compare_digest
+from collections.abc import Callable, Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug.wrappers import Response
 
 from cli.language import N_, _, language
+from cli.web.keyring import Link
 from cli.web.listening import Reach
 
 POLICY = (
@@ -25,17 +25,22 @@ HEADERS = [
     ("Referrer-Policy", "same-origin"),
 ]
 
+LINK = "restledger.link"
+
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?", re.ASCII)
 _WRONG_HOST = N_("The page does not answer to this name. Use the address that restledger serve printed.")
 _WRONG_ORIGIN = N_("This request came from another site, so it was refused.")
-_WRONG_KEY = N_("This address has no valid key. Keys change whenever the page is started: ask the GM for the link.")
+_GM_AT_HOME = N_("The GM's link works only on the GM's own computer.")
+_WRONG_KEY = N_("This link is mistyped, or it was revoked. Ask the GM for a new one.")
 
 
 class Gate:
     """The key is the first part of the path, so it needs no cookie, and two links can be open in one browser."""
 
-    def __init__(self, reach: Reach, sites: dict[str, WSGIApplication]) -> None:
-        self._reach, self._sites, self._language = reach, sites, language.get()
+    def __init__(
+        self, reach: Reach, site_of: Callable[[str], tuple[Link, WSGIApplication] | None], *, players_only: bool = False
+    ) -> None:
+        self._reach, self._site_of, self._players_only, self._language = reach, site_of, players_only, language.get()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start_guarded(status: str, headers: list[tuple[str, str]], *failure: Any) -> Any:
@@ -51,11 +56,13 @@ class Gate:
         if not _comes_from(host, environ):
             return self._refusal(_WRONG_ORIGIN)
         offered, _slash, path = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
-        for key, site in self._sites.items():
-            if compare_digest(key.encode(), offered.encode()):
-                environ["SCRIPT_NAME"], environ["PATH_INFO"] = f"/{key}", f"/{path}"
-                return site
-        return self._refusal(_WRONG_KEY)
+        if (found := self._site_of(offered)) is None:
+            return self._refusal(_WRONG_KEY)
+        link, site = found
+        if self._players_only and link.role not in ("shared", "own"):
+            return self._refusal(_GM_AT_HOME)
+        environ["SCRIPT_NAME"], environ["PATH_INFO"], environ[LINK] = f"/{link.key}", f"/{path}", link
+        return site
 
     def _refusal(self, reason: str) -> Response:
         language.set(self._language)

@@ -1,17 +1,25 @@
 """The socket, and the names under which it can be reached."""
 
 import socket
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from wsgiref.types import WSGIApplication
 
 import ifaddr
+from waitress.server import create_server
 
 from cli.parsing.tools import Serve
 from ledger.errors import BadInput
+from ledger.limits import LOG_MEGABYTES
 from ledger.text import shortened
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 7420
+HEADER_BYTES = 32_000
+UPLOAD_BYTES = (LOG_MEGABYTES + 1) * 2**20
+CONNECTIONS = 200
+THREADS = 8
 
 
 class Reach(NamedTuple):
@@ -21,24 +29,24 @@ class Reach(NamedTuple):
     shared: list[str]
     names: frozenset[str]
     everywhere: bool
+    port: int
 
     def answers_to(self, hostname: str) -> bool:
         """A stranger's site can point its own name at this computer, but it cannot pose as a bare address."""
         return hostname in self.names or (self.everywhere and _is_address(hostname))
 
 
-def listen(host: str | None, port: int | None) -> socket.socket:
+def listen(host: str | None, port: int | None, last_port: int | None = None) -> socket.socket:
+    """Unless a port is asked for, the last one comes first, since the links that were handed out hold it."""
     # An empty host would mean every network.
     host = (host or "").strip().strip("[]") or LOOPBACK
     try:
         found = socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)
         family, *_kind, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-        try:
-            return socket.create_server((address[0], USUAL_PORT if port is None else port, *address[2:]), family=family)
-        except OSError:
-            if port is not None:
-                raise
-            return socket.create_server(address, family=family)
+        for wished in filter(None, [] if port else [last_port, USUAL_PORT if port is None else None]):
+            with suppress(OSError):
+                return socket.create_server((address[0], wished, *address[2:]), family=family)
+        return socket.create_server((address[0], port or 0, *address[2:]), family=family)
     except (OSError, UnicodeError) as error:
         raise BadInput(
             "cannot_listen",
@@ -54,14 +62,37 @@ def reach_of(listener: socket.socket, host: str | None) -> Reach:
     names = {"localhost", LOOPBACK, "::1", str(bound)} | ({host.strip().lower()} if host else set())
     own, shared = bound, [] if bound.is_loopback else [bound]
     if bound.is_unspecified:
-        own, shared = ip_address(LOOPBACK if bound.version == 4 else "::1"), _network_addresses(bound.version)
+        own, shared = ip_address(LOOPBACK if bound.version == 4 else "::1"), network_addresses(bound.version)
     if not bound.is_loopback:
-        computer = socket.gethostname().lower()
-        names |= {computer, f"{computer.partition('.')[0]}.local"}
-    return Reach(_origin(own, port), [_origin(each, port) for each in shared], frozenset(names), bound.is_unspecified)
+        names |= _computer_names()
+    origins = [_origin(each, port) for each in shared]
+    return Reach(_origin(own, port), origins, frozenset(names), bound.is_unspecified, port)
 
 
-def _network_addresses(version: int) -> list[IPv4Address | IPv6Address]:
+def reach_at(addresses: list[str], port: int) -> Reach:
+    origins = [_origin(ip_address(each), port) for each in addresses]
+    return Reach(origins[0], origins, frozenset(addresses) | _computer_names(), False, port)
+
+
+def server_of(gate: WSGIApplication, listeners: list[socket.socket], channels: dict[int, Any] | None = None) -> Any:
+    return create_server(
+        gate,
+        map=channels,
+        sockets=listeners,
+        threads=THREADS,
+        connection_limit=CONNECTIONS,
+        max_request_header_size=HEADER_BYTES,
+        max_request_body_size=UPLOAD_BYTES,
+        ident="restledger",
+    )
+
+
+def _computer_names() -> set[str]:
+    computer = socket.gethostname().lower()
+    return {computer, f"{computer.partition('.')[0]}.local"}
+
+
+def network_addresses(version: int) -> list[IPv4Address | IPv6Address]:
     found = (ip_address(i.ip if isinstance(i.ip, str) else i.ip[0]) for card in ifaddr.get_adapters() for i in card.ips)
     usable = [each for each in found if each.version == version and not (each.is_loopback or each.is_link_local)]
     # Home routers hand out the first two ranges; the others are mostly containers and tunnels.

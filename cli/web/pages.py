@@ -28,10 +28,11 @@ class Pages:
         self._kept: Memory[bytes] = Memory(_PAGES_KEPT)
 
     def show(self, template: str, view: View) -> Response:
-        """`view` may depend on nothing but the ledger and the request's address."""
+        """`view` may depend on nothing but the ledger, the request's address and what stirs the pulse."""
 
         def page(today: Reading) -> bytes:
-            key = (today.head_hash(), request.full_path, language.get(), g.theme, wants_fragment())
+            version = self._pulse.version_of(today.head_hash())
+            key = (version, request.script_root, request.full_path, language.get(), g.theme, wants_fragment())
             return self._kept.once(key, lambda: self._page(today, template, view))
 
         return response_of(self._campaign.seen(players=self._players).read(page))

@@ -22,6 +22,11 @@ class Pulse:
         """Salted, because the hash itself would let a player test guesses at a short secret."""
         return hmac.digest(self._salt, head_hash.encode(), "sha256")[:8].hex()
 
+    def stir(self) -> None:
+        """For a change that pages show and the ledger does not hold."""
+        with self._lock:
+            self._salt, self._good_until = secrets.token_bytes(16), 0.0
+
     def version(self) -> str:
         with self._lock:
             if time.monotonic() >= self._good_until:

@@ -2,74 +2,79 @@
 
 import gc
 import logging
-import secrets
+import sqlite3
 import sys
 import webbrowser
 from collections.abc import Iterator
 from threading import Thread
 
 import segno
-from waitress.server import create_server
 
 from cli.language import _
 from cli.output import Line, Styled, say
-from cli.web.apps import UPLOAD_BYTES, gm_app, players_app
-from cli.web.gate import Gate
-from cli.web.listening import Reach, listen, reach_of
-from cli.web.pulse import Pulse
+from cli.web.buttons import sign_with
+from cli.web.home.backups import backing_up
+from cli.web.home.shelf import Shelf
+from cli.web.house import House
+from cli.web.keyring import Keyring, keyring_file
+from cli.web.listening import listen, reach_of, server_of
+from cli.web.network import Network
 from cli.web.rendering import compile_templates
 from projections.campaign import Campaign
 
-HEADER_BYTES = 32_000
-CONNECTIONS = 200
-THREADS = 8
-_KEY_BYTES = 16
 
-
-def serve(campaign: Campaign, host: str | None, port: int | None, *, browse: bool) -> None:
-    """Returns when the GM presses Ctrl+C."""
-    # A campaign that cannot be read is an error now, and not on the first page.
-    campaign.status()
-    with listen(host, port) as listener:
-        reach, pulse = reach_of(listener, host), Pulse(campaign)
-        gm_key, players_key = secrets.token_hex(_KEY_BYTES), secrets.token_hex(_KEY_BYTES)
-        gm_link = f"{reach.own}/{gm_key}/"
-        players_links = [f"{origin}/{players_key}/" for origin in reach.shared or [reach.own]]
-        gm = gm_app(campaign, pulse, players_links, on_network=bool(reach.shared))
-        server = create_server(
-            Gate(reach, {gm_key: gm, players_key: players_app(campaign, pulse)}),
-            sockets=[listener],
-            threads=THREADS,
-            connection_limit=CONNECTIONS,
-            max_request_header_size=HEADER_BYTES,
-            max_request_body_size=UPLOAD_BYTES,
-            ident="restledger",
-        )
+def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool) -> None:
+    """Without a campaign, it begins at the start page. Returns when the GM presses Ctrl+C."""
+    if campaign:
+        # A campaign that cannot be read is an error now, and not on the first page.
+        campaign.status()
+    keyring, remarks = _keyring()
+    sign_with(keyring.signing_key())
+    with listen(host, port, int(keyring.setting(shelf.place, "port") or 0)) as listener:
+        reach = reach_of(listener, host)
+        keyring.set(shelf.place, "port", str(reach.port))
+        house = House(shelf, keyring, reach)
+        game = house.open(campaign) if campaign else None
+        server = server_of(house.gate, [listener])
         # Waitress warns whenever a request has to wait for a thread, which is nothing to tell a GM.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         compile_templates()
         gc.freeze()
-        _announce(gm_link, players_links, reach)
+        if not host:
+            house.network.reopen()
+        gm_link = f"{reach.own}/{(game.link('gm') if game else keyring.link(shelf.place, 'start')).key}/"
+        say([[_("For the GM only:"), " ", Styled(gm_link, "bold cyan")]])
+        if game:
+            _announce(game.link("shared").key, house.network)
+        say([*remarks, _("Press Ctrl+C to stop.")])
+        sys.stdout.flush()
         if browse:
             # Opening some browsers returns only when they close.
             Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
-        server.run()
+        with backing_up(shelf, lambda: [each.campaign for each in house.games]):
+            server.run()
 
 
-def _announce(gm_link: str, players_links: list[str], reach: Reach) -> None:
-    say(_address_lines(gm_link, players_links))
-    if reach.shared:
-        segno.make_qr(players_links[0]).terminal(compact=True, border=2)
+def _keyring() -> tuple[Keyring, list[str]]:
+    try:
+        return Keyring(keyring_file()), []
+    except (OSError, sqlite3.Error) as error:
+        text = _("These links last only until the page is stopped, since {path} cannot be used: {reason}.")
+        return Keyring(), [text.format(path=keyring_file(), reason=getattr(error, "strerror", error))]
+
+
+def _announce(key: str, network: Network) -> None:
+    links = [f"{origin}/{key}/" for origin in network.origins or [network.started.own]]
+    say(_address_lines(links))
+    if network.origins:
+        segno.make_qr(links[0]).terminal(compact=True, border=2)
         say([_("The players can scan this code. The link is not encrypted, so use a network that you trust.")])
-    elif reach.everywhere:
+    elif network.is_fixed:
         say([_("This computer is on no network, so only it can open these.")])
     else:
-        say([_("Only this computer can open these. For the players' phones, add --host 0.0.0.0")])
-    say([_("Press Ctrl+C to stop.")])
-    sys.stdout.flush()
+        say([_("Only this computer can open these. For the players' phones, press Players on the page.")])
 
 
-def _address_lines(gm_link: str, players_links: list[str]) -> Iterator[Line]:
-    yield [_("For the GM only:"), " ", Styled(gm_link, "bold cyan")]
-    yield [_("For the players:"), " ", Styled(players_links[0], "cyan")]
-    yield from (["  ", _("or:"), " ", Styled(link, "cyan")] for link in players_links[1:])
+def _address_lines(links: list[str]) -> Iterator[Line]:
+    yield [_("For the players:"), " ", Styled(links[0], "cyan")]
+    yield from (["  ", _("or:"), " ", Styled(link, "cyan")] for link in links[1:])

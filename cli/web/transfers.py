@@ -16,6 +16,7 @@ from cli.presentation.words.units import names
 from cli.web.pages import Pages
 from cli.web.replies import Reply
 from cli.web.submissions import Submissions, death_warning, shown_again
+from cli.web.uploads import uploads
 from ledger.errors import BadInput, Refused, StorageError
 from projections.campaign import Campaign
 from projections.reading import Reading
@@ -25,6 +26,10 @@ def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
     @app.get("/panel/export")
     def exports() -> Response:
         return pages.show("export.html", lambda _today: {"exporters": exporters()})
+
+    @app.get("/panel/import")
+    def imports() -> Response:
+        return pages.show("import.html", lambda _today: {})
 
     @app.get("/export/<extension>")
     def export(extension: str) -> Response:
@@ -36,10 +41,7 @@ def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
 
 
 def import_uploads(submissions: Submissions) -> Reply:
-    brought = [each for upload in request.files.getlist("sheets") if upload for each in _brought_in(upload)]
-    if not brought:
-        raise BadInput("no_upload", "No file is chosen. Choose a character sheet, exported as JSON.")
-    return _import(submissions, brought)
+    return _import(submissions, [each for file in uploads() for each in brought_in(file.content, file.path)])
 
 
 def _import(submissions: Submissions, brought: list[Brought], previewed: Import | None = None) -> Reply:
@@ -74,8 +76,3 @@ def _exported(reading: Reading, suffix: str) -> BinaryIO:
             reason=error.strerror,
         ) from error
     return file
-
-
-def _brought_in(upload: FileStorage) -> list[Brought]:
-    # The name opens no file. Some browsers send the whole path.
-    return brought_in(upload.read(), Path(PureWindowsPath(upload.filename or "").name))

@@ -16,6 +16,7 @@ from ledger.errors import BadInput
 from projections.log import Filter
 from projections.queries.why import QUESTIONS as VALUES
 from projections.reading import Reading
+from tests.served import client_of
 from tests.properties.planted_secrets import MARK, PARTY, ROUTES, planted_ledger
 
 ALL = Filter(everything=True)
@@ -117,7 +118,7 @@ def test_no_export_holds_one(rng, ledger, campaign):
 
 
 def test_no_page_holds_one(rng, ledger, campaign):
-    client = players_app(campaign, Pulse(campaign)).test_client()
+    client = client_of(campaign, players=True)
     paths = ["/", "/audit", "/rules"]
     for known in some_entries(rng, ledger):
         paths += [f"/timeline?known={known}&zoom=all&last={last}" for last in range(known, 1, -15)]

@@ -27,6 +27,7 @@ from projections import requests
 from projections.campaign import Campaign
 from projections.fields import Field, Kind, fields_of
 from projections.reading import Reading
+from tests.served import client_of
 
 FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1" / "everything.campaign"
 NAMES = ["Mira", "Bran, Jr.", "-Ива='2'"]
@@ -67,7 +68,7 @@ class Controls(HTMLParser):
 class Site:
     def __init__(self):
         self.campaign = Campaign("T.campaign")
-        self.client = gm_app(self.campaign, Pulse(self.campaign), [], on_network=False).test_client()
+        self.client = client_of(self.campaign)
 
     def opened(self, path, query=None):
         return Controls(self.client.get(path, query_string=query).text).sent

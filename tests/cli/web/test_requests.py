@@ -64,7 +64,7 @@ def test_another_site_cannot_record(gm, site, headers):
 def test_the_players_key_opens_no_route_of_the_gms(gm, site):
     for path in ("line", "form", "record", "hit", "press", "confirm", "import"):
         assert site.players.post(path, line="m 5").status == 403
-    for path in ("export/jsonl", "panel/players", "panel/amend/2", "panel/reconcile/2"):
+    for path in ("export/jsonl", "players", "campaigns", "panel/amend/2", "panel/reconcile/2"):
         assert site.players.get(path).status == 404
 
 

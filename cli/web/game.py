@@ -1,0 +1,19 @@
+"""A campaign that the page has open."""
+
+from cli.web.keyring import Keyring, Link, Role, place_of
+from cli.web.once import Receipted
+from cli.web.own.desk import Desk
+from cli.web.pulse import Pulse
+from projections.campaign import Campaign
+
+
+class Game:
+    """Its `place` holds its first entry's hash, so a later campaign in the same file inherits none of its links."""
+
+    def __init__(self, campaign: Campaign, keyring: Keyring) -> None:
+        self.campaign, self.keyring, self.pulse = Receipted(campaign, keyring), keyring, Pulse(campaign)
+        self.place = f"{place_of(campaign.path)}#{campaign.seen(known_at=1).head_hash()}"
+        self.desk = Desk(self.campaign, keyring, self.place, self.pulse)
+
+    def link(self, role: Role) -> Link:
+        return self.keyring.link(self.place, role)

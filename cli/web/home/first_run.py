@@ -1,0 +1,26 @@
+"""A campaign's way back to the start page, and the steps that follow its rules: the party, and the place."""
+
+from typing import Any
+
+from flask import Flask, redirect, request
+from werkzeug.wrappers import Response
+
+from cli.web.home.shelf import Shelf
+from cli.web.keyring import Keyring
+from cli.web.pages import Pages
+from cli.web.uploads import KEPT
+from projections.reading import Reading
+
+
+def add_first_run(app: Flask, pages: Pages, shelf: Shelf, keyring: Keyring) -> None:
+    @app.get("/campaigns")
+    def campaigns() -> Response:
+        return redirect(f"/{keyring.link(shelf.place, 'start').key}/", 303)
+
+    @app.get("/first-run")
+    def first_run() -> Response:
+        return pages.show("first_run.html", _view)
+
+
+def _view(today: Reading) -> dict[str, Any]:
+    return {"status": today.status(), "kept": KEPT.get(request.args.get("kept", "")) or []}

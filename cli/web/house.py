@@ -1,0 +1,50 @@
+"""Everything that one run of the page serves, and which site each key opens."""
+
+from contextlib import suppress
+from threading import Lock
+from wsgiref.types import WSGIApplication
+
+from cli.web.apps import gm_app, own_app, players_app, start_app
+from cli.web.game import Game
+from cli.web.gate import Gate
+from cli.web.home.shelf import Shelf
+from cli.web.keyring import Keyring, Link, place_of
+from cli.web.listening import Reach
+from cli.web.network import Network
+from ledger.errors import LedgerError
+from projections.campaign import Campaign
+
+
+class House:
+    def __init__(self, shelf: Shelf, keyring: Keyring, reach: Reach) -> None:
+        self.keyring, self._shelf = keyring, shelf
+        self.gate = Gate(reach, self._site)
+        self.network = Network(reach, keyring, shelf.place, lambda opened: Gate(opened, self._site, players_only=True))
+        self._games: dict[str, Game] = {}
+        self._sites: dict[tuple[str, str], WSGIApplication] = {(shelf.place, "start"): start_app(shelf, self.open)}
+        self._lock = Lock()
+
+    @property
+    def games(self) -> list[Game]:
+        return list(self._games.values())
+
+    def open(self, campaign: Campaign) -> Game:
+        game = Game(campaign, self.keyring)
+        with self._lock:
+            if game.place not in self._games:
+                self._sites[game.place, "gm"] = gm_app(game, self.network, self._shelf)
+                self._sites[game.place, "shared"] = players_app(game)
+                self._sites[game.place, "own"] = own_app(game)
+            return self._games.setdefault(game.place, game)
+
+    def _site(self, key: str) -> tuple[Link, WSGIApplication] | None:
+        if (link := self.keyring.opened_by(key)) is None:
+            return None
+        if (link.place, link.role) not in self._sites:
+            # It was handed out before a restart.
+            for campaign in self._shelf.campaigns():
+                if link.place.startswith(f"{place_of(campaign.path)}#"):
+                    with suppress(LedgerError):
+                        self.open(campaign)
+        site = self._sites.get((link.place, link.role))
+        return (link, site) if site else None

@@ -1,0 +1,1 @@
+"""Players who keep their own numbers: what their links allow, their page, and what the GM is shown of it."""

@@ -1,0 +1,175 @@
+"""Where the players' requests come in: each is recorded under its player's name, or waits for the GM."""
+
+import time
+from collections import defaultdict, deque
+from threading import Lock
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cli.lines import command_line
+from cli.web.buttons import packed, unpacked
+from cli.web.keyring import Keyring, Link
+from cli.web.once import Receipted, acting_on, holds
+from cli.web.own.permitted import NotYours, Seat
+from cli.web.pulse import Pulse
+from ledger import events
+from ledger.errors import BadInput, Refused
+from projections.fields import fields_of
+from projections.info import CampaignInfo
+from projections.outcome import Outcome
+from projections.reading import Reading
+from projections.recording.transaction import Transaction
+from projections.requests import Request
+
+MOST_A_MINUTE = 30
+MOST_WAITING = 10
+
+# The one error of the rules whose words hold nothing but what the player typed and sees.
+_TELLS_NOTHING = "bad_die"
+
+
+class TooFast(Refused):
+    def __init__(self) -> None:
+        text = "Your link takes {most} entries a minute, so this one was not recorded. Wait a little, and send it again."
+        super().__init__("too_fast", text, most=MOST_A_MINUTE)
+
+
+class Waiting(NamedTuple):
+    intention: str
+    link: Link
+    request: Request
+    declined: bool
+
+    def text(self, info: CampaignInfo) -> str:
+        return command_line(self.request)
+
+
+class Sent(NamedTuple):
+    """An entry that came through a player's link. `seen` is for a claim that the GM has put aside."""
+
+    entry: int
+    link: Link
+    seen: bool
+
+
+class Desk:
+    def __init__(self, campaign: Receipted, keyring: Keyring, place: str, pulse: Pulse) -> None:
+        self._campaign, self._keyring, self._place, self._pulse = campaign, keyring, place, pulse
+        self._asked: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_A_MINUTE))
+        self._counting, self._deciding = Lock(), Lock()
+
+    @property
+    def approves_first(self) -> bool:
+        return bool(self._keyring.setting(self._place, "approves"))
+
+    def approve_first(self, wanted: bool) -> None:
+        self._keyring.set(self._place, "approves", "yes" * wanted)
+        self._pulse.stir()
+
+    def links(self) -> dict[str, Link]:
+        return {link.key: link for link in self._keyring.own_links(self._place)}
+
+    # The players' side.
+
+    def count(self, link: Link) -> None:
+        """Refusals count too."""
+        with self._counting:
+            asked, now = self._asked[link.key], time.monotonic()
+            if len(asked) == MOST_A_MINUTE and now - asked[0] < 60:
+                raise TooFast
+            asked.append(now)
+
+    def seat(self, link: Link, seen_by_players: Reading) -> Seat:
+        status = seen_by_players.status()
+        character = next((each for each in status.characters.values() if each.key == link.who), None)
+        if character is None:
+            raise Refused("own_gone", "Your character is no longer in this campaign. Ask the GM.")
+        return Seat(character, status.info.rules, self._to_undo(link, seen_by_players))
+
+    def take(self, link: Link, request: Request, intention: str) -> int | None:
+        """Returns the entry, or None if it waits for the GM.
+
+        So does whatever the rules refuse. Their reason may be a secret, and nobody is to try guesses unseen.
+        """
+        if not self.approves_first:
+            try:
+                return self._record(link, request).entry
+            except (BadInput, Refused) as error:
+                if error.code == _TELLS_NOTHING:
+                    raise
+        self._keyring.run("DELETE FROM waiting WHERE key = ? AND declined", link.key)
+        if len(self.waiting(link)) >= MOST_WAITING:
+            raise Refused("too_many_waiting", "{most} of your entries wait for the GM already.", most=MOST_WAITING)
+        self._keyring.run("INSERT OR IGNORE INTO waiting VALUES (?, ?, ?, 0)", intention, link.key, packed([request]))
+        self._pulse.stir()
+        return None
+
+    def waiting(self, link: Link | None = None) -> list[Waiting]:
+        """Oldest first."""
+        links = {link.key: link} if link else self.links()
+        rows = self._keyring.run("SELECT intention, key, form, declined FROM waiting ORDER BY rowid")
+        return [
+            Waiting(intention, links[key], request, bool(declined))
+            for intention, key, form, declined in rows
+            if key in links
+            for request in unpacked(form)
+            if isinstance(request, Request)
+        ]
+
+    # The GM's side.
+
+    def approve(self, intention: str) -> Outcome | None:
+        """None if it was recorded before the page could take it off the list."""
+        with self._deciding:
+            waiting, outcome = self._undecided(intention), None
+            if not self._campaign.recorded_for(intention):
+                with acting_on(intention, waiting.link.key):
+                    outcome = self._record(waiting.link, waiting.request)
+            self._keyring.run("DELETE FROM waiting WHERE intention = ?", intention)
+        self._pulse.stir()
+        return outcome
+
+    def decline(self, intention: str) -> None:
+        with self._deciding:
+            self._keyring.run("UPDATE waiting SET declined = 1 WHERE intention = ?", self._undecided(intention).intention)
+        self._pulse.stir()
+
+    def sent(self, today: Reading, links: dict[str, Link], most: int) -> list[Sent]:
+        """The latest entries that came through these links, newest first."""
+        marks = ", ".join("?" * len(links))
+        statement = f"SELECT last, hash, key, seen FROM receipts WHERE key IN ({marks}) ORDER BY rowid DESC LIMIT ?"
+        rows = self._keyring.run(statement, *links, most)
+        return [Sent(entry, links[key], bool(seen)) for entry, digest, key, seen in rows if holds(today, entry, digest)]
+
+    def put_aside(self, entry: int) -> None:
+        for key in self.links():
+            self._keyring.run("UPDATE receipts SET seen = 1 WHERE key = ? AND last = ?", key, entry)
+        self._pulse.stir()
+
+    def _undecided(self, intention: str) -> Waiting:
+        for each in self.waiting():
+            if each.intention == intention and not each.declined:
+                return each
+        raise Refused("decided", "That no longer waits: it was approved or declined already.")
+
+    def _to_undo(self, link: Link, today: Reading) -> int | None:
+        for last in self.sent(today, {link.key: link}, 1):
+            found = today.show(last.entry)
+            if not found.corrections and not found.row.undone and not isinstance(found.row.event, events.Correction):
+                return last.entry
+        return None
+
+    def _record(self, link: Link, request: Request) -> Outcome:
+        def work(transaction: Transaction) -> Outcome:
+            # The GM may have renamed the character in secret.
+            named = {"who": (transaction.info.name(link.who),)} if "who" in fields_of(type(request)) else {}
+            own = replace(request, **named)
+            outcome = transaction.record(replace(own, by=link.player, typed=command_line(own)))
+            if named and outcome.event.who != (link.who,):
+                raise NotYours
+            return outcome
+
+        outcome = self._campaign.batch(work, together=False)
+        outcome.recorded = True
+        return outcome

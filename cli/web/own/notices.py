@@ -1,0 +1,103 @@
+"""What the GM is shown of the players' entries, on every view, and the buttons that answer them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from flask import Flask, g, redirect, request
+from werkzeug.wrappers import Response
+
+from cli.language import language
+from cli.presentation.outcome import outcome_lines
+from cli.presentation.reconcile import suggestion_text
+from cli.presentation.words.entries import entry_text
+from cli.presentation.words.findings import finding_lines
+from cli.web.game import Game
+from cli.web.memory import Memory
+from cli.web.own.desk import Sent
+from cli.web.refusals import refusal
+from cli.web.rendering import address, rendered, response_of, wants_fragment
+from cli.web.replies import Reply
+from ledger import events
+from ledger.errors import BadInput, Refused
+from ledger.numbers import entry_number
+from projections.reading import Reading
+from projections.requests import Request, Undo
+
+ENTRIES_SHOWN = 3
+SUGGESTIONS_SHOWN = 2
+
+# How far back, in the players' entries, a claim that is still unsettled is looked for. The audit has them all.
+_LOOKED_AT = 40
+
+
+class Dispute(NamedTuple):
+    entry: int
+    player: str
+    gaps: list[str]
+    suggestions: list[tuple[str, list[Request]]]
+
+
+def add_notices(app: Flask, game: Game) -> None:
+    desk = game.desk
+    # The search is slow, and later hits do not change what it finds.
+    searched: Memory[Dispute] = Memory(_LOOKED_AT)
+
+    def notices(today: Reading) -> dict[str, Any] | None:
+        if not (links := desk.links()):
+            return None
+        info, sent = today.info(), [(each, today.entry(each.entry)) for each in desk.sent(today, links, _LOOKED_AT)]
+        standing = [(each, item.event) for each, item in sent if not item.undone]
+        claims = {each.link.who: each for each, event in reversed(standing) if isinstance(event, events.Claim)}
+        failing = ((each, _gaps(today, each.entry)) for each in claims.values() if not each.seen)
+        return {
+            "latest": [(each, entry_text(event, info), Undo((each.entry,))) for each, event in standing[:ENTRIES_SHOWN]],
+            "waiting": [each for each in desk.waiting() if not each.declined],
+            "disputes": [
+                searched.once((each.entry, *gaps, language.get()), lambda: _dispute(today, each, gaps))  # noqa: B023
+                for each, gaps in failing
+                if gaps
+            ],
+        }
+
+    @app.before_request
+    def offer_notices() -> None:
+        g.notices = notices
+
+    def approve() -> Reply | None:
+        outcome = desk.approve(request.form.get("waiting", ""))
+        if outcome is None:
+            return None
+        return Reply("recorded", list(outcome_lines(outcome, "")), entries=range(outcome.entry, outcome.entry + 1))
+
+    add_button(app, "/desk/approve", approve)
+    add_button(app, "/desk/decline", lambda: desk.decline(request.form.get("waiting", "")))
+    add_button(app, "/desk/aside", lambda: desk.put_aside(entry_number(request.form.get("entry", ""))))
+
+
+def add_button(app: Flask, path: str, act: Callable[[], Reply | None]) -> None:
+    """A route of the GM's that is safe to repeat. Where the page itself shows what it did, it has nothing to say."""
+
+    def respond() -> Response:
+        if not wants_fragment():
+            act()
+            return redirect(address(), 303)
+        try:
+            reply = act()
+        except (BadInput, Refused) as error:
+            reply = refusal(error, g.game.campaign)
+        if reply is None:
+            return response_of(b'<section class="reply recorded" hidden></section>')
+        return response_of(rendered("page/reply.html", reply=reply), reply.status)
+
+    app.add_url_rule(path, path, respond, methods=["POST"])
+
+
+def _gaps(today: Reading, claim: int) -> list[str]:
+    failures = [each for each in today.show(claim).row.findings if each.problem]
+    return [text for _finding, text in finding_lines(failures, today.info())]
+
+
+def _dispute(today: Reading, claim: Sent, gaps: list[str]) -> Dispute:
+    found = today.reconcile(claim.entry)
+    likeliest = [(suggestion_text(each, found.info), list(each.requests)) for each in found.suggestions[:SUGGESTIONS_SHOWN]]
+    return Dispute(claim.entry, claim.link.player, gaps, likeliest)

@@ -1,0 +1,93 @@
+"""A player's own page, and the one route by which it records."""
+
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask, g, request
+from werkzeug.wrappers import Response
+
+from cli.language import _
+from cli.output import Line
+from cli.presentation.effects import effect_lines
+from cli.presentation.words.entries import entry_text
+from cli.web.game import Game
+from cli.web.memory import Memory
+from cli.web.once import at_most_once, intention_of_request
+from cli.web.own.desk import TooFast
+from cli.web.own.permitted import CLAIMED, DAMAGE_TYPES, NotYours, permitted
+from cli.web.pages import Pages
+from cli.web.refusals import http_status, reasons
+from cli.web.rendering import rendered, response_of, wants_fragment
+from cli.web.replies import Reply
+from ledger.errors import BadInput, LedgerError, Refused
+from projections.engine.known_effects import takes_amount
+from projections.reading import Reading
+
+_REPLIES_KEPT = 1_000
+
+
+def add_playing(app: Flask, pages: Pages, game: Game) -> None:
+    desk, seen = game.desk, game.campaign.seen(players=True)
+    recorded: Memory[Reply] = Memory(_REPLIES_KEPT)
+
+    def view(today: Reading) -> dict[str, Any]:
+        seat = desk.seat(g.link, today)
+        return {
+            "seat": seat,
+            "status": today.status(),
+            "last": seat.last and entry_text(today.entry(seat.last).event, today.info()),
+            "waiting": desk.waiting(g.link),
+            "approves_first": desk.approves_first,
+        }
+
+    def form_view(today: Reading) -> dict[str, Any]:
+        offers = {"types": DAMAGE_TYPES, "claimed": CLAIMED, "takes_amount": takes_amount}
+        return {"seat": desk.seat(g.link, today), **offers}
+
+    def act() -> Reply:
+        intention = intention_of_request()
+        if earlier := next((each for each in desk.waiting(g.link) if each.intention == intention), None):
+            return Reply("refused", [_("The GM declined it.")], 409) if earlier.declined else _waits()
+        # The GM may have approved an earlier try since this one began.
+        if entries := game.campaign.recorded_for(intention):
+            return Reply("recorded", [], entries=entries)
+        desk.count(g.link)
+        if request.files or request.args:
+            raise NotYours
+        asked = permitted(request.form, seen.read(lambda today: desk.seat(g.link, today)))
+        if (entry := desk.take(g.link, asked, intention)) is None:
+            return _waits()
+        lines: list[Line] = []
+        # The entry stands even if it cannot be read back.
+        with suppress(LedgerError):
+            lines = _told(seen, entry)
+        return Reply("recorded", lines, entries=range(entry, entry + 1))
+
+    @app.post("/own")
+    def record() -> Response:
+        try:
+            reply = at_most_once(recorded, act)
+        except (BadInput, Refused) as error:
+            status = 403 if isinstance(error, NotYours) else 429 if isinstance(error, TooFast) else http_status(error)
+            reply = Reply("refused", [*reasons(error)], status)
+        if wants_fragment():
+            return response_of(rendered("page/own_reply.html", reply=reply), reply.status)
+        return pages.show_afresh("own.html", lambda today: view(today) | {"reply": reply}, reply.status)
+
+    app.add_url_rule("/", "own", lambda: pages.show("own.html", view))
+    app.add_url_rule(
+        "/panel/own/<any(hit, effect, claim):form>",
+        "own form",
+        lambda form: pages.show("own_form.html", lambda today: form_view(today) | {"form": form}),
+    )
+
+
+def _waits() -> Reply:
+    return Reply("preview", [_("It is not recorded until the GM approves it.")], 202)
+
+
+def _told(seen_by_players: Reading, entry: int) -> list[Line]:
+    """Read back as the players see it: an outcome is the GM's, and holds secrets."""
+    found = seen_by_players.show(entry)
+    row, info = found.row, found.info
+    return [entry_text(row.event, info), *effect_lines(row.event, row.steps, row.findings, info)]

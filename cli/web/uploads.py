@@ -1,0 +1,29 @@
+"""Files that the browser has sent."""
+
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from flask import request
+
+from cli.web.memory import Memory
+from ledger.errors import BadInput
+
+
+class Upload(NamedTuple):
+    """`path` only names it."""
+
+    path: Path
+    content: bytes
+
+
+# Those that wait for a campaign to go into. Each may be large.
+KEPT: Memory[list[Upload]] = Memory(2)
+
+
+def uploads() -> list[Upload]:
+    # Some browsers send the whole path.
+    files = filter(None, request.files.getlist("sheets"))
+    sent = [Upload(Path(PureWindowsPath(file.filename or "").name), file.read()) for file in files]
+    if found := sent or KEPT.get(request.form.get("kept", "")):
+        return found
+    raise BadInput("no_upload", "No file is chosen. Choose one, and try again.")
