@@ -5,9 +5,21 @@ import secrets
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from html import unescape
 from http.client import HTTPConnection, HTTPMessage
+from io import BytesIO
 from typing import NamedTuple
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
+
+from werkzeug.datastructures import FileStorage, MultiDict
+from werkzeug.test import encode_multipart
+
+from cli.web.apps import gm_app, players_app
+from cli.web.game import Game
+from cli.web.home.shelf import Shelf
+from cli.web.house import House
+from cli.web.keyring import Keyring
+from cli.web.listening import reach_at
 
 
 class Answer(NamedTuple):
@@ -40,19 +52,56 @@ class Visitor(NamedTuple):
         usual = {"Content-Type": "application/x-www-form-urlencoded", "X-Fragment": "1"}
         return self.send("POST", path, body, usual | (headers or {}))
 
+    def upload(self, path, files, headers=None, **fields):
+        """`files` maps each name to its content."""
+        sheets = [FileStorage(BytesIO(content), name) for name, content in files.items()]
+        boundary, body = encode_multipart(MultiDict({"once": secrets.token_hex(8), **fields, "sheets": sheets}))
+        usual = {"Content-Type": f"multipart/form-data; boundary={boundary}", "X-Fragment": "1"}
+        return self.send("POST", path, body, usual | (headers or {}))
+
+    def led_by(self, redirection):
+        """The link that a redirection leads into."""
+        assert redirection.status == 303, redirection.text
+        return Visitor(urljoin(self.link, f"/{redirection.headers['Location'].split('/')[1]}/"))
+
+    def links(self):
+        """For the GM: each of the players' links, by its character."""
+        seats = re.findall(
+            r'data-key="([^"]+)"(?:(?!data-key).)*?<a href="(http[^"]+)"', self.get("players").text, re.S
+        )
+        return {unescape(who): Visitor(link) for who, link in seats}
+
+    def hand_out(self, who, player=""):
+        assert self.post("players/link", who=who, player=player).status == 303
+        return self.links()[who]
+
+    @property
+    def key(self):
+        return urlsplit(self.link).path.strip("/")
+
 
 class Served(NamedTuple):
+    """At the start page there are no `players`."""
+
     gm: Visitor
-    players: Visitor
+    players: Visitor | None
     process: subprocess.Popen
 
 
 @contextmanager
-def served(campaign, **settings):
-    command = [sys.executable, "-m", "cli", "-c", str(campaign), "serve", "--port", "0", "--no-browser"]
+def served(campaign=None, **settings):
+    named = ["-c", str(campaign)] if campaign else []
+    command = [sys.executable, "-m", "cli", *named, "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **settings) as process:
         try:
-            links = [re.search(r"http://\S+", process.stdout.readline())[0] for _ in range(2)]
-            yield Served(*map(Visitor, links), process)
+            gm, players = (re.search(r"http://\S+", process.stdout.readline()) for _ in range(2))
+            yield Served(Visitor(gm[0]), players and Visitor(players[0]), process)
         finally:
             process.terminate()
+
+
+def client_of(campaign, *, players=False):
+    """The same site without a process or a key."""
+    house = House(Shelf(campaign), Keyring(), reach_at(["127.0.0.1"], 0))
+    game = Game(campaign, house.keyring)
+    return (players_app(game) if players else gm_app(game, house.network, Shelf(campaign))).test_client()

@@ -1,16 +1,14 @@
 """The routes by which the GM records and corrects. The players' site has none of them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, g, redirect, request
-from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
-from cli.language import _
 from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
-from cli.web.buttons import not_from_the_page, unpacked
+from cli.web.buttons import unpacked
 from cli.web.controls import Values
 from cli.web.forms import amendment_values, form_for, request_from, requests_with_forms, with_defaults
 from cli.web.line import answered, run_line

@@ -10,8 +10,6 @@ from werkzeug.wrappers import Response
 from cli.language import LANGUAGES, N_, _, language
 from cli.presentation.html.environment import STYLE
 from cli.web.acting import add_acting
-from cli.web.looking import add_looking
-from cli.web.pages import Pages
 from cli.web.game import Game
 from cli.web.gate import LINK
 from cli.web.home.first_run import add_first_run
@@ -19,17 +17,18 @@ from cli.web.home.shelf import Shelf
 from cli.web.home.start import add_start
 from cli.web.keyring import Role
 from cli.web.listening import UPLOAD_BYTES
+from cli.web.looking import add_looking
 from cli.web.network import Network
 from cli.web.own.notices import add_notices
 from cli.web.own.permitted import NotYours
 from cli.web.own.playing import add_playing
+from cli.web.pages import Pages
 from cli.web.refusals import http_status, reasons
 from cli.web.rendering import THEMES, rendered, response_of
 from cli.web.sharing import add_sharing
 from cli.web.submissions import Submissions
 from cli.web.transfers import add_transfers
 from ledger.errors import LedgerError, StorageError
-from ledger.json_file import MAX_MEGABYTES
 from projections.campaign import Campaign
 
 FORM_BYTES = 500_000

@@ -61,7 +61,9 @@ class Keyring:
         """Made if there is none."""
         while not (found := self._links("place = ? AND role = ? AND who = ?", place, role, who)):
             key = secrets.token_hex(_KEY_BYTES)
-            self.run("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, ?, ?)", _digest(key), key, place, role, who, player)
+            self.run(
+                "INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, ?, ?)", _digest(key), key, place, role, who, player
+            )
         return found[0]
 
     def own_links(self, place: str) -> list[Link]:

@@ -19,7 +19,9 @@ _CLOSES_WITHIN_SECONDS = 0.2
 class Network:
     """`started` is how the page was told to listen. `gate_for` makes what answers the network once it is opened."""
 
-    def __init__(self, started: Reach, keyring: Keyring, home: str, gate_for: Callable[[Reach], WSGIApplication]) -> None:
+    def __init__(
+        self, started: Reach, keyring: Keyring, home: str, gate_for: Callable[[Reach], WSGIApplication]
+    ) -> None:
         self.started, self._keyring, self._home, self._gate_for = started, keyring, home, gate_for
         self._opened: tuple[Reach, Event, Thread] | None = None
         self._lock = Lock()
@@ -63,7 +65,9 @@ class Network:
         with self._lock, ExitStack() as on_failure:
             self._stop()
             try:
-                listeners = [on_failure.enter_context(socket.create_server((each, self.started.port))) for each in addresses]
+                listeners = [
+                    on_failure.enter_context(socket.create_server((each, self.started.port))) for each in addresses
+                ]
             except OSError as error:
                 raise Refused(
                     "network_taken",

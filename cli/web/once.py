@@ -50,7 +50,9 @@ class Receipted(Campaign):
         return super().batch(receipted, new=new, dry_run=dry_run, together=together)
 
     def recorded_for(self, intention: str) -> range | None:
-        for first, last, digest in self._keyring.run("SELECT first, last, hash FROM receipts WHERE intention = ?", intention):
+        for first, last, digest in self._keyring.run(
+            "SELECT first, last, hash FROM receipts WHERE intention = ?", intention
+        ):
             if holds(self.seen(), last, digest):
                 return range(first, last + 1)
         return None

@@ -29,10 +29,14 @@ def add_sharing(app: Flask, game: Game, network: Network) -> None:
     def page(said: list[str], status: int = 200) -> Response:
         today, own = game.campaign.status(), {link.who: link for link in desk.links().values()}
         # Someone whose joining was undone may still have a link to revoke.
-        seats = {key: key for key in own} | {each.key: each.name for each in today.characters.values() if each.present or each.key in own}
+        seats = {key: key for key in own} | {
+            each.key: each.name for each in today.characters.values() if each.present or each.key in own
+        }
         values = {"title": today.info.campaign, "seats": seats, "own": own, "shared": game.link("shared")}
         settings = {"network": network, "approves_first": desk.approves_first, "most": MOST_A_MINUTE}
-        return response_of(rendered("page/players.html", reasons=said, addresses=addresses, **values, **settings), status)
+        return response_of(
+            rendered("page/players.html", reasons=said, addresses=addresses, **values, **settings), status
+        )
 
     def button(path: str, act: Callable[[], str | None]) -> None:
         def respond() -> Response:
@@ -71,5 +75,7 @@ def add_sharing(app: Flask, game: Game, network: Network) -> None:
     @app.get("/players/<key>.svg")
     def code(key: str) -> Response:
         picture = BytesIO()
-        segno.make_qr(addresses(players_link(key) or abort(404))[0]).save(picture, kind="svg", light="#fff", omitsize=True)
+        segno.make_qr(addresses(players_link(key) or abort(404))[0]).save(
+            picture, kind="svg", light="#fff", omitsize=True
+        )
         return Response(picture.getvalue(), mimetype="image/svg+xml")

@@ -1,11 +1,9 @@
 """Files that pass through the browser: exports to download, and sheets or logs to import."""
 
-from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from flask import Flask, request, send_file
-from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response
 
 from cli.formats.exports import exporters, format_of, write_export
@@ -17,7 +15,7 @@ from cli.web.pages import Pages
 from cli.web.replies import Reply
 from cli.web.submissions import Submissions, death_warning, shown_again
 from cli.web.uploads import uploads
-from ledger.errors import BadInput, Refused, StorageError
+from ledger.errors import Refused, StorageError
 from projections.campaign import Campaign
 from projections.reading import Reading
 

@@ -9,15 +9,13 @@ from io import BytesIO
 import pytest
 
 from cli.formats.exports import exporters, write_export
-from cli.web.apps import players_app
-from cli.web.pulse import Pulse
 from ledger import events
 from ledger.errors import BadInput
 from projections.log import Filter
 from projections.queries.why import QUESTIONS as VALUES
 from projections.reading import Reading
-from tests.served import client_of
 from tests.properties.planted_secrets import MARK, PARTY, ROUTES, planted_ledger
+from tests.served import client_of
 
 ALL = Filter(everything=True)
 

@@ -24,7 +24,9 @@ _SQLITE = b"SQLite format 3\0"
 def started(shelf: Shelf, new: New) -> Campaign:
     check_bundled(str(new.rules))
     if new.calendar not in (None, *CALENDARS):
-        raise BadInput("bundled_calendar", "On the page, choose one of these calendars: {choices}.", choices=", ".join(CALENDARS))
+        raise BadInput(
+            "bundled_calendar", "On the page, choose one of these calendars: {choices}.", choices=", ".join(CALENDARS)
+        )
     campaign = shelf.place_for(new.name)
     campaign.record(new)
     return campaign

@@ -51,7 +51,10 @@ class Shelf:
 
     def place_for(self, title: str) -> Campaign:
         """A file that no campaign has, or had: the backups of one that was deleted are not to be pushed out."""
-        known = [*(path.stem for path in campaign_files(self.folder)), *(path.name for path in self.folder.glob(f"{BACKUPS}/*"))]
+        known = [
+            *(path.stem for path in campaign_files(self.folder)),
+            *(path.name for path in self.folder.glob(f"{BACKUPS}/*")),
+        ]
         taken, stem = {unicodedata.normalize("NFC", name).casefold() for name in known}, safe_name(title)
         names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
         return self.in_folder(next(name for name in names if name.casefold() not in taken) + SUFFIX)

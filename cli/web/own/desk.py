@@ -31,7 +31,9 @@ _TELLS_NOTHING = "bad_die"
 
 class TooFast(Refused):
     def __init__(self) -> None:
-        text = "Your link takes {most} entries a minute, so this one was not recorded. Wait a little, and send it again."
+        text = (
+            "Your link takes {most} entries a minute, so this one was not recorded. Wait a little, and send it again."
+        )
         super().__init__("too_fast", text, most=MOST_A_MINUTE)
 
 
@@ -132,7 +134,9 @@ class Desk:
 
     def decline(self, intention: str) -> None:
         with self._deciding:
-            self._keyring.run("UPDATE waiting SET declined = 1 WHERE intention = ?", self._undecided(intention).intention)
+            self._keyring.run(
+                "UPDATE waiting SET declined = 1 WHERE intention = ?", self._undecided(intention).intention
+            )
         self._pulse.stir()
 
     def sent(self, today: Reading, links: dict[str, Link], most: int) -> list[Sent]:

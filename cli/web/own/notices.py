@@ -50,7 +50,9 @@ def add_notices(app: Flask, game: Game) -> None:
         claims = {each.link.who: each for each, event in reversed(standing) if isinstance(event, events.Claim)}
         failing = ((each, _gaps(today, each.entry)) for each in claims.values() if not each.seen)
         return {
-            "latest": [(each, entry_text(event, info), Undo((each.entry,))) for each, event in standing[:ENTRIES_SHOWN]],
+            "latest": [
+                (each, entry_text(event, info), Undo((each.entry,))) for each, event in standing[:ENTRIES_SHOWN]
+            ],
             "waiting": [each for each in desk.waiting() if not each.declined],
             "disputes": [
                 searched.once((each.entry, *gaps, language.get()), lambda: _dispute(today, each, gaps))  # noqa: B023
@@ -99,5 +101,7 @@ def _gaps(today: Reading, claim: int) -> list[str]:
 
 def _dispute(today: Reading, claim: Sent, gaps: list[str]) -> Dispute:
     found = today.reconcile(claim.entry)
-    likeliest = [(suggestion_text(each, found.info), list(each.requests)) for each in found.suggestions[:SUGGESTIONS_SHOWN]]
+    likeliest = [
+        (suggestion_text(each, found.info), list(each.requests)) for each in found.suggestions[:SUGGESTIONS_SHOWN]
+    ]
     return Dispute(claim.entry, claim.link.player, gaps, likeliest)

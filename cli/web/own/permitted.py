@@ -180,4 +180,6 @@ def permitted(form: Values, seat: Seat) -> requests.Request:
     fields = PERMITTED[kind](given, seat)
     if given.left:
         raise NotYours
-    return kind(**fields, **({"who": (seat.character.name,)} if "who" in fields_of(kind) else {}))
+    if "who" in fields_of(kind):
+        fields["who"] = (seat.character.name,)
+    return kind(**fields)

@@ -17,11 +17,9 @@ from cli.parsing.catalogue import every_command
 from cli.parsing.invocation import Help
 from cli.parsing.questions import Log
 from cli.web.allowed import is_offered
-from cli.web.apps import gm_app
 from cli.web.buttons import packed, unpacked
 from cli.web.controls import WIDGETS
 from cli.web.forms import requests_with_forms, values_of
-from cli.web.pulse import Pulse
 from ledger.errors import BadInput, LedgerError, StorageError
 from projections import requests
 from projections.campaign import Campaign

@@ -33,7 +33,9 @@ def test_every_link_leads_to_a_page_and_no_players_page_holds_a_secret(gm):
     with served("T.campaign") as site:
         own, players = crawled(site.gm), crawled(site.players)
         forms = {name: site.gm.get(f"panel/form/{quote(name)}") for name in requests_with_forms()}
-    assert {path: page.status for path, page in (own | players | forms).items() if page.status != 200} == {}
+    assert {path: page.status for path, page in (own | players | forms).items() if page.status != 200} == {
+        "campaigns": 303
+    }
     assert any(b"doppelganger" in page.body for page in own.values()) and len(players) > 50
     assert [path for path, page in players.items() if b"doppelganger" in page.body] == []
     assert not any(urlsplit(site.gm.link).path.encode() in page.body for page in players.values())
