@@ -239,6 +239,10 @@ class Reading:
     def sessions(self) -> "list[GameSession]":
         return self._ask(lambda history: history.outline.sessions(history.until))
 
+    def played_on(self, session: "GameSession") -> str:
+        """The real date on which a session began, such as `2026-03-14`."""
+        return self._ask(lambda history: history.outline.played_on(session))
+
     def scenes(self, wanted: "Filter | None" = None, limit: int | None = None) -> "list[Episode]":
         """The table of contents: the latest `limit` scenes and fights in game order, each session before its own."""
         from projections.log import Filter, contents

@@ -140,6 +140,14 @@ def _stats(question: questions.Stats, context: Context) -> Answer:
 
 
 @answer.register
+def _recap(question: questions.Recap, context: Context) -> Answer:
+    from cli.commands.recapping import recapped
+
+    own = reading_of(question, context)
+    return recapped(question.entry, own, context.campaign.seen(players=True).seen(own.at, own.known_at))
+
+
+@answer.register
 def _rules(question: questions.Rules, context: Context) -> Answer:
     """A rule set that is named needs no campaign."""
     from cli.presentation.rules import rules_json, rules_lines

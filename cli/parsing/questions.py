@@ -161,6 +161,19 @@ class Stats(Plain):
     session: _Session = None
 
 
+class Recap(Plain):
+    command = "recap"
+    about = About(
+        LOOKING,
+        "Recap",
+        "пересказ",
+        "Tell a session or a scene in one chat message, with no secrets.",
+        "Alone, it tells the latest session in which anything happened.",
+        arguments=("entry",),
+    )
+    entry: Annotated[str | int | None, Field("entry", "Session or scene")] = None
+
+
 class Replay(Plain):
     command = "replay"
     about = About(LOOKING, "Replay", "пересчёт", "Show the state, worked out again from entry 1.", arguments=("who",))

@@ -24,13 +24,22 @@ def episode_title(episode: Episode) -> str:
     if episode.kind == "session":
         return session_title(episode.session, episode.title)
     if episode.kind == "fight":
-        return _("Fight: {sources}").format(sources=sources_text(episode)) if episode.sources else _("A fight")
+        return fight_title(episode.sources)
     return episode.title or entries_text(episode)
 
 
+def fight_title(sources: list[str], most: int | None = _MOST_SOURCES) -> str:
+    return _("Fight: {sources}").format(sources=_listed(sources, most)) if sources else _("A fight")
+
+
 def sources_text(episode: Episode) -> str:
-    listed = ", ".join(map(shortened, episode.sources[:_MOST_SOURCES]))
-    return listed + "…" * (len(episode.sources) > _MOST_SOURCES)
+    return _listed(episode.sources, _MOST_SOURCES)
+
+
+def _listed(sources: list[str], most: int | None) -> str:
+    return (
+        ", ".join(sources) if most is None else ", ".join(map(shortened, sources[:most])) + "…" * bool(sources[most:])
+    )
 
 
 def entries_text(episode: Episode) -> str:

@@ -9,7 +9,6 @@ from cli.language import _
 from cli.output import Styled
 from cli.presentation.effects import effect_texts
 from cli.presentation.evidence import recorded_text
-from cli.presentation.scenes import session_title
 from cli.presentation.words.entries import entry_text, what_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import date, names, period
@@ -19,7 +18,6 @@ from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.queries.evidence import Recorded
 from projections.queries.revisions import Revised
-from projections.snapshots.outline import GameSession
 
 
 class Passage(Struct, gc=False):
@@ -103,10 +101,6 @@ def _sentence(effects: list[str]) -> str:
 
 def findings_of(row: Row, info: CampaignInfo) -> list[tuple[bool, str]]:
     return [(found.problem, text) for found, text in finding_lines(row.findings, info) if found.code != "forced"]
-
-
-def session_heading(session: GameSession) -> str:
-    return session_title(session.number, session.title)
 
 
 def correction_text(correction: Recorded, info: CampaignInfo) -> str:

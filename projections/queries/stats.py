@@ -74,6 +74,10 @@ def recap(history: History, number: int, mark: events.Event) -> Stats | None:
     return found if eventful or ended.entry else None
 
 
+def is_healing(step: Step) -> bool:
+    return step.value in ("hp", "form") and step.after > step.before and step.rule not in _NOT_HEALING
+
+
 class _Count:
     def __init__(self, history: History, session: GameSession | None) -> None:
         self._history = history
@@ -116,7 +120,7 @@ class _Count:
             tally = characters.get(step.who) or characters.setdefault(step.who, Tally())
             if step.rule == "damage" and fact:
                 self._hit(tally, step, fact)
-            elif step.value in ("hp", "form") and step.after > step.before and step.rule not in _NOT_HEALING:
+            elif is_healing(step):
                 self._healing(tally, step, fact)
             elif step.rule == "spared":
                 tally.spared += 1

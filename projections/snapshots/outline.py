@@ -22,7 +22,7 @@ _SPANS = events.topics_of(events.Span)
 # What ends a scene.
 _BREAKS = {*_SPANS, *_SESSIONS, *events.topics_of(events.Camp, events.Scene)} - {*events.topics_of(events.Exert)}
 # A log gives each hit a time of its own and has no span between fights. Hits further apart than this are two fights.
-_LONGEST_LULL = 10
+LONGEST_LULL = 10
 
 
 class GameSession(Struct):
@@ -74,11 +74,16 @@ def episode_of(kind: Literal["session", "scene", "fight", "entries"], facts: Seq
     (first, opening), (last, closing) = facts[0], facts[-1]
     episode = Episode(kind, first, last, opening.at, closing.end, just_before(opening), _with_its_corrections(closing))
     hits = [event for _, event in facts if isinstance(event, events.Damage)]
-    spellings: dict[str, str] = {}
-    for source in filter(None, (hit.source.strip() for hit in hits)):
-        spellings.setdefault(caseless(source), source)
-    episode.sources, episode.who = [*spellings.values()], [*dict.fromkeys(key for hit in hits for key in hit.who)]
+    episode.sources, episode.who = sources_of(hits), [*dict.fromkeys(key for hit in hits for key in hit.who)]
     return episode
+
+
+def sources_of(entries: Iterable[events.Event]) -> list[str]:
+    """Of the hits among them, each as it was first spelled."""
+    spellings: dict[str, str] = {}
+    for source in filter(None, (hit.source.strip() for hit in entries if isinstance(hit, events.Damage))):
+        spellings.setdefault(caseless(source), source)
+    return [*spellings.values()]
 
 
 class Outline:
@@ -118,7 +123,7 @@ class Outline:
     def session_episode(self, session: GameSession, until: Position = END) -> Episode:
         """Its first entry is the one that opens it, not the setting-up before. Its last is the last to end."""
         bounds = session.after, min(session.until, until)
-        opening = self.timeline.corrected(session.entry or self._first_play(bounds[1]) or 1)
+        opening = self.timeline.corrected(self._opening_of(session, bounds[1]))
         assert opening is not None
         last = next(self._standing(self.timeline.in_order(*bounds, backwards=True)), opening[:2])
         # A night goes on after the last thing that disturbs it.
@@ -148,9 +153,11 @@ class Outline:
     def dated(self, episode: Episode) -> Episode:
         """Fills in its session and its real date."""
         episode.session = bisect_right(self.all_sessions, episode.after, key=lambda session: session.after)
-        entry = self.timeline.entries.get(episode.first)
-        episode.recorded = local_date(entry.recorded) if entry else ""
+        episode.recorded = self._date_of(episode.first)
         return episode
+
+    def played_on(self, session: GameSession) -> str:
+        return self._date_of(self._opening_of(session, session.until))
 
     def facts_in(self, episode: Episode) -> list[Fact]:
         """The entries that stand in it, from its first on."""
@@ -169,6 +176,13 @@ class Outline:
                 run, until = [], just_before(fact[1])
         yield run[::-1], until
 
+    def _date_of(self, number: int) -> str:
+        entry = self.timeline.entries.get(number)
+        return local_date(entry.recorded) if entry else ""
+
+    def _opening_of(self, session: GameSession, until: Position) -> int:
+        return session.entry or self._first_play(until) or 1
+
     def _first_play(self, until: Position) -> int | None:
         play = self.timeline.in_order(until=until, topics=_PLAY)
         return next((item.number for item in play if not item.undone), None)
@@ -182,7 +196,7 @@ def _episodes_in(facts: list[Fact], end: Position) -> list[Episode]:
     time_passed = True
     for fact in facts:
         if isinstance(event := fact[1], events.Damage):
-            if time_passed or event.at - fights[-1][-1][1].at > _LONGEST_LULL:
+            if time_passed or event.at - fights[-1][-1][1].at > LONGEST_LULL:
                 fights.append([])
             fights[-1].append(fact)
             time_passed = False

@@ -34,7 +34,7 @@ def format_of(extension: str) -> Exporter:
     if extension.lower() not in _extensions():
         raise BadInput(
             "unknown_export_format",
-            'The ending "{extension}" names no format. End the file\'s name with one of: {choices}.',
+            'The ending "{extension}" names no format. End the file\'s name with one of: {choices}, or / for a vault.',
             extension=shortened(extension),
             choices=", ".join(_extensions()),
         )
@@ -48,12 +48,14 @@ def write_export(
     file: BinaryIO,
     wanted: Filter | None = None,
     done: Callable[[int], object] | None = None,
+    *,
+    detailed: bool = False,
 ) -> Written:
     """Writes one snapshot of the campaign. `done` is told, now and then, how many entries have been written."""
     exporter = format_of(extension)
 
     def write(snapshot: Reading) -> Written:
-        selection = Selection(snapshot, wanted or Filter(), done)
+        selection = Selection(snapshot, wanted or Filter(), done, detailed=detailed)
         exporter.write(selection, file)
         return Written(selection.written, selection.rows, selection.is_whole)
 

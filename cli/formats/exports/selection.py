@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cli.language import _, ngettext
 from cli.presentation.story import Passage, passages, without_retellings
+from cli.presentation.tale import Beat, beats
 from cli.presentation.words.units import moment
 from ledger.order import Position
 from projections.engine.names import PARTY
@@ -27,10 +28,14 @@ class Selection:
     It counts the entries that are `written`, and the `rows` of a format that has only one table.
     """
 
-    def __init__(self, reading: Reading, wanted: Filter, done: Callable[[int], object] | None) -> None:
+    def __init__(
+        self, reading: Reading, wanted: Filter, done: Callable[[int], object] | None, *, detailed: bool = False
+    ) -> None:
         self.reading = reading
         self.info = reading.info()
         self.wanted = wanted
+        # A story has no place for an undone entry, and whoever searches for entries wants to see each one.
+        self.detailed = detailed or wanted.everything or bool(wanted.kinds or wanted.grep)
         self.written = 0
         self.rows = 0
         self._done = done
@@ -62,6 +67,19 @@ class Selection:
         """The entries in words, counted as they go by."""
         wanted = replace(self.wanted, everything=True) if everything else self.wanted
         return without_retellings(passages(self.counted(self.reading.revisions(wanted)), self.info))
+
+    def beats(self, *, with_passages: bool, everything: bool = False) -> Iterator[tuple[Beat, list[Passage]]]:
+        """The entries as a story. It is much quicker without the passages."""
+        if not with_passages:
+            yield from ((beat, []) for beat in beats(self.counted(self.reading.chronicle(self.wanted)), self.reading))
+            return
+        waiting: dict[int, Passage] = {}
+        rows = (waiting.setdefault(each.row.entry, each).row for each in self.passages(everything=everything))
+        for beat in beats(rows, self.reading):
+            yield beat, [waiting.pop(row.entry) for row in beat.rows]
+
+    def played(self, session: GameSession) -> str:
+        return self.reading.played_on(session)
 
     def counted(self, entries: Iterable[T]) -> Iterator[T]:
         for entry in entries:

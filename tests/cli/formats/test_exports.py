@@ -84,7 +84,7 @@ def test_a_workbook_holds_the_same_rows_the_party_and_the_corrections(gm, played
 
 
 def test_markdown_goes_by_session_and_day(gm, played):
-    gm("export out.md")
+    gm("export out.md --detailed")
     headings = [line for line in text_of("out.md").splitlines() if line.startswith("##")]
     assert headings[-4:] == ["## Session 1: The bridge", "### Day 1", "## Session 2: The keep", "### Day 1"]
     assert "~~" in text_of("out.md") and gm.json("verify")["head"] in text_of("out.md")

@@ -13,11 +13,15 @@ from cli.formats.exports.selection import Selection
 from cli.language import N_, _
 from cli.presentation.html.environment import STYLE, environment
 from cli.presentation.rules import rule_sections
-from cli.presentation.story import Passage, session_heading
+from cli.presentation.scenes import real_date_text, session_title
+from cli.presentation.story import Passage
+from cli.presentation.tale import Beat, Weight
 from ledger.clock import DAY
 from ledger.order import CLOSING
 from projections.queries.audit import Audit
 from projections.queries.curves import Curves
+
+_Folded = tuple[Beat, list[Passage]]
 
 # Over more days than this a chart shows only the trend, so the last week gets charts of its own.
 _MOST_LEGIBLE_DAYS = 30
@@ -26,8 +30,7 @@ _MOST_FACTS_PLOTTED = 20_000
 
 
 def _write(selection: Selection, file: BinaryIO) -> None:
-    style = STYLE.read_text(encoding="utf-8") + STYLE.with_name("export.css").read_text(encoding="utf-8")
-    script = STYLE.with_name("search.js").read_text(encoding="utf-8")
+    style, script = _joined(STYLE.name, "export.css", "beats.css"), _joined("search.js", "beats.js")
     report = _audit(selection)
     pieces = (
         environment()
@@ -37,6 +40,7 @@ def _write(selection: Selection, file: BinaryIO) -> None:
             status=selection.party,
             stretches=_stretches(selection),
             sessions=_sessions(selection),
+            fall=Weight.FALL,
             report=report,
             problems=len({issue.finding.entry for issue in report.problems}),
             sections=rule_sections(selection.party.info.rules),
@@ -48,6 +52,10 @@ def _write(selection: Selection, file: BinaryIO) -> None:
     )
     pieces.enable_buffering(20)
     file.writelines(piece.encode() for piece in pieces)
+
+
+def _joined(*files: str) -> str:
+    return "".join(STYLE.with_name(name).read_text(encoding="utf-8") for name in files)
 
 
 def _allowed(source: str) -> str:
@@ -82,11 +90,24 @@ def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
         yield _("The last week"), reading.curves((whole.end - 7 * DAY, CLOSING), (whole.end, CLOSING), keys=who)
 
 
-def _sessions(selection: Selection) -> Iterator[tuple[str, Iterator[tuple[str, Iterator[Passage]]]]]:
-    """Headings, each with its days, each with its passages."""
-    told = selection.passages(everything=True)
-    for session, within in groupby(told, lambda passage: selection.session_at(passage.row.event.position)):
-        yield session_heading(session), groupby(within, lambda passage: passage.day)
+def _sessions(selection: Selection) -> Iterator[tuple[str, str, Iterator[tuple[str, Iterator[_Folded]]]]]:
+    """Headings with their real dates, each with its days, each with its beats."""
+    told = selection.beats(with_passages=True, everything=True)
+    for session, within in groupby(told, lambda pair: selection.session_at(pair[0].rows[0].event.position)):
+        days = groupby(_without_silences(within), lambda pair: pair[1][0].day)
+        yield session_title(session.number, session.title), real_date_text(selection.played(session)), days
+
+
+def _without_silences(told: Iterator[_Folded]) -> Iterator[_Folded]:
+    """Entries with nothing to tell, such as a wait, are folded under the line before them on that day."""
+    held: _Folded | None = None
+    for beat, passages in told:
+        if held and not (beat.lines or beat.scene) and passages[0].day == held[1][0].day:
+            held[1].extend(passages)
+        else:
+            yield from [held] if held else ()
+            held = beat, passages
+    yield from [held] if held else ()
 
 
 EXPORTER = Exporter(".html", "text/html", N_("A chronicle with charts, to read or print"), _write, rank=1)

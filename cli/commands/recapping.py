@@ -1,0 +1,38 @@
+"""Telling a session or a scene to the players."""
+
+from cli.commands.answer import Answer
+from cli.presentation.recap import recap_lines
+from cli.presentation.scenes import session_title
+from cli.presentation.tale import beats
+from cli.presentation.words.units import period
+from projections.log import Filter
+from projections.reading import Reading
+
+
+def recapped(reference: str | int | None, own: Reading, players: Reading) -> Answer:
+    """The GM may name it by a secret word, though it is told as the `players` see it."""
+    if reference is None:
+        wanted = Filter(session=_latest_session(own))
+    elif (episode := own.episode(reference)).kind == "session":
+        wanted = Filter(session=episode.session)
+    else:
+        wanted = Filter(during=f"{episode.first}..{episode.last}")
+    lines = players.read(lambda snapshot: _told(snapshot, wanted))
+    return Answer(lambda: lines, lambda: {"text": "\n".join(lines)})
+
+
+def _latest_session(reading: Reading) -> int:
+    """One that has only just been opened has nothing to tell yet."""
+    latest = reading.sessions()[-1]
+    last = [row.entry for row in reading.log(Filter(session=latest.number), 1).rows]
+    return latest.number - (last == [latest.entry] and latest.number > 1)
+
+
+def _told(reading: Reading, wanted: Filter) -> list[str]:
+    told, party = list(beats(reading.chronicle(wanted), reading)), reading.at_end_of(wanted).status()
+    heading = party.info.campaign
+    if wanted.session:
+        heading = session_title(wanted.session, reading.sessions()[wanted.session - 1].title)
+    if told:
+        heading += f" ({period(told[0].rows[0].event.at, party.now, party.info)})"
+    return recap_lines(heading, told, party)

@@ -1,0 +1,104 @@
+"""The pieces of a chronicle in Markdown, for the single file and for the vault."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from cli.formats.exports.selection import Selection
+from cli.language import _
+from cli.output import harmless
+from cli.presentation import conditions
+from cli.presentation.story import Passage
+from cli.presentation.tale import Beat, Told
+from cli.presentation.words.units import date
+from ledger.clock import DAY, clock_text
+from projections.info import CampaignInfo
+from projections.queries.status import CharacterStatus
+from projections.snapshots.outline import GameSession
+
+# What CommonMark, GitHub, Obsidian or Discord would act on inside a line. No user's text ever starts a line.
+_ACTIVE = re.compile(
+    r"""[\\`*_\[\]|~$^<{] | > | &(?=\#?\w+;) | \#(?!\d+(?![\w/-]))
+    | =(?:(?==)|(?<===)) | %(?:(?=%)|(?<=%%)) | :(?=//|:) | \.(?<=[wW]{3}\.) | @(?=\w)""",
+    re.VERBOSE,
+)
+# Not every dialect honours a backslash before these. A chat calls @everyone unless the word is broken.
+_SPELLED = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "@": "@\u200b"}
+
+
+# Names, and most sentences, come up again and again.
+@lru_cache(maxsize=4096)
+def inert(text: str) -> str:
+    return _ACTIVE.sub(_escaped, harmless(text)).strip()
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return _SPELLED.get(found[0], "\\" + found[0])
+
+
+def chapters(selection: Selection) -> Iterator[tuple[GameSession, Iterator[tuple[Beat, list[Passage]]]]]:
+    """Each session with its beats. These come with their passages only if the export is to be detailed."""
+    told = selection.beats(with_passages=selection.detailed)
+    return groupby(told, lambda pair: selection.session_at(pair[0].rows[0].event.position))
+
+
+def story_lines(told: Iterable[tuple[Beat, list[Passage]]], info: CampaignInfo, level: int) -> Iterator[str]:
+    """By day and by scene. `level` is that of a day's heading."""
+    day = None
+    for beat, passages in told:
+        items = [(each.row.event.at, "\n  - ".join(_entry(each))) for each in passages]
+        items = items or [(line.at, f"- {clock_text(line.at)} {told_text(line)}") for line in beat.lines]
+        scene = [(beat.rows[0].event.at, "")] * bool(beat.scene)
+        for at, item in scene + items:
+            if at // DAY != day:
+                day, name = at // DAY, date(at, info)
+                yield f"\n{'#' * level} {inert(name[:1].upper() + name[1:])}" + "\n" * bool(item)
+            yield item or f"\n{'#' * (level + 1)} {inert(beat.scene)}\n"
+
+
+def told_text(line: Told) -> str:
+    parts = [
+        line.lead and f"**{inert(line.lead)}**",
+        inert(line.words) and f"*{inert(line.words)}*",
+        inert(line.text),
+        inert(line.details),
+        f"({_('secret')})" * line.secret,
+    ]
+    return " ".join(filter(None, parts))
+
+
+def standing_text(character: CharacterStatus, info: CampaignInfo) -> str:
+    figures = _("HP {hp}/{max_hp}, hit dice {hd}/{level}").format(
+        hp=character.hp, max_hp=character.max_hp, hd=character.hd, level=character.level
+    )
+    details = [
+        figures,
+        _("+{amount} temporary").format(amount=character.temp_hp) if character.temp_hp else "",
+        *conditions.alerts(character, info, "restledger "),
+        *conditions.conditions(character, info),
+    ]
+    return inert("; ".join(filter(None, details)))
+
+
+def _entry(passage: Passage) -> Iterator[str]:
+    row = passage.row
+    text = f"**{inert(passage.who)}:** {inert(passage.what)}" if passage.who else inert(passage.what)
+    if note := row.event.note and inert(row.event.note):
+        text += f" — *{note}*"
+    marks = [f"#{row.entry}", *[_("undone")] * row.undone, *[_("secret")] * row.event.secret]
+    text = f"~~{text}~~" if row.undone else text
+    below = []
+    for names, effect, _alarming in passage.effects:
+        if names:
+            below.append(f"*{inert(names)}:* {inert(effect)}")
+        else:
+            text += f" · {inert(effect)}"
+    yield f"- {passage.time} {text} ({', '.join(marks)})"
+    yield from below
+    for problem, finding in passage.findings:
+        yield (_("Problem: {text}") if problem else _("Note: {text}")).format(text=inert(finding))
+    if passage.formerly:
+        yield f"{_('First recorded as:')} ~~{inert(passage.formerly)}~~"
+    for number, correction in passage.corrections:
+        yield f"#{number} {inert(correction)}"

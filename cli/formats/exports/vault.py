@@ -1,0 +1,100 @@
+"""An Obsidian vault: a note for the campaign, for each session and for each character, linked to each other."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from cli.formats.exports.markdown import chapters, inert, standing_text, story_lines, told_text
+from cli.formats.exports.notes import Link, Notes
+from cli.formats.exports.selection import Selection
+from cli.language import _
+from cli.presentation.scenes import session_title
+from cli.presentation.story import Passage
+from cli.presentation.tale import Beat, Weight
+from cli.presentation.words.units import class_name, moment
+from projections.queries.status import CharacterStatus
+from projections.snapshots.outline import GameSession
+
+
+class Vault:
+    def __init__(self, selection: Selection, notes: Notes) -> None:
+        self._selection, self._notes, self._info = selection, notes, selection.info
+        self._home = notes.link("", self._info.campaign)
+        self._contents: list[str] = []
+        self._lives: defaultdict[str, list[str]] = defaultdict(list)
+        self._last_session = len(selection.reading.sessions())
+
+    def write(self) -> None:
+        for session, told in chapters(self._selection):
+            self._write_session(session, list(told))
+        party = self._selection.party.characters.values()
+        for character in party:
+            self._write_character(character)
+        lines = [
+            f"# {inert(self._info.campaign)}\n\n{inert(' · '.join(self._selection.remarks()))}",
+            f"\n## {_('The party')}\n",
+            *(f"- {self._character(each.key)}: {standing_text(each, self._selection.party.info)}" for each in party),
+            f"\n## {_('Sessions')}\n",
+            *self._contents,
+            f"\n{self._selection.seal()} `{self._selection.head_hash}`",
+        ]
+        self._notes.write("", self._info.campaign, "", {"title": self._info.campaign}, "\n".join(lines))
+        self._notes.remove_the_rest()
+
+    def _session(self, number: int) -> Link:
+        return self._notes.link(_("Sessions"), session_title(number, ""))
+
+    def _character(self, key: str) -> Link:
+        return self._notes.link(_("Characters"), self._info.name(key), key)
+
+    def _write_session(self, session: GameSession, told: list[tuple[Beat, list[Passage]]]) -> None:
+        rows, known = [row for beat, _passages in told for row in beat.rows], self._selection.party.characters
+        keys = [key for key in dict.fromkeys(k for row in rows for k in row.event.who) if self._info.name(key) in known]
+        played, link = self._selection.played(session), self._session(session.number)
+        heading = f"{link}: {inert(session.title)}" if session.title else link
+        self._contents.append(f"- {heading} ({played})" if played else f"- {heading}")
+        for key in keys:
+            self._lives[key] += self._life(key, heading, [beat for beat, _passages in told])
+        beside = [self._session(n) for n in (session.number - 1, session.number + 1) if 1 <= n <= self._last_session]
+        lines = [
+            f"# {inert(session_title(session.number, session.title))}\n",
+            ", ".join(map(self._character, keys)),
+            *story_lines(told, self._info, 2),
+            "\n" + " · ".join([self._home, *beside]),
+        ]
+        properties: dict[str, str | int | list[Link]] = {
+            "campaign": self._home,
+            "session": session.number,
+            "title": session.title,
+            "played": played,
+            "from": moment(rows[0].event.at, self._info),
+            "to": moment(max(row.event.end for row in rows), self._info),
+            "characters": list(map(self._character, keys)),
+        }
+        self._notes.write(_("Sessions"), session_title(session.number, ""), "", properties, "\n".join(lines))
+
+    def _life(self, key: str, heading: str, beats: list[Beat]) -> Iterator[str]:
+        """One character's session: what they took, and each time that they fell."""
+        damage = sum((beat.fortunes.damage for beat in beats), Counter[str]())[key]
+        yield f"- {heading}" + f" — {_('took {amount} damage').format(amount=damage)}" * bool(damage)
+        for beat in beats:
+            if key in beat.fortunes.dropped | beat.fortunes.died | beat.fortunes.revived:
+                falls = (line._replace(details="") for line in beat.lines if line.weight == Weight.FALL)
+                yield from (f"  - {inert(moment(line.at, self._info))} {told_text(line)}" for line in falls)
+
+    def _write_character(self, character: CharacterStatus) -> None:
+        properties: dict[str, str | int | list[Link]] = {
+            "campaign": self._home,
+            "name": character.name,
+            "level": character.level,
+            "class": ", ".join(f"{class_name(name)} {level}" for name, level in character.classes.items()),
+            "hp": character.hp,
+            "max_hp": character.max_hp,
+            "life": character.life,
+        }
+        lines = [
+            f"# {inert(character.name)}\n\n{standing_text(character, self._selection.party.info)}",
+            f"\n## {_('Sessions')}\n",
+            *self._lives[character.key],
+            f"\n{self._home}",
+        ]
+        self._notes.write(_("Characters"), character.name, character.key, properties, "\n".join(lines))

@@ -1,0 +1,94 @@
+"""A session or a scene in one chat message."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from cli.language import _
+from cli.output import harmless
+from cli.presentation import conditions
+from cli.presentation.tale import Beat, Told, Weight
+from cli.presentation.words.units import date, names
+from ledger.clock import DAY
+from projections.info import CampaignInfo
+from projections.queries.status import CharacterStatus, Status
+
+# Discord's limit for a message.
+MOST_CHARACTERS = 2000
+_FOR_THE_PARTY = 700
+_LONGEST_LINE = 400
+
+
+def recap_lines(heading: str, beats: list[Beat], party: Status) -> list[str]:
+    """Where it is too long, the least goes first: details, then quiet hours, then fights in which nobody fell."""
+    opening, closing = [_cut(heading, _LONGEST_LINE)], _standing(party)
+    room = MOST_CHARACTERS - _length(opening + closing)
+    told = [line for beat in beats for line in _with_its_scene(beat)]
+    story = list(_story(told, party.info, details=True))
+    for least in Weight:
+        if _length(story) <= room:
+            break
+        kept = [line for line in told if line.weight >= least]
+        story = list(_story(kept, party.info, details=False))
+        if least > Weight.EVENT:
+            story.append(_in_all(beats, party.info))
+    while _length(story) > room:
+        # The end is what the next session starts from.
+        story[: 2 + len(story) // 20] = ["…"]
+    return [*opening, *(story or [_("Nothing has happened yet.")]), *closing]
+
+
+def _with_its_scene(beat: Beat) -> list[Told]:
+    heading = [Told(Weight.FIGHT, beat.rows[0].event.at, lead=f"[{beat.scene}]")] if beat.scene else []
+    return heading + beat.lines
+
+
+def _story(told: list[Told], info: CampaignInfo, *, details: bool) -> Iterator[str]:
+    day = None
+    for line in told:
+        parts = line.lead, line.words and f"“{line.words}”", line.text, line.details if details else ""
+        if text := " ".join(filter(None, parts)):
+            if line.at // DAY != day and told[0].at // DAY != told[-1].at // DAY:
+                day, name = line.at // DAY, date(line.at, info)
+                yield _cut(f"{name[:1].upper()}{name[1:]}:", _LONGEST_LINE)
+            yield _cut(f"- {text}", _LONGEST_LINE)
+
+
+def _in_all(beats: list[Beat], info: CampaignInfo) -> str:
+    fights = sum(bool(beat.fortunes.damage) for beat in beats)
+    rests = sum(row.event.kind == "rest" for beat in beats for row in beat.rows)
+    text = _("In all, fights: {fights}, rests: {rests}.").format(fights=fights, rests=rests)
+    if fell := dict.fromkeys(key for beat in beats for key in beat.fortunes.dropped | beat.fortunes.died):
+        text += " " + _("{names} went down.").format(names=names(fell, info))
+    return _cut(text, _LONGEST_LINE)
+
+
+def _standing(party: Status) -> list[str]:
+    present = [each for each in party.characters.values() if each.present]
+    lines = [harmless(f"- {each.name}: {'; '.join(_state(each, party.info))}") for each in present]
+    if _length(lines) > _FOR_THE_PARTY:
+        lines = [_cut(", ".join(f"{each.name} {each.hp}/{each.max_hp}" for each in present), _FOR_THE_PARTY)]
+    return ["", _("How they stand:"), *lines] if present else []
+
+
+def _state(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    if character.life != "dead":
+        yield f"{_('HP')} {character.hp}/{character.max_hp}" + f" +{character.temp_hp}" * bool(character.temp_hp)
+        if character.life == "dying":
+            yield _("dying")
+        if character.hd < character.level:
+            yield f"{_('hit dice')} {character.hd}/{character.level}"
+    # What may be spent is advice for that moment.
+    yield from conditions.bodily_conditions(replace(character, may_spend=0), info)
+    yield from conditions.effects_on(character, info)
+    if any(ability.left < ability.uses for ability in character.abilities.values()):
+        yield from conditions.resources(character)
+
+
+def _cut(text: str, most: int) -> str:
+    shown = harmless(text)
+    return shown if len(shown) <= most else shown[: most - 1] + "…"
+
+
+def _length(lines: Iterable[str]) -> int:
+    return sum(len(line) + 1 for line in lines)

@@ -1,0 +1,191 @@
+"""The history as a story: a fight is one sentence, and a rest another. The recap and the chronicles tell it."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from itertools import chain
+from typing import NamedTuple
+
+from cli.language import _
+from cli.presentation.fortunes import Fortunes
+from cli.presentation.scenes import fight_title
+from cli.presentation.story import findings_of
+from cli.presentation.words.entries import what_text
+from cli.presentation.words.units import names, rest_name
+from ledger import events
+from ledger.clock import DAY
+from projections.info import CampaignInfo
+from projections.queries.chronicle import Row
+from projections.reading import Reading
+from projections.snapshots.outline import LONGEST_LULL, sources_of
+from projections.snapshots.secrecy import HIDDEN
+
+# These have no line of their own. What they do to anyone is told with what happens around them.
+_UNTOLD = (
+    events.New,
+    events.Session,
+    events.Scene,
+    events.Sheet,
+    events.Ability,
+    events.Stock,
+    events.Set,
+    events.Claim,
+    events.Observed,
+    events.Rolled,
+    events.End,
+    events.Use,
+    events.Regain,
+    events.DeathSave,
+    events.Stabilize,
+    events.Revive,
+    events.Save,
+    events.Meal,
+    events.Camp,
+    events.Spend,
+    events.SpendWithoutRest,
+    events.Note,
+)
+
+
+class Weight(IntEnum):
+    """What a short telling leaves out comes first."""
+
+    DETAIL = 0
+    EVENT = 1
+    FIGHT = 2
+    FALL = 3
+
+
+class Told(NamedTuple):
+    """One line: its `lead`, such as the fight's name; what came of it; lesser `details`; and the GM's own `words`."""
+
+    weight: Weight
+    at: int
+    lead: str = ""
+    text: str = ""
+    details: str = ""
+    words: str = ""
+    secret: bool = False
+
+
+class Beat(NamedTuple):
+    """Entries that are told together: a span with its hit dice, or what happens between two spans.
+
+    `scene` is the title of the scene that it opens.
+    """
+
+    rows: list[Row]
+    lines: list[Told]
+    fortunes: Fortunes
+    scene: str
+
+
+def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
+    """`rows` come from `reading`, in game order."""
+    rows = iter(rows)
+    if (first := next(rows, None)) is None:
+        return
+    info = reading.info()
+    at_start = reading.before(first.entry).status().characters.values()
+    party = {each.key for each in at_start if each.present and each.life != "dead"}
+    for run in _runs(chain([first], rows)):
+        facts = [row for row in run if _stands(row)]
+        fortunes = Fortunes(facts)
+        party |= {key for row in facts if isinstance(row.event, events.Join | events.Revive) for key in row.event.who}
+        lines = _Teller(facts, fortunes, party, info).lines() if facts else []
+        party -= {
+            *fortunes.died,
+            *(key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who),
+        }
+        yield Beat(run, lines, fortunes, next(filter(None, (scene_opened_by(row) for row in facts)), ""))
+
+
+def scene_opened_by(row: Row) -> str:
+    event = row.event
+    if row.undone or not isinstance(event, events.Scene) or event.title == HIDDEN:
+        return ""
+    return f"{event.title} {_('[secret]')}" if event.secret else event.title
+
+
+def sentence(text: str) -> str:
+    return text and text[0].upper() + text[1:] + "." * (not text.endswith((".", "!", "?", "…")))
+
+
+def _stands(row: Row) -> bool:
+    return not row.undone and not isinstance(row.event, events.Correction)
+
+
+def _runs(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    run: list[Row] = []
+    span: Row | None = None
+    for row in rows:
+        event = row.event
+        if _stands(row) and not (span and isinstance(event, events.Spend) and event.rest == span.entry):
+            opens = isinstance(event, events.Span | events.Camp | events.Scene | events.Session)
+            if run and (span or opens or event.at - run[-1].event.at > LONGEST_LULL):
+                yield run
+                run = []
+            span = row if isinstance(event, events.Span) else None
+        run.append(row)
+    yield run
+
+
+class _Teller:
+    def __init__(self, facts: list[Row], fortunes: Fortunes, party: set[str], info: CampaignInfo) -> None:
+        self._facts, self._fortunes, self._party, self._info = facts, fortunes, party, info
+
+    def lines(self) -> list[Told]:
+        facts, fortunes = self._facts, self._fortunes
+        hits = [row for row in facts if isinstance(row.event, events.Damage)]
+        chief = next(iter(hits or (row for row in facts if isinstance(row.event, events.Span) or row.steps)), facts[0])
+        is_span = isinstance(chief.event, events.Span)
+        joins = [row for row in facts if isinstance(row.event, events.Join) and row.event.dice]
+        lines = []
+        for row in facts:
+            if joins and row is joins[0]:
+                joined = names((key for each in joins for key in each.event.who), self._info)
+                lines.append(Told(Weight.EVENT, row.event.at, text=_("{names} joined.").format(names=joined)))
+            if row is chief:
+                lines.append(self._summary(row, hits, fortunes))
+            if row is not chief or not is_span:
+                lines.append(self._own_line(row))
+            lines += (
+                Told(Weight.DETAIL, row.event.at, text=sentence(text), secret=row.event.secret)
+                for is_problem, text in (findings_of(row, self._info) if row.findings else ())
+                if isinstance(row.event, events.Span) or (is_problem and not isinstance(row.event, events.Set))
+            )
+        return [line for line in lines if line.lead or line.text or line.details or line.words]
+
+    def _summary(self, chief: Row, hits: list[Row], fortunes: Fortunes) -> Told:
+        event = chief.event
+        text, details = " ".join(fortunes.harm(self._info)), " ".join(fortunes.help(self._info))
+        lead, words, weight = "", "", Weight.EVENT if text else Weight.DETAIL
+        if hits:
+            lead, weight = sentence(fight_title(sources_of(row.event for row in hits), most=None)), Weight.FIGHT
+        elif isinstance(event, events.Span):
+            words = event.note
+            if text or words or not isinstance(event, events.Wait | events.Exert):
+                lead = sentence(self._span(event))
+            if words or isinstance(event, events.RestTerms | events.Awake):
+                weight = Weight.EVENT
+        secret = any(row.event.secret for row in self._facts if row.steps and not isinstance(row.event, events.Sheet))
+        is_fall = fortunes.dropped or fortunes.died or fortunes.revived
+        return Told(Weight.FALL if is_fall else weight, event.at, lead, text, details, words, secret or event.secret)
+
+    def _span(self, event: events.Span) -> str:
+        is_plain_rest = isinstance(event, events.Rest) and event.minutes < DAY and not event.force
+        text = (
+            rest_name(event.rest) if is_plain_rest and isinstance(event, events.Rest) else what_text(event, self._info)
+        )
+        return text if self._party <= set(event.who) else f"{text} ({names(event.who, self._info)})"
+
+    def _own_line(self, row: Row) -> Told:
+        event, text = row.event, ""
+        if (isinstance(event, events.Join) and not event.dice) or not isinstance(event, _UNTOLD):
+            text = what_text(event, self._info)
+        elif isinstance(event, events.Sheet) and event.dice and not isinstance(event, events.Join):
+            text = _("level {level}").format(level=sum(count for count, _faces in event.dice))
+        is_for_all = not event.who or (len(event.who) > 1 and self._party <= set(event.who))
+        if text:
+            text = sentence(text) if is_for_all else f"{names(event.who, self._info)}: {text}."
+        own = [event.text if isinstance(event, events.Note) and event.text != HIDDEN else "", event.note]
+        return Told(Weight.EVENT, event.at, "", text, "", " — ".join(filter(None, own)), event.secret)
