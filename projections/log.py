@@ -20,7 +20,7 @@ from projections.snapshots.history import History, Reference
 if TYPE_CHECKING:
     from datetime import date
 
-    from projections.snapshots.outline import Episode
+    from projections.episodes import Episode
 
 _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ledger.corrections import CorrectedEntry
     from ledger.events import Event
     from projections.engine.rules.model import RuleSet
+    from projections.episodes import Episode, GameSession
     from projections.info import CampaignInfo
     from projections.log import Filter, Log
     from projections.queries.audit import Audit
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from projections.queries.revisions import Revised
     from projections.queries.stats import Stats
     from projections.queries.why import Explanation
-    from projections.snapshots.outline import Episode, GameSession
 
 T = TypeVar("T")
 

@@ -11,7 +11,6 @@ from projections.engine.trace import Step
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.queries.stats import is_healing
-from projections.snapshots.secrecy import HIDDEN
 
 
 class Fortunes:
@@ -83,7 +82,8 @@ class Fortunes:
         in_play = [
             f"{effect_name(name, info) if is_effect else ability_name(name)} ({names(keys, info)})"
             for (is_effect, name), keys in self._in_play.items()
-            if name != HIDDEN
+            # A name that is kept from the players has no letters left.
+            if any(map(str.isalnum, name))
         ]
         if in_play:
             yield _("In play: {features}.").format(features=", ".join(in_play))

@@ -9,8 +9,8 @@ from cli.presentation.json_rows import Json
 from cli.presentation.words.units import moment
 from ledger.clock import time_text
 from ledger.text import shortened
+from projections.episodes import Episode
 from projections.info import CampaignInfo
-from projections.snapshots.outline import Episode
 
 _WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
 _MOST_SOURCES = 4

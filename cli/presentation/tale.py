@@ -13,11 +13,10 @@ from cli.presentation.words.entries import what_text
 from cli.presentation.words.units import names, rest_name
 from ledger import events
 from ledger.clock import DAY
+from projections.episodes import LONGEST_LULL, sources_of
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.reading import Reading
-from projections.snapshots.outline import LONGEST_LULL, sources_of
-from projections.snapshots.secrecy import HIDDEN
 
 # These have no line of their own. What they do to anyone is told with what happens around them.
 _UNTOLD = (
@@ -91,19 +90,19 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
         facts = [row for row in run if _stands(row)]
         fortunes = Fortunes(facts)
         party |= {key for row in facts if isinstance(row.event, events.Join | events.Revive) for key in row.event.who}
-        lines = _Teller(facts, fortunes, party, info).lines() if facts else []
+        lines = _Teller(facts, fortunes, party, info, reading.players).lines() if facts else []
         party -= {
             *fortunes.died,
             *(key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who),
         }
-        yield Beat(run, lines, fortunes, next(filter(None, (scene_opened_by(row) for row in facts)), ""))
+        yield Beat(run, lines, fortunes, _scene_in(facts, players=reading.players))
 
 
-def scene_opened_by(row: Row) -> str:
-    event = row.event
-    if row.undone or not isinstance(event, events.Scene) or event.title == HIDDEN:
+def _scene_in(facts: list[Row], *, players: bool) -> str:
+    mark = facts[0].event if facts else None
+    if not isinstance(mark, events.Scene) or (mark.secret and players):
         return ""
-    return f"{event.title} {_('[secret]')}" if event.secret else event.title
+    return f"{mark.title} {_('[secret]')}" if mark.secret else mark.title
 
 
 def sentence(text: str) -> str:
@@ -130,7 +129,10 @@ def _runs(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 class _Teller:
-    def __init__(self, facts: list[Row], fortunes: Fortunes, party: set[str], info: CampaignInfo) -> None:
+    def __init__(
+        self, facts: list[Row], fortunes: Fortunes, party: set[str], info: CampaignInfo, players: bool
+    ) -> None:
+        self._players = players
         self._facts, self._fortunes, self._party, self._info = facts, fortunes, party, info
 
     def lines(self) -> list[Told]:
@@ -141,7 +143,8 @@ class _Teller:
         joins = [row for row in facts if isinstance(row.event, events.Join) and row.event.dice]
         lines = []
         for row in facts:
-            if joins and row is joins[0]:
+            # Those who are there from the start are part of the setting-up.
+            if joins and row is joins[0] and not isinstance(facts[0].event, events.New):
                 joined = names((key for each in joins for key in each.event.who), self._info)
                 lines.append(Told(Weight.EVENT, row.event.at, text=_("{names} joined.").format(names=joined)))
             if row is chief:
@@ -187,5 +190,8 @@ class _Teller:
         is_for_all = not event.who or (len(event.who) > 1 and self._party <= set(event.who))
         if text:
             text = sentence(text) if is_for_all else f"{names(event.who, self._info)}: {text}."
-        own = [event.text if isinstance(event, events.Note) and event.text != HIDDEN else "", event.note]
+        own = [
+            event.text if isinstance(event, events.Note) and not (event.secret and self._players) else "",
+            event.note,
+        ]
         return Told(Weight.EVENT, event.at, "", text, "", " — ".join(filter(None, own)), event.secret)

@@ -14,9 +14,10 @@ from projections.engine.fold import Fold
 from projections.engine.resources import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.engine.trace import Step
+from projections.episodes import GameSession
 from projections.info import CampaignInfo
 from projections.snapshots.history import History
-from projections.snapshots.outline import GameSession, just_before
+from projections.snapshots.outline import just_before
 
 _NOTES_KEPT = 10
 _NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave")

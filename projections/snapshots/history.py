@@ -30,7 +30,8 @@ from projections.snapshots.secrecy import Secrets, marked, without_text
 
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
-    from projections.snapshots.outline import Episode, Outline
+    from projections.episodes import Episode
+    from projections.snapshots.outline import Outline
 
 Reference = str | int
 """An entry's number, a range such as `5..9`, or words that name a session, a scene or a fight."""

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
-from msgspec import Struct
-
 from ledger import events, limits, order
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.order import BEGINNING, CLOSING, END, OPENING, Position
-from ledger.text import caseless
 from ledger.timeline import Fact, Timeline
+from projections.episodes import LONGEST_LULL, Episode, GameSession, sources_of
 from projections.real_dates import local_date
 from projections.snapshots.secrecy import HIDDEN
 
@@ -21,40 +19,6 @@ _SESSIONS = events.topics_of(events.Session)
 _SPANS = events.topics_of(events.Span)
 # What ends a scene.
 _BREAKS = {*_SPANS, *_SESSIONS, *events.topics_of(events.Camp, events.Scene)} - {*events.topics_of(events.Exert)}
-# A log gives each hit a time of its own and has no span between fights. Hits further apart than this are two fights.
-LONGEST_LULL = 10
-
-
-class GameSession(Struct):
-    """It runs from its `session` entry to the next, and holds the entries with after < position <= until."""
-
-    number: int
-    title: str
-    entry: int | None
-    after: Position
-    until: Position = END
-
-
-class Episode(Struct):
-    """A session, a scene, a fight, or entries named by number. It holds those with after < position <= until.
-
-    `first` and `last` are entries, and `start` and `end` minutes. `sources` dealt its hits, and `who` took them.
-    `fights` are those inside a scene. `recorded` is the real date of its first entry, such as `2026-03-14`.
-    """
-
-    kind: Literal["session", "scene", "fight", "entries"]
-    first: int
-    last: int
-    start: int
-    end: int
-    after: Position
-    until: Position
-    title: str = ""
-    sources: list[str] = []
-    who: list[str] = []
-    fights: "list[Episode]" = []
-    session: int = 0
-    recorded: str = ""
 
 
 def just_before(event: events.Event) -> Position:
@@ -76,14 +40,6 @@ def episode_of(kind: Literal["session", "scene", "fight", "entries"], facts: Seq
     hits = [event for _, event in facts if isinstance(event, events.Damage)]
     episode.sources, episode.who = sources_of(hits), [*dict.fromkeys(key for hit in hits for key in hit.who)]
     return episode
-
-
-def sources_of(entries: Iterable[events.Event]) -> list[str]:
-    """Of the hits among them, each as it was first spelled."""
-    spellings: dict[str, str] = {}
-    for source in filter(None, (hit.source.strip() for hit in entries if isinstance(hit, events.Damage))):
-        spellings.setdefault(caseless(source), source)
-    return [*spellings.values()]
 
 
 class Outline:

@@ -10,7 +10,8 @@ from ledger import events
 from ledger.errors import BadInput
 from ledger.order import BEGINNING, END, Position
 from ledger.text import bounded, caseless, shortened
-from projections.snapshots.outline import Episode, GameSession, Outline
+from projections.episodes import Episode, GameSession
+from projections.snapshots.outline import Outline
 from projections.words import LAST, is_among, starts_one_of, telling_words
 
 Fits = Callable[[str, Iterable[str]], bool]

@@ -13,9 +13,9 @@ from cli.presentation.story import Passage
 from cli.presentation.tale import Beat, Told
 from cli.presentation.words.units import date
 from ledger.clock import DAY, clock_text
+from projections.episodes import GameSession
 from projections.info import CampaignInfo
 from projections.queries.status import CharacterStatus
-from projections.snapshots.outline import GameSession
 
 # What CommonMark, GitHub, Obsidian or Discord would act on inside a line. No user's text ever starts a line.
 _ACTIVE = re.compile(

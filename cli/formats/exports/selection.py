@@ -12,10 +12,10 @@ from cli.presentation.tale import Beat, beats
 from cli.presentation.words.units import moment
 from ledger.order import Position
 from projections.engine.names import PARTY
+from projections.episodes import GameSession
 from projections.log import Filter
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.snapshots.outline import GameSession
 
 T = TypeVar("T")
 

@@ -11,8 +11,8 @@ from cli.presentation.scenes import session_title
 from cli.presentation.story import Passage
 from cli.presentation.tale import Beat, Weight
 from cli.presentation.words.units import class_name, moment
+from projections.episodes import GameSession
 from projections.queries.status import CharacterStatus
-from projections.snapshots.outline import GameSession
 
 
 class Vault:
