@@ -41,6 +41,8 @@ Formula = Annotated[str, Field(max_length=limits.FORMULA_CHARACTERS)]
 DiceSpent = Annotated[
     tuple[tuple[Faces, Annotated[int, Field(ge=1, le=limits.DIE_FACES)] | None], ...], Field(min_length=1)
 ]
+Supply = Literal["food", "water", "kits"]
+Weather = Literal["cold", "heat"]
 Need = Literal["food", "water", "sleep"]
 Recovery = Literal["short", "long", "dawn", "never"]
 RestLength = Literal["short", "long"]
@@ -121,7 +123,7 @@ class Sheet(
     Event,
     kind="sheet",
     version=2,
-    public=["dice", "con", "max_hp", "max_hp_change", "trance", "needs_no", "die_bonus", "slots", "pact"],
+    public=["dice", "con", "max_hp", "max_hp_change", "trance", "needs_no", "die_bonus", "slots", "pact", "companion"],
 ):
     """Changes a character sheet. `dice` are (count, faces) pairs; what is absent stays as it was.
 
@@ -147,6 +149,7 @@ class Sheet(
     classes: tuple[tuple[Name, Annotated[int, Field(ge=1, le=limits.LEVEL)]], ...] | None = None
     slots: Annotated[tuple[Amount, ...], Field(max_length=limits.SLOT_LEVELS)] | None = None
     pact: Amount | None = None
+    companion: bool | None = None
     abilities: Annotated[tuple[Resource, ...], Field(max_length=limits.ABILITIES_ON_A_SHEET)] = ()
 
 
@@ -355,17 +358,52 @@ class Provisioned(Event, public=["food", "water"]):
     water: Quantity | None = None
 
 
-class Meal(Provisioned, kind="meal"):
-    """Rations and pints for each character. With neither, a day's need."""
+class Routine(Event, public=["party"]):
+    """One that was typed for the party holds in `party` who that was. It is for whoever the party proves to be.
+
+    Someone in `party` and not in `who` has been taken out of it, and stays out.
+    """
+
+    party: Names = ()
 
 
-class Stock(Provisioned, kind="stock", public=["kits"]):
-    """Sets the party's supplies."""
+class Meal(Provisioned, Routine, kind="meal", public=["free"]):
+    """Rations and pints for each character. With neither, a day's need. A `free` one draws nothing from the stock."""
+
+    free: bool = False
+
+
+class Stock(Provisioned, kind="stock", public=["kits", "changes", "uncounted"]):
+    """Sets the party's supplies, `changes` them by so much, or leaves them `uncounted` from now on."""
 
     kits: Amount | None = None
+    changes: dict[Supply, Annotated[int | float, Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]] = Field(
+        default_factory=dict
+    )
+    uncounted: tuple[Supply, ...] = ()
 
 
-class Span(Event, public=["minutes"]):
+class Place(Routine, kind="place", public=["safe", "board", "watch", "in_armor"]):
+    """Where they are from now on, and how they spend a night there. With `board`, meals draw nothing."""
+
+    safe: bool
+    name: Name = ""
+    board: bool = False
+    watch: dict[Name, Length] = Field(default_factory=dict)
+    in_armor: Names = ()
+
+
+class Split(Event, kind="split", public=[]):
+    """They go their own way, as the group of this name."""
+
+    name: Name
+
+
+class Regroup(Event, kind="regroup"):
+    """Ends every split, and brings everyone to this time."""
+
+
+class Span(Routine, public=["minutes"]):
     minutes: Annotated[Length, Field(ge=1)]
 
     @property
@@ -373,23 +411,44 @@ class Span(Event, public=["minutes"]):
         return self.at + self.minutes
 
 
-class RestTerms(Provisioned, public=["unsafe", "watch", "tended", "in_armor"]):
+class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended", "in_armor"]):
+    """What these do not state comes from each character's place."""
+
+    keeps_spare_dice: ClassVar[bool] = True
+    tends_only_who_gains: ClassVar[bool] = True
+
     unsafe: bool = False
+    safe: bool = False
     watch: dict[Name, Length] = Field(default_factory=dict)
     tended: Names = ()
+    healer: Names = ()
     in_armor: Names = ()
     force: Text = ""
 
 
-class Rest(Span, RestTerms, kind="rest", public=["rest", "camp"]):
+class Rest(Span, RestTerms, kind="rest", version=2, public=["rest", "camp"]):
     """A rest and its conditions. `camp` is the camp that it ends, if any."""
 
     rest: Name
     camp: Number | None = None
 
 
-class Downtime(Span, RestTerms, kind="downtime"):
+class RestV1(Rest, kind="rest", version=1):
+    """Only the last night's spare dice can be spent, and everyone who is tended takes a kit."""
+
+    keeps_spare_dice = False
+    tends_only_who_gains = False
+
+
+class Downtime(Span, RestTerms, kind="downtime", version=2):
     """Whole days of routine."""
+
+
+class DowntimeV1(Downtime, kind="downtime", version=1):
+    """Differs as `RestV1` does."""
+
+    keeps_spare_dice = False
+    tends_only_who_gains = False
 
 
 class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes"]):
@@ -425,14 +484,18 @@ class Awake(Span, Provisioned, kind="awake"):
     """A sleep gap. Food and water are per full day."""
 
 
-class Exert(Span, kind="exert", public=["strain"]):
+class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
     """Strenuous activity."""
 
     strain: Literal["effort", "fight", "spell"] = "effort"
+    march: bool = False
+    exposed: Weather | None = None
 
 
-class Wait(Span, kind="wait"):
+class Wait(Span, kind="wait", public=["exposed"]):
     """Time passes."""
+
+    exposed: Weather | None = None
 
 
 class Save(Event, kind="save", public=["result"]):

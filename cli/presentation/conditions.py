@@ -66,6 +66,8 @@ def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
 
 
 def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    if character.companion:
+        yield _("a companion")
     if not character.present:
         yield _("away")
     if character.life == "dead":
@@ -192,6 +194,40 @@ def supplies_text(status: Status) -> str:
             lasts = "" if days is None else ngettext(" ({count} day)", " ({count} days)", days).format(count=days)
             parts.append(f"{_(label)} {number(status.supplies[supply])}{lasts}")
     return ", ".join(parts)
+
+
+def place_texts(status: Status, prefix: str) -> Iterator[str]:
+    """With names only where the party is not all in one."""
+    if status.needs_place:
+        yield _("not given, so it counts as safe: {command}").format(command=f"{prefix}place safe|wild")
+    if not status.places:
+        return
+    from cli.presentation.words.entries import place_text
+
+    info = status.info
+    unplaced = [
+        each.key for each in status.characters.values() if each.present and each.life != "dead" and not each.place
+    ]
+    for place in status.places:
+        text = place_text(place.name, place.safe, place.board, place.watch, place.in_armor, info)
+        text += f" {_('[secret]')}" * place.secret
+        yield text if len(status.places) == 1 and not unplaced else f"{names(place.who, info)}: {text}"
+    if unplaced:
+        yield _("{names}: not given, so it counts as safe").format(names=names(unplaced, info))
+
+
+def group_texts(status: Status) -> Iterator[str]:
+    for group in status.groups:
+        name = (group.name or _("others")) + f" {_('[secret]')}" * group.secret
+        yield f"{name} ({names(group.who, status.info)}): {moment(group.now, status.info)}"
+
+
+def offer_texts(status: Status, prefix: str) -> Iterator[str]:
+    if status.offers:
+        from cli.presentation.words.remedies import Remedy
+
+        for offer in status.offers:
+            yield f"{Remedy(offer.code, offer.request).label} {suggested(offer.request, prefix)}"
 
 
 def camp_texts(status: Status) -> Iterator[str]:

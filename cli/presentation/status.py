@@ -27,10 +27,12 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
         yield from _wrapped("", nobody_joined(prefix))
     rests = conditions.party_rests(status)
     sections = {
+        _("Place"): list(conditions.place_texts(status, prefix)),
+        _("Groups"): list(conditions.group_texts(status)),
         _("Rests"): [f"{kind}: {text}" for kind, text in rests.items()],
         _("Camp"): list(conditions.camp_texts(status)) if status.camps else [],
         _("Supplies"): [conditions.supplies_text(status)] if status.supplies else [],
-        _("Next"): list(conditions.dangers(status)),
+        _("Next"): [*conditions.dangers(status), *conditions.offer_texts(status, prefix)],
     }
     label_width = max(map(width, sections)) + 2
     if any(sections.values()):

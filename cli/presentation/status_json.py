@@ -6,10 +6,26 @@ from cli.presentation.words.units import number
 from ledger.clock import time_text
 from projections.queries.status import CharacterStatus, Status
 
-_PLAIN = ["level", "con", "hp", "max_hp", "temp_hp", "hd", "life", "exhaustion", "wounds", "awake_minutes", "present"]
+_PLAIN = [
+    "level",
+    "con",
+    "hp",
+    "max_hp",
+    "temp_hp",
+    "hd",
+    "life",
+    "exhaustion",
+    "wounds",
+    "awake_minutes",
+    "present",
+    "companion",
+]
 
 
 def status_json(status: Status) -> dict[str, Any]:
+    def names(keys: list[str]) -> list[str]:
+        return list(map(status.info.name, keys))
+
     supplies = status.supplies
     return {
         "campaign": status.info.campaign,
@@ -29,6 +45,22 @@ def status_json(status: Status) -> dict[str, Any]:
                 "holds": {status.info.name(key): all(f.who != key for f in camp.findings) for key in camp.who},
             }
             for camp in status.camps
+        ],
+        "places": [
+            {
+                "entry": place.entry,
+                "name": place.name,
+                "who": names(place.who),
+                "safe": place.safe,
+                "board": place.board,
+                "watch": {status.info.name(key): minutes for key, minutes in place.watch.items()},
+                "in_armor": names(place.in_armor),
+            }
+            for place in status.places
+        ],
+        "groups": [
+            {"name": group.name or None, "who": names(group.who), "now": time_text(group.now)}
+            for group in status.groups
         ],
         "characters": {name: _character(character) for name, character in status.characters.items()},
     }
@@ -50,6 +82,7 @@ def _character(character: CharacterStatus) -> dict[str, Any]:
         "hungry_days": number(character.hungry_days),
         "saves_due": [save.dc for save in character.saves_due],
         "rests": {kind: {"left": rest.left, "ready": _time(rest.ready)} for kind, rest in character.rests.items()},
+        "place": character.place and ("safe" if character.place.safe else "wild"),
         "may_spend": character.may_spend,
         "days_behind": character.days_behind,
     }

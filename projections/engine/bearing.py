@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ledger import limits
 from ledger.text import caseless
+from projections.engine.damage_types import EVERY_TYPE
 from projections.engine.game import values_of
 from projections.engine.rules.formulas import evaluate, mentions
 from projections.engine.state import Character, Effect
@@ -27,6 +28,16 @@ def by_name(effects: Iterable[Effect]) -> list[list[Effect]]:
 
 def called(character: Character, name: str) -> list[Effect]:
     return [effect for effect in character.effects if caseless(effect.name) == caseless(name)]
+
+
+def guards_against(character: Character, defence: str, kind: str) -> list[str]:
+    """What gives them this defence against a type of damage: effects by name, and their sheet as the empty one."""
+    own = kind in getattr(character, defence) or defence in character.blanket_defences
+    return [""] * own + [
+        effect.name
+        for effect in character.effects
+        if not {kind, EVERY_TYPE}.isdisjoint(map(caseless, getattr(effect.terms, defence)))
+    ]
 
 
 def shifts_of_maximum(character: Character) -> list[tuple[str, int]]:

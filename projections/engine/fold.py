@@ -6,11 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from ledger.events import Event
+from ledger.events import Event, Routine
 from ledger.order import OPENING
 from projections.engine import mechanics
 from projections.engine.game import FOREVER, Game
 from projections.engine.handlers import FOR_CAMPAIGN, FOR_EACH, FOR_SPAN, REACH_THE_AWAY, REACH_THE_DEAD
+from projections.engine.names import party_of
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import State
 from projections.engine.timers import TIMERS
@@ -36,6 +37,7 @@ class Fold(Game):
     def apply(self, facts: Iterable[tuple[int, Event]]) -> None:
         state = self.state
         characters = state.characters
+        reached: list[str] = []
         for number, fact in facts:
             end = at = fact.at
             if at >= self.next_due:
@@ -49,10 +51,12 @@ class Fold(Game):
             if for_each is None and kind not in FOR_SPAN:
                 FOR_CAMPAIGN[kind](self, fact)
             else:
+                who = fact.who
                 if for_each is None:
                     end = fact.end
-                reached = []
-                for key in fact.who:
+                    if isinstance(fact, Routine) and fact.party and fact.party != party_of(state):
+                        who = self._party_for(fact)
+                for key in who:
                     character = characters.get(key)
                     if character is None:
                         self.reject(key, "not_joined")
@@ -69,10 +73,20 @@ class Fold(Game):
                         reached.append(key)
                 if reached:
                     FOR_SPAN[kind](self, tuple(reached), fact)
+                    reached = []
             if end > state.now:
                 state.now = end
                 if fact.estimated:
                     state.estimated_until = end
+
+    def _party_for(self, fact: Routine) -> tuple[str, ...]:
+        """Who it is for, now that a correction has changed who the party was."""
+        party = party_of(self.state)
+        for key in (left_out := [key for key in fact.who if key in fact.party and key not in party]):
+            self.remark(key, "left_out")
+        for key in (taken_in := [key for key in party if key not in fact.party and key not in fact.who]):
+            self.remark(key, "taken_in")
+        return tuple(key for key in (*fact.who, *taken_in) if key not in left_out)
 
     def advance(self, until: int) -> None:
         """Lets time pass, ringing each timer as it falls due."""

@@ -7,10 +7,13 @@ from ledger.text import caseless, matches, nearest, shortened
 from projections.engine.state import Character, State
 
 Who = str | tuple[str, ...]
-"""A name, the start of one, a comma list or `party`; or several of those."""
+"""A name, the start of one, a comma list, a group or `party`; or several of those."""
 
 PARTY = "party"
 PARTY_WORDS = frozenset({PARTY, "all", "everyone", "все", "всем", "всех", "отряд", "партия"})
+# While the party is split: those in no group with a name.
+OTHERS = "others"
+OTHERS_WORDS = (OTHERS, "остальные", "остальным", "остальных")
 VALUE_WORDS = {
     **dict.fromkeys(("hp", "оз", "хп", "хиты"), "hp"),
     **dict.fromkeys(("max_hp", "max", "макс", "максимум"), "max_hp"),
@@ -34,7 +37,9 @@ def keys_named(who: Who, state: State) -> tuple[str, ...] | None:
         return None
     keys = {character.name: key for key, character in state.characters.items()}
     names = [name for listed in who for name in _split(listed, keys)] or [""]
-    return tuple(dict.fromkeys(_key_named(name, keys) for name in names))
+    return tuple(
+        dict.fromkeys(key for name in names for key in _group_named(name, keys, state) or [_key_named(name, keys)])
+    )
 
 
 def one_character(who: Who, state: State) -> Character:
@@ -45,7 +50,38 @@ def one_character(who: Who, state: State) -> Character:
 
 
 def party_of(state: State) -> tuple[str, ...]:
-    return tuple([key for key, character in state.characters.items() if character.takes_part])
+    """Those who are present and alive, companions included."""
+    return tuple([key for key, each in state.characters.items() if each.life != "dead" and each.left_at is None])
+
+
+def groups_of(state: State) -> dict[str, list[Character]]:
+    """The members of each group of a split party. The one with no name is under the empty one."""
+    groups: dict[str, list[Character]] = {}
+    for character in state.characters.values() if state.split_at is not None else ():
+        if character.left_at is None:
+            groups.setdefault(character.group, []).append(character)
+    return groups
+
+
+def own_time(keys: tuple[str, ...], state: State, now: int) -> int:
+    """The time of the group that they are all in, if the party is split and there is one; or else `now`."""
+    for members in groups_of(state).values() if state.split_at is not None else ():
+        if keys and {member.key for member in members}.issuperset(keys):
+            return max(state.split_at or 0, *(member.busy_until for member in members))
+    return now
+
+
+def _group_named(typed: str, keys: dict[str, str], state: State) -> tuple[str, ...]:
+    """The start of a character's name goes before the start of a group's, so a split spoils no short form."""
+    if state.split_at is None or caseless(typed) in map(caseless, keys):
+        return ()
+    groups = groups_of(state)
+    spellings = {word: name for name in groups for word in ([name] if name else OTHERS_WORDS)}
+    found = matches(typed, spellings)
+    if len(found) != 1 or (matches(typed, keys) and caseless(typed) not in map(caseless, spellings)):
+        return ()
+    members = groups[found[0]]
+    return tuple(member.key for member in [each for each in members if each.takes_part] or members)
 
 
 def _split(listed: str, keys: dict[str, str]) -> Iterator[str]:

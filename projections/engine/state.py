@@ -7,6 +7,7 @@ from msgspec import Struct
 from projections.engine.rules.model import Terms
 
 Life = Literal["up", "dying", "stable", "dead"]
+Cause = Literal["sleep", "thirst", "hunger", "march", "cold", "heat"]
 NEVER = -(10**9)
 
 
@@ -52,14 +53,36 @@ class Form(Record):
 class SaveDue(Record, array_like=True):
     at: int
     dc: int
-    cause: Literal["sleep", "thirst", "hunger"]
+    cause: Cause
     entry: int
 
 
+class Ordeal(Record, array_like=True):
+    """A save that falls due each hour up to `until`, its DC rising by `step`."""
+
+    due: int
+    until: int
+    dc: int
+    step: int
+    cause: Cause
+    entry: int
+
+
+class Whereabouts(Record):
+    """What the place in `entry` means for one character."""
+
+    entry: int
+    safe: bool
+    board: bool = False
+    watch: int = 0
+    in_armor: bool = False
+
+
 class Allowance(Record, array_like=True):
-    """The hit dice that may be spent as a rest ends."""
+    """The hit dice that may be spent as a rest ends, which is `at` that minute."""
 
     rest: int
+    at: int
     kind: str
     dice: int
     spare: int
@@ -75,6 +98,11 @@ class Character(Record):
     busy_until: int
     last_entry: int
     left_at: int | None = None
+    companion: bool = False
+    place: Whereabouts | None = None
+    # While the party is split: the name of their group, if it has one, and the entry that put them in it.
+    group: str = ""
+    group_entry: int = 0
 
     # Pools by faces, largest first. `level` and `hd` are their sums.
     dice: dict[int, int] = {}
@@ -124,6 +152,12 @@ class Character(Record):
     marks_passed: int = 0
     saves: list[SaveDue] = []
     renewed_at: int = NEVER
+
+    # Minutes since their last night.
+    marched: int = 0
+    # The weather, start and end of their latest unbroken exposure.
+    exposure: tuple[str, int, int] | None = None
+    ordeals: list[Ordeal] = []
 
     # (minute, rations, pints) that no night has used.
     meals: list[tuple[int, float, float]] = []
@@ -183,6 +217,16 @@ class Progress(Record):
     streak: int = 0
     streak_dice: int = 0
     completed: bool = False
+    spare_dice: int = 0
+
+
+class Drawn(Record):
+    """How much of one supply an entry has needed and got, in how many `helpings`; and who first went short."""
+
+    needed: float = 0.0
+    got: float = 0.0
+    helpings: int = 0
+    short: str = ""
 
 
 class Ongoing(Record):
@@ -199,9 +243,12 @@ class Ongoing(Record):
     kind: str = ""
     downtime: bool = False
     daily: bool = False
-    unsafe: bool = False
+    unsafe: tuple[str, ...] = ()
+    boarded: tuple[str, ...] = ()
     forced: bool = False
     estimated: bool = False
+    keeps_spare_dice: bool = False
+    tends_only_who_gains: bool = False
     food: float | None = None
     water: float | None = None
     watch: dict[str, int] | None = None
@@ -211,6 +258,10 @@ class Ongoing(Record):
     progress: dict[str, Progress] = {}
     # Of a sleep or a sleep gap: those who were dead or away as it began.
     absent: tuple[str, ...] = ()
+    drawn: dict[str, Drawn] = {}
+    # Of a camp: who is known to have fought in it, and when the last of them did.
+    fight_at: int | None = None
+    fought: tuple[str, ...] = ()
 
 
 class State(Record):
@@ -223,5 +274,8 @@ class State(Record):
     last_strain: int = NEVER - 1
     estimated_until: int = NEVER
     supplies: dict[str, float] = {}
+    # The place last given for the whole party.
+    place: Whereabouts | None = None
+    split_at: int | None = None
     # The table's own types of damage that hits have had, sorted.
     own_types: tuple[str, ...] = ()

@@ -40,6 +40,7 @@ PUBLIC_KEYS = {
     "formerly",
     "formula",
     "halved",
+    "helpings",
     "kept",
     "kind",
     "left",
@@ -74,6 +75,8 @@ PUBLIC_KEYS = {
     "water",
     "watered",
 }
+# The notes that say how a correction has changed who the party was in an entry.
+PARTY_CHANGES = ("taken_in", "left_out")
 # Those that carry what a user wrote. Any key that is not public is hidden; listing it says that this is meant.
 PRIVATE_KEYS = {"effects", "lost", "name", "new", "old"}
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ledger import events
 from ledger.clock import DAY
 from ledger.timeline import position_of
+from projections.engine.state import State
 from projections.engine.trace import Finding
 from projections.requests.resting import waking
 from projections.snapshots.history import History
@@ -39,12 +40,12 @@ def open_camps(history: History) -> list[CampStatus]:
 def _tried(history: History, number: int, camp: events.Camp) -> CampStatus:
     trial = history.timeline.last + 1
     fold = history.fold_to(camp.position)
-    rest = waking(number, camp, fold, history.now, trial)
-    full = waking(number, camp, fold, camp.at, trial).minutes
+    rest = waking(number, camp, fold, history.present.state, history.now, trial)
+    full = waking(number, camp, fold, State(), camp.at, trial).minutes
     fold.apply(merge([(trial, rest)], history.timeline.facts(camp.position, history.until), key=position_of))
     fold.advance(rest.end)
     findings = [finding for finding in fold.findings if finding.entry == trial and finding.code != "forced"]
-    status = CampStatus(number, camp.rest, camp.who, rest.at, rest.end, findings)
+    status = CampStatus(number, camp.rest, rest.who, rest.at, rest.end, findings)
     if rest.minutes > full:
         rests = history.timeline.in_order(camp.position, history.until, topics=_RESTS, who=camp.who)
         if rest.minutes >= max(DAY, 2 * full) or any(

@@ -1,11 +1,16 @@
-"""What the GM may want to record next, after a night that failed or in a camp that is open."""
+"""What the GM may want to record next, after a rest, after a night that failed, or in a camp that is open."""
 
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger import events, order
 from projections import requests
+from projections.engine.names import PARTY, party_of
 from projections.engine.rules.model import OVERNIGHT_MINUTES
-from projections.engine.trace import Finding
+from projections.engine.trace import Finding, Step
 from projections.info import CampaignInfo
 from projections.queries.camps import CampStatus
 from projections.queries.trying import tried
@@ -13,6 +18,62 @@ from projections.requests.retyping import request_of
 from projections.snapshots.history import History
 
 _ENTRIES_FOLLOWED = 10
+_FIGHT_MINUTES = 1
+
+
+class Offer(Struct):
+    """Something that the GM may well mean, and that is never assumed. `entry` is the camp or rest that it is about."""
+
+    code: Literal["everyone_fought", "quick_rest", "was_wild"]
+    entry: int
+    request: requests.Request
+
+
+def offers(history: History) -> list[Offer]:
+    """Those that follow from how things stand today."""
+    return [*_fights_in_camp(history), *_quick_rests(history)]
+
+
+def offers_after(number: int, event: events.Event, steps: list[Step], history: History) -> list[Offer]:
+    """Those that this entry has just given rise to."""
+    if isinstance(event, events.Damage):
+        return [offer for offer in _fights_in_camp(history) if offer.request.at == event.at]
+    found = [offer for offer in _quick_rests(history) if offer.entry == number]
+    if isinstance(event, events.RestTerms) and any(step.rule == "assumed_safe" for step in steps):
+        who = PARTY if event.party else tuple(map(history.info.name, event.who))
+        found.append(Offer("was_wild", number, requests.Place("wild", who, before=number)))
+    return found
+
+
+def _fights_in_camp(history: History) -> Iterator[Offer]:
+    """A hit names only those who were hurt, while the fight breaks the night of all who were in it."""
+    fold = history.latest
+    party = party_of(fold.state)
+    for camp in fold.state.ongoing:
+        kind, awake = fold.rules.rests.get(camp.kind), tuple(key for key in camp.who if key in party)
+        if camp.fight_at is not None and kind and kind.broken_by_fight and set(awake) - set(camp.fought):
+            who = PARTY if awake == party else tuple(map(history.info.name, awake))
+            yield Offer(
+                "everyone_fought", camp.entry, requests.Exert(_FIGHT_MINUTES, who, fight=True, at=camp.fight_at)
+            )
+
+
+def _quick_rests(history: History) -> Iterator[Offer]:
+    """For a rest that has just ended at its usual length, if it would have counted for them all in less."""
+    fold = history.latest
+    ended = (
+        each.rests[-1] for each in fold.state.characters.values() if each.rests and each.rested_until >= each.busy_until
+    )
+    for _, name, number in dict.fromkeys(ended):
+        kind = fold.rules.rests.get(name)
+        if not kind or not kind.quick_minutes:
+            continue
+        rest = history.corrected(number).event
+        if isinstance(rest, events.Rest) and rest.minutes == kind.minutes and not rest.force:
+            quick = rest.model_copy(update={"minutes": kind.quick_minutes})
+            problems = tried(history, {number: quick}, _ENTRIES_FOLLOWED).problems
+            if all(entry != number for entry, _, _ in problems) and (request := request_of(quick, history.info)):
+                yield Offer("quick_rest", number, requests.Amend(number, request))
 
 
 def prolonged(

@@ -1,11 +1,14 @@
-"""The status of the party: everyone's state, the number of problems, and the open camps."""
+"""The status of the party: everyone's state, the number of problems, places, groups and open camps."""
 
+from ledger import events
 from ledger.text import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE, STANDARD_TYPES
-from projections.engine.names import keys_named
+from projections.engine.mechanics.rest_conditions import safety_matters
+from projections.engine.names import groups_of, keys_named, own_time
 from projections.engine.state import State
-from projections.queries.status import Status, status_of
+from projections.queries.status import GroupStatus, PlaceStatus, Status, status_of
 from projections.snapshots.history import History
+from projections.snapshots.secrecy import HIDDEN
 
 
 def status(history: History, who: str | tuple[str, ...], *, replayed: bool = False) -> Status:
@@ -18,13 +21,49 @@ def status(history: History, who: str | tuple[str, ...], *, replayed: bool = Fal
     report = status_of(fold, history.info, history.timeline.last, problems)
     if not history.players:
         report.own_types = _own_types(fold.state)
+    report.places, report.groups = _places(history, fold.state), _groups(history, fold.state)
+    kinds = fold.rules.rests.values()
+    if fold.state.characters and not any(each.place for each in fold.state.characters.values()):
+        report.needs_place = any(safety_matters(fold.rules, kind, kind.minutes) for kind in kinds)
     if keys is not None:
         report.characters = {name: each for name, each in report.characters.items() if each.key in keys}
     if any(span.activity == "camp" for span in fold.state.ongoing):
         from projections.queries.camps import open_camps
 
         report.camps = open_camps(history)
+    is_the_gms_today = not history.players and history.at is None and history.known_at is None
+    if is_the_gms_today and (report.camps or any(kind.quick_minutes for kind in kinds)):
+        from projections.queries.next_steps import offers
+
+        report.offers = offers(history)
     return report
+
+
+def _places(history: History, state: State) -> list[PlaceStatus]:
+    """The names are not in the state: each comes from its entry, as whoever asks may see it."""
+    places: dict[int, PlaceStatus] = {}
+    for key, character in state.characters.items():
+        if not (own := character.place) or not character.takes_part:
+            continue
+        if own.entry not in places:
+            event = history.shown(history.corrected(own.entry)).event
+            name = event.name if isinstance(event, events.Place) else ""
+            places[own.entry] = PlaceStatus(own.entry, name, [], own.safe, own.board, {}, [], event.secret)
+        place = places[own.entry]
+        place.who.append(key)
+        place.watch |= {key: own.watch} if own.watch else {}
+        place.in_armor += [key] * own.in_armor
+    return list(places.values())
+
+
+def _groups(history: History, state: State) -> list[GroupStatus]:
+    groups = []
+    for name, members in groups_of(state).items():
+        keys = tuple(member.key for member in members)
+        secret = bool(name) and any(history.secrets.hides_entry(member.group_entry) for member in members)
+        now = min(own_time(keys, state, history.now), history.now)
+        groups.append(GroupStatus(HIDDEN if secret and history.players else name, list(keys), now, secret))
+    return groups
 
 
 def _own_types(state: State) -> list[str]:

@@ -14,11 +14,12 @@ from projections.engine.mechanics.saves import levels_at_stake
 from projections.engine.mechanics.sleep import awake_minutes, next_dc, next_mark
 from projections.engine.rules.formulas import evaluate, evaluate_exactly
 from projections.engine.rules.model import RestKind, RuleSet
-from projections.engine.state import Ability, Affliction, Character, Effect, Form, Life, SaveDue
+from projections.engine.state import Ability, Affliction, Character, Effect, Form, Life, SaveDue, Whereabouts
 from projections.info import CampaignInfo
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
+    from projections.queries.next_steps import Offer
 
 _HUNGER_HORIZON_DAYS = 30
 
@@ -87,6 +88,33 @@ class CharacterStatus(Struct):
     days_until_starving: int | None
     # For the GM: which of their own name and those of their afflictions, abilities and effects the players do not see.
     secret_names: list[str] = []
+    companion: bool = False
+    place: Whereabouts | None = None
+    # The end of the rest whose dice they may spend.
+    dice_offered_at: int | None = None
+    minutes_marched: int = 0
+
+
+class PlaceStatus(Struct):
+    """Where those in `who` are. It holds their keys, as do `watch` and `in_armor`."""
+
+    entry: int
+    name: str
+    who: list[str]
+    safe: bool
+    board: bool
+    watch: dict[str, int]
+    in_armor: list[str]
+    secret: bool
+
+
+class GroupStatus(Struct):
+    """One part of a split party, with its own time. The one whose `name` is empty is typed as `others`."""
+
+    name: str
+    who: list[str]
+    now: int
+    secret: bool
 
 
 class Status(Struct):
@@ -101,6 +129,12 @@ class Status(Struct):
     camps: "list[CampStatus]" = []
     # For the GM: the table's own types of damage, from hits and defences.
     own_types: list[str] = []
+    places: list[PlaceStatus] = []
+    # The rules ask whether a rest is safe, and nobody's place has been given.
+    needs_place: bool = False
+    groups: list[GroupStatus] = []
+    # For the GM.
+    offers: "list[Offer]" = []
 
 
 def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int) -> Status:
@@ -117,7 +151,8 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
     rules, c = fold.rules, character
     mark = next_mark(rules, c)
     # In a split party, their own clock may stand at the end of a rest while the others have gone on.
-    may_spend = dice_to_spend(c) if c.rested_until >= min(now, c.busy_until) and c.life != "dead" else 0
+    offer = c.allowance
+    may_spend = dice_to_spend(c) if offer and offer.at >= min(now, c.busy_until) and c.life != "dead" else 0
     gap = min(now, fold.state.now) - c.busy_until
     camped = any(span.activity == "camp" and c.key in span.who for span in fold.state.ongoing)
     resting = (rules.rests.get(span.kind) for span in fold.state.ongoing if c.key in span.who)
@@ -157,6 +192,10 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         next_sleep_save=None if mark is None or c.sleeps_in_progress else (mark, next_dc(rules, c)),
         levels_at_stake=levels_at_stake(rules, c, c.saves[0].cause if c.saves else "sleep"),
         days_until_starving=_days_until_starving(rules, c) if c.hungry_days and c.takes_part else None,
+        companion=c.companion,
+        place=c.place,
+        dice_offered_at=offer.at if offer and may_spend else None,
+        minutes_marched=c.marched,
     )
 
 
@@ -186,7 +225,7 @@ def _days_until_starving(rules: RuleSet, character: Character) -> int | None:
 
 
 def _days_left(fold: Fold) -> dict[str, int]:
-    party = [character for character in fold.state.characters.values() if character.takes_part]
+    party = [each for each in fold.state.characters.values() if each.takes_part and not each.companion]
     days = {}
     for supply, need in (("food", fold.rules.sustenance.food), ("water", fold.rules.sustenance.water)):
         mouths = sum(supply not in character.needs_no for character in party)

@@ -1,8 +1,7 @@
 """Requests that might work where one was forbidden. `Campaign.remedies` keeps those that do."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, floor
 from typing import Any
 
 from msgspec.structs import replace
@@ -37,38 +36,61 @@ def candidates(refusal: LedgerError) -> Iterator[tuple[str, requests.Request]]:
         else {"at": request.at, "before": request.before}
     )
     if "overdraft" in findings:
-        yield "restock", replace(_restock(refusal.outcome), **place)
+        yield from ((code, replace(step, **place)) for code, step in _provided(request, event, refusal.outcome))
     for finding in findings.values():
         name = refusal.outcome.info.name(finding.who)
         for code, step in _steps_to_take_first(finding, name):
             yield code, replace(step, **place)
         if not amendment and (word := _by_hand(finding, name, event)):
             yield "by_hand", replace(word, **place, after=request.after, note=request.note, secret=request.secret)
-        for code, changed in _variations(request, event, finding, refusal.outcome.findings):
+        for code, changed in _variations(request, event, finding, refusal.outcome):
             yield code, requests.Amend(amendment.entry, changed) if amendment else changed
 
 
-def _restock(outcome: Outcome) -> requests.Request:
-    """All that the entry would use of each supply that runs short."""
-    used: defaultdict[str, float] = defaultdict(float)
-    for finding in outcome.findings:
-        if finding.code == "overdraft":
-            used[finding.data["supply"]] += finding.data["needed"] - finding.data["left"]
-    for step in outcome.steps:
-        if step.value == "supplies" and step.data["supply"] in used:
-            used[step.data["supply"]] += step.before - step.after
-    enough: dict[str, Any] = {supply: ceil(round(amount, 6)) for supply, amount in used.items()}
-    return requests.Stock(**enough)
+def _shortfalls(outcome: Outcome) -> dict[str, dict[str, Any]]:
+    return {finding.data["supply"]: finding.data for finding in outcome.findings if finding.code == "overdraft"}
+
+
+def _provided(
+    request: requests.Request, event: events.Event, outcome: Outcome
+) -> Iterator[tuple[str, requests.Request]]:
+    """What would give the entry all that it needs."""
+    if isinstance(event, events.Stock):
+        return
+    enough: dict[str, Any] = {supply: ceil(short["needed"]) for supply, short in _shortfalls(outcome).items()}
+    yield "restock", requests.Stock(**enough)
+    if isinstance(request, requests.Rest | requests.Downtime) and event.end - event.at >= DAY and not request.unsafe:
+        yield "board", requests.Place("safe", request.who, board=True)
+
+
+def _with_less(request: requests.Request, outcome: Outcome) -> Iterator[tuple[str, requests.Request]]:
+    shortfalls = _shortfalls(outcome)
+    if isinstance(request, requests.Stock):
+        yield "fewer", replace(request, **dict.fromkeys(shortfalls, 0))
+        return
+    if not hasattr(request, "food"):
+        return
+    if isinstance(request, requests.Meal):
+        yield "free", replace(request, free=True)
+        if request.food is None and request.water is None:
+            # To state only one would make the other 0.
+            needs = outcome.info.rules.sustenance
+            request = replace(request, food=f"{needs.food:g}", water=f"{needs.water:g}")
+    if shortfalls.pop("kits", None):
+        request = replace(request, tended="", healer="")
+    shares = {
+        supply: floor(round(short["left"] / short["helpings"] * 100, 6)) / 100 for supply, short in shortfalls.items()
+    }
+    if any(shares.values()):
+        yield "share_out", replace(request, **{supply: f"{share:g}" for supply, share in shares.items()})
+    yield "go_without", replace(request, **dict.fromkeys(shortfalls, 0))
 
 
 def _variations(
-    request: requests.Request, event: events.Event, finding: Finding, findings: list[Finding]
+    request: requests.Request, event: events.Event, finding: Finding, outcome: Outcome
 ) -> Iterator[tuple[str, requests.Request]]:
     if finding.code == "overdraft":
-        short_of = {f.data["supply"] for f in findings if f.code == "overdraft"}
-        without = {"tended" if supply == "kits" else supply: "" if supply == "kits" else 0 for supply in short_of}
-        if without.keys() <= set(request.__struct_fields__):
-            yield "go_without", replace(request, **without)
+        yield from _with_less(request, outcome)
     elif isinstance(request, requests.Rest) and isinstance(event, events.Rest):
         if finding.code == "limit":
             yield "when_ready", replace(request, when_ready=True)

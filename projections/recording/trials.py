@@ -14,7 +14,7 @@ from projections.recording.remedies import candidates
 Trial = Callable[..., list[Outcome]]
 """Previews requests, one after the other, or raises."""
 
-COME_FIRST = ("first", "first_some", "restock")
+COME_FIRST = ("first", "first_some", "restock", "board")
 
 
 def working_remedies(

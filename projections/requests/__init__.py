@@ -8,6 +8,7 @@ from projections.requests.correcting import Amend, Move, Redo, Undo
 from projections.requests.effects import Effect, End
 from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabilize, Temp
 from projections.requests.passing import Awake, Exert, Meal, Sleep, Stock, Wait
+from projections.requests.places import Place, Regroup, Split
 from projections.requests.resting import Camp, Downtime, Rest, Wake
 from projections.requests.roster import Claim, Join, Leave, Observed, Set, Sheet
 from projections.requests.spending import Spend
@@ -34,8 +35,10 @@ __all__ = [
     "New",
     "Note",
     "Observed",
+    "Place",
     "Redo",
     "Regain",
+    "Regroup",
     "Request",
     "Rest",
     "Revive",
@@ -47,6 +50,7 @@ __all__ = [
     "Sheet",
     "Sleep",
     "Spend",
+    "Split",
     "Stabilize",
     "Stock",
     "Temp",

@@ -10,7 +10,7 @@ from ledger.numbers import entry_number
 from ledger.order import Position
 from ledger.text import bounded
 from projections.engine.fold import Fold
-from projections.engine.names import Who, keys_named, party_of
+from projections.engine.names import Who, keys_named, own_time, party_of
 from projections.engine.state import Character, State
 from projections.engine.trace import Step
 from projections.requests.anchors import Anchors, two_places
@@ -28,6 +28,10 @@ class Common(TypedDict):
     note: str
     secret: bool
     estimated: bool
+
+
+class Routine(Common):
+    party: Keys
 
 
 class Draft:
@@ -85,16 +89,20 @@ class Draft:
         position = self.place(request, named, minutes)
         if named is None:
             state = self.meets(position).state
-            named = party_of(state)
-            if not named and request.origin:
-                # A row of a log is history even if all of them lie dead by then; the audit will say so.
-                named = tuple(key for key, character in state.characters.items() if character.left_at is None)
-            if not named and request.command != "wait":
-                raise Refused(
-                    "no_party",
-                    "Nobody is present and alive at that time. Name the characters, or let someone join.",
-                )
+            named = tuple(key for key in party_of(state) if not state.characters[key].companion)
+            named = named or _without_party(request, state)
         return self.common_at(request, position, named)
+
+    def routine(self, request: SharedFields, who: Who, minutes: int | None = None) -> Routine:
+        """Like `common`, for time, meals and places: there the party includes companions, and follows corrections."""
+        named = keys_named(who, self.state)
+        position = self.place(request, named, minutes)
+        party: Keys = ()
+        if named is None:
+            state = self.meets(position).state
+            party = party_of(state)
+            named = party or _without_party(request, state)
+        return {**self.common_at(request, position, named), "party": party}
 
     def common_at(self, request: SharedFields, position: Position, who: Keys = ()) -> Common:
         note = bounded(request.note) if request.note else ""
@@ -133,8 +141,10 @@ class Draft:
         if not request.is_placed:
             if self.replacing:
                 return self.checked(self.replacing.event.position, minutes)
-            if not named or minutes is None:
-                return (self.state.now, own) if minutes is None else self.checked((self.state.now, own), minutes)
+            if minutes is None:
+                return own_time(named or (), self.state, self.state.now), own
+            if not named:
+                return self.checked((self.state.now, own), minutes)
         elif sum((request.at is not None, request.is_anchored, request.meanwhile)) > 1:
             raise two_places()
         if request.at is not None:
@@ -144,7 +154,8 @@ class Draft:
         else:
             characters = self.state.characters
             keys = party_of(self.state) if named is None else named
-            position = max((characters[key].busy_until for key in keys), default=self.state.now), own
+            latest = max((characters[key].busy_until for key in keys), default=self.state.now)
+            position = max(latest, self.state.split_at or 0), own
         return self.checked(position, minutes)
 
     def checked(self, position: Position, minutes: int | None) -> Position:
@@ -157,3 +168,12 @@ class Draft:
         if position[0] + (minutes or 0) > LAST_MINUTE:
             raise BadInput("past_last_day", "That ends after day {last}. Give an earlier time.", last=limits.LAST_DAY)
         return position
+
+
+def _without_party(request: SharedFields, state: State) -> Keys:
+    """Whom an entry for the party names when there is none."""
+    # A row of a log is history even if all of them lie dead by then; the audit will say so.
+    named = tuple(key for key, character in state.characters.items() if request.origin and character.left_at is None)
+    if not named and request.command not in ("wait", "place"):
+        raise Refused("no_party", "Nobody is present and alive at that time. Name the characters, or let someone join.")
+    return named

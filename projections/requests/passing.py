@@ -1,18 +1,30 @@
 """Requests for time that passes without a rest, and for food and supplies."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from ledger import events
 from ledger.clock import DAY, parse_duration
 from ledger.errors import BadInput, Refused
-from ledger.numbers import quantity, whole
+from ledger.numbers import is_signed, quantity, whole
+from ledger.text import caseless, choose
 from projections.engine.names import PARTY
-from projections.fields import TIME, About, Field
+from projections.fields import TIME, About, Choice, Field, spellings
 from projections.info import CampaignInfo
 from projections.requests.base import Request
 from projections.requests.drafting import Draft
 from projections.requests.resting import Downtime
 from projections.requests.shared import FOOD, LENGTH, WATER, Characters, Duration, Quantity, SharedFields, Whole
+from projections.requests.values import NONE_WORDS
+
+WEATHERS = (Choice("cold", "cold", ("холод",)), Choice("heat", "heat", ("жара",)))
+_EXPOSED = Field(
+    "choice", "Exposed to", "Extreme cold or heat: a save each hour.", "погода", shape="cold|heat", choices=WEATHERS
+)
+
+
+def _weather(typed: str | None) -> Any:
+    return None if typed is None else choose(typed, spellings(WEATHERS))
 
 
 class Sleep(Request):
@@ -23,7 +35,7 @@ class Sleep(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        return events.Sleep(**draft.common(self, self.who, minutes), minutes=minutes)
+        return events.Sleep(**draft.routine(self, self.who, minutes), minutes=minutes)
 
 
 class Awake(Request):
@@ -47,7 +59,7 @@ class Awake(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        common = draft.common(self, self.who, minutes)
+        common = draft.routine(self, self.who, minutes)
         return events.Awake(**common, minutes=minutes, food=quantity(self.food), water=quantity(self.water))
 
 
@@ -60,13 +72,16 @@ class Exert(Request):
     who: Characters = PARTY
     fight: Annotated[bool, Field("flag", "A fight", "It was a fight.", "бой")] = False
     spell: Annotated[bool, Field("flag", "Spellcasting", "It was spellcasting.", "заклинание")] = False
+    march: Annotated[bool, Field("flag", "A march", "It was travel: a save for each hour past the eighth.", "марш")] = (
+        False
+    )
+    exposed: Annotated[str | None, _EXPOSED] = None
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        common = draft.common(self, self.who, minutes)
-        return events.Exert(
-            **common, minutes=minutes, strain="fight" if self.fight else "spell" if self.spell else "effort"
-        )
+        common = draft.routine(self, self.who, minutes)
+        strain: Any = "fight" if self.fight else "spell" if self.spell else "effort"
+        return events.Exert(**common, minutes=minutes, strain=strain, march=self.march, exposed=_weather(self.exposed))
 
     @classmethod
     def retyped(cls, fact: events.Exert, info: CampaignInfo) -> dict[str, Any]:
@@ -87,16 +102,17 @@ class Wait(Request):
     )
     duration: Annotated[Duration, LENGTH._replace(shape="DURATION|HH:MM")]
     who: Characters = PARTY
+    exposed: Annotated[str | None, _EXPOSED] = None
 
     def event(self, draft: Draft) -> events.Event:
         if isinstance(self.duration, int) or ":" not in self.duration:
             minutes = parse_duration(self.duration)
         else:
-            start = draft.common(self, self.who, 0)["at"]
+            start = draft.routine(self, self.who, 0)["at"]
             minutes = draft.time(self.duration, start, ahead=True) - start
             if minutes <= 0 or self.before is not None:
                 raise BadInput("wait_backwards", "That time is not after the start of the wait. Give a duration.")
-        common = draft.common(self, self.who, minutes)
+        common = draft.routine(self, self.who, minutes)
         if minutes >= DAY:
             shared = {name: getattr(self, name) for name in SharedFields.__struct_fields__ if name != "typed"}
             raise Refused(
@@ -104,7 +120,7 @@ class Wait(Request):
                 "A wait is under 24 hours. For longer, say whether they rested (downtime) or not (awake).",
                 remedies=[Downtime(minutes // DAY * DAY, self.who, **shared), Awake(minutes, self.who, **shared)],
             )
-        return events.Wait(**common, minutes=minutes)
+        return events.Wait(**common, minutes=minutes, exposed=_weather(self.exposed))
 
 
 class Meal(Request):
@@ -121,18 +137,23 @@ class Meal(Request):
     who: Characters = PARTY
     food: Annotated[Quantity | None, FOOD] = None
     water: Annotated[Quantity | None, WATER] = None
+    free: Annotated[bool, Field("flag", "Free", "It draws nothing from the stock.", "даром")] = False
 
     def event(self, draft: Draft) -> events.Event:
-        return events.Meal(**draft.common(self, self.who), food=quantity(self.food), water=quantity(self.water))
+        common = draft.routine(self, self.who)
+        return events.Meal(**common, food=quantity(self.food), water=quantity(self.water), free=self.free)
 
 
 class Stock(Request):
+    """Each amount may also be text with a sign, such as `+6`, or `none`."""
+
     command = "stock"
     about = About(
         TIME,
         "Supplies",
         "запасы",
         "Set the party's supplies, and start counting them.",
+        "Each takes an amount, a change such as +6 or -2, or none to stop counting it.",
         example={"food": 10},
         hints={"food": "Rations.", "water": "Pints of water."},
     )
@@ -146,5 +167,22 @@ class Stock(Request):
                 "empty_stock",
                 "Say what the party has, with {field.food}, {field.water} or {field.kits}.",
             )
-        kits = None if self.kits is None else whole(self.kits)
-        return events.Stock(**draft.common(self, None), food=quantity(self.food), water=quantity(self.water), kits=kits)
+        fields: dict[str, Any] = {"changes": {}, "uncounted": ()}
+        readers: dict[str, Callable[[Any], Any]] = {"food": quantity, "water": quantity, "kits": whole}
+        for supply, read in readers.items():
+            typed = getattr(self, supply)
+            if isinstance(typed, str) and typed.strip() and caseless(typed) in NONE_WORDS:
+                fields["uncounted"] += (supply,)
+            elif is_signed(typed):
+                sign, amount = typed.strip()[0], read(typed.strip()[1:])
+                fields["changes"][supply] = amount if sign == "+" else -amount
+            elif typed is not None:
+                fields[supply] = read(typed)
+        return events.Stock(**draft.common(self, None), **fields)
+
+    @classmethod
+    def retyped(cls, fact: events.Stock, info: CampaignInfo) -> dict[str, Any]:
+        changes: dict[str, Any] = {
+            supply: f"{change:+f}".rstrip("0").rstrip(".") for supply, change in fact.changes.items()
+        }
+        return {**changes, **dict.fromkeys(fact.uncounted, NONE_WORDS[0])}

@@ -10,16 +10,20 @@ from ledger.errors import BadInput, Refused
 from ledger.numbers import quantity
 from ledger.text import bounded, choose, matches
 from projections.engine.fold import Fold
+from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.mechanics.rest_limits import earliest_end
-from projections.engine.names import PARTY, Who, keys_named
+from projections.engine.mechanics.rests import kind_asked
+from projections.engine.names import PARTY, Who, keys_named, own_time, party_of
 from projections.engine.rules.model import RestKind, RuleSet
+from projections.engine.state import State
 from projections.fields import TENDED, TIME, UNSAFE, About, Field
 from projections.info import CampaignInfo
 from projections.requests.base import Request
 from projections.requests.correcting import Undo
-from projections.requests.drafting import Common, Draft, Keys
-from projections.requests.shared import FOOD, LENGTH, WATER, Characters, Duration, Quantity
-from projections.requests.values import Pairs, pairs
+from projections.requests.drafting import Draft, Keys, Routine
+from projections.requests.places import watches
+from projections.requests.shared import FOOD, IN_ARMOR, LENGTH, WATCH, WATER, Characters, Duration, Quantity
+from projections.requests.values import Pairs
 
 _KIND = Field("choice", "Kind", shape="KIND", among="rests")
 
@@ -28,23 +32,19 @@ class RestTerms(Request, kw_only=True):
     """`watch` is a mapping, or words such as `Mira=2h`. `force` is the reason for waiving the rules."""
 
     unsafe: Annotated[bool, UNSAFE] = False
+    safe: Annotated[bool, Field("flag", "Safe place", "It is safe, whatever their place.", "безопасно")] = False
     food: Annotated[Quantity | None, FOOD._replace(hint="Rations that each one eats. Default: up to a day's need.")] = (
         None
     )
     water: Annotated[
         Quantity | None, WATER._replace(hint="Pints that each one drinks. Default: up to a day's need.")
     ] = None
-    watch: Annotated[
-        Pairs,
-        Field("watches", "Watches", "Time that each spends on watch, such as 2h.", "стража", headings=("дозор",)),
-    ] = ()
+    watch: Annotated[Pairs, WATCH] = ()
     tended: Annotated[Who, TENDED] = ""
-    in_armor: Annotated[
-        Who,
-        Field(
-            "characters", "In armour", "Those who sleep in armour.", "в-броне", headings=("armor", "armour", "броня")
-        ),
+    healer: Annotated[
+        Who, Field("characters", "Healer", "Who tends them. If nobody is named as tended, everyone is.", "лекарь")
     ] = ""
+    in_armor: Annotated[Who, IN_ARMOR] = ""
     force: Annotated[
         str | None,
         Field(
@@ -58,21 +58,31 @@ class RestTerms(Request, kw_only=True):
     ] = None
 
     def terms(self, draft: Draft, who: Keys) -> dict[str, Any]:
-        watch: dict[str, int] = {}
-        for names, length in pairs(self.watch, "Mira=2h") if self.watch else ():
-            for key in draft.some_of(names or "?", who):
-                watch[key] = parse_duration(watch.get(key, 0) + parse_duration(length, 0), 0)
+        if self.safe and self.unsafe:
+            raise BadInput("safe_and_unsafe", "Give only one of {field.safe} and {field.unsafe}.")
+        healer = keys_named(self.healer, draft.state) if self.healer else ()
         if self.force is not None and not self.force.strip():
             raise BadInput("empty_reason", 'Say why the rules are waived, such as "a blessed spring".')
         return {
             "unsafe": self.unsafe,
+            "safe": self.safe,
             "food": quantity(self.food),
             "water": quantity(self.water),
-            "watch": dict(sorted(watch.items())),
-            "tended": draft.some_of(self.tended, who),
+            "watch": watches(self.watch, draft, who),
+            "tended": draft.some_of(self.tended or (self.healer and PARTY), who),
+            "healer": who if healer is None else healer,
             "in_armor": draft.some_of(self.in_armor, who),
             "force": bounded(self.force or ""),
         }
+
+    def say_what_is_assumed(self, draft: Draft, common: Routine, kind: str, minutes: int) -> None:
+        """With no `kind`, for downtime."""
+        if self.safe or self.unsafe or self.force or self.origin:
+            return
+        rules = draft.meets((common["at"], common["order"])).rules
+        asked = kind_asked(rules, kind, minutes)
+        if asked and safety_matters(rules, asked, minutes) and not all(each.place for each in draft.named_in(common)):
+            draft.remark("assumed_safe")
 
 
 class Rest(RestTerms):
@@ -107,8 +117,8 @@ class Rest(RestTerms):
     def retyped(cls, fact: events.Rest | events.Camp, info: CampaignInfo) -> dict[str, Any]:
         return {"kind": fact.rest, "duration": fact.planned_minutes if isinstance(fact, events.Camp) else fact.minutes}
 
-    def planned(self, draft: Draft) -> tuple[Common, RestKind, int]:
-        common = draft.common(self, self.who, 0)
+    def planned(self, draft: Draft) -> tuple[Routine, RestKind, int]:
+        common = draft.routine(self, self.who, 0)
         fold = draft.meets((common["at"], common["order"]))
         kind = rest_kind(self.kind, fold.rules)
         minutes = kind.minutes if self.duration is None else parse_duration(self.duration)
@@ -119,7 +129,7 @@ class Rest(RestTerms):
                 raise BadInput(
                     "when_ready_before", "{field.when_ready} cannot wait past {field.before}. Give only one of them."
                 )
-            common = draft.common(self, self.who, minutes)
+            common = draft.routine(self, self.who, minutes)
         elif self.when_ready:
             # A rest of days is judged as each day ends, and a convalescence as its last does.
             first_end = common["at"] + (min(minutes, kind.minutes) if kind.daily else minutes)
@@ -134,6 +144,7 @@ class Rest(RestTerms):
             draft.remark("slept_in", minutes=longer)
             minutes += longer
         draft.checked((common["at"], common["order"]), minutes)
+        self.say_what_is_assumed(draft, common, kind.name, minutes)
         return common, kind, minutes
 
 
@@ -195,11 +206,18 @@ class Wake(RestTerms):
         camp = draft.corrected(camps[0]).event if camps else None
         if not isinstance(camp, events.Camp):
             raise Refused("no_camp", "Nobody is in camp.", remedies=[Camp(who=self.who), Rest("long", self.who)])
-        rest = waking(camps[0], camp, draft.meets(camp.position), draft.state.now, draft.number)
-        terms = self.terms(draft, camp.who)
+        rest = waking(camps[0], camp, draft.meets(camp.position), draft.state, draft.state.now, draft.number)
+        terms = self.terms(draft, rest.who)
+        if camp.tended and not self.tended:
+            # A healer who is named only now tends those whom the camp named, and not everyone.
+            terms["tended"] = ()
         changes = {key: value for key, value in terms.items() if value or (key in ("food", "water") and value == 0)}
         changes["watch"] = dict(sorted((camp.watch | terms["watch"]).items()))
-        changes |= {key: tuple(dict.fromkeys((*getattr(camp, key), *terms[key]))) for key in ("tended", "in_armor")}
+        changes |= {
+            key: tuple(dict.fromkeys((*getattr(camp, key), *terms[key]))) for key in ("tended", "healer", "in_armor")
+        }
+        if self.safe or self.unsafe:
+            changes |= {"safe": self.safe, "unsafe": self.unsafe}
         if self.at is not None or self.duration is not None:
             changes["minutes"] = self._minutes(draft, rest)
         changes |= {"note": bounded(self.note or camp.note), "secret": self.secret or camp.secret}
@@ -228,8 +246,12 @@ class Wake(RestTerms):
         return parse_duration(minutes)
 
 
-def waking(camp_number: int, camp: events.Camp, at_start: Fold, now: int, number: int) -> events.Rest:
-    """The rest that a camp would be if it ended now, or at its full length if that is later."""
+def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, now: int, number: int) -> events.Rest:
+    """The rest that a camp, open in `state`, would be if it ended now, or at its full length if that is later."""
+    who = next((span.who for span in state.ongoing if span.entry == camp_number), camp.who)
+    if camp.party:
+        camp = camp.model_copy(update={"who": who, "party": party_of(at_start.state)})
+    now = own_time(who, state, now)
     kind = at_start.rules.rests.get(camp.rest)
     full = camp.planned_minutes or 1
     if kind and not camp.planned_minutes:
@@ -257,7 +279,8 @@ class Downtime(RestTerms):
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
         _check_whole_days(minutes)
-        common = draft.common(self, self.who, minutes)
+        common = draft.routine(self, self.who, minutes)
+        self.say_what_is_assumed(draft, common, "", minutes)
         if not self.is_placed and not draft.replacing:
             _check_not_in_camp(draft, common["who"])
         return events.Downtime(**common, minutes=minutes, **self.terms(draft, common["who"]))

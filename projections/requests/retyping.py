@@ -3,6 +3,7 @@
 from typing import Any
 
 from ledger import events
+from projections.engine.names import PARTY
 from projections.fields import DECLARED, Field, fields_of
 from projections.info import CampaignInfo
 from projections.requests.base import Request
@@ -22,6 +23,8 @@ def request_of(fact: events.Event, info: CampaignInfo) -> Request | None:
         for name, field in fields_of(kind).items()
         if stored.get(name) is not None and not field.shared
     }
+    if isinstance(fact, events.Routine) and fact.party == fact.who:
+        fields["who"] = PARTY
     return kind(**fields | kind.retyped(fact, info))
 
 
@@ -29,7 +32,7 @@ def _value(field: Field, stored: Any, fact: events.Event, info: CampaignInfo) ->
     # An undo for one character leaves them in the other fields, though not in `who`.
     match field.kind:
         case "characters" | "character":
-            return tuple(info.name(key) for key in stored if key in fact.who)
+            return tuple(info.name(key) for key in stored if key in fact.who or field.name == "healer")
         case "watches":
             return {info.name(key): minutes for key, minutes in stored.items() if key in fact.who}
         case "amount" if isinstance(fact, events.Rolled):

@@ -40,6 +40,8 @@ NEEDS = (
     Choice("water", "water", ("вода", "воды")),
     Choice("sleep", "sleep", ("сон", "сна")),
 )
+# Only a companion's HP have to be given.
+_COMPANIONS_DICE, _COMPANIONS_CON = ((1, 8),), 10
 
 
 def _values(allowed: object) -> Field:
@@ -99,6 +101,12 @@ class SheetRequest(Request, kw_only=True):
     pact: Annotated[
         Whole | None, Field("number", "Pact slots", "Slots that a short rest restores.", "договор", seldom_used=True)
     ] = None
+    companion: Annotated[
+        bool | None,
+        Field(
+            "switch", "Companion", "A mount, pet or hireling: in the party only for rests, meals and time.", "спутник"
+        ),
+    ] = None
     abilities: tuple[events.Resource, ...] = ()
 
     def sheet(self) -> dict[str, Any]:
@@ -114,6 +122,7 @@ class SheetRequest(Request, kw_only=True):
             "con": (self.con, lambda typed: whole(typed, 1, limits.ABILITY_SCORE)),
             "max_hp": (self.hp, lambda typed: whole(typed, 1)),
             "trance": (self.trance, bool),
+            "companion": (self.companion, bool),
             "needs_no": (self.needs_no, _needs),
             "die_bonus": (self.die_bonus, lambda typed: whole(gained(typed))),
             **{key: (getattr(self, key), types_listed) for key in DEFENCES},
@@ -162,8 +171,12 @@ class Join(SheetRequest):
         if is_known and not sheet and self.classes is None:
             return events.Join(**draft.common(self, name))
         position = draft.place(self, (), None)
+        if self.companion:
+            sheet = {"con": _COMPANIONS_CON} | ({"dice": _COMPANIONS_DICE} if self.classes is None else {}) | sheet
         if self.classes is not None and "con" in sheet:
             sheet = _with_classes(self, sheet, draft.meets(position), None)
+        if self.companion and "max_hp" not in sheet:
+            raise BadInput("companion_without_hp", "A companion needs {field.hp}.")
         if not {"dice", "con", "max_hp"} <= sheet.keys():
             raise BadInput(
                 "incomplete_sheet",

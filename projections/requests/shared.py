@@ -25,6 +25,10 @@ LENGTH = Field(
 )
 FOOD = Field("quantity", "Food", russian="еда", headings=("rations", "рационы"))
 WATER = Field("quantity", "Water", russian="вода")
+WATCH = Field("watches", "Watches", "Time that each spends on watch, such as 2h.", "стража", headings=("дозор",))
+IN_ARMOR = Field(
+    "characters", "In armour", "Those who sleep in armour.", "в-броне", headings=("armor", "armour", "броня")
+)
 
 RESIST = Field(
     "list",

@@ -13,7 +13,8 @@ from ledger.errors import BadInput, Refused
 from ledger.numbers import whole
 from ledger.text import caseless, shortened
 from projections.engine import state
-from projections.engine.mechanics.hit_dice import allowance_from, next_die
+from projections.engine.fold import Fold
+from projections.engine.mechanics.hit_dice import allowance_from, next_die, would_heal
 from projections.engine.names import one_character
 from projections.fields import TIME, About, Choice, Field
 from projections.info import CampaignInfo
@@ -25,9 +26,14 @@ from projections.requests.values import ROLL, ROLL_WORDS, modifier
 
 WOUND = Choice("wound", "wound", ("рана",))
 WOUND_WORDS = (WOUND.value, *WOUND.words)
+ALL = Choice("all", "all", ("все",))
+ALL_WORDS = (ALL.value, *ALL.words)
 
 Die = Whole | tuple[int, int | None]
+Spent = tuple[int, int | None]
+Spending = events.Spend | events.SpendWithoutRest
 
+_SOME_DIE = ((8, 1),)
 _MOST_ENTRIES_SINCE_REST = 200
 _RESTS = (events.Rest, events.Downtime)
 _SPEND_BLOCKERS = events.topics_of(events.Span, events.Damage)
@@ -45,7 +51,8 @@ class Spend(Request):
         "Spend hit dice",
         "потратить",
         "Spend hit dice after a rest.",
-        "Each DIE is a bare roll (5), a die and its roll (d6:4), the word roll, or the word wound.",
+        "Each DIE is a bare roll (5), a die and its roll (d6:4), the word roll, or the word wound."
+        " The word all rolls dice while one would help.",
         arguments=("who", "dice"),
         example={"who": "Mira", "dice": (5, 3)},
         hints={"bonus": "HP added once, however many dice are spent, as by Song of Rest."},
@@ -53,7 +60,7 @@ class Spend(Request):
     who: Character
     dice: Annotated[
         tuple[Die, ...],
-        Field("words", "Rolls", "One for each die: 5, d6:4, roll or wound.", shape="DIE", choices=(ROLL, WOUND)),
+        Field("words", "Rolls", "One for each die: 5, d6:4, roll or wound.", shape="DIE", choices=(ROLL, WOUND, ALL)),
     ]
     rest: Annotated[
         Whole | None,
@@ -85,16 +92,28 @@ class Spend(Request):
         else:
             rest, minute = _rest_at(draft, character, self.logged_at) or (own, self.logged_at)
         position = draft.checked((minute, order.with_its_rest(own)), None)
-        then = draft.meets(position).state.characters.get(character.key, character)
         common = draft.common_at(self, position, (character.key,))
-        return events.Spend(**common, rest=rest, dice=self._dice(then, rest, draft.rolls), bonus=modifier(self.bonus))
+        return self._with_dice(
+            draft, character, events.Spend(**common, rest=rest, dice=_SOME_DIE, bonus=modifier(self.bonus))
+        )
 
     def _without_rest(self, draft: Draft, character: state.Character) -> events.Event:
         if self.rest is not None:
             raise BadInput("rest_and_no_rest", "Give only one of {field.rest} and {field.no_rest}.")
         common = draft.common(self if self.logged_at is None else replace(self, at=self.logged_at), self.who)
-        then = next(iter(draft.named_in(common)), character)
-        return events.SpendWithoutRest(**common, dice=self._dice(then, 0, draft.rolls), bonus=modifier(self.bonus))
+        return self._with_dice(
+            draft, character, events.SpendWithoutRest(**common, dice=_SOME_DIE, bonus=modifier(self.bonus))
+        )
+
+    def _with_dice(self, draft: Draft, character: state.Character, spending: Spending) -> events.Event:
+        fold = draft.meets(spending.position)
+        then = fold.state.characters.get(character.key, character)
+        kept = dict(enumerate(draft.rolls.dice)) if isinstance(draft.rolls, Spending) else {}
+        if [caseless(str(word)) in ALL_WORDS for word in self.dice] == [True]:
+            dice = _while_helpful(fold.copy(), then, spending, kept)
+        else:
+            dice = self._dice(then, getattr(spending, "rest", 0), kept)
+        return spending.model_copy(update={"dice": dice})
 
     def _rest(self, draft: Draft, character: state.Character) -> CorrectedEntry:
         earlier = draft.earlier
@@ -109,23 +128,17 @@ class Spend(Request):
             )
         return item
 
-    def _dice(
-        self, character: state.Character, rest: int, earlier: events.Event | None
-    ) -> tuple[tuple[int, int | None], ...]:
+    def _dice(self, character: state.Character, rest: int, kept: dict[int, Spent]) -> tuple[Spent, ...]:
         held = dict(character.held)
         allowance = allowance_from(character, rest)
         spare = allowance.spare if allowance else 0
-        rolled_before = (
-            dict(enumerate(earlier.dice)) if isinstance(earlier, events.Spend | events.SpendWithoutRest) else {}
-        )
         dice = []
         for index, typed in enumerate(self.dice):
             size, word = _size_and_roll(typed)
             faces = _faces(size, character) if size is not None else next_die(held, spare)
             roll: int | None = None
             if caseless(str(word)) in ROLL_WORDS:
-                old_faces, old_roll = rolled_before.get(index, (0, None))
-                roll = old_roll if old_faces == faces and old_roll else roll_die(faces)
+                roll = _rolled(faces, kept.get(index))
             elif caseless(str(word)) not in WOUND_WORDS:
                 roll = _roll(word, faces)
             dice.append((faces, roll))
@@ -136,10 +149,47 @@ class Spend(Request):
         return tuple(dice)
 
 
+def _rolled(faces: int, earlier: Spent | None) -> int:
+    return earlier[1] if earlier and earlier[0] == faces and earlier[1] else roll_die(faces)
+
+
+def _while_helpful(
+    trial: Fold, known: state.Character, spending: Spending, kept: dict[int, Spent]
+) -> tuple[Spent, ...]:
+    """Rolls dice while HP can be regained. Spare ones, which would be lost, then go on to close wounds."""
+    character = trial.state.characters.get(known.key, known)
+    is_after_rest = isinstance(spending, events.Spend)
+    allowance = allowance_from(character, spending.rest) if isinstance(spending, events.Spend) else None
+    dice: list[Spent] = []
+    while len(dice) < limits.LEVEL:
+        spare = allowance.spare if allowance else 0
+        faces = next_die(character.held, spare)
+        if not (spare or character.hd) or (is_after_rest and not (allowance and allowance.dice)):
+            # With none to spend, the rules are left to say why.
+            return tuple(dice) or ((faces, None),)
+        if would_heal(trial, character, allowance, faces):
+            die: Spent = faces, _rolled(faces, kept.get(len(dice)))
+        elif spare and character.wounds:
+            die = faces, None
+        else:
+            break
+        trial.apply([(0, spending.model_copy(update={"dice": (die,), "bonus": 0 if dice else spending.bonus}))])
+        dice.append(die)
+        if trial.findings:
+            break
+    if not dice:
+        raise Refused("no_die_helps", "No hit die would give {name} any HP.", name=character.name)
+    return tuple(dice)
+
+
 def _last_rest(draft: Draft, character: state.Character, spend: Spend) -> CorrectedEntry:
     last = draft.replacing.number - 1 if draft.replacing else draft.number
     rows = draft.history.timeline.rows
     latest = next(rows.newest_standing(last, _SPEND_BLOCKERS, [character.key]), None)
+    offer = character.allowance
+    if offer and offer.at >= character.busy_until and (latest.number if latest else 0) < offer.rest <= last:
+        # The party's rest, which does not name someone whom a correction has brought into it.
+        return draft.corrected(offer.rest)
     if latest and isinstance(latest.event, _RESTS):
         return latest
     rest = next(rows.newest_standing(last, events.topics_of(*_RESTS), [character.key]), None)

@@ -1,11 +1,12 @@
 """What an entry says, in words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from cli.language import N_, _, ngettext
 from cli.presentation.words.units import (
     AFFLICTION_NAMES,
+    CAUSE_NAMES,
     SUPPLY_NAMES,
     VALUE_NAMES,
     ability_name,
@@ -117,6 +118,8 @@ def _traits(event: events.Sheet) -> Iterator[str]:
         yield _("{amount} HP").format(amount=event.max_hp)
     if event.max_hp_change is not None:
         yield _("maximum HP {change:+}").format(change=event.max_hp_change)
+    if event.companion is not None:
+        yield _("a companion") if event.companion else _("no companion")
     if event.trance is not None:
         yield _("trance") if event.trance else _("no trance")
     if event.needs_no is not None:
@@ -268,12 +271,38 @@ def _counted(event: events.Use | events.Regain) -> str:
 
 @_words(events.Meal)
 def _meal(event: events.Meal, info: CampaignInfo) -> str:
-    return with_details(_("meal"), _provisions(event))
+    return with_details(_("meal"), [*_provisions(event), _("free") if event.free else ""])
 
 
 @_words(events.Stock)
 def _stock(event: events.Stock, info: CampaignInfo) -> str:
-    return with_details(_("supplies counted"), _provisions(event))
+    changes = [f"{_(SUPPLY_NAMES[supply])}: {number(change):+}" for supply, change in event.changes.items()]
+    uncounted = [f"{_(SUPPLY_NAMES[supply])}: {_('not counted')}" for supply in event.uncounted]
+    counts = list(_provisions(event))
+    return with_details(_("supplies counted") if counts else _("supplies"), [*counts, *changes, *uncounted])
+
+
+@_words(events.Place)
+def _place(event: events.Place, info: CampaignInfo) -> str:
+    return place_text(event.name, event.safe, event.board, event.watch, event.in_armor, info)
+
+
+def place_text(
+    name: str, safe: bool, board: bool, watch: Mapping[str, int], in_armor: Iterable[str], info: CampaignInfo
+) -> str:
+    text = _("in a safe place") if safe else _("in the wild")
+    details = [_("with board") if board else "", *_nights(watch, in_armor, info)]
+    return with_details(f"{text}: {name}" if name else text, details)
+
+
+@_words(events.Split)
+def _split(event: events.Split, info: CampaignInfo) -> str:
+    return _("their own way, as the group {name}").format(name=event.name)
+
+
+@_words(events.Regroup)
+def _regroup(event: events.Regroup, info: CampaignInfo) -> str:
+    return _("the party regroups")
 
 
 def _provisions(event: events.Provisioned) -> Iterator[str]:
@@ -302,16 +331,24 @@ def _downtime(event: events.Downtime, info: CampaignInfo) -> str:
 def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
     if event.unsafe:
         yield _("unsafe")
+    if event.safe:
+        yield _("safe")
     yield from _provisions(event)
-    if event.watch:
-        watches = ", ".join(f"{info.name(key)} {duration(minutes)}" for key, minutes in event.watch.items())
-        yield _("watch: {watches}").format(watches=watches)
+    yield from _nights(event.watch, event.in_armor, info)
     if event.tended:
         yield _("tended: {names}").format(names=names(event.tended, info))
-    if event.in_armor:
-        yield _("in armour: {names}").format(names=names(event.in_armor, info))
+    if event.healer:
+        yield _("healer: {names}").format(names=names(event.healer, info))
     if event.force:
         yield _("forced: {reason}").format(reason=event.force)
+
+
+def _nights(watch: Mapping[str, int], in_armor: Iterable[str], info: CampaignInfo) -> Iterator[str]:
+    if watch:
+        watches = ", ".join(f"{info.name(key)} {duration(minutes)}" for key, minutes in watch.items())
+        yield _("watch: {watches}").format(watches=watches)
+    if in_armor:
+        yield _("in armour: {names}").format(names=names(in_armor, info))
 
 
 @_words(events.Spend)
@@ -336,12 +373,17 @@ def _awake(event: events.Awake, info: CampaignInfo) -> str:
 
 @_words(events.Exert)
 def _exert(event: events.Exert, info: CampaignInfo) -> str:
-    return _(_STRAINS[event.strain]).format(length=duration(event.minutes))
+    text = _("marching for {length}") if event.march and event.strain == "effort" else _(_STRAINS[event.strain])
+    return with_details(text.format(length=duration(event.minutes)), _weather(event))
+
+
+def _weather(event: events.Exert | events.Wait) -> list[str]:
+    return [_(CAUSE_NAMES[event.exposed])] if event.exposed else []
 
 
 @_words(events.Wait)
 def _wait(event: events.Wait, info: CampaignInfo) -> str:
-    return _("wait for {length}").format(length=duration(event.minutes))
+    return with_details(_("wait for {length}").format(length=duration(event.minutes)), _weather(event))
 
 
 @_words(events.Save)

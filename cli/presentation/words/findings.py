@@ -39,7 +39,9 @@ _SENTENCES = {
     "no_such_pool": N_("has no {die} among their hit dice"),
     "no_maximum_left": N_("maximum HP is {sheet}, so it cannot fall by {amount}"),
     "no_wound": N_("no open wound to close"),
-    "overdraft": N_("not enough {supply} in stock (needed: {needed}, left: {left})"),
+    "overdraft": N_("not enough {supply} in stock ({needed} needed, {left} left)"),
+    "taken_in": N_("with the party at that time, so it is for them too"),
+    "left_out": N_("not with the party at that time"),
     "claim_fails": N_("their sheet says {value} {claimed}, and the ledger {actual}"),
     "unexplained": N_("unexplained: the log shows {value} {claimed}, and the entries before it give {actual}"),
     "save_unanswered": N_("a DC {dc} save against {cause} is unanswered"),
@@ -81,7 +83,9 @@ def finding_lines(findings: Iterable[Finding], info: CampaignInfo) -> list[tuple
     for finding in findings:
         grouped.setdefault((finding.entry, finding_text(finding, info)), []).append(finding)
     return [
-        (same[0], f"{names(dict.fromkeys(f.who for f in same), info)}: {text}") for (_, text), same in grouped.items()
+        # A shortfall is the whole entry's, whoever was the first to go short.
+        (same[0], text if same[0].code == "overdraft" else f"{names(dict.fromkeys(f.who for f in same), info)}: {text}")
+        for (_, text), same in grouped.items()
     ]
 
 

@@ -93,6 +93,9 @@ _SENTENCES = {
     "rested": N_("{rest} counts"),
     "waited": N_("First {length} passes, until the limit allows the rest."),
     "slept_in": N_("They sleep in for {length}, so that the daily limit allows the rest."),
+    "assumed_safe": N_("No place has been given, so it counts as safe."),
+    "needs_no_tending": N_("gains nothing by being tended, so no kit is used"),
+    "caught_up": N_("waits {length} for the others"),
     "limit_used": N_("{rest}: this one counts against the limit"),
 }
 _FACTORS = {
@@ -278,7 +281,8 @@ def _defence_replaced(step: Step, info: CampaignInfo) -> str:
 
 def _supply(step: Step, info: CampaignInfo) -> str:
     before = "" if step.before is None else f"{number(step.before)} -> "
-    return f"{_(SUPPLY_NAMES[step.data['supply']])}: {before}{number(step.after)}"
+    after = _("not counted") if step.after is None else number(step.after)
+    return f"{_(SUPPLY_NAMES[step.data['supply']])}: {before}{after}"
 
 
 def _may_spend(step: Step, info: CampaignInfo) -> str:

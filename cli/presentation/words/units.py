@@ -28,7 +28,14 @@ VALUE_NAMES = {
 }
 SUPPLY_NAMES = {"food": N_("rations"), "water": N_("pints of water"), "kits": N_("healer's kit uses")}
 LIFE_NAMES = {"up": N_("up"), "dying": N_("dying"), "stable": N_("stable"), "dead": N_("dead")}
-CAUSE_NAMES = {"sleep": N_("lack of sleep"), "thirst": N_("thirst"), "hunger": N_("hunger")}
+CAUSE_NAMES = {
+    "sleep": N_("lack of sleep"),
+    "thirst": N_("thirst"),
+    "hunger": N_("hunger"),
+    "march": N_("a forced march"),
+    "cold": N_("extreme cold"),
+    "heat": N_("extreme heat"),
+}
 AFFLICTION_NAMES = {
     "exhaustion": N_("exhaustion"),
     "wound": N_("wound"),

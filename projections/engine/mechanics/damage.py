@@ -2,8 +2,8 @@
 
 from ledger import events, limits
 from ledger.text import caseless
-from projections.engine.bearing import worked_out
-from projections.engine.damage_types import EVERY_TYPE, STANDARD_TYPES
+from projections.engine.bearing import guards_against, worked_out
+from projections.engine.damage_types import STANDARD_TYPES
 from projections.engine.game import FOREVER, Game
 from projections.engine.handlers import for_each
 from projections.engine.mechanics.effects import hit_form, use_up
@@ -61,13 +61,9 @@ def _taken(game: Game, character: Character, part: events.Damage | events.Part, 
         game.state.own_types = tuple(sorted({*game.state.own_types, kind})[: limits.OWN_DAMAGE_TYPES])
     factors = ["half"] if half else []
     for defence in ("immune", "resist", "vulnerable"):
-        holds = kind in getattr(character, defence) or defence in character.blanket_defences
-        for effect in character.effects:
-            if not {kind, EVERY_TYPE}.isdisjoint(map(caseless, getattr(effect.terms, defence))):
-                holds = True
-                guards += [effect.name] * (effect.name not in guards)
-        if holds:
+        if names := guards_against(character, defence, kind):
             factors.append(defence)
+            guards += [name for name in dict.fromkeys(names) if name and name not in guards]
     for factor in factors:
         amount = 0 if factor == "immune" else amount * 2 if factor == "vulnerable" else amount // 2
     return part.amount, tuple(factors), amount

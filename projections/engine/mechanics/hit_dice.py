@@ -5,7 +5,7 @@ from projections.engine.bearing import die_healing
 from projections.engine.game import Game
 from projections.engine.handlers import for_each
 from projections.engine.mechanics.afflictions import shift_wounds
-from projections.engine.mechanics.hit_points import gain_hp
+from projections.engine.mechanics.hit_points import cannot_heal, gain_hp
 from projections.engine.state import Allowance, Character
 
 
@@ -29,6 +29,14 @@ def dice_to_spend(character: Character) -> int:
     return min(allowance.dice, allowance.spare + character.hd) if allowance else 0
 
 
+def would_heal(game: Game, character: Character, allowance: Allowance | None, faces: int) -> bool:
+    """Whether a die could give them any HP: after a rest, or with no `allowance`, outside one."""
+    pool = character.form or character
+    ceiling = pool.max_hp if allowance is None or allowance.hp_cap is None else allowance.hp_cap
+    most = faces + (character.con + character.die_bonus if allowance else 0)
+    return pool.hp < ceiling and not cannot_heal(character) and max(most, game.rules.least_die_healing) > 0
+
+
 def allowance_from(character: Character, rest: int) -> Allowance | None:
     if character.allowance is None or character.allowance.rest == rest:
         return character.allowance
@@ -38,7 +46,7 @@ def allowance_from(character: Character, rest: int) -> Allowance | None:
 @for_each(events.Spend)
 def spend(game: Game, character: Character, spending: events.Spend) -> None:
     allowance = allowance_from(character, spending.rest)
-    if allowance is None or character.rested_until != game.minute:
+    if allowance is None or allowance.at != game.minute:
         game.reject(character.key, "rest_did_not_count", rest=spending.rest)
         return
     if _spend_all(game, character, allowance, spending) and game.tracing:
@@ -47,7 +55,7 @@ def spend(game: Game, character: Character, spending: events.Spend) -> None:
 
 @for_each(events.SpendWithoutRest)
 def spend_without_rest(game: Game, character: Character, spending: events.SpendWithoutRest) -> None:
-    _spend_all(game, character, Allowance(0, "", len(spending.dice), 0, None), spending)
+    _spend_all(game, character, Allowance(0, game.minute, "", len(spending.dice), 0, None), spending)
 
 
 def _spend_all(

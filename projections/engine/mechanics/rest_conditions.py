@@ -3,7 +3,8 @@
 from ledger.clock import DAY
 from projections.engine.game import Game
 from projections.engine.mechanics.rest_limits import earliest_end, last_end_of, limit_users
-from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind
+from projections.engine.rules.formulas import mentions
+from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
 from projections.engine.state import Character, Disturbance, Obstacle, Ongoing
 
 
@@ -86,7 +87,7 @@ def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, w
 
 
 def setting_obstacle(character: Character, span: Ongoing, kind: RestKind) -> Obstacle | None:
-    if kind.needs_safety and span.unsafe:
+    if kind.needs_safety and character.key in span.unsafe:
         return Obstacle("unsafe", kind.name)
     if kind.forbids_armor and character.key in span.in_armor:
         return Obstacle("in_armor", kind.name)
@@ -166,3 +167,18 @@ def _rested_before_interruption(character: Character, span: Ongoing, lesser: Res
 
 def may_be_a_night(game: Game, kind: RestKind, minutes: int) -> bool:
     return kind.overnight or (minutes >= OVERNIGHT_MINUTES and kind.tries_first in game.rules.rests)
+
+
+def safety_matters(rules: RuleSet, kind: RestKind, minutes: int) -> bool:
+    """Whether a rest of this kind and length gives something else in an unsafe place."""
+    longer = rules.rests.get(kind.tries_first or "")
+    kinds = [kind, rules.rests.get(kind.each_day or ""), longer if longer and minutes >= longer.minutes else None]
+    return any(
+        each.needs_safety
+        or any(
+            mentions(formula, "safe")
+            for formula in (each.exhaustion_gain, each.exhaustion_relief, each.hp, each.dice, each.spend)
+        )
+        for each in kinds
+        if each
+    )

@@ -8,8 +8,8 @@ from projections.engine.mechanics import abilities, effects
 from projections.engine.mechanics.afflictions import end_affliction, end_drains, mend_injuries, shift_wounds
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
-from projections.engine.mechanics.hit_points import gain_hp, set_temp_hp
-from projections.engine.mechanics.sustenance import draw
+from projections.engine.mechanics.hit_points import cannot_heal, gain_hp, set_temp_hp
+from projections.engine.mechanics.supplies import draw
 from projections.engine.rules.formulas import ALL, Values, evaluate
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind
 from projections.engine.state import Allowance, Character, Ongoing
@@ -46,10 +46,16 @@ def recover(
     spare_given: int = 0,
 ) -> int:
     """Returns the dice regained. A rest of several days passes what its nights have already given."""
-    tended = character.key in span.tended
-    if tended and kind.uses_kit:
-        draw(game, character, "kits", 1)
-    setting = (food, water, not span.unsafe, tended, character.key in span.in_armor)
+    key = character.key
+    setting = (food, water, key not in span.unsafe, False, key in span.in_armor)
+    if key in span.tended:
+        tended = (*setting[:3], True, setting[4])
+        if not (span.tends_only_who_gains and kind.uses_kit) or _gains(character, kind, setting, tended):
+            setting = tended
+            if kind.uses_kit:
+                draw(game, character, "kits", 1, span.drawn)
+        else:
+            game.tell(key, "needs_no_tending")
     exhaustion, hp, dice, spare, spend, values = _effects(
         kind, bodily_values(character), setting, dice_given, spare_given
     )
@@ -76,7 +82,7 @@ def recover(
         if game.tracing:
             sums: dict[str, Any] = {"kind": kind.name, "formula": kind.dice, "values": values, "amount": dice}
             game.changed(character, "hd", before, character.hd, "rest_dice", f"{kind.name}.dice", **sums)
-    character.allowance = Allowance(span.entry, kind.name, spend, spare, cap)
+    character.allowance = Allowance(span.entry, span.due, kind.name, spend, spare, cap)
 
     if character.wounds and kind.closes_wounds:
         shift_wounds(game, character, -character.wounds, "wounds_rested", f"{kind.name}.closes_wounds")
@@ -85,6 +91,27 @@ def recover(
     if character.abilities:
         abilities.restore(game, character, kind.abilities)
     return dice
+
+
+def _gains(character: Character, kind: RestKind, untended: Any, tended: Any) -> bool:
+    """Whether tending leaves them better off. A spare die is a gain only for someone who could use it."""
+    pool, spent = character.form or character, character.level - character.hd
+    # What a drain took is there to be regained once the rest has lifted it.
+    lifted = character.drain if kind.ends_drains != "none" and pool is character else 0
+    missing = 0 if cannot_heal(character) else pool.max_hp + lifted - pool.hp
+
+    def worth(setting: Any) -> tuple[int, ...]:
+        found = _effects(kind, bodily_values(character), setting, 0, 0)
+        has_use = found.hp < missing or character.wounds
+        dice_to_use = (found.spare, found.spend) if has_use else (0, 0)
+        return (
+            min(-found.exhaustion, character.exhaustion),
+            min(found.hp, missing),
+            min(found.dice, spent),
+            *dice_to_use,
+        )
+
+    return any(after > before for before, after in zip(worth(untended), worth(tended), strict=True))
 
 
 def _lift_burdens(game: Game, character: Character, kind: RestKind, exhaustion: int, values: Values) -> None:

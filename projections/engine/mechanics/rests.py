@@ -9,9 +9,9 @@ from projections.engine.mechanics.rest_conditions import breaking_strain, judge,
 from projections.engine.mechanics.rest_effects import recover
 from projections.engine.mechanics.rest_limits import limit_users, use_limit
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in
-from projections.engine.mechanics.sustenance import eat, provisions, reckon
+from projections.engine.mechanics.sustenance import eat, provisions, reckon, tally_for
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
-from projections.engine.state import Character, Obstacle, Ongoing, Progress
+from projections.engine.state import Allowance, Character, Obstacle, Ongoing, Progress
 
 
 def kind_asked(rules: RuleSet, name: str, minutes: int) -> RestKind | None:
@@ -39,9 +39,11 @@ def end_period(game: Game, span: Ongoing) -> None:
             _tally(progress, kind, obstacle)
             if whole and whole.each_day and character.takes_part:
                 _extend_streak(game, character, span, whole, progress, dice)
+            if span.keeps_spare_dice:
+                _keep_spare_dice(character, span, progress)
             if span.due == span.end:
                 _conclude(game, character, span, whole, progress)
-        if game.tracing and kind and span.due == span.end:
+        if game.tracing and span.due == span.end and _dice_of_tonight(character, span):
             offer_dice(game, character)
 
 
@@ -57,11 +59,12 @@ def _rest(
         reckoned = needs.reckons_nights and span.due - character.reckoned_at >= needs.reckon_gap_minutes
         if kind or reckoned:
             food, water = provisions(game, character, span)
+        character.marched = 0
         credit_sleep(game, character, span.due - span.period_start - watch)
         if reckoned:
             reckon(game, character, food, water)
     elif span.food or span.water:
-        eat(game, character, span.food or 0, span.water or 0)
+        eat(game, character, span.food or 0, span.water or 0, tally_for(character, span))
     if kind is None:
         return None, obstacle, 0
     use_limit(game.rules, character, kind, span.due, span.entry)
@@ -70,6 +73,24 @@ def _rest(
         obstacle,
         recover(game, character, span, kind, food, water) if character.life != "dead" else 0,
     )
+
+
+def _dice_of_tonight(character: Character, span: Ongoing) -> Allowance | None:
+    allowance = character.allowance
+    return allowance if allowance and allowance.rest == span.entry and allowance.at == span.due else None
+
+
+def _keep_spare_dice(character: Character, span: Ongoing, progress: Progress) -> None:
+    """Those of every night may be spent at the end, even if the last night does not count."""
+    tonight = _dice_of_tonight(character, span)
+    if span.due < span.end:
+        progress.spare_dice += tonight.spare if tonight else 0
+    elif progress.spare_dice and character.takes_part:
+        if character.allowance and not tonight and character.allowance.at == span.due:
+            character.tied_allowances += (character.allowance,)
+        character.allowance = allowance = tonight or Allowance(span.entry, span.due, character.rests[-1][1], 0, 0, None)
+        allowance.dice += progress.spare_dice
+        allowance.spare += progress.spare_dice
 
 
 def _tally(progress: Progress, kind: RestKind | None, obstacle: Obstacle | None) -> None:

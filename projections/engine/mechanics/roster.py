@@ -11,6 +11,7 @@ from projections.engine.mechanics.afflictions import end_drains
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
 from projections.engine.mechanics.hit_points import refresh_maximum, set_death_saves, set_hp, set_temp_hp
+from projections.engine.mechanics.places import newcomers_place
 from projections.engine.mechanics.sleep import restart_clock, skip_passed_marks
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.engine.state import Character
@@ -22,6 +23,7 @@ def join(game: Game, arrival: events.Join) -> None:
         character = game.state.characters.get(key)
         if character is None and arrival.dice and arrival.max_hp:
             character = Character(key, key, game.entry, game.minute, game.minute, game.entry)
+            character.place = newcomers_place(game.state)
             game.state.characters[key] = character
             game.changed(character, "exhaustion", 0, 0, "joined")
             game.changed(character, "temp_hp", 0, 0, "joined")
@@ -84,6 +86,8 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
         _resize_pools(game, character, {faces: count for count, faces in sheet.dice}, rule)
     if sheet.trance is not None:
         character.trance = sheet.trance
+    if sheet.companion is not None:
+        character.companion = sheet.companion
     if sheet.die_bonus is not None:
         character.die_bonus = sheet.die_bonus
     for trait in DEFENCES:

@@ -1,17 +1,15 @@
 """Constitution saves that fall due, and their answers."""
 
-from typing import Literal
-
 from ledger import events, limits
 from projections.engine.game import Game, values_of
 from projections.engine.handlers import for_each
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.rules.formulas import evaluate
 from projections.engine.rules.model import RuleSet
-from projections.engine.state import Character, SaveDue
+from projections.engine.state import Cause, Character, SaveDue
 
 
-def make_due(game: Game, character: Character, dc: int, cause: Literal["sleep", "thirst", "hunger"]) -> None:
+def make_due(game: Game, character: Character, dc: int, cause: Cause) -> None:
     if character.life != "dead" and len(character.saves) < limits.SAVES_DUE:
         character.saves.append(SaveDue(game.minute, dc, cause, game.entry))
         game.tell(character.key, "save_due", dc=dc, cause=cause)
@@ -23,7 +21,7 @@ def levels_at_stake(rules: RuleSet, character: Character, cause: str) -> int:
         "thirst": rules.sustenance.thirst_save_levels,
         "hunger": rules.sustenance.hunger_save_levels,
     }
-    return evaluate(formulas[cause], values_of(character))
+    return evaluate(formulas.get(cause, "1"), values_of(character))
 
 
 @for_each(events.Save)

@@ -76,6 +76,7 @@ def credit_sleep(game: Game, character: Character, minutes: int) -> None:
     needed = sleep.restful_trance_minutes if character.trance else sleep.restful_minutes
     if minutes >= needed:
         restart_clock(game, character, "slept", minutes)
+        character.marched = 0
     elif game.tracing:
         awake = game.minute - character.awake_since
         data = {"minutes": max(minutes, 0), "needed": needed}

@@ -9,9 +9,12 @@ from ledger import events
 from ledger.clock import DAY
 from projections.engine.game import FOREVER, Game
 from projections.engine.handlers import for_span
-from projections.engine.mechanics import rests
+from projections.engine.mechanics import ordeals, rests
+from projections.engine.mechanics.places import take_setting
 from projections.engine.mechanics.rest_conditions import may_be_a_night
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in, pass_marks
+from projections.engine.mechanics.strain import note_fight
+from projections.engine.mechanics.supplies import report_shortfalls
 from projections.engine.mechanics.sustenance import end_day_awake
 from projections.engine.state import Disturbance, Ongoing
 from projections.engine.timers import Phase, timer
@@ -32,9 +35,11 @@ def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> Non
     kind = rests.kind_asked(game.rules, span.kind, minutes)
     span.asleep = kind is not None and may_be_a_night(game, kind, minutes)
     span.daily = span.downtime or (kind is not None and kind.daily)
-    span.unsafe, span.forced, span.food, span.water = rest.unsafe, bool(rest.force), rest.food, rest.water
-    span.estimated = rest.estimated
-    span.watch, span.tended, span.in_armor = rest.watch or None, rest.tended, rest.in_armor
+    span.forced, span.estimated, span.food, span.water = bool(rest.force), rest.estimated, rest.food, rest.water
+    if rest.tended:
+        span.tended, span.tends_only_who_gains = rest.tended, rest.tends_only_who_gains
+    span.keeps_spare_dice = span.daily and rest.keeps_spare_dice
+    take_setting(game.state, span, rest)
     _begin(game, span)
 
 
@@ -55,6 +60,7 @@ def begin_sleep(game: Game, who: Who, sleep: events.Sleep) -> None:
 def begin_awake(game: Game, who: Who, gap: events.Awake) -> None:
     span = Ongoing(game.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
     span.food, span.water, span.estimated = gap.food, gap.water, gap.estimated
+    take_setting(game.state, span, None)
     _begin(game, span)
 
 
@@ -64,11 +70,19 @@ def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
     # Its last minute: a rest that ends as the exertion does has come after it.
     game.state.last_strain = max(game.state.last_strain, end - 1)
     _begin(game, Ongoing(game.entry, exertion.strain, who, exertion.at, end, exertion.at, end))
+    if exertion.march or exertion.exposed:
+        for character in map(game.state.characters.__getitem__, who):
+            if exertion.march:
+                ordeals.march(game, character, exertion)
+            if exertion.exposed:
+                ordeals.expose(game, character, exertion, exertion.exposed)
 
 
 @for_span(events.Wait)
 def begin_wait(game: Game, who: Who, wait: events.Wait) -> None:
-    """The fold moves their clocks, and there is no more to it."""
+    if wait.exposed:
+        for key in who:
+            ordeals.expose(game, game.state.characters[key], wait, wait.exposed)
 
 
 def _begin(game: Game, span: Ongoing) -> None:
@@ -96,6 +110,8 @@ def _disturb(calm: Ongoing, busy: Ongoing) -> None:
         case "awake" if calm.activity == "sleep" and not calm.start <= busy.start <= busy.end <= calm.end:
             # A sleep placed in a longer gap is the exception to that gap, and not the other way round.
             pass
+        case "fight" if calm.activity == "camp":
+            note_fight(calm, busy.who, busy.start)
         case "awake" | "effort" | "fight" | "spell" as what if calm.activity in ("rest", "sleep"):
             shared = (key for key in busy.who if key in calm.who)
             calm.disturbances += (Disturbance(key, what, busy.start, busy.end, busy.entry) for key in shared)
@@ -129,6 +145,8 @@ def _end_period(game: Game, span: Ongoing) -> None:
         for key in span.absent:
             if not (character := game.state.characters[key]).takes_part:
                 game.reject(key, character.absence)
+        if span.drawn:
+            report_shortfalls(game, span.drawn)
         _finish(game, span)
     else:
         span.disturbances = [disturbance for disturbance in span.disturbances if disturbance.end >= span.due]

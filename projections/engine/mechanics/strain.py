@@ -3,10 +3,19 @@
 from typing import Literal
 
 from projections.engine.game import Game
-from projections.engine.state import Character, Disturbance
+from projections.engine.state import Character, Disturbance, Ongoing
 
 
 def disturb_rests(game: Game, character: Character, what: Literal["fight", "spell"]) -> None:
     for span in game.state.ongoing:
         if span.activity == "rest" and character.key in span.who:
             span.disturbances.append(Disturbance(character.key, what, game.minute, game.minute, game.entry))
+        elif span.activity == "camp" and what == "fight":
+            note_fight(span, (character.key,), game.minute)
+
+
+def note_fight(camp: Ongoing, who: tuple[str, ...], minute: int) -> None:
+    """Someone who has fought in a camp has had their night broken, whichever fight it was."""
+    if fighters := tuple(key for key in who if key in camp.who and key not in camp.fought):
+        camp.fight_at = minute
+        camp.fought += fighters

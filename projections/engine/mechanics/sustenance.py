@@ -1,4 +1,4 @@
-"""Food, water and the party's supplies."""
+"""Food and water, hunger and thirst."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,27 +6,34 @@ from typing import NamedTuple
 from ledger import events
 from ledger.clock import DAY
 from projections.engine.game import Game, values_of
-from projections.engine.handlers import for_campaign, for_each
+from projections.engine.handlers import for_span
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.saves import make_due
+from projections.engine.mechanics.supplies import DECIMALS, draw, report_shortfalls
 from projections.engine.rules.formulas import Values, evaluate, evaluate_exactly
 from projections.engine.rules.model import SustenanceRules
-from projections.engine.state import Character, Ongoing
-from projections.engine.trace import Step
-
-_DECIMALS = 6
+from projections.engine.state import Character, Drawn, Ongoing
 
 
-@for_each(events.Meal)
-def meal(game: Game, character: Character, served: events.Meal) -> None:
-    food, water = served.food, served.water
-    if food is None and water is None:
-        food = 0 if "food" in character.needs_no else game.rules.sustenance.food
-        water = 0 if "water" in character.needs_no else game.rules.sustenance.water
-    eat(game, character, food or 0, water or 0)
+@for_span(events.Meal)
+def meal(game: Game, who: tuple[str, ...], served: events.Meal) -> None:
+    tally: dict[str, Drawn] = {}
+    for character in map(game.state.characters.__getitem__, who):
+        food, water = served.food, served.water
+        if food is None and water is None:
+            food = 0 if "food" in character.needs_no else game.rules.sustenance.food
+            water = 0 if "water" in character.needs_no else game.rules.sustenance.water
+        is_free = served.free or (character.place and character.place.board)
+        eat(game, character, food or 0, water or 0, None if is_free else tally)
+    report_shortfalls(game, tally)
 
 
-def eat(game: Game, character: Character, food: float, water: float) -> None:
+def tally_for(character: Character, span: Ongoing) -> dict[str, Drawn] | None:
+    """None if their meals in this span draw nothing from the stock."""
+    return None if span.estimated or character.key in span.boarded else span.drawn
+
+
+def eat(game: Game, character: Character, food: float, water: float, tally: dict[str, Drawn] | None) -> None:
     meals = character.meals
     while meals and meals[0][0] < game.minute - DAY:
         del meals[0]
@@ -37,9 +44,9 @@ def eat(game: Game, character: Character, food: float, water: float) -> None:
         meals.append((game.minute, food, water))
     if game.tracing:
         game.tell(character.key, "ate", food=food, water=water)
-    if game.state.supplies:
-        draw(game, character, "food", food)
-        draw(game, character, "water", water)
+    if game.state.supplies and tally is not None:
+        draw(game, character, "food", food, tally)
+        draw(game, character, "water", water, tally)
 
 
 def provisions(game: Game, character: Character, span: Ongoing) -> tuple[float, float]:
@@ -67,35 +74,11 @@ def _made_up(
     if supply in character.needs_no:
         return need
     added = stated if stated is not None else need - eaten if eaten < need else 0
-    if game.state.supplies and not span.estimated:
-        draw(game, character, supply, added)
+    if game.state.supplies and (tally := tally_for(character, span)) is not None:
+        draw(game, character, supply, added, tally)
     total = eaten + added
     # Ten meals of 0.1 are a whole ration.
-    return round(total, _DECIMALS) if total % 0.5 else total
-
-
-@for_campaign(events.Stock)
-def stock(game: Game, counted: events.Stock) -> None:
-    for supply, amount in (("food", counted.food), ("water", counted.water), ("kits", counted.kits)):
-        if amount is not None:
-            _set_supply(game, supply, amount)
-
-
-def draw(game: Game, character: Character, supply: str, amount: float) -> None:
-    left = game.state.supplies.get(supply)
-    if left is None or not amount:
-        return
-    remaining = round(left - amount, _DECIMALS)
-    if remaining < 0:
-        game.object_to(character.key, "overdraft", supply=supply, needed=round(amount, _DECIMALS), left=left)
-    _set_supply(game, supply, max(remaining, 0))
-
-
-def _set_supply(game: Game, supply: str, amount: float) -> None:
-    before = game.state.supplies.get(supply)
-    game.state.supplies[supply] = float(amount)
-    if game.tracing:
-        game.steps.append(Step(game.entry, game.minute, "", "supply", {"supply": supply}, "supplies", before, amount))
+    return round(total, DECIMALS) if total % 0.5 else total
 
 
 class _Reckoning(NamedTuple):

@@ -1,0 +1,99 @@
+"""Requests about where the party is, and how it is split."""
+
+from typing import Annotated, Any
+
+from ledger import events
+from ledger.clock import parse_duration
+from ledger.errors import BadInput
+from ledger.text import caseless, choose, name_from
+from projections.engine.names import OTHERS_WORDS, PARTY, PARTY_WORDS, Who
+from projections.fields import TIME, About, Choice, Field, spellings
+from projections.info import CampaignInfo
+from projections.requests.base import Request
+from projections.requests.drafting import Draft, Keys
+from projections.requests.shared import IN_ARMOR, WATCH, Characters
+from projections.requests.values import Pairs, pairs
+
+SAFETIES = (
+    Choice("safe", "safe", ("безопасно", "безопасное")),
+    Choice("wild", "wild", ("unsafe", "глушь", "опасно", "опасное")),
+)
+
+
+class Place(Request):
+    """`watch` is a mapping, or words such as `Mira=2h`."""
+
+    command = "place"
+    about = About(
+        TIME,
+        "Place",
+        "место",
+        "Say where they are. It holds until the next place.",
+        "A rest takes from it whatever it does not state: safety, watches, armour and board.",
+        arguments=("safety", "who"),
+        example={"safety": "wild", "watch": {"Bran": "2h"}},
+    )
+    safety: Annotated[str, Field("choice", "Safety", shape="safe|wild", choices=SAFETIES)]
+    who: Characters = PARTY
+    name: Annotated[str, Field("name", "Name", "What the place is called.", "имя", shape="TEXT")] = ""
+    board: Annotated[bool, Field("flag", "Board", "Meals here draw nothing from the stock.", "кормят")] = False
+    watch: Annotated[Pairs, WATCH] = ()
+    in_armor: Annotated[Who, IN_ARMOR] = ""
+
+    def event(self, draft: Draft) -> events.Event:
+        safe = choose(self.safety, spellings(SAFETIES)) == "safe"
+        common = draft.routine(self, self.who)
+        return events.Place(
+            **common,
+            safe=safe,
+            name=self.name and name_from(self.name),
+            board=self.board,
+            watch=watches(self.watch, draft, common["who"]),
+            in_armor=draft.some_of(self.in_armor, common["who"]),
+        )
+
+    @classmethod
+    def retyped(cls, fact: events.Place, info: CampaignInfo) -> dict[str, Any]:
+        return {"safety": "safe" if fact.safe else "wild"}
+
+
+def watches(typed: Pairs, draft: Draft, who: Keys) -> dict[str, int]:
+    watch: dict[str, int] = {}
+    for names, length in pairs(typed, "Mira=2h") if typed else ():
+        for key in draft.some_of(names or "?", who):
+            watch[key] = parse_duration(watch.get(key, 0) + parse_duration(length, 0), 0)
+    return dict(sorted(watch.items()))
+
+
+class Split(Request):
+    command = "split"
+    about = About(
+        TIME,
+        "Split the party",
+        "разделиться",
+        "Send some of the party their own way.",
+        "NAME then stands for them, and the word others for the rest. Each group keeps its own time.",
+        arguments=("name", "who"),
+        example={"name": "scouts", "who": "Mira"},
+    )
+    name: Annotated[str, Field("name", "Name of the group", shape="NAME")]
+    who: Characters
+
+    def event(self, draft: Draft) -> events.Event:
+        name = name_from(self.name)
+        taken = {*PARTY_WORDS, *OTHERS_WORDS, *(caseless(each.name) for each in draft.state.characters.values())}
+        if caseless(name) in taken or "," in name or "=" in name:
+            raise BadInput(
+                "bad_group_name",
+                '"{name}" cannot name a group. Give a new word first, such as scouts, and then who is in it.',
+                name=name,
+            )
+        return events.Split(**draft.common(self, self.who), name=name)
+
+
+class Regroup(Request):
+    command = "regroup"
+    about = About(TIME, "Regroup", "собраться", "End the split, and bring everyone to the latest time.")
+
+    def event(self, draft: Draft) -> events.Event:
+        return events.Regroup(**draft.common(self, None))
