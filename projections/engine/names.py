@@ -26,8 +26,11 @@ VALUE_WORDS = {
 }
 
 
-def keys_named(who: Who, state: State) -> tuple[str, ...] | None:
-    """The characters' keys. None stands for the party, which depends on the moment."""
+def keys_named(who: Who, state: State, *, with_companions: bool = True) -> tuple[str, ...] | None:
+    """The characters' keys. None stands for the party, which depends on the moment.
+
+    `with_companions` is about the word for the others: a companion who is named, or in a named group, always counts.
+    """
     if isinstance(who, str):
         known = state.characters.get(who)
         if known is not None and known.name == who:
@@ -38,7 +41,11 @@ def keys_named(who: Who, state: State) -> tuple[str, ...] | None:
     keys = {character.name: key for key, character in state.characters.items()}
     names = [name for listed in who for name in _split(listed, keys)] or [""]
     return tuple(
-        dict.fromkeys(key for name in names for key in _group_named(name, keys, state) or [_key_named(name, keys)])
+        dict.fromkeys(
+            key
+            for name in names
+            for key in _group_named(name, keys, state, with_companions) or [_key_named(name, keys)]
+        )
     )
 
 
@@ -71,7 +78,7 @@ def own_time(keys: tuple[str, ...], state: State, now: int) -> int:
     return now
 
 
-def _group_named(typed: str, keys: dict[str, str], state: State) -> tuple[str, ...]:
+def _group_named(typed: str, keys: dict[str, str], state: State, with_companions: bool) -> tuple[str, ...]:
     """The start of a character's name goes before the start of a group's, so a split spoils no short form."""
     if state.split_at is None or caseless(typed) in map(caseless, keys):
         return ()
@@ -81,7 +88,8 @@ def _group_named(typed: str, keys: dict[str, str], state: State) -> tuple[str, .
     if len(found) != 1 or (matches(typed, keys) and caseless(typed) not in map(caseless, spellings)):
         return ()
     members = groups[found[0]]
-    return tuple(member.key for member in [each for each in members if each.takes_part] or members)
+    meant = [each for each in members if each.takes_part and (with_companions or each.group or not each.companion)]
+    return tuple(member.key for member in meant or members)
 
 
 def _split(listed: str, keys: dict[str, str]) -> Iterator[str]:

@@ -92,7 +92,7 @@ def short_instead(rest: events.Rest, findings: list[Finding], history: History) 
     """For those whose night has failed: a short rest at the end of it, if that counts. It is offered, never assumed."""
     short, number = history.info.rules.rests.get("short"), history.timeline.last + 1
     failed = tuple(dict.fromkeys(finding.who for finding in findings if finding.void))
-    if short is None or not failed or rest.minutes < OVERNIGHT_MINUTES:
+    if short is None or not failed or rest.minutes < max(OVERNIGHT_MINUTES, short.minutes):
         return None
     start = rest.end - short.minutes
     event = events.Rest(at=start, order=order.as_recorded(number), who=failed, rest=short.name, minutes=short.minutes)

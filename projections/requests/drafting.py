@@ -85,7 +85,7 @@ class Draft:
 
     def common(self, request: SharedFields, who: Who | None, minutes: int | None = None) -> Common:
         """`who` is None for an entry that names nobody; `minutes` is None for one that takes no time."""
-        named = () if who is None else keys_named(who, self.state)
+        named = () if who is None else keys_named(who, self.state, with_companions=False)
         position = self.place(request, named, minutes)
         if named is None:
             state = self.meets(position).state

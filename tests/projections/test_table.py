@@ -24,7 +24,7 @@ def test_supplies_are_drawn_on_and_counted_in_days(play):
     play(
         "e5e",
         """
-        stock --food 5 --water 48 --kits 1; = days_left.food=2 days_left.water=3
+        set party hd=0; stock --food 5 --water 48 --kits 1; = days_left.food=2 days_left.water=3
         !1 rest long --tended party; rest long --tended Mira; = supplies.food=3 supplies.water=32 supplies.kits=0
         !1 downtime 2d; downtime 2d --food 0
         """,

@@ -106,6 +106,7 @@ def test_tending_takes_a_use_of_a_kit_for_each_patient_and_night(play):
     play(
         "e5e",
         """
+        sheet party --hd 20d8 --hp 400; set party hp=1 hd=0
         stock --kits 13; rest medium --tended party; = supplies.kits=11
         rest extended --tended party; = supplies.kits=1; !1 downtime 1d --tended party
         """,

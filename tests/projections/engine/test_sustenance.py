@@ -117,7 +117,7 @@ def test_counted_supplies_feed_meals_assumed_meals_and_tending(play):
     play(
         "e5e",
         """
-        stock --food 5 --water 40 --kits 3; meal Mira --food 0.5; rest long --tended party
+        set party hd=0; stock --food 5 --water 40 --kits 3; meal Mira --food 0.5; rest long --tended party
         = supplies.food=3 supplies.water=24 supplies.kits=1
         """,
     )
