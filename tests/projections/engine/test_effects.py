@@ -131,7 +131,7 @@ def test_there_is_a_limit(play):
 
 def test_the_state_forgets_an_effect_that_is_over(play, gm):
     def state():
-        return Campaign("Test.campaign").batch(lambda work: msgspec.msgpack.encode(work.state), dry_run=True)
+        return Campaign("Test.campaign").batch(lambda work: msgspec.msgpack.encode(work._writer.state), dry_run=True)
 
     effects = ["aid", "false-life 5", "polymorph 9", "amulet-of-health --for 1h", "death-ward"]
     script = "; ".join(f"effect Mira {effect}" for effect in effects)
