@@ -164,7 +164,7 @@ class Reading:
         """For one claim, one character's claims, or all that fail."""
         from projections.queries.reconcile import reconcile
 
-        return self._ask(lambda history: reconcile(history, entry_number(claim)))
+        return self._ask(lambda history: reconcile(history, claim))
 
     def compare(self, rules: str | Path, options: Sequence[str] = ()) -> "Comparison":
         from projections.queries.compare import compare

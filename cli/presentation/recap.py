@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from cli.language import _
 from cli.output import harmless
 from cli.presentation import conditions
+from cli.presentation.story import circumstances
 from cli.presentation.tale import Beat, Told, Weight
 from cli.presentation.words.units import date, names
 from ledger.clock import DAY
@@ -21,7 +22,7 @@ _LONGEST_LINE = 400
 
 def recap_lines(heading: str, beats: list[Beat], party: Status) -> list[str]:
     """Where it is too long, the least goes first: details, then quiet hours, then fights in which nobody fell."""
-    opening, closing = [_cut(heading, _LONGEST_LINE)], _standing(party)
+    opening, closing = [_cut(heading, _LONGEST_LINE // 2)], _standing(party)
     room = MOST_CHARACTERS - _length(opening + closing)
     told = [line for beat in beats for line in _with_its_scene(beat)]
     story = list(_story(told, party.info, details=True))
@@ -68,6 +69,7 @@ def _standing(party: Status) -> list[str]:
     lines = [harmless(f"- {each.name}: {'; '.join(_state(each, party.info))}") for each in present]
     if _length(lines) > _FOR_THE_PARTY:
         lines = [_cut(", ".join(f"{each.name} {each.hp}/{each.max_hp}" for each in present), _FOR_THE_PARTY)]
+    lines += (_cut(text, _LONGEST_LINE // 4) for text in circumstances(party))
     return ["", _("How they stand:"), *lines] if present else []
 
 

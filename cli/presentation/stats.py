@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from cli.language import N_, _, ngettext
 from cli.output import Line, Styled, aligned, harmless
 from cli.presentation.effects import columns
+from cli.presentation.words.entries import place_text
 from cli.presentation.words.units import (
     ability_name,
     damage_name,
@@ -54,6 +55,11 @@ def stats_lines(stats: Stats) -> Iterator[Line]:
         if any(totals):
             yield from ("", Styled(heading, "bold"))
             yield from _table([[f"  {name}", str(amount)] for name, amount in _ranked(totals)])
+    if stats.places:
+        stays = sorted(stats.places, key=lambda stay: -stay.minutes)[:_MOST_LISTED]
+        where = (place_text(shortened(stay.name), stay.safe, False, {}, (), stats.info) for stay in stays)
+        yield from ("", Styled(_("Time in places"), "bold"))
+        yield from _table([[f"  {text}", duration(stay.minutes)] for text, stay in zip(where, stays, strict=True)])
     if stats.rests:
         yield from ("", _rests_text(stats))
 
@@ -84,6 +90,7 @@ def stats_json(stats: Stats) -> dict[str, Any]:
         "healing_by_source": dict(stats.healing_by_source.most_common()),
         "effects": dict(stats.effects.most_common()),
         "uses": dict(stats.uses.most_common()),
+        "places": list(map(asdict, stats.places)),
         "rests": stats.rests,
         "notes": stats.notes,
     }

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from cli.language import _
 from cli.output import Styled
+from cli.presentation import conditions
 from cli.presentation.effects import effect_texts
 from cli.presentation.evidence import recorded_text
 from cli.presentation.words.entries import entry_text, what_text
@@ -18,6 +19,7 @@ from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.queries.evidence import Recorded
 from projections.queries.revisions import Revised
+from projections.queries.status import Status
 
 
 class Passage(Struct, gc=False):
@@ -101,6 +103,14 @@ def _sentence(effects: list[str]) -> str:
 
 def findings_of(row: Row, info: CampaignInfo) -> list[tuple[bool, str]]:
     return [(found.problem, text) for found, text in finding_lines(row.findings, info) if found.code != "forced"]
+
+
+def circumstances(party: Status) -> Iterator[str]:
+    """Where they are, and what they carry."""
+    if party.places:
+        yield f"{_('Place')}: {'; '.join(conditions.place_texts(party, ''))}"
+    if party.supplies:
+        yield f"{_('Supplies')}: {conditions.supplies_text(party)}"
 
 
 def correction_text(correction: Recorded, info: CampaignInfo) -> str:

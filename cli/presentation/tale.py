@@ -166,7 +166,7 @@ class _Teller:
             lead, weight = sentence(fight_title(sources_of(row.event for row in hits), most=None)), Weight.FIGHT
         elif isinstance(event, events.Span):
             words = event.note
-            if text or words or not isinstance(event, events.Wait | events.Exert):
+            if text or words or not isinstance(event, events.Wait | events.Exert) or vars(event).get("march"):
                 lead = sentence(self._span(event))
             if words or isinstance(event, events.RestTerms | events.Awake):
                 weight = Weight.EVENT

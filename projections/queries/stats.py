@@ -41,6 +41,14 @@ class Tally(Struct):
     rests: Counter[str] = field(default_factory=Counter)
 
 
+class Stay(Struct):
+    """All the time that any of the party spent in places of one name and safety."""
+
+    name: str
+    safe: bool
+    minutes: int = 0
+
+
 class Stats(Struct):
     """Damage with no source or type is under the empty text. `notes` are the last few that are not secret."""
 
@@ -57,6 +65,7 @@ class Stats(Struct):
     # By name: how often an effect began on someone, and the uses spent of each ability.
     effects: Counter[str] = field(default_factory=Counter)
     uses: Counter[str] = field(default_factory=Counter)
+    places: list[Stay] = []
 
 
 def stats(history: History, session: int | None = None) -> Stats:
@@ -90,16 +99,21 @@ class _Count:
         # Several steps tell of one night or one party's rest. These remember the last that was counted.
         self._last_night: dict[str, int] = {}
         self._last_rest: dict[str, tuple[int, int]] = {}
+        self._stays: dict[tuple[str, bool], Stay] = {}
+        self._staying: tuple[int, set[tuple[str, bool]]] = start, set()
 
     def until(self, position: Position) -> Stats:
         fold = self._history.fold_to(self._after)
         fold.tracing = True
         found = self._stats
         found.characters = {key: Tally() for key, each in fold.state.characters.items() if each.takes_part}
+        self._move_on(fold, found.start)
         fold.apply(self._watched(fold, position))
         found.end = max(min(position[0], self._history.now), found.start)
         fold.advance(min(position[0], found.end))
         self._take_steps(fold, fold.rules, None)
+        self._move_on(fold, found.end)
+        found.places = list(self._stays.values())
         found.notes = list(self._notes)
         return found
 
@@ -111,7 +125,20 @@ class _Count:
             event = fact[1]
             if isinstance(event, events.Note) and not self._history.is_secret(CorrectedEntry(*fact)):
                 self._notes.append(event.text)
+            elif isinstance(event, events.Place):
+                self._move_on(fold, event.at)
             self._take_steps(fold, rules, fact)
+
+    def _move_on(self, fold: Fold, minute: int) -> None:
+        """Counts the time in the places where they have been, and notes where they are now."""
+        since, places = self._staying
+        for key in places:
+            self._stays[key].minutes += minute - since
+        self._staying = minute, set()
+        for entry in sorted({c.place.entry for c in fold.state.characters.values() if c.place and c.takes_part}):
+            if isinstance(place := self._shown(self._history.corrected(entry)[:2]), events.Place):
+                self._stays.setdefault(key := (caseless(place.name), place.safe), Stay(place.name, place.safe))
+                self._staying[1].add(key)
 
     def _take_steps(self, fold: Fold, rules: RuleSet, fact: Fact | None) -> None:
         characters = self._stats.characters

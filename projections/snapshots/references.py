@@ -40,7 +40,7 @@ def episode_named(outline: Outline, typed: str) -> Episode:
     listed = [outline.dated(each) for each in found[:_MOST_CANDIDATES]]
     raise BadInput(
         "several_scenes",
-        '"{typed}" fits more than one. Add a word, or first, last, or a session, as in "{typed} #{entry}".',
+        '"{typed}" fits more than one. Add a word, first, last or a session, or its first entry: "{typed} #{entry}".',
         typed=shortened(typed),
         entry=listed[0].first,
         episodes=listed[::-1],

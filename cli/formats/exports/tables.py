@@ -10,7 +10,7 @@ from cli.language import _
 from cli.output import harmless
 from cli.presentation import conditions
 from cli.presentation.story import effects_of
-from cli.presentation.words.entries import entry_text, what_text
+from cli.presentation.words.entries import entry_text, place_text, what_text
 from cli.presentation.words.findings import finding_text
 from cli.presentation.words.units import LIFE_NAMES, date, die
 from ledger.clock import DAY, time_text
@@ -56,6 +56,7 @@ PARTY_COLUMNS = [
     "awake_minutes",
     "life",
     "conditions",
+    "place",
 ]
 CORRECTION_COLUMNS = [
     "entry",
@@ -141,6 +142,11 @@ def _fitted(cells: Cells) -> Iterator[Cells]:
 
 def party_rows(selection: Selection) -> Iterator[Cells]:
     report = selection.party
+    places = {
+        key: place_text(place.name, place.safe, place.board, {}, (), report.info)
+        for place in report.places
+        for key in place.who
+    }
     for c in report.characters.values():
         dice = " ".join(f"{c.hit_dice[faces]}/{most} {die(faces)}" for faces, most in c.max_hit_dice.items())
         cells: Cells = [
@@ -157,6 +163,7 @@ def party_rows(selection: Selection) -> Iterator[Cells]:
             c.awake_minutes,
             _(LIFE_NAMES[c.life]),
             harmless("; ".join(conditions.conditions(c, report.info))),
+            harmless(places.get(c.key, "")),
         ]
         yield from _fitted(cells)
 

@@ -8,7 +8,7 @@ from cli.formats.exports.notes import Link, Notes
 from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.presentation.scenes import session_title
-from cli.presentation.story import Passage
+from cli.presentation.story import Passage, circumstances
 from cli.presentation.tale import Beat, Weight
 from cli.presentation.words.units import class_name, moment
 from projections.episodes import GameSession
@@ -33,6 +33,7 @@ class Vault:
             f"# {inert(self._info.campaign)}\n\n{inert(' · '.join(self._selection.remarks()))}",
             f"\n## {_('The party')}\n",
             *(f"- {self._character(each.key)}: {standing_text(each, self._selection.party.info)}" for each in party),
+            *(f"\n{inert(text)}" for text in circumstances(self._selection.party)),
             f"\n## {_('Sessions')}\n",
             *self._contents,
             f"\n{self._selection.seal()} `{self._selection.head_hash}`",

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from projections import requests
 from projections.campaign import Campaign
+from tests.cli.formats.test_exports import text_of
 
 
 @pytest.fixture
@@ -181,3 +182,20 @@ def test_users_text_stays_text_in_a_vault(gm):
         for line in text.split("\n---\n")[0].splitlines()[1:]:
             json.loads(line.partition(": ")[2])
     assert "up to date" in gm("export vault/").out
+
+
+def test_places_effects_and_resources_are_in_the_totals_and_in_every_export(played):
+    played(
+        "place safe --name Phandalin\nwait 2h\nplace wild --name Lair --secret\nwait 1h\nplace safe --name Phandalin"
+    )
+    played("wait 1h\nplace wild Oda --name Lair --secret")
+    totals = played.json("stats")
+    assert [(stay["name"], stay["minutes"]) for stay in totals["places"]] == [("Phandalin", 180), ("Lair", 60)]
+    assert (totals["effects"], totals["uses"]) == ({"rage": 1}, {"Rage": 1, "slot1": 1})
+    assert "Lair" not in repr(Campaign("Marsh.campaign").seen(players=True).stats())
+    for name in ("out.md", "out.html", "out.csv", "out.xlsx", "vault/"):
+        played(f"export {name} --players")
+        text = str(notes()) if name == "vault/" else text_of(name)
+        assert all(word in text for word in ("Phandalin", "rage", "slot")), name
+        assert "Lair" not in text
+    assert "Phandalin" in played("recap").out

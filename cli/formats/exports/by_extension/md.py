@@ -8,6 +8,7 @@ from cli.formats.exports.markdown import chapters, inert, standing_text, story_l
 from cli.formats.exports.selection import Selection
 from cli.language import N_, _
 from cli.presentation.scenes import real_date_text, session_title
+from cli.presentation.story import circumstances
 
 
 def _write(selection: Selection, file: BinaryIO) -> None:
@@ -19,6 +20,7 @@ def _document(selection: Selection) -> Iterator[str]:
     if party := selection.party.characters.values():
         yield f"\n## {_('The party')}\n"
         yield from (f"- **{inert(each.name)}:** {standing_text(each, selection.party.info)}" for each in party)
+        yield from (f"\n{inert(text)}" for text in circumstances(selection.party))
     for session, told in chapters(selection):
         yield f"\n## {inert(session_title(session.number, session.title))}"
         if played := selection.played(session):

@@ -28,7 +28,7 @@ from cli.output import harmless
 _WIDTHS = {
     **dict.fromkeys(("when", "target_when", "who", "hit_dice"), 16),
     **dict.fromkeys(("recorded", "campaign"), 22),
-    **dict.fromkeys(("text", "target_text", "note", "findings"), 36),
+    **dict.fromkeys(("text", "target_text", "note", "findings", "place"), 36),
     **dict.fromkeys(("effects", "conditions", "head_hash", "about"), 68),
 }
 # Excel spells a character as _xHHHH_. Text that only looks so needs that too, as does what XML cannot hold.
