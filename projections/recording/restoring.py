@@ -32,7 +32,7 @@ def restore(model: ReadModel, archive: BinaryIO, done: Callable[[int], object] |
         if done and not entry.number % 500:
             done(archive.tell())
         if entry.number > known:
-            _check_adoption(entry.number, event.fact if isinstance(event, events.Amend) else event)
+            check_adoption(entry.number, event)
             entries.append(entry)
         elif (own := entries.get(entry.number)) is None or own.hash != entry.hash:
             raise BadInput(
@@ -44,7 +44,8 @@ def restore(model: ReadModel, archive: BinaryIO, done: Callable[[int], object] |
     return range(known + 1, entries.head + 1)
 
 
-def _check_adoption(number: int, event: events.Event) -> None:
+def check_adoption(number: int, event: events.Event) -> None:
+    event = event.fact if isinstance(event, events.Amend) else event
     try:
         if isinstance(event, events.Adoption):
             checked_rule_set(event.rules)

@@ -1,7 +1,7 @@
 """Recording: fold without the entry, fold with it, and judge the difference."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, BinaryIO
 
 from ledger import events
 from ledger.errors import BadInput, Refused
@@ -21,6 +21,7 @@ from projections.snapshots.code_stamp import code_stamp
 
 if TYPE_CHECKING:
     from projections.recording.accounts.account import Account, Dated, Followed
+    from projections.recording.merging.merger import Merged
     from projections.recording.roster import KnownSheet
     from projections.recording.standing import Marked, Standing
 
@@ -135,6 +136,15 @@ class Transaction:
         from projections.recording.accounts.following import Follower
 
         return Follower(self._writer, account, by, typed).run(done)
+
+    def merge(self, archive: BinaryIO, keep: Sequence[str] = (), by: str = "") -> "Merged":
+        """Appends what only this JSONL export of another copy has, whatever the rules say.
+
+        In a conflict ours stands, unless `keep` says `theirs` or `both`: for all, or for one, as `2=theirs` does.
+        """
+        from projections.recording.merging.merger import merge
+
+        return merge(self._writer, archive, keep, by)
 
     def watch(self) -> Callable[[], tuple[list[Difference], list[Finding]]]:
         """Returns a function that tells how the party differs from now, and which problems have appeared."""

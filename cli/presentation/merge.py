@@ -1,0 +1,87 @@
+"""What a merge brings from another copy, and where the two copies disagree."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cli.language import N_, _, ngettext
+from cli.lines import suggested
+from cli.output import Line, Styled
+from cli.parsing.tools import Import
+from cli.presentation.json_rows import Json, entry_json
+from cli.presentation.words.entries import entry_text
+from cli.presentation.words.units import period, with_details
+from ledger.corrections import CorrectedEntry
+from projections.info import CampaignInfo
+from projections.recording.merging.conflicts import BOTH, OURS, THEIRS, Conflict
+from projections.recording.merging.merger import Merged
+
+_MOST_LISTED = 40
+_HEADINGS = {
+    "correction": N_("Conflict {number}: both copies have corrected this entry."),
+    "join": N_("Conflict {number}: the same character has joined in both copies."),
+    "time": N_("Conflict {number}: the same hours have passed in both copies."),
+}
+
+
+def merge_lines(path: Path, merged: Merged, info: CampaignInfo, prefix: str, *, recorded: bool) -> Iterator[Line]:
+    count = len(merged.added)
+    text = ngettext("{count} entry is only in {path}:", "{count} entries are only in {path}:", count)
+    yield (text if count else _("{path} has nothing that is not here already.")).format(count=count, path=path)
+    for item, author in merged.added[:_MOST_LISTED]:
+        yield ["  ", *_entry(item, info), Styled(with_details("", [author, _("undone") * item.undone]), "dim")]
+    if count > _MOST_LISTED:
+        yield "  " + _("...and {count} more.").format(count=count - _MOST_LISTED)
+    for number, conflict in enumerate(merged.conflicts, 1):
+        yield Styled(_(_HEADINGS[conflict.kind]).format(number=number), "bold yellow")
+        yield from _sides(conflict, info)
+    if merged.conflicts and not recorded:
+        ways = [(_("To keep ours:"), OURS), (_("To keep theirs:"), THEIRS)]
+        if any(conflict.kind == "time" for conflict in merged.conflicts):
+            ways.append((_("To keep the hours of both:"), BOTH))
+        if len(merged.conflicts) > 1:
+            ways.append((_("To choose for each, like this:"), f"1={OURS},2={THEIRS}"))
+        yield from ([label, " ", suggested(Import((str(path),), keep=(keep,)), prefix)] for label, keep in ways)
+    if merged.only_here and recorded:
+        text = ngettext(
+            "The other copy lacks {count} entry of this one. Import this one there, or go on with this one only.",
+            "The other copy lacks {count} entries of this one. Import this one there, or go on with this one only.",
+            merged.only_here,
+        )
+        yield text.format(count=merged.only_here)
+
+
+def _sides(conflict: Conflict, info: CampaignInfo) -> Iterator[Line]:
+    if conflict.about:
+        yield ["  ", *_entry(conflict.about, info)]
+    for side, items, if_kept, if_not in (
+        (OURS, conflict.ours, _("Ours, kept:"), _("Ours, taken back:")),
+        (THEIRS, conflict.theirs, _("Theirs, kept:"), _("Theirs, taken back:")),
+    ):
+        yield "  " + (if_kept if conflict.kept in (side, BOTH) else if_not)
+        yield from (["    ", *_entry(item, info)] for item in items)
+
+
+def _entry(item: CorrectedEntry, info: CampaignInfo) -> list[str]:
+    number, event, _undone = item
+    when = Styled(period(event.at, event.end, info), "dim")
+    return [Styled(f"#{number}", "cyan"), " ", when, "  ", entry_text(event, info)]
+
+
+def merge_json(merged: Merged, info: CampaignInfo) -> Json:
+    def rows(items: list[CorrectedEntry]) -> list[Json]:
+        return [entry_json(*item, info) for item in items]
+
+    return {
+        "added": [entry_json(*item, info) | {"by": author} for item, author in merged.added],
+        "only_here": merged.only_here,
+        "conflicts": [
+            {
+                "kind": conflict.kind,
+                "entry": conflict.about and conflict.about.number,
+                "ours": rows(conflict.ours),
+                "theirs": rows(conflict.theirs),
+                "kept": conflict.kept,
+            }
+            for conflict in merged.conflicts
+        ],
+    }

@@ -1,0 +1,1 @@
+"""Merging a copy of the campaign that has gone its own way."""

@@ -1,0 +1,169 @@
+"""What the two copies say that cannot both stand, and the corrections that leave only one side's word."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from ledger import events, order
+from ledger.corrections import CorrectedEntry, Corrections
+from ledger.entry import Entry
+from ledger.errors import BadInput
+from ledger.numbers import whole
+from ledger.text import choose
+from projections.fields import Choice, spellings
+from projections.recording.merging.copies import corrections_among
+from projections.snapshots.history import History
+
+OURS, THEIRS, BOTH = "ours", "theirs", "both"
+SIDES = (
+    Choice(OURS, "ours", ("наше",)),
+    Choice(THEIRS, "theirs", ("их",)),
+    Choice(BOTH, "both", ("оба",)),
+)
+
+
+class Conflict(Struct):
+    """Two corrections of the entry `about`, one character who joined twice, or two accounts of the same hours.
+
+    Entries have the numbers that they have after the merge. Only for hours can `both` be `kept`.
+    """
+
+    kind: Literal["correction", "join", "time"]
+    ours: list[CorrectedEntry]
+    theirs: list[CorrectedEntry]
+    about: CorrectedEntry | None = None
+    kept: str = OURS
+    is_chosen: bool = False
+
+
+class Settlement(NamedTuple):
+    kind: type[events.Correction]
+    targets: tuple[int, ...]
+    fields: dict[str, Any]
+
+
+def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) -> list[Conflict]:
+    """For the entries that only one copy had, once all of them are in the ledger."""
+    standing = [
+        [item for entry in side if not (item := history.corrected(entry.number)).undone] for side in (ours, theirs)
+    ]
+    return [*_of_corrections(history, ours, theirs), *_of_joins(*standing), *_of_time(*standing)]
+
+
+def decide(conflicts: list[Conflict], keep: Sequence[str]) -> None:
+    """Each word of `keep` is a side for all of the conflicts, or one such as `2=theirs` for one of them."""
+    words = [word.strip().rpartition("=") for listed in keep for word in listed.split(",")]
+    for number, _equals, typed in sorted(words, key=lambda word: bool(word[0])):
+        side = choose(typed, spellings(SIDES))
+        chosen = [conflicts[whole(number, 1, len(conflicts)) - 1]] if number and conflicts else conflicts
+        if side == BOTH and number and any(conflict.kind != "time" for conflict in chosen):
+            raise BadInput("not_both", "In conflict {number} only one side can stand. Choose one.", number=number)
+        for conflict in chosen:
+            if side != BOTH or conflict.kind == "time":
+                conflict.kept, conflict.is_chosen = side, True
+
+
+def settlements(conflict: Conflict, first: int) -> Iterator[Settlement]:
+    """`first` is the number that the first correction of the merge gets."""
+    if conflict.kept == BOTH:
+        return
+    kept, lost = (conflict.ours, conflict.theirs) if conflict.kept == OURS else (conflict.theirs, conflict.ours)
+    named = {key for item in kept for key in item.event.who}
+    if conflict.kind == "join" and (earlier := lost[0].event).position < kept[0].event.position:
+        # What the other side recorded for them in between is to count.
+        place = earlier.at, order.right_after(earlier.order, first)
+        yield Settlement(events.Move, (kept[0].number,), {"places": (place,)})
+    for number, event, _ in lost:
+        if isinstance(event, events.Undo) and conflict.about:
+            # It may be of other entries too.
+            yield Settlement(events.Redo, (conflict.about.number,), {"undo": number})
+        elif conflict.kind == "time" and not named.issuperset(event.who):
+            yield Settlement(events.Undo, (number,), {"who": tuple(key for key in event.who if key in named)})
+        else:
+            yield Settlement(events.Undo, (number,), {})
+
+
+def _of_corrections(history: History, ours: list[Entry], theirs: list[Entry]) -> Iterator[Conflict]:
+    sides = Corrections(corrections_among(ours)), Corrections(corrections_among(theirs))
+    for target in sorted(sides[0].of.keys() & sides[1].of.keys()):
+        own, other = (_in_force(side, target) for side in sides)
+        pairs = [(a, b) for a in own for b in other if _clash(target, a.event, b.event)]
+        if pairs and not _end_alike(target, own, other):
+            clashing = (sorted({item.number: item for item in side}.values()) for side in zip(*pairs, strict=True))
+            first = CorrectedEntry(target, history.entry(target).parsed())
+            yield Conflict("correction", next(clashing), next(clashing), first)
+
+
+def _in_force(side: Corrections, target: int) -> list[CorrectedEntry]:
+    """Oldest first. A redo of one particular undo has no say on the other copy's."""
+    undos = side.undos_of(target)
+    return [
+        CorrectedEntry(number, made)
+        for number, made in reversed(side.of[target])
+        if (number in undos if isinstance(made, events.Undo) else not (isinstance(made, events.Redo) and made.undo))
+    ]
+
+
+def _clash(target: int, one: events.Event, other: events.Event) -> bool:
+    kinds = {one.kind, other.kind}
+    if kinds == {events.Amend.kind, events.Move.kind}:
+        return any(isinstance(each, events.Amend) and each.moved for each in (one, other))
+    if len(kinds) == 1:
+        return _says(target, one) != _says(target, other)
+    return events.Undo.kind in kinds and events.Move.kind not in kinds
+
+
+def _end_alike(target: int, own: list[CorrectedEntry], other: list[CorrectedEntry]) -> bool:
+    """Both have only retyped it, and in the end as the same."""
+    last = own[-1].event, other[-1].event
+    only_retyped = all(isinstance(item.event, events.Amend) and not item.event.moved for item in (*own, *other))
+    return only_retyped and _says(target, last[0]) == _says(target, last[1])
+
+
+def _says(target: int, correction: events.Event) -> object:
+    if isinstance(correction, events.Move):
+        return correction.places[correction.targets.index(target)]
+    if isinstance(correction, events.Amend):
+        return correction.fact if correction.moved else correction.fact.model_dump(exclude={"at", "order"})
+    return None
+
+
+def _of_joins(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
+    own, other = (
+        {item.event.who: item for item in side if isinstance(item.event, events.Join) and item.event.dice}
+        for side in (ours, theirs)
+    )
+    return (Conflict("join", [item], [other[who]]) for who, item in own.items() if who in other)
+
+
+def _of_time(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
+    """Waiting says nothing of what anyone did, so it agrees with anything."""
+    own_numbers = {item.number for item in ours}
+    spans = [i for i in (*ours, *theirs) if isinstance(i.event, events.Span | events.Camp)]
+    stretches: list[list[CorrectedEntry]] = []
+    end = -1
+    for item in sorted(spans, key=lambda item: item.event.position):
+        if not isinstance(item.event, events.Wait):
+            if item.event.at >= end:
+                stretches.append([])
+            stretches[-1].append(item)
+            end = max(end, item.event.end, item.event.at + 1)
+    for stretch in stretches:
+        own, other = ([item for item in stretch if (item.number in own_numbers) == side] for side in (True, False))
+        if clashing := _overlapping(own, other):
+            yield Conflict("time", _with_camps(clashing, own), _with_camps(_overlapping(other, own), other))
+
+
+def _overlapping(items: list[CorrectedEntry], others: list[CorrectedEntry]) -> list[CorrectedEntry]:
+    def overlap(one: events.Event, other: events.Event) -> bool:
+        at_once = one.at == other.at or (one.at < other.end and other.at < one.end)
+        return at_once and not set(one.who).isdisjoint(other.who)
+
+    return [item for item in items if any(overlap(item.event, other.event) for other in others)]
+
+
+def _with_camps(items: list[CorrectedEntry], side: list[CorrectedEntry]) -> list[CorrectedEntry]:
+    """A night stands or goes with the camp that began it."""
+    numbers = {number for item in items for number in (item.number, getattr(item.event, "camp", None))}
+    return [item for item in side if item.number in numbers]

@@ -1,0 +1,99 @@
+"""Appending what only the other copy has, in our terms."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ledger import events, order
+from ledger.archive import read_archive
+from ledger.corrections import CorrectedEntry
+from ledger.entry import Entry
+from ledger.text import caseless
+from projections.recording.judgement import dead_in_hindsight, living
+from projections.recording.merging.conflicts import Conflict, conflicts_between, decide, settlements
+from projections.recording.merging.copies import Copies, identity
+from projections.recording.merging.places import our_orders
+from projections.recording.merging.references import Stored, translated
+from projections.recording.restoring import check_adoption
+from projections.recording.writer import Changes, Writer
+from projections.snapshots.checkpoints import positions_changed
+
+
+class Merged(Struct):
+    """`added` are their entries under our numbers, each with its author. `only_here` counts those that they lack."""
+
+    added: list[tuple[CorrectedEntry, str]]
+    only_here: int
+    conflicts: list[Conflict]
+    deaths: list[str]
+
+
+def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Merged:
+    """The side that loses a conflict is taken back by a correction, which settles it for every later merge too."""
+    writer.projector.catch_up()
+    alive, history = living(writer.state), writer.history
+    archive.seek(0)
+    copies = Copies(writer.entries.chained(1, writer.entries.head), (entry for entry, _ in read_archive(archive)))
+    added = _append(writer, copies)
+    conflicts = conflicts_between(history, copies.only_ours, added)
+    decide(conflicts, keep)
+    made = (each for conflict in conflicts for each in settlements(conflict, writer.next_number))
+    for kind, targets, fields in {repr(each): each for each in made}.values():
+        correction = kind(**_beside(writer, targets[0]), targets=targets, **fields)
+        _defer(writer, correction, writer.append(correction, by, "", ""))
+    writer.projector.catch_up()
+    return Merged(
+        [(history.corrected(entry.number), entry.by) for entry in added],
+        len(copies.only_ours),
+        conflicts,
+        dead_in_hindsight(alive, writer.state),
+    )
+
+
+def _append(writer: Writer, copies: Copies) -> list[Entry]:
+    numbers, keys = dict(copies.numbers), _our_keys(writer, copies)
+
+    def ours(number: int) -> int | None:
+        return number if number <= copies.fork else numbers.get(number)
+
+    # Places depend on the numbers, so those are given out first.
+    coming: dict[int, int] = {}
+    for entry in copies.only_theirs:
+        coming[entry.number] = numbers[entry.number] = writer.next_number + len(coming)
+        if translated(entry.event, ours, str, {}) is None:
+            del coming[entry.number], numbers[entry.number]
+    orders = our_orders(copies, coming, writer.next_number)
+
+    added = []
+    for theirs in (copies.theirs[number] for number in coming):
+        stored = translated(theirs.event, ours, orders.__getitem__, keys) or {}
+        if "targets" in stored:
+            stored |= _beside(writer, stored["targets"][0])
+        elif isinstance(rest := stored.get("rest"), int) and rest < writer.next_number:
+            stored["at"] = writer.history.corrected(rest).event.end
+        entry = replace(theirs, number=writer.next_number, event=stored, hash="", copy_of=identity(theirs))
+        event = entry.parsed()
+        check_adoption(theirs.number, event)
+        _defer(writer, event, writer.put(entry, event))
+        added.append(entry)
+    return added
+
+
+def _our_keys(writer: Writer, copies: Copies) -> dict[str, str]:
+    """For a character who joined both copies, under names that differ only in their letter case."""
+    characters = writer.state.characters
+    ours = {caseless(key): key for key in characters}
+    theirs = {key for entry in copies.theirs.values() for key in entry.event.get("who", ())}
+    return {key: ours[caseless(key)] for key in theirs if key not in characters and caseless(key) in ours}
+
+
+def _beside(writer: Writer, number: int) -> Stored:
+    target = writer.history.corrected(number).event
+    return {"at": target.at, "order": order.beside(target.order, writer.next_number)}
+
+
+def _defer(writer: Writer, event: events.Event, changes: Changes) -> None:
+    for position in positions_changed(changes) if isinstance(event, events.Correction) else [event.position]:
+        writer.projector.defer(position)
