@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ledger.events import Amend, Correction, Event, Move, Redo, Spend, Undo
+from ledger.events import Amend, Correction, Event, Move, Redo, Routine, Spend, Undo
 
 
 class CorrectedEntry(NamedTuple):
@@ -63,6 +63,9 @@ class Corrections:
         undone = any(not undo.who for undo in undos) or bool(event.who and not remaining)
         if remaining != event.who and not undone:
             event = event.model_copy(update={"who": remaining})
+        if left_out and isinstance(event, Routine) and event.party:
+            # Someone whom only a correction brought into the party is kept out in the same way.
+            event = event.model_copy(update={"party": (*event.party, *sorted(left_out.difference(event.party)))})
         return CorrectedEntry(number, event, undone), left_out
 
 

@@ -15,6 +15,7 @@ from ledger.text import caseless, choose
 from projections.engine.names import PARTY, keys_named
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, chronicle
+from projections.queries.routine import with_actual_party
 from projections.snapshots.history import History, Reference
 
 if TYPE_CHECKING:
@@ -73,6 +74,11 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
     topics += events.topics_of(events.SpendWithoutRest) * (events.Spend.topic in topics)
     who = keys_named(wanted.who, history.latest.state) or ()
     items = history.timeline.in_order(after, until, backwards=backwards, topics=topics, who=who)
+
+    def belongs(event: events.Event) -> bool:
+        return after < event.position <= until and (not topics or event.topic in topics)
+
+    items = with_actual_party(history, items, who, belongs, backwards=backwards)
     if wanted.recorded is not None:
         numbers = _recorded_on(history, wanted.recorded)
         items = (item for item in items if item.number in numbers) if numbers else iter(())

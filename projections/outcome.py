@@ -1,6 +1,6 @@
 """What recording an entry did, or would have done."""
 
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
 
@@ -14,6 +14,9 @@ from projections.queries.aftermath import Aftermath
 from projections.queries.camps import CampStatus
 from projections.queries.differences import Difference
 from projections.requests import Request
+
+if TYPE_CHECKING:
+    from projections.queries.next_steps import Offer
 
 
 class Outcome(Struct):
@@ -32,6 +35,7 @@ class Outcome(Struct):
     way_out: Request | None = None
     # For a night that failed: the short rest that would count in its place.
     short_instead: Request | None = None
+    offers: "list[Offer]" = []
 
     hindsight: bool = False
     now_before: int | None = None

@@ -8,6 +8,7 @@ from cli.context import Context
 from cli.language import LANGUAGES, _, language
 from cli.output import say, say_json, warn
 from cli.parsing import tools
+from cli.parsing.adopt import Adopt
 from cli.parsing.invocation import Help, Invocation, Record, read_program
 from cli.parsing.questions import Question
 from ledger.errors import BadInput, LedgerError, StorageError
@@ -20,6 +21,7 @@ DONE, REFUSED, BAD_INPUT, UNUSABLE, INTERRUPTED = 0, 1, 2, 3, 130
 _TOOLS: dict[type[tools.Tool], str] = {
     tools.Demo: "cli.commands.demo",
     tools.Run: "cli.commands.run",
+    Adopt: "cli.commands.adopting",
     tools.Export: "cli.commands.exporting",
     tools.Import: "cli.commands.importing",
     tools.Backup: "cli.commands.backup",

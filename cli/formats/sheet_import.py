@@ -63,7 +63,9 @@ def _by_name(readings: Sequence[SheetReading], earlier: dict[str, KnownSheet]) -
 
 def _arrival(sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
     name = name_from(sheet.name)
-    traits: dict[str, Any] = {trait: getattr(sheet, trait) or None for trait in ("trance", *_LISTED_TRAITS)}
+    traits: dict[str, Any] = {
+        trait: getattr(sheet, trait) or None for trait in ("trance", "companion", *_LISTED_TRAITS)
+    }
     traits |= features_of(sheet, None, rules)
     yield requests.Join(name, hd=dice_text(sheet.dice), con=sheet.con, hp=sheet.max_hp, **traits)
     if sheet.drain:

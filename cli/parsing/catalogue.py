@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from itertools import product
 
-from cli.parsing import questions, tools
+from cli.parsing import adopt, questions, tools  # noqa: F401 - importing a command declares it.
 from ledger.errors import BadInput
 from ledger.text import caseless, nearest, shortened
 from projections.fields import DECLARED, TOPICS, Declared

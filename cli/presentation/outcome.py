@@ -11,6 +11,7 @@ from cli.presentation.effects import columns, effect_lines
 from cli.presentation.json_rows import difference_json, finding_json, step_json
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
+from cli.presentation.words.remedies import Remedy
 from cli.presentation.words.units import duration, entry_list, moment, names, period
 from ledger import events
 from ledger.clock import time_text
@@ -123,6 +124,8 @@ def cut_text() -> str:
 
 def _stopped(line: tuple[Any, str]) -> Line:
     finding, text = line
+    if finding.code == "taken_in":
+        return Styled(f"  + #{finding.entry} {text}", "green")
     if finding.code in ("claim_fails", "overdraft", "fell_back"):
         return Styled(f"  ! #{finding.entry} {text}", "yellow")
     return Styled("  ! " + _("#{entry} stops counting for {reason}").format(entry=finding.entry, reason=text), "yellow")
@@ -138,6 +141,7 @@ def _started(outcome: Outcome) -> Iterator[Line]:
         texts = {
             "claim_fails": _("#{entry}: the claim now holds for {names}"),
             "overdraft": _("#{entry}: the stock is now enough for {names}"),
+            "taken_in": _("#{entry} is no longer for {names}"),
             "fell_back": _("#{entry} now counts in full for {names}"),
         }
         text = texts.get(code, _("#{entry} starts counting for {names}"))
@@ -153,6 +157,9 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
         yield [text.format(time=moment(outcome.camp.end, outcome.info)), " ", suggested(outcome.way_out, prefix)]
     if outcome.findings and isinstance(outcome.event, events.Rest):
         yield from _fresh_start(outcome, outcome.event, prefix)
+    yield from (
+        [Remedy(each.code, each.request).label, " ", suggested(each.request, prefix)] for each in outcome.offers
+    )
     if any(finding.code == "claim_fails" for finding in outcome.findings) and isinstance(outcome.event, events.Claim):
         yield [_("To look for the cause:"), " ", suggested(Reconcile(outcome.entry), prefix)]
 

@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.timeline import position_of
-from projections.engine.trace import Finding
+from projections.engine.trace import PARTY_CHANGES, Finding
 from projections.info import CampaignInfo
+from projections.queries.hiding import hiding_sets
 from projections.queries.mends import Mend, Mender
 from projections.queries.trying import problem_of
 from projections.snapshots.history import History
@@ -36,8 +37,9 @@ class Audit(Struct):
 
 def audit(history: History) -> Audit:
     by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
-    for finding in history.findings():
-        by_entry[finding.entry].append(finding)
+    for finding in (*history.findings(), *hiding_sets(history)):
+        if finding.code not in PARTY_CHANGES:
+            by_entry[finding.entry].append(finding)
     for character in history.present.state.characters.values():
         for save in character.saves:
             data = {"dc": save.dc, "cause": save.cause}

@@ -107,6 +107,11 @@ class Transaction:
             from projections.queries.next_steps import short_instead
 
             outcome.short_instead = short_instead(outcome.event, outcome.findings, self._writer.so_far())
+        is_in_camp = any(span.fought for span in self._writer.state.ongoing)
+        if isinstance(outcome.event, events.RestTerms) or (is_in_camp and isinstance(outcome.event, events.Damage)):
+            from projections.queries.next_steps import offers_after
+
+            outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, self._writer.so_far())
         return outcome
 
     def add(self, request: requests.Request) -> list[Finding]:

@@ -69,7 +69,9 @@ class Undo(Correction):
                     raise BadInput(
                         "names_nobody", "Entry {number} names nobody. Leave out {field.only}.", number=item.number
                     )
-            common["who"] = self._only(draft, tuple(dict.fromkeys(key for item in items for key in item.event.who)))
+            named = [key for item in items for key in item.event.who]
+            named += (found.who for found in draft.history.findings("taken_in") if found.entry in targets)
+            common["who"] = self._only(draft, tuple(dict.fromkeys(named)))
         elif not numbers and targets[0] < (draft.batch or draft.number):
             # Inside a run, a bare undo means the line before, not the run so far.
             targets = [number for number in draft.history.timeline.rows.batch_of(targets[0]) if number != 1]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -26,7 +27,7 @@ from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.snapshots.checkpoints import Head, decoded, rules_adopted_by
 from projections.snapshots.divergences import Divergence, divergences
-from projections.snapshots.secrecy import Secrets, marked, without_text
+from projections.snapshots.secrecy import HIDDEN, Secrets, marked, without_text
 
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
@@ -115,6 +116,8 @@ class History:
             # Names are looked up here, and one that was found or suggested would be given away.
             for key, character in fold.state.characters.items():
                 character.name = self.secrets.public_name(key, character.name)
+                if character.group and self.secrets.hides_entry(character.group_entry):
+                    character.group = f"{HIDDEN}{character.group_entry}"
         return fold
 
     @cached_property
@@ -219,10 +222,15 @@ class History:
             [*filter(None, [stored]), *(each.end for each in self.divergences if each.end <= until)], default=None
         )
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, *codes: str) -> Iterator[Finding]:
+        """All of them, or only those with these codes."""
         for after, until, fresh in self._stretches:
-            yield from (decoded(row, Finding) for row in self.checkpoints.findings(after, until))
-            yield from fresh
+            rows = self.checkpoints.findings(after, until)
+            if codes:
+                # Most are then passed over without being decoded.
+                rows = filter(re.compile("|".join(codes).encode()).search, rows)
+            found = chain((decoded(row, Finding) for row in rows), fresh)
+            yield from (finding for finding in found if not codes or finding.code in codes)
 
     def problem_count(self) -> int:
         entries: set[int] = set()

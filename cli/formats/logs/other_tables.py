@@ -8,7 +8,7 @@ from cli.formats.logs.columns import ROWS_ABOVE_HEADER, column_of, is_roster_hea
 from cli.formats.logs.roster import read_roster
 from cli.formats.logs.tables import sheets_of
 from cli.formats.sheets import SheetReading
-from cli.language import N_
+from cli.language import _
 from ledger.errors import BadInput
 from ledger.text import shortened
 
@@ -51,11 +51,17 @@ def _what_it_is(header: Sequence[str], path: Path) -> BadInput:
             path=path,
         )
     if "what" in columns:
-        text = N_("{path} has the columns {headings}, but none says who or when. Add a column Who or When.")
+        lacking = _("none says who or when. Add a column Who or When")
     elif columns & {"when", "day", "time", "session", "amount"}:
-        text = N_("{path} has the columns {headings}, but none says what happened. Add a column What.")
+        lacking = _("none says what happened. Add a column What")
     elif "who" in columns:
-        text = N_("{path} has the columns {headings}. Add a column Max HP for a roster, or What for a log.")
+        lacking = _("no HP and no events. Add a column Max HP for a roster, or What for a log")
     else:
-        text = N_("{path} has the columns {headings}, but none says whose they are. Add a column Name.")
-    return BadInput("missing_column", text, path=path, headings=headings)
+        lacking = _("none says whose they are. Add a column Name")
+    return BadInput(
+        "missing_column",
+        "{path} has the columns {headings}, but {lacking}.",
+        path=path,
+        headings=headings,
+        lacking=lacking,
+    )

@@ -77,3 +77,10 @@ def test_a_whole_actors_db(gm, bring):
     Path("actors.db").write_bytes(store(actor(CLERIC), actor(BARBARIAN, name="Grog")))
     gm("import actors.db")
     assert list(gm.json("status")["characters"]) == ["Mira", "Grog"]
+
+
+def test_an_npc_is_a_companion_whom_a_hit_on_the_party_spares(gm, bring):
+    bring(actor(CLERIC))
+    bring(actor(name="Mule", kind="npc", hp={"value": 11, "max": 11, "formula": "2d8+2"}))
+    gm("damage all 5")
+    assert (gm.character("Mira")["hp"], gm.character("Mule")["hp"]) == (15, 11)

@@ -1,0 +1,38 @@
+"""What commands say and offer on the road."""
+
+import pytest
+
+from ledger.errors import BadInput
+from projections.campaign import Campaign
+from tests import scenario
+
+PARTY = (
+    "new T --rules e5e --option quick-short; join Mira --hd 5d8 --con 14 --hp 38; join Bran --hd 9d10 --con 16 --hp 90"
+)
+
+
+@pytest.mark.parametrize(
+    ("script", "line", "label", "check"),
+    [
+        ("damage Bran 20", "rest long", "in the wild:", "Bran.hp=75"),
+        ("", "rest short", "a quick one:", "now='day 1 08:05'"),
+        ("place safe; camp; wait 1h", "damage Mira 1", "everyone fought:", "now='day 1 09:01'"),
+    ],
+)
+def test_an_offer_can_be_taken(gm, script, line, label, check):
+    scenario.play(gm, f"{PARTY}; {script}")
+    gm(gm(line).out.partition(f"{label} restledger ")[2].splitlines()[0])
+    scenario.play(gm, f"= {check}")
+
+
+def test_someone_taken_into_the_partys_routine_is_told_listed_and_can_be_taken_out(gm):
+    scenario.play(gm, f"{PARTY}; damage Mira 110; rest long; amend 4 damage Mira 11; > + #5 Mira; = notes")
+    assert [(row["entry"], row["who"]) for row in gm.json("log Mira")][-1] == (5, ["Bran", "Mira"])
+    scenario.play(gm, "= Mira.hp=34; undo 5 --only Mira; = Mira.hp=27")
+    assert gm.json("log Mira")[-1]["entry"] == 4
+
+
+def test_the_players_cannot_ask_for_a_secret_group(gm):
+    scenario.play(gm, f"{PARTY}; split traitors Mira --secret; status traitors")
+    with pytest.raises(BadInput):
+        Campaign("T.campaign").seen(players=True).status("traitors")
