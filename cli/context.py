@@ -54,10 +54,12 @@ class Context:
             )
         return campaign
 
-    def campaign_if_any(self) -> Campaign | None:
+    def campaign_if_any(self, besides: Path | None = None) -> Campaign | None:
+        """`besides` is a copy that is being imported, and may lie in the same folder."""
         if self.chosen:
             return self.chosen
         found = [path.name for path in campaign_files(Path())]
+        found = [name for name in found if not besides or Path(name).resolve() != besides.resolve()] or found
         real = [name for name in found if name != DEMO_FILE] or found
         if len(real) > 1:
             raise BadInput(

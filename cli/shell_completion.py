@@ -33,14 +33,17 @@ _SPECIAL_TO_BASH = re.compile(r"[^\w,=+./-]")
 class _FromTheCampaign(ShellComplete):
     def get_completions(self, args: list[str], incomplete: str) -> "list[CompletionItem[Any]]":
         @cache
-        def status() -> Status | None:
+        def campaign() -> Campaign | None:
             # The shell has not yet expanded the words that it hands over.
             named = progress_of(args).options.get("campaign", "")
             place = os.path.expanduser(os.path.expandvars(named))  # noqa: PTH111
-            campaign = Context(Campaign(place) if place else None).campaign_if_any()
-            return campaign.status() if campaign else None
+            return Context(Campaign(place) if place else None).campaign_if_any()
 
-        candidates, files = offer(args, incomplete, status)
+        @cache
+        def status() -> Status | None:
+            return found.status() if (found := campaign()) else None
+
+        candidates, files = offer(args, incomplete, status, campaign)
         if files and not candidates:
             return [CompletionItem(incomplete, type="file")]
         return [CompletionItem(word, help=about or None) for word, about in candidates]

@@ -15,8 +15,9 @@ canonical_json = msgspec.json.Encoder(order="sorted").encode
 
 class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """One line of the ledger. `batch` is the first entry of the run or import that it came with;
-    `origin` identifies the row of a file that it was imported from; `format` is that of the release that
-    recorded it, except that entry 1 says so in its event."""
+    `origin` identifies the row of a file that it was imported from; `copy_of` is the hash that a merged entry has
+    where it was first recorded; `format` is that of the release that recorded it,
+    except that entry 1 says so in its event."""
 
     number: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] = msgspec.field(name="entry")
     type: str
@@ -26,6 +27,7 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
     typed: str = ""
     batch: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] | None = None
     origin: str = ""
+    copy_of: str = ""
     hash: str = ""
     format: Annotated[int, msgspec.Meta(ge=1)] = 1
 

@@ -119,6 +119,9 @@ class Timeline:
         """Indexes the next entry. Returns the earlier entries that now read differently, before and after."""
         self.rows.add(CorrectedEntry(entry.number, event), entry.event, entry.batch, entry.origin)
         if not isinstance(event, Correction):
+            if entry.copy_of and isinstance(event, Spend):
+                # They were spent in another copy, which may not have known that their rest is undone.
+                self.rows.update(self._reread({entry.number: event})[0])
             return []
         changes = []
         for after in self._reread(self._reached_by([event])):

@@ -7,7 +7,6 @@ from contextlib import ExitStack, suppress
 from io import BytesIO
 from pathlib import Path
 from threading import Event
-from typing import BinaryIO
 
 from cli.commands.answer import Answer
 from cli.commands.files import rereadable
@@ -38,10 +37,14 @@ def perform(asked: tools.Import, context: Context) -> Answer:
         for name in dict.fromkeys(asked.files):
             file = BytesIO() if Path(name).is_dir() else files.enter_context(rereadable(name))
             brought += extracted(Source(Path(name), file, asked.encoding, is_on_disk=name != "-"))
-        if len(brought) == 1 and isinstance(brought[0], Archive):
-            return _restore(context, brought[0].file, dry_run=asked.dry_run)
+        if len(brought) == 1 and isinstance(archive := brought[0], Archive):
+            campaign = _campaign_called(campaign_name(archive.file), context, archive)
+            return _restored(campaign, archive, dry_run=asked.dry_run) or _consented(campaign, brought, asked, context)
     game = next((each for each in brought if isinstance(each, GameRecord)), None)
-    campaign = _campaign_for(game, context) if game else context.campaign
+    return _consented(_campaign_for(game, context) if game else context.campaign, brought, asked, context)
+
+
+def _consented(campaign: Campaign, brought: list[Brought], asked: tools.Import, context: Context) -> Answer:
     is_new = not campaign.exists()
     try:
         result = _imported(campaign, brought, asked, None)
@@ -103,13 +106,16 @@ def _campaign_for(game: GameRecord, context: Context) -> Campaign:
     return _campaign_called(game.title or (path.name if path.is_dir() else path.stem), context)
 
 
-def _campaign_called(title: str, context: Context) -> Campaign:
+def _campaign_called(title: str, context: Context, copy: Archive | None = None) -> Campaign:
     """The one at hand, or else the place for a new one."""
     # The title is a stranger's text, and must not lead to another folder.
     name = re.sub(r"[^\w ()'.-]+", "-", title)[:60].strip(" .-") or "campaign"
-    campaign = context.campaign_if_any()
+    campaign = context.campaign_if_any(besides=copy.path if copy else None)
     if context.chosen:
         return context.chosen.called(name)
+    if campaign and copy and not copy.is_export and campaign.seen().info().campaign == title:
+        # Even the demo takes a merge from its own copy.
+        return campaign
     return context.new_campaign(name) if campaign is None or campaign.path.name == DEMO_FILE else campaign
 
 
@@ -126,14 +132,21 @@ def _imported(campaign: Campaign, brought: list[Brought], asked: tools.Import, p
             dry_run=asked.dry_run,
             done=done,
             party=_party(asked),
+            keep=asked.keep,
         )
 
 
-def _restore(context: Context, archive: BinaryIO, *, dry_run: bool) -> Answer:
-    kilobytes = archive.seek(0, os.SEEK_END) // 1000
-    campaign = _campaign_called(campaign_name(archive), context)
-    with progress(_("Importing"), kilobytes) as done:
-        added = campaign.restore(archive, dry_run=dry_run, done=lambda position: done(position // 1000))
+def _restored(campaign: Campaign, archive: Archive, *, dry_run: bool) -> Answer | None:
+    """A new campaign, and one that an export only continues, keep the very hashes. None if it takes a merge."""
+    if campaign.exists() and not archive.is_export:
+        return None
+    try:
+        with progress(_("Importing"), archive.file.seek(0, os.SEEK_END) // 1000) as done:
+            added = campaign.restore(archive.file, dry_run=dry_run, done=lambda position: done(position // 1000))
+    except BadInput as error:
+        if error.code == "other_history":
+            return None
+        raise
     text = ngettext("{count} entry imported into {path}.", "{count} entries imported into {path}.", len(added))
     lines = [(text if added else _("{path} already holds every entry of it.")).format(count=len(added), path=campaign)]
     lines += [Styled(_("Dry run: nothing was written."), "yellow")] * dry_run

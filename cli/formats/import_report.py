@@ -11,6 +11,7 @@ from cli.output import Line, Styled
 from cli.presentation.batch import Batch, batch_json, batch_lines
 from cli.presentation.effects import columns
 from cli.presentation.json_rows import Json
+from cli.presentation.merge import merge_json, merge_lines
 from cli.presentation.outcome import outcome_lines
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text
@@ -30,6 +31,8 @@ def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterato
         yield from game_lines(game)
     for log in result.logs:
         yield from _log_lines(log, result.info, prefix)
+    if result.copy:
+        yield from merge_lines(*result.copy, result.info, prefix, recorded=result.recorded)
     # A game has named those who join from it.
     differences = [each for each in result.differences if each.value != "joined" or not result.games]
     yield from columns({key: [", ".join(own)] for key, own in by_character(differences).items()}, result.info)
@@ -50,6 +53,7 @@ def import_json(result: Import) -> Json:
     changes = [change for log in logs for change in log.changes]
     return batch_json(_batch(result)) | {
         "games": [game_json(game) for game in result.games],
+        "merged": result.copy and merge_json(result.copy.merged, result.info),
         "rows_known": sum(log.known for log in logs),
         "changed": [change.entry for change in changes if change.after],
         "undone": [change.entry for change in changes if not change.after],

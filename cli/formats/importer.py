@@ -60,10 +60,11 @@ class Chronicle(NamedTuple):
 
 
 class Archive(NamedTuple):
-    """A whole campaign, for `Campaign.restore`."""
+    """A whole campaign as JSONL, to restore or to merge. One that was no export was a campaign's own file."""
 
     path: Path
     file: BinaryIO
+    is_export: bool = True
 
 
 Brought = SheetReading | Chronicle | GameRecord | Archive

@@ -39,6 +39,7 @@ from projections.info import CampaignInfo
 from projections.queries.differences import Difference
 from projections.recording.accounts.account import Account, Dated, Followed, Place
 from projections.recording.accounts.following import MOST_BAD_ROWS
+from projections.recording.merging.merger import Merged
 from projections.recording.transaction import Transaction
 
 __all__ = ["Brought", "Import", "ImportedLog", "NeedsConsent", "brought_in", "extracted", "import_into"]
@@ -48,6 +49,11 @@ class ImportedLog(NamedTuple):
     path: Path
     remarks: list[str]
     followed: Followed
+
+
+class ImportedCopy(NamedTuple):
+    path: Path
+    merged: Merged
 
 
 class Import(Struct):
@@ -63,15 +69,24 @@ class Import(Struct):
     problems: list[Finding]
     previous_hash: str
     games: list[ImportedGame] = []
+    copy: ImportedCopy | None = None
 
     @property
     def deaths(self) -> list[str]:
         """The keys of those who die in hindsight."""
+        if self.copy:
+            return self.copy.merged.deaths
         return list(dict.fromkeys(key for log in self.logs for key in log.followed.deaths))
+
+    @property
+    def has_open_conflicts(self) -> bool:
+        return bool(self.copy and not all(conflict.is_chosen for conflict in self.copy.merged.conflicts))
 
     @property
     def needs_consent(self) -> bool:
         """Making an entry secret is the one change that is made unasked."""
+        if self.copy:
+            return bool(self.deaths) or self.has_open_conflicts
         logs = [log.followed for log in self.logs]
         return any(log.deaths or log.doubts or not all(change.only_hides for change in log.changes) for log in logs)
 
@@ -85,6 +100,8 @@ class NeedsConsent(Refused):
             super().__init__(
                 "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=names
             )
+        elif preview.has_open_conflicts:
+            super().__init__("copies_conflict", "The two copies conflict. Choose a side with {field.keep}.")
         else:
             super().__init__(
                 "needs_consent",
@@ -115,6 +132,7 @@ def import_into(
     done: Callable[[int], object] = lambda rows: None,
     party: Sequence[str] = (),
     following: Following | None = None,
+    keep: Sequence[str] = (),
 ) -> Import:
     """Records all of it or none, and one bare undo takes it back. Sheets come first, so that a log can name them.
 
@@ -122,11 +140,13 @@ def import_into(
     since that preview, it is refused with the code `stale_preview`.
 
     `party` chooses among those in a game from an online table. Such a game starts the campaign, if there is none yet.
+    `keep` chooses where another copy of the campaign conflicts with this one; consent without it keeps ours.
     """
-    if archive := next((each for each in brought if isinstance(each, Archive)), None):
-        raise BadInput(
-            "archive_not_alone", "{path} is a whole campaign. Import it by itself, in a terminal.", path=archive.path
-        )
+    archive = next((each for each in brought if isinstance(each, Archive)), None)
+    if archive and len(brought) > 1:
+        raise BadInput("archive_not_alone", "{path} is a whole campaign. Import it by itself.", path=archive.path)
+    if keep and not archive:
+        raise BadInput("keep_without_copy", "{field.keep} is for another copy of the campaign. Leave it out.")
 
     records = [each for each in brought if isinstance(each, GameRecord)]
     if party and not records:
@@ -145,8 +165,9 @@ def import_into(
         effects = transaction.watch()
         games = [record_game(transaction, each, party, by, following, done) for each in records]
         logs = [_followed(transaction, each, by, done) for each in brought if isinstance(each, Chronicle)]
+        copy = ImportedCopy(archive.path, transaction.merge(archive.file, keep, by)) if archive else None
         result = Import(
-            transaction.first, transaction.last, False, transaction.info, sheets, logs, *effects(), start, games
+            transaction.first, transaction.last, False, transaction.info, sheets, logs, *effects(), start, games, copy
         )
         # Dice in a log are rolled anew, and may kill someone whom the preview spared.
         consents = yes or (previewed is not None and set(result.deaths) <= set(previewed.deaths))

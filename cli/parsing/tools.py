@@ -97,10 +97,11 @@ class Import(Bulk):
         FILES,
         "Import",
         "импорт",
-        "Import character sheets, a log from a spreadsheet, a game played online, or a JSONL export.",
+        "Import character sheets, a log from a spreadsheet, a game played online, or a copy of the campaign.",
         "Sheets are JSON from Foundry VTT, D&D Beyond or Long Story Short. A log is CSV, TSV or XLSX,"
         " with the columns When, Who, What, Amount and Note. A game is the folder or zip of a Foundry world"
-        " or a Fantasy Grounds campaign. All of it is recorded, or none.",
+        " or a Fantasy Grounds campaign. A copy is a .campaign or a JSONL export, and is merged."
+        " All of it is recorded, or none.",
         arguments=("files",),
         hints={"yes": "Accept changes to entries that were imported earlier, and that someone dies in hindsight."},
     )
@@ -110,6 +111,16 @@ class Import(Bulk):
         Field("text", "Party", "Who in a game is the party. Default: its player characters.", "отряд", shape="NAMES"),
     ] = ""
     follow: Annotated[bool, Field("flag", "Follow", "Keep importing a game's folder while it runs.", "следить")] = False
+    keep: Annotated[
+        tuple[str, ...],
+        Field(
+            "words",
+            "Keep",
+            "Where two copies conflict: ours, theirs or both; or for each conflict, as in 1=ours,2=theirs.",
+            "оставить",
+            shape="SIDE",
+        ),
+    ] = ()
 
 
 class Backup(Tool):

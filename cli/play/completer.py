@@ -51,7 +51,7 @@ class LineCompleter(Completer):
             if status and is_terse and words[:1] == ["damage"] and len(words) > 2:
                 standard = in_one_script(partial, map(Candidate, (*CRIT_WORDS, *DAMAGE_TYPES)))
                 return Offer(standard + starting(partial, map(Candidate, status.own_types)))
-            found = offer(words, partial, lambda: status)
+            found = offer(words, partial, lambda: status, lambda: self._session.campaign if status else None)
             if status and is_terse and words[:1] == ["status"] and len(words) == 2:
                 found.candidates.extend(features(words[1], partial, status))
             return found

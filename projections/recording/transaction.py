@@ -185,6 +185,11 @@ class Transaction:
         if rolled_as:
             draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
         event = previewed.event if previewed else request.event(draft)
+        placed = request.request if isinstance(request, requests.Amend) else request
+        if not previewed and placed.after is not None and placed.before is not None:
+            from projections.recording.between import check_place_is_moot
+
+            check_place_is_moot(request, event, draft)
         outcome = Outcome(number, event, self._entries.head_hash)
         changes = self._writer.append(event, request.by, request.typed, request.origin, request.recorded)
         if not isinstance(event, events.Correction) and self._projector.comes_last(event.position):

@@ -18,11 +18,9 @@ class Anchors:
         self._history, self._number, self._replacing = history, number, replacing
 
     def place(self, request: SharedFields, minutes: int | None) -> Position:
-        """Where a request that has `after` or `before` goes."""
-        if request.before is None:
+        """Where a request that has `after` or `before` goes. With both, that is the first of the places between."""
+        if request.before is None or request.after is not None:
             return self.right_after(self.last_of(request.after or 0).event)
-        if request.after is not None:
-            raise two_places()
         at, placed = self.right_before(self.first_of(request.before).event)
         return (at - minutes, order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
 

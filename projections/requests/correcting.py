@@ -252,7 +252,8 @@ class Move(Correction):
     later: Annotated[Duration | None, Field("duration", "Later by", "Later by this much.", "позже")] = None
 
     def event(self, draft: Draft) -> events.Event:
-        if [self.at, self.after, self.before, self.earlier, self.later].count(None) != 4 or self.meanwhile:
+        beside = self.before if self.after is None else self.after
+        if [self.at, beside, self.earlier, self.later].count(None) != 3 or self.meanwhile:
             raise BadInput(
                 "no_destination",
                 "Give exactly one of {field.at}, {field.after}, {field.before}, {field.earlier} and {field.later}.",

@@ -66,6 +66,8 @@ class Draft:
         return self.history.corrected(entry_number(typed))
 
     def time(self, typed: Time, now: int | None = None, *, ahead: bool = False) -> int:
+        if self.history.stands_for_time(typed):
+            return self.history.time(typed)
         return parse_time(typed, self.state.now if now is None else now, self.history.calendar, ahead=ahead)
 
     def remark(self, rule: str, **data: Any) -> None:
@@ -147,7 +149,9 @@ class Draft:
                 return self.checked((self.state.now, own), minutes)
         elif sum((request.at is not None, request.is_anchored, request.meanwhile)) > 1:
             raise two_places()
-        if request.at is not None:
+        if request.at is not None and self.history.stands_for_time(request.at):
+            position = self.anchors.right_after(self.anchors.last_of(request.at).event)
+        elif request.at is not None:
             position = self.time(request.at), own
         elif request.is_anchored:
             position = self.anchors.place(request, minutes)
