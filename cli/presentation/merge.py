@@ -20,6 +20,7 @@ _HEADINGS = {
     "correction": N_("Conflict {number}: both copies have corrected this entry."),
     "join": N_("Conflict {number}: the same character has joined in both copies."),
     "time": N_("Conflict {number}: the same hours have passed in both copies."),
+    "settlement": N_("Conflict {number}: earlier merges in the two copies have chosen differently."),
 }
 
 
@@ -36,8 +37,8 @@ def merge_lines(path: Path, merged: Merged, info: CampaignInfo, prefix: str, *, 
         yield from _sides(conflict, info)
     if merged.conflicts and not recorded:
         ways = [(_("To keep ours:"), OURS), (_("To keep theirs:"), THEIRS)]
-        if any(conflict.kind == "time" for conflict in merged.conflicts):
-            ways.append((_("To keep the hours of both:"), BOTH))
+        if any(conflict.allows_both for conflict in merged.conflicts):
+            ways.append((_("To keep both:"), BOTH))
         if len(merged.conflicts) > 1:
             ways.append((_("To choose for each, like this:"), f"1={OURS},2={THEIRS}"))
         yield from ([label, " ", suggested(Import((str(path),), keep=(keep,)), prefix)] for label, keep in ways)

@@ -16,6 +16,8 @@ from projections.recording.merging.copies import corrections_among
 from projections.snapshots.history import History
 
 OURS, THEIRS, BOTH = "ours", "theirs", "both"
+# The origin of a correction by which a merge settles a conflict.
+SETTLED = "merge"
 SIDES = (
     Choice(OURS, "ours", ("наше",)),
     Choice(THEIRS, "theirs", ("их",)),
@@ -24,17 +26,22 @@ SIDES = (
 
 
 class Conflict(Struct):
-    """Two corrections of the entry `about`, one character who joined twice, or two accounts of the same hours.
+    """Two corrections of the entry `about`, one character who joined twice, two accounts of the same hours,
+    or two ways in which earlier merges have settled such a conflict.
 
-    Entries have the numbers that they have after the merge. Only for hours can `both` be `kept`.
+    Entries have the numbers that they have after the merge.
     """
 
-    kind: Literal["correction", "join", "time"]
+    kind: Literal["correction", "join", "time", "settlement"]
     ours: list[CorrectedEntry]
     theirs: list[CorrectedEntry]
     about: CorrectedEntry | None = None
     kept: str = OURS
     is_chosen: bool = False
+
+    @property
+    def allows_both(self) -> bool:
+        return self.kind in ("time", "settlement")
 
 
 class Settlement(NamedTuple):
@@ -48,7 +55,13 @@ def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) 
     standing = [
         [item for entry in side if not (item := history.corrected(entry.number)).undone] for side in (ours, theirs)
     ]
-    return [*_of_corrections(history, ours, theirs), *_of_joins(*standing), *_of_time(*standing)]
+    settling = {entry.number for entry in (*ours, *theirs) if entry.origin == SETTLED}
+    return [
+        *_of_corrections(history, ours, theirs),
+        *_of_joins(*standing),
+        *_of_time(*standing),
+        *_of_settlements(*([item for item in side if item.number in settling] for side in standing)),
+    ]
 
 
 def decide(conflicts: list[Conflict], keep: Sequence[str]) -> None:
@@ -57,10 +70,10 @@ def decide(conflicts: list[Conflict], keep: Sequence[str]) -> None:
     for number, _equals, typed in sorted(words, key=lambda word: bool(word[0])):
         side = choose(typed, spellings(SIDES))
         chosen = [conflicts[whole(number, 1, len(conflicts)) - 1]] if number and conflicts else conflicts
-        if side == BOTH and number and any(conflict.kind != "time" for conflict in chosen):
+        if side == BOTH and number and not all(conflict.allows_both for conflict in chosen):
             raise BadInput("not_both", "In conflict {number} only one side can stand. Choose one.", number=number)
         for conflict in chosen:
-            if side != BOTH or conflict.kind == "time":
+            if side != BOTH or conflict.allows_both:
                 conflict.kept, conflict.is_chosen = side, True
 
 
@@ -127,6 +140,16 @@ def _says(target: int, correction: events.Event) -> object:
     if isinstance(correction, events.Amend):
         return correction.fact if correction.moved else correction.fact.model_dump(exclude={"at", "order"})
     return None
+
+
+def _of_settlements(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
+    """If each copy has merged the other and kept its own word, together they would leave neither."""
+    own, other = (
+        {(item.event.kind, item.event.targets): item for item in side if isinstance(item.event, events.Correction)}
+        for side in (ours, theirs)
+    )
+    if own.keys() - other.keys() and other.keys() - own.keys():
+        yield Conflict("settlement", [own[k] for k in own if k not in other], [other[k] for k in other if k not in own])
 
 
 def _of_joins(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:

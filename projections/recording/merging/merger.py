@@ -12,7 +12,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.text import caseless
 from projections.recording.judgement import dead_in_hindsight, living
-from projections.recording.merging.conflicts import Conflict, conflicts_between, decide, settlements
+from projections.recording.merging.conflicts import SETTLED, Conflict, conflicts_between, decide, settlements
 from projections.recording.merging.copies import Copies, identity
 from projections.recording.merging.places import our_orders
 from projections.recording.merging.references import Stored, translated
@@ -42,7 +42,7 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
     made = (each for conflict in conflicts for each in settlements(conflict, writer.next_number))
     for kind, targets, fields in {repr(each): each for each in made}.values():
         correction = kind(**_beside(writer, targets[0]), targets=targets, **fields)
-        _defer(writer, correction, writer.append(correction, by, "", ""))
+        _defer(writer, correction, writer.append(correction, by, "", SETTLED))
     writer.projector.catch_up()
     return Merged(
         [(history.corrected(entry.number), entry.by) for entry in added],

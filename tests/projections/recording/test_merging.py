@@ -119,6 +119,19 @@ def test_a_conflict_is_shown_and_chosen_once(gm, fork, here, there, ours, theirs
     assert [each["hp"] for each in party(gm, "laptop")[1].values()] == hp(gm) == theirs
 
 
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [("amend 6 damage Oda 1", "amend 6 damage Oda 2"), ("rest long", "sleep 3h"), ("undo 6", "amend 6 damage Oda 2")],
+)
+def test_copies_that_have_each_kept_their_own_word_are_asked_again(gm, fork, here, there):
+    fork(here, there)
+    gm("backup desk\nimport laptop --keep ours\n-c laptop import desk --keep ours")
+    ours = party(gm)
+    assert "chosen differently" in gm("import laptop", 1).out
+    gm("import laptop --keep ours\n-c laptop import Test.campaign")
+    assert party(gm) == party(gm, "laptop") == ours
+
+
 def test_each_conflict_may_go_its_own_way(gm, fork):
     fork(
         "amend 4 damage party 1; amend 6 damage Oda 1; sleep 2h",
