@@ -48,7 +48,7 @@ def gm_app(game: Game, network: Network, shelf: Shelf) -> Flask:
     add_acting(app, pages, Submissions(game.campaign))
     add_transfers(app, pages, game.campaign)
     add_sharing(app, game, network)
-    add_notices(app, game)
+    add_notices(app, game.desk)
     add_first_run(app, pages, shelf, game.keyring)
     return app
 
@@ -62,7 +62,7 @@ def players_app(game: Game) -> Flask:
 def own_app(game: Game) -> Flask:
     app, pages = _site(game, "own"), Pages(game.campaign, game.pulse, players=True)
     # First, so that their own page takes the table's address.
-    add_playing(app, pages, game)
+    add_playing(app, pages, game.desk)
     add_looking(app, pages, game.pulse)
     return app
 

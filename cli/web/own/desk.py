@@ -57,7 +57,7 @@ class Sent(NamedTuple):
 
 class Desk:
     def __init__(self, campaign: Receipted, keyring: Keyring, place: str, pulse: Pulse) -> None:
-        self._campaign, self._keyring, self._place, self._pulse = campaign, keyring, place, pulse
+        self.campaign, self._keyring, self._place, self._pulse = campaign, keyring, place, pulse
         self._asked: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_A_MINUTE))
         self._counting, self._deciding = Lock(), Lock()
 
@@ -125,7 +125,7 @@ class Desk:
         """None if it was recorded before the page could take it off the list."""
         with self._deciding:
             waiting, outcome = self._undecided(intention), None
-            if not self._campaign.recorded_for(intention):
+            if not self.campaign.recorded_for(intention):
                 with acting_on(intention, waiting.link.key):
                     outcome = self._record(waiting.link, waiting.request)
             self._keyring.run("DELETE FROM waiting WHERE intention = ?", intention)
@@ -174,6 +174,6 @@ class Desk:
                 raise NotYours
             return outcome
 
-        outcome = self._campaign.batch(work, together=False)
+        outcome = self.campaign.batch(work, together=False)
         outcome.recorded = True
         return outcome

@@ -11,9 +11,8 @@ from cli.presentation.outcome import outcome_lines
 from cli.presentation.reconcile import suggestion_text
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
-from cli.web.game import Game
 from cli.web.memory import Memory
-from cli.web.own.desk import Sent
+from cli.web.own.desk import Desk, Sent
 from cli.web.refusals import refusal
 from cli.web.rendering import address, rendered, response_of, wants_fragment
 from cli.web.replies import Reply
@@ -37,8 +36,7 @@ class Dispute(NamedTuple):
     suggestions: list[tuple[str, list[Request]]]
 
 
-def add_notices(app: Flask, game: Game) -> None:
-    desk = game.desk
+def add_notices(app: Flask, desk: Desk) -> None:
     # The search is slow, and later hits do not change what it finds.
     searched: Memory[Dispute] = Memory(_LOOKED_AT)
 

@@ -10,10 +10,9 @@ from cli.language import _
 from cli.output import Line
 from cli.presentation.effects import effect_lines
 from cli.presentation.words.entries import entry_text
-from cli.web.game import Game
 from cli.web.memory import Memory
 from cli.web.once import at_most_once, intention_of_request
-from cli.web.own.desk import TooFast
+from cli.web.own.desk import Desk, TooFast
 from cli.web.own.permitted import CLAIMED, DAMAGE_TYPES, NotYours, permitted
 from cli.web.pages import Pages
 from cli.web.refusals import http_status, reasons
@@ -26,8 +25,8 @@ from projections.reading import Reading
 _REPLIES_KEPT = 1_000
 
 
-def add_playing(app: Flask, pages: Pages, game: Game) -> None:
-    desk, seen = game.desk, game.campaign.seen(players=True)
+def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
+    seen = desk.campaign.seen(players=True)
     recorded: Memory[Reply] = Memory(_REPLIES_KEPT)
 
     def view(today: Reading) -> dict[str, Any]:
@@ -49,7 +48,7 @@ def add_playing(app: Flask, pages: Pages, game: Game) -> None:
         if earlier := next((each for each in desk.waiting(g.link) if each.intention == intention), None):
             return Reply("refused", [_("The GM declined it.")], 409) if earlier.declined else _waits()
         # The GM may have approved an earlier try since this one began.
-        if entries := game.campaign.recorded_for(intention):
+        if entries := desk.campaign.recorded_for(intention):
             return Reply("recorded", [], entries=entries)
         desk.count(g.link)
         if request.files or request.args:
