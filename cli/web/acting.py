@@ -11,6 +11,7 @@ from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
 from cli.web.buttons import unpacked
 from cli.web.controls import Values
 from cli.web.forms import amendment_values, form_for, request_from, requests_with_forms, with_defaults
+from cli.web.importing import import_uploads
 from cli.web.line import answered, run_line
 from cli.web.memory import Memory
 from cli.web.once import at_most_once
@@ -19,7 +20,6 @@ from cli.web.refusals import refusal, with_reason
 from cli.web.rendering import address, rendered, response_of, wants_fragment
 from cli.web.replies import Reply
 from cli.web.submissions import Submissions
-from cli.web.transfers import import_uploads
 from ledger.errors import LedgerError
 from ledger.numbers import entry_number
 from projections.reading import Reading

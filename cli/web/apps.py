@@ -46,7 +46,7 @@ def gm_app(game: Game, network: Network, shelf: Shelf) -> Flask:
     app, pages = _site(game, "gm"), Pages(game.campaign, game.pulse, players=False)
     add_looking(app, pages, game.pulse)
     add_acting(app, pages, Submissions(game.campaign))
-    add_transfers(app, pages, game.campaign)
+    add_transfers(app, pages, game)
     add_sharing(app, game, network)
     add_notices(app, game.desk)
     add_first_run(app, pages, shelf, game.keyring)

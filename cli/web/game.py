@@ -1,5 +1,6 @@
 """A campaign that the page has open."""
 
+from cli.web.following import Follower
 from cli.web.keyring import Keyring, Link, Role, place_of
 from cli.web.once import Receipted
 from cli.web.own.desk import Desk
@@ -13,6 +14,7 @@ class Game:
     def __init__(self, campaign: Campaign, keyring: Keyring) -> None:
         self.campaign, self.keyring, self.pulse = Receipted(campaign, keyring), keyring, Pulse(campaign)
         self.place = f"{place_of(campaign.path)}#{campaign.seen(known_at=1).head_hash()}"
+        self.follower = Follower(self.campaign, self.pulse)
         self.desk = Desk(self.campaign, keyring, self.place, self.pulse)
 
     def link(self, role: Role) -> Link:

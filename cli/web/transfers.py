@@ -1,4 +1,4 @@
-"""Files that pass through the browser: exports to download, and sheets or logs to import."""
+"""Files that pass through the browser: exports to download, and the panel that imports."""
 
 from tempfile import TemporaryFile
 from typing import BinaryIO
@@ -7,27 +7,27 @@ from flask import Flask, request, send_file
 from werkzeug.wrappers import Response
 
 from cli.formats.exports import exporters, format_of, write_export
-from cli.formats.import_report import import_lines
-from cli.formats.importing import Brought, Import, NeedsConsent, brought_in, import_into
 from cli.output import harmless
-from cli.presentation.words.units import names
+from cli.web.following import usual_folders
+from cli.web.game import Game
 from cli.web.pages import Pages
-from cli.web.replies import Reply
-from cli.web.submissions import Submissions, death_warning, shown_again
-from cli.web.uploads import uploads
-from ledger.errors import Refused, StorageError
-from projections.campaign import Campaign
+from cli.web.pressing import add_button
+from ledger.errors import StorageError
 from projections.reading import Reading
 
 
-def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
+def add_transfers(app: Flask, pages: Pages, game: Game) -> None:
+    campaign = game.campaign
+    add_button(app, "/follow/stop", game.follower.stop)
+
     @app.get("/panel/export")
     def exports() -> Response:
         return pages.show("export.html", lambda _today: {"exporters": exporters()})
 
     @app.get("/panel/import")
     def imports() -> Response:
-        return pages.show("import.html", lambda _today: {})
+        folders = {"last": game.keyring.setting(game.place, "folder"), "usual": list(map(str, usual_folders()))}
+        return pages.show_afresh("import.html", lambda _today: folders, 200)
 
     @app.get("/export/<extension>")
     def export(extension: str) -> Response:
@@ -36,29 +36,6 @@ def add_transfers(app: Flask, pages: Pages, campaign: Campaign) -> None:
         file = campaign.seen(players=players).read(lambda reading: _exported(reading, suffix))
         name = harmless(campaign.name) + ("-players" if players else "") + suffix
         return send_file(file, media_type, as_attachment=True, download_name=name)
-
-
-def import_uploads(submissions: Submissions) -> Reply:
-    return _import(submissions, [each for file in uploads() for each in brought_in(file.content, file.path)])
-
-
-def _import(submissions: Submissions, brought: list[Brought], previewed: Import | None = None) -> Reply:
-    try:
-        result = import_into(submissions.campaign, brought, previewed=previewed)
-    except NeedsConsent as refusal:
-        return _preview(submissions, brought, refusal.preview)
-    except Refused as refusal:
-        if refusal.code != "stale_preview":
-            raise
-        return shown_again(_preview(submissions, brought, import_into(submissions.campaign, brought, dry_run=True)))
-    entries = range(result.first, result.last + 1)
-    return Reply("recorded" if entries else "answer", list(import_lines(result, "")), entries=entries)
-
-
-def _preview(submissions: Submissions, brought: list[Brought], shown: Import) -> Reply:
-    warnings = [death_warning(names(shown.deaths, shown.info))] if shown.deaths else []
-    lines = list(import_lines(shown, "", footer=False))
-    return submissions.preview(lines, warnings, lambda: _import(submissions, brought, shown))
 
 
 def _exported(reading: Reading, suffix: str) -> BinaryIO:

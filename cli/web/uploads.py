@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from flask import request
 
+from cli.formats.importing import Brought, brought_in
 from cli.web.memory import Memory
 from ledger.errors import BadInput
 
@@ -14,6 +15,10 @@ class Upload(NamedTuple):
 
     path: Path
     content: bytes
+    encoding: str = ""
+
+    def brought(self) -> list[Brought]:
+        return brought_in(self.content, self.path, self.encoding)
 
 
 # Those that wait for a campaign to go into. Each may be large.
@@ -25,5 +30,6 @@ def uploads() -> list[Upload]:
     files = filter(None, request.files.getlist("sheets"))
     sent = [Upload(Path(PureWindowsPath(file.filename or "").name), file.read()) for file in files]
     if found := sent or KEPT.get(request.form.get("kept", "")):
-        return found
+        encoding = request.form.get("encoding", "").strip()
+        return [each._replace(encoding=encoding or each.encoding) for each in found]
     raise BadInput("no_upload", "No file is chosen. Choose one, and try again.")

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from flask import Flask, redirect, request
 from werkzeug.wrappers import Response
 
-from cli.formats.importing import brought_in, import_into
+from cli.formats.importer import Archive
+from cli.formats.importing import import_into
+from cli.formats.tables.happenings import GameRecord
 from cli.web.game import Game
 from cli.web.home import beginning
 from cli.web.home.backups import DAYS_KEPT
@@ -19,6 +21,7 @@ from cli.web.once import intention_of_request
 from cli.web.refusals import http_status, reasons
 from cli.web.rendering import address, rendered, response_of
 from cli.web.uploads import KEPT, uploads
+from ledger import limits
 from ledger.errors import BadInput, LedgerError
 from projections.campaign import Campaign
 from projections.engine.rules.loading import BUNDLED, load_rules, options_of
@@ -78,14 +81,20 @@ def add_start(app: Flask, shelf: Shelf, opened: Callable[[Campaign], Game]) -> N
         if kept := KEPT.get(form.get("kept", "")):
             # A log may need its characters first. The next step offers it again, and then says what is wrong.
             with suppress(LedgerError):
-                import_into(campaign, [each for file in kept for each in brought_in(file.content, file.path)])
+                import_into(campaign, [each for file in kept for each in file.brought()])
                 kept = None
         return f"{table_of(campaign)}first-run" + (f"?kept={form['kept']}" if kept else "")
 
     def imported() -> str:
         sent = uploads()
-        whole = beginning.restored(shelf, sent[0]) if len(sent) == 1 else None
-        return table_of(whole) if whole else address("new", kept=KEPT.put(sent))
+        match [each for file in sent for each in file.brought()]:
+            case [Archive() as whole]:
+                return table_of(beginning.restored(shelf, whole))
+            case [GameRecord() as game]:
+                return address("new", kept=KEPT.put(sent), name=game.title[: limits.NAME_CHARACTERS], rules=game.rules)
+            case brought if any(isinstance(each, Archive) for each in brought):
+                raise BadInput("whole_not_alone", "One of these files is a whole campaign. Import it by itself.")
+        return address("new", kept=KEPT.put(sent))
 
     @app.get("/open")
     def open_one() -> Response:

@@ -1,10 +1,8 @@
 """What the GM is shown of the players' entries, on every view, and the buttons that answer them."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from flask import Flask, g, redirect, request
-from werkzeug.wrappers import Response
+from flask import Flask, g, request
 
 from cli.language import language
 from cli.presentation.outcome import outcome_lines
@@ -13,11 +11,9 @@ from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.web.memory import Memory
 from cli.web.own.desk import Desk, Sent
-from cli.web.refusals import refusal
-from cli.web.rendering import address, rendered, response_of, wants_fragment
+from cli.web.pressing import add_button
 from cli.web.replies import Reply
 from ledger import events
-from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
 from projections.reading import Reading
 from projections.requests import Request, Undo
@@ -72,24 +68,6 @@ def add_notices(app: Flask, desk: Desk) -> None:
     add_button(app, "/desk/approve", approve)
     add_button(app, "/desk/decline", lambda: desk.decline(request.form.get("waiting", "")))
     add_button(app, "/desk/aside", lambda: desk.put_aside(entry_number(request.form.get("entry", ""))))
-
-
-def add_button(app: Flask, path: str, act: Callable[[], Reply | None]) -> None:
-    """A route of the GM's that is safe to repeat. Where the page itself shows what it did, it has nothing to say."""
-
-    def respond() -> Response:
-        if not wants_fragment():
-            act()
-            return redirect(address(), 303)
-        try:
-            reply = act()
-        except (BadInput, Refused) as error:
-            reply = refusal(error, g.game.campaign)
-        if reply is None:
-            return response_of(b'<section class="reply recorded" hidden></section>')
-        return response_of(rendered("page/reply.html", reply=reply), reply.status)
-
-    app.add_url_rule(path, path, respond, methods=["POST"])
 
 
 def _gaps(today: Reading, claim: int) -> list[str]:
