@@ -24,6 +24,7 @@ from cli.web.replies import Reply
 from cli.web.submissions import Submissions, death_warning, shown_again
 from cli.web.uploads import uploads
 from ledger.errors import BadInput, Refused
+from ledger.text import shortened
 from projections.recording.merging.conflicts import Conflict
 
 
@@ -88,7 +89,16 @@ def _follow(submissions: Submissions, party: list[str]) -> Reply:
     # Windows puts quotes round a path that is copied.
     if not (typed := request.form["folder"].strip().strip('"')) or "\0" in typed:
         raise BadInput("no_folder_given", "No folder is given. Paste the path of the game's folder.")
-    folder, encoding = folder_to_follow(Path(typed)).absolute(), request.form.get("encoding", "").strip()
+    try:
+        folder = folder_to_follow(Path(typed)).absolute()
+    except OSError as error:
+        raise BadInput(
+            "unreadable_file",
+            "{path} cannot be read: {reason}. Check the name.",
+            path=shortened(typed),
+            reason=error.strerror,
+        ) from error
+    encoding = request.form.get("encoding", "").strip()
     record = read_game(Folder.on_disk(folder), encoding)
     shown = import_into(submissions.campaign, [record], party=party, following=Following(False), dry_run=True)
 

@@ -1,4 +1,4 @@
-"""Times requests to `serve` over HTTP, alone and with eight players' pages following the game.
+"""Times requests to `serve` over HTTP, alone, with eight players' pages following the game, and with eight writing.
 
 python -m tests.benchmarks.page CAMPAIGN
 """
@@ -13,17 +13,21 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager
-from multiprocessing import Event, Process
+from itertools import cycle
+from multiprocessing import Event, Process, SimpleQueue
 from pathlib import Path
 from urllib.parse import urlencode
 
 from projections.campaign import Campaign
+from projections.requests import Join
 from tests.benchmarks.timing import ENVIRONMENT
+from tests.processes import own_folders
 from tests.served import served
 
 ROUNDS = 21
 PLAYERS = 8
 POLL_SECONDS = 1
+FOLLOWING, WRITING = f", with {PLAYERS} players", f", with {PLAYERS} players writing"
 
 
 def views(status, name):
@@ -42,31 +46,42 @@ def views(status, name):
     }
 
 
-def follow(players, path, delay, stopped):
-    """What the page's script does."""
-    shown = ""
+def follow(link, path, delay, stopped, written=None):
+    """What the page's script does. A player who writes takes a hit and heals by turns, nearly as often as allowed."""
+    shown, commands = "", cycle(["damage", None, None, "heal", None, None])
     while not stopped.wait(delay):
         delay = POLL_SECONDS
-        if players.get("version").text != shown:
-            shown = re.search(r'data-version="(\w+)"', players.get(path).text)[1]
+        if written and (command := next(commands)):
+            written.put(seconds_for(link.post, "own", command=command, amount=1))
+        if link.get("version").text != shown:
+            shown = re.search(r'data-version="(\w+)"', link.get(path).text)[1]
 
 
 @contextmanager
-def followed(players, count):
-    """Half of them watch the table, and half the timeline."""
-    stopped = Event()
-    pages = [
-        Process(target=follow, args=(players, "timeline" if n % 2 else "", n / count * POLL_SECONDS, stopped))
-        for n in range(count)
-    ]
-    for page in pages:
-        page.start()
+def followed(links, written=None):
+    """Of those who only watch, half have the timeline open."""
+    stopped, pages = Event(), []
+    for n, link in enumerate(links):
+        path, delay = "timeline" if n % 2 and not written else "", n / len(links) * POLL_SECONDS * (3 if written else 1)
+        pages.append(Process(target=follow, args=(link, path, delay, stopped, written)))
+        pages[-1].start()
     try:
         yield
     finally:
         stopped.set()
         for page in pages:
             page.join()
+    if any(page.exitcode for page in pages):
+        raise SystemExit("A player's page failed.")
+
+
+def seated(campaign):
+    """The keys of eight who are alive and present, of whom some may have had to join."""
+    while True:
+        party = [each.key for each in campaign.status().characters.values() if each.present and each.life != "dead"]
+        if len(party) >= PLAYERS:
+            return party[:PLAYERS]
+        campaign.record(Join(f"Guest {len(party)}", hd="5d8", con=14, hp=38))
 
 
 def seconds_for(ask, *arguments, **fields):
@@ -92,16 +107,23 @@ def rounds(gm, name, paths):
 
 def measured(campaign):
     rows = {}
-    for players, label in ((0, ""), (PLAYERS, f", with {PLAYERS} players")):
+    for label, watching, writing in (("", 0, False), (FOLLOWING, PLAYERS, False), (WRITING, 0, True)):
         with tempfile.TemporaryDirectory() as folder:
-            copy = shutil.copy(campaign, folder)
-            status = Campaign(copy).status()
+            copy = Campaign(shutil.copy(campaign, folder))
+            writers, written = (seated(copy), SimpleQueue()) if writing else ([], None)
+            status = copy.status()
             # A copy that is still on its way to the disk would be flushed by the first entry.
             os.sync()
             name = max(status.characters.values(), key=lambda character: character.hp * character.present).name
             other = next(each for each in status.characters if each != name)
-            with served(copy, env=ENVIRONMENT) as page, followed(page.players, players):
+            with (
+                served(copy, env=ENVIRONMENT | own_folders(Path(folder))) as page,
+                followed([*map(page.gm.hand_out, writers), *[page.players] * watching], written),
+            ):
                 rows |= {row + label: each for row, each in rounds(page.gm, name, views(status, other)).items()}
+            if written:
+                written.put(None)
+                rows[f"a player's hit{label}"] = statistics.median(iter(written.get, None))
     return rows
 
 

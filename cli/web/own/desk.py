@@ -31,10 +31,11 @@ _TELLS_NOTHING = "bad_die"
 
 class TooFast(Refused):
     def __init__(self) -> None:
-        text = (
-            "Your link takes {most} entries a minute, so this one was not recorded. Wait a little, and send it again."
+        super().__init__(
+            "too_fast",
+            "Your link takes {most} entries a minute, so this one was not recorded. Wait a little, and send it again.",
+            most=MOST_A_MINUTE,
         )
-        super().__init__("too_fast", text, most=MOST_A_MINUTE)
 
 
 class Waiting(NamedTuple):
