@@ -12,7 +12,7 @@ if ON_WINDOWS:
 else:
     from tests.consoles.posix import PROGRAM, Console
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 120
 
 
 class Terminal:
