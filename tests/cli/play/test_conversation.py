@@ -140,5 +140,8 @@ def test_a_word_ends_it_even_at_a_question(gm, party, word):
     gm("awake 3d")
     with Terminal() as terminal:
         terminal.asks("Bran, DC 10")
-        terminal.press(word + "\r")
+        # On Windows, a word and Enter that come at once are taken for pasted text.
+        terminal.press(word)
+        terminal.shows(f"> {word}")
+        terminal.press("\r")
         assert terminal.exit_status() == 0
