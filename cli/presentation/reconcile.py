@@ -34,6 +34,8 @@ _SENTENCES = {
     Kind.CAME_BEFORE: N_("#{entry} ({text}) is in the wrong order: it came before #{other}."),
     Kind.CAME_AFTER: N_("#{entry} ({text}) is in the wrong order: it came after #{other}."),
     Kind.WRONG_ABILITY: N_("#{entry} ({text}) names the wrong resource: it was {right}, not {wrong}."),
+    Kind.WRONG_PLACE: N_("#{entry} ({text}) has the wrong place: {right}."),
+    Kind.MISSING_PLACE: N_("A change of place was never entered before #{other}: {right}."),
     Kind.MISSING_HIT: N_("A hit was never entered ({text}), some time between #{first} and #{last}."),
     Kind.MISSING_HEALING: N_(
         "A potion or other healing was never entered ({text}), some time between #{first} and #{last}."
@@ -47,6 +49,8 @@ _SENTENCES = {
 
 def suggestion_text(suggestion: Suggestion, info: CampaignInfo) -> str:
     sentences = [_mistake_text(mistake, info) for mistake in suggestion.mistakes]
+    if any(mistake.or_more for mistake in suggestion.mistakes):
+        sentences.append(_("A larger amount would fit too."))
     if suggestion.mends:
         sentences.append(_("Correcting that also mends {entries}.").format(entries=entry_list(suggestion.mends)))
     return " ".join([*sentences, *side_effects(suggestion.breaks, suggestion.deaths, info)])
@@ -59,6 +63,8 @@ def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
         wrong, right = map(info.name, mistake.who)
     elif mistake.kind is Kind.WRONG_ABILITY:
         wrong, right = (ability_name(getattr(event, "name", "")) for event in mistake.touched)
+    elif mistake.kind in (Kind.WRONG_PLACE, Kind.MISSING_PLACE):
+        right = _("they were safe") if getattr(mistake.truth, "safe", False) else _("they were in the wild")
     elif isinstance(mistake.truth, events.End):
         right = effect_name(mistake.truth.name, info)
     elif mistake.kind is Kind.TRANSPOSED and mistake.truth:

@@ -56,8 +56,12 @@ def story(history):
     told = {}
     for _, event in history.timeline.facts():
         if event.kind not in ("wait", "claim"):
-            facts = event.model_dump(exclude={"at", "order", "who", "half", "rest" if event.kind == "spend" else ""})
-            for key in event.who:
+            facts = event.model_dump(
+                exclude={"at", "order", "who", "party", "half", "rest" if event.kind == "spend" else ""}
+            )
+            # What was typed for the party is also for someone whom the mistake had killed by then.
+            party = getattr(event, "party", ())
+            for key in {*event.who, *(key for key in told if party and key not in party)}:
                 told.setdefault(key, []).append((event.kind, facts, key in getattr(event, "half", ())))
     return told
 

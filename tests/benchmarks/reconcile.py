@@ -5,7 +5,7 @@ python -m tests.benchmarks.reconcile [HISTORIES [FIRST_SEED]]
 A suggestion is the true correction if typing it leaves every character with the entries that really befell them, in
 their order. No sheet can show where a missing entry stood, nor its type or source. So one of those is true if it is
 added for the same characters and gives each the same amount, and nothing else changes. The rows "in its very place"
-ask for its place among each character's entries too.
+ask for its place among each character's entries too, and those of "any amount" only for the right characters and kind.
 """
 
 import sys
@@ -28,6 +28,7 @@ class Score(NamedTuple):
     groups: tuple[str, ...]
     rank: int | None
     rank_in_place: int | None
+    rank_of_any_amount: int | None
     suggestions: int
     false: int
 
@@ -45,7 +46,7 @@ def typed(campaign, steps):
 
 
 def added(recorded, told):
-    """For each character whose story differs: the one entry that it gains, and its place. None if more changes."""
+    """For each character whose story differs: the kind, amount and place of its new entry. None if more changes."""
     gained = {}
     for key, entries in told.items():
         if entries != (before := recorded[key]):
@@ -55,21 +56,22 @@ def added(recorded, told):
             if entries[:place] + entries[place + 1 :] != before:
                 return None
             kind, facts, halved = entries[place]
-            gained[key] = (kind, facts.get("amount", 0) // (2 if halved else 1)), place
+            gained[key] = kind, facts.get("amount", 0) // (2 if halved else 1), place
     return gained
+
+
+def alike(one, other, details):
+    return one.keys() == other.keys() and all(one[key][:details] == other[key][:details] for key in one)
 
 
 def score_of(case, suggestions):
     results = [typed(case.campaign, suggestion.requests) for suggestion in suggestions]
-    true = in_place = [told == case.truth for _, told in results]
+    true = in_place = any_amount = [told == case.truth for _, told in results]
     if case.kind.startswith("missing"):
         recorded = typed(case.campaign, [])[1]
         wanted, gains = added(recorded, case.truth), [added(recorded, told) or {} for _, told in results]
-        true = [
-            {k: what for k, (what, _) in each.items()} == {k: what for k, (what, _) in wanted.items()} for each in gains
-        ]
-        in_place = [each == wanted for each in gains]
-    ranks = (each.index(True) + 1 if any(each) else None for each in (true, in_place))
+        any_amount, true, in_place = ([alike(each, wanted, details) for each in gains] for details in (1, 2, 3))
+    ranks = (each.index(True) + 1 if any(each) else None for each in (true, in_place, any_amount))
     family = "a missing entry" if case.kind.startswith("missing") else "a wrong entry"
     groups = family, case.kind, f"under {case.rules}", f"with claims of {', '.join(case.sheet)}"
     return Score(groups, *ranks, len(results), sum(not holds for holds, _ in results))
@@ -93,6 +95,7 @@ def report(title, scores):
         groups[group] = [score for score in scores if group in score.groups]
     for name in ["all", "a missing entry"]:
         groups[f"{name}, in its very place"] = [score._replace(rank=score.rank_in_place) for score in groups[name]]
+        groups[f"{name}, of any amount"] = [score._replace(rank=score.rank_of_any_amount) for score in groups[name]]
     table(
         title,
         ["histories", "count", "listed", "in the first three", "first"],

@@ -32,6 +32,8 @@ class Kind(StrEnum):
     CAME_BEFORE = "came_before"
     CAME_AFTER = "came_after"
     WRONG_ABILITY = "wrong_ability"
+    WRONG_PLACE = "wrong_place"
+    MISSING_PLACE = "missing_place"
     MISSING_HIT = "missing_hit"
     MISSING_HEALING = "missing_healing"
     MISSING_DICE = "missing_dice"
@@ -41,25 +43,27 @@ class Kind(StrEnum):
 
 
 ODDS = {
-    Kind.TWICE: 200.0,
-    Kind.NEVER_RESTED: 12.0,
-    Kind.HALVED: 12.0,
-    Kind.NOT_HALVED: 3.0,
-    Kind.NOT_THERE: 3.0,
-    Kind.CAME_BEFORE: 6.0,
-    Kind.CAME_AFTER: 6.0,
-    Kind.TRANSPOSED: 4.0,
-    Kind.WRONG_CHARACTER: 3.0,
+    Kind.TWICE: 350.0,
+    Kind.NEVER_RESTED: 36.0,
+    Kind.WRONG_PLACE: 30.0,
+    Kind.MISSING_PLACE: 20.0,
+    Kind.CAME_BEFORE: 18.0,
+    Kind.TRANSPOSED: 8.0,
+    Kind.NOT_HALVED: 6.0,
+    Kind.WRONG_CHARACTER: 4.5,
+    Kind.CAME_AFTER: 4.0,
+    Kind.WRONG_ABILITY: 4.0,
+    Kind.MISSING_DICE: 4.0,
+    Kind.HALVED: 1.5,
     Kind.LEFT_OUT: 1.0,
-    Kind.WRONG_ABILITY: 3.0,
-    Kind.NEVER_HAPPENED: 0.2,
-    Kind.MISSING_DICE: 2.0,
+    Kind.NOT_THERE: 0.8,
+    Kind.NEVER_HAPPENED: 0.1,
     # These are for each place in which the entry could stand, and are shared out among the party and the amounts.
-    Kind.MISSING_HIT: 3.0,
-    Kind.MISSING_HEALING: 3.0,
+    Kind.EFFECT_LEFT_ON: 12.0,
+    Kind.MISSING_HEALING: 7.0,
+    Kind.EFFECT_FORGOTTEN: 3.0,
+    Kind.MISSING_HIT: 2.2,
     Kind.MISSING_ENTRY: 1.0,
-    Kind.EFFECT_FORGOTTEN: 2.0,
-    Kind.EFFECT_LEFT_ON: 8.0,
 }
 _FARTHEST_TWIN = 12
 _FARTHEST_MOVE = 3
@@ -86,7 +90,9 @@ class Mistake(Struct, eq=False, gc=False):
 
     `who` are the characters whom that concerns, and `other` is its twin or the entry that it belongs next to.
     `along` are the entries that are undone with it: a rest's hit dice, and its camp.
-    An entry that was never made has no `was`, and a number that no entry has yet. It fits `between` two entries.
+    An entry that was never made has no `was`, and a number that no entry has yet. It fits `between` two entries,
+    and `versions` are the likeliest of its places there, itself among them, which share its odds. With `or_more`, a
+    larger amount would fit as well.
     """
 
     kind: Kind
@@ -98,6 +104,8 @@ class Mistake(Struct, eq=False, gc=False):
     other: int = 0
     along: tuple[Fact, ...] = ()
     between: tuple[int, int] | None = None
+    or_more: bool = False
+    versions: tuple["Mistake", ...] = ()
 
     @property
     def touched(self) -> list[events.Event]:
@@ -145,6 +153,7 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
     for index, (number, event) in reversed(list(enumerate(stretch.suspects))):
         named = tuple(key for key in claimants if key in event.who)
         found += _wrong_names(number, event, claimants, cast)
+        found += _wrong_places(number, event, cast)
         if not named:
             continue
         earlier = stretch.suspects[max(index - _FARTHEST_TWIN, 0) : index]
@@ -188,13 +197,13 @@ def _removals(
     is_rest = isinstance(event, _RESTS)
     for distance, (twin, other) in enumerate(reversed(earlier), 1):
         if other.end == event.at and other.who == event.who and _content(other) == _content(event):
-            yield _mistake(Kind.TWICE, 1 / distance**2, number, event, other=twin, along=along)
+            yield _mistake(Kind.TWICE, 1 / (distance + (distance / 3) ** 4), number, event, other=twin, along=along)
             break
     else:
         yield _mistake(Kind.NEVER_RESTED if is_rest else Kind.NEVER_HAPPENED, 1, number, event, along=along)
     for keys in _groups(named):
         if truth := without(event, keys):
-            yield _mistake(Kind.NOT_THERE, 0.4 if is_rest else 1, number, event, truth, keys, along=along)
+            yield _mistake(Kind.NOT_THERE, 1.5 if is_rest else 1, number, event, truth, keys, along=along)
 
 
 def _content(event: events.Event) -> tuple[str, dict[str, Any]]:
@@ -250,6 +259,18 @@ def _wrong_halves(number: int, event: events.Event, named: tuple[str, ...]) -> I
         yield _mistake(Kind.HALVED, 1, number, event, truth, keys)
 
 
+def _wrong_places(number: int, event: events.Event, cast: dict[str, Character]) -> Iterator[Mistake]:
+    """A place, or a rest that states its own safety, taken for safe when it was wild, or the other way round."""
+    if isinstance(event, events.Place):
+        truth = event.model_copy(update={"safe": not event.safe})
+        yield _mistake(
+            Kind.WRONG_PLACE, 1, number, event, truth, tuple(cast) if event.party else event.who or tuple(cast)
+        )
+    elif isinstance(event, _RESTS) and event.safe != event.unsafe:
+        swapped = event.model_copy(update={"safe": event.unsafe, "unsafe": event.safe})
+        yield _mistake(Kind.WRONG_PLACE, 0.5, number, event, swapped)
+
+
 def _wrong_abilities(number: int, event: events.Event, gaps: list[Gap]) -> Iterator[Mistake]:
     """Such as a slot of the wrong level."""
     if isinstance(event, events.Use | events.Regain):
@@ -265,6 +286,9 @@ def _transpositions(number: int, event: events.Event, amounts: Amounts) -> Itera
             # The usual amounts are the likely ones: mostly, 41 for 14 is likelier than 14 for 41.
             factor = min(max(amounts.chance(meant) / amounts.chance(typed), 0.02), 50)
             factor *= 0.1 if min(typed, meant) < 10 else 1
+            if isinstance(event, events.Sheet):
+                # A maximum is no roll, and it is in sight all the time.
+                factor = 0.1
             if truth := _with_number(event, field, meant):
                 yield _mistake(Kind.TRANSPOSED, factor, number, event, truth)
 
@@ -312,7 +336,7 @@ def _wrong_orders(suspects: list[Fact], key: str, next_entry: int) -> Iterator[M
     ]
     for place, (index, first, earlier) in enumerate(own):
         for distance, (later_index, second, later) in enumerate(own[place + 1 : place + 1 + _FARTHEST_MOVE], 1):
-            factor = (1 if later_index == index + 1 else 0.4) / distance**3
+            factor = (1 if later_index == index + 1 else 0.4) / distance**2
             moves_up = not isinstance(later, _KEEP_THEIR_PLACE)
             if moves_up:
                 update = {"at": earlier.at, "order": order.right_before(earlier.order, next_entry)}

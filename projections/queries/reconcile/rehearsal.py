@@ -7,6 +7,7 @@ from msgspec import Struct
 from ledger import events
 from ledger.corrections import Corrections
 from ledger.order import Position
+from projections.queries.reconcile.habits import applied
 from projections.queries.reconcile.mistakes import Mistake
 from projections.queries.reconcile.stretch import Statement, Stretch, misses_in
 from projections.queries.trying import Problem, corrected, problem_of
@@ -14,12 +15,13 @@ from projections.snapshots.history import History
 
 
 class Ending(Struct):
-    """`void` are the (entry, character) that did nothing."""
+    """`void` are the (entry, character) that did nothing. `oddities` counts what players seldom do."""
 
     misses: set[Statement]
     problems: set[Problem]
     void: set[tuple[int, str]]
     dead: set[str]
+    oddities: int
 
 
 class Rehearsed(Struct):
@@ -68,12 +70,13 @@ class Rehearsal:
         key = start, frozenset(mistakes)
         if key not in self._endings:
             facts = self._facts[bisect_right(self._facts, start, key=lambda fact: fact[1].position) :]
-            fold.apply(corrected(facts, {n: e for mistake in mistakes for n, e in mistake.changes.items()}))
+            oddities = applied(fold, corrected(facts, {n: e for m in mistakes for n, e in m.changes.items()}))
             fold.settle()
             self._endings[key] = Ending(
                 set(misses_in(fold.findings)),
                 {problem_of(f) for f in fold.findings if f.problem},
                 {(f.entry, f.who) for f in fold.findings if f.void},
                 {key for key, character in fold.state.characters.items() if character.life == "dead"},
+                oddities,
             )
         return self._endings[key]

@@ -8,6 +8,7 @@ from ledger.corrections import CorrectedEntry
 from projections import requests
 from projections.info import CampaignInfo
 from projections.queries.mends import Mend, Mender
+from projections.queries.reconcile.habits import sway
 from projections.queries.reconcile.mistakes import Kind, Mistake, possible_mistakes
 from projections.queries.reconcile.omissions import Omissions
 from projections.queries.reconcile.rehearsal import Rehearsal, Rehearsed
@@ -21,8 +22,9 @@ MOST_SINGLES = 40
 MOST_SETS = 10
 
 # What each side effect of a correction does to its odds.
-_CLAIM_MENDED = 100
-_PROBLEM_MENDED = 4
+_CLAIM_MENDED = 200
+_PROBLEM_MENDED = 12
+_PROBLEM_MADE = 1 / 6
 _DEATH = 1 / 200
 
 
@@ -116,8 +118,15 @@ def _suggest(report: Reconciliation, accounts: list[Account], history: History, 
     rehearsal = Rehearsal(history, stretch)
     for account in [*singles[:MOST_SINGLES], *sets[:MOST_SETS]]:
         closing = stretch.bounds.keys() - account.failing
-        if rehearsed := _gentlest(rehearsal, account.mistakes, closing):
-            report.suggestions.append(_suggestion(rehearsed, account.odds, closing, history))
+        places = account.mistakes[0].versions if len(account.mistakes) == 1 else ()
+        found = [
+            _suggestion(rehearsed, version.odds, closing, history)
+            for version in [account._replace(mistakes=(each,)) for each in places] or [account]
+            if (rehearsed := _gentlest(rehearsal, version.mistakes, closing))
+        ]
+        if found:
+            likeliest = max(found, key=lambda suggestion: suggestion.odds)
+            report.suggestions.append(replace(likeliest, odds=sum(each.odds for each in found)))
     report.suggestions.sort(key=lambda suggestion: -suggestion.odds)
 
 
@@ -137,8 +146,8 @@ def _suggestion(rehearsed: Rehearsed, odds: float, closing: set[Statement], hist
     broken = {entry for entry, _, _ in after.problems - before.problems}
     deaths = sorted(after.dead & set().union(*rehearsed.deaths) - before.dead)
     # One slip can spoil a whole run of entries, so a few count for as much as many.
-    odds *= _CLAIM_MENDED ** min(len(claims), 3) * _DEATH ** len(deaths)
-    odds *= _PROBLEM_MENDED ** (min(len(mended - claims), 3) - min(len(broken), 3))
+    odds *= _CLAIM_MENDED ** min(len(claims), 3) * _DEATH ** len(deaths) * sway(before.oddities, after.oddities)
+    odds *= _PROBLEM_MENDED ** min(len(mended - claims), 3) * _PROBLEM_MADE ** min(len(broken), 3)
 
     steps = [_request(m, history, bool(dying)) for m, dying in zip(mistakes, rehearsed.deaths, strict=True)]
     undos = [step for step in steps if isinstance(step, requests.Undo)]

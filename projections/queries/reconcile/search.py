@@ -16,11 +16,11 @@ from projections.queries.reconcile.tracks import Stepper, Track
 
 MOST_WORK = 40_000
 # What each further slip does to the odds.
-ONE_MORE_MISTAKE = 1 / 2000
+ONE_MORE_MISTAKE = 1 / 3000
 # An entry that was never made can explain almost any number, so it is allowed less likely rivals.
 _RIVALS_OF_AN_OMISSION = 1 / 100
 # For the same reason it makes a pair only with a mistake that has these odds.
-_SUSPECT_IN_ITSELF = 50
+_SUSPECT_IN_ITSELF = 80
 _ACCOUNTS_CARRIED_ON = 5
 # Closing one of these may move those after it, and seldom those before.
 _ORDER_OF_VALUES = ("exhaustion", "max_hp", "wounds", "hd", "uses", "temp_hp", "hp")

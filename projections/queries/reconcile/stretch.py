@@ -130,7 +130,7 @@ def stretch_before(history: History, claims: dict[int, events.Claim], failures: 
         (number, event)
         for number, event in facts
         if acts_after(event, first)
-        and event.who
+        and (event.who or isinstance(event, events.Place))
         and not isinstance(event, events.Claim | events.Camp)
         and not (history.players and history.is_secret(CorrectedEntry(number, event)))
     ]

@@ -33,6 +33,9 @@ class Stepper:
         self.work = 0.0
         self.rules = {n: rule_set_of(e.rules) for n, e in stretch.facts if isinstance(e, events.Adoption)}
         self.rules[stretch.start.state.rules_entry] = stretch.start.rules
+        whole = stretch.start.copy()
+        whole.apply(stretch.facts)
+        self.recorded = misses_in(whole.findings)
         self._live: tuple[Snapshot, Fold] | None = None
         # An event is known by its identity, so it is kept beside the step's result.
         self._steps: dict[tuple[int, Snapshot], tuple[Snapshot, Misses, events.Event]] = {}
@@ -60,15 +63,21 @@ class Track:
 
     def __init__(self, stretch: Stretch, stepper: Stepper, key: str) -> None:
         self.key, self.stepper = key, stepper
-        self._everyone = _depends_on_others(stretch, stepper)
         claims = (e.position for _, e in stretch.facts if isinstance(e, events.Claim) and key in e.who)
         self._end = max(claims, default=None)
+        self._lay_out(stretch, everyone=_follows_anyones_strain(stretch, stepper))
+        if self.course(()).misses != {each: excess for each, excess in stepper.recorded.items() if each.who == key}:
+            # The others bear on them in some other way, as a newcomer's place is where the rest are.
+            self._lay_out(stretch, everyone=True)
+
+    def _lay_out(self, stretch: Stretch, *, everyone: bool) -> None:
+        self._everyone = everyone
         self._facts = [(number, own) for number, event in stretch.facts if (own := self._own(event))]
         self._changes: dict[Mistake, Changes] = {}
         self._courses: dict[tuple[Mistake, ...], Course] = {}
         start = stretch.start.copy().state
-        if not self._everyone:
-            _keep_only(start, key)
+        if not everyone:
+            _keep_only(start, self.key)
         self._start = _encode(start)
 
     def course(self, mistakes: Iterable[Mistake]) -> "Course":
@@ -86,9 +95,12 @@ class Track:
     def _own(self, event: events.Event) -> events.Event | None:
         if self._end is None or event.position > self._end:
             return None
-        if self._everyone or event.who == (self.key,) or isinstance(event, events.Adoption):
+        if self._everyone or event.who == (self.key,) or not event.who:
             return event
-        return event.model_copy(update={"who": (self.key,)}) if self.key in event.who else None
+        if self.key in event.who:
+            return event.model_copy(update={"who": (self.key,)})
+        # What was typed for the party may prove to be for them too.
+        return event.model_copy(update={"who": ()}) if isinstance(event, events.Routine) and event.party else None
 
 
 class Course:
@@ -141,8 +153,7 @@ class Course:
         return ahead
 
 
-def _depends_on_others(stretch: Stretch, stepper: Stepper) -> bool:
-    """The one way in which others bear on a character's values: a rest that must follow anyone's strain."""
+def _follows_anyones_strain(stretch: Stretch, stepper: Stepper) -> bool:
     kinds = {name for rules in stepper.rules.values() for name, kind in rules.rests.items() if kind.follows_strain}
     return any(isinstance(event, events.Rest) and event.rest in kinds for _, event in stretch.facts)
 

@@ -41,7 +41,6 @@ def commands(gm, asked=""):
         ("claim Oda hp=62 max_hp=62; claim Kira hp=60 max_hp=60", "effect Oda,Kira aid 10"),
         ("damage Kira 40; claim Kira hp=44 wild-shape=1", "effect Kira wild-shape 34 --before 5"),
         ("effect Kira wild-shape 9; claim Kira hp=50; damage Kira 5; claim Kira hp=43", "damage Kira 11"),
-        ("damage Oda 60; claim Oda hp=1", "effect Oda death-ward --before 5"),
         ("damage Oda 21 fire 4 cold; claim Oda hp=36", "amend 5 damage Oda 12 fire 4 cold"),
         ("damage Oda,Kira 9; spend Oda 5 --no-rest; claim Oda hd=7; claim Kira hd=6", "amend 6 spend Kira d8:5"),
         ("damage Oda 30; rest short; wait 1h; claim Oda hp=37 hd=5", "spend Oda d8:5 d8:6 --rest 6"),
@@ -54,6 +53,39 @@ def test_the_likeliest_suggestion_is_the_cause_and_leaves_no_problem(gm, script,
     [command], *_ = commands(gm)
     assert command.startswith(first), commands(gm)
     gm(f"{command}\naudit")
+
+
+@pytest.mark.parametrize(
+    ("script", "hp", "first"),
+    [
+        ("place safe --name Inn; rest long", 16, "amend 8 place wild --name Inn"),
+        ("place wild; rest long", 21, "amend 8 place safe"),
+        ("rest long --unsafe", 21, "amend 8 rest long"),
+        ("place safe; rest long; wait 16h; camp; wake", 25, "place wild --before 11"),
+        ("place wild; rest long; claim Oda hp=16; wait 16h; rest long; wait 16h; rest long", 34, "place safe --before"),
+    ],
+)
+def test_a_wrong_place_is_found(gm, script, hp, first):
+    begin(gm, f"rules use e5e; damage Oda 40; wait 1h; {script}; claim Oda hp={hp}")
+    [command], *_ = commands(gm)
+    assert command.startswith(first), commands(gm)
+    gm(f"{command}\naudit")
+
+
+def test_a_newcomer_rests_where_the_others_are(gm):
+    begin(gm, "rules use e5e; place wild Oda,Grog; join Pip --hd 7d8 --con 14 --hp 50; damage Pip 31; rest long")
+    gm("claim Pip hp=41")
+    assert commands(gm)[0] == ["amend 8 damage Pip 13"]
+
+
+def test_healing_that_ran_into_the_maximum_may_have_been_larger(gm):
+    begin(gm, "damage Oda 3; damage Oda 4; claim Oda hp=52")
+    assert "(Oda: healing 7), some time between #6 and #7. A larger amount would fit too." in gm("reconcile").out
+
+
+def test_of_two_that_fit_the_one_that_explains_the_healer_comes_first(gm):
+    begin(gm, "damage Kira 1; damage Oda 17; heal Kira 4; claim Oda hp=52")
+    assert commands(gm)[:2] == [["amend 6 damage Kira 17"], ["amend 6 damage Grog 17"]]
 
 
 def test_a_claim_that_holds_is_never_spoiled(gm):
@@ -104,3 +136,8 @@ def test_players_learn_no_secret_name(gm, script):
     begin(gm, script)
     assert "Hexcraft" in str(commands(gm))
     assert "Hexcraft" not in repr(Campaign("Test.campaign").seen(players=True).reconcile())
+
+
+def test_a_ward_is_offered_for_someone_who_stayed_up(gm):
+    begin(gm, "damage Oda 60; claim Oda hp=1")
+    assert ["effect Oda death-ward --before 5"] in commands(gm)[:3]
