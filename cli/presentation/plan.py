@@ -12,9 +12,22 @@ from cli.presentation.effects import columns
 from cli.presentation.json_rows import finding_json
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.steps import change_text
-from cli.presentation.words.units import SUPPLY_NAMES, duration, moment, names, number, period, rest_name
+from cli.presentation.words.units import (
+    SUPPLY_NAMES,
+    ability_name,
+    duration,
+    effect_name,
+    moment,
+    names,
+    number,
+    period,
+    rest_name,
+    value_name,
+    with_details,
+)
 from ledger.clock import time_text
 from projections import requests
+from projections.engine.resources import SLOTS
 from projections.info import CampaignInfo
 from projections.queries.plan import Plan
 from projections.queries.plan.needs import Needs
@@ -27,18 +40,23 @@ _NEEDS = {
     "hp": N_("{count} HP short"),
     "wounds": N_("open wounds: {count}"),
     "injury_days": N_("days of injury: {count}"),
+    "uses": N_("slots and uses spent: {count}"),
     "hd": N_("hit dice spent: {count}"),
 }
 _LEFT_OUT = {
-    "dying": N_("{name} is dying, and is left out. First: {command}"),
-    "dead": N_("{name} is dead, and is left out. First: {command}"),
-    "away": N_("{name} is away, and is left out. First: {command}"),
+    "dying": N_("{name} is dying, and is left out. First:"),
+    "dead": N_("{name} is dead, and is left out. First:"),
+    "away": N_("{name} is away, and is left out. First:"),
 }
 
 
 def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
     info = plan.info
-    yield from (Styled(f"! {text}", "yellow") for text in cautions(plan, prefix))
+    for index, group in enumerate(plan.groups):
+        yield from [""] * bool(index)
+        yield Styled(_("The group of {names}").format(names=names([*group.needs, *group.left_out], info)), "bold cyan")
+        yield from plan_lines(group, prefix)
+    yield from cautions(plan, prefix)
     if plan.to_fitness is None:
         return
     yield Styled(_("If they rest now, at {time}").format(time=moment(plan.start, info)), "bold")
@@ -46,6 +64,10 @@ def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
         yield from _preview_lines(preview, info)
     yield ""
     yield from _fitness_lines(plan, plan.to_fitness, prefix)
+    if in_safety := plan.if_safe:
+        text = _("In a safe place, everyone would be fit in {length}. Once they are there:")
+        place = requests.Place("safe", plan.who)
+        yield ["  ", text.format(length=duration(in_safety.end - plan.start)), " ", suggested(place, prefix)]
     if sooner := plan.to_full_hp:
         yield ""
         heading = _("If only HP matter, everyone is healed in {length}, at {time}")
@@ -54,43 +76,47 @@ def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
         yield from _series_lines(heading, sooner, plan, prefix)
 
 
-def cautions(plan: Plan, prefix: str) -> Iterator[str]:
+def cautions(plan: Plan, prefix: str) -> Iterator[Line]:
     info = plan.info
     for key, reason in plan.left_out.items():
         name = info.name(key)
         remedy = {"dying": requests.Stabilize, "dead": requests.Revive, "away": requests.Join}[reason](name)
-        yield _(_LEFT_OUT[reason]).format(name=name, command=suggested(remedy, prefix))
+        yield [_caution(_(_LEFT_OUT[reason]).format(name=name)), " ", suggested(remedy, prefix)]
     if isinstance(plan.way_out, requests.Undo):
-        text = _("The camp in #{number} is open, though its night was undone. First: {command}")
-        yield text.format(number=plan.camp, command=suggested(plan.way_out, prefix))
+        text = _("The camp in #{number} is open, though its night was undone. First:")
+        yield [_caution(text.format(number=plan.camp)), " ", suggested(plan.way_out, prefix)]
     elif plan.camp:
-        text = _("They are in camp (#{number}), so there is nothing to plan yet. To see what waking gives: {command}")
-        yield text.format(
-            number=plan.camp, command=suggested(Record(plan.way_out or requests.Wake(), dry_run=True), prefix)
-        )
-    elif not plan.needs:
-        yield _("There is nobody to plan for.")
+        text = _("They are in camp (#{number}), so there is nothing to plan yet. To see what waking gives:")
+        waking = Record(plan.way_out or requests.Wake(), dry_run=True)
+        yield [_caution(text.format(number=plan.camp)), " ", suggested(waking, prefix)]
+    elif not plan.needs and not plan.groups:
+        yield _caution(_("There is nobody to plan for."))
     elif plan.saves_due:
-        yield _("{names}: saves are due. The plan takes them as passed.").format(names=names(plan.saves_due, info))
+        text = _("{names}: saves are due. The plan takes them as passed.")
+        yield _caution(text.format(names=names(plan.saves_due, info)))
+
+
+def _caution(text: str) -> Styled:
+    return Styled(f"! {text}", "yellow")
 
 
 def _preview_lines(preview: Preview, info: CampaignInfo) -> Iterator[Line]:
     title = ", ".join([rest_name(preview.kind), duration(preview.minutes), *_without(preview.without)])
     yield Styled(f"  {title}", "bold")
-    gains = {key: [text] for key, gain in preview.gains.items() if (text := _gain_text(gain))}
+    gains = {key: [text] for key, gain in preview.gains.items() if (text := _gain_text(gain, info))}
     yield from (["  ", *line] for line in columns(gains, info))
     if unchanged := [key for key in preview.gains if key not in gains]:
         yield Styled("    " + _("{names}: no change in health").format(names=names(unchanged, info)), "dim")
     yield from (Styled(f"    ! {text}", "yellow") for _finding, text in finding_lines(preview.findings, info))
 
 
-def _gain_text(gain: Gain) -> str:
+def _gain_text(gain: Gain, info: CampaignInfo) -> str:
     texts = [
         _("days of injury {before} -> {after}").format(before=before, after=after)
         if value == "injury_days"
         else change_text(value, before, after)
         for value, before in gain.before.items()
-        if (after := gain.after[value]) != before
+        if (after := gain.after.get(value, before)) != before
     ]
     wounds = sum(roll is None for _faces, roll in gain.dice)
     if wounds:
@@ -98,7 +124,17 @@ def _gain_text(gain: Gain) -> str:
         texts.append(text.format(count=wounds))
     if count := len(gain.dice) - wounds:
         text = ngettext("{count} die heals to {hp} on average", "{count} dice heal to {hp} on average", count)
-        texts.append(text.format(count=count, hp=gain.hp_with_dice))
+        texts.append(
+            with_details(text.format(count=count, hp=gain.hp_with_dice), [value_name("form")] * ("form" in gain.after))
+        )
+    slots = sum(after - before for name, (before, after) in gain.uses.items() if name in SLOTS)
+    if slots:
+        texts.append(ngettext("{count} spell slot back", "{count} spell slots back", slots).format(count=slots))
+    texts += (f"{ability_name(name)} {old} -> {new}" for name, (old, new) in gain.uses.items() if name not in SLOTS)
+    if gain.ending:
+        texts.append(
+            _("over by then: {effects}").format(effects=", ".join(effect_name(name, info) for name in gain.ending))
+        )
     return "; ".join(texts)
 
 
@@ -121,14 +157,8 @@ def _fitness_lines(plan: Plan, series: Series, prefix: str) -> Iterator[Line]:
     for key, needs in series.remaining.items():
         text = _("{name} is left with: {needs}").format(name=plan.info.name(key), needs=_needs_text(needs))
         yield Styled(f"  ! {text}", "yellow")
-        for cure in cures(plan, key, needs) if series.complete else ():
+        for cure in series.cures[key] if series.complete else ():
             yield ["    ", _("It takes a cure:"), " ", suggested(cure, prefix)]
-
-
-def cures(plan: Plan, key: str, needs: Needs) -> list[requests.Request]:
-    blocked = key in plan.cannot_heal and needs.hp
-    kinds = {"no-healing": blocked, "drain": needs.drain, "injury": needs.injury_days}
-    return [requests.Cure(plan.info.name(key), kind) for kind, needed in kinds.items() if needed]
 
 
 def _needs_text(needs: Needs) -> str:
@@ -184,6 +214,8 @@ def plan_json(plan: Plan) -> dict[str, Any]:
         "rests": {preview.kind: _preview_json(preview, info) for preview in plan.previews},
         "to_fitness": plan.to_fitness and _series_json(plan.to_fitness, plan),
         "to_full_hp": plan.to_full_hp and _series_json(plan.to_full_hp, plan),
+        "minutes_if_safe": plan.if_safe and plan.if_safe.end - plan.start,
+        "groups": list(map(plan_json, plan.groups)),
     }
 
 
@@ -192,7 +224,13 @@ def _preview_json(preview: Preview, info: CampaignInfo) -> dict[str, Any]:
         "minutes": preview.minutes,
         "without": preview.without,
         "counts_for": {
-            info.name(key): gain.after | {"may_spend": gain.may_spend, "hp_with_dice": gain.hp_with_dice}
+            info.name(key): gain.after
+            | {
+                "may_spend": gain.may_spend,
+                "hp_with_dice": gain.hp_with_dice,
+                "abilities": {name: left for name, (_before, left) in gain.uses.items()},
+                "effects_over": gain.ending,
+            }
             for key, gain in preview.gains.items()
         },
         "findings": [finding_json(finding, info) | {"entry": None} for finding in preview.findings],

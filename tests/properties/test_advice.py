@@ -58,10 +58,10 @@ def check_audit():
     for issue in issues[:3] + issues[3:][-3:]:
         for mend in issue.mends:
             check_mend([mend.request], {problem_of(issue.finding)}, mend.breaks, mend.deaths, before)
-    for entry in sorted({issue.finding.entry for issue in issues if issue.finding.code == "claim_fails"})[-2:]:
-        report = CAMPAIGN.seen().reconcile(entry)
-        gaps = {(entry, gap.who, gap.value) for gap in report.gaps}
-        left = {(entry, gap.who, gap.value) for gap in report.unexplained}
+    failing = sorted({issue.finding.entry for issue in issues if issue.finding.code == "claim_fails"})
+    for asked in [*failing[-2:], ""]:
+        report = CAMPAIGN.seen().reconcile(asked)
+        gaps, left = ({gap.statement[:3] for gap in each} for each in (report.gaps, report.unexplained))
         for suggestion in report.suggestions[:3]:
             check_mend(suggestion.requests, gaps - left, suggestion.breaks, suggestion.deaths, before)
         for word in report.sheets_word:
@@ -89,8 +89,8 @@ def check_plan(printed):
         copy, _ = after(*(command for stage in series.stages for command in stage.commands))
         left = {key: needs for key, needs in copy.seen().plan().needs.items() if any(needs)}
         assert left == series.remaining
-        for key, needs in series.remaining.items():
-            for cure in plan.cures(found, key, needs):
+        for cures in series.cures.values():
+            for cure in cures:
                 assert copy.record(cure).steps, cure
 
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger import limits
+from ledger import events, limits, order
 from projections import requests
 from projections.engine.fold import Fold
 from projections.engine.game import FOREVER
 from projections.engine.mechanics.rest_limits import earliest_end, limit_users
+from projections.engine.state import Effect
 from projections.engine.trace import Finding
-from projections.queries.plan.needs import Needs, needs_of
+from projections.queries.plan.needs import Needs, cures_for, needs_of
 from projections.queries.plan.trials import THRIFTS, Dice, Move, Rested, Trials, spend, would_spend
 
 MOST_RESTS = 120
@@ -40,7 +41,7 @@ class Stage(Struct):
 class Series(Struct):
     """`remaining` is what it fails to mend, and `shortfall` how much more of each supply it needs than is in stock.
 
-    Unless `complete`, the search was cut short, and a better series may exist.
+    `cures` would mend some of what remains. Unless `complete`, the search was cut short, and a better series may exist.
     """
 
     stages: list[Stage]
@@ -48,6 +49,7 @@ class Series(Struct):
     supplies: dict[str, float]
     remaining: dict[str, Needs]
     complete: bool
+    cures: dict[str, list[requests.Request]]
     shortfall: dict[str, float] = {}
 
 
@@ -84,10 +86,34 @@ class _Search:
         fold = start.copy()
         supplies = dict.fromkeys(_SUPPLIES, _PLENTY) | stock
         fold.state.supplies = dict(supplies)
+        forms = self._drop_forms(fold)
         best, complete = self._best(fold)
         used = {name: round(amount - best.fold.state.supplies[name], 3) for name, amount in supplies.items()}
         remaining = {key: needs_of(best.fold.state.characters[key]) for key in self._needy(best)}
-        return Series(self._stages(best), best.fold.state.now, used, remaining, complete)
+        name, may_name = self._trials.info.name, self._trials.may_name
+        cures = {key: cures_for(best.fold.state.characters[key], name(key), may_name) for key in remaining}
+        stages = self._stages(best)
+        if first := next((stage for stage in stages if stage.kind), None):
+            # A form that runs out before the first rest ends is in nobody's way.
+            in_the_way = [(key, form) for key, form in forms.items() if (form.ends_at or FOREVER) > first.end]
+            first.commands[:0] = (requests.End(name(key), form.name) for key, form in in_the_way)
+        return Series(stages, best.fold.state.now, used, remaining, complete, cures)
+
+    def _drop_forms(self, fold: Fold) -> dict[str, Effect]:
+        """Of those whose own body is hurt, since a form takes all the healing."""
+        forms, number = {}, self._trials.last_entry + 1
+        for character in map(fold.state.characters.__getitem__, self._trials.patients):
+            if character.form and needs_of(character).hp:
+                form = next(effect for effect in character.effects if effect.entry == character.form.entry)
+                if self._trials.may_name(character.key, form.name):
+                    forms[character.key] = form
+                    end = events.End(
+                        at=fold.state.now, order=order.as_recorded(number), who=(character.key,), name=form.name
+                    )
+                    fold.apply([(number, end)])
+                    # Dice from the last rest are spent as it ended, when the form was still on.
+                    character.allowance = None
+        return forms
 
     def _best(self, fold: Fold) -> tuple[_Node, bool]:
         reached = list(self._with_dice(_Node(fold, None, None, {}, 0)))
@@ -125,14 +151,17 @@ class _Search:
     def _after(self, node: _Node, move: Move) -> Iterator[_Node]:
         rested = self._trials.rest(node.fold, move, self._trials.last_entry + node.rests + 1)
         characters = rested.fold.state.characters
-        if rested.is_sound and all(characters[key].takes_part for key in self._trials.resting):
+        if rested.is_sound(self._trials.patients) and all(characters[key].takes_part for key in self._trials.resting):
             yield from self._with_dice(_Node(rested.fold, node, rested, {}, node.rests + 1))
 
     def _with_dice(self, node: _Node) -> Iterator[_Node]:
         """The state after each way of spending that differs from the last, thriftiest first."""
         for thrift in THRIFTS:
-            state = node.fold.state
-            spenders = [key for key in self._trials.patients if would_spend(state.characters[key], state.now, thrift)]
+            patients = map(node.fold.state.characters.__getitem__, self._trials.patients)
+            # Fitness is of one's own body, so no die goes to healing a form.
+            spenders = [
+                each.key for each in patients if (each.wounds or not each.form) and would_spend(node.fold, each, thrift)
+            ]
             if spenders:
                 fold, spent = node.fold.copy(), dict(node.spent)
                 for key in spenders:
@@ -159,6 +188,8 @@ class _Search:
         burdens: list[float] = [need for character in characters for need in needs_of(character)]
         for character in characters:
             burdens.append(character.thirst_levels + character.hunger_levels)
+            unhealed_until = (each.ends_at for each in character.effects if each.terms.no_healing and each.ends_at)
+            burdens.append(max(unhealed_until, default=state.now) - state.now)
             for kind in node.fold.rules.rests.values():
                 if kind.limit:
                     end = state.now + kind.minutes

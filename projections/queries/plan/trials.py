@@ -9,15 +9,14 @@ from ledger import events, limits, order
 from ledger.clock import LAST_MINUTE
 from projections import requests
 from projections.engine.fold import Fold
-from projections.engine.mechanics.hit_dice import dice_to_spend, next_die
-from projections.engine.mechanics.hit_points import cannot_heal
+from projections.engine.mechanics.hit_dice import dice_to_spend, next_die, would_heal
 from projections.engine.mechanics.rest_limits import earliest_end
 from projections.engine.names import PARTY, Who
 from projections.engine.rules.model import RestKind
 from projections.engine.state import Character
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
-from projections.queries.plan.needs import needs_of
+from projections.queries.plan.needs import MayName, needs_of
 from projections.requests.resting import sleeping_in
 
 Keys = tuple[str, ...]
@@ -42,21 +41,26 @@ class Rested(NamedTuple):
     event: events.Rest
     findings: list[Finding]
 
-    @property
-    def is_sound(self) -> bool:
-        """It counts as its own kind for someone, within the stock."""
+    def is_sound(self, patients: Keys) -> bool:
+        """It counts as its own kind for one of them, within the stock."""
         marred = {finding.who for finding in self.findings}
-        return marred < set(self.event.who) and all(finding.code != "overdraft" for finding in self.findings)
+        return not marred.issuperset(patients) and all(finding.code != "overdraft" for finding in self.findings)
 
 
 class Gain(Struct):
-    """`before` and `after` are by value, before any dice. `dice` are those worth spending of the `may_spend`."""
+    """`before` and `after` are by value, before any dice. `dice` are those worth spending of the `may_spend`.
+
+    `hp_with_dice` are those of the form, if `after` has one. `uses` has each ability that the rest restores, with
+    what is left of it before and after. `ending` are the effects that are over by its end.
+    """
 
     before: dict[str, int]
     after: dict[str, int]
     may_spend: int
     dice: Dice
     hp_with_dice: int
+    uses: dict[str, tuple[int, int]]
+    ending: list[str]
 
 
 class Preview(Struct):
@@ -71,7 +75,10 @@ class Preview(Struct):
 
 
 class Trials(NamedTuple):
-    """`patients` are planned for. `resting` are named by each rest, and `spelled` is how a command names them."""
+    """`patients` are planned for. `resting` are named by each rest, and `spelled` is how a command names them.
+
+    `safe` and `unsafe` overrule their places. `spared` are the supplies that they go without if the stock runs out.
+    """
 
     info: CampaignInfo
     last_entry: int
@@ -80,6 +87,9 @@ class Trials(NamedTuple):
     spelled: Who
     unsafe: bool
     tended: Keys
+    spared: frozenset[str]
+    may_name: MayName
+    safe: bool = False
 
     def previews(self, fold: Fold) -> Iterator[Preview]:
         now = fold.state.now
@@ -89,8 +99,8 @@ class Trials(NamedTuple):
                 continue
             after, event, findings = self.rest(fold, move, self.last_entry + 1)
             failed = {finding.who for finding in findings if finding.void}
-            gains = {key: _gain(fold.state.characters[key], after) for key in self.patients if key not in failed}
-            shown = [finding for finding in findings if finding.who in self.patients]
+            gains = {key: self._gain(fold.state.characters[key], after) for key in self.patients if key not in failed}
+            shown = [finding for finding in findings if finding.who in self.patients or finding.code == "overdraft"]
             yield Preview(kind.name, move.minutes, gains, shown, self.gone_without(event, kind))
 
     def moves(self, fold: Fold, needy: Keys) -> Iterator[Move]:
@@ -99,15 +109,16 @@ class Trials(NamedTuple):
         # Greatest first, so that of two kinds which take as long, the better is kept.
         for kind in reversed(fold.rules.rests.values()):
             in_trance = kind.trance_minutes if any(each.trance for each in characters) and not kind.daily else None
-            for minutes in filter(None, (kind.minutes, kind.quick_minutes, in_trance)):
+            longer = sorted({kind.minutes + _watch_overrun(fold, each, kind) for each in characters} - {kind.minutes})
+            for minutes in filter(None, [kind.minutes, kind.quick_minutes, in_trance, *longer]):
                 starts = {start for each in characters for start in _starts(each, kind, minutes, fold.state.now)}
                 yield from (Move(kind, start, minutes) for start in sorted(starts) if start + minutes <= LAST_MINUTE)
 
     def rest(self, fold: Fold, move: Move, number: int) -> Rested:
-        """Goes without whatever has run out, as the GM would have to."""
+        """Goes without what has run out and can be spared."""
         terms: dict[str, Any] = {"tended": self._tended_in(move.kind)}
         rested = self._tried(fold, move, number, terms)
-        if lacking := {finding.data["supply"] for finding in rested.findings if finding.code == "overdraft"}:
+        if lacking := self.spared & {each.data["supply"] for each in rested.findings if each.code == "overdraft"}:
             terms |= {"tended": ()} if "kits" in lacking else {}
             return self._tried(fold, move, number, terms | dict.fromkeys(lacking - {"kits"}, 0))
         return rested
@@ -121,7 +132,8 @@ class Trials(NamedTuple):
         kind, state = before.rules.rests[event.rest], before.state
         characters = [state.characters[key] for key in self.resting]
         # Where a rest that is given no place starts.
-        start = state.now if self.spelled == PARTY else max(character.busy_until for character in characters)
+        own_clock = max(state.split_at or 0, *(character.busy_until for character in characters))
+        start = state.now if self.spelled == PARTY else own_clock
         ready = max(earliest_end(character, kind, start + event.minutes) or 0 for character in characters)
         when_ready = event.at > start and ready == event.end
         usual = kind.minutes + (0 if when_ready else sleeping_in(before, self.resting, kind, event.at))
@@ -141,6 +153,20 @@ class Trials(NamedTuple):
         words = tuple("wound" if roll is None else roll for _faces, roll in dice)
         return requests.Spend(self.info.name(character.key), words, rest if rest <= self.last_entry else None)
 
+    def _gain(self, before: Character, after: Fold) -> Gain:
+        character = after.state.characters[before.key]
+        rested, may_spend = _health(character), dice_to_spend(character) * _has_dice_on_offer(character, after)
+        uses = {
+            name: (before.abilities[name].left, ability.left)
+            for name, ability in character.abilities.items()
+            if ability.left != before.abilities[name].left and self.may_name(before.key, name)
+        }
+        lasting = {effect.name for effect in character.effects}
+        names = dict.fromkeys(effect.name for effect in before.effects)
+        ending = [name for name in names if name not in lasting and self.may_name(before.key, name)]
+        dice = spend(after, character, "all")
+        return Gain(_health(before), rested, may_spend, dice, (character.form or character).hp, uses, ending)
+
     def _tended_in(self, kind: RestKind) -> Keys:
         return self.tended if kind.overnight or kind.uses_kit else ()
 
@@ -152,6 +178,7 @@ class Trials(NamedTuple):
             rest=move.kind.name,
             minutes=move.minutes,
             unsafe=self.unsafe,
+            safe=self.safe,
             **terms,
         )
         after = fold.copy()
@@ -167,32 +194,39 @@ def _starts(character: Character, kind: RestKind, minutes: int, now: int) -> Ite
             yield end - minutes
 
 
-def _gain(before: Character, after: Fold) -> Gain:
-    character = after.state.characters[before.key]
-    rested = _health(character)
-    may_spend = dice_to_spend(character) if character.rested_until == after.state.now else 0
-    return Gain(_health(before), rested, may_spend, spend(after, character, "all"), character.hp)
+def _watch_overrun(fold: Fold, character: Character, kind: RestKind) -> int:
+    """How much longer a night must be, to make up for the watch that their place gives them."""
+    if not character.place or not kind.overnight or kind.daily:
+        return 0
+    sleep = fold.rules.sleep
+    return max(character.place.watch - (sleep.watch_trance_minutes if character.trance else sleep.watch_minutes), 0)
 
 
 def _health(character: Character) -> dict[str, int]:
     values = {value: getattr(character, value) for value in ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")}
-    return values | {"injury_days": needs_of(character).injury_days}
+    form = {"form": character.form.hp} if character.form else {}
+    return values | form | {"injury_days": needs_of(character).injury_days}
 
 
-def would_spend(character: Character, now: int, thrift: Thrift) -> bool:
+def _has_dice_on_offer(character: Character, fold: Fold) -> bool:
     allowance = character.allowance
-    if not allowance or character.rested_until != now or not character.takes_part or not dice_to_spend(character):
+    return bool(allowance and allowance.at == fold.state.now and character.takes_part and dice_to_spend(character))
+
+
+def would_spend(fold: Fold, character: Character, thrift: Thrift) -> bool:
+    allowance = character.allowance
+    if not allowance or not _has_dice_on_offer(character, fold):
         return False
     if character.wounds:
         return thrift != "spare" or allowance.spare > 0
-    hurt = character.hp < (character.max_hp if allowance.hp_cap is None else allowance.hp_cap)
-    return hurt and not cannot_heal(character) and (thrift == "all" or allowance.spare > 0)
+    helps = would_heal(fold, character, allowance, next_die(character.held, allowance.spare))
+    return helps and (thrift == "all" or allowance.spare > 0)
 
 
 def spend(fold: Fold, character: Character, thrift: Thrift, earlier: Dice = ()) -> Dice:
     """Spends in `fold` itself, a die at a time, on wounds first. Returns `earlier` and those dice."""
     dice, now = list(earlier), fold.state.now
-    while character.allowance and len(dice) < limits.LEVEL and would_spend(character, now, thrift):
+    while character.allowance and len(dice) < limits.LEVEL and would_spend(fold, character, thrift):
         faces = next_die(character.held, character.allowance.spare)
         # A roll is whole, so a d8 shows 4 and 5 by turns.
         roll = None if character.wounds else (faces + 1 + sum(bool(roll) for _faces, roll in dice) % 2) // 2
