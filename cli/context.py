@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from cli.lines import quoted
+from cli.lines import shell_quoted
 from ledger.errors import BadInput, StorageError
 from projections.campaign import SUFFIX, Campaign
 
@@ -27,7 +27,7 @@ class Context:
 
     def choose(self, campaign: Campaign) -> None:
         self.named = campaign
-        self.prefix = f"{PROGRAM}-c {quoted(str(campaign))} "
+        self.prefix = f"{PROGRAM}-c {shell_quoted(str(campaign))} "
 
     def go_on_with(self, campaign: Campaign) -> None:
         """For one that has just been made, so that the commands suggested for it cannot land in another."""

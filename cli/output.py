@@ -1,5 +1,6 @@
 """Lines on the terminal: coloured for people, plain for pipes, and never obeying a user's text."""
 
+import errno
 import os
 import re
 import sys
@@ -82,7 +83,10 @@ def unless_closed(stream: TextIO) -> Iterator[None]:
     try:
         yield
         stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        # Windows calls a pipe that nobody reads an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
