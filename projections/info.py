@@ -11,13 +11,21 @@ if TYPE_CHECKING:
 
 
 class CampaignInfo(Struct, frozen=True):
-    """`names` gives today's name for each key under which entries store a character."""
+    """`names` gives today's name for each key under which entries store a character.
+
+    `members` has the keys of all but the companions, each with the minute at which they left or died, or None.
+    """
 
     campaign: str
     names: dict[str, str]
     rules: RuleSet
     calendar: "Calendar | None"
     now: int
+    members: dict[str, int | None] = {}
 
     def name(self, key: str) -> str:
         return self.names.get(key, key)
+
+    def party_from(self, minute: int) -> set[str]:
+        """Everyone who is in the party at that minute or after it, companions aside."""
+        return {key for key, gone in self.members.items() if gone is None or gone >= minute}

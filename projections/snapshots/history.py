@@ -291,7 +291,12 @@ def calendar_of(beginning: events.New) -> "Calendar | None":
 
 def info_of(beginning: events.New, calendar: "Calendar | None", latest: State, present: Fold, now: int) -> CampaignInfo:
     names = {key: character.name for key, character in latest.characters.items()}
-    return CampaignInfo(beginning.name, names, present.rules, calendar, now)
+    members = {
+        key: each.died_at if each.left_at is None else each.left_at
+        for key, each in latest.characters.items()
+        if not each.companion
+    }
+    return CampaignInfo(beginning.name, names, present.rules, calendar, now, members)
 
 
 def no_such_entry(number: int, last: int) -> BadInput:

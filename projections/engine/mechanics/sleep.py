@@ -85,7 +85,9 @@ def credit_sleep(game: Game, character: Character, minutes: int) -> None:
 
 def restart_clock(game: Game, character: Character, rule: str, slept: int = 0) -> None:
     if game.tracing:
-        game.changed(character, "sleep", awake_minutes(character, game.minute), 0, rule, minutes=slept)
+        # The clock has run on through the sleep itself.
+        awake = max(awake_minutes(character, game.minute) - slept, 0)
+        game.changed(character, "sleep", awake, 0, rule, minutes=slept)
     # The clock of someone who is away stands still at the minute when they left.
     character.awake_since = game.minute if character.left_at is None else character.left_at
     character.marks_passed = 0

@@ -84,7 +84,7 @@ def evaluate(formula: str, values: Values) -> int:
 def evaluate_exactly(formula: str, values: Values) -> float:
     if formula.isdecimal():
         return min(int(formula), ALL)
-    result: float = _value_of(tree_of(formula), values._asdict())
+    result: float = value_of(tree_of(formula), values._asdict())
     # A comparison gives True, which a checkpoint would not read back as a number.
     return max(0, min(+result, ALL))
 
@@ -97,7 +97,7 @@ def branch_taken(formula: str, values: Values) -> ast.expr:
     """The arithmetic that gave the result, without the conditions that chose it."""
     node = tree_of(formula)
     while isinstance(node, ast.IfExp):
-        node = node.body if _value_of(node.test, values._asdict()) else node.orelse
+        node = node.body if value_of(node.test, values._asdict()) else node.orelse
     return node
 
 
@@ -107,7 +107,7 @@ def tree_of(formula: str) -> ast.expr:
     return ast.Constant(0) if flaw_of(formula) else ast.parse(formula.strip(), mode="eval").body
 
 
-def _value_of(node: ast.expr, names: Mapping[str, float]) -> Any:
+def value_of(node: ast.expr, names: Mapping[str, float]) -> Any:
     from simpleeval import SimpleEval
 
     try:
