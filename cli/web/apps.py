@@ -16,7 +16,7 @@ from cli.web.home.first_run import add_first_run
 from cli.web.home.shelf import Shelf
 from cli.web.home.start import add_start
 from cli.web.keyring import Role
-from cli.web.listening import UPLOAD_BYTES
+from cli.web.listening import FORM_BYTES, UPLOAD_BYTES
 from cli.web.looking import add_looking
 from cli.web.network import Network
 from cli.web.own.notices import add_notices
@@ -30,8 +30,6 @@ from cli.web.submissions import Submissions
 from cli.web.transfers import add_transfers
 from ledger.errors import LedgerError, StorageError
 from projections.campaign import Campaign
-
-FORM_BYTES = 500_000
 
 _YEAR_SECONDS = 365 * 24 * 60 * 60
 _HTTP_ERRORS = {

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from platformdirs import user_state_path
 
+from ledger.errors import StorageError
 from ledger.files import OWNER_ONLY
 
 Role = Literal["start", "gm", "shared", "own"]
@@ -47,11 +48,19 @@ class Keyring:
             file.touch(OWNER_ONLY)
         self._connection = sqlite3.connect(file or ":memory:", isolation_level=None, check_same_thread=False)
         self._connection.executescript(_TABLES)
-        self._lock = Lock()
+        self._file, self._lock = file, Lock()
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        with self._lock:
-            return self._connection.execute(statement, values).fetchall()
+        try:
+            with self._lock:
+                return self._connection.execute(statement, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise StorageError(
+                "keyring_failed",
+                "{path}, which holds the page's links, cannot be used: {reason}. Check the free space.",
+                path=self._file,
+                reason=str(error),
+            ) from error
 
     def opened_by(self, key: str) -> Link | None:
         """Looked up by its digest, so that the time this takes says nothing of any real key."""

@@ -17,6 +17,7 @@ from ledger.text import shortened
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 7420
 HEADER_BYTES = 32_000
+FORM_BYTES = 500_000
 UPLOAD_BYTES = (LOG_MEGABYTES + 1) * 2**20
 CONNECTIONS = 200
 THREADS = 8
@@ -74,7 +75,7 @@ def reach_at(addresses: list[str], port: int) -> Reach:
     return Reach(origins[0], origins, frozenset(addresses) | _computer_names(), False, port)
 
 
-def server_of(gate: WSGIApplication, listeners: list[socket.socket], channels: dict[int, Any] | None = None) -> Any:
+def server_of(gate: WSGIApplication, listeners: list[socket.socket], most_bytes: int, channels: dict[int, Any]) -> Any:
     return create_server(
         gate,
         map=channels,
@@ -82,7 +83,7 @@ def server_of(gate: WSGIApplication, listeners: list[socket.socket], channels: d
         threads=THREADS,
         connection_limit=CONNECTIONS,
         max_request_header_size=HEADER_BYTES,
-        max_request_body_size=UPLOAD_BYTES,
+        max_request_body_size=most_bytes,
         ident="restledger",
     )
 

@@ -10,7 +10,7 @@ from wsgiref.types import WSGIApplication
 from waitress import wasyncore
 
 from cli.web.keyring import Keyring
-from cli.web.listening import Reach, network_addresses, reach_at, server_of
+from cli.web.listening import FORM_BYTES, Reach, network_addresses, reach_at, server_of
 from ledger.errors import Refused
 
 _CLOSES_WITHIN_SECONDS = 0.2
@@ -75,7 +75,7 @@ class Network:
                     reason=str(error.strerror).partition(" (while")[0],
                 ) from error
             reach, closing, channels = reach_at(addresses, self.started.port), Event(), dict[int, Any]()
-            server = server_of(self._gate_for(reach), listeners, channels)
+            server = server_of(self._gate_for(reach), listeners, FORM_BYTES, channels)
 
             def run() -> None:
                 while not closing.is_set():

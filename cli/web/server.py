@@ -17,7 +17,7 @@ from cli.web.home.backups import backing_up
 from cli.web.home.shelf import Shelf
 from cli.web.house import House
 from cli.web.keyring import Keyring, keyring_file
-from cli.web.listening import listen, reach_of, server_of
+from cli.web.listening import UPLOAD_BYTES, listen, reach_of, server_of
 from cli.web.network import Network
 from cli.web.rendering import compile_templates
 from projections.campaign import Campaign
@@ -35,7 +35,7 @@ def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int |
         keyring.set(shelf.place, "port", str(reach.port))
         house = House(shelf, keyring, reach)
         game = house.open(campaign) if campaign else None
-        server = server_of(house.gate, [listener])
+        server = server_of(house.gate, [listener], UPLOAD_BYTES, {})
         # Waitress warns whenever a request has to wait for a thread, which is nothing to tell a GM.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         compile_templates()

@@ -28,10 +28,9 @@ def add_sharing(app: Flask, game: Game, network: Network) -> None:
 
     def page(said: list[str], status: int = 200) -> Response:
         today, own = game.campaign.status(), {link.who: link for link in desk.links().values()}
+        seats = {each.key: each.name for each in today.characters.values() if each.present or each.key in own}
         # Someone whose joining was undone may still have a link to revoke.
-        seats = {key: key for key in own} | {
-            each.key: each.name for each in today.characters.values() if each.present or each.key in own
-        }
+        seats |= {key: key for key in own if key not in seats}
         values = {"title": today.info.campaign, "seats": seats, "own": own, "shared": game.link("shared")}
         settings = {"network": network, "approves_first": desk.approves_first, "most": MOST_A_MINUTE}
         return response_of(

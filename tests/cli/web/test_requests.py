@@ -9,8 +9,8 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 
-from cli.web.apps import FORM_BYTES
 from cli.web.forms import requests_with_forms
+from cli.web.listening import FORM_BYTES
 from tests.served import served
 
 FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1" / "everything.campaign"
