@@ -23,7 +23,7 @@ PRAGMA journal_mode=WAL;
 PRAGMA secure_delete=ON;
 CREATE TABLE IF NOT EXISTS links (digest PRIMARY KEY, key, place, role, who, player, UNIQUE (place, role, who));
 CREATE TABLE IF NOT EXISTS settings (place, name, value, PRIMARY KEY (place, name));
-CREATE TABLE IF NOT EXISTS receipts (intention UNIQUE, key, first, last, hash, seen DEFAULT 0);
+CREATE TABLE IF NOT EXISTS receipts (intention UNIQUE, key, first, last, hash);
 CREATE INDEX IF NOT EXISTS receipts_by_key ON receipts (key);
 CREATE TABLE IF NOT EXISTS waiting (intention UNIQUE, key, form, declined DEFAULT 0);
 """

@@ -44,7 +44,9 @@ class Receipted(Campaign):
             result = work(transaction)
             if (in_hand := _in_hand.get()) and not dry_run and transaction.last >= transaction.first:
                 receipt = (*in_hand, transaction.first, transaction.last, transaction.head_hash)
-                self._keyring.run("REPLACE INTO receipts VALUES (?, ?, ?, ?, ?, 0)", *receipt)
+                self._keyring.run(
+                    "REPLACE INTO receipts (intention, key, first, last, hash) VALUES (?, ?, ?, ?, ?)", *receipt
+                )
             return result
 
         return super().batch(receipted, new=new, dry_run=dry_run, together=together)

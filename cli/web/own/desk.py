@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from threading import Lock
 from typing import NamedTuple
 
@@ -49,11 +50,10 @@ class Waiting(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """An entry that came through a player's link. `seen` is for a claim that the GM has put aside."""
+    """An entry that came through a player's link."""
 
     entry: int
     link: Link
-    seen: bool
 
 
 class Desk:
@@ -83,12 +83,12 @@ class Desk:
                 raise TooFast
             asked.append(now)
 
-    def seat(self, link: Link, seen_by_players: Reading) -> Seat:
+    def seat(self, link: Link, seen_by_players: Reading, *, to_undo: bool = False) -> Seat:
         status = seen_by_players.status()
         character = next((each for each in status.characters.values() if each.key == link.who), None)
         if character is None:
             raise Refused("own_gone", "Your character is no longer in this campaign. Ask the GM.")
-        return Seat(character, status.info.rules, self._to_undo(link, seen_by_players))
+        return Seat(character, status.info.rules, self._to_undo(link, seen_by_players) if to_undo else None)
 
     def take(self, link: Link, request: Request, intention: str) -> int | None:
         """Returns the entry, or None if it waits for the GM.
@@ -140,17 +140,23 @@ class Desk:
             )
         self._pulse.stir()
 
-    def sent(self, today: Reading, links: dict[str, Link], most: int) -> list[Sent]:
+    def sent(self, today: Reading, links: dict[str, Link], most: int) -> Iterator[Sent]:
         """The latest entries that came through these links, newest first."""
         marks = ", ".join("?" * len(links))
-        statement = f"SELECT last, hash, key, seen FROM receipts WHERE key IN ({marks}) ORDER BY rowid DESC LIMIT ?"
+        statement = f"SELECT last, hash, key FROM receipts WHERE key IN ({marks}) ORDER BY rowid DESC LIMIT ?"
         rows = self._keyring.run(statement, *links, most)
-        return [Sent(entry, links[key], bool(seen)) for entry, digest, key, seen in rows if holds(today, entry, digest)]
+        return (Sent(entry, links[key]) for entry, digest, key in rows if holds(today, entry, digest))
+
+    def claims(self, today: Reading, links: dict[str, Link]) -> Iterator[Sent]:
+        """Each player's latest, unless it has been put aside."""
+        for link in links.values():
+            entry, _space, digest = self._keyring.setting(self._place, f"claim {link.who}").partition(" ")
+            if entry and holds(today, int(entry), digest):
+                yield Sent(int(entry), link)
 
     def put_aside(self, entry: int) -> None:
-        for key in self.links():
-            self._keyring.run("UPDATE receipts SET seen = 1 WHERE key = ? AND last = ?", key, entry)
-        self._pulse.stir()
+        statement = "DELETE FROM settings WHERE place = ? AND name GLOB 'claim *' AND value GLOB ?"
+        self._keyring.run(statement, self._place, f"{entry} *")
 
     def _undecided(self, intention: str) -> Waiting:
         for each in self.waiting():
@@ -173,6 +179,8 @@ class Desk:
             outcome = transaction.record(replace(own, by=link.player, typed=command_line(own)))
             if named and outcome.event.who != (link.who,):
                 raise NotYours
+            if isinstance(outcome.event, events.Claim):
+                self._keyring.set(self._place, f"claim {link.who}", f"{outcome.entry} {transaction.head_hash}")
             return outcome
 
         outcome = self.campaign.batch(work, together=False)

@@ -1,5 +1,6 @@
 """What the GM is shown of the players' entries, on every view, and the buttons that answer them."""
 
+from itertools import islice
 from typing import Any, NamedTuple
 
 from flask import Flask, g, request
@@ -13,7 +14,6 @@ from cli.web.memory import Memory
 from cli.web.own.desk import Desk, Sent
 from cli.web.pressing import add_button
 from cli.web.replies import Reply
-from ledger import events
 from ledger.numbers import entry_number
 from projections.reading import Reading
 from projections.requests import Request, Undo
@@ -21,8 +21,9 @@ from projections.requests import Request, Undo
 ENTRIES_SHOWN = 3
 SUGGESTIONS_SHOWN = 2
 
-# How far back, in the players' entries, a claim that is still unsettled is looked for. The audit has them all.
-_LOOKED_AT = 40
+# Some of the latest entries may be undone.
+_LOOKED_AT = 12
+_SEARCHES_KEPT = 40
 
 
 class Dispute(NamedTuple):
@@ -34,25 +35,23 @@ class Dispute(NamedTuple):
 
 def add_notices(app: Flask, desk: Desk) -> None:
     # The search is slow, and later hits do not change what it finds.
-    searched: Memory[Dispute] = Memory(_LOOKED_AT)
+    searched: Memory[Dispute] = Memory(_SEARCHES_KEPT)
+
+    def dispute(today: Reading, claim: Sent) -> Dispute | None:
+        if gaps := _gaps(today, claim.entry):
+            return searched.once((claim.entry, *gaps, language.get()), lambda: _dispute(today, claim, gaps))
+        desk.put_aside(claim.entry)
+        return None
 
     def notices(today: Reading) -> dict[str, Any] | None:
         if not (links := desk.links()):
             return None
-        info, sent = today.info(), [(each, today.entry(each.entry)) for each in desk.sent(today, links, _LOOKED_AT)]
-        standing = [(each, item.event) for each, item in sent if not item.undone]
-        claims = {each.link.who: each for each, event in reversed(standing) if isinstance(event, events.Claim)}
-        failing = ((each, _gaps(today, each.entry)) for each in claims.values() if not each.seen)
+        sent = ((each, today.entry(each.entry)) for each in desk.sent(today, links, _LOOKED_AT))
+        standing = ((each, entry_text(item.event, today.info())) for each, item in sent if not item.undone)
         return {
-            "latest": [
-                (each, entry_text(event, info), Undo((each.entry,))) for each, event in standing[:ENTRIES_SHOWN]
-            ],
+            "latest": [(each, text, Undo((each.entry,))) for each, text in islice(standing, ENTRIES_SHOWN)],
             "waiting": [each for each in desk.waiting() if not each.declined],
-            "disputes": [
-                searched.once((each.entry, *gaps, language.get()), lambda: _dispute(today, each, gaps))  # noqa: B023
-                for each, gaps in failing
-                if gaps
-            ],
+            "disputes": [found for claim in desk.claims(today, links) if (found := dispute(today, claim))],
         }
 
     @app.before_request
@@ -65,9 +64,13 @@ def add_notices(app: Flask, desk: Desk) -> None:
             return None
         return Reply("recorded", list(outcome_lines(outcome, "")), entries=range(outcome.entry, outcome.entry + 1))
 
+    def put_aside() -> None:
+        desk.put_aside(entry_number(request.form.get("entry", "")))
+        g.game.pulse.stir()
+
     add_button(app, "/desk/approve", approve)
     add_button(app, "/desk/decline", lambda: desk.decline(request.form.get("waiting", "")))
-    add_button(app, "/desk/aside", lambda: desk.put_aside(entry_number(request.form.get("entry", ""))))
+    add_button(app, "/desk/aside", put_aside)
 
 
 def _gaps(today: Reading, claim: int) -> list[str]:

@@ -21,6 +21,7 @@ from cli.web.replies import Reply
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.engine.known_effects import takes_amount
 from projections.reading import Reading
+from projections.requests import Undo
 
 _REPLIES_KEPT = 1_000
 
@@ -30,7 +31,7 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
     recorded: Memory[Reply] = Memory(_REPLIES_KEPT)
 
     def view(today: Reading) -> dict[str, Any]:
-        seat = desk.seat(g.link, today)
+        seat = desk.seat(g.link, today, to_undo=True)
         return {
             "seat": seat,
             "status": today.status(),
@@ -53,7 +54,8 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
         desk.count(g.link)
         if request.files or request.args:
             raise NotYours
-        asked = permitted(request.form, seen.read(lambda today: desk.seat(g.link, today)))
+        undoes = request.form.get("command") == Undo.command
+        asked = permitted(request.form, seen.read(lambda today: desk.seat(g.link, today, to_undo=undoes)))
         if (entry := desk.take(g.link, asked, intention)) is None:
             return _waits()
         lines: list[Line] = []

@@ -200,6 +200,10 @@ def test_a_claim_reaches_the_gm_with_what_would_explain_it(gm, site):
     assert "Anna disputes" in page and "entered twice" in page and "disputes" not in mira.get("rules").text
     gm("undo 5")
     assert "disputes" not in site.gm.get().text
+    mira.post("own", command="claim", hp=2)
+    assert "disputes" in site.gm.get().text
+    site.gm.post("desk/aside", entry=8)
+    assert "disputes" not in site.gm.get().text
 
 
 def test_each_link_has_its_own_rate(gm, site):
