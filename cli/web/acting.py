@@ -22,6 +22,7 @@ from cli.web.replies import Reply
 from cli.web.submissions import Submissions
 from ledger.errors import LedgerError
 from ledger.numbers import entry_number
+from projections.engine.names import PARTY
 from projections.reading import Reading
 from projections.requests import Damage, Heal, Request
 
@@ -58,6 +59,7 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
 
     @app.before_request
     def find_reply() -> None:
+        g.campaign = submissions.campaign
         g.reply = to_show.get(request.args.get("reply", ""))
 
     def show_form(values: Callable[[Reading], Values]) -> Response:
@@ -65,7 +67,8 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
 
     @app.get("/panel/form/<command>")
     def form(command: str) -> Response:
-        return show_form(lambda _today: with_defaults(Values([("command", command), *request.args.items(multi=True)])))
+        given = Values([("command", command), *request.args.items(multi=True)])
+        return show_form(lambda today: with_defaults(given, today.status()))
 
     @app.get("/panel/amend/<number>")
     def amend(number: str) -> Response:
@@ -81,14 +84,20 @@ def _form(submissions: Submissions) -> Reply:
     asked = request_from(request.form)
     if ticket := request.form.get("ticket"):
         return submissions.confirm(ticket, asked)
-    return submissions.submit([asked], show_first="preview" in request.form)
+    following = unpacked(then) if (then := request.form.get("then")) else []
+    requests = [asked, *(each for each in following if isinstance(each, Request))]
+    return submissions.submit(requests, show_first="preview" in request.form)
 
 
 def _hit(submissions: Submissions) -> Reply:
-    """The box on a card. A plus heals, whichever button is pressed."""
-    who, amount = (request.form.get("who", ""),), request.form.get("amount", "").strip()
-    heals = amount.startswith("+") or request.form.get("command") == Heal.command
-    return submissions.submit([Heal(who, amount) if heals else Damage(who, amount.removeprefix("-"))])
+    """The box on a card, or the one for several. A plus heals, whichever button is pressed."""
+    values = Values(request.form)
+    amount, ticked, halved = values.get("amount", "").strip(), values.getlist("who"), values.getlist("half")
+    values["command"] = Heal.command if amount.startswith("+") else values.get("command", Damage.command)
+    values["amount"] = amount if values["command"] == Heal.command else amount.removeprefix("-")
+    # Whoever takes half is hit.
+    values.setlist("who", ticked if PARTY in ticked else list(dict.fromkeys(ticked + halved)))
+    return submissions.submit([request_from(values)])
 
 
 def _press(submissions: Submissions) -> Reply:

@@ -1,23 +1,27 @@
 """Each kind of field as a control: what it offers, what it holds for a value, and the value that it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
-from cli.language import N_, _
+from cli.language import _
 from cli.lines import spelled
-from cli.presentation.words.units import VALUE_NAMES, damage_name, die, duration, rest_name
+from cli.presentation.words.units import die, duration, rest_name
+from cli.web.presets import numbers_of
+from cli.web.wording import name_of
 from ledger import limits
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.numbers import whole
+from projections.engine.classes import class_names
 from projections.engine.damage_types import SPELLINGS
+from projections.engine.known_effects import catalogue
 from projections.engine.names import PARTY
-from projections.engine.rules.loading import BUNDLED
+from projections.engine.rules.loading import BUNDLED, load_rules, options_of
 from projections.fields import Field, Kind
-from projections.queries.status import Status
+from projections.queries.status import CharacterStatus, Status
 
 Values = MultiDict[str, str]
 """What a form holds, by the name of each field. The keys of a field's pairs are under its name and `.key`."""
@@ -51,17 +55,21 @@ WIDGETS: dict[Kind, Widget] = {
 }
 
 _HIT_DICE = (6, 8, 10, 12)
-_VALUE_NAMES = VALUE_NAMES | {"death_successes": N_("death saves passed"), "death_failures": N_("death saves failed")}
 
 
 class Control(Struct):
-    """`chosen` is what is typed or ticked, and `pairs` the same by key. `offers` are values with their labels."""
+    """`chosen` is what is typed or ticked, and `pairs` the same by key. `offers` are values with their labels.
+
+    `today` is what the ledger has for each key. A control with `rests` is only for those kinds of rest.
+    """
 
     field: Field
     widget: Widget
     offers: dict[str, str]
     chosen: list[str]
     pairs: dict[str, str]
+    today: dict[str, int] = {}
+    rests: list[str] | None = None
 
     @property
     def is_filled(self) -> bool:
@@ -73,10 +81,20 @@ def label_of(field: Field) -> str:
     return _("“{label}”").format(label=_(field.label))
 
 
+def named_in(values: Values, status: Status) -> CharacterStatus | None:
+    """The character whom a form is for, if it is for just one."""
+    who = values.getlist("who")
+    return status.characters.get(who[0]) if len(who) == 1 else None
+
+
 def control_for(field: Field, values: Values, status: Status, *, in_order: bool) -> Control:
     """`in_order` says that the field is one of the command's arguments, whose words are typed side by side."""
-    offers, chosen, pairs = _offers(field, status), values.getlist(field.name), {}
+    named = named_in(values, status)
+    offers, chosen, pairs = _offers(field, status, named), values.getlist(field.name), {}
     widget = "text" if field.kind == "words" and in_order else WIDGETS[field.kind]
+    if offers and (field.among == "running" or (field.among, field.kind) == ("abilities", "name")):
+        # No other name would be taken.
+        widget = "one"
     if widget == "pairs":
         pairs = dict.fromkeys(offers, "") | {key: value for key, value in _pairs(field, values) if value}
     elif widget == "one" and not offers and field.kind == "choice":
@@ -87,7 +105,7 @@ def control_for(field: Field, values: Values, status: Status, *, in_order: bool)
             chosen = chosen or [""]
         # An entry may be of a kind that today's rules lack.
         offers |= {value: value for value in chosen if value not in offers}
-    return Control(field, widget, offers, chosen, pairs)
+    return Control(field, widget, offers, chosen, pairs, numbers_of(named) if named and field.kind == "values" else {})
 
 
 def fill(values: Values, field: Field, value: Any, *, in_order: bool) -> None:
@@ -148,8 +166,9 @@ def _mapping(field: Field, rows: list[tuple[Any, Any]]) -> dict[Any, Any]:
     return mapping
 
 
-def _offers(field: Field, status: Status) -> dict[str, str]:
-    everyone = status.characters
+def _offers(field: Field, status: Status, named: CharacterStatus | None) -> dict[str, str]:
+    everyone, info = status.characters, status.info
+    concerned = [named] if named else everyone.values()
     match field.kind:
         case "characters":
             return {PARTY: _("The whole party")} | {name: name for name in everyone}
@@ -159,18 +178,29 @@ def _offers(field: Field, status: Status) -> dict[str, str]:
             return {"yes": _("yes"), "no": _("no")}
         case "pools":
             return {f"d{faces}": die(faces) for faces in _HIT_DICE}
+    values: Iterable[str] = [each.value for each in field.choices]
     match field.among:
         case "rests":
-            rests = status.info.rules.rests
-            return {name: f"{rest_name(name)}, {duration(kind.minutes)}" for name, kind in rests.items()}
-        case "types":
-            return {name: damage_name(name) for name in SPELLINGS.values()}
-        case "abilities":
-            return {name: name for character in everyone.values() for name in character.abilities}
-        case "afflictions":
-            return {each.name: each.name for character in everyone.values() for each in character.afflictions}
-        case "absent":
-            return {name: name for name, character in everyone.items() if not character.present}
+            return {name: f"{rest_name(name)}, {duration(kind.minutes)}" for name, kind in info.rules.rests.items()}
         case "rules":
-            return {name: name for name in BUNDLED}
-    return {each.value: _(each.label or _VALUE_NAMES.get(each.value, each.value)) for each in field.choices}
+            return {name: _(load_rules(name).title or name) for name in BUNDLED}
+        case "options":
+            return {name: _(about or name) for rules in BUNDLED for name, about in options_of(rules).items()}
+        # What is picked from these two lands in a box, so it is in the GM's language.
+        case "effects":
+            return dict.fromkeys(sorted(name_of(field, name, info) for name in catalogue(info.rules)), "")
+        case "classes":
+            return dict.fromkeys(sorted(f"{name_of(field, name)} 1" for name in class_names().values()), "")
+        case "types":
+            values = SPELLINGS.values()
+        case "abilities":
+            values = (name for character in concerned for name in character.abilities)
+        case "running":
+            values = (name for character in concerned for name in character.effects)
+        case "afflictions":
+            values = (each.name for character in concerned for each in character.afflictions)
+        case "absent":
+            values = (name for name, character in everyone.items() if not character.present)
+        case _ if field.kind == "values" and named:
+            values = [*values, *named.abilities]
+    return {value: name_of(field, value, info) for value in values}

@@ -8,25 +8,31 @@ from msgspec import Struct
 from cli.language import N_, _
 from cli.parsing.catalogue import every_command
 from cli.web.allowed import is_offered
-from cli.web.controls import WIDGETS, Control, Values, control_for, fill, label_of, value_of
+from cli.web.controls import WIDGETS, Control, Values, control_for, fill, label_of, named_in, value_of
+from cli.web.presets import presets
+from cli.web.relevance import rests_using
 from ledger.errors import BadInput
 from ledger.numbers import entry_number
 from projections.fields import STARTING, Field, fields_of
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.requests import Amend, Request
+from projections.requests import Amend, Downtime, Request, Wake
 from projections.requests.correcting import Correction
+from projections.requests.resting import RestTerms, rest_kind
 from projections.requests.retyping import request_of
 
 # Confirming a preview is the consent, and the author is whoever runs the page.
 _NOT_ASKED = ("yes", "by")
-# What a form says of itself: the entry that it amends, whether that was secret, and fields that it insists on.
-_TERMS = ("command", "amend", "was_secret", "needs")
+# What a form says of itself: the entry that it amends, whether that was secret, fields that it insists on, and the
+# request that is to follow it.
+_TERMS = ("command", "amend", "was_secret", "needs", "then")
+# Under this prefix a form keeps what it opened with. A field that still holds that is not given.
+_PRESET = "preset."
 _KEEPS_ITS_PLACE = N_("Leave it empty, and the entry keeps its place.")
 
 
 class Form(Struct):
-    """`terms` are sent back as they are."""
+    """`terms` are sent back as they are. `rest` is the kind of rest that it stands for as it opens."""
 
     command: str
     title: str
@@ -35,6 +41,7 @@ class Form(Struct):
     terms: list[tuple[str, str]]
     amends: int | None
     always_previewed: bool
+    rest: str
 
 
 @cache
@@ -66,23 +73,39 @@ def form_for(values: Values, status: Status) -> Form:
         if amends and field.name == "at":
             field = field._replace(hint=_KEEPS_ITS_PLACE)
         controls.append(control_for(field, values, status, in_order=field.name in kind.about.arguments))
+        if issubclass(kind, RestTerms):
+            controls[-1].rests = rests_using(field.name, status.info.rules)
     return Form(
         kind.command,
         _("Amend #{entry}").format(entry=amends) if amends else _(kind.about.title),
         _(kind.about.summary),
         controls,
-        [(name, value) for name in _TERMS for value in values.getlist(name)],
+        [(name, value) for name, value in values.items(multi=True) if name in _TERMS or name.startswith(_PRESET)],
         amends,
         bool(amends) or issubclass(kind, Correction),
+        _rest_meant(kind, values, status) if issubclass(kind, RestTerms) else "",
     )
 
 
-def with_defaults(given: Values) -> Values:
-    """A form as it opens. Whatever it would do unasked, it shows."""
-    kind, values = _kind(given), Values(given)
+def _rest_meant(kind: type[Request], values: Values, status: Status) -> str:
+    rules = status.info.rules
+    if kind is Wake and status.camps:
+        return status.camps[0].kind
+    return rules.downtime if kind is Downtime else values.get("kind") or rest_kind("", rules).name
+
+
+def with_defaults(given: Values, status: Status) -> Values:
+    """A form as it opens. Whatever it would do unasked, it shows, and so it does whatever it would change."""
+    kind, values, preset = _kind(given), Values(given), Values()
+    today = presets(kind, status, named_in(given, status))
     for field in _fields(kind, given):
         if field.default and field.name not in given:
             fill(values, field, field.default, in_order=field.name in kind.about.arguments)
+        elif field.name in today and field.name not in given:
+            fill(preset, field, today[field.name], in_order=False)
+    for name, value in preset.items(multi=True):
+        values.add(name, value)
+        values.add(_PRESET + name, value)
     return values
 
 
@@ -110,9 +133,10 @@ def amendment_values(today: Reading, number: int) -> Values:
 
 def request_from(values: Values) -> Request:
     kind, given = _kind(values), {}
+    preset = Values((key.removeprefix(_PRESET), each) for key, each in values.items(True) if key.startswith(_PRESET))
     for field in _fields(kind, values):
         value = value_of(field, values, in_order=field.name in kind.about.arguments)
-        if value is not None:
+        if value is not None and value != value_of(field, preset, in_order=False):
             given[field.name] = value
         elif field.required:
             raise BadInput("empty_field", "Nothing is given for {label}. Fill it in.", label=label_of(field))

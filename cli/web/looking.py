@@ -38,7 +38,7 @@ def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:
 
 def _table(today: Reading) -> dict[str, Any]:
     passages = latest_passages(today, ENTRIES_ON_THE_TABLE)[0]
-    return {"status": today.status(), "passages": passages, "undo": Undo(), "redo": Redo()}
+    return {"status": today.status(), "passages": passages}
 
 
 def _audit(today: Reading) -> dict[str, Any]:
@@ -56,8 +56,9 @@ def _audit(today: Reading) -> dict[str, Any]:
 
 
 def _why(today: Reading) -> dict[str, Any]:
-    explanation = on_the_clocks(today).why(request.args.get("who", ""), request.args.get("value", "hp"))
-    return {"explanation": explanation, "lines": list(why_lines(explanation))}
+    who, value = request.args.get("who", ""), request.args.get("value", "hp")
+    explanation = on_the_clocks(today).why(who, value, from_start="all" in request.args)
+    return {"explanation": explanation, "value": value, "lines": list(why_lines(explanation))}
 
 
 def _entry(today: Reading, number: str) -> dict[str, Any]:

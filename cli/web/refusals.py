@@ -9,13 +9,16 @@ from cli.parsing.invocation import Help
 from cli.presentation.errors import reason_lines, remedies_of
 from cli.presentation.words.remedies import Remedy
 from cli.web.allowed import is_allowed
+from cli.web.buttons import packed
 from cli.web.controls import label_of
 from cli.web.forms import values_of
 from cli.web.replies import Offer, Reply
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.campaign import Campaign
 from projections.fields import fields_of
+from projections.outcome import Forbidden
 from projections.recording.remedies import REASON
+from projections.recording.trials import COME_FIRST
 from projections.requests import Amend, Request
 from projections.requests.shared import PLACING
 
@@ -45,8 +48,9 @@ def _offers(remedy: Remedy, error: LedgerError, open_form: str) -> Iterator[Offe
     command = remedy.command
     if not isinstance(command, Help) and not is_allowed(command):
         return
+    then = error.request if isinstance(error, Forbidden) and remedy.code in COME_FIRST else None
     if not isinstance(command, Request) or not remedy.is_to_be_filled_in:
-        yield Offer(remedy.label, command)
+        yield Offer(remedy.label, command, then=then)
     elif with_reason(command, "") != command:
         yield Offer(_("To allow it anyway:"), command, needs_reason=True)
     elif command.command != open_form:
@@ -54,4 +58,7 @@ def _offers(remedy: Remedy, error: LedgerError, open_form: str) -> Iterator[Offe
         quoted = list(error.data.values())
         real = ["who", *PLACING, *(name for name in fields_of(type(command)) if getattr(command, name) in quoted)]
         label = _("Fill in the form:") if remedy.code == "example" else remedy.label
-        yield Offer(label, command, form=values_of(command, real))
+        form = values_of(command, real)
+        if then:
+            form["then"] = packed([then])
+        yield Offer(label, command, form=form)

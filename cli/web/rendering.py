@@ -3,23 +3,31 @@
 import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote, urlencode
 
 import jinja2
 from flask import Response, g, request
 from markupsafe import Markup, escape
 
-from cli.lines import Command, Suggested, command_line
+from cli.language import _
+from cli.lines import Command, Suggested
 from cli.output import Line, harmless
+from cli.parsing.catalogue import every_command
 from cli.parsing.invocation import Help
 from cli.presentation.html.environment import TEMPLATES, environment
 from cli.web.allowed import is_allowed
 from cli.web.buttons import packed
 from cli.web.controls import Values
 from cli.web.forms import menu, requests_with_forms
+from cli.web.presets import effect_begun_by
+from cli.web.wording import capitalized, in_words
+from ledger.errors import LedgerError
+from projections.engine.damage_types import SPELLINGS
+from projections.info import CampaignInfo
 
 THEMES = ("auto", "light", "dark")
 
@@ -29,6 +37,8 @@ _ENTRY_NUMBER = re.compile(r"(?<![\w#])#([1-9]\d{0,7})\b")
 
 
 def rendered(template: str, **values: Any) -> bytes:
+    if "today" in values:
+        g.info = values["today"].info()
     return _templates().get_template(template).render(values).encode()
 
 
@@ -50,8 +60,8 @@ def entry_address(number: int) -> str:
     return address(f"panel/entry/{number}", _clocks())
 
 
-def why_address(name: str, value: str) -> str:
-    return address("panel/why", _clocks(), who=name, value=value)
+def why_address(name: str, value: str, **more: object) -> str:
+    return address("panel/why", _clocks(), who=name, value=value, **more)
 
 
 def form_address(command: str, values: Values | None = None, /, **more: object) -> str:
@@ -63,9 +73,22 @@ def form_address(command: str, values: Values | None = None, /, **more: object) 
 
 def command_button(commands: Sequence[Command], text: str = "", style: str = "command") -> Markup:
     """A button that carries commands. It belongs to the layout's one form, so it may stand anywhere, even in a line."""
-    text = text or "; ".join(map(command_line, commands))
+    text = text or sentence(commands)
     button = Markup('<button form="press" name="commands" value="{}" class="{}">{}</button>')
     return button.format(packed(commands), style, harmless(text))
+
+
+def sentence(commands: Sequence[Command]) -> str:
+    info = _info()
+    return _("; then: ").join(in_words(command, info) for command in commands)
+
+
+def _info() -> CampaignInfo | None:
+    """For the calendar. A reply is shown even if the campaign cannot be read again."""
+    if "info" not in g and "campaign" in g:
+        with suppress(LedgerError):
+            g.info = g.campaign.seen().info()
+    return cast(CampaignInfo | None, g.get("info"))
 
 
 def _clocks() -> dict[str, str]:
@@ -93,6 +116,10 @@ def _templates() -> jinja2.Environment:
         "once": _ONCE,
         "form_address": form_address,
         "command_button": command_button,
+        "capitalized": capitalized,
+        "commands": every_command(),
+        "damage_types": list(dict.fromkeys(SPELLINGS.values())),
+        "effect_begun_by": effect_begun_by,
         "packed": packed,
         "menu": menu,
         "titles": {name: kind.about.title for name, kind in requests_with_forms().items()},

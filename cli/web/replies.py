@@ -7,16 +7,24 @@ from msgspec import Struct
 from cli.lines import Command
 from cli.output import Line
 from cli.web.controls import Values
-from projections.requests import Undo
+from projections.requests import Request, Undo
 
 
 class Offer(NamedTuple):
-    """A remedy as the page offers it: a button, one that first asks for a reason, or a form to open."""
+    """A remedy as the page offers it: a button, one that first asks for a reason, or a form to open.
+
+    `then` is what was refused, if this remedy only clears its way.
+    """
 
     label: str
     command: Command
     needs_reason: bool = False
     form: Values | None = None
+    then: Request | None = None
+
+    @property
+    def commands(self) -> list[Command]:
+        return [self.command, self.then] if self.then else [self.command]
 
 
 class Reply(Struct):

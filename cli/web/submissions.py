@@ -90,9 +90,9 @@ class Submissions:
         proposal = self._proposals.get(ticket)
         if proposal is None:
             raise Refused("forgotten_preview", "That preview is too old, so nothing was recorded. Ask for it again.")
-        if on_show and [on_show] != proposal.requests:
+        if on_show and [on_show] != proposal.requests[:1]:
             warning = _("Not recorded: the form changed after that preview. This is what it would do now.")
-            return shown_again(self.record([on_show], show_first=True), warning)
+            return shown_again(self.record([on_show, *proposal.requests[1:]], show_first=True), warning)
         return proposal.confirm()
 
     def _confirmed(self, requests: Sequence[Request], shown: Sequence[Outcome]) -> Reply:

@@ -3,7 +3,7 @@
 Heights are in pixels and widths in per cent, so a chart fills any screen while its text keeps its size.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cli.language import N_, _
@@ -21,6 +21,10 @@ _LANES = {"hp": (N_("HP"), 84), "hd": (N_("Hit dice"), 34), "exhaustion": (N_("E
 _LABEL_HEIGHT = 24
 _MARK_ROWS = {"rest": 13, "sleep": 13, "awake": 23, "meal": 33}
 _AXIS_HEIGHT = 56
+# A low chart has no room for labels, and its marks share one row. Its axis hangs below it.
+_LOW_LANES = {"hp": (N_("HP"), 36)}
+_LOW_MARGIN = 5
+_LOW_MARK_ROWS = dict.fromkeys(_MARK_ROWS, 6)
 _NARROWEST_MARK = 0.4
 _MOST_SHADED = 40
 _MOST_TICKS = 6
@@ -56,7 +60,7 @@ class Tick(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """`summary` says in words what the picture shows. `floor` is where the last lane ends."""
+    """`summary` says in words what the picture shows. The last lane ends at `floor`; the ticks stand at `axis`."""
 
     name: str
     summary: str
@@ -65,34 +69,36 @@ class Chart(NamedTuple):
     ticks: list[Tick]
     floor: int
     height: int
+    axis: int
     grid: int = GRID
 
 
-def chart_of(curves: Curves, key: str, info: CampaignInfo, values: Sequence[str] | None = None) -> Chart:
-    """`values` chooses among the lanes hp, hd and exhaustion."""
+def chart_of(curves: Curves, key: str, info: CampaignInfo, *, low: bool = False) -> Chart:
+    """A `low` one shows only HP, so that a whole party fits on a screen."""
     curve = curves.characters[key]
-    lanes = list(_lanes(curves, curve, values or tuple(_LANES)))
+    lanes = list(_lanes(curves, curve, _LOW_LANES if low else _LANES, _LOW_MARGIN if low else _LABEL_HEIGHT))
     floor = lanes[-1].top + lanes[-1].height
     shaded = sum(mark.entries for mark in curve.marks if mark.kind == "rest") <= _MOST_SHADED
-    marks = [_drawn(mark, curves, floor, shaded, info) for mark in curve.marks]
+    rows = _LOW_MARK_ROWS if low else _MARK_ROWS
+    marks = [_drawn(mark, curves, floor + rows[mark.kind], shaded, info) for mark in curve.marks]
     ticks = list(_ticks(curves, info))
-    return Chart(info.name(key), _summary(curves, curve, info), lanes, marks, ticks, floor, floor + _AXIS_HEIGHT)
+    height, axis = (floor + 11, floor + 26) if low else (floor + _AXIS_HEIGHT, floor + _AXIS_HEIGHT - 3)
+    return Chart(info.name(key), _summary(curves, curve, info), lanes, marks, ticks, floor, height, axis)
 
 
 def _share(minute: int, curves: Curves) -> float:
     return (minute - curves.start) / max(curves.end - curves.start, 1)
 
 
-def _lanes(curves: Curves, curve: Curve, values: Sequence[str]) -> Iterator[Lane]:
+def _lanes(curves: Curves, curve: Curve, shapes: Mapping[str, tuple[str, int]], margin: int) -> Iterator[Lane]:
     top = 0
-    for value in values:
-        label, height = _LANES[value]
+    for value, (label, height) in shapes.items():
         points, maximum = curve.points[value], curve.points["max_hp"] if value == "hp" else []
         at_least = {"hd": curve.level, "exhaustion": DEADLY_EXHAUSTION}.get(value, 1)
         highest = max([at_least, 1, *(amount for _minute, amount in (*points, *maximum))])
         line, ceiling = (_path(each, curves, height, highest) for each in (points, maximum))
         area = line and f"{line}V{height}H{round(_share(points[0][0], curves) * GRID)}Z"
-        top += _LABEL_HEIGHT
+        top += margin
         yield Lane(value, _(label), top, height, highest, line, area, ceiling)
         top += height
 
@@ -104,12 +110,11 @@ def _path(points: list[Point], curves: Curves, height: int, highest: int) -> str
     return "M{} {:g}".format(*places[0]) + "".join(f"H{x}V{y:g}" for x, y in places[1:]) + f"H{GRID}"
 
 
-def _drawn(mark: Mark, curves: Curves, floor: int, shaded: bool, info: CampaignInfo) -> DrawnMark:
+def _drawn(mark: Mark, curves: Curves, y: int, shaded: bool, info: CampaignInfo) -> DrawnMark:
     left = min(round(_share(mark.start, curves) * 100, 2), 100 - _NARROWEST_MARK)
     right = round(max(_share(mark.end, curves) * 100, left + _NARROWEST_MARK), 2)
     which = f"#{mark.entry}" if mark.entries == 1 else f"x{mark.entries}"
     title = f"{_(MARK_NAMES[mark.kind])} {which}: {period(mark.start, mark.end, info)}"
-    y = floor + _MARK_ROWS[mark.kind]
     return DrawnMark(mark.kind, left, right, y, mark.entry, title, shaded and mark.kind == "rest")
 
 

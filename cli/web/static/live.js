@@ -2,6 +2,7 @@
 
 import { morph } from "./morph.js";
 import { ask, base, showInTouch } from "./network.js";
+import { refreshPanel } from "./panel.js";
 
 const POLL_MILLISECONDS = 1000;
 const POLL_PATIENCE_SECONDS = 4;
@@ -10,6 +11,7 @@ const POLL_PATIENCE_SECONDS = 4;
 let refreshing = null;
 let refreshAgain = false;
 let address = location.href;
+let addressOnShow = address;
 
 // `change` edits the address of the view, which is then drawn again.
 export function refresh(change = () => {}) {
@@ -26,14 +28,28 @@ async function redraw() {
     refreshAgain = false;
     const asked = address;
     const answer = await ask(asked);
-    showInTouch(Boolean(answer?.ok));
-    if (!answer?.ok) continue;
+    const isMistake = answer?.status === 400 && asked !== addressOnShow;
+    showInTouch(Boolean(answer?.ok || isMistake));
+    if (!answer?.ok && !isMistake) continue;
     const page = new DOMParser().parseFromString(answer.text, "text/html");
+    showMistake(isMistake ? page.querySelector("main .problem").textContent : "");
+    if (isMistake) {
+      if (address === asked) address = addressOnShow;
+      continue;
+    }
+    addressOnShow = asked;
     for (const part of document.querySelectorAll("#masthead, #notices, #main")) morph(part, page.getElementById(part.id));
+    if (document.body.dataset.version !== page.body.dataset.version) refreshPanel();
     document.body.dataset.version = page.body.dataset.version;
     // Safari allows only so many of these in a row.
     if (!refreshAgain && asked !== location.href) history.replaceState(null, "", asked);
   }
+}
+
+// The view stays as it was, with the reason above it.
+function showMistake(reason) {
+  const notice = document.getElementById("mistake");
+  if (notice) Object.assign(notice, { textContent: reason, hidden: !reason });
 }
 
 async function poll() {
@@ -46,7 +62,7 @@ async function poll() {
 export async function follow() {
   const url = new URL(address);
   for (const spent of ["reply", "lang", "theme"]) url.searchParams.delete(spent);
-  address = url.href;
+  address = addressOnShow = url.href;
   document.addEventListener("visibilitychange", poll);
   for (;;) {
     await poll();

@@ -20,6 +20,8 @@ let unanswered = [];
 let givenUp = [];
 // For each preview on show, what it is a preview of.
 const previewed = new Map();
+// Where the GM was before going to a reply.
+let lastFocus = null;
 
 export function submit(form, submitter) {
   const item = itemOf(form, submitter);
@@ -50,8 +52,9 @@ export function giveUp() {
 
 export function dismiss(replies) {
   for (const reply of replies) {
-    const box = reply.contains(document.activeElement) && previewed.get(reply)?.origin.querySelector("input[type=text]");
-    if (box && !panel.open) box.focus({ preventScroll: true });
+    if (reply.contains(document.activeElement) && !panel.open) {
+      (previewed.get(reply)?.origin.querySelector("input[type=text]") ?? lastFocus)?.focus({ preventScroll: true });
+    }
     previewed.delete(reply);
     reply.remove();
   }
@@ -73,7 +76,7 @@ function itemOf(form, submitter) {
   const box = form.matches("[data-quick]") ? form.querySelector("input[type=text]") : null;
   const heals = box?.name === "amount" && box.value.trim().startsWith("+");
   const button = heals ? form.querySelector("[value=heal]") : submitter;
-  const doing = box?.id === "line" || form.matches(".whole") ? "" : button?.textContent;
+  const doing = box?.id === "line" || form.matches(".whole") ? "" : (button?.getAttribute("aria-label") ?? button?.textContent);
   return {
     key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
     url: submitter?.getAttribute("formaction") ?? form.getAttribute("action"),
@@ -178,8 +181,17 @@ function show(reply, item) {
   } else if (recorded) {
     givenUp = [];
     // From here on, the GM wants to see what the entry did.
-    refresh((url) => url.searchParams.delete("known"));
+    refresh((url) => url.searchParams.delete("known")).then(() => askNext(item));
+    if (item.origin.id === "several" && !item.origin.elements.amount.value) item.origin.reset();
   }
+}
+
+// After a rest, or the last answer for one character, the next number that is typed is for the first open question.
+function askNext({ origin }) {
+  const field = document.activeElement;
+  const wasAnswer = origin.matches("[data-asks]") && !origin.isConnected;
+  if (panel.open || field.matches("input, .confirm") || !(wasAnswer || origin.dataset.rest)) return;
+  document.querySelector("[data-asks] input[type=text]")?.focus();
 }
 
 // An Enter that is meant for the next number must not land on Confirm.
@@ -199,6 +211,10 @@ function showProgress() {
   waiting.hidden = !onTheirWay.length;
   waiting.querySelector("span").textContent = onTheirWay.map(({ about }) => about).join("; ");
 }
+
+document.addEventListener("focusin", ({ target }) => {
+  if (!target.closest(".reply, dialog")) lastFocus = target.closest(".menu")?.firstElementChild ?? target;
+});
 
 window.addEventListener("beforeunload", (event) => {
   if (queue.length || unanswered.length) event.preventDefault();

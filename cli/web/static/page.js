@@ -23,14 +23,32 @@ function edited(input) {
   dismiss(repliesIn(panelReply).filter((reply) => reply.matches(".preview")));
   // These were made from what the form held before.
   panelReply.querySelector(".remedies")?.remove();
-  const group = input.closest(".chips");
-  if (input.checked && input.type === "checkbox" && group) {
-    // The whole party, or some of them by name.
-    const others = input.matches("[data-alone]") ? "input:not([data-alone])" : "[data-alone]";
-    for (const other of group.querySelectorAll(others)) other.checked = false;
-  } else if (input.matches(".boxes > :last-child") && input.value) {
-    group.append(Object.assign(input.cloneNode(), { value: "" }));
+  if (input.matches(".boxes > :last-child") && input.value) input.after(Object.assign(input.cloneNode(), { value: "" }));
+  if (input.name === "kind" && input.value) showTermsOf(input.value, input.form);
+}
+
+// What is filled in stays in sight, since it would be recorded.
+function showTermsOf(rest, form) {
+  for (const field of form.querySelectorAll("[data-rests]")) {
+    const isFilled = [...field.querySelectorAll("input")].some((box) => box.checked || (box.type === "text" && box.value));
+    field.hidden = !isFilled && !field.dataset.rests.split(" ").includes(rest);
   }
+}
+
+// The whole party, or some of them by name.
+function ticked(box) {
+  const others = box.matches("[data-alone]") ? ":not([data-alone])" : "[data-alone]";
+  for (const other of box.closest(".chips").querySelectorAll(`[name="${box.name}"]${others}`)) other.checked = false;
+}
+
+// A form that only asks leads to a panel, or to the same view with another address.
+function inquire(form, submitter) {
+  const url = new URL(form.getAttribute("action"), location.href);
+  url.search = new URLSearchParams([...new FormData(form, submitter)].filter(([, value]) => value));
+  if (url.pathname.startsWith(`${base}/panel/`)) openPanel(url.href);
+  else if (url.pathname === location.pathname) refresh((address) => (address.href = url.href)).then(() => closeMenus());
+  else return false;
+  return true;
 }
 
 const played = [];
@@ -79,13 +97,18 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("submit", (event) => {
-  if (event.target.getAttribute("method") !== "post") return;
+  if (event.target.getAttribute("method") !== "post") {
+    if (inquire(event.target, event.submitter)) event.preventDefault();
+    return;
+  }
   event.preventDefault();
+  closeMenus();
   if (event.target === line?.form) rememberLine();
   submit(event.target, event.submitter);
 });
 
 document.addEventListener("input", ({ target }) => {
+  if (target.matches(".chips [type=checkbox]:checked")) ticked(target);
   if (target.type === "range") slide(target);
   else if (target.closest(".whole")) edited(target);
 });

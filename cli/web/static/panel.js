@@ -1,5 +1,6 @@
 // The dialog in which forms and details open over the view.
 
+import { morph } from "./morph.js";
 import { askForFragment, showInTouch } from "./network.js";
 
 export const panel = document.getElementById("panel");
@@ -9,10 +10,12 @@ const outbox = document.getElementById("outbox");
 const placeInDock = outbox?.previousElementSibling;
 
 let wanted = null;
+let shown = null;
+let opener = null;
 
 // Differs for each panel that is opened, and is null while none is.
 export function panelOnShow() {
-  return panel.open ? panelBody.firstChild : null;
+  return panel.open ? shown : null;
 }
 
 export function closeMenus(except = null) {
@@ -26,6 +29,9 @@ export async function openPanel(url) {
   const answer = await askForFragment(url);
   if (!answer) return showInTouch(false);
   if (wanted !== url) return;
+  shown = { url };
+  // A link in a menu cannot take the focus back once the menu is closed.
+  if (!panel.open) opener = document.activeElement.closest(".menu")?.firstElementChild ?? document.activeElement;
   closeMenus();
   panelBody.replaceChildren(answer.content);
   panelReply.replaceChildren();
@@ -33,11 +39,24 @@ export async function openPanel(url) {
   if (outbox) panel.append(outbox);
   if (!panel.open) panel.showModal();
   panel.scrollTop = 0;
-  (panelBody.querySelector("input[type=text][required]") ?? panelBody).focus();
+  const boxes = [...panelBody.querySelectorAll("input[type=text]")].filter((box) => box.offsetParent);
+  (boxes.find((box) => box.required && !box.value) ?? boxes.find((box) => box.name === "amount") ?? panelBody).focus();
+}
+
+// Details follow the game. A form keeps what it opened with, since that is what the GM has read.
+export async function refreshPanel() {
+  const asked = panelOnShow();
+  if (!asked || panelBody.querySelector(".whole")) return;
+  const answer = await askForFragment(asked.url);
+  if (!answer?.ok || asked !== panelOnShow()) return;
+  const fresh = panelBody.cloneNode();
+  fresh.append(answer.content);
+  morph(panelBody, fresh);
 }
 
 panel.addEventListener("close", () => {
   if (panel.open) return;
   panelReply.replaceChildren();
   placeInDock?.after(outbox);
+  if (!document.activeElement.closest("main, .dock")) opener?.focus({ preventScroll: true });
 });

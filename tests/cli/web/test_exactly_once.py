@@ -194,7 +194,7 @@ def test_a_line_a_button_and_a_remedy_are_each_recorded_once(gm, site, open_page
     tries = [
         lambda: page.locator("#line").press("Enter"),
         lambda: press(page, "Use Rage"),
-        lambda: press(page, "rest short --when-ready"),
+        lambda: press(page, "Short rest (wait until it is allowed)"),
     ]
     for attempt in tries:
         if attempt is tries[-1]:
@@ -204,7 +204,7 @@ def test_a_line_a_button_and_a_remedy_are_each_recorded_once(gm, site, open_page
         expect(no_answer(page)).to_be_visible()
         attempt()
         settled(page)
-    assert since(6) == ["damage 3", "use", "rest"]
+    assert since(6) == ["damage 3", "effect", "rest"]
 
 
 @pytest.mark.parametrize("again", ["Confirm", "Preview", "Record", "Try again"])
@@ -339,7 +339,7 @@ def test_editing_a_refused_form_takes_its_remedies_away(gm, page):
     page.get_by_role("link", name="short rest").click()
     press(page, "Record")
     expect(page.locator(".remedies")).to_be_visible()
-    page.locator("dialog [name=unsafe]").check()
+    page.locator("dialog [name=duration]").fill("2h")
     expect(page.locator(".remedies")).to_have_count(0)
 
 

@@ -314,3 +314,34 @@ def test_an_entry_whose_report_cannot_be_read_is_still_reported_as_recorded(site
 
     monkeypatch.setattr(Reading, "recap", fail)
     assert site.recorded({"command": "session"}).kind == "session"
+
+
+def test_what_must_come_first_goes_on_to_what_was_asked(gm, site):
+    gm("damage Mira 200")
+    (both,) = buttons(site.post("/line", {"line": "heal Mira 5"}))
+    site.post("/confirm", {"ticket": ticket(site.post("/press", {"commands": packed(both)}))})
+    assert gm.character("Mira")["hp"] == 6
+
+
+def test_a_first_step_with_a_form_goes_on_too(gm, site):
+    gm("set Mira hp=1\ndamage Mira 1\nstabilize Mira")
+    reply = site.post("/line", {"line": "rest long Mira"})
+    sent = site.opened(html.unescape(re.search(r'href="(/panel/form/heal[^"]*)', reply.text)[1]))
+    sent["amount"] = "4"
+    assert site.recorded(sent).kind == "rest"
+
+
+def test_a_sheet_opens_with_todays_values_and_records_only_what_is_changed(gm, site):
+    gm('join Oda --class "cleric 4" --con 14')
+    sent = site.opened("/panel/form/sheet", {"who": "Oda"})
+    assert (sent["con"], sent["hp"], sent["classes"], sent["slots"]) == ("14", "31", "cleric 4", "4/3")
+    sent["classes"] = "cleric 5"
+    site.recorded(sent)
+    assert (gm.character("Oda")["max_hp"], gm.character("Oda")["abilities"]["slot3"]) == (38, 2)
+
+
+def test_a_form_suggests_effects_classes_and_what_is_running(gm, site):
+    gm("effect Mira aid")
+    assert '<option value="death-ward">' in site.client.get("/panel/form/effect").text
+    assert '<option value="druid 1">' in site.client.get("/panel/form/join").text
+    assert 'type="radio" name="name" value="aid"' in site.client.get("/panel/form/end?who=Mira").text

@@ -74,7 +74,7 @@ def test_a_refusal_offers_its_remedies_as_buttons(gm, site, open_page):
     page = open_page(site.gm.link)
     page.keyboard.press("/")
     page.keyboard.type("sr\n")
-    press(page.locator(".refused"), "rest short --when-ready")
+    press(page.locator(".refused"), "Short rest (wait until it is allowed)")
     expect(page.locator("#masthead")).to_contain_text("day 2 09:00")
 
 
@@ -109,7 +109,7 @@ def test_a_suggestion_is_applied_from_the_audit(gm, site, open_page):
     gm("damage Mira 12\ndamage Mira 12\nclaim Mira hp=26")
     page = open_page(site.gm.link + "audit")
     page.get_by_role("link", name="Find the cause").click()
-    press(page, "undo 5")
+    press(page, "Undo #5")
     press(page, "Confirm")
     expect(page.locator("#masthead .count")).to_have_count(0)
     assert gm.json("audit")["problems"] == []

@@ -1,0 +1,46 @@
+"""What a card shows of a character besides the numbers."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cli.language import _, ngettext
+from cli.presentation import conditions
+from cli.presentation.words.units import ability_name
+from projections.engine.resources import SLOTS
+from projections.info import CampaignInfo
+from projections.queries.status import CharacterStatus
+
+# More than this cannot be counted at a glance.
+_MOST_PIPS = 7
+
+
+class Pips(NamedTuple):
+    """The uses of one ability. `label` is short, and `title` its whole name."""
+
+    name: str
+    label: str
+    title: str
+    is_slot: bool
+    left: int
+    uses: int
+    as_number: bool
+
+
+def pips_of(character: CharacterStatus) -> list[Pips]:
+    """The slots come first, by level."""
+    rows = []
+    for name, ability in character.abilities.items() if character.life != "dead" else ():
+        title = ability_name(name)
+        label = str(SLOTS.index(name) + 1) if name in SLOTS else title
+        label += f" {_('[secret]')}" if name in character.secret_names else ""
+        rows.append(Pips(name, label, title, name in SLOTS, ability.left, ability.uses, ability.uses > _MOST_PIPS))
+    return sorted(rows, key=lambda row: row.name if row.is_slot else "~")
+
+
+def alerts_of(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    """As in the terminal, but with no command line in them."""
+    yield from conditions.alerts(replace(character, days_behind=0), info, "")
+    if days := character.days_behind:
+        yield ngettext("{count} day behind the others", "{count} days behind the others", days).format(count=days)
