@@ -25,7 +25,9 @@ def in_words(command: Command, info: CampaignInfo | None = None) -> str:
         return f"{_('Help')}: {_(command.topic.about.title)}" if command.topic else _("Help")
     if isinstance(command, Record):
         return f"{_('Preview')}: {_within_sentence(in_words(command.request, info))}"
-    title, arguments, details, inner = _(command.about.title), [], [], ""
+    title, inner = _(command.about.title), ""
+    arguments: list[str] = []
+    details: list[str] = []
     for name, field in fields_of(type(command)).items():
         value = getattr(command, name)
         if value is None or value == field.default or name in _UNSAID:

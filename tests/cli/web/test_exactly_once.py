@@ -290,7 +290,7 @@ def test_the_warnings_of_a_long_preview_stay_in_sight(gm, site, open_page, by_fo
 
 def test_a_card_offers_hit_dice_after_a_rest_for_part_of_the_party(gm, page):
     gm("damage Mira 20\nwait Bran 3h\nrest short Mira")
-    card(page, "Mira").locator("[name=dice]").fill("5, 3")
+    card(page, "Mira").locator("[type=text][name=dice]").fill("5, 3")
     press(card(page, "Mira"), "Spend hit dice")
     expect(hp(page, "Mira")).to_have_text("30")
 

@@ -26,7 +26,7 @@ def test_a_fight_a_rest_and_its_undo_with_a_second_window_following(gm, site, op
 
     page.get_by_role("link", name="short rest").click()
     press(page.locator("dialog"), "Record")
-    card(page, "Mira").locator("[name=dice]").fill("5")
+    card(page, "Mira").locator("[type=text][name=dice]").fill("5")
     press(card(page, "Mira"), "Spend hit dice")
     expect(hp(second, "Mira")).to_have_text("31")
 

@@ -93,7 +93,7 @@ def test_after_a_rest_the_next_number_is_a_hit_die(gm, page):
     page.get_by_role("link", name="Short rest").click()
     press(page, "Record")
     for name in ("Grog", "Vex"):
-        expect(card(page, name).locator("[name=dice]")).to_be_focused()
+        expect(card(page, name).locator("[type=text][name=dice]")).to_be_focused()
         page.keyboard.type("4\n")
     expect(hp(page, "Vex")).to_have_text("53")
 
@@ -101,7 +101,7 @@ def test_after_a_rest_the_next_number_is_a_hit_die(gm, page):
 def test_a_rests_form_shows_only_what_its_kind_uses(page):
     page.get_by_role("link", name="Short rest").click()
     watches = page.get_by_role("group", name="Watches")
-    expect(page.locator("dialog h2")).to_have_text("Rest")
+    expect(page.locator("#panel-body h2")).to_have_text("Rest")
     expect(watches).to_be_hidden()
     page.locator("dialog [name=kind][value=long]").check()
     expect(watches).to_be_visible()
@@ -110,9 +110,9 @@ def test_a_rests_form_shows_only_what_its_kind_uses(page):
 
 def test_an_open_panel_follows_the_game_and_gives_the_focus_back(gm, page):
     hp(page, "Grog").click()
-    expect(page.locator("dialog h2")).to_contain_text("75")
+    expect(page.locator("#panel-body h2")).to_contain_text("75")
     gm("damage Grog 5")
-    expect(page.locator("dialog h2")).to_contain_text("70")
+    expect(page.locator("#panel-body h2")).to_contain_text("70")
     page.keyboard.press("Escape")
     menu = page.get_by_label("More for Pike")
     menu.click()
