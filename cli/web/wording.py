@@ -94,7 +94,7 @@ def _items(field: Field, value: Any, info: CampaignInfo | None) -> Iterator[str]
             yield from (f"{name_of(field, key)} {_value_text(field, each, info)}" for key, each in value.items())
         case _, range():
             yield f"#{value[0]}–#{value[-1]}" if len(value) > 1 else f"#{value[0]}"
-        case _, int() if is_entry:
+        case _, int() | str() if is_entry and str(value).isdecimal():
             yield f"#{value}"
         case _, tuple() | list():
             for each in value:
