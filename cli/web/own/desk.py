@@ -14,6 +14,7 @@ from cli.web.keyring import Keyring, Link
 from cli.web.once import Receipted, acting_on, holds
 from cli.web.own.permitted import NotYours, Seat
 from cli.web.pulse import Pulse
+from cli.web.wording import in_words
 from ledger import events
 from ledger.errors import BadInput, Refused
 from projections.fields import fields_of
@@ -46,7 +47,7 @@ class Waiting(NamedTuple):
     declined: bool
 
     def text(self, info: CampaignInfo) -> str:
-        return command_line(self.request)
+        return in_words(self.request, info)
 
 
 class Sent(NamedTuple):
