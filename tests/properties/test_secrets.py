@@ -9,6 +9,10 @@ from io import BytesIO
 import pytest
 
 from cli.formats.exports import exporters, write_export
+from cli.web.apps import own_app
+from cli.web.game import Game
+from cli.web.gate import LINK
+from cli.web.keyring import Keyring
 from ledger import events
 from ledger.errors import BadInput
 from projections.log import Filter
@@ -125,6 +129,24 @@ def test_no_page_holds_one(rng, ledger, campaign):
     pages = [(path, client.get(path)) for path in paths]
     assert {page.status_code for _, page in pages} == {200}
     assert leaks((path, page.text) for path, page in pages) == []
+
+
+def test_no_players_own_page_or_reply_holds_one(ledger, campaign):
+    game, answers = Game(campaign, Keyring()), []
+    client = own_app(game).test_client()
+    for each in campaign.seen(players=True).status().characters.values():
+        client.environ_base[LINK] = game.keyring.link(game.place, "own", each.key, "Anna")
+        forms = [{"command": "use", "name": name} for name in each.abilities]
+        forms += [{"command": "end", "name": name} for name in each.effects]
+        forms += [{"command": "effect", "name": name} for name in ("rage", "aid", "death-ward")]
+        forms += [{"command": "damage", "amount": 3, "type": "fire"}, {"command": "heal", "amount": 9}]
+        forms += [{"command": "spend", "dice": 1}, {"command": "save", "result": 1}, {"command": "claim", "hp": 1}]
+        forms += [{"command": "damage", "amount": 500}]
+        for form in forms:
+            answers.append((form, client.post("/own", data=form | {"once": each.key})))
+        answers += [(path, client.get(path)) for path in ("/", "/panel/own/claim", "/panel/own/effect")]
+    assert {200} <= {answer.status_code for _, answer in answers} <= {200, 202, 400, 403, 409}
+    assert leaks((asked, answer.text) for asked, answer in answers) == []
 
 
 def test_the_gm_sees_them_all_and_each_entry_that_holds_one_is_marked(ledger, campaign):

@@ -29,6 +29,8 @@ def test_from_no_campaign_to_a_first_hit(gm, open_tab):
         tab.press("Record", "#panel")
         tab.shows("38", MIRA)
         tab.press("Next")
+        tab.press("In the wild")
+        tab.shows("in the wild", ".clear")
         tab.press("To the table")
         tab.fill(f"{MIRA} [name=amount]", "12")
         tab.press("Hit", MIRA)
