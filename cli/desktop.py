@@ -8,8 +8,6 @@ from contextlib import suppress
 from cli import start
 from cli.language import _
 
-FOLDER = "Restledger"
-
 
 def main() -> None:
     _spare_other_programs()
@@ -35,14 +33,13 @@ def _keep_window_open() -> None:
 
 
 def _serve_documents() -> int:
-    from platformdirs import user_documents_path
-
     from cli.commands.dispatch import UNUSABLE
     from cli.context import Context
     from cli.main import execute
     from cli.output import say, warn
+    from cli.web.home.shelf import Shelf
 
-    folder = user_documents_path() / FOLDER
+    folder = Shelf().folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
         os.chdir(folder)

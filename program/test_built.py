@@ -13,7 +13,7 @@ import openpyxl
 import psutil
 import pytest
 
-from cli.desktop import FOLDER
+from cli.web.home.shelf import FOLDER
 from tests.processes import ON_WINDOWS, ON_WINE, own_folders
 from tests.served import Visitor
 from tests.terminal import Terminal

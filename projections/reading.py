@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from projections.queries.audit import Audit
     from projections.queries.chronicle import Row
     from projections.queries.compare import Comparison
-    from projections.queries.curves import Curves
+    from projections.queries.curves import Curves, Tick
     from projections.queries.evidence import Diff, Evidence
     from projections.queries.plan import Plan
     from projections.queries.reconcile import Reconciliation
@@ -235,6 +235,12 @@ class Reading:
         from projections.queries.curves import curves
 
         return self._ask(lambda history: curves(history, after, until, who=keys, most_facts=most_facts))
+
+    def curves_by_entry(self, after: Position, until: Position, most: int) -> "tuple[list[Tick], Curves]":
+        """The latest `most` entries with after < position <= until, and the curves that have them for an axis."""
+        from projections.queries.curves import latest_by_entry
+
+        return self._ask(lambda history: latest_by_entry(history, after, until, most))
 
     def sessions(self) -> "list[GameSession]":
         return self._ask(lambda history: history.outline.sessions(history.until))

@@ -102,6 +102,8 @@ def _started(campaign: Campaign, result: Import, context: Context) -> list[str]:
 
 def _campaign_for(game: GameRecord, context: Context) -> Campaign:
     """A game's own folder may be the current one, and its chat log alone has no title."""
+    if context.chosen and context.chosen.exists():
+        return context.chosen
     path = Path(game.path).absolute()
     return _campaign_called(game.title or (path.name if path.is_dir() else path.stem), context)
 

@@ -33,14 +33,19 @@ class Play(Tool):
 
 class Serve(Tool):
     command = "serve"
-    about = About(STARTING, "The page", "страница", "Open the ledger as a page, with a read-only link for the players.")
+    about = About(STARTING, "The page", "страница", "Open the ledger as a page, with links for the players.")
     host: Annotated[
         str | None,
         Field("name", "Address", "Where to listen. Default: this computer only. For phones: 0.0.0.0.", shape="ADDRESS"),
     ] = None
     port: Annotated[
         str | int | None,
-        Field("number", "Port", "The port; 0 picks a free one. Default: 7420, or a free one if that is taken.", "порт"),
+        Field(
+            "number",
+            "Port",
+            "The port; 0 picks a free one. Default: the last one used, or 7420, or a free one.",
+            "порт",
+        ),
     ] = None
     no_browser: Annotated[bool, Field("flag", "No browser", "Only print the addresses.", "без-браузера")] = False
 

@@ -145,7 +145,9 @@ def rest_text(rest: RestStatus, info: CampaignInfo) -> str:
         return _("open")
     if rest.left:
         return _("{left} left").format(left=rest.left)
-    return _("after sleep") if rest.ready is None else _("from {time}").format(time=moment(rest.ready, info))
+    if rest.ready is None:
+        return _("after sleep")
+    return _("from {time}").format(time=moment(rest.ready, info, "genitive"))
 
 
 def party_rests(status: Status) -> dict[str, str]:

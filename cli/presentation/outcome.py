@@ -187,7 +187,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "at": time_text(event.at),
         "who": [info.name(key) for key in event.who],
         "now": time_text(info.now),
-        "text": "\n".join(map(plain, outcome_lines(outcome, "restledger ", footer=False))),
+        "text": "\n".join(plain(line).rstrip() for line in outcome_lines(outcome, "restledger ", footer=False)),
         "steps": [step_json(step, info) for step in outcome.steps],
         "findings": [finding_json(finding, info) for finding in outcome.findings],
         "differences": [difference_json(difference, info) for difference in outcome.differences],

@@ -114,6 +114,16 @@ def curves_by_entry(history: History, after: Position, axis: Sequence[Tick], unt
     return plotter.curves
 
 
+def latest_by_entry(history: History, after: Position, until: Position, most: int) -> tuple[list[Tick], Curves]:
+    until = min(until, history.until)
+    entries = history.timeline.in_order(after, until, backwards=True)
+    standing = (item for item in entries if not item.undone and not isinstance(item.event, events.Correction))
+    axis = [Tick(item.event.position, item.number) for item in islice(standing, most + 1)][::-1]
+    if len(axis) > most:
+        after = axis.pop(0).position
+    return axis, curves_by_entry(history, after, axis, until)
+
+
 def _holds_more(history: History, after: Position, until: Position, facts: int) -> bool:
     for _ in range(facts // SPACING + 1):
         found = history.checkpoints.after(after)

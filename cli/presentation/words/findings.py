@@ -107,7 +107,9 @@ def _reason(code: str, data: dict[str, Any], info: CampaignInfo) -> str:
             fields[key] = _(labels[data[key]])
     text = _(_SENTENCES[code]).format(**fields)
     if code == "limit" and "at" in data:
-        return _("{reason}; the next can start at {time}").format(reason=text, time=moment(data["at"], info))
+        return _("{reason}; the next can start at {time}").format(
+            reason=text, time=moment(data["at"], info, "genitive")
+        )
     if code == "strain" and "at" in data and "start" in data:
         later = _("{reason}; it would count if it ran until {time}, {length} in all")
         return later.format(reason=text, time=moment(data["at"], info), length=duration(data["at"] - data["start"]))

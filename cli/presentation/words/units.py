@@ -1,12 +1,16 @@
 """Times, durations, quantities and names of things."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from cli.language import N_, _, language
 from ledger.clock import DAY, HOUR, clock_text
 from projections.engine.resources import PACT, SLOTS
 from projections.info import CampaignInfo
 
+Case = Literal["genitive", "dative"]
+
+_RUSSIAN_DAY = {"genitive": "дня", "dative": "дню"}
 _RESTS = {
     "breather": N_("breather"),
     "short": N_("short rest"),
@@ -62,15 +66,18 @@ _DAMAGE_TYPES = {
 }
 
 
-def date(minute: int, info: CampaignInfo) -> str:
+def date(minute: int, info: CampaignInfo, case: Case | None = None) -> str:
+    """`case` is the one that a Russian preposition before it asks for."""
     day = minute // DAY + 1
     if info.calendar:
         return info.calendar.date_text(day, language.get())
+    if case and language.get() == "ru":
+        return f"{_RUSSIAN_DAY[case]} {day}"
     return _("day {day}").format(day=day)
 
 
-def moment(minute: int, info: CampaignInfo) -> str:
-    return f"{date(minute, info)} {clock_text(minute)}"
+def moment(minute: int, info: CampaignInfo, case: Case | None = None) -> str:
+    return f"{date(minute, info, case)} {clock_text(minute)}"
 
 
 def period(start: int, end: int, info: CampaignInfo) -> str:
@@ -138,7 +145,7 @@ def class_name(name: str) -> str:
 def lasting_text(until: int | None, rest: str | None, info: CampaignInfo) -> str:
     """When an effect ends; empty for one that has no end."""
     if until is not None:
-        return _("until {time}").format(time=moment(until, info))
+        return _("until {time}").format(time=moment(until, info, "genitive"))
     return {"short": _("until a short rest"), "long": _("until a long rest")}.get(rest or "", "")
 
 
