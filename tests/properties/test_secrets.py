@@ -22,6 +22,7 @@ from tests.properties.planted_secrets import MARK, PARTY, ROUTES, planted_ledger
 from tests.served import client_of
 
 ALL = Filter(everything=True)
+REFERENCES = [MARK[:-1], "wolves", "fight", "scene", "last session"]
 
 
 def last_of(kind, reading):
@@ -32,7 +33,9 @@ def last_of(kind, reading):
 QUESTIONS = {
     **{name: lambda reading: [()] for name in ["info", "start", "now", "entries", "head_hash", "problem_count"]},
     **{name: lambda reading: [()] for name in ["has_secrets", "status", "replay", "rules", "audit", "plan"]},
-    **{name: lambda reading: [()] for name in ["curves", "sessions"]},
+    **{name: lambda reading: [()] for name in ["curves", "sessions", "scenes"]},
+    **{name: lambda reading: [(words,) for words in REFERENCES] for name in ["episode", "last_recorded"]},
+    "played_on": lambda reading: [(session,) for session in reading.sessions()],
     **{name: lambda reading: [(ALL,)] for name in ["log", "selected", "chronicle", "revisions"]},
     **{name: lambda reading: [(n + 1,) for n in range(reading.entries())] for name in ["entry", "show"]},
     "diff": lambda reading: [(number,) for number in range(1, reading.entries(), 9)],
@@ -48,7 +51,7 @@ QUESTIONS = {
     "neighbours": lambda reading: [(600,)],
     "provenance": lambda reading: [(1, 500)],
 }
-GIVE_ANOTHER_READING = {"of", "read", "seen", "at_end_of"}
+GIVE_ANOTHER_READING = {"of", "read", "seen", "at_end_of", "before", "after"}
 
 
 @pytest.fixture(params=ROUTES)
@@ -86,8 +89,8 @@ def leaks(texts):
     return [(where, text[max(at - 150, 0) : at + 30]) for where, text in texts if (at := text.lower().find(MARK)) >= 0]
 
 
-def exported(reading, extension):
-    write_export(reading, extension, file := BytesIO(), ALL)
+def exported(reading, extension, wanted=ALL):
+    write_export(reading, extension, file := BytesIO(), wanted)
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as book:
         return str([book.read(name) for name in book.namelist()])
     return file.getvalue().decode()
@@ -115,6 +118,7 @@ def test_no_export_holds_one(rng, ledger, campaign):
     for known_at in some_entries(rng, ledger):
         reading = campaign.seen(known_at=known_at, players=True)
         texts = [(each.extension, exported(reading, each.extension)) for each in exporters()]
+        texts += [("story", exported(reading, ".md", Filter()))]
         assert leaks(texts) == [], known_at
     assert all("wolves" in text for _, text in texts)
 
