@@ -14,7 +14,7 @@ from cli.parsing.terse_features import feature_commands
 from cli.parsing.terse_hits import details_of, terse_amount
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
-from projections.engine.names import PARTY, PARTY_WORDS
+from projections.engine.names import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
 from projections.queries.status import Status
 
 SHORT_FORMS = {
@@ -118,7 +118,8 @@ def _feature(words: list[str], status: Status) -> list[str]:
             continue
         if terse_amount(after[0]) or _characters(" ".join(words[: count + 1]), status):
             continue
-        named = [status.characters[name] for name in who.split(",") if name in status.characters]
+        grouped = [key for group in status.groups if (group.name or OTHERS) in who.split(",") for key in group.who]
+        named = [each for name, each in status.characters.items() if name in who.split(",") or each.key in grouped]
         is_name = bool(_characters(after[0], status))
         sure = is_name or may_be_command
         readings = feature_commands(who, named or list(status.characters.values()), after, status, exactly=sure)
@@ -142,6 +143,10 @@ def _characters(typed: str, status: Status) -> list[str]:
     if caseless(typed) in PARTY_WORDS:
         return [PARTY]
     found = matches(typed, {name: name for name in status.characters})
+    groups = {word: g.name or OTHERS for g in status.groups for word in ([g.name] if g.name else OTHERS_WORDS)}
+    # The start of a character's name goes before the start of a group's.
+    if not found or caseless(typed) in map(caseless, groups):
+        return list(matches(typed, groups))
     # Someone who has left should not cost those at the table their initial.
     return [name for name in found if status.characters[name].present] or found
 

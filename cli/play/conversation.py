@@ -6,12 +6,14 @@ from cli.commands.asking import YES_WORDS
 from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
-from cli.play.questions import NO_WORDS, Agenda, Matter, Question
+from cli.play.nights import place_answer, place_question, short_rest_instead, wants_place
+from cli.play.questions import NO_WORDS, Agenda, Asked, Matter, dice_matter, proposal
 from cli.play.session import PlaySession, is_quit
 from cli.play.terminal import Terminal
 from cli.presentation.dice import losses, next_die
 from ledger.errors import LedgerError
 from ledger.text import caseless
+from projections.requests import Request
 
 # These answer or mend a question; anything else that gets recorded shows that the game has moved on.
 _ON_TOPIC = ("spend", "save", "downtime", "undo", "redo", "amend")
@@ -24,16 +26,18 @@ class Conversation:
         self._agenda = Agenda()
         self._warned_of_spares: set[Matter] = set()
         self._moves_on = False
+        self._asked_for_place = False
+        self._short_rest: Request | None = None
 
     def hold(self) -> None:
         say([Styled(_("Type help for the short forms, Tab to complete, and quit to leave."), "dim")])
-        self._pass_over("dice")
+        self._pass_over("dice", "offer")
         with suppress(EOFError):
             while True:
                 try:
                     self._turn()
                 except KeyboardInterrupt:
-                    self._pass_over("dice", "behind", "save")
+                    self._pass_over("offer", "dice", "behind", "save")
 
     def _turn(self) -> None:
         question = self._next_question()
@@ -41,7 +45,7 @@ class Conversation:
         self._session.look_if_changed()
         if question is None:
             # Whoever recorded a rest elsewhere is seeing to its dice.
-            self._pass_over("dice")
+            self._pass_over("dice", "offer")
         elif self._answered(question, text.strip()):
             return
         # A paste may hold several lines.
@@ -52,20 +56,21 @@ class Conversation:
             self._play(line, interrupting=question is not None)
 
     def _play(self, line: str, *, interrupting: bool) -> None:
-        before, self._moves_on = self._session.status, False
+        before, self._moves_on, self._short_rest = self._session.status, False, None
         self._session.play(line, self._approved)
         after = self._session.status
         if interrupting and self._moves_on and before and after and after.entries > before.entries:
-            self._agenda.pass_over_all(before, "dice", "behind", "save")
+            self._agenda.pass_over_all(before, "offer", "dice", "behind", "save")
+        self._agenda.last_word = self._short_rest and after and proposal("short_instead", 0, self._short_rest, after)
 
-    def _next_question(self) -> Question | None:
+    def _next_question(self) -> Asked | None:
         campaign, status = self._session.campaign, self._session.status
         # The party view says what is wrong with a campaign that cannot be read.
         with suppress(LedgerError):
             return self._agenda.next_question(campaign, status) if campaign and status else None
         return None
 
-    def _answered(self, question: Question, answer: str) -> bool:
+    def _answered(self, question: Asked, answer: str) -> bool:
         status = self._session.status
         if status is None:
             return False
@@ -91,14 +96,24 @@ class Conversation:
             character
             for character in status.characters.values()
             if character.spare_dice
-            and Matter("dice", character.key, status.now) not in self._warned_of_spares
+            and dice_matter(character) not in self._warned_of_spares
             and next_die(campaign, character)
         ]
         warnings = [] if request.yes else list(losses(campaign, request, holding_spares))
         if warnings and not self._confirmed([Styled(warning, "yellow") for warning in warnings]):
             return False
+        if status.needs_place and not self._asked_for_place and wants_place(campaign, request):
+            self._ask_for_place()
+        self._short_rest = short_rest_instead(campaign, request)
         self._moves_on = request.command not in _ON_TOPIC
         return True
+
+    def _ask_for_place(self) -> None:
+        while answer := self._terminal.read(*place_question()).strip():
+            if place := place_answer(answer):
+                self._session.record(place, lambda _invocation: True)
+                break
+        self._asked_for_place = True
 
     def _confirmed(self, warnings: list[Line]) -> bool:
         say(warnings)

@@ -20,12 +20,15 @@ def guide_lines(status: Status | None) -> Iterator[Line]:
         _("{who} s3, {who} +s3"): _("spend or regain a level 3 slot"),
         _("all 8d6"): _("a hit on everyone; or list names with commas"),
         _("sr, lr"): _("a short or a long rest; any kind by its name"),
-        _("hd {who} 5 3"): _("spend hit dice"),
+        _("hd {who} 5 3, hd {who} all"): _("spend hit dice, or roll all that help"),
+        _("place safe, place wild"): _("where they rest from now on"),
+        _("split scouts {who}, regroup"): _("then scouts and others are names"),
+        _("scene Ambush"): _("name what happens next"),
         _("ds {who} 12"): _("a death save"),
         _("+2h"): _("let time pass"),
         _("st, {who}"): _("the status of everyone, or of one"),
         _("u"): _("undo"),
-        "--help": _("every command; help rest explains one"),
+        _("help all"): _("every command; help rest explains one"),
         _("quit"): _("leave, as does Ctrl-D; every line is already saved"),
     }
     yield _("Every command works here, and the start of a name is enough. Tab completes.")

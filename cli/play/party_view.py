@@ -4,6 +4,7 @@ from cli.language import _, ngettext
 from cli.output import Line, Styled, aligned, harmless, plain, width
 from cli.presentation import conditions
 from cli.presentation.status import cut, health_colour, nobody_joined, party_cells
+from cli.presentation.words.entries import place_text
 from cli.presentation.words.units import LIFE_NAMES, moment
 from projections.queries.status import CharacterStatus, Status
 
@@ -19,18 +20,29 @@ def party_view(status: Status, columns: int, rows: int) -> list[Line]:
     if len(party) >= rows:
         heading = [_heading(status, columns)] if rows > 2 else []
         return heading + _packed(party, columns, rows - len(heading))
-    notes = [Styled(text, "yellow") for text in _notes(status)] if party else [nobody_joined("")]
-    lines: list[Line] = [_heading(status, columns), *_table(party, status, columns), *notes[:2]]
+    notes: list[Line] = [Styled(text, "yellow") for text in _notes(status)] if party else [nobody_joined("")]
+    groups = ["; ".join(conditions.group_texts(status))] * bool(status.groups)
+    lines: list[Line] = [_heading(status, columns), *_table(party, status, columns), *groups, *notes[:2]]
     return [_fitted(line, columns) for line in lines[:rows]]
 
 
 def _heading(status: Status, columns: int) -> Line:
-    parts = [moment(status.now, status.info)]
+    parts = [moment(status.now, status.info), *_places(status)]
+    if status.groups:
+        parts.append(" / ".join(group.name or _("others") for group in status.groups))
     if status.camps:
         parts.append(_("in camp"))
     parts += [status.info.campaign, f"#{status.entries}"]
     text = cut(harmless("── " + " · ".join(parts) + " "), columns)
     return Styled(text + "─" * (min(columns, 100) - width(text)), "dim")
+
+
+def _places(status: Status) -> list[str]:
+    """Without their watches, which would push the rest out of sight."""
+    if status.needs_place:
+        return [_("no place given")]
+    texts = (place_text(place.name, place.safe, False, {}, (), status.info) for place in status.places)
+    return list(dict.fromkeys(texts))
 
 
 def _notes(status: Status) -> list[str]:

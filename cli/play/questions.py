@@ -10,9 +10,11 @@ from typing import Literal, NamedTuple
 
 from cli.commands.asking import YES_WORDS
 from cli.language import _, ngettext
+from cli.lines import command_line
 from cli.output import Line, Styled
 from cli.presentation.conditions import stakes
 from cli.presentation.dice import next_die, spare_warning
+from cli.presentation.words.remedies import Remedy
 from cli.presentation.words.units import CAUSE_NAMES, die, moment
 from ledger.clock import DAY
 from ledger.dice import normalised
@@ -22,7 +24,7 @@ from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.queries.status import CharacterStatus, Status
 from projections.requests import Downtime, Request, Save, Spend
 from projections.requests.afflicting import RESULT_WORDS
-from projections.requests.spending import WOUND_WORDS
+from projections.requests.spending import ALL_WORDS, WOUND_WORDS
 from projections.requests.values import ROLL_WORDS
 
 NO_WORDS = ("n", "no", "н", "нет")
@@ -31,13 +33,17 @@ _DIE_WORDS = {
     **dict.fromkeys((*ROLL_WORDS, "r", "б"), "roll"),
     **dict.fromkeys((*WOUND_WORDS, "w", "р"), "wound"),
 }
+_ALL_WORDS = (*ALL_WORDS, "a", "в")
 _SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail"}
 
 
 class Matter(NamedTuple):
-    """What a question is about. One that the GM has passed over is not raised again."""
+    """What a question is about. One that the GM has passed over is not raised again.
 
-    kind: Literal["dice", "behind", "save"]
+    For an offer, `who` is its code and `mark` its entry.
+    """
+
+    kind: Literal["offer", "dice", "behind", "save"]
     who: str
     mark: int = 0
 
@@ -58,6 +64,8 @@ class Question(NamedTuple):
         """None if this is no answer, but a command of its own."""
         name, words = self.character.name, caseless(answer).split()
         match self.matter.kind, words:
+            case "dice", [word] if word in _ALL_WORDS:
+                return Spend(name, ("all",))
             case "dice", _ if all(word in _DIE_WORDS or _is_die(word) for word in words):
                 return Spend(name, tuple(_DIE_WORDS.get(word, word) for word in words))
             case "save", [word] if word in _SAVE_WORDS or re.fullmatch(r"-?\d+", word):
@@ -67,13 +75,53 @@ class Question(NamedTuple):
         return None
 
 
+class Proposal(NamedTuple):
+    """A question that one request answers. It stands only while the campaign has just these `entries`."""
+
+    matter: Matter
+    label: str
+    request: Request
+    entries: int
+
+    @property
+    def lines(self) -> list[Line]:
+        how = Styled(_("Type y to record it, or Enter to pass."), "dim")
+        return [[self.label, " ", command_line(self.request)], how]
+
+    @property
+    def prompt(self) -> str:
+        return _("Record it? y/N")
+
+    def is_outdated(self, status: Status) -> bool:
+        return status.entries != self.entries
+
+    def request_for(self, answer: str) -> Request | None:
+        return self.request if caseless(answer) in YES_WORDS else None
+
+
+Asked = Question | Proposal
+
+
+def proposal(code: str, entry: int, request: Request, status: Status) -> Proposal:
+    return Proposal(Matter("offer", code, entry), Remedy(code, request).label, request, status.entries)
+
+
 class Agenda:
+    """`last_word` is a proposal that follows from the line just typed, and not from the party's state."""
+
     def __init__(self) -> None:
         self._passed: set[Matter] = set()
+        self.last_word: Proposal | None = None
 
-    def next_question(self, campaign: Campaign, status: Status) -> Question | None:
-        matters = list(_matters(status))
-        self._passed.intersection_update(matter for matter, _character in matters)
+    def next_question(self, campaign: Campaign, status: Status) -> Asked | None:
+        last_word, self.last_word = self.last_word, None
+        if last_word:
+            return last_word
+        matters, proposals = list(_matters(status)), _proposals(status)
+        self._passed.intersection_update(_open_matters(status))
+        for each in proposals:
+            if each.matter not in self._passed:
+                return each
         for matter, character in matters:
             if matter in self._passed:
                 continue
@@ -81,19 +129,31 @@ class Agenda:
                 return question
         return None
 
-    def pass_over(self, question: Question, status: Status, *, with_saves: bool = True) -> None:
+    def pass_over(self, question: Asked, status: Status, *, with_saves: bool = True) -> None:
         """Saves are answered oldest first, so to put one off is to put off all of that character's."""
         self._passed.add(question.matter)
-        if with_saves and question.matter.kind != "dice":
+        if with_saves and question.matter.kind in ("behind", "save"):
             self._passed.update(m for m, _c in _matters(status) if m.who == question.matter.who and m.kind == "save")
 
     def pass_over_all(self, status: Status, *kinds: str) -> None:
-        self._passed.update(matter for matter, _character in _matters(status) if matter.kind in kinds)
+        self._passed.update(matter for matter in _open_matters(status) if matter.kind in kinds)
+
+
+def _proposals(status: Status) -> list[Proposal]:
+    return [proposal(offer.code, offer.entry, offer.request, status) for offer in status.offers]
+
+
+def _open_matters(status: Status) -> list[Matter]:
+    return [each.matter for each in _proposals(status)] + [matter for matter, _character in _matters(status)]
+
+
+def dice_matter(character: CharacterStatus) -> Matter:
+    return Matter("dice", character.key, character.dice_offered_at or 0)
 
 
 def _matters(status: Status) -> Iterator[tuple[Matter, CharacterStatus]]:
     party = [c for c in status.characters.values() if c.present and c.life != "dead"]
-    yield from ((Matter("dice", c.key, status.now), c) for c in party if c.may_spend)
+    yield from ((dice_matter(c), c) for c in party if c.may_spend)
     for character in party:
         if character.days_behind:
             yield Matter("behind", character.key), character
@@ -116,9 +176,9 @@ def _about_dice(matter: Matter, character: CharacterStatus, campaign: Campaign, 
         text = _("Only {count} HP can be regained, so the rest of any roll is wasted.")
         lines.append(Styled(text.format(count=upcoming.room), "yellow"))
     how = (
-        _("Type the bare roll, r to roll it here, w to close a wound, or Enter to stop.")
+        _("Type the bare roll, r to roll it here, a for all that help, w to close a wound, or Enter to stop.")
         if character.wounds
-        else _("Type the bare roll, r to roll it here, or Enter to stop.")
+        else _("Type the bare roll, r to roll it here, a for all that help, or Enter to stop.")
     )
     lines.append(Styled(how, "dim"))
     prompt = _("{name} {hp}/{max_hp}, {die}").format(

@@ -1,20 +1,26 @@
 """What the status says about one character, beyond the numbers; and what the party should look out for."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from cli.language import _, ngettext
 from cli.lines import suggested
+from cli.output import Line, filled
 from cli.presentation.words.units import (
     AFFLICTION_NAMES,
     CAUSE_NAMES,
+    SEVERAL,
     SUPPLY_NAMES,
     ability_name,
+    alike,
+    dc_list,
     effect_name,
     lasting_text,
     moment,
     names,
     number,
+    party_or_names,
     period,
     rest_name,
     slots_text,
@@ -28,10 +34,14 @@ from projections.queries.status import CharacterStatus, EffectStatus, RestStatus
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
 
-_MOST_SAVES_LISTED = 5
+_MOST_SAVES_READ = 8
 
 
 def alerts(character: CharacterStatus, info: CampaignInfo, prefix: str) -> Iterator[str]:
+    return map("".join, alert_lines(character, prefix))
+
+
+def alert_lines(character: CharacterStatus, prefix: str) -> Iterator[Line]:
     """What needs the GM now."""
     if character.life == "dying":
         yield _("dying (death saves passed: {passed}, failed: {failed})").format(
@@ -42,14 +52,15 @@ def alerts(character: CharacterStatus, info: CampaignInfo, prefix: str) -> Itera
 
         days = character.days_behind
         text = ngettext("{count} day behind the others: {command}", "{count} days behind the others: {command}", days)
-        yield text.format(count=days, command=suggested(Downtime(days * DAY, character.name), prefix))
-    if saves := character.saves_due:
+        yield filled(text, count=days, command=suggested(Downtime(days * DAY, character.name), prefix))
+    if character.saves_due:
         listed = ", ".join(
-            _("DC {dc} ({cause})").format(dc=s.dc, cause=_(CAUSE_NAMES[s.cause])) for s in saves[:_MOST_SAVES_LISTED]
+            _("DC {dc} ({cause})").format(dc=dc_list([save.dc for save in saves]), cause=_(CAUSE_NAMES[cause]))
+            for cause, saves in groupby(character.saves_due[:_MOST_SAVES_READ], lambda save: save.cause)
         )
-        more = ", ..." if len(saves) > _MOST_SAVES_LISTED else ""
-        yield _("saves due: {saves}").format(saves=listed + more)
-        yield stakes(character)
+        yield _("saves due: {saves}").format(saves=listed + ", ..." * (len(character.saves_due) > _MOST_SAVES_READ))
+        if character.exhaustion + character.levels_at_stake > 1:
+            yield stakes(character)
 
 
 def stakes(character: CharacterStatus) -> str:
@@ -155,37 +166,40 @@ def party_rests(status: Status) -> dict[str, str]:
     party = [character for character in status.characters.values() if character.present and character.life != "dead"]
     summaries = {}
     for kind in status.info.rules.rests if party else ():
-        groups: dict[str, list[str]] = {}
-        for character in party:
-            groups.setdefault(rest_text(character.rests[kind], status.info), []).append(character.name)
-        texts = groups if len(groups) == 1 else [f"{text} ({', '.join(who)})" for text, who in groups.items()]
+        groups = alike((each.key, rest_text(each.rests[kind], status.info)) for each in party)
+        labels = {text: names(keys, status.info) for text, keys in groups.items()}
+        most = max(groups, key=lambda text: len(groups[text]))
+        if len(groups[most]) >= SEVERAL:
+            del labels[most]
+            labels[most] = _("the others")
+        texts = groups if len(groups) == 1 else [f"{text} ({who})" for text, who in labels.items()]
         summaries[rest_name(kind)] = "; ".join(texts)
     return summaries
 
 
 def dangers(status: Status) -> Iterator[str]:
     """What comes next if nothing is done, worst first."""
-    info = status.info
     party = [c for c in status.characters.values() if c.present and c.life != "dead" and not c.days_behind]
-    for character in party:
-        if character.exhaustion + 1 == DEADLY_EXHAUSTION:
-            yield _("{name}: one more level of exhaustion kills").format(name=character.name)
-        elif character.exhaustion + 1 == info.rules.max_hp_halved_from:
-            yield _("{name}: one more level of exhaustion halves maximum HP").format(name=character.name)
-        if days := character.days_until_starving:
-            text = ngettext(
-                "{name}: exhaustion after {count} more day without food",
-                "{name}: exhaustion after {count} more days without food",
-                days,
-            )
-            yield text.format(name=character.name, count=days)
-    if soonest := min((c.next_sleep_save for c in party if c.next_sleep_save), default=None):
-        first = [character for character in party if character.next_sleep_save == soonest]
-        who = _("everyone") if len(first) == len(party) > 1 else ", ".join(character.name for character in first)
-        yield _("{who}: a DC {dc} save at {time}, unless they sleep").format(
-            who=who, dc=soonest[1], time=moment(soonest[0], info)
-        )
-        yield from (f"{c.name}: {stakes(c)}" for c in first if c.levels_at_stake > 1 and not c.saves_due)
+    said = [(c.key, text) for c in party for text in _brinks(c, status.info)]
+    # A sleep save is news in the last third of the way to it.
+    near = [c for c in party if c.next_sleep_save and 2 * (c.next_sleep_save[0] - status.now) <= c.awake_minutes]
+    if soonest := min((c.next_sleep_save for c in near if c.next_sleep_save), default=None):
+        first = [character for character in near if character.next_sleep_save == soonest]
+        text = _("a DC {dc} save at {time}, unless they sleep")
+        said += [(c.key, text.format(dc=soonest[1], time=moment(soonest[0], status.info))) for c in first]
+        said += [(c.key, stakes(c)) for c in first if c.levels_at_stake > 1 and not c.saves_due]
+    return (f"{party_or_names(keys, status.now, status.info)}: {text}" for text, keys in alike(said).items())
+
+
+def _brinks(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    if character.exhaustion + 1 == DEADLY_EXHAUSTION:
+        yield _("one more level of exhaustion kills")
+    elif character.exhaustion + 1 == info.rules.max_hp_halved_from:
+        yield _("one more level of exhaustion halves maximum HP")
+    if days := character.days_until_starving:
+        yield ngettext(
+            "exhaustion after {count} more day without food", "exhaustion after {count} more days without food", days
+        ).format(count=days)
 
 
 def supplies_text(status: Status) -> str:
@@ -199,9 +213,16 @@ def supplies_text(status: Status) -> str:
 
 
 def place_texts(status: Status, prefix: str) -> Iterator[str]:
+    return map("".join, place_lines(status, prefix))
+
+
+def place_lines(status: Status, prefix: str) -> Iterator[Line]:
     """With names only where the party is not all in one."""
     if status.needs_place:
-        yield _("not given, so it counts as safe: {command}").format(command=f"{prefix}place safe|wild")
+        from projections.requests import Place
+
+        safe, wild = (suggested(Place(safety), prefix) for safety in ("safe", "wild"))
+        yield filled(_("not given, so it counts as safe: {safe} or {wild}"), safe=safe, wild=wild)
     if not status.places:
         return
     from cli.presentation.words.entries import place_text
@@ -224,12 +245,12 @@ def group_texts(status: Status) -> Iterator[str]:
         yield f"{name} ({names(group.who, status.info)}): {moment(group.now, status.info)}"
 
 
-def offer_texts(status: Status, prefix: str) -> Iterator[str]:
+def offer_lines(status: Status, prefix: str) -> Iterator[Line]:
     if status.offers:
         from cli.presentation.words.remedies import Remedy
 
         for offer in status.offers:
-            yield f"{Remedy(offer.code, offer.request).label} {suggested(offer.request, prefix)}"
+            yield [Remedy(offer.code, offer.request).label, " ", suggested(offer.request, prefix)]
 
 
 def camp_texts(status: Status) -> Iterator[str]:
@@ -242,5 +263,6 @@ def camp_standing(camp: "CampStatus", info: CampaignInfo) -> Iterator[str]:
     from cli.presentation.words.findings import finding_lines
 
     if holding := [key for key in camp.who if all(finding.who != key for finding in camp.findings)]:
-        yield _("holds for {names}").format(names=names(holding, info))
+        is_all = len(holding) == len(camp.who) >= SEVERAL
+        yield _("holds for them all") if is_all else _("holds for {names}").format(names=names(holding, info))
     yield from (text for _finding, text in finding_lines(camp.findings, info))

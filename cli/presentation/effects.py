@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cli.output import Line, Styled, aligned
 from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.steps import change_text, step_text
+from cli.presentation.words.steps import change_text, run_text, step_text
 from ledger import events
 from ledger.clock import DAY
 from projections.engine.trace import Finding, Step
@@ -19,18 +19,34 @@ _SUMMED_OVER_DAYS = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")
 def effect_texts(event: events.Event, steps: Iterable[Step], info: CampaignInfo) -> dict[str, list[str]]:
     """By character key; the party's own, such as supplies, are under the empty key."""
     texts: dict[str, list[str]] = {}
-    told = [step for step in steps if _worth_telling(event, step)]
-    for step in _summed(told, over_days=event.end - event.at > DAY):
-        text = change_text(step.value, step.before, step.after) if step.rule == "net" else step_text(step, info)
-        texts.setdefault(step.who, []).append(Styled(text, "bold red") if step.rule in _ALARMING else text)
+    for step in told_steps(event, steps):
+        texts.setdefault(step.who, []).append(told_text([step], info))
     return texts
+
+
+def told_steps(event: events.Event, steps: Iterable[Step]) -> list[Step]:
+    return _summed([step for step in steps if _worth_telling(event, step)], over_days=event.end - event.at > DAY)
+
+
+def told_text(run: list[Step], info: CampaignInfo) -> str:
+    step = run[0]
+    if len(run) > 1:
+        text = run_text(run, info)
+    else:
+        text = change_text(step.value, step.before, step.after) if step.rule == "net" else step_text(step, info)
+    return Styled(text, "bold red") if step.rule in _ALARMING else text
 
 
 def effect_lines(
     event: events.Event, steps: Iterable[Step], findings: Iterable[Finding], info: CampaignInfo
 ) -> Iterator[Line]:
+    """In full, for each character by name."""
     yield from columns(effect_texts(event, steps, info), info)
-    for finding, text in finding_lines(findings, info):
+    yield from finding_notes(event, findings, info)
+
+
+def finding_notes(event: events.Event, findings: Iterable[Finding], info: CampaignInfo) -> Iterator[Line]:
+    for finding, text in finding_lines(findings, info, event):
         if finding.code != "forced":
             yield Styled(f"  {'!' if finding.problem else '*'} {text}", "yellow")
 

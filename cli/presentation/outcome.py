@@ -7,14 +7,15 @@ from cli.language import _
 from cli.lines import suggested
 from cli.output import Line, Styled, plain
 from cli.parsing.questions import Reconcile
-from cli.presentation.effects import columns, effect_lines
 from cli.presentation.json_rows import difference_json, finding_json, step_json
+from cli.presentation.news import merged_columns, news_lines
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.remedies import Remedy
-from cli.presentation.words.units import duration, entry_list, moment, names, period
+from cli.presentation.words.units import duration, entry_list, entry_period, moment, names, party_or_names, period
 from ledger import events
 from ledger.clock import time_text
+from projections.info import CampaignInfo
 from projections.outcome import Outcome
 from projections.queries.aftermath import MOST_ENTRIES_FOLLOWED
 
@@ -31,22 +32,34 @@ def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iter
         yield [
             number,
             " ",
-            Styled(period(event.at, event.end, info), "dim"),
+            Styled(entry_period(event, info), "dim"),
             "  ",
             entry_text(event, info),
         ]
     fact = event.fact if isinstance(event, events.Amend) else event
-    effects = list(effect_lines(fact, outcome.steps, outcome.findings, info))
+    effects = list(news_lines(fact, outcome.steps, outcome.findings, info))
     yield from effects
     if not effects and isinstance(fact, events.Cure | events.Stabilize | events.Rest | events.Downtime):
         yield "  " + _("Nothing needed restoring.")
     if isinstance(event, events.Adoption) and (ruling := info.rules.rulings.get(info.rules.main_ruling)):
         yield "  " + _("Ruling: {text}").format(text=_(ruling))
-    if outcome.hindsight or outcome.stopped or outcome.started or _has_consequences(outcome):
+    is_late = outcome.hindsight and not _is_plain_answer(outcome)
+    if is_late or outcome.stopped or outcome.started or _has_consequences(outcome):
         yield from _consequences(outcome)
     yield from _next_steps(outcome, prefix)
     if footer and not outcome.recorded:
         yield Styled(_("Dry run: nothing was written."), "yellow")
+
+
+def _is_plain_answer(outcome: Outcome) -> bool:
+    """A save goes back to where it fell due, which is no news while today is as its own steps say."""
+    told = {(step.who, step.value): step.after for step in outcome.steps if step.value}
+    today = {(each.who, each.value): each.after for each in outcome.differences if each.value != "saves_due"}
+    return isinstance(outcome.event, events.Save) and told == today
+
+
+def _merged(texts: dict[str, list[str]], info: CampaignInfo) -> Iterator[Line]:
+    return merged_columns(texts, info, lambda keys: party_or_names(keys, info.now, info))
 
 
 def _has_consequences(outcome: Outcome) -> bool:
@@ -61,7 +74,7 @@ def _corrected(outcome: Outcome) -> Iterator[Line]:
     for number, now, _undone in outcome.corrected:
         was = earlier.get(number, now)
         shown = was if isinstance(event, events.Undo | events.Amend) else now
-        when = period(shown.at, shown.end, info)
+        when = entry_period(shown, info)
         if isinstance(event, events.Move):
             when = f"{moment(was.at, info)} -> {when}"
         text = entry_text(shown, info)
@@ -93,7 +106,7 @@ def _consequences(outcome: Outcome) -> Iterator[Line]:
         if moved_now
         else _("Nothing differs today.")
     )
-    yield from columns(texts, info)
+    yield from _merged(texts, info)
     named = dict.fromkeys(key for pair in outcome.changed for item in pair for key in item.event.who)
     if texts and (unchanged := [key for key in named if key not in texts and key in info.names]):
         yield "  " + _("No change for {names}.").format(names=names(unchanged, info))
@@ -113,7 +126,7 @@ def _at_the_time(outcome: Outcome) -> Iterator[Line]:
     story = outcome.aftermath
     if story and (texts := aftermath_texts(story, outcome.info, outcome.differences)):
         yield _("At the time, before and after:")
-        yield from columns(texts, outcome.info)
+        yield from _merged(texts, outcome.info)
         if story.cut and not all(gap.closed for gap in story.gaps):
             yield "  " + cut_text()
 
@@ -145,7 +158,8 @@ def _started(outcome: Outcome) -> Iterator[Line]:
             "fell_back": _("#{entry} now counts in full for {names}"),
         }
         text = texts.get(code, _("#{entry} starts counting for {names}"))
-        yield Styled("  + " + text.format(entry=entry, names=names(dict.fromkeys(keys), outcome.info)), "green")
+        who = party_or_names(dict.fromkeys(keys), outcome.info.now, outcome.info)
+        yield Styled("  + " + text.format(entry=entry, names=who), "green")
 
 
 def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from cli.language import _, ngettext
-from cli.lines import suggested
-from cli.output import Line, Styled, aligned, harmless, padded, width
+from cli.lines import Suggested, suggested
+from cli.output import Line, Styled, aligned, filled, harmless, padded, width
 from cli.parsing.questions import Audit
 from cli.presentation import conditions
-from cli.presentation.words.units import die, duration, moment
+from cli.presentation.words.units import SEVERAL, alike, die, duration, moment, party_or_names
 from projections.queries.status import CharacterStatus, Status
 
 COLUMNS = 80
@@ -26,13 +26,13 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
     else:
         yield from _wrapped("", nobody_joined(prefix))
     rests = conditions.party_rests(status)
-    sections = {
-        _("Place"): list(conditions.place_texts(status, prefix)),
+    sections: dict[str, list[Line]] = {
+        _("Place"): list(conditions.place_lines(status, prefix)),
         _("Groups"): list(conditions.group_texts(status)),
         _("Rests"): [f"{kind}: {text}" for kind, text in rests.items()],
         _("Camp"): list(conditions.camp_texts(status)) if status.camps else [],
         _("Supplies"): [conditions.supplies_text(status)] if status.supplies else [],
-        _("Next"): [*conditions.dangers(status), *conditions.offer_texts(status, prefix)],
+        _("Next"): [*conditions.dangers(status), *conditions.offer_lines(status, prefix)],
     }
     label_width = max(map(width, sections)) + 2
     if any(sections.values()):
@@ -46,13 +46,13 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
             "{count} entries have problems: {command}",
             status.problems,
         )
-        yield from _wrapped("! ", text.format(count=status.problems, command=suggested(Audit(), prefix)), "yellow")
+        yield from _wrapped("! ", filled(text, count=status.problems, command=suggested(Audit(), prefix)), "yellow")
 
 
-def nobody_joined(prefix: str) -> str:
+def nobody_joined(prefix: str) -> Line:
     from projections.requests import Join
 
-    return _("Nobody has joined. For example: {command}").format(command=suggested(Join(**Join.about.example), prefix))
+    return filled(_("Nobody has joined. For example: {command}"), command=suggested(Join(**Join.about.example), prefix))
 
 
 def party_lines(status: Status, prefix: str) -> Iterator[Line]:
@@ -68,14 +68,20 @@ def party_lines(status: Status, prefix: str) -> Iterator[Line]:
         styles = ["bold", health_colour(character), "", "", "yellow" if character.exhaustion else "", ""]
         table.append(list(map(Styled, [cut(name, room), *cells], styles)))
     heading, *lines = aligned(table)
+    alerts = {character.key: list(conditions.alert_lines(character, prefix)) for character, _cells in rows}
+    said = alike((key, alert) for key, own in alerts.items() for alert in own if isinstance(alert, str))
+    shared = {alert: keys for alert, keys in said.items() if len(keys) >= SEVERAL}
     yield heading
     for (character, _cells), line in zip(rows, lines, strict=True):
         yield line
-        for alert in conditions.alerts(character, status.info, prefix):
-            yield from _wrapped("  ! ", alert, "bold red")
+        for alert in alerts[character.key]:
+            if not isinstance(alert, str) or alert not in shared:
+                yield from _wrapped("  ! ", alert, "bold red")
         yield from _wrapped("    ", "; ".join(conditions.bodily_conditions(character, status.info)))
         yield from _wrapped("    ", "; ".join(conditions.effects_on(character, status.info)), "cyan")
         yield from _wrapped("    ", "; ".join(conditions.resources(character)))
+    for text, keys in shared.items():
+        yield from _wrapped("! ", f"{party_or_names(keys, status.now, status.info)}: {text}", "bold red")
 
 
 def party_cells(character: CharacterStatus) -> list[str]:
@@ -111,15 +117,25 @@ def cut(text: str, columns: int) -> str:
     return set_cell_size(text, columns - 1) + "…"
 
 
-def _wrapped(label: str, text: str, style: str = "") -> Iterable[Line]:
+def _wrapped(label: str, line: Line, style: str = "") -> Iterable[Line]:
+    """A suggested command is never broken, so that it can be copied, or made a button."""
     room = COLUMNS - width(label)
-    text = harmless(text)
-    pieces = [text] if text else []
-    if width(text) > room:
-        from textwrap import wrap
+    rows: list[list[str]] = []
+    for piece in filter(None, [line] if isinstance(line, str) else line):
+        used = sum(map(width, rows[-1])) if rows else 0
+        is_command = isinstance(piece, Suggested)
+        kept = piece if is_command else Styled(piece, style)
+        if rows and used + width(piece) <= room:
+            rows[-1].append(kept)
+        elif is_command or width(piece) <= room:
+            rows.append([kept])
+        else:
+            from textwrap import wrap
 
-        pieces = wrap(text, room if width(text) == len(text) else room // 2, break_on_hyphens=False)
+            text = harmless(piece)
+            parts = wrap(text, room if width(text) == len(text) else room // 2, break_on_hyphens=False)
+            rows += ([Styled(part, style)] for part in parts)
+            rows[-1].append(" " * text.endswith(" "))
     return [
-        [Styled(label if not index else " " * width(label), style or "dim"), Styled(piece, style)]
-        for index, piece in enumerate(pieces)
+        [Styled(label if not index else " " * width(label), style or "dim"), *row] for index, row in enumerate(rows)
     ]

@@ -1,12 +1,14 @@
 """What an entry says, in words."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from cli.language import N_, _, ngettext
 from cli.presentation.words.units import (
     AFFLICTION_NAMES,
     CAUSE_NAMES,
+    SEVERAL,
     SUPPLY_NAMES,
     VALUE_NAMES,
     ability_name,
@@ -18,6 +20,7 @@ from cli.presentation.words.units import (
     entry_list,
     names,
     number,
+    party_or_names,
     rest_name,
     slots_text,
     with_details,
@@ -47,6 +50,8 @@ _RECOVERIES = {
 }
 _RESULTS = {"pass": N_("passed"), "fail": N_("failed")}
 _MOST_TARGETS_LISTED = 6
+_SESSION_WORDS = ("session", "сессия")
+_SCENE_WORDS = ("scene", "сцена")
 
 Wording = Callable[[Any, CampaignInfo], str]
 WORDINGS: dict[str, Wording] = {}
@@ -55,14 +60,24 @@ WORDINGS: dict[str, Wording] = {}
 def entry_text(event: events.Event, info: CampaignInfo) -> str:
     """Who, what, and the note."""
     text = _who_and_what(event, info)
-    if event.estimated:
-        text = f"{text} {_('[estimated time]')}"
     return f"{text} - {event.note}" if event.note else text
 
 
 def _who_and_what(event: events.Event, info: CampaignInfo) -> str:
     text = what_text(event, info)
-    return f"{names(event.who, info)}: {text}" if event.who and not isinstance(event, events.Correction) else text
+    return f"{who_text(event, info)}: {text}" if event.who and not isinstance(event, events.Correction) else text
+
+
+def who_text(event: events.Event, info: CampaignInfo, among: Collection[str] = ()) -> str:
+    """Whom the entry is for, or those `among` them."""
+    keys = among or event.who
+    if isinstance(event, events.Routine) and len(keys) >= SEVERAL and set(keys) == set(event.party):
+        return _("the party")
+    # A hit on the party spares its companions, so an entry that takes in anyone else names them.
+    party = info.party_from(event.at) if len(keys) >= SEVERAL and not among else set(keys)
+    if party.issubset(keys) and len(party) >= SEVERAL and (others := [key for key in keys if key not in party]):
+        return f"{_('the party')}, {names(others, info)}"
+    return party_or_names(keys, event.at, info)
 
 
 def what_text(event: events.Event, info: CampaignInfo) -> str:
@@ -398,12 +413,17 @@ def _note(event: events.Note, info: CampaignInfo) -> str:
 
 @_words(events.Session)
 def _session(event: events.Session, info: CampaignInfo) -> str:
-    return _("new session: {title}").format(title=event.title) if event.title else _("new session")
+    return _titled(_("new session: {title}"), event.title, _SESSION_WORDS) if event.title else _("new session")
 
 
 @_words(events.Scene)
 def _scene(event: events.Scene, info: CampaignInfo) -> str:
-    return _("scene: {title}").format(title=event.title)
+    return _titled(_("scene: {title}"), event.title, _SCENE_WORDS)
+
+
+def _titled(template: str, title: str, own_words: tuple[str, ...]) -> str:
+    """A title such as `Session 41` says for itself what it is."""
+    return title if set(own_words) & set(re.findall(r"[^\W\d]+", title.lower())) else template.format(title=title)
 
 
 @_words(events.Undo)

@@ -1,9 +1,10 @@
 """Why an entry does not count, and other findings."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cli.language import N_, _, ngettext
+from cli.presentation.words.entries import who_text
 from cli.presentation.words.units import (
     CAUSE_NAMES,
     SUPPLY_NAMES,
@@ -13,13 +14,16 @@ from cli.presentation.words.units import (
     effect_name,
     entry_list,
     moment,
-    names,
     number,
+    party_or_names,
     rest_name,
     value_name,
 )
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
+
+if TYPE_CHECKING:
+    from ledger.events import Event
 
 _SENTENCES = {
     "not_joined": N_("not in the campaign at that time"),
@@ -77,16 +81,20 @@ def finding_text(finding: Finding, info: CampaignInfo) -> str:
     return text
 
 
-def finding_lines(findings: Iterable[Finding], info: CampaignInfo) -> list[tuple[Finding, str]]:
+def finding_lines(
+    findings: Iterable[Finding], info: CampaignInfo, event: "Event | None" = None
+) -> list[tuple[Finding, str]]:
     """One line for all the characters of whom an entry's finding says the same, with the first such finding."""
     grouped: dict[tuple[int, str], list[Finding]] = {}
     for finding in findings:
         grouped.setdefault((finding.entry, finding_text(finding, info)), []).append(finding)
-    return [
+    lines = []
+    for (_entry, text), (first, *others) in grouped.items():
+        keys = dict.fromkeys(finding.who for finding in (first, *others))
+        who = who_text(event, info, keys) if event else party_or_names(keys, first.at, info)
         # A shortfall is the whole entry's, whoever was the first to go short.
-        (same[0], text if same[0].code == "overdraft" else f"{names(dict.fromkeys(f.who for f in same), info)}: {text}")
-        for (_, text), same in grouped.items()
-    ]
+        lines.append((first, text if first.code == "overdraft" else f"{who}: {text}"))
+    return lines
 
 
 def _reason(code: str, data: dict[str, Any], info: CampaignInfo) -> str:

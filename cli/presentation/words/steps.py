@@ -9,6 +9,7 @@ from cli.presentation.words.units import (
     SUPPLY_NAMES,
     ability_name,
     damage_name,
+    dc_list,
     die,
     duration,
     effect_name,
@@ -98,6 +99,7 @@ _SENTENCES = {
     "caught_up": N_("waits {length} for the others"),
     "limit_used": N_("{rest}: this one counts against the limit"),
 }
+TOLD_IN_RUNS = ("save_due", "die_spent", "spare_spent", "ability_restored")
 _FACTORS = {
     "half": N_("halved"),
     "resist": N_("halved by resistance"),
@@ -292,6 +294,26 @@ def _may_spend(step: Step, info: CampaignInfo) -> str:
         "{count} is spare, and lost if not spent now", "{count} are spare, and lost if not spent now", spare
     )
     return with_details(text, [lost.format(count=spare) if spare else ""])
+
+
+def run_text(steps: list[Step], info: CampaignInfo) -> str:
+    """One character's several steps of one rule, in one breath. The rule is among `TOLD_IN_RUNS`."""
+    first, count = steps[0], len(steps)
+    match first.rule:
+        case "save_due":
+            text = ngettext(
+                "{count} Constitution save against {cause} is due: DC {dcs}",
+                "{count} Constitution saves against {cause} are due: DC {dcs}",
+                count,
+            )
+            dcs = dc_list([step.data["dc"] for step in steps])
+            return text.format(count=count, cause=_(CAUSE_NAMES[first.data["cause"]]), dcs=dcs)
+        case "die_spent":
+            return change_text(first.value, first.before, steps[-1].after)
+        case "spare_spent":
+            return ngettext("{count} spare hit die spent", "{count} spare hit dice spent", count).format(count=count)
+    uses = (f"{ability_name(step.data['name'])} {step.data['left']}" for step in steps)
+    return _("restored: {abilities}").format(abilities=", ".join(uses))
 
 
 def _rest_stands(step: Step, info: CampaignInfo) -> str:

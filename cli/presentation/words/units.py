@@ -88,6 +88,15 @@ def period(start: int, end: int, info: CampaignInfo) -> str:
     return f"{moment(start, info)} - {moment(end, info)}"
 
 
+def entry_period(event: "Event", info: CampaignInfo) -> str:
+    return "~" * event.estimated + period(event.at, event.end, info)
+
+
+def entry_clock(event: "Event") -> str:
+    """`~` marks a time that an import has estimated."""
+    return "~" * event.estimated + clock_text(event.at)
+
+
 def duration(minutes: int) -> str:
     """In hours for up to four days, since that is how the rules count time awake."""
     days = minutes // DAY if minutes > 4 * DAY else 0
@@ -161,6 +170,24 @@ def damage_name(kind: str) -> str:
 
 def names(keys: Iterable[str], info: CampaignInfo) -> str:
     return ", ".join(map(info.name, keys))
+
+
+def party_or_names(keys: Collection[str], minute: int, info: CampaignInfo) -> str:
+    """The word for the party if they are all of it at that minute, with or without its companions."""
+    party = info.party_from(minute) if len(keys) >= SEVERAL else set()
+    return _("the party") if len(party) >= SEVERAL and party.issubset(keys) else names(keys, info)
+
+
+def alike(said: Iterable[tuple[str, Said]]) -> dict[Said, list[str]]:
+    """For each thing that is said of someone, all those of whom it is said."""
+    groups: dict[Said, list[str]] = {}
+    for key, text in said:
+        groups.setdefault(text, []).append(key)
+    return groups
+
+
+def dc_list(dcs: list[int]) -> str:
+    return ", ".join(map(str, dcs[:_MOST_DCS_LISTED])) + ", ..." * (len(dcs) > _MOST_DCS_LISTED)
 
 
 def entry_list(numbers: Iterable[int]) -> str:

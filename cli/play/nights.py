@@ -1,0 +1,51 @@
+"""What the prompt asks before a night and offers after one, found by trying the night without writing."""
+
+from cli.commands.asking import YES_WORDS
+from cli.language import _
+from cli.output import Line, Styled
+from cli.play.questions import NO_WORDS
+from ledger.errors import LedgerError
+from ledger.text import caseless, matches
+from projections.campaign import Campaign
+from projections.fields import spellings
+from projections.outcome import Forbidden
+from projections.requests import Camp, Downtime, Place, Request, Rest, Wake
+from projections.requests.places import SAFETIES
+
+_SAFETY_WORDS = {**spellings(SAFETIES), **dict.fromkeys(YES_WORDS, "safe"), **dict.fromkeys(NO_WORDS, "wild")}
+
+
+def wants_place(campaign: Campaign, request: Request) -> bool:
+    """Whether it begins now, and would be taken for safe only because nobody has said otherwise."""
+    if not isinstance(request, Rest | Camp | Downtime) or request.is_placed:
+        return False
+    if isinstance(request, Camp):
+        # Its rest cannot be tried until it ends.
+        return not (request.safe or request.unsafe)
+    try:
+        return any(step.rule == "assumed_safe" for step in campaign.preview(request).steps)
+    except LedgerError:
+        return False
+
+
+def place_question() -> tuple[str, list[Line]]:
+    """The prompt, and the lines above it."""
+    why = _("These rules give less in the wild. The answer holds until you type another place.")
+    return _("Is this place safe? y/n"), [why, Styled(_("Type y or n, or Enter to leave it unsaid."), "dim")]
+
+
+def place_answer(answer: str) -> Place | None:
+    found = matches(caseless(answer), _SAFETY_WORDS)
+    return Place(found[0]) if len(found) == 1 else None
+
+
+def short_rest_instead(campaign: Campaign, request: Request) -> Request | None:
+    """The short rest that a night qualifies as, if it is going to fail or be refused."""
+    if not isinstance(request, Rest | Wake):
+        return None
+    try:
+        return campaign.preview(request).short_instead
+    except Forbidden as refusal:
+        return next((remedy for code, remedy in campaign.remedies(refusal) if code == "short_instead"), None)
+    except LedgerError:
+        return None
