@@ -102,7 +102,7 @@ class Conversation:
         warnings = [] if request.yes else list(losses(campaign, request, holding_spares))
         if warnings and not self._confirmed([Styled(warning, "yellow") for warning in warnings]):
             return False
-        if status.needs_place and not self._asked_for_place and wants_place(campaign, request):
+        if status.needs_place and not self._asked_for_place and wants_place(campaign, request, status.now):
             self._ask_for_place()
         self._short_rest = short_rest_instead(campaign, request)
         self._moves_on = request.command not in _ON_TOPIC

@@ -15,7 +15,7 @@ from projections.requests.places import SAFETIES
 _SAFETY_WORDS = {**spellings(SAFETIES), **dict.fromkeys(YES_WORDS, "safe"), **dict.fromkeys(NO_WORDS, "wild")}
 
 
-def wants_place(campaign: Campaign, request: Request) -> bool:
+def wants_place(campaign: Campaign, request: Request, now: int) -> bool:
     """Whether it begins now, and would be taken for safe only because nobody has said otherwise."""
     if not isinstance(request, Rest | Camp | Downtime) or request.is_placed:
         return False
@@ -23,9 +23,10 @@ def wants_place(campaign: Campaign, request: Request) -> bool:
         # Its rest cannot be tried until it ends.
         return not (request.safe or request.unsafe)
     try:
-        return any(step.rule == "assumed_safe" for step in campaign.preview(request).steps)
+        outcome = campaign.preview(request)
     except LedgerError:
         return False
+    return outcome.event.at >= now and any(step.rule == "assumed_safe" for step in outcome.steps)
 
 
 def place_question() -> tuple[str, list[Line]]:

@@ -24,7 +24,9 @@ from ledger.errors import LedgerError
 
 WATCH_SECONDS = 0.3
 _MENU_ROWS = 6
-_STYLES = {"bold": "bold", "dim": "ansibrightblack", "red": "ansired", "yellow": "ansiyellow", "green": "ansigreen"}
+_STYLES = {"bold": "bold", "dim": "ansibrightblack"} | {
+    name: f"ansi{name}" for name in ("red", "yellow", "green", "cyan")
+}
 
 
 class Terminal:

@@ -37,17 +37,25 @@ def test_a_place_left_unsaid_is_not_asked_for_again(gm):
     assert kinds(gm) == ["rest", "wait", "rest"]
 
 
-def test_a_fight_in_camp_and_the_short_rest_that_is_left(gm):
+def test_a_hit_in_camp_offers_a_fight_for_all(gm):
     gm(f"new T --rules e5e\n{PARTY}\nplace safe\ncamp long\nwait 4h")
     with Terminal() as terminal:
         terminal.enter("b 5", then=RECORD)
         terminal.shows("If everyone fought")
         terminal.enter("y")
-        terminal.enter("wake", then=RECORD)
+        terminal.enter("b 1")
+    assert "Mira: counts as: medium rest" in gm("wake").out
+
+
+@pytest.mark.parametrize(("before", "night"), [("camp long\nwait 4h\nexert 2h", "wake"), ("rest long", "lr")])
+def test_a_failed_night_offers_a_short_rest_and_all_its_dice(gm, before, night):
+    gm(f"new T --rules 5e-2014\n{PARTY}\n{before}\ndamage Bran 2")
+    with Terminal() as terminal:
+        terminal.enter(night, then=RECORD)
         terminal.shows("For a short rest instead")
-        terminal.enter("y", then="Bran 47/52, d10")
+        terminal.enter("y", then="Bran 50/52, d10")
         terminal.enter("a")
-    assert gm.character("Bran")["hp"] == 52
+    assert (gm.character("Bran")["hp"], gm.character("Bran")["hd"]) == (52, 5)
 
 
 def test_the_quick_rest_is_offered(gm):
