@@ -24,7 +24,8 @@ def news_lines(event: events.Event, steps: list[Step], findings: list[Finding], 
     counts = {step.who: step.data["count"] for step in offers if not step.data["spare"]}
     is_tally = len(counts) >= SEVERAL and len(set(counts.values())) > 1
     texts: dict[str, list[str]] = {key: [] for key in event.who}
-    personal, supplies = set(), []
+    personal: set[str] = set()
+    supplies: list[str] = []
     for run in _runs([step for step in news if not (is_tally and step in offers and step.who in counts)]):
         text = told_text(run, info)
         (supplies if run[0].value == "supplies" else texts.setdefault(run[0].who, [])).append(text)
