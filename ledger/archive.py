@@ -23,7 +23,8 @@ class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     # Only the entries that a filter chose.
     extract: bool = False
     # That of the last entry, so that a release that cannot read them all stops at the first line.
-    format: int = 1
+    # The first release refuses the field by quoting its name, which therefore says why.
+    format: int = msgspec.field(default=1, name="newer_format")
 
 
 class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):

@@ -72,11 +72,15 @@ class _Marks(msgspec.Struct, gc=False):
     type: object = None
 
 
+class _ExportMarks(msgspec.Struct, gc=False):
+    format: object = msgspec.field(default=1, name="newer_format")
+
+
 class _Outline(_Marks, gc=False):
     """What tells of a stored entry's format. It is read loosely, since a later format may add fields."""
 
     event: _Marks = msgspec.field(default_factory=_Marks)
-    export: _Marks | None = None
+    export: _ExportMarks | None = None
 
 
 parse_entry = msgspec.json.Decoder(Entry).decode

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from hashlib import sha256
 from itertools import islice
 from typing import Any
@@ -18,6 +19,7 @@ from ledger.address import Address, bad_address
 from ledger.errors import StorageError
 from ledger.store.connections import LOCK_WAIT_SECONDS
 from ledger.store.failures import busy
+from ledger.store.header import without_header
 
 TABLE = "restledger_entries"
 
@@ -46,6 +48,9 @@ _SCHEMA_OF_TABLE = f"""
     ORDER BY pg_table_is_visible(pg_class.oid) DESC, pg_class.oid LIMIT 1"""
 # The recorder's own insert needs a composite type, which a restore of the table alone leaves out.
 _INSERT = SQL("INSERT INTO {} SELECT %s, * FROM unnest(%s::bigint[], %s::text[], %b::bytea[])")
+_SET_HEADER = SQL(
+    "UPDATE {} SET state = %(row)b WHERE originator_id = %(stream)s AND originator_version = 1 AND state <> %(row)b"
+)
 
 Stored = tuple[int, str, bytes]
 
@@ -111,9 +116,16 @@ class Session:
         while page := list(islice(stored, _PAGE)):
             self.connection.execute(statement, [stream, *map(list, zip(*page, strict=True))])
 
+    def set_header(self, stream: str, row: bytes) -> None:
+        """A GM who may only add rows leaves this to the next one who may change them."""
+        statement = _SET_HEADER.format(_table(self._recorder() or self._create_table()))
+        with suppress(psycopg.ProgrammingError), self.connection.transaction():
+            self.connection.execute(statement, {"stream": stream, "row": row})
+
     def _select(self, stream: str, **bounds: Any) -> Sequence[StoredEvent]:
         recorder = self._recorder()
-        return recorder.select_events(stream, **bounds) if recorder else []
+        found = recorder.select_events(stream, **bounds) if recorder else []
+        return [replace(row, state=without_header(row.state)) if row.originator_version == 1 else row for row in found]
 
     def _recorder(self) -> PostgresAggregateRecorder | None:
         """None until someone has made the table."""
@@ -167,10 +179,14 @@ class Server:
             session.connection.rollback()
             self._idle.append(session)
 
-    def commit(self, session: Session, stream: str, stored: Iterator[Stored], last: Stored) -> None:
+    def commit(
+        self, session: Session, stream: str, stored: Iterator[Stored], last: Stored, header: bytes | None
+    ) -> None:
         """If the connection is lost on the way, asks on a new one whether the entries arrived."""
         session.lock(f"commit {stream}")
         session.insert(stream, stored)
+        if header:
+            session.set_header(stream, header)
         try:
             session.connection.commit()
         except psycopg.OperationalError:

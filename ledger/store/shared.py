@@ -15,6 +15,7 @@ from ledger.files import OWNER_ONLY, taken
 from ledger.store import failures
 from ledger.store.entries import Entries, damaged_entry, parsed_entry
 from ledger.store.file import FileStore
+from ledger.store.header import with_header
 from ledger.text import caseless, name_from
 
 try:
@@ -127,7 +128,10 @@ class SharedStore:
     def _send(self, session: Session, entries: Entries, known: int) -> None:
         if (head := entries.head) > known:
             last = next(entries.stored(head, head))
-            self._server.commit(session, self.name, entries.stored(known + 1, head), last)
+            _, _, first = next(entries.stored(1, 1))
+            header = with_header(first, entries.format)
+            stored = entries.stored(known + 1, head)
+            self._server.commit(session, self.name, stored, last, None if header == first else header)
 
     def _follow(self, session: Session) -> None:
         last = session.last(self.name)
@@ -138,7 +142,7 @@ class SharedStore:
         first = session.get(self.name, 1)
         if first is None:
             raise damaged_entry(1)
-        if is_of_later_format(last):
+        if is_of_later_format(first) or is_of_later_format(last):
             raise failures.newer(self)
         is_same_campaign = False
         with suppress(StorageError), FileStore(self.path).opened(write=False) as entries:

@@ -11,6 +11,7 @@ import pytest
 
 from ledger.events import FORMAT_VERSION
 from projections.campaign import Campaign
+from tests.postgres import PASSWORD
 
 FIRST = Path(__file__).parents[3] / "fixtures" / "format-1"
 LATER = [
@@ -44,12 +45,12 @@ def test_a_campaign_keeps_its_format_until_it_takes_an_entry(gm, source, request
 
     gm(f"note hello\nexport mixed.jsonl\nexport then.jsonl --known-at {len(old)}\n-c copy.campaign import mixed.jsonl")
     assert format_of(Campaign(place).path) == format_of("copy.campaign") == FORMAT_VERSION
-    assert (lines_of("mixed.jsonl")[0]["export"]["format"], lines_of("then.jsonl")) == (FORMAT_VERSION, old)
+    assert (lines_of("mixed.jsonl")[0]["export"]["newer_format"], lines_of("then.jsonl")) == (FORMAT_VERSION, old)
     assert gm.json("verify")["head"] == gm.json("-c copy.campaign verify")["head"] is not None
 
 
 @pytest.mark.parametrize("line", [0, -1])
-@pytest.mark.parametrize("later", [*LATER, {"export": {"format": 99}}, {"event": {"format": 99}}], ids=str)
+@pytest.mark.parametrize("later", [*LATER, {"export": {"newer_format": 99}}, {"event": {"format": 99}}], ids=str)
 def test_a_later_export(gm, on_file, later, line):
     gm("export all.jsonl")
     lines = lines_of("all.jsonl")
@@ -72,8 +73,37 @@ def test_a_later_entry_on_a_server(gm, on_server, later, is_last):
         assert "written by a newer restledger" in gm(line, 3).err
 
 
+def first_row(database):
+    with psycopg.connect(database) as connection:
+        statement = "SELECT state FROM restledger_entries WHERE originator_version = 1"
+        return json.loads(connection.execute(statement).fetchone()[0])
+
+
+def test_a_server_gives_the_latest_format_where_every_release_looks_first(gm, database, monkeypatch):
+    monkeypatch.setenv("RESTLEDGER_CAMPAIGN", database)
+    gm(f"import '{FIRST / 'everything.jsonl'}'\nnote hello --dry-run")
+    assert first_row(database)["event"]["format"] == 1
+    gm("note hello\nexport before.jsonl")
+    assert first_row(database)["event"]["format"] == FORMAT_VERSION
+    Campaign(database).path.unlink()
+    gm("verify\nexport after.jsonl")
+    assert lines_of("after.jsonl") == lines_of("before.jsonl")
+
+
+def test_a_gm_who_may_not_change_rows_still_records(gm, database):
+    gm(f"-c {database} import '{FIRST / 'everything.jsonl'}'")
+    user = database.rpartition("/")[2]
+    with psycopg.connect(database) as connection:
+        connection.execute(f"CREATE USER {user} PASSWORD '{PASSWORD}'")
+        connection.execute(f"GRANT SELECT, INSERT ON restledger_entries TO {user}")
+    gm(f"-c {database.replace('//gm:', f'//{user}:')} note hello")
+    assert first_row(database)["event"]["format"] == 1
+    gm(f"-c {database} note again\n-c {database} verify")
+    assert first_row(database)["event"]["format"] == FORMAT_VERSION
+
+
 def test_a_new_campaign_names_its_format_where_every_release_can_read_it(gm):
     gm("new T --rules e5e\nexport all.jsonl")
     [first] = lines_of("all.jsonl")
-    assert format_of("T.campaign") == first["event"]["format"] == first["export"]["format"] == FORMAT_VERSION
+    assert format_of("T.campaign") == first["event"]["format"] == first["export"]["newer_format"] == FORMAT_VERSION
     assert "format" not in first
