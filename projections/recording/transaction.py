@@ -13,6 +13,7 @@ from projections.outcome import Outcome
 from projections.queries.aftermath import aftermath
 from projections.queries.differences import Difference, differences
 from projections.reading import Reading
+from projections.recording.doubles import check_none_doubled
 from projections.recording.judgement import dead_in_hindsight, judge, living, voided
 from projections.recording.writer import Changes, Writer
 from projections.requests.drafting import Draft
@@ -211,6 +212,7 @@ class Transaction:
     ) -> None:
         event, before = outcome.event, self._projector.fold
         is_correction = isinstance(event, events.Correction)
+        check_none_doubled(self._writer, changes)
         positions = positions_changed(changes) if is_correction else [event.position]
         subject = event.targets[0] if isinstance(event, events.Amend) else outcome.entry
         result = self._projector.refold(min(positions), max(positions), subject) if positions else Refolded()

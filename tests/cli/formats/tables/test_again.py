@@ -80,6 +80,25 @@ def test_an_import_undone_whole_can_be_made_again(gm):
     assert {name: each["hp"] for name, each in gm.json("status")["characters"].items()} == {"Bran": 27}
 
 
+@pytest.mark.parametrize("restoring", ["redo", "undo {undo}", "redo {hit}"])
+def test_an_import_that_was_made_again_cannot_be_restored_beside_it(gm, restoring):
+    write_world(*saltmarsh())
+    gm("new T --rules 5e-2014\nimport world")
+    hit, undo = entries(gm, "damage")[0]["entry"], gm.json("undo")["entry"]
+    gm("import world")
+    before = gm.json("status")
+    assert "would count twice" in gm(f"{restoring.format(undo=undo, hit=hit)} --yes", 1).err
+    assert gm.json("status") == before
+    gm(f"undo\nredo {undo}\nimport world")
+    assert gm.json("status")["characters"] == before["characters"]
+
+
+def test_a_game_goes_into_the_campaign_that_a_server_already_has(gm, database):
+    write_world(*saltmarsh())
+    gm(f"-c {database} new T --rules 5e-2014\n-c {database} import world")
+    assert set(gm.json(f"-c {database} status")["characters"]) == {"Mira", "Bran"}
+
+
 def test_a_cleared_chat_goes_on_after_what_the_gm_has_typed(gm):
     write_world(Chat().card("Mira", 24, 20), [actor("Mira", hp=20)])
     gm("import world\nwait 3h")
