@@ -1,4 +1,4 @@
-"""What an earlier release stored opens whole, with the same numbers."""
+"""What an earlier release stored opens whole, with the same numbers, and goes on with everything that is new."""
 
 import json
 import shutil
@@ -6,32 +6,84 @@ from pathlib import Path
 
 import pytest
 
-from ledger.events import EVENT_TYPES, FORMAT_VERSION
+from ledger.events import EVENT_TYPES, FORMAT_VERSION, KINDS
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FORMATS = [FIXTURES / f"format-{version}" for version in range(1, FORMAT_VERSION + 1)]
+
+
+@pytest.fixture(params=["file", "export", "server"])
+def open_frozen(request, gm, monkeypatch):
+    """A function that makes a folder's campaign the one that `gm` plays."""
+    if request.param == "server":
+        monkeypatch.setenv("RESTLEDGER_CAMPAIGN", request.getfixturevalue("database"))
+
+    def opening(folder):
+        if request.param == "file":
+            shutil.copy(folder / "everything.campaign", ".")
+        else:
+            assert gm.attempt(["import", str(folder / "everything.jsonl")]).status == 0
+
+    return opening
 
 
 def narrowed(found, expected):
     """Later releases may add fields."""
     if isinstance(found, dict) and isinstance(expected, dict) and expected:
         return {key: narrowed(found.get(key), value) for key, value in expected.items()}
+    if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
+        return list(map(narrowed, found, expected))
     return found
 
 
+def expected_of(folder):
+    return json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+
+
+def topics_in(folder):
+    return {json.loads(line)["type"] for line in (folder / "everything.jsonl").read_bytes().splitlines()}
+
+
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
-@pytest.mark.parametrize("source", ["file", "export"])
-def test_it_gives_the_numbers_that_it_gave_then(gm, folder, source):
-    if source == "file":
-        shutil.copy(folder / "everything.campaign", ".")
-    else:
-        assert gm.attempt(["import", str(folder / "everything.jsonl")]).status == 0
-    for line, expected in json.loads((folder / "expected.json").read_text(encoding="utf-8")).items():
+def test_it_gives_the_numbers_that_it_gave_then(gm, open_frozen, folder):
+    open_frozen(folder)
+    for line, expected in expected_of(folder).items():
         for command in {line, line.replace("status", "replay")}:
             assert narrowed(gm.json(command), expected) == expected, command
     assert "0 new rows" in gm.attempt(["import", str(folder / "log.csv")]).out
 
 
-def test_the_newest_holds_every_kind_of_entry():
-    lines = (FORMATS[-1] / "everything.jsonl").read_text(encoding="utf-8").splitlines()
-    assert {json.loads(line)["type"] for line in lines} == set(EVENT_TYPES)
+def test_a_campaign_of_the_first_release_takes_every_new_feature(gm, open_frozen):
+    open_frozen(FORMATS[0])
+    then = expected_of(FORMATS[0])
+    before = then["status"]["characters"]
+
+    def gained(name, value="hp"):
+        return gm.character(name)[value] - before[name][value]
+
+    Path("log.csv").write_text((FORMATS[0] / "log.csv").read_text().replace("damage,1", "damage,3"))
+    gm("import log.csv --yes")
+    assert gained("Bran") == -2
+
+    gm("backup laptop\n-c laptop damage Алёна 2 --by Boris\neffect Mirabel aid 5\nimport laptop")
+    assert (gained("Mirabel"), gained("Mirabel", "max_hp"), gained("Алёна")) == (5, 5, -2)
+
+    gm("sheet Алёна --slots 4/3\nuse Алёна slot2\nscene Ambush\ndamage Bran 1 piercing 2 fire\nwait 1m")
+    assert gained("Bran") == -5
+    gm("undo Ambush")
+    assert gained("Bran") == -2
+
+    gm("place wild --name Moor\nsplit scouts Bran\nwait scouts 9h")
+    assert "Moor" in gm("status").out and "scouts" in gm("status").out
+    gm("regroup")
+    assert gained("Mirabel", "max_hp") == 0
+
+    last = then["verify"]["entries"]
+    assert gm.json("verify")["ok"] and gm.json("status") == gm.json("replay")
+    assert gm.json(f"verify --known-at {last}")["head"] == then["verify"]["head"]
+    assert narrowed(gm.json(f"status --known-at {last}"), then["status"]) == then["status"]
+
+
+def test_the_newest_holds_every_kind_of_entry_and_the_others_every_older_version():
+    assert topics_in(FORMATS[-1]) == {kind.topic for kind in KINDS.values()}
+    assert set().union(*map(topics_in, FORMATS)) == set(EVENT_TYPES)
