@@ -1,12 +1,20 @@
 """Times, durations, quantities and names of things."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Collection, Hashable, Iterable
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from cli.language import N_, _, language
 from ledger.clock import DAY, HOUR, clock_text
 from projections.engine.resources import PACT, SLOTS
 from projections.info import CampaignInfo
+
+if TYPE_CHECKING:
+    from ledger.events import Event
+
+# Fewer names than this are as quick to read as any word for them all.
+SEVERAL = 3
+_MOST_DCS_LISTED = 8
+Said = TypeVar("Said", bound=Hashable)
 
 Case = Literal["genitive", "dative"]
 
