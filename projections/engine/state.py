@@ -177,6 +177,11 @@ class Character(Record):
     def takes_part(self) -> bool:
         return self.life != "dead" and self.left_at is None
 
+    def keep_up(self, minute: int, entry: int) -> None:
+        """Moves their own clock on to an entry that is about them."""
+        if minute >= self.busy_until:
+            self.busy_until, self.last_entry = minute, entry
+
     def entry_at(self, minute: int) -> int | None:
         """The entry in which their time is passing at that minute, if there is one."""
         return self.last_entry if self.busy_until >= minute else None

@@ -16,6 +16,7 @@ from projections.engine import state
 from projections.engine.fold import Fold
 from projections.engine.mechanics.hit_dice import allowance_from, next_die, would_heal
 from projections.engine.names import one_character
+from projections.engine.trace import PARTY_CHANGES, Finding
 from projections.fields import TIME, About, Choice, Field
 from projections.info import CampaignInfo
 from projections.requests.base import Request
@@ -23,6 +24,7 @@ from projections.requests.drafting import Draft
 from projections.requests.resting import Rest
 from projections.requests.shared import BONUS, Character, Whole
 from projections.requests.values import ROLL, ROLL_WORDS, modifier
+from projections.snapshots.checkpoints import decoded
 
 WOUND = Choice("wound", "wound", ("рана",))
 WOUND_WORDS = (WOUND.value, *WOUND.words)
@@ -182,17 +184,26 @@ def _while_helpful(
     return tuple(dice)
 
 
+def _newest_for(draft: Draft, key: str, last: int, topics: list[str]) -> CorrectedEntry | None:
+    """Of the entries up to `last`. Those for the party may no longer be for just those whom they name."""
+
+    def has_changed(item: CorrectedEntry) -> bool:
+        if not (isinstance(item.event, events.Routine) and item.event.party):
+            return False
+        stored = draft.history.checkpoints.findings((item.event.at, order.OPENING), item.event.position)
+        found = (decoded(row, Finding) for row in stored)
+        return any(each.code in PARTY_CHANGES and (each.entry, each.who) == (item.number, key) for each in found)
+
+    items = draft.history.timeline.rows.newest_standing(last, topics)
+    return next((item for item in items if (key in item.event.who) != has_changed(item)), None)
+
+
 def _last_rest(draft: Draft, character: state.Character, spend: Spend) -> CorrectedEntry:
     last = draft.replacing.number - 1 if draft.replacing else draft.number
-    rows = draft.history.timeline.rows
-    latest = next(rows.newest_standing(last, _SPEND_BLOCKERS, [character.key]), None)
-    offer = character.allowance
-    if offer and offer.at >= character.busy_until and (latest.number if latest else 0) < offer.rest <= last:
-        # The party's rest, which does not name someone whom a correction has brought into it.
-        return draft.corrected(offer.rest)
+    latest = _newest_for(draft, character.key, last, _SPEND_BLOCKERS)
     if latest and isinstance(latest.event, _RESTS):
         return latest
-    rest = next(rows.newest_standing(last, events.topics_of(*_RESTS), [character.key]), None)
+    rest = _newest_for(draft, character.key, last, events.topics_of(*_RESTS))
     if latest is None or rest is None:
         raise Refused(
             "no_rest_yet",

@@ -19,6 +19,8 @@ def arrive(game: Game, place: events.Place) -> None:
         if character := state.characters.get(key):
             watch, in_armor = place.watch.get(key, 0), key in place.in_armor
             character.place = Whereabouts(game.entry, place.safe, place.board, watch, in_armor)
+            if character.takes_part or not place.party:
+                character.keep_up(game.minute, game.entry)
         else:
             game.reject(key, "not_joined")
 
@@ -65,4 +67,4 @@ def regroup(game: Game, _: events.Regroup) -> None:
         if character.left_at is None and character.busy_until < game.minute:
             if character.takes_part:
                 game.tell(character.key, "caught_up", minutes=game.minute - character.busy_until)
-            character.busy_until, character.last_entry = game.minute, game.entry
+            character.keep_up(game.minute, game.entry)

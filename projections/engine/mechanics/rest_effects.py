@@ -47,18 +47,12 @@ def recover(
 ) -> int:
     """Returns the dice regained. A rest of several days passes what its nights have already given."""
     key = character.key
-    setting = (food, water, key not in span.unsafe, False, key in span.in_armor)
-    if key in span.tended:
-        tended = (*setting[:3], True, setting[4])
-        if not (span.tends_only_who_gains and kind.uses_kit) or _gains(character, kind, setting, tended):
-            setting = tended
-            if kind.uses_kit:
-                draw(game, character, "kits", 1, span.drawn)
-        else:
-            game.tell(key, "needs_no_tending")
-    exhaustion, hp, dice, spare, spend, values = _effects(
-        kind, bodily_values(character), setting, dice_given, spare_given
-    )
+    tended = key in span.tended
+    setting = (food, water, key not in span.unsafe, tended, key in span.in_armor)
+    if tended and kind.uses_kit and not span.tends_only_who_gains:
+        draw(game, character, "kits", 1, span.drawn)
+    body = bodily_values(character)
+    exhaustion, hp, dice, spare, spend, values = _effects(kind, body, setting, dice_given, spare_given)
     if game.tracing:
         game.tell(character.key, "rested", kind=kind.name, values=values)
 
@@ -68,6 +62,13 @@ def recover(
         if character.life == "dead":
             return 0
         _, hp, dice, spare, spend, values = _effects(kind, bodily_values(character), setting, dice_given, spare_given)
+    if tended and kind.uses_kit and span.tends_only_who_gains:
+        untended = (*setting[:3], False, setting[4])
+        if _gains(character, kind, body, untended, setting):
+            draw(game, character, "kits", 1, span.drawn)
+        else:
+            game.tell(key, "needs_no_tending")
+            _, hp, dice, spare, spend, values = _effects(kind, bodily_values(character), untended, 0, 0)
     if character.temp_hp and kind.minutes >= OVERNIGHT_MINUTES:
         set_temp_hp(game, character, 0, "temp_ended")
 
@@ -93,23 +94,16 @@ def recover(
     return dice
 
 
-def _gains(character: Character, kind: RestKind, untended: Any, tended: Any) -> bool:
+def _gains(character: Character, kind: RestKind, body_before: Any, untended: Any, tended: Any) -> bool:
     """Whether tending leaves them better off. A spare die is a gain only for someone who could use it."""
     pool, spent = character.form or character, character.level - character.hd
-    # What a drain took is there to be regained once the rest has lifted it.
-    lifted = character.drain if kind.ends_drains != "none" and pool is character else 0
-    missing = 0 if cannot_heal(character) else pool.max_hp + lifted - pool.hp
+    missing = 0 if cannot_heal(character) else pool.max_hp - pool.hp
 
     def worth(setting: Any) -> tuple[int, ...]:
-        found = _effects(kind, bodily_values(character), setting, 0, 0)
-        has_use = found.hp < missing or character.wounds
-        dice_to_use = (found.spare, found.spend) if has_use else (0, 0)
-        return (
-            min(-found.exhaustion, character.exhaustion),
-            min(found.hp, missing),
-            min(found.dice, spent),
-            *dice_to_use,
-        )
+        first, found = (_effects(kind, body, setting, 0, 0) for body in (body_before, bodily_values(character)))
+        relief = min(-first.exhaustion, first.values.exhaustion)
+        dice_to_use = (found.spare, found.spend) if found.hp < missing or character.wounds else (0, 0)
+        return relief, min(found.hp, missing), min(found.dice, spent), *dice_to_use
 
     return any(after > before for before, after in zip(worth(untended), worth(tended), strict=True))
 
