@@ -36,7 +36,7 @@ class Duel:
     def compare(self, minute=None):
         at = "" if minute is None else f"--at '{spelled(minute)}'"
         found, wanted = self.gm.json(f"status {at}"), self.ledger.status(minute)
-        pairs = [(key, at, found[key], wanted[key]) for key in ("now", "entries")]
+        pairs = [(key, at, found[key], wanted[key]) for key in ("now", "entries", "supplies")]
         for name, sheet in wanted["characters"].items():
             pairs += [(key, f"{name} {at}", found["characters"][name][key], value) for key, value in sheet.items()]
         if minute is None:
@@ -47,8 +47,8 @@ class Duel:
                 raise Disagreement(topic, f"{where}: the engine has {engine}, the model {model}", self.lines)
 
 
-def duel(gm, seed, length=40):
-    author = Author(seed)
+def duel(gm, seed, length=40, themes=()):
+    author = Author(seed, themes=themes)
     first, *joins = author.opening()
     match = Duel(gm, first)
     for line in joins:

@@ -13,7 +13,7 @@ def many_checkpoints(monkeypatch):
 
 @pytest.fixture(params=range(12))
 def author(request):
-    return Author(request.param + 5000)
+    return Author(request.param + 5000, themes=("road", "magic") * (request.param % 2))
 
 
 @pytest.fixture

@@ -31,10 +31,13 @@ REST_LENGTHS = {
 
 
 class Author:
-    """Invents the next line, looking at a naive ledger only to aim at entries and characters that exist."""
+    """Invents the next line, looking at a naive ledger only to aim at entries and characters that exist.
 
-    def __init__(self, seed, rules=None):
-        self.random = Random(seed)
+    `themes` may add `road` and `magic` to the plain lines.
+    """
+
+    def __init__(self, seed, rules=None, themes=()):
+        self.random, self.themes, self.groups = Random(seed), themes, []
         self.rules = rules or self.pick(*OPTIONS, "e5e", "zhmykh")
         self.names = NAMES[: self.pick(1, 2, 2, 3)]
         self.backdating = self.pick(0, 0.15, 0.3)
@@ -53,6 +56,8 @@ class Author:
         return self.pick(*self.names)
 
     def who(self):
+        if self.groups and self.random.random() < 0.5:
+            return self.pick(*self.groups)
         return self.pick("party", "party", self.one(), ",".join(self.random.sample(self.names, len(self.names))[:2]))
 
     def opening(self):
@@ -60,7 +65,8 @@ class Author:
         if "table" in options and "reduced-recovery" in options:
             options.remove("table")
         line = f"new Test --rules {self.rules}" + "".join(f" --option {option}" for option in options)
-        return [line + self.maybe(0.1, "--option no-sleep-saves"), *(self.join(name) for name in self.names)]
+        lines = [line + self.maybe(0.1, "--option no-sleep-saves"), *(self.join(name) for name in self.names)]
+        return lines + ["join Mule --hp 19 --companion"] * ("road" in self.themes)
 
     def join(self, name):
         dice = self.pick("1d8", "3d6", "4d8", "5d10", "9d8", "3d10+2d6", "1d12+6d8")
@@ -69,11 +75,12 @@ class Author:
 
     def line(self, ledger):
         facts = [fact for fact in ledger.facts().values() if fact.kind != "join"]
+        self.groups = list(ledger.world().groups()) if "road" in self.themes else []
         if facts and self.random.random() < self.correcting:
             return self.correction(ledger, facts) + self.maybe(0.7, "--yes")
         if reaction := self.reaction(ledger, facts):
             return reaction
-        line = self.pick(self.rest, self.rest, self.span, self.harm, self.other)()
+        line = self.pick(self.rest, self.rest, self.span, self.harm, self.other, *self.themed() * 3)()
         if facts and self.random.random() < self.backdating:
             return f"{line} {self.pick(self.place(facts), self.place(facts), '--meanwhile')}" + self.maybe(0.7, "--yes")
         return line
@@ -96,6 +103,12 @@ class Author:
             lines += [f"spend {pc.name}{wound} {' '.join(dice)}" + self.maybe(0.2, f"--rest {self.pick(*rests)}")] * 2
         if pc.abilities:
             lines += [f"use {pc.name} {self.pick(*pc.abilities)}"]
+        if "magic" in self.themes:
+            lines += [None] * 2 + [f"regain {pc.name} {name}" for name in list(pc.abilities)[:1]]
+            lines += [f"end {pc.name} {effect.name}" for effect in pc.effects[:1]]
+            lines += [f"damage {pc.name} {pc.hp + self.pick(0, 5, pc.max_hp)}"] * bool(pc.effects)
+            save = self.pick("pass", "fail", "1 --bonus 9", "8 --bonus 2", "20 --bonus -11", "12 --bonus -3")
+            lines += [f"deathsave {pc.name} {save}"] * (pc.life == "dying")
         return self.pick(*lines)
 
     def provisions(self, chance):
@@ -150,6 +163,50 @@ class Author:
             self.pick(f"claim {one} exhaustion=0", f"leave {one}", "note rain", f"save {one} pass"),
         )
 
+    def themed(self):
+        return [getattr(self, theme) for theme in self.themes]
+
+    def place_line(self):
+        line = f"place {self.pick('safe', 'wild', 'wild')} {self.who()}" + self.maybe(0.3, "--board")
+        line += self.maybe(0.3, f"--watch {self.one()}={self.pick('2h', '3h', '5h')}")
+        return line + self.maybe(0.3, f"--in-armor {self.one()}")
+
+    def road(self):
+        who, weather = self.who(), f"--exposed {self.pick('cold', 'heat')}"
+        supply, amount = self.pick("food", "food", "water", "kits"), self.pick(3, 12, 90, "+6", "+40", "-2", "none")
+        terms = self.pick("--safe", f"--healer {self.one()}", f"--watch {self.one()}=0m", "--tended party")
+        return self.pick(
+            self.place_line(),
+            self.place_line(),
+            f"split {self.pick('scouts', 'scouts', 'guards')} {self.pick(self.one(), 'Mule', 'Ada,Mule')}",
+            "regroup" if self.groups else "join Dara --hd 4d6 --con 12 --hp 22",
+            f"stock --{supply} {amount}",
+            f"meal {who}" + self.maybe(0.4, "--free"),
+            f"exert {who} {self.pick('4h30m', '5h', '8h', '9h', '10h')} --march",
+            f"{self.pick('wait', 'exert')} {who} {self.pick('30m', '90m', '2h')} {weather}",
+            f"rest long {who} --when-ready {terms}",
+            f"downtime {who} {self.pick(2, 3)}d",
+            f"damage Mule {self.number(25)}",
+        )
+
+    def magic(self):
+        who, amount = self.who(), self.number(20)
+        lasting = self.pick("--for 2h", "--for 9h", "--until short", "--until long", "--until ended")
+        with_amount = self.pick("aid", "heroes-feast", "harm", "false-life", "polymorph", "wild-shape", "animal-shapes")
+        plain = self.pick("aid", "rage", "frenzy", "warding-bond", "chill-touch", "periapt-of-wound-closure")
+        ability = self.pick("Rage --uses 2 --per long", "Wand --uses 2 --per dawn", "Wish --uses 1 --per never")
+        return self.pick(
+            f"effect {who} {with_amount} {amount}" + self.maybe(0.3, lasting),
+            f"effect {who} {with_amount} {amount}" + self.maybe(0.3, lasting),
+            f"effect {who} {plain}" + self.maybe(0.4, lasting),
+            f"effect {who} {self.pick('death-ward', 'relentless-endurance', 'amulet-of-health')}",
+            f"effect {who} boon --max {self.pick(4, 9, -5, -99)} {lasting}" + self.maybe(0.4, "--resist cold"),
+            f"damage {who} {amount} {self.pick('slashing', 'fire')} {self.number(15)} {self.pick('poison', 'cold')}",
+            f"ability {who} {self.pick(ability, 'Wind --uses 3 --per long --short-gives 1')}",
+            f"sheet {who} {self.pick('--slots 2/1', '--slots 4/3', '--hp +5', '--hp -4')}",
+            f"spend {self.one()} {self.pick('3', '1 5')} --no-rest",
+        )
+
     def time(self, facts):
         fact = self.pick(*facts[-6:], *(fact for fact in facts[-12:] if fact.kind == "rest"))
         inside = self.number(fact.end, fact.start)
@@ -174,6 +231,7 @@ class Author:
             lines += [f"undo {number} --only {self.pick(*fact.who)}"] * 2
         if fact.kind not in ("spend", "save"):
             retyped = self.rest() if fact.kind == "rest" else self.span() if fact.kind in SPANS else self.harm()
+            retyped = self.place_line() if fact.kind == "place" else self.magic() if fact.kind == "effect" else retyped
             lines += [f"amend {number} {retyped.replace(' --when-ready', '')}"] * 2
             lines += [f"move {number} {self.place(facts)}", f"move {number} {shift}"]
             lines += [f"move {number}..{facts[-1].number} {shift}"]

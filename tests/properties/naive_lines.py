@@ -7,14 +7,20 @@ from dataclasses import dataclass, field
 from tests.properties.naive_character import DAY, HOUR
 
 FLAGS = {"trance", "crit", "replace", "lasting", "unsafe", "when-ready", "fight", "spell", "meanwhile", "yes", "all"}
+FLAGS |= {"safe", "board", "companion", "free", "march", "no-rest"}
 SPANS = {"rest", "sleep", "awake", "exert", "wait", "downtime"}
 WHO_COMES_FIRST = {"damage", "heal", "temp", "deathsave", "stabilize", "revive", "afflict", "cure", "ability", "use"}
-WHO_COMES_FIRST |= {"join", "leave", "sheet", "set", "spend", "save", "claim"}
+WHO_COMES_FIRST |= {"join", "leave", "sheet", "set", "spend", "save", "claim", "effect", "end", "regain"}
+ROUTINE = SPANS | {"meal", "place"}
+FOR_NOBODY = {"note", "stock", "regroup"}
 
 
 @dataclass
 class Fact:
-    """A typed line; the ledger then fills in where it stands and whom it names."""
+    """A typed line; the ledger then fills in where it stands and whom it names.
+
+    `party` says that it is routine for whoever the party is then, less those in `left_out`.
+    """
 
     kind: str
     who: list | None
@@ -26,6 +32,8 @@ class Fact:
     order: float = 0
     rest: int = 0
     dice: list = field(default_factory=list)
+    party: bool = False
+    left_out: tuple = ()
 
     @property
     def end(self):
@@ -50,9 +58,11 @@ def parse(line):
     who = "party"
     if kind in WHO_COMES_FIRST or (kind == "meal" and words):
         who = words.pop(0)
-    elif kind in SPANS and len(words) == 2:
-        who = words.pop(1 if kind == "rest" else 0)
-    return Fact(kind, None if who == "party" else who.split(","), words, options)
+    elif kind in SPANS | {"place", "split"} and len(words) == 2:
+        who = words.pop(1 if kind in ("rest", "place", "split") else 0)
+    named = [] if kind in FOR_NOBODY else None if who == "party" else who.split(",")
+    kind = "unrested" if kind == "spend" and "no-rest" in options else kind
+    return Fact(kind, named, words, options, party=named is None and kind in ROUTINE)
 
 
 def duration(text):

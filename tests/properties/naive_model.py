@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import inf
 
 from tests.properties.naive_character import DAY, HOUR
-from tests.properties.naive_lines import SPANS, duration, moment, parse, spelled
+from tests.properties.naive_lines import FOR_NOBODY, ROUTINE, SPANS, duration, moment, parse, spelled
 from tests.properties.naive_rests import LENGTHS, by_days
 from tests.properties.naive_world import OTHERS, World
 
@@ -42,12 +42,15 @@ class Ledger:
         for number, changes in self.revisions.items():
             if fact.number in changes and not self.taken_back(number):
                 fact = replace(fact, **changes[fact.number])
-        return replace(fact, who=[name for name in fact.who if not self.taken_back(fact.number, name)])
+        names = {name for targets in self.undone.values() for number, name in targets if number == fact.number}
+        left_out = tuple(name for name in names if self.taken_back(fact.number, name))
+        remaining = [name for name in fact.who if name not in left_out]
+        return replace(fact, who=remaining, left_out=left_out) if remaining or not fact.who else None
 
     def facts(self):
         recorded = [fact for fact in self.entries[1:] if fact.kind not in CORRECTIONS]
         facts = {fact.number: self.revised(fact) for fact in recorded if not self.taken_back(fact.number)}
-        facts = {number: fact for number, fact in facts.items() if fact.who or fact.kind in ("note", "wait")}
+        facts = {number: fact for number, fact in facts.items() if fact}
         for spend in [fact for fact in facts.values() if fact.kind == "spend"]:
             if spend.rest not in facts or self.taken_back(spend.rest, spend.who[0]):
                 del facts[spend.number]
@@ -65,10 +68,12 @@ class Ledger:
     def status(self, minute=None):
         world = self.world(minute)
         characters = {name: world.sheet(pc, world.now) for name, pc in world.characters.items()}
-        return {"now": spelled(world.now), "entries": len(self.entries), "characters": characters}
+        supplies = {supply: world.rests.stock.get(supply) for supply in ("food", "water", "kits")}
+        return {"now": spelled(world.now), "entries": len(self.entries), "supplies": supplies, "characters": characters}
 
     def problems(self):
-        return sorted(self.world().failed)
+        world = self.world()
+        return sorted(world.failed | {(number, name) for (number, _), name in world.rests.went_short.items()})
 
     def after(self, line):
         """The ledger with this line recorded. Raises Refusal."""
@@ -79,10 +84,12 @@ class Ledger:
         changed.entries.append(fact)
         was, world = self.world(), changed.world()
         void_before = fact.kind == "amend" and all(was.void(judged.number, name) for name in judged.who)
-        if judged and judged.kind not in ("claim", "note", "wait") and not judged.who:
+        if judged and judged.kind not in FOR_NOBODY | {"claim", "wait", "place"} and not judged.who:
             raise Refusal("there is no party")
         if judged and judged.who and not void_before and all(world.void(judged.number, name) for name in judged.who):
             raise Refusal("it counts for nobody")
+        if fact.kind not in CORRECTIONS and any(number == fact.number for number, _ in world.rests.went_short):
+            raise Refusal("it overdraws the stock")
         placed = fact.kind == "save" or {"at", "after", "before", "meanwhile"} & set(fact.options)
         later = [other for other in self.facts().values() if (other.start, other.order) > (fact.start, fact.order)]
         in_hindsight = fact.kind in CORRECTIONS or (placed and (later or fact.start < self.now()))
@@ -103,9 +110,10 @@ class Ledger:
         fact.order = (pivot + min(beyond, key=lambda order: abs(order - pivot), default=pivot + side)) / 2
 
     def place(self, fact):
-        facts, now = self.facts(), self.now()
+        facts, now, world = self.facts(), self.now(), self.world()
+        self.name_members(fact, world)
         if fact.kind == "spend":
-            return self.place_spend(fact, facts)
+            return self.place_spend(fact, {other.number: other for other in world.facts})
         if fact.kind == "save":
             pc = self.world().characters.get(fact.who[0])
             if not pc or not pc.saves:
@@ -115,14 +123,27 @@ class Ledger:
         fact.start = now
         if "at" in fact.options:
             fact.start = moment(fact.option("at"), now)
-        elif fact.who and (fact.kind in SPANS or "meanwhile" in fact.options):
-            fact.start = max([self.start] + [other.end for other in facts.values() if set(other.who) & set(fact.who)])
+        elif (fact.who and fact.kind in SPANS) or "meanwhile" in fact.options:
+            named = [
+                pc for name, pc in world.characters.items() if (pc.active if fact.who is None else name in fact.who)
+            ]
+            fact.start = max(max((pc.clock for pc in named), default=now), world.split_at or 0)
+        elif fact.who:
+            for members in world.groups().values():
+                if set(fact.who) <= {pc.name for pc in members}:
+                    fact.start = max(world.split_at, *(pc.clock for pc in members))
         self.measure(fact)
         for option, side in (("after", 1), ("before", -1)):
             if option in fact.options:
                 self.beside(fact, facts[fact.option(option, int)], side)
         self.complete(fact)
         return fact
+
+    def name_members(self, fact, world):
+        if members := world.groups().get(fact.who[0] if fact.who else ""):
+            spares_companions = fact.who == ["others"] and fact.kind not in ROUTINE
+            meant = [pc for pc in members if pc.active and not (spares_companions and pc.companion)]
+            fact.who = [pc.name for pc in meant or members]
 
     def place_spend(self, fact, facts):
         mine = [other for other in facts.values() if fact.who[0] in other.who]
@@ -148,7 +169,8 @@ class Ledger:
         """Works out who the party is, waits until ready, and sleeps in."""
         world = self.world(fact.start, fact.order, without=fact.number)
         if fact.who is None:
-            fact.who = [name for name, pc in world.characters.items() if pc.active and fact.kind != "note"]
+            fact.who = [name for name, pc in world.characters.items() if pc.active and (fact.party or not pc.companion)]
+            fact.party &= bool(fact.who) or fact.kind == "place"
         if fact.kind != "rest":
             return
         kind, named = fact.words[0], [world.characters[name] for name in fact.who if name in world.characters]
@@ -183,9 +205,10 @@ class Ledger:
         _, number, retyped = line.split(" ", 2)
         old = self.facts()[int(number)]
         new = replace(parse(retyped), number=old.number, start=old.start, order=old.order, rest=old.rest)
+        self.name_members(new, self.world())
         self.measure(new)
         self.complete(new)
-        fields = ("kind", "who", "words", "options", "length", "dice")
+        fields = ("kind", "who", "words", "options", "length", "dice", "party")
         self.revisions[fact.number] = {old.number: {name: getattr(new, name) for name in fields}}
         return new
 

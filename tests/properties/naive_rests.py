@@ -27,6 +27,10 @@ def by_days(fact):
     return fact.kind == "downtime" or (fact.kind == "rest" and fact.words[0] in ("full", "extended"))
 
 
+def watches(fact):
+    return {name: duration(length) for name, length in (watch.split("=") for watch in fact.options.get("watch", ()))}
+
+
 def stretches(fact):
     if by_days(fact) or fact.kind == "awake":
         return [(start, start + DAY) for start in range(fact.start, fact.end - DAY + 1, DAY)]
@@ -37,6 +41,25 @@ class Rests:
     def __init__(self, rules, options, facts):
         self.rules, self.options, self.facts = rules, options, facts
         self.unbroken_days, self.convalesced, self.strains = {}, set(), []
+        # By (entry, name): their place as it began, and the spare dice of its earlier nights.
+        self.places, self.spare_dice = {}, {}
+        self.spells, self.stock, self.went_short = [], {}, {}
+
+    def place(self, pc, fact):
+        return self.places.get((fact.number, pc.name)) or {}
+
+    def unsafe(self, pc, fact):
+        return "unsafe" in fact.options or ("safe" not in fact.options and self.place(pc, fact).get("wild"))
+
+    def armored(self, pc, fact):
+        return fact.marks("in-armor", pc.name) or self.place(pc, fact).get("armor")
+
+    def draw(self, pc, fact, supply, amount):
+        is_fed = supply != "kits" and ("free" in fact.options or self.place(pc, fact).get("board"))
+        if supply in self.stock and not pc.companion and not is_fed:
+            if amount > self.stock[supply]:
+                self.went_short.setdefault((fact.number, supply), pc.name)
+            self.stock[supply] = max(0, self.stock[supply] - amount)
 
     def is_overnight(self, fact):
         if fact.kind != "rest":
@@ -70,6 +93,7 @@ class Rests:
         """Minutes of exertion, and whether there was a fight or a spell."""
         exertions = self.overlaps(pc, "exert", start, end)
         violent = any({"fight", "spell"} & set(fact.options) for fact, _ in exertions)
+        violent |= any(name == pc.name and start < minute < end for name, minute in self.spells)
         return sum(minutes for _, minutes in exertions), violent or bool(self.overlaps(pc, "damage", start, end))
 
     def follows_strain(self, pc, end):
@@ -77,9 +101,8 @@ class Rests:
         return any(fact.start < end and max(fact.start, fact.end - 1) >= rested for fact in self.strains)
 
     def watch(self, pc, fact, start, end):
-        stated = [watch.split("=") for watch in fact.options.get("watch", ())]
         awake = sum(minutes for _, minutes in self.overlaps(pc, "awake", start, end))
-        return awake + sum(duration(length) for name, length in stated if name == pc.name)
+        return awake + watches(fact).get(pc.name, self.place(pc, fact).get("watch", 0))
 
     def qualifies(self, pc, fact, kind, start, end):
         if "force" in fact.options and (fact.words[0] != "short" or kind == "short"):
@@ -97,8 +120,8 @@ class Rests:
             or any(earlier > opens for _, earlier in pc.rests)
             or self.left(pc, kind, end) == 0
             or (needs_hp and not pc.hp_at(opens))
-            or (needs_safety and "unsafe" in fact.options)
-            or (kind == "full" and fact.marks("in-armor", pc.name))
+            or (needs_safety and self.unsafe(pc, fact))
+            or (kind == "full" and self.armored(pc, fact))
             or (kind == "breather" and not self.follows_strain(pc, end))
             or (length <= HOUR and (exerted or violent))
             or exerted >= HOUR
@@ -117,12 +140,13 @@ class Rests:
     def provisions(self, pc, fact, end, consume):
         meals = [meal for meal in pc.meals if meal[0] >= end - DAY]
         food, water = sum(meal[1] for meal in meals), sum(meal[2] for meal in meals)
+        rations = fact.option("food", float, max(0, 1 - food))
+        pints = fact.option("water", float, max(0, self.water_need - water))
         if consume:
             pc.meals = []
-        return (
-            food + fact.option("food", float, max(0, 1 - food)),
-            water + fact.option("water", float, max(0, self.water_need - water)),
-        )
+            self.draw(pc, fact, "food", rations)
+            self.draw(pc, fact, "water", pints)
+        return food + rations, water + pints
 
     @property
     def water_need(self):
@@ -160,6 +184,7 @@ class Rests:
         kind = next((kind for kind in self.candidates(fact) if self.qualifies(pc, fact, kind, start, end)), None)
         food = water = 0
         if self.is_overnight(fact) and (fact.words[0] != "short" or kind in ("medium", "long")):
+            pc.marched = 0
             pc.sleep(end - start - self.watch(pc, fact, start, end), end)
             food, water = self.reckon(pc, fact, end, kind is not None)
         allowance, regained = None, 0
@@ -174,6 +199,11 @@ class Rests:
             pc.advantage_until = end + DAY
         return allowance
 
+    def with_spare_dice_kept(self, pc, fact, allowance):
+        kept, allowance = self.spare_dice.get((fact.number, pc.name), 0), allowance or Allowance()
+        self.spare_dice[fact.number, pc.name] = kept + allowance.spare
+        return Allowance(allowance.dice + kept, allowance.spare + kept, allowance.ceiling)
+
     def exhaustion_change(self, pc, fact, kind, food, water):
         if self.rules != "zhmykh":
             return -1 if kind == "long" and food > 0 and water > 0 and not pc.starved else 0
@@ -182,7 +212,7 @@ class Rests:
         if kind == "long":
             had = (food >= 1) + (water >= 1)
             needed = 2 if "both-to-recover" in self.options else 1
-            return 1 if not had else -1 if had >= needed and not fact.marks("in-armor", pc.name) else 0
+            return 1 if not had else -1 if had >= needed and not self.armored(pc, fact) else 0
         if kind == "full":
             return 1 if water < 2 else 0 if food < 1 else -2 if pc.exhaustion == 2 else -1
         return 0
@@ -198,7 +228,7 @@ class Rests:
                 "breather": (0, 0, 1),
                 "short": (0, 0, max(1, 1 + con)),
                 "long": (0, max(half, has("min-one-die")), ANY if has("spend-on-long") else "spare"),
-                "full": (ANY, level, 0),
+                "full": (ANY, level - sum(pc.dice_left.values()), 0),
             }[kind]
         if kind == "short":
             return 0, 0, 1 if has("table") else ANY
@@ -217,18 +247,36 @@ class Rests:
         spare = pc.regain_dice(count)
         return 0 if "regain-first" in self.options else spare
 
+    def gains_by_tending(self, pc, kind):
+        (hp, plain, _), (_, tended, _) = (self.figures(pc, kind, care) for care in (False, True))
+        pool = pc.form or pc
+        uses_spares = "regain-first" not in self.options and (pc.wounds or (pc.heals and pool.hp + hp < pool.max_hp))
+        return tended > plain and (uses_spares or plain < pc.level - sum(pc.dice_left.values()))
+
     def recover(self, pc, fact, kind):
-        ceiling = pc.max_hp // 2 if f"bloodied-{kind}" in self.options and pc.hp * 2 <= pc.max_hp else None
+        is_night = LENGTHS[kind] >= 8 * HOUR
         if kind in ("long", "full"):
             pc.drain = 0
-        if LENGTHS[kind] >= 8 * HOUR:
+        pc.end(each for each in pc.effects if each.rest == kind or (is_night and each.rest in ("short", "long")))
+        if pc.life == "dead":
+            return Allowance(), 0
+        if is_night:
             pc.temp_hp = 0
-        hp, dice, spendable = self.figures(pc, kind, fact.marks("tended", pc.name))
+            for effect in pc.effects:
+                effect.spent = False
+        pool = pc.form or pc
+        ceiling = pool.max_hp // 2 if f"bloodied-{kind}" in self.options and pool.hp * 2 <= pool.max_hp else None
+        tended = fact.marks("tended", pc.name) or ("healer" in fact.options and "tended" not in fact.options)
+        if tended := tended and self.gains_by_tending(pc, kind):
+            self.draw(pc, fact, "kits", 1)
+        hp, dice, spendable = self.figures(pc, kind, tended)
         pc.heal(hp, ceiling)
         spare = self.regain_dice(pc, dice)
         for ability in pc.abilities.values():
-            if LENGTHS[kind] >= 8 * HOUR or kind == ability["per"]:
+            if kind == ability["per"] or (is_night and ability["per"] in ("short", "long")):
                 ability["left"] = ability["uses"]
+            elif kind == "short":
+                ability["left"] = min(ability["uses"], ability["left"] + ability["short_gives"])
         if kind == "full":
             pc.wounds = 0
             pc.injuries = {name: days and days - 1 for name, days in pc.injuries.items() if days != 1}
@@ -238,8 +286,8 @@ class Rests:
         days = self.unbroken_days.setdefault((fact.number, pc.name), [])
         days.append(regained)
         opens = end - len(days) * DAY
-        if "force" not in fact.options and ("unsafe" in fact.options or any(self.strain(pc, opens, end))):
-            days[:] = [] if "unsafe" in fact.options or any(self.strain(pc, start, end)) else [regained]
+        if "force" not in fact.options and (self.unsafe(pc, fact) or any(self.strain(pc, opens, end))):
+            days[:] = [] if self.unsafe(pc, fact) or any(self.strain(pc, start, end)) else [regained]
         if len(days) < 5:
             return allowance
         pc.exhaustion = pc.temp_hp = pc.hungry_days = pc.drain = pc.lasting_drain = 0

@@ -1,11 +1,15 @@
 """The naive model's replay: every standing fact, in game order, from the very start."""
 
-from tests.properties.naive_character import DAY, HOUR, Character
-from tests.properties.naive_lines import SPANS, pools, spelled
-from tests.properties.naive_rests import KINDS, LENGTHS, Rests, stretches
+from functools import partial
+from itertools import count
 
-RESTS_END, DAYS_AWAKE_END, OTHERS = range(3)
-ABOUT_THE_SHEET = {"revive", "claim", "leave", "sheet"}
+from tests.properties.naive_character import DAY, HOUR, Character
+from tests.properties.naive_effects import FORMS, RAGES, effect_of
+from tests.properties.naive_lines import SPANS, duration, pools, spelled
+from tests.properties.naive_rests import KINDS, LENGTHS, Allowance, Rests, stretches, watches
+
+EFFECTS_END, WAKING, RESTS_END, DAYS_AWAKE_END, OTHERS = range(5)
+ABOUT_THE_SHEET = {"revive", "claim", "leave", "sheet", "end", "place"}
 
 
 class World:
@@ -15,11 +19,15 @@ class World:
         self.rests = Rests(rules, options, facts)
         self.rules, self.options, self.facts = rules, options, facts
         self.characters, self.allowances, self.failed, self.counted = {}, {}, set(), set()
-        self.now = until[0]
+        self.now, self.hours, self.split_at, self.last_place = until[0], [], None, None
+        for fact in facts:
+            fact.who = [] if fact.party else fact.who
         for position, fact, stretch in sorted(self.moments(), key=lambda found: found[0]):
             if position <= until:
                 self.pass_time(*position[:2])
-                for name in fact.who:
+                if stretch is None:
+                    self.begin(fact)
+                for name in fact.who if stretch or fact.kind not in ("rest", "downtime") else ():
                     done = self.happen(fact, name, stretch)
                     if done is False and stretch and fact.kind in ("sleep", "awake"):
                         continue
@@ -42,7 +50,7 @@ class World:
                 yield from (
                     ((end, phase, (fact.start, fact.order)), fact, (start, end)) for start, end in stretches(fact)
                 )
-            if fact.kind not in ("spend", "rest", "downtime"):
+            if fact.kind != "spend":
                 yield (fact.start, OTHERS, fact.order), fact, None
 
     def note_hp(self, minute):
@@ -51,16 +59,80 @@ class World:
 
     def pass_time(self, minute, phase):
         for pc in self.characters.values():
-            if pc.active and pc.life == "stable" and pc.stable_since + 4 * HOUR <= minute:
-                woke = max(pc.stable_since + 4 * HOUR, pc.hp_history[-1][0])
-                pc.heal(1)
-                pc.hp_history.append((woke, pc.hp))
-            while pc.active and "no-sleep-saves" not in self.options:
-                due = self.next_sleep_save(pc)
-                if (due, OTHERS) > (minute, phase):
-                    break
-                pc.saves.append((due, 10 + 5 * pc.sleep_saves, "sleep"))
-                pc.sleep_saves += 1
+            while (soonest := min(self.coming(pc), key=lambda each: each[0], default=None)) and soonest[0][:2] <= (
+                minute,
+                phase,
+            ):
+                soonest[1]()
+                pc.hp_history.append((soonest[0][0], pc.hp))
+
+    def coming(self, pc):
+        """What time itself will do to them: when, with its place in that minute, and what."""
+        for effect in pc.effects:
+            if effect.until:
+                yield (effect.until, EFFECTS_END), partial(pc.end, [effect])
+        if pc.active and pc.life == "stable" and pc.heals:
+            yield (max(pc.stable_since + 4 * HOUR, pc.hp_history[-1][0]), WAKING), partial(pc.heal, 1)
+        for ability in pc.abilities.values():
+            if ability["per"] == "dawn" and ability["left"] < ability["uses"]:
+                dawn = next(at for at in count(6 * HOUR, DAY) if at > ability["changed"])
+                yield (dawn, WAKING), partial(ability.update, left=ability["uses"])
+        for hour in self.hours:
+            if hour[0] == pc.name:
+                yield (hour[1], OTHERS, 0), partial(self.end_hour, pc, hour)
+        if pc.active and "no-sleep-saves" not in self.options:
+            yield (self.next_sleep_save(pc), OTHERS, 1), partial(self.call_for_sleep_save, pc)
+
+    def call_for_sleep_save(self, pc):
+        pc.saves.append((self.next_sleep_save(pc), 10 + 5 * pc.sleep_saves, "sleep"))
+        pc.sleep_saves += 1
+
+    def end_hour(self, pc, hour):
+        self.hours.remove(hour)
+        _, minute, difficulty, cause = hour
+        damage_type = {"cold": "cold", "heat": "fire"}.get(cause)
+        if pc.active and not (damage_type and (pc.has("resist", damage_type) or pc.has("immune", damage_type))):
+            pc.saves.append((minute, difficulty, cause))
+
+    def begin(self, fact):
+        """What is settled as a fact starts: who it is for, where they are, and their clocks."""
+        if fact.party:
+            fact.who = [name for name, pc in self.characters.items() if pc.active and name not in fact.left_out]
+        for pc in filter(None, map(self.characters.get, fact.who)):
+            pc.clock = max(pc.clock, fact.end)
+            self.rests.places[fact.number, pc.name] = pc.place
+        if fact.kind in ("place", "stock", "regroup"):
+            getattr(self, fact.kind)(fact)
+
+    def place(self, fact):
+        everyone = [name for name in self.characters if name not in fact.left_out]
+        shared = {"entry": fact.number, "wild": fact.words[0] == "wild", "board": "board" in fact.options}
+        self.last_place = shared if fact.party else self.last_place
+        for pc in filter(None, map(self.characters.get, everyone if fact.party else fact.who)):
+            pc.place = shared | {"watch": watches(fact).get(pc.name, 0), "armor": fact.marks("in-armor", pc.name)}
+
+    def stock(self, fact):
+        stock = self.rests.stock
+        for supply in {"food", "water", "kits"} & set(fact.options):
+            typed = fact.option(supply)
+            if typed == "none":
+                stock.pop(supply, None)
+            elif (amount := float(typed) + stock.get(supply, 0) * (typed[0] in "+-")) >= 0:
+                stock[supply] = amount
+            else:
+                self.rests.went_short[fact.number, supply] = ""
+                stock |= {supply: 0} if supply in stock else {}
+
+    def regroup(self, fact):
+        self.split_at = None
+        for pc in self.characters.values():
+            pc.group = "others"
+            if pc.left_at is None:
+                pc.clock = max(pc.clock, fact.start)
+
+    def groups(self):
+        present = [pc for pc in self.characters.values() if pc.left_at is None and self.split_at]
+        return {pc.group: [other for other in present if other.group == pc.group] for pc in present}
 
     def next_sleep_save(self, pc):
         mark = pc.awake_since + (2 * DAY + 1 if self.rules == "zhmykh" else DAY) + pc.sleep_saves * DAY
@@ -74,16 +146,20 @@ class World:
             return self.join(pc, fact, name)
         if pc is None or (pc.left_at is not None and fact.kind not in ABOUT_THE_SHEET | {"set"}):
             return False
-        if pc.life == "dead" and fact.kind not in ABOUT_THE_SHEET:
+        if pc.life == "dead" and fact.kind not in ABOUT_THE_SHEET | {"split"}:
             return False
         if fact.kind in SPANS:
             return self.span(pc, fact, stretch)
         return getattr(self, f"on_{fact.kind}")(pc, fact, *fact.words)
 
     def join(self, pc, fact, name):
-        if pc is None and "hd" in fact.options:
-            sheet = fact.option("hd", pools), fact.option("con", int), fact.option("hp", int)
-            self.characters[name] = Character(name, *sheet, "trance" in fact.options, fact.start)
+        if pc is None and "hp" in fact.options:
+            sheet = fact.option("hd", pools, {8: 1}), fact.option("con", int, 10), fact.option("hp", int)
+            pc = Character(name, *sheet, "trance" in fact.options, fact.start, clock=fact.start)
+            places = [other.place for other in self.characters.values() if other.active] or [self.last_place]
+            places = [place and {key: place[key] for key in ("entry", "wild", "board")} for place in places]
+            pc.place, pc.companion = max(places, key=places.count), "companion" in fact.options
+            self.characters[name] = pc
             return True
         if pc is None or pc.left_at is None:
             return False
@@ -93,6 +169,8 @@ class World:
         return True
 
     def span(self, pc, fact, stretch):
+        if fact.kind in ("exert", "wait"):
+            self.count_hours(pc, fact)
         if fact.kind == "exert":
             self.rests.strains.append(fact)
         elif fact.kind == "sleep" and stretch:
@@ -102,9 +180,42 @@ class World:
         elif fact.kind == "awake" and stretch:
             self.rests.end_day_awake(pc, fact, stretch[1])
         elif fact.kind in ("rest", "downtime"):
-            allowance = self.allowances[fact.number, pc.name] = self.rests.end_rest(pc, fact, *stretch)
+            allowance = self.rests.end_rest(pc, fact, *stretch)
+            with_earlier = self.rests.with_spare_dice_kept(pc, fact, allowance)
+            self.allowances[fact.number, pc.name] = with_earlier if stretch[1] == fact.end else None
             return allowance is not None
         return True
+
+    def count_hours(self, pc, fact):
+        weather, (earlier, since, ended) = fact.option("exposed"), pc.exposed
+        if weather:
+            since = since if (earlier, ended) == (weather, fact.start) else fact.start
+            pc.exposed = weather, since, fact.end
+        minutes = range(fact.start + 1, fact.end + 1)
+        for minute in minutes if "march" in fact.options else ():
+            pc.marched += 1
+            if pc.marched % HOUR == 0 and pc.marched > 8 * HOUR:
+                self.hours.append((pc.name, minute, 10 + pc.marched // HOUR - 8, "march"))
+        for minute in minutes if weather else ():
+            if (minute - since) % HOUR == 0:
+                self.hours.append((pc.name, minute, 10 if weather == "cold" else 4 + (minute - since) // HOUR, weather))
+
+    def on_place(self, pc, fact, safety):
+        """`place` has done it, for the dead and the away too."""
+
+    def on_split(self, pc, fact, name):
+        pc.group, self.split_at = name, self.split_at or fact.start
+
+    def on_effect(self, pc, fact, name, *amount):
+        if name in FORMS + RAGES and not pc.hp:
+            return False
+        if name in RAGES and "Rage" in pc.abilities and not self.on_use(pc, fact, "Rage"):
+            return False
+        pc.begin(effect_of(fact, pc.level, duration))
+        return True
+
+    def on_end(self, pc, fact, name):
+        pc.end(pc.having(name))
 
     def on_leave(self, pc, fact):
         pc.left_at = pc.left_at or fact.start
@@ -115,11 +226,13 @@ class World:
             return False
         for defence in {"resist", "immune", "vulnerable"} & set(fact.options):
             pc.defences[defence] = fact.option(defence).split(",")
-        dice = fact.option("hd", pools, pc.dice)
+        for level, slots in enumerate(fact.option("slots").split("/") if "slots" in fact.options else (), 1):
+            self.define(pc, fact, f"slot{level}", int(slots), "long")
+        before, dice = pc.max_hp, fact.option("hd", pools, pc.dice)
         gained = {size: max(0, dice[size] - pc.dice.get(size, 0)) for size in dice}
         pc.dice, pc.dice_left = dice, {size: min(dice[size], pc.dice_left.get(size, 0) + gained[size]) for size in dice}
-        before, modifier, pc.score = pc.max_hp, pc.con, fact.option("con", int, pc.score)
-        by_con = max(1, pc.sheet_hp + (pc.con - modifier) * pc.level)
+        old_score, pc.own_score = pc.own_score, fact.option("con", int, pc.own_score)
+        by_con = max(1, pc.sheet_hp + (pc.own_score // 2 - old_score // 2) * pc.level)
         pc.sheet_hp = pc.sheet_hp + fact.option("hp", int) if signed else fact.option("hp", int, by_con)
         if pc.life == "up":
             pc.hp += max(0, pc.max_hp - before)
@@ -129,7 +242,9 @@ class World:
     def on_set(self, pc, fact, *pairs):
         values = {name: int(value) for name, value in (pair.split("=") for pair in pairs)}
         pc.tire(values.get("exhaustion", pc.exhaustion) - pc.exhaustion)
-        pc.temp_hp = values.get("temp_hp", pc.temp_hp)
+        if "temp_hp" in values:
+            # It corrects the count of those that they have, which stay their effect's.
+            pc.temp_hp, pc.temp_hp_of = values["temp_hp"], pc.temp_hp_of if pc.temp_hp else None
         if "hd" in values:
             held = sum(pc.dice_left.values())
             pc.regain_dice(max(0, values["hd"] - held))
@@ -143,19 +258,22 @@ class World:
         sheet = self.sheet(pc, fact.start)
         return all(sheet[name] == int(value) for name, value in (pair.split("=") for pair in pairs))
 
-    def on_damage(self, pc, fact, amount):
+    def on_damage(self, pc, fact, *words):
         self.rests.strains.append(fact)
-        amount = int(amount) // (2 if fact.marks("half", pc.name) else 1)
-        pc.damage(pc.defended(amount, fact.option("type")), "crit" in fact.options)
+        parts = zip(words[::2], words[1::2] or [fact.option("type")], strict=True)
+        share = 2 if fact.marks("half", pc.name) else 1
+        pc.damage(sum(pc.defended(int(amount) // share, kind) for amount, kind in parts), "crit" in fact.options)
 
     def on_heal(self, pc, fact, amount):
         pc.heal(int(amount))
 
     def on_temp(self, pc, fact, amount):
-        pc.temp_hp = int(amount) if "replace" in fact.options else max(pc.temp_hp, int(amount))
+        if "replace" in fact.options or int(amount) >= pc.temp_hp:
+            pc.temp_hp, pc.temp_hp_of = int(amount), None
 
     def on_deathsave(self, pc, fact, roll):
-        return pc.life == "dying" and pc.death_save(int(roll), fact.start)
+        roll = int({"pass": 10, "fail": 9}.get(roll, roll))
+        return pc.life == "dying" and pc.death_save(roll, roll + fact.option("bonus", int, 0), fact.start)
 
     def on_stabilize(self, pc, fact):
         if pc.life == "dying":
@@ -166,9 +284,12 @@ class World:
             return False
         pc.become("up")
         pc.hp = fact.option("hp", int, 1)
-        if pc.drain + pc.lasting_drain >= pc.sheet_hp - (pc.exhaustion > 4):
+        pc.exhaustion = max(0, pc.exhaustion - 1)
+        if not pc.max_hp:
             pc.drain = pc.lasting_drain = 0
-        pc.tire(-1)
+        while not pc.max_hp:
+            pc.exhaustion -= 1
+        pc.clamp()
         pc.restart_awake_clock(pc.left_at or fact.start)
         return True
 
@@ -199,19 +320,33 @@ class World:
             pc.afflictions = [affliction for affliction in pc.afflictions if affliction != (kind, detail)]
 
     def on_ability(self, pc, fact, name):
-        uses, known = fact.option("uses", int), pc.abilities.get(name, {"uses": 0, "left": 0})
-        pc.abilities[name] = {"uses": uses, "left": uses - known["uses"] + known["left"], "per": fact.option("per")}
+        self.define(pc, fact, name, fact.option("uses", int), fact.option("per"))
+
+    def define(self, pc, fact, name, uses, per):
+        known = pc.abilities.get(name, {"uses": 0, "left": 0})
+        left, gives = max(0, uses - known["uses"] + known["left"]), fact.option("short-gives", int, 0)
+        pc.abilities[name] = {"uses": uses, "left": left, "per": per, "short_gives": gives, "changed": fact.start}
+
+    def on_regain(self, pc, fact, name):
+        if ability := pc.abilities.get(name):
+            ability["left"] = min(ability["uses"], ability["left"] + 1)
+        return bool(ability)
 
     def on_use(self, pc, fact, name, count="1"):
         if name not in pc.abilities or pc.abilities[name]["left"] < int(count):
             return False
-        pc.abilities[name]["left"] -= int(count)
+        pc.abilities[name].update(left=pc.abilities[name]["left"] - int(count), changed=fact.start)
+        if name.startswith("slot"):
+            self.rests.strains.append(fact)
+            self.rests.spells.append((pc.name, fact.start))
         return True
 
     def on_meal(self, pc, fact):
         stated = {"food", "water"} & set(fact.options)
         food, water = (0, 0) if stated else (1, self.rests.water_need)
         pc.meals.append((fact.start, fact.option("food", float, food), fact.option("water", float, water)))
+        for supply, amount in zip(("food", "water"), pc.meals[-1][1:], strict=True):
+            self.rests.draw(pc, fact, supply, amount)
 
     def on_save(self, pc, fact, total):
         if not pc.saves:
@@ -221,11 +356,16 @@ class World:
             if cause == "thirst":
                 self.rests.parch(pc)
             else:
-                pc.tire(2 if self.rules == "zhmykh" and pc.exhaustion == 1 else 1)
+                pc.tire(2 if (self.rules, cause, pc.exhaustion) == ("zhmykh", "sleep", 1) else 1)
         return True
 
+    def on_unrested(self, pc, fact, *dice):
+        return self.spend(pc, fact, dice, Allowance(len(dice)), 0)
+
     def on_spend(self, pc, fact, *dice):
-        allowance = self.allowances.get((fact.rest, pc.name))
+        return self.spend(pc, fact, dice, self.allowances.get((fact.rest, pc.name)), pc.con)
+
+    def spend(self, pc, fact, dice, allowance, con):
         for index, die in enumerate(dice):
             if not allowance or not allowance.dice:
                 return False
@@ -244,8 +384,14 @@ class World:
             if die == "wound":
                 pc.wounds -= 1
             else:
-                pc.heal(max(0, int(die.split(":")[-1]) + pc.con), allowance.ceiling)
+                healed = max(0, int(die.split(":")[-1]) + con) * (2 if pc.having("periapt-of-wound-closure") else 1)
+                pc.heal(healed, allowance.ceiling)
         return True
+
+    def strongest(self, pc, name):
+        """When the one that counts ends."""
+        until = max(pc.having(name), key=lambda each: (each.amount, each.until or float("inf"))).until
+        return until and spelled(until)
 
     def sheet(self, pc, now):
         """The character as `status --json` has them, less what means nothing for the dead."""
@@ -258,6 +404,9 @@ class World:
             "temp_hp": pc.temp_hp,
             "hit_dice": {f"d{size}": left for size, left in pc.dice_left.items()},
             "wounds": pc.wounds,
+            "place": pc.place and ("wild" if pc.place["wild"] else "safe"),
+            "form": pc.form and {"hp": pc.form.hp, "max_hp": pc.form.max_hp},
+            "effects": {each.name: {"until": self.strongest(pc, each.name)} for each in pc.effects},
             "injuries": pc.injuries,
             "afflictions": [name for _, name in pc.afflictions],
             "advantage_until": spelled(pc.advantage_until) if pc.advantage_until > now else None,
