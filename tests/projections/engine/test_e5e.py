@@ -148,6 +148,21 @@ def test_a_broken_night_can_start_again(play, kind, hp):
     play("e5e", f"set Bran hp=1; rest {kind} --for 11h; exert 1h --fight --at 10:00; = Bran.hp={hp}")
 
 
+@pytest.mark.parametrize(("kind", "rage"), [("short", 0), ("medium", 1), ("long", 1), ("extended", 1)])
+def test_a_short_rest_restores_its_own_abilities_and_any_night_all(play, kind, rage):
+    play(
+        "e5e",
+        f"""
+        ability Mira Ki --uses 1 --per short; ability Mira Rage --uses 1 --per long; use Mira Ki; use Mira Rage
+        rest {kind}; = Mira.abilities.Ki=1 Mira.abilities.Rage={rage}
+        """,
+    )
+
+
+def test_a_long_rest_lifts_a_drain(play):
+    play("e5e", "afflict Mira drain 5; rest long; = Mira.max_hp=38")
+
+
 def test_an_unsafe_long_rest_is_noted_as_a_medium_one(play):
     play("e5e", "set Bran hp=1; rest long --unsafe; > medium; = Bran.hp=6; = audit; = notes 5")
 

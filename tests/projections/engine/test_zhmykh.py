@@ -82,6 +82,18 @@ def test_an_hour_of_activity_breaks_a_long_rest(play, strain, dice):
     play("zhmykh", f"set Bran hd=0; rest long; {strain} --at 12:00; = Bran.hd={dice}")
 
 
+def test_a_broken_long_rest_can_start_again(play):
+    play("zhmykh", "set Bran hd=0; rest long --for 11h; exert 1h --at 10:00; = Bran.hd=4")
+
+
+def test_a_short_rest_is_an_hour_of_doing_nothing(play):
+    play("zhmykh", "rest short; meal --at 08:30; = audit; exert Mira 1m --at 08:30; = audit 4")
+
+
+def test_a_full_rest_takes_a_whole_day_and_comes_once_in_one(play):
+    play("zhmykh", "!2 rest full --for 23h; rest full; !1 rest full --at 'day 1 09:00'")
+
+
 def test_one_long_rest_a_day(play):
     play("zhmykh", 'rest long; !1 rest long; rest long --when-ready; = now="day 2 16:00"')
 
@@ -151,6 +163,7 @@ def test_a_full_rest_restores_everything_in_a_day(play):
         "rest full --watch Bran=2h1m",
         "rest full; exert 1h --at 12:00",
         "downtime 1d --unsafe",
+        "rest full; place wild --before 5",
     ],
 )
 def test_a_day_that_fails_as_a_full_rest_is_a_long_one(play, lines):
