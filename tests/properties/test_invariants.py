@@ -44,7 +44,7 @@ def test_so_does_undoing_one_long_ago(gm, author):
         Campaign(path).batch(lambda transaction: [transaction.add_as_history(*line) for line in lines])
 
     record("with", script)
-    gm(f"-c with undo {len(author.names) + 2 + left_out} --yes")
+    gm(f"-c with undo {len(opening.splitlines()) + 1 + left_out} --yes")
     record("without", script[:left_out] + script[left_out + 1 :])
     assert state(gm, campaign="with") == state(gm, campaign="without")
 
