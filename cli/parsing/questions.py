@@ -147,7 +147,7 @@ class Plan(Plain):
         "Plan",
         "план",
         "Show what each rest would give, and the shortest way back to health.",
-        "Fit means full HP and hit dice, and no exhaustion, drain, wound or injury. Nothing is recorded.",
+        "Fit means full HP, hit dice, slots and uses, and no exhaustion, drain, wound or injury. Nothing is recorded.",
         arguments=("who",),
     )
     who: Characters = PARTY
