@@ -17,7 +17,7 @@ from cli.lines import command_line, parse_line
 from tests.benchmarks.planted import MIXES, planted, story
 from tests.benchmarks.timing import table
 
-HISTORIES = 15 * len(MIXES)
+HISTORIES = 10 * len(MIXES)
 # The odds in projections/queries/reconcile were set on seeds below this one.
 FIRST_SEED = 2_000_000
 

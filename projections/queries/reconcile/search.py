@@ -45,6 +45,7 @@ class Account(NamedTuple):
 class Search:
     def __init__(self, stretch: Stretch, mistakes: list[Mistake], omissions: Omissions) -> None:
         self.cut_short = False
+        self._work_before = self._work_allowed = 0.0
         self._stretch, self._mistakes, self._omissions = stretch, mistakes, omissions
         self._stepper = Stepper(stretch)
         self._track = cache(lambda key: Track(stretch, self._stepper, key))
@@ -53,12 +54,18 @@ class Search:
         """Likeliest first. They all close the same gaps, or more: as many as could be closed."""
         bounds = self._stretch.bounds
         accounts = [Account((), frozenset(bounds))]
-        for gap in sorted(bounds, key=lambda each: (bounds[each][1], _ORDER_OF_VALUES.index(each.value))):
+        gaps = sorted(bounds, key=lambda each: (bounds[each][1], _ORDER_OF_VALUES.index(each.value)))
+        for gap in gaps:
+            # Half of the work that is left is kept for the gaps to come.
+            self._work_before = self._stepper.work
+            self._work_allowed = (MOST_WORK - self._work_before) / (1 if gap == gaps[-1] else 2)
             closed = [account for account in accounts if gap not in account.failing]
             suspects = self._suspects(gap)
             for account in [each for each in accounts if gap in each.failing][:_ACCOUNTS_CARRIED_ON]:
                 least = _least_worth_telling([each for each in closed if not each.failing])
                 closed += self._closing(account, gap, suspects, least)
+                if closed and self._has_used(1):
+                    break
             accounts = sorted(closed, key=lambda account: -account.promise) or accounts
         fewest = min(len(account.failing) for account in accounts)
         accounts = [account for account in accounts if account.mistakes and len(account.failing) == fewest]
@@ -93,7 +100,7 @@ class Search:
         firsts = [half.mistakes[-1] for half in halves]
         for count, (half, first) in enumerate(zip(halves, firsts, strict=True), 1):
             least = max(least, _least_worth_telling(found))
-            # Half of the work is kept for the gaps to come.
+            # Pairs must leave work for the other accounts.
             if half.odds * ONE_MORE_MISTAKE * first.odds < least or self._has_used(1 / 2):
                 break
             missing = self._missing(half, gap, least) if first.odds >= _SUSPECT_IN_ITSELF else ()
@@ -115,7 +122,8 @@ class Search:
             course = self._track(key).course(account.mistakes)
             return course.misses_with(mistake).keys() < course.misses.keys()
 
-        if account.odds * ONE_MORE_MISTAKE * Omissions.BEST_ODDS < least or self._has_used(1):
+        # Only so many places are tried, so this goes on when the work runs out, and no sheet is left without a guess.
+        if account.odds * ONE_MORE_MISTAKE * Omissions.BEST_ODDS < least:
             return
         others = sorted({each.who for each in account.failing} - {gap.who})
         for mistake in self._omissions.closing(gap, self._track(gap.who).course(account.mistakes), account.mistakes):
@@ -134,7 +142,7 @@ class Search:
         return Account((*account.mistakes, mistake), frozenset(failing))
 
     def _has_used(self, share: float) -> bool:
-        used = self._stepper.work > MOST_WORK * share
+        used = self._stepper.work - self._work_before > self._work_allowed * share
         self.cut_short |= used
         return used
 

@@ -5,7 +5,7 @@ import pytest
 from cli.lines import Suggested
 from cli.presentation.reconcile import reconcile_lines
 from projections.campaign import Campaign
-from projections.queries.reconcile import stretch
+from projections.queries.reconcile import search, stretch
 
 PARTY = """new Test --rules 5e-2014
 join Oda --class "cleric 7" --con 14 --hp 52
@@ -107,6 +107,13 @@ def test_a_sheet_that_nothing_explains_does_not_hide_the_others(gm):
     begin(gm, "damage Oda 21; claim Grog hd=20; claim Oda hp=40")
     assert commands(gm)[0] == ["amend 5 damage Oda 12"]
     assert "A difference of 13 is unexplained between #3 and #6" in gm("reconcile").out
+
+
+def test_every_sheet_gets_a_guess_when_the_search_is_cut_short(gm, monkeypatch):
+    monkeypatch.setattr(search, "MOST_WORK", 1)
+    begin(gm, "damage party 9; claim Oda hp=42; claim Grog hp=60; claim Kira hp=46")
+    assert "cut short" in gm("reconcile").out
+    gm("\n".join([*commands(gm)[0], "audit"]))
 
 
 def test_with_no_claim_that_fails_there_is_nothing_to_do(gm):
