@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 from flask import Flask, g, redirect, request
 from werkzeug.wrappers import Response
 
-from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
 from cli.web.buttons import unpacked
 from cli.web.controls import Values
-from cli.web.forms import amendment_values, form_for, request_from, requests_with_forms, with_defaults
+from cli.web.disputes import account_in, add_disputes, record_claims
+from cli.web.forms import amendment_values, form_for, request_from, requests_from, requests_with_forms, with_defaults
 from cli.web.importing import import_uploads
 from cli.web.line import answered, run_line
 from cli.web.memory import Memory
@@ -20,6 +20,7 @@ from cli.web.refusals import refusal, with_reason
 from cli.web.rendering import address, rendered, response_of, wants_fragment
 from cli.web.replies import Reply
 from cli.web.submissions import Submissions
+from cli.web.timeline import scene_choices
 from ledger.errors import LedgerError
 from ledger.numbers import entry_number
 from projections.engine.names import PARTY
@@ -27,7 +28,7 @@ from projections.reading import Reading
 from projections.requests import Damage, Heal, Request
 
 _REPLIES_KEPT = 2_000
-_VIEWS_TO_RETURN_TO = ("timeline", "audit")
+_VIEWS_TO_RETURN_TO = ("timeline", "audit", "dispute")
 
 
 def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
@@ -54,8 +55,12 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
     action("/hit", _hit)
     action("/line", lambda submissions: run_line(submissions, request.form.get("line", "")))
     action("/press", _press)
+    action("/claims", record_claims)
+    action("/adopt", lambda submissions: submissions.adopt(account_in(request.form.get("commands", ""))))
     action("/confirm", lambda submissions: submissions.confirm(request.form.get("ticket", "")))
     action("/import", import_uploads)
+
+    add_disputes(app, pages, submissions.campaign)
 
     @app.before_request
     def find_reply() -> None:
@@ -63,7 +68,9 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
         g.reply = to_show.get(request.args.get("reply", ""))
 
     def show_form(values: Callable[[Reading], Values]) -> Response:
-        return pages.show("form.html", lambda today: {"form": form_for(values(today), today.status())})
+        return pages.show(
+            "form.html", lambda today: {"form": form_for(values(today), today.status(), scene_choices(today))}
+        )
 
     @app.get("/panel/form/<command>")
     def form(command: str) -> Response:
@@ -74,18 +81,12 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
     def amend(number: str) -> Response:
         return show_form(lambda today: amendment_values(today, entry_number(number)))
 
-    @app.get("/panel/reconcile/<number>")
-    def suggestions(number: str) -> Response:
-        return pages.show("reconcile.html", lambda today: _suggestions(today, entry_number(number)))
-
 
 def _form(submissions: Submissions) -> Reply:
     """A whole form. It is sent again with the ticket of its preview, so that an edit since then is noticed."""
-    asked = request_from(request.form)
+    requests = requests_from(request.form)
     if ticket := request.form.get("ticket"):
-        return submissions.confirm(ticket, asked)
-    following = unpacked(then) if (then := request.form.get("then")) else []
-    requests = [asked, *(each for each in following if isinstance(each, Request))]
+        return submissions.confirm(ticket, requests)
     return submissions.submit(requests, show_first="preview" in request.form)
 
 
@@ -119,13 +120,3 @@ def _view_left() -> str:
 def _answered(today: Reading, reply: Reply, open_form: str) -> dict[str, Any]:
     """Without the script, the form comes back as it was filled in."""
     return {"reply": reply, "form": open_form in requests_with_forms() and form_for(request.form, today.status())}
-
-
-def _suggestions(today: Reading, claim: int) -> dict[str, Any]:
-    found = today.reconcile(claim)
-    return {
-        "claim": claim,
-        "gaps": [gap_text(gap, found.info) for gap in found.gaps if found.suggestions],
-        "suggestions": [(suggestion_text(each, found.info), each.requests) for each in found.suggestions],
-        "verdict": list(verdict_lines(found, "")),
-    }

@@ -168,10 +168,11 @@ def _mapping(field: Field, rows: list[tuple[Any, Any]]) -> dict[Any, Any]:
 
 def _offers(field: Field, status: Status, named: CharacterStatus | None) -> dict[str, str]:
     everyone, info = status.characters, status.info
+    groups = [group.name for group in status.groups if group.name]
     concerned = [named] if named else everyone.values()
     match field.kind:
         case "characters":
-            return {PARTY: _("The whole party")} | {name: name for name in everyone}
+            return {PARTY: _("The whole party")} | {name: name for name in [*groups, *everyone]}
         case "character" | "watches":
             return {name: name for name in everyone}
         case "switch":

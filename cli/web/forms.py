@@ -1,23 +1,26 @@
 """A form for each request, derived from its declared fields, and the request that a filled form stands for."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cli.language import N_, _
 from cli.parsing.catalogue import every_command
 from cli.web.allowed import is_offered
+from cli.web.buttons import unpacked
 from cli.web.controls import WIDGETS, Control, Values, control_for, fill, label_of, named_in, value_of
-from cli.web.presets import presets
+from cli.web.presets import place_kept, presets
 from cli.web.relevance import rests_using
 from ledger.errors import BadInput
 from ledger.numbers import entry_number
 from projections.fields import STARTING, Field, fields_of
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.requests import Amend, Downtime, Request, Wake
+from projections.requests import Amend, Downtime, Place, Request, RulesUse, Wake
 from projections.requests.correcting import Correction
+from projections.requests.places import SAFETIES
 from projections.requests.resting import RestTerms, rest_kind
 from projections.requests.retyping import request_of
 
@@ -28,6 +31,8 @@ _NOT_ASKED = ("yes", "by")
 _TERMS = ("command", "amend", "was_secret", "needs", "then")
 # Under this prefix a form keeps what it opened with. A field that still holds that is not given.
 _PRESET = "preset."
+# Asked with a rest that needs safety, as long as no place has been given.
+_PLACE = Field("choice", N_("Where are they?"), N_("It holds until you change it."), choices=SAFETIES, name="place")
 _KEEPS_ITS_PLACE = N_("Leave it empty, and the entry keeps its place.")
 
 
@@ -65,7 +70,14 @@ def menu(*, for_one: bool) -> dict[str, str]:
     }
 
 
-def form_for(values: Values, status: Status) -> Form:
+def kinds_of_entry() -> dict[str, str]:
+    """The commands whose entries one may look for, by title."""
+    titles = {name: _(kind.about.title) for name, kind in requests_with_forms().items() if kind not in (RulesUse, Wake)}
+    return dict(sorted(titles.items(), key=lambda pair: pair[1]))
+
+
+def form_for(values: Values, status: Status, scenes: Mapping[str, str] | None = None) -> Form:
+    """`scenes` are the references to suggest for placing an entry, with their titles."""
     kind = _kind(values)
     amends = entry_number(values["amend"]) if "amend" in values else None
     controls = []
@@ -75,6 +87,13 @@ def form_for(values: Values, status: Status) -> Form:
         controls.append(control_for(field, values, status, in_order=field.name in kind.about.arguments))
         if issubclass(kind, RestTerms):
             controls[-1].rests = rests_using(field.name, status.info.rules)
+        if scenes and field.name in ("after", "before"):
+            controls[-1].offers = dict(scenes)
+    if status.needs_place and issubclass(kind, RestTerms) and kind is not Wake and not amends:
+        asked = control_for(_PLACE._replace(required=True), values, status, in_order=False)
+        asked.rests = rests_using("safe", status.info.rules)
+        controls = [each for each in controls if each.field.name not in ("safe", "unsafe") or each.is_filled]
+        controls.insert(len(kind.about.arguments), asked)
     return Form(
         kind.command,
         _("Amend #{entry}").format(entry=amends) if amends else _(kind.about.title),
@@ -98,9 +117,12 @@ def with_defaults(given: Values, status: Status) -> Values:
     """A form as it opens. Whatever it would do unasked, it shows, and so it does whatever it would change."""
     kind, values, preset = _kind(given), Values(given), Values()
     today = presets(kind, status, named_in(given, status))
+    kept = place_kept(status) if kind is Place and "safety" not in given else {}
     for field in _fields(kind, given):
         if field.default and field.name not in given:
             fill(values, field, field.default, in_order=field.name in kind.about.arguments)
+        elif kept.get(field.name) and field.name not in given:
+            fill(values, field, kept[field.name], in_order=False)
         elif field.name in today and field.name not in given:
             fill(preset, field, today[field.name], in_order=False)
     for name, value in preset.items(multi=True):
@@ -131,6 +153,18 @@ def amendment_values(today: Reading, number: int) -> Values:
     return values
 
 
+def requests_from(values: Values) -> list[Request]:
+    """What a whole form records: its own request, the place that it asked for, and whatever was waiting for it."""
+    asked, place = request_from(values), values.get(_PLACE.name)
+    requests = [asked]
+    if place and isinstance(asked, RestTerms):
+        # Where they were at another time says nothing of where they are.
+        is_safe = place == "safe"
+        requests = [replace(asked, safe=is_safe, unsafe=not is_safe)] if asked.is_placed else [Place(place), asked]
+    following = unpacked(values["then"]) if "then" in values else []
+    return requests + [each for each in following if isinstance(each, Request)]
+
+
 def request_from(values: Values) -> Request:
     kind, given = _kind(values), {}
     preset = Values((key.removeprefix(_PRESET), each) for key, each in values.items(True) if key.startswith(_PRESET))
@@ -159,7 +193,7 @@ def _fields(kind: type[Request], values: Values) -> Iterator[Field]:
         if name not in _NOT_ASKED:
             # With nobody ticked, a default such as the party would be the opposite of what is shown.
             insists = name in values.getlist("needs") or (field.kind == "characters" and bool(field.default))
-            yield field._replace(required=True) if insists else field
+            yield field._replace(required=True, seldom_used=False) if insists else field
 
 
 def _no_form() -> BadInput:

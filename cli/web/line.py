@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
+from cli.commands.adopting import requests_of
 from cli.commands.answers import answer
 from cli.language import _
 from cli.output import Line, Styled, aligned, json_text
+from cli.parsing.adopt import Adopt
 from cli.parsing.catalogue import every_command
 from cli.parsing.invocation import Help, Record, parse
-from cli.parsing.questions import Question
+from cli.parsing.questions import Question, Recap
 from cli.parsing.terse import asks_for_guide, full_words
 from cli.presentation.help import help_lines
 from cli.web.allowed import check_allowed, is_offered
@@ -33,19 +35,21 @@ def run_line(submissions: Submissions, line: str) -> Reply:
 def answered(asked: Declared | Help, submissions: Submissions) -> Reply:
     if isinstance(asked, Help):
         return _answer(help_lines(asked.topic, "") if asked.topic else _catalogue_lines())
+    if isinstance(asked, Adopt):
+        return submissions.adopt(requests_of(asked))
     check_allowed(asked)
     assert isinstance(asked, Question)
     found = answer(asked, submissions.context)
     lines = json_text(found.json()).splitlines() if getattr(asked, "as_json", False) else found.lines()
-    return _answer([*found.asides, *lines])
+    return _answer([*found.asides, *lines], prose=isinstance(asked, Recap))
 
 
-def _answer(said: Iterable[Line]) -> Reply:
+def _answer(said: Iterable[Line], *, prose: bool = False) -> Reply:
     rest = iter(said)
     lines = list(islice(rest, MOST_LINES))
     if more := sum(1 for _line in rest):
         lines.append(_("...and {count} more lines; narrow the question.").format(count=more))
-    return Reply("answer", lines)
+    return Reply("answer", lines, prose=prose)
 
 
 def _catalogue_lines() -> Iterator[Line]:

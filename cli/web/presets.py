@@ -17,6 +17,21 @@ def presets(kind: type[Request], status: Status, character: CharacterStatus | No
     return _sheet(character, status) if kind is Sheet and character else {}
 
 
+def place_kept(status: Status) -> dict[str, Any]:
+    """A new place replaces all of the old one, so its form opens with all of that."""
+    if len(status.places) != 1:
+        return {}
+    place, name = status.places[0], status.info.name
+    return {
+        "safety": "safe" if place.safe else "wild",
+        "name": place.name,
+        "board": place.board,
+        "watch": {name(key): minutes for key, minutes in place.watch.items()},
+        "in_armor": tuple(map(name, place.in_armor)),
+        "secret": place.secret,
+    }
+
+
 def numbers_of(character: CharacterStatus) -> dict[str, int]:
     """Those that a player's sheet may show, by the names that a claim gives them."""
     own = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds", "death_successes", "death_failures")

@@ -16,17 +16,21 @@ from markupsafe import Markup, escape
 from cli.language import _
 from cli.lines import Command, Suggested
 from cli.output import Line, harmless
+from cli.parsing.adopt import Adopt
 from cli.parsing.catalogue import every_command
 from cli.parsing.invocation import Help
+from cli.parsing.questions import Reconcile
 from cli.presentation.html.environment import TEMPLATES, environment
+from cli.presentation.words.remedies import Remedy
 from cli.web.allowed import is_allowed
 from cli.web.buttons import packed
 from cli.web.controls import Values
-from cli.web.forms import menu, requests_with_forms
+from cli.web.forms import kinds_of_entry, menu, requests_with_forms
 from cli.web.presets import effect_begun_by
 from cli.web.wording import capitalized, in_words
 from ledger.errors import LedgerError
 from projections.engine.damage_types import SPELLINGS
+from projections.fields import Declared
 from projections.info import CampaignInfo
 
 THEMES = ("auto", "light", "dark")
@@ -53,7 +57,7 @@ def wants_fragment() -> bool:
 
 def address(path: str = "", query: Mapping[str, object] | None = None, /, **more: object) -> str:
     given = {name: value for name, value in {**(query or {}), **more}.items() if value is not None}
-    return f"{request.script_root}/{path}" + (f"?{urlencode(given)}" if given else "")
+    return f"{request.script_root}/{path}" + (f"?{urlencode(given, doseq=True)}" if given else "")
 
 
 def entry_address(number: int) -> str:
@@ -120,6 +124,10 @@ def _templates() -> jinja2.Environment:
         "commands": every_command(),
         "damage_types": list(dict.fromkeys(SPELLINGS.values())),
         "effect_begun_by": effect_begun_by,
+        "sentence": sentence,
+        "Remedy": Remedy,
+        "kinds_of_entry": kinds_of_entry,
+        "names_in": lambda info: {name: name for name in info.names.values()},
         "packed": packed,
         "menu": menu,
         "titles": {name: kind.about.title for name, kind in requests_with_forms().items()},
@@ -132,10 +140,18 @@ def _line_markup(line: Line, *, buttons: bool) -> Markup:
     return Markup("").join(_pieces([line] if isinstance(line, str) else line, buttons=buttons))
 
 
+def _suggestion(command: Command) -> Markup:
+    if isinstance(command, Reconcile):
+        link = Markup('<a class="button small" href="{}">{}</a>')
+        return link.format(address(f"panel/reconcile/{quote(str(command.claim), safe='')}"), _("Find the cause"))
+    can_run = isinstance(command, Help | Adopt) or (isinstance(command, Declared) and is_allowed(command))
+    return command_button([command], style="command small") if can_run else escape(sentence([command]))
+
+
 def _pieces(pieces: Line, *, buttons: bool) -> Iterator[Markup]:
     for piece in pieces:
-        if buttons and isinstance(piece, Suggested) and (isinstance(piece.command, Help) or is_allowed(piece.command)):
-            yield command_button([piece.command], style="command small")
+        if isinstance(piece, Suggested):
+            yield _suggestion(piece.command) if buttons else escape(sentence([piece.command]))
             continue
         parts = _ENTRY_NUMBER.split(harmless(piece))
         text = Markup("").join(

@@ -28,7 +28,10 @@ class Offer(NamedTuple):
 
 
 class Reply(Struct):
-    """`ticket` confirms a preview. `entries` are those that were recorded."""
+    """`ticket` confirms a preview. `entries` are those that were recorded.
+
+    `account` is what a preview would record, to be compared with the record. An answer in `prose` has no columns.
+    """
 
     kind: Literal["recorded", "preview", "refused", "answer"]
     lines: list[Line]
@@ -37,6 +40,8 @@ class Reply(Struct):
     offers: list[Offer] = []
     ticket: str = ""
     entries: range = range(0)
+    account: list[Request] = []
+    prose: bool = False
 
     @property
     def undo(self) -> Undo:

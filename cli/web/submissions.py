@@ -21,7 +21,7 @@ from ledger.errors import LedgerError, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
 from projections.recording.transaction import Transaction
-from projections.requests import Request
+from projections.requests import Amend, Request, RulesUse
 from projections.requests.correcting import Correction
 
 _PREVIEWS_KEPT = 50
@@ -50,10 +50,23 @@ class Submissions:
     def submit(self, requests: Sequence[Request], *, show_first: bool = False) -> Reply:
         """For a form or a button. Whatever changes the past is shown first."""
         changes_past = any(isinstance(request, Correction) or request.is_placed for request in requests)
-        return self.record(requests, show_first=show_first or changes_past or len(requests) > 1)
+        return self.record(requests, show_first=show_first or changes_past)
 
-    def record(self, requests: Sequence[Request], *, show_first: bool, rolled_as: Sequence[Outcome] = ()) -> Reply:
-        """All or none, and at once, unless that would lose hit dice or kill in hindsight."""
+    def adopt(self, account: Sequence[Request]) -> Reply:
+        return self.record(account, show_first=True, as_account=True)
+
+    def record(
+        self,
+        requests: Sequence[Request],
+        *,
+        show_first: bool,
+        rolled_as: Sequence[Outcome] = (),
+        as_account: bool = False,
+    ) -> Reply:
+        """All or none, and at once, unless that would lose hit dice or kill in hindsight.
+
+        An account is one batch even if it is a single undo, so that one undo takes it back.
+        """
         for request in requests:
             check_allowed(request)
         party = self.campaign.status().characters.values()
@@ -74,39 +87,42 @@ class Submissions:
             return outcomes
 
         try:
-            return self._recorded(self.campaign.batch(work, together=len(requests) > 1))
+            return self._recorded(self.campaign.batch(work, together=as_account or len(requests) > 1))
         except _ShowFirst as shown:
             outcomes = shown.outcomes
             lines = [line for outcome in outcomes for line in outcome_lines(outcome, "", footer=False)]
-            return self.preview(lines, shown.warnings, lambda: self._confirmed(requests, outcomes), requests)
+            reply = self.preview(
+                lines, shown.warnings, lambda: self._confirmed(requests, outcomes, as_account), requests
+            )
+            return reply if as_account or not can_be_compared(requests) else replace(reply, account=list(requests))
 
     def preview(
         self, lines: list[Line], warnings: list[str], confirm: Callable[[], Reply], requests: Sequence[Request] = ()
     ) -> Reply:
         return Reply("preview", lines, warnings=warnings, ticket=self._proposals.put(_Proposal(requests, confirm)))
 
-    def confirm(self, ticket: str, on_show: Request | None = None) -> Reply:
+    def confirm(self, ticket: str, on_show: Sequence[Request] = ()) -> Reply:
         """`on_show` is what the form of that preview holds by now."""
         proposal = self._proposals.get(ticket)
         if proposal is None:
             raise Refused("forgotten_preview", "That preview is too old, so nothing was recorded. Ask for it again.")
-        if on_show and [on_show] != proposal.requests[:1]:
+        if on_show and list(on_show) != list(proposal.requests):
             warning = _("Not recorded: the form changed after that preview. This is what it would do now.")
-            return shown_again(self.record([on_show, *proposal.requests[1:]], show_first=True), warning)
+            return shown_again(self.record(on_show, show_first=True), warning)
         return proposal.confirm()
 
-    def _confirmed(self, requests: Sequence[Request], shown: Sequence[Outcome]) -> Reply:
+    def _confirmed(self, requests: Sequence[Request], shown: Sequence[Outcome], as_account: bool) -> Reply:
         def work(transaction: Transaction) -> list[Outcome]:
             first, *others = (replace(_as_typed(request), yes=True) for request in requests)
             outcomes = [transaction.record(first, shown[0])]
             return outcomes + [transaction.record(r, rolled_as=o) for r, o in zip(others, shown[1:], strict=True)]
 
         try:
-            return self._recorded(self.campaign.batch(work, together=len(requests) > 1))
+            return self._recorded(self.campaign.batch(work, together=as_account or len(requests) > 1))
         except Refused as refusal:
             if refusal.code != "stale_preview":
                 raise
-            return shown_again(self.record(requests, show_first=True, rolled_as=shown))
+            return shown_again(self.record(requests, show_first=True, rolled_as=shown, as_account=as_account))
 
     def _recorded(self, outcomes: Sequence[Outcome]) -> Reply:
         lines: list[Line] = []
@@ -118,6 +134,11 @@ class Submissions:
                 said = iter(report(outcome, self.context).lines())
             lines += said
         return Reply("recorded", lines, entries=range(outcomes[0].entry, outcomes[-1].entry + 1))
+
+
+def can_be_compared(requests: Sequence[Request]) -> bool:
+    """An account tells what happened, which other rules do not."""
+    return not any(isinstance(each.request if isinstance(each, Amend) else each, RulesUse) for each in requests)
 
 
 def death_warning(names: str) -> str:

@@ -5,18 +5,29 @@ from typing import Any
 from flask import request
 
 from cli.language import N_
+from cli.presentation.scenes import episode_title, sources_text
 from cli.presentation.story import Passage, passages
+from cli.presentation.words.units import moment, with_details
 from cli.web.pages import on_the_clocks
 from ledger.clock import DAY, time_text
-from ledger.numbers import entry_number
-from ledger.order import BEGINNING, CLOSING
+from ledger.numbers import entry_number, whole
+from ledger.order import BEGINNING, CLOSING, END
 from ledger.text import choose
+from projections.engine.names import PARTY
+from projections.log import Filter
 from projections.queries.curves import Curves
+from projections.queries.revisions import Revised
 from projections.reading import Reading
 
 ENTRIES_ON_A_PAGE = 15
 ZOOMS = {"day": N_("Day"), "week": N_("Week"), "month": N_("Month"), "all": N_("All")}
+AXES = {"time": N_("By time"), "entry": N_("By entry")}
 
+_FILTERS = ("grep", "who", "kind", "during")
+_MOST_FOUND = 400
+_SCENES_OFFERED = 20
+_LATEST_ON_AN_AXIS = 40
+_MOST_ON_AN_AXIS = 200
 _USUAL_ZOOM = "week"
 _DAYS_SHOWN = {"day": 1, "week": 7, "month": 30}
 _MOST_FACTS_PLOTTED = 1_000
@@ -24,31 +35,82 @@ _MOST_FACTS_PLOTTED = 1_000
 
 def timeline_view(today: Reading) -> dict[str, Any]:
     reading = on_the_clocks(today)
-    now = reading.now()
-    clocks = {"minute": None if reading.at is None else now, "known": reading.known_at}
+    clocks = {"minute": None if reading.at is None else reading.now(), "known": reading.known_at}
     zoom = choose(request.args.get("zoom", _USUAL_ZOOM), {name: name for name in ZOOMS})
     # The curves go on past the slider, so that they hold still while it moves.
     known = reading if reading.at is None else today.seen(None, reading.known_at)
-    plotted = _plotted(known, now, _DAYS_SHOWN.get(zoom))
-    last = entry_number(typed) if (typed := request.args.get("last")) else None
-    shown, older = latest_passages(reading, ENTRIES_ON_A_PAGE, last)
+    scene = known.episode(typed) if (typed := request.args.get("during")) else None
+    if scene and reading.at is None:
+        reading = today.seen(scene.until, reading.known_at)
+    now, axis = reading.now(), None
+    # On an axis of time, a fight is a single line.
+    usual_axis = "entry" if scene and scene.kind != "session" else "time"
+    by = choose(request.args.get("by", usual_axis), {name: name for name in AXES})
+    if by == "entry":
+        stretch = (scene.after, scene.until) if scene else (BEGINNING, END)
+        axis, plotted = reading.curves_by_entry(*stretch, _MOST_ON_AN_AXIS if scene else _LATEST_ON_AN_AXIS)
+    elif scene:
+        plotted = known.curves(scene.after, scene.until, most_facts=_MOST_FACTS_PLOTTED)
+    else:
+        plotted = _plotted(known, now, _DAYS_SHOWN.get(zoom))
+    share = (
+        1 if by == "entry" or now >= plotted.end else max(now - plotted.start, 0) / max(plotted.end - plotted.start, 1)
+    )
+    entries = entries_view(reading, known)
     earlier, later = reading.neighbours(now)
     end = max(known.now(), now)
-    return {
+    return entries | {
         "status": reading.status(),
         "clocks": clocks,
-        "query": clocks | {"zoom": None if zoom == _USUAL_ZOOM else zoom},
+        "query": clocks
+        | {"zoom": None if zoom == _USUAL_ZOOM else zoom, "by": request.args.get("by")}
+        | entries["filters"],
+        "axes": AXES,
+        "by": by,
+        "axis": axis,
+        "scene": scene,
         "zooms": ZOOMS,
         "zoom": zoom,
         "curves": plotted,
-        "cursor": round(100 * max(now - plotted.start, 0) / max(plotted.end - plotted.start, 1), 2),
-        "passages": shown,
-        "older": older,
+        "cursor": round(100 * share, 2),
         "typed_time": time_text(now),
         "end": end,
         "earlier": earlier,
         "later": min(later or end, end) if now < end else None,
     }
+
+
+def entries_view(reading: Reading, whole_campaign: Reading | None = None) -> dict[str, Any]:
+    """The entries that the address asks for, and `older`: what to add to the address for more of them."""
+    filters = {name: typed for name in _FILTERS if (typed := request.args.get(name, "").strip())}
+    older: dict[str, int] = {}
+    if filters:
+        count = whole(request.args.get("count", ENTRIES_ON_A_PAGE), 1, _MOST_FOUND)
+        wanted = Filter(
+            who=(filters["who"],) if "who" in filters else PARTY,
+            kinds=(filters["kind"],) if "kind" in filters else (),
+            during=filters.get("during"),
+            grep=filters.get("grep", ""),
+        )
+        log = reading.log(wanted, count)
+        shown = list(passages((Revised(row, None, []) for row in log.rows), log.info))[::-1]
+        if log.cut and count < _MOST_FOUND:
+            older = {"count": min(count * 3, _MOST_FOUND)}
+    else:
+        last = entry_number(request.args["last"]) if request.args.get("last") else None
+        shown, before = latest_passages(reading, ENTRIES_ON_A_PAGE, last)
+        older = {"last": before} if before else {}
+    return {"passages": shown, "older": older, "filters": filters, "scenes": scene_choices(whole_campaign or reading)}
+
+
+def scene_choices(reading: Reading) -> dict[str, str]:
+    """A reference to each of the latest sessions, scenes and fights, with its title. The newest comes first."""
+    info, choices = reading.info(), {}
+    for each in reversed(reading.scenes(limit=_SCENES_OFFERED)):
+        reference = f"session {each.session}" if each.kind == "session" else f"{each.first}..{each.last}"
+        foes = sources_text(each) if each.kind == "scene" else ""
+        choices[reference] = with_details(episode_title(each), [foes, moment(each.start, info)])
+    return choices
 
 
 def latest_passages(reading: Reading, count: int, last: int | None = None) -> tuple[list[Passage], int | None]:

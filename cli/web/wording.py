@@ -16,7 +16,7 @@ _VALUE_NAMES = units.VALUE_NAMES | {
     "death_successes": N_("death saves passed"),
     "death_failures": N_("death saves failed"),
 }
-_UNSAID = ("by", "yes", "as_json")
+_UNSAID = ("by", "yes", "as_json", "account")
 
 
 def in_words(command: Command, info: CampaignInfo | None = None) -> str:
@@ -30,7 +30,8 @@ def in_words(command: Command, info: CampaignInfo | None = None) -> str:
     details: list[str] = []
     for name, field in fields_of(type(command)).items():
         value = getattr(command, name)
-        if value is None or value == field.default or name in _UNSAID:
+        # An empty list says "none of them". Any other empty field is not given.
+        if value in (None, field.default) or (value == () and field.kind != "list") or name in _UNSAID:
             continue
         if isinstance(value, Declared):
             inner = f" → {_within_sentence(in_words(value, info))}"

@@ -1,4 +1,4 @@
-"""What a card shows of a character besides the numbers."""
+"""What the cards show of the party besides its numbers."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from cli.language import _, ngettext
 from cli.presentation import conditions
-from cli.presentation.words.units import ability_name
+from cli.presentation.words.units import ability_name, with_details
 from projections.engine.resources import SLOTS
 from projections.info import CampaignInfo
-from projections.queries.status import CharacterStatus
+from projections.queries.status import CharacterStatus, Status
 
 # More than this cannot be counted at a glance.
 _MOST_PIPS = 7
@@ -37,6 +37,14 @@ def pips_of(character: CharacterStatus) -> list[Pips]:
         label += f" {_('[secret]')}" if name in character.secret_names else ""
         rows.append(Pips(name, label, title, name in SLOTS, ability.left, ability.uses, ability.uses > _MOST_PIPS))
     return sorted(rows, key=lambda row: row.name if row.is_slot else "~")
+
+
+def place_names(status: Status) -> list[str]:
+    """Where the party is, in a word or two."""
+    safeties = {True: _("a safe place"), False: _("the wild")}
+    return [
+        with_details(each.name, [safeties[each.safe]]) if each.name else safeties[each.safe] for each in status.places
+    ]
 
 
 def alerts_of(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:

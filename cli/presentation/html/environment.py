@@ -10,7 +10,7 @@ from cli.language import _, language, ngettext
 from cli.output import harmless
 from cli.presentation import conditions
 from cli.presentation.audit import audit_rows
-from cli.presentation.html.cards import alerts_of, pips_of
+from cli.presentation.html.cards import alerts_of, pips_of, place_names
 from cli.presentation.html.charts import chart_of
 from cli.presentation.words import units
 
@@ -37,6 +37,7 @@ def environment() -> jinja2.Environment:
         units=units,
         conditions=conditions,
         alerts_of=alerts_of,
+        place_names=place_names,
         pips_of=pips_of,
         chart_of=chart_of,
         audit_rows=audit_rows,

@@ -181,7 +181,9 @@ function show(reply, item) {
   } else if (recorded) {
     givenUp = [];
     // From here on, the GM wants to see what the entry did.
-    refresh((url) => url.searchParams.delete("known")).then(() => askNext(item));
+    const spentParts = item.origin.matches("[data-settles]") ? ["account", "extend"] : ["known"];
+    refresh((url) => spentParts.forEach((part) => url.searchParams.delete(part))).then(() => askNext(item));
+    if (item.origin.id === "claims") item.origin.reset();
     if (item.origin.id === "several" && !item.origin.elements.amount.value) item.origin.reset();
   }
 }

@@ -32,6 +32,7 @@ function showTermsOf(rest, form) {
   for (const field of form.querySelectorAll("[data-rests]")) {
     const isFilled = [...field.querySelectorAll("input")].some((box) => box.checked || (box.type === "text" && box.value));
     field.hidden = !isFilled && !field.dataset.rests.split(" ").includes(rest);
+    field.disabled = field.hidden;
   }
 }
 
@@ -46,8 +47,13 @@ function inquire(form, submitter) {
   const url = new URL(form.getAttribute("action"), location.href);
   url.search = new URLSearchParams([...new FormData(form, submitter)].filter(([, value]) => value));
   if (url.pathname.startsWith(`${base}/panel/`)) openPanel(url.href);
-  else if (url.pathname === location.pathname) refresh((address) => (address.href = url.href)).then(() => closeMenus());
+  else if (url.pathname === location.pathname) refresh((address) => (address.href = url.href));
   else return false;
+  closeMenus();
+  if (form.id === "accounts") {
+    panel.close();
+    dismiss([submitter.closest(".reply")].filter(Boolean));
+  }
   return true;
 }
 
@@ -109,6 +115,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.matches(".chips [type=checkbox]:checked")) ticked(target);
+  if (target.matches(".filters :is(select, [type=checkbox])")) target.form.requestSubmit();
   if (target.type === "range") slide(target);
   else if (target.closest(".whole")) edited(target);
 });

@@ -41,6 +41,7 @@ export async function openPanel(url) {
   panel.scrollTop = 0;
   const boxes = [...panelBody.querySelectorAll("input[type=text]")].filter((box) => box.offsetParent);
   (boxes.find((box) => box.required && !box.value) ?? boxes.find((box) => box.name === "amount") ?? panelBody).focus();
+  if (document.activeElement === panelBody) panel.scrollTop = 0;
 }
 
 // Details follow the game. A form keeps what it opened with, since that is what the GM has read.

@@ -319,7 +319,7 @@ def test_an_entry_whose_report_cannot_be_read_is_still_reported_as_recorded(site
 def test_what_must_come_first_goes_on_to_what_was_asked(gm, site):
     gm("damage Mira 200")
     (both,) = buttons(site.post("/line", {"line": "heal Mira 5"}))
-    site.post("/confirm", {"ticket": ticket(site.post("/press", {"commands": packed(both)}))})
+    site.post("/press", {"commands": packed(both)})
     assert gm.character("Mira")["hp"] == 6
 
 

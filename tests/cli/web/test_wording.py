@@ -17,6 +17,7 @@ from projections import requests
         (requests.Spend("Mira", ((8, 5), (8, None))), "Spend hit dice: Mira, 5 (d8), wound (d8)"),
         (requests.Set("Mira", {"temp_hp": 3, "slot2": 1}), "Set values: Mira, temporary HP 3, level 2 slots 1"),
         (Record(requests.Wake(), dry_run=True), "Preview: break camp"),
+        (requests.Undo((5,), ()), "Undo #5"),
         (Reconcile(7), "Find the cause #7"),
         (Why("Mira", "hd"), "Why: Mira, hit dice"),
         (Help(requests.Rest), "Help: Rest"),
