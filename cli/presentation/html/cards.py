@@ -47,6 +47,10 @@ def place_names(status: Status) -> list[str]:
     ]
 
 
+def conditions_of(character: CharacterStatus, info: CampaignInfo, dice_are_asked_for: bool) -> Iterator[str]:
+    return conditions.bodily_conditions(replace(character, may_spend=0) if dice_are_asked_for else character, info)
+
+
 def alerts_of(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     """As in the terminal, but with no command line in them."""
     yield from conditions.alerts(replace(character, days_behind=0), info, "")

@@ -156,6 +156,8 @@ def test_every_recording_command_has_a_form_that_the_page_leads_to(site):
     assert all("file" in {field.kind for field in fields_of(every_command()[name]).values()} for name in needs_file)
     pages = site.client.get("/").text + site.client.get("/panel/entry/7").text
     by_button = {"deathsave", "stabilize", "revive", "use", "wake", "redo"}
+    # Only imports record what a log shows.
+    by_button.add("observed")
     assert {name for name in requests_with_forms() if f"/panel/form/{quote(name)}" not in pages} <= by_button
 
 
