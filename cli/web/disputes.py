@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Flask, Response, request
 
+from cli.language import N_
 from cli.presentation.aftermath import aftermath_texts
 from cli.presentation.audit import side_effects
 from cli.presentation.compare import party_table, problem_lines
@@ -24,7 +25,7 @@ from projections.queries.versions import Dispute, Version
 from projections.reading import Reading
 from projections.requests import Claim, Request
 
-CLAIMED = ("hp", "temp_hp", "hd", "exhaustion")
+CLAIMED = {"hp": N_("HP"), "temp_hp": N_("Temp. HP"), "hd": N_("Hit dice"), "exhaustion": N_("Exh.")}
 # The chart has a colour for each.
 MOST_ACCOUNTS = 3
 

@@ -53,7 +53,7 @@ def test_six_characters_fit_a_laptop_with_a_reply_on_show(site, open_page, local
     assert [is_uncovered(name) for name in page.locator(".brief h3").all()] == [True] * 6
 
 
-@pytest.mark.parametrize("view", ["", "timeline", "audit", "rules", "panel/form/rest?kind=long"])
+@pytest.mark.parametrize("view", ["", "timeline", "audit", "dispute", "rules", "panel/form/rest?kind=long"])
 def test_no_view_is_wider_than_a_small_phone(site, open_page, view):
     page = open_page(site.gm.link + view, viewport={"width": 320, "height": 600}, locale="ru-RU", has_touch=True)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
