@@ -13,11 +13,14 @@ from cli.parsing.questions import AsJson, Question
 from cli.parsing.tools import DryRun, Tool
 from ledger.address import check_no_password
 from ledger.errors import BadInput
-from ledger.text import shortened
+from ledger.text import caseless, shortened
 from projections.fields import About, Choice, Declared, Field, fields_of
 
 if TYPE_CHECKING:
     from projections.requests import Request
+
+HELP_WORDS = ("help", "?", "помощь", "справка")
+EVERYTHING_WORDS = ("all", "все")
 
 
 class Program(Declared):
@@ -63,19 +66,20 @@ class Record(Manner):
 
 
 class Help(Struct, frozen=True):
-    """With no `topic`, the list of commands."""
+    """With no `topic`, the commands of a first evening, or with `everything` all of them."""
 
     topic: type[Declared] | None = None
+    everything: bool = False
 
 
 Invocation = Record | Question | Tool | Help
 
 
 def read_program(words: Sequence[str]) -> tuple[Program, list[str]]:
-    """The options before the command, and the command's own words; none of those if only help is wanted."""
+    """The options before the command, and the command's own words."""
     given, rest = read_options(words, Program, leading_only=True)
     wants_help = given.pop("help", False)
-    return Program(**given), [] if wants_help else rest
+    return Program(**given), ["--help", *rest] if wants_help else rest
 
 
 def parse(words: Sequence[str], typed: str = "") -> Invocation:
@@ -85,6 +89,8 @@ def parse(words: Sequence[str], typed: str = "") -> Invocation:
     for word in words:
         if ":" in word:
             check_no_password(word)
+    if caseless(words[0]) in (*HELP_WORDS, "--help"):
+        return _help_on(words[1:])
     kind, given = _read(words)
     if given.pop("help", False):
         return Help(kind)
@@ -100,6 +106,12 @@ def parse_record(words: Sequence[str], typed: str = "") -> Record:
     if not isinstance(parsed, Record):
         raise _records_nothing(words)
     return parsed
+
+
+def _help_on(words: Sequence[str]) -> Help:
+    if not words or caseless(words[0]) in (*HELP_WORDS, "--help"):
+        return Help()
+    return Help(everything=True) if caseless(words[0]) in EVERYTHING_WORDS else Help(command_at(words)[0])
 
 
 def _read(words: Sequence[str], outer: type[Declared] | None = None) -> tuple[type[Declared], dict[str, Any]]:

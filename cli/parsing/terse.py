@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from cli.parsing.catalogue import command_at, command_name, first_words
-from cli.parsing.invocation import Help, Record, parse
+from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
 from cli.parsing.splitting import split_typed_line
 from cli.parsing.terse_features import feature_commands
 from cli.parsing.terse_hits import details_of, terse_amount
@@ -30,7 +30,6 @@ _COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в":
 _SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
 _DURATION = re.compile(r"(?:\d+[dhmдчм])+")
 _SHORTEST_COMMAND_PREFIX = 3
-_HELP_WORDS = ("help", "?", "помощь", "справка")
 
 
 def full_words(line: str, status: Status | None) -> list[str]:
@@ -38,13 +37,15 @@ def full_words(line: str, status: Status | None) -> list[str]:
     words = split_typed_line(line)
     if not words or asks_for_guide(words):
         return words
-    if caseless(words[0]) in _HELP_WORDS:
+    if caseless(words[0]) in HELP_WORDS:
+        if caseless(words[1]) in EVERYTHING_WORDS:
+            return words
         return [*(expanded(words[1:], status) if status else words[1:])[:2], "--help"]
     return expanded(words, status) if status else words
 
 
 def asks_for_guide(words: list[str]) -> bool:
-    return len(words) == 1 and caseless(words[0]) in _HELP_WORDS
+    return len(words) == 1 and caseless(words[0]) in HELP_WORDS
 
 
 def expanded(words: list[str], status: Status) -> list[str]:

@@ -1,7 +1,5 @@
 """Help, from what each command declares."""
 
-from collections.abc import Iterable
-
 from click import HelpFormatter
 
 from cli.language import _, language
@@ -15,14 +13,15 @@ from projections.fields import TOPICS, Declared, Field
 from projections.requests import Request
 
 _WIDEST = 100
+_FIRST_EVENING = ("demo", "new", "join", "damage", "heal", "rest", "spend", "status", "undo", "why", "play", "serve")
 
 
-def help_lines(topic: type[Declared] | None, prefix: str) -> list[Line]:
+def help_lines(topic: type[Declared] | None, prefix: str, *, everything: bool = False) -> list[Line]:
     page = HelpFormatter(max_width=_WIDEST)
     if topic:
         _command_page(page, topic, prefix)
     else:
-        _program_page(page, prefix, every_command().values())
+        _program_page(page, prefix, everything)
     return [*page.getvalue().splitlines()]
 
 
@@ -39,13 +38,18 @@ def example_of(command: type[Declared]) -> str:
     return command_line(command(**command.about.example)) if command.about.example else ""
 
 
-def _program_page(page: HelpFormatter, prefix: str, commands: Iterable[type[Declared]]) -> None:
+def _program_page(page: HelpFormatter, prefix: str, everything: bool) -> None:
     page.write_usage(prefix.strip(), "COMMAND ...", _("Usage:") + " ")
     _paragraphs(page, [_(Program.about.summary)])
-    for topic in TOPICS:
-        listed = [(_name(kind), _(kind.about.summary)) for kind in commands if kind.about.topic == topic]
-        _section(page, _(topic), listed)
+    commands = every_command()
+    sections = {_("A first evening"): [commands[name] for name in _FIRST_EVENING]}
+    if everything:
+        sections = {_(topic): [kind for kind in commands.values() if kind.about.topic == topic] for topic in TOPICS}
+    for title, kinds in sections.items():
+        _section(page, title, [(_name(kind), _(kind.about.summary)) for kind in kinds])
     _options(page, _("Before the command"), options_of(Program))
+    more = [(prefix + _("help all"), _("List every command."))] * (not everything)
+    _section(page, _("More"), [*more, (prefix + _("help COMMAND"), _("Explain one command."))])
 
 
 def _command_page(page: HelpFormatter, command: type[Declared], prefix: str) -> None:

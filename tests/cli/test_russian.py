@@ -59,7 +59,7 @@ def test_no_english_is_left_in_what_the_demo_can_show(gm):
 @pytest.mark.parametrize("name", every_command())
 def test_help_is_russian_and_gives_the_russian_name(gm, name):
     text = gm(f"--lang ru {name} --help").out
-    assert text.startswith("Вызов:") and every_command()[name].about.russian in gm("--lang ru --help").out
+    assert text.startswith("Вызов:") and every_command()[name].about.russian in gm("--lang ru справка все").out
     assert not re.search(r"\b(?:the|and|Default|Show|Options)\b", text)
 
 
