@@ -18,7 +18,7 @@ _PERSONAL = ("hp", "max_hp", "temp_hp", "form", "life")
 
 
 def news_lines(event: events.Event, steps: list[Step], findings: list[Finding], info: CampaignInfo) -> Iterator[Line]:
-    news = [step for step in told_steps(event, steps) if is_news(event, step, findings)]
+    news = [step for step in told_steps(event, steps) if is_news(step, findings)]
     offers = [step for step in news if step.rule == "may_spend"]
     # With spare dice there is more to say than a number.
     counts = {step.who: step.data["count"] for step in offers if not step.data["spare"]}
@@ -40,7 +40,7 @@ def news_lines(event: events.Event, steps: list[Step], findings: list[Finding], 
     yield from finding_notes(event, findings, info)
 
 
-def is_news(event: events.Event, step: Step, findings: Collection[Finding]) -> bool:
+def is_news(step: Step, findings: Collection[Finding]) -> bool:
     match step.rule:
         case "slept":
             return bool(step.before > DAY)
