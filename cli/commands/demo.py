@@ -11,11 +11,14 @@ from cli.output import Styled, aligned
 from cli.parsing import questions, tools
 from cli.presentation.log import log_lines
 from cli.presentation.status import status_lines
+from ledger import events
 from projections import requests
 from projections.campaign import Campaign
 from projections.log import Filter
 
 SCRIPTS = Path(__file__).parent.parent / "demo"
+# Its last scene, which leaves room on one screen for the party and for what to type next.
+_ENTRIES_SHOWN = 10
 
 
 def make_demo(campaign: Campaign) -> None:
@@ -31,17 +34,18 @@ def perform(_demo: tools.Demo, _context: Context) -> Answer:
     context.go_on_with(campaign)
     status = campaign.status()
     name = next(iter(status.characters), "party").split()[0]
+    log = campaign.seen().log(Filter(everything=True), _ENTRIES_SHOWN)
+    scenes = [row.event.title for row in log.rows if isinstance(row.event, events.Scene) and not row.undone]
     tries = [
         (questions.Why(name), _("the entries behind a number")),
+        *((questions.Status(before=title), _("the party at an earlier time")) for title in scenes[:1]),
         (requests.Damage(name, "2d6+3"), _("record a hit")),
         (requests.Undo(), _("take it back")),
-        (questions.Status(at="day 1 13:00"), _("the party at an earlier time")),
         (tools.Export("demo.html"), _("the chronicle, with charts")),
         (tools.Play(), _("a prompt for the table")),
         (tools.Serve(), _("the same as a page")),
     ]
     rows = [[suggested(command, context.prefix), about] for command, about in tries]
     rows.append([suggested(requests.New(_("Marsh"), "zhmykh"), PROGRAM), _("start your own")])
-    log = campaign.seen().log(Filter(everything=True), 60)
     shown = [*log_lines(log), "", *status_lines(status, context.prefix), ""]
     return said([*shown, Styled(_("Try next:"), "bold"), *aligned(rows, indent=2)])

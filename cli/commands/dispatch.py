@@ -55,7 +55,7 @@ def answer_to(invocation: Invocation, context: Context) -> Answer:
     if isinstance(invocation, Help):
         from cli.presentation.help import help_lines
 
-        return said(help_lines(invocation.topic, context.prefix))
+        return said(help_lines(invocation.topic, context.prefix, everything=invocation.everything))
     performed: Answer = import_module(_TOOLS[type(invocation)]).perform(invocation, context)
     return performed
 

@@ -10,7 +10,7 @@ from cli.commands.asking import agrees
 from cli.context import Context
 from cli.language import _
 from cli.lines import suggested
-from cli.output import Line, say
+from cli.output import Line, filled, say
 from cli.parsing.invocation import Record
 from cli.presentation.outcome import outcome_json, outcome_lines
 from ledger import events
@@ -51,7 +51,7 @@ def report(outcome: Outcome, context: Context) -> Answer:
     more_json = {}
     if isinstance(outcome.event, events.New) and outcome.recorded:
         example = suggested(requests.Join(**requests.Join.about.example), context.prefix)
-        more_lines = [_("Next, add each character: {command}").format(command=example)]
+        more_lines = [filled(_("Next, add each character: {command}"), command=example)]
     elif isinstance(outcome.event, events.Session):
         from cli.presentation.stats import recap_lines, stats_json
 

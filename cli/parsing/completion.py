@@ -118,6 +118,9 @@ def in_one_script(partial: str, candidates: Iterable[Candidate]) -> list[Candida
     return [each for each in found if each.word.isascii() == (language.get() == "en")] or found
 
 
+_OTHERS = (Candidate("others"), Candidate("остальные"))
+
+
 def names(partial: str, status: Status | None) -> list[Candidate]:
     """Completes the last name of a comma list."""
     if status is None:
@@ -126,6 +129,8 @@ def names(partial: str, status: Status | None) -> list[Candidate]:
     taken = {character.name for character in _named(listed, status)}
     here_first = sorted(status.characters.values(), key=lambda character: not character.present)
     found = starting(last, (Candidate(c.name, f"{c.hp}/{c.max_hp}") for c in here_first if c.name not in taken))
+    for group in status.groups:
+        found += starting(last, [Candidate(group.name)]) if group.name else in_one_script(last, _OTHERS)
     party = [] if comma else in_one_script(last, map(Candidate, ("party", "все")))
     return [Candidate(listed + comma + word, about) for word, about in found] + party
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from cli.language import _
 from cli.lines import quoted
 from cli.parsing.catalogue import command_at, command_name
 from cli.parsing.completion import Candidate, Offer, features, in_one_script, names, offer, starting
@@ -44,8 +43,7 @@ class LineCompleter(Completer):
                 c for c in offer([], partial, lambda: status).candidates if command_at([c.word])[0] not in NOT_INSIDE
             ]
             own = in_one_script(partial, map(Candidate, ("help", "quit", "помощь", "выход")))
-            groups = [Candidate(group.name or _("others")) for group in status.groups] if status else []
-            return Offer(names(partial, status) + starting(partial, groups) + commands + own)
+            return Offer(names(partial, status) + commands + own)
         with suppress(LedgerError):
             is_terse = not command_name(before.split()[0]) and " --" not in before and not partial.startswith("-")
             # A further amount is no whole line until its type follows.

@@ -7,8 +7,8 @@ from cli.output import Line, Styled
 from cli.presentation.effects import columns, effect_lines
 from cli.presentation.json_rows import Json, difference_json, entry_json, finding_json, step_json
 from cli.presentation.words.differences import by_character
-from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import moment, period
+from cli.presentation.words.entries import entry_text, who_text
+from cli.presentation.words.units import entry_period, moment, names
 from ledger import events
 from projections.info import CampaignInfo
 from projections.queries.evidence import Diff, Evidence, Recorded
@@ -18,9 +18,13 @@ def evidence_lines(evidence: Evidence) -> Iterator[Line]:
     row, info, first = evidence.row, evidence.info, evidence.recorded
     marks = [_("[undone]")] * row.undone + [_("[secret]")] * row.event.secret
     yield _heading(row.entry, row.event, info, marks)
+    if row.event.who and who_text(row.event, info) != names(row.event.who, info):
+        yield "  " + _("For: {names}").format(names=names(row.event.who, info))
+    if row.event.estimated:
+        yield "  " + _("Its time is an estimate.")
     yield from _provenance(first)
     if evidence.corrections and _heading(0, first.event, info, []) != _heading(0, row.event, info, []):
-        text = f"{period(first.event.at, first.event.end, info)}  {entry_text(first.event, info)}"
+        text = f"{entry_period(first.event, info)}  {entry_text(first.event, info)}"
         yield "  " + _("First recorded as: {text}").format(text=text)
     if effects := list(effect_lines(row.event, row.steps, row.findings, info)):
         yield Styled(_("Effects:"), "bold")
@@ -38,7 +42,7 @@ def evidence_lines(evidence: Evidence) -> Iterator[Line]:
 
 
 def _heading(number: int, event: events.Event, info: CampaignInfo, marks: list[str]) -> Line:
-    when = Styled(period(event.at, event.end, info), "dim")
+    when = Styled(entry_period(event, info), "dim")
     return [Styled(f"#{number}", "cyan"), " ", when, "  ", " ".join([*marks, entry_text(event, info)])]
 
 

@@ -23,6 +23,7 @@ def entry_json(number: int, event: events.Event, undone: bool, info: CampaignInf
         "who": [info.name(key) for key in event.who],
         "undone": undone,
         "secret": event.secret,
+        "estimated": event.estimated,
         "text": entry_text(event, info),
     }
 

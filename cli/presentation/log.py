@@ -7,8 +7,8 @@ from cli.output import Line, Styled
 from cli.presentation.json_rows import Json, entry_json
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import date
-from ledger.clock import DAY, clock_text
+from cli.presentation.words.units import date, entry_clock
+from ledger.clock import DAY
 from projections.log import Log
 from projections.queries.chronicle import Vitals
 
@@ -29,7 +29,7 @@ def log_lines(log: Log) -> Iterator[Line]:
         marks = [_("[undone]")] * row.undone + [_("[secret]")] * row.event.secret
         yield [
             Styled(f"{f'#{row.entry}':>{digits + 1}}", "cyan"),
-            Styled(f" {clock_text(row.event.at)}  ", "dim"),
+            Styled(f"{entry_clock(row.event):>6}  ", "dim"),
             _running(row.after.get(log.character)) if log.character else "",
             Styled(" ".join([*marks, entry_text(row.event, info)]), "dim" if row.undone else ""),
         ]

@@ -10,11 +10,12 @@ from cli.output import Styled
 from cli.presentation import conditions
 from cli.presentation.effects import effect_texts
 from cli.presentation.evidence import recorded_text
-from cli.presentation.words.entries import entry_text, what_text
+from cli.presentation.news import is_news
+from cli.presentation.words.entries import entry_text, what_text, who_text
 from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import date, names, period
+from cli.presentation.words.units import date, entry_clock, names, period
 from ledger import events
-from ledger.clock import DAY, clock_text
+from ledger.clock import DAY
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.queries.evidence import Recorded
@@ -52,8 +53,8 @@ def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
         yield Passage(
             row,
             day_text(event.at // DAY),
-            clock_text(event.at),
-            "" if isinstance(event, events.Correction) else names(event.who, info),
+            entry_clock(event),
+            "" if isinstance(event, events.Correction) else who_text(event, info),
             what_text(event, info),
             _grouped_effects(row, info),
             findings_of(row, info) if row.findings else [],
@@ -76,7 +77,7 @@ def without_retellings(told: Iterable[Passage]) -> Iterator[Passage]:
 def effects_of(row: Row, info: CampaignInfo) -> dict[str, list[str]]:
     """By character key, with the party's own under an empty one."""
     # What may be spent is advice for that moment, and no part of the history.
-    steps = [step for step in row.steps if step.rule != "may_spend"]
+    steps = [step for step in row.steps if step.rule != "may_spend" and is_news(step, row.findings)]
     return effect_texts(row.event, steps, info) if steps else {}
 
 

@@ -15,7 +15,7 @@ def test_a_broken_camp_is_recorded_and_says_how_to_start_again(gm, play):
 
 def test_the_short_rest_offered_for_a_failed_night_can_be_taken(gm, play):
     play("e5e", "damage Mira 9")
-    gm(gm("rest long --watch Mira=3h").out.partition("instead: restledger ")[2])
+    gm(gm("rest long --watch Mira=3h").out.partition("instead: restledger ")[2].splitlines()[0])
     gm("spend Mira 3")
     assert (gm.character("Mira")["hp"], gm.json("status")["now"]) == (34, "day 1 16:00")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cli.parsing.completion import names
 from cli.parsing.terse import full_words
 from projections.campaign import Campaign
 from tests.terminal import Terminal
@@ -98,3 +99,9 @@ def test_a_group_is_a_name_in_terse_lines(gm, party, line, full):
     gm("split scouts Mira")
     assert " ".join(full_words(line, Campaign("T.campaign").status())) == full
     gm(full)
+
+
+def test_tab_knows_the_groups(gm, party):
+    gm("split scouts Mira")
+    status = Campaign("T.campaign").status()
+    assert [found.word for begun in ("sc", "Bran,ot") for found in names(begun, status)] == ["scouts", "Bran,others"]

@@ -34,7 +34,7 @@ def test_estimated_rests_meet_no_limit_and_draw_nothing(gm, play):
     play("5e-2014", "stock --food 1")
     night = requests.Rest("long", estimated=True)
     imported((9 * HOUR, night), (10 * HOUR, night), (20 * HOUR, night))
-    scenario.play(gm, '= audit; = supplies.food=1 now="day 2 04:00"; log; > [estimated time]')
+    scenario.play(gm, '= audit; = supplies.food=1 now="day 2 04:00"; log; > ~')
 
 
 def test_only_time_that_is_known_makes_a_sleep_save_due(gm, play):
