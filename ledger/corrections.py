@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ledger.events import Amend, Correction, Event, Move, Redo, Routine, Spend, Undo
 
 
@@ -62,10 +64,10 @@ class Corrections:
         remaining = tuple(key for key in event.who if key not in left_out)
         undone = any(not undo.who for undo in undos) or bool(event.who and not remaining)
         if remaining != event.who and not undone:
-            event = event.model_copy(update={"who": remaining})
+            event = replace(event, who=remaining)
         if left_out and isinstance(event, Routine) and event.party:
             # Someone whom only a correction brought into the party is kept out in the same way.
-            event = event.model_copy(update={"party": (*event.party, *sorted(left_out.difference(event.party)))})
+            event = replace(event, party=(*event.party, *sorted(left_out.difference(event.party))))
         return CorrectedEntry(number, event, undone), left_out
 
 
@@ -74,9 +76,9 @@ def _lifted_for(named: tuple[str, ...], undos: dict[int, Undo]) -> dict[int, Und
     for by, undo in undos.items():
         still_out = tuple(key for key in undo.who if key not in named)
         if still_out or not undo.who:
-            standing[by] = undo.model_copy(update={"who": still_out})
+            standing[by] = replace(undo, who=still_out)
     return standing
 
 
 def _placed(event: Event, at: int, order: str) -> Event:
-    return event.model_copy(update={"at": at, "order": order})
+    return replace(event, at=at, order=order)

@@ -43,8 +43,7 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
         self.hash = self.hash_after(previous_hash)
 
     def parsed(self) -> Event:
-        event: Event = EVENT_TYPES[self.type].__pydantic_validator__.validate_python(self.event)
-        return event
+        return EVENT_TYPES[self.type].validated(self.event)
 
     def checked(self) -> Event:
         """The event, if it could have been recorded under this number. Raises ValueError if not."""

@@ -8,38 +8,42 @@ older one is a subclass that says what differs.
 field is hidden.
 """
 
-from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar, Literal
+# ruff: noqa: RUF012 - a struct copies an empty default for each instance.
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+import msgspec
 
 from ledger import limits
 from ledger.clock import LAST_MINUTE, LONGEST_MINUTES
+from ledger.model import Bounds, Model
 
 FORMAT_VERSION = 2
 # So many passed make the dying stable, and so many failed kill.
 DEATH_SAVES = 3
 
-Minute = Annotated[int, Field(ge=0, le=LAST_MINUTE)]
-Order = Annotated[str, Field(pattern=r"^-?[0-9lmn]+m$")]
-Length = Annotated[int, Field(ge=0, le=LONGEST_MINUTES)]
-Number = Annotated[int, Field(ge=1, le=limits.ENTRIES)]
-Amount = Annotated[int, Field(ge=0, le=limits.AMOUNT)]
-Count = Annotated[int, Field(ge=1, le=limits.AMOUNT)]
-Change = Annotated[int, Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]
-Quantity = Annotated[int | float, Field(ge=0, le=limits.AMOUNT)]
-Faces = Annotated[int, Field(ge=2, le=limits.DIE_FACES)]
+Minute = Annotated[int, Bounds(ge=0, le=LAST_MINUTE)]
+Order = Annotated[str, Bounds(pattern=r"^-?[0-9lmn]+m$")]
+Length = Annotated[int, Bounds(ge=0, le=LONGEST_MINUTES)]
+Minutes = Annotated[int, Bounds(ge=1, le=LONGEST_MINUTES)]
+Number = Annotated[int, Bounds(ge=1, le=limits.ENTRIES)]
+Amount = Annotated[int, Bounds(ge=0, le=limits.AMOUNT)]
+Count = Annotated[int, Bounds(ge=1, le=limits.AMOUNT)]
+Change = Annotated[int, Bounds(ge=-limits.AMOUNT, le=limits.AMOUNT)]
+Quantity = Amount | Annotated[float, Bounds(ge=0, le=limits.AMOUNT)]
+Faces = Annotated[int, Bounds(ge=2, le=limits.DIE_FACES)]
 # A character's key is the name that they joined under, with room for a suffix if it was taken.
-Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS + 10)]
-Text = Annotated[str, Field(max_length=limits.TEXT_CHARACTERS)]
+Name = Annotated[str, Bounds(max_length=limits.NAME_CHARACTERS + 10)]
+Text = Annotated[str, Bounds(max_length=limits.TEXT_CHARACTERS)]
 Names = tuple[Name, ...]
-HitDice = Annotated[tuple[tuple[Annotated[int, Field(ge=1, le=limits.LEVEL)], Faces], ...], Field(min_length=1)]
-Score = Annotated[int, Field(ge=1, le=limits.ABILITY_SCORE)]
-Modifier = Annotated[int, Field(ge=-100, le=100)]
-Formula = Annotated[str, Field(max_length=limits.FORMULA_CHARACTERS)]
+HitDice = Annotated[tuple[tuple[Annotated[int, Bounds(ge=1, le=limits.LEVEL)], Faces], ...], Bounds(min_length=1)]
+Score = Annotated[int, Bounds(ge=1, le=limits.ABILITY_SCORE)]
+Modifier = Annotated[int, Bounds(ge=-100, le=100)]
+Formula = Annotated[str, Bounds(max_length=limits.FORMULA_CHARACTERS)]
 # (faces, roll) pairs, where a null roll closes a wound.
 DiceSpent = Annotated[
-    tuple[tuple[Faces, Annotated[int, Field(ge=1, le=limits.DIE_FACES)] | None], ...], Field(min_length=1)
+    tuple[tuple[Faces, Annotated[int, Bounds(ge=1, le=limits.DIE_FACES)] | None], ...], Bounds(min_length=1)
 ]
 Supply = Literal["food", "water", "kits"]
 Weather = Literal["cold", "heat"]
@@ -57,11 +61,6 @@ EVENT_TYPES: dict[str, type["Event"]] = {}
 KINDS: dict[str, type["Event"]] = {}
 
 
-class Model(BaseModel):
-    # Building every validator up front would cost each command more than its own work.
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
 class Event(Model):
     kind: ClassVar[str]
     version: ClassVar[int]
@@ -76,9 +75,9 @@ class Event(Model):
     # Its time, and the time that leads up to it, were laid out by an importer. No harm follows from them.
     estimated: bool = False
 
-    def __init_subclass__(cls, kind: str = "", version: int = 1, public: Iterable[str] = (), **kwargs: Any) -> None:
-        super().__init_subclass__(**kwargs)
-        cls.public = frozenset(public).union(*(base.public for base in cls.__bases__ if issubclass(base, Event)))
+    @classmethod
+    def declared(cls, kind: str = "", version: int = 1, public: Iterable[str] = ()) -> None:
+        cls.public = frozenset(public).union(*(getattr(base, "public", ()) for base in cls.__mro__))
         if kind:
             cls.kind, cls.version, cls.topic = kind, version, f"{kind}.v{version}"
             EVENT_TYPES[cls.topic] = cls
@@ -146,11 +145,11 @@ class Sheet(
     resist: Names | None = None
     immune: Names | None = None
     vulnerable: Names | None = None
-    classes: tuple[tuple[Name, Annotated[int, Field(ge=1, le=limits.LEVEL)]], ...] | None = None
-    slots: Annotated[tuple[Amount, ...], Field(max_length=limits.SLOT_LEVELS)] | None = None
+    classes: tuple[tuple[Name, Annotated[int, Bounds(ge=1, le=limits.LEVEL)]], ...] | None = None
+    slots: Annotated[tuple[Amount, ...], Bounds(max_length=limits.SLOT_LEVELS)] | None = None
     pact: Amount | None = None
     companion: bool | None = None
-    abilities: Annotated[tuple[Resource, ...], Field(max_length=limits.ABILITIES_ON_A_SHEET)] = ()
+    abilities: Annotated[tuple[Resource, ...], Bounds(max_length=limits.ABILITIES_ON_A_SHEET)] = ()
 
 
 class SheetV1(Sheet, kind="sheet", version=1):
@@ -184,23 +183,20 @@ class Set(Event, kind="set", public=["values", "dice"]):
     `left` are the uses left of some abilities.
     """
 
-    values: dict[SetValue, Amount] = Field(default_factory=dict)
+    values: dict[SetValue, Amount] = {}
     dice: tuple[tuple[Amount, Faces], ...] = ()
-    left: dict[Name, Amount] = Field(default_factory=dict)
+    left: dict[Name, Amount] = {}
 
-    @field_validator("values")
-    @classmethod
-    def _still_dying(cls, values: dict[SetValue, int]) -> dict[SetValue, int]:
-        if max(values.get("death_successes", 0), values.get("death_failures", 0)) >= DEATH_SAVES:
+    def check(self) -> None:
+        if max(self.values.get("death_successes", 0), self.values.get("death_failures", 0)) >= DEATH_SAVES:
             raise ValueError(f"fewer than {DEATH_SAVES} death saves of each sort")
-        return values
 
 
 class Claim(Event, kind="claim", public=["values"]):
     """What a player's sheet says. Changes nothing. `left` are the uses left of some abilities."""
 
     values: dict[ClaimValue, Amount]
-    left: dict[Name, Amount] = Field(default_factory=dict)
+    left: dict[Name, Amount] = {}
 
 
 class Observed(Event, kind="observed", public=["values"]):
@@ -231,14 +227,11 @@ class Damage(Rolled, kind="damage", public=["crit", "half"]):
     source: Text = ""
     crit: bool = False
     half: Names = ()
-    parts: Annotated[tuple[Part, ...], Field(max_length=limits.PARTS_OF_A_HIT)] = ()
+    parts: Annotated[tuple[Part, ...], Bounds(max_length=limits.PARTS_OF_A_HIT)] = ()
 
-    @field_validator("parts")
-    @classmethod
-    def _add_up(cls, parts: tuple[Part, ...], info: Any) -> tuple[Part, ...]:
-        if parts and sum(part.amount for part in parts) != info.data.get("amount"):
+    def check(self) -> None:
+        if self.parts and sum(part.amount for part in self.parts) != self.amount:
             raise ValueError("parts that add up to the amount")
-        return parts
 
 
 class Heal(Rolled, kind="heal", public=[]):
@@ -286,7 +279,7 @@ class Effect(Rolled, kind="effect", public=["minutes", "until"]):
     beats_massive_damage: bool = False
     renewed_by: RestLength | None = None
     cures: tuple[Curable, ...] = ()
-    exhaustion_after: Annotated[int, Field(ge=0, le=100)] = 0
+    exhaustion_after: Annotated[int, Bounds(ge=0, le=100)] = 0
 
 
 class End(Event, kind="end", public=[]):
@@ -298,7 +291,7 @@ class End(Event, kind="end", public=[]):
 class DeathSave(Event, kind="deathsave", public=["roll", "bonus"]):
     """A death saving throw: what the die shows and its modifier, or only how it went."""
 
-    roll: Annotated[int, Field(ge=1, le=20)] | Literal["pass", "fail"]
+    roll: Annotated[int, Bounds(ge=1, le=20)] | Literal["pass", "fail"]
     bonus: Modifier = 0
 
 
@@ -354,8 +347,11 @@ class Regain(Event, kind="regain", public=["count"]):
 
 
 class Provisioned(Event, public=["food", "water"]):
-    food: Quantity | None = None
-    water: Quantity | None = None
+    """Each kind declares these itself, as with `Span`."""
+
+    if TYPE_CHECKING:
+        food: Quantity | None = None
+        water: Quantity | None = None
 
 
 class Routine(Event, public=["party"]):
@@ -370,16 +366,18 @@ class Routine(Event, public=["party"]):
 class Meal(Provisioned, Routine, kind="meal", public=["free"]):
     """Rations and pints for each character. With neither, a day's need. A `free` one draws nothing from the stock."""
 
+    food: Quantity | None = None
+    water: Quantity | None = None
     free: bool = False
 
 
 class Stock(Provisioned, kind="stock", public=["kits", "changes", "uncounted"]):
     """Sets the party's supplies, `changes` them by so much, or leaves them `uncounted` from now on."""
 
+    food: Quantity | None = None
+    water: Quantity | None = None
     kits: Amount | None = None
-    changes: dict[Supply, Annotated[int | float, Field(ge=-limits.AMOUNT, le=limits.AMOUNT)]] = Field(
-        default_factory=dict
-    )
+    changes: dict[Supply, Change | Annotated[float, Bounds(ge=-limits.AMOUNT, le=limits.AMOUNT)]] = {}
     uncounted: tuple[Supply, ...] = ()
 
 
@@ -389,7 +387,7 @@ class Place(Routine, kind="place", public=["safe", "board", "watch", "in_armor"]
     safe: bool
     name: Name = ""
     board: bool = False
-    watch: dict[Name, Length] = Field(default_factory=dict)
+    watch: dict[Name, Length] = {}
     in_armor: Names = ()
 
 
@@ -404,7 +402,10 @@ class Regroup(Event, kind="regroup"):
 
 
 class Span(Routine, public=["minutes"]):
-    minutes: Annotated[Length, Field(ge=1)]
+    """Takes time. Each kind declares its `minutes`, since a struct takes fields from only one of its bases."""
+
+    if TYPE_CHECKING:
+        minutes: int
 
     @property
     def end(self) -> int:
@@ -417,9 +418,11 @@ class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended
     keeps_spare_dice: ClassVar[bool] = True
     tends_only_who_gains: ClassVar[bool] = True
 
+    food: Quantity | None = None
+    water: Quantity | None = None
     unsafe: bool = False
     safe: bool = False
-    watch: dict[Name, Length] = Field(default_factory=dict)
+    watch: dict[Name, Length] = {}
     tended: Names = ()
     healer: Names = ()
     in_armor: Names = ()
@@ -429,6 +432,7 @@ class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended
 class Rest(Span, RestTerms, kind="rest", version=2, public=["rest", "camp"]):
     """A rest and its conditions. `camp` is the camp that it ends, if any."""
 
+    minutes: Minutes
     rest: Name
     camp: Number | None = None
 
@@ -442,6 +446,8 @@ class RestV1(Rest, kind="rest", version=1):
 
 class Downtime(Span, RestTerms, kind="downtime", version=2):
     """Whole days of routine."""
+
+    minutes: Minutes
 
 
 class DowntimeV1(Downtime, kind="downtime", version=1):
@@ -479,14 +485,21 @@ class SpendWithoutRest(Event, kind="spend-no-rest", public=["dice", "bonus"]):
 class Sleep(Span, kind="sleep"):
     """Sleep that is no rest."""
 
+    minutes: Minutes
+
 
 class Awake(Span, Provisioned, kind="awake"):
     """A sleep gap. Food and water are per full day."""
+
+    minutes: Minutes
+    food: Quantity | None = None
+    water: Quantity | None = None
 
 
 class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
     """Strenuous activity."""
 
+    minutes: Minutes
     strain: Literal["effort", "fight", "spell"] = "effort"
     march: bool = False
     exposed: Weather | None = None
@@ -495,6 +508,7 @@ class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
 class Wait(Span, kind="wait", public=["exposed"]):
     """Time passes."""
 
+    minutes: Minutes
     exposed: Weather | None = None
 
 
@@ -525,7 +539,7 @@ class Scene(Event, kind="scene", public=[]):
 class Correction(Event, public=["targets"]):
     """Changes how earlier entries are read. It is listed beside the first of them, and takes no game time."""
 
-    targets: Annotated[tuple[Number, ...], Field(min_length=1)]
+    targets: Annotated[tuple[Number, ...], Bounds(min_length=1)]
 
 
 class Undo(Correction, kind="undo"):
@@ -543,12 +557,9 @@ class Move(Correction, kind="move", public=["places"]):
 
     places: tuple[tuple[Minute, Order], ...]
 
-    @field_validator("places")
-    @classmethod
-    def _one_place_each(cls, places: tuple[object, ...], info: Any) -> tuple[object, ...]:
-        if len(places) != len(info.data.get("targets", ())):
+    def check(self) -> None:
+        if len(self.places) != len(self.targets):
             raise ValueError("one place for each target")
-        return places
 
 
 class Amend(Correction, kind="amend", version=2, public=["type", "moved"]):
@@ -565,7 +576,11 @@ class Amend(Correction, kind="amend", version=2, public=["type", "moved"]):
 
     @property
     def fact(self) -> Event:
-        return EVENT_TYPES[self.type].model_validate(self.event)
+        return msgspec.convert(self.event, EVENT_TYPES[self.type], strict=False)
+
+    def check(self) -> None:
+        if self.type in EVENT_TYPES:
+            EVENT_TYPES[self.type].validated(self.event)
 
 
 class AmendV1(Amend, kind="amend", version=1):
@@ -584,10 +599,15 @@ def topics_of(*classes: type[Event]) -> list[str]:
 
 
 def stored_form(event: Event) -> dict[str, Any]:
-    fields: dict[str, Any] = event.__pydantic_serializer__.to_python(event, exclude_defaults=True)
+    fields: dict[str, Any] = msgspec.to_builtins(event)
     return fields
 
 
-def parse_event(topic: str, json: str | bytes) -> Event:
-    event: Event = EVENT_TYPES[topic].__pydantic_validator__.validate_json(json)
-    return event
+class _Decoders(dict[str, Callable[[str | bytes], Event]]):
+    def __missing__(self, topic: str) -> Callable[[str | bytes], Event]:
+        self[topic] = msgspec.json.Decoder(EVENT_TYPES[topic], strict=False).decode
+        return self[topic]
+
+
+# By topic, for JSON that was validated before it was stored. They check types, and no bounds.
+DECODERS = _Decoders()

@@ -1,10 +1,10 @@
 """The facts in game order, worked out from the entries alone. Trusts nothing in the read model."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import partial
 
 from ledger.corrections import Corrections
-from ledger.events import EVENT_TYPES, Amend, Correction, Event, Span, Spend, topics_of
+from ledger.events import DECODERS, Amend, Correction, Span, Spend, topics_of
 from ledger.order import END
 from ledger.store.entries import Entries, damaged_entry
 from ledger.timeline import CORRECTION_TOPICS, Fact, original_event, position_of
@@ -40,12 +40,11 @@ def _parsed(
     # One loop does all three jobs, because a generator or heapq.merge for each would cost a tenth of a replay.
     waiting = sorted(merged_in, key=position_of, reverse=True)
     next_minute = waiting[-1][1].at if waiting else END[0]
-    validators = _Validators()
     for number, topic, json in rows:
         if number in skipped:
             continue
         try:
-            event = validators[topic](json)
+            event = DECODERS[topic](json)
         except (ValueError, KeyError) as error:
             raise damaged_entry(number) from error
         if event.at >= next_minute:
@@ -54,9 +53,3 @@ def _parsed(
             next_minute = waiting[-1][1].at if waiting else END[0]
         yield number, event
     yield from reversed(waiting)
-
-
-class _Validators(dict[str, Callable[[str], Event]]):
-    def __missing__(self, topic: str) -> Callable[[str], Event]:
-        self[topic] = EVENT_TYPES[topic].__pydantic_validator__.validate_json
-        return self[topic]

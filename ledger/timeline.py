@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
 
+from msgspec.structs import asdict
+
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.entry import Entry
 from ledger.events import Correction, Event, Spend, topics_of
@@ -174,4 +176,4 @@ class Timeline:
 
 def _reading(item: CorrectedEntry) -> tuple[object, ...]:
     # Equality of models also compares which fields were spelled out, which is no difference here.
-    return item.undone, item.event.topic, vars(item.event)
+    return item.undone, item.event.topic, asdict(item.event)

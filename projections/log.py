@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
@@ -161,6 +161,6 @@ def _bounds(history: History, wanted: Filter) -> tuple[Position, Position]:
 
 
 def _searchable(event: events.Event, info: CampaignInfo) -> str:
-    fields = vars(event)
+    fields = asdict(event)
     texts = [text for key in _SEARCHED if isinstance(text := fields.get(key), str)]
     return caseless("\n".join([event.kind, *map(info.name, event.who), *texts]))

@@ -3,7 +3,7 @@
 import ast
 import inspect
 from functools import cache
-from typing import get_args
+from typing import get_args, get_type_hints
 
 import pytest
 
@@ -65,16 +65,16 @@ def test_a_class_that_adds_fields_declares_which_are_public():
     silent = []
     for node in ast.parse(inspect.getsource(events)).body:
         if isinstance(node, ast.ClassDef) and events.Event in (kind := getattr(events, node.name)).__mro__[1:]:
-            inherited = {field for base in kind.__bases__ for field in base.model_fields}
-            if kind.model_fields.keys() - inherited and "public" not in [keyword.arg for keyword in node.keywords]:
+            inherited = {field for base in kind.__bases__ for field in (*base.__struct_fields__, *base.public)}
+            if set(kind.__struct_fields__) - inherited and "public" not in [keyword.arg for keyword in node.keywords]:
                 silent.append(node.name)
     assert silent == []
 
 
 @every_event
 def test_what_is_public_is_a_field_and_no_free_text(kind):
-    assert kind.public <= kind.model_fields.keys()
-    texts = {name for name in kind.public if may_hold_text(kind.model_fields[name].annotation)}
+    assert kind.public <= set(kind.__struct_fields__)
+    texts = {name for name in kind.public if may_hold_text(get_type_hints(kind)[name])}
     assert texts - {"party"} == {"who", "order"} | PUBLIC_TEXTS.get(kind.kind, set())
 
 

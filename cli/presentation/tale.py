@@ -5,6 +5,8 @@ from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from cli.language import _
 from cli.presentation.fortunes import Fortunes
 from cli.presentation.scenes import fight_title
@@ -166,7 +168,7 @@ class _Teller:
             lead, weight = sentence(fight_title(sources_of(row.event for row in hits), most=None)), Weight.FIGHT
         elif isinstance(event, events.Span):
             words = event.note
-            if text or words or not isinstance(event, events.Wait | events.Exert) or vars(event).get("march"):
+            if text or words or not isinstance(event, events.Wait | events.Exert) or asdict(event).get("march"):
                 lead = sentence(self._span(event))
             if words or isinstance(event, events.RestTerms | events.Awake):
                 weight = Weight.EVENT

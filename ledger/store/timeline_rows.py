@@ -7,7 +7,7 @@ from zlib import crc32
 import msgspec
 
 from ledger.corrections import CorrectedEntry
-from ledger.events import Correction, Event, parse_event, stored_form
+from ledger.events import DECODERS, Correction, Event, stored_form
 from ledger.order import BEGINNING, END, Position
 from ledger.store.entries import IN_LIST, listed
 from ledger.store.read_model import DamagedReadModel, ReadModel
@@ -188,7 +188,7 @@ class TimelineRows:
     def _items(self, clauses: str, *values: object) -> Iterator[CorrectedEntry]:
         try:
             for number, topic, json, undone, crc, minute, place in self.model.query(f"{_ITEM} {clauses}", *values):
-                event = parse_event(topic, json)
+                event = DECODERS[topic](json)
                 # The minute and the place come from the index, which has no checksum of its own.
                 if crc32(json, number + undone) != crc or event.at != minute or event.order != place:
                     raise DamagedReadModel

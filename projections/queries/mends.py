@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger import events, limits, order
 from ledger.corrections import CorrectedEntry
@@ -122,11 +122,11 @@ class Mender:
             update = {"dice": event.dice[: finding.data["spent"]]}
         elif isinstance(event, events.Rest | events.Downtime) and finding.code not in _NOT_WAIVED:
             update = {"force": AS_PLAYED}
-        if update and update.keys() <= vars(event).keys():
+        if update and update.keys() <= asdict(event).keys():
             if not self._history.info.names.keys() >= set(event.who):
                 # It cannot be retyped while it names someone who never joined, and that has a mend of its own.
                 return
-            amended = event.model_copy(update=update)
+            amended = replace(event, **update)
             if self._rules_know(amended) and (retyped := request_of(amended, self._history.info)):
                 yield _Candidate(requests.Amend(number, retyped), {number: amended})
         yield self._undo(finding, event)

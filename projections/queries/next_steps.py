@@ -70,7 +70,7 @@ def _quick_rests(history: History) -> Iterator[Offer]:
             continue
         rest = history.corrected(number).event
         if isinstance(rest, events.Rest) and rest.minutes == kind.minutes and not rest.force:
-            quick = rest.model_copy(update={"minutes": kind.quick_minutes})
+            quick = replace(rest, minutes=kind.quick_minutes)
             problems = tried(history, {number: quick}, _ENTRIES_FOLLOWED).problems
             if all(entry != number for entry, _, _ in problems) and (request := request_of(quick, history.info)):
                 yield Offer("quick_rest", number, requests.Amend(number, request))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from heapq import merge
 
+from msgspec.structs import replace
+
 from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.timeline import position_of
@@ -39,4 +41,4 @@ def _changed(item: CorrectedEntry, changes: list[Finding]) -> CorrectedEntry:
         for field in ("who", "party")
     }
     # With nobody left, the findings say more than an entry that names nobody would.
-    return item._replace(event=item.event.model_copy(update=update)) if update["who"] else item
+    return item._replace(event=replace(item.event, **update)) if update["who"] else item

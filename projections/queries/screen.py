@@ -69,13 +69,15 @@ class Screen:
             return [self._walk(each, entry, owner) for each in value]
         if isinstance(value, dict):
             return self._mapping(value, entry, owner)
+        if isinstance(value, events.Event):
+            return self._event(value, entry)
         if isinstance(value, Struct):
             return self._record(value, _entry_of(value) or entry, owner)
         if isinstance(value, tuple):
             is_fact = len(value) > 1 and type(value[0]) is int and isinstance(value[1], events.Event)
             entry = value[0] if is_fact else _entry_of(value) or entry
             return getattr(kind, "_make", kind)([self._walk(each, entry, owner) for each in value])
-        return self._event(value, entry) if isinstance(value, events.Event) else value
+        return value
 
     def _mapping(self, mapping: dict[Any, Any], entry: int | None, owner: str) -> dict[Any, Any]:
         """A character's things that are listed by name are left out if the name is secret."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger import events
 from ledger.order import CLOSING, END, Position
@@ -38,7 +39,7 @@ def corrected(facts: list[Fact], changes: Changes) -> list[Fact]:
 
 def without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
     remaining = tuple(key for key in event.who if key not in keys)
-    return event.model_copy(update={"who": remaining}) if remaining else None
+    return replace(event, who=remaining) if remaining else None
 
 
 def tried(history: History, changes: Changes, entries_after: int) -> Trial:

@@ -93,12 +93,12 @@ def _changes(event: events.Event, draft: Draft) -> Changes:
         facts = {event.targets[0]: event.fact}
     elif isinstance(event, events.Move):
         facts = {
-            number: history.corrected(number).event.model_copy(update={"at": at, "order": order})
+            number: replace(history.corrected(number).event, at=at, order=order)
             for number, (at, order) in zip(event.targets, event.places, strict=True)
         }
     else:
         return {draft.number: event}
     for number, dice, undone in map(history.corrected, history.timeline.rows.children(facts)):
         if isinstance(dice, events.Spend) and not undone:
-            facts[number] = dice.model_copy(update={"at": facts[dice.rest].end})
+            facts[number] = replace(dice, at=facts[dice.rest].end)
     return {**facts}

@@ -52,12 +52,12 @@ class Writer:
         return History(self.model)
 
     def append(self, event: events.Event, by: str, typed: str, origin: str, recorded: str = "") -> Changes:
-        """Returns the earlier entries that now read differently."""
+        """Validates it too. Returns the earlier entries that now read differently."""
         recorded = recorded or time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         entry = Entry(self.entries.head + 1, event.topic, events.stored_form(event), recorded)
         entry.by = bounded(by, limits.NAME_CHARACTERS) if by else self.login
         entry.typed, entry.origin = bounded(typed, limits.LINE_CHARACTERS), origin
-        return self.put(entry, event)
+        return self.put(entry, entry.parsed())
 
     def put(self, entry: Entry, event: events.Event) -> Changes:
         """For one that has its number, its author and its time already."""

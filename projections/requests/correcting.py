@@ -5,6 +5,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from ledger import events, order
 from ledger.clock import parse_duration
 from ledger.corrections import CorrectedEntry, Corrections
@@ -191,7 +193,7 @@ class Amend(Correction):
         draft.replacing, draft.rolls = item, draft.rolls or item.event
         fact = self.request.event(draft)
         was_secret = Secrets(draft.history.timeline).hides(item.number, item.event)
-        fact = fact.model_copy(update={"secret": not self.reveal and (self.secret or fact.secret or was_secret)})
+        fact = replace(fact, secret=not self.reveal and (self.secret or fact.secret or was_secret))
         camp = item.event.camp if isinstance(item.event, events.Rest) else None
         if camp and not (isinstance(fact, events.Rest) and fact.camp) and not draft.corrected(camp).undone:
             raise Refused(

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import convert
+
 from ledger import events
 from ledger.text import caseless
 from projections.engine.bearing import modifier_of
@@ -30,7 +32,7 @@ def with_classes(typed: dict[str, Any], classes: Classes, rules: RuleSet, was: C
     elif "max_hp" not in typed:
         sheet["max_hp_change"] = _hp_change(was, earlier, build, con)
     lost = [events.Resource(name=each.name, uses=0, per=each.per) for each in earlier.resources] if earlier else []
-    given = [events.Resource.model_validate(each, from_attributes=True) for each in build.resources]
+    given = [convert(each, events.Resource, from_attributes=True) for each in build.resources]
     abilities = {caseless(each.name): each for each in [*lost, *given, *typed.get("abilities", ())]}
     return sheet | typed | {"abilities": tuple(abilities.values())}
 

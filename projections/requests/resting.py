@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger import events, order
 from ledger.clock import DAY, LONGEST_MINUTES, duration_text, parse_duration, split_time, time_text
@@ -222,7 +222,7 @@ class Wake(RestTerms):
             changes["minutes"] = self._minutes(draft, rest)
         changes |= {"note": bounded(self.note or camp.note), "secret": self.secret or camp.secret}
         draft.checked(rest.position, changes.get("minutes", rest.minutes))
-        return rest.model_copy(update=changes)
+        return replace(rest, **changes)
 
     def _minutes(self, draft: Draft, rest: events.Rest) -> int:
         if self.at is None:
@@ -250,7 +250,7 @@ def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, no
     """The rest that a camp, open in `state`, would be if it ended now, or at its full length if that is later."""
     who = next((span.who for span in state.ongoing if span.entry == camp_number), camp.who)
     if camp.party:
-        camp = camp.model_copy(update={"who": who, "party": party_of(at_start.state)})
+        camp = replace(camp, who=who, party=party_of(at_start.state))
     now = own_time(who, state, now)
     kind = at_start.rules.rests.get(camp.rest)
     full = camp.planned_minutes or 1
@@ -259,7 +259,7 @@ def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, no
     minutes = min(max(now - camp.at, full), LONGEST_MINUTES)
     if kind and kind.daily:
         minutes += -minutes % DAY
-    fields = {key: value for key, value in vars(camp).items() if key != "planned_minutes"}
+    fields = {key: value for key, value in asdict(camp).items() if key != "planned_minutes"}
     fields["order"] = order.right_after(camp.order, number)
     return events.Rest(**fields, minutes=minutes, camp=camp_number)
 

@@ -115,7 +115,7 @@ class Spend(Request):
             dice = _while_helpful(fold.copy(), then, spending, kept)
         else:
             dice = self._dice(then, getattr(spending, "rest", 0), kept)
-        return spending.model_copy(update={"dice": dice})
+        return replace(spending, dice=dice)
 
     def _rest(self, draft: Draft, character: state.Character) -> CorrectedEntry:
         earlier = draft.earlier
@@ -175,7 +175,7 @@ def _while_helpful(
             die = faces, None
         else:
             break
-        trial.apply([(0, spending.model_copy(update={"dice": (die,), "bonus": 0 if dice else spending.bonus}))])
+        trial.apply([(0, replace(spending, dice=(die,), bonus=0 if dice else spending.bonus))])
         dice.append(die)
         if trial.findings:
             break

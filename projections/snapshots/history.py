@@ -19,7 +19,7 @@ from ledger.replay import replayed_facts
 from ledger.store.checkpoint_rows import CheckpointRows
 from ledger.store.entries import damaged_entry
 from ledger.store.read_model import ReadModel
-from ledger.timeline import Timeline, event_of, position_of
+from ledger.timeline import Timeline, position_of
 from projections.engine.fold import Fold
 from projections.engine.rules.model import rule_set_of
 from projections.engine.state import State
@@ -97,7 +97,7 @@ class History:
 
     @cached_property
     def beginning(self) -> events.New:
-        event = event_of(self.entry(1))
+        event = self.corrected(1).event
         assert isinstance(event, events.New)
         return event
 

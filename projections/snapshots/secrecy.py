@@ -4,10 +4,11 @@ It goes by today's ledger, whichever point on the clocks is being looked at.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry, Corrections
@@ -31,7 +32,7 @@ _AMENDMENTS = events.topics_of(events.Amend)
 _NAMING = [
     topic
     for topic, kind in events.EVENT_TYPES.items()
-    if not issubclass(kind, _REFERRING) and (kind.model_fields.keys() - kind.public).intersection(_NAME_FIELDS)
+    if not issubclass(kind, _REFERRING) and (set(kind.__struct_fields__) - kind.public).intersection(_NAME_FIELDS)
 ]
 
 
@@ -176,28 +177,31 @@ class Secrets:
                 yield CorrectedEntry(made.targets[0], marked(made.fact) if made.secret else made.fact)
 
 
+_fields_of = cache(msgspec.structs.fields)
+
+
 def marked(event: events.Event) -> events.Event:
-    return event if event.secret else event.model_copy(update={"secret": True})
+    return event if event.secret else replace(event, secret=True)
 
 
 def without_text(event: events.Event) -> events.Event:
     """A secret event with only the fields that its class declares public."""
     hidden: dict[str, Any] = {"secret": True}
-    for name, field in type(event).model_fields.items():
-        if name not in event.public and (value := getattr(event, name)):
-            if isinstance(value, str) and (field.is_required() or name in _MARKED_FIELDS):
+    for field in _fields_of(type(event)):
+        if (name := field.name) not in event.public and (value := getattr(event, name)):
+            if isinstance(value, str) and (field.required or name in _MARKED_FIELDS):
                 hidden[name] = HIDDEN
             else:
-                hidden[name] = type(value)() if field.is_required() else field.get_default(call_default_factory=True)
+                hidden[name] = type(value)() if field.default is msgspec.NODEFAULT else field.default
     if isinstance(event, events.Amend):
         hidden["event"] = events.stored_form(without_text(event.fact))
     elif isinstance(event, events.Adoption):
         hidden["rules"] = {"name": HIDDEN}
-    return event.model_copy(update=hidden)
+    return replace(event, **hidden)
 
 
 def _names_in(event: events.Event) -> Iterator[OwnedName]:
-    fields = vars(event)
+    fields = asdict(event)
     for field in _NAME_FIELDS:
         if (value := fields.get(field)) and field not in event.public:
             for item in [value] if isinstance(value, str) else value:

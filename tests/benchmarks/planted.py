@@ -56,9 +56,8 @@ def story(history):
     told = {}
     for _, event in history.timeline.facts():
         if event.kind not in ("wait", "claim"):
-            facts = event.model_dump(
-                exclude={"at", "order", "who", "party", "half", "rest" if event.kind == "spend" else ""}
-            )
+            unread = {"at", "order", "who", "party", "half", "rest" if event.kind == "spend" else ""}
+            facts = {name: getattr(event, name) for name in event.__struct_fields__ if name not in unread}
             # What was typed for the party is also for someone whom the mistake had killed by then.
             party = getattr(event, "party", ())
             for key in {*event.who, *(key for key in told if party and key not in party)}:

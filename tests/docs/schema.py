@@ -1,8 +1,12 @@
 """The JSON Schema of a line of a JSONL export, made from the types themselves."""
 
-import msgspec
-from pydantic.json_schema import GenerateJsonSchema, models_json_schema
+import inspect
 
+import msgspec
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+import ledger.events
 from ledger.archive import Line
 from ledger.events import EVENT_TYPES
 
@@ -13,8 +17,15 @@ class _WithoutTitles(GenerateJsonSchema):
 
 
 def entry_schema():
-    models = [(kind, "validation") for kind in EVENT_TYPES.values()]
-    references, events = models_json_schema(models, schema_generator=_WithoutTitles)
+    models = [(kind, "validation", TypeAdapter(kind)) for kind in EVENT_TYPES.values()]
+    references, events = TypeAdapter.json_schemas(models, schema_generator=_WithoutTitles)
+    for name, definition in events["$defs"].items():
+        kind = getattr(ledger.events, name)
+        definition["description"] = inspect.cleandoc(kind.__doc__)
+        for field in msgspec.structs.fields(kind):
+            if not field.required:
+                default = {} if field.default is msgspec.NODEFAULT else field.default
+                definition["properties"][field.name]["default"] = list(default) if default == () else default
     definitions = msgspec.json.schema(Line)["$defs"]
     line = definitions.pop("Line")
     line["properties"]["type"] = {"enum": list(EVENT_TYPES)}

@@ -7,6 +7,7 @@ export, which lets in what no command would record today, such as an older versi
 from io import BytesIO
 
 import msgspec
+from pydantic import TypeAdapter
 
 from ledger import events, order
 from ledger.entry import Entry, canonical_json
@@ -54,7 +55,7 @@ class Ledger:
     def planted(self, kind):
         """The fields of an event of this kind, with a new mark in each text."""
         fields = {"who": [self.rng.choice(PARTY)]}
-        schema = kind.model_json_schema()
+        schema = TypeAdapter(kind).json_schema()
         for name, field in schema["properties"].items():
             if name not in {"at", "order", "secret", *_KEYS}:
                 value = self._value(field, schema.get("$defs", {}))

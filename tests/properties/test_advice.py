@@ -1,6 +1,7 @@
 """Whatever is suggested can be recorded, mends what it is offered for, and does no harm that it does not announce."""
 
 import pytest
+from msgspec.structs import asdict
 
 from cli.lines import command_line, parse_line
 from cli.presentation import conditions, outcome, plan
@@ -28,7 +29,7 @@ def after(*steps):
     CAMPAIGN.backup("copy.campaign", overwrite=True)
     copy = Campaign("copy.campaign")
     as_lines = [copy.record(parse_line(command_line(step))) for step in steps]
-    assert [vars(each.event) for each in as_lines] == [vars(each.event) for each in as_requests]
+    assert [asdict(each.event) for each in as_lines] == [asdict(each.event) for each in as_requests]
     return copy, as_lines
 
 

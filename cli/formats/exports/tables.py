@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from cli.formats.exports.selection import Selection
 from cli.language import _
@@ -88,7 +88,7 @@ def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
         event = row.event
         session = selection.session_at(event.position).number
         when = (row.entry, session, time_text(event.at), date_of(event.at // DAY), event.end - event.at or None)
-        kind = (event.kind, vars(event).get("amount"))
+        kind = (event.kind, asdict(event).get("amount"))
         text, note = harmless(what_text(event, info)), event.note and harmless(event.note)
         standing = (_yes(row.undone), _yes(event.secret), *provenance(row.entry))
         effects = effects_of(row, info)

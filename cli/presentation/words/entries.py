@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import asdict
+
 from cli.language import N_, _, ngettext
 from cli.presentation.words.units import (
     AFFLICTION_NAMES,
@@ -177,7 +179,7 @@ def _observed(event: events.Observed, info: CampaignInfo) -> str:
 
 
 def _values(event: events.Set | events.Claim | events.Observed) -> list[str]:
-    uses = [f"{ability_name(name)} {left}" for name, left in vars(event).get("left", {}).items()]
+    uses = [f"{ability_name(name)} {left}" for name, left in asdict(event).get("left", {}).items()]
     return [f"{_(_VALUES[value])} {amount}" for value, amount in event.values.items()] + uses
 
 
@@ -322,7 +324,7 @@ def _regroup(event: events.Regroup, info: CampaignInfo) -> str:
 
 def _provisions(event: events.Provisioned) -> Iterator[str]:
     for supply, label in SUPPLY_NAMES.items():
-        if (amount := vars(event).get(supply)) is not None:
+        if (amount := asdict(event).get(supply)) is not None:
             yield f"{_(label)}: {number(amount)}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ledger import events
 from projections.engine.known_effects import catalogue, takes_amount
@@ -119,7 +119,7 @@ def _bears_on(known: KnownEffect, gap: Statement, ability: str | None) -> bool:
 
 
 def _again(seen: events.Effect, **common: Any) -> events.Event:
-    return seen.model_copy(update={**common, "dice": "", "rolls": "", "note": ""})
+    return replace(seen, **{**common, "dice": "", "rolls": "", "note": ""})
 
 
 def _in_steps_of(step: int, amount: int) -> float:

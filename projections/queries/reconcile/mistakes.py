@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from ledger import events, limits, order
 from ledger.timeline import Fact
@@ -207,7 +208,7 @@ def _removals(
 
 
 def _content(event: events.Event) -> tuple[str, dict[str, Any]]:
-    return event.kind, {key: value for key, value in vars(event).items() if key not in ("at", "order", "note")}
+    return event.kind, {key: value for key, value in asdict(event).items() if key not in ("at", "order", "note")}
 
 
 def _wrong_names(
@@ -219,7 +220,7 @@ def _wrong_names(
     unnamed = [key for key in absent if key in claimants]
     if len(event.who) > 1 or isinstance(event, _RESTS):
         for keys in _groups(tuple(unnamed)):
-            truth = event.model_copy(update={"who": (*event.who, *keys)})
+            truth = replace(event, who=(*event.who, *keys))
             yield _mistake(Kind.LEFT_OUT, 1, number, event, truth, keys)
     if isinstance(event, _RESTS):
         return
@@ -243,7 +244,7 @@ def _handed_over(event: events.Event, wrong: str, right: Character) -> events.Ev
         update["dice"] = tuple((faces if faces in right.dice else max(right.dice), roll) for faces, roll in event.dice)
         if any((roll or 0) > faces for faces, roll in update["dice"]):
             return None
-    return event.model_copy(update=update)
+    return replace(event, **update)
 
 
 def _wrong_halves(number: int, event: events.Event, named: tuple[str, ...]) -> Iterator[Mistake]:
@@ -251,23 +252,23 @@ def _wrong_halves(number: int, event: events.Event, named: tuple[str, ...]) -> I
         return
     halved = tuple(key for key in event.half if key in event.who)
     for keys in _groups(tuple(key for key in named if key not in halved)):
-        truth = event.model_copy(update={"half": (*halved, *keys)})
+        truth = replace(event, half=(*halved, *keys))
         # What hits several at once usually allows a save.
         yield _mistake(Kind.NOT_HALVED, 3 if len(event.who) > 1 else 0.7, number, event, truth, keys)
     for keys in _groups(tuple(key for key in named if key in halved)):
-        truth = event.model_copy(update={"half": tuple(key for key in halved if key not in keys)})
+        truth = replace(event, half=tuple(key for key in halved if key not in keys))
         yield _mistake(Kind.HALVED, 1, number, event, truth, keys)
 
 
 def _wrong_places(number: int, event: events.Event, cast: dict[str, Character]) -> Iterator[Mistake]:
     """A place, or a rest that states its own safety, taken for safe when it was wild, or the other way round."""
     if isinstance(event, events.Place):
-        truth = event.model_copy(update={"safe": not event.safe})
+        truth = replace(event, safe=not event.safe)
         yield _mistake(
             Kind.WRONG_PLACE, 1, number, event, truth, tuple(cast) if event.party else event.who or tuple(cast)
         )
     elif isinstance(event, _RESTS) and event.safe != event.unsafe:
-        swapped = event.model_copy(update={"safe": event.unsafe, "unsafe": event.safe})
+        swapped = replace(event, safe=event.unsafe, unsafe=event.safe)
         yield _mistake(Kind.WRONG_PLACE, 0.5, number, event, swapped)
 
 
@@ -277,7 +278,7 @@ def _wrong_abilities(number: int, event: events.Event, gaps: list[Gap]) -> Itera
         for name in dict.fromkeys(gap.name for gap in gaps if gap.who in event.who):
             if name and name != event.name:
                 factor = 1 if {name, event.name} <= set(SLOTS) else 0.1
-                yield _mistake(Kind.WRONG_ABILITY, factor, number, event, event.model_copy(update={"name": name}))
+                yield _mistake(Kind.WRONG_ABILITY, factor, number, event, replace(event, name=name))
 
 
 def _transpositions(number: int, event: events.Event, amounts: Amounts) -> Iterator[Mistake]:
@@ -297,13 +298,13 @@ def _with_number(event: events.Event, field: Any, meant: int) -> events.Event | 
     if isinstance(event, events.Damage) and event.parts:
         parts = [
             *event.parts[:field],
-            event.parts[field].model_copy(update={"amount": meant}),
+            replace(event.parts[field], amount=meant),
             *event.parts[field + 1 :],
         ]
         amount = sum(part.amount for part in parts)
-        return event.model_copy(update={"parts": tuple(parts), "amount": amount}) if amount <= limits.AMOUNT else None
+        return replace(event, parts=tuple(parts), amount=amount) if amount <= limits.AMOUNT else None
     update = {"values": event.values | {field: meant}} if isinstance(event, events.Set) else {field: meant}
-    return event.model_copy(update=update)
+    return replace(event, **update)
 
 
 def typed_numbers(event: events.Event) -> dict[Any, int]:
@@ -340,10 +341,10 @@ def _wrong_orders(suspects: list[Fact], key: str, next_entry: int) -> Iterator[M
             moves_up = not isinstance(later, _KEEP_THEIR_PLACE)
             if moves_up:
                 update = {"at": earlier.at, "order": order.right_before(earlier.order, next_entry)}
-                yield _mistake(Kind.CAME_BEFORE, factor, second, later, later.model_copy(update=update), other=first)
+                yield _mistake(Kind.CAME_BEFORE, factor, second, later, replace(later, **update), other=first)
             # Of two neighbours, moving either past the other comes to the same.
             if not isinstance(earlier, _KEEP_THEIR_PLACE) and (distance > 1 or not moves_up):
                 is_span = isinstance(later, events.Span)
                 slot = order.first_in_minute(next_entry) if is_span else order.right_after(later.order, next_entry)
                 update = {"at": later.end, "order": slot}
-                yield _mistake(Kind.CAME_AFTER, factor, first, earlier, earlier.model_copy(update=update), other=second)
+                yield _mistake(Kind.CAME_AFTER, factor, first, earlier, replace(earlier, **update), other=second)

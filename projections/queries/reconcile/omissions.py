@@ -147,12 +147,12 @@ def shared(mistake: Mistake, others: list[str], helps: Callable[[Mistake, str], 
         return
     versions = [event]
     if isinstance(event, events.Damage):
-        versions += (event.model_copy(update={"amount": 2 * event.amount + odd, "half": event.who}) for odd in (0, 1))
+        versions += (replace(event, amount=2 * event.amount + odd, half=event.who) for odd in (0, 1))
     for version in versions:
         for key in others:
-            joined = [version.model_copy(update={"who": (*version.who, key)})]
+            joined = [replace(version, who=(*version.who, key))]
             if isinstance(version, events.Damage):
-                joined.append(joined[0].model_copy(update={"half": (*version.half, key)}))
+                joined.append(replace(joined[0], half=(*version.half, key)))
             version = next((each for each in joined if helps(replace(mistake, truth=each), key)), version)
         if len(version.who) > max(len(getattr(version, "half", ())), 1):
             yield replace(mistake, truth=version, odds=mistake.odds * _SHARED, versions=())

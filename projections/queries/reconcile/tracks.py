@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 import msgspec
+from msgspec.structs import replace
 
 from ledger import events
 from ledger.timeline import Fact
@@ -98,9 +99,9 @@ class Track:
         if self._everyone or event.who == (self.key,) or not event.who:
             return event
         if self.key in event.who:
-            return event.model_copy(update={"who": (self.key,)})
+            return replace(event, who=(self.key,))
         # What was typed for the party may prove to be for them too.
-        return event.model_copy(update={"who": ()}) if isinstance(event, events.Routine) and event.party else None
+        return replace(event, who=()) if isinstance(event, events.Routine) and event.party else None
 
 
 class Course:

@@ -30,7 +30,7 @@ _MOST_STEPS_HELD = 1000
 def misread_entries(model: ReadModel, last: int) -> Iterator[int]:
     """The entries up to `last` that the stored timeline does not hold as they and their corrections read."""
     entries, dry = model.entries, DryReadModel(model)
-    named = ((n, events.parse_event(topic, json)) for n, topic, json in entries.events_named(CORRECTION_TOPICS, last))
+    named = ((n, events.DECODERS[topic](json)) for n, topic, json in entries.events_named(CORRECTION_TOPICS, last))
     corrections = Corrections((n, event) for n, event in named if isinstance(event, events.Correction))
     links: dict[int, set[Row]] = {}
     for link in stored_rows(model, "correction_links"):

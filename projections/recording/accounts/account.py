@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from ledger.errors import LedgerError
 from ledger.events import Event
@@ -56,7 +57,7 @@ class Change(NamedTuple):
 
     @property
     def only_hides(self) -> bool:
-        return self.after is not None and vars(self.after) == vars(self.before) | {"secret": True}
+        return self.after is not None and asdict(self.after) == asdict(self.before) | {"secret": True}
 
 
 class Likeness(NamedTuple):

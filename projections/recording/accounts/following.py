@@ -204,12 +204,12 @@ class Follower:
                 if is_edited:
                     raise
             if is_dice and fact.at == item.event.at:
-                fact = fact.model_copy(update={"order": item.event.order})
+                fact = replace(fact, order=item.event.order)
             fact = self._in_turn(index, fact)
         if secret != entry.origin.secret and (secret or not entry.corrected):
-            fact = fact.model_copy(update={"secret": secret})
+            fact = replace(fact, secret=secret)
         else:
-            fact = fact.model_copy(update={"secret": item.event.secret})
+            fact = replace(fact, secret=item.event.secret)
         if (fact.kind, events.stored_form(fact)) == (item.event.kind, events.stored_form(item.event)):
             return False
         origin = entry.origin._replace(secret=secret) if entry.corrected else self._origins[index]
@@ -226,7 +226,7 @@ class Follower:
         deed = self._origins[index].deed
         minute, last = self._last_dice.get(deed, order.BEGINNING)
         if minute == event.at and last >= event.order:
-            event = event.model_copy(update={"order": order.right_after(last, self._writer.next_number)})
+            event = replace(event, order=order.right_after(last, self._writer.next_number))
         self._last_dice[deed] = event.position
         return event
 

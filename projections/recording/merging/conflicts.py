@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger import events, order
 from ledger.corrections import CorrectedEntry, Corrections
@@ -138,7 +139,7 @@ def _says(target: int, correction: events.Event) -> object:
     if isinstance(correction, events.Move):
         return correction.places[correction.targets.index(target)]
     if isinstance(correction, events.Amend):
-        return correction.fact if correction.moved else correction.fact.model_dump(exclude={"at", "order"})
+        return correction.fact if correction.moved else replace(correction.fact, at=0, order="")
     return None
 
 

@@ -179,7 +179,7 @@ def test_lost_or_altered_entries_are_never_passed_over(gm, on_file):
 
 def test_cut_and_bit_flipped_files_give_the_right_numbers_or_say_so(gm, monkeypatch):
     # The same bytes on every run, so that the same bits are flipped.
-    monkeypatch.setattr("projections.recording.transaction._timestamp", lambda: "2027-01-01T00:00:00Z")
+    monkeypatch.setattr("time.gmtime", lambda *_seconds: (2027, 1, 1, 0, 0, 0, 4, 1, 0))
     monkeypatch.setenv("USER", "gm")
     build(FILE, "zhmykh", 150)
     sound, expected = FILE.read_bytes(), gm.json("status")

@@ -3,6 +3,7 @@
 Mira is a druid 4 and sorcerer 1 with 38 HP and Con 14. `@` stands for the effect's command, and `%` for its name.
 """
 
+import msgspec
 import pytest
 
 from ledger import events
@@ -159,7 +160,7 @@ def test_each_has_its_expectation_and_a_russian_name_of_its_own(edition):
 
 
 def test_an_entry_can_hold_every_term_with_the_same_default():
-    fields = events.Effect.model_fields
+    fields = {field.name: field for field in msgspec.structs.fields(events.Effect)}
     assert {name: fields[name].default for name in Terms.__struct_fields__} == {
         name: getattr(Terms(), name) for name in Terms.__struct_fields__
     }

@@ -64,7 +64,7 @@ def test_death_saves_are_set_only_for_the_dying():
     assert folded(fact(events.Set, values={"death_failures": 1}))[1] == ["not_dying"]
     assert folded(fact(events.Set, values={"death_failures": 0}))[1] == []
     with pytest.raises(ValueError, match="fewer than 3"):
-        fact(events.Set, values={"death_failures": 3})
+        events.Set.validated(events.stored_form(fact(events.Set, values={"death_failures": 3})))
 
 
 @pytest.mark.parametrize(("kind", "who"), [(events.Amend, ("Oda", "Pip")), (events.AmendV1, ("Pip",))])

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pydantic import TypeAdapter
 
 from cli.formats.importing import NeedsConsent, brought_in, import_into
 from ledger import events, limits
@@ -231,5 +232,5 @@ def test_orders_stay_short_over_many_merges(gm, fork):
 
 def test_every_field_that_names_an_entry_is_renumbered():
     for kind in events.EVENT_TYPES.values():
-        for name, schema in kind.model_json_schema()["properties"].items():
+        for name, schema in TypeAdapter(kind).json_schema()["properties"].items():
             assert name in NUMBER_FIELDS or str(limits.ENTRIES) not in json.dumps(schema), (kind, name)

@@ -1,0 +1,80 @@
+"""The base of events: a struct, which is quick to read, and which pydantic checks on its way into the ledger."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self, dataclass_transform
+
+import msgspec
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from pydantic import GetCoreSchemaHandler
+    from pydantic_core import CoreSchema
+
+
+class Bounds:
+    """Constraints as pydantic names them, for an `Annotated` type. Its own `Field` would make readers import it."""
+
+    def __init__(self, **constraints: object) -> None:
+        self._constraints = constraints
+
+    def __get_pydantic_core_schema__(self, source: object, handler: "GetCoreSchemaHandler") -> dict[str, object]:
+        return {**handler(source), **self._constraints}
+
+
+class _ModelType(msgspec.StructMeta):
+    """Makes every field keyword-only, which a struct does not inherit, and hands other keywords to `declared`."""
+
+    def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any) -> "_ModelType":
+        made: Any = super().__new__(
+            cls,
+            name,
+            bases,
+            namespace,
+            kw_only=True,
+            frozen=True,
+            omit_defaults=True,
+            forbid_unknown_fields=True,
+            gc=False,
+        )
+        made.declared(**keywords)
+        return made  # type: ignore[no-any-return]
+
+
+@dataclass_transform(kw_only_default=True)
+class Model(msgspec.Struct, metaclass=_ModelType):
+    @classmethod
+    def declared(cls) -> None:
+        """Is given the keywords of each class statement."""
+
+    @classmethod
+    def validated(cls, fields: object) -> Self:
+        """Raises ValueError, naming the field, for what may not be stored."""
+        checked: Self = _validator(cls)(fields)
+        return checked
+
+    def check(self) -> None:
+        """Raises ValueError for fields that do not fit together."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: object, handler: "GetCoreSchemaHandler") -> "CoreSchema":
+        from pydantic_core import core_schema
+
+        def made(given: dict[str, Any]) -> Model:
+            model = cls(**given)
+            model.check()
+            return model
+
+        fields = {
+            field.name: core_schema.typed_dict_field(handler.generate_schema(field.type), required=field.required)
+            for field in msgspec.structs.fields(cls)
+        }
+        schema = core_schema.typed_dict_schema(fields, extra_behavior="forbid")
+        return core_schema.no_info_after_validator_function(made, schema, ref=cls.__name__)
+
+
+@cache
+def _validator(kind: type[Model]) -> "Callable[[object], Any]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind).validator.validate_python
