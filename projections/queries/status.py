@@ -188,7 +188,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         rests={name: _rest_status(c, kind, now) for name, kind in rules.rests.items()},
         may_spend=may_spend,
         spare_dice=min(c.allowance.spare, may_spend) if c.allowance else 0,
-        days_behind=gap // DAY if gap > DAY and c.takes_part and not camped else 0,
+        days_behind=gap // DAY if gap > DAY and c.takes_part and c.hp and not camped else 0,
         next_sleep_save=None if mark is None or c.sleeps_in_progress else (mark, next_dc(rules, c)),
         levels_at_stake=levels_at_stake(rules, c, c.saves[0].cause if c.saves else "sleep"),
         days_until_starving=_days_until_starving(rules, c) if c.hungry_days and c.takes_part else None,
