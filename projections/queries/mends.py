@@ -11,7 +11,8 @@ from msgspec.structs import asdict, replace
 from ledger import events, limits, order
 from ledger.corrections import CorrectedEntry
 from projections import requests
-from projections.engine.trace import Finding
+from projections.engine.trace import PARTY_CHANGES, Finding
+from projections.queries.routine import as_it_proved
 from projections.queries.trying import Changes, Problem, Trial, problem_of, tried, without
 from projections.requests.retyping import request_of
 from projections.snapshots.history import History
@@ -53,6 +54,9 @@ class Mender:
         self._by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
         for finding in problems:
             self._by_entry[finding.entry].append(finding)
+        self._party_changes: defaultdict[int, list[Finding]] = defaultdict(list)
+        for finding in self._history.findings(*PARTY_CHANGES):
+            self._party_changes[finding.entry].append(finding)
         self._followed = max(_ENTRIES_FOLLOWED // max(len(self._by_entry), 1), _FEWEST_FOLLOWED)
         self._trials: dict[str, Trial] = {}
 
@@ -105,7 +109,8 @@ class Mender:
         return [item for item in self._history.timeline.in_order(backwards=True, topics=topics) if item.undone]
 
     def _corrections(self, finding: Finding) -> Iterator[_Candidate]:
-        number, event = finding.entry, self._history.corrected(finding.entry).event
+        number = finding.entry
+        event = as_it_proved(self._history.corrected(number), self._party_changes[number]).event
         update: dict[str, Any] = {}
         if finding.code == "overdraft":
             yield self._restock(finding, event)

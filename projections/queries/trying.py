@@ -39,6 +39,8 @@ def corrected(facts: list[Fact], changes: Changes) -> list[Fact]:
 
 def without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
     remaining = tuple(key for key in event.who if key not in keys)
+    if isinstance(event, events.Routine) and event.party:
+        event = replace(event, party=tuple(dict.fromkeys((*event.party, *keys))))
     return replace(event, who=remaining) if remaining else None
 
 

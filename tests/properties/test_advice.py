@@ -13,6 +13,7 @@ from projections import requests
 from projections.campaign import Campaign
 from projections.outcome import Forbidden
 from projections.queries.trying import problem_of
+from projections.recording.trials import COME_FIRST
 from tests.properties.histories import Author
 from tests.properties.naive_model import Ledger
 
@@ -48,7 +49,7 @@ def check_mend(steps, mended, breaks, deaths, before):
 def check_refusal(error):
     for remedy in remedies_of(error, CAMPAIGN):
         if isinstance(remedy.command, requests.Request) and remedy.code != "example":
-            comes_first = remedy.code in ("first", "first_some", "restock")
+            comes_first = remedy.code in COME_FIRST
             _, outcomes = after(remedy.command, *[error.request] if comes_first else [])
             assert isinstance(error, Forbidden) or getattr(outcomes[0].event, "minutes", 0) < 2 * DAY
 
@@ -116,7 +117,7 @@ def printed(monkeypatch):
 
 
 def beyond_the_model(author):
-    """The model knows no camps, stock or undone joins, so it cannot aim at what these lines make."""
+    """The model knows no camps or undone joins, so it cannot aim at what these lines make."""
     one, last = author.one(), CAMPAIGN.status().entries
     return author.pick(
         f"claim {one} hp={author.number(75)}",
@@ -131,9 +132,9 @@ def beyond_the_model(author):
     )
 
 
-@pytest.mark.parametrize("seed", [*range(6), 18, 19, 78, 113])
+@pytest.mark.parametrize("seed", [*range(6), 18, 19, 78, 113, *range(200, 203)])
 def test_advice_does_no_harm(gm, printed, seed):
-    author = Author(seed + 7000)
+    author = Author(seed + 7000, themes=["road"] * (seed >= 200))
     author.correcting, author.backdating = 0.2, 0.25
     first, *joins = author.opening()
     gm("\n".join([first, *joins]))
