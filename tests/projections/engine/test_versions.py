@@ -94,3 +94,18 @@ def test_hit_dice_come_and_go_with_whoever_is_brought_back(play):
 def test_a_kind_stands_for_its_versions_and_a_base_class_for_its_kinds():
     assert events.topics_of(events.Sheet) == ["sheet.v2", "sheet.v1"]
     assert events.topics_of(events.Adoption, events.Amend) == ["new.v1", "rules.v1", "amend.v2", "amend.v1"]
+
+
+def rested(rules, kind, **terms):
+    """The state after three days, of Oda unhurt and with nine uses of a kit."""
+    fold = Fold(State(), load_rules(rules))
+    opening = [fact(events.Join, dice=((7, 8),), con=14, max_hp=52), fact(events.Stock, (), kits=9)]
+    fold.apply(enumerate([*opening, fact(kind, minutes=3 * 24 * 60, **terms)], 2))
+    fold.settle()
+    return fold.state
+
+
+@pytest.mark.parametrize(("kind", "spare", "kits"), [(events.Downtime, 9, 9), (events.DowntimeV1, 3, 6)])
+def test_downtime_of_the_first_version_loses_spare_dice_and_tends_the_healthy(kind, spare, kits):
+    assert rested("zhmykh", kind, unsafe=True).characters["Oda"].allowance.spare == spare
+    assert rested("e5e", kind, tended=("Oda",)).supplies["kits"] == kits
