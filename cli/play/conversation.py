@@ -6,7 +6,7 @@ from cli.commands.asking import YES_WORDS
 from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
-from cli.play.nights import place_answer, place_question, short_rest_instead, wants_place
+from cli.play.nights import night_instead, place_answer, place_question, wants_place
 from cli.play.questions import NO_WORDS, Agenda, Asked, Matter, dice_matter, proposal
 from cli.play.session import PlaySession, is_quit
 from cli.play.terminal import Terminal
@@ -27,7 +27,7 @@ class Conversation:
         self._warned_of_spares: set[Matter] = set()
         self._moves_on = False
         self._asked_for_place = False
-        self._short_rest: Request | None = None
+        self._instead: tuple[str, Request] | None = None
 
     def hold(self) -> None:
         say([Styled(_("Type help for the short forms, Tab to complete, and quit to leave."), "dim")])
@@ -56,12 +56,12 @@ class Conversation:
             self._play(line, interrupting=question is not None)
 
     def _play(self, line: str, *, interrupting: bool) -> None:
-        before, self._moves_on, self._short_rest = self._session.status, False, None
+        before, self._moves_on, self._instead = self._session.status, False, None
         self._session.play(line, self._approved)
         after = self._session.status
         if interrupting and self._moves_on and before and after and after.entries > before.entries:
             self._agenda.pass_over_all(before, "offer", "dice", "behind", "save")
-        self._agenda.last_word = self._short_rest and after and proposal("short_instead", 0, self._short_rest, after)
+        self._agenda.last_word = self._instead and after and proposal(self._instead[0], 0, self._instead[1], after)
 
     def _next_question(self) -> Asked | None:
         campaign, status = self._session.campaign, self._session.status
@@ -104,7 +104,7 @@ class Conversation:
             return False
         if status.needs_place and not self._asked_for_place and wants_place(campaign, request, status.now):
             self._ask_for_place()
-        self._short_rest = short_rest_instead(campaign, request)
+        self._instead = night_instead(campaign, request)
         self._moves_on = request.command not in _ON_TOPIC
         return True
 

@@ -7,6 +7,7 @@ from cli.play.questions import NO_WORDS
 from ledger.errors import LedgerError
 from ledger.text import caseless, matches
 from projections.campaign import Campaign
+from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.fields import spellings
 from projections.outcome import Forbidden
 from projections.requests import Camp, Downtime, Place, Request, Rest, Wake
@@ -40,13 +41,16 @@ def place_answer(answer: str) -> Place | None:
     return Place(found[0]) if len(found) == 1 else None
 
 
-def short_rest_instead(campaign: Campaign, request: Request) -> Request | None:
-    """The short rest that a night qualifies as, if it is going to fail or be refused."""
+def night_instead(campaign: Campaign, request: Request) -> tuple[str, Request] | None:
+    """For a night that is going to fail or be refused: the same one later if it is only early, or else a short rest."""
     if not isinstance(request, Rest | Wake):
         return None
     try:
-        return campaign.preview(request).short_instead
+        short = campaign.preview(request).short_instead
     except Forbidden as refusal:
-        return next((remedy for code, remedy in campaign.remedies(refusal) if code == "short_instead"), None)
+        event, remedies = refusal.outcome.event, dict(campaign.remedies(refusal))
+        codes = ["when_ready"] * (event.end - event.at >= OVERNIGHT_MINUTES) + ["short_instead"]
+        return next(((code, remedies[code]) for code in codes if code in remedies), None)
     except LedgerError:
         return None
+    return None if short is None else ("short_instead", short)

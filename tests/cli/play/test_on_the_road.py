@@ -48,7 +48,7 @@ def test_a_hit_in_camp_offers_a_fight_for_all(gm):
     assert "Mira: counts as: medium rest" in gm("wake").out
 
 
-@pytest.mark.parametrize(("before", "night"), [("camp long\nwait 4h\nexert 2h", "wake"), ("rest long", "lr")])
+@pytest.mark.parametrize(("before", "night"), [("camp long\nwait 4h\nexert 2h", "wake"), ("rest long", "lr 2h")])
 def test_a_failed_night_offers_a_short_rest_and_all_its_dice(gm, before, night):
     gm(f"new T --rules 5e-2014\n{PARTY}\n{before}\ndamage Bran 2")
     with Terminal() as terminal:
@@ -57,6 +57,14 @@ def test_a_failed_night_offers_a_short_rest_and_all_its_dice(gm, before, night):
         terminal.enter("y", then="Bran 50/52, d10")
         terminal.enter("a")
     assert (gm.character("Bran")["hp"], gm.character("Bran")["hd"]) == (52, 5)
+
+
+def test_a_night_that_is_only_early_offers_to_wait_for_it(gm):
+    gm(f"new T --rules e5e\n{PARTY}\nplace wild\nrest long\nexert 8h --march")
+    with Terminal() as terminal:
+        terminal.enter("lr", then=RECORD)
+        terminal.enter("y")
+        terminal.shows("day 2 16:00 ·")
 
 
 def test_the_quick_rest_is_offered(gm):
