@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from ledger import limits
 from ledger.text import caseless, matches
@@ -15,6 +16,7 @@ _SHORT_NAMES = {
 }
 
 
+@lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """The same for `Wild Shape` and `wild-shape`."""
     return re.sub(r"[\s_-]+", " ", re.sub("['’]", "", caseless(name)))

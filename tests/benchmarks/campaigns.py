@@ -44,6 +44,8 @@ def _lines(transaction, rules, rng):
         start = transaction.info.now
         if day % 3 == 0:
             yield f'session "Night {day // 3 + 1}"'
+        if day % 5 == 0:
+            yield "place wild" if day % 10 else 'place safe --name "The inn" --board'
         yield f"exert {rng.randint(1, 3)}h"
         if day % 4 == 0:
             yield "effect Mira,Bran aid"

@@ -43,7 +43,7 @@ def begin(game: Game, character: Character, event: events.Effect) -> None:
         _put_on(game, character, effect)
     for kind in terms.cures:
         _cure(game, character, kind)
-    _refresh(game, character, "effect_began", effect.name)
+    _refresh(game, character, "effect_began", effect)
     if terms.temp_hp and character.life != "dead":
         _grant_temp_hp(game, character, effect)
     if terms.form_hp and character.life == "up":
@@ -179,14 +179,17 @@ def _finish(game: Game, character: Character, effect: Effect, cause: Cause) -> N
     if character.temp_hp_from == effect.entry:
         character.temp_hp_from = 0
         set_temp_hp(game, character, 0, "effect_took", name=effect.name)
-    _refresh(game, character, "effect_ended", effect.name)
+    _refresh(game, character, "effect_ended", effect)
     if effect.terms.exhaustion_after and character.life != "dead":
         shift_exhaustion(game, character, effect.terms.exhaustion_after, "effect_took", name=effect.name)
     if effect.terms.no_healing and character.left_at is None:
         wake_if_due(game, character)
 
 
-def _refresh(game: Game, character: Character, rule: str, name: str) -> None:
+def _refresh(game: Game, character: Character, rule: str, effect: Effect) -> None:
+    terms, name = effect.terms, effect.name
+    if not (terms.max_bonus or terms.max_penalty or terms.constitution):
+        return
     old_score, old_maximum = character.con_score, character.max_hp
     set_constitution(character, old_score - character.con_bonus)
     if character.con_score != old_score:

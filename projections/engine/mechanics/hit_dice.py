@@ -101,7 +101,8 @@ def _spend_one(
     allowance.dice -= 1
     if allowance.spare:
         allowance.spare -= 1
-        game.tell(character.key, "spare_spent", faces=faces)
+        if game.tracing:
+            game.tell(character.key, "spare_spent", faces=faces)
     else:
         character.held[faces] -= 1
         character.hd -= 1
@@ -121,4 +122,5 @@ def _spend_one(
     data = (
         {"roll": roll, "con": con, "bonus": bonus, "rest": allowance.rest, "effects": names} if game.tracing else None
     )
-    gain_hp(game, character, max(healed + bonus, least), "hit_die", allowance.hp_cap, "", data)
+    healed += bonus
+    gain_hp(game, character, healed if healed > least else least, "hit_die", allowance.hp_cap, "", data)

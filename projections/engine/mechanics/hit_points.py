@@ -50,8 +50,10 @@ def gain_hp(
 
 
 def cannot_heal(character: Character) -> bool:
-    afflicted = any(affliction.kind == "no-healing" for affliction in character.afflictions)
-    return afflicted or any(effect.terms.no_healing for effect in character.effects)
+    for effect in character.effects:
+        if effect.terms.no_healing:
+            return True
+    return bool(character.afflictions) and any(each.kind == "no-healing" for each in character.afflictions)
 
 
 def set_hp(game: Game, character: Character, hp: int, rule: str, **data: Any) -> None:

@@ -42,10 +42,13 @@ def take_setting(state: State, span: Ongoing, terms: events.RestTerms | None) ->
         place = state.characters[key].place
         if place is None:
             continue
-        span.boarded += (key,) * place.board
+        if place.board:
+            span.boarded += (key,)
         if terms:
-            span.unsafe += (key,) * (not (place.safe or terms.safe or terms.unsafe))
-            span.in_armor += (key,) * place.in_armor
+            if not (place.safe or terms.safe or terms.unsafe):
+                span.unsafe += (key,)
+            if place.in_armor:
+                span.in_armor += (key,)
             if place.watch:
                 span.watch = {key: place.watch} | (span.watch or {})
 
