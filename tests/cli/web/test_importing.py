@@ -5,7 +5,10 @@ import shutil
 import time
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from cli.web.home.shelf import Shelf
+from tests.browser import PATIENCE_MS, hp, press
 from tests.games import Chat, actor, chat_log, entries, saltmarsh, write_world
 from tests.served import served
 
@@ -82,3 +85,17 @@ def test_a_copy_is_merged_with_the_side_that_the_gm_chooses(gm):
         assert "--" not in first.text and "Theirs, kept" in second.text and gm.character("Mira")["hp"] == 26
         assert confirmed(site.gm, second, **{"keep.1": "theirs"}).status == 200
     assert gm.character("Mira")["hp"] == 19
+
+
+def test_a_conflict_is_settled_in_the_preview(gm, open_page):
+    gm(f"{PARTY}\ndamage Mira 10\nbackup copy\namend 3 damage Mira 12\n-c copy amend 3 damage Mira 20")
+    with served() as site:
+        page = open_page(site.gm.link)
+        page.get_by_role("link", name="Import").click()
+        page.locator("#panel [type=file]").set_input_files("copy")
+        press(page, "Import")
+        page.get_by_label("theirs").check()
+        press(page, "Confirm")
+        page.get_by_text("Theirs, kept").wait_for()
+        press(page, "Confirm")
+        expect(hp(page, "Mira")).to_have_text("18", timeout=PATIENCE_MS)
