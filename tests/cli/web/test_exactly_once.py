@@ -204,7 +204,7 @@ def test_a_line_a_button_and_a_remedy_are_each_recorded_once(gm, site, open_page
         expect(no_answer(page)).to_be_visible()
         attempt()
         settled(page)
-    assert since(6) == ["damage 3", "effect", "rest"]
+    assert since(6) == ["damage 3", "effect 0", "rest"]
 
 
 @pytest.mark.parametrize("again", ["Confirm", "Preview", "Record", "Try again"])
