@@ -238,7 +238,7 @@ def test_a_spoilt_export_is_refused(gm, played, spoil, cause):
 
 def test_only_a_whole_export_of_the_same_past_is_imported(gm, played):
     gm("export a.jsonl --players\nexport b.jsonl --kind rest\nexport c.csv\nexport d.jsonl\nnew Other --rules e5e")
-    for name, cause in {"a.jsonl": "players", "b.jsonl": "some", "c.csv": ".jsonl", "d.jsonl": "differ"}.items():
+    for name, cause in {"a.jsonl": "players", "b.jsonl": "some", "c.csv": ".jsonl", "d.jsonl": "no copy"}.items():
         assert cause in gm(f"-c Other.campaign import {name}", 2).err
 
 
