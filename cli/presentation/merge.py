@@ -20,6 +20,7 @@ _HEADINGS = {
     "correction": N_("Conflict {number}: both copies have corrected this entry."),
     "join": N_("Conflict {number}: the same character has joined in both copies."),
     "time": N_("Conflict {number}: the same hours have passed in both copies."),
+    "repeat": N_("Conflict {number}: both copies have these, at the same minutes. Keep both if they happened twice."),
     "settlement": N_("Conflict {number}: earlier merges in the two copies have chosen differently."),
 }
 
@@ -35,12 +36,10 @@ def merge_lines(path: Path, merged: Merged, info: CampaignInfo, prefix: str, *, 
     for number, conflict in enumerate(merged.conflicts, 1):
         yield Styled(_(_HEADINGS[conflict.kind]).format(number=number), "bold yellow")
         yield from _sides(conflict, info)
-    if merged.conflicts and not recorded:
-        ways = [(_("To keep ours:"), OURS), (_("To keep theirs:"), THEIRS)]
-        if any(conflict.allows_both for conflict in merged.conflicts):
-            ways.append((_("To keep both:"), BOTH))
-        if len(merged.conflicts) > 1:
-            ways.append((_("To choose for each, like this:"), f"1={OURS},2={THEIRS}"))
+        if not (recorded or conflict.is_chosen or conflict.allows_both):
+            yield "  " + _("In conflict {number} only one side can stand. Choose one.").format(number=number)
+    if not recorded and not all(conflict.is_chosen for conflict in merged.conflicts):
+        ways = _ways(merged.conflicts)
         yield from ([label, " ", suggested(Import((str(path),), keep=(keep,)), prefix)] for label, keep in ways)
     if merged.only_here and recorded:
         text = ngettext(
@@ -51,6 +50,20 @@ def merge_lines(path: Path, merged: Merged, info: CampaignInfo, prefix: str, *, 
         yield text.format(count=merged.only_here)
 
 
+def _ways(conflicts: list[Conflict]) -> Iterator[tuple[str, str]]:
+    """Labels and choices. Each choice settles every conflict."""
+    yield _("To keep ours:"), OURS
+    yield _("To keep theirs:"), THEIRS
+    one_sided = [f"{number}={OURS}" for number, conflict in enumerate(conflicts, 1) if not conflict.allows_both]
+    if not one_sided:
+        yield _("To keep both:"), BOTH
+    elif len(one_sided) < len(conflicts):
+        yield _("To keep both where both can stand, and otherwise ours:"), ",".join([BOTH, *one_sided])
+    if len(conflicts) > 1:
+        others = f"1={OURS}" if len(conflicts) == 2 else OURS
+        yield _("To choose for each, like this:"), f"{others},2={THEIRS}"
+
+
 def _sides(conflict: Conflict, info: CampaignInfo) -> Iterator[Line]:
     if conflict.about:
         yield ["  ", *_entry(conflict.about, info)]
@@ -59,7 +72,9 @@ def _sides(conflict: Conflict, info: CampaignInfo) -> Iterator[Line]:
         (THEIRS, conflict.theirs, _("Theirs, kept:"), _("Theirs, taken back:")),
     ):
         yield "  " + (if_kept if conflict.kept in (side, BOTH) else if_not)
-        yield from (["    ", *_entry(item, info)] for item in items)
+        yield from (["    ", *_entry(item, info)] for item in items[:_MOST_LISTED])
+        if len(items) > _MOST_LISTED:
+            yield "    " + _("...and {count} more.").format(count=len(items) - _MOST_LISTED)
 
 
 def _entry(item: CorrectedEntry, info: CampaignInfo) -> list[str]:

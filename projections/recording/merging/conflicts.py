@@ -1,5 +1,6 @@
 """What the two copies say that cannot both stand, and the corrections that leave only one side's word."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -8,10 +9,10 @@ from msgspec.structs import replace
 
 from ledger import events, order
 from ledger.corrections import CorrectedEntry, Corrections
-from ledger.entry import Entry
+from ledger.entry import Entry, canonical_json
 from ledger.errors import BadInput
 from ledger.numbers import whole
-from ledger.text import choose
+from ledger.text import caseless, choose
 from projections.fields import Choice, spellings
 from projections.recording.merging.copies import corrections_among
 from projections.snapshots.history import History
@@ -28,12 +29,12 @@ SIDES = (
 
 class Conflict(Struct):
     """Two corrections of the entry `about`, one character who joined twice, two accounts of the same hours,
-    or two ways in which earlier merges have settled such a conflict.
+    all the facts typed alike in both copies, or two ways in which earlier merges have settled such a conflict.
 
     Entries have the numbers that they have after the merge.
     """
 
-    kind: Literal["correction", "join", "time", "settlement"]
+    kind: Literal["correction", "join", "time", "repeat", "settlement"]
     ours: list[CorrectedEntry]
     theirs: list[CorrectedEntry]
     about: CorrectedEntry | None = None
@@ -42,7 +43,7 @@ class Conflict(Struct):
 
     @property
     def allows_both(self) -> bool:
-        return self.kind in ("time", "settlement")
+        return self.kind in ("time", "repeat", "settlement")
 
 
 class Settlement(NamedTuple):
@@ -61,6 +62,7 @@ def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) 
         *_of_corrections(history, ours, theirs),
         *_of_joins(*standing),
         *_of_time(*standing),
+        *_of_repeats(*standing),
         *_of_settlements(*([item for item in side if item.number in settling] for side in standing)),
     ]
 
@@ -159,6 +161,27 @@ def _of_joins(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Itera
         for side in (ours, theirs)
     )
     return (Conflict("join", [item], [other[who]]) for who, item in own.items() if who in other)
+
+
+def _of_repeats(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
+    """They are paired one to one: of three hits here and two like them there, the third is in no doubt."""
+    unpaired: defaultdict[bytes, deque[CorrectedEntry]] = defaultdict(deque)
+    for told, item in _instants(theirs):
+        unpaired[told].append(item)
+    pairs = [(item, unpaired[told].popleft()) for told, item in _instants(ours) if unpaired.get(told)]
+    if pairs:
+        yield Conflict("repeat", [own for own, _other in pairs], [other for _own, other in pairs])
+
+
+def _instants(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, CorrectedEntry]]:
+    """The facts that no other kind of conflict covers, in game order, each with what it says happened, and when."""
+    for item in sorted(items, key=lambda item: item.event.position):
+        event = item.event
+        is_first_join = isinstance(event, events.Join) and event.dice
+        if not is_first_join and not isinstance(event, events.Correction | events.Span | events.Camp):
+            fields = events.stored_form(replace(event, order="", note="", secret=False, who=tuple(sorted(event.who))))
+            told = {name: caseless(value) if isinstance(value, str) else value for name, value in fields.items()}
+            yield canonical_json([event.topic, told]), item
 
 
 def _of_time(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
