@@ -45,6 +45,8 @@ _UNTOLD = (
     events.SpendWithoutRest,
     events.Note,
 )
+# These findings are about someone who had no part in the rest.
+_ABSENCES = ("dead", "away", "not_joined", "left_out")
 
 
 class Weight(IntEnum):
@@ -69,7 +71,7 @@ class Told(NamedTuple):
 
 
 class Beat(NamedTuple):
-    """Entries that are told together: a span with its hit dice, or what happens between two spans.
+    """Entries that are told together: a span with its hit dice and saves, or what happens between two spans.
 
     `scene` is the title of the scene that it opens.
     """
@@ -92,7 +94,9 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
         facts = [row for row in run if _stands(row)]
         fortunes = Fortunes(facts)
         party |= {key for row in facts if isinstance(row.event, events.Join | events.Revive) for key in row.event.who}
-        lines = _Teller(facts, fortunes, party, info, reading.players).lines() if facts else []
+        # Even without its words, a secret entry would give its gist away.
+        told = [row for row in facts if not (reading.players and row.event.secret) or _changes_a_number(row)]
+        lines = _Teller(told, party, info, reading.players).lines() if told else []
         party -= {
             *fortunes.died,
             *(key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who),
@@ -115,12 +119,33 @@ def _stands(row: Row) -> bool:
     return not row.undone and not isinstance(row.event, events.Correction)
 
 
+def _is_part_of(span: Row, event: events.Event) -> bool:
+    return isinstance(event, events.Save) or (isinstance(event, events.Spend) and event.rest == span.entry)
+
+
+def _beside_the_fight(facts: list[Row], first_hit: Row) -> list[Row]:
+    """What the road or hunger did, and what had befallen anyone before it began."""
+    earlier = {row.entry for row in facts[: facts.index(first_hit)]}
+    return [
+        row
+        for row in facts
+        if isinstance(row.event, events.Save | events.Meal)
+        or (row.entry in earlier and isinstance(row.event, events.Afflict | events.Cure | events.Set))
+    ]
+
+
+def _changes_a_number(row: Row) -> bool:
+    """A span moves the clock."""
+    changed = (step.value and type(step.after) in (int, float) and step.after != step.before for step in row.steps)
+    return isinstance(row.event, events.Span) or row.before != row.after or any(changed)
+
+
 def _runs(rows: Iterable[Row]) -> Iterator[list[Row]]:
     run: list[Row] = []
     span: Row | None = None
     for row in rows:
         event = row.event
-        if _stands(row) and not (span and isinstance(event, events.Spend) and event.rest == span.entry):
+        if _stands(row) and not (span and _is_part_of(span, event)):
             opens = isinstance(event, events.Span | events.Camp | events.Scene | events.Session)
             if run and (span or opens or event.at - run[-1].event.at > LONGEST_LULL):
                 yield run
@@ -131,18 +156,18 @@ def _runs(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 class _Teller:
-    def __init__(
-        self, facts: list[Row], fortunes: Fortunes, party: set[str], info: CampaignInfo, players: bool
-    ) -> None:
+    def __init__(self, facts: list[Row], party: set[str], info: CampaignInfo, players: bool) -> None:
         self._players = players
-        self._facts, self._fortunes, self._party, self._info = facts, fortunes, party, info
+        self._facts, self._party, self._info = facts, party, info
 
     def lines(self) -> list[Told]:
-        facts, fortunes = self._facts, self._fortunes
+        facts = self._facts
         hits = [row for row in facts if isinstance(row.event, events.Damage)]
         chief = next(iter(hits or (row for row in facts if isinstance(row.event, events.Span) or row.steps)), facts[0])
         is_span = isinstance(chief.event, events.Span)
         joins = [row for row in facts if isinstance(row.event, events.Join) and row.event.dice]
+        apart = {row.entry: row for row in _beside_the_fight(facts, chief)} if hits else {}
+        first_apart = next(iter(apart.values()), None)
         lines = []
         for row in facts:
             # Those who are there from the start are part of the setting-up.
@@ -150,18 +175,33 @@ class _Teller:
                 joined = names((key for each in joins for key in each.event.who), self._info)
                 lines.append(Told(Weight.EVENT, row.event.at, text=_("{names} joined.").format(names=joined)))
             if row is chief:
-                lines.append(self._summary(row, hits, fortunes))
+                lines.append(self._summary(row, hits, [each for each in facts if each.entry not in apart]))
             if row is not chief or not is_span:
                 lines.append(self._own_line(row))
-            lines += (
-                Told(Weight.DETAIL, row.event.at, text=sentence(text), secret=row.event.secret)
-                for is_problem, text in (findings_of(row, self._info) if row.findings else ())
-                if isinstance(row.event, events.Span) or (is_problem and not isinstance(row.event, events.Set))
-            )
+            if row is first_apart:
+                lines.append(self._summary(row, [], list(apart.values())))
+            if row.findings:
+                texts = self._lost_rest(row) if self._players else self._findings(row)
+                lines += (Told(Weight.DETAIL, row.event.at, text=sentence(t), secret=row.event.secret) for t in texts)
         return [line for line in lines if line.lead or line.text or line.details or line.words]
 
-    def _summary(self, chief: Row, hits: list[Row], fortunes: Fortunes) -> Told:
-        event = chief.event
+    def _findings(self, row: Row) -> Iterator[str]:
+        for is_problem, text in findings_of(row, self._info):
+            if isinstance(row.event, events.Span) or (is_problem and not isinstance(row.event, events.Set)):
+                yield text
+
+    def _lost_rest(self, row: Row) -> Iterator[str]:
+        """The rules' reasons are for the GM."""
+        lost: dict[str, list[str]] = {}
+        for found in row.findings if isinstance(row.event, events.RestTerms) else ():
+            if found.code == "fell_back" or (found.void and found.code not in _ABSENCES):
+                lost.setdefault(found.data["lesser"] if found.code == "fell_back" else "", []).append(found.who)
+        for lesser, keys in lost.items():
+            text = _("For {names}, it counted as: {rest}") if lesser else _("The rest did not count for {names}")
+            yield text.format(names=names(dict.fromkeys(keys), self._info), rest=rest_name(lesser))
+
+    def _summary(self, chief: Row, hits: list[Row], rows: list[Row]) -> Told:
+        event, fortunes = chief.event, Fortunes(rows)
         text, details = " ".join(fortunes.harm(self._info)), " ".join(fortunes.help(self._info))
         lead, words, weight = "", "", Weight.EVENT if text else Weight.DETAIL
         if hits:
@@ -172,7 +212,7 @@ class _Teller:
                 lead = sentence(self._span(event))
             if words or isinstance(event, events.RestTerms | events.Awake):
                 weight = Weight.EVENT
-        secret = any(row.event.secret for row in self._facts if row.steps and not isinstance(row.event, events.Sheet))
+        secret = any(row.event.secret for row in rows if row.steps and not isinstance(row.event, events.Sheet))
         is_fall = fortunes.dropped or fortunes.died or fortunes.revived
         return Told(Weight.FALL if is_fall else weight, event.at, lead, text, details, words, secret or event.secret)
 
