@@ -48,6 +48,17 @@ _LEFT_OUT = {
     "dead": N_("{name} is dead, and is left out. First:"),
     "away": N_("{name} is away, and is left out. First:"),
 }
+_WITH_SOMEONE_LEFT_OUT = {
+    N_("Everyone is fit already."): N_("Everyone else is fit already."),
+    N_("Everyone is fit in {length}, at {time}"): N_("Everyone else is fit in {length}, at {time}"),
+    N_("The dice on offer make everyone fit"): N_("The dice on offer make everyone else fit"),
+    N_("If only HP matter, everyone is healed in {length}, at {time}"): N_(
+        "If only HP matter, everyone else is healed in {length}, at {time}"
+    ),
+    N_("In a safe place, everyone would be fit in {length}. Once they are there:"): N_(
+        "In a safe place, everyone else would be fit in {length}. Once they are there:"
+    ),
+}
 
 
 def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
@@ -65,15 +76,19 @@ def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
     yield ""
     yield from _fitness_lines(plan, plan.to_fitness, prefix)
     if in_safety := plan.if_safe:
-        text = _("In a safe place, everyone would be fit in {length}. Once they are there:")
+        text = _of_all("In a safe place, everyone would be fit in {length}. Once they are there:", plan)
         place = requests.Place("safe", plan.who)
         yield ["  ", text.format(length=duration(in_safety.end - plan.start)), " ", suggested(place, prefix)]
     if sooner := plan.to_full_hp:
         yield ""
-        heading = _("If only HP matter, everyone is healed in {length}, at {time}")
+        heading = _of_all("If only HP matter, everyone is healed in {length}, at {time}", plan)
         if sooner.end == plan.start:
             heading = _("If only HP matter, the dice on offer are enough")
         yield from _series_lines(heading, sooner, plan, prefix)
+
+
+def _of_all(text: str, plan: Plan) -> str:
+    return _(_WITH_SOMEONE_LEFT_OUT[text] if plan.left_out else text)
 
 
 def cautions(plan: Plan, prefix: str) -> Iterator[Line]:
@@ -150,10 +165,10 @@ def _fitness_lines(plan: Plan, series: Series, prefix: str) -> Iterator[Line]:
         yield from _series_lines(heading, series, plan, prefix)
     elif series.stages:
         at_once = series.end == plan.start
-        heading = _("The dice on offer make everyone fit") if at_once else _("Everyone is fit in {length}, at {time}")
-        yield from _series_lines(heading, series, plan, prefix)
+        heading = "The dice on offer make everyone fit" if at_once else "Everyone is fit in {length}, at {time}"
+        yield from _series_lines(_of_all(heading, plan), series, plan, prefix)
     else:
-        yield Styled(_("No rest helps.") if series.remaining else _("Everyone is fit already."), "bold")
+        yield Styled(_("No rest helps.") if series.remaining else _of_all("Everyone is fit already.", plan), "bold")
     for key, needs in series.remaining.items():
         text = _("{name} is left with: {needs}").format(name=plan.info.name(key), needs=_needs_text(needs))
         yield Styled(f"  ! {text}", "yellow")
