@@ -11,6 +11,8 @@ from ledger.text import caseless, nearest, shortened
 from projections.fields import DECLARED, TOPICS, Declared
 
 _READERS = (questions.Question, tools.Tool)
+# Words that come to mind as readily as a command's own name, and are spelled nothing like it.
+_SYNONYMS = {"оживить": "revive", "resurrect": "revive"}
 
 
 @cache
@@ -65,4 +67,6 @@ def _spelled(*, recording: bool) -> dict[tuple[str, ...], type[Declared]]:
                 spelled[words[:1]] = kind
             if reads or recording:
                 spelled[words] = kind
+    if recording:
+        spelled |= {(word,): every_command()[name] for word, name in _SYNONYMS.items()}
     return spelled

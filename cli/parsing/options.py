@@ -71,6 +71,12 @@ def options_of(*commands: type[Declared]) -> list[Field]:
 @cache
 def flags_of(*commands: type[Declared]) -> dict[str, Field]:
     flags = {caseless(flag): field for field in reversed(options_of(*commands)) for flag in spellings_of(field)}
+    headings = {
+        f"--{caseless(heading).replace(' ', '-')}": field
+        for field in options_of(*commands)
+        for heading in field.headings
+    }
+    flags |= {flag: field for flag, field in headings.items() if flag not in flags}
     return flags | {flag.replace("armor", "armour"): field for flag, field in flags.items()}
 
 
