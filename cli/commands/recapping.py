@@ -17,8 +17,12 @@ def recapped(reference: str | int | None, own: Reading, players: Reading) -> Ans
         wanted = Filter(session=episode.session)
     else:
         wanted = Filter(during=f"{episode.first}..{episode.last}")
-    lines = players.read(lambda snapshot: _told(snapshot, wanted))
+    lines = recap_of(wanted, players)
     return Answer(lambda: lines, lambda: {"text": "\n".join(lines)})
+
+
+def recap_of(wanted: Filter, players: Reading) -> list[str]:
+    return players.read(lambda snapshot: _told(snapshot, wanted))
 
 
 def _latest_session(reading: Reading) -> int:

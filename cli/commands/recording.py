@@ -10,7 +10,7 @@ from cli.commands.asking import agrees
 from cli.context import Context
 from cli.language import _
 from cli.lines import suggested
-from cli.output import Line, filled, say
+from cli.output import Line, Styled, filled, say
 from cli.parsing.invocation import Record
 from cli.presentation.outcome import outcome_json, outcome_lines
 from ledger import events
@@ -53,11 +53,21 @@ def report(outcome: Outcome, context: Context) -> Answer:
         example = suggested(requests.Join(**requests.Join.about.example), context.prefix)
         more_lines = [filled(_("Next, add each character: {command}"), command=example)]
     elif isinstance(outcome.event, events.Session):
-        from cli.presentation.stats import recap_lines, stats_json
+        from cli.commands.recapping import recap_of
+        from cli.presentation.stats import stats_json
+        from projections.log import Filter
 
         # A recap is read out to the players, so it keeps the GM's secrets.
-        last = context.campaign.seen(players=True).recap(outcome.entry, outcome.event)
-        more_lines, more_json = ["", *recap_lines(last)] if last else [], {"recap": last and stats_json(last)}
+        players = context.campaign.seen(players=True)
+        last = players.recap(outcome.entry, outcome.event)
+        more_json = {"recap": last and stats_json(last)}
+        if last and last.session:
+            heading, *told = recap_of(Filter(session=last.session.number), players)
+            more_lines = ["", Styled(_("Recap: {heading}").format(heading=heading), "bold"), *told]
+    elif isinstance(outcome.event, events.Undo) and outcome.recorded:
+        from cli.commands.undoing import passed_over_lines
+
+        more_lines = passed_over_lines(outcome.entry, outcome.event, context)
     return Answer(
         lambda: [*outcome_lines(outcome, context.prefix), *more_lines], lambda: outcome_json(outcome) | more_json
     )
