@@ -2,16 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 
-from cli.lines import command_line, parse_line
+from cli.lines import command_line
+from cli.parsing.invocation import parse_record
 from cli.parsing.splitting import split_script_line
+from cli.parsing.terse import expanded
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.text import bounded
 from projections import requests
+from projections.queries.status import Status
 
 
-def parse_account(text: str) -> list[requests.Request]:
-    account = [parse_line(line) for line in _commands(bounded(text, limits.LINE_CHARACTERS)) if line.strip()]
+def parse_account(text: str, status: Status) -> list[requests.Request]:
+    """It takes the prompt's short forms too."""
+    account = [
+        parse_record(expanded(words, status), line.strip()).request
+        for line in _commands(bounded(text, limits.LINE_CHARACTERS))
+        if (words := split_script_line(line))
+    ]
     if not account:
         raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
     for request in account:

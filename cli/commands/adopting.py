@@ -10,16 +10,18 @@ from cli.lines import suggested
 from cli.output import Line
 from cli.parsing.adopt import Adopt
 from cli.presentation.batch import Batch, batch_json, batch_lines
+from projections.queries.status import Status
 from projections.recording.transaction import Transaction
 from projections.requests import Request, Undo
 
 
-def requests_of(adopt: Adopt) -> list[Request]:
-    return [replace(each, by=each.by or adopt.by, yes=each.yes or adopt.yes) for each in parse_account(adopt.account)]
+def requests_of(adopt: Adopt, status: Status) -> list[Request]:
+    account = parse_account(adopt.account, status)
+    return [replace(each, by=each.by or adopt.by, yes=each.yes or adopt.yes) for each in account]
 
 
 def perform(adopt: Adopt, context: Context) -> Answer:
-    account = requests_of(adopt)
+    account = requests_of(adopt, context.campaign.status())
 
     def work(transaction: Transaction) -> Batch:
         outcomes = [transaction.record(request) for request in account]

@@ -27,4 +27,5 @@ def disputed(question: questions.Compare, reading: Reading, context: Context) ->
     if reading.players:
         # Even a refusal would tell of secret entries.
         raise BadInput("gm_only", "Only the GM can try an account.")
-    return context.campaign.compare_accounts(list(map(parse_account, question.accounts)), reading.at)
+    status = context.campaign.status()
+    return context.campaign.compare_accounts([parse_account(each, status) for each in question.accounts], reading.at)

@@ -36,7 +36,7 @@ def answered(asked: Declared | Help, submissions: Submissions) -> Reply:
     if isinstance(asked, Help):
         return _answer(help_lines(asked.topic, "") if asked.topic else _catalogue_lines())
     if isinstance(asked, Adopt):
-        return submissions.adopt(requests_of(asked))
+        return submissions.adopt(requests_of(asked, submissions.campaign.status()))
     check_allowed(asked)
     assert isinstance(asked, Question)
     found = answer(asked, submissions.context)
