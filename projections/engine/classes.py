@@ -161,6 +161,12 @@ def resource_names() -> dict[str, str]:
     return {row.name: row.russian for known in _tables().classes.values() for row in known.resources}
 
 
+def pool_names() -> set[str]:
+    """The English and Russian names of the resources that are points, of which several are spent at once."""
+    rows = (row for known in _tables().classes.values() for row in known.resources if row.per_level)
+    return {name for row in rows for name in (row.name, row.russian)}
+
+
 @cache
 def _tables() -> _Tables:
     text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")

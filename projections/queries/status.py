@@ -35,7 +35,7 @@ class RestStatus(Struct):
 class EffectStatus(Struct):
     """It ends at the minute `until`, or with a short or long `rest`. `spent` says that it waits for a rest to renew it.
 
-    `then` is a weaker one of the same name that outlasts it.
+    `then` is a weaker one of the same name that outlasts it. With `is_penalty`, the amount lowers the maximum.
     """
 
     amount: int
@@ -43,6 +43,7 @@ class EffectStatus(Struct):
     rest: str | None
     spent: bool
     then: "EffectStatus | None" = None
+    is_penalty: bool = False
 
 
 class CharacterStatus(Struct):
@@ -203,7 +204,8 @@ def _effect_status(strongest_first: list[Effect]) -> EffectStatus:
     effect, *weaker = strongest_first
     end = effect.ends_at
     later = [other for other in weaker if end is not None and (other.ends_at is None or other.ends_at > end)]
-    return EffectStatus(effect.amount, end, effect.terms.until, effect.spent, _effect_status(later) if later else None)
+    then = _effect_status(later) if later else None
+    return EffectStatus(effect.amount, end, effect.terms.until, effect.spent, then, bool(effect.terms.max_penalty))
 
 
 def _rest_status(character: Character, kind: RestKind, now: int) -> RestStatus:
