@@ -121,7 +121,7 @@ def _standing(effect: EffectStatus, info: CampaignInfo) -> str:
     is_today = effect.until is not None and effect.until // DAY == info.now // DAY
     lasting = lasting_text(effect.until, effect.rest, info)
     words = [
-        str(effect.amount or ""),
+        str((-effect.amount if effect.is_penalty else effect.amount) or ""),
         _("until {time}").format(time=clock_text(effect.until or 0)) if is_today else lasting,
         f"({_('spent')})" if effect.spent else "",
     ]
