@@ -1,4 +1,4 @@
-"""Totals: as a table for `stats`, and in a few sentences as the recap of a session."""
+"""Totals, as a table for `stats`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 
 from cli.language import N_, _, ngettext
 from cli.output import Line, Styled, aligned, harmless
-from cli.presentation.effects import columns
 from cli.presentation.words.entries import place_text
 from cli.presentation.words.units import (
     ability_name,
@@ -21,10 +20,9 @@ from cli.presentation.words.units import (
 )
 from ledger.clock import time_text
 from ledger.text import shortened
-from projections.queries.stats import Stats, Tally
+from projections.queries.stats import Stats
 
 _MOST_LISTED = 15
-_MOST_IN_RECAP = 3
 _COLUMNS = {
     "damage": N_("Damage"),
     "hardest_hit": N_("Worst hit"),
@@ -62,19 +60,6 @@ def stats_lines(stats: Stats) -> Iterator[Line]:
         yield from _table([[f"  {text}", duration(stay.minutes)] for text, stay in zip(where, stays, strict=True)])
     if stats.rests:
         yield from ("", _rests_text(stats))
-
-
-def recap_lines(stats: Stats) -> Iterator[Line]:
-    yield Styled(_("Recap: {heading}").format(heading=_heading(stats)), "bold")
-    told = {key: [text] for key, tally in stats.characters.items() if (text := "; ".join(_fortunes(tally)))}
-    yield from columns(told, stats.info)
-    if worst := [f"{shortened(name)} {amount}" for name, amount in stats.by_source.most_common() if name]:
-        yield "  " + _("Most damage came from: {sources}").format(sources=", ".join(worst[:_MOST_IN_RECAP]))
-    if stats.rests:
-        yield f"  {_rests_text(stats)}"
-    yield from (f"  - {note}" for note in stats.notes)
-    if not (told or stats.rests or stats.notes):
-        yield "  " + _("Nobody was hurt, and nobody rested.")
 
 
 def stats_json(stats: Stats) -> dict[str, Any]:
@@ -122,22 +107,3 @@ def _ranked(totals: Counter[str]) -> Iterator[tuple[str, int]]:
 def _rests_text(stats: Stats) -> str:
     counts = ", ".join(f"{rest_name(kind)} {count}" for kind, count in stats.rests.most_common())
     return _("Rests that counted: {rests}").format(rests=counts)
-
-
-def _fortunes(tally: Tally) -> Iterator[str]:
-    if tally.damage:
-        yield _("took {amount} damage").format(amount=tally.damage)
-    if tally.healed:
-        yield _("regained {amount} HP").format(amount=tally.healed)
-    if count := tally.dropped:
-        yield ngettext("dropped {count} time", "dropped {count} times", count).format(count=count)
-    if count := tally.spared:
-        yield ngettext("saved from a drop {count} time", "saved from a drop {count} times", count).format(count=count)
-    if count := tally.slots_spent:
-        yield ngettext("spent {count} slot", "spent {count} slots", count).format(count=count)
-    if tally.deaths:
-        yield _("died")
-    if count := tally.nights_hungry:
-        yield ngettext("{count} night hungry", "{count} nights hungry", count).format(count=count)
-    if count := tally.nights_thirsty:
-        yield ngettext("{count} night thirsty", "{count} nights thirsty", count).format(count=count)
