@@ -6,16 +6,18 @@ Whatever could be read in two ways is refused, with both readings.
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
+from cli.lines import quoted
 from cli.parsing.catalogue import command_at, command_name, first_words
 from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
 from cli.parsing.splitting import split_typed_line
-from cli.parsing.terse_features import feature_commands
+from cli.parsing.terse_features import feature_commands, is_spent_singly
 from cli.parsing.terse_hits import details_of, terse_amount
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
 from projections.engine.names import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
-from projections.queries.status import Status
+from projections.queries.status import CharacterStatus, Status
 
 SHORT_FORMS = {
     **dict.fromkeys(("sr", "ко"), ("rest", "short")),
@@ -30,6 +32,8 @@ _COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в":
 _SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
 _DURATION = re.compile(r"(?:\d+[dhmдчм])+")
 _SHORTEST_COMMAND_PREFIX = 3
+# The second word of what the program itself calls a command, as in `long rest` and `death save`.
+_SECOND_WORDS = {"rest": ("rest", "отдых"), "deathsave": ("save",)}
 
 
 def full_words(line: str, status: Status | None) -> list[str]:
@@ -63,7 +67,20 @@ def expanded(words: list[str], status: Status) -> list[str]:
     for reading in (_feature, _change_of_hp, _shortened_command, _look):
         if full := reading(words, status):
             return full
+    _check_none_named(words, status)
     return words
+
+
+def _check_none_named(words: list[str], status: Status) -> None:
+    """For a line that nothing has made sense of."""
+    named = len(list(takewhile(lambda word: _look([word], status), words)))
+    if 0 < named < len(words):
+        raise BadInput(
+            "after_a_name",
+            '"{typed}" is not understood after a name. Give damage (14), healing (+5), temporary HP (t5), '
+            "an effect, an ability or a slot (s1).",
+            typed=shortened(" ".join(words[named:])),
+        )
 
 
 def _check_not_a_name(words: list[str], command: str, status: Status) -> None:
@@ -123,14 +140,31 @@ def _feature(words: list[str], status: Status) -> list[str]:
         named = [each for name, each in status.characters.items() if name in who.split(",") or each.key in grouped]
         is_name = bool(_characters(after[0], status))
         sure = is_name or may_be_command
-        readings = feature_commands(who, named or list(status.characters.values()), after, status, exactly=sure)
+        characters = named or list(status.characters.values())
+        readings = feature_commands(who, characters, after, status, exactly=sure)
         if readings and is_name:
             readings += filter(None, [_change_of_hp(words, status) or _look(words, status)])
         if len(readings) > 1:
             raise _two_meanings(after[0], readings)
         if readings:
+            _check_no_roll(readings[0], words, count, characters)
             return readings[0]
     return []
+
+
+def _check_no_roll(full: list[str], words: list[str], names: int, characters: list[CharacterStatus]) -> None:
+    """In `b second wind 3`, the 3 may be what it heals. The first `names` of the typed `words` say who."""
+    amount = terse_amount(full[3]) if full[0] == "use" and len(full) > 3 else None
+    if amount and amount[2].isdecimal() and amount[0] != "1" and is_spent_singly(full[2], characters):
+        counted, used = [*full[:3], amount[2]], words[: len(words) - len(full[3:])]
+        raise BadInput(
+            "count_or_roll",
+            "{number} may be a count of uses, or a roll. For a count: {counted}. For healing: {used}, then {healed}.",
+            number=shortened(amount[2]),
+            counted=" ".join(map(quoted, counted)),
+            used=" ".join(map(quoted, used)),
+            healed=" ".join(map(quoted, [*words[:names], f"+{amount[2]}"])),
+        )
 
 
 def _who(words: list[str], status: Status) -> str:
@@ -169,7 +203,7 @@ def _commands(typed: str, status: Status) -> list[tuple[str, ...]]:
 
 def _shortened_command(words: list[str], status: Status) -> list[str]:
     first, after = words[0], words[1:]
-    readings = [[*command, *_with_length(command, after)] for command in _commands(first, status)]
+    readings = [[*command, *_after_short_form(command, after)] for command in _commands(first, status)]
     if readings and not after and not _is_fixed(first):
         readings += [["status", name] for name in _characters(first, status)]
     if len(readings) > 1:
@@ -177,7 +211,9 @@ def _shortened_command(words: list[str], status: Status) -> list[str]:
     return readings[0] if readings else []
 
 
-def _with_length(command: tuple[str, ...], words: list[str]) -> list[str]:
+def _after_short_form(command: tuple[str, ...], words: list[str]) -> list[str]:
+    if words and caseless(words[0]) in _SECOND_WORDS.get(command[0], ()):
+        words = words[1:]
     is_length = len(command) > 1 and command[0] == "rest" and words and _DURATION.fullmatch(caseless(words[0]))
     return ["--for", *words] if is_length else words
 

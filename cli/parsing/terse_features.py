@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from cli.parsing.terse_hits import terse_amount
 from ledger.text import caseless, nearest
+from projections.engine.classes import pool_names
 from projections.engine.damage_types import SPELLINGS
 from projections.engine.known_effects import effect_spellings
 from projections.engine.resources import ability_spellings, named_by, plain_name, slot_named
@@ -13,6 +14,9 @@ from projections.queries.status import CharacterStatus, Status
 END_WORDS = ("end", "конец", "закончить")
 
 _SHORTEST_PREFIX = 3
+# No feature of a class has this many separate uses.
+_SMALLEST_POOL = 10
+_POOL_WORDS = ("points", "pool", "charges", "очки", "единицы", "заряды")
 
 
 def feature_commands(
@@ -41,6 +45,15 @@ def feature_commands(
         command = "effect" if nearest(typed, effects | abilities)[0] in effects else "regain" if regains else "use"
         return [[command, who, typed, *words[len(phrase) :]]]
     return []
+
+
+def is_spent_singly(name: str, characters: list[CharacterStatus]) -> bool:
+    """False for a pool of points, a slot, and what nobody here has."""
+    uses = [character.abilities[name].uses for character in characters if name in character.abilities]
+    if not uses or max(uses) >= _SMALLEST_POOL or slot_named(name):
+        return False
+    plain = plain_name(name)
+    return set(plain.split()).isdisjoint(_POOL_WORDS) and plain not in map(plain_name, pool_names())
 
 
 def _named(

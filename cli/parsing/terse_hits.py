@@ -1,8 +1,10 @@
 """What may follow the amount in a short line: `g 9 slashing 7 poison`, `g 11 piercing troll`, `g +7 potion`."""
 
 import re
-from itertools import takewhile
 
+from cli.parsing.catalogue import command_at
+from cli.parsing.invocation import Manner
+from cli.parsing.options import flags_of, shape_of, with_whole_times
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
@@ -11,18 +13,19 @@ from projections.queries.status import Status
 
 CRIT_WORDS = ("crit", "крит")
 
+_UNITS = ("hp", "оз", "хп")
+_UNIT = re.compile(rf"(?<=\d)(?:{'|'.join(_UNITS)})$", re.IGNORECASE)
 _AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
 
 
 def terse_amount(word: str) -> re.Match[str] | None:
     """Its groups are the sign that says which command it is, and the number or dice."""
-    return _AMOUNT.fullmatch(normalised(word).replace("−", "-"))
+    return _AMOUNT.fullmatch(normalised(_UNIT.sub("", word)).replace("−", "-"))
 
 
 def details_of(command: str, words: list[str], status: Status) -> list[str]:
     """The words of the full command for those after the amount of a hit or of healing."""
-    free = list(takewhile(lambda word: not word.startswith("-"), words))
-    options = words[len(free) :]
+    free, options, given = _apart(command, words[1:] if words and caseless(words[0]) in _UNITS else words)
     # Types and further amounts by turns, as the full command takes them.
     parts: list[str] = []
     source: list[str] = []
@@ -35,8 +38,8 @@ def details_of(command: str, words: list[str], status: Status) -> list[str]:
         elif kind and wants_type:
             parts.append(caseless(" ".join(kind)))
             later = free[len(kind) :]
-        elif terse_amount(word) and not wants_type and _type_at(later, status):
-            parts.append(word)
+        elif (amount := terse_amount(word)) and not wants_type and _type_at(later, status):
+            parts.append(amount[0])
         elif _is_stray(word, later, status, is_type=bool(kind), goes_on=bool(source)):
             raise BadInput(
                 "stray_word",
@@ -46,8 +49,34 @@ def details_of(command: str, words: list[str], status: Status) -> list[str]:
         else:
             source.append(word)
         free = later
+    source = [*given, *source]
     types = ["--type", *parts] if len(parts) == 1 else parts
     return [*types, *(["--source", " ".join(source)] if source else []), *options]
+
+
+def _apart(command: str, words: list[str]) -> tuple[list[str], list[str], list[str]]:
+    """The free words; the options with their values; and the source, if an option gives it and free words may go on.
+
+    From an unknown option on, all is left for the full command to read.
+    """
+    flags = flags_of(command_at([command])[0], Manner)
+    free: list[str] = []
+    options: list[str] = []
+    source: list[str] = []
+    waiting = with_whole_times(words, flags)
+    while waiting:
+        flag, equals, _value = waiting[0].partition("=")
+        if not flag.startswith("-"):
+            free.append(waiting.pop(0))
+            continue
+        field = flags.get(flag)
+        count = len(waiting) if field is None else 2 if shape_of(field) and not equals else 1
+        own, waiting = waiting[:count], waiting[count:]
+        if field and field.name == "source" and len(own) == 2 and waiting and not waiting[0].startswith("-"):
+            source.append(own[1])
+        else:
+            options += own
+    return free, options, source
 
 
 def _type_at(words: list[str], status: Status) -> list[str]:
