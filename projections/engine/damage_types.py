@@ -21,7 +21,66 @@ _RUSSIAN = {
     "slashing": "рубящий",
     "thunder": "звук звуком",
 }
-SPELLINGS = {caseless(word): name for name, russian in _RUSSIAN.items() for word in (name, *russian.split())}
+_NOUN = "а у ом е ы ов ам ами ах"
+_ADJECTIVE = "ый ий ой ого его ому ему ым им ом ем ая ей ую ое ее ые ие ых их ыми ими"
+# Stems, under the endings of their cases.
+_DECLINED = {
+    _NOUN: {"cold": "холод", "lightning": "электричеств", "poison": "яд", "thunder": "звук"},
+    "ы е у ою": {"acid": "кислот"},
+    "я ю е и ей ям ями ях": {"fire": "огн"},
+    "и ю й ею ям ями ях": {"lightning": "молни"},
+    "я ю и й ям ями ях": {"radiant": "излучени"},
+    "и": {"thunder": "звук"},
+    _ADJECTIVE: {
+        "acid": "кислотн",
+        "bludgeoning": "дробящ",
+        "fire": "огненн",
+        "force": "силов",
+        "lightning": "электрическ",
+        "necrotic": "некротическ",
+        "piercing": "колющ",
+        "psychic": "психическ",
+        "slashing": "рубящ",
+        "thunder": "звуков",
+    },
+}
+_ENGLISH = {
+    "acid": "acidic",
+    "bludgeoning": "bludgeon bludgeoned",
+    "lightning": "electric electrical electricity",
+    "piercing": "pierce pierced",
+    "poison": "poisoned poisoning poisonous",
+    "radiant": "radiance",
+    "slashing": "slash slashed",
+}
+_NAMES = {caseless(word): name for name, russian in _RUSSIAN.items() for word in (name, *russian.split())}
+_CASES = {
+    stem + ending: name
+    for endings, stems in _DECLINED.items()
+    for ending in endings.split()
+    for name, stem in stems.items()
+}
+SPELLINGS = _NAMES | _CASES | {word: name for name, words in _ENGLISH.items() for word in words.split()}
+# The other forms are a letter away from everyday words, such as "голода" and "piercer", so only they mean themselves.
+_DISTINCTIVE = _NAMES | {word: name for word, name in _CASES.items() if len(word) > len("холода")}
+# They add nothing beside a type: "cold damage", "урона от огня", "силовым полем".
+FILLERS = frozenset(
+    {
+        "damage",
+        "dmg",
+        "урон",
+        "урона",
+        "уроном",
+        "урону",
+        "от",
+        "энергия",
+        "энергии",
+        "энергией",
+        "поле",
+        "поля",
+        "полем",
+    }
+)
 DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
 STANDARD_TYPES = frozenset(_RUSSIAN)
 EVERY_TYPE = "all"
@@ -40,8 +99,8 @@ def standard_type(typed: str) -> str | None:
     word = caseless(typed)
     if word in SPELLINGS:
         return SPELLINGS[word]
-    check_no_slip(typed, SPELLINGS)
-    found = matches(word, SPELLINGS) if len(word) >= _SHORTEST_PREFIX and word != _NO_ABBREVIATION else []
+    check_no_slip(typed, _DISTINCTIVE)
+    found = matches(word, _DISTINCTIVE) if len(word) >= _SHORTEST_PREFIX and word != _NO_ABBREVIATION else []
     return found[0] if len(found) == 1 else None
 
 
@@ -60,8 +119,8 @@ def damage_types(typed: str) -> list[str]:
     """The types in a list. A table's own types, such as `nonmagical slashing`, stay as typed."""
     types = []
     for part in filter(None, re.split(_BETWEEN_TYPES, typed.strip())):
-        words = re.split(_BETWEEN_WORDS, caseless(part))
-        if all(word in SPELLINGS for word in words):
+        words = [word for word in re.split(_BETWEEN_WORDS, caseless(part)) if word not in FILLERS]
+        if words and all(word in SPELLINGS for word in words):
             types += [SPELLINGS[word] for word in words]
         else:
             types.append(EVERY_TYPE if caseless(part) in _EVERY_TYPE_WORDS else standard_type(part) or name_from(part))
