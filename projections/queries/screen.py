@@ -23,7 +23,7 @@ from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, Vitals
 from projections.queries.curves import Curves
 from projections.queries.differences import Difference
-from projections.queries.status import CharacterStatus
+from projections.queries.status import CharacterStatus, Status
 from projections.snapshots.history import History
 from projections.snapshots.secrecy import HIDDEN, without_text
 
@@ -50,7 +50,9 @@ class Screen:
             Step: self._report,
             Finding: self._report,
         }
-        if not history.players:
+        if history.players:
+            self._special[Status] = self._status
+        else:
             self._special = dict.fromkeys(self._special, lambda whole: whole)
             self._special |= {CharacterStatus: self._marked_character, Row: self._marked_row}
 
@@ -132,6 +134,11 @@ class Screen:
         }
         rests = {name: replace(kind, aliases=()) for name, kind in rules.rests.items()}
         return RuleSet(HIDDEN, rests, **kept)
+
+    def _status(self, status: Status) -> Status:
+        """A table's own types of damage may come from secret entries, and only the GM types them."""
+        shown: Status = self._record(status, None, "")
+        return replace(shown, own_types=[])
 
     def _character(self, status: CharacterStatus) -> CharacterStatus:
         shown: CharacterStatus = self._record(status, None, status.key)

@@ -170,6 +170,14 @@ class Join(SheetRequest):
         is_known = any(caseless(known.name).startswith(caseless(name)) for known in characters.values())
         if is_known and not sheet and self.classes is None:
             return events.Join(**draft.common(self, name))
+        # A row of a log is history, and an entry that is secret already may stay so.
+        if self.secret and not self.origin and not (draft.earlier and draft.earlier.secret):
+            raise BadInput(
+                "secret_newcomer",
+                "The players see everyone who joins, so {field.secret} would not hide {name}. Join them openly, under "
+                "a name that the players may know. Then rename them, or change their sheet, in secret.",
+                name=name,
+            )
         position = draft.place(self, (), None)
         if self.companion:
             sheet = {"con": _COMPANIONS_CON} | ({"dice": _COMPANIONS_DICE} if self.classes is None else {}) | sheet

@@ -87,6 +87,9 @@ class Secrets:
             return self._corrections[number]
         if isinstance(version, events.Camp | events.Rest):
             return self._shares_text_with_secret(number, version)
+        if isinstance(version, events.Damage):
+            types = [part.type for part in version.parts or (version,) if part.type]
+            return any(self.hides_name(who, kind) for kind in types for who in version.who)
         return any(self.hides_name(*name) for name in _names_in(version))
 
     def _tells_of_secret(self, correction: events.Correction) -> bool:
