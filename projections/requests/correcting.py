@@ -19,7 +19,7 @@ from projections.engine.names import Who, keys_named
 from projections.fields import CORRECTING, About, Field
 from projections.requests.base import Request
 from projections.requests.drafting import Common, Draft, Keys
-from projections.requests.health import Damage
+from projections.requests.health import Damage, Heal
 from projections.requests.shared import PLACING, Duration, Whole
 from projections.snapshots.history import History, is_in_words
 from projections.snapshots.secrecy import Secrets
@@ -173,7 +173,7 @@ class Amend(Correction):
         "Amend",
         "исправить",
         "Retype an entry. It keeps its number and place.",
-        "It also keeps its note and its secrecy, unless you give others.",
+        "It also keeps its note, its source and its secrecy, unless you give others.",
         arguments=("entry", "request"),
         example={"entry": 7, "request": Damage("Mira", 9)},
         omits=PLACING,
@@ -191,7 +191,7 @@ class Amend(Correction):
         if self.reveal and (self.secret or self.request.secret):
             raise BadInput("secret_revealed", "Give only one of {field.secret} and {field.reveal}.")
         draft.replacing, draft.rolls = item, draft.rolls or item.event
-        fact = self.request.event(draft)
+        fact = self._retyped(item.event).event(draft)
         was_secret = Secrets(draft.history.timeline).hides(item.number, item.event)
         fact = replace(fact, secret=not self.reveal and (self.secret or fact.secret or was_secret))
         camp = item.event.camp if isinstance(item.event, events.Rest) else None
@@ -209,6 +209,13 @@ class Amend(Correction):
         common["note"] = common["note"] or bounded(self.request.note or "")
         stored = events.stored_form(fact)
         return events.Amend(**common, targets=(item.number,), type=fact.topic, event=stored, moved=moved)
+
+    def _retyped(self, earlier: events.Event) -> Request:
+        request = replace(self.request, secret=self.secret or self.request.secret)
+        if isinstance(request, Damage | Heal) and request.source is None and earlier.kind == request.command:
+            assert isinstance(earlier, events.Damage | events.Heal)
+            return replace(request, source=earlier.source)
+        return request
 
     def _number(self, draft: Draft) -> int:
         """Of a scene's entries, the only one that is of this command, or of this command and these characters."""

@@ -7,7 +7,7 @@ from ledger.dice import roll_die
 from ledger.errors import BadInput
 from ledger.numbers import whole
 from ledger.text import bounded, caseless, choose, shortened
-from projections.engine.damage_types import damage_type
+from projections.engine.damage_types import FILLERS, damage_type
 from projections.engine.names import PARTY, Who
 from projections.fields import HARM, About, Field, spellings
 from projections.info import CampaignInfo
@@ -47,7 +47,7 @@ class Damage(Request):
             among="types",
         ),
     ] = ""
-    source: Annotated[str, Field("text", "Source", "What dealt it.", "источник")] = ""
+    source: Annotated[str | None, Field("text", "Source", "What dealt it.", "источник")] = None
     crit: Annotated[
         bool,
         Field(
@@ -76,7 +76,7 @@ class Damage(Request):
         details: dict[str, Any] = {}
         if self.source or self.crit or self.half:
             details = {
-                "source": bounded(self.source),
+                "source": bounded(self.source or ""),
                 "crit": self.crit,
                 "half": draft.some_of(self.half, common["who"]),
             }
@@ -88,7 +88,8 @@ class Damage(Request):
         return events.Damage(**common, amount=whole(sum(part.amount for part in parts)), parts=parts, **details)
 
     def _parts(self, draft: Draft) -> list[tuple[Whole, str]]:
-        words = [self.amount, *([self.type] if self.type else []), *self.more]
+        more = (word for word in self.more if caseless(str(word)) not in FILLERS)
+        words = [self.amount, *([self.type] if self.type else []), *more]
         amounts, types = words[::2], [str(word) for word in words[1::2]]
         names = {caseless(character.name) for character in draft.state.characters.values()}
         are_types = not any(is_amount(word) or caseless(word) in names for word in types)
@@ -125,11 +126,11 @@ class Heal(Request):
     )
     who: Characters
     amount: Amount
-    source: Annotated[str, Field("text", "Source", "What gave it.", "источник")] = ""
+    source: Annotated[str | None, Field("text", "Source", "What gave it.", "источник")] = None
 
     def event(self, draft: Draft) -> events.Event:
         roll = rolled(gained(self.amount), draft.rolls)
-        return events.Heal(**draft.common(self, self.who), **roll, source=bounded(self.source))
+        return events.Heal(**draft.common(self, self.who), **roll, source=bounded(self.source or ""))
 
 
 class Temp(Request):
