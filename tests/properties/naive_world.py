@@ -91,6 +91,8 @@ class World:
         self.hours.remove(hour)
         _, minute, difficulty, cause = hour
         damage_type = {"cold": "cold", "heat": "fire"}.get(cause)
+        if cause == "march" and pc.life != "up":
+            return
         if pc.active and not (damage_type and (pc.has("resist", damage_type) or pc.has("immune", damage_type))):
             pc.saves.append((minute, difficulty, cause))
 
@@ -192,10 +194,11 @@ class World:
             since = since if (earlier, ended) == (weather, fact.start) else fact.start
             pc.exposed = weather, since, fact.end
         minutes = range(fact.start + 1, fact.end + 1)
-        for minute in minutes if "march" in fact.options else ():
-            pc.marched += 1
-            if pc.marched % HOUR == 0 and pc.marched > 8 * HOUR:
-                self.hours.append((pc.name, minute, 10 + pc.marched // HOUR - 8, "march"))
+        for marched, minute in enumerate(minutes if "march" in fact.options else (), pc.marched + 1):
+            if pc.life == "up":
+                pc.marched = marched
+            if marched % HOUR == 0 and marched > 8 * HOUR:
+                self.hours.append((pc.name, minute, 10 + marched // HOUR - 8, "march"))
         for minute in minutes if weather else ():
             if (minute - since) % HOUR == 0:
                 self.hours.append((pc.name, minute, 10 if weather == "cold" else 4 + (minute - since) // HOUR, weather))

@@ -18,7 +18,8 @@ _DAMAGE_TYPES = {"cold": "cold", "heat": "fire"}
 def march(game: Game, character: Character, span: events.Span) -> None:
     hour = max(character.marched // HOUR, FREE_HOURS_OF_MARCH) + 1
     due = span.at - character.marched + hour * HOUR
-    character.marched += span.minutes
+    if character.life == "up":
+        character.marched += span.minutes
     _undergo(game, character, span, due, _MARCH_DC + hour - FREE_HOURS_OF_MARCH, 1, "march")
 
 
@@ -54,5 +55,7 @@ def _end_hour(game: Game, character: Character) -> None:
 
 
 def _is_spared(character: Character, cause: Cause) -> bool:
-    kind = _DAMAGE_TYPES.get(cause)
-    return kind is not None and any(guards_against(character, defence, kind) for defence in ("resist", "immune"))
+    if cause == "march":
+        # Someone who is down is carried.
+        return character.life != "up"
+    return any(guards_against(character, defence, _DAMAGE_TYPES[cause]) for defence in ("resist", "immune"))
