@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from ledger import events, limits, order
 from ledger.corrections import CorrectedEntry
 from projections import requests
+from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.trace import PARTY_CHANGES, Finding
 from projections.queries.routine import as_it_proved
 from projections.queries.trying import Changes, Problem, Trial, problem_of, tried, without
@@ -61,7 +62,7 @@ class Mender:
         self._trials: dict[str, Trial] = {}
 
     def mends(self, problem: Problem) -> list[Mend]:
-        """The best one; and after one that restores an undone entry, the one that leaves it undone."""
+        """The best one. Before it may come one that restores an undone entry, or takes someone out of a rest."""
         finding = self._problems.get(problem)
         if finding is None:
             return []
@@ -74,7 +75,10 @@ class Mender:
             )
         restoring = self._first_that_mends(self._restorations(causes[0]), finding)
         others = self._first_that_mends((each for cause in causes for each in self._corrections(cause)), finding)
-        return [mend for mend in (restoring, others) if mend]
+        leaving = self._first_that_mends(self._leaving_rest(causes[0]), finding)
+        if leaving and (leaving.breaks or leaving.deaths or leaving == others):
+            leaving = None
+        return [mend for mend in (restoring, leaving, others) if mend]
 
     def sheets_word(self, problem: Problem) -> Mend | None:
         """For a claim that fails: the entry that makes the claimed value true, if it can be."""
@@ -107,6 +111,17 @@ class Mender:
     def _undone_causes(self) -> list[CorrectedEntry]:
         topics = events.topics_of(*_UNDONE_CAUSES.values())
         return [item for item in self._history.timeline.in_order(backwards=True, topics=topics) if item.undone]
+
+    def _leaving_rest(self, finding: Finding) -> Iterator[_Candidate]:
+        """For one who got nothing from a rest that others did. A failed night is still sleep, for one who was up."""
+        rest = as_it_proved(self._history.corrected(finding.entry), self._party_changes[finding.entry]).event
+        if isinstance(rest, events.Rest | events.Downtime) and finding.void and finding.code not in _NOT_WAIVED:
+            others_rested = set(rest.who) - {each.who for each in self._by_entry[finding.entry]}
+            dice = map(self._history.corrected, self._history.timeline.rows.children([finding.entry]))
+            # One who spent hit dice in it was played as resting.
+            was_played = any(finding.who in item.event.who for item in dice if not item.undone)
+            if others_rested and not was_played and (finding.code == "no_hp" or rest.minutes < OVERNIGHT_MINUTES):
+                yield self._undo(finding, rest)
 
     def _corrections(self, finding: Finding) -> Iterator[_Candidate]:
         number = finding.entry
