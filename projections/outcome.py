@@ -35,6 +35,8 @@ class Outcome(Struct):
     way_out: Request | None = None
     # For a night that failed: the short rest that would count in its place.
     short_instead: Request | None = None
+    # For a rest that strain has broken: the later end at which it would count, and the amendment that gives it.
+    prolonged: tuple[int, Request] | None = None
     offers: "list[Offer]" = []
 
     hindsight: bool = False

@@ -8,7 +8,7 @@ from cli.parsing.options import flags_of, shape_of, with_whole_times
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
-from projections.engine.damage_types import SPELLINGS, check_no_slip, standard_type
+from projections.engine.damage_types import FILLERS, SPELLINGS, check_no_slip, standard_type
 from projections.queries.status import Status
 
 CRIT_WORDS = ("crit", "крит")
@@ -26,6 +26,8 @@ def terse_amount(word: str) -> re.Match[str] | None:
 def details_of(command: str, words: list[str], status: Status) -> list[str]:
     """The words of the full command for those after the amount of a hit or of healing."""
     free, options, given = _apart(command, words[1:] if words and caseless(words[0]) in _UNITS else words)
+    if command == "damage":
+        free = _without_fillers(free)
     # Types and further amounts by turns, as the full command takes them.
     parts: list[str] = []
     source: list[str] = []
@@ -77,6 +79,16 @@ def _apart(command: str, words: list[str]) -> tuple[list[str], list[str], list[s
         else:
             options += own
     return free, options, source
+
+
+def _without_fillers(words: list[str]) -> list[str]:
+    """Only where they stand beside a standard type: elsewhere they may be part of a source."""
+    kept: list[str] = []
+    for index, word in enumerate(words):
+        following = next((each for each in words[index:] if caseless(each) not in FILLERS), "")
+        if caseless(word) not in FILLERS or SPELLINGS.keys().isdisjoint(map(caseless, [*kept[-1:], following])):
+            kept.append(word)
+    return kept
 
 
 def _type_at(words: list[str], status: Status) -> list[str]:

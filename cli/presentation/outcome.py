@@ -84,12 +84,24 @@ def _corrected(outcome: Outcome) -> Iterator[Line]:
             yield "  " + _("Its time: {before} -> {after}").format(before=when, after=period(now.at, now.end, info))
         elif isinstance(event, events.Amend) and was.order != now.order:
             yield "  " + _("It changes places with others in the same minute.")
+        if isinstance(was, events.Damage) and isinstance(now, events.Damage):
+            yield from (Styled(f"  {text}", "yellow") for text in _dropped(was, now))
         if was.secret != now.secret:
             yield "  " + (_("It is now secret.") if now.secret else _("The players now see it."))
     named = set(event.targets) if isinstance(event, events.Correction) else set()
     dice = [after.number for _before, after in outcome.changed if isinstance(after.event, events.Spend)]
     if along := [number for number in dice if number not in named][:_MOST_LISTED]:
         yield "  " + _("with its hit dice: {entries}").format(entries=entry_list(along))
+
+
+def _dropped(was: events.Damage, now: events.Damage) -> Iterator[str]:
+    """What bears on the arithmetic, and was not typed again."""
+    if (was.type or was.parts) and not (now.type or now.parts):
+        yield _("It no longer has a damage type.")
+    if set(was.half) & set(now.who) and not now.half:
+        yield _("Nobody takes half any more.")
+    if was.crit and not now.crit:
+        yield _("It is no longer a critical hit.")
 
 
 def _consequences(outcome: Outcome) -> Iterator[Line]:
@@ -179,10 +191,8 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
 
 
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
-    from projections.queries.next_steps import prolonged
-
-    if found := prolonged(outcome.entry, rest, outcome.findings, outcome.info):
-        end, amendment = found
+    if outcome.prolonged:
+        end, amendment = outcome.prolonged
         text = _("Starting again takes {length} more, until {time}:")
         when = text.format(length=duration(end - rest.end), time=moment(end, outcome.info))
         yield [when, " ", suggested(amendment, prefix)]

@@ -176,8 +176,8 @@ def request_from(values: Values) -> Request:
             raise BadInput("empty_field", "Nothing is given for {label}. Fill it in.", label=label_of(field))
     if "amend" not in values:
         return kind(**given)
-    # On the command line an amendment keeps a note and a secret unless told otherwise. A form shows both.
-    given.setdefault("note", "")
+    # On the command line an amendment keeps a note, a source and a secret unless told otherwise. A form shows them.
+    given = dict.fromkeys(fields_of(kind).keys() & {"note", "source"}, "") | given
     reveal = "was_secret" in values and not given.get("secret")
     return Amend(entry_number(values["amend"]), kind(**given), reveal=reveal)
 

@@ -77,13 +77,22 @@ def _quick_rests(history: History) -> Iterator[Offer]:
 
 
 def prolonged(
-    number: int, rest: events.Rest, findings: list[Finding], info: CampaignInfo
+    number: int, rest: events.Rest, findings: list[Finding], history: History
 ) -> tuple[int, requests.Request] | None:
-    """For a rest that strain has broken: the end that outlasts it, and the amendment that gives it that end."""
-    causes = (finding.data.get("because") or {**finding.data, "code": finding.code} for finding in findings)
-    end = max((cause["at"] for cause in causes if cause["code"] == "strain" and "at" in cause), default=0)
-    kind, request = info.rules.rests.get(rest.rest), request_of(rest, info)
+    """For a rest that strain has broken: the end that outlasts it, and the amendment that gives it that end.
+
+    It must then count in full for someone whose rest was broken, and fail for nobody who has something from it now.
+    """
+    causes = ((each.who, each.data.get("because") or {**each.data, "code": each.code}) for each in findings)
+    ends = {who: cause["at"] for who, cause in causes if cause["code"] == "strain" and "at" in cause}
+    end = max(ends.values(), default=0)
+    kind, request = history.info.rules.rests.get(rest.rest), request_of(rest, history.info)
     if end <= rest.end or kind is None or kind.daily or request is None:
+        return None
+    trial = tried(history, {number: replace(rest, minutes=end - rest.at)}, _ENTRIES_FOLLOWED)
+    failing = {who for entry, who, _ in trial.problems if entry == number}
+    helps = any(who not in failing and (number, who) not in trial.fell_back for who in ends)
+    if not helps or trial.deaths or failing - {finding.who for finding in findings if finding.problem}:
         return None
     return end, requests.Amend(number, replace(request, duration=end - rest.at))
 

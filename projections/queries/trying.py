@@ -20,11 +20,15 @@ Problem = tuple[int, str, str]
 
 
 class Trial(Struct):
-    """What the history would hold as far as `until`. `deaths` are those who are alive as it stands."""
+    """What the history would hold as far as `until`. `deaths` are those who are alive as it stands.
+
+    `fell_back` holds each entry and character for whom a rest counts only as a lesser one.
+    """
 
     problems: set[Problem]
     deaths: list[str]
     until: Position
+    fell_back: set[tuple[int, str]] = set()
 
 
 def problem_of(finding: Finding) -> Problem:
@@ -58,7 +62,9 @@ def tried(history: History, changes: Changes, entries_after: int) -> Trial:
     deaths = set(_dead(fold)).difference(_dead(history.latest))
     if deaths and until != END:
         deaths.difference_update(_dead(history.fold_to(until)))
-    return Trial({problem_of(finding) for finding in fold.findings if finding.problem}, sorted(deaths), until)
+    problems = {problem_of(finding) for finding in fold.findings if finding.problem}
+    fell_back = {(finding.entry, finding.who) for finding in fold.findings if finding.code == "fell_back"}
+    return Trial(problems, sorted(deaths), until, fell_back)
 
 
 def _dead(fold: Fold) -> Iterator[str]:

@@ -104,9 +104,10 @@ class Transaction:
             camps = open_camps(self._writer.so_far())
             outcome.camp = next((camp for camp in camps if camp.entry == outcome.entry), None)
             outcome.way_out = way_out(outcome.entry, camps, outcome.info) if outcome.camp else None
-        elif isinstance(outcome.event, events.Rest) and any(finding.void for finding in outcome.findings):
-            from projections.queries.next_steps import short_instead
+        elif isinstance(outcome.event, events.Rest) and outcome.findings:
+            from projections.queries.next_steps import prolonged, short_instead
 
+            outcome.prolonged = prolonged(outcome.entry, outcome.event, outcome.findings, self._writer.so_far())
             outcome.short_instead = short_instead(outcome.event, outcome.findings, self._writer.so_far())
         is_in_camp = any(span.fought for span in self._writer.state.ongoing)
         if isinstance(outcome.event, events.RestTerms) or (is_in_camp and isinstance(outcome.event, events.Damage)):
@@ -237,6 +238,8 @@ class Transaction:
         gone = {item.number for _, item in changes if item.undone}
         outcome.stopped = _only_in(result.findings, result.old_findings, {subject})
         left_out = {(new.number, key) for old, new in changes for key in old.event.who if key not in new.event.who}
+        # A rest that now fails outright no longer falls back, which is no gain.
+        left_out |= {(finding.entry, finding.who) for finding in result.findings if finding.void}
         started = _only_in(result.old_findings, result.findings, gone)
         outcome.started = [finding for finding in started if (finding.entry, finding.who) not in left_out]
 

@@ -35,7 +35,7 @@ class Sleep(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        return events.Sleep(**draft.routine(self, self.who, minutes), minutes=minutes)
+        return events.Sleep(**draft.passing(self, self.who, minutes), minutes=minutes)
 
 
 class Awake(Request):
@@ -59,7 +59,7 @@ class Awake(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        common = draft.routine(self, self.who, minutes)
+        common = draft.passing(self, self.who, minutes)
         return events.Awake(**common, minutes=minutes, food=quantity(self.food), water=quantity(self.water))
 
 
@@ -79,7 +79,7 @@ class Exert(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        common = draft.routine(self, self.who, minutes)
+        common = draft.passing(self, self.who, minutes)
         strain: Any = "fight" if self.fight else "spell" if self.spell else "effort"
         return events.Exert(**common, minutes=minutes, strain=strain, march=self.march, exposed=_weather(self.exposed))
 
@@ -112,7 +112,7 @@ class Wait(Request):
             minutes = draft.time(self.duration, start, ahead=True) - start
             if minutes <= 0 or self.before is not None:
                 raise BadInput("wait_backwards", "That time is not after the start of the wait. Give a duration.")
-        common = draft.routine(self, self.who, minutes)
+        common = draft.passing(self, self.who, minutes)
         if minutes >= DAY:
             shared = {name: getattr(self, name) for name in SharedFields.__struct_fields__ if name != "typed"}
             raise Refused(

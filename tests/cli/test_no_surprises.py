@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from cli.web.controls import Values
+from cli.web.forms import request_from
 from projections.engine.damage_types import damage_type, standard_type
 
 PARTY = """
@@ -90,3 +92,44 @@ def test_the_audit_first_offers_to_take_someone_who_was_down_out_of_the_rest(gm,
     said = gm("audit", 1).out
     assert said.index("undo 5 --only Kira") < said.index("--force")
     assert gm("undo 5 --only Kira\naudit").out.startswith("No problems.")
+
+
+def test_a_form_with_its_source_emptied_clears_it():
+    values = Values({"command": "damage", "amend": "4", "who": "Bran", "amount": "12", "source": ""})
+    assert request_from(values).request.source == ""
+
+
+def test_an_amendment_says_what_it_drops(gm):
+    said = gm(PARTY + "damage Bran 10 fire --half Bran\namend 4 damage Bran 12").out
+    assert "It no longer has a damage type." in said
+    assert "Nobody takes half any more." in said
+    assert "no longer" not in gm("amend 4 damage Bran 13").out
+
+
+@pytest.mark.parametrize("span", ["wait 1h", "exert 2h", "sleep 8h"])
+def test_time_that_passes_tells_of_someone_dying(gm, span):
+    assert "Bran  is dying as this begins" in gm(PARTY + f"damage Bran 49\n{span}").out
+    assert "dying" not in gm(f"stabilize Bran\n{span}").out
+
+
+def test_a_longer_night_is_offered_only_if_it_would_count(gm):
+    night = "camp\nwait 3h\ndamage Bran 7\nwake"
+    assert "amend 7 rest long --for 9h" in gm(PARTY + night).out
+    gm("amend 7 rest long --for 9h")
+    assert "amend" not in gm("wait 10h\n" + night).out
+
+
+def test_a_rest_that_now_fails_is_not_said_to_count_in_full(gm):
+    gm(PARTY + "rest long Bran\nwait 11h\ncamp\nwait 3h\ndamage Bran 7\nwake")
+    said = gm("amend 9 rest long --for 9h").out
+    assert "no long rest is left" in said
+    assert "in full" not in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "details"),
+    [("урона от огня", "(fire)"), ("cold damage ghouls", "(cold; ghouls)"), ("от орка", "(от орка)")],
+)
+def test_a_short_line_drops_only_the_words_that_pad_a_type(gm, typed, details):
+    gm(PARTY)
+    assert f"damage 10 {details}" in gm.process("play", input=f"b 10 {typed}\n").stdout

@@ -184,12 +184,12 @@ class _Import:
             if happening.past_temp and standing.temp_hp:
                 scribe.write(requests.Temp(name, 0, replace=True, note=_("used up or gone by the next hit")))
             # The amount is final, and a type of its own would have the ledger apply resistances to it again.
-            hit = requests.Damage(name, happening.amount, source=happening.source, crit=happening.crit)
+            hit = requests.Damage(name, happening.amount, source=happening.source or None, crit=happening.crit)
             scribe.tell(hit, happening, note=happening.types)
         elif isinstance(happening, Healing) and standing.life == "dead":
             scribe.tell(requests.Revive(name, happening.amount), happening, note=happening.source)
         elif isinstance(happening, Healing):
-            scribe.tell(requests.Heal(name, happening.amount, source=happening.source), happening)
+            scribe.tell(requests.Heal(name, happening.amount, source=happening.source or None), happening)
         elif isinstance(happening, TempGrant):
             scribe.tell(requests.Temp(name, happening.amount, replace=happening.temp_after is not None), happening)
         elif isinstance(happening, DeathRoll):

@@ -85,6 +85,7 @@ _SENTENCES = {
     "save_passed": N_("passed a DC {dc} save against {cause}"),
     "slept_too_little": N_("slept {length}, and needs {needed} to reset the time awake"),
     "advantage": N_("advantage against one disease or poison until {until}"),
+    "still_dying": N_("is dying as this begins: time alone rolls no death saves"),
     "returned": N_("is back"),
     "left": N_("is away; their clocks stop"),
     "renamed": N_("was called {old}"),
