@@ -12,7 +12,7 @@ from cli.presentation.why import why_lines
 from cli.web.forms import requests_with_forms
 from cli.web.pages import Pages, on_the_clocks
 from cli.web.pulse import Pulse
-from cli.web.timeline import latest_passages, timeline_view
+from cli.web.timeline import contents_view, latest_passages, timeline_view
 from ledger import events, limits
 from ledger.numbers import entry_number, whole
 from projections.queries.chronicle import Row
@@ -21,6 +21,7 @@ from projections.requests import Redo, Undo
 
 ENTRIES_ON_THE_TABLE = 7
 ISSUES_ON_A_PAGE = 40
+STEPS_AT_FIRST = 60
 
 
 def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:
@@ -29,6 +30,7 @@ def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:
 
     route("/", "table.html", _table)
     route("/timeline", "timeline.html", timeline_view)
+    route("/panel/scenes", "scenes.html", contents_view)
     route("/audit", "audit.html", _audit)
     route("/rules", "rules.html", lambda today: {"sections": rule_sections(today.rules())})
     route("/panel/why", "why.html", _why)
@@ -62,7 +64,10 @@ def _audit(today: Reading) -> dict[str, Any]:
 def _why(today: Reading) -> dict[str, Any]:
     who, value = request.args.get("who", ""), request.args.get("value", "hp")
     explanation = on_the_clocks(today).why(who, value, from_start="all" in request.args)
-    return {"explanation": explanation, "value": value, "lines": list(why_lines(explanation))}
+    has_more = bool(explanation.since)
+    if "all" not in request.args and len(explanation.steps) > STEPS_AT_FIRST:
+        explanation, has_more = replace(explanation, steps=explanation.steps[-STEPS_AT_FIRST:], since=None), True
+    return {"explanation": explanation, "value": value, "has_more": has_more, "lines": list(why_lines(explanation))}
 
 
 def _entry(today: Reading, number: str) -> dict[str, Any]:

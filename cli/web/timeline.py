@@ -5,15 +5,16 @@ from typing import Any
 from flask import request
 
 from cli.language import N_
-from cli.presentation.scenes import episode_title, sources_text
+from cli.presentation.scenes import episode_title, real_date_text, sources_text
 from cli.presentation.story import Passage, passages
-from cli.presentation.words.units import moment, with_details
+from cli.presentation.words.units import with_details
 from cli.web.pages import on_the_clocks
 from ledger.clock import DAY, time_text
 from ledger.numbers import entry_number, whole
 from ledger.order import BEGINNING, CLOSING, END
 from ledger.text import choose
 from projections.engine.names import PARTY
+from projections.episodes import Episode
 from projections.log import Filter
 from projections.queries.curves import Curves
 from projections.queries.revisions import Revised
@@ -25,7 +26,8 @@ AXES = {"time": N_("By time"), "entry": N_("By entry")}
 
 _FILTERS = ("grep", "who", "kind", "during")
 _MOST_FOUND = 400
-_SCENES_OFFERED = 20
+_SCENES_SUGGESTED = 10
+_SCENES_LISTED = 100
 _LATEST_ON_AN_AXIS = 40
 _MOST_ON_AN_AXIS = 200
 _USUAL_ZOOM = "week"
@@ -40,7 +42,7 @@ def timeline_view(today: Reading) -> dict[str, Any]:
     # The curves go on past the slider, so that they hold still while it moves.
     known = reading if reading.at is None else today.seen(None, reading.known_at)
     scene = known.episode(typed) if (typed := request.args.get("during")) else None
-    if scene and reading.at is None:
+    if scene and reading.at is None and scene.until != END:
         reading = today.seen(scene.until, reading.known_at)
     now, axis = reading.now(), None
     # On an axis of time, a fight is a single line.
@@ -56,7 +58,7 @@ def timeline_view(today: Reading) -> dict[str, Any]:
     share = (
         1 if by == "entry" or now >= plotted.end else max(now - plotted.start, 0) / max(plotted.end - plotted.start, 1)
     )
-    entries = entries_view(reading, known)
+    entries = entries_view(reading)
     earlier, later = reading.neighbours(now)
     end = max(known.now(), now)
     return entries | {
@@ -80,7 +82,7 @@ def timeline_view(today: Reading) -> dict[str, Any]:
     }
 
 
-def entries_view(reading: Reading, whole_campaign: Reading | None = None) -> dict[str, Any]:
+def entries_view(reading: Reading) -> dict[str, Any]:
     """The entries that the address asks for, and `older`: what to add to the address for more of them."""
     filters = {name: typed for name in _FILTERS if (typed := request.args.get(name, "").strip())}
     older: dict[str, int] = {}
@@ -100,17 +102,32 @@ def entries_view(reading: Reading, whole_campaign: Reading | None = None) -> dic
         last = entry_number(request.args["last"]) if request.args.get("last") else None
         shown, before = latest_passages(reading, ENTRIES_ON_A_PAGE, last)
         older = {"last": before} if before else {}
-    return {"passages": shown, "older": older, "filters": filters, "scenes": scene_choices(whole_campaign or reading)}
+    picked = episode_title(reading.episode(filters["during"])) if "during" in filters else ""
+    return {"passages": shown, "older": older, "filters": filters, "picked": picked}
+
+
+def contents_view(today: Reading) -> dict[str, Any]:
+    """The table of contents. Each line leads back to the view that opened it, with that scene picked."""
+    query = request.args.to_dict(flat=False)
+    view = choose(query.pop("view", ["timeline"])[0], {name: name for name in ("timeline", "dispute")})
+    for clock in ("minute", "at"):
+        query.pop(clock, None)
+    episodes = today.seen(None, on_the_clocks(today).known_at).scenes(limit=_SCENES_LISTED)[::-1]
+    lines = [(each, _reference(each), _title(each), real_date_text(each.recorded)) for each in episodes]
+    return {"view": view, "query": query, "lines": lines}
 
 
 def scene_choices(reading: Reading) -> dict[str, str]:
     """A reference to each of the latest sessions, scenes and fights, with its title. The newest comes first."""
-    info, choices = reading.info(), {}
-    for each in reversed(reading.scenes(limit=_SCENES_OFFERED)):
-        reference = f"session {each.session}" if each.kind == "session" else f"{each.first}..{each.last}"
-        foes = sources_text(each) if each.kind == "scene" else ""
-        choices[reference] = with_details(episode_title(each), [foes, moment(each.start, info)])
-    return choices
+    return {_reference(each): _title(each) for each in reversed(reading.scenes(limit=_SCENES_SUGGESTED))}
+
+
+def _reference(episode: Episode) -> str:
+    return f"session {episode.session}" if episode.kind == "session" else f"{episode.first}..{episode.last}"
+
+
+def _title(episode: Episode) -> str:
+    return with_details(episode_title(episode), [sources_text(episode)] if episode.kind == "scene" else [])
 
 
 def latest_passages(reading: Reading, count: int, last: int | None = None) -> tuple[list[Passage], int | None]:

@@ -95,6 +95,7 @@ document.addEventListener("click", (event) => {
     else location.assign(href);
   } else if (control.matches("[data-step]")) {
     event.preventDefault();
+    if (panel.open) panel.close();
     refresh((url) => (url.href = control.href));
   } else if (href.startsWith(`${base}/panel/`)) {
     event.preventDefault();

@@ -347,3 +347,17 @@ def test_a_form_suggests_effects_classes_and_what_is_running(gm, site):
     assert '<option value="death-ward">' in site.client.get("/panel/form/effect").text
     assert '<option value="druid 1">' in site.client.get("/panel/form/join").text
     assert 'type="radio" name="name" value="aid"' in site.client.get("/panel/form/end?who=Mira").text
+
+
+def test_a_form_suggests_the_fight_to_place_an_entry_by(gm, site):
+    gm("cure Mira wound\nwait 1h\ndamage Mira 2 --source troll\ndamage Mira 3 --source troll")
+    reference = re.search(r'<option value="([^"]*)">Fight: troll<', site.client.get("/panel/form/heal").text)[1]
+    site.recorded({"command": "heal", "who": "Mira", "amount": "30", "before": reference})
+    assert gm.character("Mira")["hp"] == 33
+
+
+def test_why_shows_its_latest_steps_and_leads_back_to_the_start(gm, site):
+    gm("damage Mira 1\nheal Mira 1\n" * 31)
+    latest = site.client.get("/panel/why?who=Mira").text
+    whole = site.client.get(html.unescape(re.search(r'href="([^"]*)">Back to the start', latest)[1])).text
+    assert "38 - 9 = 29" in whole and "38 - 9 = 29" not in latest

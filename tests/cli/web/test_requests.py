@@ -24,7 +24,7 @@ def crawled(visitor):
             pages[path] = visitor.get(path)
             links = re.findall(f'href="{base}([^"]*)"', pages[path].body.decode(errors="replace"))
             near = (link for link in map(html.unescape, links) if not re.search("lang=|theme=", link))
-            waiting += (link for link in near if not re.search("minute=|known=|last=", path))
+            waiting += (link for link in near if not re.search("minute=|known=|last=|during=", path))
     return pages
 
 
