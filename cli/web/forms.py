@@ -76,8 +76,8 @@ def kinds_of_entry() -> dict[str, str]:
     return dict(sorted(titles.items(), key=lambda pair: pair[1]))
 
 
-def form_for(values: Values, status: Status, scenes: Mapping[str, str] | None = None) -> Form:
-    """`scenes` are the references to suggest for placing an entry, with their titles."""
+def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]] | None = None) -> Form:
+    """`scenes` are what to suggest in the fields that place an entry, by field."""
     kind = _kind(values)
     amends = entry_number(values["amend"]) if "amend" in values else None
     controls = []
@@ -87,8 +87,8 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, str] | None = 
         controls.append(control_for(field, values, status, in_order=field.name in kind.about.arguments))
         if issubclass(kind, RestTerms):
             controls[-1].rests = rests_using(field.name, status.info.rules)
-        if scenes and field.name in ("after", "before"):
-            controls[-1].offers = dict(scenes)
+        if scenes and field.name in scenes:
+            controls[-1].offers = scenes[field.name]
     if status.needs_place and issubclass(kind, RestTerms) and kind is not Wake and not amends:
         asked = control_for(_PLACE._replace(required=True), values, status, in_order=False)
         asked.rests = rests_using("safe", status.info.rules)

@@ -117,9 +117,13 @@ def contents_view(today: Reading) -> dict[str, Any]:
     return {"view": view, "query": query, "lines": lines}
 
 
-def scene_choices(reading: Reading) -> dict[str, str]:
-    """A reference to each of the latest sessions, scenes and fights, with its title. The newest comes first."""
-    return {_reference(each): _title(each) for each in reversed(reading.scenes(limit=_SCENES_SUGGESTED))}
+def scene_choices(reading: Reading) -> dict[str, dict[str, str]]:
+    """For `before` and `after`: the entry at that end of each of the latest scenes and fights, with its title."""
+    episodes = [each for each in reversed(reading.scenes(limit=_SCENES_SUGGESTED)) if each.kind != "session"]
+    return {
+        "before": {str(each.first): _title(each) for each in episodes},
+        "after": {str(each.last): _title(each) for each in episodes},
+    }
 
 
 def _reference(episode: Episode) -> str:

@@ -351,7 +351,9 @@ def test_a_form_suggests_effects_classes_and_what_is_running(gm, site):
 
 def test_a_form_suggests_the_fight_to_place_an_entry_by(gm, site):
     gm("cure Mira wound\nwait 1h\ndamage Mira 2 --source troll\ndamage Mira 3 --source troll")
-    reference = re.search(r'<option value="([^"]*)">Fight: troll<', site.client.get("/panel/form/heal").text)[1]
+    reference = re.search(
+        r'offers-before"><option value="([^"]*)">Fight: troll<', site.client.get("/panel/form/heal").text
+    )[1]
     site.recorded({"command": "heal", "who": "Mira", "amount": "30", "before": reference})
     assert gm.character("Mira")["hp"] == 33
 
