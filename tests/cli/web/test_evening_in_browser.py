@@ -119,3 +119,19 @@ def test_a_fight_is_picked_by_its_foe_and_searched(gm, site, open_page, link):
     expect(rows).to_have_count(1)
     go(page, "By entry")
     expect(card(page, "Bran").locator(".tick").last).to_have_text("#7")
+
+
+def test_the_table_offers_a_quick_rest_all_dice_and_a_fight_for_everyone(gm, site, open_page):
+    gm("rules use e5e --option quick-short\nplace safe\ndamage Bran 45\nrest short")
+    page = open_page(site.gm.link)
+    page.locator(".offers button").click()
+    press(page, "Confirm")
+    expect(page.locator("#masthead")).to_contain_text("08:05")
+    press(card(page, "Bran"), "Roll all")
+    expect(hp(page, "Bran")).not_to_have_text("4")
+    gm("camp\nwait 2h\ndamage Mira 5")
+    expect(page.locator(".offers")).to_contain_text("If everyone fought")
+    page.locator(".offers button").click()
+    press(page, "Confirm")
+    expect(page.locator(".offers button")).to_have_count(0)
+    assert gm.json("log --kind exert")[0]["who"] == ["Mira", "Bran"]
