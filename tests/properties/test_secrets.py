@@ -15,6 +15,7 @@ from cli.web.gate import LINK
 from cli.web.keyring import Keyring
 from ledger import events
 from ledger.errors import BadInput
+from ledger.order import BEGINNING, END
 from projections.log import Filter
 from projections.queries.why import QUESTIONS as VALUES
 from projections.reading import Reading
@@ -34,6 +35,7 @@ QUESTIONS = {
     **{name: lambda reading: [()] for name in ["info", "start", "now", "entries", "head_hash", "problem_count"]},
     **{name: lambda reading: [()] for name in ["has_secrets", "status", "replay", "rules", "audit", "plan"]},
     **{name: lambda reading: [()] for name in ["curves", "sessions", "scenes"]},
+    "curves_by_entry": lambda reading: [(BEGINNING, END, 50)],
     **{name: lambda reading: [(words,) for words in REFERENCES] for name in ["episode", "last_recorded"]},
     "played_on": lambda reading: [(session,) for session in reading.sessions()],
     **{name: lambda reading: [(ALL,)] for name in ["log", "selected", "chronicle", "revisions"]},
