@@ -26,6 +26,7 @@ CREATE TABLE IF NOT EXISTS settings (place, name, value, PRIMARY KEY (place, nam
 CREATE TABLE IF NOT EXISTS receipts (intention UNIQUE, key, first, last, hash);
 CREATE INDEX IF NOT EXISTS receipts_by_key ON receipts (key);
 CREATE TABLE IF NOT EXISTS waiting (intention UNIQUE, key, form, declined DEFAULT 0);
+CREATE TABLE IF NOT EXISTS revoked (key PRIMARY KEY, place, role, who, player);
 """
 
 
@@ -78,12 +79,18 @@ class Keyring:
     def own_links(self, place: str) -> list[Link]:
         return self._links("place = ? AND role = 'own'", place)
 
+    def revoked_links(self, place: str) -> list[Link]:
+        """They open nothing, and only say who sent what still waits for the GM."""
+        return list(map(Link._make, self.run("SELECT * FROM revoked WHERE place = ?", place)))
+
     def revoke(self, link: Link) -> None:
         """Each of the GM's links leads to the others by way of the start page, so they go together."""
         if link.role in ("start", "gm"):
             self.run("DELETE FROM links WHERE role IN ('start', 'gm')")
+        self.run("REPLACE INTO revoked VALUES (?, ?, ?, ?, ?)", *link)
         self.run("DELETE FROM links WHERE key = ?", link.key)
-        self.run("DELETE FROM waiting WHERE key = ?", link.key)
+        self.run("DELETE FROM waiting WHERE declined AND key IN (SELECT key FROM revoked)")
+        self.run("DELETE FROM revoked WHERE key NOT IN (SELECT key FROM waiting)")
 
     def setting(self, place: str, name: str) -> str:
         rows = self.run("SELECT value FROM settings WHERE place = ? AND name = ?", place, name)

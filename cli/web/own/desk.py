@@ -110,8 +110,9 @@ class Desk:
         return None
 
     def waiting(self, link: Link | None = None) -> list[Waiting]:
-        """Oldest first."""
-        links = {link.key: link} if link else self.links()
+        """Oldest first. What was sent before a link was revoked is still the GM's to decide."""
+        senders = [link] if link else [*self.links().values(), *self._keyring.revoked_links(self._place)]
+        links = {each.key: each for each in senders}
         rows = self._keyring.run("SELECT intention, key, form, declined FROM waiting ORDER BY rowid")
         return [
             Waiting(intention, links[key], request, bool(declined))

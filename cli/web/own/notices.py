@@ -8,10 +8,10 @@ from flask import Flask, g, request
 from cli.language import language
 from cli.presentation.outcome import outcome_lines
 from cli.presentation.reconcile import suggestion_text
-from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.web.memory import Memory
 from cli.web.own.desk import Desk, Sent
+from cli.web.own.telling import told
 from cli.web.pressing import add_button
 from cli.web.replies import Reply
 from ledger.numbers import entry_number
@@ -44,13 +44,15 @@ def add_notices(app: Flask, desk: Desk) -> None:
         return None
 
     def notices(today: Reading) -> dict[str, Any] | None:
-        if not (links := desk.links()):
+        links, waiting = desk.links(), [each for each in desk.waiting() if not each.declined]
+        if not links and not waiting:
             return None
         sent = ((each, today.entry(each.entry)) for each in desk.sent(today, links, _LOOKED_AT))
-        standing = ((each, entry_text(item.event, today.info())) for each, item in sent if not item.undone)
+        standing = ((each, told(item.event, today)) for each, item in sent if not item.undone)
         return {
             "latest": [(each, text, Undo((each.entry,))) for each, text in islice(standing, ENTRIES_SHOWN)],
-            "waiting": [each for each in desk.waiting() if not each.declined],
+            "waiting": waiting,
+            "links": links,
             "disputes": [found for claim in desk.claims(today, links) if (found := dispute(today, claim))],
         }
 

@@ -174,6 +174,9 @@ def permitted(form: Values, seat: Seat) -> requests.Request:
     """The request that a player's form stands for. It names their character as the players know them."""
     given, kinds = _Given(form), {kind.command: kind for kind in PERMITTED}
     kind = kinds[given.one_of("command", kinds)]
+    # As on the GM's cards, a plus heals, whichever button is pressed.
+    if kind is requests.Damage and form.get("amount", "").strip().startswith("+"):
+        kind = requests.Heal
     given.one_of("who", ["", seat.character.name])
     if not seat.takes_part and kind not in (requests.Claim, requests.Undo):
         raise Refused("own_absent", "{name} is dead or away, so ask the GM.", name=seat.character.name)

@@ -14,6 +14,7 @@ from cli.web.memory import Memory
 from cli.web.once import at_most_once, intention_of_request
 from cli.web.own.desk import Desk, TooFast
 from cli.web.own.permitted import CLAIMED, DAMAGE_TYPES, NotYours, permitted
+from cli.web.own.telling import told
 from cli.web.pages import Pages
 from cli.web.refusals import http_status, reasons
 from cli.web.rendering import rendered, response_of, wants_fragment
@@ -77,7 +78,7 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
 
     app.add_url_rule("/", "own", lambda: pages.show("own.html", view))
     app.add_url_rule(
-        "/panel/own/<any(hit, effect, claim):form>",
+        "/panel/own/<any(hit, effect, use, claim):form>",
         "own form",
         lambda form: pages.show("own_form.html", lambda today: form_view(today) | {"form": form}),
     )
@@ -91,4 +92,4 @@ def _told(seen_by_players: Reading, entry: int) -> list[Line]:
     """Read back as the players see it: an outcome is the GM's, and holds secrets."""
     found = seen_by_players.show(entry)
     row, info = found.row, found.info
-    return [entry_text(row.event, info), *effect_lines(row.event, row.steps, row.findings, info)]
+    return [told(row.event, seen_by_players), *effect_lines(row.event, row.steps, row.findings, info)]

@@ -1,7 +1,7 @@
 // Sends what the GM submits: one at a time, in order, and so that nothing is lost or recorded twice.
 //
 // Each thing that the GM means to record has a key, which the server records at most once. The key stays the same
-// through a preview and its Confirm, and through every further try at something that had no answer.
+// through a preview and its Confirm, and through every further try at something that had no answer, even after a reload.
 
 import { refresh } from "./live.js";
 import { askForFragment, base } from "./network.js";
@@ -10,6 +10,7 @@ import { panel, panelOnShow, panelReply } from "./panel.js";
 const UPLOAD_SECONDS = 120;
 // These say how a form is sent, and nothing of what it records.
 const MANNER = ["once", "preview", "ticket"];
+const STORED_AS = `outbox ${base}`;
 
 const dockReply = document.getElementById("reply");
 
@@ -29,7 +30,7 @@ export function submit(form, submitter) {
   if (!item.box && [sending, ...queue].some((other) => other?.source === item.source)) return;
   const preview = submitter?.matches(".confirm") && submitter.closest(".reply");
   const same = previewed.get(preview) ?? [...unanswered, ...givenUp].find((other) => other.meaning === item.meaning);
-  if (same) item.key = same.key;
+  if (same) Object.assign(item, { key: same.key, repeats: same.repeats + (preview || form.matches(".whole") ? 0 : 1) });
   if (preview && same) Object.assign(item, { meaning: same.meaning, about: same.about, origin: same.origin });
   if (item.box) item.box.value = "";
   item.replaces = [...repliesIn(dockReply), ...repliesIn(panelReply)].filter((reply) => reply === preview || !awaitsAnswer(reply));
@@ -71,6 +72,10 @@ export function repliesIn(place) {
   return [...(place?.querySelectorAll(":scope > .reply") ?? [])];
 }
 
+function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
 function itemOf(form, submitter) {
   const fields = new FormData(form, submitter);
   const box = form.matches("[data-quick]") ? form.querySelector("input[type=text]") : null;
@@ -78,12 +83,15 @@ function itemOf(form, submitter) {
   const button = heals ? form.querySelector("[value=heal]") : submitter;
   const doing = box?.id === "line" || form.matches(".whole") ? "" : (button?.getAttribute("aria-label") ?? button?.textContent);
   return {
-    key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
+    key: newKey(),
     url: submitter?.getAttribute("formaction") ?? form.getAttribute("action"),
     body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
     meaning: meaningOf(form, button),
     about: [form.dataset.about, doing, box?.value].filter(Boolean).join(" "),
     source: form.id === "press" ? submitter : form,
+    isHit: button?.value === "damage",
+    // How often it was entered again while it had no answer.
+    repeats: 0,
     origin: form,
     panel: panelOnShow(),
     box,
@@ -165,12 +173,14 @@ function show(reply, item) {
     if (!inItsPanel) Object.assign(confirm, { formAction: `${base}/confirm` }).setAttribute("form", "press");
   }
   if (reply.matches(".refused")) giveBack(item);
+  if (inItsPanel) unfold(item.origin, reply.dataset.fields?.split(" ") ?? []);
   const recorded = reply.matches(".recorded");
   if (recorded && inItsPanel) panel.close();
   const place = inItsPanel && !recorded ? panelReply : dockReply;
   // A refusal or a preview that came while this one was on its way has not been seen yet.
   const spent = (old) => item.replaces.includes(old) || old.matches(".answer") || previewed.get(old)?.key === item.key;
   dismiss([...repliesIn(dockReply), ...repliesIn(panelReply)].filter(spent));
+  if (recorded) reply.append(...repeatNotes(item));
   place.append(reply);
   if (place === panelReply) reply.scrollIntoView({ block: "nearest" });
   else place.scrollTop = place.scrollHeight;
@@ -185,6 +195,13 @@ function show(reply, item) {
     refresh((url) => spentParts.forEach((part) => url.searchParams.delete(part))).then(() => askNext(item));
     if (item.origin.id === "claims") item.origin.reset();
     if (item.origin.id === "several" && !item.origin.elements.amount.value) item.origin.reset();
+  }
+}
+
+// A refusal must not speak of a box that is out of sight.
+function unfold(form, names) {
+  for (const section of form.querySelectorAll("details")) {
+    section.open ||= names.some((name) => section.querySelector(`[name="${name}"]`));
   }
 }
 
@@ -207,12 +224,63 @@ function showProgress() {
   const waiting = document.getElementById("waiting");
   if (!notice) return;
   notice.hidden = !unanswered.length;
-  const row = ({ about }) => Object.assign(document.createElement("li"), { textContent: about });
+  const row = (item) => {
+    const listed = document.createElement("li");
+    listed.append(item.about, ...repeatNotes(item));
+    return listed;
+  };
   notice.querySelector("ul").replaceChildren(...unanswered.map(row));
   const onTheirWay = [sending, ...queue].filter(Boolean);
   waiting.hidden = !onTheirWay.length;
   waiting.querySelector("span").textContent = onTheirWay.map(({ about }) => about).join("; ");
+  store([...unanswered, ...onTheirWay]);
 }
+
+// Only whoever typed it knows whether the same thing again was a second try or a second hit.
+function repeatNotes(item) {
+  return Array.from({ length: item.repeats }, () => {
+    const note = document.getElementById("taken-as-retry").content.firstElementChild.cloneNode(true);
+    note.querySelector(item.isHit ? "[data-other]" : "[data-hit]").remove();
+    note.querySelector("button").addEventListener("click", () => {
+      item.repeats -= 1;
+      note.remove();
+      unanswered.push({ ...item, key: newKey(), repeats: 0 });
+      tryAgain();
+    });
+    return note;
+  });
+}
+
+// A file cannot be stored, so an upload keeps only its key, for when the same file is chosen again.
+function store(open) {
+  const isUpload = ({ body }) => body instanceof FormData;
+  const kept = ({ key, meaning, repeats }) => ({ key, meaning, repeats });
+  const whole = (item) => ({ ...kept(item), url: item.url, body: `${item.body}`, about: item.about, isHit: item.isHit });
+  const stored = { open: open.filter((item) => !isUpload(item)).map(whole), closed: [...givenUp, ...open.filter(isUpload)].map(kept) };
+  withStorage((storage) => storage.setItem(STORED_AS, JSON.stringify(stored)));
+}
+
+// They are listed and not sent: once they were settled, typing one again would record it a second time.
+function restore() {
+  const stored = withStorage((storage) => JSON.parse(storage.getItem(STORED_AS)));
+  if (!stored) return;
+  const formless = { origin: document.createElement("form"), panel: null, replaces: [] };
+  unanswered = stored.open.map((item) => ({ ...item, ...formless, body: new URLSearchParams(item.body) }));
+  givenUp = stored.closed;
+  showProgress();
+}
+
+// A browser may forbid storage, and the page must still record.
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+restore();
+window.addEventListener("pageshow", ({ persisted }) => persisted && restore());
 
 document.addEventListener("focusin", ({ target }) => {
   if (!target.closest(".reply, dialog")) lastFocus = target.closest(".menu")?.firstElementChild ?? target;

@@ -57,7 +57,7 @@ def test_a_revoked_link_can_do_nothing_even_after_a_restart(gm):
         for link in (mira, site.players):
             site.gm.post("players/revoke", key=link.key)
         renewed = site.gm.led_by(site.gm.post("players/renew"))
-        assert "asks" not in renewed.get().text and renewed.hand_out("Mira") != mira
+        assert "before the link was revoked" in renewed.get().text and renewed.hand_out("Mira") != mira
         assert {link.get().status for link in (mira, site.players, site.gm, start)} == {403}
     with served() as again:
         for link in (mira, site.players, site.gm, start):
