@@ -68,9 +68,13 @@ def everyday_lines(bench, campaign, size):
         ("why exhaustion", "why Bran exhaustion"),
         ("diff", f"diff --since {size - 20}"),
         ("plan", "plan"),
+        ("recap", "recap"),
+        ("status --before a fight", 'status --before "last fight"'),
         ("damage", "damage Mira 1"),
         ("undo", "undo"),
         ("damage with dice", "damage Mira 1d2"),
+        (None, "undo"),
+        ("effect", "effect Mira aid"),
         (None, "undo"),
         ("rest", "rest long --when-ready"),
         (None, "undo"),
@@ -97,7 +101,10 @@ def everyday(bench):
         rows = [
             [
                 name,
-                *(ratio(seconds[name, size] / seconds["floor"], 1.3) for size in bench.sizes),
+                *(
+                    ratio(seconds[name, size] / seconds["floor"], 0.6 if name == "status" else 1.15)
+                    for size in bench.sizes
+                ),
                 ratio(max((seconds[name, size] / seconds[name, smallest] for size in larger), default=1), 1.25),
             ]
             for name, _ in lines
@@ -109,19 +116,43 @@ def everyday(bench):
         print(f"\nAn undo near the start takes at most {ratio(early, 2)} times a damage.")
 
 
-def reconcile(bench):
+def disputes(bench):
     rows = []
     for size in bench.sizes[1:]:
         campaign = bench.campaign(bench.rule_sets[0], size)
         held = bench.ask(campaign, f"status --known-at {size - 200}")
+        hits = [row["entry"] for row in bench.ask(campaign, f'log --kind damage --from "{held["now"]}"')]
         now = bench.ask(campaign, "status")["characters"]["Mira"]["hp"]
         when = bench.ask(campaign, "status --at " + json.dumps(held["now"]))["characters"]["Mira"]["hp"]
         once(restledger(campaign, f'claim Mira hp={when} --at "{held["now"]}"'))
         once(restledger(campaign, f"claim Mira hp={abs(now - 7)}"))
-        commands = [("status", restledger(campaign, "status")), ("it", restledger(campaign, f"reconcile {size + 2}"))]
-        costs = side_by_side(commands, bench.rounds)
-        rows.append([f"{size:,}", ratio(costs["it"].seconds / costs["status"].seconds, 5)])
-    table("reconcile over 200 entries", ["campaign", "times a status"], rows)
+        lines = {
+            "reconcile": f"reconcile {size + 2}",
+            "compare --if": f'compare --if "undo {hits[0]}"',
+            "some time between": f"damage Mira 1 --after {hits[0]} --before {hits[-1]} --dry-run",
+        }
+        commands = [("floor", FLOOR), *((name, restledger(campaign, line)) for name, line in lines.items())]
+        costs = side_by_side(commands, bench.rounds, (0, 1))
+        rows += [[name, f"{size:,}", ratio(costs[name].seconds / costs["floor"].seconds, 3)] for name in lines]
+    table("Disputes over 200 entries", ["command", "campaign", "times the floor"], rows)
+
+
+def chains(bench):
+    """Corrections that pile up in one place."""
+    opening = ["new Chain --rules zhmykh", "join Mira --hd 8d8 --con 14 --hp 59", "heal Mira 1", "wait 1h"]
+    piles = {
+        "each beside the last": lambda count: [f"heal Mira 1 --after {3 + (n and n + 1)}" for n in range(count)],
+        "amendments of one": lambda count: [f"amend 3 heal Mira {n % 9 + 1}" for n in range(count)],
+    }
+    rows = []
+    for name, lines in piles.items():
+        costs = []
+        for count in (200, 2000):
+            script, campaign = bench.scratch("chain.txt"), bench.scratch("chain.campaign")
+            script.write_text("\n".join([*opening, *lines(count)]))
+            costs.append((once(restledger(campaign, f"run {script}")).seconds, campaign.stat().st_size))
+        rows.append([name, *(ratio(large / small, 15) for small, large in zip(*costs, strict=True))])
+    table("2,000 against 200", ["entries", "time", "disk"], rows)
 
 
 def replay(bench):
@@ -157,7 +188,7 @@ def bulk(bench):
         jobs["backup"] = (campaign, f"backup {bench.scratch('backup.campaign')}")
         for name, (target, line) in jobs.items():
             cost = once(restledger(target, line), (0, 1) if name == "audit" else (0,))
-            times = ratio(cost.seconds / textbook, 5 if size >= BULK else None)
+            times = ratio(cost.seconds / textbook, 2.5 if size >= BULK else None)
             rows.append([name, f"{size:,}", f"{cost.seconds:.2f}", times, f"{cost.megabytes:.0f}"])
     rows.sort(key=lambda row: row[0])
     table("Whole campaigns", ["command", "entries", "seconds", "times the textbook's load", "peak MB"], rows)
@@ -190,7 +221,7 @@ def peers(bench):
     table("Yardsticks", ["tool", "transactions", "seconds", "peak MB"], rows)
 
 
-PARTS = {part.__name__: part for part in (everyday, reconcile, replay, bulk, surfaces, peers)}
+PARTS = {part.__name__: part for part in (everyday, disputes, chains, replay, bulk, surfaces, peers)}
 
 
 def main():
