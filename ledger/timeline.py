@@ -5,17 +5,19 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.entry import Entry
-from ledger.events import Correction, Event, Spend, topics_of
+from ledger.events import DECODERS, Amend, Correction, Event, Routine, Spend, topics_of
 from ledger.order import BEGINNING, END, OPENING, Position
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
 from ledger.store.timeline_rows import TimelineRows
 
 CORRECTION_TOPICS = topics_of(Correction)
+# Their readings depend on other entries, or on whom an undo once took out of them.
+_ENTANGLED = (Correction, Routine, Spend)
 
 Fact = tuple[int, Event]
 
@@ -110,11 +112,15 @@ class Timeline:
         targets = list(numbers)
         while targets:
             targets = [n for n in self.rows.corrections_of(targets) if n <= self.last and n not in found]
-            for number in targets:
-                event = original_event(self.entries, number)
-                if not isinstance(event, Correction):
-                    raise DamagedReadModel
-                found[number] = event
+            for number, topic, json in self.entries.events_numbered(targets) if targets else ():
+                try:
+                    event = DECODERS[topic](json)
+                except (ValueError, KeyError) as error:
+                    raise damaged_entry(number) from error
+                if isinstance(event, Correction):
+                    found[number] = event
+            if not all(number in found for number in targets):
+                raise DamagedReadModel
         return sorted(found.items())
 
     def add(self, entry: Entry, event: Event) -> list[tuple[CorrectedEntry, CorrectedEntry]]:
@@ -126,12 +132,24 @@ class Timeline:
                 self.rows.update(self._reread({entry.number: event})[0])
             return []
         changes = []
-        for after in self._reread(self._reached_by([event])):
+        for after in self._simply_amended(event) or self._reread(self._reached_by([event])):
             before = self.rows.get(after.number)
             if before and _reading(before) != _reading(after):
                 self.rows.update(after)
                 changes.append((before, after))
         return changes
+
+    def _simply_amended(self, correction: Correction) -> list[CorrectedEntry]:
+        """The new reading, where no earlier correction bears on it: so a pile of amendments is not read each time."""
+        if not (isinstance(correction, Amend) and correction.brings_back and len(correction.targets) == 1):
+            return []
+        before, fact = self.rows.get(correction.targets[0]), correction.fact
+        if not before or before.undone or any(isinstance(each, _ENTANGLED) for each in (before.event, fact)):
+            return []
+        if self.rows.children([before.number]):
+            return []
+        at, order = fact.position if correction.moved else before.event.position
+        return [CorrectedEntry(before.number, replace(fact, at=at, order=order))]
 
     @cached_property
     def _earlier_readings(self) -> dict[int, CorrectedEntry]:

@@ -23,6 +23,11 @@ from projections.outcome import DiesInHindsight, Outcome
 def record(asked: Record, context: Context) -> Answer:
     """Asks before anyone dies in hindsight, if there is someone to ask."""
     campaign, request = destination(asked.request, context)
+    if isinstance(request, requests.Spend) and request.takes_all:
+        from cli.commands.spending import spend_for_several
+
+        if answer := spend_for_several(asked, request, context):
+            return answer
     try:
         outcome = campaign.record(request, dry_run=asked.dry_run)
     except DiesInHindsight as refusal:

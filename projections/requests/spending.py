@@ -111,11 +111,15 @@ class Spend(Request):
         fold = draft.meets(spending.position)
         then = fold.state.characters.get(character.key, character)
         kept = dict(enumerate(draft.rolls.dice)) if isinstance(draft.rolls, Spending) else {}
-        if [caseless(str(word)) in ALL_WORDS for word in self.dice] == [True]:
+        if self.takes_all:
             dice = _while_helpful(fold.copy(), then, spending, kept)
         else:
             dice = self._dice(then, getattr(spending, "rest", 0), kept)
         return replace(spending, dice=dice)
+
+    @property
+    def takes_all(self) -> bool:
+        return len(self.dice) == 1 and caseless(str(self.dice[0])) in ALL_WORDS
 
     def _rest(self, draft: Draft, character: state.Character) -> CorrectedEntry:
         earlier = draft.earlier

@@ -36,3 +36,19 @@ def test_the_players_cannot_ask_for_a_secret_group(gm):
     scenario.play(gm, f"{PARTY}; split traitors Mira --secret; status traitors")
     with pytest.raises(BadInput):
         Campaign("T.campaign").seen(players=True).status("traitors")
+
+
+def test_spend_all_for_the_party_rolls_for_those_whom_it_helps(gm):
+    gm("new All --rules 5e-2014")
+    for name in ("Ada", "Bo", "Cy"):
+        gm(f"-c All.campaign join {name} --hd 3d8 --con 14 --hp 24")
+    for line in ("damage Ada,Bo 1", "rest short", "spend party all"):
+        gm(f"-c All.campaign {line}")
+
+    def dice():
+        return [each["hd"] for each in gm.json("-c All.campaign status")["characters"].values()]
+
+    assert dice() == [2, 2, 3]
+    gm("-c All.campaign spend party all", 1)
+    gm("-c All.campaign undo")
+    assert dice() == [3, 3, 3]
