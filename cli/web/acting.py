@@ -118,5 +118,9 @@ def _view_left() -> str:
 
 
 def _answered(today: Reading, reply: Reply, open_form: str) -> dict[str, Any]:
-    """Without the script, the form comes back as it was filled in."""
-    return {"reply": reply, "form": open_form in requests_with_forms() and form_for(request.form, today.status())}
+    """Without the script, the form comes back as it was filled in, with whatever a refusal names in sight."""
+    form = form_for(request.form, today.status()) if open_form in requests_with_forms() else None
+    for control in form.controls if form else ():
+        if control.field.name in reply.fields:
+            control.field = control.field._replace(seldom_used=False)
+    return {"reply": reply, "form": form}

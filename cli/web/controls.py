@@ -70,6 +70,8 @@ class Control(Struct):
     pairs: dict[str, str]
     today: dict[str, int] = {}
     rests: list[str] | None = None
+    # Shown as required, though the form can be sent without it.
+    marked: bool = False
 
     @property
     def is_filled(self) -> bool:

@@ -18,7 +18,7 @@ from ledger.numbers import entry_number
 from projections.fields import STARTING, Field, fields_of
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.requests import Amend, Downtime, Place, Request, RulesUse, Wake
+from projections.requests import Amend, Downtime, Effect, Join, Place, Request, RulesUse, Wake
 from projections.requests.correcting import Correction
 from projections.requests.places import SAFETIES
 from projections.requests.resting import RestTerms, rest_kind
@@ -33,6 +33,8 @@ _TERMS = ("command", "amend", "was_secret", "needs", "then")
 _PRESET = "preset."
 # Asked with a rest that needs safety, as long as no place has been given.
 _PLACE = Field("choice", N_("Where are they?"), N_("It holds until you change it."), choices=SAFETIES, name="place")
+# An effect that the rules do not know is refused without it.
+_ON_THE_FACE = [(Effect, "duration")]
 _KEEPS_ITS_PLACE = N_("Leave it empty, and the entry keeps its place.")
 
 
@@ -85,6 +87,8 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
         if amends and field.name == "at":
             field = field._replace(hint=_KEEPS_ITS_PLACE)
         controls.append(control_for(field, values, status, in_order=field.name in kind.about.arguments))
+        if kind is Join and not amends:
+            _for_newcomer(controls[-1])
         if issubclass(kind, RestTerms):
             controls[-1].rests = rests_using(field.name, status.info.rules)
         if scenes and field.name in scenes:
@@ -106,6 +110,13 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
     )
 
 
+def _for_newcomer(control: Control) -> None:
+    """A newcomer has nothing to leave as it is. Constitution is only marked: a companion or a return needs none."""
+    control.marked = control.field.name == "con"
+    if control.field.kind == "switch":
+        control.offers = {"no" if "no" in control.chosen else "": _("no"), "yes": _("yes")}
+
+
 def _rest_meant(kind: type[Request], values: Values, status: Status) -> str:
     rules = status.info.rules
     if kind is Wake and status.camps:
@@ -119,7 +130,7 @@ def with_defaults(given: Values, status: Status) -> Values:
     today = presets(kind, status, named_in(given, status))
     kept = place_kept(status) if kind is Place and "safety" not in given else {}
     for field in _fields(kind, given):
-        if field.default and field.name not in given:
+        if field.default and field.name not in [*given, *given.getlist("needs")]:
             fill(values, field, field.default, in_order=field.name in kind.about.arguments)
         elif kept.get(field.name) and field.name not in given:
             fill(values, field, kept[field.name], in_order=False)
@@ -193,7 +204,10 @@ def _fields(kind: type[Request], values: Values) -> Iterator[Field]:
         if name not in _NOT_ASKED:
             # With nobody ticked, a default such as the party would be the opposite of what is shown.
             insists = name in values.getlist("needs") or (field.kind == "characters" and bool(field.default))
-            yield field._replace(required=True, seldom_used=False) if insists else field
+            if insists or (kind, name) in _ON_THE_FACE:
+                yield field._replace(required=insists, seldom_used=False)
+            else:
+                yield field
 
 
 def _no_form() -> BadInput:

@@ -15,7 +15,7 @@ from cli.web.forms import values_of
 from cli.web.replies import Offer, Reply
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.campaign import Campaign
-from projections.fields import fields_of
+from projections.fields import Field, fields_of
 from projections.outcome import Forbidden
 from projections.recording.remedies import REASON
 from projections.recording.trials import COME_FIRST
@@ -26,7 +26,13 @@ from projections.requests.shared import PLACING
 def refusal(error: LedgerError, campaign: Campaign, open_form: str = "") -> Reply:
     """`open_form` is the command whose form the GM is looking at, and so needs no example of."""
     offers = [offer for remedy in remedies_of(error, campaign) for offer in _offers(remedy, error, open_form)]
-    return Reply("refused", [*reasons(error)], http_status(error), offers=offers)
+    named: list[str] = []
+
+    def noted(field: Field) -> str:
+        named.append(field.name)
+        return label_of(field)
+
+    return Reply("refused", [*reason_lines(error, noted)], http_status(error), offers=offers, fields=named)
 
 
 def reasons(error: LedgerError) -> list[str]:

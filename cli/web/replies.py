@@ -42,6 +42,8 @@ class Reply(Struct):
     entries: range = range(0)
     account: list[Request] = []
     prose: bool = False
+    # Those that a refusal names.
+    fields: list[str] = []
 
     @property
     def undo(self) -> Undo:

@@ -17,6 +17,7 @@ from cli.presentation.outcome import outcome_lines
 from cli.web.allowed import check_allowed
 from cli.web.memory import Memory
 from cli.web.replies import Reply
+from ledger import events
 from ledger.errors import LedgerError, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
@@ -133,7 +134,17 @@ class Submissions:
             with suppress(LedgerError):
                 said = iter(report(outcome, self.context).lines())
             lines += said
-        return Reply("recorded", lines, entries=range(outcomes[0].entry, outcomes[-1].entry + 1))
+        reply = Reply("recorded", lines, entries=range(outcomes[0].entry, outcomes[-1].entry + 1))
+        if any(isinstance(outcome.event, events.Rest | events.Wait) for outcome in outcomes):
+            with suppress(LedgerError):
+                reply.warnings = self._left_dying()
+        return reply
+
+    def _left_dying(self) -> list[str]:
+        """Time alone rolls no death save, so it settles nothing."""
+        warning = _("{name} is still dying. Record death saves, stabilizing or healing.")
+        party = self.campaign.status().characters.values()
+        return [warning.format(name=each.name) for each in party if each.present and each.life == "dying"]
 
 
 def can_be_compared(requests: Sequence[Request]) -> bool:

@@ -10,6 +10,7 @@ from typing import Annotated, get_args
 from urllib.parse import quote
 
 import pytest
+from msgspec.structs import asdict
 from werkzeug.datastructures import MultiDict
 
 from cli.lines import command_line, parse_line
@@ -198,7 +199,7 @@ def test_an_amendments_form_left_as_it_opens_changes_nothing(gm):
         has_form = "/panel/amend/" in site.client.get(f"/panel/entry/{number}").text
         if has_form and (amendment := site.recorded(site.opened(f"/panel/amend/{number}"))):
             amended.add(before.event.kind)
-            assert dict(before.event).items() <= dict(amendment.fact).items(), number
+            assert asdict(before.event).items() <= asdict(amendment.fact).items(), number
     assert len(amended) > 20
 
 
