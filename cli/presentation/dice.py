@@ -22,7 +22,8 @@ class NextDie(NamedTuple):
 
 def next_die(campaign: Campaign, character: CharacterStatus) -> NextDie | None:
     """None if they may spend no die, or it would do nothing for them."""
-    if not character.may_spend or (character.hp >= character.max_hp and not character.wounds):
+    pool = character.form or character
+    if not character.may_spend or (pool.hp >= pool.max_hp and not character.wounds):
         return None
     lowest = _tried(campaign, Spend(character.name, (1,)))
     if lowest is None or not isinstance(lowest.event, events.Spend):
