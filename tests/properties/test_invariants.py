@@ -2,6 +2,7 @@
 
 import json
 import re
+import re
 import shutil
 from itertools import pairwise
 
@@ -105,7 +106,9 @@ def test_a_dry_run_equals_the_real_one(gm, lines):
         shutil.copy("Test.campaign", "copy")
         real = gm.attempt(f"-c copy {line}")
         assert dry.status == real.status
-        assert dry.text.replace("Dry run: nothing was written.\n", "") == real.text.replace(" -c copy", "")
+        # The way to restore an undo is told only once there is one.
+        told = re.sub(r"That passed over the undo.*\n", "", real.text.replace(" -c copy", ""))
+        assert dry.text.replace("Dry run: nothing was written.\n", "") == told
         record()
 
 
