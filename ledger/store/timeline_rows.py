@@ -20,6 +20,7 @@ _json = msgspec.json.encode
 class TimelineRows:
     def __init__(self, model: ReadModel) -> None:
         self.model = model
+        self._common: set[frozenset[str]] = set()
 
     def add(self, item: CorrectedEntry, fields: dict[str, Any], batch: int | None, origin: str) -> None:
         self.model.put("timeline", (item.number, *_columns(item, fields), batch, origin))
@@ -147,8 +148,12 @@ class TimelineRows:
         ).fetchall()
 
     def _rare(self, topics: Collection[str]) -> bool:
+        if (kinds := frozenset(topics)) in self._common:
+            return False
         filters, values = _filters(topics, ())
-        return not self._numbers(f"SELECT number FROM timeline WHERE 1 {filters} LIMIT 1 OFFSET 2000", *values)
+        if self._numbers(f"SELECT number FROM timeline WHERE 1 {filters} LIMIT 1 OFFSET 2000", *values):
+            self._common.add(kinds)
+        return kinds not in self._common
 
     def _numbers(self, statement: str, *values: object) -> list[int]:
         numbers = [number for (number,) in self.model.query(statement, *values)]
