@@ -62,7 +62,9 @@ class Server:
 
 @pytest.fixture(scope="session")
 def postgres():
-    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    # Debian keeps it off PATH. Wine sees that folder too, but cannot run what is in it.
+    debians = [] if ON_WINDOWS else Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    found = shutil.which("initdb") or max(debians, default=None)
     if found is None:
         missing("PostgreSQL")
     with tempfile.TemporaryDirectory() as folder:

@@ -66,11 +66,36 @@ class Recogniser:
                 own += entries
                 found.serial = source.serial if source[:2] == self._source[:2] else found.serial
         found.own = self._paired(range(len(self._rows)), own, _EDITS)
+        for moved, end in self._moved_inward(found.own, imported, {entry.source for entry in own}):
+            found.own |= moved
+            own += end
         taken = {entry.number for entry in found.own.values()}
         found.gone = [each for each in own if not (each.number in taken or each.corrected or each.withdrawn)]
         taken.update(entry.number for entry in own)
         self._look_elsewhere(found, [entry for entry in imported if entry.number not in taken], akin)
         return found
+
+    def _moved_inward(
+        self, own: Pairs, imported: list[Imported], sources: set[Source]
+    ) -> list[tuple[Pairs, list[Imported]]]:
+        """The first or last rows, where an edit of their times has left their entries outside the stretch.
+
+        Old rows may also have been dropped, and like ones added below. So half of an end must be found again, and
+        a first row only among the known ones.
+        """
+        standing = [entry for entry in imported if entry.source in sources and not (entry.undone or entry.corrected)]
+        before = [entry for entry in standing if entry.origin.minute < self._origins[0].minute]
+        after = [entry for entry in standing if entry.origin.minute > self._origins[-1].minute]
+        ends: list[tuple[Pairs, list[Imported]]] = []
+        taken = set(own)
+        for end, rows in (after, len(self._rows)), (before, max(own, default=0)):
+            new = [index for index in range(rows) if index not in taken] if end else []
+            pairs = self._paired(new, end, [_but_for_time])
+            # The days of routine before a row change with its day.
+            if pairs and 2 * len(pairs) >= len(end):
+                ends.append((pairs, end if end is after else list(pairs.values())))
+                taken.update(pairs)
+        return ends
 
     def _look_elsewhere(self, found: Recognised, others: list[Imported], akin: set[Source]) -> None:
         new = [index for index in range(len(self._rows)) if index not in found.own]

@@ -117,3 +117,31 @@ def test_a_rest_told_for_each_is_one_hour(gm, bring):
 def test_a_file_that_is_not_read_is_named(gm, bring, name, text, said):
     assert said in bring(text, 2, name).err
     assert gm.json("status")["entries"] == 1
+
+
+@pytest.mark.parametrize(
+    ("log", "was", "now"),
+    [
+        ("Day,Who,What,Amount\n1,Tam,damage,5\n1,party,long rest,\n3,Tam,damage,30\n", "\n3,", "\n2,"),
+        ("Day,Who,What,Amount\n1,Tam,damage,5\n1,Io,damage,2\n5,Tam,damage,30\n5,party,short rest,\n", "\n5,", "\n4,"),
+        ("Day,Who,What,Amount\n1,Tam,damage,20\n2,Tam,damage,7\n2,Tam,damage,3\n", "\n1,", "\n2,"),
+        ("When,Who,What,Amount\nd1 9:00,Tam,damage,5\nd1 10:00,Tam,damage,7\nd1 12:00,Tam,damage,3\n", "12:", "11:"),
+    ],
+)
+def test_a_first_or_last_row_whose_time_is_corrected_inward_moves(gm, bring, log, was, now):
+    bring(ROSTER)
+    gm("backup fresh")
+    bring(log)
+    bring(log.replace(was, now), 1)
+    bring(log.replace(was, now), options="--yes")
+    gm("-c fresh import table.csv")
+    again, fresh = gm.json("status"), gm.json("-c fresh status")
+    assert (again["now"], again["characters"]) == (fresh["now"], fresh["characters"])
+
+
+def test_a_log_that_drops_its_old_rows_and_adds_like_ones_moves_nothing(gm, bring):
+    bring(ROSTER)
+    rows = [f"d1 {hour}:00,Tam,damage,{amount}\n" for hour, amount in [(9, 5), (10, 7), (11, 2), (23, 5)]]
+    bring("When,Who,What,Amount\n" + "".join(rows[:3]))
+    bring("When,Who,What,Amount\n" + "".join(rows[1:]))
+    assert gm.character("Tam")["hp"] == 40 - 19
