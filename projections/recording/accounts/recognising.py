@@ -93,7 +93,8 @@ class Recogniser:
             pairs = self._paired(new, end, [_but_for_time])
             # The days of routine before a row change with its day.
             if pairs and 2 * len(pairs) >= len(end):
-                ends.append((pairs, end if end is after else list(pairs.values())))
+                earliest = min(entry.position for entry in pairs.values())
+                ends.append((pairs, [entry for entry in end if end is after or entry.position >= earliest]))
                 taken.update(pairs)
         return ends
 
