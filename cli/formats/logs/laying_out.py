@@ -20,7 +20,11 @@ from projections.recording.accounts.account import Dated, Place
 from projections.requests.resting import rest_kind
 
 _MORNING = 8 * HOUR
-_REAL_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d\d?)\.(\d\d?)\.(\d{4})|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
+_REAL_DATE = re.compile(
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d\d?)\.(\d\d?)\.(\d{4})|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+    # With a month's name; or a spreadsheet's count of days, from a cell that has lost its format.
+    r"|(?!day |день ).*\b20\d\d\b.*|day [3-5]\d{4}"
+)
 
 
 def lacks_clock(rows: Iterable[Row]) -> bool:
@@ -34,12 +38,12 @@ def lacks_clock(rows: Iterable[Row]) -> bool:
 
 
 def has_game_days(rows: Iterable[Row], info: CampaignInfo) -> bool:
-    """Dates are the table's own, unless the campaign's calendar has the first of them near its present."""
+    """Dates are the table's own, unless the first of them is near the campaign's present."""
     first = next((day for row in rows if (row.what or row.note) and (day := _day_of(row))), "")
     if not _REAL_DATE.fullmatch(first):
         return bool(first)
     with suppress(BadInput):
-        return info.calendar is not None and _morning_of(first, info) < info.now + 366 * DAY
+        return _morning_of(first, info) < info.now + 366 * DAY
     return False
 
 

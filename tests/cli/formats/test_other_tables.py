@@ -145,3 +145,10 @@ def test_a_log_that_drops_its_old_rows_and_adds_like_ones_moves_nothing(gm, brin
     bring("When,Who,What,Amount\n" + "".join(rows[:3]))
     bring("When,Who,What,Amount\n" + "".join(rows[1:]))
     assert gm.character("Tam")["hp"] == 40 - 19
+
+
+@pytest.mark.parametrize("dates", [("46144", "46158"), ("2 May 2026", "16 May 2026"), ("02.05.2026", "16.05.2026")])
+def test_real_dates_in_any_spelling_are_sessions_and_no_game_days(gm, bring, dates):
+    bring(ROSTER)
+    bring("Date,Who,What,Amount\n{},Tam,damage,30\n{},Tam,damage,9\n".format(*dates))
+    assert (gm.character("Tam")["hp"], gm.json("status")["now"]) == (1, "day 1 08:00")
