@@ -1,7 +1,6 @@
 """Command lines to requests, and commands back to command lines."""
 
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,7 @@ from cli.output import Styled
 from cli.parsing.arguments import arguments_of
 from cli.parsing.invocation import Help, Manner, Record, parse_record
 from cli.parsing.options import HELP, flag_of, spellings_of
-from cli.parsing.splitting import split_script_line
+from cli.parsing.splitting import quoted, split_script_line
 from cli.shells import NEEDS_OWN_QUOTING, shells_quoting
 from ledger.clock import duration_text, time_text
 from ledger.errors import BadInput
@@ -49,14 +48,6 @@ def suggested(command: Command, prefix: str) -> Suggested:
 def shell_quoted(word: str) -> str:
     quoting = shells_quoting() if re.search(NEEDS_OWN_QUOTING, word) else None
     return (quoting or quoted)(word)
-
-
-def quoted(word: str) -> str:
-    """As a POSIX shell, a script and the prompt read it back."""
-    if re.fullmatch(r"[\w+=:,./-]+", word):
-        return word
-    # Double quotes work in every shell, Windows' too, as long as nothing inside them expands.
-    return shlex.quote(word) if re.search(r'["$`\\!%]', word) else f'"{word}"'
 
 
 def words_of(command: Command) -> list[str]:

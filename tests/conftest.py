@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -13,6 +14,9 @@ from cli.language import language
 from cli.main import execute
 from cli.parsing.splitting import split_script_line
 from tests.processes import own_folders
+
+# A test run that was started in the background would pass on its deafness to Ctrl+C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest_plugins = ["tests.browser", "tests.postgres"]
 

@@ -1,6 +1,7 @@
 """A line into its words: as a shell would for a script, and as people write at the prompt."""
 
 import re
+import shlex
 
 from ledger import limits
 from ledger.errors import BadInput
@@ -36,6 +37,14 @@ def split_script_line(line: str) -> list[str]:
 def split_typed_line(line: str) -> list[str]:
     """For the prompt and the page, where apostrophes, backslashes and `#` are text."""
     return _split(line, _PROMPT_PIECE)
+
+
+def quoted(word: str) -> str:
+    """As a POSIX shell, a script and the prompt read it back."""
+    if re.fullmatch(r"[\w+=:,./-]+", word):
+        return word
+    # Double quotes work in every shell, Windows' too, as long as nothing inside them expands.
+    return shlex.quote(word) if re.search(r'["$`\\!%]', word) else f'"{word}"'
 
 
 def holds_secret(line: str) -> bool:

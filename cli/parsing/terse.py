@@ -8,10 +8,9 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from cli.lines import quoted
 from cli.parsing.catalogue import command_at, command_name, first_words
 from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
-from cli.parsing.splitting import split_typed_line
+from cli.parsing.splitting import quoted, split_typed_line
 from cli.parsing.terse_features import feature_commands, is_spent_singly
 from cli.parsing.terse_hits import details_of, terse_amount
 from ledger.errors import BadInput

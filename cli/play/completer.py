@@ -7,9 +7,9 @@ from contextlib import suppress
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from cli.lines import quoted
 from cli.parsing.catalogue import command_at, command_name
 from cli.parsing.completion import Candidate, Offer, features, in_one_script, names, offer, starting
+from cli.parsing.splitting import quoted
 from cli.parsing.terse_hits import CRIT_WORDS
 from cli.play.session import NOT_INSIDE, PlaySession
 from ledger.errors import LedgerError

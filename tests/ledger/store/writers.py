@@ -38,6 +38,4 @@ def press_ctrl_c_once_written(path):
             time.sleep(0.01)
         signal.raise_signal(signal.SIGINT)
 
-    # A test run that was started in the background would pass on its deafness to Ctrl+C.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     Thread(target=watch, daemon=True).start()
