@@ -58,6 +58,9 @@ def story(history):
         if event.kind not in ("wait", "claim"):
             unread = {"at", "order", "who", "party", "half", "rest" if event.kind == "spend" else ""}
             facts = {name: getattr(event, name) for name in event.__struct_fields__ if name not in unread}
+            if event.kind == "spend":
+                # Only the rolls were typed. A die's size is the largest left, which the mistake may have changed.
+                facts["dice"] = [roll for _faces, roll in event.dice]
             # What was typed for the party is also for someone whom the mistake had killed by then.
             party = getattr(event, "party", ())
             for key in {*event.who, *(key for key in told if party and key not in party)}:
