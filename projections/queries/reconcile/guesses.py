@@ -49,7 +49,13 @@ class Guesses:
         claim = next(event for entry, event in course.facts if entry == gap.entry)
         character = course.character_before(claim)
         assert character is not None
-        return [*self._plain_guesses(gap, course.misses), *self._effects(gap, course, character)]
+        guesses = [*self._plain_guesses(gap, course.misses), *self._effects(gap, course, character)]
+        hp = gap._replace(value="hp", name="")
+        if gap != hp and course.misses.get(hp, 0) > 0 and self._has_fallen(course):
+            # Left lying at 0 HP, they miss a rest and all that it gives.
+            chance = self._amounts[events.Heal].chance
+            guesses.append(Guess(Kind.MISSING_HEALING, events.Heal, 1, hp, chance, lambda each: not each.hp))
+        return guesses
 
     def _plain_guesses(self, gap: Statement, misses: Misses) -> Iterator[Guess]:
         count, is_higher = abs(misses[gap]), misses[gap] > 0

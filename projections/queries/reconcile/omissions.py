@@ -185,14 +185,19 @@ def _attempt(guess: Guess, course: Course, key: str, place: _Place, number: int,
 
 
 def _amount_for(statement: Statement, course: Course, attempt: Callable[[int], tuple[Mistake, Misses]]) -> int:
-    """The least that moves the value far enough. Mostly that is the difference itself, unless a limit takes some."""
+    """The least that moves the value far enough. Mostly that is the difference itself.
+
+    It is more where a limit takes some, and less where one thing leads to another, as a potion lets someone rest.
+    """
     excess = course.misses[statement]
 
     def is_enough(amount: int) -> bool:
         return attempt(amount)[1].get(statement, 0) * excess <= 0
 
     least = abs(excess)
-    if is_enough(least) or least >= _LARGEST_GUESS:
+    if is_enough(least):
+        return bisect_left(range(least), True, 1, key=is_enough) if least > 1 and is_enough(least - 1) else least
+    if least >= _LARGEST_GUESS:
         return least
     larger = range(least + 1, min(least + 40, _LARGEST_GUESS) + 1)
     return larger[bisect_left(larger, True, key=is_enough)] if is_enough(larger[-1]) else least

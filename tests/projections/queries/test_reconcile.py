@@ -148,3 +148,9 @@ def test_players_learn_no_secret_name(gm, script):
 def test_a_ward_is_offered_for_someone_who_stayed_up(gm):
     begin(gm, "damage Oda 60; claim Oda hp=1")
     assert ["effect Oda death-ward --before 5"] in commands(gm)[:3]
+
+
+def test_the_potion_that_let_someone_take_their_rest_is_missed(gm):
+    begin(gm, "damage Oda 9; rest short; spend Oda 1 1; damage Oda 52; rest long; claim Oda hp=52 hd=7")
+    assert ["heal Oda 1 --before 9"] in commands(gm)
+    gm("heal Oda 1 --before 9\naudit")
