@@ -14,6 +14,7 @@ class CampaignInfo(Struct, frozen=True):
     """`names` gives today's name for each key under which entries store a character.
 
     `members` has the keys of all but the companions, each with the minute at which they left or died, or None.
+    `began` is the campaign's first minute.
     """
 
     campaign: str
@@ -22,6 +23,7 @@ class CampaignInfo(Struct, frozen=True):
     calendar: "Calendar | None"
     now: int
     members: dict[str, int | None] = {}
+    began: int = 0
 
     def name(self, key: str) -> str:
         return self.names.get(key, key)

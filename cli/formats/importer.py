@@ -50,6 +50,7 @@ class Chronicle(NamedTuple):
     """Things that happened. `read` yields them in any order, with any remarks for the GM, and may be called again.
 
     `size` is about how many there are. Only one that `marks_secrets` can make a secret entry public again.
+    `party` reads the sheets that come with it, for a campaign that has nobody yet.
     """
 
     path: Path
@@ -57,6 +58,7 @@ class Chronicle(NamedTuple):
     size: int = 0
     marks_secrets: bool = False
     encoding: str = ""
+    party: Callable[[], list[SheetReading]] = list
 
 
 class Archive(NamedTuple):

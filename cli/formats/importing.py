@@ -161,7 +161,10 @@ def import_into(
             raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
         if is_new:
             transaction.add(requests.New(campaign.name, records[0].rules, by=by))
-        sheets = record_sheets(transaction, [each for each in brought if isinstance(each, SheetReading)], by)
+        readings = [each for each in brought if isinstance(each, SheetReading)]
+        if not (readings or records or archive or transaction.info.names):
+            readings = next(filter(None, (each.party() for each in brought if isinstance(each, Chronicle))), [])
+        sheets = record_sheets(transaction, readings, by)
         effects = transaction.watch()
         games = [record_game(transaction, each, party, by, following, done) for each in records]
         logs = [_followed(transaction, each, by, done) for each in brought if isinstance(each, Chronicle)]

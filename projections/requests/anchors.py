@@ -25,10 +25,10 @@ class Anchors:
         return (at - minutes, order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
 
     def first_of(self, typed: Whole) -> CorrectedEntry:
-        return self._anchor(self._history.episode(typed).first if is_in_words(typed) else entry_number(typed))
+        return self._anchor(self._history.episode(typed).first if _names_several(typed) else entry_number(typed))
 
     def last_of(self, typed: Whole) -> CorrectedEntry:
-        return self._anchor(self._history.episode(typed).last if is_in_words(typed) else entry_number(typed))
+        return self._anchor(self._history.episode(typed).last if _names_several(typed) else entry_number(typed))
 
     def info(self, now: Fold) -> CampaignInfo:
         """For a refusal that tells of entries."""
@@ -58,6 +58,10 @@ class Anchors:
                 rest=anchor.rest,
             )
         return anchor.at, order.right_before(anchor.order, self._number)
+
+
+def _names_several(typed: Whole) -> bool:
+    return is_in_words(typed) or ".." in str(typed)
 
 
 def two_places() -> BadInput:

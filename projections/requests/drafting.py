@@ -3,7 +3,7 @@
 from typing import Any, TypedDict
 
 from ledger import events, limits, order
-from ledger.clock import LAST_MINUTE, parse_time, time_text
+from ledger.clock import LAST_MINUTE, time_text
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
@@ -68,7 +68,7 @@ class Draft:
     def time(self, typed: Time, now: int | None = None, *, ahead: bool = False) -> int:
         if self.history.stands_for_time(typed):
             return self.history.time(typed)
-        return parse_time(typed, self.state.now if now is None else now, self.history.calendar, ahead=ahead)
+        return self.history.by_the_clock(typed, self.state.now if now is None else now, ahead=ahead)
 
     def remark(self, rule: str, **data: Any) -> None:
         self.remarks.append(Step(self.number, 0, "", rule, data))

@@ -173,7 +173,7 @@ class Stock(Request):
             typed = getattr(self, supply)
             if isinstance(typed, str) and typed.strip() and caseless(typed) in NONE_WORDS:
                 fields["uncounted"] += (supply,)
-            elif is_signed(typed):
+            elif is_signed(typed) and typed.strip()[1:]:
                 sign, amount = typed.strip()[0], read(typed.strip()[1:])
                 fields["changes"][supply] = amount if sign == "+" else -amount
             elif typed is not None:

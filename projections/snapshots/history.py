@@ -19,6 +19,7 @@ from ledger.replay import replayed_facts
 from ledger.store.checkpoint_rows import CheckpointRows
 from ledger.store.entries import damaged_entry
 from ledger.store.read_model import ReadModel
+from ledger.text import shortened
 from ledger.timeline import Timeline, position_of
 from projections.engine.fold import Fold
 from projections.engine.rules.model import rule_set_of
@@ -146,8 +147,22 @@ class History:
         """Just before and just after a time, or a reference that is given in place of one."""
         if self.stands_for_time(typed):
             return self.around(typed)
-        minute = parse_time(typed, self.latest.state.now, self.calendar)
+        minute = self.by_the_clock(typed, self.latest.state.now)
         return (minute - 1, CLOSING), (minute, CLOSING)
+
+    def by_the_clock(self, typed: str | int, now: int, *, ahead: bool = False) -> int:
+        """The minute of a time that stands for no reference."""
+        try:
+            return parse_time(typed, now, self.calendar, ahead=ahead)
+        except BadInput as error:
+            if error.code != "bad_time" or re.search(r"\d", str(typed)):
+                raise
+            raise BadInput(
+                "bad_time",
+                '"{typed}" is not a time, and no scene or fight is called that. Write a time like "day 3 14:05",'
+                " or words from a title or from the source of a hit.",
+                typed=shortened(typed),
+            ) from None
 
     def stands_for_time(self, typed: str | int) -> bool:
         """Whether it is a reference. A bare 14 is none: it may be meant as an hour."""
@@ -296,7 +311,7 @@ def info_of(beginning: events.New, calendar: "Calendar | None", latest: State, p
         for key, each in latest.characters.items()
         if not each.companion
     }
-    return CampaignInfo(beginning.name, names, present.rules, calendar, now, members)
+    return CampaignInfo(beginning.name, names, present.rules, calendar, now, members, beginning.at)
 
 
 def no_such_entry(number: int, last: int) -> BadInput:

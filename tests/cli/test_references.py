@@ -179,3 +179,13 @@ def test_tab_offers_titles_and_their_words(played):
 def test_hit_dice_spent_outside_a_rest_are_of_the_kind_spend(played):
     played("spend Oda 3 --no-rest")
     assert logged(played, "--kind spend") == [18]
+
+
+def test_words_that_are_no_time_and_no_scene_are_refused_as_both(played):
+    for line in ("status --at dragon", "damage Oda 1 --at dragon"):
+        assert "is not a time, and no scene" in played(line, 2).err
+
+
+def test_an_entry_is_placed_around_a_range(played):
+    played("heal Bran 1 --before 9..11\nheal Bran 2 --after 9..11")
+    assert logged(played, "--all")[8:13] == [18, 9, 10, 11, 19]

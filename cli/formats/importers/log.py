@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from cli.formats.importer import BadRow, Brought, Chronicle, Importer, Source
 from cli.formats.logs.commands import request_of_row, with_dice_counted
 from cli.formats.logs.laying_out import Layout, has_game_days, lacks_clock
-from cli.formats.logs.other_tables import read_other_table
+from cli.formats.logs.other_tables import party_beside_log, read_other_table
 from cli.formats.logs.rows import Log, Row, read_log
 from cli.formats.logs.times import RowClock
 from cli.formats.text import is_code_page
@@ -21,7 +21,8 @@ def _extract(source: Source) -> Iterator[Brought]:
     content = source.content()
     if log := read_log(content, source.path, source.encoding):
         read = partial(_read, log, is_guessed=not source.encoding)
-        yield Chronicle(source.path, read, len(log.rows), log.marks_secrets, log.encoding)
+        party = partial(party_beside_log, content, source.path, source.encoding)
+        yield Chronicle(source.path, read, len(log.rows), log.marks_secrets, log.encoding, party)
     else:
         yield from read_other_table(content, source.path, source.encoding)
 

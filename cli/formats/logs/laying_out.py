@@ -84,6 +84,8 @@ class Layout:
             if slept_until is not None:
                 yield from self._routine(minute, slept_until, morning, rows[0].place)
             minute, slept_until = max(minute, morning), morning
+            if self._has_game_days and morning // DAY == self._info.began // DAY:
+                minute = max(minute, self._info.began)
             for row, start, end in self._in_turn(rows, minute):
                 request = replace(row.request, estimated=True)
                 yield row._replace(minute=start, request=request, floats=not self._has_game_days)

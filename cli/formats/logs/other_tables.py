@@ -1,10 +1,18 @@
 """A table that is no log: a roster, or something to be named for what it is."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
-from cli.formats.logs.columns import ROWS_ABOVE_HEADER, column_of, is_roster_header, known_headings, plain_words
+from cli.formats.logs.columns import (
+    ROWS_ABOVE_HEADER,
+    column_of,
+    is_header,
+    is_roster_header,
+    known_headings,
+    plain_words,
+)
 from cli.formats.logs.roster import read_roster
 from cli.formats.logs.tables import sheets_of
 from cli.formats.sheets import SheetReading
@@ -16,18 +24,27 @@ _ROLL_WORDS = {"roll", "rolls", "natural", "formula", "total", "бросок", "
 
 
 def read_other_table(content: bytes, path: Path, encoding: str) -> list[SheetReading]:
-    readings: list[SheetReading] = []
-    likeliest: Sequence[str] = ()
+    if readings := list(chain.from_iterable(_rosters(content, path, encoding))):
+        return readings
+    openings = (cells for each in sheets_of(content, path, encoding) for cells in islice(each.rows, ROWS_ABOVE_HEADER))
+    raise _what_it_is(max(chain([()], openings), key=known_headings), path)
+
+
+def party_beside_log(content: bytes, path: Path, encoding: str) -> list[SheetReading]:
+    """The first roster in a log's workbook; a later one may be of monsters. What they have lost, the log tells."""
+    return [
+        replace(each, hp=each.max_hp, temp_hp=0, exhaustion=0, dice_left=each.dice, death_failures=0, dead=False)
+        for each in next(_rosters(content, path, encoding), [])
+    ]
+
+
+def _rosters(content: bytes, path: Path, encoding: str) -> Iterator[list[SheetReading]]:
     for sheet in sheets_of(content, path, encoding):
         numbered = enumerate(sheet.rows, 1)
         for _number, cells in islice(numbered, ROWS_ABOVE_HEADER):
-            if is_roster_header(cells):
-                readings += read_roster(cells, numbered, path)
+            if is_roster_header(cells) and not is_header(cells):
+                yield read_roster(cells, numbered, path)
                 break
-            likeliest = max(likeliest, cells, key=known_headings)
-    if not readings:
-        raise _what_it_is(likeliest, path)
-    return readings
 
 
 def roll_log(path: Path) -> BadInput:

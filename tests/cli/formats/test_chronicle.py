@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+import yaml
 from playwright.sync_api import expect
 
 from projections import requests
@@ -169,6 +170,7 @@ def test_the_players_vault_holds_no_secret_and_is_never_mixed_with_the_gms(playe
 def test_users_text_stays_text_in_a_vault(gm):
     gm("new T --rules 5e-2014")
     texts = ["../../up", "CON", "con?", 'a: "b" #c', "[[link]]", "<!-- /restledger -->", "%%", "я" * 100, "x\n---\ny"]
+    texts += ["no", "1e3", "🐉 \\u0041"]
     for text in texts:
         assert gm.attempt(["join", text, "--hd", "1d8", "--con", "10", "--hp", "9"]).status == 0
         assert gm.attempt(["session", text]).status == gm.attempt(["note", text]).status == 0
@@ -179,8 +181,9 @@ def test_users_text_stays_text_in_a_vault(gm):
         assert re.fullmatch(r"(Sessions/|Characters/)?(?!con\.)[\w ()-]{1,60}\.md", name, re.IGNORECASE)
         assert "[[link]]" not in text
         assert text.count("<!--") == 2
-        for line in text.split("\n---\n")[0].splitlines()[1:]:
-            json.loads(line.partition(": ")[2])
+        lines = text.split("\n---\n")[0].splitlines()[1:]
+        meant = {label: json.loads(value) for label, _, value in (line.partition(": ") for line in lines)}
+        assert yaml.safe_load("\n".join(lines)) == meant
     assert "up to date" in gm("export vault/").out
 
 

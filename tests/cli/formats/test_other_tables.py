@@ -152,3 +152,25 @@ def test_real_dates_in_any_spelling_are_sessions_and_no_game_days(gm, bring, dat
     bring(ROSTER)
     bring("Date,Who,What,Amount\n{},Tam,damage,30\n{},Tam,damage,9\n".format(*dates))
     assert (gm.character("Tam")["hp"], gm.json("status")["now"]) == (1, "day 1 08:00")
+
+
+def test_a_workbook_with_a_roster_and_a_log_brings_both_and_counts_no_hit_twice(gm, bring):
+    book = Workbook()
+    for title, table in [("Log", BY_SESSION), ("Party", ROSTER), ("Monsters", "Name,HP\nOgre,59\n")]:
+        sheet = book.create_sheet(title)
+        for line in table.splitlines():
+            sheet.append(line.split(","))
+    book.save("campaign.xlsx")
+    gm("import campaign.xlsx")
+    after_one = gm.json("status")
+    assert list(after_one["characters"]) == ["Tam", "Io"]
+    assert values(gm, "Tam", "hp", "hd", "exhaustion") == (58 - 30 + 15 + 2 * 3, 4, 0)
+    gm("import campaign.xlsx")
+    assert gm.json("status") == after_one
+
+
+def test_a_log_with_no_clock_begins_when_the_campaign_does(gm):
+    gm("new Late --rules 5e-2014 --start 19:00\njoin Tam --hd 6d10 --con 16 --hp 58")
+    Path("log.csv").write_text("Day,Who,What,Amount\n1,Tam,damage,30\n1,Tam,short rest,\n", encoding="utf-8")
+    gm("import log.csv")
+    assert (gm.json("status")["now"], gm.character("Tam")["hp"]) == ("day 1 20:00", 28)
