@@ -603,8 +603,8 @@ def stored_form(event: Event) -> dict[str, Any]:
     return fields
 
 
-class _Decoders(dict[str, Callable[[str | bytes], Event]]):
-    def __missing__(self, topic: str) -> Callable[[str | bytes], Event]:
+class _Decoders(dict[str, Callable[[str | bytes | msgspec.Raw], Event]]):
+    def __missing__(self, topic: str) -> Callable[[str | bytes | msgspec.Raw], Event]:
         self[topic] = msgspec.json.Decoder(EVENT_TYPES[topic], strict=False).decode
         return self[topic]
 

@@ -1,55 +1,115 @@
-"""The facts in game order, worked out from the entries alone. Trusts nothing in the read model."""
+"""The facts in game order, worked out from the entries alone. Trusts nothing in the read model.
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+Nearly all entries were recorded in game order. Those are read as they lie, and only the others are sorted.
+"""
+
+from collections.abc import Container, Iterable, Iterator
 from functools import partial
+from heapq import merge
+
+from msgspec import Raw, Struct
 
 from ledger.corrections import Corrections
 from ledger.events import DECODERS, Amend, Correction, Span, Spend, topics_of
-from ledger.order import END
+from ledger.order import BEGINNING, END
 from ledger.store.entries import Entries, damaged_entry
 from ledger.timeline import CORRECTION_TOPICS, Fact, original_event, position_of
 
 
+class _Place(Struct, order=True, gc=False):
+    at: int
+    order: str
+
+
+class _Placed(Struct, gc=False):
+    entry: int
+    type: str
+    event: _Place
+
+
+class _Unread(Struct, gc=False):
+    entry: int
+    type: str
+    event: Raw
+
+
 def replayed_facts(entries: Entries, last: int) -> Iterator[Fact]:
     """Streams them: only the corrections, and the entries that they touch, are held in memory."""
-    found = [(n, e) for n, e in _parsed(entries.events_named(CORRECTION_TOPICS, last)) if isinstance(e, Correction)]
+    correcting, out_of_turn = _exceptions(entries, last)
+    touched, corrected = _corrected(entries, last, correcting)
+    out_of_turn -= touched
+    others = merge(corrected, _parsed(entries.events_in_game_order(out_of_turn)), key=position_of)
+    touched |= out_of_turn
+    return _in_turn(entries, last, touched, iter(others))
+
+
+def _exceptions(entries: Entries, last: int) -> tuple[list[int], set[int]]:
+    """The corrections; and enough other entries that what is left is in game order."""
+    topics, correcting, out_of_turn = frozenset(CORRECTION_TOPICS), [], set()
+    reached = _Place(*BEGINNING)
+    for page in entries.pages(_Placed, last):
+        # Without this, one entry typed for a far day would put all that follow it out of turn.
+        ceiling = page[-1].event
+        for each in page:
+            if each.type in topics:
+                correcting.append(each.entry)
+            elif reached <= each.event <= ceiling:
+                reached = each.event
+            else:
+                out_of_turn.add(each.entry)
+    return correcting, out_of_turn
+
+
+def _corrected(entries: Entries, last: int, correcting: list[int]) -> tuple[set[int], list[Fact]]:
+    """The corrections and all that they touch; and the facts that stand of those, in game order."""
+    found = sorted((n, e) for n, e in _parsed(entries.events_numbered(correcting)) if isinstance(e, Correction))
     corrections = Corrections(found)
-    skipped = {number for number, _ in found}
+    touched = set(correcting)
     spans = {c.targets[0] for _, c in found if isinstance(c, Amend) and "minutes" in c.event}
-    corrected: list[Fact] = []
+    facts: list[Fact] = []
 
     def reread(rows: Iterable[tuple[int, str, str]]) -> None:
-        for number, original in _parsed(rows, skipped):
-            skipped.add(number)
+        for number, original in _parsed(row for row in rows if row[0] not in touched):
+            touched.add(number)
             if isinstance(original, Span):
                 spans.add(number)
             item = corrections.read(number, original, partial(original_event, entries))
             if not item.undone:
-                corrected.append(item[:2])
+                facts.append(item[:2])
 
     reread(entries.events_numbered({target for _, each in found for target in each.targets}))
     if spans:
         for topic in topics_of(Spend):
             reread(entries.events_referring(topic, "rest", spans, last))
-    return _parsed(entries.events_in_game_order(last), skipped, corrected)
+    return touched, sorted(facts, key=position_of)
 
 
-def _parsed(
-    rows: Iterable[tuple[int, str, str]], skipped: Container[int] = (), merged_in: Sequence[Fact] = ()
-) -> Iterator[Fact]:
-    # One loop does all three jobs, because a generator or heapq.merge for each would cost a tenth of a replay.
-    waiting = sorted(merged_in, key=position_of, reverse=True)
-    next_minute = waiting[-1][1].at if waiting else END[0]
+def _parsed(rows: Iterable[tuple[int, str, str]]) -> Iterator[Fact]:
     for number, topic, json in rows:
-        if number in skipped:
-            continue
         try:
-            event = DECODERS[topic](json)
+            yield number, DECODERS[topic](json)
         except (ValueError, KeyError) as error:
             raise damaged_entry(number) from error
-        if event.at >= next_minute:
-            while waiting and position_of(waiting[-1]) < event.position:
-                yield waiting.pop()
-            next_minute = waiting[-1][1].at if waiting else END[0]
-        yield number, event
-    yield from reversed(waiting)
+
+
+def _in_turn(entries: Entries, last: int, skipped: Container[int], others: Iterator[Fact]) -> Iterator[Fact]:
+    # One loop decodes and merges, because a generator or heapq.merge for each would cost a tenth of a replay.
+    waiting = next(others, None)
+    next_minute = waiting[1].at if waiting else END[0]
+    for page in entries.pages(_Unread, last):
+        for each in page:
+            if (number := each.entry) in skipped:
+                continue
+            try:
+                event = DECODERS[each.type](each.event)
+            except (ValueError, KeyError) as error:
+                raise damaged_entry(number) from error
+            if event.at >= next_minute:
+                while waiting and position_of(waiting) < event.position:
+                    yield waiting
+                    waiting = next(others, None)
+                next_minute = waiting[1].at if waiting else END[0]
+            yield number, event
+    if waiting:
+        yield waiting
+        yield from others

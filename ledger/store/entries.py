@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -15,6 +15,8 @@ from ledger.errors import StorageError
 
 if TYPE_CHECKING:
     from ledger.store.recorder import EntryRecorder
+
+T = TypeVar("T")
 
 _STREAM = "FROM stored_events WHERE originator_id = 'campaign'"
 _EVENT = "json_extract(CAST(state AS TEXT), '$.event{}')"
@@ -123,9 +125,27 @@ class Entries:
     def events_referring(self, topic: str, key: str, to: Collection[int], last: int) -> Iterator[tuple[int, str, str]]:
         return self._events(f"AND topic = ? AND {_EVENT.format(f'.{key}')} {IN_LIST}", last, topic, listed(to))
 
-    def events_in_game_order(self, last: int) -> Iterator[tuple[int, str, str]]:
+    def events_in_game_order(self, numbers: Collection[int]) -> Iterator[tuple[int, str, str]]:
         """As first recorded. The database sorts, on disk if need be, so memory does not grow."""
-        return self._events(f"ORDER BY {_EVENT.format('.at')}, {_EVENT.format('.order')}", last)
+        clauses = f"AND originator_version {IN_LIST} ORDER BY {_EVENT.format('.at')}, {_EVENT.format('.order')}"
+        return self._events(clauses, self.head, listed(numbers))
+
+    def pages(self, shape: type[T], last: int) -> Iterator[list[T]]:
+        """The entries up to `last`, with only the fields of `shape`. A page is far quicker to fetch than its rows."""
+        decode = msgspec.json.Decoder(shape).decode_lines
+        for first in range(1, last + 1, _PAGE):
+            bounds = first, min(first + _PAGE - 1, last)
+            lines = "CAST(group_concat(state, char(10)) AS BLOB)"
+            [(stored,)] = self._select(lines, "AND originator_version BETWEEN ? AND ?", *bounds)
+            try:
+                page = decode(stored or b"")
+            except (ValueError, RecursionError):
+                page = []
+            if len(page) != bounds[1] - first + 1:
+                # This raises for the very entry.
+                list(self.chained(*bounds))
+                raise damaged_entry(first)
+            yield page
 
     def _events(self, clauses: str, last: int, *values: object) -> Iterator[tuple[int, str, str]]:
         columns = f"originator_version, topic, {_EVENT.format('')}"
