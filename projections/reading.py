@@ -145,10 +145,11 @@ class Reading:
 
         return self._ask(lambda history: evidence(history, entry))
 
-    def why(self, who: Who, value: str = "hp", *, from_start: bool = False) -> "Explanation":
+    def why(self, who: Who, value: str = "hp", *, from_start: bool = False, most: int | None = None) -> "Explanation":
+        """With `most`, a value is followed back no further than so many changes."""
         from projections.queries.why import why
 
-        return self._ask(lambda history: why(history, who, value, from_start=from_start))
+        return self._ask(lambda history: why(history, who, value, from_start=from_start, most=most))
 
     def diff(self, since: Reference) -> "Diff":
         from projections.queries.evidence import diff

@@ -63,9 +63,12 @@ def _audit(today: Reading) -> dict[str, Any]:
 
 def _why(today: Reading) -> dict[str, Any]:
     who, value = request.args.get("who", ""), request.args.get("value", "hp")
-    explanation = on_the_clocks(today).why(who, value, from_start="all" in request.args)
+    is_whole = "all" in request.args
+    explanation = on_the_clocks(today).why(
+        who, value, from_start=is_whole, most=None if is_whole else STEPS_AT_FIRST + 1
+    )
     has_more = bool(explanation.since)
-    if "all" not in request.args and len(explanation.steps) > STEPS_AT_FIRST:
+    if not is_whole and len(explanation.steps) > STEPS_AT_FIRST:
         explanation, has_more = replace(explanation, steps=explanation.steps[-STEPS_AT_FIRST:], since=None), True
     return {"explanation": explanation, "value": value, "has_more": has_more, "lines": list(why_lines(explanation))}
 

@@ -41,7 +41,9 @@ class Explanation(Struct):
     name: str = ""
 
 
-def why(history: History, who: str | tuple[str, ...], value: str, *, from_start: bool = False) -> Explanation:
+def why(
+    history: History, who: str | tuple[str, ...], value: str, *, from_start: bool = False, most: int | None = None
+) -> Explanation:
     known = one_character(who, history.latest.state)
     character = history.present.state.characters.get(known.key)
     if character is None:
@@ -52,7 +54,7 @@ def why(history: History, who: str | tuple[str, ...], value: str, *, from_start:
     elif value == "effects":
         steps = _effect_steps(history, character, from_start)
     else:
-        steps = _chain(history, character, value, name, from_start)
+        steps = _chain(history, character, value, name, from_start, most)
     starts_settled = len(steps) > 1 and steps[0].settled and not from_start and value not in ("sleep", "effects")
     since = steps.pop(0) if starts_settled else None
     events = {step.entry: history.corrected(step.entry).event for step in steps}
@@ -112,7 +114,9 @@ def _effect_steps(history: History, character: Character, from_start: bool) -> l
     return steps[::-1]
 
 
-def _chain(history: History, character: Character, value: str, name: str, from_start: bool) -> list[Step]:
+def _chain(
+    history: History, character: Character, value: str, name: str, from_start: bool, most: int | None
+) -> list[Step]:
     steps: list[Step] = []
     for step in _steps_backwards(history, character.key, value):
         if name and caseless(step.data["name"]) != caseless(name):
@@ -120,7 +124,7 @@ def _chain(history: History, character: Character, value: str, name: str, from_s
         steps.append(step)
         # Of an effect or a form that is over, the story is how it went.
         is_whole = not step.before if value in ("effect", "form") else step.settled
-        if is_whole and not from_start:
+        if (is_whole and not from_start) or len(steps) == most:
             break
     steps.reverse()
     return list(_with_time_passing(history, character, steps)) if value == "sleep" else steps

@@ -89,6 +89,7 @@ def evaluate_exactly(formula: str, values: Values) -> float:
     return max(0, min(+result, ALL))
 
 
+@lru_cache(maxsize=1024)
 def mentions(formula: str, name: str) -> bool:
     return any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(tree_of(formula)))
 
