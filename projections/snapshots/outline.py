@@ -49,6 +49,9 @@ class Outline:
         self.timeline, self._shown = timeline, shown
 
     def sessions(self, until: Position = END) -> list[GameSession]:
+        return self.all_sessions if until == END else self._sessions(until)
+
+    def _sessions(self, until: Position) -> list[GameSession]:
         """Play before the first `session` entry is session 1; mere setting-up belongs to the first one named."""
         sessions = [GameSession(1, "", None, BEGINNING)]
         for number, mark in self._standing(self.timeline.in_order(until=until, topics=_SESSIONS)):
@@ -63,7 +66,7 @@ class Outline:
 
     @cached_property
     def all_sessions(self) -> list[GameSession]:
-        return self.sessions()
+        return self._sessions(END)
 
     def session_numbered(self, number: int, until: Position = END) -> GameSession:
         sessions = self.sessions(until)
