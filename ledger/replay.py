@@ -34,13 +34,13 @@ class _Unread(Struct, gc=False):
 
 
 def replayed_facts(entries: Entries, last: int) -> Iterator[Fact]:
-    """Streams them: only the corrections, and the entries that they touch, are held in memory."""
+    """Streams them: memory holds only the corrections, what they touch, and the numbers of those out of turn."""
     correcting, out_of_turn = _exceptions(entries, last)
     touched, corrected = _corrected(entries, last, correcting)
     out_of_turn -= touched
     others = merge(corrected, _parsed(entries.events_in_game_order(out_of_turn)), key=position_of)
     touched |= out_of_turn
-    return _in_turn(entries, last, touched, iter(others))
+    return _in_turn(entries, last, touched, others)
 
 
 def _exceptions(entries: Entries, last: int) -> tuple[list[int], set[int]]:

@@ -3,12 +3,11 @@
 from ledger import events, order
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
-from ledger.numbers import entry_number
 from ledger.order import Position
 from projections.engine.fold import Fold
 from projections.info import CampaignInfo
 from projections.requests.shared import SharedFields, Whole
-from projections.snapshots.history import History, info_of, is_in_words
+from projections.snapshots.history import History, info_of
 
 
 class Anchors:
@@ -25,10 +24,10 @@ class Anchors:
         return (at - minutes, order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
 
     def first_of(self, typed: Whole) -> CorrectedEntry:
-        return self._anchor(self._history.episode(typed).first if _names_several(typed) else entry_number(typed))
+        return self._anchor(self._history.episode(typed).first)
 
     def last_of(self, typed: Whole) -> CorrectedEntry:
-        return self._anchor(self._history.episode(typed).last if _names_several(typed) else entry_number(typed))
+        return self._anchor(self._history.episode(typed).last)
 
     def info(self, now: Fold) -> CampaignInfo:
         """For a refusal that tells of entries."""
@@ -58,10 +57,6 @@ class Anchors:
                 rest=anchor.rest,
             )
         return anchor.at, order.right_before(anchor.order, self._number)
-
-
-def _names_several(typed: Whole) -> bool:
-    return is_in_words(typed) or ".." in str(typed)
 
 
 def two_places() -> BadInput:

@@ -184,7 +184,6 @@ class History:
 
     def episode(self, reference: Reference) -> "Episode":
         from projections.snapshots.outline import episode_of
-        from projections.snapshots.references import episode_named
 
         if not is_in_words(reference):
             ends = [self.corrected(entry_number(each))[:2] for each in str(reference).split("..", 1)]
@@ -193,6 +192,8 @@ class History:
             return episode
         key = reference, self.timeline.last
         if self._named is None or self._named[0] != key:
+            from projections.snapshots.references import episode_named
+
             self._named = key, episode_named(self.outline, str(reference))
         return self._named[1]
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 from ledger import events, limits, order
@@ -47,12 +46,12 @@ class Outline:
 
     def __init__(self, timeline: Timeline, shown: Callable[[CorrectedEntry], CorrectedEntry]) -> None:
         self.timeline, self._shown = timeline, shown
+        self._sessions: dict[Position, list[GameSession]] = {}
 
     def sessions(self, until: Position = END) -> list[GameSession]:
-        return self.all_sessions if until == END else self._sessions(until)
-
-    def _sessions(self, until: Position) -> list[GameSession]:
         """Play before the first `session` entry is session 1; mere setting-up belongs to the first one named."""
+        if until in self._sessions:
+            return self._sessions[until]
         sessions = [GameSession(1, "", None, BEGINNING)]
         for number, mark in self._standing(self.timeline.in_order(until=until, topics=_SESSIONS)):
             assert isinstance(mark, events.Session)
@@ -62,11 +61,8 @@ class Outline:
             else:
                 sessions[-1].until = boundary
                 sessions.append(GameSession(len(sessions) + 1, mark.title, number, boundary))
+        self._sessions[until] = sessions
         return sessions
-
-    @cached_property
-    def all_sessions(self) -> list[GameSession]:
-        return self._sessions(END)
 
     def session_numbered(self, number: int, until: Position = END) -> GameSession:
         sessions = self.sessions(until)
@@ -111,7 +107,7 @@ class Outline:
 
     def dated(self, episode: Episode) -> Episode:
         """Fills in its session and its real date."""
-        episode.session = bisect_right(self.all_sessions, episode.after, key=lambda session: session.after)
+        episode.session = bisect_right(self.sessions(), episode.after, key=lambda session: session.after)
         episode.recorded = self._date_of(episode.first)
         return episode
 

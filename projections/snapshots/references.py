@@ -84,7 +84,7 @@ class _Search:
         return None, words
 
     def _session_called(self, word: str) -> GameSession | None:
-        sessions = self._outline.all_sessions
+        sessions = self._outline.sessions()
         if word.isdecimal() and len(word) < 10:
             return self._outline.session_numbered(int(word))
         if is_among(word, _FIRST):
@@ -107,7 +107,7 @@ class _Search:
             inside = filter(None, (_part_that_fits(episode, words, fits) for episode in near))
             titled = [
                 self._outline.session_episode(session)
-                for session in ([] if within else self._outline.all_sessions[::-1])
+                for session in ([] if within else self._outline.sessions()[::-1])
                 if session.title and all(fits(word, [*telling_words(session.title), *SESSION]) for word in words)
             ]
             wanted = (each for each in chain(titled, inside) if self._first in (None, each.first))

@@ -133,6 +133,7 @@ def test_supplies_go_up_down_and_off(play):
         stock --food +6 --kits +2; stock --food -1/2 --water 3; = supplies.food=5.5 supplies.kits=2 supplies.water=3
         !1 stock --food -6; > 6 needed, 5.5 left; stock --water none --kits -2; = supplies.water=null supplies.kits=0
         !1 stock --water -1; !2 stock --kits +0.5; amend 4 stock --food +7 --kits +2; = supplies.food=6.5
+        !2 stock --food +; > "+" cannot be used
         """,
     )
 
