@@ -168,9 +168,11 @@ function show(reply, item) {
   const inItsPanel = item.panel !== null && item.panel === panelOnShow();
   const confirm = reply.querySelector(".confirm");
   if (confirm?.matches("[form=whole]")) {
-    if (inItsPanel && meaningOf(item.origin) !== item.meaning) return;
+    // A form that was opened in a tab of its own is in no panel.
+    const formIsOnShow = item.panel === null ? item.origin.isConnected : inItsPanel;
+    if (formIsOnShow && meaningOf(item.origin) !== item.meaning) return;
     // Its form has gone, so it is confirmed as it stands.
-    if (!inItsPanel) Object.assign(confirm, { formAction: `${base}/confirm` }).setAttribute("form", "press");
+    if (!formIsOnShow) Object.assign(confirm, { formAction: `${base}/confirm` }).setAttribute("form", "press");
   }
   if (reply.matches(".refused")) giveBack(item);
   if (inItsPanel) unfold(item.origin, reply.dataset.fields?.split(" ") ?? []);

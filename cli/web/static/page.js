@@ -20,9 +20,10 @@ function slide(slider) {
 }
 
 function edited(input) {
-  dismiss(repliesIn(panelReply).filter((reply) => reply.matches(".preview")));
+  const replies = repliesIn(panel.contains(input) ? panelReply : dockReply);
+  dismiss(replies.filter((reply) => reply.matches(".preview")));
   // These were made from what the form held before.
-  panelReply.querySelector(".remedies")?.remove();
+  for (const reply of replies) reply.querySelector(".remedies")?.remove();
   if (input.matches(".boxes > :last-child") && input.value) input.after(Object.assign(input.cloneNode(), { value: "" }));
   if (input.name === "kind" && input.value) showTermsOf(input.value, input.form);
 }

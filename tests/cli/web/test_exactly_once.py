@@ -243,14 +243,18 @@ def test_a_failed_redraw_leaves_an_entry_reported_as_recorded(site, page):
 
 
 @pytest.mark.parametrize("delayed", [True, False])
-def test_editing_a_form_takes_its_preview_away(page, delayed):
+@pytest.mark.parametrize("in_its_own_tab", [False, True])
+def test_editing_a_form_takes_its_preview_away(site, page, delayed, in_its_own_tab):
     network = Network(page, *["delayed"] * delayed)
-    page.get_by_role("link", name="Pass time").click()
-    page.locator("dialog [name=duration]").fill("1h")
+    if in_its_own_tab:
+        page.goto(f"{site.gm.link}panel/form/wait")
+    else:
+        page.get_by_role("link", name="Pass time").click()
+    page.locator("#whole [name=duration]").fill("1h")
     press(page, "Preview")
     if not delayed:
         expect(page.locator(".preview")).to_be_visible()
-    page.locator("dialog [name=duration]").fill("2h")
+    page.locator("#whole [name=duration]").fill("2h")
     if delayed:
         network.release()
     expect(page.locator("#waiting")).to_have_attribute("hidden", "")
