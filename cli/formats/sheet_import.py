@@ -176,10 +176,12 @@ def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Itera
         if kind not in character.ailments:
             yield requests.Afflict(character.name, kind, what)
     claimed: dict[str, str | int] = {"temp_hp": sheet.temp_hp, "exhaustion": sheet.exhaustion}
+    claimed = {name: value for name, value in claimed.items() if name not in sheet.assumed}
     if "hp" not in sheet.assumed:
         claimed["hp"] = sheet.hp + sheet.hp_over
     if "dice_left" not in sheet.assumed:
         claimed["hd"] = sum(sheet.dice_left.values())
     if (sheet.drain or character.is_drained) and "max_hp" not in sheet.assumed:
         claimed["max_hp"] = sheet.max_hp - sheet.drain + sheet.max_hp_bonus
-    yield requests.Claim(character.name, claimed | left)
+    if claimed or left:
+        yield requests.Claim(character.name, claimed | left)

@@ -8,7 +8,7 @@ from ledger.errors import BadInput
 from ledger.text import bounded, caseless, shortened
 
 _NEEDS_CARE = re.compile(r"""['"\\#]""")
-_SECRET_FLAGS = ("--secret", "--тайно")
+_SECRET = "secret|тайно|секрет"
 
 # No shell's quoting puts a bare quote straight after a letter, unless another quote follows it.
 _APOSTROPHE = r"(?<=[^\W\d_])'(?!\s*['\"])"
@@ -48,7 +48,8 @@ def quoted(word: str) -> str:
 
 
 def holds_secret(line: str) -> bool:
-    return any(flag in caseless(line) for flag in _SECRET_FLAGS)
+    """As an option, or as the bare word that a short line takes for one."""
+    return bool(re.search(rf"\b(?:{_SECRET})", caseless(line)))
 
 
 def _split(line: str, pattern: str) -> list[str]:
@@ -86,7 +87,7 @@ def _careful_words(line: str, pattern: str) -> list[str]:
 
 
 def _check_comment(comment: str) -> None:
-    if holds_secret(comment):
+    if re.search(f"--(?:{_SECRET})", caseless(comment)):
         raise BadInput(
             "secret_in_comment",
             "The # starts a comment, so the --secret after it would be lost. Put the text in quotes.",

@@ -12,7 +12,7 @@ from cli.parsing.catalogue import command_at, command_name, first_words
 from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
 from cli.parsing.splitting import quoted, split_typed_line
 from cli.parsing.terse_features import feature_commands, is_spent_singly
-from cli.parsing.terse_hits import details_of, terse_amount
+from cli.parsing.terse_hits import after_temp, details_of, terse_amount
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
 from projections.engine.names import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
@@ -102,8 +102,10 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
                 return []
             command, who = _COMMAND_OF_SIGN[amount[1]], _who(words[:index], status)
             value = f"hp={amount[2]}" if command == "set" else amount[2]
+            if amount[1] not in ("-", "=") and (left := after_temp(after)) is not None:
+                command, after = "temp", left
             if command in ("damage", "heal"):
-                after = details_of(command, after, status)
+                after = details_of(command, who, after, status)
             return [command, who, value, *after]
         if word.startswith("-"):
             break

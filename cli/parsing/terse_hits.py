@@ -1,6 +1,7 @@
 """What may follow the amount in a short line: `g 9 slashing 7 poison`, `g 11 piercing troll`, `g +7 potion`."""
 
 import re
+from itertools import takewhile
 
 from cli.parsing.catalogue import command_at
 from cli.parsing.invocation import Manner
@@ -8,11 +9,12 @@ from cli.parsing.options import flags_of, shape_of, with_whole_times
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
-from projections.engine.damage_types import FILLERS, SPELLINGS, check_no_slip, standard_type
+from projections.engine.damage_types import FILLERS, OPTION_WORDS, SPELLINGS, check_no_slip, standard_type
 from projections.queries.status import Status
 
 CRIT_WORDS = ("crit", "крит")
 
+_TEMP_WORDS = ("temp", "temporary", "thp", "врем", "временные", "временных")
 _UNITS = ("hp", "оз", "хп")
 _UNIT = re.compile(rf"(?<=\d)(?:{'|'.join(_UNITS)})$", re.IGNORECASE)
 _AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
@@ -23,7 +25,14 @@ def terse_amount(word: str) -> re.Match[str] | None:
     return _AMOUNT.fullmatch(normalised(_UNIT.sub("", word)).replace("−", "-"))
 
 
-def details_of(command: str, words: list[str], status: Status) -> list[str]:
+def after_temp(words: list[str]) -> list[str] | None:
+    """What is left of the words after an amount, if they say that it is of temporary HP."""
+    said = [word for word in words[:3] if caseless(word) in (*_TEMP_WORDS, *_UNITS)]
+    is_temp = said == words[: len(said)] and any(caseless(word) in _TEMP_WORDS for word in said)
+    return words[len(said) :] if is_temp else None
+
+
+def details_of(command: str, who: str, words: list[str], status: Status) -> list[str]:
     """The words of the full command for those after the amount of a hit or of healing."""
     free, options, given = _apart(command, words[1:] if words and caseless(words[0]) in _UNITS else words)
     if command == "damage":
@@ -35,8 +44,10 @@ def details_of(command: str, words: list[str], status: Status) -> list[str]:
         kind = _type_at(free, status) if command == "damage" else []
         word, *later = free
         wants_type = len(parts) % 2 == 0
-        if caseless(word) in CRIT_WORDS and command == "damage":
-            options = ["--crit", *options]
+        option = OPTION_WORDS.get(caseless(word))
+        if option == "secret" or (option and command == "damage"):
+            flag, later = _option(word, who, later, status)
+            options = [*flag, *options]
         elif kind and wants_type:
             parts.append(caseless(" ".join(kind)))
             later = free[len(kind) :]
@@ -54,6 +65,30 @@ def details_of(command: str, words: list[str], status: Status) -> list[str]:
     source = [*given, *source]
     types = ["--type", *parts] if len(parts) == 1 else parts
     return [*types, *(["--source", " ".join(source)] if source else []), *options]
+
+
+def _option(word: str, who: str, later: list[str], status: Status) -> tuple[list[str], list[str]]:
+    """The option that a bare word stands for, and the words that are left. `half` may say for whom."""
+    option, names = OPTION_WORDS[caseless(word)], {name: name for name in status.characters}
+    halved = [] if option != "half" else list(takewhile(lambda each: _are_names(each, names), later))
+    later = later[len(halved) :]
+    if (
+        option != "crit"
+        and not halved
+        and later
+        and caseless(later[0]) not in OPTION_WORDS
+        and not _type_at(later, status)
+    ):
+        raise BadInput(
+            "option_or_source",
+            '"{typed}" may be a source, or an option. Put the option last, or the source after {field.source}.',
+            typed=shortened(f"{word} {later[0]}"),
+        )
+    return [f"--{option}", *[",".join(halved) or who] * (option == "half")], later
+
+
+def _are_names(word: str, names: dict[str, str]) -> bool:
+    return not standard_type(word) and all(matches(part, names) for part in word.split(",") if part)
 
 
 def _apart(command: str, words: list[str]) -> tuple[list[str], list[str], list[str]]:
@@ -96,7 +131,7 @@ def _type_at(words: list[str], status: Status) -> list[str]:
     for own in sorted(status.own_types, key=len, reverse=True):
         if caseless(" ".join(start := words[: len(own.split())])) == own:
             return start
-    if not words or terse_amount(words[0]) or caseless(words[0]) in CRIT_WORDS:
+    if not words or terse_amount(words[0]) or caseless(words[0]) in OPTION_WORDS:
         return []
     if standard_type(words[0]):
         return words[:1]

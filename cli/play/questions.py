@@ -34,7 +34,7 @@ _DIE_WORDS = {
     **dict.fromkeys((*WOUND_WORDS, "w", "р"), "wound"),
 }
 _ALL_WORDS = (*ALL_WORDS, "a", "в")
-_SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail"}
+_SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail", "у": "pass", "п": "fail"}
 
 
 class Matter(NamedTuple):

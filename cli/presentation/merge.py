@@ -79,8 +79,8 @@ def _sides(conflict: Conflict, info: CampaignInfo) -> Iterator[Line]:
 
 def _entry(item: CorrectedEntry, info: CampaignInfo) -> list[str]:
     number, event, _undone = item
-    when = Styled(entry_period(event, info), "dim")
-    return [Styled(f"#{number}", "cyan"), " ", when, "  ", entry_text(event, info)]
+    when, mark = Styled(entry_period(event, info), "dim"), f" {_('[secret]')}" * event.secret
+    return [Styled(f"#{number}", "cyan"), " ", when, "  ", entry_text(event, info) + mark]
 
 
 def merge_json(merged: Merged, info: CampaignInfo) -> Json:

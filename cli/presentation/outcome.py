@@ -35,6 +35,7 @@ def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iter
             Styled(entry_period(event, info), "dim"),
             "  ",
             entry_text(event, info),
+            Styled(f" {_('[secret]')}" * event.secret, "dim"),
         ]
     fact = event.fact if isinstance(event, events.Amend) else event
     effects = list(news_lines(fact, outcome.steps, outcome.findings, info))
@@ -89,6 +90,10 @@ def _corrected(outcome: Outcome) -> Iterator[Line]:
         if was.secret != now.secret:
             yield "  " + (_("It is now secret.") if now.secret else _("The players now see it."))
     named = set(event.targets) if isinstance(event, events.Correction) else set()
+    for before, after in outcome.changed:
+        if after.number not in named and before.event.secret != after.event.secret:
+            text = _("#{entry} is now secret.") if after.event.secret else _("The players now see #{entry}.")
+            yield Styled("  " + text.format(entry=after.number), "yellow")
     dice = [after.number for _before, after in outcome.changed if isinstance(after.event, events.Spend)]
     if along := [number for number in dice if number not in named][:_MOST_LISTED]:
         yield "  " + _("with its hit dice: {entries}").format(entries=entry_list(along))
@@ -193,7 +198,7 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
     if outcome.prolonged:
         end, amendment = outcome.prolonged
-        text = _("Starting again takes {length} more, until {time}:")
+        text = _("It would count with {length} more, until {time}:")
         when = text.format(length=duration(end - rest.end), time=moment(end, outcome.info))
         yield [when, " ", suggested(amendment, prefix)]
     if short := outcome.short_instead:

@@ -81,6 +81,12 @@ FILLERS = frozenset(
         "полем",
     }
 )
+# These say how a hit is to be recorded. Taken for its type or source, they would silently do nothing.
+OPTION_WORDS = {
+    **dict.fromkeys(("crit", "critical", "крит", "критический"), "crit"),
+    **dict.fromkeys(("half", "halved", "половина", "половину", "пополам"), "half"),
+    **dict.fromkeys(("secret", "secretly", "тайно", "секрет", "секретно"), "secret"),
+}
 DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
 STANDARD_TYPES = frozenset(_RUSSIAN)
 EVERY_TYPE = "all"
@@ -129,6 +135,12 @@ def damage_types(typed: str) -> list[str]:
 
 def damage_type(typed: str) -> str:
     """The one type of a hit; empty if none is given."""
+    if caseless(typed) in OPTION_WORDS:
+        raise BadInput(
+            "option_as_type",
+            '"{typed}" is no damage type. Give it as {field.crit}, {field.half} or {field.secret}.',
+            typed=shortened(typed),
+        )
     types = damage_types(typed)
     if len(types) > 1 or EVERY_TYPE in types:
         raise BadInput(

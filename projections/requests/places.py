@@ -1,5 +1,7 @@
 """Requests about where the party is, and how it is split."""
 
+import re
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from ledger import events
@@ -59,6 +61,10 @@ class Place(Request):
 
 def watches(typed: Pairs, draft: Draft, who: Keys) -> dict[str, int]:
     watch: dict[str, int] = {}
+    if not isinstance(typed, Mapping):
+        typed = [
+            watch for word in typed for watch in re.sub(r"(=[^=,;]+)[,;]\s*(?=[^=]+=)", "\\1\n", word).splitlines()
+        ]
     for names, length in pairs(typed, "Mira=2h") if typed else ():
         for key in draft.some_of(names or "?", who):
             watch[key] = parse_duration(watch.get(key, 0) + parse_duration(length, 0), 0)

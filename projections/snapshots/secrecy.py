@@ -77,7 +77,7 @@ class Secrets:
         return next((each for each in given if each and not self.hides_name(key, each)), key)
 
     def _is_marked(self, number: int, version: events.Event) -> bool:
-        return version.secret or number in self._amended_to_secret
+        return version.secret or number in self._amended_to_secret or number in self._undone_in_secret
 
     def _betrays(self, number: int, version: events.Event) -> bool:
         """Whether an entry that is not marked itself would give away one that is."""
@@ -127,6 +127,12 @@ class Secrets:
         return found
 
     @cached_property
+    def _undone_in_secret(self) -> set[int]:
+        numbers = self._today.rows.corrected_secrets(events.topics_of(events.Undo))
+        readings = [Corrections(timeline.corrections_since(numbers)) for timeline in self._timelines]
+        return {n for n in numbers for each in readings if any(undo.secret for undo in each.undos_of(n).values())}
+
+    @cached_property
     def _names(self) -> set[OwnedName]:
         return self._brought_in(_NAMING, _names_in)
 
@@ -164,7 +170,7 @@ class Secrets:
 
     def _marked_versions(self, topics: list[str]) -> Iterator[tuple[CorrectedEntry, bool]]:
         """Every version of these kinds that is marked as secret, and whether it stands on either timeline."""
-        numbers = {*self._today.rows.secrets(topics), *self._amended}
+        numbers = {*self._today.rows.secrets(topics), *self._amended, *self._undone_in_secret}
         current = (item for timeline in self._timelines for item in map(timeline.corrected, numbers) if item)
         for items, may_stand in ((current, True), (self._versions(self._amended), False)):
             for item in items:

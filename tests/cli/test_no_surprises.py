@@ -133,3 +133,37 @@ def test_a_rest_that_now_fails_is_not_said_to_count_in_full(gm):
 def test_a_short_line_drops_only_the_words_that_pad_a_type(gm, typed, details):
     gm(PARTY)
     assert f"damage 10 {details}" in gm.process("play", input=f"b 10 {typed}\n").stdout
+
+
+ONE_HIT = "new T --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\ndamage Mira 5 -s GARNET"
+
+
+@pytest.mark.parametrize("word", ["crit", "half", "пополам", "secret", "--type Крит"])
+def test_an_option_is_never_taken_for_a_damage_type(gm, word):
+    gm(ONE_HIT)
+    assert "--crit, --half or --secret" in gm(f"damage Mira 5 {word}", 2).err
+
+
+def test_a_reply_says_what_is_secret_and_what_no_longer_is(gm):
+    gm(ONE_HIT)
+    assert "[secret]" in gm("damage Mira 1 --secret").out
+    gm("amend 3 damage Mira 5 --secret")
+    assert "The players now see #3." in gm("undo").out
+
+
+def test_what_is_undone_in_secret_is_hidden(gm):
+    gm(f"{ONE_HIT}\nundo --secret")
+    gm("export undone.md --players --all\nredo\nexport redone.md --players --all")
+    assert ["GARNET" in Path(f"{name}.md").read_text("utf-8") for name in ("undone", "redone")] == [False, True]
+
+
+def test_watches_may_be_listed_in_one_word(gm):
+    gm(f"{ONE_HIT}\njoin Bo --hd 5d8 --con 14 --hp 38\nrest long --watch Mira=2h,Bo=1h")
+    assert gm.json("show 5")["event"]["watch"] == {"Mira": 120, "Bo": 60}
+
+
+def test_a_roster_claims_only_what_it_says(gm):
+    gm(f"{ONE_HIT}\ntemp Mira 4\nafflict Mira exhaustion")
+    Path("party.csv").write_text("Name,Level,HP,Max HP,Con,Exhaustion\nMira,5E+00,33,38,14,\n", "utf-8")
+    gm("import party.csv")
+    assert gm.json("status")["problems"] == 0

@@ -7,7 +7,7 @@ from tests.properties.histories import Author
 
 def test_a_broken_camp_is_recorded_and_says_how_to_start_again(gm, play):
     play("5e-2014", "damage Mira 9; camp; wait 2h; exert 1h --fight; status; > Camp")
-    command = gm("wake").out.partition("Starting again")[2].splitlines()[0].partition("restledger ")[2]
+    command = gm("wake").out.partition("It would count")[2].splitlines()[0].partition("restledger ")[2]
     assert gm.character("Mira")["hp"] == 29
     gm(command)
     assert gm.character("Mira")["hp"] == 38

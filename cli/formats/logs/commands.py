@@ -22,7 +22,7 @@ from projections.requests.afflicting import AFFLICTION_WORDS
 
 _OTHER_NAMES = {
     "damage": "hit, dmg, damaged, повреждение, повреждения, удар",
-    "heal": "healing, healed, исцеление",
+    "heal": "healing, healed, potion, исцеление, зелье",
     "temp": "temp hp, temporary hp, thp, временные хиты, временные оз",
     "spend": "hit die, hit dice, hd, spend hit die, spend hit dice, кость хитов, кости хитов, кх",
     "meal": "food, eat, breakfast, lunch, dinner, supper, прием пищи, завтрак, обед, ужин",
@@ -33,14 +33,14 @@ _OTHER_NAMES = {
     "save": "saving throw",
     "stabilize": "stabilise",
     "rest short": "sr",
-    "rest long": "lr",
+    "rest long": "lr, night, ночевка, ночлег",
 }
 _PHRASES = {phrase: name.split() for name, phrases in _OTHER_NAMES.items() for phrase in phrases.split(", ")}
 _YES_OR_NO = {
     **dict.fromkeys(("yes", "y", "true", "1", "x", "+", "✓", "да", "истина", "х"), "yes"),
     **dict.fromkeys(("no", "n", "false", "0", "нет", "ложь"), "no"),
 }
-_WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]00?)?(?:\s*(?:hp|оз|хп))?", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,](?:00?|0{4,}))?(?:\s*(?:hp|оз|хп))?", re.IGNORECASE)
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,9})?E\+0\d")
 _COUNT_OF_DICE = re.compile(r"(\d\d?|[^\W\d]+) ?(?:(?:hit )?dice|hd|[dк]\d+|кх|кост(?:и|ей)(?: хитов)?)")
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "две": 2, "три": 3, "четыре": 4, "пять": 5}
@@ -152,7 +152,10 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
         "unknown_what",
         '"{typed}" is neither a command nor a kind of rest under these rules. Write it like: {choices}.',
         typed=shortened(what),
-        choices=", ".join(nearest(what, known) or ["damage", "heal", "short rest"]),
+        choices=", ".join(
+            nearest(what, known)
+            or (["damage", "heal", "short rest"] if what.isascii() else ["урон", "лечение", "короткий отдых"])
+        ),
     )
 
 
@@ -163,13 +166,18 @@ def _field_for_amount(kind: type[Declared]) -> Field | None:
     return fields_of(kind).get("food" if kind is requests.Meal else "duration")
 
 
+def plain_number(cell: str) -> str:
+    """Without what a spreadsheet adds to a whole number. Any other text stays as it is."""
+    if number := _WHOLE_NUMBER.fullmatch(cell):
+        return number[1]
+    return f"{float(cell.replace(',', '.')):g}" if _SCIENTIFIC.fullmatch(cell) else cell
+
+
 def _amounts(kind: type[Declared], text: str) -> list[str]:
     if kind is requests.Note:
         return [text]
-    if number := _WHOLE_NUMBER.fullmatch(text):
-        return [number[1]]
-    if _SCIENTIFIC.fullmatch(text):
-        return [f"{float(text.replace(',', '.')):g}"]
+    if (number := plain_number(text)) != text:
+        return [number]
     endless = arguments_of(kind)[1]
     if endless and endless.kind in ("words", "values"):
         return re.sub(r"\s*=\s*", "=", re.sub(r"[,;+]", " ", text)).split()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cli.formats.logs.columns import is_roster_header, roster_column_of
+from cli.formats.logs.commands import plain_number
 from cli.formats.logs.rows import BLANKS
 from cli.formats.sheets import SheetReading, Slots
 from cli.formats.sheets.life import Life
@@ -73,7 +74,7 @@ def _reading(row: dict[str, str], source: str) -> SheetReading:
     if "name" not in row:
         raise BadInput("empty_name", "The name is empty. Give a name.")
     remarks: list[str] = []
-    assumed = {"slots_left"} | ({"hp", "dice_left"} - row.keys())
+    assumed = {"slots_left"} | ({"hp", "dice_left", "temp_hp", "exhaustion"} - row.keys())
     con = _constitution(row)
     if con is None:
         con = _USUAL_CON
@@ -119,7 +120,7 @@ def _reading(row: dict[str, str], source: str) -> SheetReading:
 
 
 def _number(text: str) -> int:
-    return whole(re.sub(r"[.,]0+$", "", text.strip()))
+    return whole(plain_number(text.strip()))
 
 
 def _constitution(row: dict[str, str]) -> int | None:

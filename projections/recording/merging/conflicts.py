@@ -61,7 +61,7 @@ def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) 
     return [
         *_of_corrections(history, ours, theirs),
         *_of_joins(*standing),
-        *_of_time(*standing),
+        *_of_time(*(_with_those_taken_in(history, side) for side in standing)),
         *_of_repeats(*standing),
         *_of_settlements(*([item for item in side if item.number in settling] for side in standing)),
     ]
@@ -91,6 +91,9 @@ def settlements(conflict: Conflict, first: int) -> Iterator[Settlement]:
         place = earlier.at, order.right_after(earlier.order, first)
         yield Settlement(events.Move, (kept[0].number,), {"places": (place,)})
     for number, event, _ in lost:
+        if conflict.kind == "time" and isinstance(event, events.Spend):
+            # They go with their rest.
+            continue
         if isinstance(event, events.Undo) and conflict.about:
             # It may be of other entries too.
             yield Settlement(events.Redo, (conflict.about.number,), {"undo": number})
@@ -98,6 +101,19 @@ def settlements(conflict: Conflict, first: int) -> Iterator[Settlement]:
             yield Settlement(events.Undo, (number,), {"who": tuple(key for key in event.who if key in named)})
         else:
             yield Settlement(events.Undo, (number,), {})
+
+
+def secrets_at_stake(conflict: Conflict) -> Iterator[int]:
+    """The entries that must be secret however it is settled, since one side has said the same in secret."""
+    secret = [item.event for item in (*conflict.ours, *conflict.theirs) if item.event.secret]
+    if conflict.about and any(isinstance(event, events.Amend) for event in secret):
+        yield conflict.about.number
+    elif conflict.kind == "repeat":
+        pairs = (pair for pair in zip(conflict.ours, conflict.theirs, strict=True) if any(i.event.secret for i in pair))
+        yield from (item.number for pair in pairs for item in pair)
+    elif conflict.kind == "time":
+        hidden = {(event.kind, event.at) for event in secret}
+        yield from (n for n, event, _ in (*conflict.ours, *conflict.theirs) if (event.kind, event.at) in hidden)
 
 
 def _of_corrections(history: History, ours: list[Entry], theirs: list[Entry]) -> Iterator[Conflict]:
@@ -184,6 +200,14 @@ def _instants(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, CorrectedEnt
             yield canonical_json([event.topic, told]), item
 
 
+def _with_those_taken_in(history: History, items: list[CorrectedEntry]) -> list[CorrectedEntry]:
+    """What one copy typed for the party is now also for those who joined only the other."""
+    taken_in: defaultdict[int, list[str]] = defaultdict(list)
+    for finding in history.findings("taken_in"):
+        taken_in[finding.entry].append(finding.who)
+    return [i._replace(event=replace(i.event, who=(*i.event.who, *taken_in.get(i.number, ())))) for i in items]
+
+
 def _of_time(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
     """Waiting says nothing of what anyone did, so it agrees with anything."""
     own_numbers = {item.number for item in ours}
@@ -199,7 +223,8 @@ def _of_time(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterat
     for stretch in stretches:
         own, other = ([item for item in stretch if (item.number in own_numbers) == side] for side in (True, False))
         if clashing := _overlapping(own, other):
-            yield Conflict("time", _with_camps(clashing, own), _with_camps(_overlapping(other, own), other))
+            rivals = _overlapping(other, own)
+            yield Conflict("time", _with_belongings(clashing, rivals, ours), _with_belongings(rivals, clashing, theirs))
 
 
 def _overlapping(items: list[CorrectedEntry], others: list[CorrectedEntry]) -> list[CorrectedEntry]:
@@ -210,7 +235,11 @@ def _overlapping(items: list[CorrectedEntry], others: list[CorrectedEntry]) -> l
     return [item for item in items if any(overlap(item.event, other.event) for other in others)]
 
 
-def _with_camps(items: list[CorrectedEntry], side: list[CorrectedEntry]) -> list[CorrectedEntry]:
-    """A night stands or goes with the camp that began it."""
+def _with_belongings(
+    items: list[CorrectedEntry], rivals: list[CorrectedEntry], side: list[CorrectedEntry]
+) -> list[CorrectedEntry]:
+    """A rest stands or goes with the camp that began it, and with the hit dice of those whom its rivals name."""
     numbers = {number for item in items for number in (item.number, getattr(item.event, "camp", None))}
-    return [item for item in side if item.number in numbers]
+    named = {key for item in rivals for key in item.event.who}
+    dice = {n for n, e, _ in side if isinstance(e, events.Spend) and e.rest in numbers and named.issuperset(e.who)}
+    return [item for item in side if item.number in numbers or item.number in dice]

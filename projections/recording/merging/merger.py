@@ -12,13 +12,21 @@ from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.text import caseless
 from projections.recording.judgement import dead_in_hindsight, living
-from projections.recording.merging.conflicts import SETTLED, Conflict, conflicts_between, decide, settlements
+from projections.recording.merging.conflicts import (
+    SETTLED,
+    Conflict,
+    conflicts_between,
+    decide,
+    secrets_at_stake,
+    settlements,
+)
 from projections.recording.merging.copies import Copies, identity
 from projections.recording.merging.places import our_orders
 from projections.recording.merging.references import Stored, translated
 from projections.recording.restoring import check_adoption
 from projections.recording.writer import Changes, Writer
 from projections.snapshots.checkpoints import positions_changed
+from projections.snapshots.secrecy import marked
 
 
 class Merged(Struct):
@@ -37,12 +45,15 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
     archive.seek(0)
     copies = Copies(writer.entries.chained(1, writer.entries.head), (entry for entry, _ in read_archive(archive)))
     added = _append(writer, copies)
+    writer.projector.catch_up()
     conflicts = conflicts_between(history, copies.only_ours, added)
     decide(conflicts, keep)
     made = (each for conflict in conflicts for each in settlements(conflict, writer.next_number))
     for kind, targets, fields in {repr(each): each for each in made}.values():
         correction = kind(**_beside(writer, targets[0]), targets=targets, **fields)
         _defer(writer, correction, writer.append(correction, by, "", SETTLED))
+    for number in dict.fromkeys(number for conflict in conflicts for number in secrets_at_stake(conflict)):
+        _keep_secret(writer, number, by)
     writer.projector.catch_up()
     return Merged(
         [(history.corrected(entry.number), entry.by) for entry in added],
@@ -50,6 +61,16 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
         conflicts,
         dead_in_hindsight(alive, writer.state),
     )
+
+
+def _keep_secret(writer: Writer, number: int, by: str) -> None:
+    fact = writer.history.corrected(number).event
+    if not fact.secret and not isinstance(fact, events.Correction):
+        stored = events.stored_form(marked(fact))
+        amendment = events.Amend(
+            **_beside(writer, number), targets=(number,), type=fact.topic, event=stored, secret=True
+        )
+        _defer(writer, amendment, writer.append(amendment, by, "", SETTLED))
 
 
 def _append(writer: Writer, copies: Copies) -> list[Entry]:

@@ -234,3 +234,38 @@ def test_every_field_that_names_an_entry_is_renumbered():
     for kind in events.EVENT_TYPES.values():
         for name, schema in TypeAdapter(kind).json_schema()["properties"].items():
             assert name in NUMBER_FIELDS or str(limits.ENTRIES) not in json.dumps(schema), (kind, name)
+
+
+SECRET_HIT = "damage Bran 2 -s GARNET"
+
+
+@pytest.mark.parametrize("keep", ["ours", "theirs"])
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [
+        ("amend 6 damage Oda 5 -s GARNET --secret", "amend 6 damage Oda 6 -s GARNET"),
+        ("amend 6 damage Oda 6 -s GARNET", "amend 6 damage Oda 5 -s GARNET --secret"),
+        (f"{SECRET_HIT} --secret", SECRET_HIT),
+        (SECRET_HIT, f"{SECRET_HIT} --secret"),
+        ("rest long --note GARNET --secret", "rest long --note GARNET"),
+    ],
+)
+def test_what_either_copy_keeps_secret_stays_so_whichever_side_is_kept(gm, fork, here, there, keep):
+    fork(here, there)
+    assert "[secret]" in gm("import laptop", 1).out
+    gm(f"import laptop --keep {keep}\n-c laptop import Test.campaign")
+    for copy in ("Test.campaign", "laptop"):
+        gm(f"-c {copy} export {copy}.md --players --all")
+        assert "GARNET" not in Path(f"{copy}.md").read_text("utf-8")
+    assert party(gm) == party(gm, "laptop")
+
+
+def test_the_hit_dice_that_would_go_with_a_rest_are_shown(gm, fork):
+    fork("rest short", "rest short --by Anna; spend Oda 4")
+    assert "hit dice spent (d8: 4)" in gm("import laptop", 1).out.partition("Theirs, taken back:")[2]
+
+
+def test_a_newcomer_in_one_copy_takes_the_rest_that_is_kept_and_only_that(gm, fork):
+    fork("rest short", "join Zed --hd 1d8 --con 10 --hp 8; rest short")
+    gm("import laptop --keep ours")
+    assert party(gm)[2] == 0
