@@ -21,6 +21,9 @@ SAFETIES = (
     Choice("wild", "wild", ("unsafe", "глушь", "опасно", "опасное")),
 )
 
+# A comma before the "=" parts names, and one after it parts watches.
+_ONE_WATCH = re.compile(r"([^=]*=[^=,;]*(?=[,;][^=]+=)|.+)[,;]?\s*", re.DOTALL)
+
 
 class Place(Request):
     """`watch` is a mapping, or words such as `Mira=2h`."""
@@ -62,9 +65,7 @@ class Place(Request):
 def watches(typed: Pairs, draft: Draft, who: Keys) -> dict[str, int]:
     watch: dict[str, int] = {}
     if not isinstance(typed, Mapping):
-        typed = [
-            watch for word in typed for watch in re.sub(r"(=[^=,;]+)[,;]\s*(?=[^=]+=)", "\\1\n", word).splitlines()
-        ]
+        typed = tuple(each for word in typed for each in _ONE_WATCH.findall(word))
     for names, length in pairs(typed, "Mira=2h") if typed else ():
         for key in draft.some_of(names or "?", who):
             watch[key] = parse_duration(watch.get(key, 0) + parse_duration(length, 0), 0)

@@ -4,8 +4,10 @@ python -m tests.benchmarks.reconcile [HISTORIES [FIRST_SEED]]
 
 A suggestion is the true correction if typing it leaves every character with the entries that really befell them, in
 their order. No sheet can show where a missing entry stood, nor its type or source. So one of those is true if it is
-added for the same characters and gives each the same amount, and nothing else changes. The rows "in its very place"
-ask for its place among each character's entries too, and those of "any amount" only for the right characters and kind.
+added for the same characters and gives each the same amount, and nothing else changes. Nor can a sheet show how far
+healing ran past the maximum, or a hit past 0. A suggestion that says "a larger amount would fit too" is therefore true
+if it is so with the real amount put in, that being larger, and every claim still holds. The rows "to the very amount"
+do not allow that, and those "in its very place" ask for its place among each character's entries too.
 """
 
 import sys
@@ -13,13 +15,15 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from cli.lines import command_line, parse_line
 from tests.benchmarks.planted import MIXES, planted, story
 from tests.benchmarks.timing import table
 
-HISTORIES = 10 * len(MIXES)
+HISTORIES = 40 * len(MIXES)
 # The odds in projections/queries/reconcile were set on seeds below this one.
-FIRST_SEED = 2_000_000
+FIRST_SEED = 3_000_000
 
 
 class Score(NamedTuple):
@@ -27,8 +31,8 @@ class Score(NamedTuple):
 
     groups: tuple[str, ...]
     rank: int | None
+    rank_to_the_amount: int | None
     rank_in_place: int | None
-    rank_of_any_amount: int | None
     suggestions: int
     false: int
 
@@ -64,14 +68,29 @@ def alike(one, other, details):
     return one.keys() == other.keys() and all(one[key][:details] == other[key][:details] for key in one)
 
 
+def fits_when_larger(campaign, suggestion, recorded, wanted):
+    request, *others = suggestion.requests
+    if others or not suggestion.mistakes[0].or_more:
+        return False
+    real = max(amount for _, amount, _ in wanted.values())
+    if real <= suggestion.mistakes[0].truth.amount:
+        return False
+    holds, told = typed(campaign, [replace(request, amount=real)])
+    return holds and alike(added(recorded, told) or {}, wanted, 2)
+
+
 def score_of(case, suggestions):
     results = [typed(case.campaign, suggestion.requests) for suggestion in suggestions]
-    true = in_place = any_amount = [told == case.truth for _, told in results]
+    true = exact = in_place = [told == case.truth for _, told in results]
     if case.kind.startswith("missing"):
         recorded = typed(case.campaign, [])[1]
         wanted, gains = added(recorded, case.truth), [added(recorded, told) or {} for _, told in results]
-        any_amount, true, in_place = ([alike(each, wanted, details) for each in gains] for details in (1, 2, 3))
-    ranks = (each.index(True) + 1 if any(each) else None for each in (true, in_place, any_amount))
+        of_its_kind, exact, in_place = ([alike(each, wanted, details) for each in gains] for details in (1, 2, 3))
+        true = [
+            is_exact or (is_alike and fits_when_larger(case.campaign, suggestion, recorded, wanted))
+            for suggestion, is_alike, is_exact in zip(suggestions, of_its_kind, exact, strict=True)
+        ]
+    ranks = (each.index(True) + 1 if any(each) else None for each in (true, exact, in_place))
     family = "a missing entry" if case.kind.startswith("missing") else "a wrong entry"
     groups = family, case.kind, f"under {case.rules}", f"with claims of {', '.join(case.sheet)}"
     return Score(groups, *ranks, len(results), sum(not holds for holds, _ in results))
@@ -94,8 +113,8 @@ def report(title, scores):
     for _, group in sorted({pair for score in scores for pair in enumerate(score.groups)}):
         groups[group] = [score for score in scores if group in score.groups]
     for name in ["all", "a missing entry"]:
-        groups[f"{name}, in its very place"] = [score._replace(rank=score.rank_in_place) for score in groups[name]]
-        groups[f"{name}, of any amount"] = [score._replace(rank=score.rank_of_any_amount) for score in groups[name]]
+        groups[f"{name}, to the very amount"] = [each._replace(rank=each.rank_to_the_amount) for each in groups[name]]
+        groups[f"{name}, in its very place"] = [each._replace(rank=each.rank_in_place) for each in groups[name]]
     table(
         title,
         ["histories", "count", "listed", "in the first three", "first"],

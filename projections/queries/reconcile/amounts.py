@@ -1,30 +1,34 @@
 """How usual an amount of damage or healing is at this table."""
 
+from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from math import exp, log, pi, sqrt
 
 from ledger import events
 from ledger.timeline import Fact
 
 # What is assumed before the table has shown its own: amounts of about 10, give or take a factor of 2.
-_ASSUMED = [log(5), log(10), log(20)] * 2
-_LEAST_SPREAD = 0.4
-# Now and then an amount is nothing like the others.
-_OUTLIERS = 0.1
+_ASSUMED = {5: 1, 10: 2, 20: 1}
+_ASSUMED_SPREAD = 0.7
+_SPREAD = 0.25
 
 
 class Amounts:
-    """A log-normal fit to the amounts in the entries of one kind."""
+    """Each amount in the entries of one kind makes those near it likelier."""
 
     def __init__(self, facts: Iterable[Fact], kind: type[events.Rolled]) -> None:
-        logs = [*_ASSUMED, *(log(event.amount) for _, event in facts if isinstance(event, kind) and event.amount)]
-        self._mean = sum(logs) / len(logs)
-        self._spread = max(sqrt(sum((each - self._mean) ** 2 for each in logs) / len(logs)), _LEAST_SPREAD)
+        self._seen = Counter(event.amount for _, event in facts if isinstance(event, kind) and event.amount)
+        self.chance = cache(self._chance)
 
-    def chance(self, amount: int) -> float:
-        size = amount or 0.5
-        usual, wide = (
-            exp(-(((log(size) - self._mean) / spread) ** 2) / 2) / (size * spread * sqrt(2 * pi))
-            for spread in (self._spread, 3 * self._spread)
-        )
-        return (1 - _OUTLIERS) * usual + _OUTLIERS * wide
+    def _chance(self, amount: int, in_doubt: int = 0) -> float:
+        """One entry of the amount `in_doubt` is left out, since it is no witness for itself."""
+        seen = sum((times - (each == in_doubt)) * _near(amount, each, _SPREAD) for each, times in self._seen.items())
+        assumed = sum(times * _near(amount, each, _ASSUMED_SPREAD) for each, times in _ASSUMED.items())
+        return (seen + assumed) / (self._seen.total() + sum(_ASSUMED.values()))
+
+
+def _near(amount: int, other: int, spread: float) -> float:
+    """A log-normal curve, on amounts shifted a little so that 1 and 2 are not far apart."""
+    size = amount + 2
+    return exp(-((log(size / (other + 2)) / spread) ** 2) / 2) / (size * spread * sqrt(2 * pi))

@@ -4,6 +4,7 @@ Odds are relative. They weigh how often such a slip happens against how natural 
 a hit that repeats the one before is suspect in itself, while any hit at all could have been meant for another.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any
@@ -16,6 +17,7 @@ from ledger.timeline import Fact
 from projections.engine.resources import SLOTS
 from projections.engine.state import Character
 from projections.queries.reconcile.amounts import Amounts
+from projections.queries.reconcile.habits import share
 from projections.queries.reconcile.stretch import Gap, Stretch
 from projections.queries.trying import Changes, without
 
@@ -44,29 +46,32 @@ class Kind(StrEnum):
 
 
 ODDS = {
-    Kind.TWICE: 350.0,
-    Kind.NEVER_RESTED: 36.0,
-    Kind.WRONG_PLACE: 30.0,
-    Kind.MISSING_PLACE: 20.0,
-    Kind.CAME_BEFORE: 18.0,
-    Kind.TRANSPOSED: 8.0,
-    Kind.NOT_HALVED: 6.0,
-    Kind.WRONG_CHARACTER: 4.5,
-    Kind.CAME_AFTER: 4.0,
-    Kind.WRONG_ABILITY: 4.0,
-    Kind.MISSING_DICE: 4.0,
-    Kind.HALVED: 1.5,
-    Kind.LEFT_OUT: 1.0,
-    Kind.NOT_THERE: 0.8,
+    Kind.TWICE: 500.0,
+    Kind.NEVER_RESTED: 240.0,
+    Kind.WRONG_PLACE: 70.0,
+    Kind.MISSING_PLACE: 50.0,
+    Kind.CAME_BEFORE: 19.0,
+    Kind.TRANSPOSED: 22.0,
+    Kind.NOT_HALVED: 44.0,
+    Kind.WRONG_CHARACTER: 11.0,
+    Kind.CAME_AFTER: 0.5,
+    Kind.WRONG_ABILITY: 10.0,
+    Kind.MISSING_DICE: 10.0,
+    Kind.HALVED: 1.0,
+    Kind.LEFT_OUT: 0.5,
+    Kind.NOT_THERE: 0.25,
     Kind.NEVER_HAPPENED: 0.1,
     # These are for each place in which the entry could stand, and are shared out among the party and the amounts.
-    Kind.EFFECT_LEFT_ON: 12.0,
-    Kind.MISSING_HEALING: 7.0,
-    Kind.EFFECT_FORGOTTEN: 3.0,
-    Kind.MISSING_HIT: 2.2,
-    Kind.MISSING_ENTRY: 1.0,
+    Kind.EFFECT_LEFT_ON: 80.0,
+    Kind.MISSING_HEALING: 6.5,
+    Kind.EFFECT_FORGOTTEN: 8.0,
+    Kind.MISSING_HIT: 4.0,
+    Kind.MISSING_ENTRY: 1.5,
 }
+# What hits several at once usually allows a save.
+_USUALLY_HALVED = {"at several": 0.45, "typed": 0.3, "plain": 0.07}
 _FARTHEST_TWIN = 12
+_TWIN_AT_ANOTHER_TIME = 0.3
 _FARTHEST_MOVE = 3
 _MOST_OTHERS = 12
 _RESTS = (events.Rest, events.Downtime)
@@ -149,6 +154,7 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
     claimants = tuple(dict.fromkeys(gap.who for gap in stretch.gaps))
     belongings = _belongings(stretch.facts)
     amounts = Amounts(stretch.facts, events.Rolled)
+    halving = _halving(stretch.facts)
     found: list[Mistake] = []
     copied: set[int] = set()
     for index, (number, event) in reversed(list(enumerate(stretch.suspects))):
@@ -163,7 +169,7 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
         if number not in copied or any(removal.kind is Kind.TWICE for removal in removals):
             found += removals
         copied.update(m.other for m in removals if earlier and m.other == earlier[-1][0])
-        found += _wrong_halves(number, event, named)
+        found += _wrong_halves(number, event, named, halving)
         found += _transpositions(number, event, amounts)
         found += _wrong_abilities(number, event, stretch.gaps)
     moves = {(m.entry, m.other): m for key in claimants for m in _wrong_orders(stretch.suspects, key, next_entry)}
@@ -197,14 +203,25 @@ def _removals(
         return
     is_rest = isinstance(event, _RESTS)
     for distance, (twin, other) in enumerate(reversed(earlier), 1):
-        if other.end == event.at and other.who == event.who and _content(other) == _content(event):
-            yield _mistake(Kind.TWICE, 1 / (distance + (distance / 3) ** 4), number, event, other=twin, along=along)
+        at_once = other.end == event.at
+        if (
+            (at_once or not isinstance(event, events.Span))
+            and other.who == event.who
+            and _content(other) == _content(event)
+        ):
+            factor = _nearness(distance, 3) * (1 if at_once else _TWIN_AT_ANOTHER_TIME)
+            yield _mistake(Kind.TWICE, factor, number, event, other=twin, along=along)
             break
     else:
         yield _mistake(Kind.NEVER_RESTED if is_rest else Kind.NEVER_HAPPENED, 1, number, event, along=along)
     for keys in _groups(named):
         if truth := without(event, keys):
             yield _mistake(Kind.NOT_THERE, 1.5 if is_rest else 1, number, event, truth, keys, along=along)
+
+
+def _nearness(entries_apart: int, reach: float) -> float:
+    """A slip seldom spans more entries than a GM has in mind at once."""
+    return 1 / (entries_apart + (entries_apart / reach) ** 4)
 
 
 def _content(event: events.Event) -> tuple[str, dict[str, Any]]:
@@ -226,11 +243,11 @@ def _wrong_names(
         return
     # Those who are in the party now come first, since a long campaign leaves many behind.
     others = sorted(absent, key=lambda key: (key not in claimants, not cast[key].takes_part))[:_MOST_OTHERS]
-    share = 1 / max(sum(cast[key].takes_part for key in others), 1) / len(event.who) ** 2
+    factor = 1 / max(sum(cast[key].takes_part for key in others), 1) / len(event.who) ** 2
     for wrong in event.who[:_MOST_OTHERS]:
         for right in others if wrong in claimants else unnamed:
             if handed := _handed_over(event, wrong, cast[right]):
-                yield _mistake(Kind.WRONG_CHARACTER, share, number, event, handed, (wrong, right))
+                yield _mistake(Kind.WRONG_CHARACTER, factor, number, event, handed, (wrong, right))
 
 
 def _handed_over(event: events.Event, wrong: str, right: Character) -> events.Event | None:
@@ -247,17 +264,31 @@ def _handed_over(event: events.Event, wrong: str, right: Character) -> events.Ev
     return replace(event, **update)
 
 
-def _wrong_halves(number: int, event: events.Event, named: tuple[str, ...]) -> Iterator[Mistake]:
+def _looks(hit: events.Damage) -> str:
+    return "at several" if len(hit.who) > 1 else "typed" if hit.type or hit.parts else "plain"
+
+
+def _halving(facts: list[Fact]) -> dict[str, float]:
+    """The odds, at this table, that a hit of each look is halved for someone whom it names."""
+    seen = Counter((_looks(e), key in e.half) for _, e in facts if isinstance(e, events.Damage) for key in e.who)
+    shares = {
+        looks: share(seen[looks, True], seen[looks, False], usual, weight=8) for looks, usual in _USUALLY_HALVED.items()
+    }
+    return {looks: halved / (1 - halved) for looks, halved in shares.items()}
+
+
+def _wrong_halves(
+    number: int, event: events.Event, named: tuple[str, ...], halving: dict[str, float]
+) -> Iterator[Mistake]:
     if not isinstance(event, events.Damage):
         return
     halved = tuple(key for key in event.half if key in event.who)
     for keys in _groups(tuple(key for key in named if key not in halved)):
         truth = replace(event, half=(*halved, *keys))
-        # What hits several at once usually allows a save.
-        yield _mistake(Kind.NOT_HALVED, 3 if len(event.who) > 1 else 0.7, number, event, truth, keys)
+        yield _mistake(Kind.NOT_HALVED, halving[_looks(event)], number, event, truth, keys)
     for keys in _groups(tuple(key for key in named if key in halved)):
         truth = replace(event, half=tuple(key for key in halved if key not in keys))
-        yield _mistake(Kind.HALVED, 1, number, event, truth, keys)
+        yield _mistake(Kind.HALVED, 1 / halving[_looks(event)] ** 0.5, number, event, truth, keys)
 
 
 def _wrong_places(number: int, event: events.Event, cast: dict[str, Character]) -> Iterator[Mistake]:
@@ -285,7 +316,7 @@ def _transpositions(number: int, event: events.Event, amounts: Amounts) -> Itera
     for field, typed in typed_numbers(event).items():
         for meant in _transposed(typed):
             # The usual amounts are the likely ones: mostly, 41 for 14 is likelier than 14 for 41.
-            factor = min(max(amounts.chance(meant) / amounts.chance(typed), 0.02), 50)
+            factor = min(max(amounts.chance(meant, typed) / amounts.chance(typed, typed), 0.02), 50)
             factor *= 0.1 if min(typed, meant) < 10 else 1
             if isinstance(event, events.Sheet):
                 # A maximum is no roll, and it is in sight all the time.
@@ -337,7 +368,7 @@ def _wrong_orders(suspects: list[Fact], key: str, next_entry: int) -> Iterator[M
     ]
     for place, (index, first, earlier) in enumerate(own):
         for distance, (later_index, second, later) in enumerate(own[place + 1 : place + 1 + _FARTHEST_MOVE], 1):
-            factor = (1 if later_index == index + 1 else 0.4) / distance**2
+            factor = _nearness(later_index - index, 2.5)
             moves_up = not isinstance(later, _KEEP_THEIR_PLACE)
             if moves_up:
                 update = {"at": earlier.at, "order": order.right_before(earlier.order, next_entry)}

@@ -6,9 +6,11 @@ the places in which it fits.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import groupby, pairwise
+from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -27,14 +29,16 @@ from projections.queries.reconcile.tracks import Course
 _MOST_PLACES = 60
 # Before so many places in a row where no amount fits, something has wiped the slate.
 _FRUITLESS_PLACES = 6
-_MOST_VERSIONS = 6
+_MOST_VERSIONS = 8
 _MOST_RESTS = 3
 _MOST_NIGHTS = 8
 _LARGEST_GUESS = 300
-# How likely a place is beside one in the thick of a fight.
-_QUIET_PLACE = 0.3
+_LARGER_AMOUNTS = 40
+# How likely a place is: outside a fight, at its edge, and in the thick of it.
+_LIVELINESS = (0.1, 0.8, 1)
 # How likely it is that an entry names several.
 _SHARED = 0.2
+_odds_of = attrgetter("odds")
 
 
 class _Place(NamedTuple):
@@ -50,7 +54,7 @@ class _Place(NamedTuple):
 class Omissions:
     """`then` is the game at the last claim. `may_name` says whether someone's ability or effect may be spoken of."""
 
-    BEST_ODDS = 20.0
+    BEST_ODDS = 50.0
 
     def __init__(self, stretch: Stretch, then: Fold, next_entry: int, may_name: Callable[[str, str], bool]) -> None:
         self._stretch, self._next_entry, self._may_name = stretch, next_entry, may_name
@@ -60,26 +64,29 @@ class Omissions:
     def closing(self, gap: Statement, course: Course, corrected: tuple[Mistake, ...]) -> list[Mistake]:
         """Those that close the gap in a course that has these mistakes corrected, and spoil no claim that holds."""
         number = self._next_entry + len(corrected)
-        places = self._places(gap, course, {mistake.entry for mistake in corrected if mistake.moves})
+        places = cache(partial(self._places, gap, course, {mistake.entry for mistake in corrected if mistake.moves}))
         found = list(self._hit_dice(gap, course, number)) if gap.value == "hd" else []
         found += self._changes_of_place(gap, course, number)
         for guess in self._guesses.about(gap, course):
             alike: defaultdict[object, list[tuple[_Place, Mistake]]] = defaultdict(list)
-            for place, amount, mistake, misses in _fits(guess, gap, course, places, number):
-                alike[amount, *misses].append((place, mistake))
+            for place, amount, mistake, misses in _fits(guess, gap, course, places(guess.make is events.Heal), number):
+                alike[amount, mistake.or_more, *misses].append((place, mistake))
             found += map(self._merged, alike.values())
         return [mistake for mistake in found if self._may_name(gap.who, getattr(mistake.truth, "name", ""))]
 
     def _merged(self, fits: list[tuple[_Place, Mistake]]) -> Mistake:
         """`fits` are latest first."""
-        odds = min(sum(mistake.odds for _, mistake in fits) / self._party, self.BEST_ODDS)
+        total = sum(mistake.odds for _, mistake in fits)
+        odds = min(total / self._party, self.BEST_ODDS)
         between = fits[-1][0].after, fits[0][0].before
-        likeliest = sorted((mistake for _, mistake in fits), key=lambda mistake: -mistake.odds)[:_MOST_VERSIONS]
-        scale = odds / sum(mistake.odds for mistake in likeliest)
-        versions = tuple(replace(mistake, odds=mistake.odds * scale, between=between) for mistake in likeliest)
-        return replace(versions[0], odds=odds, versions=versions)
+        scale, step = odds / total, ceil(len(fits) / _MOST_VERSIONS)
+        runs = ([mistake for _, mistake in fits[start : start + step]] for start in range(0, len(fits), step))
+        versions = tuple(
+            replace(max(run, key=_odds_of), odds=sum(map(_odds_of, run)) * scale, between=between) for run in runs
+        )
+        return replace(max(versions, key=_odds_of), odds=odds, versions=versions)
 
-    def _places(self, gap: Statement, course: Course, moved: set[int]) -> list[_Place]:
+    def _places(self, gap: Statement, course: Course, moved: set[int], is_healing: bool) -> list[_Place]:
         """Latest first."""
         since, claim = self._stretch.bounds[gap]
         facts = [fact for fact in self._stretch.facts if since <= fact[1].position <= claim and fact[0] not in moved]
@@ -93,7 +100,9 @@ class Omissions:
         for _, group in groupby(reversed(each_place), lambda place: (course.index_of(place.event), place.event.at)):
             same = list(group)
             whole = {"after": same[-1].after, "before": same[0].before, "weight": sum(each.weight for each in same)}
-            places.append(max(same, key=lambda place: place.weight)._replace(**whole))  # type: ignore[arg-type]
+            # Healing comes as soon as it is needed, and a hit as late as it can have come before the healing.
+            likeliest = max(reversed(same) if is_healing else same, key=lambda place: place.weight)
+            places.append(likeliest._replace(**whole))  # type: ignore[arg-type]
         return places[:_MOST_PLACES]
 
     def _changes_of_place(self, gap: Statement, course: Course, number: int) -> Iterator[Mistake]:
@@ -158,6 +167,15 @@ def shared(mistake: Mistake, others: list[str], helps: Callable[[Mistake, str], 
             yield replace(mistake, truth=version, odds=mistake.odds * _SHARED, versions=())
 
 
+def pooled(mistakes: Iterable[Mistake]) -> Iterator[Mistake]:
+    """One for all the places of the same missing entry."""
+    places: defaultdict[str, list[Mistake]] = defaultdict(list)
+    for mistake in mistakes:
+        places[repr(replace(mistake.event, at=0, order=""))].append(mistake)
+    for same in places.values():
+        yield replace(max(same, key=_odds_of), odds=sum(map(_odds_of, same)), versions=tuple(same))
+
+
 def _fits(
     guess: Guess, gap: Statement, course: Course, places: list[_Place], number: int
 ) -> Iterator[tuple[_Place, int, Mistake, Misses]]:
@@ -171,10 +189,18 @@ def _fits(
         fruitless += 1
         if _closes(misses, gap, course) and guess.sized_by not in misses and mistake.odds:
             fruitless = 0
-            is_least = bool(amount) and attempt(amount + 1)[1] == misses
-            yield place, amount, replace(mistake, or_more=is_least), misses
+            # Two more, since a resistance halves.
+            if amount and attempt(amount + 1)[1] == misses == attempt(amount + 2)[1]:
+                odds = mistake.odds * _chance_from(guess.chance, amount) / guess.chance(amount)
+                mistake = replace(mistake, odds=odds, or_more=True)
+            yield place, amount, mistake, misses
         elif fruitless >= _FRUITLESS_PLACES and not guess.suits:
             return
+
+
+@lru_cache(maxsize=256)
+def _chance_from(chance: Callable[[int], float], least: int) -> float:
+    return sum(map(chance, range(least, least + _LARGER_AMOUNTS)))
 
 
 def _attempt(guess: Guess, course: Course, key: str, place: _Place, number: int, amount: int) -> tuple[Mistake, Misses]:
@@ -199,7 +225,7 @@ def _amount_for(statement: Statement, course: Course, attempt: Callable[[int], t
         return bisect_left(range(least), True, 1, key=is_enough) if least > 1 and is_enough(least - 1) else least
     if least >= _LARGEST_GUESS:
         return least
-    larger = range(least + 1, min(least + 40, _LARGEST_GUESS) + 1)
+    larger = range(least + 1, min(least + _LARGER_AMOUNTS, _LARGEST_GUESS) + 1)
     return larger[bisect_left(larger, True, key=is_enough)] if is_enough(larger[-1]) else least
 
 
@@ -212,5 +238,4 @@ def _closes(misses: Misses, gap: Statement, course: Course) -> bool:
 
 
 def _liveliness(earlier: events.Event, later: events.Event) -> float:
-    before, after = (1 if isinstance(event, events.Rolled | events.Use) else _QUIET_PLACE for event in (earlier, later))
-    return 0.6 * before + 0.4 * after
+    return _LIVELINESS[sum(isinstance(event, events.Rolled | events.Use) for event in (earlier, later))]

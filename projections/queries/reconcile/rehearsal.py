@@ -7,7 +7,7 @@ from msgspec import Struct
 from ledger import events
 from ledger.corrections import Corrections
 from ledger.order import Position
-from projections.queries.reconcile.habits import applied
+from projections.queries.reconcile.habits import Conduct, applied
 from projections.queries.reconcile.mistakes import Mistake
 from projections.queries.reconcile.stretch import Statement, Stretch, misses_in
 from projections.queries.trying import Problem, corrected, problem_of
@@ -15,13 +15,13 @@ from projections.snapshots.history import History
 
 
 class Ending(Struct):
-    """`void` are the (entry, character) that did nothing. `oddities` counts what players seldom do."""
+    """`void` are the (entry, character) that did nothing."""
 
     misses: set[Statement]
     problems: set[Problem]
     void: set[tuple[int, str]]
     dead: set[str]
-    oddities: int
+    conduct: Conduct
 
 
 class Rehearsed(Struct):
@@ -37,6 +37,7 @@ class Rehearsal:
     def __init__(self, history: History, stretch: Stretch) -> None:
         self._history = history
         self._facts = stretch.facts
+        self.conduct = applied(stretch.start.copy(), stretch.facts)
         self._endings: dict[tuple[Position, frozenset[Mistake]], Ending] = {}
         self._alive = {key for key, each in history.latest.state.characters.items() if each.life != "dead"}
 
@@ -70,13 +71,13 @@ class Rehearsal:
         key = start, frozenset(mistakes)
         if key not in self._endings:
             facts = self._facts[bisect_right(self._facts, start, key=lambda fact: fact[1].position) :]
-            oddities = applied(fold, corrected(facts, {n: e for m in mistakes for n, e in m.changes.items()}))
+            conduct = applied(fold, corrected(facts, {n: e for m in mistakes for n, e in m.changes.items()}))
             fold.settle()
             self._endings[key] = Ending(
                 set(misses_in(fold.findings)),
                 {problem_of(f) for f in fold.findings if f.problem},
                 {(f.entry, f.who) for f in fold.findings if f.void},
                 {key for key, character in fold.state.characters.items() if character.life == "dead"},
-                oddities,
+                conduct,
             )
         return self._endings[key]

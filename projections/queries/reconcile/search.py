@@ -10,17 +10,17 @@ from math import prod
 from typing import NamedTuple
 
 from projections.queries.reconcile.mistakes import Mistake
-from projections.queries.reconcile.omissions import Omissions, shared
+from projections.queries.reconcile.omissions import Omissions, pooled, shared
 from projections.queries.reconcile.stretch import Statement, Stretch, acts_after
 from projections.queries.reconcile.tracks import Stepper, Track
 
 MOST_WORK = 40_000
 # What each further slip does to the odds.
-ONE_MORE_MISTAKE = 1 / 3000
+ONE_MORE_MISTAKE = 1 / 7000
 # An entry that was never made can explain almost any number, so it is allowed less likely rivals.
 _RIVALS_OF_AN_OMISSION = 1 / 100
 # For the same reason it makes a pair only with a mistake that has these odds.
-_SUSPECT_IN_ITSELF = 80
+_SUSPECT_IN_ITSELF = 120
 _ACCOUNTS_CARRIED_ON = 5
 # Closing one of these may move those after it, and seldom those before.
 _ORDER_OF_VALUES = ("exhaustion", "max_hp", "wounds", "hd", "uses", "temp_hp", "hp")
@@ -128,7 +128,8 @@ class Search:
         others = sorted({each.who for each in account.failing} - {gap.who})
         for mistake in self._omissions.closing(gap, self._track(gap.who).course(account.mistakes), account.mistakes):
             yield mistake
-            yield from (each for each in shared(mistake, others, helps) if helps(each, gap.who))
+            widened = (each for place in mistake.versions or [mistake] for each in shared(place, others, helps))
+            yield from pooled(each for each in widened if helps(each, gap.who))
 
     def _corrected(self, account: Account, mistake: Mistake) -> Account | None:
         """None if a claim that holds would fail."""

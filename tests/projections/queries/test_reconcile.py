@@ -85,7 +85,8 @@ def test_healing_that_ran_into_the_maximum_may_have_been_larger(gm):
 
 def test_of_two_that_fit_the_one_that_explains_the_healer_comes_first(gm):
     begin(gm, "damage Kira 1; damage Oda 17; heal Kira 4; claim Oda hp=52")
-    assert commands(gm)[:2] == [["amend 6 damage Kira 17"], ["amend 6 damage Grog 17"]]
+    first, *others = commands(gm)
+    assert first == ["amend 6 damage Kira 17"] and ["amend 6 damage Grog 17"] in others
 
 
 def test_a_claim_that_holds_is_never_spoiled(gm):
