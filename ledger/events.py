@@ -591,11 +591,9 @@ class AmendV1(Amend, kind="amend", version=1):
 
 def topics_of(*classes: type[Event]) -> list[str]:
     """The stored names of every version of these kinds. A base class, such as `Span`, stands for the kinds under it."""
-    return [
-        topic
-        for topic, each in EVENT_TYPES.items()
-        if any(each.kind == asked.kind if hasattr(asked, "kind") else issubclass(each, asked) for asked in classes)
-    ]
+    kinds = {asked.kind for asked in classes if hasattr(asked, "kind")}
+    bases = tuple(asked for asked in classes if not hasattr(asked, "kind"))
+    return [topic for topic, each in EVENT_TYPES.items() if each.kind in kinds or issubclass(each, bases)]
 
 
 def stored_form(event: Event) -> dict[str, Any]:

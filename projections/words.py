@@ -35,6 +35,11 @@ def starts_one_of(word: str, others: Iterable[str]) -> bool:
     return any(is_among(word, [other]) or (other.startswith(word) and not word.isdecimal()) for other in others)
 
 
+def may_fit(word: str, caseless_text: str) -> bool:
+    """A quick test, which fails only where no word of the text could be this one: no ending reaches its start."""
+    return word[:2].rstrip("'") in caseless_text
+
+
 @lru_cache(maxsize=16_384)
 def _stems(word: str) -> frozenset[str]:
     """Every stem that it could have. A stemmer picks one, and cuts бандит shorter than бандиты."""

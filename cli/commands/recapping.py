@@ -12,7 +12,7 @@ from projections.reading import Reading
 def recapped(reference: str | int | None, own: Reading, players: Reading) -> Answer:
     """The GM may name it by a secret word, though it is told as the `players` see it."""
     if reference is None:
-        wanted = Filter(session=_latest_session(own))
+        wanted = Filter(session=own.read(_latest_session))
     elif (episode := own.episode(reference)).kind == "session":
         wanted = Filter(session=episode.session)
     else:

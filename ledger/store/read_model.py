@@ -16,10 +16,12 @@ _TABLES = {
     "changed_values": "(minute INTEGER, place TEXT, value TEXT, PRIMARY KEY (minute, place, value)) WITHOUT ROWID",
     "findings": "(minute INTEGER, place TEXT, entry INTEGER, problem INTEGER, finding BLOB, crc INTEGER)",
 }
+HAS_TEXT = """(instr(event, '"source":') OR instr(event, '"title":'))"""
 _INDEXES = (
     "timeline_order ON timeline (minute, place)",
     "timeline_parent ON timeline (parent) WHERE parent IS NOT NULL",
     "timeline_topic ON timeline (topic)",
+    f"timeline_texts ON timeline (topic) WHERE {HAS_TEXT}",
     "secrets_topic ON secrets (topic)",
     "changed_values_value ON changed_values (value, minute, place)",
     "findings_order ON findings (minute, place)",

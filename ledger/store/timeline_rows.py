@@ -10,7 +10,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.events import DECODERS, Correction, Event, stored_form
 from ledger.order import BEGINNING, END, Position
 from ledger.store.entries import IN_LIST, listed
-from ledger.store.read_model import DamagedReadModel, ReadModel
+from ledger.store.read_model import HAS_TEXT, DamagedReadModel, ReadModel
 
 _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
@@ -132,11 +132,11 @@ class TimelineRows:
         return self._numbers(f"SELECT number FROM timeline WHERE number > ? {filters}", number, *values)
 
     def texts(self, field: str, topics: Collection[str]) -> list[tuple[str, list[int]]]:
-        """Each text that this field has in the entries of these kinds that stand, with those entries."""
+        """Each source or title (`field` says which) that there is in the entries of these kinds that stand, with those entries."""
         filters, values = _filters(topics, ())
         rows = self.model.query(
             "SELECT json_extract(CAST(event AS TEXT), ?) AS text, json_group_array(number) FROM timeline"
-            f" WHERE folds {filters} AND text <> '' GROUP BY text",
+            f" INDEXED BY timeline_texts WHERE folds {filters} AND {HAS_TEXT} AND text <> '' GROUP BY text",
             f"$.{field}",
             *values,
         )

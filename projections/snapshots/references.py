@@ -12,7 +12,7 @@ from ledger.order import BEGINNING, END, Position
 from ledger.text import bounded, caseless, shortened
 from projections.episodes import Episode, GameSession
 from projections.snapshots.outline import Outline
-from projections.words import LAST, is_among, starts_one_of, telling_words
+from projections.words import LAST, is_among, may_fit, starts_one_of, telling_words
 
 Fits = Callable[[str, Iterable[str]], bool]
 
@@ -118,7 +118,12 @@ class _Search:
     def _near(self, words: list[str], fits: Fits, after: Position, until: Position) -> Iterator[Episode]:
         """Only the entries around the rarest word are read, however long the campaign is."""
         holding = [
-            {number for text, numbers in self._texts if fits(word, text) for number in numbers}
+            {
+                number
+                for text, numbers in self._texts
+                if may_fit(word, text) and fits(word, telling_words(text))
+                for number in numbers
+            }
             for word in words
             if not is_among(word, _FIGHT + _SCENE)
         ]
@@ -130,13 +135,13 @@ class _Search:
         return self._outline.around(sorted((each for each in positions if after < each <= until), reverse=True))
 
     @cached_property
-    def _texts(self) -> list[tuple[list[str], list[int]]]:
-        """The words of each title and source, with the entries that have it. Secret ones are weeded out later."""
+    def _texts(self) -> list[tuple[str, list[int]]]:
+        """Each title and source, made caseless, with the entries that have it. Secret ones are weeded out later."""
         timeline = self._outline.timeline
         texts = [each for field, topics in _TEXTS.items() for each in timeline.rows.texts(field, topics)]
         for number, event, _ in filter(None, map(timeline.corrected, self._as_known)):
             texts += [(getattr(event, field), [number]) for field, topics in _TEXTS.items() if event.topic in topics]
-        return [(telling_words(text), numbers) for text, numbers in texts]
+        return [(caseless(text), numbers) for text, numbers in texts]
 
     @cached_property
     def _as_known(self) -> dict[int, Position]:
