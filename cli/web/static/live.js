@@ -29,7 +29,9 @@ async function redraw() {
     const asked = address;
     const answer = await ask(asked);
     const isMistake = answer?.status === 400 && asked !== addressOnShow;
-    showInTouch(Boolean(answer?.ok || isMistake));
+    // An error page has no version, and to be told the error again is no loss of touch.
+    const isStillError = answer?.isHtml && !document.body.dataset.version;
+    showInTouch(Boolean(answer?.ok || isMistake || isStillError));
     if (!answer?.ok && !isMistake) continue;
     const page = new DOMParser().parseFromString(answer.text, "text/html");
     showMistake(isMistake ? page.querySelector("main .problem").textContent : "");
