@@ -15,7 +15,7 @@ def test_a_rest_warns_of_the_dying_and_their_card_takes_the_rolls_that_it_offers
     page.locator("#line").fill("rest short")
     press(page, "Run")
     expect(page.locator(".recorded .problem").first).to_contain_text("Mira is still dying")
-    card(page, "Mira").get_by_placeholder("rolls: 5 3").fill("5 3")
+    card(page, "Mira").get_by_title("rolls: 5 3").fill("5 3")
     press(card(page, "Mira"), "Spend hit dice")
     expect(card(page, "Mira").locator(".hp b")).to_have_text("12")
 
