@@ -1,6 +1,7 @@
 """The questions that a campaign answers."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -255,6 +256,10 @@ class Reading:
         from projections.log import Filter, contents
 
         return self._ask(lambda history: contents(history, wanted or Filter(), limit))
+
+    def latest_scenes(self, limit: int) -> "list[Episode]":
+        """Scenes and fights, the latest first. They lack their sessions and real dates, which take time to find."""
+        return self._ask(lambda history: list(islice(history.outline.backwards(until=history.until), limit)))
 
     def episode(self, reference: Reference) -> "Episode":
         """The one session, scene, fight or entry that a reference names."""

@@ -119,7 +119,7 @@ def contents_view(today: Reading) -> dict[str, Any]:
 
 def scene_choices(reading: Reading) -> dict[str, dict[str, str]]:
     """For `before` and `after`: the entry at that end of each of the latest scenes and fights, with its title."""
-    episodes = [each for each in reversed(reading.scenes(limit=_SCENES_SUGGESTED)) if each.kind != "session"]
+    episodes = reading.latest_scenes(_SCENES_SUGGESTED)
     return {
         "before": {str(each.first): _title(each) for each in episodes},
         "after": {str(each.last): _title(each) for each in episodes},

@@ -132,7 +132,7 @@ class TimelineRows:
         return self._numbers(f"SELECT number FROM timeline WHERE number > ? {filters}", number, *values)
 
     def texts(self, field: str, topics: Collection[str]) -> list[tuple[str, list[int]]]:
-        """Each source or title (`field` says which) that there is in the entries of these kinds that stand, with those entries."""
+        """Each `source` or `title` in the entries of these kinds that stand, with those entries."""
         filters, values = _filters(topics, ())
         rows = self.model.query(
             "SELECT json_extract(CAST(event AS TEXT), ?) AS text, json_group_array(number) FROM timeline"
