@@ -23,7 +23,7 @@ from tests.benchmarks.timing import table
 
 HISTORIES = 40 * len(MIXES)
 # The odds in projections/queries/reconcile were set on seeds below this one.
-FIRST_SEED = 3_000_000
+FIRST_SEED = 4_000_000
 
 
 class Score(NamedTuple):

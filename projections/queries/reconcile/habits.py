@@ -1,14 +1,13 @@
 """How well a history fits what players do, which tells apart corrections that give the same numbers.
 
 Players act on their own sheets, and not on the ledger. So if it has them heal the wrong one, fight on past a dying
-friend or spend hit dice that they do not need, that hints that it was already wrong by then. Tables differ, so each
-habit weighs only as much as this table's own entries bear it out.
+friend or spend hit dice that they do not need, that hints that it was already wrong by then.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from math import prod
-from typing import NamedTuple
 
 from ledger import events
 from ledger.timeline import Fact
@@ -17,84 +16,70 @@ from projections.engine.mechanics.hit_dice import dice_to_spend, next_die
 from projections.engine.state import Character
 
 
-class Habit(NamedTuple):
-    """How often it is kept at a `usual` table, and how often it would only seem kept, `by_chance`."""
-
-    name: str
-    usual: float
-    by_chance: float
-
-
-TEND_THE_DYING = Habit("tend the dying first", 0.82, 0.25)
-HEAL_THE_WORST = Habit("heal the worst hurt", 0.75, 0.4)
-SPEND_NO_MORE = Habit("spend no more hit dice than needed", 0.88, 0.75)
-SPEND_WHEN_HURT = Habit("spend hit dice when hurt", 0.9, 0.78)
-
-Conduct = Counter[tuple[Habit, bool]]
-"""How often each habit was kept, and broken."""
-
-# What is usual counts for so many occasions, since the table's own are skewed by the very slip that is sought.
-_WEIGHT_OF_THE_USUAL = 40
-# One slip can make a whole run of entries odd, so only so many count.
-_MOST_OCCASIONS = 3
+class Deed(Enum):
+    TENDED_THE_DYING = auto()
+    LEFT_THEM_DYING = auto()
+    PASSED_OVER_THE_WORST = auto()
+    WASTED_A_DIE = auto()
+    SPENT_NONE_THOUGH_HURT = auto()
 
 
-def share(times: int, times_not: int, usual: float, weight: int = _WEIGHT_OF_THE_USUAL) -> float:
-    """How often this table does something."""
-    return (times + usual * weight) / (times + times_not + weight)
+Conduct = Counter[Deed]
+
+# What each does to a history's odds. A fall explains why someone was healed just then.
+_WEIGHTS = {
+    Deed.TENDED_THE_DYING: 3.1,
+    Deed.LEFT_THEM_DYING: 0.2,
+    Deed.PASSED_OVER_THE_WORST: 0.28,
+    Deed.WASTED_A_DIE: 0.42,
+    Deed.SPENT_NONE_THOUGH_HURT: 0.33,
+}
+# Tables differ in their habits, and one slip can make a whole run of entries odd, so only so many count.
+_MOST_OF_A_KIND = 2
 
 
-def sway(table: Conduct, before: Conduct, after: Conduct) -> float:
-    """How much likelier the second history is, at a table that behaves so."""
-
-    def weight(habit: Habit, is_kept: bool) -> float:
-        kept = max(share(table[habit, True], table[habit, False], habit.usual), habit.by_chance)
-        return kept / habit.by_chance if is_kept else (1 - kept) / (1 - habit.by_chance)
-
-    changes = {each: after[each] - before[each] for each in (*before, *after)}
-    return prod(weight(*each) ** min(max(by, -_MOST_OCCASIONS), _MOST_OCCASIONS) for each, by in changes.items())
+def sway(before: Conduct, after: Conduct) -> float:
+    """How much likelier the second history is."""
+    changes = {deed: min(max(after[deed] - before[deed], -_MOST_OF_A_KIND), _MOST_OF_A_KIND) for deed in Deed}
+    return prod(_WEIGHTS[deed] ** change for deed, change in changes.items())
 
 
 def applied(fold: Fold, facts: Iterable[Fact]) -> Conduct:
     """Applies the facts, and watches what the players do."""
     conduct: Conduct = Counter()
-    resting: set[str] = set()
+    yet_to_spend: set[str] = set()
     for fact in facts:
         event = fact[1]
-        if resting:
+        if yet_to_spend:
             fold.advance(event.at)
         party = [each for each in fold.state.characters.values() if each.takes_part and not each.companion]
         if isinstance(event, events.Spend):
-            conduct.update(_spending(event, party))
-            resting.difference_update(event.who)
+            conduct[Deed.WASTED_A_DIE] += sum(_wastes(each, event) for each in party if each.key in event.who)
+            yet_to_spend.difference_update(event.who)
         else:
-            conduct.update((SPEND_WHEN_HURT, False) for each in party if each.key in resting and _needs_a_die(each))
-            resting = set(event.who) if isinstance(event, events.Rest) else set()
-            if party and isinstance(event, events.Damage | events.Heal):
-                conduct.update(_fighting(event, party))
+            conduct[Deed.SPENT_NONE_THOUGH_HURT] += sum(_needs_a_die(c) for c in party if c.key in yet_to_spend)
+            yet_to_spend = set(event.who) if isinstance(event, events.Rest) else set()
+            if party and isinstance(event, events.Rolled | events.Span):
+                conduct.update(_tending(event, party))
         fold.apply([fact])
     return conduct
 
 
-def _fighting(event: events.Damage | events.Heal, party: list[Character]) -> Iterator[tuple[Habit, bool]]:
+def _tending(event: events.Event, party: list[Character]) -> Iterator[Deed]:
     healed = event.who if isinstance(event, events.Heal) else ()
     if dying := [each.key for each in party if each.life == "dying"]:
-        yield TEND_THE_DYING, any(key in healed for key in dying)
-    elif healed:
-        yield HEAL_THE_WORST, min(party, key=lambda each: each.hp / max(each.max_hp, 1)).key in healed
+        yield Deed.TENDED_THE_DYING if any(key in healed for key in dying) else Deed.LEFT_THEM_DYING
+    elif healed and min(party, key=lambda each: each.hp / max(each.max_hp, 1)).key not in healed:
+        yield Deed.PASSED_OVER_THE_WORST
 
 
-def _spending(event: events.Spend, party: list[Character]) -> Iterator[tuple[Habit, bool]]:
-    for each in party:
-        if each.key in event.who:
-            yield SPEND_WHEN_HURT, True
-            yield SPEND_NO_MORE, each.max_hp - each.hp >= sum(_worth(each, faces) for faces, roll in event.dice if roll)
+def _wastes(character: Character, spending: events.Spend) -> bool:
+    return character.max_hp - character.hp < sum(_worth(character, faces) for faces, roll in spending.dice if roll)
 
 
 def _needs_a_die(character: Character) -> bool:
-    return dice_to_spend(character) > 0 and character.max_hp - character.hp >= _worth(
-        character, next_die(character.held, 0)
-    )
+    missing = character.max_hp - character.hp
+    return dice_to_spend(character) > 0 and missing >= _worth(character, next_die(character.held, 0))
 
 
 def _worth(character: Character, faces: int) -> float:

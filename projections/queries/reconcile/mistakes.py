@@ -17,7 +17,6 @@ from ledger.timeline import Fact
 from projections.engine.resources import SLOTS
 from projections.engine.state import Character
 from projections.queries.reconcile.amounts import Amounts
-from projections.queries.reconcile.habits import share
 from projections.queries.reconcile.stretch import Gap, Stretch
 from projections.queries.trying import Changes, without
 
@@ -46,30 +45,31 @@ class Kind(StrEnum):
 
 
 ODDS = {
-    Kind.TWICE: 500.0,
+    Kind.TWICE: 1200.0,
     Kind.NEVER_RESTED: 240.0,
     Kind.WRONG_PLACE: 70.0,
     Kind.MISSING_PLACE: 50.0,
-    Kind.CAME_BEFORE: 19.0,
-    Kind.TRANSPOSED: 22.0,
-    Kind.NOT_HALVED: 44.0,
-    Kind.WRONG_CHARACTER: 11.0,
+    Kind.CAME_BEFORE: 21.0,
+    Kind.TRANSPOSED: 29.0,
+    Kind.NOT_HALVED: 50.0,
+    Kind.WRONG_CHARACTER: 13.0,
     Kind.CAME_AFTER: 0.5,
     Kind.WRONG_ABILITY: 10.0,
     Kind.MISSING_DICE: 10.0,
-    Kind.HALVED: 1.0,
+    Kind.HALVED: 0.6,
     Kind.LEFT_OUT: 0.5,
-    Kind.NOT_THERE: 0.25,
-    Kind.NEVER_HAPPENED: 0.1,
+    Kind.NOT_THERE: 0.1,
+    Kind.NEVER_HAPPENED: 0.15,
     # These are for each place in which the entry could stand, and are shared out among the party and the amounts.
     Kind.EFFECT_LEFT_ON: 80.0,
-    Kind.MISSING_HEALING: 6.5,
+    Kind.MISSING_HEALING: 26.0,
     Kind.EFFECT_FORGOTTEN: 8.0,
-    Kind.MISSING_HIT: 4.0,
+    Kind.MISSING_HIT: 10.0,
     Kind.MISSING_ENTRY: 1.5,
 }
 # What hits several at once usually allows a save.
 _USUALLY_HALVED = {"at several": 0.45, "typed": 0.3, "plain": 0.07}
+_HITS_ASSUMED = 8
 _FARTHEST_TWIN = 12
 _TWIN_AT_ANOTHER_TIME = 0.3
 _FARTHEST_MOVE = 3
@@ -271,10 +271,10 @@ def _looks(hit: events.Damage) -> str:
 def _halving(facts: list[Fact]) -> dict[str, float]:
     """The odds, at this table, that a hit of each look is halved for someone whom it names."""
     seen = Counter((_looks(e), key in e.half) for _, e in facts if isinstance(e, events.Damage) for key in e.who)
-    shares = {
-        looks: share(seen[looks, True], seen[looks, False], usual, weight=8) for looks, usual in _USUALLY_HALVED.items()
+    return {
+        looks: (seen[looks, True] + usual * _HITS_ASSUMED) / (seen[looks, False] + (1 - usual) * _HITS_ASSUMED)
+        for looks, usual in _USUALLY_HALVED.items()
     }
-    return {looks: halved / (1 - halved) for looks, halved in shares.items()}
 
 
 def _wrong_halves(

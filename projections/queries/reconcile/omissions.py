@@ -37,7 +37,9 @@ _LARGER_AMOUNTS = 40
 # How likely a place is: outside a fight, at its edge, and in the thick of it.
 _LIVELINESS = (0.1, 0.8, 1)
 # How likely it is that an entry names several.
-_SHARED = 0.2
+_SHARED = 0.13
+# Healers waste less than chance would have it.
+_OVERSHOT = 0.7
 _odds_of = attrgetter("odds")
 
 
@@ -54,7 +56,7 @@ class _Place(NamedTuple):
 class Omissions:
     """`then` is the game at the last claim. `may_name` says whether someone's ability or effect may be spoken of."""
 
-    BEST_ODDS = 50.0
+    BEST_ODDS = 60.0
 
     def __init__(self, stretch: Stretch, then: Fold, next_entry: int, may_name: Callable[[str, str], bool]) -> None:
         self._stretch, self._next_entry, self._may_name = stretch, next_entry, may_name
@@ -191,7 +193,7 @@ def _fits(
             fruitless = 0
             # Two more, since a resistance halves.
             if amount and attempt(amount + 1)[1] == misses == attempt(amount + 2)[1]:
-                odds = mistake.odds * _chance_from(guess.chance, amount) / guess.chance(amount)
+                odds = mistake.odds * _OVERSHOT * _chance_from(guess.chance, amount) / guess.chance(amount)
                 mistake = replace(mistake, odds=odds, or_more=True)
             yield place, amount, mistake, misses
         elif fruitless >= _FRUITLESS_PLACES and not guess.suits:

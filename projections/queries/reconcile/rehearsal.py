@@ -37,7 +37,6 @@ class Rehearsal:
     def __init__(self, history: History, stretch: Stretch) -> None:
         self._history = history
         self._facts = stretch.facts
-        self.conduct = applied(stretch.start.copy(), stretch.facts)
         self._endings: dict[tuple[Position, frozenset[Mistake]], Ending] = {}
         self._alive = {key for key, each in history.latest.state.characters.items() if each.life != "dead"}
 

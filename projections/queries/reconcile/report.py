@@ -8,7 +8,7 @@ from ledger.corrections import CorrectedEntry
 from projections import requests
 from projections.info import CampaignInfo
 from projections.queries.mends import Mend, Mender
-from projections.queries.reconcile.habits import Conduct, sway
+from projections.queries.reconcile.habits import sway
 from projections.queries.reconcile.mistakes import Kind, Mistake, possible_mistakes
 from projections.queries.reconcile.omissions import Omissions
 from projections.queries.reconcile.rehearsal import Rehearsal, Rehearsed
@@ -23,7 +23,7 @@ MOST_SETS = 10
 
 # What each side effect of a correction does to its odds.
 _CLAIM_MENDED = 200
-_PROBLEM_MENDED = 3
+_PROBLEM_MENDED = 2
 _PROBLEM_MADE = 1 / 3
 _DEATH = 1 / 200
 
@@ -120,7 +120,7 @@ def _suggest(report: Reconciliation, accounts: list[Account], history: History, 
         closing = stretch.bounds.keys() - account.failing
         places = account.mistakes[0].versions if len(account.mistakes) == 1 else ()
         found = [
-            _suggestion(rehearsed, version.odds, closing, history, rehearsal.conduct)
+            _suggestion(rehearsed, version.odds, closing, history)
             for version in [account._replace(mistakes=(each,)) for each in places] or [account]
             if (rehearsed := _gentlest(rehearsal, version.mistakes, closing))
         ]
@@ -138,9 +138,7 @@ def _gentlest(rehearsal: Rehearsal, mistakes: tuple[Mistake, ...], closing: set[
     return rehearsed
 
 
-def _suggestion(
-    rehearsed: Rehearsed, odds: float, closing: set[Statement], history: History, table: Conduct
-) -> Suggestion:
+def _suggestion(rehearsed: Rehearsed, odds: float, closing: set[Statement], history: History) -> Suggestion:
     mistakes, before, after = rehearsed.mistakes, rehearsed.before, rehearsed.after
     meant = {*(each.entry for each in closing), *(number for mistake in mistakes for number in mistake.changes)}
     mended = {entry for entry, _, _ in before.problems - after.problems} - meant
@@ -148,7 +146,7 @@ def _suggestion(
     broken = {entry for entry, _, _ in after.problems - before.problems}
     deaths = sorted(after.dead & set().union(*rehearsed.deaths) - before.dead)
     # One slip can spoil a whole run of entries, so a few count for as much as many.
-    odds *= _CLAIM_MENDED ** min(len(claims), 3) * _DEATH ** len(deaths) * sway(table, before.conduct, after.conduct)
+    odds *= _CLAIM_MENDED ** min(len(claims), 3) * _DEATH ** len(deaths) * sway(before.conduct, after.conduct)
     odds *= _PROBLEM_MENDED ** min(len(mended - claims), 3) * _PROBLEM_MADE ** min(len(broken), 3)
 
     steps = [_request(m, history, bool(dying)) for m, dying in zip(mistakes, rehearsed.deaths, strict=True)]

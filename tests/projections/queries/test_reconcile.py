@@ -155,3 +155,13 @@ def test_the_potion_that_let_someone_take_their_rest_is_missed(gm):
     begin(gm, "damage Oda 9; rest short; spend Oda 1 1; damage Oda 52; rest long; claim Oda hp=52 hd=7")
     assert ["heal Oda 1 --before 9"] in commands(gm)
     gm("heal Oda 1 --before 9\naudit")
+
+
+def test_a_hit_goes_to_whoever_then_needed_the_hit_dice(gm):
+    begin(gm, "damage Oda 20; rest short; spend Kira 1 1; claim Oda hp=52")
+    assert commands(gm)[0] == ["amend 5 damage Kira 20"]
+
+
+def test_a_hit_that_looks_like_those_that_were_saved_against_is_the_one_not_halved(gm):
+    begin(gm, "damage Grog 8 fire --half Grog; damage Oda 12 fire; damage Oda 12; claim Oda hp=34")
+    assert commands(gm)[0] == ["amend 6 damage Oda 12 --type fire --half Oda"]

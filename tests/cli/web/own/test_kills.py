@@ -4,13 +4,14 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
 from threading import Semaphore
+from urllib.parse import urljoin
 
 from cli.web.keyring import Keyring
 from cli.web.once import Receipted, acting_on
 from projections.campaign import Campaign
 from projections.log import Filter
 from projections.requests import Note
-from tests.served import served
+from tests.served import Visitor, served
 
 PLAYERS, EACH, KILLS = 4, 12, 3
 
@@ -35,6 +36,8 @@ def test_nothing_acknowledged_is_lost_and_nothing_is_doubled(gm):
     for run in range(KILLS + 1):
         answered = Semaphore(0)
         with served() as site, ThreadPoolExecutor(PLAYERS) as pool:
+            # Wine can keep a killed server's port taken.
+            links = {name: Visitor(urljoin(site.gm.link, f"/{link.key}/")) for name, link in links.items()}
             playing = [pool.submit(play, name, answered) for name in names]
             if run < KILLS:
                 assert all(answered.acquire(timeout=120) for _ in range(rng.randint(3, 9)))
