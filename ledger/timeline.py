@@ -9,15 +9,15 @@ from msgspec.structs import asdict, replace
 
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.entry import Entry
-from ledger.events import DECODERS, Amend, Correction, Event, Routine, Spend, topics_of
+from ledger.events import DECODERS, Amend, Correction, Event, Routine, Spend, Undo, topics_of
 from ledger.order import BEGINNING, END, OPENING, Position
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
 from ledger.store.timeline_rows import TimelineRows
 
 CORRECTION_TOPICS = topics_of(Correction)
-# Their readings depend on other entries, or on whom an undo once took out of them.
-_ENTANGLED = (Correction, Routine, Spend)
+# Their readings depend on other entries.
+_ENTANGLED = (Correction, Spend)
 
 Fact = tuple[int, Event]
 
@@ -146,10 +146,17 @@ class Timeline:
         before, fact = self.rows.get(correction.targets[0]), correction.fact
         if not before or before.undone or any(isinstance(each, _ENTANGLED) for each in (before.event, fact)):
             return []
-        if self.rows.children([before.number]):
+        children = list(filter(None, map(self.rows.get, self.rows.children([before.number]))))
+        # An undo for some of the party bears on who a routine is for, and on whose hit dice stand.
+        may_be_partly_undone = children or isinstance(before.event, Routine) or isinstance(fact, Routine)
+        if may_be_partly_undone and self.rows.is_corrected_by(before.number, topics_of(Undo)):
             return []
         at, order = fact.position if correction.moved else before.event.position
-        return [CorrectedEntry(before.number, replace(fact, at=at, order=order))]
+        fact = replace(fact, at=at, order=order)
+        dice = (
+            item._replace(event=replace(item.event, at=fact.end)) for item in children if isinstance(item.event, Spend)
+        )
+        return [CorrectedEntry(before.number, fact), *dice]
 
     @cached_property
     def _earlier_readings(self) -> dict[int, CorrectedEntry]:

@@ -91,6 +91,14 @@ class TimelineRows:
         statement = f"SELECT DISTINCT correction FROM correction_links WHERE target {IN_LIST} ORDER BY 1"
         return self._numbers(statement, listed(targets))
 
+    def is_corrected_by(self, target: int, topics: Collection[str]) -> bool:
+        filters, values = _filters(topics, ())
+        statement = (
+            f"SELECT number FROM timeline INDEXED BY timeline_topic WHERE number > ? {filters}"
+            " AND EXISTS (SELECT 1 FROM correction_links WHERE target = ?1 AND correction = number) LIMIT 1"
+        )
+        return bool(self._numbers(statement, target, *values))
+
     def has_secrets(self) -> bool:
         return bool(self._numbers("SELECT number FROM secrets LIMIT 1"))
 

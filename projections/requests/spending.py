@@ -25,6 +25,7 @@ from projections.requests.resting import Rest
 from projections.requests.shared import BONUS, Character, Whole
 from projections.requests.values import ROLL, ROLL_WORDS, modifier
 from projections.snapshots.checkpoints import decoded
+from projections.snapshots.history import is_in_words
 
 WOUND = Choice("wound", "wound", ("рана",))
 WOUND_WORDS = (WOUND.value, *WOUND.words)
@@ -66,7 +67,13 @@ class Spend(Request):
     ]
     rest: Annotated[
         Whole | None,
-        Field("entry", "After rest number", "The rest's entry. Default: their last.", "отдых", seldom_used=True),
+        Field(
+            "entry",
+            "After rest number",
+            "The rest's entry, or the fight that it followed. Default: their last.",
+            "отдых",
+            seldom_used=True,
+        ),
     ] = None
     logged_at: int | None = None
     no_rest: Annotated[
@@ -125,6 +132,8 @@ class Spend(Request):
         earlier = draft.earlier
         if self.rest is None and not (isinstance(earlier, events.Spend) and earlier.who == (character.key,)):
             return _last_rest(draft, character, self)
+        if self.rest is not None and is_in_words(self.rest):
+            return _rest_after(draft, character, self.rest)
         item = draft.corrected(self.rest if self.rest is not None else getattr(earlier, "rest", 0))
         if not isinstance(item.event, _RESTS) or item.undone or item == draft.replacing:
             raise BadInput(
@@ -222,6 +231,24 @@ def _last_rest(draft: Draft, character: state.Character, spend: Spend) -> Correc
         name=character.name,
         since=latest.number,
         rest=rest.number,
+    )
+
+
+def _rest_after(draft: Draft, character: state.Character, typed: Whole) -> CorrectedEntry:
+    """Their first rest after a scene or a fight; of a session, their last."""
+    episode = draft.history.episode(typed)
+    is_session = episode.kind == "session"
+    bounds = (episode.after, episode.until) if is_session else (episode.after, order.END)
+    rests = draft.history.timeline.in_order(
+        *bounds, backwards=is_session, topics=events.topics_of(*_RESTS), who=[character.key]
+    )
+    if found := next((item for item in rests if not item.undone), None):
+        return found
+    raise BadInput(
+        "no_rest_there",
+        '{name} took no rest after "{typed}". Give the rest\'s number.',
+        name=character.name,
+        typed=shortened(typed),
     )
 
 

@@ -143,6 +143,11 @@ def chains(bench):
     piles = {
         "each beside the last": lambda count: [f"heal Mira 1 --after {3 + (n and n + 1)}" for n in range(count)],
         "amendments of one": lambda count: [f"amend 3 heal Mira {n % 9 + 1}" for n in range(count)],
+        "amendments of a rest": lambda count: [
+            "rest short",
+            "spend Mira 1",
+            *(f"amend 5 rest short --for {60 + n % 9}m" for n in range(count)),
+        ],
     }
     rows = []
     for name, lines in piles.items():

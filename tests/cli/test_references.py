@@ -189,3 +189,11 @@ def test_words_that_are_no_time_and_no_scene_are_refused_as_both(played):
 def test_an_entry_is_placed_around_a_range(played):
     played("heal Bran 1 --before 9..11\nheal Bran 2 --after 9..11")
     assert logged(played, "--all")[8:13] == [18, 9, 10, 11, 19]
+
+
+@pytest.mark.parametrize(("words", "rest"), [("wolves", 5), ("trolls", 8), ("session 1", 8)])
+def test_hit_dice_find_their_rest_by_the_fight_before_it(gm, words, rest):
+    gm(PARTY + "damage Oda 20 -s wolves\nrest short\nwait 1h\ndamage Oda 9 -s trolls\nrest short\ndamage Oda 1 -s imps")
+    gm(f'spend Oda 3 --rest "{words}"')
+    assert gm.json("show 10")["event"]["rest"] == rest
+    assert "took no rest after" in gm("spend Oda 3 --rest imps", 2).err
