@@ -23,6 +23,7 @@ from cli.web.own.notices import add_notices
 from cli.web.own.permitted import NotYours
 from cli.web.own.playing import add_playing
 from cli.web.pages import Pages
+from cli.web.preferences import chosen, language_for
 from cli.web.refusals import http_status, reasons
 from cli.web.rendering import THEMES, rendered, response_of
 from cli.web.sharing import add_sharing
@@ -81,10 +82,8 @@ def _site(game: Game | None, role: Role) -> Flask:
     @app.before_request
     def begin_visit() -> None:
         g.game, g.link, g.role, g.notices = game, request.environ.get(LINK), role, None
-        g.players, g.reply, g.theme = players, None, _chosen("theme", THEMES) or THEMES[0]
-        # English is what a terminal gives when nobody has chosen, so then the browser's wish comes first.
-        wished = request.accept_languages.best_match(LANGUAGES) if terminal_language == LANGUAGES[0] else None
-        language.set(_chosen("lang", LANGUAGES) or wished or terminal_language)
+        g.players, g.reply, g.theme = players, None, chosen(request, "theme", THEMES) or THEMES[0]
+        language.set(language_for(request, terminal_language))
         if request.path == "/import" and not players:
             request.max_content_length = UPLOAD_BYTES
 
@@ -114,8 +113,3 @@ def _site(game: Game | None, role: Role) -> Flask:
         return response_of(rendered("page/error.html", reasons=[reason]), status)
 
     return app
-
-
-def _chosen(name: str, choices: tuple[str, ...]) -> str | None:
-    choice = request.args.get(name) or request.cookies.get(f"restledger_{name}")
-    return choice if choice in choices else None

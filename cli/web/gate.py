@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from werkzeug.wrappers import Response
+from werkzeug.wrappers import Request, Response
 
 from cli.language import N_, _, language
 from cli.web.keyring import Link
 from cli.web.listening import Reach
+from cli.web.preferences import language_for
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -52,20 +53,20 @@ class Gate:
         host = environ.get("HTTP_HOST", "").lower()
         named = _HOST.fullmatch(host)
         if not named or not self._reach.answers_to(named[1] or named[2]):
-            return self._refusal(_WRONG_HOST)
+            return self._refusal(environ, _WRONG_HOST)
         if not _comes_from(host, environ):
-            return self._refusal(_WRONG_ORIGIN)
+            return self._refusal(environ, _WRONG_ORIGIN)
         offered, _slash, path = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
         if (found := self._site_of(offered)) is None:
-            return self._refusal(_WRONG_KEY)
+            return self._refusal(environ, _WRONG_KEY)
         link, site = found
         if self._players_only and link.role not in ("shared", "own"):
-            return self._refusal(_GM_AT_HOME)
+            return self._refusal(environ, _GM_AT_HOME)
         environ["SCRIPT_NAME"], environ["PATH_INFO"], environ[LINK] = f"/{link.key}", f"/{path}", link
         return site
 
-    def _refusal(self, reason: str) -> Response:
-        language.set(self._language)
+    def _refusal(self, environ: WSGIEnvironment, reason: str) -> Response:
+        language.set(language_for(Request(environ), self._language))
         return Response(_(reason) + "\n", 403, {"Cache-Control": "no-store"})
 
 
