@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, g, redirect, request
+from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from cli.web.buttons import unpacked
@@ -19,13 +20,14 @@ from cli.web.pages import Pages
 from cli.web.refusals import refusal, with_reason
 from cli.web.rendering import address, rendered, response_of, wants_fragment
 from cli.web.replies import Reply
+from cli.web.signs import command_meant, sign_lines
 from cli.web.submissions import Submissions
 from cli.web.timeline import scene_choices
 from ledger.errors import LedgerError
 from ledger.numbers import entry_number
 from projections.engine.names import PARTY
 from projections.reading import Reading
-from projections.requests import Damage, Heal, Request
+from projections.requests import Heal, Request
 
 _REPLIES_KEPT = 2_000
 _VIEWS_TO_RETURN_TO = ("timeline", "audit", "dispute")
@@ -91,14 +93,15 @@ def _form(submissions: Submissions) -> Reply:
 
 
 def _hit(submissions: Submissions) -> Reply:
-    """The box on a card, or the one for several. A plus heals, whichever button is pressed."""
+    """The box on a card, or the one for several."""
     values = Values(request.form)
     amount, ticked, halved = values.get("amount", "").strip(), values.getlist("who"), values.getlist("half")
-    values["command"] = Heal.command if amount.startswith("+") else values.get("command", Damage.command)
+    values["command"] = command_meant(request.form)
     values["amount"] = amount if values["command"] == Heal.command else amount.removeprefix("-")
     # Whoever takes half is hit.
     values.setlist("who", ticked if PARTY in ticked else list(dict.fromkeys(ticked + halved)))
-    return submissions.submit([request_from(values)])
+    reply = submissions.submit([request_from(values)])
+    return replace(reply, lines=[*reply.lines, *sign_lines(request.form)])
 
 
 def _press(submissions: Submissions) -> Reply:

@@ -1,12 +1,13 @@
 """Each kind of field as a control: what it offers, what it holds for a value, and the value that it gives."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
-from cli.language import _
+from cli.language import N_, _
 from cli.lines import spelled
 from cli.presentation.words.units import die, duration, rest_name
 from cli.web.presets import numbers_of
@@ -55,6 +56,7 @@ WIDGETS: dict[Kind, Widget] = {
 }
 
 _HIT_DICE = (6, 8, 10, 12)
+_UNITS = {"d": N_("{count}d"), "h": N_("{count}h"), "m": N_("{count}m")}
 
 
 class Control(Struct):
@@ -125,6 +127,10 @@ def fill(values: Values, field: Field, value: Any, *, in_order: bool) -> None:
             texts = [str(int(value))]
         case _:
             texts = list(spelled(field, value))
+    if field.kind in ("duration", "watches"):
+        texts = [
+            re.sub(r"(\d+)([dhm])(?![a-z])", lambda part: _(_UNITS[part[2]]).format(count=part[1]), t) for t in texts
+        ]
     values.setlist(field.name, [" ".join(texts)] if field.kind == "words" and in_order else texts)
 
 

@@ -36,6 +36,7 @@ _PLACE = Field("choice", N_("Where are they?"), N_("It holds until you change it
 # An effect that the rules do not know is refused without it.
 _ON_THE_FACE = [(Effect, "duration")]
 _KEEPS_ITS_PLACE = N_("Leave it empty, and the entry keeps its place.")
+_ONE_TO_A_BOX = N_("Options of the rule set, one to a box.")
 
 
 class Form(Struct):
@@ -86,6 +87,8 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
     for field in _fields(kind, values):
         if amends and field.name == "at":
             field = field._replace(hint=_KEEPS_ITS_PLACE)
+        elif field.among == "options":
+            field = field._replace(hint=_ONE_TO_A_BOX)
         controls.append(control_for(field, values, status, in_order=field.name in kind.about.arguments))
         if kind is Join and not amends:
             _for_newcomer(controls[-1])

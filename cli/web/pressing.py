@@ -16,8 +16,8 @@ def add_button(app: Flask, path: str, act: Callable[[], Reply | None]) -> None:
 
     def respond() -> Response:
         if not wants_fragment():
-            act()
-            return redirect(address(), 303)
+            said = act()
+            return _whole_page(said) if said and said.presses else redirect(address(), 303)
         try:
             reply = act()
         except (BadInput, Refused) as error:
@@ -27,3 +27,10 @@ def add_button(app: Flask, path: str, act: Callable[[], Reply | None]) -> None:
         return response_of(rendered("page/reply.html", reply=reply), reply.status)
 
     app.add_url_rule(path, path, respond, methods=["POST"])
+
+
+def _whole_page(reply: Reply) -> Response:
+    page = g.game.campaign.seen().read(
+        lambda today: rendered("page/answered.html", today=today, reply=reply, form=None)
+    )
+    return response_of(page, reply.status)

@@ -32,11 +32,13 @@ def refusal(error: LedgerError, campaign: Campaign, open_form: str = "") -> Repl
         named.append(field.name)
         return label_of(field)
 
-    return Reply("refused", [*reason_lines(error, noted)], http_status(error), offers=offers, fields=named)
+    return Reply(
+        "refused", [*reason_lines(_for_the_page(error), noted)], http_status(error), offers=offers, fields=named
+    )
 
 
 def reasons(error: LedgerError) -> list[str]:
-    return reason_lines(error, label_of)
+    return reason_lines(_for_the_page(error), label_of)
 
 
 def http_status(error: LedgerError) -> int:
@@ -48,6 +50,13 @@ def with_reason(request: Request, reason: str) -> Request:
     if isinstance(request, Amend):
         return replace(request, request=with_reason(request.request, reason))
     return replace(request, force=reason) if getattr(request, "force", None) == REASON else request
+
+
+def _for_the_page(error: LedgerError) -> LedgerError:
+    """A card has buttons for what a terminal has words for."""
+    if error.code != "bad_die":
+        return error
+    return BadInput("bad_die", 'A d{faces} cannot show "{typed}". Type the bare roll, without Con.', **error.data)
 
 
 def _offers(remedy: Remedy, error: LedgerError, open_form: str) -> Iterator[Offer]:

@@ -20,14 +20,14 @@ from cli.parsing.adopt import Adopt
 from cli.parsing.catalogue import every_command
 from cli.parsing.invocation import Help
 from cli.parsing.questions import Reconcile
-from cli.presentation.html.environment import TEMPLATES, environment
+from cli.presentation.html.environment import TEMPLATES, arrowed, environment
 from cli.presentation.words.remedies import Remedy
 from cli.web.allowed import is_allowed
 from cli.web.buttons import packed
 from cli.web.controls import Values
 from cli.web.forms import kinds_of_entry, menu, requests_with_forms
 from cli.web.presets import effect_begun_by
-from cli.web.wording import capitalized, in_words
+from cli.web.wording import capitalized, in_words, rules_called
 from ledger.errors import LedgerError
 from projections.engine.damage_types import SPELLINGS
 from projections.fields import Declared
@@ -124,6 +124,7 @@ def _templates() -> jinja2.Environment:
         "commands": every_command(),
         "damage_types": list(dict.fromkeys(SPELLINGS.values())),
         "effect_begun_by": effect_begun_by,
+        "rules_called": rules_called,
         "sentence": sentence,
         "Remedy": Remedy,
         "kinds_of_entry": kinds_of_entry,
@@ -135,9 +136,12 @@ def _templates() -> jinja2.Environment:
     return made
 
 
-def _line_markup(line: Line, *, buttons: bool) -> Markup:
-    """A line of an answer: its styles as classes, its entry numbers as links, and its suggestions as `buttons`."""
-    return Markup("").join(_pieces([line] if isinstance(line, str) else line, buttons=buttons))
+def _line_markup(line: Line, *, buttons: bool, aligned: bool = False) -> Markup:
+    """A line of an answer: its styles as classes, its entry numbers as links, and its suggestions as `buttons`.
+
+    One that is `aligned` with others keeps its arrows, and so its width.
+    """
+    return Markup("").join(_pieces([line] if isinstance(line, str) else line, buttons=buttons, aligned=aligned))
 
 
 def _suggestion(command: Command) -> Markup:
@@ -148,12 +152,12 @@ def _suggestion(command: Command) -> Markup:
     return command_button([command], style="command small") if can_run else escape(sentence([command]))
 
 
-def _pieces(pieces: Line, *, buttons: bool) -> Iterator[Markup]:
+def _pieces(pieces: Line, *, buttons: bool, aligned: bool) -> Iterator[Markup]:
     for piece in pieces:
         if isinstance(piece, Suggested):
             yield _suggestion(piece.command) if buttons else escape(sentence([piece.command]))
             continue
-        parts = _ENTRY_NUMBER.split(harmless(piece))
+        parts = _ENTRY_NUMBER.split(harmless(piece if aligned else arrowed(piece)))
         text = Markup("").join(
             Markup('<a href="{}">#{}</a>').format(entry_address(int(part)), part) if index % 2 else escape(part)
             for index, part in enumerate(parts)

@@ -27,6 +27,14 @@ class Offer(NamedTuple):
         return [self.command, self.then] if self.then else [self.command]
 
 
+class Press(NamedTuple):
+    """A button that posts these fields to a route of its own."""
+
+    label: str
+    path: str
+    fields: dict[str, str]
+
+
 class Reply(Struct):
     """`ticket` confirms a preview. `entries` are those that were recorded.
 
@@ -38,6 +46,7 @@ class Reply(Struct):
     status: int = 200
     warnings: list[str] = []
     offers: list[Offer] = []
+    presses: list[Press] = []
     ticket: str = ""
     entries: range = range(0)
     account: list[Request] = []

@@ -8,6 +8,8 @@ from cli.lines import Command, spelled
 from cli.parsing.invocation import Help, Record
 from cli.presentation.words import units
 from projections.engine.names import PARTY
+from projections.engine.rules.loading import BUNDLED
+from projections.engine.rules.model import RuleSet
 from projections.fields import Declared, Field, fields_of
 from projections.info import CampaignInfo
 from projections.requests import Rest
@@ -49,6 +51,11 @@ def in_words(command: Command, info: CampaignInfo | None = None) -> str:
 
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def rules_called(rules: RuleSet) -> str:
+    """In a word or two. A table's own set may have kept the title of the one that it is built on."""
+    return _(rules.title).partition(":")[0] if rules.title and rules.name in BUNDLED else rules.name
 
 
 def name_of(field: Field, value: str, info: CampaignInfo | None = None) -> str:

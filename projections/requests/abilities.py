@@ -28,7 +28,7 @@ class Ability(Request):
         example={"who": "Bran", "name": "Rage", "uses": 3, "per": "long"},
     )
     who: Characters
-    name: Annotated[str, Field("text", "Name", shape="NAME", among="abilities")]
+    name: Annotated[str, Field("text", "Ability name", shape="NAME", among="abilities")]
     uses: Annotated[Whole, Field("number", "Uses", "How many uses it has. 0 removes it.", "раз")]
     per: Annotated[str, Field("choice", "Restored by", "What restores it.", "за", choices=RECOVERIES)]
     short_gives: Annotated[
@@ -57,7 +57,7 @@ class Ability(Request):
 
 class _Counted(Request):
     who: Characters
-    name: Annotated[str, Field("name", "Name", among="abilities")]
+    name: Annotated[str, Field("name", "Ability name", among="abilities")]
     count: Annotated[Whole, Field("number", "How many")] = 1
 
     def fields(self, draft: Draft) -> dict[str, Any]:

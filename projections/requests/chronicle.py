@@ -31,7 +31,7 @@ class New(Request):
         example={"name": "Cormyr", "rules": "e5e", "options": ("quick-short",)},
         omits=PLACING,
     )
-    name: Annotated[str, Field("text", "Name", shape="NAME")]
+    name: Annotated[str, Field("text", "Campaign name", shape="NAME")]
     rules: Rules
     options: Options = ()
     start: Annotated[Time | None, Field("time", "Start", "When it starts. Default: day 1 08:00.", "начало")] = None

@@ -41,7 +41,7 @@ class Effect(Request):
         example={"who": "Mira", "name": "aid", "amount": 10},
     )
     who: Characters
-    name: Annotated[str, Field("name", "Name", shape="NAME", among="effects")]
+    name: Annotated[str, Field("name", "Effect name", shape="NAME", among="effects")]
     amount: Annotated[Whole | None, Field("amount", "Amount", "Its bonus, its temporary HP or its form's HP.")] = None
     duration: Annotated[Duration | None, LENGTH._replace(seldom_used=True)] = None
     until: Annotated[
@@ -156,7 +156,7 @@ class End(Request):
         example={"who": "Bran", "name": "rage"},
     )
     who: Characters
-    name: Annotated[str, Field("text", "Name", shape="NAME", among="running")]
+    name: Annotated[str, Field("text", "Effect name", shape="NAME", among="running")]
 
     def event(self, draft: Draft) -> events.Event:
         common, typed = draft.common(self, self.who), name_from(self.name)

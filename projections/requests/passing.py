@@ -100,7 +100,9 @@ class Wait(Request):
         "Give how long, such as 3h, or until when, such as 22:00.",
         arguments=("who", "duration"),
     )
-    duration: Annotated[Duration, LENGTH._replace(shape="DURATION|HH:MM")]
+    duration: Annotated[
+        Duration, LENGTH._replace(hint="Such as 90m or 8h, or the time to wait until: 22:00.", shape="DURATION|HH:MM")
+    ]
     who: Characters = PARTY
     exposed: Annotated[str | None, _EXPOSED] = None
 

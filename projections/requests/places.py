@@ -40,7 +40,7 @@ class Place(Request):
     )
     safety: Annotated[str, Field("choice", "Safety", shape="safe|wild", choices=SAFETIES)]
     who: Characters = PARTY
-    name: Annotated[str, Field("name", "Name", "What the place is called.", "имя", shape="TEXT")] = ""
+    name: Annotated[str, Field("name", "Place name", "What the place is called.", "имя", shape="TEXT")] = ""
     board: Annotated[bool, Field("flag", "Board", "Meals here draw nothing from the stock.", "кормят")] = False
     watch: Annotated[Pairs, WATCH] = ()
     in_armor: Annotated[Who, IN_ARMOR] = ""

@@ -273,7 +273,7 @@ class Downtime(RestTerms):
         "Let whole days of routine pass: fed, watered and rested.",
         arguments=("who", "duration"),
     )
-    duration: Annotated[Duration, LENGTH]
+    duration: Annotated[Duration, LENGTH._replace(hint="Whole days, such as 3d.")]
     who: Characters = PARTY
 
     def event(self, draft: Draft) -> events.Event:

@@ -34,6 +34,7 @@ def environment() -> jinja2.Environment:
         _=_,
         ngettext=ngettext,
         language=language.get,
+        arrowed=arrowed,
         units=units,
         conditions=conditions,
         alerts_of=alerts_of,
@@ -44,6 +45,11 @@ def environment() -> jinja2.Environment:
         audit_rows=audit_rows,
     )
     return made
+
+
+def arrowed(text: str) -> str:
+    """A browser may break a line in the middle of the terminal's arrow."""
+    return text.replace(" -> ", " → ")
 
 
 def _without_controls(value: object) -> object:

@@ -13,16 +13,16 @@ from cli.web.buttons import packed, unpacked
 from cli.web.keyring import Keyring, Link
 from cli.web.once import Receipted, acting_on, holds
 from cli.web.own.permitted import NotYours, Seat
+from cli.web.own.placing import Moment, has_place, moment_for, placed
+from cli.web.own.telling import foretold
 from cli.web.pulse import Pulse
-from cli.web.wording import in_words
 from ledger import events
 from ledger.errors import BadInput, Refused
 from projections.fields import fields_of
-from projections.info import CampaignInfo
 from projections.outcome import Outcome
 from projections.reading import Reading
 from projections.recording.transaction import Transaction
-from projections.requests import Request
+from projections.requests import Effect, Request
 
 MOST_A_MINUTE = 30
 MOST_WAITING = 10
@@ -40,14 +40,29 @@ class TooFast(Refused):
         )
 
 
+class Masked(Refused):
+    """The players would see the entry with its words left out, and its sender knows what they were."""
+
+    def __init__(self) -> None:
+        super().__init__("masked", "It names something secret. Approving it would give that away.")
+
+
 class Waiting(NamedTuple):
+    """An earlier release kept no moment at which it was `sent`. With `masked`, it names something secret."""
+
     intention: str
     link: Link
     request: Request
     declined: bool
+    sent: Moment | None
+    masked: bool
 
-    def text(self, info: CampaignInfo) -> str:
-        return in_words(self.request, info)
+    @property
+    def minute(self) -> int | None:
+        return self.sent.minute if self.sent and has_place(self.request) else None
+
+    def text(self, today: Reading) -> str:
+        return foretold(self.request, self.link.who, today)
 
 
 class Sent(NamedTuple):
@@ -94,18 +109,29 @@ class Desk:
     def take(self, link: Link, request: Request, intention: str) -> int | None:
         """Returns the entry, or None if it waits for the GM.
 
-        So does whatever the rules refuse. Their reason may be a secret, and nobody is to try guesses unseen.
+        So does whatever the rules refuse, or names a secret. Their reason may be a secret, and nobody is to try
+        guesses unseen.
         """
-        if not self.approves_first:
-            try:
-                return self._record(link, request).entry
-            except (BadInput, Refused) as error:
-                if error.code == _TELLS_NOTHING:
-                    raise
         self._keyring.run("DELETE FROM waiting WHERE key = ? AND declined", link.key)
+        waits, masked = self.approves_first, False
+        try:
+            entry = self._record(link, request, dry_run=waits).entry
+            if not waits:
+                return entry
+        except (BadInput, Refused) as error:
+            if error.code == _TELLS_NOTHING:
+                raise
+            masked = isinstance(error, Masked)
         if len(self.waiting(link)) >= MOST_WAITING:
             raise Refused("too_many_waiting", "{most} of your entries wait for the GM already.", most=MOST_WAITING)
-        self._keyring.run("INSERT OR IGNORE INTO waiting VALUES (?, ?, ?, 0)", intention, link.key, packed([request]))
+        sent = moment_for(self.campaign.seen(), link.who)
+        with self._deciding:
+            # Those that are approved keep their row while any that was sent after them may still wait.
+            self._keyring.run("DELETE FROM sent_at WHERE NOT EXISTS (SELECT 1 FROM waiting WHERE NOT declined)")
+            self._keyring.run("INSERT OR IGNORE INTO sent_at VALUES (?, ?, ?, ?)", intention, *sent, masked)
+            self._keyring.run(
+                "INSERT OR IGNORE INTO waiting VALUES (?, ?, ?, 0)", intention, link.key, packed([request])
+            )
         self._pulse.stir()
         return None
 
@@ -113,10 +139,13 @@ class Desk:
         """Oldest first. What was sent before a link was revoked is still the GM's to decide."""
         senders = [link] if link else [*self.links().values(), *self._keyring.revoked_links(self._place)]
         links = {each.key: each for each in senders}
-        rows = self._keyring.run("SELECT intention, key, form, declined FROM waiting ORDER BY rowid")
+        rows = self._keyring.run(
+            "SELECT intention, key, form, declined, minute, last, masked"
+            " FROM waiting LEFT JOIN sent_at USING (intention) ORDER BY waiting.rowid"
+        )
         return [
-            Waiting(intention, links[key], request, bool(declined))
-            for intention, key, form, declined in rows
+            Waiting(intention, links[key], request, bool(declined), last and Moment(minute, last), bool(masked))
+            for intention, key, form, declined, minute, last, masked in rows
             if key in links
             for request in unpacked(form)
             if isinstance(request, Request)
@@ -124,21 +153,35 @@ class Desk:
 
     # The GM's side.
 
-    def approve(self, intention: str) -> Outcome | None:
-        """None if it was recorded before the page could take it off the list."""
+    def approve(self, intention: str, *, now: bool = False, deadly: bool = False) -> Outcome | None:
+        """None if it was recorded before the page could take it off the list.
+
+        It goes where it was sent, or else `now`. `deadly` is the GM's consent to a death in hindsight.
+        """
         with self._deciding:
-            waiting, outcome = self._undecided(intention), None
+            waiting, outcome = self.undecided(intention), None
             if not self.campaign.recorded_for(intention):
-                with acting_on(intention, waiting.link.key):
-                    outcome = self._record(waiting.link, waiting.request)
+                request, waited = replace(waiting.request, yes=deadly), None if now else waiting
+                try:
+                    with acting_on(intention, waiting.link.key):
+                        outcome = self._record(waiting.link, request, waited, may_mask=waiting.masked)
+                except Masked:
+                    # It has become a secret since. Now the GM is told, and the next Approve stands.
+                    self._keyring.run("INSERT OR IGNORE INTO sent_at VALUES (?, NULL, NULL, 1)", intention)
+                    self._keyring.run("UPDATE sent_at SET masked = 1 WHERE intention = ?", intention)
+                    self._pulse.stir()
+                    raise
             self._keyring.run("DELETE FROM waiting WHERE intention = ?", intention)
         self._pulse.stir()
         return outcome
 
+    def is_overtaken(self, waiting: Waiting) -> bool:
+        return self.campaign.seen().read(lambda today: self._placed(waiting.request, waiting, today)) != waiting.request
+
     def decline(self, intention: str) -> None:
         with self._deciding:
             self._keyring.run(
-                "UPDATE waiting SET declined = 1 WHERE intention = ?", self._undecided(intention).intention
+                "UPDATE waiting SET declined = 1 WHERE intention = ?", self.undecided(intention).intention
             )
         self._pulse.stir()
 
@@ -160,7 +203,7 @@ class Desk:
         statement = "DELETE FROM settings WHERE place = ? AND name GLOB 'claim *' AND value GLOB ?"
         self._keyring.run(statement, self._place, f"{entry} *")
 
-    def _undecided(self, intention: str) -> Waiting:
+    def undecided(self, intention: str) -> Waiting:
         for each in self.waiting():
             if each.intention == intention and not each.declined:
                 return each
@@ -173,18 +216,46 @@ class Desk:
                 return last.entry
         return None
 
-    def _record(self, link: Link, request: Request) -> Outcome:
+    def _placed(self, request: Request, waited: Waiting, today: Reading) -> Request:
+        if waited.sent is None:
+            return request
+        ahead = self._keyring.run(
+            "SELECT receipts.last FROM receipts JOIN sent_at USING (intention)"
+            " WHERE sent_at.rowid < (SELECT rowid FROM sent_at WHERE intention = ?)"
+            " AND key IN (SELECT key FROM links WHERE place = ? UNION SELECT key FROM revoked WHERE place = ?)",
+            waited.intention,
+            self._place,
+            self._place,
+        )
+        return placed(request, today, waited.link.who, waited.sent, {entry for (entry,) in ahead})
+
+    def _record(
+        self,
+        link: Link,
+        request: Request,
+        waited: Waiting | None = None,
+        *,
+        may_mask: bool = False,
+        dry_run: bool = False,
+    ) -> Outcome:
+        # Only these can name what the player does not see on their card.
+        could_mask = not may_mask and (isinstance(request, Effect) or bool(getattr(request, "type", "")))
+
         def work(transaction: Transaction) -> Outcome:
             # The GM may have renamed the character in secret.
             named = {"who": (transaction.info.name(link.who),)} if "who" in fields_of(type(request)) else {}
             own = replace(request, **named)
+            if waited:
+                own = self._placed(own, waited, transaction.seen())
             outcome = transaction.record(replace(own, by=link.player, typed=command_line(own)))
             if named and outcome.event.who != (link.who,):
                 raise NotYours
-            if isinstance(outcome.event, events.Claim):
+            if could_mask and transaction.seen().entry(outcome.entry).event.secret:
+                raise Masked
+            if isinstance(outcome.event, events.Claim) and not dry_run:
                 self._keyring.set(self._place, f"claim {link.who}", f"{outcome.entry} {transaction.head_hash}")
             return outcome
 
-        outcome = self.campaign.batch(work, together=False)
-        outcome.recorded = True
+        outcome = self.campaign.batch(work, together=False, dry_run=dry_run)
+        outcome.recorded = not dry_run
         return outcome

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 from flask import Flask, g, request
 
 from cli.language import language
-from cli.presentation.outcome import outcome_lines
 from cli.presentation.reconcile import suggestion_text
 from cli.presentation.words.findings import finding_lines
 from cli.web.memory import Memory
+from cli.web.own.approving import approve
 from cli.web.own.desk import Desk, Sent
 from cli.web.own.telling import told
 from cli.web.pressing import add_button
-from cli.web.replies import Reply
 from ledger.numbers import entry_number
 from projections.reading import Reading
 from projections.requests import Request, Undo
@@ -60,17 +59,11 @@ def add_notices(app: Flask, desk: Desk) -> None:
     def offer_notices() -> None:
         g.notices = notices
 
-    def approve() -> Reply | None:
-        outcome = desk.approve(request.form.get("waiting", ""))
-        if outcome is None:
-            return None
-        return Reply("recorded", list(outcome_lines(outcome, "")), entries=range(outcome.entry, outcome.entry + 1))
-
     def put_aside() -> None:
         desk.put_aside(entry_number(request.form.get("entry", "")))
         g.game.pulse.stir()
 
-    add_button(app, "/desk/approve", approve)
+    add_button(app, "/desk/approve", lambda: approve(desk, request.form))
     add_button(app, "/desk/decline", lambda: desk.decline(request.form.get("waiting", "")))
     add_button(app, "/desk/aside", put_aside)
 

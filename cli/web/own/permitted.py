@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cli.web.controls import Values
+from cli.web.signs import command_meant
 from ledger import limits
 from ledger.dice import normalised
 from ledger.errors import BadInput, Refused
@@ -147,8 +148,10 @@ def _claim(given: _Given, seat: Seat) -> dict[str, Any]:
 
 
 def _undo(given: _Given, seat: Seat) -> dict[str, Any]:
-    if seat.last is None or given.text("entries") != str(seat.last):
+    if seat.last is None:
         raise Refused("own_undo", "You can undo only your own last entry, and only until the GM corrects it.")
+    if given.text("entries") != str(seat.last):
+        raise Refused("own_later", "That is no longer your last entry. The page now shows the one that you can undo.")
     return {"entries": (seat.last,)}
 
 
@@ -174,9 +177,8 @@ def permitted(form: Values, seat: Seat) -> requests.Request:
     """The request that a player's form stands for. It names their character as the players know them."""
     given, kinds = _Given(form), {kind.command: kind for kind in PERMITTED}
     kind = kinds[given.one_of("command", kinds)]
-    # As on the GM's cards, a plus heals, whichever button is pressed.
-    if kind is requests.Damage and form.get("amount", "").strip().startswith("+"):
-        kind = requests.Heal
+    if kind in (requests.Damage, requests.Heal):
+        kind = kinds[command_meant(form)]
     given.one_of("who", ["", seat.character.name])
     if not seat.takes_part and kind not in (requests.Claim, requests.Undo):
         raise Refused("own_absent", "{name} is dead or away, so ask the GM.", name=seat.character.name)

@@ -19,6 +19,7 @@ from cli.web.pages import Pages
 from cli.web.refusals import http_status, reasons
 from cli.web.rendering import rendered, response_of, wants_fragment
 from cli.web.replies import Reply
+from cli.web.signs import sign_lines
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.engine.known_effects import takes_amount
 from projections.reading import Reading
@@ -62,7 +63,7 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
         lines: list[Line] = []
         # The entry stands even if it cannot be read back.
         with suppress(LedgerError):
-            lines = _told(seen, entry)
+            lines = [*_told(seen, entry), *sign_lines(request.form)]
         return Reply("recorded", lines, entries=range(entry, entry + 1))
 
     @app.post("/own")

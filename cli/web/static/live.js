@@ -41,11 +41,17 @@ async function redraw() {
     }
     addressOnShow = asked;
     for (const part of document.querySelectorAll("#masthead, #notices, #main")) morph(part, page.getElementById(part.id));
+    // From here on, the list of what waits says how it stands.
+    document.querySelector(".reply.waits")?.remove();
     if (document.body.dataset.version !== page.body.dataset.version) refreshPanel();
     document.body.dataset.version = page.body.dataset.version;
     // Safari allows only so many of these in a row.
-    if (!refreshAgain && asked !== location.href) history.replaceState(null, "", asked);
+    if (!refreshAgain) showAddress();
   }
+}
+
+export function showAddress() {
+  if (addressOnShow !== location.href) history.replaceState(null, "", addressOnShow);
 }
 
 // The view stays as it was, with the reason above it.

@@ -3,6 +3,7 @@
 // Each thing that the GM means to record has a key, which the server records at most once. The key stays the same
 // through a preview and its Confirm, and through every further try at something that had no answer, even after a reload.
 
+import { boxOf, empty, filledIn, giveBack } from "./clearing.js";
 import { refresh } from "./live.js";
 import { askForFragment, base } from "./network.js";
 import { panel, panelOnShow, panelReply } from "./panel.js";
@@ -19,6 +20,8 @@ let queue = [];
 let unanswered = [];
 // Those whose notice was closed. Until something else is recorded, the same thing again is still a second try.
 let givenUp = [];
+// Those that are recorded, while the view still has their buttons as they were before.
+const undrawn = new Set();
 // For each preview on show, what it is a preview of.
 const previewed = new Map();
 // Where the GM was before going to a reply.
@@ -26,22 +29,18 @@ let lastFocus = null;
 
 export function submit(form, submitter) {
   const item = itemOf(form, submitter);
-  // A box is free at once for the next number. Anything else that is pressed again while it waits is a double press.
-  if (!item.box && [sending, ...queue].some((other) => other?.source === item.source)) return;
+  if (!item.canRepeat && isUnderWay(item)) return;
   const preview = submitter?.matches(".confirm") && submitter.closest(".reply");
   const same = previewed.get(preview) ?? [...unanswered, ...givenUp].find((other) => other.meaning === item.meaning);
   if (same) Object.assign(item, { key: same.key, repeats: same.repeats + (preview || form.matches(".whole") ? 0 : 1) });
   if (preview && same) Object.assign(item, { meaning: same.meaning, about: same.about, origin: same.origin });
-  if (item.box) item.box.value = "";
+  item.emptied = empty(form);
   item.replaces = [...repliesIn(dockReply), ...repliesIn(panelReply)].filter((reply) => reply === preview || !awaitsAnswer(reply));
-  if (item.box && item.box.id !== "line") item.behind = [...previewed].find(([, of]) => of.origin === form)?.[0];
+  if (item.canRepeat && item.box?.id !== "line") item.behind = [...previewed].find(([, of]) => of.origin === form)?.[0];
   enqueue([item], Boolean(preview));
 }
 
 export function tryAgain() {
-  for (const { box, text } of unanswered) {
-    if (box && box.value === text) box.value = "";
-  }
   enqueue(unanswered, true);
 }
 
@@ -64,8 +63,7 @@ export function dismiss(replies) {
 
 // The box that a preview came from, which takes whatever is typed while Confirm has the focus.
 export function boxBehind(preview) {
-  const origin = previewed.get(preview)?.origin;
-  return origin?.matches("[data-quick]") ? origin.querySelector("input[type=text]") : null;
+  return boxOf(previewed.get(preview)?.origin);
 }
 
 export function repliesIn(place) {
@@ -76,9 +74,14 @@ function newKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
+function isUnderWay({ source, meaning }) {
+  const isSent = [sending, ...queue].some((other) => other?.source === source);
+  return isSent || [...undrawn].some((other) => other.source === source && other.meaning === meaning);
+}
+
 function itemOf(form, submitter) {
   const fields = new FormData(form, submitter);
-  const box = form.matches("[data-quick]") ? form.querySelector("input[type=text]") : null;
+  const box = boxOf(form);
   const heals = box?.name === "amount" && box.value.trim().startsWith("+");
   const button = heals ? form.querySelector("[value=heal]") : submitter;
   const doing = box?.id === "line" || form.matches(".whole") ? "" : (button?.getAttribute("aria-label") ?? button?.textContent);
@@ -87,16 +90,28 @@ function itemOf(form, submitter) {
     url: submitter?.getAttribute("formaction") ?? form.getAttribute("action"),
     body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields),
     meaning: meaningOf(form, button),
-    about: [form.dataset.about, doing, box?.value].filter(Boolean).join(" "),
-    source: form.id === "press" ? submitter : form,
+    about: [form.dataset.about, doing, box?.value, detailsOf(form)].filter(Boolean).join(" "),
+    source: form.matches(".whole") ? form : (submitter ?? form),
+    // What is emptied as it is sent is free at once for the next.
+    canRepeat: form.matches("[data-repeats]") || filledIn(form).length > 0,
     isHit: button?.value === "damage",
     // How often it was entered again while it had no answer.
     repeats: 0,
     origin: form,
     panel: panelOnShow(),
     box,
-    text: box?.value,
   };
+}
+
+// The form no longer shows these once it is sent.
+function detailsOf(form) {
+  const told = (control) => {
+    const label = control.getAttribute("aria-label");
+    if (control.type === "text") return `${label} ${control.value}`;
+    return control.selectedOptions?.[0].text ?? label ?? control.value;
+  };
+  const details = filledIn(form).filter((control) => control !== boxOf(form) && !control.dataset.standsFor);
+  return details.length ? `(${details.map(told).join(", ")})` : "";
 }
 
 function meaningOf(form, submitter) {
@@ -111,7 +126,7 @@ function meaningOf(form, submitter) {
 
 // A preview that the GM did not ask for holds a number that would otherwise be lost, so it stays until it is answered.
 function awaitsAnswer(reply) {
-  return boxBehind(reply) && reply.querySelector(".problem");
+  return previewed.get(reply)?.origin.matches("[data-quick]") && reply.querySelector(".problem");
 }
 
 function enqueue(items, first) {
@@ -150,18 +165,10 @@ async function replyTo({ url, body, key }) {
 
 // What was typed after it is held back too, so that a further try keeps their order.
 function hold(item) {
-  giveBack(item);
   unanswered.push(item, ...queue);
   queue = [];
   showProgress();
   if (panel.open) document.getElementById("unanswered").scrollIntoView({ block: "nearest" });
-}
-
-// Selected, so that the next number replaces it and does not run on from it.
-function giveBack({ box, text }) {
-  if (!box || box.value || queue.some((other) => other.box === box)) return;
-  box.value = text;
-  box.setSelectionRange(0, text.length);
 }
 
 function show(reply, item) {
@@ -174,7 +181,11 @@ function show(reply, item) {
     // Its form has gone, so it is confirmed as it stands.
     if (!formIsOnShow) Object.assign(confirm, { formAction: `${base}/confirm` }).setAttribute("form", "press");
   }
-  if (reply.matches(".refused")) giveBack(item);
+  if (reply.matches(".refused")) {
+    if (!queue.some((other) => other.origin === item.origin)) giveBack(item.origin, item.emptied);
+    // It may have been pressed on a view that was out of date.
+    refresh();
+  }
   if (inItsPanel) unfold(item.origin, reply.dataset.fields?.split(" ") ?? []);
   const recorded = reply.matches(".recorded");
   if (recorded && inItsPanel) panel.close();
@@ -188,15 +199,17 @@ function show(reply, item) {
   else place.scrollTop = place.scrollHeight;
   if (confirm) {
     previewed.set(reply, item);
-    for (const next of queue) if (next.box && next.origin === item.origin) next.behind = reply;
+    for (const next of queue) if (next.canRepeat && next.origin === item.origin) next.behind = reply;
     if (!isTypingAfter(item)) confirm.focus({ preventScroll: true });
   } else if (recorded) {
     givenUp = [];
     // From here on, the GM wants to see what the entry did.
     const spentParts = item.origin.matches("[data-settles]") ? ["account", "extend"] : ["known"];
-    refresh((url) => spentParts.forEach((part) => url.searchParams.delete(part))).then(() => askNext(item));
-    if (item.origin.id === "claims") item.origin.reset();
-    if (item.origin.id === "several" && !item.origin.elements.amount.value) item.origin.reset();
+    undrawn.add(item);
+    refresh((url) => spentParts.forEach((part) => url.searchParams.delete(part))).then(() => {
+      undrawn.delete(item);
+      askNext(item);
+    });
   }
 }
 
@@ -246,7 +259,7 @@ function repeatNotes(item) {
     note.querySelector("button").addEventListener("click", () => {
       item.repeats -= 1;
       note.remove();
-      unanswered.push({ ...item, key: newKey(), repeats: 0 });
+      unanswered.push({ ...item, key: newKey(), repeats: 0, emptied: [] });
       tryAgain();
     });
     return note;
@@ -266,7 +279,7 @@ function store(open) {
 function restore() {
   const stored = withStorage((storage) => JSON.parse(storage.getItem(STORED_AS)));
   if (!stored) return;
-  const formless = { origin: document.createElement("form"), panel: null, replaces: [] };
+  const formless = { origin: document.createElement("form"), panel: null, replaces: [], emptied: [] };
   unanswered = stored.open.map((item) => ({ ...item, ...formless, body: new URLSearchParams(item.body) }));
   givenUp = stored.closed;
   showProgress();

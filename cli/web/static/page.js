@@ -1,5 +1,8 @@
 // Every link and form works without the script. It saves page loads, and keeps the page in step with the game.
 
+import "./back.js";
+import "./targets.js";
+import { isSecondHalf } from "./doubles.js";
 import { follow, refresh } from "./live.js";
 import { base } from "./network.js";
 import { boxBehind, dismiss, giveUp, repliesIn, submit, tryAgain } from "./outbox.js";
@@ -78,11 +81,9 @@ line?.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   const control = event.target.closest("a, button");
   closeMenus(event.target);
-  // A number that was left in a card's box must not run on into the next.
-  if (event.target.matches(".card input[type=text]")) event.target.select();
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   // The second half of a double click would land on whatever the first has brought up.
-  if (event.detail > 1 && !control.matches("[data-step]")) return event.preventDefault();
+  if (isSecondHalf(event) && !control.matches("[data-step]")) return event.preventDefault();
   const href = control.getAttribute("href") ?? "";
   if (control.matches("[data-try-again]")) {
     tryAgain();

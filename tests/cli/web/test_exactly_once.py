@@ -1,54 +1,21 @@
 """The page records what the GM sees, once, in real Chromium on a network that is slow, cut or hung."""
 
-import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from projections.campaign import Campaign
 from tests.browser import PATIENCE_MS, card, hp, press
+from tests.cli.web.network import Network, since
 
 expect.set_options(timeout=PATIENCE_MS)
 
 SPARE_DICE = "damage Mira 20\ndowntime 1d --unsafe"
 
 
-class Network:
-    """Stands between a page and its server for the requests that record. Each of `fates` befalls one of them."""
-
-    def __init__(self, page, *fates):
-        self.fates, self.held, self._page = list(fates), [], page
-        page.route(re.compile(r"/(form|record|hit|line|press|confirm|import)$"), self._meet)
-
-    def release(self):
-        while not self.held:
-            self._page.wait_for_timeout(20)
-        self.held.pop(0).continue_()
-
-    def _meet(self, route):
-        fate = self.fates.pop(0) if self.fates else "passes"
-        if fate in ("answer lost", "answer hangs", "error"):
-            route.fetch()
-        if fate in ("never arrives", "answer lost"):
-            route.abort()
-        elif fate == "error":
-            route.fulfill(status=502, body="Bad gateway")
-        elif fate == "passes":
-            route.continue_()
-        else:
-            self.held.append(route)
-
-
 @pytest.fixture
 def page(site, open_page):
     return open_page(site.gm.link)
-
-
-def since(number):
-    today = Campaign("T.campaign").seen()
-    events = (today.entry(each).event for each in range(number + 1, today.entries() + 1))
-    return [f"{event.kind} {getattr(event, 'amount', '')}".strip() for event in events]
 
 
 def box(page, name="Mira"):
@@ -126,8 +93,7 @@ def test_a_plus_heals_with_either_button_and_survives_a_refusal_or_a_failure(gm,
     Network(page, "never arrives")
     page.keyboard.type("+5\n")
     expect(no_answer(page)).to_be_visible()
-    expect(box(page)).to_have_value("+5")
-    page.keyboard.press("Enter")
+    page.keyboard.type("+5\n")
     expect(hp(page, "Mira")).to_have_text("23")
     box(page).fill("+5")
     press(card(page, "Mira"), "Hit")
@@ -143,6 +109,9 @@ def test_a_hit_with_no_answer_says_so_and_is_recorded_once(page, fate, again):
     type_in(page, "4\n")
     expect(no_answer(page)).to_contain_text("Mira Hit 4")
     expect(page.locator(".recorded")).to_have_count(0)
+    expect(box(page)).to_have_value("")
+    if again != "Try again":
+        box(page).fill("4")
     if again.startswith("Enter"):
         press(no_answer(page), "Close")
         box(page).press("Enter")
@@ -190,16 +159,19 @@ def test_a_line_a_button_and_a_remedy_are_each_recorded_once(gm, site, open_page
     gm("ability Mira Rage --uses 3 --per long\nrest short\nrest short")
     page = open_page(site.gm.link)
     Network(page, "answer lost", "passes", "answer lost", "passes", "passes", "answer lost")
-    page.locator("#line").fill("m 3")
+
+    def run(line):
+        page.locator("#line").fill(line)
+        page.locator("#line").press("Enter")
+
     tries = [
-        lambda: page.locator("#line").press("Enter"),
+        lambda: run("m 3"),
         lambda: press(page, "Use Rage"),
         lambda: press(page, "Short rest (wait until it is allowed)"),
     ]
     for attempt in tries:
         if attempt is tries[-1]:
-            page.locator("#line").fill("sr")
-            tries[0]()
+            run("sr")
         attempt()
         expect(no_answer(page)).to_be_visible()
         attempt()

@@ -238,7 +238,7 @@ def test_an_amendment_means_what_its_form_shows(gm, site):
     sent["note"], sent["at"] = "", "09:00"
     del sent["secret"]
     preview = html.unescape(site.post("/form", sent).text)
-    assert "day 1 10:00 -> day 1 09:00" in preview and "The players now see it." in preview
+    assert "day 1 10:00 → day 1 09:00" in preview and "The players now see it." in preview
     site.recorded(sent)
     after = site.campaign.seen().entry(9).event
     assert (set(after.who), after.note, after.secret, after.at) == (set(NAMES), "", False, 9 * 60)

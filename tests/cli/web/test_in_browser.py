@@ -32,7 +32,7 @@ def test_a_fight_a_rest_and_its_undo_with_a_second_window_following(gm, site, op
 
     page.locator("#e7 a.number").click()
     press(page.locator("dialog"), "Undo")
-    expect(page.locator("dialog .preview")).to_contain_text("HP 31 -> 24")
+    expect(page.locator("dialog .preview")).to_contain_text("HP 31 → 24")
     assert gm.character("Mira")["hp"] == 31
     press(page, "Confirm")
     expect(hp(second, "Mira")).to_have_text("24")
@@ -95,10 +95,10 @@ def test_an_amendment_confirmed_on_a_stale_preview_is_shown_again(gm, site, open
     page.get_by_role("link", name="Amend").click()
     page.locator("dialog [name=amount]").fill("7")
     press(page, "Preview")
-    expect(page.locator(".preview")).to_contain_text("28 -> 31")
+    expect(page.locator(".preview")).to_contain_text("28 → 31")
     gm("damage Mira 1")
     press(page, "Confirm")
-    expect(page.locator(".preview")).to_contain_text("27 -> 30")
+    expect(page.locator(".preview")).to_contain_text("27 → 30")
     assert gm.character("Mira")["hp"] == 27
     press(page, "Confirm")
     expect(hp(page, "Mira")).to_have_text("30")

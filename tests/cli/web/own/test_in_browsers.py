@@ -73,7 +73,7 @@ def test_a_gm_and_two_players_at_once(gm, site, open_tab):
     anna.press("My sheet says")
     anna.fill("#panel [name=hp]", "31")
     anna.press("Tell the GM")
-    table.shows("Anna disputes", ".notices")
+    table.shows("Anna disputes", ".asked")
     table.press("Correct it", ".dispute")
     table.press("Confirm")
     anna.shows("31", f"{MIRA} .hp")
@@ -87,7 +87,7 @@ def test_a_gm_and_two_players_at_once(gm, site, open_tab):
     hit(anna, 4, "Heal")
     anna.shows("Waits for the GM")
     assert gm.character("Mira")["hp"] == 31
-    table.press("Approve", ".notices")
+    table.press("Approve", ".asked")
     anna.shows("35", f"{MIRA} .hp")
     hit(boris, 9)
     boris.shows("revoked", ".reply.refused")

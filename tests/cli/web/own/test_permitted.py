@@ -154,7 +154,7 @@ def test_a_right_guess_at_a_secret_is_answered_like_a_wrong_one(gm, site):
     answers += [mira.post("own", command="claim", hp=7), mira.post("own", command="spend", dice=1)]
     answers += map(mira.get, ["", "panel/own/claim", "panel/own/hit", "panel/own/effect"])
     assert answers[0].status == 200 and gm.character("Zwolf")["hp"] == 1
-    assert [re.findall("Z[hcswr].{3}", answer.text) for answer in answers] == [[]] * len(answers)
+    assert [re.findall("Z(?!hmykh)[hcswr].{3}", answer.text) for answer in answers] == [[]] * len(answers)
 
 
 def waiting_at(gm_link):

@@ -1,0 +1,41 @@
+"""The GM's Approve: what it recorded, or why it did not and the ways to go on."""
+
+from msgspec.structs import replace
+
+from cli.language import _
+from cli.presentation.outcome import outcome_lines
+from cli.web.controls import Values
+from cli.web.own.desk import Desk, Masked
+from cli.web.refusals import refusal
+from cli.web.replies import Press, Reply
+from cli.web.submissions import death_warning
+from ledger.errors import BadInput, Refused
+from projections.outcome import DiesInHindsight
+
+
+def approve(desk: Desk, form: Values) -> Reply | None:
+    waiting = desk.undecided(form.get("waiting", ""))
+    now, deadly = "now" in form, "deadly" in form
+    try:
+        outcome = desk.approve(waiting.intention, now=now, deadly=deadly)
+    except (BadInput, Refused) as error:
+        if error.code == "decided":
+            raise
+        named = {"waiting": waiting.intention}
+        as_asked = named | ({"now": "yes"} if now else {})
+        reply = refusal(error, desk.campaign)
+        # A remedy that recorded the request itself would leave it waiting, to be recorded again.
+        offers = [each._replace(then=None) for each in reply.offers if type(each.command) is not type(waiting.request)]
+        presses = []
+        if isinstance(error, DiesInHindsight):
+            lines = list(outcome_lines(error.outcome, "", footer=False))
+            reply = Reply("preview", lines, reply.status, [death_warning(error.data["names"])])
+            presses.append(Press(_("Approve anyway"), "desk/approve", as_asked | {"deadly": "yes"}))
+        if isinstance(error, Masked):
+            presses.append(Press(_("Approve anyway"), "desk/approve", as_asked))
+        elif not now and desk.is_overtaken(waiting):
+            presses.append(Press(_("Record it as happening now"), "desk/approve", named | {"now": "yes"}))
+        return replace(reply, offers=offers, presses=[*presses, Press(_("Decline"), "desk/decline", named)])
+    if outcome is None:
+        return None
+    return Reply("recorded", list(outcome_lines(outcome, "")), entries=range(outcome.entry, outcome.entry + 1))
