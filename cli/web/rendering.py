@@ -61,7 +61,11 @@ def address(path: str = "", query: Mapping[str, object] | None = None, /, **more
 
 
 def entry_address(number: int) -> str:
-    return address(f"panel/entry/{number}", _clocks())
+    # A view has hundreds of these, which differ only in the number.
+    if "entry_address" not in g:
+        g.entry_address = address("panel/entry/#", _clocks()).partition("#")
+    start, _number, query = g.entry_address
+    return f"{start}{number}{query}"
 
 
 def why_address(name: str, value: str, **more: object) -> str:
@@ -158,9 +162,10 @@ def _pieces(pieces: Line, *, buttons: bool, aligned: bool) -> Iterator[Markup]:
             yield _suggestion(piece.command) if buttons else escape(sentence([piece.command]))
             continue
         parts = _ENTRY_NUMBER.split(harmless(piece if aligned else arrowed(piece)))
-        text = Markup("").join(
-            Markup('<a href="{}">#{}</a>').format(entry_address(int(part)), part) if index % 2 else escape(part)
+        # Markup's own format would take a quarter of a long answer's time.
+        text = "".join(
+            f'<a href="{escape(entry_address(int(part)))}">#{part}</a>' if index % 2 else escape(part)
             for index, part in enumerate(parts)
         )
         style = getattr(piece, "style", "")
-        yield Markup('<span class="{}">{}</span>').format(style, text) if style else text
+        yield Markup(f'<span class="{escape(style)}">{text}</span>' if style else text)

@@ -22,6 +22,9 @@ from cli.web.network import Network
 from cli.web.rendering import compile_templates
 from projections.campaign import Campaign
 
+# A thread gives way at each query. At Python's 5 ms, a hit would wait that long each time for a view being made.
+_SWITCH_SECONDS = 0.0005
+
 
 def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool) -> None:
     """Without a campaign, it begins at the start page. Returns when the GM presses Ctrl+C."""
@@ -30,9 +33,14 @@ def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int |
         campaign.status()
     keyring, remarks = _keyring()
     sign_with(keyring.signing_key())
-    with listen(host, port, int(keyring.setting(shelf.place, "port") or 0)) as listener:
+    last_port = int(keyring.setting(shelf.place, "port") or 0)
+    with listen(host, port, last_port) as listener:
         reach = reach_of(listener, host)
-        keyring.set(shelf.place, "port", str(reach.port))
+        if port or last_port in (0, reach.port):
+            keyring.set(shelf.place, "port", str(reach.port))
+        else:
+            text = _("Port {port} is in use, perhaps by another window of this program. Earlier links lead there.")
+            remarks.append(text.format(port=last_port))
         house = House(shelf, keyring, reach)
         game = house.open(campaign) if campaign else None
         server = server_of(house.gate, [listener], UPLOAD_BYTES, {})
@@ -40,6 +48,7 @@ def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int |
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         compile_templates()
         gc.freeze()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         if not host:
             house.network.reopen()
         gm_link = f"{reach.own}/{(game.link('gm') if game else keyring.link(shelf.place, 'start')).key}/"

@@ -63,7 +63,7 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
         lines: list[Line] = []
         # The entry stands even if it cannot be read back.
         with suppress(LedgerError):
-            lines = [*_told(seen, entry), *sign_lines(request.form)]
+            lines = [*seen.read(lambda today: _told(today, entry)), *sign_lines(request.form)]
         return Reply("recorded", lines, entries=range(entry, entry + 1))
 
     @app.post("/own")

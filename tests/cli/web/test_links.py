@@ -33,9 +33,12 @@ def test_the_links_the_port_and_a_tabs_buttons_survive_a_restart(gm):
     assert (gm.character("Mira")["hp"], gm.character("Bran")["hp"]) == (35, 44)
 
 
-def test_another_port_is_taken_if_the_last_is_in_use(gm, site):
-    with served("T.campaign") as second:
-        assert second.gm.key == site.gm.key and second.gm.link != site.gm.link and second.gm.get().status == 200
+def test_a_second_window_only_borrows_another_port(gm):
+    gm(PARTY)
+    with served() as first, served() as second:
+        assert second.gm.key == first.gm.key and second.gm.link != first.gm.link and second.gm.get().status == 200
+    with served() as next_evening:
+        assert next_evening.players == first.players
 
 
 def test_a_new_campaign_in_the_same_file_inherits_no_link(gm):

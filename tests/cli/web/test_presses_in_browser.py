@@ -162,7 +162,7 @@ def test_claims_typed_while_others_are_on_their_way_are_their_own(site, open_pag
 
 
 def test_everyone_but_one(gm, site, open_page):
-    gm("join Ulf --hd 5d8 --con 10 --hp 30")
+    gm("join Ulf --hd 5d8 --con 10 --hp 30\njoin Mule --hd 2d8 --con 10 --hp 30 --companion")
     page = open_page(site.gm.link)
     bar = page.locator("#several")
     for ticks, who in ([], ("Mira", "Bran", "Ulf")), (["Half damage: Ulf", "Ulf"], ("Mira", "Bran")):
