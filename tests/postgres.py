@@ -7,7 +7,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -26,7 +26,8 @@ def free_port():
 
 
 class Server:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, durable):
+        self._fsync = "on" if durable else "off"
         self._programs, self._data = programs, folder / "data"
         self.port = free_port()
         if UNPRIVILEGED:
@@ -50,7 +51,7 @@ class Server:
         subprocess.run(command, check=True, user=UNPRIVILEGED, cwd=self._data.parent, stdout=subprocess.DEVNULL)
 
     def start(self):
-        settings = f'-p {self.port} -h 127.0.0.1 -k "" -c fsync=off'
+        settings = f'-p {self.port} -h 127.0.0.1 -k "" -c fsync={self._fsync}'
         self._run("pg_ctl", "start", "-w", "-l", self._data / "log", "-o", settings)
 
     def stop(self):
@@ -60,18 +61,26 @@ class Server:
         return f"postgresql://gm:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
 
-@pytest.fixture(scope="session")
-def postgres():
+@contextmanager
+def running(*, durable=False):
     # Debian keeps it off PATH. Wine sees that folder too, but cannot run what is in it.
     debians = [] if ON_WINDOWS else Path("/usr/lib/postgresql").glob("*/bin/initdb")
     found = shutil.which("initdb") or max(debians, default=None)
     if found is None:
         missing("PostgreSQL")
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(found).resolve().parent, Path(folder))
+        server = Server(Path(found).resolve().parent, Path(folder), durable)
         server.start()
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running() as server:
         yield server
-        server.stop()
 
 
 @pytest.fixture

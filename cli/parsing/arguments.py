@@ -1,5 +1,6 @@
 """Sharing out a line's words among the fields that are given in order."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -27,6 +28,21 @@ def arguments_of(command: type[Declared]) -> tuple[tuple[Field, ...], Field | No
     return fields, None
 
 
+def _with_whole_dice(words: Sequence[str]) -> list[str]:
+    """`2d6 +3` and `2d6 + 3` are one amount."""
+    joined: list[str] = []
+    for word in words:
+        if (
+            joined
+            and re.fullmatch(r"\d*[dкд]\d+[-+\ddкд]*", joined[-1], re.IGNORECASE)
+            and re.fullmatch(r"\d[\ddкд]*" if joined[-1][-1] in "+-" else r"[-+][\ddкд]*", word)
+        ):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
 def _goes_on_after_amount(fields: Sequence[Field]) -> bool:
     """As a hit does: any number of names, its amount, and then any number of words."""
     return [field.kind for field in fields] == ["characters", "amount", "words"]
@@ -50,6 +66,8 @@ def usage_of(command: type[Declared]) -> str:
 def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, Any]:
     fields, endless = arguments_of(command)
     given: dict[str, Any] = {}
+    if any(field.kind == "amount" for field in fields):
+        words = _with_whole_dice(words)
     if len(words) > 2 and _goes_on_after_amount(fields) and (end := _amount_at(words) + 1) < len(words):
         given[fields[-1].name], words = _value(fields[-1], words[end:]), words[:end]
     spare = len(words) - sum(field.required for field in fields)

@@ -14,7 +14,7 @@ from cli.parsing.splitting import quoted, split_typed_line
 from cli.parsing.terse_features import feature_commands, is_spent_singly
 from cli.parsing.terse_hits import after_temp, details_of, terse_amount
 from ledger.errors import BadInput
-from ledger.text import caseless, matches, shortened
+from ledger.text import caseless, matches, nearest, shortened
 from projections.engine.names import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
 from projections.queries.status import CharacterStatus, Status
 
@@ -115,6 +115,9 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
 def _starts_with_command(words: list[str], after: list[str], status: Status) -> bool:
     """`hea b 5` heals Bran, unless Heather is here: then it may be a hit on both."""
     commands = _commands(words[0], status)
+    if not (commands or _characters(words[0], status) or nearest(words[0], status.characters)):
+        # `damge b 5` is told of the command that it is near.
+        return bool(nearest(words[0], first_words())) and not _characters(" ".join(words), status)
     if not commands or _characters(" ".join(words), status):
         return False
     if _characters(words[0], status) and not _is_fixed(words[0]):

@@ -44,7 +44,12 @@ def aftermath_texts(story: Aftermath, info: CampaignInfo, today: Collection[Diff
 
 def _worth_telling(gaps: Iterable[Gap]) -> list[Gap]:
     """A later fall is told in words."""
-    return [gap for gap in gaps if gap.direct or gap.difference.value != "life"]
+    return [gap for gap in gaps if (gap.direct or gap.difference.value != "life") and not _only_comes_later(gap)]
+
+
+def _only_comes_later(gap: Gap) -> bool:
+    """What a rest gives all the same, at its new end."""
+    return bool(gap.closed and gap.closed.entry == gap.opened.entry and gap.closed.event.end > gap.closed.event.at)
 
 
 def _ending(gap: Gap, info: CampaignInfo) -> str:

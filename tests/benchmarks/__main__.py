@@ -211,6 +211,13 @@ def surfaces(bench):
         table(f"{title}, times the floor ({floor * 1000:.0f} ms)", ["", *(f"{size:,}" for size in seconds)], rows)
 
 
+def postgres(bench):
+    rules = bench.rule_sets[0]
+    found = [json.loads(bench.helper("server", bench.campaign(rules, size), bench.rounds)) for size in bench.sizes]
+    rows = [[name, *(f"{each[name]:.2f}" for each in found)] for name in found[0]]
+    table("On PostgreSQL", ["", *(f"{size:,}" for size in bench.sizes)], rows)
+
+
 def peers(bench):
     """Plain-text ledgers reading as many two-line transactions, where they are installed."""
     rows = []
@@ -226,7 +233,7 @@ def peers(bench):
     table("Yardsticks", ["tool", "transactions", "seconds", "peak MB"], rows)
 
 
-PARTS = {part.__name__: part for part in (everyday, disputes, chains, replay, bulk, surfaces, peers)}
+PARTS = {part.__name__: part for part in (everyday, disputes, chains, replay, bulk, surfaces, postgres, peers)}
 
 
 def main():

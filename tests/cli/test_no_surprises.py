@@ -167,3 +167,14 @@ def test_a_roster_claims_only_what_it_says(gm):
     Path("party.csv").write_text("Name,Level,HP,Max HP,Con,Exhaustion\nMira,5E+00,33,38,14,\n", "utf-8")
     gm("import party.csv")
     assert gm.json("status")["problems"] == 0
+
+
+@pytest.mark.parametrize("line", ["damage Mira 2d6 +3 fire", "damage Mira 2d6 + 3", "heal Mira 2к6 +3"])
+def test_dice_may_be_typed_with_spaces(gm, line):
+    gm(f"{ONE_HIT}\n{line}")
+    assert gm.json("show 4")["event"]["dice"].replace(" ", "") == "2d6+3"
+
+
+def test_a_longer_night_is_not_said_to_change_what_it_gives_all_the_same(gm):
+    gm(f"{ONE_HIT}\ntemp Mira 5\nrest long")
+    assert "the same again" not in gm("amend 5 rest long --for 10h").out

@@ -38,6 +38,8 @@ def expand(gm):
         ("b 3 assassin secret", "damage Bran 3 --source assassin --secret"),
         ("b +3 тайно", "heal Bran 3 --secret"),
         ("b 3 half-orc", "damage Bran 3 --source half-orc"),
+        ("damge b 3", "damge b 3"),
+        ("brna m 3", "damage brna,Mira 3"),
         ("b =20", "set Bran hp=20"),
         ("еж 2к6 огонь крит", "damage Ёжик 2d6 --type огонь --crit"),
         ("b m 7 --half m", "damage Bran,Mira 7 --half m"),
