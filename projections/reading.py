@@ -122,16 +122,17 @@ class Reading:
 
     # The commands' questions.
 
-    def status(self, who: Who = PARTY) -> Status:
+    def status(self, who: Who = PARTY, *, in_step: bool = False) -> Status:
+        """Each group of a split party is as at its own time; or `in_step`, as it will be on catching up with now."""
         from projections.queries.party import status
 
-        return self._ask(lambda history: status(history, who))
+        return self._ask(lambda history: status(history, who, in_step=in_step))
 
-    def replay(self, who: Who = PARTY) -> Status:
+    def replay(self, who: Who = PARTY, *, in_step: bool = False) -> Status:
         """The status, worked out again from entry 1."""
         from projections.queries.party import status
 
-        return self._ask(lambda history: status(history, who, replayed=True))
+        return self._ask(lambda history: status(history, who, replayed=True, in_step=in_step))
 
     def rules(self) -> "RuleSet":
         return self.info().rules

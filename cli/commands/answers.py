@@ -65,7 +65,9 @@ def _status(question: questions.Status | questions.Replay, context: Context) -> 
     from cli.presentation.status_json import status_json
 
     reading = reading_of(question, context)
-    status = reading.replay(question.who) if isinstance(question, questions.Replay) else reading.status(question.who)
+    ask = reading.replay if isinstance(question, questions.Replay) else reading.status
+    # The JSON has one `now`, and all its values are of that time.
+    status = ask(question.who, in_step=question.as_json)
     return Answer(lambda: status_lines(status, context.prefix), lambda: status_json(status))
 
 

@@ -47,11 +47,6 @@ def quoted(word: str) -> str:
     return shlex.quote(word) if re.search(r'["$`\\!%]', word) else f'"{word}"'
 
 
-def holds_secret(line: str) -> bool:
-    """As an option, or as the bare word that a short line takes for one."""
-    return bool(re.search(rf"\b(?:{_SECRET})", caseless(line)))
-
-
 def _split(line: str, pattern: str) -> list[str]:
     line = bounded(line, limits.LINE_CHARACTERS).strip()
     if line.startswith("#"):

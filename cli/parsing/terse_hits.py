@@ -9,7 +9,7 @@ from cli.parsing.options import flags_of, shape_of, with_whole_times
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, shortened
-from projections.engine.damage_types import FILLERS, OPTION_WORDS, SPELLINGS, check_no_slip, standard_type
+from projections.engine.damage_types import FILLERS, SPELLINGS, check_no_slip, option_named, standard_type
 from projections.queries.status import Status
 
 CRIT_WORDS = ("crit", "крит")
@@ -44,7 +44,7 @@ def details_of(command: str, who: str, words: list[str], status: Status) -> list
         kind = _type_at(free, status) if command == "damage" else []
         word, *later = free
         wants_type = len(parts) % 2 == 0
-        option = OPTION_WORDS.get(caseless(word))
+        option = option_named(word)
         if option == "secret" or (option and command == "damage"):
             flag, later = _option(word, who, later, status)
             options = [*flag, *options]
@@ -69,16 +69,10 @@ def details_of(command: str, who: str, words: list[str], status: Status) -> list
 
 def _option(word: str, who: str, later: list[str], status: Status) -> tuple[list[str], list[str]]:
     """The option that a bare word stands for, and the words that are left. `half` may say for whom."""
-    option, names = OPTION_WORDS[caseless(word)], {name: name for name in status.characters}
+    option, names = option_named(word), {name: name for name in status.characters}
     halved = [] if option != "half" else list(takewhile(lambda each: _are_names(each, names), later))
     later = later[len(halved) :]
-    if (
-        option != "crit"
-        and not halved
-        and later
-        and caseless(later[0]) not in OPTION_WORDS
-        and not _type_at(later, status)
-    ):
+    if option != "crit" and not halved and later and not option_named(later[0]) and not _type_at(later, status):
         raise BadInput(
             "option_or_source",
             '"{typed}" may be a source, or an option. Put the option last, or the source after {field.source}.',
@@ -131,7 +125,7 @@ def _type_at(words: list[str], status: Status) -> list[str]:
     for own in sorted(status.own_types, key=len, reverse=True):
         if caseless(" ".join(start := words[: len(own.split())])) == own:
             return start
-    if not words or terse_amount(words[0]) or caseless(words[0]) in OPTION_WORDS:
+    if not words or terse_amount(words[0]) or option_named(words[0]):
         return []
     if standard_type(words[0]):
         return words[:1]

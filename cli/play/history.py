@@ -5,6 +5,7 @@ They are kept in the user's own folder and never beside the campaign, which may 
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,8 +14,8 @@ from platformdirs import user_state_path
 from prompt_toolkit.history import History
 
 from cli.output import harmless
-from cli.parsing.splitting import holds_secret
 from ledger.address import is_address
+from projections.engine.damage_types import option_named
 
 LINES_KEPT = 1_000
 
@@ -45,9 +46,13 @@ class PrivateHistory(History):
 
     def store_string(self, string: str) -> None:
         # On another evening, the up arrow would show it to whoever sees the screen.
-        if self.campaign and not is_address(string) and not holds_secret(string):
+        if self.campaign and not is_address(string) and not _holds_secret(string):
             with suppress(OSError, UnicodeError):
                 _write(_file_for(self.campaign), "a", [harmless(string)])
+
+
+def _holds_secret(line: str) -> bool:
+    return "secret" in map(option_named, re.findall(r"\w+", line))
 
 
 def _file_for(campaign: Path) -> Path:

@@ -120,16 +120,21 @@ def _stands(row: Row) -> bool:
 
 
 def _is_part_of(span: Row, event: events.Event) -> bool:
-    return isinstance(event, events.Save) or (isinstance(event, events.Spend) and event.rest == span.entry)
+    if isinstance(event, events.Spend):
+        return event.rest == span.entry
+    if isinstance(event, events.Wait):
+        return isinstance(span.event, events.Rest) and event.end <= span.event.end and not event.note
+    # A save that is due as a span starts comes of the one before.
+    return isinstance(event, events.Save) and event.at > span.event.at
 
 
 def _beside_the_fight(facts: list[Row], first_hit: Row) -> list[Row]:
-    """What the road or hunger did, and what had befallen anyone before it began."""
+    """What the road, hunger or a rest's hit dice did, and what had befallen anyone before it began."""
     earlier = {row.entry for row in facts[: facts.index(first_hit)]}
     return [
         row
         for row in facts
-        if isinstance(row.event, events.Save | events.Meal)
+        if isinstance(row.event, events.Save | events.Meal | events.Spend)
         or (row.entry in earlier and isinstance(row.event, events.Afflict | events.Cure | events.Set))
     ]
 

@@ -40,11 +40,7 @@ def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:
 
 def _table(today: Reading) -> dict[str, Any]:
     passages = latest_passages(today, ENTRIES_ON_THE_TABLE)[0]
-    status = today.status()
-    if status.groups:
-        # A group that lags has its own clock, and is not asked to catch up.
-        status = replace(status, characters={name: replace(c, days_behind=0) for name, c in status.characters.items()})
-    return {"status": status, "passages": passages}
+    return {"status": today.status(), "passages": passages}
 
 
 def _audit(today: Reading) -> dict[str, Any]:

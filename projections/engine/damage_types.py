@@ -82,11 +82,15 @@ FILLERS = frozenset(
     }
 )
 # These say how a hit is to be recorded. Taken for its type or source, they would silently do nothing.
-OPTION_WORDS = {
+_OPTION_WORDS = {
     **dict.fromkeys(("crit", "critical", "крит", "критический"), "crit"),
     **dict.fromkeys(("half", "halved", "половина", "половину", "пополам"), "half"),
-    **dict.fromkeys(("secret", "secretly", "тайно", "секрет", "секретно"), "secret"),
+    **dict.fromkeys(
+        ("secret", "secretly", "hidden", "тайно", "тайна", "тайное", "секрет", "секретно", "скрыто"), "secret"
+    ),
 }
+# A slip in one of these would show the players what was meant to be hidden.
+_FORGIVEN = ("secret", "тайно", "секрет")
 DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
 STANDARD_TYPES = frozenset(_RUSSIAN)
 EVERY_TYPE = "all"
@@ -108,6 +112,12 @@ def standard_type(typed: str) -> str | None:
     check_no_slip(typed, _DISTINCTIVE)
     found = matches(word, _DISTINCTIVE) if len(word) >= _SHORTEST_PREFIX and word != _NO_ABBREVIATION else []
     return found[0] if len(found) == 1 else None
+
+
+def option_named(typed: str) -> str | None:
+    """The option of a hit that a bare word stands for."""
+    word = caseless(typed)
+    return _OPTION_WORDS.get(word) or next(("secret" for each in _FORGIVEN if _one_slip_apart(word, each)), None)
 
 
 def check_no_slip(typed: str, types: Iterable[str]) -> None:
@@ -135,7 +145,7 @@ def damage_types(typed: str) -> list[str]:
 
 def damage_type(typed: str) -> str:
     """The one type of a hit; empty if none is given."""
-    if caseless(typed) in OPTION_WORDS:
+    if option_named(typed):
         raise BadInput(
             "option_as_type",
             '"{typed}" is no damage type. Give it as {field.crit}, {field.half} or {field.secret}.',

@@ -11,7 +11,7 @@ from projections.snapshots.history import History
 from projections.snapshots.secrecy import HIDDEN
 
 
-def status(history: History, who: str | tuple[str, ...], *, replayed: bool = False) -> Status:
+def status(history: History, who: str | tuple[str, ...], *, replayed: bool = False, in_step: bool = False) -> Status:
     keys = keys_named(who, history.latest.state)
     if replayed:
         fold = history.replayed()
@@ -22,6 +22,11 @@ def status(history: History, who: str | tuple[str, ...], *, replayed: bool = Fal
     if not history.players:
         report.own_types = _own_types(fold.state)
     report.places, report.groups = _places(history, fold.state), _groups(history, fold.state)
+    for group in report.groups if history.at is None and not in_step else ():
+        if group.now < history.now:
+            own = history.seen_at(group.now)
+            then = status_of(own.replayed() if replayed else own.present, own.info, report.entries, problems)
+            report.characters |= {name: each for name, each in then.characters.items() if each.key in group.who}
     kinds = fold.rules.rests.values()
     if fold.state.characters and not any(each.place for each in fold.state.characters.values()):
         report.needs_place = any(safety_matters(fold.rules, kind, kind.minutes) for kind in kinds)

@@ -68,6 +68,9 @@ class History:
         # One command asks for the same reference several times.
         self._named: tuple[tuple[Reference, int], Episode] | None = None
 
+    def seen_at(self, minute: int) -> "History":
+        return History(self.model, (minute, CLOSING), self.known_at, players=self.players)
+
     def entry(self, number: int) -> Entry:
         """As it was recorded, secrets and all."""
         self.corrected(number)

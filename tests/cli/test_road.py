@@ -52,3 +52,14 @@ def test_spend_all_for_the_party_rolls_for_those_whom_it_helps(gm):
     gm("-c All.campaign spend party all", 1)
     gm("-c All.campaign undo")
     assert dice() == [3, 3, 3]
+
+
+def test_a_group_that_lags_is_shown_at_its_own_time(gm):
+    gm("new S --rules 5e-2014\njoin Ann --hd 5d8 --con 14 --hp 38\njoin Bob --hd 5d8 --con 14 --hp 38")
+    gm("effect Bob aid\nsplit scouts Ann\nwait scouts 9h")
+    for line in ("status Bob", "replay Bob"):
+        assert "43/43" in gm(line).out
+    assert gm("why Bob hp").out.startswith("Bob: HP 43 (day 1 08:00)")
+    assert gm.character("Bob")["hp"] == 38
+    gm("regroup")
+    assert "38/38" in gm("status Bob").out

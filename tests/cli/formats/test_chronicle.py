@@ -202,3 +202,15 @@ def test_places_effects_and_resources_are_in_the_totals_and_in_every_export(play
         assert all(word in text for word in ("Phandalin", "rage", "slot")), name
         assert "Lair" not in text
     assert "Phandalin" in played("recap").out
+
+
+@pytest.mark.parametrize("in_camp", ["wait 3h", "wait 3h\ndamage Ann 1 -s bat"])
+def test_a_nights_hit_dice_are_not_told_with_the_next_fight(gm, in_camp):
+    gm("new S --rules e5e\njoin Ann --hd 5d8 --con 14 --hp 38\ndamage Ann 20 -s wolves\ncamp")
+    gm(f"{in_camp}\nwake\nspend Ann 4\ndamage Ann 2 -s rat")
+    assert "regained" not in next(line for line in gm("recap").out.splitlines() if "rat" in line)
+
+
+def test_a_marchs_save_is_not_told_with_the_wait_after_it(gm):
+    gm("new S --rules e5e\njoin Ann --hd 5d8 --con 14 --hp 38\nexert 9h --march\ncamp\nwait 1h\nsave Ann fail")
+    assert "Wait" not in next(line for line in gm("recap").out.splitlines() if "Exhaustion" in line)
