@@ -20,7 +20,7 @@ from cli.web.pages import Pages
 from cli.web.refusals import refusal, with_reason
 from cli.web.rendering import address, rendered, response_of, wants_fragment
 from cli.web.replies import Reply
-from cli.web.signs import command_meant, sign_lines
+from cli.web.signs import command_meant, sign_lines, without_minus
 from cli.web.submissions import Submissions
 from cli.web.timeline import scene_choices
 from ledger.errors import LedgerError
@@ -97,7 +97,7 @@ def _hit(submissions: Submissions) -> Reply:
     values = Values(request.form)
     amount, ticked, halved = values.get("amount", "").strip(), values.getlist("who"), values.getlist("half")
     values["command"] = command_meant(request.form)
-    values["amount"] = amount if values["command"] == Heal.command else amount.removeprefix("-")
+    values["amount"] = amount if values["command"] == Heal.command else without_minus(amount)
     # Whoever takes half is hit.
     values.setlist("who", ticked if PARTY in ticked else list(dict.fromkeys(ticked + halved)))
     reply = submissions.submit([request_from(values)])

@@ -22,7 +22,7 @@ from ledger.errors import LedgerError, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
 from projections.recording.transaction import Transaction
-from projections.requests import Amend, Request, RulesUse
+from projections.requests import Amend, Redo, Request, RulesUse, Undo
 from projections.requests.correcting import Correction
 
 _PREVIEWS_KEPT = 50
@@ -123,6 +123,7 @@ class Submissions:
         except Refused as refusal:
             if refusal.code != "stale_preview":
                 raise
+            requests = list(map(_aimed, requests, shown))
             return shown_again(self.record(requests, show_first=True, rolled_as=shown, as_account=as_account))
 
     def _recorded(self, outcomes: Sequence[Outcome]) -> Reply:
@@ -159,6 +160,15 @@ def death_warning(names: str) -> str:
 def shown_again(preview: Reply, why: str = "") -> Reply:
     why = why or _("Not recorded: the campaign changed after that preview. This is what it would do now.")
     return replace(preview, status=409, warnings=[why, *preview.warnings])
+
+
+def _aimed(request: Request, shown: Outcome) -> Request:
+    """A bare undo or redo stays with what it was shown to take, whatever has been recorded since."""
+    if isinstance(request, Undo) and not request.entries and isinstance(shown.event, events.Undo):
+        return replace(request, entries=shown.event.targets, typed="")
+    if isinstance(request, Redo) and request.entry is None and isinstance(shown.event, events.Redo):
+        return replace(request, entry=shown.event.undo, typed="")
+    return request
 
 
 def _as_typed(request: Request) -> Request:

@@ -44,7 +44,10 @@ class Masked(Refused):
     """The players would see the entry with its words left out, and its sender knows what they were."""
 
     def __init__(self) -> None:
-        super().__init__("masked", "It names something secret. Approving it would give that away.")
+        super().__init__(
+            "masked",
+            "It shares a word with a secret. The players would see that word left out, and its sender could guess why.",
+        )
 
 
 class Waiting(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cli.web.controls import Values
-from cli.web.signs import command_meant
+from cli.web.signs import command_meant, without_minus
 from ledger import limits
 from ledger.dice import normalised
 from ledger.errors import BadInput, Refused
@@ -83,7 +83,7 @@ def _amount(text: str) -> str:
 
 def _hit(given: _Given, seat: Seat) -> dict[str, Any]:
     kind, crit = given.one_of("type", ["", *DAMAGE_TYPES]), given.one_of("crit", ["", "yes"])
-    return {"amount": _amount(given.text("amount").removeprefix("-")), "type": kind, "crit": bool(crit)}
+    return {"amount": _amount(without_minus(given.text("amount"))), "type": kind, "crit": bool(crit)}
 
 
 def _healing(given: _Given, seat: Seat) -> dict[str, Any]:

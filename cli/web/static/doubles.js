@@ -5,6 +5,11 @@ const FINGER_PIXELS = 24;
 
 let lastTap = null;
 let isSecondTap = false;
+let hasTyped = false;
+// However quick, a press with a new number is meant.
+let followsTyping = false;
+
+document.addEventListener("input", ({ target }) => (hasTyped ||= target.type === "text"));
 
 // Not every phone counts taps as a mouse's clicks are counted.
 document.addEventListener("pointerdown", (event) => {
@@ -12,9 +17,10 @@ document.addEventListener("pointerdown", (event) => {
   const isNear = tap && lastTap && Math.hypot(tap.clientX - lastTap.clientX, tap.clientY - lastTap.clientY) < FINGER_PIXELS;
   isSecondTap = Boolean(isNear) && tap.timeStamp - lastTap.timeStamp < DOUBLE_MILLISECONDS;
   lastTap = tap;
+  [followsTyping, hasTyped] = [hasTyped, false];
 });
 
 // A click that a key makes has no `detail`.
 export function isSecondHalf(click) {
-  return click.detail > 1 || (click.detail === 1 && isSecondTap);
+  return !followsTyping && (click.detail > 1 || (click.detail === 1 && isSecondTap));
 }

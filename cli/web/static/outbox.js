@@ -37,7 +37,13 @@ export function submit(form, submitter) {
   item.emptied = empty(form);
   item.replaces = [...repliesIn(dockReply), ...repliesIn(panelReply)].filter((reply) => reply === preview || !awaitsAnswer(reply));
   if (item.canRepeat && item.box?.id !== "line") item.behind = [...previewed].find(([, of]) => of.origin === form)?.[0];
-  enqueue([item], Boolean(preview));
+  enqueue(preview ? [item] : afterTheUnanswered(item), Boolean(preview));
+}
+
+// They came first, so they are tried again first. One that is entered again keeps its place.
+function afterTheUnanswered(item) {
+  const items = unanswered.map((other) => (other.key === item.key ? item : other));
+  return items.includes(item) ? items : [...items, item];
 }
 
 export function tryAgain() {

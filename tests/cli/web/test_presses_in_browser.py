@@ -99,7 +99,8 @@ def test_an_unanswered_number_does_not_run_on(site, open_page):
     expect(page.locator("#unanswered")).to_contain_text("Hit 1")
     box.tap()
     page.keyboard.type("2\n")
-    expect(hp(page, "Mira")).to_have_text("36")
+    idle(page)
+    assert since(3) == ["damage 1", "damage 2"]
 
 
 @pytest.mark.parametrize("box", [".deeds [name=amount]", "#several [name=amount]", "#line"])
@@ -186,3 +187,35 @@ def test_back_closes_a_panel_and_a_closed_panel_leaves_no_step(site, open_page):
         assert page.url == site.gm.link
     page.go_back()
     expect(page).to_have_url(site.gm.link + "rules")
+
+
+@pytest.mark.parametrize(("typed", "lost"), [(["10", "+6"], 1), (["10", "+6", "10"], 2)])
+def test_what_had_no_answer_keeps_its_place_before_what_is_typed_later(site, open_page, typed, lost):
+    page = open_page(site.gm.link)
+    Network(page, *["never arrives"] * lost)
+    for number in typed:
+        card(page, "Mira").locator("[name=amount]").press_sequentially(f"{number}\n")
+        idle(page)
+    assert since(3) == ["damage 10", "heal 6"]
+
+
+def test_a_quick_press_with_a_new_number_is_no_double_click(site, open_page):
+    page = open_page(site.gm.link)
+    box, place = card(page, "Mira").locator("[name=amount]"), card(page, "Mira").get_by_role("button", name="Hit")
+    place.hover()
+    for count, number in enumerate("21", 1):
+        box.fill(number)
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+    idle(page)
+    assert since(3) == ["damage 2", "damage 1"]
+
+
+def test_undo_keeps_its_aim_when_a_player_records_meanwhile(gm, site, open_page):
+    gm("damage Bran 4")
+    page = open_page(site.gm.link)
+    press(page, "↶ Undo")
+    expect(page.locator(".preview")).to_contain_text("undoes #4")
+    site.gm.hand_out("Mira").post("own", command="damage", amount="−1")
+    press(page, "Confirm")
+    expect(page.locator(".preview")).to_contain_text("#6 undoes #4")

@@ -117,14 +117,14 @@ def test_what_names_a_secret_waits_and_the_gm_is_warned(gm, site, mira, first, s
     site.gm.post("players/approval", first=first)
     gm(f"{secret} --secret")
     assert mira.post("own", **fields).status == 202 and gm.json("status")["entries"] == 4
-    assert "something secret" in listed(site.gm) and "something secret" not in listed(mira)
+    assert "with a secret" in listed(site.gm) and "with a secret" not in listed(mira)
     assert approve(site).status == 200
 
 
 def test_what_has_become_a_secret_is_not_approved_unawares(gm, site, mira):
     mira.post("own", command="effect", name="aid")
     gm("effect Mira aid --secret")
-    assert "something secret" in approve(site).text and gm.json("status")["entries"] == 4
+    assert "with a secret" in approve(site).text and gm.json("status")["entries"] == 4
     assert approve(site).status == 200
 
 
