@@ -4,6 +4,7 @@ import hmac
 import json
 import secrets
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from msgspec.structs import fields
@@ -46,10 +47,13 @@ def _signature(data: str) -> str:
     return hmac.digest(_KEY, data.encode(), "sha256")[:16].hex()
 
 
+_fields_of = cache(fields)
+
+
 def _plain(value: Any) -> Any:
     match value:
         case Declared():
-            given = (each.name for each in fields(value) if getattr(value, each.name) != each.default)
+            given = (each.name for each in _fields_of(type(value)) if getattr(value, each.name) != each.default)
             return {"command": value.command, "fields": {name: _plain(getattr(value, name)) for name in given}}
         case Help():
             return {"help": value.topic and value.topic.command}

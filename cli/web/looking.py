@@ -21,7 +21,7 @@ from projections.requests import Redo, Undo
 
 ENTRIES_ON_THE_TABLE = 7
 ISSUES_ON_A_PAGE = 40
-STEPS_AT_FIRST = 60
+STEPS_AT_FIRST = 40
 
 
 def add_looking(app: Flask, pages: Pages, pulse: Pulse) -> None:

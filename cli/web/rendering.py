@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import quote, urlencode
@@ -57,7 +57,17 @@ def wants_fragment() -> bool:
 
 def address(path: str = "", query: Mapping[str, object] | None = None, /, **more: object) -> str:
     given = {name: value for name, value in {**(query or {}), **more}.items() if value is not None}
-    return f"{request.script_root}/{path}" + (f"?{urlencode(given, doseq=True)}" if given else "")
+    pairs = (
+        (name, str(each))
+        for name, value in given.items()
+        for each in (value if isinstance(value, list | tuple) else [value])
+    )
+    return f"{request.script_root}/{path}{_query(tuple(pairs))}"
+
+
+@lru_cache(maxsize=1024)
+def _query(pairs: tuple[tuple[str, str], ...]) -> str:
+    return f"?{urlencode(pairs)}" if pairs else ""
 
 
 def entry_address(number: int) -> str:
@@ -75,8 +85,8 @@ def why_address(name: str, value: str, **more: object) -> str:
 def form_address(command: str, values: Values | None = None, /, **more: object) -> str:
     """The form of a request, with some of it filled in."""
     given = [pair for pair in (values or Values()).items(multi=True) if pair[0] != "command"]
-    query = urlencode([*given, *more.items()])
-    return address(f"panel/form/{quote(command)}") + (f"?{query}" if query else "")
+    pairs = ((name, str(value)) for name, value in (*given, *more.items()))
+    return address(f"panel/form/{quote(command)}") + _query(tuple(pairs))
 
 
 def command_button(commands: Sequence[Command], text: str = "", style: str = "command") -> Markup:
