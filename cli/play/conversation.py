@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 
-from cli.commands.asking import YES_WORDS
+from cli.commands.asking import NO_WORDS, is_yes
 from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
 from cli.play.nights import night_instead, place_answer, place_question, wants_place
-from cli.play.questions import NO_WORDS, Agenda, Asked, Matter, dice_matter, proposal
+from cli.play.questions import Agenda, Asked, Matter, dice_matter, proposal
 from cli.play.session import PlaySession, is_quit
 from cli.play.terminal import Terminal
 from cli.presentation.dice import losses, next_die
 from ledger.errors import LedgerError
-from ledger.text import caseless
+from ledger.text import caseless, shortened
 from projections.requests import Request
 
 # These answer or mend a question; anything else that gets recorded shows that the game has moved on.
@@ -113,11 +113,12 @@ class Conversation:
             if place := place_answer(answer):
                 self._session.record(place, lambda _invocation: True)
                 break
+            warn([_('Answer y or n first. "{typed}" was not carried out.').format(typed=shortened(answer))])
         self._asked_for_place = True
 
     def _confirmed(self, warnings: list[Line]) -> bool:
         say(warnings)
-        if caseless(self._terminal.read(_("Record it anyway? y/N"))) in YES_WORDS:
+        if is_yes(lambda: self._terminal.read(_("Record it anyway? y/N"))):
             return True
         say([_("Nothing was recorded.")])
         return False

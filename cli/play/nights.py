@@ -1,9 +1,8 @@
 """What the prompt asks before a night and offers after one, found by trying the night without writing."""
 
-from cli.commands.asking import YES_WORDS
+from cli.commands.asking import NO_WORDS, YES_WORDS
 from cli.language import _
 from cli.output import Line, Styled
-from cli.play.questions import NO_WORDS
 from ledger.errors import LedgerError
 from ledger.text import caseless, matches
 from projections.campaign import Campaign

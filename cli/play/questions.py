@@ -27,8 +27,6 @@ from projections.requests.afflicting import RESULT_WORDS
 from projections.requests.spending import ALL_WORDS, WOUND_WORDS
 from projections.requests.values import ROLL_WORDS
 
-NO_WORDS = ("n", "no", "н", "нет")
-
 _DIE_WORDS = {
     **dict.fromkeys((*ROLL_WORDS, "r", "б"), "roll"),
     **dict.fromkeys((*WOUND_WORDS, "w", "р"), "wound"),

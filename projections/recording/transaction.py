@@ -241,7 +241,11 @@ class Transaction:
         # A rest that now fails outright no longer falls back, which is no gain.
         left_out |= {(finding.entry, finding.who) for finding in result.findings if finding.void}
         started = _only_in(result.old_findings, result.findings, gone)
-        outcome.started = [finding for finding in started if (finding.entry, finding.who) not in left_out]
+        # Whoever was only taken in, and is now named, is still in it.
+        named = {(new.number, key, "taken_in") for _, new in changes for key in new.event.who}
+        outcome.started = [
+            f for f in started if (f.entry, f.who) not in left_out and (f.entry, f.who, f.code) not in named
+        ]
 
 
 def _only_in(findings: list[Finding], others: list[Finding], except_entries: set[int]) -> list[Finding]:

@@ -52,7 +52,8 @@ class Undo(Correction):
         "Undo",
         "отменить",
         "Take entries back.",
-        "Alone: the newest entry, or the whole run or import that it came with. A scene or a fight goes whole.",
+        "Alone: the newest entry that is no undo or redo, or the whole run or import that it came with."
+        " A scene or a fight goes whole.",
         arguments=("entries",),
         omits=PLACING,
     )

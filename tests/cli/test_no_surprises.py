@@ -178,3 +178,8 @@ def test_dice_may_be_typed_with_spaces(gm, line):
 def test_a_longer_night_is_not_said_to_change_what_it_gives_all_the_same(gm):
     gm(f"{ONE_HIT}\ntemp Mira 5\nrest long")
     assert "the same again" not in gm("amend 5 rest long --for 10h").out
+
+
+def test_whoever_an_amendment_names_is_not_said_to_be_out_of_it(gm):
+    gm(f"{ONE_HIT}\njoin Lia --hd 5d6 --con 10 --hp 20\ndamage Lia 50\nrest long\nundo 5")
+    assert "no longer" not in gm("amend 6 rest long --for 9h").out

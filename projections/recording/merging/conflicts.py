@@ -20,6 +20,8 @@ from projections.snapshots.history import History
 OURS, THEIRS, BOTH = "ours", "theirs", "both"
 # The origin of a correction by which a merge settles a conflict.
 SETTLED = "merge"
+# Two GMs seldom give these alike for one and the same hit.
+_WORDED_FREELY = ("source", "type", "dice", "rolls")
 SIDES = (
     Choice(OURS, "ours", ("наше",)),
     Choice(THEIRS, "theirs", ("их",)),
@@ -196,7 +198,11 @@ def _instants(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, CorrectedEnt
         is_first_join = isinstance(event, events.Join) and event.dice
         if not is_first_join and not isinstance(event, events.Correction | events.Span | events.Camp):
             fields = events.stored_form(replace(event, order="", note="", secret=False, who=tuple(sorted(event.who))))
-            told = {name: caseless(value) if isinstance(value, str) else value for name, value in fields.items()}
+            told = {
+                name: caseless(value) if isinstance(value, str) else value
+                for name, value in fields.items()
+                if not (isinstance(event, events.Rolled) and name in _WORDED_FREELY)
+            }
             yield canonical_json([event.topic, told]), item
 
 

@@ -78,6 +78,8 @@ def test_it_warns_before_spare_dice_are_lost_or_a_die_is_wasted(gm, party):
         terminal.enter("lr", then="Bran 32/52, d10")
         terminal.shows("3 spare hit dice")
         terminal.enter("+1h", then=CONFIRM)
+        terminal.enter("m 5", then=CONFIRM)
+        terminal.shows('"m 5" was not carried out')
         terminal.enter("", then="Bran 32/52, d10")
         terminal.enter("10 10 10", then=CONFIRM)
         terminal.shows("1 hit die would be wasted")

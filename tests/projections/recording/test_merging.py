@@ -269,3 +269,9 @@ def test_a_newcomer_in_one_copy_takes_the_rest_that_is_kept_and_only_that(gm, fo
     fork("rest short", "join Zed --hd 1d8 --con 10 --hp 8; rest short")
     gm("import laptop --keep ours")
     assert party(gm)[2] == 0
+
+
+@pytest.mark.parametrize("there", ["damage Oda 3", "damage Oda 3 piercing -s rat"])
+def test_one_hit_in_other_words_is_not_counted_twice_unasked(gm, fork, there):
+    fork("damage Oda 3 -s rats", there)
+    assert "Keep both if they happened twice" in gm("import laptop", 1).out
