@@ -14,6 +14,7 @@ from cli.lines import command_line
 from cli.output import Line
 from cli.presentation.dice import losses_in, next_die
 from cli.presentation.outcome import outcome_lines
+from cli.presentation.words.findings import finding_lines
 from cli.web.allowed import check_allowed
 from cli.web.memory import Memory
 from cli.web.replies import Reply
@@ -136,9 +137,13 @@ class Submissions:
                 said = iter(report(outcome, self.context).lines())
             lines += said
         reply = Reply("recorded", lines, entries=range(outcomes[0].entry, outcomes[-1].entry + 1))
+        for outcome in (each for each in outcomes if isinstance(each.event, events.Rest)):
+            # Below a whole party's gains, these would be out of sight.
+            lost = [each for each in outcome.findings if each.problem or each.code == "fell_back"]
+            reply.warnings = [*reply.warnings, *(text for _finding, text in finding_lines(lost, outcome.info))]
         if any(isinstance(outcome.event, events.Rest | events.Wait) for outcome in outcomes):
             with suppress(LedgerError):
-                reply.warnings = self._left_dying()
+                reply.warnings = [*reply.warnings, *self._left_dying()]
         return reply
 
     def _left_dying(self) -> list[str]:

@@ -23,7 +23,7 @@ from cli.web.signs import sign_lines
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.engine.known_effects import takes_amount
 from projections.reading import Reading
-from projections.requests import Undo
+from projections.requests import Damage, Undo
 
 _REPLIES_KEPT = 1_000
 
@@ -57,14 +57,20 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
         if request.files or request.args:
             raise NotYours
         undoes = request.form.get("command") == Undo.command
-        asked = permitted(request.form, seen.read(lambda today: desk.seat(g.link, today, to_undo=undoes)))
+        seat = seen.read(lambda today: desk.seat(g.link, today, to_undo=undoes))
+        asked = permitted(request.form, seat)
         if (entry := desk.take(g.link, asked, intention)) is None:
             return _waits()
         lines: list[Line] = []
         # The entry stands even if it cannot be read back.
         with suppress(LedgerError):
             lines = [*seen.read(lambda today: _told(today, entry)), *sign_lines(request.form)]
-        return Reply("recorded", lines, entries=range(entry, entry + 1))
+        is_hurt = seat.character.hp < seat.character.max_hp
+        loses_spares = isinstance(asked, Damage) and seat.character.spare_dice and is_hurt
+        warnings = (
+            [_("That ended your chance to spend spare hit dice. To spend them first, undo it.")] if loses_spares else []
+        )
+        return Reply("recorded", lines, warnings=warnings, entries=range(entry, entry + 1))
 
     @app.post("/own")
     def record() -> Response:

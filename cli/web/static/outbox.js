@@ -148,8 +148,10 @@ async function drain() {
   if (!item) return showProgress();
   queue = queue.filter((each) => each !== item);
   sending = item;
-  // From here on, green would be taken for this one's.
-  for (const reply of document.querySelectorAll(".reply.recorded")) reply.remove();
+  // From here on, green would be taken for this one's. One that asks about a repeat has yet to be read.
+  for (const reply of document.querySelectorAll(".reply.recorded")) {
+    if (!reply.querySelector("[data-hit], [data-other]")) reply.remove();
+  }
   showProgress();
   const reply = await replyTo(item);
   if (reply) show(reply, item);
@@ -254,7 +256,16 @@ function showProgress() {
   const onTheirWay = [sending, ...queue].filter(Boolean);
   waiting.hidden = !onTheirWay.length;
   waiting.querySelector("span").textContent = onTheirWay.map(({ about }) => about).join("; ");
-  store([...unanswered, ...onTheirWay]);
+  store([...unconfirmed(), ...unanswered, ...onTheirWay].filter(isFirstWithItsKey));
+}
+
+// The numbers that only a preview still holds.
+function unconfirmed() {
+  return [...previewed].filter(([reply]) => awaitsAnswer(reply)).map(([, item]) => item);
+}
+
+function isFirstWithItsKey(item, index, items) {
+  return items.findIndex((other) => other.key === item.key) === index;
 }
 
 // Only whoever typed it knows whether the same thing again was a second try or a second hit.
@@ -285,7 +296,10 @@ function store(open) {
 function restore() {
   const stored = withStorage((storage) => JSON.parse(storage.getItem(STORED_AS)));
   if (!stored) return;
-  const formless = { origin: document.createElement("form"), panel: null, replaces: [], emptied: [] };
+  // As if from one box, so that each waits behind the preview of another.
+  const origin = document.createElement("form");
+  origin.dataset.quick = "";
+  const formless = { origin, canRepeat: true, panel: null, replaces: [], emptied: [] };
   unanswered = stored.open.map((item) => ({ ...item, ...formless, body: new URLSearchParams(item.body) }));
   givenUp = stored.closed;
   showProgress();
@@ -308,5 +322,5 @@ document.addEventListener("focusin", ({ target }) => {
 });
 
 window.addEventListener("beforeunload", (event) => {
-  if (queue.length || unanswered.length) event.preventDefault();
+  if (queue.length || unanswered.length || unconfirmed().length) event.preventDefault();
 });

@@ -1,5 +1,7 @@
 """What is pressed and typed while an answer is on its way gives the record that a quick network would."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -219,3 +221,33 @@ def test_undo_keeps_its_aim_when_a_player_records_meanwhile(gm, site, open_page)
     site.gm.hand_out("Mira").post("own", command="damage", amount="−1")
     press(page, "Confirm")
     expect(page.locator(".preview")).to_contain_text("#6 undoes #4")
+
+
+def test_a_repeat_is_asked_about_though_other_entries_were_held_too(site, open_page):
+    page = open_page(site.gm.link)
+    Network(page, "never arrives", "never arrives")
+    for number in "323":
+        card(page, "Mira").locator("[name=amount]").press_sequentially(f"{number}\n")
+        idle(page)
+    press(page, "It is another hit")
+    idle(page)
+    assert since(3) == ["damage 3", "damage 2", "damage 3"]
+
+
+def test_hits_behind_a_preview_survive_a_reload_with_it(gm, site, open_page):
+    gm("damage Mira 20\ndowntime 1d --unsafe")
+    page = open_page(site.gm.link)
+    page.on("dialog", lambda asked: asked.accept())
+    card(page, "Mira").locator("[name=amount]").press_sequentially("3\n4\n5\n")
+    expect(page.locator(".preview")).to_contain_text("damage 3")
+    page.reload()
+    press(page, "Try again")
+    press(page, "Confirm")
+    idle(page)
+    assert since(5) == ["damage 3", "damage 4", "damage 5"]
+
+
+def test_what_a_rest_or_a_hit_cost_is_said_first(gm, site):
+    gm("rules use e5e\ndamage party 30")
+    assert re.search(r'class="problem">[^<]*medium rest', site.gm.post("line", line="rest long --unsafe").text)
+    assert "spare hit dice" in site.gm.hand_out("Mira").post("own", command="damage", amount=1).text
