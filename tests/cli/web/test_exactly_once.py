@@ -88,9 +88,9 @@ def test_a_refusal_among_numbers_typed_ahead_stays_in_sight(page):
 
 def test_a_plus_heals_with_either_button_and_survives_a_refusal_or_a_failure(gm, page):
     gm("damage Mira 20")
+    Network(page, "passes", "never arrives")
     type_in(page, "+5x\n")
     expect(box(page)).to_have_value("+5x")
-    Network(page, "never arrives")
     page.keyboard.type("+5\n")
     expect(no_answer(page)).to_be_visible()
     page.keyboard.type("+5\n")
