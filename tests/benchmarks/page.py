@@ -24,7 +24,7 @@ from tests.benchmarks.timing import ENVIRONMENT
 from tests.processes import own_folders
 from tests.served import served
 
-ROUNDS = 21
+ROUNDS = 41
 PLAYERS = 8
 POLL_SECONDS = 1
 FOLLOWING, WRITING = f", with {PLAYERS} players", f", with {PLAYERS} players writing"
