@@ -2,10 +2,13 @@
 
 from cli.web.following import Follower
 from cli.web.keyring import Keyring, Link, Role, place_of
+from cli.web.memory import Memory
 from cli.web.once import Receipted
 from cli.web.own.desk import Desk
 from cli.web.pulse import Pulse
 from projections.campaign import Campaign
+
+_FRAGMENTS_KEPT = 200
 
 
 class Game:
@@ -14,6 +17,7 @@ class Game:
     def __init__(self, campaign: Campaign, keyring: Keyring) -> None:
         self.campaign, self.keyring, self.pulse = Receipted(campaign, keyring), keyring, Pulse(campaign)
         self.place = f"{place_of(campaign.path)}#{campaign.seen(known_at=1).head_hash()}"
+        self.fragments: Memory[str] = Memory(_FRAGMENTS_KEPT)
         self.follower = Follower(self.campaign, self.pulse)
         self.desk = Desk(self.campaign, keyring, self.place, self.pulse)
 

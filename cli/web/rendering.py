@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,8 +12,9 @@ from urllib.parse import quote, urlencode
 import jinja2
 from flask import Response, g, request
 from markupsafe import Markup, escape
+from msgspec.msgpack import encode
 
-from cli.language import _
+from cli.language import _, language
 from cli.lines import Command, Suggested
 from cli.output import Line, harmless
 from cli.parsing.adopt import Adopt
@@ -114,6 +115,11 @@ def _clocks() -> dict[str, str]:
     return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "known")}
 
 
+def _remembered(*depends_on: object, caller: Callable[[], str]) -> str:
+    """A template's block, which is filled again only if the link, the clocks, the language or these have changed."""
+    return cast(str, g.game.fragments.once(encode([entry_address(0), language.get(), depends_on]), caller))
+
+
 def compile_templates() -> None:
     for name in _templates().list_templates(["html"]):
         _templates().get_template(name)
@@ -127,6 +133,7 @@ def _templates() -> jinja2.Environment:
         "address": address,
         "entry_address": entry_address,
         "why_address": why_address,
+        "remembered": _remembered,
         "line_markup": _line_markup,
         "wants_fragment": wants_fragment,
         "visit": g,

@@ -102,3 +102,15 @@ def test_a_mistyped_address_is_explained(site):
 
 def test_a_port_in_use_is_explained(gm, site):
     assert "--port" in gm(f"serve --no-browser --port {urlsplit(site.gm.link).port}", 2).err
+
+
+def test_a_chart_follows_its_numbers_name_and_language_and_keeps_to_its_link(gm, site):
+    gm("damage Mira 5\nrest short")
+    assert "Lowest HP: 33" in site.gm.get("timeline").text
+    gm("damage Mira 5")
+    assert "Lowest HP: 28" in site.gm.get("timeline").text
+    gm("sheet Bran --name Traitor --secret")
+    assert "Bran. Lowest" not in site.gm.get("timeline").text
+    shared = site.players.get("timeline").text
+    assert "Traitor" not in shared and site.gm.key not in shared
+    assert "Lowest HP" not in site.gm.get("timeline?lang=ru").text
