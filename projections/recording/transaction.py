@@ -7,6 +7,8 @@ from ledger import events
 from ledger.errors import BadInput, Refused
 from ledger.store.read_model import ReadModel
 from projections import requests
+from projections.engine.names import own_time
+from projections.engine.state import State
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
@@ -97,6 +99,8 @@ class Transaction:
             positions = [position for position, _ in places]
             outcome.aftermath = aftermath(self._writer.so_far(), outcome.entry - 1, positions)
         judge(request, outcome)
+        if self._writer.state.split_at is not None and not outcome.hindsight:
+            _keep_to_own_times(outcome, self._writer.state)
         if isinstance(outcome.event, events.Camp):
             from projections.queries.camps import open_camps
             from projections.queries.next_steps import way_out
@@ -246,6 +250,13 @@ class Transaction:
         outcome.started = [
             f for f in started if (f.entry, f.who) not in left_out and (f.entry, f.who, f.code) not in named
         ]
+
+
+def _keep_to_own_times(outcome: Outcome, state: State) -> None:
+    """The fold runs on to the latest group's time, and what it finds there has yet to befall the others."""
+    times = {key: own_time((key,), state, state.now) for key in state.characters}
+    outcome.steps = [step for step in outcome.steps if step.at <= times.get(step.who, state.now)]
+    outcome.differences = [each for each in outcome.differences if times.get(each.who, state.now) >= state.now]
 
 
 def _only_in(findings: list[Finding], others: list[Finding], except_entries: set[int]) -> list[Finding]:

@@ -63,3 +63,11 @@ def test_a_group_that_lags_is_shown_at_its_own_time(gm):
     assert gm.character("Bob")["hp"] == 38
     gm("regroup")
     assert "38/38" in gm("status Bob").out
+
+
+def test_a_group_that_lags_is_not_told_its_future(gm):
+    gm("new S --rules 5e-2014\njoin Ann --hd 5d8 --con 14 --hp 38\njoin Bob --hd 5d8 --con 14 --hp 38")
+    said = gm("split scouts Bob\ndowntime scouts 2d").out + gm("effect Ann aid").out + gm("damage Ann 5").out
+    assert "43 - 5 = 38" in said and not any(word in said for word in ("save", "runs out", "Today"))
+    assert "save against" in gm("awake others 25h").out
+    assert "is up" not in gm("damage Ann 38").out + gm("stabilize Ann").out
