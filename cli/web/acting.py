@@ -55,7 +55,7 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
     action("/form", _form)
     action("/record", lambda submissions: submissions.submit([request_from(request.form)]))
     action("/hit", _hit)
-    action("/line", lambda submissions: run_line(submissions, request.form.get("line", "")))
+    action("/line", lambda submissions: run_line(submissions, request.form.get("line", ""), "preview" in request.form))
     action("/press", _press)
     action("/claims", record_claims)
     action("/adopt", lambda submissions: submissions.adopt(account_in(request.form.get("commands", ""))))
@@ -100,7 +100,7 @@ def _hit(submissions: Submissions) -> Reply:
     values["amount"] = amount if values["command"] == Heal.command else without_minus(amount)
     # Whoever takes half is hit.
     values.setlist("who", ticked if PARTY in ticked else list(dict.fromkeys(ticked + halved)))
-    reply = submissions.submit([request_from(values)])
+    reply = submissions.submit([request_from(values)], show_first="preview" in request.form)
     return replace(reply, lines=[*reply.lines, *sign_lines(request.form)])
 
 

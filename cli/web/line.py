@@ -22,13 +22,13 @@ from projections.fields import Declared
 MOST_LINES = 2_000
 
 
-def run_line(submissions: Submissions, line: str) -> Reply:
+def run_line(submissions: Submissions, line: str, show_first: bool) -> Reply:
     words = full_words(line, submissions.campaign.status())
     if not words:
         raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
     asked = Help() if asks_for_guide(words) or words in (["--help"], ["-h"]) else parse(words, line.strip())
     if isinstance(asked, Record):
-        return submissions.record([asked.request], show_first=asked.dry_run)
+        return submissions.record([asked.request], show_first=show_first or asked.dry_run)
     return answered(asked, submissions)
 
 

@@ -132,7 +132,8 @@ function meaningOf(form, submitter) {
 
 // A preview that the GM did not ask for holds a number that would otherwise be lost, so it stays until it is answered.
 function awaitsAnswer(reply) {
-  return previewed.get(reply)?.origin.matches("[data-quick]") && reply.querySelector(".problem");
+  const item = previewed.get(reply);
+  return item?.origin.matches("[data-quick]") && (item.wasUnconfirmed || reply.querySelector(".problem"));
 }
 
 function enqueue(items, first) {
@@ -287,12 +288,14 @@ function repeatNotes(item) {
 function store(open) {
   const isUpload = ({ body }) => body instanceof FormData;
   const kept = ({ key, meaning, repeats }) => ({ key, meaning, repeats });
-  const whole = (item) => ({ ...kept(item), url: item.url, body: `${item.body}`, about: item.about, isHit: item.isHit });
+  const waits = (item) => ({ wasUnconfirmed: item.wasUnconfirmed || unconfirmed().includes(item), wasBehind: Boolean(item.behind?.isConnected || (item.wasBehind && sending?.wasUnconfirmed)) });
+  const whole = (item) => ({ ...kept(item), ...waits(item), url: item.url, body: `${item.body}`, about: item.about, isHit: item.isHit });
   const stored = { open: open.filter((item) => !isUpload(item)).map(whole), closed: [...givenUp, ...open.filter(isUpload)].map(kept) };
   withStorage((storage) => storage.setItem(STORED_AS, JSON.stringify(stored)));
 }
 
-// They are listed and not sent: once they were settled, typing one again would record it a second time.
+// A preview is shown again, with what waited behind it. The others are listed and not sent: once they were settled,
+// typing one again would record it a second time.
 function restore() {
   const stored = withStorage((storage) => JSON.parse(storage.getItem(STORED_AS)));
   if (!stored) return;
@@ -300,9 +303,15 @@ function restore() {
   const origin = document.createElement("form");
   origin.dataset.quick = "";
   const formless = { origin, canRepeat: true, panel: null, replaces: [], emptied: [] };
-  unanswered = stored.open.map((item) => ({ ...item, ...formless, body: new URLSearchParams(item.body) }));
+  const items = stored.open.map((item) => ({ ...item, ...formless, body: new URLSearchParams(item.body) }));
+  const waited = (item) => item.wasUnconfirmed || item.wasBehind;
+  for (const item of items) if (item.wasUnconfirmed) item.body.set("preview", "yes");
+  for (const reply of previewed.keys()) reply.remove();
+  previewed.clear();
+  unanswered = items.filter((item) => !waited(item));
+  queue = items.filter(waited);
   givenUp = stored.closed;
-  showProgress();
+  drain();
 }
 
 // A browser may forbid storage, and the page must still record.
@@ -322,5 +331,5 @@ document.addEventListener("focusin", ({ target }) => {
 });
 
 window.addEventListener("beforeunload", (event) => {
-  if (queue.length || unanswered.length || unconfirmed().length) event.preventDefault();
+  if (queue.length || unanswered.length) event.preventDefault();
 });

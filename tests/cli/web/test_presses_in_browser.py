@@ -241,10 +241,24 @@ def test_hits_behind_a_preview_survive_a_reload_with_it(gm, site, open_page):
     card(page, "Mira").locator("[name=amount]").press_sequentially("3\n4\n5\n")
     expect(page.locator(".preview")).to_contain_text("damage 3")
     page.reload()
-    press(page, "Try again")
     press(page, "Confirm")
     idle(page)
     assert since(5) == ["damage 3", "damage 4", "damage 5"]
+
+
+def test_a_hit_that_waits_for_confirm_goes_on_waiting_in_another_view(gm, site, open_page):
+    gm("damage Mira 20\ndowntime 1d --unsafe")
+    page = open_page(site.gm.link)
+    card(page, "Mira").locator("[name=amount]").press_sequentially("3\n")
+    expect(page.locator(".preview")).to_contain_text("damage 3")
+    gm("wait 1m")
+    for view in ("Timeline", "Table"):
+        page.get_by_role("link", name=view, exact=True).click()
+        expect(page.locator(".preview")).to_contain_text("08:01")
+    card(page, "Bran").locator("[name=amount]").press_sequentially("2\n")
+    idle(page)
+    expect(page.locator(".preview")).to_contain_text("damage 3")
+    assert since(6) == ["damage 2"]
 
 
 def test_what_a_rest_or_a_hit_cost_is_said_first(gm, site):
