@@ -209,7 +209,7 @@ def _about_save(matter: Matter, character: CharacterStatus, campaign: Campaign, 
     )
     after = character.exhaustion + character.levels_at_stake
     lines: list[Line] = [Styled(text, "bold red") if after >= DEADLY_EXHAUSTION else text]
-    if character.levels_at_stake > 1 and after < DEADLY_EXHAUSTION:
+    if character.levels_at_stake > 1 and after < DEADLY_EXHAUSTION and not character.has_rested_since_save:
         warning = _("Warning: on a failure, exhaustion does not stop at {skipped}. It jumps to {after}.")
         lines.append(Styled(warning.format(skipped=character.exhaustion + 1, after=after), "bold red"))
     lines.append(Styled(_("Type the total, pass or fail, or Enter to leave it for later."), "dim"))

@@ -56,7 +56,7 @@ def _ending(gap: Gap, info: CampaignInfo) -> str:
     if gap.closed is None:
         return ""
     if gap.closed.entry == gap.opened.entry:
-        return _("only while that entry is yet to come")
+        return _("only between that entry's old and new places")
     if gap.is_hidden:
         return _("hidden by the set at #{entry}").format(entry=gap.closed.entry)
     return _("the same again from #{entry}, {what}").format(

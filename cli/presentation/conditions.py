@@ -64,6 +64,8 @@ def alert_lines(character: CharacterStatus, prefix: str) -> Iterator[Line]:
 
 
 def stakes(character: CharacterStatus) -> str:
+    if character.has_rested_since_save:
+        return _("a failed save adds its exhaustion before the rest that followed")
     after = min(character.exhaustion + character.levels_at_stake, DEADLY_EXHAUSTION)
     if after == DEADLY_EXHAUSTION:
         return _("a failed save kills")

@@ -38,6 +38,8 @@ def merge_lines(path: Path, merged: Merged, info: CampaignInfo, prefix: str, *, 
         yield from _sides(conflict, info)
         if not (recorded or conflict.is_chosen or conflict.allows_both):
             yield "  " + _("In conflict {number} only one side can stand. Choose one.").format(number=number)
+    for number in merged.revealed[:_MOST_LISTED]:
+        yield Styled("  " + _("The players now see #{entry}.").format(entry=number), "yellow")
     if not recorded and not all(conflict.is_chosen for conflict in merged.conflicts):
         ways = _ways(merged.conflicts)
         yield from ([label, " ", suggested(Import((str(path),), keep=(keep,)), prefix)] for label, keep in ways)

@@ -90,7 +90,7 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
     info = reading.info()
     at_start = reading.before(first.entry).status().characters.values()
     party = {each.key for each in at_start if each.present and each.life != "dead"}
-    for run in _runs(chain([first], rows)):
+    for run in _runs(_rests_at_their_ends(chain([first], rows))):
         facts = [row for row in run if _stands(row)]
         fortunes = Fortunes(facts)
         party |= {key for row in facts if isinstance(row.event, events.Join | events.Revive) for key in row.event.who}
@@ -122,8 +122,6 @@ def _stands(row: Row) -> bool:
 def _is_part_of(span: Row, event: events.Event) -> bool:
     if isinstance(event, events.Spend):
         return event.rest == span.entry
-    if isinstance(event, events.Wait):
-        return isinstance(span.event, events.Rest) and event.end <= span.event.end and not event.note
     # A save that is due as a span starts comes of the one before.
     return isinstance(event, events.Save) and event.at > span.event.at
 
@@ -143,6 +141,19 @@ def _changes_a_number(row: Row) -> bool:
     """A span moves the clock."""
     changed = (step.value and type(step.after) in (int, float) and step.after != step.before for step in row.steps)
     return isinstance(row.event, events.Span) or row.before != row.after or any(changed)
+
+
+def _rests_at_their_ends(rows: Iterable[Row]) -> Iterator[Row]:
+    """A rest gives what it gives as it ends, so it is told after whatever disturbed it."""
+    resting: list[Row] = []
+    for row in rows:
+        yield from (rest for rest in resting if rest.event.end <= row.event.at)
+        resting = [rest for rest in resting if rest.event.end > row.event.at]
+        if _stands(row) and isinstance(row.event, events.Rest):
+            resting.append(row)
+        else:
+            yield row
+    yield from resting
 
 
 def _runs(rows: Iterable[Row]) -> Iterator[list[Row]]:

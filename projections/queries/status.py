@@ -94,6 +94,8 @@ class CharacterStatus(Struct):
     # The end of the rest whose dice they may spend.
     dice_offered_at: int | None = None
     minutes_marched: int = 0
+    # Their oldest save fell due before a rest, so today's exhaustion does not tell what failing it would come to.
+    has_rested_since_save: bool = False
 
 
 class PlaceStatus(Struct):
@@ -197,6 +199,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         place=c.place,
         dice_offered_at=offer.at if offer and may_spend else None,
         minutes_marched=c.marched,
+        has_rested_since_save=bool(c.saves) and c.rested_until > c.saves[0].at,
     )
 
 

@@ -183,3 +183,21 @@ def test_a_longer_night_is_not_said_to_change_what_it_gives_all_the_same(gm):
 def test_whoever_an_amendment_names_is_not_said_to_be_out_of_it(gm):
     gm(f"{ONE_HIT}\njoin Lia --hd 5d6 --con 10 --hp 20\ndamage Lia 50\nrest long\nundo 5")
     assert "no longer" not in gm("amend 6 rest long --for 9h").out
+
+
+def test_a_disturbed_night_heals_after_what_disturbed_it(gm):
+    gm(f"{ONE_HIT}\ncamp\nwait 3h\ndamage Mira 6 -s wolf\nwake")
+    assert gm("log Mira").out.splitlines()[-1].split()[:4] == ["38/38", "5", "0", "#7"]
+    recap = gm("recap").out
+    assert recap.index("wolf") < recap.index("Long rest")
+
+
+def test_regrouping_counts_the_wait_from_the_groups_own_time(gm):
+    gm(f"{ONE_HIT}\njoin Bo --hp 30 --hd 3d10 --con 12")
+    gm('damage Mira 1 --at "day 1 12:00"\nsplit scouts Mira\nwait scouts 1h')
+    assert "waits 1h" in gm("regroup").out
+
+
+def test_a_save_from_before_a_rest_is_not_foretold_from_today(gm):
+    gm(f"{ONE_HIT}\nexert 9h --march\nrest long\nafflict Mira exhaustion")
+    assert "from 1 to 2" not in gm("status").out

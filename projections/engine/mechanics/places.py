@@ -4,6 +4,7 @@ from ledger import events
 from ledger.text import caseless
 from projections.engine.game import Game
 from projections.engine.handlers import for_campaign, for_each
+from projections.engine.names import own_time
 from projections.engine.state import Character, Ongoing, State, Whereabouts
 
 
@@ -64,10 +65,11 @@ def split(game: Game, character: Character, parting: events.Split) -> None:
 
 @for_campaign(events.Regroup)
 def regroup(game: Game, _: events.Regroup) -> None:
+    times = {key: own_time((key,), game.state, game.minute) for key in game.state.characters}
     game.state.split_at = None
     for character in game.state.characters.values():
         character.group, character.group_entry = "", 0
         if character.left_at is None and character.busy_until < game.minute:
-            if character.takes_part:
-                game.tell(character.key, "caught_up", minutes=game.minute - character.busy_until)
+            if character.takes_part and times[character.key] < game.minute:
+                game.tell(character.key, "caught_up", minutes=game.minute - times[character.key])
             character.keep_up(game.minute, game.entry)

@@ -48,7 +48,7 @@ class Rehearsal:
         for mistake, before, after in zip(mistakes, endings, endings[1:], strict=False):
             if mistake.was is None and any(entry == mistake.entry for entry, _, _ in after.problems):
                 return None
-            if mistake.truth and mistake.truth.position == mistake.event.position:
+            if mistake.truth:
                 named = {(mistake.entry, key) for key in mistake.truth.who}
                 if (named <= after.void and not named <= before.void) or self._stays_undone(mistake):
                     return None

@@ -36,6 +36,8 @@ class Merged(Struct):
     only_here: int
     conflicts: list[Conflict]
     deaths: list[str]
+    # The entries that were secret here, and that the other copy has shown to the players.
+    revealed: list[int]
 
 
 def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Merged:
@@ -44,7 +46,7 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
     alive, history = living(writer.state), writer.history
     archive.seek(0)
     copies = Copies(writer.entries.chained(1, writer.entries.head), (entry for entry, _ in read_archive(archive)))
-    added = _append(writer, copies)
+    added, changed = _append(writer, copies)
     writer.projector.catch_up()
     conflicts = conflicts_between(history, copies.only_ours, added)
     decide(conflicts, keep)
@@ -60,6 +62,7 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
         len(copies.only_ours),
         conflicts,
         dead_in_hindsight(alive, writer.state),
+        sorted({n for (n, was, _), _now in changed if was.secret and not history.corrected(n).event.secret}),
     )
 
 
@@ -73,7 +76,7 @@ def _keep_secret(writer: Writer, number: int, by: str) -> None:
         _defer(writer, amendment, writer.append(amendment, by, "", SETTLED))
 
 
-def _append(writer: Writer, copies: Copies) -> list[Entry]:
+def _append(writer: Writer, copies: Copies) -> tuple[list[Entry], Changes]:
     numbers, keys = dict(copies.numbers), _our_keys(writer, copies)
 
     def ours(number: int) -> int | None:
@@ -87,7 +90,8 @@ def _append(writer: Writer, copies: Copies) -> list[Entry]:
             del coming[entry.number], numbers[entry.number]
     orders = our_orders(copies, coming, writer.next_number)
 
-    added = []
+    added: list[Entry] = []
+    changed: Changes = []
     for theirs in (copies.theirs[number] for number in coming):
         stored = translated(theirs.event, ours, orders.__getitem__, keys) or {}
         if "targets" in stored:
@@ -97,9 +101,10 @@ def _append(writer: Writer, copies: Copies) -> list[Entry]:
         entry = replace(theirs, number=writer.next_number, event=stored, hash="", copy_of=identity(theirs))
         event = entry.parsed()
         check_adoption(theirs.number, event)
-        _defer(writer, event, writer.put(entry, event))
+        _defer(writer, event, changes := writer.put(entry, event))
         added.append(entry)
-    return added
+        changed += changes
+    return added, changed
 
 
 def _our_keys(writer: Writer, copies: Copies) -> dict[str, str]:

@@ -165,3 +165,8 @@ def test_a_hit_goes_to_whoever_then_needed_the_hit_dice(gm):
 def test_a_hit_that_looks_like_those_that_were_saved_against_is_the_one_not_halved(gm):
     begin(gm, "damage Grog 8 fire --half Grog; damage Oda 12 fire; damage Oda 12; claim Oda hp=34")
     assert commands(gm)[0] == ["amend 6 damage Oda 12 --type fire --half Oda"]
+
+
+def test_no_entry_is_moved_to_where_it_would_do_nothing(gm):
+    begin(gm, "ability Oda Whisper --uses 2 --per long; use Oda Whisper; claim Oda Whisper=2")
+    assert ["undo 6"] in commands(gm) and not any(each[0].startswith("move") for each in commands(gm))

@@ -275,3 +275,8 @@ def test_a_newcomer_in_one_copy_takes_the_rest_that_is_kept_and_only_that(gm, fo
 def test_one_hit_in_other_words_is_not_counted_twice_unasked(gm, fork, there):
     fork("damage Oda 3 -s rats", there)
     assert "Keep both if they happened twice" in gm("import laptop", 1).out
+
+
+def test_a_merge_says_what_the_other_copy_has_revealed(gm):
+    gm(f"{OPENING}\ndamage Oda 3 -s VIPER --secret\nbackup laptop\n-c laptop amend 7 damage Oda 3 --reveal\nnote here")
+    assert "The players now see #7." in gm("import laptop").out
