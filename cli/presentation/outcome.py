@@ -25,8 +25,9 @@ _MOST_LISTED = 20
 def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iterator[Line]:
     event, info = outcome.event, outcome.info
     number = Styled(f"#{outcome.entry}", "bold cyan")
+    mark = Styled(f" {_('[secret]')}" * event.secret, "dim")
     if isinstance(event, events.Correction):
-        yield [number, " ", entry_text(event, info)]
+        yield [number, " ", entry_text(event, info), mark]
         yield from _corrected(outcome)
     else:
         yield [
@@ -35,7 +36,7 @@ def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iter
             Styled(entry_period(event, info), "dim"),
             "  ",
             entry_text(event, info),
-            Styled(f" {_('[secret]')}" * event.secret, "dim"),
+            mark,
         ]
     fact = event.fact if isinstance(event, events.Amend) else event
     effects = list(news_lines(fact, outcome.steps, outcome.findings, info))
@@ -78,7 +79,7 @@ def _corrected(outcome: Outcome) -> Iterator[Line]:
         when = entry_period(shown, info)
         if isinstance(event, events.Move):
             when = f"{moment(was.at, info)} -> {when}"
-        text = entry_text(shown, info)
+        text = entry_text(shown, info) + f" {_('[secret]')}" * shown.secret
         text = _("was: {text}").format(text=text) if isinstance(event, events.Amend) else text
         yield ["  ", Styled(f"#{number}", "cyan"), " ", Styled(when, "dim"), "  ", text]
         if isinstance(event, events.Amend) and was.at != now.at:

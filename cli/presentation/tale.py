@@ -90,6 +90,7 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
     info = reading.info()
     at_start = reading.before(first.entry).status().characters.values()
     party = {each.key for each in at_start if each.present and each.life != "dead"}
+    reached = 0
     for run in _runs(_rests_at_their_ends(chain([first], rows))):
         facts = [row for row in run if _stands(row)]
         fortunes = Fortunes(facts)
@@ -97,6 +98,9 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
         # Even without its words, a secret entry would give its gist away.
         told = [row for row in facts if not (reading.players and row.event.secret) or _changes_a_number(row)]
         lines = _Teller(told, party, info, reading.players).lines() if told else []
+        if facts and isinstance(facts[0].event, events.Rest) and facts[0].event.at < reached:
+            lines = [line._replace(at=facts[0].event.end) for line in lines]
+        reached = max([reached, *(line.at for line in lines)])
         party -= {
             *fortunes.died,
             *(key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who),

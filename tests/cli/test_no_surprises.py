@@ -190,6 +190,8 @@ def test_a_disturbed_night_heals_after_what_disturbed_it(gm):
     assert gm("log Mira").out.splitlines()[-1].split()[:4] == ["38/38", "5", "0", "#7"]
     recap = gm("recap").out
     assert recap.index("wolf") < recap.index("Long rest")
+    gm("export night.md")
+    assert "16:00 **Long rest" in Path("night.md").read_text("utf-8")
 
 
 def test_regrouping_counts_the_wait_from_the_groups_own_time(gm):

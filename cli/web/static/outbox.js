@@ -33,7 +33,7 @@ export function submit(form, submitter) {
   const preview = submitter?.matches(".confirm") && submitter.closest(".reply");
   const same = previewed.get(preview) ?? [...unanswered, ...givenUp].find((other) => other.meaning === item.meaning);
   if (same) Object.assign(item, { key: same.key, repeats: same.repeats + (preview || form.matches(".whole") ? 0 : 1) });
-  if (preview && same) Object.assign(item, { meaning: same.meaning, about: same.about, origin: same.origin });
+  if (preview && same) Object.assign(item, { meaning: same.meaning, about: same.about, origin: same.origin, confirms: same });
   item.emptied = empty(form);
   item.replaces = [...repliesIn(dockReply), ...repliesIn(panelReply)].filter((reply) => reply === preview || !awaitsAnswer(reply));
   if (item.canRepeat && item.box?.id !== "line") item.behind = [...previewed].find(([, of]) => of.origin === form)?.[0];
@@ -181,6 +181,7 @@ function hold(item) {
 }
 
 function show(reply, item) {
+  if (reply.matches(".refused") && item.confirms?.origin.matches("[data-quick]")) return showAgain(item.confirms);
   const inItsPanel = item.panel !== null && item.panel === panelOnShow();
   const confirm = reply.querySelector(".confirm");
   if (confirm?.matches("[form=whole]")) {
@@ -220,6 +221,13 @@ function show(reply, item) {
       askNext(item);
     });
   }
+}
+
+// A restart forgets a preview, and the box that it came from no longer holds its number.
+function showAgain(item) {
+  if (item.confirms) return showAgain(item.confirms);
+  item.body.set("preview", "yes");
+  queue.unshift(Object.assign(item, { wasUnconfirmed: true }));
 }
 
 // A refusal must not speak of a box that is out of sight.

@@ -19,6 +19,8 @@ from projections.queries.reconcile.tracks import Course
 _RECENT_FACTS = 60
 # How likely an effect is that this character, or this party, has not been seen to use.
 _UNSEEN_EFFECT = 0.01
+# A spell is often cast without a word about its slot.
+_FORGOTTEN_USE = 4
 _COUNTED_AFFLICTIONS: dict[str, events.AfflictionKind] = {
     "exhaustion": "exhaustion",
     "wounds": "wound",
@@ -67,7 +69,7 @@ class Guesses:
                 yield Guess(Kind.MISSING_ENTRY, events.Temp, 0.2, gap, self._amounts[events.Temp].chance)
         elif gap.value == "uses":
             make = partial(events.Regain if is_higher else events.Use, name=gap.name, count=count)
-            yield Guess(Kind.MISSING_ENTRY, make, 0.1 if is_higher else 0.5)
+            yield Guess(Kind.MISSING_ENTRY, make, 0.1 if is_higher else _FORGOTTEN_USE)
         elif affliction := _COUNTED_AFFLICTIONS.get(gap.value):
             is_worse = is_higher != (gap.value == "max_hp")
             change = partial(events.Afflict if is_worse else events.Cure, affliction=affliction, amount=count)

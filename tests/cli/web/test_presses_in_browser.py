@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from projections.campaign import Campaign
 from tests.browser import PATIENCE_MS, card, hp, press
 from tests.cli.web.network import Network, since
+from tests.served import served
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -265,3 +266,18 @@ def test_what_a_rest_or_a_hit_cost_is_said_first(gm, site):
     gm("rules use e5e\ndamage party 30")
     assert re.search(r'class="problem">[^<]*medium rest', site.gm.post("line", line="rest long --unsafe").text)
     assert "spare hit dice" in site.gm.hand_out("Mira").post("own", command="damage", amount=1).text
+
+
+def test_a_hit_whose_preview_a_restart_has_forgotten_is_shown_again(gm, open_page):
+    gm("new T --rules zhmykh\njoin Mira --hd 5d8 --con 14 --hp 38\ndamage Mira 20\ndowntime 1d --unsafe")
+    with served() as first:
+        page = open_page(first.gm.link)
+        card(page, "Mira").locator("[name=amount]").press_sequentially("2\n3\n")
+        expect(page.locator(".preview")).to_contain_text("damage 2")
+        ticket = page.locator(".preview .confirm").get_attribute("value")
+    with served():
+        press(page, "Confirm")
+        expect(page.locator(".preview .confirm")).not_to_have_attribute("value", ticket)
+        press(page, "Confirm")
+        idle(page)
+    assert since(4) == ["damage 2", "damage 3"]
