@@ -203,3 +203,11 @@ def test_regrouping_counts_the_wait_from_the_groups_own_time(gm):
 def test_a_save_from_before_a_rest_is_not_foretold_from_today(gm):
     gm(f"{ONE_HIT}\nexert 9h --march\nrest long\nafflict Mira exhaustion")
     assert "from 1 to 2" not in gm("status").out
+
+
+@pytest.mark.parametrize("heading", ["Тайна", "Тайно", "Секрет", "Secret?", "Hidden", "GM only"])
+def test_a_logs_secret_column_is_known_by_any_likely_heading(gm, heading):
+    gm(ONE_HIT)
+    Path("log.csv").write_text(f"Who,What,Amount,Note,{heading}\nMira,damage,2,traitor,да\n", "utf-8")
+    gm("import log.csv")
+    assert gm.json("log")[-1]["secret"]

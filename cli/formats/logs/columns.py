@@ -21,6 +21,7 @@ _OWN_COLUMNS = {
     "note": "note, notes, comment, comments, description, заметка, заметки, примечание, комментарий, описание",
     "options": "options, параметры, опции",
     "session": "session, session no, episode, сессия, игра, эпизод",
+    "secret": "secret, hidden, private, gm only, тайно, тайна, секрет, секретно, скрыто",
 }
 _ROSTER_COLUMNS = {
     "name": "name, character, character name, pc, who, имя, персонаж, имя персонажа, кто",
