@@ -97,7 +97,7 @@ def test_each_group_keeps_its_own_time(play):
         f"""
         {MULE}; wait Bran 1h; split scouts Mira; exert scouts 3h; damage Bran 1; > 09:00; wait Mule 2h; > 09:00-11:00
         damage others 1; > 11:00; = Mule.hp=11 Bran.hp=88; damage sc 1; > 12:00; damage Mira,Bran 1; > 12:00
-        regroup; > waits 1h; wait Bran 1m; > 12:00-12:01; !2 wait scouts 1m; = groups=[]
+        regroup; > regroups; wait Bran 1m; > 12:00-12:01; !2 wait scouts 1m; = groups=[]
         """,
     )
 
