@@ -17,5 +17,9 @@ def agrees(question: str) -> bool:
 def is_yes(ask: Callable[[], str]) -> bool:
     """Enter is no. Anything else may be the next command, which must not vanish as a no."""
     while (answer := caseless(typed := ask().strip())) and answer not in (*YES_WORDS, *NO_WORDS):
-        warn([_('Answer y or n first. "{typed}" was not carried out.').format(typed=shortened(typed))])
+        say_is_no_answer(typed)
     return answer in YES_WORDS
+
+
+def say_is_no_answer(typed: str) -> None:
+    warn([_('Answer y or n first. "{typed}" was not carried out.').format(typed=shortened(typed))])

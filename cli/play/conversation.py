@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from cli.commands.asking import NO_WORDS, is_yes
+from cli.commands.asking import NO_WORDS, is_yes, say_is_no_answer
 from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
@@ -12,7 +12,7 @@ from cli.play.session import PlaySession, is_quit
 from cli.play.terminal import Terminal
 from cli.presentation.dice import losses, next_die
 from ledger.errors import LedgerError
-from ledger.text import caseless, shortened
+from ledger.text import caseless
 from projections.requests import Request
 
 # These answer or mend a question; anything else that gets recorded shows that the game has moved on.
@@ -113,7 +113,7 @@ class Conversation:
             if place := place_answer(answer):
                 self._session.record(place, lambda _invocation: True)
                 break
-            warn([_('Answer y or n first. "{typed}" was not carried out.').format(typed=shortened(answer))])
+            say_is_no_answer(answer)
         self._asked_for_place = True
 
     def _confirmed(self, warnings: list[Line]) -> bool:

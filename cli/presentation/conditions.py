@@ -23,6 +23,7 @@ from cli.presentation.words.units import (
     party_or_names,
     period,
     rest_name,
+    secret_mark,
     slots_text,
 )
 from ledger.clock import DAY, clock_text
@@ -150,7 +151,7 @@ def resources(character: CharacterStatus) -> Iterator[str]:
 
 def _mark(name: str, character: CharacterStatus) -> str:
     """So that the GM does not read out what the players cannot see."""
-    return f" {_('[secret]')}" if name in character.secret_names else ""
+    return secret_mark(name in character.secret_names)
 
 
 def rest_text(rest: RestStatus, info: CampaignInfo) -> str:
@@ -235,7 +236,7 @@ def place_lines(status: Status, prefix: str) -> Iterator[Line]:
     ]
     for place in status.places:
         text = place_text(place.name, place.safe, place.board, place.watch, place.in_armor, info)
-        text += f" {_('[secret]')}" * place.secret
+        text += secret_mark(place.secret)
         yield text if len(status.places) == 1 and not unplaced else f"{names(place.who, info)}: {text}"
     if unplaced:
         yield _("{names}: not given, so it counts as safe").format(names=names(unplaced, info))
@@ -243,7 +244,7 @@ def place_lines(status: Status, prefix: str) -> Iterator[Line]:
 
 def group_texts(status: Status) -> Iterator[str]:
     for group in status.groups:
-        name = (group.name or _("others")) + f" {_('[secret]')}" * group.secret
+        name = (group.name or _("others")) + secret_mark(group.secret)
         yield f"{name} ({names(group.who, status.info)}): {moment(group.now, status.info)}"
 
 

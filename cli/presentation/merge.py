@@ -9,7 +9,7 @@ from cli.output import Line, Styled
 from cli.parsing.tools import Import
 from cli.presentation.json_rows import Json, entry_json
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import entry_period, with_details
+from cli.presentation.words.units import entry_period, secret_mark, with_details
 from ledger.corrections import CorrectedEntry
 from projections.info import CampaignInfo
 from projections.recording.merging.conflicts import BOTH, OURS, THEIRS, Conflict
@@ -81,8 +81,8 @@ def _sides(conflict: Conflict, info: CampaignInfo) -> Iterator[Line]:
 
 def _entry(item: CorrectedEntry, info: CampaignInfo) -> list[str]:
     number, event, _undone = item
-    when, mark = Styled(entry_period(event, info), "dim"), f" {_('[secret]')}" * event.secret
-    return [Styled(f"#{number}", "cyan"), " ", when, "  ", entry_text(event, info) + mark]
+    when = Styled(entry_period(event, info), "dim")
+    return [Styled(f"#{number}", "cyan"), " ", when, "  ", entry_text(event, info) + secret_mark(event.secret)]
 
 
 def merge_json(merged: Merged, info: CampaignInfo) -> Json:

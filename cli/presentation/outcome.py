@@ -12,7 +12,16 @@ from cli.presentation.news import merged_columns, news_lines
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.remedies import Remedy
-from cli.presentation.words.units import duration, entry_list, entry_period, moment, names, party_or_names, period
+from cli.presentation.words.units import (
+    duration,
+    entry_list,
+    entry_period,
+    moment,
+    names,
+    party_or_names,
+    period,
+    secret_mark,
+)
 from ledger import events
 from ledger.clock import time_text
 from projections.info import CampaignInfo
@@ -25,7 +34,7 @@ _MOST_LISTED = 20
 def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iterator[Line]:
     event, info = outcome.event, outcome.info
     number = Styled(f"#{outcome.entry}", "bold cyan")
-    mark = Styled(f" {_('[secret]')}" * event.secret, "dim")
+    mark = Styled(secret_mark(event.secret), "dim")
     if isinstance(event, events.Correction):
         yield [number, " ", entry_text(event, info), mark]
         yield from _corrected(outcome)
@@ -79,7 +88,7 @@ def _corrected(outcome: Outcome) -> Iterator[Line]:
         when = entry_period(shown, info)
         if isinstance(event, events.Move):
             when = f"{moment(was.at, info)} -> {when}"
-        text = entry_text(shown, info) + f" {_('[secret]')}" * shown.secret
+        text = entry_text(shown, info) + secret_mark(shown.secret)
         text = _("was: {text}").format(text=text) if isinstance(event, events.Amend) else text
         yield ["  ", Styled(f"#{number}", "cyan"), " ", Styled(when, "dim"), "  ", text]
         if isinstance(event, events.Amend) and was.at != now.at:

@@ -12,7 +12,7 @@ from cli.presentation.fortunes import Fortunes
 from cli.presentation.scenes import fight_title
 from cli.presentation.story import findings_of
 from cli.presentation.words.entries import what_text
-from cli.presentation.words.units import names, rest_name
+from cli.presentation.words.units import names, rest_name, secret_mark
 from ledger import events
 from ledger.clock import DAY
 from projections.episodes import LONGEST_LULL, sources_of
@@ -112,7 +112,7 @@ def _scene_in(facts: list[Row], *, players: bool) -> str:
     mark = facts[0].event if facts else None
     if not isinstance(mark, events.Scene) or (mark.secret and players):
         return ""
-    return f"{mark.title} {_('[secret]')}" if mark.secret else mark.title
+    return mark.title + secret_mark(mark.secret)
 
 
 def sentence(text: str) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cli.language import _, ngettext
 from cli.presentation import conditions
-from cli.presentation.words.units import ability_name, with_details
+from cli.presentation.words.units import ability_name, secret_mark, with_details
 from projections.engine.resources import SLOTS
 from projections.info import CampaignInfo
 from projections.queries.status import CharacterStatus, Status
@@ -34,7 +34,7 @@ def pips_of(character: CharacterStatus) -> list[Pips]:
     for name, ability in character.abilities.items() if character.life != "dead" else ():
         title = ability_name(name)
         label = str(SLOTS.index(name) + 1) if name in SLOTS else title
-        label += f" {_('[secret]')}" if name in character.secret_names else ""
+        label += secret_mark(name in character.secret_names)
         rows.append(Pips(name, label, title, name in SLOTS, ability.left, ability.uses, ability.uses > _MOST_PIPS))
     return sorted(rows, key=lambda row: row.name if row.is_slot else "~")
 

@@ -100,6 +100,10 @@ def entry_period(event: "Event", info: CampaignInfo) -> str:
     return "~" * event.estimated + period(event.at, event.end, info)
 
 
+def secret_mark(is_secret: bool) -> str:
+    return f" {_('[secret]')}" if is_secret else ""
+
+
 def entry_clock(event: "Event") -> str:
     """`~` marks a time that an import has estimated."""
     return "~" * event.estimated + clock_text(event.at)

@@ -63,7 +63,7 @@ def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) 
     return [
         *_of_corrections(history, ours, theirs),
         *_of_joins(*standing),
-        *_of_time(*(_with_those_taken_in(history, side) for side in standing)),
+        *_of_time(*_with_those_taken_in(history, standing)),
         *_of_repeats(*standing),
         *_of_settlements(*([item for item in side if item.number in settling] for side in standing)),
     ]
@@ -206,12 +206,13 @@ def _instants(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, CorrectedEnt
             yield canonical_json([event.topic, told]), item
 
 
-def _with_those_taken_in(history: History, items: list[CorrectedEntry]) -> list[CorrectedEntry]:
+def _with_those_taken_in(history: History, sides: list[list[CorrectedEntry]]) -> Iterator[list[CorrectedEntry]]:
     """What one copy typed for the party is now also for those who joined only the other."""
     taken_in: defaultdict[int, list[str]] = defaultdict(list)
     for finding in history.findings("taken_in"):
         taken_in[finding.entry].append(finding.who)
-    return [i._replace(event=replace(i.event, who=(*i.event.who, *taken_in.get(i.number, ())))) for i in items]
+    for side in sides:
+        yield [i._replace(event=replace(i.event, who=(*i.event.who, *taken_in.get(i.number, ())))) for i in side]
 
 
 def _of_time(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
