@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.events import Amend, Correction, Event, Move, Redo, Routine, Spend, Undo
+from ledger.events import Amend, Correction, Event, Move, Redo, Rest, Routine, Spend, Undo
+from ledger.shifts import AllShifts
 
 
 class CorrectedEntry(NamedTuple):
@@ -20,9 +21,10 @@ class CorrectedEntry(NamedTuple):
 class Corrections:
     """Reads entries through a set of corrections, which must hold every correction of its own members."""
 
-    def __init__(self, corrections: Iterable[tuple[int, Correction]]) -> None:
+    def __init__(self, corrections: Iterable[tuple[int, Correction]], shifts: AllShifts | None = None) -> None:
+        self._shifts = shifts
         self.of: defaultdict[int, list[tuple[int, Correction]]] = defaultdict(list)
-        self._places: dict[int, dict[int, tuple[int, str]]] = {}
+        self._places: dict[int, dict[int, dict[str, Any]]] = {}
         # Newest first, because whether a correction stands depends only on later ones.
         for number, correction in sorted(corrections, key=lambda pair: -pair[0]):
             if self.undos_of(number):
@@ -30,7 +32,7 @@ class Corrections:
             for target in correction.targets:
                 self.of[target].append((number, correction))
             if isinstance(correction, Move):
-                self._places[number] = dict(zip(correction.targets, correction.places, strict=True))
+                self._places[number] = _places_given(correction)
 
     def undos_of(self, number: int) -> dict[int, Undo]:
         """The undos that are in force on an entry, each without those whom a later amendment brought back."""
@@ -50,15 +52,19 @@ class Corrections:
         if isinstance(spend, Spend) and (rest := original(spend.rest)):
             owner, left_out = self._read_alone(spend.rest, rest)
             undone = item.undone or owner.undone or left_out.issuperset(spend.who)
-            return CorrectedEntry(number, _placed(spend, owner.event.end, spend.order), undone)
+            return CorrectedEntry(number, replace(spend, at=owner.event.end), undone)
         return item
 
     def _read_alone(self, number: int, event: Event) -> tuple[CorrectedEntry, set[str]]:
+        placed_by = retyped_by = 0
         for by, correction in reversed(self.of.get(number, ())):
             if isinstance(correction, Amend):
-                event = correction.fact if correction.moved else _placed(correction.fact, *event.position)
+                event = correction.fact if correction.moved else in_place_of(event, correction.fact)
+                placed_by, retyped_by = by if correction.moved else placed_by, by
             elif isinstance(correction, Move):
-                event = _placed(event, *self._places[by][number])
+                event, placed_by = _moved(event, self._places[by][number]), by
+        if self._shifts:
+            event = self._shifts.applied(number, event, placed_by, retyped_by)
         undos = self.undos_of(number).values()
         left_out = {key for undo in undos for key in undo.who}
         remaining = tuple(key for key in event.who if key not in left_out)
@@ -80,5 +86,27 @@ def _lifted_for(named: tuple[str, ...], undos: dict[int, Undo]) -> dict[int, Und
     return standing
 
 
-def _placed(event: Event, at: int, order: str) -> Event:
-    return replace(event, at=at, order=order)
+def in_place_of(earlier: Event, fact: Event) -> Event:
+    """A new version of an entry, where the earlier one stood."""
+    fact = replace(fact, at=earlier.at, order=earlier.order, stated=earlier.stated, meanwhile=earlier.meanwhile)
+    return replace(fact, woke=earlier.woke) if isinstance(fact, Rest) and isinstance(earlier, Rest) else fact
+
+
+def _places_given(move: Move) -> dict[int, dict[str, Any]]:
+    """The fields that a move sets, for each of its targets."""
+    fixed, wakes = set(move.fixed or ()), dict(move.wakes)
+    places: dict[int, dict[str, Any]] = {}
+    for number, (at, order) in zip(move.targets, move.places, strict=True):
+        places[number] = {"at": at, "order": order}
+        if move.fixed is not None:
+            places[number]["stated"] = at if number in fixed else None
+        if number in wakes:
+            places[number]["woke"] = wakes[number]
+    return places
+
+
+def _moved(event: Event, place: dict[str, Any]) -> Event:
+    if event.stated is not None:
+        event = replace(event, stated=place["at"])
+    # The entry may since have been retyped as something that ends no camp.
+    return replace(event, **{field: value for field, value in place.items() if hasattr(event, field)})

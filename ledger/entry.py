@@ -7,7 +7,9 @@ from typing import Annotated, Any
 import msgspec
 
 from ledger import limits
-from ledger.events import EVENT_TYPES, FORMAT_VERSION, Amend, Correction, Event, New
+from ledger.events import EVENT_TYPES, FORMAT_VERSION, Amend, Correction, Event, New, stored_form
+from ledger.shifts import Shifts
+from ledger.upcasting import FIRST_FORMAT_WITH_TIMING, with_timing
 
 # Sorted keys, no spaces, UTF-8: a form that any JSON library can reproduce.
 canonical_json = msgspec.json.Encoder(order="sorted").encode
@@ -17,7 +19,7 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
     """One line of the ledger. `batch` is the first entry of the run or import that it came with;
     `origin` identifies the row of a file that it was imported from; `copy_of` is the hash that a merged entry has
     where it was first recorded; `format` is that of the release that recorded it,
-    except that entry 1 says so in its event."""
+    except that entry 1 says so in its event; `shifts` are how it moved the times of earlier entries."""
 
     number: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] = msgspec.field(name="entry")
     type: str
@@ -30,6 +32,7 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
     copy_of: str = ""
     hash: str = ""
     format: Annotated[int, msgspec.Meta(ge=1)] = 1
+    shifts: Shifts | None = None
 
     @property
     def recorded_in(self) -> int:
@@ -37,13 +40,23 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
         own = self.event.get("format") if self.number == 1 else self.format
         return own if isinstance(own, int) else self.format
 
+    @property
+    def lacks_timing(self) -> bool:
+        """Whether a release recorded it that did not say how an entry got its time."""
+        return bool(self.hash) and self.number > 1 and self.format < FIRST_FORMAT_WITH_TIMING
+
     def seal(self, previous_hash: str) -> None:
         if self.number > 1:
             self.format = FORMAT_VERSION
         self.hash = self.hash_after(previous_hash)
 
     def parsed(self) -> Event:
-        return EVENT_TYPES[self.type].validated(self.event)
+        event = EVENT_TYPES[self.type].validated(self.event)
+        return with_timing(event, self.typed, is_imported=bool(self.origin)) if self.lacks_timing else event
+
+    def fields_of(self, parsed: Event) -> dict[str, Any]:
+        """Its event as today's format stores it."""
+        return stored_form(parsed) if self.lacks_timing else self.event
 
     def checked(self) -> Event:
         """The event, if it could have been recorded under this number. Raises ValueError if not."""
@@ -53,6 +66,8 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
         facts = [event]
         if isinstance(event, Correction) and not 1 < min(event.targets) <= max(event.targets) < self.number:
             raise ValueError("targets")
+        if self.shifts and not self.shifts.fit_before(self.number):
+            raise ValueError("shifts")
         if isinstance(event, Amend):
             if event.type not in EVENT_TYPES or issubclass(EVENT_TYPES[event.type], Correction):
                 raise ValueError(f"type: {event.type}")

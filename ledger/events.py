@@ -14,17 +14,22 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from ledger import limits
-from ledger.clock import LAST_MINUTE, LONGEST_MINUTES
+from ledger.clock import DAY, HOUR, LAST_MINUTE, LONGEST_MINUTES
 from ledger.model import Bounds, Model
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # So many passed make the dying stable, and so many failed kill.
 DEATH_SAVES = 3
+# A wait for an hour that has passed by no more than this is not taken to mean the next day.
+JUST_PASSED_MINUTES = 3 * HOUR
+ORDER_PATTERN = r"^-?[0-9lmn]+m$"
 
 Minute = Annotated[int, Bounds(ge=0, le=LAST_MINUTE)]
-Order = Annotated[str, Bounds(pattern=r"^-?[0-9lmn]+m$")]
+TimeOfDay = Annotated[int, Bounds(ge=0, lt=DAY)]
+Order = Annotated[str, Bounds(pattern=ORDER_PATTERN)]
 Length = Annotated[int, Bounds(ge=0, le=LONGEST_MINUTES)]
 Minutes = Annotated[int, Bounds(ge=1, le=LONGEST_MINUTES)]
 Number = Annotated[int, Bounds(ge=1, le=limits.ENTRIES)]
@@ -65,7 +70,7 @@ class Event(Model):
     kind: ClassVar[str]
     version: ClassVar[int]
     topic: ClassVar[str]
-    public: ClassVar[frozenset[str]] = frozenset({"at", "order", "who", "secret", "estimated"})
+    public: ClassVar[frozenset[str]] = frozenset({"at", "order", "who", "secret", "estimated", "stated", "meanwhile"})
 
     at: Minute
     order: Order
@@ -74,6 +79,10 @@ class Event(Model):
     secret: bool = False
     # Its time, and the time that leads up to it, were laid out by an importer. No harm follows from them.
     estimated: bool = False
+    # The time that someone gave for it. Without one, it follows what came before it.
+    stated: Minute | None = None
+    # It follows only what came before it for those whom it names.
+    meanwhile: bool = False
 
     @classmethod
     def declared(cls, kind: str = "", version: int = 1, public: Iterable[str] = ()) -> None:
@@ -411,6 +420,11 @@ class Span(Routine, public=["minutes"]):
     def end(self) -> int:
         return self.at + self.minutes
 
+    @property
+    def has_length_from_clock(self) -> bool:
+        """Whether its length depends on when it starts, and so is worked out again when that changes."""
+        return False
+
 
 class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended", "in_armor"]):
     """What these do not state comes from each character's place."""
@@ -429,12 +443,27 @@ class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended
     force: Text = ""
 
 
-class Rest(Span, RestTerms, kind="rest", version=2, public=["rest", "camp"]):
-    """A rest and its conditions. `camp` is the camp that it ends, if any."""
+class Rest(
+    Span, RestTerms, kind="rest", version=2, public=["rest", "camp", "when_ready", "usual_length", "until", "woke"]
+):
+    """A rest and its conditions. `camp` is the camp that it ends, if any.
+
+    With `when_ready` it waited for its limit, and with `usual_length` nobody said how long the night was.
+    A camp may have been ended at the time of day `until`. `woke` is the order of that ending among the entries, where
+    this is not simply as it was recorded.
+    """
 
     minutes: Minutes
     rest: Name
     camp: Number | None = None
+    when_ready: bool = False
+    usual_length: bool = False
+    until: TimeOfDay | None = None
+    woke: Order | None = None
+
+    @property
+    def has_length_from_clock(self) -> bool:
+        return self.usual_length or self.until is not None
 
 
 class RestV1(Rest, kind="rest", version=1):
@@ -457,11 +486,12 @@ class DowntimeV1(Downtime, kind="downtime", version=1):
     tends_only_who_gains = False
 
 
-class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes"]):
+class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes", "when_ready"]):
     """The start of a rest whose end is not yet known."""
 
     rest: Name
     planned_minutes: Length | None = None
+    when_ready: bool = False
 
 
 class Spend(Event, kind="spend", public=["rest", "dice", "bonus"]):
@@ -505,11 +535,21 @@ class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
     exposed: Weather | None = None
 
 
-class Wait(Span, kind="wait", public=["exposed"]):
-    """Time passes."""
+class Wait(Span, kind="wait", public=["exposed", "until", "typed_late"]):
+    """Time passes. `until` is the time of day that was waited for, and `typed_late` says that it had just passed."""
 
-    minutes: Minutes
+    minutes: Length
     exposed: Weather | None = None
+    until: TimeOfDay | None = None
+    typed_late: bool = False
+
+    @property
+    def has_length_from_clock(self) -> bool:
+        return self.until is not None
+
+    def ending_at_its_hour(self) -> "Wait":
+        """The same wait, typed as the time of day at which it ends."""
+        return replace(self, until=self.end % DAY, typed_late=self.minutes >= DAY - JUST_PASSED_MINUTES)
 
 
 class Save(Event, kind="save", public=["result"]):
@@ -552,10 +592,16 @@ class Redo(Correction, kind="redo", public=["undo"]):
     undo: Number | None = None
 
 
-class Move(Correction, kind="move", public=["places"]):
-    """Gives each target a new (at, order)."""
+class Move(Correction, kind="move", public=["places", "fixed", "wakes"]):
+    """Gives each target a new (at, order).
+
+    The new times of those in `fixed` count as stated; without it, those that did before. `wakes` gives the rests
+    that end camps their new `woke`.
+    """
 
     places: tuple[tuple[Minute, Order], ...]
+    fixed: tuple[Number, ...] | None = None
+    wakes: tuple[tuple[Number, Order], ...] = ()
 
     def check(self) -> None:
         if len(self.places) != len(self.targets):

@@ -44,6 +44,11 @@ def beside(order: str, number: int) -> str:
     return f"{order[:_LONGEST_ANCHOR]}{number:08}m"
 
 
+def in_run(order: str, index: int) -> str:
+    """One of several orders that stay together, where `order` alone would have gone."""
+    return f"{order[:-1]}{index:08}m"
+
+
 def first_in_minute(number: int) -> str:
     return right_after(as_recorded(0), number)
 

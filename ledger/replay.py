@@ -8,10 +8,12 @@ from functools import partial
 from heapq import merge
 
 from msgspec import Raw, Struct
+from msgspec.structs import force_setattr
 
 from ledger.corrections import Corrections
 from ledger.events import DECODERS, Amend, Correction, Span, Spend, topics_of
 from ledger.order import BEGINNING, END
+from ledger.shifts import AllShifts
 from ledger.store.entries import Entries, damaged_entry
 from ledger.timeline import CORRECTION_TOPICS, Fact, original_event, position_of
 
@@ -35,19 +37,23 @@ class _Unread(Struct, gc=False):
 
 def replayed_facts(entries: Entries, last: int) -> Iterator[Fact]:
     """Streams them: memory holds only the corrections, what they touch, and the numbers of those out of turn."""
-    correcting, out_of_turn = _exceptions(entries, last)
-    touched, corrected = _corrected(entries, last, correcting)
+    shifts = AllShifts(entries.with_shifts(last))
+    correcting, out_of_turn = _exceptions(entries, last, shifts)
+    touched, corrected = _corrected(entries, last, correcting, shifts)
     out_of_turn -= touched
-    others = merge(corrected, _parsed(entries.events_in_game_order(out_of_turn)), key=position_of)
+    sorted_apart = _parsed(entries.events_in_game_order(out_of_turn, shifts.minutes_of))
+    others = merge(corrected, ((n, shifts.applied(n, event)) for n, event in sorted_apart), key=position_of)
     touched |= out_of_turn
-    return _in_turn(entries, last, touched, others)
+    return _in_turn(entries, last, touched, others, shifts)
 
 
-def _exceptions(entries: Entries, last: int) -> tuple[list[int], set[int]]:
+def _exceptions(entries: Entries, last: int, shifts: AllShifts) -> tuple[list[int], set[int]]:
     """The corrections; and enough other entries that what is left is in game order."""
     topics, correcting, out_of_turn = frozenset(CORRECTION_TOPICS), [], set()
     reached = _Place(*BEGINNING)
     for page in entries.pages(_Placed, last):
+        for each, minutes in zip(page, shifts.minutes_from(page[0].entry) if shifts else (), strict=False):
+            each.event.at += minutes
         # Without this, one entry typed for a far day would put all that follow it out of turn.
         ceiling = page[-1].event
         for each in page:
@@ -60,10 +66,10 @@ def _exceptions(entries: Entries, last: int) -> tuple[list[int], set[int]]:
     return correcting, out_of_turn
 
 
-def _corrected(entries: Entries, last: int, correcting: list[int]) -> tuple[set[int], list[Fact]]:
+def _corrected(entries: Entries, last: int, correcting: list[int], shifts: AllShifts) -> tuple[set[int], list[Fact]]:
     """The corrections and all that they touch; and the facts that stand of those, in game order."""
     found = sorted((n, e) for n, e in _parsed(entries.events_numbered(correcting)) if isinstance(e, Correction))
-    corrections = Corrections(found)
+    corrections = Corrections(found, shifts)
     touched = set(correcting)
     spans = {c.targets[0] for _, c in found if isinstance(c, Amend) and "minutes" in c.event}
     facts: list[Fact] = []
@@ -77,7 +83,7 @@ def _corrected(entries: Entries, last: int, correcting: list[int]) -> tuple[set[
             if not item.undone:
                 facts.append(item[:2])
 
-    reread(entries.events_numbered({target for _, each in found for target in each.targets}))
+    reread(entries.events_numbered({target for _, each in found for target in each.targets} | shifts.singled_out))
     if spans:
         for topic in topics_of(Spend):
             reread(entries.events_referring(topic, "rest", spans, last))
@@ -92,18 +98,22 @@ def _parsed(rows: Iterable[tuple[int, str, str]]) -> Iterator[Fact]:
             raise damaged_entry(number) from error
 
 
-def _in_turn(entries: Entries, last: int, skipped: Container[int], others: Iterator[Fact]) -> Iterator[Fact]:
+def _in_turn(
+    entries: Entries, last: int, skipped: Container[int], others: Iterator[Fact], shifts: AllShifts
+) -> Iterator[Fact]:
     # One loop decodes and merges, because a generator or heapq.merge for each would cost a tenth of a replay.
     waiting = next(others, None)
     next_minute = waiting[1].at if waiting else END[0]
     for page in entries.pages(_Unread, last):
-        for each in page:
+        for each, minutes in zip(page, shifts.minutes_from(page[0].entry), strict=False):
             if (number := each.entry) in skipped:
                 continue
             try:
                 event = DECODERS[each.type](each.event)
             except (ValueError, KeyError) as error:
                 raise damaged_entry(number) from error
+            if minutes:
+                force_setattr(event, "at", event.at + minutes)
             if event.at >= next_minute:
                 while waiting and position_of(waiting) < event.position:
                     yield waiting

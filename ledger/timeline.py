@@ -7,10 +7,11 @@ from heapq import merge
 
 from msgspec.structs import asdict, replace
 
-from ledger.corrections import CorrectedEntry, Corrections
+from ledger.corrections import CorrectedEntry, Corrections, in_place_of
 from ledger.entry import Entry
 from ledger.events import DECODERS, Amend, Correction, Event, Routine, Spend, Undo, topics_of
 from ledger.order import BEGINNING, END, OPENING, Position
+from ledger.shifts import AllShifts, Shifts
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
 from ledger.store.timeline_rows import TimelineRows
@@ -20,6 +21,8 @@ CORRECTION_TOPICS = topics_of(Correction)
 _ENTANGLED = (Correction, Spend)
 
 Fact = tuple[int, Event]
+Changes = list[tuple[CorrectedEntry, CorrectedEntry]]
+"""Entries that read differently, before and after."""
 
 
 def position_of(numbered: Fact | CorrectedEntry) -> Position:
@@ -42,6 +45,7 @@ class Timeline:
         self.entries = model.entries
         self.rows = TimelineRows(model)
         self._known_at = known_at if known_at != self.entries.head else None
+        self._foreseen: tuple[int, Correction, Changes] | None = None
 
     @property
     def last(self) -> int:
@@ -50,7 +54,7 @@ class Timeline:
     def corrected(self, number: int) -> CorrectedEntry | None:
         if not 1 <= number <= self.last:
             return None
-        found = self._earlier_readings.get(number) or self.rows.get(number)
+        found = self.earlier_readings.get(number) or self.rows.get(number)
         if found is None:
             raise DamagedReadModel
         return found
@@ -58,14 +62,14 @@ class Timeline:
     def facts(self, after: Position = BEGINNING, until: Position = END) -> Iterator[Fact]:
         """What the projections fold: the entries that stand and are no corrections."""
         stored = self.rows.facts(after, until, self.last)
-        if not self._earlier_readings:
+        if not self.earlier_readings:
             return stored
         changed = [
             (number, event)
             for number, event, undone in self._changed_between(after, until)
             if not undone and not isinstance(event, Correction)
         ]
-        return merge((fact for fact in stored if fact[0] not in self._earlier_readings), changed, key=position_of)
+        return merge((fact for fact in stored if fact[0] not in self.earlier_readings), changed, key=position_of)
 
     def in_order(
         self,
@@ -78,14 +82,14 @@ class Timeline:
     ) -> Iterator[CorrectedEntry]:
         """Every entry, undone ones and corrections included; narrowed to some kinds or characters if given."""
         stored = self.rows.in_game_order(self.last, after, until, backwards=backwards, topics=topics, who=who)
-        if not self._earlier_readings:
+        if not self.earlier_readings:
             return stored
         changed = [
             item
             for item in self._changed_between(after, until)
             if (not topics or item.event.topic in topics) and (not who or set(who) & set(item.event.who))
         ]
-        unchanged = (item for item in stored if item.number not in self._earlier_readings)
+        unchanged = (item for item in stored if item.number not in self.earlier_readings)
         return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
 
     def next_difference(self, minute: int) -> Position:
@@ -97,8 +101,8 @@ class Timeline:
     def _differing_minutes(self) -> list[int]:
         if self._known_at is None:
             return []
-        today = filter(None, map(self.rows.get, self._earlier_readings))
-        minutes = [item.event.at for item in (*self._earlier_readings.values(), *today)]
+        today = filter(None, map(self.rows.get, self.earlier_readings))
+        minutes = [item.event.at for item in (*self.earlier_readings.values(), *today)]
         # Of the later entries, those past this timeline's last all come to the same: it ends there.
         latest = next(self.in_order(backwards=True), None)
         if latest is None:
@@ -123,21 +127,48 @@ class Timeline:
                 raise DamagedReadModel
         return sorted(found.items())
 
-    def add(self, entry: Entry, event: Event) -> list[tuple[CorrectedEntry, CorrectedEntry]]:
-        """Indexes the next entry. Returns the earlier entries that now read differently, before and after."""
-        self.rows.add(CorrectedEntry(entry.number, event), entry.event, entry.batch, entry.origin)
-        if not isinstance(event, Correction):
-            if entry.copy_of and isinstance(event, Spend):
-                # They were spent in another copy, which may not have known that their rest is undone.
-                self.rows.update(self._reread({entry.number: event})[0])
-            return []
-        changes = []
-        for after in self._simply_amended(event) or self._reread(self._reached_by([event])):
-            before = self.rows.get(after.number)
-            if before and _reading(before) != _reading(after):
-                self.rows.update(after)
-                changes.append((before, after))
-        return changes
+    def shifts_of(self, numbers: Collection[int]) -> list[tuple[int, Shifts]]:
+        """The shifts that may have moved these entries, each with the entry that made it."""
+        return self._shifts(min(numbers), self.last, max(numbers)) if numbers else []
+
+    def add(self, entry: Entry, event: Event) -> Changes:
+        """Indexes the next entry. Returns the earlier entries that now read differently."""
+        changes = self.changed_by(entry.number, event) if isinstance(event, Correction) else []
+        self.rows.add(CorrectedEntry(entry.number, event), entry.fields_of(event), entry)
+        for _before, after in changes:
+            self.rows.update(after)
+        if entry.copy_of and isinstance(event, Spend):
+            # They were spent in another copy, which may not have known that their rest is undone.
+            self.rows.update(self._reread({entry.number: event}, entry.number)[0])
+        return self._shift(entry.number, entry.shifts, changes) if entry.shifts else changes
+
+    def changed_by(self, number: int, correction: Correction) -> Changes:
+        """What a correction would change as the next entry, before any shifts of its own. Nothing is written."""
+        if self._foreseen is None or self._foreseen[:2] != (number, correction):
+            readings = self._simply_amended(correction)
+            readings = readings or self._reread(self._reached_by([correction]), number - 1, (number, correction))
+            pairs = ((self.rows.get(after.number), after) for after in readings)
+            changes = [(before, after) for before, after in pairs if before and _reading(before) != _reading(after)]
+            self._foreseen = number, correction, changes
+        return self._foreseen[2]
+
+    def _shift(self, by: int, shifts: Shifts, corrected: Changes) -> Changes:
+        made, changes = AllShifts([(by, shifts)]), {pair[0].number: pair for pair in corrected}
+        items = {item.number: item for first, last in shifts.ranges for item in self.rows.numbered(first, last)}
+        shifted = [CorrectedEntry(n, made.applied(n, event), undone) for n, event, undone in items.values()]
+        self.rows.update_times(shifted)
+        for before, after in zip(items.values(), shifted, strict=True):
+            earlier = changes.get(after.number)
+            changes[after.number] = earlier[0] if earlier else before, after
+        return list(changes.values())
+
+    def _shifts(self, after: int, last: int, reaching: int) -> list[tuple[int, Shifts]]:
+        found = []
+        for number in self.rows.with_shifts(after, last, reaching):
+            if (shifts := next(self.entries.chained(number, number)).shifts) is None:
+                raise DamagedReadModel
+            found.append((number, shifts))
+        return found
 
     def _simply_amended(self, correction: Correction) -> list[CorrectedEntry]:
         """The new reading, where no earlier correction bears on it: so a pile of amendments is not read each time."""
@@ -151,24 +182,35 @@ class Timeline:
         may_be_partly_undone = children or isinstance(before.event, Routine) or isinstance(fact, Routine)
         if may_be_partly_undone and self.rows.is_corrected_by(before.number, topics_of(Undo)):
             return []
-        at, order = fact.position if correction.moved else before.event.position
-        fact = replace(fact, at=at, order=order)
+        fact = fact if correction.moved else in_place_of(before.event, fact)
         dice = (
             item._replace(event=replace(item.event, at=fact.end)) for item in children if isinstance(item.event, Spend)
         )
         return [CorrectedEntry(before.number, fact), *dice]
 
     @cached_property
-    def _earlier_readings(self) -> dict[int, CorrectedEntry]:
-        """The entries that corrections made after `known_at` have touched, as they read before."""
-        if self._known_at is None:
-            return {}
+    def corrected_later(self) -> dict[int, Event]:
+        """The entries, as first recorded, that corrections made after `known_at` have touched."""
         later = (original_event(self.entries, n) for n in self.rows.numbers_after(self.last, CORRECTION_TOPICS))
         reached = self._reached_by(event for event in later if isinstance(event, Correction))
-        return {item.number: item for item in self._reread({n: e for n, e in reached.items() if n <= self.last})}
+        return {number: event for number, event in reached.items() if number <= self.last}
+
+    @cached_property
+    def earlier_readings(self) -> dict[int, CorrectedEntry]:
+        """The entries that have been corrected or shifted after `known_at`, as they read before."""
+        if self._known_at is None:
+            return {}
+        later = AllShifts(self._shifts(self.last, self.entries.head, self.last))
+        readings = {
+            number: CorrectedEntry(number, replace(event, at=event.at - minutes), undone)
+            for first, last, minutes in later.runs()
+            for number, event, undone in self.rows.numbered(first, min(last, self.last))
+        }
+        singled_out = {n: e for n in later.singled_out if n <= self.last and (e := original_event(self.entries, n))}
+        return readings | {item.number: item for item in self._reread(self.corrected_later | singled_out, self.last)}
 
     def _changed_between(self, after: Position, until: Position) -> list[CorrectedEntry]:
-        inside = (item for item in self._earlier_readings.values() if after < item.event.position <= until)
+        inside = (item for item in self.earlier_readings.values() if after < item.event.position <= until)
         return sorted(inside, key=position_of)
 
     def _reached_by(self, corrections: Iterable[Correction]) -> dict[int, Event]:
@@ -182,21 +224,21 @@ class Timeline:
             waiting += (n for event in fresh.values() if isinstance(event, Correction) for n in event.targets)
         return reached
 
-    def _reread(self, originals: dict[int, Event]) -> list[CorrectedEntry]:
+    def _reread(self, originals: dict[int, Event], last: int, *coming: tuple[int, Correction]) -> list[CorrectedEntry]:
+        """Reads entries through their corrections and shifts up to the entry `last`, and any that is `coming`."""
+
         def original(number: int) -> Event | None:
             return originals.get(number) or original_event(self.entries, number)
 
-        def read() -> list[CorrectedEntry]:
+        def read(numbers: Collection[int]) -> list[CorrectedEntry]:
+            shifts = AllShifts(self._shifts(min(numbers), last, max(numbers)))
+            corrections = Corrections([*self.corrections_since(numbers), *coming], shifts)
             return [corrections.read(number, event, original) for number, event in sorted(originals.items())]
 
-        corrections = Corrections(self.corrections_since(originals))
-        items = read()
+        items = read(originals) if originals else []
         # Hit dice follow their rest, which an amendment may have changed; so its corrections count too.
         rests = {item.event.rest for item in items if isinstance(item.event, Spend)} - originals.keys()
-        if rests:
-            corrections = Corrections(self.corrections_since([*originals, *rests]))
-            items = read()
-        return items
+        return read([*originals, *rests]) if rests else items
 
 
 def _reading(item: CorrectedEntry) -> tuple[object, ...]:

@@ -8,6 +8,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.errors import Refused
 from ledger.events import Correction, Event
 from ledger.order import Position
+from ledger.shifts import Shifts
 from projections.engine.trace import Finding, Step
 from projections.info import CampaignInfo
 from projections.queries.aftermath import Aftermath
@@ -44,6 +45,9 @@ class Outcome(Struct):
     # The first few entries that a correction names, and every entry that now reads differently.
     corrected: list[CorrectedEntry] = []
     changed: list[tuple[CorrectedEntry, CorrectedEntry]] = []
+    # How it moves later times, as that is stored, and the other entries that this reaches.
+    shifts: Shifts | None = None
+    shifted: list[tuple[CorrectedEntry, CorrectedEntry]] = []
     differences: list[Difference] = []
     aftermath: Aftermath | None = None
     # Findings about other entries that have appeared, and that have gone.

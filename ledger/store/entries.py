@@ -12,6 +12,7 @@ import msgspec
 
 from ledger.entry import Entry, parse_entry
 from ledger.errors import StorageError
+from ledger.shifts import Shifts
 
 if TYPE_CHECKING:
     from ledger.store.recorder import EntryRecorder
@@ -125,9 +126,22 @@ class Entries:
     def events_referring(self, topic: str, key: str, to: Collection[int], last: int) -> Iterator[tuple[int, str, str]]:
         return self._events(f"AND topic = ? AND {_EVENT.format(f'.{key}')} {IN_LIST}", last, topic, listed(to))
 
-    def events_in_game_order(self, numbers: Collection[int]) -> Iterator[tuple[int, str, str]]:
-        """As first recorded. The database sorts, on disk if need be, so memory does not grow."""
-        clauses = f"AND originator_version {IN_LIST} ORDER BY {_EVENT.format('.at')}, {_EVENT.format('.order')}"
+    def with_shifts(self, last: int) -> Iterator[tuple[int, Shifts]]:
+        rows = self._select(
+            "originator_version, state", "AND +originator_version <= ? AND instr(state, ?)", last, b'"shifts":{'
+        )
+        return ((entry.number, entry.shifts) for row in rows if (entry := parsed_entry(*row)).shifts)
+
+    def events_in_game_order(
+        self, numbers: Collection[int], shift_of: Callable[[int], int]
+    ) -> Iterator[tuple[int, str, str]]:
+        """As first recorded, in the order that their shifts give them.
+
+        The database sorts, on disk if need be, so memory does not grow.
+        """
+        self.connection.create_function("shift_of", 1, shift_of)
+        minute = f"{_EVENT.format('.at')} + shift_of(originator_version)"
+        clauses = f"AND originator_version {IN_LIST} ORDER BY {minute}, {_EVENT.format('.order')}"
         return self._events(clauses, self.head, listed(numbers))
 
     def pages(self, shape: type[T], last: int) -> Iterator[list[T]]:

@@ -11,6 +11,7 @@ _HASH_CHARACTERS = 64
 _ORDERS = {
     "timeline": "number",
     "correction_links": "correction, target",
+    "shifts": "number",
     "checkpoints": "minute, place",
     "changed_values": "minute, place",
     "findings": "minute, place, rowid",

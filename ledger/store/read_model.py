@@ -1,7 +1,7 @@
 """The rebuildable part of a campaign file: its tables, and how far they have followed the entries."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ledger.store.entries import Entries
 
@@ -11,6 +11,7 @@ _TABLES = {
         number INTEGER PRIMARY KEY, minute INTEGER, place TEXT, topic TEXT, event BLOB, crc INTEGER,
         folds INTEGER, undone INTEGER, who TEXT, parent INTEGER, batch INTEGER, origin TEXT)""",
     "correction_links": "(target INTEGER, correction INTEGER, PRIMARY KEY (target, correction)) WITHOUT ROWID",
+    "shifts": "(number INTEGER PRIMARY KEY, first INTEGER)",
     "secrets": "(number INTEGER PRIMARY KEY, topic TEXT)",
     "checkpoints": "(minute INTEGER, place TEXT, state BLOB, crc INTEGER, PRIMARY KEY (minute, place))",
     "changed_values": "(minute INTEGER, place TEXT, value TEXT, PRIMARY KEY (minute, place, value)) WITHOUT ROWID",
@@ -86,6 +87,10 @@ class ReadModel:
             if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
                 raise DamagedReadModel from error
             raise
+
+    def update(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        self._write()
+        self.entries.connection.executemany(statement, rows)
 
     def _write(self) -> None:
         while self._waiting:

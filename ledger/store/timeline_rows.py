@@ -7,6 +7,7 @@ from zlib import crc32
 import msgspec
 
 from ledger.corrections import CorrectedEntry
+from ledger.entry import Entry
 from ledger.events import DECODERS, Correction, Event, stored_form
 from ledger.order import BEGINNING, END, Position
 from ledger.store.entries import IN_LIST, listed
@@ -22,8 +23,10 @@ class TimelineRows:
         self.model = model
         self._common: set[frozenset[str]] = set()
 
-    def add(self, item: CorrectedEntry, fields: dict[str, Any], batch: int | None, origin: str) -> None:
-        self.model.put("timeline", (item.number, *_columns(item, fields), batch, origin))
+    def add(self, item: CorrectedEntry, fields: dict[str, Any], entry: Entry) -> None:
+        self.model.put("timeline", (item.number, *_columns(item, fields), entry.batch, entry.origin))
+        if entry.shifts:
+            self.model.put("shifts", (item.number, min(entry.shifts.ranges)[0]))
         if isinstance(item.event, Correction):
             for target in item.event.targets:
                 self.model.put("correction_links", (target, item.number))
@@ -37,6 +40,14 @@ class TimelineRows:
             *_columns(item, stored_form(item.event)),
             item.number,
         )
+
+    def update_times(self, items: Iterable[CorrectedEntry]) -> None:
+        """Like `update`, for many entries that differ only in their times."""
+        rows = (
+            (event.at, event.order, json := _json(event), crc32(json, number + undone), number)
+            for number, event, undone in items
+        )
+        self.model.update("UPDATE timeline SET minute = ?, place = ?, event = ?, crc = ? WHERE number = ?", rows)
 
     def get(self, number: int) -> CorrectedEntry | None:
         return next(self._items("WHERE number = ?", number), None)
@@ -90,6 +101,22 @@ class TimelineRows:
     def corrections_of(self, targets: Iterable[int]) -> list[int]:
         statement = f"SELECT DISTINCT correction FROM correction_links WHERE target {IN_LIST} ORDER BY 1"
         return self._numbers(statement, listed(targets))
+
+    def with_shifts(self, after: int, last: int, reaching: int) -> list[int]:
+        """The entries with after < number <= last that have shifted an entry up to the number `reaching`."""
+        return self._numbers(
+            "SELECT number FROM shifts WHERE number > ? AND number <= ? AND first <= ?", after, last, reaching
+        )
+
+    def last_with_order_between(
+        self, low: str, high: str, until: Position, but: Iterable[int]
+    ) -> CorrectedEntry | None:
+        """Of the facts up to `until` with low < order < high, the one that happens last. `but` are left out."""
+        clauses = "INDEXED BY timeline_order WHERE (minute, place) <= (?, ?) AND +place > ? AND +place < ? AND folds"
+        return next(
+            self._items(f"{clauses} AND number NOT {IN_LIST} {_ORDER[True]} LIMIT 1", *until, low, high, listed(but)),
+            None,
+        )
 
     def is_corrected_by(self, target: int, topics: Collection[str]) -> bool:
         filters, values = _filters(topics, ())

@@ -1,5 +1,6 @@
 """The lines of a JSONL export: the entries as they were recorded."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import asdict
@@ -20,14 +21,20 @@ def whole_lines(history: History) -> Iterator[bytes]:
 
 
 def extract_lines(history: History, items: Iterable[CorrectedEntry]) -> Iterator[bytes]:
-    """The lines of these entries and of their corrections, without which they would be misread."""
+    """The lines of these entries and of those that correct or shift them, without which they would be misread."""
     numbers, rests = set(), set()
     for number, event, _ in items:
         numbers.add(number)
         if isinstance(event, Spend):
             rests.add(event.rest)
     corrections = history.timeline.corrections_since(numbers | rests)
-    return _lines(history, sorted(numbers.union(number for number, _ in corrections)), extract=True)
+    listed = sorted(numbers)
+    shifting = (
+        by
+        for by, shifts in history.timeline.shifts_of(numbers)
+        if any(bisect_left(listed, first) < bisect_right(listed, last) for first, last in shifts.ranges)
+    )
+    return _lines(history, sorted(numbers.union((number for number, _ in corrections), shifting)), extract=True)
 
 
 def _lines(history: History, numbers: Sequence[int], *, extract: bool) -> Iterator[bytes]:

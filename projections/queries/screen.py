@@ -114,7 +114,7 @@ class Screen:
             return self._corrections[entry.number]
         event = self._event(event_of(entry), entry.number)
         shown = Entry(entry.number, entry.type, events.stored_form(event), entry.recorded, entry.by)
-        shown.batch, shown.format = entry.batch, entry.format
+        shown.batch, shown.format, shown.shifts = entry.batch, entry.format, entry.shifts
         # One undo can name a whole import, and so come up under every row.
         if isinstance(event, events.Correction):
             self._corrections[entry.number] = shown

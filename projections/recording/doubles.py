@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ledger.errors import Refused
-from projections.recording.writer import Changes, Writer
+from ledger.timeline import Changes
+from projections.recording.writer import Writer
 
 
 def messages_in(origin: str) -> Iterator[str]:

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from ledger import events
 from ledger.errors import BadInput, Refused
+from ledger.shifts import Shifts
 from ledger.store.read_model import ReadModel
+from ledger.timeline import Changes
 from projections import requests
 from projections.engine.names import own_time
 from projections.engine.state import State
@@ -17,7 +19,8 @@ from projections.queries.differences import Difference, differences
 from projections.reading import Reading
 from projections.recording.doubles import check_none_doubled
 from projections.recording.judgement import dead_in_hindsight, judge, living, voided
-from projections.recording.writer import Changes, Writer
+from projections.recording.shifting import with_shifts
+from projections.recording.writer import Writer
 from projections.requests.drafting import Draft
 from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
@@ -120,6 +123,12 @@ class Transaction:
             outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, self._writer.so_far())
         return outcome
 
+    def enter(self, request: requests.Request, *, rolled_as: Outcome | None = None) -> Outcome:
+        """Like `record`, but nothing is judged: for one step of several that are judged by where they end."""
+        outcome = self._enter(request, None, brief=False, rolled_as=rolled_as)
+        outcome.info = self.info
+        return outcome
+
     def add(self, request: requests.Request) -> list[Finding]:
         """Like `record` without the report, for long runs."""
         outcome = self._enter(request, None, brief=True)
@@ -190,15 +199,16 @@ class Transaction:
         draft = Draft(self._writer.history, self._projector, number, self._writer.batch)
         if rolled_as:
             draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
-        event = previewed.event if previewed else request.event(draft)
-        placed = request.request if isinstance(request, requests.Amend) else request
-        if not previewed and placed.after is not None and placed.before is not None:
-            from projections.recording.between import check_place_is_moot
-
-            check_place_is_moot(request, event, draft)
-        outcome = Outcome(number, event, self._entries.head_hash)
-        changes = self._writer.append(event, request.by, request.typed, request.origin, request.recorded)
-        if not isinstance(event, events.Correction) and self._projector.comes_last(event.position):
+        event, shifts = (previewed.event, previewed.shifts) if previewed else _drafted(request, draft)
+        outcome = Outcome(number, event, self._entries.head_hash, shifts=shifts)
+        is_correction = isinstance(event, events.Correction)
+        corrected = self._writer.timeline.changed_by(number, event) if isinstance(event, events.Correction) else []
+        changes = self._writer.append(event, request.by, request.typed, request.origin, request.recorded, shifts)
+        if shifts:
+            named = {before.number for before, _ in corrected}
+            outcome.shifted = [pair for pair in changes if pair[0].number not in named]
+            changes = [pair for pair in changes if pair[0].number in named]
+        if not is_correction and not shifts and self._projector.comes_last(event.position):
             outcome.steps, outcome.findings = self._projector.append((number, event))
             if outcome.findings:
                 outcome.findings = [finding for finding in outcome.findings if finding.entry == number]
@@ -218,7 +228,7 @@ class Transaction:
         event, before = outcome.event, self._projector.fold
         is_correction = isinstance(event, events.Correction)
         check_none_doubled(self._writer, changes)
-        positions = positions_changed(changes) if is_correction else [event.position]
+        positions = positions_changed([*changes, *outcome.shifted]) + [event.position] * (not is_correction)
         subject = event.targets[0] if isinstance(event, events.Amend) else outcome.entry
         result = self._projector.refold(min(positions), max(positions), subject) if positions else Refolded()
         after = self._projector.fold
@@ -228,7 +238,13 @@ class Transaction:
         outcome.failed_before = voided(f for f in result.old_findings if f.entry == subject)
         # A split party's spans, a wake and hit dice also go behind other entries, yet rewrite nothing.
         is_late = isinstance(event, events.Save) and event.at < before.state.now
-        outcome.hindsight = is_correction or is_late or request.is_placed or getattr(request, "rest", None) is not None
+        outcome.hindsight = (
+            is_correction
+            or is_late
+            or request.is_placed
+            or request.is_anchored
+            or getattr(request, "rest", None) is not None
+        )
         outcome.deaths = dead_in_hindsight(living(before.state), after.state)
         if brief:
             return
@@ -250,6 +266,16 @@ class Transaction:
         outcome.started = [
             f for f in started if (f.entry, f.who) not in left_out and (f.entry, f.who, f.code) not in named
         ]
+
+
+def _drafted(request: requests.Request, draft: Draft) -> tuple[events.Event, Shifts | None]:
+    event = request.event(draft)
+    placed = request.request if isinstance(request, requests.Amend) else request
+    if placed.after is not None and placed.before is not None:
+        from projections.recording.between import check_place_is_moot
+
+        check_place_is_moot(request, event, draft)
+    return with_shifts(draft, event) if draft.slots or isinstance(event, events.Correction) else (event, None)
 
 
 def _keep_to_own_times(outcome: Outcome, state: State) -> None:

@@ -5,16 +5,15 @@ import time
 from functools import cached_property
 
 from ledger import events, limits
-from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
+from ledger.shifts import Shifts
 from ledger.store.read_model import ReadModel
 from ledger.text import bounded
+from ledger.timeline import Changes
 from projections.engine.state import State
 from projections.info import CampaignInfo
 from projections.snapshots.checkpoints import Projector
 from projections.snapshots.history import History, info_of
-
-Changes = list[tuple[CorrectedEntry, CorrectedEntry]]
 
 
 class Writer:
@@ -51,10 +50,12 @@ class Writer:
         self.projector.save()
         return History(self.model)
 
-    def append(self, event: events.Event, by: str, typed: str, origin: str, recorded: str = "") -> Changes:
+    def append(
+        self, event: events.Event, by: str, typed: str, origin: str, recorded: str = "", shifts: Shifts | None = None
+    ) -> Changes:
         """Validates it too. Returns the earlier entries that now read differently."""
         recorded = recorded or time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        entry = Entry(self.entries.head + 1, event.topic, events.stored_form(event), recorded)
+        entry = Entry(self.entries.head + 1, event.topic, events.stored_form(event), recorded, shifts=shifts)
         entry.by = bounded(by, limits.NAME_CHARACTERS) if by else self.login
         entry.typed, entry.origin = bounded(typed, limits.LINE_CHARACTERS), origin
         return self.put(entry, entry.parsed())

@@ -2,11 +2,13 @@
 
 from projections.requests.abilities import Ability, Regain, Use
 from projections.requests.afflicting import Afflict, Cure, Save
+from projections.requests.amending import Amend
 from projections.requests.base import Request
 from projections.requests.chronicle import New, Note, RulesUse, Scene, Session
-from projections.requests.correcting import Amend, Move, Redo, Undo
+from projections.requests.correcting import Redo, Undo
 from projections.requests.effects import Effect, End
 from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabilize, Temp
+from projections.requests.moving import Move
 from projections.requests.passing import Awake, Exert, Meal, Sleep, Stock, Wait
 from projections.requests.places import Place, Regroup, Split
 from projections.requests.resting import Camp, Downtime, Rest, Wake

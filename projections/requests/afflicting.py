@@ -140,4 +140,7 @@ class Save(Request):
                 )
             if times:
                 common["at"], common["order"] = times.pop(), order.as_recorded(draft.number)
+        # Its time is neither given nor that of any entry beside it.
+        common["stated"] = None
+        draft.slots.clear()
         return events.Save(**common, result=result)

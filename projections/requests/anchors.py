@@ -1,4 +1,7 @@
-"""Placing an entry beside another, or beside a session, a scene or a fight."""
+"""Placing an entry beside another, or beside a session, a scene, a fight or a rest."""
+
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from ledger import events, order
 from ledger.corrections import CorrectedEntry
@@ -9,6 +12,9 @@ from projections.info import CampaignInfo
 from projections.requests.shared import SharedFields, Whole
 from projections.snapshots.history import History, info_of
 
+if TYPE_CHECKING:
+    from projections.story.placing import Beside
+
 
 class Anchors:
     """For the entry `number`, which may be an amendment of the entry `replacing`."""
@@ -16,11 +22,34 @@ class Anchors:
     def __init__(self, history: History, number: int, replacing: int | None) -> None:
         self._history, self._number, self._replacing = history, number, replacing
 
-    def place(self, request: SharedFields, minutes: int | None) -> Position:
-        """Where a request that has `after` or `before` goes. With both, that is the first of the places between."""
-        if request.before is None or request.after is not None:
-            return self.right_after(self.last_of(request.after or 0).event)
-        at, placed = self.right_before(self.first_of(request.before).event)
+    def of(self, request: SharedFields) -> tuple[CorrectedEntry, bool]:
+        """The entry that a request's `after` or `before` names, and whether it is to go before that one.
+
+        With both, it goes in the first of the places between.
+        """
+        if request.after is None:
+            return self.first_of(request.before or 0), True
+        return self.last_of(request.after), False
+
+    def in_story(self, request: SharedFields, *, takes_time: bool) -> "Beside":
+        """Its place for when later times follow."""
+        from projections.story.placing import Beside
+
+        anchor, is_before = self.of(request)
+        event = anchor.event
+        if isinstance(event, events.Spend):
+            anchor = self._last_rest_before(anchor.number, self._checked_dice(event, is_before))
+        elif isinstance(event, events.Rest) and event.camp and is_before and not takes_time:
+            # A night is listed where it began, so that is where the GM looks for what came before it.
+            anchor = self._history.corrected(event.camp)
+        return Beside(self._history, anchor, is_before=is_before)
+
+    def by_clock(self, request: SharedFields, minutes: int | None) -> Position:
+        """Its place for when nothing else moves. A span that goes before an entry ends there."""
+        anchor, is_before = self.of(request)
+        if not is_before:
+            return self.right_after(anchor.event)
+        at, placed = self.right_before(anchor.event)
         return (at - minutes, order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
 
     def first_of(self, typed: Whole) -> CorrectedEntry:
@@ -33,6 +62,16 @@ class Anchors:
         """For a refusal that tells of entries."""
         return info_of(self._history.beginning, self._history.calendar, now.state, now, now.state.now)
 
+    def right_after(self, anchor: events.Event) -> Position:
+        if isinstance(anchor, events.Span | events.Spend):
+            return anchor.end, order.first_in_minute(self._number)
+        return anchor.at, order.right_after(anchor.order, self._number)
+
+    def right_before(self, anchor: events.Event) -> Position:
+        if isinstance(anchor, events.Spend):
+            self._checked_dice(anchor, is_before=True)
+        return anchor.at, order.right_before(anchor.order, self._number)
+
     def _anchor(self, number: int) -> CorrectedEntry:
         item = self._history.corrected(number)
         if isinstance(item.event, events.Correction) or item.number == self._replacing:
@@ -44,19 +83,25 @@ class Anchors:
             )
         return item
 
-    def right_after(self, anchor: events.Event) -> Position:
-        if isinstance(anchor, events.Span | events.Spend):
-            return anchor.end, order.first_in_minute(self._number)
-        return anchor.at, order.right_after(anchor.order, self._number)
-
-    def right_before(self, anchor: events.Event) -> Position:
-        if isinstance(anchor, events.Spend):
+    def _checked_dice(self, dice: events.Spend, is_before: bool) -> events.Spend:
+        if is_before:
             raise BadInput(
                 "before_spend",
                 "Hit dice are spent as their rest ends, so nothing fits between. Place it next to entry {rest}.",
-                rest=anchor.rest,
+                rest=dice.rest,
             )
-        return anchor.at, order.right_before(anchor.order, self._number)
+        return dice
+
+    def _last_rest_before(self, number: int, dice: events.Spend) -> CorrectedEntry:
+        """What comes after hit dice comes after their rest, and after any that others took beside it."""
+        rest = self._history.corrected(dice.rest)
+        later = takewhile(lambda fact: fact[1].at < dice.at, self._history.timeline.facts(rest.event.position))
+        beside = (
+            CorrectedEntry(entry, event)
+            for entry, event in later
+            if isinstance(event, events.Rest) and rest.number < entry < number and event.stated is None
+        )
+        return max(beside, default=rest, key=lambda item: item.event.order)
 
 
 def two_places() -> BadInput:

@@ -29,7 +29,7 @@ class New(Request):
         "Start a campaign in NAME.campaign.",
         arguments=("name",),
         example={"name": "Cormyr", "rules": "e5e", "options": ("quick-short",)},
-        omits=PLACING,
+        omits=(*PLACING, "keep_times"),
     )
     name: Annotated[str, Field("text", "Campaign name", shape="NAME")]
     rules: Rules

@@ -5,30 +5,23 @@ from contextlib import suppress
 from itertools import islice
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from ledger import events, order
-from ledger.clock import parse_duration
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.errors import BadInput, Refused
-from ledger.numbers import entry_number
-from ledger.order import Position
-from ledger.text import bounded, caseless, shortened
-from ledger.timeline import Fact, position_of
-from projections.engine.names import Who, keys_named
+from ledger.text import caseless
+from ledger.timeline import Fact
+from projections.engine.names import Who
 from projections.fields import CORRECTING, About, Field
 from projections.requests.base import Request
 from projections.requests.drafting import Common, Draft, Keys
-from projections.requests.health import Damage, Heal
-from projections.requests.shared import PLACING, Duration, Whole
+from projections.requests.shared import PLACING, Whole
 from projections.snapshots.history import History, is_in_words
-from projections.snapshots.secrecy import Secrets
 
 Entries = Whole | range
 """An entry's number, or a range of them: as a `range`, or as text such as `5..9`. Or a scene, in words."""
 
-_ENTRIES = Field("entry", "Entries", "A number, a range such as 5..9, or a scene or fight.", shape="REF|N..M")
-_ENTRY = Field("entry", "Entry")
+ENTRIES = Field("entry", "Entries", "A number, a range such as 5..9, or a scene or fight.", shape="REF|N..M")
+ENTRY = Field("entry", "Entry")
 # How far back `redo` looks for the undo of a scene that is named in words.
 _UNDOS_SEARCHED = 20
 
@@ -36,7 +29,11 @@ _UNDOS_SEARCHED = 20
 class Correction(Request, kw_only=True):
     def common(self, draft: Draft, first_target: int) -> Common:
         target = draft.corrected(first_target).event
-        return draft.common_at(self, (target.at, order.beside(target.order, draft.number)))
+        draft.keeps_times |= self.keep_times
+        common = draft.common_at(self, (target.at, order.beside(target.order, draft.number)))
+        # It is only listed there.
+        common["stated"] = None
+        return common
 
     def check_unplaced(self) -> None:
         if self.is_placed:
@@ -57,7 +54,7 @@ class Undo(Correction):
         arguments=("entries",),
         omits=PLACING,
     )
-    entries: Annotated[tuple[Entries, ...], _ENTRIES._replace(kind="words")] = ()
+    entries: Annotated[tuple[Entries, ...], ENTRIES._replace(kind="words")] = ()
     only: Annotated[Who, Field("characters", "Only for", "Only for these characters.", "только")] = ""
 
     def event(self, draft: Draft) -> events.Event:
@@ -90,13 +87,13 @@ class Undo(Correction):
             common["who"] = ()
         targets += camps
         for item in items:
-            _check_camp_is_open(draft, item, targets)
+            check_camp_is_open(draft, item, targets)
         return events.Undo(**common, targets=tuple(targets))
 
     def _numbers(self, draft: Draft) -> list[int]:
         if not self.entries or not is_in_words(self.entries[0]):
-            return [number for typed in self.entries for number in _numbers(draft, typed)]
-        facts = _facts_in(draft.history, " ".join(map(str, self.entries)))
+            return [number for typed in self.entries for number in numbers_named(draft, typed)]
+        facts = facts_in(draft.history, " ".join(map(str, self.entries)))
         if self.only:
             only = self._only(draft, tuple(dict.fromkeys(key for _, event in facts for key in event.who)))
             facts = [fact for fact in facts if set(only) & set(fact[1].who)] or facts
@@ -122,7 +119,7 @@ class Redo(Correction):
         arguments=("entry",),
         omits=PLACING,
     )
-    entry: Annotated[Whole | None, _ENTRY] = None
+    entry: Annotated[Whole | None, ENTRY] = None
 
     def event(self, draft: Draft) -> events.Event:
         self.check_unplaced()
@@ -157,7 +154,7 @@ class Redo(Correction):
         for number, undo, _ in islice(undos, _UNDOS_SEARCHED):
             assert isinstance(undo, events.Undo)
             with suppress(BadInput):
-                inside = dict(_facts_in(History(draft.history.model, known_at=number - 1), typed))
+                inside = dict(facts_in(History(draft.history.model, known_at=number - 1), typed))
                 corrections = Corrections(timeline.corrections_since(undo.targets))
                 if targets := tuple(n for n in undo.targets if n in inside and number in corrections.undos_of(n)):
                     return events.Redo(**self.common(draft, targets[0]), targets=targets, undo=number)
@@ -165,167 +162,7 @@ class Redo(Correction):
         raise _nothing_to_redo()
 
 
-class Amend(Correction):
-    """Retypes an entry as `request`. It keeps its number, and its place unless `request` gives another."""
-
-    command = "amend"
-    about = About(
-        CORRECTING,
-        "Amend",
-        "исправить",
-        "Retype an entry. It keeps its number and place.",
-        "It also keeps its note, its source and its secrecy, unless you give others.",
-        arguments=("entry", "request"),
-        example={"entry": 7, "request": Damage("Mira", 9)},
-        omits=PLACING,
-    )
-    entry: Annotated[Whole, _ENTRY]
-    request: Annotated[Request, Field("request", "Command")]
-    reveal: Annotated[bool, Field("flag", "Reveal", "Show a secret entry to the players.", "раскрыть")] = False
-
-    def event(self, draft: Draft) -> events.Event:
-        item = _fact(draft, self._number(draft))
-        if isinstance(self.request, Correction) or self.request.command == "new":
-            raise BadInput("bad_amendment", "An entry can only be retyped as something that happens in the game.")
-        _check_camp_is_open(draft, item, [])
-        common = self.common(draft, item.number)
-        if self.reveal and (self.secret or self.request.secret):
-            raise BadInput("secret_revealed", "Give only one of {field.secret} and {field.reveal}.")
-        draft.replacing, draft.rolls = item, draft.rolls or item.event
-        fact = self._retyped(item.event).event(draft)
-        was_secret = Secrets(draft.history.timeline).hides(item.number, item.event)
-        fact = replace(fact, secret=not self.reveal and (self.secret or fact.secret or was_secret))
-        camp = item.event.camp if isinstance(item.event, events.Rest) else None
-        if camp and not (isinstance(fact, events.Rest) and fact.camp) and not draft.corrected(camp).undone:
-            raise Refused(
-                "amended_wake",
-                "Entry {number} ends a camp, so it stays a rest. Take the night back, and record what happened.",
-                remedies=[Undo((camp, item.number))],
-                number=item.number,
-            )
-        moved = fact.position != item.event.position
-        if moved and isinstance(fact, events.Rest) and fact.camp:
-            raise BadInput("moved_wake", "This rest starts where its camp did. Use move to shift them both.")
-        common["secret"] |= fact.secret
-        common["note"] = common["note"] or bounded(self.request.note or "")
-        stored = events.stored_form(fact)
-        return events.Amend(**common, targets=(item.number,), type=fact.topic, event=stored, moved=moved)
-
-    def _retyped(self, earlier: events.Event) -> Request:
-        request = replace(self.request, secret=self.secret or self.request.secret)
-        if isinstance(request, Damage | Heal) and request.source is None and earlier.kind == request.command:
-            assert isinstance(earlier, events.Damage | events.Heal)
-            return replace(request, source=earlier.source)
-        return request
-
-    def _number(self, draft: Draft) -> int:
-        """Of a scene's entries, the only one that is of this command, or of this command and these characters."""
-        if not is_in_words(self.entry):
-            return entry_number(self.entry)
-        facts = _facts_in(draft.history, self.entry)
-        alike = [fact for fact in facts if fact[1].kind == self.request.command] or facts
-        if len(alike) > 1 and (who := getattr(self.request, "who", None)):
-            named = set(keys_named(who, draft.state) or ())
-            alike = [fact for fact in alike if named & set(fact[1].who)] or alike
-        if len(alike) > 1:
-            raise BadInput(
-                "several_entries",
-                '"{typed}" holds more than one such entry. Give the number of the one that is meant.',
-                typed=shortened(self.entry),
-                facts=alike,
-                info=draft.anchors.info(draft.projector.fold),
-            )
-        return alike[0][0]
-
-
-class Move(Correction):
-    """`entries` is a number or a range such as `5..9`. Give one of at, after, before, earlier and later."""
-
-    command = "move"
-    about = About(
-        CORRECTING,
-        "Move",
-        "перенести",
-        "Move entries to another time.",
-        "Later entries keep their times.",
-        arguments=("entries",),
-        example={"entries": range(5, 10), "earlier": "7h"},
-        omits=("meanwhile",),
-        hints={
-            "at": 'When it happened, such as 14:05 or "day 3 14:05".',
-            "after": "Right after this entry, scene or fight.",
-            "before": "Right before this entry, scene or fight. A span then ends there.",
-        },
-    )
-    entries: Annotated[Entries, _ENTRIES]
-    earlier: Annotated[Duration | None, Field("duration", "Earlier by", "Earlier by this much.", "раньше")] = None
-    later: Annotated[Duration | None, Field("duration", "Later by", "Later by this much.", "позже")] = None
-
-    def event(self, draft: Draft) -> events.Event:
-        beside = self.before if self.after is None else self.after
-        if [self.at, beside, self.earlier, self.later].count(None) != 3 or self.meanwhile:
-            raise BadInput(
-                "no_destination",
-                "Give exactly one of {field.at}, {field.after}, {field.before}, {field.earlier} and {field.later}.",
-            )
-        items = sorted(self._items(draft), key=position_of)
-        places = self._places(draft, items)
-        for item, place in zip(items, places, strict=True):
-            draft.checked(place, item.event.end - item.event.at)
-        return events.Move(
-            **self.common(draft, items[0].number),
-            targets=tuple(item.number for item in items),
-            places=tuple(places),
-        )
-
-    def _items(self, draft: Draft) -> list[CorrectedEntry]:
-        numbers = _numbers(draft, self.entries)
-        rows = draft.history.timeline.rows
-        if len(numbers) == 1 or is_in_words(self.entries):
-            items = [_fact(draft, number) for number in numbers]
-        else:
-            _check_not_first(numbers[0])
-            items = [item for item in rows.numbered(numbers[0], numbers[-1]) if not item.undone]
-        # A camp and the rest that ends it start together.
-        camps = [item.number for item in items if isinstance(item.event, events.Camp)]
-        partners = [*rows.children(camps), *(i.event.camp for i in items if isinstance(i.event, events.Rest))]
-        items += [draft.corrected(number) for number in set(partners) if number and number not in numbers]
-        movable = [item for item in items if not isinstance(item.event, events.Correction | events.Spend)]
-        if not movable:
-            raise BadInput("nothing_to_move", "Nothing there can be moved: hit dice go with their rest. Move the rest.")
-        return movable
-
-    def _places(self, draft: Draft, items: list[CorrectedEntry]) -> list[Position]:
-        start, end = items[0].event.at, max(item.event.end for item in items)
-        slot = None
-        after = self.after
-        if self.at is not None and draft.history.stands_for_time(self.at):
-            after = self.at
-        if after is not None or self.before is not None:
-            anchors = draft.anchors
-            number, anchor, _ = anchors.first_of(self.before or 0) if after is None else anchors.last_of(after)
-            moving = {item.number for item in items}
-            if number in moving or (isinstance(anchor, events.Spend) and anchor.rest in moving):
-                raise BadInput("moved_beside_itself", "An entry cannot be placed next to itself. Name another.")
-            slot = anchors.right_before(anchor) if after is None else anchors.right_after(anchor)
-            shift = slot[0] - (end if after is None else start)
-        elif self.at is not None:
-            shift = draft.time(self.at) - start
-        else:
-            shift = (
-                -parse_duration(self.earlier)
-                if self.later is None and self.earlier
-                else parse_duration(self.later or 0)
-            )
-        places = [(item.event.at + shift, item.event.order) for item in items]
-        # Those that land in the anchor's own minute line up beside it, in their old order.
-        return [
-            (at, order.right_before(slot[1], index)) if slot and at == slot[0] else (at, old)
-            for index, (at, old) in enumerate(places)
-        ]
-
-
-def _facts_in(history: History, typed: Whole) -> list[Fact]:
+def facts_in(history: History, typed: Whole) -> list[Fact]:
     return history.outline.facts_in(history.episode(typed))
 
 
@@ -333,9 +170,9 @@ def _nothing_to_redo() -> Refused:
     return Refused("nothing_to_redo", "There is nothing undone to restore there.")
 
 
-def _numbers(draft: Draft, typed: Entries) -> Sequence[int]:
+def numbers_named(draft: Draft, typed: Entries) -> Sequence[int]:
     if is_in_words(typed):
-        return [number for number, _ in _facts_in(draft.history, str(typed))]
+        return [number for number, _ in facts_in(draft.history, str(typed))]
     first, *others = (typed.start, typed.stop - 1) if isinstance(typed, range) else str(typed).split("..", 1)
     numbers = range(draft.corrected(first).number, draft.corrected(others[0] if others else first).number + 1)
     if not numbers:
@@ -343,7 +180,7 @@ def _numbers(draft: Draft, typed: Entries) -> Sequence[int]:
     return numbers
 
 
-def _check_not_first(number: int) -> None:
+def check_not_first(number: int) -> None:
     if number == 1:
         raise Refused(
             "first_entry",
@@ -352,14 +189,14 @@ def _check_not_first(number: int) -> None:
 
 
 def _standing(draft: Draft, number: int) -> CorrectedEntry:
-    _check_not_first(number)
+    check_not_first(number)
     item = draft.corrected(number)
     if item.undone:
         raise Refused("already_undone", "Entry {number} is undone.", remedies=[Redo(number)], number=number)
     return item
 
 
-def _fact(draft: Draft, number: int) -> CorrectedEntry:
+def standing_fact(draft: Draft, number: int) -> CorrectedEntry:
     if isinstance(draft.corrected(number).event, events.Correction):
         raise BadInput(
             "is_a_correction",
@@ -409,7 +246,7 @@ def _with_its_night(draft: Draft, item: CorrectedEntry) -> tuple[int, ...]:
     return item.number, *(other for other in others if undos & corrections.undos_of(other).keys())
 
 
-def _check_camp_is_open(draft: Draft, item: CorrectedEntry, also_changed: list[int]) -> None:
+def check_camp_is_open(draft: Draft, item: CorrectedEntry, also_changed: list[int]) -> None:
     if isinstance(item.event, events.Camp):
         for number in draft.history.timeline.rows.children([item.number]):
             if number not in also_changed and not draft.corrected(number).undone:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
+from msgspec.structs import replace
+
 from ledger import events
-from ledger.clock import DAY, parse_duration
+from ledger.clock import DAY, clock_text, parse_duration
 from ledger.errors import BadInput, Refused
 from ledger.numbers import is_signed, quantity, whole
 from ledger.text import caseless, choose
@@ -16,6 +18,7 @@ from projections.requests.drafting import Draft
 from projections.requests.resting import Downtime
 from projections.requests.shared import FOOD, LENGTH, WATER, Characters, Duration, Quantity, SharedFields, Whole
 from projections.requests.values import NONE_WORDS
+from projections.story.from_clock import minutes_to_wait
 
 WEATHERS = (Choice("cold", "cold", ("холод",)), Choice("heat", "heat", ("жара",)))
 _EXPOSED = Field(
@@ -107,12 +110,16 @@ class Wait(Request):
     exposed: Annotated[str | None, _EXPOSED] = None
 
     def event(self, draft: Draft) -> events.Event:
-        if isinstance(self.duration, int) or ":" not in self.duration:
+        is_length = isinstance(self.duration, int) or ":" not in self.duration
+        if is_length:
             minutes = parse_duration(self.duration)
         else:
             start = draft.routine(self, self.who, 0)["at"]
             minutes = draft.time(self.duration, start, ahead=True) - start
-            if minutes <= 0 or self.before is not None:
+            earlier = draft.earlier
+            if isinstance(earlier, events.Wait) and earlier.until == (start + minutes) % DAY and not earlier.typed_late:
+                minutes = minutes_to_wait(start, earlier.until, typed_late=False)
+            elif minutes <= 0 or (self.before is not None and self.after is None and not draft.follows_story):
                 raise BadInput("wait_backwards", "That time is not after the start of the wait. Give a duration.")
         common = draft.passing(self, self.who, minutes)
         if minutes >= DAY:
@@ -122,7 +129,15 @@ class Wait(Request):
                 "A wait is under 24 hours. For longer, say whether they rested (downtime) or not (awake).",
                 remedies=[Downtime(minutes // DAY * DAY, self.who, **shared), Awake(minutes, self.who, **shared)],
             )
-        return events.Wait(**common, minutes=minutes, exposed=_weather(self.exposed))
+        wait = events.Wait(**common, minutes=minutes, exposed=_weather(self.exposed))
+        if is_length:
+            return wait
+        return wait.ending_at_its_hour() if minutes else replace(wait, until=getattr(draft.earlier, "until", None))
+
+    @classmethod
+    def retyped(cls, fact: events.Wait, info: CampaignInfo) -> dict[str, Any]:
+        is_to_its_hour = fact.until is not None and (not fact.minutes or fact.end % DAY == fact.until)
+        return {"duration": clock_text(fact.until or 0)} if is_to_its_hour else {}
 
 
 class Meal(Request):

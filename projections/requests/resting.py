@@ -5,13 +5,12 @@ from typing import Annotated, Any
 from msgspec.structs import asdict, replace
 
 from ledger import events, order
-from ledger.clock import DAY, LONGEST_MINUTES, duration_text, parse_duration, split_time, time_text
+from ledger.clock import DAY, duration_text, parse_duration, split_time, time_text
 from ledger.errors import BadInput, Refused
 from ledger.numbers import quantity
 from ledger.text import bounded, choose, matches
 from projections.engine.fold import Fold
 from projections.engine.mechanics.rest_conditions import safety_matters
-from projections.engine.mechanics.rest_limits import earliest_end
 from projections.engine.mechanics.rests import kind_asked
 from projections.engine.names import PARTY, Who, keys_named, own_time, party_of
 from projections.engine.rules.model import RestKind, RuleSet
@@ -24,8 +23,11 @@ from projections.requests.drafting import Draft, Keys, Routine
 from projections.requests.places import watches
 from projections.requests.shared import FOOD, IN_ARMOR, LENGTH, WATCH, WATER, Characters, Duration, Quantity
 from projections.requests.values import Pairs
+from projections.story.from_clock import minutes_in_camp, minutes_slept_in, minutes_until_ready
 
 _KIND = Field("choice", "Kind", shape="KIND", among="rests")
+# The rest that ends a camp starts where the camp does, however that came by its time.
+_ONLY_THE_CAMPS = ("planned_minutes", "when_ready", "stated", "meanwhile")
 
 
 class RestTerms(Request, kw_only=True):
@@ -111,11 +113,29 @@ class Rest(RestTerms):
         if kind.overnight and not self.is_placed and not draft.replacing:
             _check_not_in_camp(draft, common["who"])
         terms = self.terms(draft, common["who"])
-        return events.Rest(**common, rest=kind.name, minutes=minutes, camp=camp, **terms)
+        is_usual = self.duration is None and (bool(camp) or self._may_sleep_in(draft, kind))
+        return events.Rest(
+            **common,
+            rest=kind.name,
+            minutes=minutes,
+            camp=camp,
+            when_ready=self.when_ready,
+            usual_length=is_usual,
+            **terms,
+        )
 
     @classmethod
     def retyped(cls, fact: events.Rest | events.Camp, info: CampaignInfo) -> dict[str, Any]:
-        return {"kind": fact.rest, "duration": fact.planned_minutes if isinstance(fact, events.Camp) else fact.minutes}
+        if isinstance(fact, events.Camp):
+            return {"kind": fact.rest, "duration": fact.planned_minutes}
+        kind = info.rules.rests.get(fact.rest)
+        if fact.camp or kind is None:
+            is_given = not (fact.camp and fact.usual_length)
+        elif fact.force or fact.when_ready or not kind.overnight or kind.daily:
+            is_given = fact.minutes != kind.minutes
+        else:
+            is_given = not fact.usual_length
+        return {"kind": fact.rest, "duration": fact.minutes if is_given else None}
 
     def planned(self, draft: Draft) -> tuple[Routine, RestKind, int]:
         common = draft.routine(self, self.who, 0)
@@ -124,28 +144,30 @@ class Rest(RestTerms):
         minutes = kind.minutes if self.duration is None else parse_duration(self.duration)
         if kind.daily and not self.force:
             _check_whole_days(minutes)
-        if self.before is not None:
+        if self._ends_at_anchor(draft):
             if self.when_ready:
                 raise BadInput(
                     "when_ready_before", "{field.when_ready} cannot wait past {field.before}. Give only one of them."
                 )
             common = draft.routine(self, self.who, minutes)
         elif self.when_ready:
-            # A rest of days is judged as each day ends, and a convalescence as its last does.
-            first_end = common["at"] + (min(minutes, kind.minutes) if kind.daily else minutes)
-            if waited := max(_delays(fold, common["who"], kind, first_end), default=0):
+            if waited := minutes_until_ready(fold, common["who"], kind, common["at"], minutes):
                 draft.remark("waited", minutes=waited)
                 common["at"] += waited
-        elif (
-            self.duration is None
-            and not (self.force or self.estimated)
-            and (longer := sleeping_in(fold, common["who"], kind, common["at"]))
-        ):
+        elif self._may_sleep_in(draft, kind) and (longer := minutes_slept_in(fold, common["who"], kind, common["at"])):
             draft.remark("slept_in", minutes=longer)
             minutes += longer
         draft.checked((common["at"], common["order"]), minutes)
         self.say_what_is_assumed(draft, common, kind.name, minutes)
         return common, kind, minutes
+
+    def _ends_at_anchor(self, draft: Draft) -> bool:
+        """Whether it ends where the entry that it goes before begins, since that one is not to move."""
+        return self.before is not None and self.after is None and not draft.follows_story
+
+    def _may_sleep_in(self, draft: Draft, kind: RestKind) -> bool:
+        is_fixed = self.duration is not None or self.force or self.estimated or self.when_ready
+        return kind.overnight and not kind.daily and not is_fixed and not self._ends_at_anchor(draft)
 
 
 class Camp(Rest):
@@ -169,9 +191,11 @@ class Camp(Rest):
             others = () if self.who == PARTY else (self.who,) if isinstance(self.who, str) else self.who
             request = replace(self, kind="", who=(self.kind, *others))
         common, kind, minutes = request.planned(draft)
-        _check_not_in_camp(draft, common["who"])
+        if not self.is_anchored:
+            _check_not_in_camp(draft, common["who"])
         planned = None if self.duration is None else minutes
-        return events.Camp(**common, rest=kind.name, planned_minutes=planned, **self.terms(draft, common["who"]))
+        terms = self.terms(draft, common["who"])
+        return events.Camp(**common, rest=kind.name, planned_minutes=planned, when_ready=self.when_ready, **terms)
 
 
 class Wake(RestTerms):
@@ -184,7 +208,7 @@ class Wake(RestTerms):
         "подъём",
         "End the camp, and record it as a rest.",
         arguments=("who",),
-        omits=("after", "before", "meanwhile"),
+        omits=("meanwhile",),
         hints={"at": "When it ends. Default: now, or at its full length.", "duration": "How long it lasts in all."},
     )
     who: Characters = PARTY
@@ -196,7 +220,7 @@ class Wake(RestTerms):
         return False
 
     def event(self, draft: Draft) -> events.Event:
-        if self.after is not None or self.before is not None or self.meanwhile or draft.replacing:
+        if self.meanwhile or draft.replacing or (self.is_anchored and self.keep_times):
             raise BadInput(
                 "placed_wake",
                 "A wake starts where its camp did. Use {field.at} for its end, or amend it as a rest.",
@@ -219,7 +243,14 @@ class Wake(RestTerms):
         if self.safe or self.unsafe:
             changes |= {"safe": self.safe, "unsafe": self.unsafe}
         if self.at is not None or self.duration is not None:
-            changes["minutes"] = self._minutes(draft, rest)
+            minutes = self._minutes(draft, rest)
+            until = (rest.at + minutes) % DAY if self.at is not None and minutes <= DAY else None
+            changes |= {"minutes": minutes, "usual_length": False, "until": until}
+        if self.is_anchored:
+            beside = draft.beside(self, takes_time=True)
+            draft.slots[draft.number], changes["woke"] = beside.slot, beside.order_for(draft.number)
+            if changes["woke"] < camp.order:
+                raise _wake_before_camp(rest)
         changes |= {"note": bounded(self.note or camp.note), "secret": self.secret or camp.secret}
         draft.checked(rest.position, changes.get("minutes", rest.minutes))
         return replace(rest, **changes)
@@ -234,16 +265,20 @@ class Wake(RestTerms):
             is_bare = isinstance(self.at, str) and not split_time(self.at)[0]
             minutes = (draft.time(self.at, rest.at, ahead=True) if is_bare else draft.time(self.at)) - rest.at
             if minutes <= 0:
-                raise BadInput(
-                    "wake_before_camp",
-                    "The camp began at {start}. Give a later time, or take the camp back.",
-                    remedies=[Undo((rest.camp or 0,))],
-                    start=time_text(rest.at),
-                )
+                raise _wake_before_camp(rest)
         kind = draft.meets(rest.position).rules.rests.get(rest.rest)
         if kind and kind.daily and not (rest.force or self.force):
             _check_whole_days(minutes)
         return parse_duration(minutes)
+
+
+def _wake_before_camp(rest: events.Rest) -> BadInput:
+    return BadInput(
+        "wake_before_camp",
+        "The camp began at {start}. Give a later time, or take the camp back.",
+        remedies=[Undo((rest.camp or 0,))],
+        start=time_text(rest.at),
+    )
 
 
 def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, now: int, number: int) -> events.Rest:
@@ -251,17 +286,10 @@ def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, no
     who = next((span.who for span in state.ongoing if span.entry == camp_number), camp.who)
     if camp.party:
         camp = replace(camp, who=who, party=party_of(at_start.state))
-    now = own_time(who, state, now)
-    kind = at_start.rules.rests.get(camp.rest)
-    full = camp.planned_minutes or 1
-    if kind and not camp.planned_minutes:
-        full = kind.minutes + (0 if camp.force else sleeping_in(at_start, camp.who, kind, camp.at))
-    minutes = min(max(now - camp.at, full), LONGEST_MINUTES)
-    if kind and kind.daily:
-        minutes += -minutes % DAY
-    fields = {key: value for key, value in asdict(camp).items() if key != "planned_minutes"}
+    minutes = minutes_in_camp(at_start, camp, camp.who, own_time(who, state, now))
+    fields = {key: value for key, value in asdict(camp).items() if key not in _ONLY_THE_CAMPS}
     fields["order"] = order.right_after(camp.order, number)
-    return events.Rest(**fields, minutes=minutes, camp=camp_number)
+    return events.Rest(**fields, minutes=minutes, camp=camp_number, usual_length=True)
 
 
 class Downtime(RestTerms):
@@ -298,20 +326,6 @@ def rest_kind(typed: str, rules: RuleSet) -> RestKind:
 
 def _spellings(rules: RuleSet) -> dict[str, str]:
     return {word: name for name, kind in rules.rests.items() for word in (name, *kind.aliases)}
-
-
-def sleeping_in(fold: Fold, who: Keys, kind: RestKind, start: int) -> int:
-    if not kind.overnight or kind.daily:
-        return 0
-    most = fold.rules.sleep.sleep_in_minutes
-    return max((delay for delay in _delays(fold, who, kind, start + kind.minutes) if delay <= most), default=0)
-
-
-def _delays(fold: Fold, who: Keys, kind: RestKind, end: int) -> list[int]:
-    """How much later each of them needs the rest to end, where waiting helps at all."""
-    characters = fold.state.characters
-    ends = (earliest_end(characters[key], kind, end) for key in who if key in characters)
-    return [allowed - end for allowed in ends if allowed is not None]
 
 
 def _check_not_in_camp(draft: Draft, who: Keys) -> None:

@@ -71,6 +71,10 @@ class SharedFields(Declared, kw_only=True):
     meanwhile: Annotated[
         bool, _shared("flag", "Meanwhile", "Where these characters' own latest entry ended.", "тем-временем")
     ] = False
+    keep_times: Annotated[
+        bool,
+        _shared("flag", "Keep other times", "Leave every other entry at the time that it has.", "не-сдвигать"),
+    ] = False
     note: Annotated[str | None, _shared("text", "Note", "A remark to keep with the entry.", "заметка")] = None
     secret: Annotated[bool, _shared("flag", "Secret", "Keep the entry's text from the players.", "тайно", "секрет")] = (
         False

@@ -17,7 +17,7 @@ from projections.engine.state import Character
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.queries.plan.needs import MayName, needs_of
-from projections.requests.resting import sleeping_in
+from projections.story.from_clock import minutes_slept_in
 
 Keys = tuple[str, ...]
 Dice = tuple[tuple[int, int | None], ...]
@@ -94,7 +94,7 @@ class Trials(NamedTuple):
     def previews(self, fold: Fold) -> Iterator[Preview]:
         now = fold.state.now
         for kind in fold.rules.rests.values():
-            move = Move(kind, now, kind.minutes + sleeping_in(fold, self.resting, kind, now))
+            move = Move(kind, now, kind.minutes + minutes_slept_in(fold, self.resting, kind, now))
             if move.end > LAST_MINUTE:
                 continue
             after, event, findings = self.rest(fold, move, self.last_entry + 1)
@@ -136,7 +136,7 @@ class Trials(NamedTuple):
         start = state.now if self.spelled == PARTY else own_clock
         ready = max(earliest_end(character, kind, start + event.minutes) or 0 for character in characters)
         when_ready = event.at > start and ready == event.end
-        usual = kind.minutes + (0 if when_ready else sleeping_in(before, self.resting, kind, event.at))
+        usual = kind.minutes + (0 if when_ready else minutes_slept_in(before, self.resting, kind, event.at))
         return requests.Rest(
             event.rest,
             self.spelled,

@@ -11,6 +11,7 @@ from ledger import events
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.order import BEGINNING, END, Position
 from ledger.replay import replayed_facts
+from ledger.shifts import AllShifts
 from ledger.store.checkpoint_rows import CheckpointRows
 from ledger.store.inspection import DryReadModel, Row, indexes_agree, stored_rows
 from ledger.store.read_model import DamagedReadModel, ReadModel
@@ -31,7 +32,10 @@ def misread_entries(model: ReadModel, last: int) -> Iterator[int]:
     """The entries up to `last` that the stored timeline does not hold as they and their corrections read."""
     entries, dry = model.entries, DryReadModel(model)
     named = ((n, events.DECODERS[topic](json)) for n, topic, json in entries.events_named(CORRECTION_TOPICS, last))
-    corrections = Corrections((n, event) for n, event in named if isinstance(event, events.Correction))
+    shifts = AllShifts(entries.with_shifts(last))
+    corrections = Corrections(((n, event) for n, event in named if isinstance(event, events.Correction)), shifts)
+    singled_out = shifts.singled_out
+    shifting = {row[0]: [row] for row in stored_rows(model, "shifts")}
     links: dict[int, set[Row]] = {}
     for link in stored_rows(model, "correction_links"):
         links.setdefault(link[1], set()).add(link)
@@ -39,18 +43,25 @@ def misread_entries(model: ReadModel, last: int) -> Iterator[int]:
     expected, rows = TimelineRows(dry), stored_rows(model, "timeline")
     row = next(rows, None)
     for entry in entries.between(1, last):
-        number, fields, event = entry.number, entry.event, entry.parsed()
-        item = CorrectedEntry(number, event)
-        if number in corrections.of or type(event) is events.Spend:
+        number, event = entry.number, entry.parsed()
+        item, fields = CorrectedEntry(number, event), entry.fields_of(event)
+        if (
+            number in corrections.of
+            or type(event) is events.Spend
+            or number in singled_out
+            or shifts.minutes_of(number)
+        ):
             item = corrections.read(number, event, lambda rest: original_event(entries, rest))
             fields = events.stored_form(item.event)
-        expected.add(item, fields, entry.batch, entry.origin)
+        expected.add(item, fields, entry)
         (due,) = dry.take("timeline")
-        if not (row and _same_row(row, due)) or set(dry.take("correction_links")) != links.pop(number, set()):
+        has_links = set(dry.take("correction_links")) == links.pop(number, set())
+        has_shifts = dry.take("shifts") == shifting.pop(number, [])
+        if not (row and _same_row(row, due) and has_links and has_shifts):
             yield number
         if row and row[0] == number:
             row = next(rows, None)
-    if row or links:
+    if row or links or shifting:
         yield last + 1
 
 

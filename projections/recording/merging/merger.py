@@ -11,6 +11,7 @@ from ledger.archive import read_archive
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.text import caseless
+from ledger.timeline import Changes
 from projections.recording.judgement import dead_in_hindsight, living
 from projections.recording.merging.conflicts import (
     SETTLED,
@@ -24,7 +25,7 @@ from projections.recording.merging.copies import Copies, identity
 from projections.recording.merging.places import our_orders
 from projections.recording.merging.references import Stored, translated
 from projections.recording.restoring import check_adoption
-from projections.recording.writer import Changes, Writer
+from projections.recording.writer import Writer
 from projections.snapshots.checkpoints import positions_changed
 from projections.snapshots.secrecy import marked
 

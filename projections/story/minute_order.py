@@ -1,0 +1,65 @@
+"""Keeps the story's order inside a minute, where shifts bring together entries whose order texts disagree with it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from ledger import events, order
+
+_Placed = tuple[int, events.Event, int | None]
+
+
+class MinuteOrder:
+    """Is given the entries in story order, each at its new time."""
+
+    def __init__(self) -> None:
+        self._minutes: dict[int, list[_Placed]] = {}
+        self._out_of_order: set[int] = set()
+
+    def add(self, number: int, event: events.Event, old_minute: int | None) -> None:
+        """`old_minute` is None for one that has only now come to this place."""
+        placed = self._minutes.get(event.at)
+        if placed is None:
+            self._minutes[event.at] = [(number, event, old_minute)]
+            return
+        index = len(placed)
+        if isinstance(event, events.Rest) and event.camp:
+            index = next((at + 1 for at, (camp, _, _) in enumerate(placed) if camp == event.camp), index)
+        placed.insert(index, (number, event, old_minute))
+        if placed[index - 1][1].order > event.order or (
+            placed[index + 1 :] and event.order > placed[index + 1][1].order
+        ):
+            self._out_of_order.add(event.at)
+
+    def reordered(self, number: int, first_index: int) -> Iterator[tuple[int, events.Event, str]]:
+        """New orders for as few entries as will do. `number` is the entry being recorded.
+
+        `first_index` sets these apart from other orders that it gives out.
+        """
+        for minute in sorted(self._out_of_order):
+            placed = self._minutes[minute]
+            # Those that were together already stay as they were.
+            if len({old_minute for _, _, old_minute in placed}) == 1 and placed[0][2] is not None:
+                continue
+            kept = _longest_rising([event.order for _, event, _ in placed])
+            beside = order.right_before(placed[min(kept)][1].order, number)
+            for index, (entry, event, _) in enumerate(placed):
+                if index in kept:
+                    beside = order.right_after(event.order, number)
+                else:
+                    yield entry, event, order.in_run(beside, first_index + index)
+
+
+def _longest_rising(keys: list[str]) -> set[int]:
+    """The indices of the longest selection of them that is in order."""
+    ends: list[int] = []
+    preceding: list[int | None] = []
+    for index, key in enumerate(keys):
+        length = bisect_left(ends, key, key=keys.__getitem__)
+        preceding.append(ends[length - 1] if length else None)
+        ends[length : length + 1] = [index]
+    kept: set[int] = set()
+    last: int | None = ends[-1]
+    while last is not None:
+        kept.add(last)
+        last = preceding[last]
+    return kept
