@@ -24,6 +24,25 @@ _MINUTES_IN = {word: minutes for minutes, words in _UNITS.items() for word in wo
 _DURATION_PART = r"(\d+(?:[.,]\d+)?)\s*([^\W\d]+)\.?\s*"
 _TIME_OF_DAY = r"(?<![\d:])(\d{1,2}):(\d\d)(?::00)?\s*([ap]m)?$"
 _DAY = r"(?:day|d|день|д)\.?\s*(\d+)"
+_NEAR_DAYS = {
+    -2: "day before yesterday, the day before yesterday, позавчера",
+    -1: "yesterday, вчера",
+    0: "today, сегодня",
+    1: "tomorrow, завтра",
+}
+_COUNTS = (
+    "a an one один одну одни",
+    "two два две двое",
+    "three три трое",
+    "four четыре четверо",
+    "five пять",
+    "six шесть",
+    "seven семь",
+    "eight восемь",
+    "nine девять",
+    "ten десять",
+)
+_WEEK_WORDS = ("week", "weeks", "неделю", "недели", "недель")
 
 
 class Dates(Protocol):
@@ -94,9 +113,49 @@ def day_number(date_text: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def parse_time(typed: str | int, now: int, calendar: Dates | None = None, *, ahead: bool = False) -> int:
-    """A bare `14:05` is the latest such time not after `now`; with `ahead`, the next one."""
-    minute = typed if isinstance(typed, int) else _moment(typed, now, calendar, ahead)
+def in_digits(word: str) -> str:
+    """`2` for `two` or `две`, up to ten. Any other word stays as it is."""
+    return next((str(number) for number, words in enumerate(_COUNTS, 1) if word in words.split()), word)
+
+
+def minutes_ago(text: str) -> int | None:
+    """How far back `2 days ago`, `an hour ago` or `90 минут назад` is. None for any other text."""
+    found = len(text) <= _LONGEST_TEXT and re.fullmatch(r"(.+?)\s+(?:ago|(?:тому )?назад)", caseless(text))
+    if not found:
+        return None
+    *count, unit = found[1].split()
+    number = " ".join(map(in_digits, count)) or "1" * unit.isalpha()
+    is_weeks = unit in _WEEK_WORDS
+    try:
+        return parse_duration(f"{number} {'d' if is_weeks else unit}", least=0) * (7 if is_weeks else 1)
+    except BadInput as error:
+        if error.code == "bad_duration":
+            return None
+        raise
+
+
+def days_from_today(date_text: str) -> int | None:
+    """-1 for `yesterday`, -3 for `3 days ago`. None for text that does not count whole days from today."""
+    for days, names in _NEAR_DAYS.items():
+        if date_text in names.split(", "):
+            return days
+    minutes = minutes_ago(date_text)
+    return None if minutes is None or minutes % DAY else -minutes // DAY
+
+
+def parse_time(
+    typed: str | int, now: int, calendar: Dates | None = None, *, ahead: bool = False, relative: bool = False
+) -> int:
+    """A bare `14:05` is the latest such time not after `now`; with `ahead`, the next one.
+
+    With `relative`, it may also count from `now`, as `yesterday 19:00` and `2 days ago` do.
+    """
+    if isinstance(typed, int):
+        minute = typed
+    elif relative and (counted := _counted_from(now, typed)) is not None:
+        minute = counted
+    else:
+        minute = _moment(typed, now, calendar, ahead)
     if not 0 <= minute <= LAST_MINUTE:
         raise BadInput(
             "time_out_of_range",
@@ -105,6 +164,15 @@ def parse_time(typed: str | int, now: int, calendar: Dates | None = None, *, ahe
             last=limits.LAST_DAY,
         )
     return minute
+
+
+def _counted_from(now: int, typed: str) -> int | None:
+    date, of_day = split_time(typed)
+    if of_day is None:
+        minutes = minutes_ago(date)
+        return None if minutes is None else now - minutes
+    days = days_from_today(date.removesuffix(" at").removesuffix(" в"))
+    return None if days is None else (now // DAY + days) * DAY + of_day
 
 
 def _moment(typed: str, now: int, calendar: Dates | None, ahead: bool) -> int:

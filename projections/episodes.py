@@ -11,6 +11,10 @@ from ledger.text import caseless
 
 # A log gives each hit a time of its own and has no span between fights. Hits further apart than this are two fights.
 LONGEST_LULL = 10
+# Stands among the kinds of rest for a stretch of downtime.
+DOWNTIME = "downtime"
+
+EpisodeKind = Literal["session", "scene", "fight", "rest", "day", "entries"]
 
 
 class GameSession(Struct):
@@ -24,13 +28,17 @@ class GameSession(Struct):
 
 
 class Episode(Struct):
-    """A session, a scene, a fight, or entries named by number. It holds those with after < position <= until.
+    """A session, scene, fight, rest or day, or entries named by number. It spans after < position <= until.
 
     `first` and `last` are entries, and `start` and `end` minutes. `sources` dealt its hits, and `who` took them.
     `fights` are those inside a scene. `recorded` is the real date of its first entry, such as `2026-03-14`.
+
+    A rest has the kinds of rest in `rests`, and `who` took it. A rest or a day lists its own `entries`, without hit
+    dice: a hit in the night lies within the rest, but is not one of them. `edge` is set where only the start or the
+    end was named, and the episode is then that one moment, with the entry beside it as both `first` and `last`.
     """
 
-    kind: Literal["session", "scene", "fight", "entries"]
+    kind: EpisodeKind
     first: int
     last: int
     start: int
@@ -43,6 +51,9 @@ class Episode(Struct):
     fights: "list[Episode]" = []
     session: int = 0
     recorded: str = ""
+    rests: list[str] = []
+    entries: list[int] = []
+    edge: Literal["start", "end"] | None = None
 
 
 def sources_of(entries: Iterable[events.Event]) -> list[str]:

@@ -62,7 +62,7 @@ def end_of(history: History, wanted: Filter) -> Position | None:
     """Where the filter's session or time ends, if that is in the past."""
     until = _bounds(history, wanted)[1]
     if wanted.during is not None:
-        until = min(history.until, history.around(wanted.during)[1])
+        until = min(history.until, history.limits(wanted.during)[1])
     return until if until < min(history.until, (history.now, CLOSING)) else None
 
 
@@ -115,8 +115,10 @@ def log(history: History, wanted: Filter, limit: int | None) -> Log:
 
 
 def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episode]":
-    """The latest `limit` scenes and fights that hold a matching entry, in game order, each session before its own."""
+    """The latest `limit` scenes, fights and rests with a matching entry, in game order, each session before its own."""
     from bisect import bisect_right
+
+    from projections.snapshots.rests import scenes_and_rests
 
     outline, (after, until) = history.outline, _bounds(history, wanted)
     sessions = [each for each in outline.sessions(history.until) if each.until > after and each.after < until]
@@ -127,7 +129,8 @@ def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episo
     def holds_a_match(after: Position, until: Position) -> bool:
         return matching is None or bisect_right(matching, after) < bisect_right(matching, until)
 
-    found = list(islice((each for each in outline.backwards(*reach) if holds_a_match(each.after, each.until)), limit))
+    episodes = scenes_and_rests(outline, *reach)
+    found = list(islice((each for each in episodes if holds_a_match(each.after, each.until)), limit))
     since = found[-1].after if found and len(found) == limit else BEGINNING
     headings = [
         outline.session_episode(each, history.until)
@@ -151,7 +154,7 @@ def _bounds(history: History, wanted: Filter) -> tuple[Position, Position]:
         session = history.outline.session_numbered(wanted.session, history.until)
         after, until = session.after, min(until, session.until)
     if wanted.during is not None:
-        episode = history.episode(wanted.during)
+        episode = history.period(wanted.during)
         after, until = max(after, episode.after), min(until, episode.until)
     if wanted.start is not None:
         after = max(after, history.reach(wanted.start)[0])

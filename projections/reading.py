@@ -253,17 +253,19 @@ class Reading:
         return self._ask(lambda history: history.outline.played_on(session))
 
     def scenes(self, wanted: "Filter | None" = None, limit: int | None = None) -> "list[Episode]":
-        """The table of contents: the latest `limit` scenes and fights in game order, each session before its own."""
+        """The table of contents: the latest `limit` scenes, fights and rests in game order, after their sessions."""
         from projections.log import Filter, contents
 
         return self._ask(lambda history: contents(history, wanted or Filter(), limit))
 
     def latest_scenes(self, limit: int) -> "list[Episode]":
-        """Scenes and fights, the latest first. They lack their sessions and real dates, which take time to find."""
-        return self._ask(lambda history: list(islice(history.outline.backwards(until=history.until), limit)))
+        """Scenes, fights and rests, the latest first. They lack their sessions and real dates, which take time."""
+        from projections.snapshots.rests import scenes_and_rests
+
+        return self._ask(lambda history: list(islice(scenes_and_rests(history.outline, until=history.until), limit)))
 
     def episode(self, reference: Reference) -> "Episode":
-        """The one session, scene, fight or entry that a reference names."""
+        """The one session, scene, fight, rest, day or entry that a reference names."""
         return self._ask(lambda history: history.outline.dated(history.episode(reference)))
 
     def provenance(self, first: int, last: int) -> dict[int, tuple[str, str]]:

@@ -7,8 +7,22 @@ from functools import lru_cache
 from ledger.text import caseless
 
 LAST = ("last", "previous", "latest", "прошлый", "последний", "предыдущий")
+THIS = ("this", "current", "этот", "эта", "эту", "этой", "этого", "текущий")
 
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_ORDINALS = (
+    ("first", "первый"),
+    ("second", "второй"),
+    ("third", "третий", "третья"),
+    ("fourth", "четвертый"),
+    ("fifth", "пятый"),
+    ("sixth", "шестой"),
+    ("seventh", "седьмой"),
+    ("eighth", "восьмой"),
+    ("ninth", "девятый"),
+    ("tenth", "десятый"),
+)
+
+_WORD = re.compile(r"\d+-(?:[ыои]?й|а?я|у?ю|о?го|о?м)\b|[^\W_]+(?:['’][^\W_]+)*")
 _SMALL_WORD = re.compile("an?|the|at|in|of|on|with|and|во?|на|со?|[уико]")
 _ENDING = re.compile(
     "e?s|'s|[аяуюеыиоьй]|[оеаяыи]м|[оеыи]й|[ое]в|[аяыи]х|[аяыи]ми|ью|ая|яя|[оеыи]е|ую|юю|[ое]го|[ое]му"
@@ -33,6 +47,13 @@ def is_among(word: str, others: Iterable[str]) -> bool:
 def starts_one_of(word: str, others: Iterable[str]) -> bool:
     """A number has to be whole."""
     return any(is_among(word, [other]) or (other.startswith(word) and not word.isdecimal()) for other in others)
+
+
+def ordinal(word: str) -> int | None:
+    """The number in `second`, `второй`, `2nd` or `2-й`. A plain number is none: it may be an entry's."""
+    if digits := re.fullmatch(r"(\d{1,9})(?:st|nd|rd|th|-?[а-я]{1,3})", word):
+        return int(digits[1])
+    return next((number for number, words in enumerate(_ORDINALS, 1) if is_among(word, words)), None)
 
 
 def may_fit(word: str, caseless_text: str) -> bool:

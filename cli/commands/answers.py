@@ -95,7 +95,9 @@ def _contents(reading: Reading, wanted: "Filter", limit: int | None) -> Answer:
     found, info = reading.scenes(wanted, limit), reading.info()
     is_cut = limit is not None and sum(each.kind != "session" for each in found) == limit
     asides = [_only_latest(limit or 0)] * is_cut
-    return Answer(lambda: contents_lines(found, info), lambda: list(map(episode_json, found)), asides=asides)
+    return Answer(
+        lambda: contents_lines(found, info), lambda: [episode_json(each, info) for each in found], asides=asides
+    )
 
 
 def _only_latest(count: int) -> str:

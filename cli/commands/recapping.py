@@ -15,6 +15,10 @@ def recapped(reference: str | int | None, own: Reading, players: Reading) -> Ans
         wanted = Filter(session=own.read(_latest_session))
     elif (episode := own.episode(reference)).kind == "session":
         wanted = Filter(session=episode.session)
+    elif episode.kind == "day":
+        wanted = Filter(start=episode.start, end=episode.end)
+    elif episode.kind == "rest":
+        wanted = Filter(start=f"#{episode.first}", end=f"#{episode.last}")
     else:
         wanted = Filter(during=f"{episode.first}..{episode.last}")
     lines = recap_of(wanted, players)

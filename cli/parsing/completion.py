@@ -20,6 +20,7 @@ from projections.engine.damage_types import DAMAGE_TYPES
 from projections.engine.known_effects import effect_spellings, russian_name
 from projections.engine.resources import abilities_named, ability_spellings, plain_name
 from projections.engine.rules import loading
+from projections.episodes import DOWNTIME
 from projections.fields import Declared, Field, spellings
 from projections.queries.status import CharacterStatus, Status
 from projections.queries.why import QUESTIONS
@@ -34,7 +35,13 @@ AskCampaign = Callable[[], Campaign | None]
 
 # Tab must be quick, and disputes are about what is recent.
 _EPISODES_OFFERED = 200
-_RECENT = ("last session", "last fight", "прошлая сессия", "последний бой")
+_RECENT = (
+    *("last session", "last fight", "last night", "last rest", "last short rest", "last long rest"),
+    *("tonight", "today", "yesterday"),
+    *("прошлая сессия", "последний бой", "прошлая ночь", "последний отдых", "последний короткий отдых"),
+    *("последний долгий отдых", "эта ночь", "сегодня", "вчера", "позавчера"),
+)
+_EDGES = ("start of ", "end of ", "начало ", "конец ")
 
 
 class Candidate(NamedTuple):
@@ -202,15 +209,21 @@ def _values(fields: list[Field], progress: Progress, partial: str, status: AskSt
 
 
 def _references(partial: str, campaign: Campaign | None) -> list[Candidate]:
-    """Titles and sources, the latest first. Once a word is begun, any word of them that it begins."""
+    """Titles and sources, the latest first, then rests and days. Once a word is begun, any word that it begins."""
     if campaign is None or partial[:1].isdigit():
         return []
+    for edge in _EDGES:
+        if caseless(partial + "_").startswith(edge):
+            wholes = _references(partial[len(edge) :], campaign)
+            return [Candidate(partial[: len(edge)] + word, about) for word, about in wholes]
     episodes = campaign.seen().scenes(limit=_EPISODES_OFFERED)[::-1]
     texts = dict.fromkeys(text for episode in episodes for text in (episode.title, *episode.sources) if text)
     found = starting(partial, map(Candidate, texts))
     others = [text for text in texts if Candidate(text) not in found]
     found += starting(partial, (Candidate(word, harmless(text)) for text in others for word in telling_words(text)))
-    return found + in_one_script(partial, map(Candidate, _RECENT))
+    kinds = dict.fromkeys(kind for episode in episodes for kind in episode.rests)
+    rests = [f"last {kind}" + " rest" * (kind != DOWNTIME) for kind in kinds]
+    return found + in_one_script(partial, map(Candidate, [*_RECENT, *rests]))
 
 
 def _words_for(field: Field, status: AskStatus) -> Iterable[str]:

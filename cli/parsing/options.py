@@ -1,6 +1,5 @@
 """A command's fields as click's options, and the words of a line as those fields' values."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -29,16 +28,6 @@ _SHAPES = {
     "request": "COMMAND",
 }
 _REPEATABLE = ("characters", "list", "words", "watches", "values", "files")
-_SESSION = (
-    r"(?:session|сесси\w+) \d+"
-    r"|(?:last|this|first|прошл\w+|последн\w+|эт\w+) (?:session|fight|scene|сесси\w+|бо[йяюе]м?|сцен\w+)"
-)
-# Values of several words that need no quotes, by the kind of field or what it is among.
-_UNQUOTED = {
-    "time": rf"(?:day|день|d|д) ?\d+ \d{{1,2}}:\d\d|{_SESSION}",
-    "entry": _SESSION,
-    "days": r"(?:last|прошл\w+) \w+",
-}
 
 
 def flag_of(field: Field) -> str:
@@ -81,7 +70,7 @@ def flags_of(*commands: type[Declared]) -> dict[str, Field]:
 
 
 def with_whole_times(words: Sequence[str], flags: Mapping[str, Field]) -> list[str]:
-    """Known flags in their own letter case, and `--at day 3 14:05` or `--after session 3` as if quoted."""
+    """Known flags in their own letter case, and `--at day 3 14:05` or `--after last night` as if quoted."""
     result: list[str] = []
     waiting = list(words)[::-1]
     while waiting and waiting[-1] != "--":
@@ -91,12 +80,14 @@ def with_whole_times(words: Sequence[str], flags: Mapping[str, Field]) -> list[s
         if field and not caseless(flag).startswith("--no-"):
             word = flag_of(field) + equals + value
         result.append(word)
-        phrase = _UNQUOTED.get(field.among or field.kind, "") if field and not equals else ""
-        for count in (2, 3) if phrase else ():
-            if re.fullmatch(phrase, time := " ".join(waiting[: -count - 1 : -1]), re.IGNORECASE):
-                result.append(time)
+        kind = field.among or field.kind if field and not equals else ""
+        if kind in ("time", "entry", "days") and len(waiting) > 1 and not waiting[-2].startswith("--"):
+            from cli.parsing.phrases import LONGEST_PHRASE, phrase_length
+
+            ahead = waiting[: -LONGEST_PHRASE - 1 : -1]
+            if (count := phrase_length(ahead, kind)) > 1:
+                result.append(" ".join(ahead[:count]))
                 del waiting[-count:]
-                break
     return result + waiting[::-1]
 
 

@@ -22,7 +22,9 @@ EVERYTHING = Field("flag", "All", "Every entry, with undone ones and corrections
 
 _Entry = Annotated[str | int, Field("entry", "Entry")]
 _Session = Annotated[str | int | None, Field("number", "Session", "Only this game session.", "сессия")]
-_During = Annotated[str | int | None, Field("entry", "During", "Only this scene, fight or session.", "во-время")]
+_During = Annotated[
+    str | int | None, Field("entry", "During", "Only this scene, fight, rest, day or session.", "во-время")
+]
 
 
 class OnBothClocks(Declared, kw_only=True):
@@ -30,10 +32,12 @@ class OnBothClocks(Declared, kw_only=True):
         None
     )
     before: Annotated[
-        str | int | None, Field("entry", "Just before", "Just before this entry, scene or fight.", "до", shared=True)
+        str | int | None,
+        Field("entry", "Just before", "Just before this entry, scene, fight or rest.", "до", shared=True),
     ] = None
     after: Annotated[
-        str | int | None, Field("entry", "Just after", "Just after this entry, scene or fight.", "после", shared=True)
+        str | int | None,
+        Field("entry", "Just after", "Just after this entry, scene, fight or rest.", "после", shared=True),
     ] = None
     known_at: Annotated[
         str | int | None,
@@ -105,7 +109,7 @@ class Log(Filtered, Question, kw_only=True):
         Field("number", "How many", "Only the latest N. Default: 30 (200 in JSON), or all with a filter.", "не-больше"),
     ] = None
     scenes: Annotated[
-        bool, Field("flag", "Scenes", "List the sessions, scenes and fights, with their real dates.", "сцены")
+        bool, Field("flag", "Scenes", "List the sessions, scenes, fights and rests, with their real dates.", "сцены")
     ] = False
     as_json: AsJson = False
 

@@ -53,7 +53,7 @@ def _choices(error: LedgerError) -> Iterator[str]:
     match error.code:
         case "several_scenes":
             yield from ["…"] * data["has_more"]
-            yield from map(candidate_text, data["episodes"])
+            yield from (candidate_text(episode, data["info"]) for episode in data["episodes"])
         case "several_entries":
             yield from ["…"] * (len(data["facts"]) > _MOST_ENTRIES)
             yield from (f"#{n}  {entry_text(event, data['info'])}" for n, event in data["facts"][-_MOST_ENTRIES:])

@@ -1,4 +1,4 @@
-"""Sessions, scenes and fights in words, and the table of contents."""
+"""Sessions, scenes, fights and rests in words, and the table of contents."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -6,10 +6,11 @@ from datetime import date
 from cli.language import N_, _
 from cli.output import Line, Styled, aligned
 from cli.presentation.json_rows import Json
-from cli.presentation.words.units import moment
-from ledger.clock import time_text
+from cli.presentation.words.units import moment, party_or_names, period, rest_name, with_details
+from ledger.clock import DAY, time_text
+from ledger.order import END
 from ledger.text import shortened
-from projections.episodes import Episode
+from projections.episodes import DOWNTIME, Episode
 from projections.info import CampaignInfo
 
 _WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
@@ -25,7 +26,20 @@ def episode_title(episode: Episode) -> str:
         return session_title(episode.session, episode.title)
     if episode.kind == "fight":
         return fight_title(episode.sources)
+    if episode.kind == "rest":
+        kinds = ", ".join(_("downtime") if kind == DOWNTIME else rest_name(kind) for kind in episode.rests)
+        text = _("camp: {rest}").format(rest=kinds) if episode.until == END else kinds
+        return text[:1].upper() + text[1:]
+    if episode.kind == "day":
+        return _("Day {day}").format(day=episode.start // DAY + 1)
     return episode.title or entries_text(episode)
+
+
+def detailed_title(episode: Episode, info: CampaignInfo) -> str:
+    """Its title, with the foes of a scene or those who took a rest."""
+    details = [sources_text(episode)] if episode.kind == "scene" else []
+    details += [party_or_names(episode.who, episode.start, info)] if episode.kind == "rest" else []
+    return with_details(episode_title(episode), details)
 
 
 def fight_title(sources: list[str], most: int | None = _MOST_SOURCES) -> str:
@@ -56,27 +70,26 @@ def contents_lines(episodes: list[Episode], info: CampaignInfo) -> Iterator[Line
             Styled(real_date_text(episode.recorded), "dim"),
             Styled(moment(episode.start, info), "dim"),
             Styled(entries_text(episode), "cyan"),
-            Styled(episode_title(episode), "bold") if episode.kind == "session" else "  " + _with_foes(episode),
+            Styled(episode_title(episode), "bold")
+            if episode.kind == "session"
+            else "  " + detailed_title(episode, info),
         ]
         for episode in episodes
     ]
     yield from aligned(rows) if rows else [_("No entries match.")]
 
 
-def candidate_text(episode: Episode) -> str:
+def candidate_text(episode: Episode, info: CampaignInfo) -> str:
     where = [] if episode.kind == "session" else [session_title(episode.session, "")]
-    details = ", ".join(filter(None, [*where, real_date_text(episode.recorded)]))
-    return f"{entries_text(episode)}  {_with_foes(episode)}; {details}"
+    when = [period(episode.start, episode.end, info)] if episode.kind == "rest" else []
+    details = ", ".join(filter(None, [*when, *where, real_date_text(episode.recorded)]))
+    return f"{entries_text(episode)}  {detailed_title(episode, info)}; {details}"
 
 
-def episode_json(episode: Episode) -> Json:
-    plain = ("kind", "title", "sources", "first", "last", "session", "recorded")
+def episode_json(episode: Episode, info: CampaignInfo) -> Json:
+    plain = ("kind", "title", "sources", "rests", "first", "last", "session", "recorded")
     return {key: getattr(episode, key) for key in plain} | {
+        "who": [info.name(key) for key in episode.who],
         "at": time_text(episode.start),
         "end": time_text(episode.end),
     }
-
-
-def _with_foes(episode: Episode) -> str:
-    title = episode_title(episode)
-    return f"{title} ({sources_text(episode)})" if episode.kind == "scene" and episode.sources else title

@@ -5,16 +5,16 @@ from typing import Any
 from flask import request
 
 from cli.language import N_
-from cli.presentation.scenes import episode_title, real_date_text, sources_text
+from cli.presentation.scenes import detailed_title, episode_title, real_date_text
 from cli.presentation.story import Passage, passages
-from cli.presentation.words.units import with_details
+from cli.presentation.words.units import moment
 from cli.web.pages import on_the_clocks
 from ledger.clock import DAY, time_text
 from ledger.numbers import entry_number, whole
 from ledger.order import BEGINNING, CLOSING, END
 from ledger.text import choose
 from projections.engine.names import PARTY
-from projections.episodes import Episode
+from projections.episodes import DOWNTIME, Episode
 from projections.log import Filter
 from projections.queries.curves import Curves
 from projections.queries.revisions import Revised
@@ -46,7 +46,7 @@ def timeline_view(today: Reading) -> dict[str, Any]:
         reading = today.seen(scene.until, reading.known_at)
     now, axis = reading.now(), None
     # On an axis of time, a fight is a single line.
-    usual_axis = "entry" if scene and scene.kind != "session" else "time"
+    usual_axis = "entry" if scene and scene.kind not in ("session", "day", "rest") else "time"
     by = choose(request.args.get("by", usual_axis), {name: name for name in AXES})
     if by == "entry":
         stretch = (scene.after, scene.until) if scene else (BEGINNING, END)
@@ -113,25 +113,29 @@ def contents_view(today: Reading) -> dict[str, Any]:
     for clock in ("minute", "at"):
         query.pop(clock, None)
     episodes = today.seen(None, on_the_clocks(today).known_at).scenes(limit=_SCENES_LISTED)[::-1]
-    lines = [(each, _reference(each), _title(each), real_date_text(each.recorded)) for each in episodes]
+    info = today.info()
+    lines = [(each, _reference(each), detailed_title(each, info), real_date_text(each.recorded)) for each in episodes]
     return {"view": view, "query": query, "lines": lines}
 
 
 def scene_choices(reading: Reading) -> dict[str, dict[str, str]]:
-    """For `before` and `after`: the entry at that end of each of the latest scenes and fights, with its title."""
-    episodes = reading.latest_scenes(_SCENES_SUGGESTED)
+    """For `before` and `after`: the entry at that end of each of the latest scenes, fights and rests, and its title."""
+    episodes, info = reading.latest_scenes(_SCENES_SUGGESTED), reading.info()
+    # Rests all have the same few titles, so their times tell them apart.
+    titles = [
+        detailed_title(each, info) + (f", {moment(each.start, info)}" if each.kind == "rest" else "")
+        for each in episodes
+    ]
     return {
-        "before": {str(each.first): _title(each) for each in episodes},
-        "after": {str(each.last): _title(each) for each in episodes},
+        "before": {str(each.first): title for each, title in zip(episodes, titles, strict=True)},
+        "after": {str(each.last): title for each, title in zip(episodes, titles, strict=True)},
     }
 
 
 def _reference(episode: Episode) -> str:
+    if episode.kind == "rest":
+        return f"{DOWNTIME if episode.rests == [DOWNTIME] else 'rest'} #{episode.first}"
     return f"session {episode.session}" if episode.kind == "session" else f"{episode.first}..{episode.last}"
-
-
-def _title(episode: Episode) -> str:
-    return with_details(episode_title(episode), [sources_text(episode)] if episode.kind == "scene" else [])
 
 
 def latest_passages(reading: Reading, count: int, last: int | None = None) -> tuple[list[Passage], int | None]:

@@ -1,15 +1,16 @@
 """The campaign's outline: its sessions, its scenes, and the fights that are found without being named."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
 
 from ledger import events, limits, order
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.order import BEGINNING, CLOSING, END, OPENING, Position
 from ledger.timeline import Fact, Timeline
-from projections.episodes import LONGEST_LULL, Episode, GameSession, sources_of
+from projections.episodes import LONGEST_LULL, Episode, EpisodeKind, GameSession, sources_of
 from projections.real_dates import local_date
 from projections.snapshots.secrecy import HIDDEN
 
@@ -18,6 +19,8 @@ _SESSIONS = events.topics_of(events.Session)
 _SPANS = events.topics_of(events.Span)
 # What ends a scene.
 _BREAKS = {*_SPANS, *_SESSIONS, *events.topics_of(events.Camp, events.Scene)} - {*events.topics_of(events.Exert)}
+# In a split party, the span that ends last may have begun this many spans ago.
+_SPANS_SIDE_BY_SIDE = 200
 
 
 def just_before(event: events.Event) -> Position:
@@ -33,7 +36,7 @@ def _with_its_corrections(event: events.Event) -> Position:
     return event.at, event.order + CLOSING
 
 
-def episode_of(kind: Literal["session", "scene", "fight", "entries"], facts: Sequence[Fact]) -> Episode:
+def episode_of(kind: EpisodeKind, facts: Sequence[Fact]) -> Episode:
     (first, opening), (last, closing) = facts[0], facts[-1]
     episode = Episode(kind, first, last, opening.at, closing.end, just_before(opening), _with_its_corrections(closing))
     hits = [event for _, event in facts if isinstance(event, events.Damage)]
@@ -44,9 +47,41 @@ def episode_of(kind: Literal["session", "scene", "fight", "entries"], facts: Seq
 class Outline:
     """Titles and sources are read from entries as they are `shown`, so what is hidden from a reader names nothing."""
 
-    def __init__(self, timeline: Timeline, shown: Callable[[CorrectedEntry], CorrectedEntry]) -> None:
-        self.timeline, self._shown = timeline, shown
+    def __init__(self, timeline: Timeline, shown: Callable[[CorrectedEntry], CorrectedEntry] | None = None) -> None:
+        self.timeline, self._shown, self._hides_secrets = timeline, shown or (lambda item: item), shown is not None
         self._sessions: dict[Position, list[GameSession]] = {}
+
+    @cached_property
+    def now(self) -> int:
+        """The latest end of any entry. It is read from the entries, since the stored state lags behind in a run."""
+        latest = islice(self._standing(self.timeline.in_order(backwards=True)), 1)
+        spans = islice(self._standing(self.timeline.in_order(backwards=True, topics=_SPANS)), _SPANS_SIDE_BY_SIDE)
+        return max(event.end for _, event in chain(latest, spans))
+
+    def visible(
+        self,
+        after: Position = BEGINNING,
+        until: Position = END,
+        *,
+        backwards: bool = False,
+        topics: Collection[str] = (),
+    ) -> Iterator[Fact]:
+        """The entries that stand, without those that are secret from the reader."""
+        return self._visible(self.timeline.in_order(after, until, backwards=backwards, topics=topics))
+
+    def visible_numbered(self, numbers: Iterable[int]) -> Iterator[Fact]:
+        """Like `visible`, for these entries."""
+        return self._visible(filter(None, map(self.timeline.corrected, numbers)))
+
+    def hit_dice_of(self, numbers: Iterable[int]) -> list[Fact]:
+        """The hit dice that were spent at the rests among these entries."""
+        children = self.visible_numbered(self.timeline.rows.children(numbers))
+        return [fact for fact in children if isinstance(fact[1], events.Spend)]
+
+    def last_to_end(self, facts: Sequence[Fact]) -> Fact:
+        """Of these entries and their hit dice, the one that is over last."""
+        dice = self.hit_dice_of(number for number, _ in facts)
+        return max([*facts, *dice], key=lambda fact: (just_after(fact[1]), fact[1].position))
 
     def sessions(self, until: Position = END) -> list[GameSession]:
         """Play before the first `session` entry is session 1; mere setting-up belongs to the first one named."""
@@ -115,7 +150,14 @@ class Outline:
         return self._date_of(self._opening_of(session, session.until))
 
     def facts_in(self, episode: Episode) -> list[Fact]:
-        """The entries that stand in it, from its first on."""
+        """The entries that stand in it, from its first on. Hit dice are left out of a rest or a day."""
+        if episode.edge:
+            raise BadInput(
+                "only_a_moment",
+                'A start or an end is a moment, and holds no entries. Leave out "start of" or "end of".',
+            )
+        if episode.entries:
+            return list(self.visible_numbered(episode.entries))
         facts = list(self.timeline.facts(episode.after, episode.until))
         return facts[next((index for index, fact in enumerate(facts) if fact[0] == episode.first), 0) :]
 
@@ -141,6 +183,9 @@ class Outline:
     def _first_play(self, until: Position) -> int | None:
         play = self.timeline.in_order(until=until, topics=_PLAY)
         return next((item.number for item in play if not item.undone), None)
+
+    def _visible(self, items: Iterable[CorrectedEntry]) -> Iterator[Fact]:
+        return (fact for fact in self._standing(items) if not (self._hides_secrets and fact[1].secret))
 
     def _standing(self, items: Iterable[CorrectedEntry]) -> Iterator[Fact]:
         return (self._shown(i)[:2] for i in items if not i.undone and not isinstance(i.event, events.Correction))

@@ -107,6 +107,7 @@ def test_the_table_of_contents(played):
         ("session", 4, 12, 1),
         ("fight", 5, 5, 1),
         ("scene", 7, 11, 1),
+        ("rest", 12, 12, 1),
         ("session", 13, 17, 2),
         ("fight", 14, 16, 2),
     ]
