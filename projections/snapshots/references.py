@@ -88,7 +88,7 @@ class _Search:
         # `wolves #12` is the one of them that starts with that entry.
         numbered = re.fullmatch(r"(.*\S)\s+[#№](\d{1,9})", typed.strip())
         self._texts: dict[str, list[tuple[str, list[int]]]] = {}
-        self._earlier: dict[str, dict[int, Position]] = {}
+        self._earlier: dict[str, dict[int, events.Event]] = {}
         self._words = telling_words(numbered[1] if numbered else typed)
         self._first = int(numbered[2]) if numbered else None
         if self._first and len(self._words) == 1 and is_among(self._words[0], SESSION):
@@ -228,7 +228,7 @@ class _Search:
 
     def _around(self, numbers: set[int], after: Position, until: Position, *fields: str) -> Iterator[Episode]:
         """The scenes and fights near these entries, which were found by the text in these fields."""
-        earlier = (position for field in fields for n, position in self._as_known(field).items() if n in numbers)
+        earlier = (event.position for field in fields for n, event in self._as_known(field).items() if n in numbers)
         positions = {*self._outline.timeline.rows.positions_of(numbers), *earlier}
         return self._outline.around(sorted((each for each in positions if after < each <= until), reverse=True))
 
@@ -237,17 +237,16 @@ class _Search:
         if field not in self._texts:
             timeline = self._outline.timeline
             texts = timeline.rows.texts(field, _TEXTS[field])
-            earlier = filter(None, map(timeline.corrected, self._as_known(field)))
-            texts += [(getattr(event, field), [number]) for number, event, _ in earlier]
+            texts += [(getattr(event, field), [number]) for number, event in self._as_known(field).items()]
             self._texts[field] = [(caseless(text), numbers) for text, numbers in texts]
         return self._texts[field]
 
-    def _as_known(self, field: str) -> dict[int, Position]:
+    def _as_known(self, field: str) -> dict[int, events.Event]:
         """The index has today's entries. These, which have the field, may read differently as the ledger stood."""
         timeline = self._outline.timeline
         if field not in self._earlier:
             items = () if timeline.last == timeline.entries.head else timeline.in_order(topics=_TEXTS[field])
-            self._earlier[field] = {item.number: item.event.position for item in items}
+            self._earlier[field] = {item.number: item.event for item in items}
         return self._earlier[field]
 
 

@@ -11,6 +11,7 @@ from projections.campaign import Campaign
 from projections.log import Filter
 from projections.snapshots import access
 from projections.snapshots.history import History
+from tests.served import served
 
 PARTY = """
     new T --rules 5e-2014
@@ -239,6 +240,15 @@ def test_a_secret_rest_has_no_name_for_the_players(gm):
 )
 def test_an_unquoted_name_leaves_the_words_after_it(line, length):
     assert phrase_length(line.split(), "entry") == length
+
+
+def test_the_page_lists_rests_and_suggests_them(played):
+    with served("T.campaign") as site:
+        listed, form = site.gm.get("panel/scenes").text, site.gm.get("panel/form/heal").text
+        night = site.gm.get("timeline?during=rest+%2315").text
+    assert "during=rest+%2315" in listed
+    assert "Long rest (Oda, Bran), day 2 22:00" in form
+    assert "damage 4 (bats)" in night
 
 
 def test_tab_offers_rests_and_days(played):

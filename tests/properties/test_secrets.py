@@ -23,7 +23,7 @@ from tests.properties.planted_secrets import MARK, PARTY, ROUTES, planted_ledger
 from tests.served import client_of
 
 ALL = Filter(everything=True)
-REFERENCES = [MARK[:-1], "wolves", "fight", "scene", "last session"]
+REFERENCES = [MARK[:-1], "wolves", "fight", "scene", "last session", "rest", "last night", "day 1"]
 
 
 def last_of(kind, reading):
