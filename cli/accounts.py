@@ -24,8 +24,7 @@ def parse_account(text: str, status: Status) -> list[requests.Request]:
         raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
     for request in account:
         # These would also open a file, which a line typed on the page must not.
-        told = request.request if isinstance(request, requests.Amend) else request
-        if isinstance(told, requests.New | requests.RulesUse):
+        if isinstance(request.told, requests.New | requests.RulesUse):
             raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
     return account
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from cli.output import Styled
 from cli.parsing.arguments import arguments_of
+from cli.parsing.catalogue import field_called
 from cli.parsing.invocation import Help, Manner, Record, parse_record
 from cli.parsing.options import HELP, flag_of, spellings_of
 from cli.parsing.splitting import quoted, split_script_line
@@ -65,7 +66,9 @@ def words_of(command: Command) -> list[str]:
         value = getattr(command, name)
         if isinstance(value, Declared):
             return [*kind.command.split(), *options, *arguments, *words_of(value)]
-        if field in ordered and (field.required or value != field.default):
+        if field.kind == "request":
+            options += _changed_options(getattr(command, "options", {}))
+        elif field in ordered and (field.required or value != field.default):
             arguments += spelled(field, value, apart=field is endless)
     if any(word.startswith("-") for word in arguments):
         return [*kind.command.split(), *options, "--", *arguments]
@@ -78,11 +81,19 @@ def _options_in(command: Declared) -> list[str]:
         value = getattr(command, name)
         if name in command.about.arguments or value is None or value == field.default:
             continue
-        if isinstance(value, bool):
-            words.append(spellings_of(field)[not value])
-        else:
-            words += (word for each in spelled(field, value) for word in (flag_of(field), each))
+        words += _option(field, value)
     return words
+
+
+def _changed_options(given: Mapping[str, Any]) -> list[str]:
+    """Those of an amendment that does not retype its entry."""
+    return [word for name, value in given.items() for word in _option(field_called(name), value)]
+
+
+def _option(field: Field, value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return spellings_of(field)[not value :][:1] if value or field.kind == "switch" else []
+    return [word for each in spelled(field, value) for word in (flag_of(field), each)]
 
 
 def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:

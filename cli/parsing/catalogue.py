@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
-from itertools import product
+from itertools import chain, product
 
 from cli.parsing import adopt, questions, tools  # noqa: F401 - importing a command declares it.
+from cli.parsing.options import options_of
 from ledger.errors import BadInput
 from ledger.text import caseless, nearest, shortened
-from projections.fields import DECLARED, TOPICS, Declared
+from projections.fields import DECLARED, TOPICS, Declared, Field, fields_of
 
 _READERS = (questions.Question, tools.Tool)
 # Words that come to mind as readily as a command's own name, and are spelled nothing like it.
@@ -31,6 +32,13 @@ def first_words() -> dict[str, str]:
         for name, kind in every_command().items()
         for spelling in (name, kind.about.russian)
     }
+
+
+def field_called(name: str) -> Field:
+    """A name means the same in every command that takes it by name. Failing those, it is an argument's."""
+    by_name = (field for kind in every_command().values() for field in options_of(kind))
+    in_order = (field for kind in every_command().values() for field in fields_of(kind).values())
+    return next(field for field in chain(by_name, in_order) if field.name == name)
 
 
 def command_name(typed: str) -> str | None:

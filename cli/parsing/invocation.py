@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from cli.language import LANGUAGES
 from cli.parsing.arguments import read_arguments
-from cli.parsing.catalogue import command_at
-from cli.parsing.options import flag_of, read_options
+from cli.parsing.catalogue import command_at, every_command
+from cli.parsing.options import flag_of, flags_of, read_options, with_whole_times
+from cli.parsing.phrases import phrase_length
 from cli.parsing.questions import AsJson, Question
 from cli.parsing.tools import DryRun, Tool
 from ledger.address import check_no_password
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 HELP_WORDS = ("help", "?", "помощь", "справка")
 EVERYTHING_WORDS = ("all", "все")
+# In an amendment that gives only options, any other option is for its entry.
+_ABOUT_THE_AMENDMENT = ("yes", "dry_run", "as_json", "keep_times", "by", "reveal")
 
 
 class Program(Declared):
@@ -139,21 +142,30 @@ def _inner_field(kind: type[Declared]) -> Field | None:
 
 
 def _read_with_inner(kind: type[Declared], field: Field, words: Sequence[str]) -> dict[str, Any]:
-    given: dict[str, Any] = {}
-    arguments: list[str] = []
-    for _argument in kind.about.arguments:
-        options, words = read_options(words, kind, Manner, leading_only=True)
-        given |= options
-        arguments, words = [*arguments, *words[:1]], words[1:]
-    if "help" in given:
-        return given
-    given |= read_arguments(kind, [*arguments, *words])
-    inner, own = _read(given[field.name], kind)
+    """A reference, and then either a whole command or only options, which may be those of any command."""
+    recording = [each for each in every_command().values() if not issubclass(each, Question | Tool)]
+    every_option: tuple[type[Declared], ...] = (kind, Manner, *recording)
+    given, words = read_options(words, *every_option, leading_only=True)
+    length = phrase_length(words, "entry")
+    reference, words = words[:length], words[length:]
+    if words and words[0].startswith("-"):
+        words = with_whole_times(words, flags_of(*every_option))
+    options, typed = read_options(words, *every_option, leading_only=True)
+    if "help" in given | options:
+        return {"help": True}
+    given |= options
+    entry = read_arguments(kind, [" ".join(reference)] if reference else [])
+    if not typed:
+        own = {name: given.pop(name) for name in list(given) if name not in _ABOUT_THE_AMENDMENT}
+        return given | entry | {"options": own}
+    inner, own = _read(typed, kind)
     if "help" in own:
         return own
     # What is said about the recording itself may come at the end of the line.
     lifted = {name: own.pop(name) for name in list(own) if name not in fields_of(inner) or name == "by"}
-    return given | lifted | {field.name: inner(**own)}
+    for name in given.keys() - fields_of(kind).keys() - fields_of(Manner).keys():
+        raise BadInput("bad_usage", "Put --{option} after the command that it is for.", option=name.replace("_", "-"))
+    return given | entry | lifted | {field.name: inner(**own)}
 
 
 def _check_required(kind: type[Declared], given: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from cli.parsing.catalogue import command_at, command_name, first_words
 from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
+from cli.parsing.phrases import phrase_length
 from cli.parsing.splitting import quoted, split_typed_line
 from cli.parsing.terse_features import feature_commands, is_spent_singly
 from cli.parsing.terse_hits import after_temp, details_of, terse_amount
@@ -60,8 +61,9 @@ def expanded(words: list[str], status: Status) -> list[str]:
         return words
     if name := command_name(words[0]):
         _check_not_a_name(words, name, status)
-        if name == "amend" and len(words) > 2 and command_name(words[2]) != "amend":
-            return [*words[:2], *expanded(words[2:], status)]
+        inner = 1 + phrase_length(words[1:], "entry") if name == "amend" else len(words)
+        if inner < len(words) and command_name(words[inner]) != "amend" and not words[1].startswith("-"):
+            return [*words[:inner], *expanded(words[inner:], status)]
         return words
     for reading in (_feature, _change_of_hp, _shortened_command, _look):
         if full := reading(words, status):

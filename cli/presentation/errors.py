@@ -8,9 +8,9 @@ from cli.language import _
 from cli.lines import suggested
 from cli.output import Line, Styled, aligned
 from cli.parsing import questions, tools
-from cli.parsing.catalogue import command_at, every_command
+from cli.parsing.catalogue import command_at, field_called
 from cli.parsing.invocation import Help
-from cli.parsing.options import flag_of, options_of
+from cli.parsing.options import flag_of
 from cli.presentation.outcome import outcome_lines
 from cli.presentation.scenes import candidate_text
 from cli.presentation.words.differences import by_character
@@ -29,11 +29,6 @@ if TYPE_CHECKING:
     from projections.recording.between import Possibility
 
 _MOST_ENTRIES = 30
-
-
-def field_called(name: str) -> Field:
-    """The field that an error's template means. A name means the same in every command that takes it by name."""
-    return next(field for kind in every_command().values() for field in options_of(kind) if field.name == name)
 
 
 def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -> list[str]:
@@ -67,6 +62,9 @@ def _possibility_text(possibility: "Possibility", info: CampaignInfo) -> str:
     stretch = _("After {entry}") if first == last else _("From after {entry} to after {last}")
     changed = by_character(possibility.differences)
     changes = [f"{info.name(key)} {', '.join(own)}".strip() for key, own in changed.items()]
+    if hp := possibility.hp_after_rest:
+        figures = ", ".join(f"{info.name(key)} {amount}" for key, amount in hp.items())
+        changes.insert(0, _("HP as the rest ends: {figures}").format(figures=figures))
     return f"{stretch.format(entry=first, last=last)}: {'; '.join(changes) or _('it changes nothing')}"
 
 

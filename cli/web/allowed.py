@@ -23,7 +23,7 @@ def check_allowed(command: Declared) -> None:
         raise _terminal_only(command.command)
     for name, field in fields_of(type(command)).items():
         value = getattr(command, name)
-        if field.kind == "request":
+        if field.kind == "request" and value:
             check_allowed(value)
         elif value and names_a_file(field):
             if field.among != "rules":

@@ -47,7 +47,7 @@ def http_status(error: LedgerError) -> int:
 
 def with_reason(request: Request, reason: str) -> Request:
     """A remedy, with the GM's own reason where it holds a stand-in."""
-    if isinstance(request, Amend):
+    if isinstance(request, Amend) and request.request:
         return replace(request, request=with_reason(request.request, reason))
     return replace(request, force=reason) if getattr(request, "force", None) == REASON else request
 

@@ -14,9 +14,10 @@ from projections import requests
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.trace import PARTY_CHANGES, Finding
 from projections.queries.routine import as_it_proved
-from projections.queries.trying import Changes, Problem, Trial, problem_of, tried, without
+from projections.queries.trying import Problem, Trial, problem_of, tried, without
 from projections.requests.retyping import request_of
 from projections.snapshots.history import History
+from projections.story.changes import Changes
 
 AS_PLAYED = "as played"
 # How many later entries the mends are followed through: between them all, and each at the least.
@@ -142,6 +143,9 @@ class Mender:
             update = {"dice": event.dice[: finding.data["spent"]]}
         elif isinstance(event, events.Rest | events.Downtime) and finding.code not in _NOT_WAIVED:
             update = {"force": AS_PLAYED}
+            if isinstance(event, events.Rest) and not event.camp:
+                # A forced night does not sleep in, so it is given the length that it had.
+                update["usual_length"] = False
         if update and update.keys() <= asdict(event).keys():
             if not self._history.info.names.keys() >= set(event.who):
                 # It cannot be retyped while it names someone who never joined, and that has a mend of its own.

@@ -70,7 +70,7 @@ def _quick_rests(history: History) -> Iterator[Offer]:
             continue
         rest = history.corrected(number).event
         if isinstance(rest, events.Rest) and rest.minutes == kind.minutes and not rest.force:
-            quick = replace(rest, minutes=kind.quick_minutes)
+            quick = _lasting(rest, kind.quick_minutes)
             problems = tried(history, {number: quick}, _ENTRIES_FOLLOWED).problems
             if all(entry != number for entry, _, _ in problems) and (request := request_of(quick, history.info)):
                 yield Offer("quick_rest", number, requests.Amend(number, request))
@@ -89,12 +89,16 @@ def prolonged(
     kind, request = history.info.rules.rests.get(rest.rest), request_of(rest, history.info)
     if end <= rest.end or kind is None or kind.daily or request is None:
         return None
-    trial = tried(history, {number: replace(rest, minutes=end - rest.at)}, _ENTRIES_FOLLOWED)
+    trial = tried(history, {number: _lasting(rest, end - rest.at)}, _ENTRIES_FOLLOWED)
     failing = {who for entry, who, _ in trial.problems if entry == number}
     helps = any(who not in failing and (number, who) not in trial.fell_back for who in ends)
     if not helps or trial.deaths or failing - {finding.who for finding in findings if finding.problem}:
         return None
     return end, requests.Amend(number, replace(request, duration=end - rest.at))
+
+
+def _lasting(rest: events.Rest, minutes: int) -> events.Rest:
+    return replace(rest, minutes=minutes, usual_length=False, until=None)
 
 
 def short_instead(rest: events.Rest, findings: list[Finding], history: History) -> requests.Request | None:
@@ -105,7 +109,7 @@ def short_instead(rest: events.Rest, findings: list[Finding], history: History) 
         return None
     start = rest.end - short.minutes
     event = events.Rest(at=start, order=order.as_recorded(number), who=failed, rest=short.name, minutes=short.minutes)
-    problems = tried(history, {number: event}, _ENTRIES_FOLLOWED).problems
+    problems = tried(history, {number: event}, _ENTRIES_FOLLOWED, keep_times=True).problems
     names = tuple(history.info.name(key) for key in failed if (number, key, "") not in problems)
     return requests.Rest(short.name, names, at=start) if names else None
 

@@ -12,9 +12,9 @@ from ledger.timeline import Fact
 from projections.engine.fold import Fold
 from projections.engine.trace import Finding
 from projections.snapshots.history import History
+from projections.story.changes import Changes, Slots
+from projections.story.retelling import times_after
 
-Changes = dict[int, events.Event | None]
-"""How each entry would read; None for one that is undone."""
 Problem = tuple[int, str, str]
 """The entry, the character, and the value or supply that it is about, if any."""
 
@@ -48,15 +48,27 @@ def without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
     return replace(event, who=remaining) if remaining else None
 
 
-def tried(history: History, changes: Changes, entries_after: int) -> Trial:
+def retold(history: History, changes: Changes, slots: Slots | None = None, until: Position = END) -> Changes:
+    """The changes, with every entry up to `until` whose time follows from them, just as recording them would give."""
+    facts = times_after(history, changes, slots or {}, until=until).facts
+    return changes | {number: timed for number, (_, timed) in facts.items()}
+
+
+def changed_history(history: History, changes: Changes, until: Position) -> tuple[Fold, list[Fact]]:
+    """A state from before the changes, and from there on the facts that are up to `until` today, as changed."""
+    recorded = (history.corrected(number).event for number in changes if number <= history.timeline.last)
+    fold, start = history.checkpoint_before(min(each.position for each in (*recorded, *filter(None, changes.values()))))
+    return fold, corrected(list(history.timeline.facts(start, until)), changes)
+
+
+def tried(history: History, changes: Changes, entries_after: int, *, keep_times: bool = False) -> Trial:
     """Follows the changes for that many entries past the end of the last."""
     recorded = (history.corrected(number).event for number in changes if number <= history.timeline.last)
-    touched = [*recorded, *filter(None, changes.values())]
-    fold, start = history.checkpoint_before(min(event.position for event in touched))
-    end = max(event.end for event in touched), CLOSING
+    end = max(event.end for event in (*recorded, *filter(None, changes.values()))), CLOSING
     later = list(islice(history.timeline.facts(end), entries_after))
-    fold.apply(corrected([*history.timeline.facts(start, end), *later], changes))
     until = later[-1][1].position if len(later) == entries_after else END
+    fold, facts = changed_history(history, changes if keep_times else retold(history, changes, until=until), until)
+    fold.apply(facts)
     if until == END:
         fold.settle()
     deaths = set(_dead(fold)).difference(_dead(history.latest))

@@ -106,7 +106,7 @@ def _recorded(number: int, account: Sequence[Request], model: ReadModel) -> list
 def _as_rolled(request: Request, event: events.Event) -> Request:
     """The request with what its dice showed in their place."""
     fields: dict[str, Any] = {}
-    if isinstance(request, requests.Amend) and isinstance(event, events.Amend):
+    if isinstance(request, requests.Amend) and request.request and isinstance(event, events.Amend):
         fields = {"request": _as_rolled(request.request, event.fact)}
     elif isinstance(event, events.Damage) and any(part.dice for part in event.parts):
         first, *more = (word for part in event.parts for word in (part.amount, part.type))

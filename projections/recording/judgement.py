@@ -17,7 +17,7 @@ def judge(request: requests.Request, outcome: Outcome) -> None:
     overdraws = any(finding.code == "overdraft" for finding in outcome.findings)
     if (for_nobody and not tolerated) or (overdraws and not isinstance(event, events.Correction)):
         raise Forbidden(request, outcome)
-    consents = request.yes or (isinstance(request, requests.Amend) and request.request.yes)
+    consents = request.yes or request.told.yes
     if outcome.hindsight and outcome.deaths and not consents:
         raise DiesInHindsight(request, outcome)
 

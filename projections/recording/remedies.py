@@ -26,7 +26,7 @@ def candidates(refusal: LedgerError) -> Iterator[tuple[str, requests.Request]]:
     request, event = refusal.request, refusal.outcome.event
     amendment = request if isinstance(request, requests.Amend) else None
     if amendment and isinstance(event, events.Amend):
-        request, event = amendment.request, event.fact
+        request, event = amendment.told, event.fact
     request = replace(request, typed="")
     findings = {finding.code: finding for finding in refusal.outcome.findings if finding.problem}
     # What is to come first goes where the refused entry would.

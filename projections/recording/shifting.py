@@ -25,7 +25,8 @@ def with_shifts(draft: Draft, event: events.Event) -> tuple[events.Event, Shifts
         from projections.story.retelling import times_after
 
         returning = [after.number for _, after in changed] if isinstance(event, events.Undo | events.Redo) else []
-        times = times_after(draft.history, changes_made(number, event, changed), draft.slots, returning=returning)
+        retimed = times_after(draft.history, changes_made(number, event, changed), draft.slots, returning=returning)
+        times = retimed.others | retimed.facts
     before, after = ({entry: pair[side] for entry, pair in times.items()} for side in (0, 1))
     if max((each.end for each in after.values()), default=0) > LAST_MINUTE:
         raise BadInput("past_last_day", "That ends after day {last}. Give an earlier time.", last=limits.LAST_DAY)

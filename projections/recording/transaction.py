@@ -96,7 +96,7 @@ class Transaction:
 
         With `rolled_as`, only the rolls of that outcome are kept.
         """
-        outcome = self._enter(request, previewed, brief=False, rolled_as=rolled_as)
+        request, outcome = self._enter(request, previewed, brief=False, rolled_as=rolled_as)
         outcome.info = self.info
         if outcome.hindsight and 0 < len(places := outcome.places) <= _MOST_CHANGES_FOLLOWED:
             positions = [position for position, _ in places]
@@ -125,13 +125,13 @@ class Transaction:
 
     def enter(self, request: requests.Request, *, rolled_as: Outcome | None = None) -> Outcome:
         """Like `record`, but nothing is judged: for one step of several that are judged by where they end."""
-        outcome = self._enter(request, None, brief=False, rolled_as=rolled_as)
+        _, outcome = self._enter(request, None, brief=False, rolled_as=rolled_as)
         outcome.info = self.info
         return outcome
 
     def add(self, request: requests.Request) -> list[Finding]:
         """Like `record` without the report, for long runs."""
-        outcome = self._enter(request, None, brief=True)
+        request, outcome = self._enter(request, None, brief=True)
         if outcome.findings or outcome.hindsight:
             outcome.info = self.info
             judge(request, outcome)
@@ -189,7 +189,8 @@ class Transaction:
         *,
         brief: bool,
         rolled_as: Outcome | None = None,
-    ) -> Outcome:
+    ) -> tuple[requests.Request, Outcome]:
+        """Returns the request too, spelled out."""
         self._projector.catch_up()
         number = self._entries.head + 1
         if number == 1 and not isinstance(request, requests.New):
@@ -197,6 +198,7 @@ class Transaction:
         if previewed and previewed.previous_hash != self._entries.head_hash:
             raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
         draft = Draft(self._writer.history, self._projector, number, self._writer.batch)
+        request = request.spelled_out(draft)
         if rolled_as:
             draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
         event, shifts = (previewed.event, previewed.shifts) if previewed else _drafted(request, draft)
@@ -216,7 +218,7 @@ class Transaction:
             self._refold(request, outcome, changes, brief)
         if draft.remarks:
             outcome.steps = draft.remarks + outcome.steps
-        return outcome
+        return request, outcome
 
     def _refold(
         self,
@@ -270,8 +272,7 @@ class Transaction:
 
 def _drafted(request: requests.Request, draft: Draft) -> tuple[events.Event, Shifts | None]:
     event = request.event(draft)
-    placed = request.request if isinstance(request, requests.Amend) else request
-    if placed.after is not None and placed.before is not None:
+    if request.told.after is not None and request.told.before is not None:
         from projections.recording.between import check_place_is_moot
 
         check_place_is_moot(request, event, draft)

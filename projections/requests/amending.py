@@ -1,6 +1,7 @@
 """The request to retype an entry."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -9,37 +10,53 @@ from ledger.corrections import in_place_of
 from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
 from ledger.text import bounded, shortened
+from ledger.timeline import Fact
 from projections.engine.names import keys_named
-from projections.fields import CORRECTING, About, Field
+from projections.fields import CORRECTING, About, Field, fields_of
+from projections.info import CampaignInfo
 from projections.requests.base import Request
 from projections.requests.correcting import ENTRY, Correction, Undo, check_camp_is_open, facts_in, standing_fact
 from projections.requests.drafting import Draft
 from projections.requests.health import Damage, Heal
+from projections.requests.retyping import request_of
 from projections.requests.shared import PLACING, Whole
 from projections.snapshots.history import is_in_words
 from projections.snapshots.secrecy import Secrets
 
+# To give the first of a pair takes back the second.
+_OPPOSITES = (("safe", "unsafe"), ("unsafe", "safe"), ("fight", "spell"), ("spell", "fight"))
+
 
 class Amend(Correction):
-    """Retypes an entry as `request`. It keeps its number, and its place unless `request` gives another."""
+    """Retypes an entry as `request`; or without one, changes only the fields that `options` names.
+
+    It keeps its number, and its place unless it is given another.
+    """
 
     command = "amend"
     about = About(
         CORRECTING,
         "Amend",
         "исправить",
-        "Retype an entry. It keeps its number and place.",
-        "It also keeps its note, its source and its secrecy, unless you give others.",
+        "Change an entry. It keeps its number and place.",
+        "Give only the options that change, as in: amend 7 --type slashing. Or retype the whole entry."
+        " It then keeps its note, its source and its secrecy, unless you give others.",
         arguments=("entry", "request"),
         example={"entry": 7, "request": Damage("Mira", 9)},
         omits=PLACING,
     )
     entry: Annotated[Whole, ENTRY]
-    request: Annotated[Request, Field("request", "Command")]
+    request: Annotated[Request | None, Field("request", "Command")] = None
     reveal: Annotated[bool, Field("flag", "Reveal", "Show a secret entry to the players.", "раскрыть")] = False
+    options: Mapping[str, Any] = {}
+
+    @property
+    def told(self) -> Request:
+        return self.request or self
 
     def event(self, draft: Draft) -> events.Event:
-        item = standing_fact(draft, self._number(draft))
+        assert self.request is not None, "spell it out first"
+        item = standing_fact(draft, self._number(draft, self.request))
         if isinstance(self.request, Correction) or self.request.command == "new":
             raise BadInput("bad_amendment", "An entry can only be retyped as something that happens in the game.")
         check_camp_is_open(draft, item, [])
@@ -70,27 +87,72 @@ class Amend(Correction):
         return events.Amend(**common, targets=(item.number,), type=fact.topic, event=stored, moved=moved)
 
     def _retyped(self, earlier: events.Event) -> Request:
-        request = replace(self.request, secret=self.secret or self.request.secret)
+        request = replace(self.told, secret=self.secret or self.told.secret)
         if isinstance(request, Damage | Heal) and request.source is None and earlier.kind == request.command:
             assert isinstance(earlier, events.Damage | events.Heal)
             return replace(request, source=earlier.source)
         return request
 
-    def _number(self, draft: Draft) -> int:
+    def _number(self, draft: Draft, request: Request) -> int:
         """Of a scene's entries, the only one that is of this command, or of this command and these characters."""
         if not is_in_words(self.entry):
             return entry_number(self.entry)
-        facts = facts_in(draft.history, self.entry)
-        alike = [fact for fact in facts if fact[1].kind == self.request.command] or facts
-        if len(alike) > 1 and (who := getattr(self.request, "who", None)):
+        facts = _facts_and_dice(draft, self.entry)
+        alike = [fact for fact in facts if fact[1].kind == request.command] or _likeliest(facts)
+        if len(alike) > 1 and (who := getattr(request, "who", None)):
             named = set(keys_named(who, draft.state) or ())
             alike = [fact for fact in alike if named & set(fact[1].who)] or alike
-        if len(alike) > 1:
+        return self._only_one(draft, alike)
+
+    def spelled_out(self, draft: Draft) -> "Amend":
+        if self.request is not None:
+            return self
+        if not self.options and not self.reveal:
+            raise BadInput(
+                "empty_amendment",
+                "Say what changes. Give an option, as in: amend 7 --type fire. Or retype it: amend 7 damage Mira 9.",
+            )
+        info = draft.anchors.info(draft.projector.fold)
+        number = self._with_options(draft, info) if is_in_words(self.entry) else entry_number(self.entry)
+        request = request_of(standing_fact(draft, number).event, info)
+        if request is None:
+            raise BadInput("rules_by_option", "Entry {number} adopts rules. Retype it whole.", number=number)
+        for name in self.options.keys() - fields_of(type(request)).keys():
+            raise BadInput(
+                "no_such_option",
+                "Entry {number} ({command}) has no --{option}. Give one of its own options, or retype it whole.",
+                number=number,
+                command=request.command,
+                option=name.replace("_", "-").replace("duration", "for"),
+            )
+        ruled_out = {other: False for one, other in _OPPOSITES if self.options.get(one) and hasattr(request, other)}
+        return replace(self, entry=number, request=replace(request, **ruled_out | dict(self.options)), options={})
+
+    def _with_options(self, draft: Draft, info: CampaignInfo) -> int:
+        """Of a scene's entries, the only one that has these options."""
+        facts = _facts_and_dice(draft, self.entry)
+        requests = ((fact, request_of(fact[1], info)) for fact in facts)
+        fitting = [fact for fact, each in requests if each and self.options.keys() <= fields_of(type(each)).keys()]
+        return self._only_one(draft, _likeliest(fitting or facts))
+
+    def _only_one(self, draft: Draft, facts: list[Fact]) -> int:
+        if len(facts) > 1:
             raise BadInput(
                 "several_entries",
                 '"{typed}" holds more than one such entry. Give the number of the one that is meant.',
                 typed=shortened(self.entry),
-                facts=alike,
+                facts=facts,
                 info=draft.anchors.info(draft.projector.fold),
             )
-        return alike[0][0]
+        return facts[0][0]
+
+
+def _facts_and_dice(draft: Draft, typed: Whole) -> list[Fact]:
+    facts = facts_in(draft.history, typed)
+    return [*(dict(facts) | dict(draft.history.outline.hit_dice_of(number for number, _ in facts))).items()]
+
+
+def _likeliest(facts: list[Fact]) -> list[Fact]:
+    """A rest is meant rather than its camp or its hit dice."""
+    rests = [fact for fact in facts if not isinstance(fact[1], events.Camp | events.Spend)]
+    return rests or facts

@@ -1,7 +1,9 @@
 """Placing an entry beside another, or beside a session, a scene, a fight or a rest."""
 
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec.structs import replace
 
 from ledger import events, order
 from ledger.corrections import CorrectedEntry
@@ -15,6 +17,8 @@ from projections.snapshots.history import History, info_of
 if TYPE_CHECKING:
     from projections.story.placing import Beside
 
+R = TypeVar("R", bound=SharedFields)
+
 
 class Anchors:
     """For the entry `number`, which may be an amendment of the entry `replacing`."""
@@ -27,9 +31,18 @@ class Anchors:
 
         With both, it goes in the first of the places between.
         """
-        if request.after is None:
-            return self.first_of(request.before or 0), True
-        return self.last_of(request.after), False
+        is_before = request.after is None
+        typed = (request.before or 0) if request.after is None else request.after
+        if self._history.episode(typed).edge:
+            is_before = self._history.episode(typed).edge == "start"
+        return (self.first_of if is_before else self.last_of)(typed), is_before
+
+    def as_anchored(self, request: R) -> R:
+        """A request whose `at` is a reference, with the `after` or `before` that this stands for."""
+        anchor = self._history.anchor(request.at) if request.at and self._history.stands_for_time(request.at) else None
+        if anchor is None:
+            return request
+        return replace(request, at=None, keep_times=True, **{"before" if anchor.is_before else "after": anchor.entry})
 
     def in_story(self, request: SharedFields, *, takes_time: bool) -> "Beside":
         """Its place for when later times follow."""

@@ -14,6 +14,15 @@ class Request(SharedFields, kw_only=True):
     def event(self, draft: Draft) -> Event:
         raise NotImplementedError
 
+    @property
+    def told(self) -> "Request":
+        """The request that says what happened: itself, or the one inside an amendment."""
+        return self
+
+    def spelled_out(self, draft: Draft) -> "Request":
+        """The same request, with whatever it leaves to the ledger filled in."""
+        return self
+
     @classmethod
     def retyped(cls, fact: Any, info: CampaignInfo) -> dict[str, Any]:
         """The fields that give this fact again, of those that the fact does not hold under their own names."""

@@ -163,7 +163,7 @@ class Draft:
         # A time that the GM gives is no longer an estimate.
         stays_estimated = self.earlier is not None and self.earlier.estimated and not request.is_placed
         is_estimate = request.estimated or stays_estimated
-        is_stated = self._is_inside or (request.at is not None and not self.history.stands_for_time(request.at))
+        is_stated = self._is_inside or (request.at is not None and not self.anchors.as_anchored(request).is_anchored)
         return {
             "at": position[0],
             "order": position[1],
@@ -204,8 +204,9 @@ class Draft:
         elif sum((request.at is not None, request.is_anchored, request.meanwhile)) > 1:
             raise two_places()
         self.keeps_times |= not request.is_anchored or request.keep_times
-        if request.at is not None and self.history.stands_for_time(request.at):
-            position = self.anchors.right_after(self.anchors.last_of(request.at).event)
+        if request.at is not None and (beside := self.anchors.as_anchored(request)).is_anchored:
+            # It starts there, even if that is the start of something else.
+            position = self.anchors.by_clock(beside, None)
         elif request.at is not None:
             position = self.time(request.at), own
         elif request.is_anchored and self.keeps_times:

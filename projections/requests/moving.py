@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from ledger import events, order
 from ledger.clock import parse_duration
 from ledger.corrections import CorrectedEntry
@@ -59,7 +57,7 @@ class Move(Correction):
         places = self._places(draft, items)
         for item, place in zip(items, places, strict=True):
             draft.checked(place, item.event.end - item.event.at)
-        is_stated = self.at is not None and not draft.history.stands_for_time(self.at)
+        is_stated = draft.anchors.as_anchored(self).at is not None
         fixed = [item.number for item in items if item.event.stated is not None or (is_stated and item is items[0])]
         targets = tuple(item.number for item in items)
         return events.Move(**common, targets=targets, places=tuple(places), fixed=tuple(fixed))
@@ -118,14 +116,12 @@ class Move(Correction):
         """For when nothing else moves."""
         start, end = items[0].event.at, max(item.event.end for item in items)
         slot = None
-        placed = (
-            replace(self, after=self.at) if self.at is not None and draft.history.stands_for_time(self.at) else self
-        )
+        placed = draft.anchors.as_anchored(self)
         if placed.is_anchored:
             placed._check_anchor(draft, items)
             (_, anchor, _), is_before = draft.anchors.of(placed)
             slot = draft.anchors.right_before(anchor) if is_before else draft.anchors.right_after(anchor)
-            shift = slot[0] - (end if is_before else start)
+            shift = slot[0] - (end if is_before and self.at is None else start)
         elif self.at is not None:
             shift = draft.time(self.at) - start
         elif self.earlier is not None:

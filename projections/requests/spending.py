@@ -212,6 +212,8 @@ def _newest_for(draft: Draft, key: str, last: int, topics: list[str]) -> Correct
 
 
 def _last_rest(draft: Draft, character: state.Character, spend: Spend) -> CorrectedEntry:
+    if not draft.replacing and (moved := _rest_just_moved(draft, character.key)):
+        return moved
     last = draft.replacing.number - 1 if draft.replacing else draft.number
     latest = _newest_for(draft, character.key, last, _SPEND_BLOCKERS)
     if latest and isinstance(latest.event, _RESTS):
@@ -234,11 +236,20 @@ def _last_rest(draft: Draft, character: state.Character, spend: Spend) -> Correc
     )
 
 
+def _rest_just_moved(draft: Draft, key: str) -> CorrectedEntry | None:
+    """Their rest, if nothing but hit dice has been recorded since it was given another place."""
+    standing = draft.history.timeline.rows.newest_standing(draft.number)
+    move = next((event for _, event, _ in standing if not isinstance(event, events.Spend)), None)
+    targets = map(draft.corrected, move.targets) if isinstance(move, events.Move) else ()
+    rests = [item for item in targets if isinstance(item.event, _RESTS) and key in item.event.who and not item.undone]
+    return rests[0] if len(rests) == 1 else None
+
+
 def _rest_after(draft: Draft, character: state.Character, typed: Whole) -> CorrectedEntry:
-    """Their first rest after a scene or a fight; of a session, their last."""
+    """Their first rest after a scene or a fight; of a session or a day, their last; or the one that is named."""
     episode = draft.history.episode(typed)
-    is_session = episode.kind == "session"
-    bounds = (episode.after, episode.until) if is_session else (episode.after, order.END)
+    is_session = episode.kind in ("session", "day")
+    bounds = (episode.after, episode.until) if is_session or episode.kind == "rest" else (episode.after, order.END)
     rests = draft.history.timeline.in_order(
         *bounds, backwards=is_session, topics=events.topics_of(*_RESTS), who=[character.key]
     )

@@ -39,7 +39,7 @@ def times_after(
     places += (history.corrected(slot.anchor).event.position for slot in sorted_out.slots.values())
     places += (event.position for number, event in sorted_out.arriving.items() if number not in sorted_out.slots)
     if not places:
-        return {}
+        return Retimed({}, {})
     return retimed(*stretch_from(history, min(places), until), sorted_out, timeline.last + 1)
 
 

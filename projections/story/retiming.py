@@ -5,6 +5,7 @@ gap, or inside a span. So whatever the correction has no bearing on keeps its ti
 """
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,11 +22,18 @@ from projections.story.rearranging import Step, rearranged
 from projections.story.surroundings import Shifted, SpansUnderWay
 from projections.story.telling import Telling
 
-Retimed = dict[int, tuple[events.Event, events.Event]]
+Times = dict[int, tuple[events.Event, events.Event]]
 """Each entry whose time changes: as it reads with the changes alone, and at the time that the story gives it."""
 
 _STEPS_BETWEEN_COMPARISONS = 16
 _TAKE_TIME = (events.Span, events.Camp)
+
+
+class Retimed(NamedTuple):
+    """`others` are the undone entries and the corrections."""
+
+    facts: Times
+    others: Times
 
 
 def retimed(start: Fold, items: Iterable[CorrectedEntry], changes: Rearrangement, number: int) -> Retimed:
@@ -46,13 +54,14 @@ def retimed(start: Fold, items: Iterable[CorrectedEntry], changes: Rearrangement
     moved = retiming.moved
     for entry, event, place in retiming.minutes.reordered(number, len(changes.arriving)):
         moved[entry] = moved[entry][0] if entry in moved else event, replace(event, order=place)
-    return moved
+    return Retimed(moved, retiming.kept_up)
 
 
 class _Retiming:
     def __init__(self, start: Fold, slots: Slots) -> None:
         self.old, self.new = Telling(start), Telling(start)
-        self.moved: Retimed = {}
+        self.moved: Times = {}
+        self.kept_up: Times = {}
         self.minutes = MinuteOrder()
         self._slots, self._spans = slots, SpansUnderWay()
         self._first_minute = start.state.now
@@ -144,7 +153,7 @@ class _Retiming:
         if step.will_be:
             self.new.take(step.number, timed)
         if timed is not dice and (step.will_be or not step.was):
-            self.moved[step.number] = dice, timed
+            (self.moved if step.will_be else self.kept_up)[step.number] = dice, timed
 
     def _keep_up(self, number: int, listed: events.Event) -> None:
         """An undone entry or a correction stays beside the entries that it was listed with."""
@@ -154,7 +163,7 @@ class _Retiming:
             in_night = self._spans.around(number, listed).in_night
             start = listed.at if in_night is None else in_night
         if start != listed.at:
-            self.moved[number] = listed, replace(listed, at=max(start, self._first_minute))
+            self.kept_up[number] = listed, replace(listed, at=max(start, self._first_minute))
 
     def _put(self, number: int, event: events.Event, timed: events.Event, old_minute: int | None) -> None:
         self.new.take(number, timed)

@@ -46,7 +46,7 @@ class Teller:
 
     def story(self, length):
         lines = [self.line() for _ in range(length)]
-        return lines + [Line("wake")] * self.in_camp + [Line("regroup")] * (self.is_split and self.chance(0.7))
+        return [*lines, *[Line("wake")] * self.in_camp, *[Line("regroup")] * (self.is_split and self.chance(0.7))]
 
     def line(self):
         if self.in_camp:
@@ -85,7 +85,7 @@ class Teller:
 
     def span(self, who=None):
         who = who or self.who()
-        kinds = ["short", "short", "long", "long"] + {"e5e": ["medium"], "zhmykh": ["breather"]}.get(self.rules, [])
+        kinds = ["short", "short", "long", "long", *{"e5e": ["medium"], "zhmykh": ["breather"]}.get(self.rules, [])]
         if self.chance(0.5):
             terms = self.pick("", "", "", " --when-ready", " --when-ready", " --for 9h")
             return Line(f"rest {self.pick(*kinds)} {who}{terms}", self.dice(who))

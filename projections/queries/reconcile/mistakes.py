@@ -18,7 +18,8 @@ from projections.engine.resources import SLOTS
 from projections.engine.state import Character
 from projections.queries.reconcile.amounts import Amounts
 from projections.queries.reconcile.stretch import Gap, Stretch
-from projections.queries.trying import Changes, without
+from projections.queries.trying import without
+from projections.story.changes import Changes
 
 
 class Kind(StrEnum):

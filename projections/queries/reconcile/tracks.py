@@ -17,7 +17,8 @@ from projections.engine.rules.model import rule_set_of
 from projections.engine.state import Character, State
 from projections.queries.reconcile.mistakes import Mistake
 from projections.queries.reconcile.stretch import Misses, Stretch, misses_in
-from projections.queries.trying import Changes, corrected
+from projections.queries.trying import corrected
+from projections.story.changes import Changes
 
 _WORK_OF_A_LOOKUP = 0.04
 
