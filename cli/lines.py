@@ -112,6 +112,8 @@ def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:
             yield from (f"{name}={number}" for name, number in value.items())
         case "characters" | "character", tuple() | list():
             yield from value if apart and any("," in name for name in value) else [",".join(value)] * bool(value)
+        case "entry", tuple() | list():
+            yield ",".join(map(str, value))
         case "list", tuple() | list():
             yield ",".join(value) or "none"
         case _, tuple() | list():

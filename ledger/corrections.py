@@ -46,6 +46,16 @@ class Corrections:
                 undos = _lifted_for(correction.fact.who, undos)
         return undos
 
+    def versions_of(self, number: int) -> tuple[int, int]:
+        """The corrections in force that last placed an entry, and last retyped it; 0 where none has."""
+        placed_by = retyped_by = 0
+        for by, correction in reversed(self.of.get(number, ())):
+            if isinstance(correction, Move) or (isinstance(correction, Amend) and correction.moved):
+                placed_by = by
+            if isinstance(correction, Amend):
+                retyped_by = by
+        return placed_by, retyped_by
+
     def read(self, number: int, event: Event, original: Callable[[int], Event | None]) -> CorrectedEntry:
         item, _ = self._read_alone(number, event)
         spend = item.event
@@ -56,15 +66,13 @@ class Corrections:
         return item
 
     def _read_alone(self, number: int, event: Event) -> tuple[CorrectedEntry, set[str]]:
-        placed_by = retyped_by = 0
         for by, correction in reversed(self.of.get(number, ())):
             if isinstance(correction, Amend):
                 event = correction.fact if correction.moved else in_place_of(event, correction.fact)
-                placed_by, retyped_by = by if correction.moved else placed_by, by
             elif isinstance(correction, Move):
-                event, placed_by = _moved(event, self._places[by][number]), by
+                event = _moved(event, self._places[by][number])
         if self._shifts:
-            event = self._shifts.applied(number, event, placed_by, retyped_by)
+            event = self._shifts.applied(number, event, *self.versions_of(number))
         undos = self.undos_of(number).values()
         left_out = {key for undo in undos for key in undo.who}
         remaining = tuple(key for key in event.who if key not in left_out)

@@ -608,6 +608,10 @@ class Move(Correction, kind="move", public=["places", "fixed", "wakes"]):
             raise ValueError("one place for each target")
 
 
+class Retime(Correction, kind="retime"):
+    """Carries the shifts that bring two merged copies onto one clock. Its target is the first entry merged."""
+
+
 class Amend(Correction, kind="amend", version=2, public=["type", "moved"]):
     """Retypes an entry as the `event` of this `type`. It keeps its place unless `moved`.
 

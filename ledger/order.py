@@ -19,6 +19,9 @@ CLOSING = "~"
 BEGINNING: Position = (-1, OPENING)
 END: Position = (2**62, CLOSING)
 
+# Lower orders only say "first in its minute", and nothing of when an entry was typed.
+LOWEST_TYPED = "00000001"
+
 _LONGEST_ANCHOR = 100
 
 

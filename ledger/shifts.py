@@ -20,12 +20,16 @@ from ledger.events import ORDER_PATTERN, Event, Span
 class Shifts(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """`minutes` are (first, last, minutes): the entries with those numbers happen that much later, or earlier.
 
-    `lengths` and `orders` give single entries a new length, or a new place in their minute.
+    `lengths` and `orders` give single entries a new length, or a new place in their minute. With nothing in them,
+    they still say that later times would have followed, had there been any to move.
     """
 
     minutes: tuple[tuple[int, int, Annotated[int, Meta(ge=-LAST_MINUTE, le=LAST_MINUTE)]], ...] = ()
     lengths: tuple[tuple[int, Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]], ...] = ()
     orders: tuple[tuple[int, Annotated[str, Meta(pattern=ORDER_PATTERN)]], ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.minutes or self.lengths or self.orders)
 
     @property
     def ranges(self) -> list[tuple[int, int]]:
@@ -36,15 +40,15 @@ class Shifts(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     def fit_before(self, number: int) -> bool:
         """Whether the entry with this number could have made them."""
         are_apart = all(one[1] < other[0] for one, other in pairwise(self.minutes))
-        return are_apart and bool(self.ranges) and all(1 < first <= last < number for first, last in self.ranges)
+        return are_apart and all(1 < first <= last < number for first, last in self.ranges)
 
     def minutes_of(self, number: int) -> int:
         index = bisect_right(self.minutes, number, key=lambda each: each[0]) - 1
         return self.minutes[index][2] if index >= 0 and number <= self.minutes[index][1] else 0
 
 
-def shifts_between(before: Mapping[int, Event], after: Mapping[int, Event]) -> Shifts | None:
-    """The shifts that give each entry of `before` the time that it has in `after`. None if nothing moves."""
+def shifts_between(before: Mapping[int, Event], after: Mapping[int, Event]) -> Shifts:
+    """The shifts that give each entry of `before` the time that it has in `after`."""
     runs: list[list[int]] = []
     lengths, orders = [], []
     for number in sorted(before):
@@ -58,8 +62,6 @@ def shifts_between(before: Mapping[int, Event], after: Mapping[int, Event]) -> S
             lengths.append((number, new.end - new.at))
         if new.order != old.order:
             orders.append((number, new.order))
-    if not (runs or lengths or orders):
-        return None
     return Shifts(tuple((first, last, minutes) for first, last, minutes in runs), tuple(lengths), tuple(orders))
 
 

@@ -17,6 +17,7 @@ from projections.queries.differences import Difference
 from projections.requests import Request
 
 if TYPE_CHECKING:
+    from projections.queries.movement import Movement
     from projections.queries.next_steps import Offer
 
 
@@ -48,12 +49,16 @@ class Outcome(Struct):
     # How it moves later times, as that is stored, and the other entries that this reaches.
     shifts: Shifts | None = None
     shifted: list[tuple[CorrectedEntry, CorrectedEntry]] = []
+    movement: "Movement | None" = None
+    # For a span that was put at a time without moving anything else: the entries that now fall inside it.
+    covered: list[tuple[int, Event]] = []
     differences: list[Difference] = []
     aftermath: Aftermath | None = None
     # Findings about other entries that have appeared, and that have gone.
     stopped: list[Finding] = []
     started: list[Finding] = []
     deaths: list[str] = []
+    names_shared: list[str] = []
     failed_before: set[str] = set()
 
     @property

@@ -21,11 +21,11 @@ PUBLIC_TEXTS = {
     "new": {"name"},
     "join": {"name"},
     "damage": {"half"},
-    "rest": {"rest", "watch", "tended", "in_armor"},
+    "rest": {"rest", "watch", "tended", "in_armor", "woke"},
     "camp": {"rest", "watch", "tended", "in_armor"},
     "downtime": {"watch", "tended", "in_armor"},
     "place": {"watch", "in_armor"},
-    "move": {"places"},
+    "move": {"places", "wakes"},
     "amend": {"type"},
 }
 

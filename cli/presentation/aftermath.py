@@ -8,7 +8,7 @@ from cli.presentation.json_rows import Json, difference_json
 from cli.presentation.words.differences import difference_text
 from cli.presentation.words.entries import what_text
 from projections.info import CampaignInfo
-from projections.queries.aftermath import Aftermath, Fate, Gap
+from projections.queries.aftermath import Aftermath, Fate, Gap, Turn
 from projections.queries.differences import Difference
 
 _FATES: dict[Fate, str] = {
@@ -20,11 +20,19 @@ _FATES: dict[Fate, str] = {
 _MOST_FOR_EACH = 6
 
 
-def aftermath_texts(story: Aftermath, info: CampaignInfo, today: Collection[Difference] = ()) -> dict[str, list[str]]:
-    """By character key. Someone of whom `today` says just the same is left out."""
-    gaps = _worth_telling(story.gaps)
-    with_news = {gap.difference.who for gap in gaps if gap.closed or gap.difference not in today}
-    told = [gap for gap in gaps if gap.difference.who in with_news]
+def aftermath_texts(story: Aftermath, info: CampaignInfo) -> dict[str, list[str]]:
+    """Every difference and every turn, by character key."""
+    return _texts(_worth_telling(story.gaps), story.turns, info)
+
+
+def turning_points(story: Aftermath, info: CampaignInfo, today: Collection[Difference]) -> dict[str, list[str]]:
+    """Only what matters and `today` does not show: who falls or stays up, and what a later `set` hides."""
+    said_today = {gap.opened.entry for gap in story.gaps if gap.direct and not gap.closed and gap.difference in today}
+    turns = [turn for turn in story.turns if turn.cause.entry not in said_today]
+    return _texts([gap for gap in _worth_telling(story.gaps) if gap.is_hidden], turns, info)
+
+
+def _texts(told: list[Gap], turns: list[Turn], info: CampaignInfo) -> dict[str, list[str]]:
     groups: dict[tuple[str, int, str], list[str]] = {}
     for gap in told:
         key = gap.difference.who, gap.opened.entry, _ending(gap, info)
@@ -34,9 +42,8 @@ def aftermath_texts(story: Aftermath, info: CampaignInfo, today: Collection[Diff
         text = _("{differences} at #{entry}").format(differences=", ".join(differences), entry=entry)
         texts.setdefault(who, []).append(f"{text}; {ending}" if ending else text)
     texts = {who: own[:_MOST_FOR_EACH] for who, own in texts.items()}
-    said_today = {gap.opened.entry for gap in story.gaps if gap.direct and not gap.closed and gap.difference in today}
-    for who, fate, (entry, event) in story.turns:
-        if (who in texts or entry not in said_today) and len(texts.get(who, ())) < 2 * _MOST_FOR_EACH:
+    for who, fate, (entry, event) in turns:
+        if len(texts.get(who, ())) < 2 * _MOST_FOR_EACH:
             text = _(_FATES[fate]).format(entry=entry, what=what_text(event, info))
             texts.setdefault(who, []).append(Styled(text, "bold red" if fate in ("drops", "dies") else "green"))
     return texts

@@ -12,11 +12,11 @@ from cli.presentation.audit import side_effects
 from cli.presentation.compare import party_table, problem_lines
 from cli.presentation.effects import columns
 from cli.presentation.json_rows import Json, finding_json
-from cli.presentation.outcome import cut_text
 from cli.presentation.status_json import status_json
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import moment
 from ledger.clock import time_text
+from projections.queries.aftermath import MOST_ENTRIES_FOLLOWED
 from projections.queries.versions import Dispute, Version
 
 
@@ -46,7 +46,9 @@ def dispute_lines(dispute: Dispute, prefix: str) -> Iterator[Line]:
         texts = aftermath_texts(story, own) if story else {}
         yield from columns(texts, own) if texts else ["  " + _("It never parts from the record.")]
         if story and story.cut:
-            yield "  " + cut_text()
+            yield "  " + _("It was followed for {count} entries, and still differed there.").format(
+                count=MOST_ENTRIES_FOLLOWED
+            )
         if own.now != info.now:
             yield "  " + _("Now: {before} -> {after}").format(before=moment(info.now, info), after=moment(own.now, own))
         yield from problem_lines([each for each in version.problems if each.code != "claim_fails"], own)

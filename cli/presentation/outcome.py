@@ -26,7 +26,6 @@ from ledger import events
 from ledger.clock import time_text
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
-from projections.queries.aftermath import MOST_ENTRIES_FOLLOWED
 
 _MOST_LISTED = 20
 
@@ -120,12 +119,16 @@ def _dropped(was: events.Damage, now: events.Damage) -> Iterator[str]:
 
 
 def _consequences(outcome: Outcome) -> Iterator[Line]:
+    from cli.presentation.movement import covered_line, movement_lines
     from cli.presentation.words.differences import by_character
 
     info = outcome.info
     texts = {key: [", ".join(own)] for key, own in by_character(outcome.differences).items()}
     moved_now = outcome.now_before not in (None, info.now)
-    yield from _at_the_time(outcome)
+    if outcome.movement:
+        yield from movement_lines(outcome.movement, info)
+    if outcome.covered:
+        yield covered_line(outcome.covered)
     yield (
         _("Today, before and after:")
         if texts
@@ -141,6 +144,7 @@ def _consequences(outcome: Outcome) -> Iterator[Line]:
         yield "  " + _("Now: {before} -> {after}").format(
             before=moment(outcome.now_before or 0, info), after=moment(info.now, info)
         )
+    yield from _at_the_time(outcome)
     lines = [*map(_stopped, finding_lines(outcome.stopped, info)), *_started(outcome)]
     yield from lines[: _MOST_LISTED * 5]
     if len(lines) > _MOST_LISTED * 5:
@@ -148,18 +152,11 @@ def _consequences(outcome: Outcome) -> Iterator[Line]:
 
 
 def _at_the_time(outcome: Outcome) -> Iterator[Line]:
-    from cli.presentation.aftermath import aftermath_texts
+    from cli.presentation.aftermath import turning_points
 
-    story = outcome.aftermath
-    if story and (texts := aftermath_texts(story, outcome.info, outcome.differences)):
-        yield _("At the time, before and after:")
+    if outcome.aftermath and (texts := turning_points(outcome.aftermath, outcome.info, outcome.differences)):
+        yield _("At the time:")
         yield from _merged(texts, outcome.info)
-        if story.cut and not all(gap.closed for gap in story.gaps):
-            yield "  " + cut_text()
-
-
-def cut_text() -> str:
-    return _("It was followed for {count} entries, and still differed there.").format(count=MOST_ENTRIES_FOLLOWED)
 
 
 def _stopped(line: tuple[Any, str]) -> Line:
@@ -217,6 +214,7 @@ def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[L
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:
     from cli.presentation.aftermath import aftermath_json
+    from cli.presentation.movement import movement_json
 
     info, event = outcome.info, outcome.event
     return {
@@ -231,6 +229,8 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "findings": [finding_json(finding, info) for finding in outcome.findings],
         "differences": [difference_json(difference, info) for difference in outcome.differences],
         **aftermath_json(outcome.aftermath, info),
+        "shift": movement_json(outcome.movement),
+        "covered": [number for number, _event in outcome.covered],
         "stopped": [finding_json(finding, info) for finding in outcome.stopped],
         "started": [{"entry": finding.entry, "who": info.name(finding.who)} for finding in outcome.started],
     }

@@ -128,7 +128,7 @@ class Entries:
 
     def with_shifts(self, last: int) -> Iterator[tuple[int, Shifts]]:
         rows = self._select(
-            "originator_version, state", "AND +originator_version <= ? AND instr(state, ?)", last, b'"shifts":{'
+            "originator_version, state", "AND +originator_version <= ? AND instr(state, ?)", last, b'"shifts":{"'
         )
         return ((entry.number, entry.shifts) for row in rows if (entry := parsed_entry(*row)).shifts)
 

@@ -11,13 +11,15 @@ from ledger.timeline import Fact, Timeline
 from projections.engine.fold import Fold
 from projections.engine.state import Character
 from projections.engine.trace import Step
-from projections.queries.differences import Difference
+from projections.queries.differences import Difference, is_same
 from projections.snapshots.history import History
 
 MOST_ENTRIES_FOLLOWED = 1_000
+_ENTRIES_AFTER_A_SHIFT = 100
 
 Fate = Literal["drops", "stays_up", "dies", "survives"]
 
+_OPPOSITE_FATES: dict[Fate, Fate] = {"drops": "stays_up", "stays_up": "drops", "dies": "survives", "survives": "dies"}
 _PLAIN_VALUES = ["life", "hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds"]
 # Where steps have another name for a value than differences do.
 _STEP_VALUES = {"abilities": "uses", "effects": "effect", "form_hp": "form"}
@@ -67,9 +69,10 @@ class Aftermath(Struct):
 
 
 def aftermath(history: History, since: int, places: Sequence[Position]) -> Aftermath:
-    """Of the entries recorded after `since`, which have changed the facts at these places and no others."""
-    fold, start = history.checkpoint_before(min(places), tracing=True)
-    was = _Course(fold, Timeline(history.model, since), start, history.until)
+    """Of the entries recorded after `since`, which have changed the facts at these places, and shifted others."""
+    earlier = Timeline(history.model, since)
+    fold, start = history.checkpoint_before(min(*places, earlier.next_difference(0)), tracing=True)
+    was = _Course(fold, earlier, start, history.until)
     now = _Course(fold.copy(tracing=True), history.timeline, start, history.until)
     return _Follower(history, was, now, min(places)).follow(max(places))
 
@@ -81,57 +84,91 @@ class _Course:
         self.fold, self.timeline = fold, timeline
         self._facts: Iterator[Fact] = timeline.facts(after, until)
         self.coming = next(self._facts, None)
+        self.taken: set[int] = set()
 
-    def pass_time(self, minute: int) -> None:
-        """No further than its own now, which may come before the other's."""
-        self.fold.advance(minute if self.coming else min(minute, self.fold.state.now))
+    def as_far_as(self, minute: int) -> int:
+        """No further than its next fact, or its own now, which may come before the other's."""
+        return min(minute, self.coming[1].at if self.coming else self.fold.state.now)
 
-    def take(self, position: Position) -> Fact | None:
+    def take(self) -> Fact:
         fact = self.coming
-        if fact is None or fact[1].position != position:
-            return None
+        assert fact is not None
         self.fold.apply((fact,))
+        self.taken.add(fact[0])
         self.coming = next(self._facts, None)
         return fact
 
 
 class _Follower:
+    """Keeps the two in step entry by entry, since a shift gives the same entry another time in each."""
+
     def __init__(self, history: History, was: _Course, now: _Course, first: Position) -> None:
         self._history, self._courses = history, (was, now)
         self._changed: set[int] = set()
         self._gaps: dict[tuple[str, str, str], Gap] = {}
         self._found = Aftermath([], [], first, first)
+        # How much later the corrected history is, where the two have got to.
+        self._shift = 0
 
     def follow(self, last: Position) -> Aftermath:
         was, now = self._courses
         found, followed = self._found, 0
-        while coming := [course.coming[1].position for course in self._courses if course.coming]:
-            position = min(coming)
-            if position > last and was.fold.state == now.fold.state:
+        while coming := self._next_to_take():
+            position = coming[-1][1].position
+            if position > last and len(coming) > 1 and self._has_washed_out(followed):
                 break
             if (followed := followed + bool(self._changed)) > MOST_ENTRIES_FOLLOWED:
                 found.cut = True
                 break
-            self._pass_time(position[0])
-            facts = was.take(position), now.take(position)
-            if position <= last and facts[0] != facts[1]:
-                self._changed.update(number for number, _ in filter(None, facts))
+            if len(coming) > 1:
+                self._shift = coming[1][1].at - coming[0][1].at
+            is_old = coming[-1][0] is was
+            self._pass_time(position[0] + self._shift * is_old)
+            facts = [course.take() for course, _ in coming]
+            if self._is_corrected(facts[0][0]) and (len(facts) == 1 or facts[0] != facts[1]):
+                self._changed.add(facts[0][0])
             self._look(position)
         else:
-            self._pass_time(min(max(was.fold.state.now, now.fold.state.now), self._history.until[0]))
+            self._shift = now.fold.state.now - was.fold.state.now if self._shift else 0
+            self._pass_time(min(max(was.fold.state.now + self._shift, now.fold.state.now), self._history.until[0]))
         found.gaps = list(self._gaps.values())
         if not found.cut and any(gap.closed is None for gap in found.gaps):
             found.until = END
         return found
 
+    def _next_to_take(self) -> list[tuple[_Course, events.Event]]:
+        """Both courses, if the same entry is next in each; or else the one whose entry has no partner there."""
+        was, now = self._courses
+        if not (was.coming and now.coming):
+            return [(course, course.coming[1]) for course in self._courses if course.coming]
+        (old_number, old), (number, new) = was.coming, now.coming
+        if old_number == number and (old.order == new.order or not self._is_corrected(number)):
+            return [(was, old), (now, new)]
+        is_old_alone = self._is_corrected(old_number) or old_number in now.taken
+        if is_old_alone == (self._is_corrected(number) or number in was.taken):
+            is_old_alone = (old.at + self._shift, old.order) < new.position
+        return [(was, old)] if is_old_alone else [(now, new)]
+
+    def _is_corrected(self, number: int) -> bool:
+        earlier = self._courses[0].timeline
+        return number > earlier.last or number in earlier.corrected_later
+
+    def _has_washed_out(self, followed: int) -> bool:
+        """After a shift the states never become equal, so then it is enough that nothing differs for a while."""
+        was, now = (course.fold.state for course in self._courses)
+        is_quiet = followed > _ENTRIES_AFTER_A_SHIFT and all(gap.closed for gap in self._gaps.values())
+        return is_quiet if self._shift else was == now
+
     def _pass_time(self, until: int) -> None:
+        """`until` is by the corrected history's clock."""
         # Span by span, since a later night may wash out what an earlier one left different.
+        offsets = list(zip(self._courses, (self._shift, 0), strict=True))
         minute = -1
-        while minute < until and any(course.fold.next_due <= until for course in self._courses):
-            ends = (span.due for course in self._courses for span in course.fold.state.ongoing)
+        while minute < until and any(course.fold.next_due + offset <= until for course, offset in offsets):
+            ends = (span.due + offset for course, offset in offsets for span in course.fold.state.ongoing)
             minute = min([until, *(end for end in ends if end > minute)])
-            for course in self._courses:
-                course.pass_time(minute)
+            for course, offset in offsets:
+                course.fold.advance(course.as_far_as(minute - offset))
             self._look((minute, OPENING))
 
     def _look(self, position: Position) -> None:
@@ -150,19 +187,19 @@ class _Follower:
         earlier = [(value, detail) for who, value, detail in self._gaps if who == now.key]
         for value, detail in dict.fromkeys([*old, *new, *earlier]):
             gap, pair = self._gaps.get((now.key, value, detail)), (old.get((value, detail)), new.get((value, detail)))
-            is_same = pair[0] == pair[1]
-            if is_same and (gap is None or gap.closed):
+            is_equal = is_same(value, *pair, self._shift)
+            if is_equal and (gap is None or gap.closed):
                 continue
             own = [step for step in steps if step.value == _STEP_VALUES.get(value, value)]
             entry = max(reversed(own or steps), key=lambda step: step.at).entry
             direct = entry in self._changed
-            if gap is None or (direct and own and not is_same):
+            if gap is None or (direct and own and not is_equal):
                 difference = Difference(now.key, value, *pair, detail)
                 self._gaps[now.key, value, detail] = Gap(difference, self._cause(entry), direct)
                 if direct:
                     self._found.moment = position
             else:
-                gap.closed = self._cause(entry) if is_same else None
+                gap.closed = self._cause(entry) if is_equal else None
             self._found.until = max(self._found.until, position)
 
     def _note_turn(self, character: Character, old: list[Step], new: list[Step]) -> None:
@@ -180,7 +217,13 @@ class _Follower:
             fate, step = "stays_up", fell
         else:
             return
-        self._found.turns.append(Turn(character.key, fate, self._cause(step.entry)))
+        turn = Turn(character.key, fate, self._cause(step.entry))
+        # An entry that the two take apart would show a fall in each.
+        opposite = turn._replace(fate=_OPPOSITE_FATES[fate])
+        if opposite in self._found.turns:
+            self._found.turns.remove(opposite)
+        else:
+            self._found.turns.append(turn)
 
     def _cause(self, entry: int) -> Cause:
         return Cause(entry, self._history.shown(self._history.corrected(entry)).event)

@@ -67,12 +67,19 @@ def differences(
     return found
 
 
+def is_same(value: str, before: Any, after: Any, clock_shift: int) -> bool:
+    """An effect whose end has only moved with the clock is no news."""
+    if value == "effects" and clock_shift and before and after and before["until"] is not None:
+        return bool(after in (before, before | {"until": before["until"] + clock_shift}))
+    return bool(before == after)
+
+
 def _of_character(before: CharacterStatus, after: CharacterStatus, clock_shift: int) -> list[Difference]:
     old, new = _values(before), _values(after)
     found = [
         Difference(after.key, value, old.get((value, detail)), new.get((value, detail)), detail)
         for value, detail in old | new
-        if old.get((value, detail)) != new.get((value, detail))
+        if not is_same(value, old.get((value, detail)), new.get((value, detail)), clock_shift)
     ]
     # Hours awake that only follow the clock are no news.
     if after.awake_minutes - before.awake_minutes not in (0, clock_shift):

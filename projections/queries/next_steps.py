@@ -24,7 +24,7 @@ _FIGHT_MINUTES = 1
 class Offer(Struct):
     """Something that the GM may well mean, and that is never assumed. `entry` is the camp or rest that it is about."""
 
-    code: Literal["everyone_fought", "quick_rest", "was_wild"]
+    code: Literal["everyone_fought", "quick_rest", "was_wild", "hours_passed", "only_slept", "push_covered"]
     entry: int
     request: requests.Request
 

@@ -1,8 +1,11 @@
 """Whether what an entry did may stand: the rules' word, and the GM's consent."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from ledger import events
+from ledger.errors import Refused
+from ledger.text import caseless
 from projections import requests
 from projections.engine.state import State
 from projections.engine.trace import Finding
@@ -17,6 +20,12 @@ def judge(request: requests.Request, outcome: Outcome) -> None:
     overdraws = any(finding.code == "overdraft" for finding in outcome.findings)
     if (for_nobody and not tolerated) or (overdraws and not isinstance(event, events.Correction)):
         raise Forbidden(request, outcome)
+    for name in outcome.names_shared:
+        raise Refused(
+            "name_shared",
+            "Not recorded: two characters would then be called {name}. First rename one of them, with sheet --name.",
+            name=name,
+        )
     consents = request.yes or request.told.yes
     if outcome.hindsight and outcome.deaths and not consents:
         raise DiesInHindsight(request, outcome)
@@ -29,6 +38,18 @@ def living(state: State) -> list[str]:
 def dead_in_hindsight(living_before: Iterable[str], after: State) -> list[str]:
     """Those whom a change to the past leaves dead today. Nobody dies so without the GM's consent."""
     return [key for key in living_before if key in after.characters and after.characters[key].life == "dead"]
+
+
+def names_shared(before: State, after: State) -> list[str]:
+    """The names that two who are present would have in common, and did not before."""
+
+    def shared(state: State) -> dict[str, str]:
+        names = [each.name for each in state.characters.values() if each.left_at is None]
+        counts = Counter(map(caseless, names))
+        return {caseless(name): name for name in names if counts[caseless(name)] > 1}
+
+    known = shared(before)
+    return [name for key, name in shared(after).items() if key not in known]
 
 
 def voided(findings: Iterable[Finding]) -> set[str]:

@@ -13,10 +13,10 @@ from projections.requests.drafting import Draft
 
 
 def with_shifts(draft: Draft, event: events.Event) -> tuple[events.Event, Shifts | None]:
-    """The event at the time that the story gives it, and how it shifts the others."""
+    """The event at the time that the story gives it, and how it shifts the others. None if it keeps their times."""
     timeline, number = draft.history.timeline, draft.number
     changed = timeline.changed_by(number, event) if isinstance(event, events.Correction) else []
-    if draft.keeps_times or not (changed or draft.slots):
+    if draft.keeps_times:
         return event, None
     times = times_restored(timeline, event, changed)
     if times is None:
@@ -38,8 +38,7 @@ def with_shifts(draft: Draft, event: events.Event) -> tuple[events.Event, Shifts
         for _, item in timeline.changed_by(number, event):
             before[item.number] = item.event
             after.setdefault(item.number, item.event)
-    _keep_dice_with_rests(timeline, before, after)
-    return event, shifts_between(before, after)
+    return event, shifts_to(timeline, before, after)
 
 
 def changes_made(number: int, event: events.Event, changed: Changes) -> dict[int, events.Event | None]:
@@ -70,8 +69,8 @@ def _at_its_times(number: int, event: events.Event, times: dict[int, events.Even
     return times.get(number, event)
 
 
-def _keep_dice_with_rests(timeline: Timeline, before: dict[int, events.Event], after: dict[int, events.Event]) -> None:
-    """Hit dice read as at the end of their rest, undone ones too, so their shifts have to say the same."""
+def shifts_to(timeline: Timeline, before: dict[int, events.Event], after: dict[int, events.Event]) -> Shifts:
+    """From one set of times to another. Hit dice read as at the end of their rest, so theirs are made to agree."""
     rests = [n for n, event in before.items() if isinstance(event, events.Span) and after[n].end != event.end]
     for number in timeline.rows.children(rests) if rests else ():
         if number not in before and (item := timeline.corrected(number)):
@@ -79,4 +78,9 @@ def _keep_dice_with_rests(timeline: Timeline, before: dict[int, events.Event], a
     for number, dice in before.items():
         if isinstance(dice, events.Spend) and dice.rest != number:
             rest = dice.rest
-            after[number] = replace(dice, at=dice.at + (after[rest].end - before[rest].end if rest in before else 0))
+            after[number] = replace(
+                dice,
+                at=dice.at + (after[rest].end - before[rest].end if rest in before else 0),
+                order=after[number].order,
+            )
+    return shifts_between(before, after)

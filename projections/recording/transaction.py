@@ -18,7 +18,7 @@ from projections.queries.aftermath import aftermath
 from projections.queries.differences import Difference, differences
 from projections.reading import Reading
 from projections.recording.doubles import check_none_doubled
-from projections.recording.judgement import dead_in_hindsight, judge, living, voided
+from projections.recording.judgement import dead_in_hindsight, judge, living, names_shared, voided
 from projections.recording.shifting import with_shifts
 from projections.recording.writer import Writer
 from projections.requests.drafting import Draft
@@ -121,6 +121,8 @@ class Transaction:
             from projections.queries.next_steps import offers_after
 
             outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, self._writer.so_far())
+        if outcome.hindsight:
+            self._offer_other_meanings(request, outcome)
         return outcome
 
     def enter(self, request: requests.Request, *, rolled_as: Outcome | None = None) -> Outcome:
@@ -220,6 +222,22 @@ class Transaction:
             outcome.steps = draft.remarks + outcome.steps
         return request, outcome
 
+    def _offer_other_meanings(self, request: requests.Request, outcome: Outcome) -> None:
+        event = outcome.event
+        if isinstance(event, events.Undo):
+            if not request.keep_times and any(isinstance(old.event, events.Rest) for old, _ in outcome.changed):
+                from projections.queries.other_meanings import instead_of_night
+
+                outcome.offers += instead_of_night(outcome.changed, self._writer.so_far())
+        elif _leaves_others_in_place(request):
+            numbers = event.targets if isinstance(event, events.Correction) else [outcome.entry]
+            placed = [self._writer.history.corrected(number)[:2] for number in numbers]
+            if any(isinstance(fact, events.Span) for _, fact in placed):
+                from projections.queries.other_meanings import covered_by, pushing
+
+                outcome.covered = covered_by(placed, history := self._writer.so_far())
+                outcome.offers += pushing(placed, outcome.covered, history) if outcome.covered else []
+
     def _refold(
         self,
         request: requests.Request,
@@ -248,6 +266,7 @@ class Transaction:
             or getattr(request, "rest", None) is not None
         )
         outcome.deaths = dead_in_hindsight(living(before.state), after.state)
+        outcome.names_shared = names_shared(before.state, after.state)
         if brief:
             return
         outcome.changed = changes
@@ -257,6 +276,10 @@ class Transaction:
             ]
         outcome.differences = differences(before, before.state.now, after, after.state.now)
         outcome.now_before = before.state.now
+        if outcome.shifted:
+            from projections.queries.movement import movement_of
+
+            outcome.movement = movement_of(outcome.shifted, after.state.now - before.state.now)
         gone = {item.number for _, item in changes if item.undone}
         outcome.stopped = _only_in(result.findings, result.old_findings, {subject})
         left_out = {(new.number, key) for old, new in changes for key in old.event.who if key not in new.event.who}
@@ -277,6 +300,12 @@ def _drafted(request: requests.Request, draft: Draft) -> tuple[events.Event, Shi
 
         check_place_is_moot(request, event, draft)
     return with_shifts(draft, event) if draft.slots or isinstance(event, events.Correction) else (event, None)
+
+
+def _leaves_others_in_place(request: requests.Request) -> bool:
+    is_by_clock = request.told.at is not None and not isinstance(request, requests.Wake)
+    is_moved_by_clock = isinstance(request, requests.Move) and not request.is_anchored
+    return is_by_clock or is_moved_by_clock or request.keep_times or request.told.keep_times
 
 
 def _keep_to_own_times(outcome: Outcome, state: State) -> None:

@@ -1,5 +1,6 @@
 """Placing an entry beside another, or beside a session, a scene, a fight or a rest."""
 
+from collections.abc import Collection
 from itertools import takewhile
 from typing import TYPE_CHECKING, TypeVar
 
@@ -44,7 +45,7 @@ class Anchors:
             return request
         return replace(request, at=None, keep_times=True, **{"before" if anchor.is_before else "after": anchor.entry})
 
-    def in_story(self, request: SharedFields, *, takes_time: bool) -> "Beside":
+    def in_story(self, request: SharedFields, moving: Collection[int], *, takes_time: bool) -> "Beside":
         """Its place for when later times follow."""
         from projections.story.placing import Beside
 
@@ -55,7 +56,7 @@ class Anchors:
         elif isinstance(event, events.Rest) and event.camp and is_before and not takes_time:
             # A night is listed where it began, so that is where the GM looks for what came before it.
             anchor = self._history.corrected(event.camp)
-        return Beside(self._history, anchor, is_before=is_before)
+        return Beside(self._history, anchor, is_before=is_before, moving={*moving, self._replacing or 0})
 
     def by_clock(self, request: SharedFields, minutes: int | None) -> Position:
         """Its place for when nothing else moves. A span that goes before an entry ends there."""

@@ -1,5 +1,6 @@
 """Turning a request into an event: who it names, where it goes, and the state that it meets there."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -220,11 +221,11 @@ class Draft:
             position = max(latest, self.state.split_at or 0), own
         return self.checked(position, minutes)
 
-    def beside(self, request: SharedFields, *, takes_time: bool) -> "Beside":
+    def beside(self, request: SharedFields, moving: Collection[int] = (), *, takes_time: bool) -> "Beside":
         """The place in the story that the request's `after` or `before` names."""
         if self._beside is None:
             self.projector.catch_up()
-            self._beside = self.anchors.in_story(request, takes_time=takes_time)
+            self._beside = self.anchors.in_story(request, moving, takes_time=takes_time)
         return self._beside
 
     def _place_in_story(self, request: SharedFields, named: Keys | None, minutes: int | None) -> Position:

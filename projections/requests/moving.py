@@ -1,5 +1,6 @@
 """The request to move entries: to another place in the story, or to another time."""
 
+import re
 from typing import Annotated
 
 from ledger import events, order
@@ -63,9 +64,18 @@ class Move(Correction):
         return events.Move(**common, targets=targets, places=tuple(places), fixed=tuple(fixed))
 
     def _items(self, draft: Draft) -> list[CorrectedEntry]:
-        numbers = self.entries if isinstance(self.entries, tuple) else numbers_named(draft, self.entries)
+        listed = (
+            self.entries.split(",")
+            if isinstance(self.entries, str) and re.fullmatch(r"\d+(,\d+)+", self.entries)
+            else self.entries
+        )
+        numbers = (
+            [draft.corrected(each).number for each in listed]
+            if isinstance(listed, tuple | list)
+            else numbers_named(draft, listed)
+        )
         rows = draft.history.timeline.rows
-        if len(numbers) == 1 or isinstance(self.entries, tuple) or is_in_words(self.entries):
+        if len(numbers) == 1 or isinstance(listed, tuple | list) or is_in_words(listed):
             items = [standing_fact(draft, number) for number in dict.fromkeys(numbers)]
         else:
             check_not_first(numbers[0])
@@ -83,11 +93,13 @@ class Move(Correction):
         """None for a span that goes inside a rest, which moves nothing else."""
         from projections.story.blocks import block_of
 
-        block, inside = block_of(draft.history, [item for item in items if not item.undone])
+        block, inside = block_of(
+            draft.history, [item for item in items if not item.undone], draft.anchors.of(self)[0].number
+        )
         self._check_anchor(draft, block)
         first = block[0].event
         takes_time = any(isinstance(item.event, events.Span | events.Camp) for item in block)
-        beside = draft.beside(self, takes_time=takes_time)
+        beside = draft.beside(self, [item.number for item in block], takes_time=takes_time)
         placement = beside.placement(first)
         if placement.inside_night and takes_time:
             return None

@@ -10,10 +10,11 @@ from projections.story.stretch import stretch_from
 _NIGHTS = (events.Rest, events.Downtime, events.Sleep)
 
 
-def block_of(history: History, items: list[CorrectedEntry]) -> tuple[list[CorrectedEntry], set[int]]:
+def block_of(history: History, items: list[CorrectedEntry], anchor: int) -> tuple[list[CorrectedEntry], set[int]]:
     """These entries in story order, with whatever happened in their camps and inside their rests.
 
-    Also gives those of them that keep their distance from the start of a rest.
+    Also gives those of them that keep their distance from the start of a rest. Nothing is taken along from the
+    `anchor` on, since they are going next to that.
     """
     named = {item.number for item in items}
     last = max(item.event.end for item in items), CLOSING
@@ -26,6 +27,8 @@ def block_of(history: History, items: list[CorrectedEntry]) -> tuple[list[Correc
         number, event, undone = item
         if undone or isinstance(event, events.Correction | events.Spend):
             continue
+        if number == anchor and not camps:
+            nights = []
         nights = [night for night in nights if event.at < night.end or not shares_anyone(night, event)]
         is_inside = any(_is_inside(event, night) for night in nights) and story_key(number, event) == event.order
         is_in_camp = any(shares_anyone(event, camp) for camp in camps.values())
@@ -43,6 +46,6 @@ def block_of(history: History, items: list[CorrectedEntry]) -> tuple[list[Correc
 
 
 def _is_inside(event: events.Event, night: events.Event) -> bool:
-    """One that names nobody may only have been typed while others were still to rest."""
-    is_about_them = shares_anyone(event, night) if event.who else event.stated is not None
-    return night.at <= event.at < night.end and is_about_them and not isinstance(event, events.Save)
+    """Whether it was put inside the night, and not merely covered by it afterwards."""
+    was_put_there = event.stated is not None and (night.stated is None or event.order > night.order)
+    return was_put_there and night.at <= event.at < night.end and shares_anyone(event, night)

@@ -54,6 +54,9 @@ def _longest_rising(keys: list[str]) -> set[int]:
     ends: list[int] = []
     preceding: list[int | None] = []
     for index, key in enumerate(keys):
+        if index and key < order.LOWEST_TYPED:
+            preceding.append(None)
+            continue
         length = bisect_left(ends, key, key=keys.__getitem__)
         preceding.append(ends[length - 1] if length else None)
         ends[length : length + 1] = [index]

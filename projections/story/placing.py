@@ -1,5 +1,6 @@
 """Where an entry goes that is placed right after another, or right before one: as if it had been typed there."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from ledger import events, order
@@ -24,7 +25,8 @@ class Placement(NamedTuple):
 class Beside:
     """One side of an anchor. It reads the story up to there once, however many entries are then tried."""
 
-    def __init__(self, history: History, anchor: CorrectedEntry, *, is_before: bool) -> None:
+    def __init__(self, history: History, anchor: CorrectedEntry, *, is_before: bool, moving: Container[int]) -> None:
+        """`moving` are the entries that are to come here from elsewhere."""
         self._anchor, self._is_before = anchor, is_before
         self.slot = Slot(anchor.number, is_before)
         start, items = stretch_from(history, anchor.event.position)
@@ -32,7 +34,7 @@ class Beside:
         for number, event, undone in in_story_order(items):
             if number == anchor.number:
                 break
-            if not undone and not isinstance(event, events.Correction):
+            if not undone and number not in moving and not isinstance(event, events.Correction):
                 self.clocks.advance(event)
                 if isinstance(event, events.Span | events.Camp):
                     spans.add(Shifted(number, event, event.at, event.end))
@@ -47,7 +49,7 @@ class Beside:
             self.clocks.advance(event)
 
     def order_for(self, number: int) -> str:
-        key = story_key(*self._anchor[:2])
+        key = self._anchor.event.order if self._anchor.undone else story_key(*self._anchor[:2])
         return order.right_before(key, number) if self._is_before else order.right_after(key, number)
 
     def placement(self, event: events.Event) -> Placement:

@@ -10,7 +10,7 @@ from projections.story.changes import Rearrangement
 from projections.story.order import story_key
 
 
-class Step(NamedTuple):
+class StoryEntry(NamedTuple):
     """An entry that moves makes two steps: it leaves one place, and arrives in another.
 
     With neither version, it is an undone entry or a correction, which only keeps up with its neighbours.
@@ -22,14 +22,14 @@ class Step(NamedTuple):
     listed: events.Event
 
 
-def rearranged(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) -> Iterator[Step]:
+def rearranged(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) -> Iterator[StoryEntry]:
     """An entry that arrives without a slot goes where its time says."""
     changes, _, arriving, slots = rearrangement
-    dice: defaultdict[int, list[Step]] = defaultdict(list)
-    beside: defaultdict[tuple[int, bool], list[Step]] = defaultdict(list)
+    dice: defaultdict[int, list[StoryEntry]] = defaultdict(list)
+    beside: defaultdict[tuple[int, bool], list[StoryEntry]] = defaultdict(list)
     by_time = []
     for number, event in sorted(arriving.items(), key=lambda fact: story_key(*fact)):
-        step = Step(number, None, event, event)
+        step = StoryEntry(number, None, event, event)
         if isinstance(event, events.Spend) and event.rest in arriving:
             dice[event.rest].append(step)
         elif slot := slots.get(number):
@@ -38,12 +38,12 @@ def rearranged(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) ->
             by_time.append(step)
     by_time.sort(key=lambda step: _place_by_time(step.number, step.listed), reverse=True)
 
-    def with_their_dice(steps: Iterable[Step]) -> Iterator[Step]:
+    def with_their_dice(steps: Iterable[StoryEntry]) -> Iterator[StoryEntry]:
         for step in steps:
             yield step
             yield from dice.pop(step.number, ())
 
-    following: list[Step] = []
+    following: list[StoryEntry] = []
     for number, event, undone in story:
         if following and not _is_wake_before(number, event, following[0]):
             yield from with_their_dice(following)
@@ -55,11 +55,11 @@ def rearranged(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) ->
             following += beside.pop((number, False), ())
         if undone or isinstance(event, events.Correction):
             if number not in arriving:
-                yield Step(number, None, None, event)
+                yield StoryEntry(number, None, None, event)
         elif number in changes:
-            yield Step(number, event, None if number in arriving else changes[number], event)
+            yield StoryEntry(number, event, None if number in arriving else changes[number], event)
         else:
-            yield Step(number, event, event, event)
+            yield StoryEntry(number, event, event, event)
     yield from with_their_dice([*following, *(step for steps in beside.values() for step in steps), *by_time[::-1]])
 
 
@@ -68,6 +68,6 @@ def _place_by_time(number: int, event: events.Event) -> tuple[int, str]:
     return (event.end if isinstance(event, events.Rest) and event.camp else event.at), story_key(number, event)
 
 
-def _is_wake_before(number: int, event: events.Event, step: Step) -> bool:
+def _is_wake_before(number: int, event: events.Event, step: StoryEntry) -> bool:
     """A slot that was found by order texts names the last entry in a camp, where its wake is meant."""
     return story_key(number, event) != event.order and story_key(number, event) < story_key(step.number, step.listed)

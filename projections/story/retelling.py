@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
-from ledger import events, order
+from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import END, Position
+from ledger.order import END, LOWEST_TYPED, Position
 from projections.snapshots.history import History
 from projections.story.changes import Changes, Rearrangement, Slot, Slots
 from projections.story.order import shares_anyone, story_key
@@ -15,9 +15,6 @@ from projections.story.stretch import stretch_from
 
 LastTypedBefore = Callable[[str, Position], CorrectedEntry | None]
 """Of the facts up to a position whose orders come before the given one, the last in the game."""
-
-# Lower orders only say "first in its minute", and nothing of the story.
-LOWEST_STORY_ORDER = order.as_recorded(1)[:-1]
 
 
 def times_after(
@@ -32,7 +29,7 @@ def times_after(
     changes, today = changes | {n: replace(item.event) for n, item in staying_with.items()}, today | staying_with
 
     def last_typed_before(key: str, until: Position) -> CorrectedEntry | None:
-        return timeline.rows.last_with_order_between(LOWEST_STORY_ORDER, key, until, changes.keys())
+        return timeline.rows.last_with_order_between(LOWEST_TYPED, key, until, changes.keys())
 
     sorted_out = rearrangement(changes, today, slots, returning, last_typed_before)
     places = [today[number].event.position for number in sorted_out.standing]
@@ -64,7 +61,7 @@ def rearrangement(
     ]
     slots, anchor = dict(slots), None
     for key, number, event in sorted(going_back, reverse=True):
-        if key < LOWEST_STORY_ORDER:
+        if key < LOWEST_TYPED:
             break
         if anchor is None or anchor.event.order > key:
             anchor = last_typed_before(key, anchor.event.position if anchor else END)

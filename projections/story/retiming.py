@@ -18,7 +18,7 @@ from projections.story.clocks import Clocks
 from projections.story.from_clock import minutes_to_wait
 from projections.story.minute_order import MinuteOrder
 from projections.story.order import StoryOrder
-from projections.story.rearranging import Step, rearranged
+from projections.story.rearranging import StoryEntry, rearranged
 from projections.story.surroundings import Shifted, SpansUnderWay
 from projections.story.telling import Telling
 
@@ -75,15 +75,15 @@ class _Retiming:
         self._gaps_added = self._added = 0
         # An entry that has gone and had a gap before it, and where that gap now ends. The next entry inherits it.
         self._gap_left: tuple[events.Event, int] | None = None
-        self._last_undone: Step | None = None
+        self._last_undone: StoryEntry | None = None
 
-    def is_level(self, step: Step) -> bool:
+    def is_level(self, step: StoryEntry) -> bool:
         """Whether, ahead of this step, nothing is left of the changes in any clock."""
         old, was = self.old.clocks, step.was
         is_at_present = was is not None and was.at >= old.now and not isinstance(was, events.Spend)
         return is_at_present and old == self.new.clocks and self._gap_left is None and not self._added
 
-    def take(self, step: Step) -> None:
+    def take(self, step: StoryEntry) -> None:
         number, was, will_be, listed = step
         if isinstance(listed, events.Spend):
             self._spend(step, listed)
@@ -98,6 +98,8 @@ class _Retiming:
             self._keep_up(number, listed)
 
     def _stay(self, number: int, was: events.Event, event: events.Event) -> None:
+        if number == 1:
+            self._first_minute = was.at
         old_ready, ready = self.old.clocks.start_of(was), self.new.clocks.start_of(event)
         if was.at >= self.old.clocks.now:
             self._spans.pass_all(was.at)
@@ -143,7 +145,7 @@ class _Retiming:
         clocks.advance(event)
         self._put(number, event, timed, None)
 
-    def _spend(self, step: Step, dice: events.Spend) -> None:
+    def _spend(self, step: StoryEntry, dice: events.Spend) -> None:
         """Hit dice go with the end of their rest."""
         if step.was:
             self.old.take(step.number, step.was)

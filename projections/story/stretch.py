@@ -5,7 +5,7 @@ from itertools import islice
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import END, Position
+from ledger.order import BEGINNING, END, Position
 from projections.engine.fold import Fold
 from projections.snapshots.history import History
 from projections.snapshots.outline import just_before
@@ -36,9 +36,9 @@ def _before_all_typed_later(history: History, first: Position) -> Position:
     timeline = history.timeline
     state = history.checkpoint_before(first)[0].state
     unmet = {key for key, each in state.characters.items() if each.takes_part}
-    start = history.beginning.position
-    for number, event, undone in islice(timeline.in_order(until=first, backwards=True), _MOST_ENTRIES_BACK):
-        start = just_before(event) if number > 1 else history.beginning.position
+    start = BEGINNING
+    for _, event, undone in islice(timeline.in_order(until=first, backwards=True), _MOST_ENTRIES_BACK):
+        start = just_before(event)
         was_typed_before = event.order < first[1] and not isinstance(event, events.Correction | events.Spend)
         if was_typed_before and not undone and not isinstance(event, events.Save):
             unmet.difference_update(event.who)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger import events
 from projections.story.order import shares_anyone, story_key
-from projections.story.rearranging import Step
+from projections.story.rearranging import StoryEntry
 
 _NIGHTS = (events.Rest, events.Downtime, events.Sleep, events.Camp)
 _OPEN = 2**61
@@ -30,7 +30,7 @@ class Shifted(Struct, gc=False):
 
     @classmethod
     def arrived(
-        cls, number: int, was: events.Event, timed: events.Event, minute: int, replaced: Step | None
+        cls, number: int, was: events.Event, timed: events.Event, minute: int, replaced: StoryEntry | None
     ) -> "Shifted":
         """For one that comes to this place at that old `minute`, perhaps in place of an undone span."""
         if replaced:

@@ -33,11 +33,13 @@ REST_LENGTHS = {
 class Author:
     """Invents the next line, looking at a naive ledger only to aim at entries and characters that exist.
 
-    `themes` may add `road` and `magic` to the plain lines.
+    `themes` may add `road` and `magic` to the plain lines. The naive ledger moves no later times, so lines that
+    change the past say `--keep-times` as long as `keeps_times` is set.
     """
 
     def __init__(self, seed, rules=None, themes=()):
         self.random, self.themes, self.groups = Random(seed), themes, []
+        self.keeps_times = True
         self.rules = rules or self.pick(*OPTIONS, "e5e", "zhmykh")
         self.names = NAMES[: self.pick(1, 2, 2, 3)]
         self.backdating = self.pick(0, 0.15, 0.3)
@@ -76,13 +78,15 @@ class Author:
     def line(self, ledger):
         facts = [fact for fact in ledger.facts().values() if fact.kind != "join"]
         self.groups = list(ledger.world().groups()) if "road" in self.themes else []
+        keep_times = " --keep-times" * self.keeps_times
         if facts and self.random.random() < self.correcting:
-            return self.correction(ledger, facts) + self.maybe(0.7, "--yes")
+            return self.correction(ledger, facts) + self.maybe(0.7, "--yes") + keep_times
         if reaction := self.reaction(ledger, facts):
             return reaction
         line = self.pick(self.rest, self.rest, self.span, self.harm, self.other, *self.themed() * 3)()
         if facts and self.random.random() < self.backdating:
-            return f"{line} {self.pick(self.place(facts), self.place(facts), '--meanwhile')}" + self.maybe(0.7, "--yes")
+            line += f" {self.pick(self.place(facts), self.place(facts), '--meanwhile')}" + self.maybe(0.7, "--yes")
+            return line + keep_times
         return line
 
     def reaction(self, ledger, facts):

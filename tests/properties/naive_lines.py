@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tests.properties.naive_character import DAY, HOUR
 
 FLAGS = {"trance", "crit", "replace", "lasting", "unsafe", "when-ready", "fight", "spell", "meanwhile", "yes", "all"}
-FLAGS |= {"safe", "board", "companion", "free", "march", "no-rest"}
+FLAGS |= {"safe", "board", "companion", "free", "march", "no-rest", "keep-times"}
 SPANS = {"rest", "sleep", "awake", "exert", "wait", "downtime"}
 WHO_COMES_FIRST = {"damage", "heal", "temp", "deathsave", "stabilize", "revive", "afflict", "cure", "ability", "use"}
 WHO_COMES_FIRST |= {"join", "leave", "sheet", "set", "spend", "save", "claim", "effect", "end", "regain"}

@@ -1,6 +1,7 @@
 """Types a story rightly and wrongly, mends the wrong one, and gives both for comparison."""
 
 import json
+import shutil
 from difflib import SequenceMatcher
 
 from projections.campaign import Campaign
@@ -26,7 +27,7 @@ class Table:
         self.refusal = result.err
         if result.status:
             return 0
-        entry = json.loads(result.out)["entry"]
+        entry = self.last = json.loads(result.out)["entry"]
         self.typed.append(f"{line}    # {entry}")
         return entry
 
@@ -42,8 +43,14 @@ class Table:
     def status(self):
         return {key: value for key, value in self.gm.json(f"-c {self.path} status").items() if key != "entries"}
 
-    def events(self):
-        return [row.event for row in Campaign(self.path).seen().log().rows]
+    def copy(self, path):
+        shutil.copy(self.path, path)
+        table = Table(self.gm, path, [])
+        table.typed = list(self.typed)
+        return table
+
+    def events(self, known_at=None):
+        return [row.event for row in Campaign(self.path).seen(known_at=known_at).log().rows]
 
     def times(self):
         return sorted((event.at, event.end, event.kind) for event in self.events())

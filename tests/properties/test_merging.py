@@ -24,6 +24,7 @@ def test_either_way_and_again(gm, author):
         match.play(line)
     for _ in range(6):
         match.play(author.line(match.ledger))
+    author.keeps_times = False
     for copy in ("desk", "laptop"):
         shutil.copy("Test.campaign", copy)
         for _ in range(10):

@@ -28,7 +28,7 @@ from cli.presentation.words.units import (
     with_details,
 )
 from ledger import events
-from ledger.clock import DAY
+from ledger.clock import DAY, clock_text
 from projections.engine.resources import PACT, SLOTS
 from projections.info import CampaignInfo
 
@@ -400,6 +400,8 @@ def _weather(event: events.Exert | events.Wait) -> list[str]:
 
 @_words(events.Wait)
 def _wait(event: events.Wait, info: CampaignInfo) -> str:
+    if not event.minutes:
+        return _("wait until {time}, which had just passed").format(time=clock_text(event.until or 0))
     return with_details(_("wait for {length}").format(length=duration(event.minutes)), _weather(event))
 
 
@@ -443,6 +445,11 @@ def _redo(event: events.Redo, info: CampaignInfo) -> str:
 @_words(events.Move)
 def _move(event: events.Move, info: CampaignInfo) -> str:
     return _("moves {entries}").format(entries=_targets(event))
+
+
+@_words(events.Retime)
+def _retime(event: events.Retime, info: CampaignInfo) -> str:
+    return _("brings the times of two merged copies into line")
 
 
 @_words(events.Amend)

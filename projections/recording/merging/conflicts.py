@@ -60,10 +60,11 @@ def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) 
         [item for entry in side if not (item := history.corrected(entry.number)).undone] for side in (ours, theirs)
     ]
     settling = {entry.number for entry in (*ours, *theirs) if entry.origin == SETTLED}
+    placed = {entry.number for entry in (*ours, *theirs) if entry.shifts is not None}
     return [
         *_of_corrections(history, ours, theirs),
         *_of_joins(*standing),
-        *_of_time(*_with_those_taken_in(history, standing)),
+        *_of_time(placed, *_with_those_taken_in(history, standing)),
         *_of_repeats(*standing),
         *_of_settlements(*([item for item in side if item.number in settling] for side in standing)),
     ]
@@ -159,7 +160,7 @@ def _says(target: int, correction: events.Event) -> object:
     if isinstance(correction, events.Move):
         return correction.places[correction.targets.index(target)]
     if isinstance(correction, events.Amend):
-        return correction.fact if correction.moved else replace(correction.fact, at=0, order="")
+        return correction.fact if correction.moved else replace(correction.fact, at=0, order="", stated=None)
     return None
 
 
@@ -197,7 +198,11 @@ def _instants(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, CorrectedEnt
         event = item.event
         is_first_join = isinstance(event, events.Join) and event.dice
         if not is_first_join and not isinstance(event, events.Correction | events.Span | events.Camp):
-            fields = events.stored_form(replace(event, order="", note="", secret=False, who=tuple(sorted(event.who))))
+            fields = events.stored_form(
+                replace(
+                    event, order="", note="", secret=False, stated=None, meanwhile=False, who=tuple(sorted(event.who))
+                )
+            )
             told = {
                 name: caseless(value) if isinstance(value, str) else value
                 for name, value in fields.items()
@@ -215,31 +220,38 @@ def _with_those_taken_in(history: History, sides: list[list[CorrectedEntry]]) ->
         yield [i._replace(event=replace(i.event, who=(*i.event.who, *taken_in.get(i.number, ())))) for i in side]
 
 
-def _of_time(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
-    """Waiting says nothing of what anyone did, so it agrees with anything."""
+def _of_time(placed: set[int], ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
+    """Waiting says nothing of what anyone did, so it agrees with anything.
+
+    Spans that the copies have `placed` at one point of the story now follow each other, and may be the same one.
+    """
     own_numbers = {item.number for item in ours}
     spans = [i for i in (*ours, *theirs) if isinstance(i.event, events.Span | events.Camp)]
     stretches: list[list[CorrectedEntry]] = []
     end = -1
     for item in sorted(spans, key=lambda item: item.event.position):
-        if not isinstance(item.event, events.Wait):
+        if not isinstance(item.event, events.Wait) or item.number in placed:
             if item.event.at >= end:
                 stretches.append([])
             stretches[-1].append(item)
-            end = max(end, item.event.end, item.event.at + 1)
+            end = max(end, item.event.end + (item.number in placed), item.event.at + 1)
     for stretch in stretches:
         own, other = ([item for item in stretch if (item.number in own_numbers) == side] for side in (True, False))
-        if clashing := _overlapping(own, other):
-            rivals = _overlapping(other, own)
+        if clashing := _overlapping(own, other, placed):
+            rivals = _overlapping(other, own, placed)
             yield Conflict("time", _with_belongings(clashing, rivals, ours), _with_belongings(rivals, clashing, theirs))
 
 
-def _overlapping(items: list[CorrectedEntry], others: list[CorrectedEntry]) -> list[CorrectedEntry]:
-    def overlap(one: events.Event, other: events.Event) -> bool:
-        at_once = one.at == other.at or (one.at < other.end and other.at < one.end)
+def _overlapping(items: list[CorrectedEntry], others: list[CorrectedEntry], placed: set[int]) -> list[CorrectedEntry]:
+    def overlap(one: events.Event, other: events.Event, may_touch: bool) -> bool:
+        at_once = one.at == other.at or (one.at < other.end + may_touch and other.at < one.end + may_touch)
         return at_once and not set(one.who).isdisjoint(other.who)
 
-    return [item for item in items if any(overlap(item.event, other.event) for other in others)]
+    return [
+        item
+        for item in items
+        if any(overlap(item.event, other.event, placed >= {item.number, other.number}) for other in others)
+    ]
 
 
 def _with_belongings(

@@ -45,8 +45,10 @@ class Copies:
         known = {identity(entry): number for number, entry in self.ours.items() if number not in ours_withdrawn}
         self.numbers = {n: known[identity(entry)] for n, entry in self.theirs.items() if identity(entry) in known}
         held = {number for theirs, number in self.numbers.items() if theirs not in theirs_withdrawn}
-        only_ours = {n: entry for n, entry in self.ours.items() if n not in held and n not in ours_withdrawn}
-        only_theirs = [e for n, e in self.theirs.items() if n not in self.numbers and n not in theirs_withdrawn]
+        only_ours = {n: e for n, e in self.ours.items() if n not in held and n not in ours_withdrawn and _travels(e)}
+        only_theirs = [
+            e for n, e in self.theirs.items() if n not in self.numbers and n not in theirs_withdrawn and _travels(e)
+        ]
 
         imported: defaultdict[bytes, list[int]] = defaultdict(list)
         for number, entry in reversed(only_ours.items()):
@@ -74,6 +76,11 @@ def corrections_among(entries: Iterable[Entry]) -> Iterator[tuple[int, events.Co
     return ((number, event) for number, event in parsed if isinstance(event, events.Correction))
 
 
+def _travels(entry: Entry) -> bool:
+    """Each copy works out the times of a merge for itself."""
+    return entry.type != events.Retime.topic
+
+
 def _withdrawn(tail: dict[int, Entry]) -> set[int]:
     """The undos of whole merges, and the entries that they keep undone."""
     merges: dict[int | None, set[int]] = {entry.batch: set() for entry in tail.values() if entry.copy_of}
@@ -91,7 +98,8 @@ def _as_imported(entry: Entry) -> bytes:
     """What tells that both copies have imported one row of a file. Empty for an entry that was typed."""
     if not entry.origin or entry.type in _CORRECTIONS:
         return b""
-    fields: dict[str, Any] = {key: value for key, value in entry.event.items() if key not in ("order", *NUMBER_FIELDS)}
+    stored = entry.fields_of(entry.parsed())
+    fields: dict[str, Any] = {key: stored[key] for key in stored.keys() - {"order", "woke", *NUMBER_FIELDS}}
     row = parsed_origin(entry.origin, None)
     return canonical_json([row[0] if row else entry.origin, entry.type, fields])
 

@@ -10,8 +10,9 @@ from ledger import events, order
 from ledger.archive import read_archive
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
+from ledger.shifts import Shifts
 from ledger.text import caseless
-from ledger.timeline import Changes
+from ledger.timeline import Changes, event_of
 from projections.recording.judgement import dead_in_hindsight, living
 from projections.recording.merging.conflicts import (
     SETTLED,
@@ -23,8 +24,11 @@ from projections.recording.merging.conflicts import (
 )
 from projections.recording.merging.copies import Copies, identity
 from projections.recording.merging.places import our_orders
-from projections.recording.merging.references import Stored, translated
+from projections.recording.merging.references import Stored, translated, translated_shifts
+from projections.recording.merging.times import merged_times
+from projections.recording.merging.views import Side, sides_of, view_of
 from projections.recording.restoring import check_adoption
+from projections.recording.shifting import shifts_to
 from projections.recording.writer import Writer
 from projections.snapshots.checkpoints import positions_changed
 from projections.snapshots.secrecy import marked
@@ -47,14 +51,18 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
     alive, history = living(writer.state), writer.history
     archive.seek(0)
     copies = Copies(writer.entries.chained(1, writer.entries.head), (entry for entry, _ in read_archive(archive)))
-    added, changed = _append(writer, copies)
-    writer.projector.catch_up()
+    added, changed, sides = _append(writer, copies, archive)
+    _retime(writer, added, sides, by)
     conflicts = conflicts_between(history, copies.only_ours, added)
     decide(conflicts, keep)
     made = (each for conflict in conflicts for each in settlements(conflict, writer.next_number))
     for kind, targets, fields in {repr(each): each for each in made}.values():
         correction = kind(**_beside(writer, targets[0]), targets=targets, **fields)
-        _defer(writer, correction, writer.append(correction, by, "", SETTLED))
+        # It moves later times back only where what it takes back had moved them.
+        follows = history.entry(fields.get("undo", targets[0])).shifts is not None
+        _defer(writer, correction, writer.append(correction, by, "", SETTLED, shifts=Shifts() if follows else None))
+    if conflicts:
+        _retime(writer, added, sides, by)
     for number in dict.fromkeys(number for conflict in conflicts for number in secrets_at_stake(conflict)):
         _keep_secret(writer, number, by)
     writer.projector.catch_up()
@@ -77,7 +85,18 @@ def _keep_secret(writer: Writer, number: int, by: str) -> None:
         _defer(writer, amendment, writer.append(amendment, by, "", SETTLED))
 
 
-def _append(writer: Writer, copies: Copies) -> tuple[list[Entry], Changes]:
+def _retime(writer: Writer, added: list[Entry], sides: tuple[Side, Side] | None, by: str) -> None:
+    """Brings the two copies' entries onto one clock, if either has made a correction that later times follow."""
+    if sides:
+        times = merged_times(writer.history, *sides)
+        before, after = ({number: pair[side] for number, pair in times.items()} for side in (0, 1))
+        if shifts := shifts_to(writer.timeline, before, after):
+            event = events.Retime(**_beside(writer, added[0].number), targets=(added[0].number,))
+            _defer(writer, event, writer.append(event, by, "", SETTLED, shifts=shifts))
+    writer.projector.catch_up()
+
+
+def _append(writer: Writer, copies: Copies, archive: BinaryIO) -> tuple[list[Entry], Changes, tuple[Side, Side] | None]:
     numbers, keys = dict(copies.numbers), _our_keys(writer, copies)
 
     def ours(number: int) -> int | None:
@@ -87,25 +106,32 @@ def _append(writer: Writer, copies: Copies) -> tuple[list[Entry], Changes]:
     coming: dict[int, int] = {}
     for entry in copies.only_theirs:
         coming[entry.number] = numbers[entry.number] = writer.next_number + len(coming)
-        if translated(entry.event, ours, str, {}) is None:
+        if translated(entry.event, ours, str, {}, entry.number) is None:
             del coming[entry.number], numbers[entry.number]
     orders = our_orders(copies, coming, writer.next_number)
+
+    sides = None
+    if coming and any(entry.shifts is not None for entry in (*copies.ours.values(), *copies.theirs.values())):
+        archive.seek(0)
+        our_view = view_of((entry, event_of(entry)) for entry in writer.entries.between(1, writer.entries.head))
+        sides = sides_of(copies, our_view, view_of(read_archive(archive)), ours, orders, keys)
 
     added: list[Entry] = []
     changed: Changes = []
     for theirs in (copies.theirs[number] for number in coming):
-        stored = translated(theirs.event, ours, orders.__getitem__, keys) or {}
+        stored = translated(theirs.fields_of(theirs.parsed()), ours, orders.__getitem__, keys, theirs.number) or {}
         if "targets" in stored:
             stored |= _beside(writer, stored["targets"][0])
         elif isinstance(rest := stored.get("rest"), int) and rest < writer.next_number:
             stored["at"] = writer.history.corrected(rest).event.end
         entry = replace(theirs, number=writer.next_number, event=stored, hash="", copy_of=identity(theirs))
+        entry.shifts = translated_shifts(theirs.shifts, ours, orders.__getitem__)
         event = entry.parsed()
         check_adoption(theirs.number, event)
         _defer(writer, event, changes := writer.put(entry, event))
         added.append(entry)
         changed += changes
-    return added, changed
+    return added, changed, sides
 
 
 def _our_keys(writer: Writer, copies: Copies) -> dict[str, str]:
@@ -122,5 +148,5 @@ def _beside(writer: Writer, number: int) -> Stored:
 
 
 def _defer(writer: Writer, event: events.Event, changes: Changes) -> None:
-    for position in positions_changed(changes) if isinstance(event, events.Correction) else [event.position]:
+    for position in positions_changed(changes) + [event.position] * (not isinstance(event, events.Correction)):
         writer.projector.defer(position)

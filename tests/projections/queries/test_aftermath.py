@@ -10,10 +10,9 @@ FIGHT = "damage Mira 23 --source troll; damage Mira 20 --source troll; heal Mira
 def test_a_correction_that_a_rest_washes_out_still_tells_its_story(play, gm):
     play("5e-2014", f"{FIGHT}; rest long; wait 1h")
     assert gm("undo 4").out.splitlines()[2:] == [
-        "At the time, before and after:",
-        "  Mira  HP 15 -> 38 at #4; the same again from #7, long rest, 8h",
-        "        now stays up at #5, damage 20 (troll)",
         "Nothing differs today.",
+        "At the time:",
+        "  Mira  now stays up at #5, damage 20 (troll)",
     ]
     told = gm.json("redo")
     gap = {"who": "Mira", "value": "hp", "before": 38, "after": 15, "entry": 4, "same_from": 7, "hidden": False}
@@ -24,8 +23,8 @@ def test_so_do_a_backdated_entry_an_amendment_and_a_move(play):
     play(
         "5e-2014",
         f"""{FIGHT}; rest long
-        heal Mira 9 --after 4; > HP 15 -> 24 at #8; > the same again from #7; > now stays up at #5
-        amend 4 damage Mira 28; > HP 15 -> 10 at #4; > now drops at #5
+        heal Mira 9 --after 4; > now stays up at #5
+        amend 4 damage Mira 28; > now drops at #5
         move 6 --before 5; > now stays up at #5""",
     )
 
@@ -42,8 +41,20 @@ def test_what_today_says_is_not_said_twice(play, gm):
     assert "At the time" not in gm("undo").out + gm("undo 4").out
 
 
-def test_a_difference_that_follows_from_a_broken_rest_names_the_rest(play):
-    play("5e-2014", "damage Mira 9; rest long; damage Mira 1; exert 2h --fight --at 'day 1 12:00'; > HP 38 -> 29 at #5")
+def test_a_difference_that_changed_nobodys_fate_is_left_out_of_the_reply(play, gm):
+    play("5e-2014", "damage Mira 9; rest long")
+    assert gm("undo 4").out.splitlines()[2:] == ["Nothing differs today."]
+
+
+def test_a_fall_is_not_told_just_because_it_has_moved(play, gm):
+    play("5e-2014", "damage Bran 3; damage Mira 40; heal Mira 5; wait 1h; damage Mira 6")
+    assert gm.json("wait 2h --after 4")["turns"] == []
+    assert gm.json("rest long --after 6")["turns"] == [{"who": "Mira", "fate": "stays_up", "entry": 8}]
+
+
+def test_a_difference_that_follows_from_a_broken_rest_names_the_rest(play, gm):
+    play("5e-2014", "damage Mira 9; rest long; damage Mira 1")
+    assert "HP 38 -> 29 at #5" in gm("""compare --if "exert 2h --fight --at 'day 1 12:00'" """).out
 
 
 def test_a_set_that_hides_a_correction_is_named_and_the_audit_notes_it(play):
@@ -61,7 +72,10 @@ def test_a_set_that_hides_a_correction_is_named_and_the_audit_notes_it(play):
 
 def test_a_long_story_is_cut_and_says_so(play, monkeypatch):
     monkeypatch.setattr(aftermath, "MOST_ENTRIES_FOLLOWED", 2)
-    play("5e-2014", "damage Mira 9; note a; note b; note c; rest long; undo 4; > HP 29 -> 38 at #4; > still differed")
+    play(
+        "5e-2014",
+        "damage Mira 9; note a; note b; note c; sleep 1h; compare --if 'undo 4'; > HP 29 -> 38 at #4; > still differed",
+    )
 
 
 def test_the_audit_mends_a_claim_about_resources(play, gm):

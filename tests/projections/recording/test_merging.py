@@ -233,7 +233,10 @@ def test_orders_stay_short_over_many_merges(gm, fork):
 def test_every_field_that_names_an_entry_is_renumbered():
     for kind in events.EVENT_TYPES.values():
         for name, schema in TypeAdapter(kind).json_schema()["properties"].items():
-            assert name in NUMBER_FIELDS or str(limits.ENTRIES) not in json.dumps(schema), (kind, name)
+            assert name in (*NUMBER_FIELDS, "fixed", "wakes") or str(limits.ENTRIES) not in json.dumps(schema), (
+                kind,
+                name,
+            )
 
 
 SECRET_HIT = "damage Bran 2 -s GARNET"
