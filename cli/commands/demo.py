@@ -7,7 +7,7 @@ from cli.commands.run import run_script
 from cli.context import DEMO_FILE, PROGRAM, Context
 from cli.language import _, language
 from cli.lines import suggested
-from cli.output import Styled, aligned
+from cli.output import Styled, aligned, filled
 from cli.parsing import questions, tools
 from cli.presentation.log import log_lines
 from cli.presentation.status import status_lines
@@ -47,5 +47,11 @@ def perform(_demo: tools.Demo, _context: Context) -> Answer:
     ]
     rows = [[suggested(command, context.prefix), about] for command, about in tries]
     rows.append([suggested(requests.New(_("Marsh"), "zhmykh"), PROGRAM), _("start your own")])
-    shown = [*log_lines(log), "", *status_lines(status, context.prefix), ""]
+    undos = [row.entry for row in log.rows if isinstance(row.event, events.Undo)][-1:]
+    mended = [
+        filled(_("#{entry} put a mistake right: {command}"), entry=str(entry), command=Styled(typed, "cyan"))
+        for entry in undos
+        if (typed := campaign.seen().show(entry).recorded.entry.typed)
+    ]
+    shown = [*log_lines(log), *mended, "", *status_lines(status, context.prefix), ""]
     return said([*shown, Styled(_("Try next:"), "bold"), *aligned(rows, indent=2)])

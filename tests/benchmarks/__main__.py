@@ -4,9 +4,11 @@ import argparse
 import json
 import platform
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from tests.benchmarks.timing import ENVIRONMENT, FLOOR, once, ratio, restledger, side_by_side, table
@@ -137,6 +139,50 @@ def disputes(bench):
     table("Disputes over 200 entries", ["command", "campaign", "times the floor"], rows)
 
 
+def corrections(bench):
+    """Each is undone by the next line, so that every round meets the same campaign."""
+    rules, rows = bench.rule_sets[0], []
+    for size in sorted({5_000, *bench.sizes[1:]}):
+        campaign = bench.campaign(rules, size)
+        early = bench.ask(campaign, 'log --kind damage --to "day 1 23:59"')[0]
+        late = bench.ask(campaign, f"log --kind damage --limit 1 --known-at {size - 200}")[0]["entry"]
+        # The first evening becomes a wait until its hour, which can take up a shift.
+        evening = bench.ask(campaign, 'log --kind wait --to "day 1 23:59"')[-1]
+        plain = bench.scratch("plain.campaign")
+        shutil.copy(campaign, plain)
+        once(restledger(campaign, f"amend {evening['entry']} wait {evening['end'].split()[-1]}"))
+        lines = {
+            "damage": (plain, "damage Mira 1"),
+            "near the start, moving no time": (plain, f"amend {early['entry']} damage {early['who'][0]} 1"),
+            "near the start, taken up that evening": (campaign, f"wait 10m --after {early['entry']}"),
+            "shifting the last 200 entries": (plain, f"wait 1h --after {late}"),
+            "shifting everything": (plain, f"wait 1h --after {early['entry']}"),
+        }
+        commands = [("floor", FLOOR), ("replay", restledger(plain, "replay"))]
+        for name, (path, line) in lines.items():
+            commands += [(name, restledger(path, line)), (None, restledger(path, "undo"))]
+        seconds = {name: cost.seconds for name, cost in side_by_side(commands, bench.rounds).items()}
+        rows += [
+            [name, f"{size:,}", ratio(seconds[name] / seconds["damage"], 2), "damage"] for name in list(lines)[1:-1]
+        ]
+        yardstick, target = ("floor", 4) if size <= 5_000 else ("replay", 3)
+        rows.append(
+            [
+                "shifting everything",
+                f"{size:,}",
+                ratio(seconds["shifting everything"] / seconds[yardstick], target),
+                yardstick,
+            ]
+        )
+        entry = bench.ask(plain, lines["shifting everything"][1])["entry"]
+        with closing(sqlite3.connect(plain)) as database:
+            [(stored,)] = database.execute(
+                "SELECT length(state) FROM stored_events WHERE originator_version = ?", [entry]
+            )
+        rows.append(["its entry", f"{size:,}", stored, "bytes"])
+    table("Corrections", ["correction", "campaign", "", "times, or unit"], rows)
+
+
 def chains(bench):
     """Corrections that pile up in one place."""
     opening = ["new Chain --rules zhmykh", "join Mira --hd 8d8 --con 14 --hp 59", "heal Mira 1", "wait 1h"]
@@ -233,7 +279,9 @@ def peers(bench):
     table("Yardsticks", ["tool", "transactions", "seconds", "peak MB"], rows)
 
 
-PARTS = {part.__name__: part for part in (everyday, disputes, chains, replay, bulk, surfaces, postgres, peers)}
+PARTS = {
+    part.__name__: part for part in (everyday, disputes, corrections, chains, replay, bulk, surfaces, postgres, peers)
+}
 
 
 def main():

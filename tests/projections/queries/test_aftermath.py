@@ -72,10 +72,8 @@ def test_a_set_that_hides_a_correction_is_named_and_the_audit_notes_it(play):
 
 def test_a_long_story_is_cut_and_says_so(play, monkeypatch):
     monkeypatch.setattr(aftermath, "MOST_ENTRIES_FOLLOWED", 2)
-    play(
-        "5e-2014",
-        "damage Mira 9; note a; note b; note c; sleep 1h; compare --if 'undo 4'; > HP 29 -> 38 at #4; > still differed",
-    )
+    story = "damage Mira 9; note a; note b; note c; rest long"
+    play("5e-2014", f"{story}; compare --if 'undo 4'; > HP 29 -> 38 at #4; > still differed")
 
 
 def test_the_audit_mends_a_claim_about_resources(play, gm):
