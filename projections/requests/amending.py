@@ -39,7 +39,7 @@ class Amend(Correction):
         "Amend",
         "исправить",
         "Change an entry. It keeps its number and place.",
-        "Give only the options that change, as in: amend 7 --type slashing. Or retype the whole entry."
+        "Give only the options that change, such as its type. Or retype the whole entry."
         " It then keeps its note, its source and its secrecy, unless you give others.",
         arguments=("entry", "request"),
         example={"entry": 7, "request": Damage("Mira", 9)},
@@ -110,7 +110,7 @@ class Amend(Correction):
         if not self.options and not self.reveal:
             raise BadInput(
                 "empty_amendment",
-                "Say what changes. Give an option, as in: amend 7 --type fire. Or retype it: amend 7 damage Mira 9.",
+                "Say what changes: give an option, such as {field.type}, or retype the whole entry.",
             )
         info = draft.anchors.info(draft.projector.fold)
         number = self._with_options(draft, info) if is_in_words(self.entry) else entry_number(self.entry)
@@ -120,7 +120,7 @@ class Amend(Correction):
         for name in self.options.keys() - fields_of(type(request)).keys():
             raise BadInput(
                 "no_such_option",
-                "Entry {number} ({command}) has no --{option}. Give one of its own options, or retype it whole.",
+                'Entry {number} ({command}) has no "{option}". Give one of its own options, or retype it whole.',
                 number=number,
                 command=request.command,
                 option=name.replace("_", "-").replace("duration", "for"),

@@ -28,8 +28,8 @@ class Move(Correction):
         "Move",
         "перенести",
         "Move entries to another place in the story, or to another time.",
-        "With --after or --before, later entries happen when they would have if you had typed it there."
-        " With a time, nothing else moves.",
+        "Next to another entry, later entries happen when they would have if you had typed it there."
+        " Given a time, nothing else moves.",
         arguments=("entries",),
         example={"entries": "last short rest", "before": "ogre"},
         omits=("meanwhile",),

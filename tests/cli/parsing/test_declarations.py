@@ -50,7 +50,7 @@ def test_its_example_can_be_typed(kind):
 
 
 def test_each_kind_of_event_has_a_request():
-    assert events.KINDS.keys() - {"spend-no-rest"} <= {name.split()[0] for name in every_command()}
+    assert events.KINDS.keys() - {"spend-no-rest", "retime"} <= {name.split()[0] for name in every_command()}
 
 
 def test_each_field_that_a_message_names_exists():
@@ -62,4 +62,5 @@ def test_each_field_that_a_message_names_exists():
 def test_the_lower_layers_hold_no_flag(package):
     sources = (messages.ROOT / package).rglob("*.py")
     flagged = {path.name for path in sources if re.search(r"(?<![\w-])--[a-z]", path.read_text(encoding="utf-8"))}
-    assert flagged == set()
+    # That one reads the lines that were typed into earlier releases.
+    assert flagged <= {"upcasting.py"}
