@@ -70,7 +70,7 @@ def _corrected(entries: Entries, last: int, correcting: list[int], shifts: AllSh
     """The corrections and all that they touch; and the facts that stand of those, in game order."""
     found = sorted((n, e) for n, e in _parsed(entries.events_numbered(correcting)) if isinstance(e, Correction))
     corrections = Corrections(found, shifts)
-    touched = set(correcting)
+    touched, singled_out = set(correcting), shifts.singled_out
     spans = {c.targets[0] for _, c in found if isinstance(c, Amend) and "minutes" in c.event}
     facts: list[Fact] = []
 
@@ -79,11 +79,14 @@ def _corrected(entries: Entries, last: int, correcting: list[int], shifts: AllSh
             touched.add(number)
             if isinstance(original, Span):
                 spans.add(number)
+            if number in singled_out:
+                # Only the whole entry tells whether an old one's length came from the clock.
+                original = original_event(entries, number) or original
             item = corrections.read(number, original, partial(original_event, entries))
             if not item.undone:
                 facts.append(item[:2])
 
-    reread(entries.events_numbered({target for _, each in found for target in each.targets} | shifts.singled_out))
+    reread(entries.events_numbered({target for _, each in found for target in each.targets} | singled_out))
     if spans:
         for topic in topics_of(Spend):
             reread(entries.events_referring(topic, "rest", spans, last))

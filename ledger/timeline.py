@@ -1,6 +1,6 @@
 """The entries in game order with their corrections applied, as known today or after an earlier entry."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
@@ -41,7 +41,10 @@ def original_event(entries: Entries, number: int) -> Event | None:
 
 
 class Timeline:
-    def __init__(self, model: ReadModel, known_at: int | None = None) -> None:
+    def __init__(self, model: ReadModel, known_at: int | None = None, later_changes: Changes | None = None) -> None:
+        """Whoever has just made the `later_changes` can spare it the work of finding them."""
+        if later_changes is not None:
+            self.later_changes = later_changes
         self.entries = model.entries
         self.rows = TimelineRows(model)
         self._known_at = known_at if known_at != self.entries.head else None
@@ -54,7 +57,7 @@ class Timeline:
     def corrected(self, number: int) -> CorrectedEntry | None:
         if not 1 <= number <= self.last:
             return None
-        found = self.earlier_readings.get(number) or self.rows.get(number)
+        found = self._earlier_readings.get(number) or self.rows.get(number)
         if found is None:
             raise DamagedReadModel
         return found
@@ -62,14 +65,14 @@ class Timeline:
     def facts(self, after: Position = BEGINNING, until: Position = END) -> Iterator[Fact]:
         """What the projections fold: the entries that stand and are no corrections."""
         stored = self.rows.facts(after, until, self.last)
-        if not self.earlier_readings:
+        if not self._earlier_readings:
             return stored
-        changed = [
+        changed = (
             (number, event)
             for number, event, undone in self._changed_between(after, until)
             if not undone and not isinstance(event, Correction)
-        ]
-        return merge((fact for fact in stored if fact[0] not in self.earlier_readings), changed, key=position_of)
+        )
+        return merge((fact for fact in stored if fact[0] not in self._earlier_readings), changed, key=position_of)
 
     def in_order(
         self,
@@ -82,14 +85,14 @@ class Timeline:
     ) -> Iterator[CorrectedEntry]:
         """Every entry, undone ones and corrections included; narrowed to some kinds or characters if given."""
         stored = self.rows.in_game_order(self.last, after, until, backwards=backwards, topics=topics, who=who)
-        if not self.earlier_readings:
+        if not self._earlier_readings:
             return stored
         changed = [
             item
             for item in self._changed_between(after, until)
             if (not topics or item.event.topic in topics) and (not who or set(who) & set(item.event.who))
         ]
-        unchanged = (item for item in stored if item.number not in self.earlier_readings)
+        unchanged = (item for item in stored if item.number not in self._earlier_readings)
         return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
 
     def next_difference(self, minute: int) -> Position:
@@ -101,8 +104,7 @@ class Timeline:
     def _differing_minutes(self) -> list[int]:
         if self._known_at is None:
             return []
-        today = filter(None, map(self.rows.get, self.earlier_readings))
-        minutes = [item.event.at for item in (*self.earlier_readings.values(), *today)]
+        minutes = {item.event.at for pair in self.later_changes for item in pair}
         # Of the later entries, those past this timeline's last all come to the same: it ends there.
         latest = next(self.in_order(backwards=True), None)
         if latest is None:
@@ -196,22 +198,34 @@ class Timeline:
         return {number: event for number, event in reached.items() if number <= self.last}
 
     @cached_property
-    def earlier_readings(self) -> dict[int, CorrectedEntry]:
-        """The entries that have been corrected or shifted after `known_at`, as they read before."""
+    def later_changes(self) -> Changes:
+        """The entries that have been corrected or shifted after `known_at`: as they read then, and as they do today."""
         if self._known_at is None:
-            return {}
+            return []
         later = AllShifts(self._shifts(self.last, self.entries.head, self.last))
-        readings = {
-            number: CorrectedEntry(number, replace(event, at=event.at - minutes), undone)
-            for first, last, minutes in later.runs()
-            for number, event, undone in self.rows.numbered(first, min(last, self.last))
-        }
         singled_out = {n: e for n in later.singled_out if n <= self.last and (e := original_event(self.entries, n))}
-        return readings | {item.number: item for item in self._reread(self.corrected_later | singled_out, self.last)}
+        originals = self.corrected_later | singled_out
+        changes = [
+            (item, today) for item in self._reread(originals, self.last) if (today := self.rows.get(item.number))
+        ]
+        return changes + [
+            (CorrectedEntry(today.number, replace(today.event, at=today.event.at - minutes), today.undone), today)
+            for first, last, minutes in later.runs()
+            for today in self.rows.numbered(first, min(last, self.last))
+            if today.number not in originals
+        ]
+
+    @cached_property
+    def _earlier_readings(self) -> dict[int, CorrectedEntry]:
+        return {then.number: then for then, _today in self.later_changes}
 
     def _changed_between(self, after: Position, until: Position) -> list[CorrectedEntry]:
-        inside = (item for item in self.earlier_readings.values() if after < item.event.position <= until)
-        return sorted(inside, key=position_of)
+        items = self._changed_in_order
+        return items[bisect_right(items, after, key=position_of) : bisect_right(items, until, key=position_of)]
+
+    @cached_property
+    def _changed_in_order(self) -> list[CorrectedEntry]:
+        return sorted(self._earlier_readings.values(), key=position_of)
 
     def _reached_by(self, corrections: Iterable[Correction]) -> dict[int, Event]:
         """The entries, as first recorded, whose reading these corrections may change."""

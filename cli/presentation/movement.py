@@ -7,8 +7,8 @@ from cli.output import Line, Styled
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import what_text
 from cli.presentation.words.units import duration, entry_list, moment, names
+from ledger.events import Event
 from ledger.text import shortened
-from ledger.timeline import Fact
 from projections.info import CampaignInfo
 from projections.queries.movement import Movement
 
@@ -57,7 +57,7 @@ def _later_or_earlier(minutes: int) -> str:
     return (_("{length} later") if minutes > 0 else _("{length} earlier")).format(length=duration(abs(minutes)))
 
 
-def covered_line(covered: list[Fact]) -> Line:
+def covered_line(covered: list[tuple[int, Event]]) -> Line:
     listed = entry_list(number for number, _event in covered[:_MOST_NUMBERS]) + ", …" * (len(covered) > _MOST_NUMBERS)
     return Styled(
         _("Nothing else has moved, so these now happen during it: {entries}.").format(entries=listed), "yellow"

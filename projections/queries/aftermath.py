@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.order import END, OPENING, Position
-from ledger.timeline import Fact, Timeline
+from ledger.timeline import Changes, Fact, Timeline
 from projections.engine.fold import Fold
 from projections.engine.state import Character
 from projections.engine.trace import Step
@@ -68,9 +68,12 @@ class Aftermath(Struct):
     cut: bool = False
 
 
-def aftermath(history: History, since: int, places: Sequence[Position]) -> Aftermath:
-    """Of the entries recorded after `since`, which have changed the facts at these places, and shifted others."""
-    earlier = Timeline(history.model, since)
+def aftermath(history: History, since: int, places: Sequence[Position], changes: Changes | None = None) -> Aftermath:
+    """Of the entries recorded after `since`, which have changed the facts at these places, and shifted others.
+
+    `changes` are all that they have done to earlier entries, if the caller has them at hand.
+    """
+    earlier = Timeline(history.model, since, changes)
     fold, start = history.checkpoint_before(min(*places, earlier.next_difference(0)), tracing=True)
     was = _Course(fold, earlier, start, history.until)
     now = _Course(fold.copy(tracing=True), history.timeline, start, history.until)

@@ -23,7 +23,8 @@ def judge(request: requests.Request, outcome: Outcome) -> None:
     for name in outcome.names_shared:
         raise Refused(
             "name_shared",
-            "Not recorded: two characters would then be called {name}. First rename one of them, with sheet {field.name}.",
+            "Not recorded: two characters would then be called {name}."
+            " First rename one of them, with sheet {field.name}.",
             name=name,
         )
     consents = request.yes or request.told.yes

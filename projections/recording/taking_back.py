@@ -1,7 +1,5 @@
 """Taking a step back at once, which restores every time exactly as it was."""
 
-from msgspec.structs import replace
-
 from ledger import events
 from ledger.corrections import Corrections
 from ledger.timeline import Changes, Timeline
@@ -21,14 +19,14 @@ def times_restored(
     for today in timeline.rows.numbered(last + 1, timeline.last):
         if not readings.get(today.number, today).undone and not isinstance(today.event, events.Undo | events.Redo):
             return None
-    then = {before.number: before for before, _ in changed} | Timeline(timeline.rows.model, last).earlier_readings
+    earlier = Timeline(timeline.rows.model, last).later_changes
     times = {}
-    for number, was in then.items():
-        item = (readings.get(number) or timeline.corrected(number)) if number <= last else None
-        if item and (item.undone, item.event.who) != (was.undone, was.event.who):
+    for number, (was, today) in {pair[0].number: pair for pair in (*changed, *earlier)}.items():
+        item = readings.get(number, today)
+        if number <= last and (item.undone, item.event.who) != (was.undone, was.event.who):
             return None
-        if item and (item.event.position, item.event.end) != (was.event.position, was.event.end):
-            times[number] = item.event, replace(was.event)
+        if number <= last and item.event != was.event:
+            times[number] = item.event, was.event
     return times
 
 

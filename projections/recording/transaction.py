@@ -100,7 +100,9 @@ class Transaction:
         outcome.info = self.info
         if outcome.hindsight and 0 < len(places := outcome.places) <= _MOST_CHANGES_FOLLOWED:
             positions = [position for position, _ in places]
-            outcome.aftermath = aftermath(self._writer.so_far(), outcome.entry - 1, positions)
+            outcome.aftermath = aftermath(
+                self._writer.so_far(), outcome.entry - 1, positions, outcome.changed + outcome.shifted
+            )
         judge(request, outcome)
         if self._writer.state.split_at is not None and not outcome.hindsight:
             _keep_to_own_times(outcome, self._writer.state)

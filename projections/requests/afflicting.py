@@ -125,7 +125,8 @@ class Save(Request):
         is_word = isinstance(self.result, str) and self.result.isalpha()
         result: Any = choose(str(self.result), RESULT_WORDS) if is_word else whole(self.result, -100, 100, signed=True)
         common = draft.common(self, self.who)
-        if draft.replacing is None:
+        # One that is placed in the story answers what is due there, which is found as its time is worked out.
+        if draft.replacing is None and not draft.slots:
             fold = draft.projector.fold
             if common["at"] > fold.state.now:
                 fold = fold.copy()
@@ -140,7 +141,5 @@ class Save(Request):
                 )
             if times:
                 common["at"], common["order"] = times.pop(), order.as_recorded(draft.number)
-        # Its time is neither given nor that of any entry beside it.
         common["stated"] = None
-        draft.slots.clear()
         return events.Save(**common, result=result)

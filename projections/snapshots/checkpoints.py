@@ -195,12 +195,14 @@ class Projector:
 
 
 def positions_changed(changes: Iterable[tuple[CorrectedEntry, CorrectedEntry]]) -> list[Position]:
-    return [
-        item.event.position
+    """The first and the last of the places where facts have come, gone or changed."""
+    positions = [
+        (event.at, event.order)
         for pair in changes
-        for item in pair
-        if not item.undone and not isinstance(item.event, events.Correction)
+        for _, event, undone in pair
+        if not undone and not isinstance(event, events.Correction)
     ]
+    return [min(positions), max(positions)] if positions else []
 
 
 def bring_up_to_date(model: ReadModel, *, rebuild: bool = False) -> None:
@@ -219,7 +221,7 @@ def bring_up_to_date(model: ReadModel, *, rebuild: bool = False) -> None:
     first, last = END, BEGINNING
     for entry in model.entries.chained(followed + 1, head):
         event = event_of(entry)
-        for position in positions_changed(timeline.add(entry, event)) or [event.position]:
+        for position in [*positions_changed(timeline.add(entry, event)), event.position]:
             first, last = min(first, position), max(last, position)
     projector.refold(first, last)
     projector.save()

@@ -52,7 +52,7 @@ class Clocks:
         if end > self.now:
             self.now = end
         if isinstance(event, events.Routine):
-            if event.party:
+            if event.party and (event.party != who or len(who) != len(self.groups)):
                 # It is for whoever the party proves to be, less those who were taken out of it.
                 who = tuple(key for key in self.groups if key in who or key not in event.party)
         elif isinstance(event, _CHANGE_GROUPS):

@@ -103,7 +103,8 @@ class _Retiming:
         old_ready, ready = self.old.clocks.start_of(was), self.new.clocks.start_of(event)
         if was.at >= self.old.clocks.now:
             self._spans.pass_all(was.at)
-        timed = self._timed(event, self._start(number, was, event, self.old.clocks), was)
+        simply_follows = was.at == old_ready >= self._spans.arrivals_until and was.stated is None and not self._gap_left
+        timed = self._timed(event, ready if simply_follows else self._start(number, was, event, self.old.clocks), was)
         if event is not was:
             self._added += max((timed.end - ready) - (was.end - old_ready), 0)
         elif was.at >= old_ready:

@@ -72,8 +72,8 @@ def tell(gm, seed, mend):
     mended = Table(gm, f"mended-{seed}.campaign", teller.opening())
     wrong = mended.play(lines)
     spent = {line: line.dice for line in wrong}
-    # Neither of these can be put in afterwards: a save is for what is due, and a wake for the camp that is open.
-    if any(line.kind in ("save", "wake", "camp") and line not in wrong for line in told):
+    # A camp that was refused may have left its wake to end another.
+    if any(line.kind in ("wake", "camp") and line not in wrong for line in told):
         raise Skipped
     for line in story:
         line.dice = dice[line]
@@ -108,7 +108,7 @@ def by_commands(teller, table, right, wrong, retyped, spent):
         if line not in typed:
             line.entry = _must(table, f"{line.text} {place} --yes")
         elif line not in in_place:
-            if line.kind in ("save", "wake", "camp"):
+            if line.kind in ("wake", "camp"):
                 raise Skipped
             _must(table, f"move {line.entry} {place} --yes")
         if line in typed and line in retyped.values():
