@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from projections.queries.reconcile import Reconciliation
     from projections.queries.revisions import Revised
     from projections.queries.stats import Stats
+    from projections.queries.story_part import StoryPart
     from projections.queries.why import Explanation
 
 T = TypeVar("T")
@@ -56,6 +57,12 @@ class Reading:
         reading = cls(lambda work: work(history.model), history.at, history.known_at, history.players)
         reading._open = history
         return reading
+
+    @property
+    def history(self) -> History:
+        """The snapshot of a reading that is open, secrets and all. It is for code inside `projections`."""
+        assert self._open is not None
+        return self._open
 
     def read(self, query: "Callable[[Reading], T]") -> T:
         """Asks several questions of one snapshot. The reading that `query` gets is good only until it returns."""
@@ -267,6 +274,12 @@ class Reading:
     def episode(self, reference: Reference) -> "Episode":
         """The one session, scene, fight, rest, day or entry that a reference names."""
         return self._ask(lambda history: history.outline.dated(history.episode(reference)))
+
+    def story(self, part: Reference | Collection[int] | None = None) -> "StoryPart":
+        """A part of the story as requests, for `Campaign.edit`: a reference, these entries, or the latest session."""
+        from projections.queries.story_part import story_part
+
+        return self._with_history(lambda history: story_part(history, part))
 
     def provenance(self, first: int, last: int) -> dict[int, tuple[str, str]]:
         """When each of these entries was recorded, and by whom."""

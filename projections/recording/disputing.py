@@ -6,16 +6,13 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ledger import events
 from ledger.errors import BadInput, Refused
 from ledger.order import Position
 from ledger.store.read_model import ReadModel
-from projections import requests
-from projections.engine.trace import Finding
-from projections.outcome import Outcome
 from projections.queries.aftermath import Aftermath, aftermath
 from projections.queries.curves import Tick
 from projections.queries.versions import Dispute, Frame, Version, frame_of, version_of
+from projections.recording.drafts import DraftRecorder, DraftResult, check_not_stale, only_in
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History
@@ -48,8 +45,7 @@ def compare_accounts(
 
     def unchanged(work: Callable[[ReadModel], Any]) -> Any:
         def checked(model: ReadModel) -> Any:
-            if model.entries.head_hash != head:
-                raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
+            check_not_stale(head, model.entries.head_hash)
             return work(model)
 
         return rehearse(checked)
@@ -62,12 +58,11 @@ def compare_accounts(
         return frame, version_of(history, frame)
 
     frame, record = unchanged(as_recorded)
-    known = set(map(_subject, record.problems))
 
     def as_told(number: int, account: _Told, model: ReadModel) -> Version:
         _recorded(number, account.requests, model)
         version = version_of(History(model, until), frame)
-        own = [finding for finding in version.problems if _subject(finding) not in known]
+        own = only_in(version.problems, record.problems)
         return replace(
             version, problems=own, requests=account.requests, aftermath=account.aftermath, deaths=account.deaths
         )
@@ -77,48 +72,28 @@ def compare_accounts(
 
 
 def _told(number: int, account: Sequence[Request], until: Position | None, model: ReadModel) -> _Told:
-    since, outcomes = model.entries.head, _recorded(number, account, model)
-    changed = [Tick(*pair) for outcome in outcomes for pair in outcome.places]
+    draft = _recorded(number, account, model)
+    changed = [Tick(*pair) for pair in draft.places]
     # An amendment may retype an entry exactly as it stands.
-    changed = changed or [Tick(item.event.position, item.number) for item in outcomes[0].corrected]
+    changed = changed or [Tick(item.event.position, item.number) for item in draft.outcomes[0].corrected]
     return _Told(
-        [_as_rolled(request, outcome.event) for request, outcome in zip(account, outcomes, strict=True)],
+        [replace(rolled, yes=given.yes) for rolled, given in zip(draft.requests, account, strict=True)],
         changed,
-        aftermath(History(model, until), since, [tick.position for tick in changed]),
-        list(dict.fromkeys(key for outcome in outcomes if outcome.hindsight for key in outcome.deaths)),
+        aftermath(History(model, until), draft.entries[0] - 1, [tick.position for tick in changed]),
+        list(dict.fromkeys(key for outcome in draft.outcomes if outcome.hindsight for key in outcome.deaths)),
     )
 
 
-def _recorded(number: int, account: Sequence[Request], model: ReadModel) -> list[Outcome]:
-    transaction, outcomes = Transaction(model, together=True), []
+def _recorded(number: int, account: Sequence[Request], model: ReadModel) -> DraftResult:
+    transaction = Transaction(model, together=True)
+    recorder = DraftRecorder(transaction)
     for request in account:
         try:
-            outcomes.append(transaction.record(replace(request, yes=True)))
+            recorder.record(replace(request, yes=True))
         except (BadInput, Refused) as error:
             kind = Refused if isinstance(error, Refused) else BadInput
             failure = kind("account_fails", "Account {number} could not be recorded as it is.", number=number)
             failure.causes = [(request.typed or request.command, error)]
             raise failure from error
     transaction.finish()
-    return outcomes
-
-
-def _as_rolled(request: Request, event: events.Event) -> Request:
-    """The request with what its dice showed in their place."""
-    fields: dict[str, Any] = {}
-    if isinstance(request, requests.Amend) and request.request and isinstance(event, events.Amend):
-        fields = {"request": _as_rolled(request.request, event.fact)}
-    elif isinstance(event, events.Damage) and any(part.dice for part in event.parts):
-        first, *more = (word for part in event.parts for word in (part.amount, part.type))
-        fields = {"amount": first, "type": "", "more": tuple(more)}
-    elif isinstance(event, events.Rolled) and event.dice:
-        fields = {"amount": event.amount}
-    elif isinstance(event, events.Spend | events.SpendWithoutRest):
-        fields = {"dice": event.dice}
-    elif isinstance(event, events.DeathSave):
-        fields = {"roll": event.roll}
-    return replace(request, **fields, typed="") if fields else request
-
-
-def _subject(finding: Finding) -> tuple[object, ...]:
-    return finding.entry, finding.who, finding.data.get("value"), finding.data.get("name")
+    return recorder.result()

@@ -1,0 +1,150 @@
+"""A part of the story as the requests that would record it, in the order in which they would be typed."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from ledger import events
+from ledger.corrections import CorrectedEntry
+from ledger.errors import BadInput
+from ledger.order import Position
+from projections import requests
+from projections.info import CampaignInfo
+from projections.requests import Request
+from projections.requests.retyping import request_of
+from projections.snapshots.history import History, Reference
+from projections.snapshots.outline import just_after, just_before
+
+MOST_LINES = 5_000
+
+
+class Moment(Struct):
+    """A game minute, with each present character's HP and maximum by their key."""
+
+    minute: int
+    hp: dict[str, tuple[int, int]]
+
+
+class StoryLine(Struct):
+    """An entry that stands, the request that retypes it, and how things stood just before it."""
+
+    entry: int
+    event: events.Event
+    request: Request
+    before: Moment
+
+
+class StoryPart(Struct):
+    """Its lines, as the ledger stood after the entry `known_at`, whose hash is `head_hash`."""
+
+    lines: list[StoryLine]
+    end: Moment
+    known_at: int
+    head_hash: str
+    info: CampaignInfo
+
+
+def story_part(history: History, part: Reference | Collection[int] | None) -> StoryPart:
+    if history.players:
+        raise BadInput("gm_only", "Only the GM can edit the story.")
+    items = sorted(_with_dependents(history, _entries_in(history, part)), key=lambda i: i.event.position)
+    end = max((just_after(item.event) for item in items), default=history.beginning.position)
+    moments = _moments(history, [end, *(just_before(item.event) for item in items)])
+    lines = [
+        StoryLine(item.number, item.event, line_request(history, item), moments[just_before(item.event)])
+        for item in items
+    ]
+    return StoryPart(lines, moments[end], history.timeline.last, history.head_hash, history.info)
+
+
+def line_request(history: History, item: CorrectedEntry) -> Request:
+    """The request on an entry's line. A finished night has its terms on the camp's, and its length on the wake's."""
+    event, info = item.event, history.info
+    request: Request
+    if isinstance(event, events.Adoption):
+        rules = event.rules.get("name", ""), tuple(event.rules.get("options_in_use") or ())
+        request = requests.New(event.name, *rules) if isinstance(event, events.New) else requests.RulesUse(*rules)
+    elif is_wake(event):
+        night = asdict(_retyped(event, info))
+        return requests.Wake(night["who"], night["duration"])
+    elif wake := wake_of(history, item):
+        item, camp, terms = wake, asdict(_retyped(event, info)), asdict(_retyped(wake.event, info))
+        request = requests.Camp(**terms | {name: camp[name] for name in ("duration", "at")})
+    else:
+        request = _retyped(event, info)
+        if isinstance(request, requests.Spend):
+            # The place of the line says which rest it is.
+            request = replace(request, rest=None)
+    return replace(request, note=item.event.note or None, secret=history.is_secret(item))
+
+
+def is_wake(event: events.Event) -> bool:
+    return isinstance(event, events.Rest) and event.camp is not None
+
+
+def wake_of(history: History, item: CorrectedEntry) -> CorrectedEntry | None:
+    """The entry that ends a camp, if this is a camp that has been ended."""
+    return next(iter(_dependents(history, [item.number])), None) if isinstance(item.event, events.Camp) else None
+
+
+def _retyped(event: events.Event, info: CampaignInfo) -> Request:
+    request = request_of(event, info)
+    assert request is not None
+    return request
+
+
+def _entries_in(history: History, part: Reference | Collection[int] | None) -> list[CorrectedEntry]:
+    found: Iterable[CorrectedEntry]
+    if part is None:
+        found = history.timeline.in_order(history.outline.sessions()[-1].after)
+    elif not isinstance(part, str | int):
+        found = map(history.corrected, part)
+    else:
+        # The entries in a range are those between its ends in the story, whenever they were recorded.
+        episode = history.episode(part)
+        found = history.timeline.in_order(episode.after, episode.until)
+    standing = (item for item in found if not item.undone and not isinstance(item.event, events.Correction))
+    items = list(islice(standing, MOST_LINES + 1))
+    if len(items) > MOST_LINES:
+        raise too_many_lines()
+    if not items:
+        raise BadInput("nothing_to_edit", "No entry stands in that part of the story. Name another.")
+    return items
+
+
+def too_many_lines() -> BadInput:
+    return BadInput(
+        "too_many_lines",
+        "Up to {most} entries can be edited at once. Name a smaller part, such as a scene or a range like 5..90.",
+        most=MOST_LINES,
+    )
+
+
+def _with_dependents(history: History, items: list[CorrectedEntry]) -> list[CorrectedEntry]:
+    """Adds the other half of each night in camp, and the hit dice of each rest."""
+    found = {item.number: item for item in items}
+    camps = (item.event.camp for item in items if isinstance(item.event, events.Rest) and item.event.camp)
+    found |= {camp.number: camp for camp in map(history.corrected, camps) if not camp.undone}
+    for parent in (events.Camp, events.RestTerms):
+        numbers = [number for number, item in found.items() if isinstance(item.event, parent)]
+        found |= {item.number: item for item in _dependents(history, numbers)}
+    return list(found.values())
+
+
+def _dependents(history: History, numbers: list[int]) -> list[CorrectedEntry]:
+    known = (number for number in history.timeline.rows.children(numbers) if number <= history.timeline.last)
+    return [item for item in map(history.corrected, known) if not item.undone]
+
+
+def _moments(history: History, positions: Iterable[Position]) -> dict[Position, Moment]:
+    ordered = sorted(set(positions))
+    fold, reached = history.checkpoint_before(ordered[0])
+    moments = {}
+    for position in ordered:
+        history.run(fold, reached, position)
+        present = (each for each in fold.state.characters.values() if each.left_at is None)
+        moments[position] = Moment(position[0], {each.key: (each.hp, each.max_hp) for each in present})
+        reached = position
+    return moments
