@@ -17,8 +17,11 @@ from projections.snapshots import access
 
 if TYPE_CHECKING:
     from projections.outcome import Outcome
+    from projections.queries.story_part import StoryPart
     from projections.queries.verify import Verification
     from projections.queries.versions import Dispute
+    from projections.recording.editing.editor import EditResult
+    from projections.recording.editing.lines import EditedLine
     from projections.recording.transaction import Transaction
     from projections.requests import Request
 
@@ -140,6 +143,33 @@ class Campaign:
         from projections.recording.disputing import compare_accounts
 
         return compare_accounts(lambda work: access.write(self.store, work, keep=False), accounts, at)
+
+    def edit(
+        self,
+        part: "StoryPart",
+        lines: "Sequence[EditedLine]",
+        *,
+        by: str = "",
+        yes: bool = False,
+        previewed: "EditResult | None" = None,
+    ) -> "EditResult":
+        """Makes a part from `seen().story()` read as these lines, in one step.
+
+        `yes` accepts a death in hindsight. So does `previewed`, which records what that preview showed, unless stale.
+        """
+        from projections.recording.editing.editor import record_edit
+
+        result = self.batch(lambda transaction: record_edit(transaction, part, lines, by, yes, previewed))
+        result.recorded = bool(result.draft.entries)
+        return result
+
+    def preview_edit(
+        self, part: "StoryPart", lines: "Sequence[EditedLine]", *, rolled_as: "EditResult | None" = None
+    ) -> "EditResult":
+        """What `edit` would do. With `rolled_as`, the same dice show what they showed in that earlier preview."""
+        from projections.recording.editing.editor import apply_edit
+
+        return self.batch(lambda transaction: apply_edit(transaction, part, lines, "", rolled_as), dry_run=True)
 
     def remedies(self, refusal: LedgerError) -> "list[tuple[str, Request]]":
         """Requests that would be recorded now, each with a code that says how it helps."""
