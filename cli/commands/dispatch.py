@@ -22,6 +22,7 @@ _TOOLS: dict[type[tools.Tool], str] = {
     tools.Demo: "cli.commands.demo",
     tools.Run: "cli.commands.run",
     Adopt: "cli.commands.adopting",
+    tools.Edit: "cli.commands.editing",
     tools.Export: "cli.commands.exporting",
     tools.Import: "cli.commands.importing",
     tools.Backup: "cli.commands.backup",
@@ -78,13 +79,18 @@ def explaining(work: Callable[[], object], context: Context) -> int:
     except LedgerError as error:
         from cli.presentation.errors import error_lines
 
-        warn(error_lines(error, context))
+        warn([*error_lines(error, context), *_notes(error)])
         return BAD_INPUT if isinstance(error, BadInput) else UNUSABLE if isinstance(error, StorageError) else REFUSED
-    except (KeyboardInterrupt, EOFError):
-        warn(["", _("Interrupted.")])
+    except (KeyboardInterrupt, EOFError) as error:
+        warn(["", _("Interrupted."), *_notes(error)])
         return INTERRUPTED
     except OSError as error:
         # Such as output sent to a full disk. The campaign's own failures have been named above.
         text = _("Reading or printing failed: {reason}. See with log what was recorded.")
-        warn([text.format(reason=error.strerror or error)])
+        warn([text.format(reason=error.strerror or error), *_notes(error)])
         return UNUSABLE
+
+
+def _notes(error: BaseException) -> list[str]:
+    """What a command added with `add_note`, such as where it has kept the GM's work."""
+    return getattr(error, "__notes__", [])

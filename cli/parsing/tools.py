@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from cli.parsing.questions import AsJson, Filtered
-from projections.fields import AUTHOR, CONSENT, FILES, STARTING, About, Declared, Field
+from projections.fields import AUTHOR, CONSENT, CORRECTING, FILES, STARTING, About, Declared, Field
 
 DryRun = Annotated[bool, Field("flag", "Preview", "Show what would happen, and write nothing.", "проба", shared=True)]
 
@@ -73,6 +73,27 @@ class Run(Bulk):
         arguments=("file",),
     )
     file: Annotated[str, Field("file", "File", shape="FILE|-")]
+
+
+class Edit(Bulk):
+    command = "edit"
+    about = About(
+        CORRECTING,
+        "Edit as text",
+        "править",
+        "Correct a part of the story in your text editor.",
+        "Each entry is a line. Change, move, delete or add lines, and one undo takes it all back."
+        " Alone, it opens the latest session.",
+        arguments=("part",),
+        hints={"yes": "Record the changes without asking, even if they mean that a character died."},
+    )
+    part: Annotated[
+        tuple[str, ...], Field("words", "Part of the story", "A session, a scene, a fight or entries.", shape="REF")
+    ] = ()
+    prints: Annotated[bool, Field("flag", "Print", "Print the text, and open no editor.", "печать", "print")] = False
+    file: Annotated[
+        str, Field("file", "From a file", "Take the edited text from this file.", "из", "from", shape="FILE|-")
+    ] = ""
 
 
 class Export(Filtered, Tool):
