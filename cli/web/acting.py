@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response
 from cli.web.buttons import unpacked
 from cli.web.controls import Values
 from cli.web.disputes import account_in, add_disputes, record_claims
+from cli.web.editing import add_editing, preview_edited
 from cli.web.forms import amendment_values, form_for, request_from, requests_from, requests_with_forms, with_defaults
 from cli.web.importing import import_uploads
 from cli.web.line import answered, run_line
@@ -59,10 +60,12 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
     action("/press", _press)
     action("/claims", record_claims)
     action("/adopt", lambda submissions: submissions.adopt(account_in(request.form.get("commands", ""))))
+    action("/edit", preview_edited)
     action("/confirm", lambda submissions: submissions.confirm(request.form.get("ticket", "")))
     action("/import", import_uploads)
 
     add_disputes(app, pages, submissions.campaign)
+    add_editing(app, pages)
 
     @app.before_request
     def find_reply() -> None:

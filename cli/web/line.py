@@ -12,8 +12,10 @@ from cli.parsing.catalogue import every_command
 from cli.parsing.invocation import Help, Record, parse
 from cli.parsing.questions import Question, Recap
 from cli.parsing.terse import asks_for_guide, full_words
+from cli.parsing.tools import Edit
 from cli.presentation.help import help_lines
 from cli.web.allowed import check_allowed, is_offered
+from cli.web.rendering import address
 from cli.web.replies import Reply
 from cli.web.submissions import Submissions
 from ledger.errors import BadInput
@@ -37,6 +39,8 @@ def answered(asked: Declared | Help, submissions: Submissions) -> Reply:
         return _answer(help_lines(asked.topic, "") if asked.topic else _catalogue_lines())
     if isinstance(asked, Adopt):
         return submissions.adopt(requests_of(asked, submissions.campaign.status()))
+    if isinstance(asked, Edit) and not asked.file:
+        return Reply("answer", [], link=(_("Edit as text"), address("panel/edit", part=" ".join(asked.part) or None)))
     check_allowed(asked)
     assert isinstance(asked, Question)
     found = answer(asked, submissions.context)

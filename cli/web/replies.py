@@ -53,6 +53,8 @@ class Reply(Struct):
     prose: bool = False
     # Those that a refusal names.
     fields: list[str] = []
+    # The label and the address of a panel that the GM has asked for.
+    link: tuple[str, str] | None = None
 
     @property
     def undo(self) -> Undo:
