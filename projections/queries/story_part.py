@@ -1,21 +1,24 @@
 """A part of the story as the requests that would record it, in the order in which they would be typed."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ledger import events
+from ledger.clock import clock_text
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
-from ledger.order import Position
+from ledger.order import CLOSING, Position
 from projections import requests
 from projections.info import CampaignInfo
 from projections.requests import Request
 from projections.requests.retyping import request_of
-from projections.snapshots.history import History, Reference
+from projections.snapshots.history import History, Reference, is_in_words
 from projections.snapshots.outline import just_after, just_before
+from projections.story.order import in_story_order
+from projections.story.stretch import stretch_from
 
 MOST_LINES = 5_000
 
@@ -49,7 +52,7 @@ class StoryPart(Struct):
 def story_part(history: History, part: Reference | Collection[int] | None) -> StoryPart:
     if history.players:
         raise BadInput("gm_only", "Only the GM can edit the story.")
-    items = sorted(_with_dependents(history, _entries_in(history, part)), key=lambda i: i.event.position)
+    items = _in_story(history, _with_whole_nights(history, _entries_in(history, part)))
     end = max((just_after(item.event) for item in items), default=history.beginning.position)
     moments = _moments(history, [end, *(just_before(item.event) for item in items)])
     lines = [
@@ -68,16 +71,19 @@ def line_request(history: History, item: CorrectedEntry) -> Request:
         request = requests.New(event.name, *rules) if isinstance(event, events.New) else requests.RulesUse(*rules)
     elif is_wake(event):
         night = asdict(_retyped(event, info))
+        if (until := getattr(event, "until", None)) is not None:
+            return requests.Wake(night["who"], at=clock_text(until))
         return requests.Wake(night["who"], night["duration"])
     elif wake := wake_of(history, item):
         item, camp, terms = wake, asdict(_retyped(event, info)), asdict(_retyped(wake.event, info))
-        request = requests.Camp(**terms | {name: camp[name] for name in ("duration", "at")})
+        request = requests.Camp(**terms | {name: camp[name] for name in ("duration", "when_ready")})
     else:
         request = _retyped(event, info)
         if isinstance(request, requests.Spend):
             # The place of the line says which rest it is.
             request = replace(request, rest=None)
-    return replace(request, note=item.event.note or None, secret=history.is_secret(item))
+    note, secret = item.event.note or None, history.is_secret(item)
+    return replace(request, at=event.stated, meanwhile=event.meanwhile, note=note, secret=secret)
 
 
 def is_wake(event: events.Event) -> bool:
@@ -86,7 +92,7 @@ def is_wake(event: events.Event) -> bool:
 
 def wake_of(history: History, item: CorrectedEntry) -> CorrectedEntry | None:
     """The entry that ends a camp, if this is a camp that has been ended."""
-    return next(iter(_dependents(history, [item.number])), None) if isinstance(item.event, events.Camp) else None
+    return next(iter(_wakes_of(history, [item.number])), None) if isinstance(item.event, events.Camp) else None
 
 
 def _retyped(event: events.Event, info: CampaignInfo) -> Request:
@@ -101,17 +107,48 @@ def _entries_in(history: History, part: Reference | Collection[int] | None) -> l
         found = history.timeline.in_order(history.outline.sessions()[-1].after)
     elif not isinstance(part, str | int):
         found = map(history.corrected, part)
-    else:
-        # The entries in a range are those between its ends in the story, whenever they were recorded.
+    elif is_in_words(part):
         episode = history.episode(part)
+        if episode.edge:
+            # This raises the usual error for a moment that is given in place of entries.
+            history.outline.facts_in(episode)
         found = history.timeline.in_order(episode.after, episode.until)
-    standing = (item for item in found if not item.undone and not isinstance(item.event, events.Correction))
+    else:
+        episode = history.episode(part)
+        ends = [history.corrected(number) for number in (episode.first, episode.last)]
+        inside = history.timeline.in_order(episode.after, episode.until)
+        found = inside if any(map(_is_no_fact, ends)) and episode.first != episode.last else ends
+    standing = filterfalse(_is_no_fact, found)
     items = list(islice(standing, MOST_LINES + 1))
     if len(items) > MOST_LINES:
         raise too_many_lines()
     if not items:
         raise BadInput("nothing_to_edit", "No entry stands in that part of the story. Name another.")
     return items
+
+
+def _is_no_fact(item: CorrectedEntry) -> bool:
+    return item.undone or isinstance(item.event, events.Correction)
+
+
+def _in_story(history: History, items: list[CorrectedEntry]) -> list[CorrectedEntry]:
+    """These entries in story order, with all that come between them there, such as what happened in a camp."""
+    own = {item.number for item in items}
+    # A save may have been answered long after, and is no reason to take in all up to there.
+    ends = {item.number for item in items if not isinstance(item.event, events.Save)} or own
+    last = max(item.event.end for item in items), CLOSING
+    _, stretch = stretch_from(history, min(item.event.position for item in items), last)
+    found, unmet, has_begun = [], set(ends), False
+    for item in filterfalse(_is_no_fact, chain([history.corrected(1)] * (1 in own), in_story_order(stretch))):
+        has_begun = has_begun or item.number in ends
+        is_dice_of_part = isinstance(item.event, events.Spend) and item.event.rest in own
+        if item.number in own or is_dice_of_part or (has_begun and unmet):
+            found.append(item)
+            own.add(item.number)
+            unmet.discard(item.number)
+        if len(found) > MOST_LINES:
+            raise too_many_lines()
+    return found
 
 
 def too_many_lines() -> BadInput:
@@ -122,19 +159,18 @@ def too_many_lines() -> BadInput:
     )
 
 
-def _with_dependents(history: History, items: list[CorrectedEntry]) -> list[CorrectedEntry]:
-    """Adds the other half of each night in camp, and the hit dice of each rest."""
+def _with_whole_nights(history: History, items: list[CorrectedEntry]) -> list[CorrectedEntry]:
+    """Adds the other half of each night in camp."""
     found = {item.number: item for item in items}
     camps = (item.event.camp for item in items if isinstance(item.event, events.Rest) and item.event.camp)
     found |= {camp.number: camp for camp in map(history.corrected, camps) if not camp.undone}
-    for parent in (events.Camp, events.RestTerms):
-        numbers = [number for number, item in found.items() if isinstance(item.event, parent)]
-        found |= {item.number: item for item in _dependents(history, numbers)}
+    wakes = _wakes_of(history, [number for number, item in found.items() if isinstance(item.event, events.Camp)])
+    found |= {wake.number: wake for wake in wakes}
     return list(found.values())
 
 
-def _dependents(history: History, numbers: list[int]) -> list[CorrectedEntry]:
-    known = (number for number in history.timeline.rows.children(numbers) if number <= history.timeline.last)
+def _wakes_of(history: History, camps: list[int]) -> list[CorrectedEntry]:
+    known = (number for number in history.timeline.rows.children(camps) if number <= history.timeline.last)
     return [item for item in map(history.corrected, known) if not item.undone]
 
 

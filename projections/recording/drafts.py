@@ -68,7 +68,7 @@ class DraftRecorder:
 
     def enter(self, request: Request, rolled_as: Outcome | None = None) -> Outcome:
         """Records a request whatever the rules say. `check` can judge it once the draft is complete."""
-        return self._kept(request, self._transaction._enter(request, None, brief=False, rolled_as=rolled_as))
+        return self._kept(request, self._transaction.enter(request, rolled_as=rolled_as))
 
     def result(self) -> DraftResult:
         history = self.history()

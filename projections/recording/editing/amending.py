@@ -20,7 +20,8 @@ def as_amendment(request: Request, was: Request, event: events.Event) -> Request
 
     `amend` keeps a note or a source that is not given again, but here the GM saw it and took it out.
     """
-    request = replace(request, note=request.note or "", at=None if request.at == was.at else request.at)
+    at, meanwhile = None if request.at == was.at else request.at, request.meanwhile and not was.meanwhile
+    request = replace(request, note=request.note or "", at=at, meanwhile=meanwhile)
     if isinstance(request, requests.Damage | requests.Heal):
         return replace(request, source=request.source or "")
     if isinstance(request, SheetRequest) and isinstance(was, SheetRequest) and isinstance(event, events.Sheet):
@@ -31,6 +32,13 @@ def as_amendment(request: Request, was: Request, event: events.Event) -> Request
     return request
 
 
+def needs_new_night(request: Request, was: Request) -> bool:
+    """Whether the line of a camp or a wake has changed in more than the terms, which is all that can be amended."""
+    if isinstance(request, requests.Camp) and isinstance(was, requests.Camp):
+        return any(getattr(request, name) != getattr(was, name) for name in ("who", "at", "duration", "when_ready"))
+    return request.command != was.command
+
+
 def night_of(camp: requests.Camp, wake: requests.Wake, minutes: int | str | None) -> requests.Rest:
     """The rest that a camp's line and its wake's line describe together."""
     terms, unset = asdict(camp), asdict(requests.Wake())
@@ -39,7 +47,7 @@ def night_of(camp: requests.Camp, wake: requests.Wake, minutes: int | str | None
         terms["watch"] = dict([*pairs(camp.watch, "Mira=2h"), *pairs(wake.watch, "Mira=2h")])
     if wake.safe or wake.unsafe:
         terms |= {"safe": wake.safe, "unsafe": wake.unsafe}
-    terms |= {"at": None, "duration": minutes or camp.duration}
+    terms |= {"at": None, "meanwhile": False, "when_ready": False, "duration": minutes}
     return requests.Rest(**terms)
 
 

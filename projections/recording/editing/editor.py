@@ -15,7 +15,13 @@ from projections.engine.names import one_character
 from projections.outcome import Outcome
 from projections.queries.story_part import StoryPart, is_wake, wake_of
 from projections.recording.drafts import DraftRecorder, DraftResult, check_not_stale
-from projections.recording.editing.amending import as_amendment, changes_nothing, loses_details, night_of
+from projections.recording.editing.amending import (
+    as_amendment,
+    changes_nothing,
+    loses_details,
+    needs_new_night,
+    night_of,
+)
 from projections.recording.editing.conflicts import check_no_conflict
 from projections.recording.editing.hit_dice import rest_above
 from projections.recording.editing.lines import EditedLine, checked_lines, naming_line
@@ -24,6 +30,7 @@ from projections.recording.editing.placing import ends_the_story, placement
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History
+from projections.story.order import in_story_order
 
 MOST_CHANGES = 1_000
 # How far up a line looks for the entry that it follows.
@@ -126,7 +133,7 @@ class _Editor:
 
     def _find_moved(self) -> set[int]:
         """A camp and its wake cannot part, so lines move past them, and not they past the lines."""
-        nights = {n for n, line in self._was.items() if isinstance(line.event, events.Camp) or is_wake(line.event)}
+        nights = {n for n, line in self._was.items() if _is_of_a_night(line.event)}
         old, new = self._orders(self._kept)
         return moved_entries(old, new, {1, *nights})
 
@@ -139,8 +146,7 @@ class _Editor:
         kept = set(self._kept)
         gone = [number for number in self._standing if number not in kept]
         for line in self._lines:
-            # A finished night cannot be amended into anything else, so its lines are recorded anew.
-            if line.entry and line.request and line.request.command != self._was[line.entry].request.command:
+            if line.entry and line.request and needs_new_night(line.request, self._was[line.entry].request):
                 gone += self._night_with(line.entry) or ()
         gone += [night[1] for number in gone if (night := self._night_with(number))]
         if gone:
@@ -171,7 +177,7 @@ class _Editor:
             if not self._history.corrected(line.entry).undone:
                 if request != was.request or line.reveal:
                     self._amend(index, line, line.entry, request)
-            elif request != was.request or isinstance(request, requests.Wake):
+            elif request != was.request or _is_of_a_night(was.event):
                 # It went with its rest or its camp, and now belongs to another.
                 author = self._history.entry(line.entry).by
                 secret = request.secret or (was.request.secret and not line.reveal)
@@ -183,8 +189,8 @@ class _Editor:
             request = replace(request, rest=request.rest or self._rest_of(index, request))
         elif request.at is not None and not isinstance(request, requests.Wake):
             request = replace(request, at=self._time(request.at, above))
-        elif not ends_the_story(self._history, above):
-            request = replace(request, **self._placement(request, index))
+        elif not ends_the_story(self._history, above, any(self._read(each.entry for each in self._lines[index + 1 :]))):
+            request = replace(request, meanwhile=False, **self._placement(request, index))
         line.entry = self._retype(line, request).entry
 
     def _amend(self, index: int, line: EditedLine, number: int, request: Request) -> None:
@@ -252,7 +258,9 @@ class _Editor:
     def _placement(self, request: Request, index: int, below: Iterable[int | None] | None = None) -> dict[str, int]:
         following = self._read((line.entry for line in self._lines[index + 1 :]) if below is None else below)
         next_entry = next((item for item in following if not isinstance(item.event, _FOLLOWERS)), None)
-        return placement(self._history, request, self._above(index), next_entry)
+        if next_entry and not any(self._read(line.entry for line in self._lines[:index])):
+            return {"before": next_entry.number}
+        return placement(request, self._above(index), next_entry)
 
     def _time(self, typed: str | int, above: list[CorrectedEntry]) -> str | int:
         """A bare 14:05 is read by the clock of the lines above, and not by today's."""
@@ -262,7 +270,7 @@ class _Editor:
 
     def _above(self, index: int) -> list[CorrectedEntry]:
         """The entries that a line can follow, in the order of their lines."""
-        upwards = (item for item in self._upwards(index) if not isinstance(item.event, events.Spend))
+        upwards = (item for item in self._upwards(index) if not isinstance(item.event, _FOLLOWERS))
         return list(islice(upwards, _LINES_LOOKED_AT))[::-1]
 
     def _upwards(self, index: int) -> Iterator[CorrectedEntry]:
@@ -296,13 +304,17 @@ class _Editor:
         return changes
 
 
+def _is_of_a_night(event: events.Event) -> bool:
+    return isinstance(event, events.Camp) or is_wake(event)
+
+
 def _lead_in(history: History, part: StoryPart) -> list[int]:
     """The entries before a part, the nearest first, but for any rest that the part is inside."""
     own = {line.entry for line in part.lines}
     start = min(history.corrected(number).event.position for number in own)
     earlier = (
-        number
+        CorrectedEntry(number, event)
         for number, event, undone in history.timeline.in_order(until=start, backwards=True)
         if not (undone or number in own or isinstance(event, events.Correction) or event.end > start[0])
     )
-    return list(islice(earlier, _LINES_LOOKED_AT))
+    return [item.number for item in in_story_order(list(islice(earlier, _LINES_LOOKED_AT))[::-1])][::-1]

@@ -55,7 +55,7 @@ def checked_lines(part: StoryPart, given: Sequence[EditedLine]) -> list[EditedLi
                 elif line.request and replace(line.request, typed="") == was:
                     line.request = None
             if line.request:
-                _check_request(line.request)
+                _check_request(line.request, known[line.entry].request if line.entry else None)
         if line.entry is not None or line.request:
             lines.append(line)
     if 1 in known and not (lines and lines[0].entry == 1):
@@ -82,7 +82,7 @@ def _check_number(number: int, seen: dict[int, int], *, is_in_part: bool) -> Non
         )
 
 
-def _check_request(request: Request) -> None:
+def _check_request(request: Request, was: Request | None) -> None:
     if isinstance(request, requests.New):
         raise _first_entry()
     if isinstance(request, Correction):
@@ -91,10 +91,11 @@ def _check_request(request: Request) -> None:
             "The text tells what happened, so {command} has no place in it. Change, move or delete the line itself.",
             command=request.command,
         )
-    if request.is_anchored:
+    if request.is_anchored or (request.meanwhile and not (was and was.meanwhile)):
         raise BadInput(
             "placed_line",
-            "An entry goes where its line stands. Move the line, and leave out {field.after} and {field.before}.",
+            "An entry goes where its line stands. Move the line, and leave out {field.after}, {field.before} and"
+            " {field.meanwhile}.",
         )
 
 

@@ -1,69 +1,40 @@
-"""Choosing the entry that a new or moved line follows, so that it lands where it would if typed in order."""
+"""Choosing the entry that a new or moved line goes beside, so that it lands where it would if typed in order."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.errors import BadInput
 from projections import requests
-from projections.engine.names import PARTY, groups_of, keys_named
 from projections.queries.story_part import is_wake
 from projections.requests import Request
 from projections.snapshots.history import History
-from projections.snapshots.outline import just_after
+from projections.story.order import shares_anyone
 
-_TAKE_TIME = (
-    requests.Rest,
-    requests.Downtime,
-    requests.Sleep,
-    requests.Awake,
-    requests.Exert,
-    requests.Wait,
-)
+_TAKE_TIME = (requests.Rest, requests.Downtime, requests.Sleep, requests.Awake, requests.Exert, requests.Wait)
 
 
-def placement(
-    history: History, request: Request, above: Sequence[CorrectedEntry], below: CorrectedEntry | None
-) -> dict[str, int]:
+def placement(request: Request, above: Sequence[CorrectedEntry], below: CorrectedEntry | None) -> dict[str, int]:
     """The `after` or `before` of a request whose line comes under those `above`, and over the entry `below`.
 
-    That is not always beside the line above it: another group may have its own time, and a rest goes on after the
-    last thing that disturbs it.
+    It is after the line above, except around entries that were given a time inside a span, such as an ambush in a
+    rest: a line over one of those is inside the span too, and a line under the last of them follows the span.
     """
-    keys = _waits_for(history, request, above[-1])
-    own = [item for item in above if _concerns(item.event, keys)] or above
-    minute = max(item.event.end for item in own)
-    if (
-        below
-        and _concerns(below.event, keys)
-        and not is_wake(below.event)
-        and own[-1].event.at <= below.event.at < minute
-    ):
-        # The line below is inside a span that is still going on, so this one is too.
-        return {"before": below.number} if own[-1].event.end > below.event.at else {"after": own[-1].number}
-    ending_then = (item for item in above if item.event.end == minute)
-    return {"after": max(ending_then, key=lambda item: just_after(item.event)).number}
+    last = above[-1]
+    if below and not isinstance(request, _TAKE_TIME) and _span_around(below.event, above):
+        return {"after": last.number} if _span_around(last.event, above[:-1]) else {"before": below.number}
+    return {"after": (_span_around(last.event, above[:-1]) or last).number}
 
 
-def ends_the_story(history: History, above: Sequence[CorrectedEntry]) -> bool:
+def ends_the_story(history: History, above: Sequence[CorrectedEntry], lines_below: bool) -> bool:
     """Whether nothing follows these entries, so that a line under them is recorded like any other command."""
     later = history.timeline.facts(max(item.event.position for item in above))
-    return history.now <= max(item.event.end for item in above) and next(later, None) is None
+    is_last = not lines_below and all(isinstance(event, events.Spend | events.Save) for _, event in later)
+    return is_last and history.now <= max(item.event.end for item in above)
 
 
-def _waits_for(history: History, request: Request, last: CorrectedEntry) -> set[str] | None:
-    """The characters whose own time the request follows. None stands for everyone's."""
-    then, named = history.fold_to(just_after(last.event)).state, None
-    # Groups are known only at their time, and new names only today.
-    for state in (history.latest.state, then):
-        with suppress(BadInput):
-            named = keys_named(getattr(request, "who", PARTY), state)
-    if named and isinstance(request, _TAKE_TIME):
-        return set(named)
-    groups = ({member.key for member in members} for members in groups_of(then).values())
-    return next((group for group in groups if named and group.issuperset(named)), None)
-
-
-def _concerns(event: events.Event, keys: set[str] | None) -> bool:
-    return keys is None or isinstance(event, events.Split | events.Regroup) or not keys.isdisjoint(event.who)
+def _span_around(event: events.Event, above: Sequence[CorrectedEntry]) -> CorrectedEntry | None:
+    """The span, among the entries above, that an entry was put inside by its time."""
+    if is_wake(event) or (event.stated is None and not event.estimated):
+        return None
+    around = (item for item in above if item.event.at <= event.at <= event.end < item.event.end)
+    return max((item for item in around if shares_anyone(item.event, event)), key=lambda i: i.event.end, default=None)
