@@ -207,6 +207,26 @@ def test_a_forgotten_camp_goes_around_entries(table):
     play(table, '= Bran.hp=49 now="day 1 16:00"')
 
 
+def test_two_nights_change_places(table):
+    play(table, "damage Bran 1; camp; damage Bran 2; wake; camp; damage Bran 3; wake")
+    edit(table, "8; 9; 10; 5; 4; 6; 7")
+    assert "; ".join(story(table)) == "camp long; damage Bran 3; wake; camp long; damage Bran 1; damage Bran 2; wake"
+
+
+def test_an_effect_of_ones_own_keeps_its_terms(table):
+    table("effect Mira ward --max 5 --resist fire --for 3h")
+    replaced(table, "--max 5", "--max 7")
+    assert "details" not in table("edit --from text.txt --yes").out
+    play(table, 'damage Mira 10 fire; = Mira.hp=40 Mira.effects.ward.until="day 1 11:00"')
+
+
+def test_a_line_that_cannot_show_all_of_its_entry_says_so_when_it_is_changed(table):
+    Path("own.toml").write_text('extends = "5e-2014"\nname = "own"\n[effects.ward]\nminutes = 60\nno_healing = true\n')
+    play(table, "rules use own.toml; effect Mira ward; undo 4")
+    replaced(table, "effect Mira", "effect Bran")
+    assert "#5 had details" in table("edit --from text.txt --yes").out
+
+
 def test_lines_around_an_ambush_in_the_night(table):
     play(table, 'rest long; damage Bran 6 --at "day 1 12:00"; wait 1h')
     edit(table, "4; damage Mira 1; 5; damage Mira 2 --at 13:00; damage Mira 4; 6")

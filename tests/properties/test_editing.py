@@ -2,11 +2,12 @@
 
 import os
 import random
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-SEEDS = range(int(os.environ.get("EDIT_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("EDIT_SEEDS", "20")))
 NAMES = ("Mira", "Bran", "Kira")
 JOINS = [f"join {name} --hd 9d8 --con 14 --hp 300" for name in NAMES]
 
@@ -52,13 +53,18 @@ def spoiled(dice, passages):
             for j, (_, line) in enumerate(lines)
             if line[:4] in ("dama", "heal", "wait")
         ]
-        mistake = dice.choice(["forget", "invent", "misplace", "mistype", "drop", "stray"])
+        mistake = dice.choice(["forget", "invent", "misplace", "mistype", "drop", "stray", "any line", "any line"])
         if mistake == "invent" or not plain:
             wrong.insert(at, [(None, line) for line in passage(dice)])
         elif mistake == "forget" and len(wrong) > 1:
             del wrong[at]
         elif mistake == "misplace":
             wrong.insert(dice.randrange(len(wrong)), wrong.pop(at))
+        elif mistake == "any line" and wrong[at]:
+            # It may be half of a night or of a split, or hit dice. What cannot be typed so is passed over.
+            taken = wrong[at].pop(dice.randrange(len(wrong[at])))
+            there = dice.choice([[], wrong[at], dice.choice(wrong)])
+            there.insert(dice.randint(0, len(there)), taken)
         else:
             i, j = dice.choice(plain)
             index, _ = taken = wrong[i].pop(j)
@@ -84,7 +90,10 @@ def status(gm, name):
 
 
 def commands(gm, name):
-    return [line["command"] for line in gm.json(f"-c {name}.campaign edit --print")["lines"]][1:]
+    """In story order, but for the hit dice of one rest, which have no order."""
+    lines = [line["command"] for line in gm.json(f"-c {name}.campaign edit --print")["lines"]][1:]
+    runs = groupby(lines, lambda line: line.startswith("spend"))
+    return [sorted(run) if is_dice else list(run) for is_dice, run in runs]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -13,7 +13,7 @@ from ledger.errors import BadInput, Refused
 from projections import requests
 from projections.engine.names import one_character
 from projections.outcome import Outcome
-from projections.queries.story_part import StoryPart, is_wake, wake_of
+from projections.queries.story_part import StoryPart, is_wake, story_part, wake_of
 from projections.recording.drafts import DraftRecorder, DraftResult, check_not_stale
 from projections.recording.editing.amending import (
     as_amendment,
@@ -105,7 +105,9 @@ class _Editor:
         self._since = range(part.known_at + 1, history.timeline.last + 1)
         self._was = {line.entry: line for line in part.lines}
         self._kept = [line.entry for line in lines if line.entry]
-        self._moved = self._find_moved()
+        # A camp and its wake cannot part, so lines move past them, and not they past the lines.
+        self._fixed = {1, *(line.entry for line in part.lines if _is_of_a_night(line.event))}
+        self._moved = moved_entries(*self._orders(self._was, self._kept), self._fixed)
         check_no_conflict(history, part, lines, self._moved)
         self._standing = {item.number: item for item in self._read(self._was)}
         self._lead_in = _lead_in(history, part)
@@ -131,16 +133,10 @@ class _Editor:
         rolls = {line.line: outcome for line, _, outcome in self._retyped.values()}
         return EditResult(self._changes(draft), draft, self._since, self._remarks, rolls)
 
-    def _find_moved(self) -> set[int]:
-        """A camp and its wake cannot part, so lines move past them, and not they past the lines."""
-        nights = {n for n, line in self._was.items() if _is_of_a_night(line.event)}
-        old, new = self._orders(self._kept)
-        return moved_entries(old, new, {1, *nights})
-
-    def _orders(self, numbers: Iterable[int]) -> tuple[list[int], list[int]]:
-        """Those of these entries that can be moved, in the old order and in the new."""
-        movable = {number for number in numbers if not isinstance(self._was[number].event, _FOLLOWERS)}
-        return [n for n in self._was if n in movable], [n for n in self._kept if n in movable]
+    def _orders(self, old: Iterable[int], among: Iterable[int]) -> tuple[list[int], list[int]]:
+        """Those `among` the kept entries that can be moved, in the `old` order and in the edited one."""
+        movable = {number for number in among if not isinstance(self._was[number].event, _FOLLOWERS)}
+        return [n for n in old if n in movable], [n for n in self._kept if n in movable]
 
     def _delete(self) -> None:
         kept = set(self._kept)
@@ -153,8 +149,12 @@ class _Editor:
             self._enter(requests.Undo(tuple(dict.fromkeys(gone))))
 
     def _move(self) -> None:
-        old, new = self._orders(item.number for item in self._read(self._kept))
-        waiting = self._moved.intersection(new)
+        standing = [item.number for item in self._read(self._kept)]
+        order = list(self._was)
+        if self._reorder_nights(standing):
+            order = [line.entry for line in story_part(self._history, standing).lines]
+        old, new = self._orders(order, standing)
+        waiting = moved_entries(old, new, self._fixed) - self._fixed
         index_of = {line.entry: index for index, line in enumerate(self._lines)}
         for block in moved_blocks(old, new, waiting):
             first = index_of[block[0]]
@@ -164,6 +164,17 @@ class _Editor:
                 self._enter(requests.Move(tuple(block) if len(block) > 1 else block[0], **place))  # type: ignore[arg-type]
             waiting.difference_update(block)
             self._relocated.update(block)
+
+    def _reorder_nights(self, standing: list[int]) -> bool:
+        """Puts the nights in camp in their edited order, each with all that is in it. Returns whether any moved."""
+        old, new = self._orders(self._was, (n for n in standing if isinstance(self._was[n].event, events.Camp)))
+        moved = moved_entries(old, new)
+        for above, camp in zip([None, *new], new, strict=False):
+            if camp in moved:
+                after = above and (self._night_with(above) or [above])[-1]
+                self._enter(requests.Move(camp, after=after, before=None if above else old[0]))
+                self._relocated.add(camp)
+        return bool(moved)
 
     def _write(self, index: int, line: EditedLine) -> None:
         if line.entry is None:
