@@ -139,7 +139,8 @@ def _in_story(history: History, items: list[CorrectedEntry]) -> list[CorrectedEn
     last = max(item.event.end for item in items), CLOSING
     _, stretch = stretch_from(history, min(item.event.position for item in items), last)
     found, unmet, has_begun = [], set(ends), False
-    for item in filterfalse(_is_no_fact, chain([history.corrected(1)] * (1 in own), in_story_order(stretch))):
+    later = (item for item in in_story_order(stretch) if item.number != 1 and not _is_no_fact(item))
+    for item in chain([history.corrected(1)], later):
         has_begun = has_begun or item.number in ends
         is_dice_of_part = isinstance(item.event, events.Spend) and item.event.rest in own
         if item.number in own or is_dice_of_part or (has_begun and unmet):

@@ -71,6 +71,8 @@ def test_the_text_has_numbered_commands_and_shows_times_and_hp(evening):
     assert "\n5: damage Bran 30\n" in text
     assert "# day 1 09:00  Mira 38/38, Bran 29/49\n8: scene ogre\n" in text
     assert story(evening, "ogre") == ["scene ogre", "damage Bran 10"]
+    assert story(evening, "last short rest") == ["rest short", "spend Bran d10:7"]
+    assert story(evening, "day 1") == story(evening) and len(story(evening, "5..8")) == 4
 
 
 @pytest.mark.parametrize("scenario", sorted((Path(__file__).parents[2] / "fixtures/format-2").glob("*.jsonl")))
@@ -149,6 +151,10 @@ def test_bad_text_names_its_line_and_is_kept(evening, lines, status, said):
 def test_the_first_entry_stays(evening, old, new):
     replaced(evening, old, new)
     assert "Entry 1 begins the campaign" in evening("edit --from text.txt --yes", 2).err
+
+
+def test_too_many_changes_are_refused(evening):
+    assert "1000 lines" in edit(evening, "; ".join(["note a"] * 1_001), 2).err
 
 
 def test_an_empty_text_undoes_nothing(evening):
@@ -319,7 +325,7 @@ def test_a_text_from_elsewhere_is_refused(evening):
 def test_files_as_windows_saves_them(evening, encoding):
     text = evening.attempt("edit --print", "ru").out + "заметка Огр убежал в горы\n"
     Path("text.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert "Отменено" not in evening.attempt("править --из text.txt --да", "ru").out
+    assert "Изменения в истории" in evening.attempt("править --из text.txt --да", "ru").out
     assert story(evening)[-1] == 'note "Огр убежал в горы"' and entries(evening) == 10
 
 
