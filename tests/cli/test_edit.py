@@ -304,6 +304,12 @@ def test_entries_recorded_meanwhile_stay(evening):
     assert "damage Bran 20" in story(evening)
 
 
+def test_hit_dice_spent_meanwhile_do_not_vanish_with_their_rest(evening):
+    replaced(evening, "6: rest short", "")
+    evening("spend Mira 3 --rest 6")
+    assert "#10 belongs to entry 6" in evening("edit --from text.txt --yes", 1).err
+
+
 @pytest.mark.parametrize("new", ["9: damage Bran 1", "9: damage Bran 10\nheal Bran 2"])
 def test_a_text_is_not_recorded_twice(evening, new):
     replaced(evening, "9: damage Bran 10", new)

@@ -35,6 +35,16 @@ def check_no_conflict(history: History, part: StoryPart, lines: Sequence[EditedL
                     number=was.entry,
                     other=corrected[was.entry],
                 )
+    for number, event, _ in since:
+        owner = event.rest if isinstance(event, events.Spend) else getattr(event, "camp", None)
+        if owner and owner not in edited and any(was.entry == owner for was in part.lines):
+            raise Refused(
+                "edit_orphans",
+                "The campaign has changed since this text was made: #{other} belongs to entry {number}, whose line you"
+                " deleted. Put that line back, or start from a fresh text.",
+                number=owner,
+                other=number,
+            )
     for line in lines:
         if line.entry is None and line.request and line.request.typed and line.request.typed in added:
             with naming_line(line):
