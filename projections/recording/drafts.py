@@ -17,7 +17,7 @@ from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
 from projections.queries.differences import Difference, differences
-from projections.recording.judgement import dead_in_hindsight, judge, living, voided
+from projections.recording.judgement import dead_in_hindsight, judge, living, names_shared, voided
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History
@@ -93,7 +93,13 @@ class DraftRecorder:
         failed_before = voided(each for each in self._known if each.entry == number)
         if findings:
             findings += (each for each in self._known if each.entry == number and each not in result.solved)
-        judge(request, replace(outcome, findings=findings, failed_before=failed_before, deaths=[], info=result.info))
+        final = replace(outcome, findings=findings, failed_before=failed_before, deaths=[], names_shared=[])
+        judge(request, replace(final, info=result.info))
+
+    def check_names(self) -> None:
+        """Refuses a finished draft that leaves two present characters with one name."""
+        if shared := names_shared(self._before.state, self.history().latest.state):
+            judge(self._requests[-1], replace(self._outcomes[-1], findings=[], names_shared=shared))
 
     def _kept(self, request: Request, outcome: Outcome) -> Outcome:
         self._requests.append(_as_rolled(request, outcome.event))

@@ -288,6 +288,13 @@ def test_lines_go_by_todays_name(evening):
     assert evening.character("Boris")["hp"] == 28
 
 
+def test_two_characters_cannot_end_with_one_name(table):
+    play(table, "sheet Bran --name Boris; sheet Mira --name Bran")
+    assert "two characters would then be called Bran" in edit(table, "5", 1).err
+    edit(table, "")
+    assert list(table.json("status")["characters"]) == ["Mira", "Bran"]
+
+
 def test_a_changed_join_keeps_imported_abilities(table):
     luck = Resource(name="Luck", uses=3, per="long")
     Campaign("T.campaign").record(do.Join("Oda", classes="fighter 3", con=14, abilities=(luck,)))

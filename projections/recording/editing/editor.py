@@ -130,6 +130,7 @@ class _Editor:
         for line, request, outcome in self._retyped.values():
             with naming_line(line):
                 self._recorder.check(request, outcome, draft)
+        self._recorder.check_names()
         rolls = {line.line: outcome for line, _, outcome in self._retyped.values()}
         return EditResult(self._changes(draft), draft, self._since, self._remarks, rolls)
 
