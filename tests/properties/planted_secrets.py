@@ -57,7 +57,7 @@ class Ledger:
         fields = {"who": [self.rng.choice(PARTY)]}
         schema = TypeAdapter(kind).json_schema()
         for name, field in schema["properties"].items():
-            if name not in {"at", "order", "secret", *_KEYS}:
+            if name not in {"at", "order", "woke", "secret", *_KEYS}:
                 value = self._value(field, schema.get("$defs", {}))
                 if name in schema["required"] or MARK in str(value):
                     fields[name] = value

@@ -3,6 +3,7 @@
 import json
 import shutil
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from projections.campaign import Campaign
 from tests.properties.stories import SPANS, Teller, spoiled
@@ -118,6 +119,21 @@ def by_commands(teller, table, right, wrong, retyped, spent):
         for dice in line.dice:
             if dice not in spent.get(line, ()):
                 _must(table, f"{dice} --rest {line.entry} --yes")
+
+
+def by_edit(teller, table, right, wrong, retyped, spent):
+    """The right story is given as text, with the number of each line that is there already."""
+    numbers = {retyped.get(line, line): line.entry for line in wrong}
+    text = [f"{number}: {line}" for number, line in enumerate(teller.opening(), 1)]
+    for line in right:
+        text.append(f"{numbers[line]}: {line.text}" if line in numbers else line.text)
+        entries = {dice: number for number, dice in enumerate(spent.get(line, ()), numbers.get(line, 0) + 1)}
+        text += (f"{entries[dice]}: {dice}" if dice in entries else dice for dice in line.dice)
+    Path("story.txt").write_text("\n".join(text))
+    result = table.gm.attempt(f"-c {table.path} edit 1..{table.last} --from story.txt --yes")
+    table.typed += ["# edited to:", *text]
+    if result.status:
+        raise Skipped if "24 hours" in result.err else AssertionError("\n".join([*table.typed, result.text]))
 
 
 def _must(table, line):

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.properties.retelling import Skipped, Table, by_commands, tell
+from tests.properties.retelling import Skipped, Table, by_commands, by_edit, tell
 from tests.properties.stories import RULES, SPANS, Teller
 
 SEEDS = int(os.environ.get("RETELLING_SEEDS", 120))
@@ -18,7 +18,7 @@ batches = pytest.mark.parametrize("first", range(0, SEEDS, AT_ONCE))
 
 
 @batches
-@pytest.mark.parametrize("mend", [by_commands])
+@pytest.mark.parametrize("mend", [by_commands, by_edit])
 def test_a_mended_story_is_the_right_one(gm, first, mend):
     compared = []
     for seed in range(first, first + AT_ONCE):
