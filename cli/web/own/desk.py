@@ -13,7 +13,7 @@ from cli.web.buttons import packed, unpacked
 from cli.web.keyring import Keyring, Link
 from cli.web.once import Receipted, acting_on, holds
 from cli.web.own.permitted import NotYours, Seat
-from cli.web.own.placing import Moment, has_place, moment_for, placed
+from cli.web.own.placing import Moment, has_place, moment_for, place_today, placed
 from cli.web.own.telling import foretold
 from cli.web.pulse import Pulse
 from ledger import events
@@ -60,9 +60,9 @@ class Waiting(NamedTuple):
     sent: Moment | None
     masked: bool
 
-    @property
-    def minute(self) -> int | None:
-        return self.sent.minute if self.sent and has_place(self.request) else None
+    def minute(self, today: Reading) -> int | None:
+        """The game time at which it would be recorded."""
+        return place_today(today, self.link.who, self.sent)[0] if self.sent and has_place(self.request) else None
 
     def text(self, today: Reading) -> str:
         return foretold(self.request, self.link.who, today)

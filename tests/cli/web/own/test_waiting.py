@@ -73,6 +73,40 @@ def test_hit_dice_go_with_the_rest_after_which_they_were_sent(gm, site, mira):
     assert approve(site).status == 200 and story() == ["damage 20", "rest", "spend", "damage 1", "rest"]
 
 
+@pytest.mark.parametrize(
+    ("shift", "time", "expected"),
+    [
+        ("rest short --after 4", "10:00", ["damage 1", "rest", "rest", "damage 2"]),
+        ("undo 5", "08:00", ["damage 1", "damage 2"]),
+        ("undo 5\nundo 6", "08:00", ["damage 1"]),
+        ("amend 5 rest short --for 3h", "11:00", ["damage 1", "rest", "damage 2"]),
+        ("move 5 --after 6", "09:00", ["damage 1", "damage 2", "rest"]),
+        ("move 6 --before 4", "09:00", ["damage 2", "damage 1", "rest"]),
+    ],
+)
+def test_a_request_keeps_its_place_in_a_shifted_story(gm, site, mira, shift, time, expected):
+    gm("damage Bran 1\nrest short\ndamage Bran 2")
+    mira.post("own", command="damage", amount=9)
+    gm(f"damage Bran 3\nwait 5h\n{shift}")
+    assert f"Mira: damage 9 day 1 {time}" in listed(site.gm)
+    assert approve(site).status == 200 and story() == [*expected, "damage 9", "damage 3", "wait"]
+
+
+def test_a_request_goes_before_a_rest_that_was_put_in_after_its_last_entry(gm, site, mira):
+    gm("damage Bran 1\ndamage Bran 2\nundo")
+    mira.post("own", command="damage", amount=9)
+    gm("damage Bran 3\nrest short --after 4")
+    assert approve(site).status == 200 and story() == ["damage 1", "damage 9", "rest", "damage 3"]
+
+
+@pytest.mark.parametrize("shift", ["wait 3h --before 4", "amend 7 rest short --for 3h", "undo 4"])
+def test_hit_dice_stay_with_their_rest_in_a_shifted_story(gm, site, mira, shift):
+    gm("wait 2h\nwait 1h\ndamage Mira 20\nrest short")
+    mira.post("own", command="spend", dice="5")
+    gm(f"damage Mira 1\nrest short\n{shift}")
+    assert approve(site).status == 200 and story()[-5:] == ["damage 20", "rest", "spend", "damage 1", "rest"]
+
+
 def test_a_request_that_an_earlier_release_kept_is_recorded_now(gm, site, mira):
     mira.post("own", command="damage", amount=3)
     assert len(Keyring(keyring_file()).run("DELETE FROM sent_at RETURNING 1")) == 1
