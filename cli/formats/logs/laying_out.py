@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from cli.formats.logs.rows import Row
 from cli.formats.logs.times import date_and_time
 from cli.language import _
-from ledger.clock import DAY, HOUR, parse_duration, parse_time
+from ledger.clock import DAY, HOUR, parse_time
 from ledger.errors import BadInput
 from projections import requests
 from projections.info import CampaignInfo
@@ -98,7 +98,7 @@ class Layout:
         start, together = minute, dict[tuple[object, ...], set[object]]()
         for row in rows:
             request, who = row.request, getattr(row.request, "who", "")
-            if not (length := self._length(request)):
+            if not (length := row.length(self._info.rules)):
                 if not isinstance(request, requests.Spend):
                     together.clear()
                 yield row, minute, minute
@@ -118,17 +118,6 @@ class Layout:
         evening = morning - days * DAY - night.minutes
         if slept_until < morning - days * DAY and free_from <= evening:
             yield Dated(evening, requests.Rest(night.name, estimated=True), place)
-
-    def _length(self, request: requests.Request) -> int:
-        if isinstance(request, requests.Effect):
-            return 0
-        with suppress(BadInput):
-            if typed := getattr(request, "duration", None):
-                return parse_duration(typed)
-            if isinstance(request, requests.Rest):
-                return rest_kind(request.kind, self._info.rules).minutes
-        # Recording will name what is wrong with the row.
-        return 0
 
     def _is_night(self, request: requests.Request) -> bool:
         with suppress(BadInput):

@@ -1,13 +1,17 @@
 """An account, and what following it did."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from ledger.errors import LedgerError
+from ledger.clock import parse_duration
+from ledger.errors import BadInput, LedgerError
 from ledger.events import Event
-from projections.requests import Request
+from projections.engine.rules.model import RuleSet
+from projections.requests import Effect, Request, Rest
+from projections.requests.resting import rest_kind
 
 
 class Place(NamedTuple):
@@ -24,7 +28,7 @@ class Dated(NamedTuple):
     """One thing that happened. Equal rows may share one `request`, so a row's own `note` comes beside it.
 
     `key` is its id, if the format gives it one. Without that, it is known by what it says. In an account that
-    `floats`, minutes count from its own start.
+    `floats`, minutes count from its own start. `stated` is the file's minute, where a shift has put the row at another.
     """
 
     minute: int
@@ -33,11 +37,26 @@ class Dated(NamedTuple):
     note: str = ""
     key: str = ""
     floats: bool = False
+    stated: int | None = None
 
     @property
     def whole_note(self) -> str:
         own = self.request.note
         return f"{self.note}; {own}" if self.note and own else self.note or own or ""
+
+    def length(self, rules: RuleSet) -> int:
+        """The minutes that it takes."""
+        request = self.request
+        if isinstance(request, Effect):
+            return 0
+        if typed := getattr(request, "duration", None):
+            # Recording will name what is wrong with the row.
+            with suppress(BadInput):
+                return parse_duration(typed)
+        elif isinstance(request, Rest):
+            with suppress(BadInput):
+                return rest_kind(request.kind, rules).minutes
+        return 0
 
 
 class Account(NamedTuple):

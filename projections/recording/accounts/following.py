@@ -19,6 +19,7 @@ from projections.recording.accounts.imported import Imported, imported_entries
 from projections.recording.accounts.origins import Source, digest, names_nobody, origins_of
 from projections.recording.accounts.pen import Pen
 from projections.recording.accounts.recognising import Pairs, Recognised, Recogniser, exactly
+from projections.recording.accounts.timing import RowTimes, starts_at_its_minute
 from projections.recording.judgement import dead_in_hindsight, living
 from projections.recording.roster import keys_by_name
 from projections.recording.writer import Writer
@@ -38,7 +39,9 @@ class Follower:
         self._pen, self._result, self._first = Pen(writer, by), Followed(), writer.next_number
         # Hit dice look for their rest, which may be further down in their minute.
         rows = anchored(account.rows, writer)
-        self._rows = sorted(rows, key=lambda row: 2 * row.minute + isinstance(row.request, requests.Spend))
+        turns = sorted(enumerate(rows), key=lambda pair: (pair[1].minute, isinstance(pair[1].request, requests.Spend)))
+        self._rows = [row for _, row in turns]
+        self._story = sorted(range(len(rows)), key=lambda index: (turns[index][1].minute, turns[index][0]))
         self._origins = list(origins_of(self._rows, keys_by_name(writer.so_far())))
         self._source = Source(digest(account.name or "-"), digest(by or writer.login or "-"), "", str(self._first))
         self._found = Recognised()
@@ -51,9 +54,10 @@ class Follower:
         self._last_dice: dict[str, order.Position] = {}
 
     def run(self, done: Callable[[int], object]) -> Followed:
-        writer, result, rows = self._writer, self._result, self._rows
+        writer, result = self._writer, self._result
         now, alive = writer.state.now, living(writer.state)
         changed_from = self._rearrange()
+        rows = self._rows
         # Whoever a row kills after that dies in the ordinary way.
         past = max([sum(row.minute < now for row in rows), *(index + 1 for index in self._standing())])
         anchors = self._anchors()
@@ -79,9 +83,12 @@ class Follower:
         gone = [*self._found.gone, *self._replaced()]
         restored = [entry for entry in self._own.values() if entry.withdrawn]
         minutes = [entry.position[0] for entry in (*gone, *restored)]
-        for kind, entries in (events.Undo, gone), (events.Redo, restored):
+        for kind, entries in (events.Redo, restored), (events.Undo, gone):
             if entries:
                 self._pen.correct(kind, sorted(entry.number for entry in entries), str(self._source))
+        for entry in self._standing().values() if restored else ():
+            entry.position = self._writer.history.corrected(entry.number).event.position
+        minutes += self._follow_shifts()
         for index, entry, ahead_of in self._displaced():
             number, minute = self._writer.next_number, self._rows[index].minute
             if minute < self._writer.history.beginning.at:
@@ -92,6 +99,25 @@ class Follower:
             self._pen.correct(events.Move, [entry.number], self._stored(index), places=(entry.position,))
         self._writer.projector.catch_up()
         return min(minutes, default=order.END[0])
+
+    def _follow_shifts(self) -> Iterator[int]:
+        """Gives the rows their game minutes, and moves what only gets a new time. Yields the minutes that change."""
+        floats = any(row.floats for row in self._account.rows[:1])
+        times = RowTimes(self._writer, self._rows, self._story, self._standing(), floats=floats)
+        self._rows = [
+            row if minute == row.minute else row._replace(minute=minute, stated=row.minute)
+            for row, minute in zip(self._rows, times.minutes, strict=True)
+        ]
+        for index in times.carried:
+            entry, minute = self._own.get(index), times.minutes[index]
+            if entry and minute >= self._writer.history.beginning.at:
+                yield min(minute, entry.position[0])
+                entry.position = minute, entry.position[1]
+                entry.origin = entry.origin._replace(minute=self._origins[index].minute)
+                origin = entry.origin.stored(self._sources[self._rows[index].place.part])
+                self._pen.correct(events.Move, [entry.number], origin, places=(entry.position,))
+        for number, position in times.carried_along.items():
+            self._pen.correct(events.Move, [number], str(self._source), places=(position,))
 
     def _replaced(self) -> Iterator[Imported]:
         """Parts from their rows the entries that cannot be retyped, and a wake whose camp is one of those."""
@@ -118,21 +144,27 @@ class Follower:
         with_new_rows = {row.minute for index, row in enumerate(self._rows) if index not in standing}
         for minute, grouped in groupby(movable, lambda pair: self._rows[pair[0]].minute):
             pairs = list(grouped)
-            is_settled = minute not in with_new_rows and all(entry.origin.minute == minute for _, entry in pairs)
+            is_settled = minute not in with_new_rows and all(self._has_its_minute(*pair) for pair in pairs)
             if is_settled and not self._order_matters(pairs):
                 continue
             waiting: list[tuple[int, Imported]] = []
             reached = order.BEGINNING
             for index, entry in pairs:
-                if entry.origin.minute == minute != entry.position[0]:
+                has_its_minute = self._has_its_minute(index, entry)
+                if has_its_minute and minute != entry.position[0]:
                     # It was told to wait until it was allowed.
                     continue
-                if entry.origin.minute == minute and entry.position > reached:
+                if has_its_minute and entry.position > reached:
                     yield from ((*pair, entry) for pair in waiting)
                     waiting, reached = [], entry.position
                 else:
                     waiting.append((index, entry))
             yield from ((*pair, None) for pair in waiting)
+
+    def _has_its_minute(self, index: int, entry: Imported) -> bool:
+        row = self._rows[index]
+        is_there = entry.position[0] == row.minute or not starts_at_its_minute(row)
+        return is_there and entry.origin.minute == self._origins[index].minute
 
     def _order_matters(self, pairs: list[tuple[int, Imported]]) -> bool:
         """Whether any two of one minute have changed places that are not hits or healing on different characters."""
@@ -157,7 +189,9 @@ class Follower:
         standing, ahead_of = self._standing(), order.END
         for index in range(max(standing, default=-1), -1, -1):
             row, entry = self._rows[index], standing.get(index)
-            if entry and entry.position[0] == row.minute and not isinstance(row.request, requests.Spend):
+            if entry and (entry.moved or isinstance(row.request, requests.Spend)):
+                continue
+            if entry and entry.position[0] == row.minute:
                 ahead_of = min(ahead_of, entry.position)
             elif not entry and ahead_of[0] == row.minute:
                 anchors[index] = ahead_of[1]
@@ -241,6 +275,8 @@ class Follower:
         restored = {entry.number for entry in self._own.values() if entry.withdrawn}
         for number, before in sorted(self._pen.first_readings.items()):
             item = corrected(number)
+            if (before, False) == item[1:]:
+                continue
             if number not in restored or (before.secret and not item.event.secret):
                 result.changes.append(Change(number, before, None if item.undone else item.event))
         for likenesses, pairs in (

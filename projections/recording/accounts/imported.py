@@ -25,6 +25,13 @@ class Imported(Struct, gc=False):
     corrected: bool = False
     # Undone with the whole of its import. Importing it again restores it, so that no redo can double it.
     withdrawn: bool = False
+    # By the GM, and not just by a shift.
+    moved: bool = False
+
+    @property
+    def is_out_of_place(self) -> bool:
+        """Whether the GM has taken it from among its neighbours in the file."""
+        return self.moved or (self.undone and not self.withdrawn)
 
 
 def imported_entries(timeline: Timeline) -> list[Imported]:
@@ -67,5 +74,10 @@ def imported_entries(timeline: Timeline) -> list[Imported]:
             # An import's undo that is no longer in force was taken back by the GM.
             by in by_imports if by in undos else by not in by_imports and not isinstance(correction, events.Redo)
             for by, correction in standing
+        )
+        entry.moved = any(
+            isinstance(correction, events.Move) or (isinstance(correction, events.Amend) and correction.moved)
+            for by, correction in standing
+            if by not in by_imports
         )
     return list(entries.values())

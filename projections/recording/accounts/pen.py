@@ -9,6 +9,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.order import Position
 from projections import requests
 from projections.recording.accounts.account import Dated
+from projections.recording.shifting import with_shifts
 from projections.recording.writer import Writer
 from projections.requests.drafting import Draft, Keys
 from projections.requests.shared import SharedFields
@@ -44,7 +45,8 @@ class Pen:
         if replacing:
             draft.replacing, draft.rolls = replacing, replacing.event
         if not isinstance(request, requests.Spend):
-            return replace(request, note=row.whole_note, origin="row", at=row.minute).event(draft)
+            event = replace(request, note=row.whole_note, origin="row", at=row.minute).event(draft)
+            return replace(event, stated=row.stated) if row.stated is not None and event.stated == row.minute else event
         return replace(request, note=row.whole_note, logged_at=None if request.rest else row.minute).event(draft)
 
     def add(self, row: Dated, event: events.Event, typed: str, origin: str) -> None:
@@ -59,7 +61,8 @@ class Pen:
                 projector.catch_up()
 
     def amend(self, item: CorrectedEntry, fact: events.Event, origin: str) -> None:
-        moved, stored = fact.position != item.event.position, events.stored_form(fact)
+        moved = (fact.position, fact.stated) != (item.event.position, item.event.stated)
+        stored = events.stored_form(fact)
         self.correct(
             events.Amend, [item.number], origin, type=fact.topic, event=stored, moved=moved, secret=fact.secret
         )
@@ -70,7 +73,15 @@ class Pen:
         writer = self._writer
         target = writer.history.corrected(targets[0]).event
         place = order.beside(target.order, writer.next_number)
-        changes = writer.append(kind(at=target.at, order=place, targets=tuple(targets), **fields), self._by, "", origin)
+        event: events.Event = kind(at=target.at, order=place, targets=tuple(targets), **fields)
+        shifts = None
+        if kind is events.Redo:
+            # Undoing the import gave its time back, so restoring it has to take that time again.
+            self._projector.catch_up()
+            event, shifts = with_shifts(
+                Draft(writer.so_far(), self._projector, writer.next_number, writer.batch), event
+            )
+        changes = writer.append(event, self._by, "", origin, shifts=shifts)
         for position in positions_changed(changes):
             self._projector.defer(position)
         named = set(targets) if kind is not events.Redo else set()
