@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ledger import order
+from ledger import events, order
 from projections.recording.writer import Writer
 
 
@@ -23,13 +23,14 @@ class Standing(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """An entry with an origin."""
+    """An entry with an origin. `length` is that of a rest that stands."""
 
     origin: str
     number: int
     batch: int | None
     undone: bool
     minute: int
+    length: int
 
 
 def standing(writer: Writer, name: str, minute: int) -> Standing | None:
@@ -72,5 +73,10 @@ def calls_for_save(writer: Writer, minute: int) -> bool:
 
 def marked(writer: Writer, prefix: str) -> list[Marked]:
     """Those whose origins begin so, as they were recorded."""
-    found = (row for row in writer.timeline.rows.origins() if row[0].startswith(prefix))
-    return sorted((Marked(row[0], row[1], row[2], bool(row[3]), row[4]) for row in found), key=lambda each: each.number)
+    found = []
+    for origin, number, batch, undone, minute, _, topic, _ in list(writer.timeline.rows.origins()):
+        if origin.startswith(prefix):
+            is_rest = not undone and issubclass(events.EVENT_TYPES[topic], events.Rest)
+            length = writer.history.corrected(number).event.end - minute if is_rest else 0
+            found.append(Marked(origin, number, batch, bool(undone), minute, length))
+    return sorted(found, key=lambda each: each.number)

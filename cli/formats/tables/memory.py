@@ -26,7 +26,7 @@ class Memory:
 
     def __init__(self, entries: list[Marked], *, is_live: bool) -> None:
         self._mark = _WHILE_FOLLOWING if is_live else PREFIX
-        self._minutes: dict[str, int] = {}
+        self._entries: dict[str, Marked] = {}
         self._beliefs: dict[str, str] = {}
         self._unwritten: list[str] = []
         standing = {entry.batch for entry in entries if not entry.undone}
@@ -39,11 +39,12 @@ class Memory:
                     if is_belief:
                         self._beliefs[key] = value
                     else:
-                        self._minutes[key] = entry.minute
+                        self._entries[key] = entry
 
-    def minute_of(self, ids: Iterable[str]) -> int | None:
-        """When the entry for any of these messages takes place, if there is one."""
-        return next((self._minutes[key] for key in map(digest, ids) if key in self._minutes), None)
+    def entry_of(self, ids: Iterable[str]) -> Marked | None:
+        """The entry for any of these messages, if there is one. One that stands comes first."""
+        found = (self._entries[key] for key in map(digest, ids) if key in self._entries)
+        return min(found, key=lambda entry: entry.undone, default=None)
 
     def belief(self, *subject: object) -> str | None:
         return self._beliefs.get(digest(*subject))

@@ -58,5 +58,5 @@ def _seen_before(record: GameRecord, memory: Memory) -> set[str]:
     """Those who were there to be chosen when the GM last imported."""
     happenings = record.happenings
     known = (index for index in reversed(range(len(happenings))) if not isinstance(happenings[index], Seen))
-    last = next((index for index in known if memory.minute_of([happenings[index].id]) is not None), -1)
+    last = next((index for index in known if memory.entry_of([happenings[index].id]) is not None), -1)
     return {each.who for each in happenings[: last + 1]}

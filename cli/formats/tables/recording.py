@@ -19,7 +19,7 @@ from cli.language import _
 from ledger.errors import BadInput
 from projections import requests
 from projections.queries.mends import AS_PLAYED
-from projections.recording.standing import Standing
+from projections.recording.standing import Marked, Standing
 from projections.recording.transaction import Transaction
 
 
@@ -89,33 +89,34 @@ class _Import:
     def run(self, done: Callable[[int], object]) -> ImportedGame:
         result, scribe, now = self._result, self._scribe, self._transaction.info.now
         waiting = self._take_waiting_dice()
-        minutes = [self._minute_of(step) for step in self._steps]
-        known = [index for index, minute in enumerate(minutes) if minute is not None]
-        last_known = known[-1] if known else -1
+        entries = [self._entry_of(step) for step in self._steps]
+        known = {index: entry.minute for index, entry in enumerate(entries) if entry}
+        last_known = max(known, default=-1)
         active = {each.who for step in self._steps for each in happenings_of(step) if self._is_new(each)}
         has_sheets = not (self._following and result.record.sheets_lag)
         closing = self._members.to_close(active, waiting) if has_sheets else []
 
-        clock = Clock(minutes[known[0]] or now if known else now, runs=result.has_clock)
-        for index, (step, minute) in enumerate(zip(self._steps, minutes, strict=True)):
+        clock = Clock(next(iter(known.values()), now), runs=result.has_clock)
+        for index, (step, entry) in enumerate(zip(self._steps, entries, strict=True)):
             if index == last_known + 1:
-                clock.now = max(clock.now, now)
+                # The GM may have played on since, or undone or shortened a rest.
+                clock.now = self._transaction.seen().now() if result.added else now
             reached = clock.now
             length = self._length(step) if isinstance(step, PartyRest) else 0
             start = step if isinstance(step, Happening) else step.start
             planned = clock.rest(step, length) if isinstance(step, PartyRest) else clock.reach(start)
-            if minute is None and index < last_known:
+            if entry is None and index < last_known:
                 # There is no room to lay anything out among what has been imported already.
                 planned = clock.now = reached
-            elif minute is not None:
-                planned, clock.now = minute, minute + length
+            elif entry:
+                planned, clock.now, length = entry.minute, entry.minute + entry.length, entry.length or length
             scribe.move_to(planned, start, is_estimate=clock.is_estimate)
             if isinstance(step, PartyRest):
                 self._rest(step, length)
             elif isinstance(step, Evening):
-                if minute is None and index > last_known:
+                if entry is None and index > last_known:
                     self._evening(step)
-            elif minute is None:
+            elif entry is None:
                 self._happening(step)
             done(result.record.messages * index // len(self._steps))
         scribe.move_to(self._transaction.info.now, None, is_estimate=True)
@@ -146,13 +147,13 @@ class _Import:
         return {die.who for die in waiting}
 
     def _is_new(self, happening: Happening) -> bool:
-        return self._memory.minute_of([happening.id, *happening.other_ids]) is None
+        return self._memory.entry_of([happening.id, *happening.other_ids]) is None
 
-    def _minute_of(self, step: Step) -> int | None:
+    def _entry_of(self, step: Step) -> Marked | None:
         if isinstance(step, Evening):
-            return self._memory.minute_of([step.id])
+            return self._memory.entry_of([step.id])
         own = [each for each in happenings_of(step) if isinstance(each, Rested) or not isinstance(step, PartyRest)]
-        return self._memory.minute_of(key for each in own for key in [each.id, *each.other_ids])
+        return self._memory.entry_of(key for each in own for key in [each.id, *each.other_ids])
 
     def _kind(self, rest: PartyRest) -> str:
         named = "long" if rest.start.long else "short"
