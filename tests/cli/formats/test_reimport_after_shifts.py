@@ -203,6 +203,7 @@ def test_an_import_that_was_undone_whole_comes_back_as_it_was(gm, clock, then):
     expected = story()
     gm("undo 4 5 6 7 8 9 --yes")
     take(gm, clock, ROWS)
+    gm("verify")
     count = entries(gm)
     take(gm, clock, ROWS, "")
     assert (story(), entries(gm)) == (expected, count)
