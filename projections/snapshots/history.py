@@ -207,7 +207,15 @@ class History:
 
         if not is_in_words(reference):
             ends = [self.corrected(entry_number(each))[:2] for each in str(reference).split("..", 1)]
-            episode = episode_of("entries", sorted(ends, key=position_of))
+            if len(ends) > 1:
+                # A save or a group that lags may be earlier in the game than entries with lower numbers.
+                numbers = sorted(number for number, _ in ends)
+                inside = (self.corrected(number) for number in range(numbers[0], numbers[1] + 1))
+                ends += (
+                    item[:2] for item in inside if not item.undone and not isinstance(item.event, events.Correction)
+                )
+            ends.sort(key=position_of)
+            episode = episode_of("entries", [ends[0], ends[-1]])
             episode.sources, episode.who = [], []
             return episode
         key = reference, self.timeline.last

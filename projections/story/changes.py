@@ -31,3 +31,4 @@ class Rearrangement(NamedTuple):
     standing: set[int]
     arriving: dict[int, events.Event]
     slots: Slots
+    restored: set[int]

@@ -24,7 +24,7 @@ class StoryEntry(NamedTuple):
 
 def rearranged(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) -> Iterator[StoryEntry]:
     """An entry that arrives without a slot goes where its time says."""
-    changes, _, arriving, slots = rearrangement
+    changes, arriving, slots = rearrangement.readings, rearrangement.arriving, rearrangement.slots
     dice: defaultdict[int, list[StoryEntry]] = defaultdict(list)
     beside: defaultdict[tuple[int, bool], list[StoryEntry]] = defaultdict(list)
     by_time = []

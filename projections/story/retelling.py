@@ -57,7 +57,7 @@ def rearrangement(
         (story_key(number, event), number, event)
         for number, event in arriving.items()
         if number not in slots and (number in returning or (number in today and today[number].undone))
-        if not isinstance(event, events.Spend) and not event.estimated
+        if not isinstance(event, events.Spend)
     ]
     slots, anchor = dict(slots), None
     for key, number, event in sorted(going_back, reverse=True):
@@ -66,8 +66,8 @@ def rearrangement(
         if anchor is None or anchor.event.order > key:
             anchor = last_typed_before(key, anchor.event.position if anchor else END)
         if anchor and (not _was_backdated(event, anchor.event) or (number in returning and event.stated is None)):
-            slots[number] = Slot(anchor.number, follows=event.stated is None)
-    return Rearrangement(changes, standing, arriving, slots)
+            slots[number] = Slot(anchor.number, follows=event.stated is None and not event.estimated)
+    return Rearrangement(changes, standing, arriving, slots, today.keys() - standing)
 
 
 def _arrives(number: int, event: events.Event, today: dict[int, CorrectedEntry], slots: Slots) -> bool:

@@ -13,7 +13,7 @@ from ledger import events
 from ledger.clock import DAY
 from ledger.corrections import CorrectedEntry
 from projections.engine.fold import Fold
-from projections.story.changes import Rearrangement, Slots
+from projections.story.changes import Rearrangement
 from projections.story.clocks import Clocks
 from projections.story.from_clock import minutes_to_wait
 from projections.story.minute_order import MinuteOrder
@@ -41,7 +41,7 @@ def retimed(start: Fold, items: Iterable[CorrectedEntry], changes: Rearrangement
 
     It stops where the changes have washed out.
     """
-    story, retiming = StoryOrder(items), _Retiming(start, changes.slots)
+    story, retiming = StoryOrder(items), _Retiming(start, changes)
     changes_to_come, steps_to_comparison = len(changes.arriving) + len(changes.standing), _STEPS_BETWEEN_COMPARISONS
     for step in rearranged(story, changes):
         if changes_to_come:
@@ -58,12 +58,12 @@ def retimed(start: Fold, items: Iterable[CorrectedEntry], changes: Rearrangement
 
 
 class _Retiming:
-    def __init__(self, start: Fold, slots: Slots) -> None:
+    def __init__(self, start: Fold, changes: Rearrangement) -> None:
         self.old, self.new = Telling(start), Telling(start)
         self.moved: Times = {}
         self.kept_up: Times = {}
         self.minutes = MinuteOrder()
-        self._slots, self._spans = slots, SpansUnderWay()
+        self._changes, self._spans = changes, SpansUnderWay()
         self._first_minute = start.state.now
         self._rest_ends: dict[int, int] = {}
         # The latest start so far, before and after; and how far the last entry has moved.
@@ -131,16 +131,20 @@ class _Retiming:
         self.old.take(number, was)
 
     def _arrive(self, number: int, event: events.Event) -> None:
-        slot, ready = self._slots.get(number), self.new.clocks.start_of(event)
+        slot, ready = self._changes.slots.get(number), self.new.clocks.start_of(event)
         clocks = self._with_arrivals = self._with_arrivals or self.old.clocks.copy()
         follows = slot is not None and slot.follows
-        replaced = self._last_undone if slot and slot.in_place else None
         timed = self._timed(event, ready if follows else self._start(number, event, event, clocks, arrives=True), None)
         self._gaps_added += max(timed.at - ready, 0)
         self._added += max(timed.end - ready, 0)
         old_time = min(event.at, self.old.clocks.start_of(event)) if follows else event.at
         if isinstance(event, _TAKE_TIME):
-            self._spans.add(Shifted.arrived(number, event, timed, old_time, replaced))
+            span = Shifted(number, event, timed.at, timed.end, old_time)
+            if slot and slot.in_place and self._last_undone:
+                span.take_place_of(self._last_undone.number, self._last_undone.listed)
+            elif number in self._changes.restored:
+                span.take_place_of(number, event)
+            self._spans.add(span)
         if old_time >= self._old_latest and not isinstance(event, events.Save):
             self._old_latest, self._latest = old_time, max(self._latest, timed.at)
         clocks.advance(event)

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from ledger import events
 from projections.story.order import shares_anyone, story_key
-from projections.story.rearranging import StoryEntry
 
 _NIGHTS = (events.Rest, events.Downtime, events.Sleep, events.Camp)
 _OPEN = 2**61
@@ -28,15 +27,10 @@ class Shifted(Struct, gc=False):
     holds_before: str = ""
     holds_after: int | None = None
 
-    @classmethod
-    def arrived(
-        cls, number: int, was: events.Event, timed: events.Event, minute: int, replaced: StoryEntry | None
-    ) -> "Shifted":
-        """For one that comes to this place at that old `minute`, perhaps in place of an undone span."""
-        if replaced:
-            holder, was = replaced.number, replace(was, at=replaced.listed.at)
-            return cls(number, was, timed.at, timed.end, minute, story_key(holder, replaced.listed), holder)
-        return cls(number, was, timed.at, timed.end, minute, was.order * (was.stated is not None), number)
+    def take_place_of(self, number: int, undone: events.Event) -> None:
+        """Has one that arrives hold whatever was inside an undone span, which may be itself."""
+        self.was = replace(self.was, at=undone.at)
+        self.holds_before, self.holds_after = story_key(number, undone), number
 
     def old_times(self, number: int, other: events.Event, *, arrives: bool) -> tuple[int, int]:
         """Its start and end, as that other entry knew them."""

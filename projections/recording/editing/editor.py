@@ -35,8 +35,6 @@ from projections.story.order import in_story_order
 MOST_CHANGES = 1_000
 # How far up a line looks for the entry that it follows.
 _LINES_LOOKED_AT = 200
-# These take their places from a rest, or from when they fell due, and not from the line above.
-_FOLLOWERS = (events.Spend, events.Save)
 
 Remark = Literal["stays_secret", "details_lost"]
 
@@ -136,7 +134,7 @@ class _Editor:
 
     def _orders(self, old: Iterable[int], among: Iterable[int]) -> tuple[list[int], list[int]]:
         """Those `among` the kept entries that can be moved, in the `old` order and in the edited one."""
-        movable = {number for number in among if not isinstance(self._was[number].event, _FOLLOWERS)}
+        movable = {number for number in among if not isinstance(self._was[number].event, events.Spend)}
         return [n for n in old if n in movable], [n for n in self._kept if n in movable]
 
     def _delete(self) -> None:
@@ -269,7 +267,7 @@ class _Editor:
 
     def _placement(self, request: Request, index: int, below: Iterable[int | None] | None = None) -> dict[str, int]:
         following = self._read((line.entry for line in self._lines[index + 1 :]) if below is None else below)
-        next_entry = next((item for item in following if not isinstance(item.event, _FOLLOWERS)), None)
+        next_entry = next((item for item in following if not isinstance(item.event, events.Spend)), None)
         if next_entry and not any(self._read(line.entry for line in self._lines[:index])):
             return {"before": next_entry.number}
         return placement(request, self._above(index), next_entry)
@@ -282,7 +280,7 @@ class _Editor:
 
     def _above(self, index: int) -> list[CorrectedEntry]:
         """The entries that a line can follow, in the order of their lines."""
-        upwards = (item for item in self._upwards(index) if not isinstance(item.event, _FOLLOWERS))
+        upwards = (item for item in self._upwards(index) if not isinstance(item.event, events.Spend))
         return list(islice(upwards, _LINES_LOOKED_AT))[::-1]
 
     def _upwards(self, index: int) -> Iterator[CorrectedEntry]:
