@@ -24,6 +24,9 @@ SUGGESTIONS_ON_SCREEN = 5
 _SENTENCES = {
     Kind.TWICE: N_("#{entry} ({text}) repeats #{other}: it was entered twice."),
     Kind.NEVER_RESTED: N_("#{entry} ({text}) is a rest that was never taken."),
+    Kind.WRONG_REST: N_("#{entry} ({text}) was another kind of rest ({right})."),
+    Kind.MISSING_REST: N_("A rest was never entered ({text}), some time between #{first} and #{last}."),
+    Kind.DICE_AT_MISSING_REST: N_("Hit dice were spent at that rest ({text})."),
     Kind.NEVER_HAPPENED: N_("#{entry} ({text}) never happened."),
     Kind.NOT_THERE: N_("#{entry} ({text}) should not have included {names}."),
     Kind.LEFT_OUT: N_("#{entry} ({text}) should have included {names}."),
@@ -45,12 +48,15 @@ _SENTENCES = {
     Kind.EFFECT_FORGOTTEN: N_("An effect was forgotten ({text}): it began some time between #{first} and #{last}."),
     Kind.EFFECT_LEFT_ON: N_("{names}: {right} was left on. It ended some time between #{first} and #{last}."),
 }
+_REST_IN_ONE_PLACE = N_("A rest was never entered ({text}), right before #{other}.")
 
 
 def suggestion_text(suggestion: Suggestion, info: CampaignInfo) -> str:
     sentences = [_mistake_text(mistake, info) for mistake in suggestion.mistakes]
     if any(mistake.or_more for mistake in suggestion.mistakes):
         sentences.append(_("A larger amount would fit too."))
+    if any(mistake.keeps_times for mistake in suggestion.mistakes):
+        sentences.append(_("The time passed all the same."))
     if suggestion.mends:
         sentences.append(_("Correcting that also mends {entries}.").format(entries=entry_list(suggestion.mends)))
     return " ".join([*sentences, *side_effects(suggestion.breaks, suggestion.deaths, info)])
@@ -65,13 +71,16 @@ def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
         wrong, right = (ability_name(getattr(event, "name", "")) for event in mistake.touched)
     elif mistake.kind in (Kind.WRONG_PLACE, Kind.MISSING_PLACE):
         right = _("they were safe") if getattr(mistake.truth, "safe", False) else _("they were in the wild")
+    elif mistake.kind is Kind.WRONG_REST and mistake.truth:
+        right = entry_text(mistake.truth, info)
     elif isinstance(mistake.truth, events.End):
         right = effect_name(mistake.truth.name, info)
     elif mistake.kind is Kind.TRANSPOSED and mistake.truth:
         amounts = zip(typed_numbers(mistake.event).values(), typed_numbers(mistake.truth).values(), strict=True)
         wrong, right = next((typed, meant) for typed, meant in amounts if typed != meant)
     first, last = mistake.between or (0, 0)
-    return _(_SENTENCES[mistake.kind]).format(
+    has_one_place = mistake.kind is Kind.MISSING_REST and not mistake.between
+    return _(_REST_IN_ONE_PLACE if has_one_place else _SENTENCES[mistake.kind]).format(
         entry=mistake.entry,
         text=entry_text(mistake.event, info),
         other=mistake.other,

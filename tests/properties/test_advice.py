@@ -42,8 +42,8 @@ def check_mend(steps, mended, breaks, deaths, before):
     copy, outcomes = after(*steps)
     left = problems(copy)
     assert not mended & left, steps
-    assert {entry for entry, _, _ in left - before} <= set(breaks), steps
-    assert len(steps) > 1 or set(outcomes[0].deaths) <= set(deaths), steps
+    assert {entry for entry, _, _ in left - before} == set(breaks), steps
+    assert len(steps) > 1 or set(outcomes[0].deaths) == set(deaths), steps
 
 
 def check_refusal(error):

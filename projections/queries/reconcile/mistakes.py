@@ -25,6 +25,9 @@ from projections.story.changes import Changes
 class Kind(StrEnum):
     TWICE = "twice"
     NEVER_RESTED = "never_rested"
+    WRONG_REST = "wrong_rest"
+    MISSING_REST = "missing_rest"
+    DICE_AT_MISSING_REST = "dice_at_missing_rest"
     NEVER_HAPPENED = "never_happened"
     NOT_THERE = "not_there"
     LEFT_OUT = "left_out"
@@ -57,6 +60,7 @@ ODDS = {
     Kind.CAME_AFTER: 0.5,
     Kind.WRONG_ABILITY: 10.0,
     Kind.MISSING_DICE: 10.0,
+    Kind.WRONG_REST: 5.0,
     Kind.HALVED: 0.6,
     Kind.LEFT_OUT: 0.5,
     Kind.NOT_THERE: 0.1,
@@ -67,6 +71,9 @@ ODDS = {
     Kind.EFFECT_FORGOTTEN: 8.0,
     Kind.MISSING_HIT: 10.0,
     Kind.MISSING_ENTRY: 1.5,
+    # For each place. Each character's hit dice at it then multiply that.
+    Kind.MISSING_REST: 0.5,
+    Kind.DICE_AT_MISSING_REST: 0.7,
 }
 # What hits several at once usually allows a save.
 _USUALLY_HALVED = {"at several": 0.45, "typed": 0.3, "plain": 0.07}
@@ -99,7 +106,7 @@ class Mistake(Struct, eq=False, gc=False):
     `along` are the entries that are undone with it: a rest's hit dice, and its camp.
     An entry that was never made has no `was`, and a number that no entry has yet. It fits `between` two entries,
     and `versions` are the likeliest of its places there, itself among them, which share its odds. With `or_more`, a
-    larger amount would fit as well.
+    larger amount would fit as well. With `keeps_times`, an entry that took time is undone, and the time still passes.
     """
 
     kind: Kind
@@ -112,6 +119,7 @@ class Mistake(Struct, eq=False, gc=False):
     along: tuple[Fact, ...] = ()
     between: tuple[int, int] | None = None
     or_more: bool = False
+    keeps_times: bool = False
     versions: tuple["Mistake", ...] = ()
 
     @property

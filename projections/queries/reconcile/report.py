@@ -1,5 +1,7 @@
 """From the claims to their suggestions: search, rehearse each find, and rank them."""
 
+from math import prod
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,13 +10,14 @@ from ledger.corrections import CorrectedEntry
 from projections import requests
 from projections.info import CampaignInfo
 from projections.queries.mends import Mend, Mender
+from projections.queries.reconcile.commands import request_for
 from projections.queries.reconcile.habits import sway
 from projections.queries.reconcile.mistakes import Kind, Mistake, possible_mistakes
 from projections.queries.reconcile.omissions import Omissions
 from projections.queries.reconcile.rehearsal import Rehearsal, Rehearsed
+from projections.queries.reconcile.rest_search import rest_corrections
 from projections.queries.reconcile.search import Account, Search
 from projections.queries.reconcile.stretch import Gap, Statement, Stretch, claims_asked, stretch_before
-from projections.requests.retyping import request_of
 from projections.snapshots.history import History
 from projections.snapshots.secrecy import HIDDEN
 
@@ -26,6 +29,11 @@ _CLAIM_MENDED = 200
 _PROBLEM_MENDED = 2
 _PROBLEM_MADE = 1 / 3
 _DEATH = 1 / 200
+# That the time passed all the same, beside that it did not.
+_TIME_STILL_PASSED = 1 / 4
+
+_Versions = dict[tuple[Mistake, ...], float]
+"""The ways to make one correction, each with its odds."""
 
 
 class Suggestion(Struct):
@@ -71,10 +79,14 @@ def reconcile(history: History, claim: int | str = "") -> Reconciliation:
     weighed = {gap.entry: claims[gap.entry] for gap in stretch.gaps}
     report = Reconciliation(history.info, claim, weighed, earlier=[each for each in claims if each not in weighed])
 
-    search = _search(history, stretch)
-    accounts = search.accounts()
-    still_open = accounts[0].failing if accounts else frozenset()
-    _suggest(report, [account for account in accounts if account.failing == still_open], history, stretch)
+    search, possible = _search(history, stretch)
+    accounts, rehearsal = search.accounts(), Rehearsal(history, stretch)
+    for versions in rest_corrections(history, stretch, rehearsal, possible, accounts):
+        odds = {mistakes: prod(each.odds for each in mistakes) for mistakes in versions}
+        report.suggestions += _likeliest(odds, set(stretch.bounds), rehearsal, history)
+    still_open = accounts[0].failing if accounts and not report.suggestions else frozenset()
+    accounts = [account for account in accounts if account.failing == still_open]
+    _suggest(report, accounts, rehearsal, history, stretch)
     unexplained = [gap for gap in stretch.gaps if gap.statement in still_open or not report.suggestions]
     if unexplained and not history.players:
         words = map(Mender(history).sheets_word, dict.fromkeys(gap.statement[:3] for gap in unexplained))
@@ -86,7 +98,7 @@ def reconcile(history: History, claim: int | str = "") -> Reconciliation:
     return report
 
 
-def _search(history: History, stretch: Stretch) -> Search:
+def _search(history: History, stretch: Stretch) -> tuple[Search, list[Mistake]]:
     then = history.fold_to(max(claim for _, claim in stretch.bounds.values()))
     next_entry = history.entries.head + 1
     secret_names = {gap.name for gap in stretch.gaps if _shown(gap, history).name != gap.name}
@@ -100,7 +112,7 @@ def _search(history: History, stretch: Stretch) -> Search:
 
     possible = possible_mistakes(stretch, then.state.characters, next_entry)
     possible = [mistake for mistake in possible if not mistake.truth or can_be_typed(mistake.truth)]
-    return Search(stretch, possible, Omissions(stretch, then, next_entry, may_name))
+    return Search(stretch, possible, Omissions(stretch, then, next_entry, may_name)), possible
 
 
 def _shown(gap: Gap, history: History) -> Gap:
@@ -111,29 +123,46 @@ def _shown(gap: Gap, history: History) -> Gap:
     return gap
 
 
-def _suggest(report: Reconciliation, accounts: list[Account], history: History, stretch: Stretch) -> None:
+def _suggest(
+    report: Reconciliation, accounts: list[Account], rehearsal: Rehearsal, history: History, stretch: Stretch
+) -> None:
     singles = [account for account in accounts if len(account.mistakes) == 1]
     sets = [account for account in accounts if len(account.mistakes) > 1]
     report.unlisted = len(singles[MOST_SINGLES:]) + len(sets[MOST_SETS:])
-    rehearsal = Rehearsal(history, stretch)
     for account in [*singles[:MOST_SINGLES], *sets[:MOST_SETS]]:
-        closing = stretch.bounds.keys() - account.failing
         places = account.mistakes[0].versions if len(account.mistakes) == 1 else ()
-        found = [
-            _suggestion(rehearsed, version.odds, closing, history)
-            for version in [account._replace(mistakes=(each,)) for each in places] or [account]
-            if (rehearsed := _gentlest(rehearsal, version.mistakes, closing))
-        ]
-        if found:
-            likeliest = max(found, key=lambda suggestion: suggestion.odds)
-            report.suggestions.append(replace(likeliest, odds=sum(each.odds for each in found)))
+        odds: _Versions = {(each,): each.odds for each in places} or {account.mistakes: account.odds}
+        report.suggestions += _likeliest(odds, stretch.bounds.keys() - account.failing, rehearsal, history)
     report.suggestions.sort(key=lambda suggestion: -suggestion.odds)
+
+
+def _likeliest(
+    versions: _Versions, closing: set[Statement], rehearsal: Rehearsal, history: History
+) -> list[Suggestion]:
+    """The likeliest version of one correction that works, if any does, with the odds of them all."""
+
+    def rehearsed(mistakes: tuple[Mistake, ...], odds: float, *, roughly: bool = False) -> list[Suggestion]:
+        found = rehearsal.of(mistakes, closing, roughly=True) if roughly else _gentlest(rehearsal, mistakes, closing)
+        return [_suggestion(found, odds, closing, history)] if found else []
+
+    mistakes, odds = next(iter(versions.items()))
+    takes_time = isinstance(mistakes[0].event, events.Span)
+    if takes_time and len(mistakes) == 1 and mistakes[0].kind in (Kind.NEVER_RESTED, Kind.NEVER_HAPPENED):
+        either = rehearsed(mistakes, odds)
+        either += rehearsed((replace(mistakes[0], keeps_times=True),), odds * _TIME_STILL_PASSED)
+        return sorted(either, key=lambda suggestion: -suggestion.odds)[:1]
+    roughly = len(versions) > 1 and not takes_time
+    found = [each for mistakes, odds in versions.items() for each in rehearsed(mistakes, odds, roughly=roughly)]
+    for best in sorted(found, key=lambda suggestion: -suggestion.odds):
+        for exact in rehearsed(best.mistakes, 1) if roughly else [best]:
+            return [replace(exact, odds=sum(each.odds for each in found))]
+    return []
 
 
 def _gentlest(rehearsal: Rehearsal, mistakes: tuple[Mistake, ...], closing: set[Statement]) -> Rehearsed | None:
     """Halfway through, someone may be dead or an entry void, where the other order is harmless."""
     rehearsed = rehearsal.of(mistakes, closing)
-    if len(mistakes) > 1 and (rehearsed is None or any(rehearsed.deaths)):
+    if len(mistakes) > 1 and mistakes[0].kind is not Kind.MISSING_REST and (rehearsed is None or any(rehearsed.deaths)):
         return rehearsal.of(mistakes[::-1], closing) or rehearsed
     return rehearsed
 
@@ -149,27 +178,11 @@ def _suggestion(rehearsed: Rehearsed, odds: float, closing: set[Statement], hist
     odds *= _CLAIM_MENDED ** min(len(claims), 3) * _DEATH ** len(deaths) * sway(before.conduct, after.conduct)
     odds *= _PROBLEM_MENDED ** min(len(mended - claims), 3) * _PROBLEM_MADE ** min(len(broken), 3)
 
-    steps = [_request(m, history, bool(dying)) for m, dying in zip(mistakes, rehearsed.deaths, strict=True)]
+    steps = [
+        request_for(m, history.info, kills=bool(dying)) for m, dying in zip(mistakes, rehearsed.deaths, strict=True)
+    ]
     undos = [step for step in steps if isinstance(step, requests.Undo)]
-    if len(undos) == len(steps) and len({undo.only for undo in undos}) == 1:
+    if len(undos) == len(steps) > 1 and len({undo.only for undo in undos}) == 1:
         entries = [each for undo in undos for each in undo.entries if isinstance(each, int)]
         steps = [requests.Undo(tuple(sorted(entries)), undos[0].only, yes=bool(deaths))]
     return Suggestion(steps, mistakes, odds, sorted(mended), sorted(broken), deaths)
-
-
-def _request(mistake: Mistake, history: History, kills: bool) -> requests.Request:
-    info = history.info
-    if mistake.kind is Kind.CAME_BEFORE:
-        return requests.Move(mistake.entry, before=mistake.other, yes=kills)
-    if mistake.kind is Kind.CAME_AFTER:
-        return requests.Move(mistake.entry, after=mistake.other, yes=kills)
-    if mistake.truth is None or mistake.kind is Kind.NOT_THERE:
-        camps = (number for number, event in mistake.along if isinstance(event, events.Camp))
-        return requests.Undo((*camps, mistake.entry), tuple(map(info.name, mistake.who)), yes=kills)
-    retyped = request_of(mistake.truth, info)
-    assert retyped is not None
-    if mistake.was:
-        return requests.Amend(mistake.entry, replace(retyped, yes=kills))
-    # Hit dice are placed by their rest.
-    before = None if mistake.kind is Kind.MISSING_DICE else mistake.other
-    return replace(retyped, before=before, secret=mistake.truth.secret, yes=kills)

@@ -1,0 +1,169 @@
+"""The slips that GMs make with rests. Correcting one moves later times, so the search by character cannot try them."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ledger import events, order
+from ledger.corrections import CorrectedEntry
+from ledger.timeline import Fact
+from projections.engine.names import party_of
+from projections.engine.rules.model import RestKind
+from projections.engine.state import State
+from projections.queries.reconcile.mistakes import ODDS, Kind, Mistake
+from projections.queries.reconcile.stretch import Stretch
+from projections.snapshots.history import History
+from projections.snapshots.outline import just_before
+
+_MOST_RESTS = 6
+_MOST_PLACES = 40
+# How likely a place is for a rest, beside one between two fights or scenes.
+_IN_A_FIGHT = 0.1
+_NEXT_TO_A_REST = 0.2
+# So many entries before the claim, a place is tried half as soon.
+_RECENT_ENTRIES = 15
+_UNUSUAL_KIND = 0.3
+_USUAL_KINDS = ("short", "long")
+_NOT_THE_PARTY = 0.2
+_MOVED_REST = 8.0
+_BETWEEN_FIGHTS = (events.Span, events.Spend, events.Camp, events.Scene, events.Session, events.Claim)
+
+
+class _Place(NamedTuple):
+    """Between two neighbours. The index is among the facts that are looked at."""
+
+    index_of_later: int
+    earlier: Fact
+    later: Fact
+    weight: float
+
+
+class RestMistakes:
+    """Looks only before the first claim that fails, since one mistake is to explain them all."""
+
+    def __init__(self, history: History, stretch: Stretch) -> None:
+        self._history = history
+        since = min(since for since, _ in stretch.bounds.values())
+        claim = min(claim for _, claim in stretch.bounds.values())
+        self._facts = [
+            (number, event)
+            for number, event in stretch.facts
+            if since <= event.position <= claim
+            and not (history.players and history.is_secret(CorrectedEntry(number, event)))
+        ]
+        self._claimants = {gap.who for gap in stretch.gaps}
+        self._places = list(_places(self._facts))
+        self._fold_before = cache(lambda entry: history.fold_to(just_before(history.corrected(entry).event)))
+
+    def candidates(self, possible: list[Mistake]) -> Iterator[Mistake]:
+        """Takes each sort in turn, likeliest first. `possible` has the rests that may never have been taken."""
+        never_taken = [each for each in possible if isinstance(each.was, events.Rest) and not each.truth]
+        rests = [(index, n, e) for index, (n, e) in enumerate(self._facts) if isinstance(e, events.Rest)]
+        rests = [rest for rest in reversed(rests) if self._claimants & set(rest[2].who)][:_MOST_RESTS]
+        missing = self._missing()
+        sorts = (
+            never_taken[:_MOST_RESTS],
+            # There are more of these than of the others, so they get two turns.
+            missing,
+            missing,
+            (each for rest in rests for each in self._moves(*rest)),
+            (each for _, number, rest in rests for each in self._other_kinds(number, rest)),
+        )
+        return (each for turn in zip_longest(*sorts) for each in turn if each)
+
+    def state_before(self, missing: Mistake) -> State:
+        return self._fold_before(missing.other).state
+
+    def without_the_others(self, missing: Mistake) -> Mistake | None:
+        """A missing rest for just the claimants, or for their groups if the party was split."""
+        state = self.state_before(missing)
+        groups = {each.group for key, each in state.characters.items() if key in self._claimants}
+        is_split = state.split_at is not None
+        who = tuple(
+            key
+            for key in missing.event.who
+            if key in self._claimants or (is_split and state.characters[key].group in groups)
+        )
+        if not who or who == missing.event.who:
+            return None
+        odds = missing.odds * (1 if is_split else _NOT_THE_PARTY)
+        return replace(missing, truth=replace(missing.event, who=who, party=()), odds=odds)
+
+    def _kinds(self, entry: int) -> list[RestKind]:
+        return [kind for kind in self._fold_before(entry).rules.rests.values() if not kind.daily]
+
+    def _missing(self) -> Iterator[Mistake]:
+        def promise(place: _Place) -> float:
+            return place.weight / (1 + (len(self._facts) - place.index_of_later) / _RECENT_ENTRIES)
+
+        number = self._history.timeline.last + 1
+        for _, (previous, _), (anchor, event), weight in sorted(self._places, key=promise)[: -_MOST_PLACES - 1 : -1]:
+            party = party_of(self._fold_before(anchor).state)
+            for kind in self._kinds(anchor) if party else ():
+                placed = order.right_before(event.order, number)
+                rest = events.Rest(at=event.at, order=placed, who=party, party=party, rest="", minutes=0)
+                odds = ODDS[Kind.MISSING_REST] * weight * _usualness(kind)
+                yield Mistake(
+                    Kind.MISSING_REST, odds, number, None, _as(kind, rest), other=anchor, between=(previous, anchor)
+                )
+
+    def _other_kinds(self, number: int, rest: events.Rest) -> Iterator[Mistake]:
+        """Not for a camp, or a rest whose length was given: those say in two ways what they were."""
+        kinds = self._kinds(number)
+        if not rest.camp and any(
+            k.name == rest.rest and (rest.usual_length or k.minutes == rest.minutes) for k in kinds
+        ):
+            for kind in kinds:
+                if kind.name != rest.rest:
+                    yield Mistake(
+                        Kind.WRONG_REST, ODDS[Kind.WRONG_REST] * _usualness(kind), number, rest, _as(kind, rest)
+                    )
+
+    def _moves(self, index: int, number: int, rest: events.Rest) -> Iterator[Mistake]:
+        """To the far side of the fight before it, and of the one after it."""
+        edges = [place for place in self._places if place.weight > _IN_A_FIGHT]
+        earlier = (place for place in reversed(edges) if place.index_of_later < index)
+        later = (place for place in edges if place.index_of_later > index)
+        for kind, places in (Kind.CAME_BEFORE, earlier), (Kind.CAME_AFTER, later):
+            for place in places:
+                first, last = sorted((place.index_of_later, index))
+                passed = [event for entry, event in self._facts[first:last] if entry != number]
+                if any(isinstance(event, events.Rest | events.Downtime) for event in passed):
+                    break
+                # A hit during the rest is no fight to move it past.
+                if any(isinstance(e, events.Damage) and (first < index or e.at >= rest.end) for e in passed):
+                    anchor, _ = place.later if kind is Kind.CAME_BEFORE else place.earlier
+                    yield Mistake(kind, _MOVED_REST * place.weight, number, rest, rest, other=anchor)
+                    break
+
+
+def _places(facts: list[Fact]) -> Iterator[_Place]:
+    source, reached = "", 0
+    for index, (earlier, later) in enumerate(pairwise(facts), 1):
+        one, other = earlier[1], later[1]
+        source = one.source or source if isinstance(one, events.Damage) else source
+        reached = max(reached, one.end) if isinstance(one, events.Rest | events.Downtime) else reached
+        # These are tied to what comes before them.
+        is_tied = isinstance(other, events.Spend | events.Save) or getattr(other, "camp", None)
+        if is_tied or (other.at < reached and not isinstance(other, events.Span)):
+            continue
+        is_new_foe = isinstance(other, events.Damage) and other.source not in ("", source)
+        if any(isinstance(event, events.Rest | events.Spend | events.Camp) for event in (one, other)):
+            weight = _NEXT_TO_A_REST
+        elif is_new_foe or isinstance(one, _BETWEEN_FIGHTS) or isinstance(other, _BETWEEN_FIGHTS):
+            weight = 1
+        else:
+            weight = _IN_A_FIGHT
+        yield _Place(index, earlier, later, weight)
+
+
+def _usualness(kind: RestKind) -> float:
+    return 1 if kind.name in _USUAL_KINDS else _UNUSUAL_KIND
+
+
+def _as(kind: RestKind, rest: events.Rest) -> events.Rest:
+    may_sleep_in = kind.overnight and not (rest.force or rest.when_ready or rest.estimated)
+    return replace(rest, rest=kind.name, minutes=kind.minutes, usual_length=may_sleep_in)
