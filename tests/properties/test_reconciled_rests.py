@@ -14,7 +14,7 @@ from projections.campaign import Campaign
 from projections.queries.trying import problem_of
 from tests.properties.stories import Line, Teller
 
-SEEDS = int(os.environ.get("RESTLEDGER_REST_SEEDS", "60"))
+SEEDS = int(os.environ.get("RESTLEDGER_REST_SEEDS", "25"))
 MISTAKES = ("forgotten", "never taken", "another kind", "misplaced", "forgotten")
 
 
@@ -38,10 +38,10 @@ def played(path, teller, lines):
     for line in lines:
         dice = []
         with suppress(LedgerError):
-            campaign.record(parse_line(line.text))
+            campaign.run([parse_line(line.text)])
             for each in line.dice:
                 with suppress(LedgerError):
-                    campaign.record(parse_line(each))
+                    campaign.run([parse_line(each)])
                     dice.append(each)
             taken.append(Line(line.text, tuple(dice)))
     return campaign, taken

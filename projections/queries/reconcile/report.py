@@ -23,6 +23,9 @@ from projections.snapshots.secrecy import HIDDEN
 
 MOST_SINGLES = 40
 MOST_SETS = 10
+# In a long stretch each rehearsal is slow. So past the first few, they go on only until so many entries are replayed.
+_ALWAYS_REHEARSED = 8
+_MOST_WORK = 4_000
 
 # What each side effect of a correction does to its odds.
 _CLAIM_MENDED = 200
@@ -128,11 +131,16 @@ def _suggest(
 ) -> None:
     singles = [account for account in accounts if len(account.mistakes) == 1]
     sets = [account for account in accounts if len(account.mistakes) > 1]
-    report.unlisted = len(singles[MOST_SINGLES:]) + len(sets[MOST_SETS:])
-    for account in [*singles[:MOST_SINGLES], *sets[:MOST_SETS]]:
-        places = account.mistakes[0].versions if len(account.mistakes) == 1 else ()
-        odds: _Versions = {(each,): each.odds for each in places} or {account.mistakes: account.odds}
-        report.suggestions += _likeliest(odds, stretch.bounds.keys() - account.failing, rehearsal, history)
+    report.unlisted = len(accounts)
+    limit = rehearsal.work + _MOST_WORK
+    for listed in singles[:MOST_SINGLES], sets[:MOST_SETS]:
+        for count, account in enumerate(listed):
+            if count >= _ALWAYS_REHEARSED and rehearsal.work > limit:
+                break
+            places = account.mistakes[0].versions if len(account.mistakes) == 1 else ()
+            odds: _Versions = {(each,): each.odds for each in places} or {account.mistakes: account.odds}
+            report.suggestions += _likeliest(odds, stretch.bounds.keys() - account.failing, rehearsal, history)
+            report.unlisted -= 1
     report.suggestions.sort(key=lambda suggestion: -suggestion.odds)
 
 

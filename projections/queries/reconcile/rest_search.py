@@ -14,7 +14,7 @@ from projections.queries.reconcile.stretch import Stretch
 from projections.snapshots.history import History
 
 # In entries replayed. Where one slip of another sort explains every sheet already, less is spent on rests.
-MOST_WORK = 12_000
+MOST_WORK = 8_000
 WORK_IF_EXPLAINED = 1_200
 
 Correction = tuple[Mistake, ...]

@@ -77,9 +77,10 @@ def test_an_undo_that_would_bring_an_aid_back_keeps_the_time(gm):
     assert ["undo 7"] not in commands(gm) and ["undo 7 --keep-times"] in commands(gm)
 
 
-def test_a_suggestion_names_the_rest_that_would_then_come_too_soon(gm):
-    begin(gm, "rest long; wait 15h; use Kira wild-shape; rest short; claim Kira wild-shape=1; rest long")
-    undo = next(row for row in gm.json("reconcile") if row["command"].startswith("undo 8"))
-    gm(undo["command"])
-    broken = {each["entry"] for each in gm.json("audit", int("audit objects" in undo["text"]))["problems"]}
-    assert broken == ({10} if "#10" in undo["text"] else set())
+def test_a_suggestion_names_the_night_that_would_then_come_too_soon(gm):
+    begin(gm, "damage Oda 9; rest long; wait 15h; use Kira wild-shape; rest short; claim Kira wild-shape=1")
+    gm("rest long --for 8h")
+    first, *_ = gm.json("reconcile")
+    assert first["commands"] == ["undo 9"] and "audit objects to #11" in first["text"]
+    gm("undo 9")
+    assert {each["entry"] for each in gm.json("audit", 1)["problems"]} == {11}
