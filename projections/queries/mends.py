@@ -13,6 +13,7 @@ from ledger.corrections import CorrectedEntry
 from projections import requests
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.trace import PARTY_CHANGES, Finding
+from projections.queries.placed import added
 from projections.queries.routine import as_it_proved
 from projections.queries.trying import Problem, Trial, problem_of, tried, without
 from projections.requests.retyping import request_of
@@ -168,6 +169,10 @@ class Mender:
     def _right_before(self, event: events.Event) -> dict[str, Any]:
         return {"at": event.at, "order": order.right_before(event.order, self._next)}
 
+    def _adding(self, request: requests.Request, event: events.Event) -> _Candidate:
+        """Right before an entry may be earlier than its minute, as when that one had to wait for others."""
+        return _Candidate(request, added(self._history, request, event, self._next).changes)
+
     def _restock(self, finding: Finding, event: events.Event) -> _Candidate:
         supply = finding.data["supply"]
         short = (f.data for f in self._by_entry[finding.entry] if f.data.get("supply") == supply)
@@ -175,7 +180,7 @@ class Mender:
         enough = round(before.state.supplies.get(supply, 0) + sum(data["needed"] - data["left"] for data in short), 6)
         amount: dict[str, Any] = {supply: int(enough) if enough % 1 == 0 else enough}
         stock = events.Stock(**self._right_before(event), **amount)
-        return _Candidate(requests.Stock(before=finding.entry, **amount), {self._next: stock})
+        return self._adding(requests.Stock(before=finding.entry, **amount), stock)
 
     def _as_claimed(self, finding: Finding) -> Iterator[_Candidate]:
         number, name = finding.entry, self._history.info.name(finding.who)
@@ -184,15 +189,15 @@ class Mender:
         common["who"] = (finding.who,)
         if value == "max_hp" and claimed:
             sheet = events.Sheet(**common, max_hp=claimed)
-            yield _Candidate(requests.Sheet(name, hp=claimed, before=number), {self._next: sheet})
+            yield self._adding(requests.Sheet(name, hp=claimed, before=number), sheet)
         elif value in get_args(events.SetValue):
             word = events.Set(**common, values={value: claimed})
-            yield _Candidate(requests.Set(name, {value: claimed}, before=number), {self._next: word})
+            yield self._adding(requests.Set(name, {value: claimed}, before=number), word)
         elif value == "uses":
             # One entry for all of a sheet's resources, which make one problem between them.
             failing = (each.data for each in self._by_entry[number] if problem_of(each) == problem_of(finding))
             left = {data["name"]: data["claimed"] for data in failing}
-            yield _Candidate(requests.Set(name, left, before=number), {self._next: events.Set(**common, left=left)})
+            yield self._adding(requests.Set(name, left, before=number), events.Set(**common, left=left))
 
     def _undo(self, finding: Finding, event: events.Event) -> _Candidate:
         history, number = self._history, finding.entry

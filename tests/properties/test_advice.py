@@ -143,6 +143,8 @@ def test_advice_does_no_harm(gm, printed, seed):
         ledger = ledger.after(line)
     for turn in range(1, 46):
         is_modelled = turn < 25 or turn % 2
+        # Once the model is no longer kept in step, corrections move later times.
+        author.keeps_times = turn < 25
         line = author.line(ledger) if is_modelled else beyond_the_model(author)
         try:
             done = CAMPAIGN.record(parse_line(line))

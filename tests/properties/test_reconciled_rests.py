@@ -1,5 +1,7 @@
 """One mistake with a rest is planted in a story, and everyone claims the truth. Every suggestion has to work.
 
+So has every fix of the audit, in the same stories.
+
 python -m pytest -s tests/properties/test_reconciled_rests.py prints how often the truth is found.
 """
 
@@ -76,6 +78,14 @@ def typed(campaign, steps):
     return campaign.batch(work, dry_run=True)
 
 
+def broken(before, after):
+    return sorted({entry for entry, _, _ in after - before})
+
+
+def killed(before, after):
+    return [key for key in after if after[key][-1] == "dead" != before[key][-1]]
+
+
 def rank_of_truth(seed, mistake):
     """Checks every suggestion. Gives 0 if none leads to the true numbers, and None if no sheet shows the mistake."""
     teller = Teller(seed)
@@ -94,11 +104,32 @@ def rank_of_truth(seed, mistake):
         said = seed, list(map(command_line, suggestion.requests))
         sheets, problems = typed(wrong, suggestion.requests)
         assert not problems & (gaps - left), said
-        assert sorted({entry for entry, _, _ in problems - before}) == suggestion.breaks, said
+        assert broken(before, problems) == suggestion.breaks, said
         assert set(suggestion.mends) <= {entry for entry, _, _ in before - problems}, said
-        assert [key for key in sheets if sheets[key][-1] == "dead" != recorded[key][-1]] == suggestion.deaths, said
+        assert killed(recorded, sheets) == suggestion.deaths, said
         is_true.append(sheets == truth)
     return is_true.index(True) + 1 if any(is_true) else 0
+
+
+def fixes_checked(seed):
+    """Takes time out of a story and adds a false claim, then types each fix that the audit offers."""
+    teller = Teller(seed)
+    campaign, _ = played(f"audited-{seed}.campaign", teller, teller.story(25))
+    for line in "undo {}", "undo {}", "claim Ada hp=3 --after {}", "stock --food 1 --after {}":
+        with suppress(LedgerError):
+            campaign.record(parse_line(line.format(teller.random.randint(5, campaign.status().entries)) + " --yes"))
+    recorded, before = typed(campaign, [])
+    fixes = [(issue.finding, mend) for issue in campaign.seen().audit().problems for mend in issue.mends]
+    for finding, mend in fixes:
+        sheets, problems = typed(campaign, [mend.request])
+        said = seed, command_line(mend.request)
+        assert problem_of(finding) not in problems, said
+        assert (mend.breaks, mend.deaths) == (broken(before, problems), killed(recorded, sheets)), said
+    return len(fixes)
+
+
+def test_a_fix_of_the_audit_does_just_what_it_says(gm):
+    assert sum(map(fixes_checked, range(SEEDS))) > 0
 
 
 def test_every_suggestion_works_and_most_mistakes_are_found(gm):

@@ -1,24 +1,14 @@
 """The request that corrects a mistake, and what recording it would change before later times follow."""
 
-from typing import NamedTuple
-
 from msgspec.structs import replace
 
 from ledger import events
 from projections import requests
 from projections.info import CampaignInfo
+from projections.queries.placed import Drafted, added, moved
 from projections.queries.reconcile.mistakes import Kind, Mistake
-from projections.requests.drafting import Draft
 from projections.requests.retyping import request_of
-from projections.snapshots.checkpoints import Projector
 from projections.snapshots.history import History
-from projections.story.changes import Changes, Slots
-
-
-class Drafted(NamedTuple):
-    changes: Changes
-    slots: Slots
-    keeps_times: bool
 
 
 def request_for(mistake: Mistake, info: CampaignInfo, *, kills: bool = False) -> requests.Request:
@@ -47,24 +37,7 @@ def drafted(mistake: Mistake, history: History) -> Drafted:
     """Places an entry that is moved or missing as recording would. Raises LedgerError if it cannot go there."""
     if not mistake.moves and (mistake.was or isinstance(mistake.truth, events.Spend)):
         return Drafted(mistake.changes, {}, mistake.keeps_times)
-    timeline, request = history.timeline, request_for(mistake, history.info)
-    number = timeline.last + 1 if mistake.moves else mistake.entry
-    # Placing reads only the history, so the projector need not load today's state.
-    draft = Draft(history, Projector(history.model, timeline, empty=True), number, None)
-    changes: Changes
-    if mistake.moves:
-        move = request.event(draft)
-        assert isinstance(move, events.Move)
-        changes = {new.number: new.event for _, new in timeline.changed_by(number, move) if not new.undone}
-    else:
-        event = mistake.event
-        position = draft.place(request, event.who if not getattr(event, "party", ()) else None, _length(event))
-        event = replace(event, **draft.common_at(request, position, event.who))
-        if isinstance(event, events.Rest) and (getattr(request, "duration", None) or not draft.follows_story):
-            event = replace(event, usual_length=False)
-        changes = {number: event}
-    return Drafted(changes, draft.slots, draft.keeps_times)
-
-
-def _length(event: events.Event) -> int | None:
-    return event.minutes if isinstance(event, events.Span) else None
+    request = request_for(mistake, history.info)
+    if isinstance(request, requests.Move):
+        return moved(history, request)
+    return added(history, request, mistake.event, mistake.entry)

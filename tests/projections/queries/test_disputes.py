@@ -36,7 +36,8 @@ def test_two_mistakes_at_once(gm, play):
 
 def test_only_entries_since_the_last_claim_that_held_are_suspects(gm, play):
     play("zhmykh", "damage Mira 9; claim Mira hp=29; wait 1h; claim Mira hp=38")
-    assert [row["command"] for row in gm.json("reconcile 7")] == ["heal Mira 9 --before 7"]
+    firsts = [row["commands"][0] for row in gm.json("reconcile 7")]
+    assert firsts == ["heal Mira 9 --before 7", "rest short --before 7", "rest long --before 7"]
 
 
 def test_a_search_that_is_cut_short_says_so(play, monkeypatch):

@@ -77,6 +77,13 @@ def test_an_undo_that_would_bring_an_aid_back_keeps_the_time(gm):
     assert ["undo 7"] not in commands(gm) and ["undo 7 --keep-times"] in commands(gm)
 
 
+def test_a_rest_that_only_shows_in_a_save_falling_due_is_found(gm):
+    begin(gm, "wait 23h30m; rest short; save Oda fail; claim Oda exhaustion=0")
+    assert commands(gm)[0] == ["undo 6"]
+    gm("undo 6")
+    assert gm.character("Oda")["exhaustion"] == 0
+
+
 def test_a_suggestion_names_the_night_that_would_then_come_too_soon(gm):
     begin(gm, "damage Oda 9; rest long; wait 15h; use Kira wild-shape; rest short; claim Kira wild-shape=1")
     gm("rest long --for 8h")
