@@ -90,7 +90,7 @@ class Mender:
     def _first_that_mends(self, candidates: Iterator[_Candidate], finding: Finding) -> Mend | None:
         for request, changes in candidates:
             if (key := repr(request)) not in self._trials:
-                self._trials[key] = tried(self._history, changes, self._followed)
+                self._trials[key] = tried(self._history, changes, self._followed, keep_times=request.keep_times)
             trial = self._trials[key]
             new = trial.problems - self._problems.keys()
             if problem_of(finding) not in trial.problems and all(entry < self._next for entry, _, _ in new):
@@ -170,8 +170,12 @@ class Mender:
         return {"at": event.at, "order": order.right_before(event.order, self._next)}
 
     def _adding(self, request: requests.Request, event: events.Event) -> _Candidate:
-        """Right before an entry may be earlier than its minute, as when that one had to wait for others."""
-        return _Candidate(request, added(self._history, request, event, self._next).changes)
+        """`event` is right before the problem by the clock. In the story, that place may have another time."""
+        changes = added(self._history, request, event, self._next).changes
+        if any(placed and placed.at > event.at for placed in changes.values()):
+            # It would wait for a group that has got further, and come too late to help.
+            return _Candidate(replace(request, keep_times=True), {self._next: event})
+        return _Candidate(request, changes)
 
     def _restock(self, finding: Finding, event: events.Event) -> _Candidate:
         supply = finding.data["supply"]

@@ -126,3 +126,10 @@ def test_a_first_step_is_offered_only_if_it_is_enough(gm):
 def test_a_made_up_reason_is_marked(gm):
     gm("rest short\nrest short")
     assert re.search(r"fill in REASON\): +restledger rest short --force REASON", gm("rest short", 1).text)
+
+
+def test_supplies_reach_a_group_that_lags_behind(gm):
+    gm("split scouts Mira\nwait Mira 20h\nrest long Bran\nstock --food 0 --after 4")
+    [(_, mend)] = mends(gm)
+    assert mend == "stock --food 1 --before 7 --keep-times"
+    gm(f"{mend}\naudit")
