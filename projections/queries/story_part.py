@@ -114,10 +114,7 @@ def _entries_in(history: History, part: Reference | Collection[int] | None) -> l
             history.outline.facts_in(episode)
         found = history.timeline.in_order(episode.after, episode.until)
     else:
-        episode = history.episode(part)
-        ends = [history.corrected(number) for number in (episode.first, episode.last)]
-        inside = history.timeline.in_order(episode.after, episode.until)
-        found = inside if any(map(_is_no_fact, ends)) and episode.first != episode.last else ends
+        found = map(history.corrected, history.numbers_in(part))
     standing = filterfalse(_is_no_fact, found)
     items = list(islice(standing, MOST_LINES + 1))
     if len(items) > MOST_LINES:

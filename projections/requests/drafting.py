@@ -276,8 +276,10 @@ class Draft:
 
 def _stand_in(named: Keys | None, minutes: int | None) -> events.Event:
     """An event that waits for the same clocks as the one being made."""
+    if named == () and minutes is None:
+        return events.Note(at=0, order="", text="")
     if minutes is None:
-        return events.Note(at=0, order="", who=named or (), text="")
+        return events.Stabilize(at=0, order="", who=named or ())
     return events.Wait(at=0, order="", who=named or (), minutes=minutes)
 
 

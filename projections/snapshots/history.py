@@ -206,16 +206,11 @@ class History:
         from projections.snapshots.outline import episode_of
 
         if not is_in_words(reference):
-            ends = [self.corrected(entry_number(each))[:2] for each in str(reference).split("..", 1)]
-            if len(ends) > 1:
-                # A save or a group that lags may be earlier in the game than entries with lower numbers.
-                numbers = sorted(number for number, _ in ends)
-                inside = (self.corrected(number) for number in range(numbers[0], numbers[1] + 1))
-                ends += (
-                    item[:2] for item in inside if not item.undone and not isinstance(item.event, events.Correction)
-                )
-            ends.sort(key=position_of)
-            episode = episode_of("entries", [ends[0], ends[-1]])
+            # A save, or a group that lags, may be earlier in the game than entries with lower numbers.
+            items = list(map(self.corrected, self.numbers_in(reference)))
+            facts = [item[:2] for item in items if not item.undone and not isinstance(item.event, events.Correction)]
+            ends = facts or [item[:2] for item in items]
+            episode = episode_of("entries", [min(ends, key=position_of), max(ends, key=position_of)])
             episode.sources, episode.who = [], []
             return episode
         key = reference, self.timeline.last
@@ -229,6 +224,11 @@ class History:
                     error.data["info"] = self._names_and_calendar()
                 raise
         return self._named[1]
+
+    def numbers_in(self, reference: Reference) -> range:
+        """Those of a range such as `5..9`, written either way round; or the one that is given."""
+        ends = [self.corrected(entry_number(each)).number for each in str(reference).split("..", 1)]
+        return range(min(ends), max(ends) + 1)
 
     def _names_and_calendar(self) -> CampaignInfo:
         """Enough to describe the episodes in an error. An error is not screened, so this holds no secret."""

@@ -12,6 +12,8 @@ from projections.story.order import in_story_order, story_key
 from projections.story.stretch import stretch_from
 from projections.story.surroundings import Shifted, SpansUnderWay
 
+_FOR_NOBODY = (events.Note, events.Scene, events.Session, events.Stock, events.RulesUse)
+
 
 class Placement(NamedTuple):
     """`minute` is before any later times have followed. One that is `inside` a span keeps its time as if stated."""
@@ -66,6 +68,9 @@ class Beside:
         # What comes just before a time that was given is at that time too. A span takes the room before it.
         keeps_to_anchor = not (self._is_before and isinstance(event, events.Span | events.Camp))
         has_own_time = anchor.stated is not None or anchor.estimated or (self._is_before and self._gap > 0)
+        if self._is_before and isinstance(event, _FOR_NOBODY) and ready > edge:
+            # Nobody waits for it, so at the time of a group that is ahead it would not come before at all.
+            return Placement(edge, slot)
         if keeps_to_anchor and has_own_time and edge > ready:
             return Placement(edge, slot, inside=self._is_before and anchor.stated is not None)
         return Placement(ready, self.slot)
