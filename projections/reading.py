@@ -58,12 +58,6 @@ class Reading:
         reading._open = history
         return reading
 
-    @property
-    def history(self) -> History:
-        """The snapshot of a reading that is open, secrets and all. It is for code inside `projections`."""
-        assert self._open is not None
-        return self._open
-
     def read(self, query: "Callable[[Reading], T]") -> T:
         """Asks several questions of one snapshot. The reading that `query` gets is good only until it returns."""
         return self._with_history(lambda history: query(Reading.of(history)))

@@ -60,7 +60,7 @@ class DraftRecorder:
 
     def history(self) -> History:
         """The campaign with the draft so far. It is good until the next request."""
-        return self._transaction.seen().history
+        return self._transaction.history()
 
     def record(self, request: Request) -> Outcome:
         """Records a request that must be allowed as things stand at this point of the draft."""

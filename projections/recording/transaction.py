@@ -24,6 +24,7 @@ from projections.recording.writer import Writer
 from projections.requests.drafting import Draft
 from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
+from projections.snapshots.history import History
 
 if TYPE_CHECKING:
     from projections.recording.accounts.account import Account, Dated, Followed
@@ -64,6 +65,10 @@ class Transaction:
     def seen(self, at: str | int | None = None) -> Reading:
         """The campaign with what has been recorded so far. It is good until the next entry."""
         return Reading.of(self._writer.so_far()).seen(at)
+
+    def history(self) -> History:
+        """Like `seen`, for code inside `projections`: nothing in it is screened."""
+        return self._writer.so_far()
 
     def sheets(self) -> "dict[str, KnownSheet]":
         """Each character's sheet, under every name that they have had, made caseless."""

@@ -111,7 +111,7 @@ class Ledger:
 
     def place(self, fact):
         facts, now, world = self.facts(), self.now(), self.world()
-        self.name_members(fact, world)
+        self.name_members(fact, self.world_at_place(fact, facts), world)
         if fact.kind == "spend":
             return self.place_spend(fact, {other.number: other for other in world.facts})
         if fact.kind == "save":
@@ -139,8 +139,17 @@ class Ledger:
         self.complete(fact)
         return fact
 
-    def name_members(self, fact, world):
-        if members := world.groups().get(fact.who[0] if fact.who else ""):
+    def world_at_place(self, fact, facts):
+        if "at" in fact.options:
+            return self.world(moment(fact.option("at"), self.now()))
+        for option, side in (("after", 1), ("before", -1)):
+            if anchor := facts.get(fact.option(option, int)):
+                return self.world(anchor.start, anchor.order + Fraction(side, 2**40))
+        return self.world()
+
+    def name_members(self, fact, then, today):
+        """A group is as it was in that place, if it was there."""
+        if members := (today.groups() | then.groups()).get(fact.who[0] if fact.who else ""):
             spares_companions = fact.who == ["others"] and fact.kind not in ROUTINE
             meant = [pc for pc in members if pc.active and not (spares_companions and pc.companion)]
             fact.who = [pc.name for pc in meant or members]
@@ -205,7 +214,7 @@ class Ledger:
         _, number, retyped = line.split(" ", 2)
         old = self.facts()[int(number)]
         new = replace(parse(retyped), number=old.number, start=old.start, order=old.order, rest=old.rest)
-        self.name_members(new, self.world())
+        self.name_members(new, self.world(old.start, old.order - Fraction(1, 2**40)), self.world())
         self.measure(new)
         self.complete(new)
         fields = ("kind", "who", "words", "options", "length", "dice", "party")

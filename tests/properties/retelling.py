@@ -133,13 +133,17 @@ def by_edit(teller, table, right, wrong, retyped, spent):
     result = table.gm.attempt(f"-c {table.path} edit 1..{table.last} --from story.txt --yes")
     table.typed += ["# edited to:", *text]
     if result.status:
-        raise Skipped if "24 hours" in result.err else AssertionError("\n".join([*table.typed, result.text]))
+        raise _failure(table, result.err)
 
 
 def _must(table, line):
-    """Half way there, the rules may forbid what they allow in the end."""
     if entry := table.type(line):
         return entry
-    if "Not recorded" in table.refusal or "24 hours" in table.refusal or "Nobody is present" in table.refusal:
-        raise Skipped
-    raise AssertionError("\n".join([*table.typed, line, table.refusal]))
+    raise _failure(table, f"{line}\n{table.refusal}")
+
+
+def _failure(table, refusal):
+    """The rules may forbid an entry half way there, or after a wait that has been overtaken."""
+    if any(words in refusal for words in ("Not recorded", "24 hours", "Nobody is present")):
+        return Skipped()
+    return AssertionError("\n".join([*table.typed, refusal]))

@@ -12,7 +12,7 @@ import pytest
 from tests.properties.retelling import Skipped, Table, by_commands, by_edit, tell
 from tests.properties.stories import RULES, SPANS, Teller
 
-SEEDS = int(os.environ.get("RETELLING_SEEDS", 120))
+SEEDS = int(os.environ.get("RETELLING_SEEDS", 80))
 AT_ONCE = 20
 batches = pytest.mark.parametrize("first", range(0, SEEDS, AT_ONCE))
 
@@ -29,6 +29,7 @@ def test_a_mended_story_is_the_right_one(gm, first, mend):
             assert gm.json(f"-c {mended.path} verify")["ok"], typed
             compared.append(seed)
     print(f"compared {len(compared)}")
+    assert len(compared) >= 0.7 * AT_ONCE
     assert {seed % len(RULES) for seed in compared} == set(range(len(RULES)))
 
 

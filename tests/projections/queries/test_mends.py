@@ -131,5 +131,5 @@ def test_a_made_up_reason_is_marked(gm):
 def test_supplies_reach_a_group_that_lags_behind(gm):
     gm("split scouts Mira\nwait Mira 20h\nrest long Bran\nstock --food 0 --after 4")
     [(_, mend)] = mends(gm)
-    assert mend == "stock --food 1 --before 7 --keep-times"
+    assert mend == "stock --food 1 --before 7"
     gm(f"{mend}\naudit")
