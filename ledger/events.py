@@ -137,7 +137,7 @@ class Sheet(
 
     A new Constitution moves the maximum, unless `max_hp` or `max_hp_change` is given. The damage type `all` covers
     any damage. `classes` are (name, level) pairs, and `slots` are by spell level, from 1. `abilities` are added to
-    those that the character has.
+    those that the character has. `hp_per_level` is added to the maximum for each level that classes give later.
     """
 
     con_moves_maximum: ClassVar[bool] = True
@@ -151,6 +151,7 @@ class Sheet(
     trance: bool | None = None
     needs_no: tuple[Need, ...] | None = None
     die_bonus: Amount | None = None
+    hp_per_level: Modifier | None = None
     resist: Names | None = None
     immune: Names | None = None
     vulnerable: Names | None = None
@@ -229,12 +230,16 @@ class Part(Model):
     type: Name = ""
 
 
-class Damage(Rolled, kind="damage", public=["crit", "half"]):
-    """A hit. Those in `half` take half. One of several types has `parts`, and `amount` is their sum."""
+class Damage(Rolled, kind="damage", public=["crit", "final", "half"]):
+    """A hit. Those in `half` take half. One of several types has `parts`, and `amount` is their sum.
+
+    A `final` amount has been through their defences already.
+    """
 
     type: Name = ""
     source: Text = ""
     crit: bool = False
+    final: bool = False
     half: Names = ()
     parts: Annotated[tuple[Part, ...], Bounds(max_length=limits.PARTS_OF_A_HIT)] = ()
 

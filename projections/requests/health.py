@@ -58,6 +58,16 @@ class Damage(Request):
             headings=("critical",),
         ),
     ] = False
+    final: Annotated[
+        bool,
+        Field(
+            "flag",
+            "Final amount",
+            "Resistances were counted already, so none is applied.",
+            "итоговый",
+            seldom_used=True,
+        ),
+    ] = False
     half: Annotated[Who, Field("characters", "Half damage", "Those who take half.", "половина")] = ""
     more: Annotated[
         tuple[Whole, ...],
@@ -74,10 +84,11 @@ class Damage(Request):
     def event(self, draft: Draft) -> events.Event:
         common = draft.common(self, self.who)
         details: dict[str, Any] = {}
-        if self.source or self.crit or self.half:
+        if self.source or self.crit or self.final or self.half:
             details = {
                 "source": bounded(self.source or ""),
                 "crit": self.crit,
+                "final": self.final,
                 "half": draft.some_of(self.half, common["who"]),
             }
         typed = self._parts(draft) if self.more else [(self.amount, self.type)]

@@ -25,7 +25,7 @@ def damage(game: Game, character: Character, hit: events.Damage) -> None:
     )
     if type_matters or hit.half or hit.parts or character.effects or character.blanket_defences:
         guards = []
-        taken = [_taken(game, character, part, character.key in hit.half, guards) for part in hit.parts or (hit,)]
+        taken = [_taken(game, character, hit, part, guards) for part in hit.parts or (hit,)]
         amount = sum([part[2] for part in taken])
 
     character.allowance = None
@@ -54,13 +54,15 @@ def damage(game: Game, character: Character, hit: events.Damage) -> None:
         _hit_at_zero(game, character, through - before, hit.crit)
 
 
-def _taken(game: Game, character: Character, part: events.Damage | events.Part, half: bool, guards: list[str]) -> Taken:
+def _taken(
+    game: Game, character: Character, hit: events.Damage, part: events.Damage | events.Part, guards: list[str]
+) -> Taken:
     """Adds to `guards` the names of the effects that act on it."""
     kind, amount = caseless(part.type), part.amount
     if kind and kind not in STANDARD_TYPES:
         game.state.own_types = tuple(sorted({*game.state.own_types, kind})[: limits.OWN_DAMAGE_TYPES])
-    factors = ["half"] if half else []
-    for defence in ("immune", "resist", "vulnerable"):
+    factors = ["half"] if character.key in hit.half else []
+    for defence in () if hit.final else ("immune", "resist", "vulnerable"):
         if names := guards_against(character, defence, kind):
             factors.append(defence)
             guards += [name for name in dict.fromkeys(names) if name and name not in guards]
