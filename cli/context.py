@@ -4,10 +4,14 @@ import os
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cli.lines import shell_quoted
 from ledger.errors import BadInput, StorageError
 from projections.campaign import SUFFIX, Campaign
+
+if TYPE_CHECKING:
+    from projections.outcome import Outcome
 
 DEMO_FILE = f"demo{SUFFIX}"
 PROGRAM = "restledger "
@@ -19,11 +23,15 @@ def campaign_files(folder: Path) -> list[Path]:
 
 
 class Context:
-    """`named` is what -c gave. `prefix` is what comes before a command that the GM is told to type."""
+    """`named` is what -c gave. `prefix` is what comes before a command that the GM is told to type.
+
+    `outcome` is that of the request which was last reported.
+    """
 
     def __init__(self, named: Campaign | None = None, prefix: str = PROGRAM) -> None:
         self.named = named
         self.prefix = prefix
+        self.outcome: Outcome | None = None
 
     def choose(self, campaign: Campaign) -> None:
         self.named = campaign

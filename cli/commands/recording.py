@@ -52,6 +52,7 @@ def destination(request: requests.Request, context: Context) -> tuple[Campaign, 
 
 
 def report(outcome: Outcome, context: Context) -> Answer:
+    context.outcome = outcome
     more_lines: list[Line] = []
     more_json = {}
     if isinstance(outcome.event, events.New) and outcome.recorded:

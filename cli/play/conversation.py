@@ -7,7 +7,7 @@ from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
 from cli.play.nights import night_instead, place_answer, place_question, wants_place
-from cli.play.questions import Agenda, Asked, Matter, dice_matter, proposal
+from cli.play.questions import Agenda, Asked, Matter, dice_matter, proposal, type_question
 from cli.play.session import PlaySession, is_quit
 from cli.play.terminal import Terminal
 from cli.presentation.dice import losses, next_die
@@ -62,6 +62,8 @@ class Conversation:
         if interrupting and self._moves_on and before and after and after.entries > before.entries:
             self._agenda.pass_over_all(before, "offer", "dice", "behind", "save")
         self._agenda.last_word = self._instead and after and proposal(self._instead[0], 0, self._instead[1], after)
+        if after and (outcome := self._session.outcome) and (question := type_question(outcome, after)):
+            self._agenda.last_word = question
 
     def _next_question(self) -> Asked | None:
         campaign, status = self._session.campaign, self._session.status

@@ -14,15 +14,18 @@ from cli.lines import command_line
 from cli.output import Line, Styled
 from cli.presentation.conditions import stakes
 from cli.presentation.dice import next_die, spare_warning
+from cli.presentation.outcome import types_offered
 from cli.presentation.words.remedies import Remedy
-from cli.presentation.words.units import CAUSE_NAMES, die, moment
+from cli.presentation.words.units import CAUSE_NAMES, damage_name, die, moment
 from ledger.clock import DAY
 from ledger.dice import normalised
 from ledger.text import caseless
 from projections.campaign import Campaign
+from projections.engine.damage_types import SPELLINGS
 from projections.engine.rules.model import DEADLY_EXHAUSTION
+from projections.outcome import Outcome
 from projections.queries.status import CharacterStatus, Status
-from projections.requests import Downtime, Request, Save, Spend
+from projections.requests import Amend, Downtime, Request, Save, Spend
 from projections.requests.afflicting import RESULT_WORDS
 from projections.requests.spending import ALL_WORDS, WOUND_WORDS
 from projections.requests.values import ROLL_WORDS
@@ -97,7 +100,36 @@ class Proposal(NamedTuple):
         return self.request if caseless(answer) in YES_WORDS else None
 
 
-Asked = Question | Proposal
+class TypeQuestion(NamedTuple):
+    """Asks for the type of the hit that was just recorded. It stands while the campaign has just these `entries`."""
+
+    matter: Matter
+    amendments: dict[str, Amend]
+    entries: int
+
+    @property
+    def lines(self) -> list[Line]:
+        keys = "  ".join(f"{key} {damage_name(kind)}" for key, kind in enumerate(self.amendments, 1))
+        return [keys, Styled(_("Type its number, or Enter to leave the hit as it is."), "dim")]
+
+    @property
+    def prompt(self) -> str:
+        return _("Which type?")
+
+    def is_outdated(self, status: Status) -> bool:
+        return status.entries != self.entries
+
+    def request_for(self, answer: str) -> Request | None:
+        by_number = {str(key): each for key, each in enumerate(self.amendments.values(), 1)}
+        return by_number.get(answer) or self.amendments.get(SPELLINGS.get(caseless(answer), caseless(answer)))
+
+
+Asked = Question | Proposal | TypeQuestion
+
+
+def type_question(outcome: Outcome, status: Status) -> TypeQuestion | None:
+    amendments = types_offered(outcome.offers) if outcome.recorded and outcome.entry == status.entries else {}
+    return TypeQuestion(Matter("offer", "resisted", outcome.entry), amendments, status.entries) if amendments else None
 
 
 def proposal(code: str, entry: int, request: Request, status: Status) -> Proposal:
@@ -105,11 +137,11 @@ def proposal(code: str, entry: int, request: Request, status: Status) -> Proposa
 
 
 class Agenda:
-    """`last_word` is a proposal that follows from the line just typed, and not from the party's state."""
+    """`last_word` is a question that follows from the line just typed, and not from the party's state."""
 
     def __init__(self) -> None:
         self._passed: set[Matter] = set()
-        self.last_word: Proposal | None = None
+        self.last_word: Asked | None = None
 
     def next_question(self, campaign: Campaign, status: Status) -> Asked | None:
         last_word, self.last_word = self.last_word, None

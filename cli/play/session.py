@@ -18,6 +18,7 @@ from cli.play.guide import guide_lines
 from ledger.errors import BadInput, LedgerError
 from ledger.text import caseless
 from projections.campaign import Campaign
+from projections.outcome import Outcome
 from projections.queries.status import Status
 from projections.requests import New, Request
 
@@ -38,6 +39,8 @@ class PlaySession:
         self.campaign: Campaign | None = None
         self.status: Status | None = None
         self.trouble: LedgerError | None = None
+        # What the last line recorded, if it was one request.
+        self.outcome: Outcome | None = None
         self.look()
         if self.trouble and self.trouble.code not in ("no_campaign", "no_campaign_here"):
             raise self.trouble
@@ -81,7 +84,7 @@ class PlaySession:
 
     def attempt(self, work: Callable[[Context], object]) -> None:
         """Whatever fails is explained, and the prompt stays open. A line's -c or --lang holds for that line only."""
-        context = Context(self.campaign or self._chosen, prefix="")
+        context, self.outcome = Context(self.campaign or self._chosen, prefix=""), None
         try:
             copy_context().run(explaining, lambda: work(context), context)
         except Exception as error:
@@ -102,6 +105,7 @@ class PlaySession:
             try:
                 run(invocation, context)
             finally:
+                self.outcome = context.outcome
                 self.look()
 
     def _leave_demo(self) -> None:

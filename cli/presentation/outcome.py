@@ -1,7 +1,7 @@
 """What a recording command did."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from cli.language import _
 from cli.lines import suggested
@@ -13,11 +13,13 @@ from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.remedies import Remedy
 from cli.presentation.words.units import (
+    damage_name,
     duration,
     entry_list,
     entry_period,
     moment,
     names,
+    one_of,
     party_or_names,
     period,
     secret_mark,
@@ -26,6 +28,10 @@ from ledger import events
 from ledger.clock import time_text
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
+from projections.requests import Amend
+
+if TYPE_CHECKING:
+    from projections.queries.next_steps import Offer
 
 _MOST_LISTED = 20
 
@@ -195,11 +201,20 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
         yield [text.format(time=moment(outcome.camp.end, outcome.info)), " ", suggested(outcome.way_out, prefix)]
     if outcome.findings and isinstance(outcome.event, events.Rest):
         yield from _fresh_start(outcome, outcome.event, prefix)
-    yield from (
-        [Remedy(each.code, each.request).label, " ", suggested(each.request, prefix)] for each in outcome.offers
-    )
+    for each in outcome.offers:
+        if each.code != "resisted":
+            yield [Remedy(each.code, each.request).label, " ", suggested(each.request, prefix)]
+    if amendments := types_offered(outcome.offers):
+        text = _("Its type matters here. If it was {types}:").format(types=one_of(map(damage_name, amendments)))
+        yield [text, " ", suggested([*amendments.values()][-1], prefix)]
     if any(finding.code == "claim_fails" for finding in outcome.findings) and isinstance(outcome.event, events.Claim):
         yield [_("To look for the cause:"), " ", suggested(Reconcile(outcome.entry), prefix)]
+
+
+def types_offered(offers: "Iterable[Offer]") -> dict[str, Amend]:
+    """Each type that is offered for a hit, with the amendment that gives it."""
+    amendments = (each.request for each in offers if each.code == "resisted")
+    return {each.options["type"]: each for each in amendments if isinstance(each, Amend)}
 
 
 def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[Line]:
@@ -230,6 +245,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "differences": [difference_json(difference, info) for difference in outcome.differences],
         **aftermath_json(outcome.aftermath, info),
         "shift": movement_json(outcome.movement),
+        "types_offered": list(types_offered(outcome.offers)),
         "covered": [number for number, _event in outcome.covered],
         "stopped": [finding_json(finding, info) for finding in outcome.stopped],
         "started": [{"entry": finding.entry, "who": info.name(finding.who)} for finding in outcome.started],

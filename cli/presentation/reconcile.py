@@ -10,7 +10,7 @@ from cli.parsing.questions import Reconcile, Why
 from cli.presentation.audit import side_effects
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import ability_name, effect_name, entry_list, moment, names, value_name
+from cli.presentation.words.units import ability_name, damage_name, effect_name, entry_list, moment, names, value_name
 from ledger import events
 from projections.info import CampaignInfo
 from projections.queries.reconcile import Reconciliation
@@ -31,6 +31,7 @@ _SENTENCES = {
     Kind.NOT_THERE: N_("#{entry} ({text}) should not have included {names}."),
     Kind.LEFT_OUT: N_("#{entry} ({text}) should have included {names}."),
     Kind.WRONG_CHARACTER: N_("#{entry} ({text}) names the wrong character: it was {right}, not {wrong}."),
+    Kind.RESISTED: N_("#{entry} ({text}) lacks its type, so a resistance was skipped. It may have been {right}."),
     Kind.NOT_HALVED: N_("#{entry} ({text}) should have been halved for {names}."),
     Kind.HALVED: N_("#{entry} ({text}) should not have been halved for {names}."),
     Kind.TRANSPOSED: N_("#{entry} ({text}) has its digits transposed: it was {right}, not {wrong}."),
@@ -73,6 +74,8 @@ def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
         right = _("they were safe") if getattr(mistake.truth, "safe", False) else _("they were in the wild")
     elif mistake.kind is Kind.WRONG_REST and mistake.truth:
         right = entry_text(mistake.truth, info)
+    elif mistake.kind is Kind.RESISTED:
+        right = damage_name(getattr(mistake.truth, "type", ""))
     elif isinstance(mistake.truth, events.End):
         right = effect_name(mistake.truth.name, info)
     elif mistake.kind is Kind.TRANSPOSED and mistake.truth:

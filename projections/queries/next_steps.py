@@ -22,9 +22,9 @@ _FIGHT_MINUTES = 1
 
 
 class Offer(Struct):
-    """Something that the GM may well mean, and that is never assumed. `entry` is the camp or rest that it is about."""
+    """Something that the GM may well mean, and that is never assumed. `entry` is the one that it is about."""
 
-    code: Literal["everyone_fought", "quick_rest", "was_wild", "hours_passed", "only_slept", "push_covered"]
+    code: Literal["everyone_fought", "quick_rest", "was_wild", "hours_passed", "only_slept", "push_covered", "resisted"]
     entry: int
     request: requests.Request
 

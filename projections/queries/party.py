@@ -1,8 +1,8 @@
 """The status of the party: everyone's state, the number of problems, places, groups and open camps."""
 
 from ledger import events
-from ledger.text import caseless
-from projections.engine.damage_types import DEFENCES, EVERY_TYPE, STANDARD_TYPES
+from projections.engine.damage_types import STANDARD_TYPES
+from projections.engine.defences import types_defended
 from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.names import groups_of, keys_named, own_time
 from projections.engine.state import State
@@ -72,6 +72,4 @@ def _groups(history: History, state: State) -> list[GroupStatus]:
 
 
 def _own_types(state: State) -> list[str]:
-    guarded = [each for c in state.characters.values() for each in (c, *(effect.terms for effect in c.effects))]
-    types = {caseless(kind) for each in guarded for defence in DEFENCES for kind in getattr(each, defence)}
-    return sorted(types.union(state.own_types) - STANDARD_TYPES - {EVERY_TYPE})
+    return sorted({*types_defended(state.characters.values()), *state.own_types} - STANDARD_TYPES)

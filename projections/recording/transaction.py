@@ -9,6 +9,7 @@ from ledger.shifts import Shifts
 from ledger.store.read_model import ReadModel
 from ledger.timeline import Changes
 from projections import requests
+from projections.engine.defences import types_defended
 from projections.engine.names import own_time
 from projections.engine.state import State
 from projections.engine.trace import Finding
@@ -16,6 +17,7 @@ from projections.info import CampaignInfo
 from projections.outcome import Outcome
 from projections.queries.aftermath import aftermath
 from projections.queries.differences import Difference, differences
+from projections.queries.resistances import lacks_type, type_offers
 from projections.reading import Reading
 from projections.recording.doubles import check_none_doubled
 from projections.recording.judgement import dead_in_hindsight, judge, living, names_shared, voided
@@ -128,6 +130,8 @@ class Transaction:
             from projections.queries.next_steps import offers_after
 
             outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, self._writer.so_far())
+        if isinstance(outcome.event, events.Damage) and lacks_type(outcome.event) and self._may_have_defences(outcome):
+            outcome.offers += type_offers(outcome.entry, outcome.event, self._writer.so_far())
         if outcome.hindsight:
             self._offer_other_meanings(request, outcome)
         return outcome
@@ -228,6 +232,14 @@ class Transaction:
         if draft.remarks:
             outcome.steps = draft.remarks + outcome.steps
         return request, outcome
+
+    def _may_have_defences(self, outcome: Outcome) -> bool:
+        """A quick test, which spares most hits a look at the state before them."""
+        state = self._writer.state
+        if outcome.hindsight or state.split_at is not None:
+            return True
+        targets = [state.characters[key] for key in outcome.event.who]
+        return any(not each.hp for each in targets) or bool(types_defended(targets))
 
     def _offer_other_meanings(self, request: requests.Request, outcome: Outcome) -> None:
         event = outcome.event

@@ -21,6 +21,7 @@ _LABELS = {
     "hours_passed": N_("If the hours passed, but nobody rested:"),
     "only_slept": N_("If they slept, but it did not count as a rest:"),
     "push_covered": N_("If they happened after it:"),
+    "resisted": N_("If it was of this type:"),
     "restock": N_("If they have more:"),
     "first": N_("First:"),
     "first_some": N_("First (fill in the real amount):"),

@@ -180,6 +180,11 @@ def damage_name(kind: str) -> str:
     return _(kind) if kind in _DAMAGE_TYPES else kind
 
 
+def one_of(words: Iterable[str]) -> str:
+    *others, last = words
+    return _("{others} or {last}").format(others=", ".join(others), last=last) if others else last
+
+
 def names(keys: Iterable[str], info: CampaignInfo) -> str:
     return ", ".join(map(info.name, keys))
 

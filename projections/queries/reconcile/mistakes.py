@@ -13,11 +13,14 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ledger import events, limits, order
+from ledger.text import caseless
 from ledger.timeline import Fact
+from projections.engine.defences import defences_of
 from projections.engine.resources import SLOTS
 from projections.engine.state import Character
 from projections.queries.reconcile.amounts import Amounts
 from projections.queries.reconcile.stretch import Gap, Stretch
+from projections.queries.resistances import lacks_type
 from projections.queries.trying import without
 from projections.story.changes import Changes
 
@@ -32,6 +35,7 @@ class Kind(StrEnum):
     NOT_THERE = "not_there"
     LEFT_OUT = "left_out"
     WRONG_CHARACTER = "wrong_character"
+    RESISTED = "resisted"
     NOT_HALVED = "not_halved"
     HALVED = "halved"
     TRANSPOSED = "transposed"
@@ -55,6 +59,7 @@ ODDS = {
     Kind.MISSING_PLACE: 50.0,
     Kind.CAME_BEFORE: 21.0,
     Kind.TRANSPOSED: 29.0,
+    Kind.RESISTED: 200.0,
     Kind.NOT_HALVED: 50.0,
     Kind.WRONG_CHARACTER: 13.0,
     Kind.CAME_AFTER: 0.5,
@@ -164,6 +169,7 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
     belongings = _belongings(stretch.facts)
     amounts = Amounts(stretch.facts, events.Rolled)
     halving = _halving(stretch.facts)
+    guarded = {key: _types_to_try(stretch, key) for key in claimants}
     found: list[Mistake] = []
     copied: set[int] = set()
     for index, (number, event) in reversed(list(enumerate(stretch.suspects))):
@@ -178,6 +184,7 @@ def possible_mistakes(stretch: Stretch, cast: dict[str, Character], next_entry: 
         if number not in copied or any(removal.kind is Kind.TWICE for removal in removals):
             found += removals
         copied.update(m.other for m in removals if earlier and m.other == earlier[-1][0])
+        found += _missing_types(number, event, [kind for key in named for kind in guarded[key]])
         found += _wrong_halves(number, event, named, halving)
         found += _transpositions(number, event, amounts)
         found += _wrong_abilities(number, event, stretch.gaps)
@@ -284,6 +291,20 @@ def _halving(facts: list[Fact]) -> dict[str, float]:
         looks: (seen[looks, True] + usual * _HITS_ASSUMED) / (seen[looks, False] + (1 - usual) * _HITS_ASSUMED)
         for looks, usual in _USUALLY_HALVED.items()
     }
+
+
+def _types_to_try(stretch: Stretch, key: str) -> list[str]:
+    """One type for each defence that they have at some time in the stretch, since its other types do the same."""
+    at_first = [each for each in stretch.start.state.characters.values() if each.key == key]
+    later = [each for _, each in stretch.facts if isinstance(each, events.Effect | events.Sheet) and key in each.who]
+    return [types[-1] for holders in (at_first, later) for holder in holders for types in defences_of(holder)]
+
+
+def _missing_types(number: int, event: events.Event, types: list[str]) -> Iterator[Mistake]:
+    if isinstance(event, events.Damage) and lacks_type(event):
+        for kind in dict.fromkeys(kind for kind in types if kind != caseless(event.type)):
+            truth = replace(event, type=kind, source=event.source or event.type)
+            yield _mistake(Kind.RESISTED, 1, number, event, truth)
 
 
 def _wrong_halves(

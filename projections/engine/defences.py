@@ -1,0 +1,24 @@
+"""Which types of damage characters have a resistance, an immunity or a vulnerability to."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger import events
+from ledger.text import caseless
+from projections.engine.damage_types import DEFENCES, EVERY_TYPE
+from projections.engine.rules.model import Terms
+from projections.engine.state import Character
+
+
+def types_defended(characters: Iterable[Character]) -> list[str]:
+    """By their sheets or their running effects. `all` is left out."""
+    lists = (types for character in characters for types in defences_of(character))
+    return list(dict.fromkeys(kind for types in lists for kind in types))
+
+
+def defences_of(holder: Character | Terms | events.Sheet | events.Effect) -> Iterator[list[str]]:
+    """The types of each defence that names some. A character has those of their running effects too."""
+    for defence in DEFENCES:
+        if types := [caseless(kind) for kind in getattr(holder, defence) or () if caseless(kind) != EVERY_TYPE]:
+            yield types
+    for effect in holder.effects if isinstance(holder, Character) else ():
+        yield from defences_of(effect.terms)
