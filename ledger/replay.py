@@ -4,14 +4,15 @@ Nearly all entries were recorded in game order. Those are read as they lie, and 
 """
 
 from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from heapq import merge
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, ValidationError, json
 from msgspec.structs import force_setattr
 
 from ledger.corrections import Corrections
-from ledger.events import DECODERS, Amend, Correction, Span, Spend, topics_of
+from ledger.events import DECODERS, EVENT_TYPES, Amend, Correction, Event, Span, Spend, topics_of
 from ledger.order import BEGINNING, END
 from ledger.shifts import AllShifts
 from ledger.store.entries import Entries, damaged_entry
@@ -94,11 +95,17 @@ def _corrected(entries: Entries, last: int, correcting: list[int], shifts: AllSh
 
 
 def _parsed(rows: Iterable[tuple[int, str, str]]) -> Iterator[Fact]:
-    for number, topic, json in rows:
-        try:
-            yield number, DECODERS[topic](json)
-        except (ValueError, KeyError) as error:
-            raise damaged_entry(number) from error
+    return ((number, _event(number, topic, stored)) for number, topic, stored in rows)
+
+
+def _event(number: int, topic: str, stored: str | Raw) -> Event:
+    try:
+        with suppress(ValidationError):
+            return DECODERS[topic](stored)
+        # Formats 1 and 2 may hold a value that only validation converts, such as "no" for a flag.
+        return EVENT_TYPES[topic].validated(json.decode(stored))
+    except (ValueError, KeyError) as error:
+        raise damaged_entry(number) from error
 
 
 def _in_turn(
@@ -113,8 +120,8 @@ def _in_turn(
                 continue
             try:
                 event = DECODERS[each.type](each.event)
-            except (ValueError, KeyError) as error:
-                raise damaged_entry(number) from error
+            except (ValueError, KeyError):
+                event = _event(number, each.type, each.event)
             if minutes:
                 force_setattr(event, "at", event.at + minutes)
             if event.at >= next_minute:

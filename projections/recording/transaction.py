@@ -215,10 +215,13 @@ class Transaction:
         if rolled_as:
             draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
         event, shifts = (previewed.event, previewed.shifts) if previewed else _drafted(request, draft)
+        entry, event = self._writer.next_entry(
+            event, request.by, request.typed, request.origin, request.recorded, shifts
+        )
         outcome = Outcome(number, event, self._entries.head_hash, shifts=shifts)
         is_correction = isinstance(event, events.Correction)
         corrected = self._writer.timeline.changed_by(number, event) if isinstance(event, events.Correction) else []
-        changes = self._writer.append(event, request.by, request.typed, request.origin, request.recorded, shifts)
+        changes = self._writer.put(entry, event)
         if shifts:
             named = {before.number for before, _ in corrected}
             outcome.shifted = [pair for pair in changes if pair[0].number not in named]

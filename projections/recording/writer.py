@@ -4,12 +4,15 @@ import os
 import time
 from functools import cached_property
 
+from msgspec import convert
+
 from ledger import events, limits
 from ledger.entry import Entry
 from ledger.shifts import Shifts
 from ledger.store.read_model import ReadModel
 from ledger.text import bounded
 from ledger.timeline import Changes
+from ledger.validation import bad_value, validated
 from projections.engine.state import State
 from projections.info import CampaignInfo
 from projections.snapshots.checkpoints import Projector
@@ -53,12 +56,23 @@ class Writer:
     def append(
         self, event: events.Event, by: str, typed: str, origin: str, recorded: str = "", shifts: Shifts | None = None
     ) -> Changes:
-        """Validates it too. Returns the earlier entries that now read differently."""
+        """Returns the earlier entries that now read differently."""
+        return self.put(*self.next_entry(event, by, typed, origin, recorded, shifts))
+
+    def next_entry(
+        self, event: events.Event, by: str, typed: str, origin: str, recorded: str = "", shifts: Shifts | None = None
+    ) -> tuple[Entry, events.Event]:
+        """The entry that would hold this event, and the event as it will be read back. Fold that one."""
+        event = validated(event)
+        try:
+            origin, recorded = convert((origin or "", recorded or ""), tuple[str, str])
+        except ValueError as error:
+            raise bad_value(event, error) from error
         recorded = recorded or time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         entry = Entry(self.entries.head + 1, event.topic, events.stored_form(event), recorded, shifts=shifts)
         entry.by = bounded(by, limits.NAME_CHARACTERS) if by else self.login
         entry.typed, entry.origin = bounded(typed, limits.LINE_CHARACTERS), origin
-        return self.put(entry, entry.parsed())
+        return entry, event
 
     def put(self, entry: Entry, event: events.Event) -> Changes:
         """For one that has its number, its author and its time already."""

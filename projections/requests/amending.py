@@ -11,6 +11,7 @@ from ledger.errors import BadInput, Refused
 from ledger.numbers import entry_number
 from ledger.text import bounded, shortened
 from ledger.timeline import Fact
+from ledger.validation import validated
 from projections.engine.names import keys_named
 from projections.fields import CORRECTING, About, Field, fields_of
 from projections.info import CampaignInfo
@@ -65,7 +66,7 @@ class Amend(Correction):
             raise BadInput("secret_revealed", "Give only one of {field.secret} and {field.reveal}.")
         draft.keeps_times |= self.request.keep_times
         draft.replacing, draft.rolls = item, draft.rolls or item.event
-        fact = self._retyped(item.event).event(draft)
+        fact = validated(self._retyped(item.event).event(draft))
         was_secret = Secrets(draft.history.timeline).hides(item.number, item.event)
         fact = replace(fact, secret=not self.reveal and (self.secret or fact.secret or was_secret))
         camp = item.event.camp if isinstance(item.event, events.Rest) else None

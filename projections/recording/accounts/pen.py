@@ -52,7 +52,8 @@ class Pen:
     def add(self, row: Dated, event: events.Event, typed: str, origin: str) -> None:
         writer, projector = self._writer, self._projector
         number, is_current = writer.next_number, row.minute >= writer.state.now
-        writer.append(event, row.request.by or self._by, typed, origin, row.request.recorded)
+        entry, event = writer.next_entry(event, row.request.by or self._by, typed, origin, row.request.recorded)
+        writer.put(entry, event)
         if is_current and projector.comes_last(event.position):
             projector.append((number, event))
         else:
