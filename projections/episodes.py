@@ -53,6 +53,8 @@ class Episode(Struct):
     recorded: str = ""
     rests: list[str] = []
     entries: list[int] = []
+    # In a split party: entries between its positions that are another group's.
+    excluded: list[int] = []
     edge: Literal["start", "end"] | None = None
 
 

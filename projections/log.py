@@ -12,6 +12,7 @@ from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.order import BEGINNING, CLOSING, Position
 from ledger.text import caseless, choose
+from ledger.timeline import position_of
 from projections.engine.names import PARTY, keys_named
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, chronicle
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from datetime import date
 
     from projections.episodes import Episode
+    from projections.snapshots.splits import Extent
 
 _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
 
@@ -29,7 +31,8 @@ _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest",
 class Filter(Struct, kw_only=True):
     """`kinds` are commands, such as `damage`. `everything` adds undone entries and corrections.
 
-    `start` and `end` are times or references. `recorded` is a real day: a date, a weekday, `today` or `yesterday`.
+    `start` and `end` are times or references, and `during` a reference or what one named.
+    `recorded` is a real day: a date, a weekday, `today` or `yesterday`.
     """
 
     who: str | tuple[str, ...] = PARTY
@@ -37,7 +40,7 @@ class Filter(Struct, kw_only=True):
     start: str | int | None = None
     end: str | int | None = None
     session: int | None = None
-    during: Reference | None = None
+    during: "Reference | Episode | None" = None
     recorded: "str | date | None" = None
     grep: str = ""
     everything: bool = False
@@ -61,13 +64,14 @@ def is_narrowed(history: History, wanted: Filter) -> bool:
 def end_of(history: History, wanted: Filter) -> Position | None:
     """Where the filter's session or time ends, if that is in the past."""
     until = _bounds(history, wanted)[1]
-    if wanted.during is not None:
+    if isinstance(wanted.during, str | int):
         until = min(history.until, history.limits(wanted.during)[1])
     return until if until < min(history.until, (history.now, CLOSING)) else None
 
 
 def selected(history: History, wanted: Filter, *, backwards: bool = False) -> Iterator[CorrectedEntry]:
     after, until = _bounds(history, wanted)
+    extents = _extents(history, wanted)
     kinds = {name: name for name in events.KINDS}
     chosen = (events.KINDS[choose(kind, kinds)] for typed in wanted.kinds for kind in typed.split(","))
     topics = events.topics_of(*chosen)
@@ -79,6 +83,8 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
         return after < event.position <= until and (not topics or event.topic in topics)
 
     items = with_actual_party(history, items, who, belongs, backwards=backwards)
+    if any(each.filed or each.excluded for each in extents):
+        items = (item for item in items if all(each.holds(item.number, item.event) for each in extents))
     if wanted.recorded is not None:
         numbers = _recorded_on(history, wanted.recorded)
         items = (item for item in items if item.number in numbers) if numbers else iter(())
@@ -122,9 +128,13 @@ def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episo
 
     outline, (after, until) = history.outline, _bounds(history, wanted)
     sessions = [each for each in outline.sessions(history.until) if each.until > after and each.after < until]
+    sessions = [each for each in sessions if wanted.session in (None, each.number)]
     # A scene that is under way at either end is listed whole.
     reach = (sessions[0].after, min(sessions[-1].until, history.until)) if sessions else (after, after)
-    matching = [item.event.position for item in selected(history, wanted)] if is_narrowed(history, wanted) else None
+    matching = None
+    if is_narrowed(history, wanted):
+        items = list(selected(history, wanted))
+        matching = sorted([*map(position_of, items), *(outline.splits.filed_at(*item[:2]) for item in items)])
 
     def holds_a_match(after: Position, until: Position) -> bool:
         return matching is None or bisect_right(matching, after) < bisect_right(matching, until)
@@ -137,7 +147,8 @@ def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episo
         for each in sessions
         if each.until > since and holds_a_match(each.after, each.until)
     ]
-    return [outline.dated(each) for each in sorted(headings + found, key=lambda episode: episode.after)]
+    dated = map(outline.dated, headings + found)
+    return sorted(dated, key=lambda episode: (episode.session, episode.kind != "session", episode.after))
 
 
 def _recorded_on(history: History, typed: "str | date") -> set[int]:
@@ -148,14 +159,24 @@ def _recorded_on(history: History, typed: "str | date") -> set[int]:
     return {entry.number for entry in entries if date_of(entry.recorded) == day}
 
 
+def _extents(history: History, wanted: Filter) -> "list[Extent]":
+    """Those of the session and of the reference that the filter names."""
+    extents = []
+    if wanted.session is not None:
+        extents.append(history.outline.extent_of(history.outline.session_numbered(wanted.session, history.until)))
+    if wanted.during is not None:
+        extents.append(history.outline.extent_of(_episode(history, wanted.during)))
+    return extents
+
+
+def _episode(history: History, during: "Reference | Episode") -> "Episode":
+    return history.period(during) if isinstance(during, str | int) else during
+
+
 def _bounds(history: History, wanted: Filter) -> tuple[Position, Position]:
     after, until = BEGINNING, history.until
-    if wanted.session is not None:
-        session = history.outline.session_numbered(wanted.session, history.until)
-        after, until = session.after, min(until, session.until)
-    if wanted.during is not None:
-        episode = history.period(wanted.during)
-        after, until = max(after, episode.after), min(until, episode.until)
+    for extent in _extents(history, wanted):
+        after, until = max(after, extent.after), min(until, extent.until)
     if wanted.start is not None:
         after = max(after, history.reach(wanted.start)[0])
     if wanted.end is not None:

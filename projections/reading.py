@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from projections.queries.stats import Stats
     from projections.queries.story_part import StoryPart
     from projections.queries.why import Explanation
+    from projections.snapshots.splits import Splits
 
 T = TypeVar("T")
 
@@ -248,6 +249,10 @@ class Reading:
 
     def sessions(self) -> "list[GameSession]":
         return self._ask(lambda history: history.outline.sessions(history.until))
+
+    def splits(self) -> "Splits":
+        """Tells which session and scene an entry of a split party belongs to. It is good only inside `read`."""
+        return self._with_history(lambda history: history.outline.splits)
 
     def played_on(self, session: "GameSession") -> str:
         """The real date on which a session began, such as `2026-03-14`."""

@@ -66,8 +66,7 @@ def _status(question: questions.Status | questions.Replay, context: Context) -> 
 
     reading = reading_of(question, context)
     ask = reading.replay if isinstance(question, questions.Replay) else reading.status
-    # The JSON has one `now`, and all its values are of that time.
-    status = ask(question.who, in_step=question.as_json)
+    status = ask(question.who)
     return Answer(lambda: status_lines(status, context.prefix), lambda: status_json(status))
 
 

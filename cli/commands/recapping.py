@@ -20,7 +20,7 @@ def recapped(reference: str | int | None, own: Reading, players: Reading) -> Ans
     elif episode.kind == "rest":
         wanted = Filter(start=f"#{episode.first}", end=f"#{episode.last}")
     else:
-        wanted = Filter(during=f"{episode.first}..{episode.last}")
+        wanted = Filter(during=episode)
     lines = recap_of(wanted, players)
     return Answer(lambda: lines, lambda: {"text": "\n".join(lines)})
 

@@ -91,7 +91,8 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
     at_start = reading.before(first.entry).status().characters.values()
     party = {each.key for each in at_start if each.present and each.life != "dead"}
     reached = 0
-    for run in _runs(_rests_at_their_ends(chain([first], rows))):
+    in_order = reading.splits().in_filed_order(chain([first], rows), lambda row: (row.entry, row.event))
+    for run in _runs(_rests_at_their_ends(in_order)):
         facts = [row for row in run if _stands(row)]
         fortunes = Fortunes(facts)
         party |= {key for row in facts if isinstance(row.event, events.Join | events.Revive) for key in row.event.who}

@@ -71,11 +71,26 @@ def groups_of(state: State) -> dict[str, list[Character]]:
 
 
 def own_time(keys: tuple[str, ...], state: State, now: int) -> int:
-    """The time of the group that they are all in, if the party is split and there is one; or else `now`."""
-    for members in groups_of(state).values() if state.split_at is not None else ():
-        if keys and {member.key for member in members}.issuperset(keys):
-            return max(state.split_at or 0, *(member.busy_until for member in members))
-    return now
+    """The time of the group that they are all in, if the party is split and there is one; or else `now`.
+
+    Someone who is away still belongs to their group, and a newcomer to the one with no name.
+    """
+    if state.split_at is None:
+        return now
+    named = [state.characters[key] for key in keys if key in state.characters]
+    groups = {each.group for each in named} | ({""} if len(named) < len(keys) else set())
+    members = groups_of(state).get(groups.pop()) if len(groups) == 1 else None
+    return max(state.split_at, *(each.busy_until for each in (*members, *named))) if members else now
+
+
+def time_of(key: str, state: State, now: int) -> int:
+    """How far one character has got by `now`. The last of a group to leave stays at the time when they left."""
+    if state.split_at is None:
+        return now
+    character = state.characters[key]
+    if character.group and character.group not in groups_of(state):
+        return min(character.busy_until, now)
+    return min(own_time((key,), state, now), now)
 
 
 def _group_named(typed: str, keys: dict[str, str], state: State, with_companions: bool) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from ledger import events
 from ledger.order import END, OPENING, Position
 from ledger.timeline import Changes, Fact, Timeline
 from projections.engine.fold import Fold
+from projections.engine.names import time_of
 from projections.engine.state import Character
 from projections.engine.trace import Step
 from projections.queries.differences import Difference, is_same
@@ -178,12 +179,17 @@ class _Follower:
         """Notes what the steps since the last look have opened and closed."""
         was, now = (course.fold for course in self._courses)
         for who in dict.fromkeys(step.who for step in (*was.steps, *now.steps)) if self._changed else ():
-            if who in was.state.characters and who in now.state.characters:
+            if who in was.state.characters and who in now.state.characters and self._has_reached(who, position):
                 old, new = ([step for step in fold.steps if step.who == who] for fold in (was, now))
                 self._note_gaps(was.state.characters[who], now.state.characters[who], old + new, position)
                 self._note_turn(now.state.characters[who], old, new)
         for fold in (was, now):
             fold.steps.clear()
+
+    def _has_reached(self, who: str, position: Position) -> bool:
+        """A group that lags has yet to meet what the others' time brings."""
+        today = self._history.latest.state
+        return today.split_at is None or who not in today.characters or position[0] <= time_of(who, today, END[0])
 
     def _note_gaps(self, was: Character, now: Character, steps: list[Step], position: Position) -> None:
         old, new = _values(was), _values(now)

@@ -10,6 +10,7 @@ from projections.engine.trace import PARTY_CHANGES, Finding
 from projections.info import CampaignInfo
 from projections.queries.hiding import hiding_sets
 from projections.queries.mends import Mend, Mender
+from projections.queries.own_times import as_seen
 from projections.queries.trying import problem_of
 from projections.snapshots.history import History
 
@@ -40,7 +41,7 @@ def audit(history: History) -> Audit:
     for finding in (*history.findings(), *hiding_sets(history)):
         if finding.code not in PARTY_CHANGES:
             by_entry[finding.entry].append(finding)
-    for character in history.present.state.characters.values():
+    for character in as_seen(history).state.characters.values():
         for save in character.saves:
             data = {"dc": save.dc, "cause": save.cause}
             by_entry[save.entry].append(Finding(save.entry, save.at, "", character.key, "save_unanswered", data, False))

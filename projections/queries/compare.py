@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from ledger.errors import BadInput
 from ledger.events import Event
-from ledger.order import BEGINNING
+from ledger.order import BEGINNING, CLOSING
 from ledger.timeline import Fact
 from projections.engine.fold import Fold
 from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
 from projections.engine.trace import Finding, Step
+from projections.queries.own_times import as_seen, at_own_times, has_own_times
 from projections.queries.screen import Screen
 from projections.queries.status import Status, status_of
 from projections.snapshots.history import History
@@ -71,10 +72,16 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
         count = len({finding.entry for finding in problems})
         shared = set(map(_subject, others))
         own = [finding for finding in problems if _subject(finding) not in shared]
-        status = status_of(fold, info, history.timeline.last, count)
+        status = status_of(fold, info, history.timeline.last, count, own_times=has_own_times(history))
         return Side(status, own)
 
-    sides = side(history.present, played_problems, other_problems), side(other, other_problems, played_problems)
+    def other_at(minute: int) -> Fold:
+        fold = Fold(State(), other_rules, keeps_rules=True)
+        history.run(fold, BEGINNING, (minute, CLOSING))
+        return fold
+
+    other = at_own_times(other, history.now, other_at) if has_own_times(history) else other
+    sides = side(as_seen(history), played_problems, other_problems), side(other, other_problems, played_problems)
     parting = None
     if parted:
         entry, minute = parted

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, to_builtins
 
 from projections.engine.fold import Fold
+from projections.engine.names import time_of
 from projections.queries.status import CharacterStatus, character_status
 
 _PLAIN_VALUES = [
@@ -53,11 +54,9 @@ def differences(
         if key not in old or key not in new:
             found.append(Difference(key, "joined", key in old, key in new))
             continue
-        was, is_now = (
-            character_status(before, old[key], now_before),
-            character_status(after, new[key], now_after),
-        )
-        found += _of_character(shown(was), shown(is_now), now_after - now_before)
+        then, today = time_of(key, before.state, now_before), time_of(key, after.state, now_after)
+        was, is_now = character_status(before, old[key], then), character_status(after, new[key], today)
+        found += _of_character(shown(was), shown(is_now), today - then)
     for supply in before.state.supplies | after.state.supplies:
         amounts = before.state.supplies.get(supply), after.state.supplies.get(supply)
         if amounts[0] != amounts[1]:

@@ -9,6 +9,7 @@ from ledger.timeline import event_of
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, chronicle
 from projections.queries.differences import Difference, differences
+from projections.queries.own_times import as_seen
 from projections.queries.screen import Screen
 from projections.snapshots.history import History
 
@@ -66,5 +67,5 @@ def diff(history: History, since: int, most_entries: int = 200) -> Diff:
     then = History(history.model, None if history.at is None else history.until, since)
     last = history.timeline.last
     entries = [history.corrected(number) for number in range(max(since, last - most_entries) + 1, last + 1)]
-    found = differences(then.present, then.now, history.present, history.now, Screen(history))
+    found = differences(as_seen(then), then.now, as_seen(history), history.now, Screen(history))
     return Diff(history.info, since, then.now, entries, found)

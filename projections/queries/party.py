@@ -6,6 +6,7 @@ from projections.engine.defences import types_defended
 from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.names import groups_of, keys_named, own_time
 from projections.engine.state import State
+from projections.queries.own_times import as_seen, at_own_times, has_own_times
 from projections.queries.status import GroupStatus, PlaceStatus, Status, status_of
 from projections.snapshots.history import History
 from projections.snapshots.secrecy import HIDDEN
@@ -13,20 +14,20 @@ from projections.snapshots.secrecy import HIDDEN
 
 def status(history: History, who: str | tuple[str, ...], *, replayed: bool = False, in_step: bool = False) -> Status:
     keys = keys_named(who, history.latest.state)
+    own_times = has_own_times(history) and not in_step
     if replayed:
         fold = history.replayed()
         problems = len({finding.entry for finding in fold.findings if finding.problem})
+        if own_times and history.at is None:
+            fold = at_own_times(fold, history.now, lambda minute: history.seen_at(minute).replayed())
+        elif own_times and fold.state.split_at is not None:
+            fold = as_seen(history)
     else:
-        fold, problems = history.present, history.problem_count()
-    report = status_of(fold, history.info, history.timeline.last, problems)
+        fold, problems = as_seen(history) if own_times else history.present, history.problem_count()
+    report = status_of(fold, history.info, history.timeline.last, problems, own_times=own_times)
     if not history.players:
         report.own_types = _own_types(fold.state)
     report.places, report.groups = _places(history, fold.state), _groups(history, fold.state)
-    for group in report.groups if history.at is None and not in_step else ():
-        if group.now < history.now:
-            own = history.seen_at(group.now)
-            then = status_of(own.replayed() if replayed else own.present, own.info, report.entries, problems)
-            report.characters |= {name: each for name, each in then.characters.items() if each.key in group.who}
     kinds = fold.rules.rests.values()
     if fold.state.characters and not any(each.place for each in fold.state.characters.values()):
         report.needs_place = any(safety_matters(fold.rules, kind, kind.minutes) for kind in kinds)

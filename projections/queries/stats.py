@@ -103,12 +103,13 @@ class _Count:
         self._staying: tuple[int, set[tuple[str, bool]]] = start, set()
 
     def until(self, position: Position) -> Stats:
-        fold = self._history.fold_to(self._after)
+        self._extent = extent = self._history.outline.splits.extent(self._after, position)
+        fold = self._history.fold_to(extent.after)
         fold.tracing = True
         found = self._stats
         found.characters = {key: Tally() for key, each in fold.state.characters.items() if each.takes_part}
         self._move_on(fold, found.start)
-        fold.apply(self._watched(fold, position))
+        fold.apply(self._watched(fold))
         found.end = max(min(position[0], self._history.now), found.start)
         fold.advance(min(position[0], found.end))
         self._take_steps(fold, fold.rules, None)
@@ -117,16 +118,16 @@ class _Count:
         found.notes = list(self._notes)
         return found
 
-    def _watched(self, fold: Fold, until: Position) -> Iterator[Fact]:
-        for fact in self._history.timeline.facts(self._after, until):
+    def _watched(self, fold: Fold) -> Iterator[Fact]:
+        for fact in self._history.timeline.facts(self._extent.after, self._extent.until):
             # Rests that end as other rules are adopted were judged by these.
             rules = fold.rules
             yield fact
             event = fact[1]
-            if isinstance(event, events.Note) and not self._history.is_secret(CorrectedEntry(*fact)):
-                self._notes.append(event.text)
-            elif isinstance(event, events.Place):
-                self._move_on(fold, event.at)
+            if isinstance(event, events.Place):
+                self._move_on(fold, max(event.at, self._staying[0]))
+            elif isinstance(event, events.Note) and self._extent.holds(*fact):
+                self._notes += [] if self._history.is_secret(CorrectedEntry(*fact)) else [event.text]
             self._take_steps(fold, rules, fact)
 
     def _move_on(self, fold: Fold, minute: int) -> None:
@@ -143,7 +144,7 @@ class _Count:
     def _take_steps(self, fold: Fold, rules: RuleSet, fact: Fact | None) -> None:
         characters = self._stats.characters
         for step in fold.steps:
-            if not step.who:
+            if not step.who or (self._extent.filed and not self._counts(step, fact)):
                 continue
             tally = characters.get(step.who) or characters.setdefault(step.who, Tally())
             if step.rule == "damage" and fact:
@@ -168,6 +169,13 @@ class _Count:
                 self._rest(tally, step, rules)
         fold.steps.clear()
         fold.findings.clear()
+
+    def _counts(self, step: Step, fact: Fact | None) -> bool:
+        """In a split party, some steps between the session's ends come from another session's entries."""
+        after, until = self._extent.filed_range
+        if step.entry in self._extent.filed:
+            return after < self._extent.filed[step.entry] <= until
+        return self._extent.holds(*fact) if fact and fact[0] == step.entry else after[0] < step.at <= until[0]
 
     def _hit(self, tally: Tally, step: Step, fact: Fact) -> None:
         hit, amount = self._shown(fact), step.data["amount"]

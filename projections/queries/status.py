@@ -12,6 +12,7 @@ from projections.engine.mechanics.hit_dice import dice_to_spend
 from projections.engine.mechanics.rest_limits import earliest_end, limit_users
 from projections.engine.mechanics.saves import levels_at_stake
 from projections.engine.mechanics.sleep import awake_minutes, next_dc, next_mark
+from projections.engine.names import time_of
 from projections.engine.rules.formulas import evaluate, evaluate_exactly
 from projections.engine.rules.model import RestKind, RuleSet
 from projections.engine.state import Ability, Affliction, Character, Effect, Form, Life, SaveDue, Whereabouts
@@ -140,10 +141,11 @@ class Status(Struct):
     offers: "list[Offer]" = []
 
 
-def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int) -> Status:
+def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int, *, own_times: bool = False) -> Status:
+    """With `own_times`, the fold has each group of a split party at its own time."""
     characters = {}
     for key, character in fold.state.characters.items():
-        status = character_status(fold, character, info.now)
+        status = character_status(fold, character, time_of(key, fold.state, info.now) if own_times else info.now)
         status.name = info.name(key)
         characters[status.name] = status
     supplies = fold.state.supplies

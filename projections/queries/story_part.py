@@ -12,6 +12,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.order import CLOSING, Position
 from projections import requests
+from projections.episodes import Episode, GameSession
 from projections.info import CampaignInfo
 from projections.requests import Request
 from projections.requests.retyping import request_of
@@ -104,7 +105,7 @@ def _retyped(event: events.Event, info: CampaignInfo) -> Request:
 def _entries_in(history: History, part: Reference | Collection[int] | None) -> list[CorrectedEntry]:
     found: Iterable[CorrectedEntry]
     if part is None:
-        found = history.timeline.in_order(history.outline.sessions()[-1].after)
+        found = _inside(history, history.outline.sessions()[-1])
     elif not isinstance(part, str | int):
         found = map(history.corrected, part)
     elif is_in_words(part):
@@ -112,7 +113,7 @@ def _entries_in(history: History, part: Reference | Collection[int] | None) -> l
         if episode.edge:
             # This raises the usual error for a moment that is given in place of entries.
             history.outline.facts_in(episode)
-        found = history.timeline.in_order(episode.after, episode.until)
+        found = _inside(history, episode)
     else:
         found = map(history.corrected, history.numbers_in(part))
     standing = filterfalse(_is_no_fact, found)
@@ -122,6 +123,11 @@ def _entries_in(history: History, part: Reference | Collection[int] | None) -> l
     if not items:
         raise BadInput("nothing_to_edit", "No entry stands in that part of the story. Name another.")
     return items
+
+
+def _inside(history: History, part: Episode | GameSession) -> Iterable[CorrectedEntry]:
+    extent = history.outline.extent_of(part)
+    return (item for item in history.timeline.in_order(extent.after, extent.until) if extent.holds(*item[:2]))
 
 
 def _is_no_fact(item: CorrectedEntry) -> bool:

@@ -90,7 +90,7 @@ def version_of(history: History, frame: Frame) -> Version:
     screen = Screen(history)
     return Version(
         screen(status(History(history.model, frame.moment), PARTY)),
-        screen(status(history, PARTY, in_step=True)),
+        screen(status(history, PARTY)),
         [Claimed(number, event, number not in failing) for number, event, _ in islice(latest, _MOST_CLAIMS)][::-1],
         problems,
         curves(history, frame.after, frame.until, most_facts=_MOST_FACTS_PLOTTED),

@@ -8,7 +8,7 @@ from ledger.errors import BadInput
 from ledger.events import Effect, Event, topics_of
 from ledger.order import BEGINNING
 from ledger.text import caseless, choose, matches, shortened
-from projections.engine.names import VALUE_WORDS, one_character, own_time
+from projections.engine.names import VALUE_WORDS, one_character, time_of
 from projections.engine.resources import abilities_named, named_by, plain_name
 from projections.engine.state import Character
 from projections.engine.trace import Step
@@ -45,7 +45,7 @@ def why(
     history: History, who: str | tuple[str, ...], value: str, *, from_start: bool = False, most: int | None = None
 ) -> Explanation:
     known = one_character(who, history.latest.state)
-    if history.at is None and (own := own_time((known.key,), history.latest.state, history.now)) < history.now:
+    if history.at is None and (own := time_of(known.key, history.latest.state, history.now)) < history.now:
         history = history.seen_at(own)
     character = history.present.state.characters.get(known.key)
     if character is None:

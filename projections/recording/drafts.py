@@ -17,6 +17,7 @@ from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
 from projections.queries.differences import Difference, differences
+from projections.queries.own_times import as_seen
 from projections.recording.judgement import dead_in_hindsight, judge, living, names_shared, voided
 from projections.recording.transaction import Transaction
 from projections.requests import Request
@@ -54,7 +55,7 @@ class DraftRecorder:
         self._transaction = transaction
         self._first, self._previous_hash = transaction.last + 1, transaction.head_hash
         history = self.history()
-        self._before, self._known = history.latest, _problems(history)
+        self._before, self._known = as_seen(history), _problems(history)
         self._requests: list[Request] = []
         self._outcomes: list[Outcome] = []
 
@@ -72,7 +73,7 @@ class DraftRecorder:
 
     def result(self) -> DraftResult:
         history = self.history()
-        before, after, found = self._before, history.latest, _problems(history)
+        before, after, found = self._before, as_seen(history), _problems(history)
         return DraftResult(
             range(self._first, self._transaction.last + 1),
             self._previous_hash,

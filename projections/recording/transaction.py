@@ -10,13 +10,14 @@ from ledger.store.read_model import ReadModel
 from ledger.timeline import Changes
 from projections import requests
 from projections.engine.defences import types_defended
-from projections.engine.names import own_time
+from projections.engine.names import time_of
 from projections.engine.state import State
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.outcome import Outcome
 from projections.queries.aftermath import aftermath
 from projections.queries.differences import Difference, differences
+from projections.queries.own_times import as_seen
 from projections.queries.resistances import lacks_type, type_offers
 from projections.reading import Reading
 from projections.recording.doubles import check_none_doubled
@@ -182,12 +183,12 @@ class Transaction:
     def watch(self) -> Callable[[], tuple[list[Difference], list[Finding]]]:
         """Returns a function that tells how the party differs from now, and which problems have appeared."""
         earlier = self._writer.so_far()
-        before, known = earlier.latest, {(found.entry, found.who, found.code) for found in earlier.findings()}
+        before, known = as_seen(earlier), {(found.entry, found.who, found.code) for found in earlier.findings()}
 
         def since() -> tuple[list[Difference], list[Finding]]:
             today = self._writer.so_far()
             problems = [f for f in today.findings() if f.problem and (f.entry, f.who, f.code) not in known]
-            return differences(before, before.state.now, today.latest, today.now), problems
+            return differences(before, before.state.now, as_seen(today), today.now), problems
 
         return since
 
@@ -296,6 +297,9 @@ class Transaction:
             outcome.corrected = [
                 self._writer.history.corrected(number) for number in event.targets[:_MOST_CORRECTED_SHOWN]
             ]
+        if outcome.hindsight and (before.state.split_at is not None or after.state.split_at is not None):
+            today = self._writer.so_far()
+            before, after = as_seen(History(today.model, None, outcome.entry - 1)), as_seen(today)
         outcome.differences = differences(before, before.state.now, after, after.state.now)
         outcome.now_before = before.state.now
         if outcome.shifted:
@@ -332,7 +336,7 @@ def _leaves_others_in_place(request: requests.Request) -> bool:
 
 def _keep_to_own_times(outcome: Outcome, state: State) -> None:
     """The fold runs on to the latest group's time, and what it finds there has yet to befall the others."""
-    times = {key: own_time((key,), state, state.now) for key in state.characters}
+    times = {key: time_of(key, state, state.now) for key in state.characters}
     outcome.steps = [step for step in outcome.steps if step.at <= times.get(step.who, state.now)]
     outcome.differences = [each for each in outcome.differences if times.get(each.who, state.now) >= state.now]
 

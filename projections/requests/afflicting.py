@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 from ledger import events, order
 from ledger.clock import time_text
-from ledger.errors import BadInput
+from ledger.errors import BadInput, Refused
 from ledger.numbers import whole
 from ledger.text import choose, matches, name_from
+from projections.engine.names import time_of
 from projections.fields import HARM, About, Choice, Field, spellings
 from projections.info import CampaignInfo
 from projections.requests.base import Request
@@ -132,6 +133,13 @@ class Save(Request):
                 fold = fold.copy()
                 fold.advance(common["at"])
             characters = [fold.state.characters[key] for key in common["who"]]
+            for each in characters if not self.is_placed else ():
+                if each.saves and each.saves[0].at > time_of(each.key, fold.state, fold.state.now):
+                    raise Refused(
+                        "save_in_future",
+                        "{name} has no save due yet: their group is behind the others. First record what it does.",
+                        name=each.name,
+                    )
             times = {character.saves[0].at for character in characters if character.saves}
             if len(times) > 1:
                 raise BadInput(

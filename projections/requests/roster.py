@@ -178,7 +178,8 @@ class Join(SheetRequest):
                 "a name that the players may know. Then rename them, or change their sheet, in secret.",
                 name=name,
             )
-        position = draft.place(self, (), None)
+        # Nobody has this key, so in a split party the newcomer goes by the group with no name.
+        position = draft.place(self, () if self.meanwhile else ("",), None)
         if self.companion:
             sheet = {"con": _COMPANIONS_CON} | ({"dice": _COMPANIONS_DICE} if self.classes is None else {}) | sheet
         if self.classes is not None and "con" in sheet:

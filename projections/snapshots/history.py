@@ -245,6 +245,10 @@ class History:
         episode = self.period(reference)
         if episode.edge or not episode.first:
             return episode.after, episode.until
+        if self.outline.extent_of(episode).filed:
+            inside = [event for _, event in self.outline.facts_in(episode)]
+            latest = max(each.end for each in inside), max(each.order for each in inside) + CLOSING
+            return episode.after, latest
         return just_before(self.corrected(episode.first).event), just_after(self.corrected(episode.last).event)
 
     def limits(self, reference: Reference) -> tuple[Position, Position]:

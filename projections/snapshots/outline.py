@@ -13,6 +13,7 @@ from ledger.timeline import Fact, Timeline
 from projections.episodes import LONGEST_LULL, Episode, EpisodeKind, GameSession, sources_of
 from projections.real_dates import local_date
 from projections.snapshots.secrecy import HIDDEN
+from projections.snapshots.splits import Extent, Splits
 
 _PLAY = events.topics_of(events.Span, events.Rolled, events.Camp, events.Scene)
 _SESSIONS = events.topics_of(events.Session)
@@ -50,6 +51,7 @@ class Outline:
     def __init__(self, timeline: Timeline, shown: Callable[[CorrectedEntry], CorrectedEntry] | None = None) -> None:
         self.timeline, self._shown, self._hides_secrets = timeline, shown or (lambda item: item), shown is not None
         self._sessions: dict[Position, list[GameSession]] = {}
+        self.splits = Splits(timeline)
 
     @cached_property
     def now(self) -> int:
@@ -115,7 +117,7 @@ class Outline:
         bounds = session.after, min(session.until, until)
         opening = self.timeline.corrected(self._opening_of(session, bounds[1]))
         assert opening is not None
-        last = next(self._standing(self.timeline.in_order(*bounds, backwards=True)), opening[:2])
+        last = next(self._latest_first(*bounds), opening[:2])
         # A night goes on after the last thing that disturbs it.
         span = next(self._standing(self.timeline.in_order(*bounds, backwards=True, topics=_SPANS)), last)
         if last[1].end < span[1].end <= bounds[1][0]:
@@ -128,21 +130,37 @@ class Outline:
     def backwards(self, after: Position = BEGINNING, until: Position = END) -> Iterator[Episode]:
         """The scenes, and the fights that are in none, latest first."""
         for facts, end in self._unbroken(after, until):
-            yield from reversed(_episodes_in(facts, end))
+            yield from reversed(self._episodes_in(facts, end))
 
     def around(self, positions: Iterable[Position]) -> Iterator[Episode]:
         """Like `backwards`, but only those near these positions, which come latest first too."""
         reached = END
         for position in positions:
-            if position < reached:
-                later = (event for _, event in self.timeline.facts(position) if event.topic in _BREAKS)
-                facts, end = next(self._unbroken(BEGINNING, next(map(just_before, later), END)), ([], END))
-                reached = facts[0][1].position if facts else position
-                yield from reversed(_episodes_in(facts, end))
+            if position >= reached:
+                continue
+            # An entry may be filed anywhere in the time that its group was apart.
+            separation = self.splits.separation_at(position)
+            first, last = (separation.after, separation.until) if separation else (position, position)
+            later = self.timeline.facts((last[0], last[1][:-1]) if separation and last != END else last)
+            ends = (just_before(each) for _, each in later if self._is_break(each) and not self._may_lag(each))
+            for facts, end in self._unbroken(BEGINNING, next(ends, END)):
+                yield from reversed(self._episodes_in(facts, end))
+                reached = min([position, *(event.position for _, event in facts)])
+                if not separation or end <= first or (facts and facts[0][1].position <= first):
+                    reached = min(reached, first)
+                    break
+
+    def extent_of(self, part: Episode | GameSession) -> Extent:
+        """Its entries. While the party is split, they are not simply those between its two positions."""
+        if isinstance(part, Episode) and part.kind not in ("session", "scene", "fight"):
+            return Extent(part.after, part.until, (part.after, part.until), {}, ())
+        return self.splits.extent(part.after, part.until, part.excluded if isinstance(part, Episode) else ())
 
     def dated(self, episode: Episode) -> Episode:
         """Fills in its session and its real date."""
-        episode.session = bisect_right(self.sessions(), episode.after, key=lambda session: session.after)
+        first = self.timeline.corrected(episode.first) if episode.kind in ("rest", "entries") else None
+        position = self.splits.filed_at(first.number, first.event) if first else episode.after
+        episode.session = bisect_right(self.sessions(), position, key=lambda session: session.after)
         episode.recorded = self._date_of(episode.first)
         return episode
 
@@ -158,20 +176,82 @@ class Outline:
             )
         if episode.entries:
             return list(self.visible_numbered(episode.entries))
-        facts = list(self.timeline.facts(episode.after, episode.until))
+        extent = self.extent_of(episode)
+        inside = (fact for fact in self.timeline.facts(extent.after, extent.until) if extent.holds(*fact))
+        facts = list(self.splits.in_filed_order(inside, _itself))
         return facts[next((index for index, fact in enumerate(facts) if fact[0] == episode.first), 0) :]
 
     def _unbroken(self, after: Position, until: Position) -> Iterator[tuple[list[Fact], Position]]:
         """Each run of facts that one scene could hold, and where it ends; the latest first."""
         run: list[Fact] = []
-        for fact in self._standing(self.timeline.in_order(after, until, backwards=True)):
-            ends = fact[1].topic in _BREAKS
+        for fact in self._latest_first(after, until):
+            ends = self._is_break(fact[1])
             if not ends or isinstance(fact[1], events.Scene):
                 run.append(fact)
             if ends:
                 yield run[::-1], until
                 run, until = [], just_before(fact[1])
         yield run[::-1], until
+
+    def _latest_first(self, after: Position, until: Position) -> Iterator[Fact]:
+        extent = self.splits.extent(after, until)
+        facts = self._standing(self.timeline.in_order(extent.after, extent.until, backwards=True))
+        inside = (fact for fact in facts if extent.holds(*fact)) if extent.filed else facts
+        return iter(self.splits.in_filed_order(inside, _itself, backwards=True))
+
+    def _is_break(self, event: events.Event) -> bool:
+        """Whether it ends a scene for everyone. One group's span ends it only for that group."""
+        return event.topic in _BREAKS and (isinstance(event, events.Scene | events.Session) or not self._may_lag(event))
+
+    def _may_lag(self, event: events.Event) -> bool:
+        return self.splits.separation_at(event.position) is not None
+
+    def _episodes_in(self, facts: list[Fact], end: Position) -> list[Episode]:
+        """The scene that these facts open with, if they do, and the fights outside it."""
+        episodes = []
+        for own in self._by_group(facts):
+            found = _episodes_in(own, end)
+            for episode in (*found, *(fight for each in found for fight in each.fights)) if own is not facts else ():
+                self._set_apart(episode, own, facts)
+            episodes += found
+        return sorted(episodes, key=lambda episode: episode.after)
+
+    def _by_group(self, facts: list[Fact]) -> list[list[Fact]]:
+        """The facts of the opening scene, and then each group's others up to each of its spans."""
+        separations = [self.splits.separation_at(event.position) for _, event in facts]
+        if not any(separations):
+            return [facts]
+        in_scene = isinstance(facts[0][1], events.Scene)
+        runs: list[list[Fact]] = [[]]
+        # Each group that is not in the scene, with its current run.
+        apart: dict[str, list[Fact]] = {}
+        for fact, separation in zip(facts, separations, strict=True):
+            event = fact[1]
+            groups = sorted(separation.groups_in(event)) if separation else [""]
+            if isinstance(event, events.Regroup) and apart:
+                in_scene, apart = False, {}
+            if event.topic in _BREAKS and fact is not facts[0]:
+                apart |= {group: [] for group in groups}
+                runs += [apart[group] for group in groups]
+            elif in_scene and not apart.keys() >= set(groups):
+                runs[0].append(fact)
+            else:
+                if groups[0] not in apart:
+                    runs.append(apart.setdefault(groups[0], []))
+                apart[groups[0]].append(fact)
+        return runs
+
+    def _set_apart(self, episode: Episode, own: list[Fact], facts: list[Fact]) -> None:
+        """Leaves out of it what the other groups did meanwhile."""
+        filed = {number: self.splits.filed_at(number, event) for number, event in own}
+        if episode.kind == "fight":
+            (first, opening), (last, closing) = filed[episode.first], filed[episode.last]
+            episode.after = first, order.right_before(opening, limits.ENTRIES)
+            episode.until = last, closing + CLOSING
+        episode.excluded = [number for number, _ in facts if number not in filed]
+        if episode.kind == "scene":
+            played = [event for _, event in own[1:]] or [own[0][1]]
+            episode.start, episode.end = min(each.at for each in played), max(each.end for each in played)
 
     def _date_of(self, number: int) -> str:
         entry = self.timeline.entries.get(number)
@@ -189,6 +269,10 @@ class Outline:
 
     def _standing(self, items: Iterable[CorrectedEntry]) -> Iterator[Fact]:
         return (self._shown(i)[:2] for i in items if not i.undone and not isinstance(i.event, events.Correction))
+
+
+def _itself(fact: Fact) -> Fact:
+    return fact
 
 
 def _episodes_in(facts: list[Fact], end: Position) -> list[Episode]:

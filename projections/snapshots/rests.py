@@ -103,5 +103,7 @@ class Rests:
 def scenes_and_rests(outline: Outline, after: Position = BEGINNING, until: Position = END) -> Iterator[Episode]:
     """The scenes, the fights that are in none, and the rests, latest first."""
     rests = Rests(outline)
-    both = outline.backwards(after, until), map(rests.episode, rests.groups(after, until))
+    extent = outline.splits.extent(after, until)
+    groups = (group for group in rests.groups(extent.after, extent.until) if extent.holds(*group[0]))
+    both = outline.backwards(after, until), map(rests.episode, groups)
     return merge(*both, key=lambda episode: episode.after, reverse=True)

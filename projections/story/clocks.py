@@ -16,13 +16,14 @@ class Clocks:
         self.own = {key: each.busy_until for key, each in state.characters.items()}
         # Of those who are present.
         self.groups = {key: caseless(each.group) for key, each in state.characters.items() if each.left_at is None}
+        self.away = {key: caseless(each.group) for key, each in state.characters.items() if each.left_at is not None}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Clocks) and vars(self) == vars(other)
 
     def copy(self) -> "Clocks":
         clocks = copy(self)
-        clocks.own, clocks.groups = dict(self.own), dict(self.groups)
+        clocks.own, clocks.groups, clocks.away = dict(self.own), dict(self.groups), dict(self.away)
         return clocks
 
     def start_of(self, event: events.Event) -> int:
@@ -42,10 +43,11 @@ class Clocks:
 
     def time_of(self, who: tuple[str, ...]) -> int:
         """The time of the group that they are all in, if the party is split and there is one; or else now."""
-        names = {self.groups.get(key) for key in who}
-        if self.split_at is None or len(names) != 1 or None in names:
+        names = {self.groups.get(key, self.away.get(key, "")) for key in who}
+        members = [key for key, name in self.groups.items() if name in names]
+        if self.split_at is None or len(names) != 1 or not members:
             return self.now
-        return self.free_from(tuple(key for key, name in self.groups.items() if name in names))
+        return self.free_from((*members, *(key for key in who if key in self.own)))
 
     def advance(self, event: events.Event) -> None:
         end, own, who = event.end, self.own, event.who
@@ -65,13 +67,14 @@ class Clocks:
     def _change_groups(self, event: events.Event) -> None:
         if isinstance(event, events.Regroup):
             self.split_at, self.groups = None, dict.fromkeys(self.groups, "")
+            self.away = dict.fromkeys(self.away, "")
         elif isinstance(event, events.Split):
             self.split_at = event.at if self.split_at is None else self.split_at
             self.groups |= dict.fromkeys(self.groups.keys() & event.who, caseless(event.name))
         elif isinstance(event, events.Join):
-            self.groups = dict.fromkeys(event.who, "") | self.groups
+            self.groups = {key: self.away.pop(key, "") for key in event.who} | self.groups
         else:
-            self.groups = {key: name for key, name in self.groups.items() if key not in event.who}
+            self.away |= {key: self.groups.pop(key) for key in event.who if key in self.groups}
 
 
 _CHANGE_GROUPS = (events.Join, events.Leave, events.Split, events.Regroup)

@@ -60,7 +60,7 @@ def test_a_group_that_lags_is_shown_at_its_own_time(gm):
     for line in ("status Bob", "replay Bob"):
         assert "43/43" in gm(line).out
     assert gm("why Bob hp").out.startswith("Bob: HP 43 (day 1 08:00)")
-    assert gm.character("Bob")["hp"] == 38
+    assert gm.character("Bob")["hp"] == 43
     gm("regroup")
     assert "38/38" in gm("status Bob").out
 

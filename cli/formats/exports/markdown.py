@@ -41,7 +41,7 @@ def _escaped(found: re.Match[str]) -> str:
 def chapters(selection: Selection) -> Iterator[tuple[GameSession, Iterator[tuple[Beat, list[Passage]]]]]:
     """Each session with its beats. These come with their passages only if the export is to be detailed."""
     told = selection.beats(with_passages=selection.detailed)
-    return groupby(told, lambda pair: selection.session_at(pair[0].rows[0].event.position))
+    return groupby(told, lambda pair: selection.session_of(pair[0].rows[0]))
 
 
 def story_lines(told: Iterable[tuple[Beat, list[Passage]]], info: CampaignInfo, level: int) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What goes into an export, whatever its format."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
@@ -10,12 +11,13 @@ from cli.language import _, ngettext
 from cli.presentation.story import Passage, passages, without_retellings
 from cli.presentation.tale import Beat, beats
 from cli.presentation.words.units import moment
-from ledger.order import Position
 from projections.engine.names import PARTY
 from projections.episodes import GameSession
 from projections.log import Filter
+from projections.queries.chronicle import Row
 from projections.queries.status import Status
 from projections.reading import Reading
+from projections.snapshots.splits import Splits
 
 T = TypeVar("T")
 
@@ -39,7 +41,6 @@ class Selection:
         self.written = 0
         self.rows = 0
         self._done = done
-        self._session = 0
 
     @cached_property
     def characters(self) -> tuple[str, ...]:
@@ -88,11 +89,9 @@ class Selection:
                 self._done(self.written)
             yield entry
 
-    def session_at(self, position: Position) -> GameSession:
-        """Must be asked in game order."""
-        while position > self._sessions[self._session].until:
-            self._session += 1
-        return self._sessions[self._session]
+    def session_of(self, row: Row) -> GameSession:
+        position = self._splits.filed_at(row.entry, row.event)
+        return self._sessions[bisect_left(self._sessions, position, key=lambda session: session.until)]
 
     def remarks(self) -> Iterator[str]:
         """What a reader should know about this copy."""
@@ -112,3 +111,7 @@ class Selection:
     @cached_property
     def _sessions(self) -> list[GameSession]:
         return self.reading.sessions()
+
+    @cached_property
+    def _splits(self) -> Splits:
+        return self.reading.splits()

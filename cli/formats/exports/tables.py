@@ -86,7 +86,7 @@ def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
     date_of = lru_cache(maxsize=1)(lambda day: guarded(harmless(date(day * DAY, info))) if info.calendar else "")
     for row in selection.counted(reading.chronicle(selection.wanted)):
         event = row.event
-        session = selection.session_at(event.position).number
+        session = selection.session_of(row).number
         when = (row.entry, session, time_text(event.at), date_of(event.at // DAY), event.end - event.at or None)
         kind = (event.kind, asdict(event).get("amount"))
         text, note = harmless(what_text(event, info)), event.note and harmless(event.note)

@@ -93,7 +93,7 @@ def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
 def _sessions(selection: Selection) -> Iterator[tuple[str, str, Iterator[tuple[str, Iterator[_Folded]]]]]:
     """Headings with their real dates, each with its days, each with its beats."""
     told = selection.beats(with_passages=True, everything=True)
-    for session, within in groupby(told, lambda pair: selection.session_at(pair[0].rows[0].event.position)):
+    for session, within in groupby(told, lambda pair: selection.session_of(pair[0].rows[0])):
         days = groupby(_without_silences(within), lambda pair: pair[1][0].day)
         yield session_title(session.number, session.title), real_date_text(selection.played(session)), days
 
