@@ -1,12 +1,13 @@
 """Opening the files that a user names, and writing new ones whole."""
 
+import io
 import os
 import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ledger.errors import BadInput, StorageError
 
@@ -29,8 +30,56 @@ def opened(path: str | Path) -> Iterator[BinaryIO]:
 @contextmanager
 def written_whole(path: Path, *, copy_of: Path | None = None) -> Iterator[BinaryIO]:
     """A file that replaces `path` once all of it is on the disk. `copy_of` is as for `drafted`."""
-    with drafted(path, overwrite=True, copy_of=copy_of) as draft, draft.open("wb") as file:
+    if _is_special(path):
+        from shutil import copyfileobj
+
+        with scratch_file() as whole:
+            yield whole
+            whole.seek(0)
+            with writing(path), path.open("wb") as device:
+                copyfileobj(whole, device)
+        return
+    with (
+        drafted(path, overwrite=True, copy_of=copy_of) as draft,
+        io.BufferedWriter(_OutputFile(draft, "w", path)) as file,
+    ):
         yield file
+
+
+def scratch_file() -> BinaryIO:
+    """A temporary file, which goes when it is closed. A failure to write it names the temporary folder."""
+    import tempfile
+
+    with writing(tempfile.tempdir or "TMPDIR"):
+        folder = tempfile.gettempdir()
+    with writing(folder), tempfile.TemporaryFile(buffering=0) as file:
+        return io.BufferedRandom(_OutputFile(os.dup(file.fileno()), "r+", folder))
+
+
+@contextmanager
+def writing(place: object) -> Iterator[None]:
+    """Turns the system's refusal into an error that names this file or folder."""
+    try:
+        yield
+    except OSError as error:
+        raise unwritable(place, error.strerror) from error
+
+
+class _OutputFile(io.FileIO):
+    """Names its own failures, which the campaign that is open meanwhile would otherwise take for its own."""
+
+    def __init__(self, file: Path | int, mode: str, shown_as: object) -> None:
+        super().__init__(file, mode)
+        self._shown_as = shown_as
+
+    def write(self, data: Any, /) -> int:
+        with writing(self._shown_as):
+            return super().write(data)
+
+
+def _is_special(path: Path) -> bool:
+    """Whether it is a device, a pipe or a folder, which no file may replace."""
+    return os.path.exists(path) and not path.is_file()  # noqa: PTH110 - Path.exists raises for a name that is too long.
 
 
 @contextmanager
@@ -47,7 +96,7 @@ def drafted(
     It is never more readable than `copy_of`, nor than a file that it replaces. `companions` are the suffixes of files
     that belong to one of this kind, and that must not outlive it.
     """
-    if os.path.lexists(path) and not overwrite:
+    if (os.path.lexists(path) and not overwrite) or _is_special(path):
         raise taken(path)
     draft = path.parent / f".restledger-{os.urandom(6).hex()}.part"
     try:
@@ -64,12 +113,7 @@ def drafted(
     except FileExistsError:
         raise taken(path) from None
     except OSError as error:
-        raise StorageError(
-            "unwritable_file",
-            "{path} cannot be written: {reason}. Check the folder and the free space.",
-            path=path,
-            reason=error.strerror,
-        ) from error
+        raise unwritable(path, error.strerror) from error
     finally:
         for suffix in ["", *companions]:
             with suppress(OSError):
@@ -104,6 +148,15 @@ def keep_as_private(copy: Path, original: os.stat_result) -> None:
         # A memory stick has no permissions to take.
         with suppress(PermissionError):
             copy.chmod(found.st_mode & allowed)
+
+
+def unwritable(place: object, reason: object) -> StorageError:
+    return StorageError(
+        "unwritable_file",
+        "{path} cannot be written: {reason}. Check the folder and the free space.",
+        path=place,
+        reason=reason,
+    )
 
 
 def taken(place: object) -> BadInput:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import copyfileobj
-from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from cli.commands.answer import Answer, said
@@ -19,8 +18,8 @@ from cli.formats.exports.selection import Selection
 from cli.language import _, ngettext
 from cli.output import unless_closed
 from cli.parsing.tools import Export
-from ledger.errors import BadInput, StorageError
-from ledger.files import written_whole
+from ledger.errors import BadInput
+from ledger.files import scratch_file, unwritable, writing, written_whole
 from projections.reading import Reading
 
 _MARKDOWN = ".md"
@@ -60,10 +59,10 @@ def perform(export: Export, context: Context) -> Answer:
 @contextmanager
 def _printed() -> Iterator[BinaryIO]:
     """Printed once it is whole, so that a slow reader does not keep the campaign open."""
-    with TemporaryFile() as file:
+    with scratch_file() as file:
         yield file
         file.seek(0)
-        with unless_closed(sys.stdout):
+        with writing(_("Standard output")), unless_closed(sys.stdout):
             copyfileobj(file, sys.stdout.buffer)
 
 
@@ -83,24 +82,33 @@ def _into_vault(export: Export, extension: str, snapshot: Reading, private_as: P
         identity = f"{selection.info.campaign} {snapshot.provenance(1, 1)[1][0]}"
         try:
             notes = Notes(folder, identity, players=export.players, overwrite=export.overwrite, copy_of=private_as)
+            if notes.exist and _is_past(snapshot):
+                raise BadInput(
+                    "vault_rewound",
+                    "{path} holds this campaign's vault, which is never taken back to an earlier point."
+                    " For the campaign as it was then, name a new folder or a file.",
+                    path=folder,
+                )
             folder.mkdir(parents=True, exist_ok=True)
             Vault(selection, notes).write()
         except OSError as error:
-            raise StorageError(
-                "unwritable_file",
-                "{path} cannot be written: {reason}. Check the folder and the free space.",
-                path=error.filename or folder,
-                reason=error.strerror,
-            ) from error
+            raise unwritable(error.filename or folder, error.strerror) from error
     text = ngettext("Wrote {count} note to {path}.", "Wrote {count} notes to {path}.", notes.written)
     lines = [
         text.format(count=notes.written, path=folder) if notes.written or notes.left else _("The vault is up to date.")
     ]
+    if notes.renamed:
+        lines += [_("These sessions have new numbers, so their notes are renamed. Check your own links to them:")]
+        lines += [f"  {old} → {new.name}" for old, new in notes.renamed.items()]
     if notes.left:
         lines += [_("These are out of date, and are left alone because you have written in them:")]
         lines += [f"  {path}" for path in notes.left]
         lines += [_("With --overwrite, the part between a note's two marks is renewed, and the rest is kept.")]
     return [*lines, *_warning_of_secrets(snapshot)]
+
+
+def _is_past(snapshot: Reading) -> bool:
+    return snapshot.at is not None or snapshot.entries() < snapshot.seen().entries()
 
 
 def _warning_of_secrets(snapshot: Reading) -> Iterator[str]:

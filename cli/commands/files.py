@@ -10,7 +10,7 @@ from typing import BinaryIO
 from cli.commands.asking import agrees
 from cli.language import _
 from ledger.errors import BadInput
-from ledger.files import opened
+from ledger.files import opened, scratch_file
 
 
 @contextmanager
@@ -21,9 +21,8 @@ def rereadable(file: str) -> Iterator[BinaryIO]:
             yield source
             return
         from shutil import copyfileobj
-        from tempfile import TemporaryFile
 
-        with TemporaryFile() as copy:
+        with scratch_file() as copy:
             copyfileobj(source, copy)
             copy.seek(0)
             yield copy

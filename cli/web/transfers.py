@@ -1,6 +1,6 @@
 """Files that pass through the browser: exports to download, and the panel that imports."""
 
-from tempfile import TemporaryFile
+from contextlib import ExitStack
 from typing import BinaryIO
 
 from flask import Flask, request, send_file
@@ -12,7 +12,7 @@ from cli.web.following import usual_folders
 from cli.web.game import Game
 from cli.web.pages import Pages
 from cli.web.pressing import add_button
-from ledger.errors import StorageError
+from ledger.files import scratch_file
 from projections.reading import Reading
 
 
@@ -40,14 +40,9 @@ def add_transfers(app: Flask, pages: Pages, game: Game) -> None:
 
 def _exported(reading: Reading, suffix: str) -> BinaryIO:
     """Written whole before it is sent, so that a slow download does not keep the campaign open."""
-    try:
-        file = TemporaryFile()  # noqa: SIM115 - the response closes it.
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(scratch_file())
         write_export(reading, suffix, file)
         file.seek(0)
-    except OSError as error:
-        raise StorageError(
-            "no_scratch_space",
-            "The export cannot be prepared: {reason}. Free some space, and try again.",
-            reason=error.strerror,
-        ) from error
+        on_failure.pop_all()
     return file

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -38,12 +38,32 @@ class Link(str):
 Properties = Mapping[str, str | int | list[Link]]
 
 
-class _Found(NamedTuple):
+class Note(NamedTuple):
+    """A note that is to be written. A new one's file is called `name`; the `key` finds it again under any name."""
+
+    subfolder: str
+    name: str
+    key: str
+
+    @classmethod
+    def named(cls, subfolder: str, name: str, identity: str = "") -> "Note":
+        """One that is known by its name. `identity` tells apart two whose names come to the same file name."""
+        return cls(subfolder, name, key_of(f"{subfolder}/{name}/{identity}"))
+
+
+class Found(NamedTuple):
+    """A note that an earlier export wrote."""
+
     path: Path
     note: re.Match[str]
 
     def part(self, name: str) -> str:
         return self.note[name] or ""
+
+    def value(self, label: str) -> str:
+        """The words of a property, as `words_of` gives them."""
+        lines = (line.partition(":") for line in _OWN_PROPERTY.findall(self.part("properties")))
+        return next((words_of(text) for name, _colon, text in lines if name == label), "")
 
     @property
     def is_edited(self) -> bool:
@@ -67,6 +87,7 @@ class Notes:
     """One campaign's notes in a folder. Each is known by a key inside it, so the GM may rename or move it.
 
     `written` counts those that changed. `left` are those that are out of date, but hold the GM's own work.
+    `renamed` has the new path for each old one.
     """
 
     def __init__(self, folder: Path, campaign: str, *, players: bool, overwrite: bool, copy_of: Path | None) -> None:
@@ -74,9 +95,10 @@ class Notes:
         self._campaign, self._readers = _digest(campaign), "players" if players else "gm"
         self._paths: dict[str, Path] = {}
         self._taken = {caseless(str(path)) for path in self._files()}
-        self._found: dict[str, _Found] = {}
+        self.found: dict[str, Found] = {}
         self.written = 0
         self.left: list[Path] = []
+        self.renamed: dict[Path, Path] = {}
         for found in self._own_notes():
             if found.part("readers") != self._readers:
                 raise BadInput(
@@ -84,23 +106,26 @@ class Notes:
                     "{path} is from a copy for other readers. Keep the GM's vault and the players' apart.",
                     path=found.path,
                 )
-            self._found.setdefault(found.part("key"), found)
+            self.found.setdefault(found.part("key"), found)
 
-    def link(self, subfolder: str, name: str, identity: str = "") -> Link:
-        """`identity` tells apart two notes whose names come to the same file name."""
-        path = self._path(subfolder, name, identity).relative_to(self._folder).with_suffix("")
+    @property
+    def exist(self) -> bool:
+        return bool(self.found)
+
+    def link(self, note: Note) -> Link:
+        path = self._path(note).relative_to(self._folder).with_suffix("")
         return Link(f"[[{path.as_posix()}|{path.name}]]" if path.parent.name else f"[[{path.name}]]")
 
-    def write(self, subfolder: str, name: str, identity: str, properties: Properties, body: str) -> None:
-        key, path = _key(subfolder, name, identity), self._path(subfolder, name, identity)
+    def write(self, note: Note, properties: Properties, body: str) -> None:
+        key, path = note.key, self._path(note)
         own = [f"{label}: {_yaml(value)}\n" for label, value in properties.items() if value not in ("", [])]
         digest = _digest("".join(sorted(own)), body)
         others, above, below = "", "", "\n"
-        if found := self._found.pop(key, None):
-            if digest == found.part("digest") and not (self._overwrite and found.is_edited):
+        if found := self.found.pop(key, None):
+            is_same = (key, digest) == (found.part("key"), found.part("digest"))
+            if is_same and not (self._overwrite and found.is_edited):
                 return
-            # Without its closing mark, nothing says where the GM's own text begins.
-            if found.is_edited and (not self._overwrite or found.note["below"] is None):
+            if self._must_leave(found):
                 self.left.append(path)
                 return
             others, above, below = found.other_properties, found.part("above"), found.part("below")
@@ -111,23 +136,41 @@ class Notes:
             file.write(text.encode(errors="surrogateescape"))
         self.written += 1
 
-    def remove_the_rest(self) -> None:
-        """The notes of sessions and characters that are no more, unless the GM has added to them."""
-        for found in self._found.values():
+    def remove(self, keys: Collection[str]) -> None:
+        """Deletes the notes of sessions and characters that are no more, unless the GM has added to them."""
+        for found in [self.found.pop(key) for key in list(keys)]:
             if found.is_edited or (found.other_properties + found.part("above") + found.part("below")).strip():
                 self.left.append(found.path)
             else:
                 found.path.unlink()
+                self._taken.discard(caseless(str(found.path)))
 
-    def _path(self, subfolder: str, name: str, identity: str) -> Path:
-        key = _key(subfolder, name, identity)
-        if key not in self._paths:
-            stem, place = file_name(name), self._folder / subfolder
-            free = (place / f"{stem}{f' ({number})' * (number > 1)}.md" for number in count(1))
-            found = self._found.get(key)
-            self._paths[key] = found.path if found else next(p for p in free if caseless(str(p)) not in self._taken)
-            self._taken.add(caseless(str(self._paths[key])))
-        return self._paths[key]
+    def rename(self, notes: Collection[Note]) -> None:
+        """Gives these notes' files their present names, each in the folder where it is."""
+        paths = {note: found.path for note in notes if not self._must_leave(found := self.found[note.key])}
+        # Twice, since the name that one needs may be held at first by another.
+        for note in [*paths, *paths]:
+            found = self.found[note.key]
+            self._taken.discard(caseless(str(found.path)))
+            self.found[note.key] = found._replace(path=found.path.rename(self._take(found.path.parent, note.name)))
+        self.renamed |= {old: new for note, old in paths.items() if (new := self.found[note.key].path) != old}
+
+    def _must_leave(self, found: Found) -> bool:
+        # Without its closing mark, nothing says where the GM's own text begins.
+        return found.is_edited and (not self._overwrite or found.note["below"] is None)
+
+    def _path(self, note: Note) -> Path:
+        if note.key not in self._paths:
+            found = self.found.get(note.key)
+            self._paths[note.key] = found.path if found else self._take(self._folder / note.subfolder, note.name)
+        return self._paths[note.key]
+
+    def _take(self, folder: Path, name: str) -> Path:
+        """A path that no file has, numbered if need be."""
+        paths = (folder / f"{file_name(name)}{f' ({number})' * (number > 1)}.md" for number in count(1))
+        path = next(each for each in paths if caseless(str(each)) not in self._taken)
+        self._taken.add(caseless(str(path)))
+        return path
 
     def _files(self) -> Iterator[Path]:
         """Obsidian's own settings and its trash are in hidden folders."""
@@ -135,18 +178,23 @@ class Notes:
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             yield from (Path(folder, name) for name in sorted(files + subfolders) if name.lower().endswith(".md"))
 
-    def _own_notes(self) -> Iterator[_Found]:
+    def _own_notes(self) -> Iterator[Found]:
         mark = f"<!-- restledger {self._campaign} "
         for path in self._files():
             text = (
                 path.read_bytes().decode(errors="surrogateescape") if path.is_file() and not path.is_symlink() else ""
             )
             if mark in text and (note := _NOTE.fullmatch(text)) and note["campaign"] == self._campaign:
-                yield _Found(path, note)
+                yield Found(path, note)
 
 
-def _key(subfolder: str, name: str, identity: str) -> str:
-    return sha256(f"{subfolder}/{name}/{identity}".encode()).hexdigest()[:12]
+def key_of(identity: str) -> str:
+    return sha256(identity.encode()).hexdigest()[:12]
+
+
+def words_of(text: str) -> str:
+    """A property's text without the quotes and escapes, which Obsidian may write in its own way."""
+    return " ".join(re.findall(r"\w+", text))
 
 
 def _digest(properties: str, body: str = "") -> str:

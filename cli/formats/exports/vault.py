@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from cli.formats.exports.markdown import chapters, inert, standing_text, story_lines, told_text
-from cli.formats.exports.notes import Link, Notes
+from cli.formats.exports.notes import Link, Note, Notes
 from cli.formats.exports.selection import Selection
+from cli.formats.exports.session_notes import session_notes
 from cli.language import _
 from cli.presentation.scenes import session_title
 from cli.presentation.story import Passage, circumstances
@@ -18,10 +19,11 @@ from projections.queries.status import CharacterStatus
 class Vault:
     def __init__(self, selection: Selection, notes: Notes) -> None:
         self._selection, self._notes, self._info = selection, notes, selection.info
-        self._home = notes.link("", self._info.campaign)
+        self._sessions = session_notes(selection, notes)
+        self._home_note = Note.named("", self._info.campaign)
+        self._home = notes.link(self._home_note)
         self._contents: list[str] = []
         self._lives: defaultdict[str, list[str]] = defaultdict(list)
-        self._last_session = len(selection.reading.sessions())
 
     def write(self) -> None:
         for session, told in chapters(self._selection):
@@ -38,14 +40,14 @@ class Vault:
             *self._contents,
             f"\n{self._selection.seal()} `{self._selection.head_hash}`",
         ]
-        self._notes.write("", self._info.campaign, "", {"title": self._info.campaign}, "\n".join(lines))
-        self._notes.remove_the_rest()
+        self._notes.write(self._home_note, {"title": self._info.campaign}, "\n".join(lines))
+        self._notes.remove(self._notes.found)
 
     def _session(self, number: int) -> Link:
-        return self._notes.link(_("Sessions"), session_title(number, ""))
+        return self._notes.link(self._sessions[number])
 
     def _character(self, key: str) -> Link:
-        return self._notes.link(_("Characters"), self._info.name(key), key)
+        return self._notes.link(Note.named(_("Characters"), self._info.name(key), key))
 
     def _write_session(self, session: GameSession, told: list[tuple[Beat, list[Passage]]]) -> None:
         rows, known = [row for beat, _passages in told for row in beat.rows], self._selection.party.characters
@@ -55,7 +57,7 @@ class Vault:
         self._contents.append(f"- {heading} ({played})" if played else f"- {heading}")
         for key in keys:
             self._lives[key] += self._life(key, heading, [beat for beat, _passages in told])
-        beside = [self._session(n) for n in (session.number - 1, session.number + 1) if 1 <= n <= self._last_session]
+        beside = [self._session(n) for n in (session.number - 1, session.number + 1) if n in self._sessions]
         lines = [
             f"# {inert(session_title(session.number, session.title))}\n",
             ", ".join(map(self._character, keys)),
@@ -71,7 +73,7 @@ class Vault:
             "to": moment(max(row.event.end for row in rows), self._info),
             "characters": list(map(self._character, keys)),
         }
-        self._notes.write(_("Sessions"), session_title(session.number, ""), "", properties, "\n".join(lines))
+        self._notes.write(self._sessions[session.number], properties, "\n".join(lines))
 
     def _life(self, key: str, heading: str, beats: list[Beat]) -> Iterator[str]:
         """One character's session: what they took, and each time that they fell."""
@@ -98,4 +100,4 @@ class Vault:
             *self._lives[character.key],
             f"\n{self._home}",
         ]
-        self._notes.write(_("Characters"), character.name, character.key, properties, "\n".join(lines))
+        self._notes.write(Note.named(_("Characters"), character.name, character.key), properties, "\n".join(lines))

@@ -11,7 +11,6 @@ from functools import lru_cache
 from io import BytesIO
 from itertools import chain, count, islice
 from shutil import copyfileobj
-from tempfile import TemporaryFile
 from typing import IO, BinaryIO, NamedTuple
 from xml.sax.saxutils import escape
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
@@ -24,6 +23,7 @@ from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
 from cli.language import N_, _
 from cli.output import harmless
+from ledger.files import scratch_file
 
 _WIDTHS = {
     **dict.fromkeys(("when", "target_when", "who", "hit_dice"), 16),
@@ -68,7 +68,7 @@ def _sheets(title: str, columns: Sequence[str], rows: Iterable[tables.Cells], sp
     starts = [f'<c r="{xl_col_to_name(column)}' for column in range(len(columns))]
     rows = iter(rows)
     for part in count(1):
-        xml, number = spools.enter_context(TemporaryFile()), 1  # noqa: SIM115
+        xml, number = spools.enter_context(scratch_file()), 1
         for number, cells in enumerate(islice(rows, EXCEL_ROWS - 1), 2):
             row = str(number)
             filled = [start + row + end for start, end in zip(starts, map(_cell_end, cells), strict=True) if end]
