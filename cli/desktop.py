@@ -14,7 +14,7 @@ def main() -> None:
     if sys.argv[1:] or start.COMPLETION in os.environ:
         start.main()
     try:
-        start.main(_serve_documents)
+        start.main(_serve_shelf)
     except SystemExit as ending:
         if ending.code not in (0, start.INTERRUPTED):
             _keep_window_open()
@@ -32,7 +32,7 @@ def _keep_window_open() -> None:
             input(_("Press Enter to close this window."))
 
 
-def _serve_documents() -> int:
+def _serve_shelf() -> int:
     from cli.commands.dispatch import UNUSABLE
     from cli.context import Context
     from cli.main import execute

@@ -13,7 +13,7 @@ import openpyxl
 import psutil
 import pytest
 
-from cli.web.home.shelf import FOLDER
+from cli.web.home.shelf import FOLDER, Shelf
 from tests.processes import ON_WINDOWS, ON_WINE, own_folders
 from tests.served import Visitor
 from tests.terminal import Terminal
@@ -68,7 +68,7 @@ def double_clicked():
                 child.kill()
 
 
-def test_a_double_click_serves_the_campaign_in_the_documents(documents):
+def test_a_double_click_still_offers_a_campaign_in_the_documents(documents):
     documents.mkdir(parents=True)
     run("demo", cwd=documents)
     with double_clicked() as gm:
@@ -106,9 +106,10 @@ def test_it_writes_every_format_and_reads_files_in():
     assert sorted(path.suffix[1:] for path in Path().glob("out.*")) == sorted(formats), said
 
 
-def test_its_window_stays_open_to_say_why_the_documents_cannot_be_used(documents):
-    documents.parent.mkdir(parents=True)
-    documents.touch()
+def test_its_window_stays_open_to_say_why_its_folder_cannot_be_used():
+    folder = Shelf().folder
+    folder.parent.mkdir(parents=True)
+    folder.touch()
     with Terminal(str(BUILT)) as window:
         window.shows("The folder for campaigns", "Press Enter")
         window.press("\r")

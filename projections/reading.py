@@ -103,6 +103,13 @@ class Reading:
     def time(self, typed: str | int) -> int:
         return self._ask(lambda history: history.time(typed))
 
+    def position(self, typed: str | int | None = None) -> Position:
+        """The place in the story up to which this reading goes, or would go if it were `at` this time, entry or scene.
+
+        Unlike a minute, it tells apart the entries of one minute. `seen` takes it for `at`.
+        """
+        return self._with_history(lambda history: history.until if typed is None else history.reach(typed)[1])
+
     def entries(self) -> int:
         """How many entries are known, which is also the number of the last."""
         return self._ask(lambda history: history.timeline.last)

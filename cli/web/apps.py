@@ -66,9 +66,9 @@ def own_app(game: Game) -> Flask:
     return app
 
 
-def start_app(shelf: Shelf, opened: Callable[[Campaign], Game]) -> Flask:
+def start_app(shelf: Shelf, opened: Callable[[Campaign], Game], move: Callable[[Campaign], None]) -> Flask:
     app = _site(None, "start")
-    add_start(app, shelf, opened)
+    add_start(app, shelf, opened, move)
     return app
 
 

@@ -12,7 +12,8 @@ from cli.presentation.compare import party_table, problem_lines
 from cli.presentation.dispute import titles_of
 from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
 from cli.presentation.words.entries import entry_text
-from cli.web.buttons import unpacked
+from cli.web.buttons import packed, unpacked
+from cli.web.memory import Memory
 from cli.web.pages import Pages
 from cli.web.presets import numbers_of
 from cli.web.refusals import reasons
@@ -29,13 +30,18 @@ CLAIMED = {"hp": N_("HP"), "temp_hp": N_("Temp. HP"), "hd": N_("Hit dice"), "exh
 # The chart has a colour for each.
 MOST_ACCOUNTS = 3
 
+_ROLLS_KEPT = 50
+
+Accounts = list[list[Request]]
+
 
 def add_disputes(app: Flask, pages: Pages, campaign: Campaign) -> None:
+    rolled: Memory[Accounts] = Memory(_ROLLS_KEPT)
+
     @app.get("/dispute")
     def dispute() -> Response:
-        accounts = _accounts()
         # Accounts are tried in a transaction of their own, so not inside the page's reading.
-        compared = _compared(campaign, accounts)
+        compared = _compared(campaign, _accounts(), rolled)
         return pages.show_afresh("dispute.html", lambda today: _standing(today) | compared, 200)
 
     @app.get("/panel/reconcile/")
@@ -60,7 +66,7 @@ def record_claims(submissions: Submissions) -> Reply:
     return submissions.submit([Claim((name,), values) for name, values in sheets.items()])
 
 
-def _accounts() -> list[list[Request]]:
+def _accounts() -> Accounts:
     """They live in the address, so that nothing is kept or written until one is adopted."""
     accounts = [account_in(each) for each in request.args.getlist("account")]
     if more := request.args.get("extend"):
@@ -68,12 +74,20 @@ def _accounts() -> list[list[Request]]:
     return accounts[-MOST_ACCOUNTS:]
 
 
-def _compared(campaign: Campaign, accounts: list[list[Request]]) -> dict[str, Any]:
+def _compared(campaign: Campaign, accounts: Accounts, rolled: Memory[Accounts]) -> dict[str, Any]:
+    """Dice are rolled when an address is first drawn. The view's own links carry the numbers that they showed."""
     view: dict[str, Any] = {"accounts": accounts, "dispute": None, "refused": []}
     if not accounts:
         return view
+    tried: list[Dispute] = []
+
+    def roll() -> Accounts:
+        tried.append(campaign.compare_accounts(accounts))
+        return [version.requests for version in tried[0].versions[1:]]
+
     try:
-        dispute = campaign.compare_accounts(accounts)
+        view["accounts"] = rolled.once(tuple(map(packed, accounts)), roll)
+        dispute = tried[0] if tried else campaign.compare_accounts(view["accounts"])
     except (BadInput, Refused) as refusal:
         return view | {"refused": reasons(refusal)}
     titles, versions = titles_of(dispute), dispute.versions

@@ -1,12 +1,13 @@
 """Everything that one run of the page serves, and which site each key opens."""
 
 from contextlib import suppress
-from threading import Lock
+from threading import RLock
 from wsgiref.types import WSGIApplication
 
 from cli.web.apps import gm_app, own_app, players_app, start_app
 from cli.web.game import Game
 from cli.web.gate import Gate
+from cli.web.home import moving
 from cli.web.home.shelf import Shelf
 from cli.web.keyring import Keyring, Link, place_of
 from cli.web.listening import Reach
@@ -21,8 +22,9 @@ class House:
         self.gate = Gate(reach, self._site)
         self.network = Network(reach, keyring, shelf.place, lambda opened: Gate(opened, self._site, players_only=True))
         self._games: dict[str, Game] = {}
-        self._sites: dict[tuple[str, str], WSGIApplication] = {(shelf.place, "start"): start_app(shelf, self.open)}
-        self._lock = Lock()
+        start = start_app(shelf, self.open, self.move)
+        self._sites: dict[tuple[str, str], WSGIApplication] = {(shelf.place, "start"): start}
+        self._lock = RLock()
 
     @property
     def games(self) -> list[Game]:
@@ -37,7 +39,23 @@ class House:
                 self._sites[game.place, "own"] = own_app(game)
             return self._games.setdefault(game.place, game)
 
+    def move(self, campaign: Campaign) -> None:
+        """Out of the documents. Visitors wait meanwhile, and their links then open it in its new place."""
+        old = place_of(campaign.path)
+        with self._lock:
+            for place in [each for each in self._games if each.startswith(f"{old}#")]:
+                self._games.pop(place).follower.stop()
+                self._sites = {key: site for key, site in self._sites.items() if key[0] != place}
+            moved = moving.move(campaign, self._shelf, self.keyring)
+            if self._shelf.named and place_of(self._shelf.named.path) == old:
+                self._shelf.named = moved
+
     def _site(self, key: str) -> tuple[Link, WSGIApplication] | None:
+        # A link is not looked up in the middle of a move.
+        with self._lock:
+            return self._find_site(key)
+
+    def _find_site(self, key: str) -> tuple[Link, WSGIApplication] | None:
         if (link := self.keyring.opened_by(key)) is None:
             return None
         if (link.place, link.role) not in self._sites:

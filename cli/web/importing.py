@@ -19,7 +19,7 @@ from cli.lines import Suggested
 from cli.output import Line
 from cli.parsing import tools
 from cli.presentation.words.units import names
-from cli.web.listening import network_addresses
+from cli.web.addresses import network_addresses
 from cli.web.replies import Reply
 from cli.web.submissions import Submissions, death_warning, shown_again
 from cli.web.uploads import uploads
@@ -52,7 +52,7 @@ class _Importing:
 
     def recorded(self, previewed: Import | None = None, keep: Sequence[str] = ()) -> Reply:
         try:
-            return _reply(self._run(keep, previewed))
+            return import_reply(self._run(keep, previewed))
         except NeedsConsent as refusal:
             return self._preview(refusal.preview, keep)
         except Refused as refusal:
@@ -62,7 +62,7 @@ class _Importing:
 
     def shown(self, keep: Sequence[str] = ()) -> Reply:
         result = self._run(keep, dry_run=True)
-        return self._preview(result, keep) if result.last >= result.first else _reply(result)
+        return self._preview(result, keep) if result.last >= result.first else import_reply(result)
 
     def _run(self, keep: Sequence[str], previewed: Import | None = None, *, dry_run: bool = False) -> Import:
         campaign = self._submissions.campaign
@@ -115,7 +115,7 @@ def _preview(submissions: Submissions, shown: Import, confirm: Callable[[], Repl
     return submissions.preview(_lines(shown), warnings, confirm)
 
 
-def _reply(result: Import) -> Reply:
+def import_reply(result: Import) -> Reply:
     entries = range(result.first, result.last + 1)
     return Reply("recorded" if entries else "answer", _lines(result), entries=entries)
 

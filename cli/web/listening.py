@@ -6,10 +6,10 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any, NamedTuple
 from wsgiref.types import WSGIApplication
 
-import ifaddr
 from waitress.server import create_server
 
 from cli.parsing.tools import Serve
+from cli.web.addresses import network_addresses
 from ledger.errors import BadInput
 from ledger.limits import LOG_MEGABYTES
 from ledger.text import shortened
@@ -91,13 +91,6 @@ def server_of(gate: WSGIApplication, listeners: list[socket.socket], most_bytes:
 def _computer_names() -> set[str]:
     computer = socket.gethostname().lower()
     return {computer, f"{computer.partition('.')[0]}.local"}
-
-
-def network_addresses(version: int) -> list[IPv4Address | IPv6Address]:
-    found = (ip_address(i.ip if isinstance(i.ip, str) else i.ip[0]) for card in ifaddr.get_adapters() for i in card.ips)
-    usable = [each for each in found if each.version == version and not (each.is_loopback or each.is_link_local)]
-    # Home routers hand out the first two ranges; the others are mostly containers and tunnels.
-    return sorted(usable, key=lambda each: (not str(each).startswith("192.168."), not str(each).startswith("10.")))
 
 
 def _origin(address: IPv4Address | IPv6Address, port: int) -> str:

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from threading import Event, Lock, Thread
 from typing import Any
+from urllib.parse import urlsplit
 from wsgiref.types import WSGIApplication
 
 from waitress import wasyncore
 
+from cli.web.addresses import adapter_names, network_addresses
 from cli.web.keyring import Keyring
-from cli.web.listening import FORM_BYTES, Reach, network_addresses, reach_at, server_of
-from ledger.errors import Refused
+from cli.web.listening import FORM_BYTES, Reach, reach_at, server_of
+from ledger.errors import BadInput, Refused
 
 _CLOSES_WITHIN_SECONDS = 0.2
 
@@ -25,11 +27,27 @@ class Network:
         self.started, self._keyring, self._home, self._gate_for = started, keyring, home, gate_for
         self._opened: tuple[Reach, Event, Thread] | None = None
         self._lock = Lock()
+        # The addresses that could not be opened, each with the system's reason.
+        self.skipped: dict[str, str] = {}
 
     @property
     def origins(self) -> list[str]:
-        """Where other devices find the page, likeliest first."""
-        return (self._opened[0] if self._opened else self.started).shared
+        """Where other devices find the page, first the one that the GM chose, or else the likeliest."""
+        chosen = self._keyring.setting(self._home, "address")
+        shared = (self._opened[0] if self._opened else self.started).shared
+        return sorted(shared, key=lambda origin: urlsplit(origin).hostname != chosen)
+
+    @property
+    def choices(self) -> dict[str, str]:
+        """The address of each origin, with the name of its network adapter."""
+        names = {str(address): name for version in (4, 6) for address, name in adapter_names(version).items()}
+        return {host: names.get(host, "") for origin in self.origins if (host := urlsplit(origin).hostname)}
+
+    def choose(self, address: str) -> None:
+        """Puts it in the links and their codes, now and whenever this computer has it."""
+        if address not in self.choices:
+            raise BadInput("no_such_address", "The page is not open at that address. Choose one from the list.")
+        self._keyring.set(self._home, "address", address)
 
     @property
     def is_fixed(self) -> bool:
@@ -56,6 +74,7 @@ class Network:
             closing.set()
             thread.join()
             self._opened = None
+        self.skipped = {}
 
     def _open(self, addresses: list[str]) -> None:
         if self.is_fixed:
@@ -64,17 +83,20 @@ class Network:
             raise Refused("no_network", "This computer is on no network. Join the players' Wi-Fi, and try again.")
         with self._lock, ExitStack() as on_failure:
             self._stop()
-            try:
-                listeners = [
-                    on_failure.enter_context(socket.create_server((each, self.started.port))) for each in addresses
-                ]
-            except OSError as error:
+            listeners, skipped = [], {}
+            for each in addresses:
+                try:
+                    listeners.append(on_failure.enter_context(socket.create_server((each, self.started.port))))
+                except OSError as error:
+                    skipped[each] = str(error.strerror).partition(" (while")[0]
+            if not listeners:
                 raise Refused(
                     "network_taken",
                     "The page cannot be opened to the network: {reason}. Close any other copy of it, and try again.",
-                    reason=str(error.strerror).partition(" (while")[0],
-                ) from error
-            reach, closing, channels = reach_at(addresses, self.started.port), Event(), dict[int, Any]()
+                    reason=skipped[addresses[0]],
+                )
+            self.skipped, bound = skipped, [each for each in addresses if each not in skipped]
+            reach, closing, channels = reach_at(bound, self.started.port), Event(), dict[int, Any]()
             server = server_of(self._gate_for(reach), listeners, FORM_BYTES, channels)
 
             def run() -> None:

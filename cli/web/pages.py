@@ -11,7 +11,9 @@ from cli.web.pulse import Pulse
 from cli.web.rendering import rendered, response_of, wants_fragment
 from ledger import limits
 from ledger.clock import LAST_MINUTE
+from ledger.errors import BadInput
 from ledger.numbers import whole
+from ledger.order import CLOSING, END, Position
 from projections.campaign import Campaign
 from projections.reading import Reading
 
@@ -49,12 +51,25 @@ class Pages:
 def on_the_clocks(today: Reading) -> Reading:
     """The reading that the address asks for. A slider at its end means today, and so follows the game."""
     known = whole(typed, 1, limits.ENTRIES) if (typed := request.args.get("known", "").strip("# ")) else None
-    at = None
+    ledger = today if known in (None, today.entries()) else today.seen(None, known)
+    try:
+        at = _point_in(ledger)
+    except BadInput:
+        if ledger is today:
+            raise
+        # The other slider has gone back to before the entry or the scene was recorded.
+        at = _point_in(today)
+    # An earlier ledger has a now of its own, so there today's is a time like any other.
+    is_now = at is None or (ledger is today and at == (today.now(), CLOSING))
+    return ledger if is_now else today.seen(at, ledger.known_at)
+
+
+def _point_in(ledger: Reading) -> Position | None:
+    """An entry or a scene stands for its place in the story, which may be in the middle of a minute."""
     if typed := request.args.get("minute", ""):
-        at = whole(typed, 0, LAST_MINUTE)
-    elif typed := request.args.get("at", "").strip():
-        at = today.time(typed)
-    if known not in (None, today.entries()):
-        # That ledger has a now of its own, so today's is a time like any other.
-        return today.seen(at, known)
-    return today if at in (None, today.now()) else today.seen(at)
+        return whole(typed, 0, LAST_MINUTE), CLOSING
+    if typed := request.args.get("at", "").strip():
+        return ledger.position(typed)
+    if (typed := request.args.get("during", "").strip()) and ledger.episode(typed).until != END:
+        return ledger.after(typed).position()
+    return None

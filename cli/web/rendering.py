@@ -112,7 +112,7 @@ def _info() -> CampaignInfo | None:
 
 def _clocks() -> dict[str, str]:
     """The part of the address that puts a panel on the same clocks as the page that leads to it."""
-    return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "known")}
+    return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "during", "known")}
 
 
 def _remembered(*depends_on: object, caller: Callable[[], str]) -> str:

@@ -14,12 +14,15 @@ from cli.language import _
 from cli.output import Line, Styled, say
 from cli.web.buttons import sign_with
 from cli.web.home.backups import backing_up
+from cli.web.home.moving import finish_moves
 from cli.web.home.shelf import Shelf
 from cli.web.house import House
 from cli.web.keyring import Keyring, keyring_file
 from cli.web.listening import UPLOAD_BYTES, listen, reach_of, server_of
 from cli.web.network import Network
+from cli.web.refusals import reasons
 from cli.web.rendering import compile_templates
+from ledger.errors import LedgerError
 from projections.campaign import Campaign
 
 # A thread gives way at each query. At Python's 5 ms, a hit would wait that long each time for a view being made.
@@ -28,10 +31,17 @@ _SWITCH_SECONDS = 0.0005
 
 def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool) -> None:
     """Without a campaign, it begins at the start page. Returns when the GM presses Ctrl+C."""
+    if shelf.is_current_folder and not shelf.named and any(map(shelf.is_in_documents, shelf.campaigns())):
+        # The one in this folder is then not the GM's only campaign.
+        campaign = None
     if campaign:
         # A campaign that cannot be read is an error now, and not on the first page.
         campaign.status()
     keyring, remarks = _keyring()
+    try:
+        finish_moves(shelf, keyring)
+    except LedgerError as error:
+        remarks += [_("A campaign's move out of your documents is not finished."), *reasons(error)]
     sign_with(keyring.signing_key())
     last_port = int(keyring.setting(shelf.place, "port") or 0)
     with listen(host, port, last_port) as listener:
@@ -55,6 +65,8 @@ def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int |
         say([[_("For the GM only:"), " ", Styled(gm_link, "bold cyan")]])
         if game:
             _announce(game.link("shared").key, house.network)
+        if game and shelf.is_in_documents(game.campaign):
+            remarks.append(_("Syncing your documents can damage this campaign. To move it, press Campaigns."))
         say([*remarks, _("Press Ctrl+C to stop.")])
         sys.stdout.flush()
         if browse:

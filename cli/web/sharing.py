@@ -70,6 +70,7 @@ def add_sharing(app: Flask, game: Game, network: Network) -> None:
     button("approval", lambda: desk.approve_first(request.form.get("first") == "yes"))
     button("open", network.open)
     button("close", network.close)
+    button("address", lambda: network.choose(request.form.get("address", "")))
 
     @app.get("/players/<key>.svg")
     def code(key: str) -> Response:

@@ -37,13 +37,11 @@ _MOST_FACTS_PLOTTED = 1_000
 
 def timeline_view(today: Reading) -> dict[str, Any]:
     reading = on_the_clocks(today)
-    clocks = {"minute": None if reading.at is None else reading.now(), "known": reading.known_at}
+    clocks = _clocks_of(reading)
     zoom = choose(request.args.get("zoom", _USUAL_ZOOM), {name: name for name in ZOOMS})
     # The curves go on past the slider, so that they hold still while it moves.
     known = reading if reading.at is None else today.seen(None, reading.known_at)
     scene = known.episode(typed) if (typed := request.args.get("during")) else None
-    if scene and reading.at is None and scene.until != END:
-        reading = today.seen(scene.until, reading.known_at)
     now, axis = reading.now(), None
     # On an axis of time, a fight is a single line.
     usual_axis = "entry" if scene and scene.kind not in ("session", "day", "rest") else "time"
@@ -64,6 +62,7 @@ def timeline_view(today: Reading) -> dict[str, Any]:
     return entries | {
         "status": reading.status(),
         "clocks": clocks,
+        "in_the_past": reading is not today or scene is not None,
         "query": clocks
         | {"zoom": None if zoom == _USUAL_ZOOM else zoom, "by": request.args.get("by")}
         | entries["filters"],
@@ -80,6 +79,14 @@ def timeline_view(today: Reading) -> dict[str, Any]:
         "earlier": earlier,
         "later": min(later or end, end) if now < end else None,
     }
+
+
+def _clocks_of(reading: Reading) -> dict[str, str | int | None]:
+    """What keeps the view's own links at its point. A minute cannot stand for a place inside that minute."""
+    clocks: dict[str, str | int | None] = {"minute": None, "at": None, "known": reading.known_at}
+    if reading.at is not None and (request.args.get("minute") or request.args.get("at", "").strip()):
+        clocks |= {"minute": reading.now()} if reading.position()[1] == CLOSING else {"at": request.args["at"]}
+    return clocks
 
 
 def entries_view(reading: Reading) -> dict[str, Any]:

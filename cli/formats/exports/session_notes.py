@@ -61,7 +61,7 @@ def _likenesses(stray: Found, titles: dict[int, str], starts: dict[int, str]) ->
 
 
 def _start(selection: Selection, session: GameSession) -> str:
-    return words_of(moment(selection.info.start if session.number == 1 else session.after[0], selection.info))
+    return words_of(moment(selection.info.began if session.number == 1 else session.after[0], selection.info))
 
 
 def _is_misnumbered(found: Found | None, number: int) -> bool:

@@ -2,17 +2,26 @@
 
 from typing import Any
 
-from flask import Flask, redirect, request
+from flask import Flask, g, redirect, request
 from werkzeug.wrappers import Response
 
 from cli.web.home.shelf import Shelf
 from cli.web.keyring import Keyring
+from cli.web.memory import Memory
 from cli.web.pages import Pages
+from cli.web.replies import Reply
 from cli.web.uploads import KEPT
 from projections.reading import Reading
 
+# What the start page has imported, for the first page of the campaign to say.
+REPORTS: Memory[Reply] = Memory(5)
+
 
 def add_first_run(app: Flask, pages: Pages, shelf: Shelf, keyring: Keyring) -> None:
+    @app.before_request
+    def show_report() -> None:
+        g.reply = REPORTS.get(request.args.get("report", "")) or g.reply
+
     @app.get("/campaigns")
     def campaigns() -> Response:
         return redirect(f"/{keyring.link(shelf.place, 'start').key}/", 303)

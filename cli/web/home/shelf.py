@@ -5,7 +5,7 @@ import unicodedata
 from itertools import count
 from pathlib import Path
 
-from platformdirs import user_documents_path
+from platformdirs import user_data_path, user_documents_path
 
 from cli.context import campaign_files
 from cli.web.keyring import place_of
@@ -22,20 +22,35 @@ _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]|demo", re.IGNORECAS
 
 
 class Shelf:
-    """The campaign that was `named`, those in the current folder, and those in the documents, where new ones go."""
+    """The campaign that was `named`, those in the current folder, and the page's own.
+
+    New ones go into the local `folder`: the `documents` are often synced, which a live SQLite file does not survive.
+    Those hold the `backups`, and the campaigns of earlier releases until they are moved.
+    """
 
     def __init__(self, named: Campaign | None = None) -> None:
-        self.folder, self._named = user_documents_path() / FOLDER, named
-        self.place = place_of(named.path if named else Path())
+        self.folder, self.named = user_data_path("restledger", appauthor=False) / "campaigns", named
+        self.documents = user_documents_path() / FOLDER
+        self.backups = self.documents / BACKUPS
+        self.is_current_folder = Path().resolve() == self.folder.resolve()
+        # The two folders are one shelf, with one port and one start page.
+        here = self.documents if self.is_current_folder else Path()
+        self.place = place_of(named.path if named else here)
 
     def campaigns(self) -> list[Campaign]:
-        found = [Campaign.in_file(path) for folder in (Path(), self.folder) for path in campaign_files(folder)]
-        return list({each.path.resolve(): each for each in [*found, *filter(None, [self._named])]}.values())
+        folders = Path(), self.folder, self.documents
+        found = [Campaign.in_file(path) for folder in folders for path in campaign_files(folder)]
+        return list({each.path.resolve(): each for each in [*found, *filter(None, [self.named])]}.values())
+
+    def is_in_documents(self, campaign: Campaign) -> bool:
+        return _lies_in(campaign, self.documents) and not campaign.path.is_symlink()
 
     def backups_of(self, campaign: Campaign) -> Path | None:
         """A campaign that the GM keeps elsewhere is theirs to back up."""
-        is_ours = not campaign.is_shared and campaign.path.absolute().parent.resolve() == self.folder.resolve()
-        return self.folder / BACKUPS / campaign.name if is_ours else None
+        if _lies_in(campaign, self.documents):
+            has_namesake = (self.folder / campaign.path.name).exists()
+            return self.backups / (campaign.name + " (documents)" * has_namesake)
+        return self.backups / campaign.name if _lies_in(campaign, self.folder) else None
 
     def in_folder(self, name: str) -> Campaign:
         try:
@@ -52,12 +67,16 @@ class Shelf:
     def place_for(self, title: str) -> Campaign:
         """A file that no campaign has, or had: the backups of one that was deleted are not to be pushed out."""
         known = [
-            *(path.stem for path in campaign_files(self.folder)),
-            *(path.name for path in self.folder.glob(f"{BACKUPS}/*")),
+            *(path.stem for folder in (self.folder, self.documents) for path in campaign_files(folder)),
+            *(path.name for path in self.backups.glob("*")),
         ]
         taken, stem = {unicodedata.normalize("NFC", name).casefold() for name in known}, safe_name(title)
         names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
         return self.in_folder(next(name for name in names if name.casefold() not in taken) + SUFFIX)
+
+
+def _lies_in(campaign: Campaign, folder: Path) -> bool:
+    return not campaign.is_shared and campaign.path.absolute().parent.resolve() == folder.resolve()
 
 
 def safe_name(title: str) -> str:

@@ -11,15 +11,19 @@ from werkzeug.wrappers import Response
 from cli.formats.importer import Archive
 from cli.formats.importing import import_into
 from cli.formats.tables.happenings import GameRecord
+from cli.language import ngettext
 from cli.web.game import Game
 from cli.web.home import beginning
 from cli.web.home.backups import DAYS_KEPT
-from cli.web.home.shelf import BACKUPS, Shelf
+from cli.web.home.first_run import REPORTS
+from cli.web.home.shelf import Shelf
+from cli.web.importing import import_reply
 from cli.web.keyring import place_of
 from cli.web.memory import Memory
 from cli.web.once import intention_of_request
 from cli.web.refusals import http_status, reasons
 from cli.web.rendering import address, rendered, response_of
+from cli.web.replies import Reply
 from cli.web.uploads import KEPT, uploads
 from ledger import limits
 from ledger.errors import BadInput, LedgerError
@@ -41,13 +45,14 @@ class Listed(NamedTuple):
     reasons: list[str]
 
 
-def add_start(app: Flask, shelf: Shelf, opened: Callable[[Campaign], Game]) -> None:
+def add_start(app: Flask, shelf: Shelf, opened: Callable[[Campaign], Game], move: Callable[[Campaign], None]) -> None:
     # A double click must not make two campaigns.
     led_to: Memory[str] = Memory(_VISITS_KEPT)
 
     def start_page(said: list[str], status: int = 200) -> Response:
         listed = sorted(map(_listed, shelf.campaigns()), key=lambda each: each.changed, reverse=True)
-        values = {"listed": listed, "folder": shelf.folder, "backups": BACKUPS, "days": DAYS_KEPT}
+        values = {"listed": listed, "folder": shelf.folder, "backups": shelf.backups, "days": DAYS_KEPT}
+        values["to_move"] = [each for each in listed if each.status and shelf.is_in_documents(each.campaign)]
         return response_of(rendered("page/start.html", reasons=said, **values), status)
 
     def rules_page(said: list[str], status: int = 200) -> Response:
@@ -73,23 +78,35 @@ def add_start(app: Flask, shelf: Shelf, opened: Callable[[Campaign], Game]) -> N
                 return table_of(campaign)
         raise BadInput("not_on_shelf", "That campaign is no longer there. Choose another.")
 
+    def moved() -> str:
+        for campaign in shelf.campaigns():
+            if shelf.is_in_documents(campaign) and place_of(campaign.path) in request.form.getlist("place"):
+                move(campaign)
+        return address(moved="yes")
+
     def new() -> str:
         form, rules = request.form, request.form.get("rules", "")
         options = tuple(form.getlist(f"options.{rules}"))
         start, calendar = form.get("start", "").strip() or None, form.get("calendar") or None
         campaign = beginning.started(shelf, New(form.get("name", ""), rules, options, start, calendar))
+        query = ""
         if kept := KEPT.get(form.get("kept", "")):
+            query = f"?kept={form['kept']}"
             # A log may need its characters first. The next step offers it again, and then says what is wrong.
             with suppress(LedgerError):
-                import_into(campaign, [each for file in kept for each in file.brought()])
-                kept = None
-        return f"{table_of(campaign)}first-run" + (f"?kept={form['kept']}" if kept else "")
+                result = import_into(campaign, [each for file in kept for each in file.brought()])
+                query = f"?report={REPORTS.put(import_reply(result))}"
+        return f"{table_of(campaign)}first-run{query}"
 
     def imported() -> str:
         sent = uploads()
         match [each for file in sent for each in file.brought()]:
             case [Archive() as whole]:
-                return table_of(beginning.restored(shelf, whole))
+                campaign = beginning.restored(shelf, whole)
+                count = campaign.seen().entries()
+                text = ngettext("{count} entry imported into {path}.", "{count} entries imported into {path}.", count)
+                report = Reply("recorded", [text.format(count=count, path=campaign.path.name)])
+                return f"{table_of(campaign)}?report={REPORTS.put(report)}"
             case [GameRecord() as game]:
                 return address("new", kept=KEPT.put(sent), name=game.title[: limits.NAME_CHARACTERS], rules=game.rules)
             case brought if any(isinstance(each, Archive) for each in brought):
@@ -107,6 +124,7 @@ def add_start(app: Flask, shelf: Shelf, opened: Callable[[Campaign], Game]) -> N
     app.add_url_rule("/new", "rules", lambda: rules_page([]))
     step("/new", new, rules_page)
     step("/import", imported)
+    step("/move", moved)
     step("/demo", lambda: table_of(beginning.demo(shelf)))
 
 

@@ -24,11 +24,11 @@ def test_the_last_ten_days_of_play_are_kept_as_they_ended(gm):
     assert kept == {f"2026-03-{day:02}.campaign": day + 2 for day in range(7, 26, 2)}
 
 
-def test_stopping_the_page_backs_up_only_what_is_in_the_documents(gm, tmp_path):
+def test_stopping_the_page_backs_up_only_its_own_campaigns_into_the_documents(gm, tmp_path):
     ours, theirs = started("T"), Campaign.create("U.campaign", "e5e")
     with backing_up(Shelf(), lambda: [ours, theirs]):
         ours.record(Note("played"))
-    (backup,) = Shelf().folder.glob("Backups/*/*")
+    (backup,) = Shelf().documents.glob("Backups/*/*")
     assert Campaign(backup).head_hash() == ours.head_hash() and list(tmp_path.iterdir()) == [tmp_path / "U.campaign"]
     ours.path.unlink()
     assert started("T").name == "T 2"

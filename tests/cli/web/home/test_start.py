@@ -5,9 +5,11 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from cli.web.home.shelf import Shelf, safe_name
 from projections.campaign import Campaign
+from tests.browser import PATIENCE_MS, press
 from tests.served import served
 
 FROZEN = Path(__file__).parents[4] / "fixtures" / "format-1" / "everything.campaign"
@@ -24,7 +26,7 @@ def titles():
     return {each.path.name: each.seen().info().campaign for each in Shelf().campaigns()}
 
 
-def test_any_title_gets_a_file_of_its_own_in_the_documents(start):
+def test_any_title_gets_a_file_of_its_own_in_the_data_folder(start, home):
     wanted = {
         "Marsh.campaign": "Marsh",
         "marsh 2.campaign": "marsh",
@@ -39,6 +41,7 @@ def test_any_title_gets_a_file_of_its_own_in_the_documents(start):
         table = start.led_by(start.post("new", name=title, rules="e5e"))
         assert title in unescape(table.get("first-run").text)
     assert titles() == wanted and list(Path().iterdir()) == []
+    assert all(each.path.is_relative_to(home / "data") for each in Shelf().campaigns())
     assert "<b>away" not in start.get().text
 
 
@@ -89,6 +92,20 @@ def test_a_log_waits_for_its_characters_in_a_new_campaign(start):
     table.post("line", line="join Mira --hd 5d8 --con 14 --hp 38")
     assert table.post("import", kept=kept).status == 200
     assert Shelf().campaigns()[0].status().characters["Mira"].hp == 35
+
+
+def test_whatever_is_imported_is_reported_on_the_first_page(gm, start, open_page):
+    gm("demo\nexport out.jsonl")
+    Path("log.csv").write_text("when,who,what,amount,note\nday 1 09:00,,note,,rain\n")
+    for name, report in {"log.csv": "log.csv: 1 new row", "out.jsonl": "entries imported into"}.items():
+        page = open_page(start.link)
+        page.locator("#files").set_input_files(name)
+        press(page, "Import")
+        if name == "log.csv":
+            page.locator("input[name=name]").fill("T")
+            page.locator("input[name=rules]").first.check()
+            page.locator("input[name=name]").press("Enter")
+        expect(page.locator("#reply")).to_contain_text(report, timeout=PATIENCE_MS)
 
 
 def test_several_are_listed_and_each_tab_keeps_to_its_own(gm):
