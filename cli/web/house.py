@@ -19,8 +19,8 @@ from projections.campaign import Campaign
 class House:
     def __init__(self, shelf: Shelf, keyring: Keyring, reach: Reach) -> None:
         self.keyring, self._shelf = keyring, shelf
-        self.gate = Gate(reach, self._site)
-        self.network = Network(reach, keyring, shelf.place, lambda opened: Gate(opened, self._site, players_only=True))
+        self.gate = Gate(reach, self._route)
+        self.network = Network(reach, keyring, shelf.place, lambda opened: Gate(opened, self._route, players_only=True))
         self._games: dict[str, Game] = {}
         start = start_app(shelf, self.open, self.move)
         self._sites: dict[tuple[str, str], WSGIApplication] = {(shelf.place, "start"): start}
@@ -29,15 +29,6 @@ class House:
     @property
     def games(self) -> list[Game]:
         return list(self._games.values())
-
-    def open(self, campaign: Campaign) -> Game:
-        game = Game(campaign, self.keyring)
-        with self._lock:
-            if game.place not in self._games:
-                self._sites[game.place, "gm"] = gm_app(game, self.network, self._shelf)
-                self._sites[game.place, "shared"] = players_app(game)
-                self._sites[game.place, "own"] = own_app(game)
-            return self._games.setdefault(game.place, game)
 
     def move(self, campaign: Campaign) -> None:
         """Out of the documents. Visitors wait meanwhile, and their links then open it in its new place."""
@@ -50,12 +41,16 @@ class House:
             if self._shelf.named and place_of(self._shelf.named.path) == old:
                 self._shelf.named = moved
 
-    def _site(self, key: str) -> tuple[Link, WSGIApplication] | None:
-        # A link is not looked up in the middle of a move.
+    def open(self, campaign: Campaign) -> Game:
+        game = Game(campaign, self.keyring)
         with self._lock:
-            return self._find_site(key)
+            if game.place not in self._games:
+                self._sites[game.place, "gm"] = gm_app(game, self.network, self._shelf)
+                self._sites[game.place, "shared"] = players_app(game)
+                self._sites[game.place, "own"] = own_app(game)
+            return self._games.setdefault(game.place, game)
 
-    def _find_site(self, key: str) -> tuple[Link, WSGIApplication] | None:
+    def _site(self, key: str) -> tuple[Link, WSGIApplication] | None:
         if (link := self.keyring.opened_by(key)) is None:
             return None
         if (link.place, link.role) not in self._sites:
@@ -66,3 +61,8 @@ class House:
                         self.open(campaign)
         site = self._sites.get((link.place, link.role))
         return (link, site) if site else None
+
+    def _route(self, key: str) -> tuple[Link, WSGIApplication] | None:
+        # A link is not looked up in the middle of a move.
+        with self._lock:
+            return self._site(key)

@@ -54,7 +54,8 @@ def test_a_world_starts_a_campaign_from_the_start_page(gm):
         asked = site.gm.get(site.gm.upload("import", zipped_world()).headers["Location"]).text
         given = dict(re.findall(r'name="(kept|name)" value="([^"]+)"', asked))
         rules = re.search(r'name="rules" value="([^"]+)" required checked', asked)[1]
-        assert site.gm.post("new", rules=rules, **given).headers["Location"].endswith("first-run")
+        first_page = site.gm.get(site.gm.post("new", rules=rules, **given).headers["Location"]).text
+        assert 'class="reply recorded"' in first_page and "Still to import" not in first_page
     assert Shelf().campaigns()[0].status().characters["Bran"].hp == 27
 
 

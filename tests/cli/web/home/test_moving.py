@@ -91,7 +91,7 @@ def test_an_entry_recorded_during_the_copy_moves_too(old):
 def test_a_campaign_that_is_open_elsewhere_stays(old):
     with closing(sqlite3.connect(old.path)) as other:
         other.execute("SELECT * FROM stored_events").fetchall()
-        with pytest.raises(StorageError, match="is in use|cannot be written"):
+        with pytest.raises(StorageError, match=r"is in use|cannot be written"):
             move(old, Shelf(), Keyring())
     finish_moves(Shelf(), Keyring())
     assert [each.path for each in Shelf().campaigns()] == [old.path] and old.verify().ok
