@@ -242,7 +242,8 @@ class _Retiming:
     def _save_start(self, save: events.Save, now: int, unchanged: bool) -> int:
         old_now, found = self.old.clocks.start_of(save), self.new.minutes_since_due(save, now)
         since = _renewed(found, old_now - save.at, unchanged, lambda: self.old.minutes_since_due(save, old_now))
-        return max(now - since, self._first_minute)
+        # It may have fallen due before the stretch that is being retold.
+        return max(now - since, min(self._first_minute, now - found))
 
 
 def _waits_for_limit(event: events.Event) -> bool:
