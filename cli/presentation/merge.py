@@ -21,6 +21,7 @@ _HEADINGS = {
     "join": N_("Conflict {number}: the same character has joined in both copies."),
     "time": N_("Conflict {number}: the same hours have passed in both copies."),
     "repeat": N_("Conflict {number}: both copies have these, at the same minutes. Keep both if they happened twice."),
+    "name": N_("Conflict {number}: two characters have been given one name. The other side's gets (2) after it."),
     "settlement": N_("Conflict {number}: earlier merges in the two copies have chosen differently."),
 }
 
@@ -73,6 +74,8 @@ def _sides(conflict: Conflict, info: CampaignInfo) -> Iterator[Line]:
         (OURS, conflict.ours, _("Ours, kept:"), _("Ours, taken back:")),
         (THEIRS, conflict.theirs, _("Theirs, kept:"), _("Theirs, taken back:")),
     ):
+        if conflict.kind == "name":
+            if_not = _("Ours, renamed:") if side == OURS else _("Theirs, renamed:")
         yield "  " + (if_kept if conflict.kept in (side, BOTH) else if_not)
         yield from (["    ", *_entry(item, info)] for item in items[:_MOST_LISTED])
         if len(items) > _MOST_LISTED:

@@ -1,6 +1,7 @@
 """The words that stand for characters and their values."""
 
 from collections.abc import Iterator
+from itertools import chain, count
 
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, nearest, shortened
@@ -38,7 +39,7 @@ def keys_named(who: Who, state: State, *, with_companions: bool = True) -> tuple
         who = (who,)
     if len(who) == 1 and caseless(who[0]) in PARTY_WORDS:
         return None
-    keys = {character.name: key for key, character in state.characters.items()}
+    keys = {name: key for key, name in distinct_names(state).items()}
     names = [name for listed in who for name in _split(listed, keys)] or [""]
     return tuple(
         dict.fromkeys(
@@ -47,6 +48,21 @@ def keys_named(who: Who, state: State, *, with_companions: bool = True) -> tuple
             for key in _group_named(name, keys, state, with_companions) or [_key_named(name, keys)]
         )
     )
+
+
+def distinct_names(state: State) -> dict[str, str]:
+    """Each character's name, by key. Should two have one name, the one who did not join under it gets a number."""
+    names = {key: each.name for key, each in state.characters.items()}
+    taken: set[str] = set()
+    for key in sorted(names, key=lambda key: names[key] != key):
+        spellings = chain([names[key]], (numbered(names[key], number) for number in count(2)))
+        names[key] = next(name for name in spellings if caseless(name) not in taken)
+        taken.add(caseless(names[key]))
+    return names
+
+
+def numbered(name: str, number: int) -> str:
+    return f"{name} ({number})"
 
 
 def one_character(who: Who, state: State) -> Character:

@@ -34,6 +34,7 @@ from projections.requests.values import (
     types_listed,
     value_choices,
 )
+from projections.snapshots.history import History
 
 NEEDS = (
     Choice("food", "food", ("еда", "еды")),
@@ -388,3 +389,13 @@ def _check_free(name: str, key: str, draft: Draft) -> None:
                 "{name} is already in the campaign. Choose another name, or change that character with sheet.",
                 name=other.name,
             )
+    if draft.history.secrets.exist:
+        draft.projector.save()
+        for other_key, known_as in History(draft.history.model, players=True).info.names.items():
+            if other_key != key and caseless(known_as) == caseless(name):
+                raise BadInput(
+                    "name_known_to_players",
+                    "The players still know {other} as {name}. Choose another name, or first rename {other} openly.",
+                    other=draft.state.characters[other_key].name,
+                    name=known_as,
+                )

@@ -22,6 +22,7 @@ from ledger.store.read_model import ReadModel
 from ledger.text import shortened
 from ledger.timeline import Timeline, position_of
 from projections.engine.fold import Fold
+from projections.engine.names import distinct_names
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import State
 from projections.engine.trace import Finding
@@ -390,7 +391,7 @@ def calendar_of(beginning: events.New) -> "Calendar | None":
 
 
 def info_of(beginning: events.New, calendar: "Calendar | None", latest: State, present: Fold, now: int) -> CampaignInfo:
-    names = {key: character.name for key, character in latest.characters.items()}
+    names = distinct_names(latest)
     members = {
         key: each.died_at if each.left_at is None else each.left_at
         for key, each in latest.characters.items()

@@ -1,6 +1,6 @@
 """What the two copies say that cannot both stand, and the corrections that leave only one side's word."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -9,19 +9,19 @@ from msgspec.structs import replace
 
 from ledger import events, order
 from ledger.corrections import CorrectedEntry, Corrections
-from ledger.entry import Entry, canonical_json
+from ledger.entry import Entry
 from ledger.errors import BadInput
 from ledger.numbers import whole
 from ledger.text import caseless, choose
+from projections.engine.names import numbered
 from projections.fields import Choice, spellings
 from projections.recording.merging.copies import corrections_among
+from projections.recording.merging.repeats import Piece, repeated, without
 from projections.snapshots.history import History
 
 OURS, THEIRS, BOTH = "ours", "theirs", "both"
 # The origin of a correction by which a merge settles a conflict.
 SETTLED = "merge"
-# Two GMs seldom give these alike for one and the same hit.
-_WORDED_FREELY = ("source", "type", "dice", "rolls")
 SIDES = (
     Choice(OURS, "ours", ("наше",)),
     Choice(THEIRS, "theirs", ("их",)),
@@ -31,17 +31,20 @@ SIDES = (
 
 class Conflict(Struct):
     """Two corrections of the entry `about`, one character who joined twice, two accounts of the same hours,
-    all the facts typed alike in both copies, or two ways in which earlier merges have settled such a conflict.
+    all the facts typed alike in both copies, one name for two characters, or two ways in which earlier merges
+    have settled such a conflict.
 
     Entries have the numbers that they have after the merge.
     """
 
-    kind: Literal["correction", "join", "time", "repeat", "settlement"]
+    kind: Literal["correction", "join", "time", "repeat", "name", "settlement"]
     ours: list[CorrectedEntry]
     theirs: list[CorrectedEntry]
     about: CorrectedEntry | None = None
     kept: str = OURS
     is_chosen: bool = False
+    # For a repeat: what each of ours has in common with one of theirs.
+    pairs: list[tuple[Piece, Piece]] = []
 
     @property
     def allows_both(self) -> bool:
@@ -66,6 +69,7 @@ def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) 
         *_of_joins(*standing),
         *_of_time(placed, *_with_those_taken_in(history, standing)),
         *_of_repeats(*standing),
+        *_of_names(history, *standing),
         *_of_settlements(*([item for item in side if item.number in settling] for side in standing)),
     ]
 
@@ -93,11 +97,19 @@ def settlements(conflict: Conflict, first: int) -> Iterator[Settlement]:
         # What the other side recorded for them in between is to count.
         place = earlier.at, order.right_after(earlier.order, first)
         yield Settlement(events.Move, (kept[0].number,), {"places": (place,)})
+    pieces: defaultdict[int, list[Piece]] = defaultdict(list)
+    for pair in conflict.pairs:
+        pieces[(piece := pair[conflict.kept == OURS]).item.number].append(piece)
     for number, event, _ in lost:
         if conflict.kind == "time" and isinstance(event, events.Spend):
             # They go with their rest.
             continue
-        if isinstance(event, events.Undo) and conflict.about:
+        if conflict.kind == "name":
+            yield _retyping(number, replace(event, name=numbered(_name_given(event) or "", 2)))
+        elif conflict.kind == "repeat" and (left := without(event, pieces[number])):
+            gone = tuple(key for key in event.who if key not in left.who)
+            yield Settlement(events.Undo, (number,), {"who": gone}) if gone else _retyping(number, left)
+        elif isinstance(event, events.Undo) and conflict.about:
             # It may be of other entries too.
             yield Settlement(events.Redo, (conflict.about.number,), {"undo": number})
         elif conflict.kind == "time" and not named.issuperset(event.who):
@@ -106,14 +118,19 @@ def settlements(conflict: Conflict, first: int) -> Iterator[Settlement]:
             yield Settlement(events.Undo, (number,), {})
 
 
+def _retyping(number: int, fact: events.Event) -> Settlement:
+    fields = {"type": fact.topic, "event": events.stored_form(fact), "secret": fact.secret}
+    return Settlement(events.Amend, (number,), fields)
+
+
 def secrets_at_stake(conflict: Conflict) -> Iterator[int]:
     """The entries that must be secret however it is settled, since one side has said the same in secret."""
     secret = [item.event for item in (*conflict.ours, *conflict.theirs) if item.event.secret]
     if conflict.about and any(isinstance(event, events.Amend) for event in secret):
         yield conflict.about.number
     elif conflict.kind == "repeat":
-        pairs = (pair for pair in zip(conflict.ours, conflict.theirs, strict=True) if any(i.event.secret for i in pair))
-        yield from (item.number for pair in pairs for item in pair)
+        pairs = (pair for pair in conflict.pairs if any(piece.item.event.secret for piece in pair))
+        yield from (piece.item.number for pair in pairs for piece in pair)
     elif conflict.kind == "time":
         hidden = {(event.kind, event.at) for event in secret}
         yield from (n for n, event, _ in (*conflict.ours, *conflict.theirs) if (event.kind, event.at) in hidden)
@@ -183,32 +200,33 @@ def _of_joins(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Itera
 
 
 def _of_repeats(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
-    """They are paired one to one: of three hits here and two like them there, the third is in no doubt."""
-    unpaired: defaultdict[bytes, deque[CorrectedEntry]] = defaultdict(deque)
-    for told, item in _instants(theirs):
-        unpaired[told].append(item)
-    pairs = [(item, unpaired[told].popleft()) for told, item in _instants(ours) if unpaired.get(told)]
-    if pairs:
-        yield Conflict("repeat", [own for own, _other in pairs], [other for _own, other in pairs])
+    if pairs := repeated(ours, theirs):
+        own, other = ({piece.item.number: piece.item for piece in side} for side in zip(*pairs, strict=True))
+        yield Conflict("repeat", [*own.values()], [*other.values()], pairs=pairs)
 
 
-def _instants(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, CorrectedEntry]]:
-    """The facts that no other kind of conflict covers, in game order, each with what it says happened, and when."""
-    for item in sorted(items, key=lambda item: item.event.position):
-        event = item.event
-        is_first_join = isinstance(event, events.Join) and event.dice
-        if not is_first_join and not isinstance(event, events.Correction | events.Span | events.Camp):
-            fields = events.stored_form(
-                replace(
-                    event, order="", note="", secret=False, stated=None, meanwhile=False, who=tuple(sorted(event.who))
-                )
-            )
-            told = {
-                name: caseless(value) if isinstance(value, str) else value
-                for name, value in fields.items()
-                if not (isinstance(event, events.Rolled) and name in _WORDED_FREELY)
-            }
-            yield canonical_json([event.topic, told]), item
+def _of_names(history: History, ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
+    """Each copy has given one name to another character, who still has it."""
+    characters = history.latest.state.characters
+
+    def naming(side: list[CorrectedEntry]) -> dict[str, CorrectedEntry]:
+        given = ((item, _name_given(item.event)) for item in side)
+        return {
+            caseless(name): item
+            for item, name in given
+            if name and any(key in characters and characters[key].name == name for key in item.event.who)
+        }
+
+    own, other = naming(ours), naming(theirs)
+    for name, item in own.items():
+        if name in other and item.event.who != other[name].event.who:
+            yield Conflict("name", [item], [other[name]])
+
+
+def _name_given(event: events.Event) -> str | None:
+    if isinstance(event, events.Join) and event.dice and event.who:
+        return event.name or event.who[0]
+    return event.name if isinstance(event, events.Sheet) else None
 
 
 def _with_those_taken_in(history: History, sides: list[list[CorrectedEntry]]) -> Iterator[list[CorrectedEntry]]:

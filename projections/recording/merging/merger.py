@@ -53,7 +53,7 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
     copies = Copies(writer.entries.chained(1, writer.entries.head), (entry for entry, _ in read_archive(archive)))
     added, changed, sides = _append(writer, copies, archive)
     _retime(writer, added, sides, by)
-    conflicts = conflicts_between(history, copies.only_ours, added)
+    conflicts = conflicts_between(writer.so_far(), copies.only_ours, added)
     decide(conflicts, keep)
     made = (each for conflict in conflicts for each in settlements(conflict, writer.next_number))
     for kind, targets, fields in {repr(each): each for each in made}.values():
