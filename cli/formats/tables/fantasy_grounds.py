@@ -24,6 +24,8 @@ from cli.formats.tables.happenings import (
     Rested,
     Seen,
     TempGrant,
+    UnreadRest,
+    damage_types_in,
     plain_name,
 )
 from cli.formats.text import decoding, encoding_of
@@ -46,6 +48,7 @@ _LEVEL = re.compile(
     r"[\w ]*[Hh]it points for (first|additional|trait) .* added to '(.+)'\. \((-?\d{1,3})([+-]+\d{1,3})?\)$"
 )
 _REST = re.compile(r"(?:(.+): )?(Party t|T)aking (short|long) rest\.$")
+_LIKE_A_REST = re.compile(r"(?:^|: )((?:party )?taking \w+ rest)\W*$", re.I)
 _SPOKEN = re.compile(r"(?:\[GM\] )?([^:\[\]]{1,100}): (?:\[GM\] )?(?:\[([A-Z]+)[^\]]*\] ?([^\[]*))?")
 _ROLL = re.compile(r"\[\d?d(\d{1,3})([^\[\]=]*) = (-?\d{1,4})\]$")
 _MODIFIER = re.compile(r"[+-]\d{1,3}(?![\da-z])")
@@ -144,12 +147,12 @@ class _Reader:
                 if plain_name(who)
                 else None
             )
-        if rest := text.endswith(" rest.") and _REST.match(text):
-            if rest[2] == "T" and not plain_name(rest[1]):
-                return None
+        if (rest := text.endswith(" rest.") and _REST.match(text)) and (rest[2] != "T" or plain_name(rest[1])):
             common = self._common(rest[1] if rest[2] == "T" else "", text)
             self.players.add(common["who"])
             return Rested(**common, long=rest[3] == "long")
+        if like := " rest" in text.lower() and _LIKE_A_REST.search(text):
+            self._record.unread_rests.append(UnreadRest(**self._common("", text), text=plain_name(like[1])))
         if level := " added to '" in text and _LEVEL.match(text):
             common = self._common(level[2], text)
             self.levelled.add(common["who"])
@@ -193,7 +196,7 @@ class _Reader:
         common |= {"secret": "[GM]" in roll, "source": plain_name(", ".join(filter(None, [roller, weapon or title])))}
         if kind != "Damage":
             return Healing(**common, amount=amount, full=word == "Healthy")
-        hit = Hit(**common, amount=amount, types=", ".join(dict.fromkeys(_TYPE.findall(roll))), past_temp=True)
+        hit = Hit(**common, amount=amount, types=damage_types_in(_TYPE.findall(roll)), past_temp=True)
         hit.crit = "[CRITICAL]" in roll
         if excess := _EXCESS.search(tags):
             hit.before, hit.after = max(amount - int(excess[1]), 0), 0

@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import BinaryIO
@@ -29,7 +30,10 @@ class Folder:
     @classmethod
     def on_disk(cls, root: Path) -> "Folder":
         def size_of(name: str) -> int | None:
-            return (root / name).stat().st_size if (root / name).is_file() else None
+            # A running game may remove a file between the two looks at it.
+            with suppress(FileNotFoundError):
+                return (root / name).stat().st_size if (root / name).is_file() else None
+            return None
 
         def content_of(name: str) -> bytes:
             with opened(root / name) as file:

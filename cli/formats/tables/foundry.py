@@ -23,6 +23,7 @@ from cli.formats.tables.happenings import (
     Rested,
     Seen,
     TempGrant,
+    UnreadRest,
     plain_name,
 )
 from cli.formats.tables.leveldb import Database
@@ -122,6 +123,8 @@ def read_world(folder: Folder) -> GameRecord:
             record.proposals[happening.who] += 1
         elif isinstance(happening, Unreadable):
             record.unreadable[happening.who] += 1
+        elif isinstance(happening, UnreadRest):
+            record.unread_rests.append(happening)
         else:
             record.happenings.append(happening)
     # A sheet that is imported into Foundry afresh is a new actor of the same name, and the last to play counts.
@@ -156,7 +159,9 @@ def _is_dated(message: dict[str, Any]) -> bool:
 
 
 def _is_form(document: object) -> bool:
-    return bool(at(document, "flags", "dnd5e", "isPolymorphed"))
+    """When a player changes back, dnd5e cannot delete the shape, and only clears its `isPolymorphed`."""
+    flags = at(document, "flags", "dnd5e")
+    return bool(at(flags, "isPolymorphed")) or at(flags, "originalActor") not in (None, "", at(document, "_id"))
 
 
 def _played(document: dict[str, Any] | None, kinds: Counter[type], *, has_store: bool) -> bool:

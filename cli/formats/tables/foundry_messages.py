@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from cli.formats.tables.foundry_rests import figures_of_rest, kind_of_rest, looks_like_rest
 from cli.formats.tables.happenings import (
     DeathRoll,
     Happening,
@@ -15,21 +16,21 @@ from cli.formats.tables.happenings import (
     Rested,
     Seen,
     TempGrant,
+    UnreadRest,
+    damage_types_in,
     figure,
     plain_name,
 )
 from ledger import limits
 
 _TAG = re.compile(r"<[^<>]*>")
-_REST = re.compile(
-    r"(?:takes an?|совершает) (short|long|короткий|долгий|длинный|продолжительный) (?:rest|отдых)\b", re.I
-)
-_HP_FIGURE = re.compile(r"\b(\d{1,5}) (?:hit point|пункт|хит)", re.I)
-_DICE_FIGURE = re.compile(r"\b(\d{1,3}) (?:hit di|кост)", re.I)
 _LONGEST_SENTENCE = 2000
 # midi-qol's heading for a card that it applied to everyone, in the languages that it ships.
 _APPLIED = re.compile(r">\s*(?:HP Updated|PV Mis à jour|HP更新|HP 업데이트 됨)\s*<", re.I)
-_GAINS = ("healing", "temphp")
+# From midi-qol 14 a card has no heading. It keeps the setting that was in force, of which these apply to everyone.
+_CARD_TYPE = "midi-qol.damage"
+_APPLYING = ("yes", "yesCard", "yesCardMisses")
+_NOT_DAMAGE = ("healing", "temphp", "midi-none", "vitality", "maximum")
 
 
 class Proposal(Happening):
@@ -70,7 +71,8 @@ def happenings_in(message: dict[str, Any]) -> Iterator[Happening]:
     elif who := plain_name(at(message, "speaker", "actor")):
         common |= {"id": message["_id"], "who": who}
         if logged := at(flags, "damage-log") or at(flags, "damageLog"):
-            yield from _logged_change(logged, common)
+            # Damage Log whispers every change unless it is set up otherwise, so its whisper says nothing of this one.
+            yield from _logged_change(logged, common | {"secret": bool(message.get("blind"))})
         elif happening := _rest(message, common) or _roll(message, common):
             yield happening
 
@@ -80,27 +82,32 @@ def is_card(happening: Happening) -> bool:
     return "." in happening.id
 
 
-def _rest(message: dict[str, Any], common: dict[str, Any]) -> Rested | None:
-    kind = at(message, "system", "type") if message.get("type") == "rest" else None
-    kind = kind or at(message, "flags", "dnd5e", "rest", "type")
-    content = message.get("content")
-    text = content if isinstance(content, str) and len(content) < _LONGEST_SENTENCE else ""
-    sentence = _REST.search(text)
-    if kind not in ("short", "long"):
-        # A player can type the sentence too, but not the flavour above it.
-        if not (sentence and message.get("flavor")) or message.get("type") == "request":
-            return None
-        kind = "short" if sentence[1].lower() in ("short", "короткий") else "long"
-    rest = Rested(**common, long=kind == "long")
-    if sentence:
-        figures = html.unescape(_TAG.sub("", text[sentence.end() :]))
-        rest.hp, rest.dice = (
-            int(found[1]) if (found := each.search(figures)) else 0 for each in (_HP_FIGURE, _DICE_FIGURE)
-        )
+def _rest(message: dict[str, Any], common: dict[str, Any]) -> Rested | UnreadRest | None:
+    if message.get("type") == "request":
+        return None
+    is_marked = message.get("type") == "rest"
+    marker = (is_marked and at(message, "system", "type")) or at(message, "flags", "dnd5e", "rest", "type")
+    heading, sentence = _plain_text(message.get("flavor")), _plain_text(message.get("content"))
+    name = plain_name(at(message, "speaker", "alias"))
+    # A name may hold a number, or the word for a rest.
+    deed = sentence.removeprefix(name)
+    is_roll = message.get("rolls") or message.get("roll")
+    kind = marker if marker in ("short", "long") else None if is_roll else kind_of_rest(heading, deed)
+    if not kind:
+        is_like = is_marked or marker or (not is_roll and looks_like_rest(heading, sentence, name))
+        return UnreadRest(**common, text=plain_name(heading or sentence or marker) or "rest") if is_like else None
+    hp, dice = figures_of_rest(deed)
+    rest = Rested(**common, long=kind == "long", hp=hp, dice=dice)
     for delta in listed(at(message, "system", "deltas", "actor")):
         if rest.long and at(delta, "keyPath") == "system.attributes.hp.value":
             rest.hp = figure(at(delta, "delta"))
     return rest
+
+
+def _plain_text(markup: object) -> str:
+    """Empty for anything too long to be a heading or a sentence."""
+    is_short = isinstance(markup, str) and len(markup) < _LONGEST_SENTENCE
+    return " ".join(html.unescape(_TAG.sub("", str(markup))).split()) if is_short else ""
 
 
 def _roll(message: dict[str, Any], common: dict[str, Any]) -> Happening | None:
@@ -150,31 +157,58 @@ def _card_row(row: object, message: dict[str, Any], common: dict[str, Any]) -> I
     temp_before, temp_after = figure(at(row, "oldTempHP")) or 0, figure(at(row, "newTempHP")) or 0
     common |= {"before": before, "after": after}
     common |= {"temp_before": temp_before, "temp_after": temp_after}
-    source = str(at(row, "calcDamageOptions", "midi", "sourceActorUuid") or "").rpartition(".")[2]
-    content = str(message.get("content"))
-    if "player-damage-card" in content:
-        source = plain_name(at(message, "speaker", "actor"))
-    if not _APPLIED.search(content):
+    # midi-qol 14.7 renamed the options, and the list of damage.
+    midi = at(row, "options", "midi") or at(row, "calcDamageOptions", "midi")
+    source = plain_name(at(midi, "sourceActorUuid")).rpartition(".")[2]
+    if _is_players_card(message):
+        source = plain_name(at(message, "speaker", "actor")) or source
+    if not _was_applied(message):
         yield Proposal(**common, source=source)
         return
     item = at(row, "damageItem") or row
-    groups = listed(at(item, "damageDetail"))
-    parts = [part for group in groups for part in (group if isinstance(group, list) else [group])]
-    amounts = [(plain_name(at(part, "type")), figure(at(part, "damage") or at(part, "value")) or 0) for part in parts]
+    parts = list(_parts(at(item, "calculatedDamages") or at(item, "damageDetail")))
+    harm = [(kind, amount) for kind, amount in parts if kind not in _NOT_DAMAGE]
     happening = _change(common)
-    # At 0 HP the two values no longer show how hard the hit was.
-    applied = figure(at(item, "appliedDamage")) or 0
+    # At 0 HP the two values no longer show how hard the hit was. Before midi-qol 14, a total is before resistance.
+    applied = figure(at(item, "appliedDamage"))
+    if at(item, "calculatedDamages"):
+        applied = figure(sum(amount for _kind, amount in harm))
+    elif harm and message.get("type") == _CARD_TYPE:
+        applied = figure(at(item, "totalDamage"))
     if not after and applied and not isinstance(happening, TempGrant):
         happening = Hit(**common, amount=max(applied, before + temp_before - temp_after))
     if isinstance(happening, Hit):
-        happening.types = ", ".join(dict.fromkeys(kind for kind, _ in amounts[:10] if kind and kind not in _GAINS))
-        happening.crit = bool(at(item, "critical") or at(row, "calcDamageOptions", "midi", "isCritical"))
+        happening.types = damage_types_in(kind for kind, _amount in harm)
+        happening.crit = bool(at(item, "critical") or at(midi, "isCritical"))
     elif isinstance(happening, Healing):
-        happening.full = sum(amount for kind, amount in amounts if kind == "healing") > happening.amount
+        happening.full = int(sum(abs(amount) for kind, amount in parts if kind == "healing")) > happening.amount
     if isinstance(happening, Hit | Healing):
         happening.source = source
     if happening:
         yield happening
+
+
+def _is_players_card(message: dict[str, Any]) -> bool:
+    """Its speaker is the attacker, and not the GM."""
+    system = message.get("system")
+    return bool(at(system, "playerView") or at(system, "player")) or "player-damage-card" in str(message.get("content"))
+
+
+def _was_applied(message: dict[str, Any]) -> bool:
+    """Whether midi-qol changed the player characters' HP when it wrote this card."""
+    if message.get("type") != _CARD_TYPE:
+        return bool(_APPLIED.search(str(message.get("content"))))
+    setting = at(message, "system", "autoApplyDamage")
+    is_forced = bool(at(message, "system", "forceApply")) and setting != "yesCardNPC"
+    return at(message, "system", "doHits") is not False and (setting in _APPLYING or is_forced)
+
+
+def _parts(groups: object) -> Iterator[tuple[str, float]]:
+    """Each type with its amount, which keeps the half that a resistance leaves."""
+    for group in listed(groups):
+        for part in group if isinstance(group, list) else [group]:
+            amount = at(part, "damage") or at(part, "value")
+            yield plain_name(at(part, "type")), 0 if figure(amount) is None else float(amount)
 
 
 def _logged_change(logged: object, common: dict[str, Any]) -> Iterator[Happening]:

@@ -1,7 +1,7 @@
 """What a game's record says, in terms that no longer depend on the tool that kept it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct, field
 
@@ -10,6 +10,9 @@ from ledger import limits
 
 # Fewer rolls than this, and nothing else, are a GM trying a sheet out.
 ROLLS_OF_A_PLAYER = 10
+# What the tools write in place of a damage type.
+_NO_TYPE = ("", "none", "midi-none", "null", "undefined", "untyped")
+_MOST_TYPES = 10
 
 
 class Happening(Struct, kw_only=True):
@@ -50,7 +53,7 @@ class Hit(Happening):
 
     amount: int
     source: str = ""
-    types: str = ""
+    types: tuple[str, ...] = ()
     crit: bool = False
     past_temp: bool = False
     leaves_standing: bool = False
@@ -77,11 +80,21 @@ class DeathRoll(Happening):
 
 
 class Rested(Happening):
-    """`hp` and `dice` are what the log says it restored and, for a short rest, cost. No `who` means the party."""
+    """`hp` and `dice` are what the log says it restored and, for a short rest, cost.
+
+    No `who` means the party. The copy of that for each member is `for_all`.
+    """
 
     long: bool
     hp: int | None = None
     dice: int | None = None
+    for_all: bool = False
+
+
+class UnreadRest(Happening):
+    """A message that looks like a rest, of a kind or in a language that is not known. `text` is how it is headed."""
+
+    text: str
 
 
 class Levelled(Happening):
@@ -118,6 +131,7 @@ class GameRecord(Struct):
     # Damage that was offered and not applied, by target.
     proposals: Counter[str] = field(default_factory=Counter)
     unreadable: Counter[str] = field(default_factory=Counter)
+    unread_rests: list[UnreadRest] = []
     # The file that ends in the middle of a message, as one may while it is being written.
     cut_short: str = ""
 
@@ -128,6 +142,12 @@ def plain_name(text: object) -> str:
         return ""
     printable = "".join(letter for letter in " ".join(text[:1000].split()) if letter.isprintable())
     return printable[: limits.NAME_CHARACTERS].strip()
+
+
+def damage_types_in(names: Iterable[object]) -> tuple[str, ...]:
+    """Each of a hit's types once, without the words that stand for no type."""
+    types = dict.fromkeys(plain_name(name).lower() for name in names)
+    return tuple(kind for kind in types if kind not in _NO_TYPE)[:_MOST_TYPES]
 
 
 def figure(value: object, least: int = 0) -> int | None:

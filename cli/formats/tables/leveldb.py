@@ -5,12 +5,14 @@ The layouts are those of LevelDB's doc/log_format.md and doc/table_format.md, an
 
 import re
 import struct
+import time
 from collections.abc import Iterator
 
 import cramjam
 import google_crc32c
 
 from cli.formats.tables.folders import Folder, cut_short
+from ledger.errors import BadInput
 
 _LOG_BLOCK = 32_768
 _LOG_HEADER = struct.Struct("<IHB")
@@ -22,6 +24,8 @@ _LONGEST_KEY = 4096
 # A manifest's fields by their tag: n is a number, and s a string.
 _EDIT_FIELDS = {1: "s", 2: "n", 3: "n", 4: "n", 5: "ns", 6: "nn", 7: "nnnss", 9: "n"}
 _LOG_NUMBER, _DELETED_FILE, _NEW_FILE, _PREVIOUS_LOG_NUMBER = 2, 6, 7, 9
+_ATTEMPTS, _SECONDS_BETWEEN_ATTEMPTS = 40, 0.02
+_DAMAGE = (ValueError, IndexError, struct.error, cramjam.DecompressionError)
 
 # A key, its sequence number, and its value or None for a deletion.
 _Write = tuple[bytes, int, bytes | None]
@@ -62,32 +66,76 @@ class Database:
     def __init__(self, folder: Folder, name: str) -> None:
         self._folder, self._name = folder, name
         self._reading = self.torn = ""
+        # A table never changes, so it is read once however many attempts it takes. The other files are read anew.
+        self._tables: dict[str, bytes] = {}
+        self._files: dict[str, bytes] = {}
         newest: dict[bytes, tuple[int, bytes | None]] = {}
         try:
             for key, sequence, value in self._writes():
                 if key not in newest or newest[key][0] < sequence:
                     newest[key] = sequence, value
-        except (ValueError, IndexError, struct.error, cramjam.DecompressionError):
+        except _DAMAGE:
             raise cut_short(self._reading) from None
         self.values = {key: value for key, (_, value) in newest.items() if value is not None}
 
+    def _writes(self) -> Iterator[_Write]:
+        tables, batches = self._settled_files()
+        for name in tables:
+            self._reading = self._folder.named(f"{self._name}/{name}")
+            yield from self._table(self._tables.pop(name))
+        for log, batch in batches:
+            self._reading = log
+            yield from _batch(batch)
+
+    def _settled_files(self) -> tuple[list[str], list[tuple[str, bytes]]]:
+        """Reads until the manifest is the same before and after, since a compaction moves messages between files.
+
+        What looks damaged or unfinished may be in the middle of being written. It is believed if it reads the same twice.
+        """
+        for _ in range(_ATTEMPTS):
+            earlier, self._files, self.torn = self._files, {}, ""
+            try:
+                found = self._live_files()
+                unchanged = all(
+                    self._folder.read(f"{self._name}/{name}") == content
+                    for name, content in self._files.items()
+                    if not name.endswith(".log")
+                )
+                if unchanged and (not self.torn or self._files == earlier):
+                    return found
+            except (BadInput, *_DAMAGE):
+                if self._files == earlier:
+                    raise
+            time.sleep(_SECONDS_BETWEEN_ATTEMPTS)
+        raise BadInput(
+            "game_busy",
+            "{path} kept changing while it was read. Import it again in a moment, or close the game first.",
+            path=self._folder.named(self._name),
+        )
+
     def _read(self, file: str) -> bytes:
         self._reading = self._folder.named(f"{self._name}/{file}")
-        return self._folder.read(f"{self._name}/{file}")
+        # A file that is missing counts as empty, when two attempts are compared.
+        self._files[file] = b""
+        self._files[file] = self._folder.read(f"{self._name}/{file}")
+        return self._files[file]
 
-    def _writes(self) -> Iterator[_Write]:
-        """Only from the files that the manifest names: a leftover one would bring deleted messages back."""
-        tables, first_log, previous_log = self._manifest()
+    def _live_files(self) -> tuple[list[str], list[tuple[str, bytes]]]:
+        """The tables' names, and each batch of the logs with its file.
+
+        Only those that the manifest names: a leftover one would bring deleted messages back.
+        """
+        numbers, first_log, previous_log = self._manifest()
         names = set(self._folder.names_in(self._name))
-        for number in sorted(tables):
-            old_name = f"{number:06}.sst"
-            yield from self._table(self._read(old_name if old_name in names else f"{number:06}.ldb"))
-        for name in sorted(names):
-            if re.fullmatch(r"[0-9]{1,20}\.log", name) and (
-                int(name[:-4]) >= first_log or int(name[:-4]) == previous_log
-            ):
-                for batch in self._records(self._read(name)):
-                    yield from _batch(batch)
+        tables = [
+            f"{number:06}.sst" if f"{number:06}.sst" in names else f"{number:06}.ldb" for number in sorted(numbers)
+        ]
+        for name in tables:
+            if name not in self._tables:
+                self._tables[name] = self._folder.read(f"{self._name}/{name}")
+        logs = sorted((int(name[:-4]), name) for name in names if re.fullmatch(r"[0-9]{1,20}\.log", name))
+        live = [name for number, name in logs if number >= first_log or number == previous_log]
+        return tables, [(self._reading, batch) for name in live for batch in self._records(self._read(name))]
 
     def _manifest(self) -> tuple[set[int], int, int]:
         name = self._read("CURRENT").strip().decode()

@@ -9,15 +9,26 @@ from msgspec import Struct
 from cli.formats.tables.clock import Clock, has_running_clock
 from cli.formats.tables.folders import cut_short
 from cli.formats.tables.growth import hp_before, is_the_rise
-from cli.formats.tables.happenings import DeathRoll, GameRecord, Happening, Healing, Hit, HitDie, Rested, TempGrant
+from cli.formats.tables.happenings import (
+    DeathRoll,
+    GameRecord,
+    Happening,
+    Healing,
+    Hit,
+    HitDie,
+    Rested,
+    TempGrant,
+    UnreadRest,
+)
 from cli.formats.tables.members import Members
 from cli.formats.tables.memory import PREFIX, Memory
 from cli.formats.tables.party import party_in
 from cli.formats.tables.scribe import Scribe
-from cli.formats.tables.steps import DICE_SECONDS, Evening, PartyRest, Step, happenings_of, play_of
+from cli.formats.tables.steps import DICE_SECONDS, Evening, PartyRest, Step, copy_for, happenings_of, play_of
 from cli.language import _
 from ledger.errors import BadInput
 from projections import requests
+from projections.engine.damage_types import STANDARD_TYPES
 from projections.queries.mends import AS_PLAYED
 from projections.recording.standing import Marked, Standing
 from projections.recording.transaction import Transaction
@@ -37,6 +48,7 @@ class ImportedGame(Struct):
     has_clock: bool
     added: list[Happening] = []
     known: int = 0
+    unread_rests: list[UnreadRest] = []
     waiting: int = 0
     sessions: int = 0
     joined: list[str] = []
@@ -59,13 +71,22 @@ def record_game(
         raise cut_short(record.cut_short)
     memory = Memory(transaction.marked(PREFIX), is_live=bool(following and following.continues))
     names = party_in(record, party, {name: sheet.name for name, sheet in transaction.sheets().items()}, memory)
-    if not names and not following:
+    rests_the_campaign = transaction.sheets() and any(not each.who for each in record.happenings)
+    if not (names or rests_the_campaign or following):
         raise BadInput(
             "no_party_found",
             "No player character does anything in the chat of {path}. If some do, name them with {field.party}.",
             path=record.path,
         )
     return _Import(transaction, record, names, memory, by, following).run(done)
+
+
+def _is_for_all(happening: Happening) -> bool:
+    return isinstance(happening, Rested) and happening.for_all
+
+
+def _is_gone(standing: Standing) -> bool:
+    return standing.is_away or standing.life == "dead"
 
 
 class _Import:
@@ -85,6 +106,7 @@ class _Import:
         self._scribe = Scribe(transaction, memory, names, by)
         self._members = Members(self._scribe, memory, record, play.lives)
         self._rules = transaction.info.rules
+        self._earlier_members = dict.fromkeys(sheet.name for sheet in transaction.sheets().values())
 
     def run(self, done: Callable[[int], object]) -> ImportedGame:
         result, scribe, now = self._result, self._scribe, self._transaction.info.now
@@ -92,6 +114,11 @@ class _Import:
         entries = [self._entry_of(step) for step in self._steps]
         known = {index: entry.minute for index, entry in enumerate(entries) if entry}
         last_known = max(known, default=-1)
+        for index, step in enumerate(self._steps):
+            if isinstance(step, PartyRest) and step.for_all:
+                self._settle_rest_for_all(step, is_past=index < last_known)
+        old = [each for step in self._steps for each in happenings_of(step) if not self._is_new(each)]
+        result.known, result.unread_rests = len(old), self._unread_rests(old)
         active = {each.who for step in self._steps for each in happenings_of(step) if self._is_new(each)}
         has_sheets = not (self._following and result.record.sheets_lag)
         closing = self._members.to_close(active, waiting) if has_sheets else []
@@ -122,7 +149,6 @@ class _Import:
         scribe.move_to(self._transaction.info.now, None, is_estimate=True)
         for who in closing:
             self._members.close(who)
-        result.known = sum(len(happenings_of(step)) for step in self._steps) - len(result.added)
         result.joined, result.guessed = self._members.joined, self._members.guessed
         return result
 
@@ -146,6 +172,24 @@ class _Import:
         self._result.waiting = len(waiting)
         return {die.who for die in waiting}
 
+    def _settle_rest_for_all(self, rest: PartyRest, *, is_past: bool) -> None:
+        """One that an earlier import has dealt with is added only for newcomers, and for nobody if it was undone."""
+        copies = [each for each in happenings_of(rest) if _is_for_all(each)]
+        entry = self._memory.entry_of(each.id for each in [*rest.for_all, *copies])
+        if not (entry or is_past):
+            return
+        rest.for_all = []
+        for who, own in rest.own.items():
+            if (entry and entry.undone) or self._scribe.names[who] in self._earlier_members:
+                own[:] = [each for each in own if not (_is_for_all(each) and self._is_new(each))]
+
+    def _unread_rests(self, known: list[Happening]) -> list[UnreadRest]:
+        """The party's. While a game is followed, those before what is known have been reported already."""
+        continues = self._following and self._following.continues
+        since = max((each.tick for each in known), default=0) if continues else 0
+        unread = self._result.record.unread_rests
+        return [each for each in unread if each.tick > since and (not each.who or each.who in self._scribe.names)]
+
     def _is_new(self, happening: Happening) -> bool:
         return self._memory.entry_of([happening.id, *happening.other_ids]) is None
 
@@ -153,6 +197,7 @@ class _Import:
         if isinstance(step, Evening):
             return self._memory.entry_of([step.id])
         own = [each for each in happenings_of(step) if isinstance(each, Rested) or not isinstance(step, PartyRest)]
+        own += step.for_all if isinstance(step, PartyRest) else []
         return self._memory.entry_of(key for each in own for key in [each.id, *each.other_ids])
 
     def _kind(self, rest: PartyRest) -> str:
@@ -184,9 +229,13 @@ class _Import:
         if isinstance(happening, Hit):
             if happening.past_temp and standing.temp_hp:
                 scribe.write(requests.Temp(name, 0, replace=True, note=_("used up or gone by the next hit")))
-            # The amount is final, and a type of its own would have the ledger apply resistances to it again.
-            hit = requests.Damage(name, happening.amount, source=happening.source or None, crit=happening.crit)
-            scribe.tell(hit, happening, note=happening.types)
+            # The log does not say how much of a mixed hit was of each type.
+            types = happening.types
+            kind = types[0] if len(types) == 1 and types[0] in STANDARD_TYPES else ""
+            hit = requests.Damage(
+                name, happening.amount, type=kind, source=happening.source or None, crit=happening.crit, final=True
+            )
+            scribe.tell(hit, happening, note="" if kind else ", ".join(types))
         elif isinstance(happening, Healing) and standing.life == "dead":
             scribe.tell(requests.Revive(name, happening.amount), happening, note=happening.source)
         elif isinstance(happening, Healing):
@@ -253,20 +302,23 @@ class _Import:
         new = {who: fresh for who, own in rest.own.items() if (fresh := list(filter(self._is_new, own)))}
         resting: dict[str, Standing] = {}
         for who, own in new.items():
-            self._result.added += own
-            if all(self._is_new(each) for each in rest.own[who] if isinstance(each, Rested)):
+            is_new = all(self._is_new(each) for each in rest.own[who] if isinstance(each, Rested))
+            if is_new and any(isinstance(each, Rested) for each in own) and not self._misses(who, own):
                 scribe.move_to(start, own[0], is_estimate=True)
                 resting[who] = self._agree_before(own[0], self._members.ready(own[-1]))
                 self._members.give_dice(who, own)
+            self._result.added += own if who in resting else [each for each in own if isinstance(each, HitDie)]
+        takers = [(scribe.names[who], each, new[who]) for who, each in resting.items()]
+        takers += self._unnamed_takers(rest)
         # Both tools let someone rest at 0 HP, as the rules may not.
         needs_hp = self._rules.rests[self._kind(rest)].needs_hp
         for force in (None, AS_PLAYED):
-            if group := [who for who, each in resting.items() if bool(force) == (needs_hp and not each.hp)]:
-                messages = [each for who in group for each in new[who] if isinstance(each, Rested)]
-                named = tuple(dict.fromkeys(scribe.names[who] for who in group))
+            if group := [(name, own) for name, each, own in takers if bool(force) == (needs_hp and not each.hp)]:
+                messages = [each for _name, own in group for each in own if isinstance(each, Rested)]
+                named = tuple(dict.fromkeys(name for name, _own in group))
                 request = requests.Rest(self._kind(rest), named, length, force=force)
                 scribe.move_to(start, messages[0], is_estimate=True)
-                scribe.tell(request, *messages, note=self._figures(messages))
+                scribe.tell(request, *messages, *rest.for_all, note=self._figures(messages))
         for who, own in new.items():
             scribe.move_to(start + length, own[0], is_estimate=True)
             if dice := [each for each in own if isinstance(each, HitDie)]:
@@ -275,6 +327,23 @@ class _Import:
                 self._compare(own[0], resting[who])
             if who in resting or dice:
                 self._agree_after(dice[-1] if dice and (dice[-1].after is not None or not own[-1].full) else own[-1])
+
+    def _misses(self, who: str, own: list[Happening]) -> bool:
+        """The party's rest alone is no sign that someone who died or left is back."""
+        standing = self._scribe.standing(who)
+        return bool(standing and _is_gone(standing)) and all(_is_for_all(each) and not each.was_up for each in own)
+
+    def _unnamed_takers(self, rest: PartyRest) -> list[tuple[str, Standing, list[Happening]]]:
+        """Those of the campaign's party whom a rest for all includes, though the chat does not have them there."""
+        named = {self._scribe.names[who] for who in rest.own}
+        takers: list[tuple[str, Standing, list[Happening]]] = []
+        for name in self._earlier_members if rest.for_all else ():
+            standing = self._transaction.standing(name, self._scribe.minute)
+            if name not in named and standing and not _is_gone(standing):
+                copy = copy_for(name, rest.for_all[0])
+                takers.append((name, standing, [copy]))
+                self._result.added.append(copy)
+        return takers
 
     def _spend(self, who: str, dice: list[HitDie]) -> None:
         con = (self._scribe.present(who).con - 10) // 2

@@ -24,7 +24,6 @@ def game_lines(game: ImportedGame) -> Iterator[Line]:
         yield "  " + text.format(names=", ".join(game.joined))
     if not (game.added or game.sessions):
         yield "  " + _("Nothing new has happened in it.")
-        return
     labels = {
         "sessions": _("sessions: {count}"),
         "hits": _("hits: {count}"),
@@ -36,8 +35,14 @@ def game_lines(game: ImportedGame) -> Iterator[Line]:
     if counts := [labels[kind].format(count=count) for kind, count in _counts(game).items() if count]:
         yield "  " + _("Read: {counts}.").format(counts="; ".join(counts))
     # Later imports would only say the same again.
-    if game.joined:
-        yield from (Styled(f"  ! {remark}", "yellow") for remark in _remarks(game))
+    remarks = list(_remarks(game)) if game.joined or not game.known else []
+    if game.unread_rests:
+        text = _(
+            'Left out: messages that look like rests and cannot be read ({count}), such as "{text}". '
+            "Add those rests yourself."
+        )
+        remarks.append(text.format(count=len(game.unread_rests), text=game.unread_rests[0].text))
+    yield from (Styled(f"  ! {remark}", "yellow") for remark in remarks)
 
 
 def gap_lines(gaps: int) -> Iterator[Line]:
@@ -56,6 +61,7 @@ def game_json(game: ImportedGame) -> Json:
         "tool": game.record.tool,
         "party": list(game.party.values()),
         **_counts(game),
+        "unread_rests": len(game.unread_rests),
         "long_rests_agreeing": nights,
     }
 
@@ -70,7 +76,7 @@ def _remarks(game: ImportedGame) -> Iterator[str]:
     record = game.record
     if game.has_clock:
         yield _("Game time follows the log's calendar where that moves. The other times are estimates.")
-    else:
+    elif game.added:
         yield _("The log has no usable game time. Each long rest ends a day, and the times are estimates.")
     if game.guessed:
         text = _("No sheet was found for {names}: their levels and maximums are guesses. Put them right with sheet.")
@@ -78,7 +84,10 @@ def _remarks(game: ImportedGame) -> Iterator[str]:
     if len(game.guessed) < len(game.joined):
         yield _("The sheets are the last state. Earlier levels and maximums are worked out from the log.")
     hits = Counter(each.who for each in record.happenings if isinstance(each, Hit))
-    if not hits.keys() & game.party.keys() and not record.sheets_lag:
+    is_unhurt = not hits.keys() & game.party.keys()
+    if is_unhurt and (record.sheets_lag or hits):
+        yield _("The log holds no hits on the party. Damage that was typed straight onto a sheet is not in it.")
+    elif is_unhurt:
         yield _("The log holds no applied damage. Foundry keeps that only with the module Damage Log or midi-qol.")
     elif game.nights:
         text = _("Long rests whose figures in the log match the ledger's: {hp} of {count} on HP, {dice} on hit dice.")

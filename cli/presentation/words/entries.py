@@ -192,7 +192,6 @@ def _damage(event: events.Damage, info: CampaignInfo) -> str:
         " + ".join(with_details(f"{part.amount} {damage_name(part.type)}", [part.rolls]) for part in event.parts),
         event.source,
         _("critical") if event.crit else "",
-        _("final") if event.final else "",
         _("half for {names}").format(names=names(half, info)) if half else "",
     ]
     return with_details(_("damage {amount}").format(amount=event.amount), details)
