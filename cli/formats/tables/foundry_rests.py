@@ -24,7 +24,7 @@ _LANGUAGES = {
     "Italian": _Words("(?:riposo|pausa) breve", "riposo lungo", "punt[io]", "dad[io]"),
     "Japanese": _Words("小休憩", "大休憩", "hp|ヒット.?ポイント", "個|ヒット.?ダイス"),
     "Korean": _Words("짧은 휴식", "긴 휴식", "hp|점", "개"),
-    "Polish": _Words("krótki odpoczynek", "długi odpoczynek", "punkt", "koś"),
+    "Polish": _Words("krótki odpoczynek", "dług[io] odpoczynek", "punkt", "koś"),
     "Portuguese": _Words("descanso curto", "descanso longo", "ponto", "dado"),
     "Russian": _Words("короткий отдых", "(?:долгий|длинный|продолжительный) отдых", "пункт|хит", "кост"),
     "Spanish": _Words("descanso corto", "descanso largo", "punto", "dado"),

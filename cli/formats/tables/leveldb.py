@@ -90,7 +90,7 @@ class Database:
     def _settled_files(self) -> tuple[list[str], list[tuple[str, bytes]]]:
         """Reads until the manifest is the same before and after, since a compaction moves messages between files.
 
-        What looks damaged or unfinished may be in the middle of being written. It is believed if it reads the same twice.
+        What looks damaged or unfinished may be half written, so it is believed only if it reads the same twice.
         """
         for _ in range(_ATTEMPTS):
             earlier, self._files, self.torn = self._files, {}, ""

@@ -173,7 +173,7 @@ class _Gatherer:
         self._rest_for(rested, joins=joins).own.setdefault(who, []).extend([*dice, rested])
 
     def _take_dice(self, rested: Rested) -> list[Happening]:
-        """The hit dice just before a short rest are part of it. Others part them from a rest only if rolled after it."""
+        """Those just before a short rest are part of it. Any other die since the last rest shows that it is over."""
         loose = self._loose_dice.pop(rested.who, [])
         dice = [die for die in loose if not rested.long and abs(rested.tick - die.tick) <= _REST_SECONDS]
         self._gathered.update(map(id, dice))

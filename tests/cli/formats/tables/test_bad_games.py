@@ -3,6 +3,8 @@
 import json
 import random
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -96,6 +98,62 @@ def test_the_reader_agrees_with_leveldb_and_ignores_leftover_files(tmp_path):
             if not file.exists():
                 file.write_bytes(content)
         assert Database(Folder.on_disk(tmp_path), "store").values == expected
+
+
+@pytest.mark.parametrize("moment", ["CURRENT", "MANIFEST", ".ldb", ".log"])
+@pytest.mark.parametrize("flushes_only", [True, False])
+def test_a_compaction_at_any_moment_of_the_reading_loses_nothing(tmp_path, monkeypatch, moment, flushes_only):
+    plyvel = pytest.importorskip("plyvel")
+    folder = Folder.on_disk(tmp_path)
+    with plyvel.DB(str(tmp_path / "store"), create_if_missing=True) as database:
+        database.put(b"a", b"in a table")
+        database.compact_range()
+        database.put(b"a", b"in the log")
+        database.put(b"b", b"in the log")
+        read, waiting = folder.read, [moment]
+
+        def read_and_compact(name):
+            content = read(name)
+            if waiting and waiting[0] in name:
+                waiting.clear()
+                # A range with no keys moves the log into a table, and leaves the older table where it is.
+                database.compact_range(start=b"y" if flushes_only else None)
+            return content
+
+        monkeypatch.setattr(folder, "read", read_and_compact)
+        assert (Database(folder, "store").values, waiting) == (dict(database), [])
+
+
+WRITER = """
+import itertools, plyvel, sys
+database = plyvel.DB(sys.argv[1], create_if_missing=True, write_buffer_size=70_000)
+for number in itertools.count(1):
+    with database.write_batch() as batch:
+        batch.put(b"%d" % (number % 200), b"%06d" % number * 200)
+        batch.put(b"latest", b"%d" % number)
+    if number % 150 == 0:
+        database.compact_range()
+    if number % 20 == 0:
+        print(number, flush=True)
+        sys.stdin.readline()
+"""
+
+
+def test_a_leveldb_that_another_process_writes_and_compacts_is_read_as_of_one_moment(tmp_path):
+    pytest.importorskip("plyvel")
+    command = [sys.executable, "-c", WRITER, str(tmp_path / "store")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as writer:
+        try:
+            for _ in range(300):
+                written = int(writer.stdout.readline())
+                writer.stdin.write(b"go on\n")
+                values = Database(Folder.on_disk(tmp_path), "store").values
+                latest = int(values.pop(b"latest"))
+                assert latest >= written
+                numbers = sorted(int(value[: len(value) // 200]) for value in values.values())
+                assert numbers == list(range(max(latest - 199, 1), latest + 1))
+        finally:
+            writer.kill()
 
 
 @pytest.mark.parametrize("checks_sums", [True, False])

@@ -45,7 +45,7 @@ def test_both_wordings_tell_the_same_game(gm, text):
     report = imported(gm, text).out
     hits = [row["event"] for row in entries(gm, "damage")]
     assert [hit["amount"] for hit in hits] == [7, 12, 3]
-    assert (hits[0]["source"], hits[0]["note"]) == ("Wolf 2, Bite", "piercing")
+    assert (hits[0]["source"], hits[0]["type"]) == ("Wolf 2, Bite", "piercing")
     assert [row["event"]["dice"] for row in entries(gm, "spend")] == [[[8, 4]]]
     assert list(gm.json("status")["characters"]) == ["Mira"]
     assert [gm.character("Mira")[value] for value in ("hp", "max_hp", "temp_hp")] == [7, 17, 0]
@@ -58,6 +58,21 @@ def test_the_sheets_beside_the_log_are_the_last_state(gm):
     imported(gm, OLD)
     assert entries(gm, "join")[0]["event"]["con"] == 15
     assert (gm.character("Mira")["hp"], problems(gm)) == (9, [("Mira", "unexplained")])
+
+
+@pytest.mark.parametrize(
+    "defence", ["effect Mira warding-bond", "sheet Mira --immune fire", "sheet Mira --vulnerable all"]
+)
+def test_an_amount_is_final_under_any_defence_and_keeps_its_type(gm, defence):
+    gm(f"new T --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 40\n{defence}")
+    rolls = ["[TYPE: fire (9)]", "[TYPE: fire (4)] [TYPE: cold (5)]", "[TYPE: untyped (9)]", "[TYPE: fyre (9)]"]
+    imported(gm, "2021-05-01\n" + "".join(f"Imp: [DAMAGE] {roll}\nDamage [4] -> [to Mira]\n" for roll in rolls))
+    assert (gm.character("Mira")["hp"], problems(gm)) == (24, [])
+    hits = entries(gm, "damage")
+    told = [(row["event"].get("type"), row["event"].get("note")) for row in hits]
+    assert told == [("fire", None), (None, "fire, cold"), (None, None), (None, "fyre")]
+    assert "final" not in gm("log").out
+    assert "--final" in gm(f"show {hits[0]['entry']}").out
 
 
 def test_a_character_whom_the_gm_has_typed_keeps_their_sheet(gm):

@@ -85,11 +85,53 @@ def test_a_token_with_hit_points_of_its_own_is_not_the_character(gm):
 
 def test_whispered_text_is_kept_from_the_players(gm):
     imported(gm, Chat().card("Mira", 24, 20, kind="psychic", whisper=["gm"]).card("Mira", 20, 19), actor("Mira", hp=19))
-    gm("export shown.md --players")
-    shown = Path("shown.md").read_text(encoding="utf-8")
+    gm("export shown.csv --players")
+    shown = Path("shown.csv").read_text(encoding="utf-8")
     assert "psychic" in gm("log").out
     assert "psychic" not in shown
     assert "fire" in shown
+
+
+def test_damage_logs_whispers_are_no_secrets(gm):
+    chat = Chat().logged("Mira", 24, 20, whisper=["gm"]).logged("Mira", 20, 23, whisper=["gm"])
+    chat.logged("Mira", 23, 13, whisper=["gm"]).card("Mira", 23, 13, after=1)
+    imported(gm, chat, actor("Mira", hp=13))
+    assert [row["event"].get("secret") for row in entries(gm, "damage", "heal")] == [None] * 3
+
+
+@pytest.mark.parametrize("kind", ["None", "none", "midi-none", "", None])
+def test_a_hit_of_no_type_names_none(gm, kind):
+    imported(gm, Chat().card("Mira", 24, 12, kind=kind), actor("Mira", hp=12))
+    assert gm.json("log")[-1]["text"].endswith("damage 12")
+
+
+def card_of_midi_14(chat, old, new, dealt, *, renamed, **system):
+    """Of a critical hit by the ogre, which rolled twice what it `dealt`."""
+    options = {"midi": {"isCritical": True, "sourceActorUuid": "Scene.a.Token.b.Actor.idOgre"}}
+    row = {"actorUuid": "Actor.idMira", "oldHP": old, "newHP": new, "oldTempHP": 0, "newTempHP": 0}
+    if renamed:
+        row |= {"calculatedDamages": [{"type": "fire", "value": dealt / 2}] * 2, "options": options, "rawIndex": 0}
+    else:
+        row |= {"damageDetail": [{"type": "fire", "value": 2 * dealt}], "totalDamage": dealt}
+        row |= {"calcDamageOptions": options}
+    system = {"doHits": True, "autoApplyDamage": "yesCard", "forceApply": False} | system
+    return chat.say("", "", {"midi-qol": {"undoDamage": [row]}}, type="midi-qol.damage", system=system)
+
+
+@pytest.mark.parametrize("renamed", [False, True], ids=["14.0", "14.7"])
+def test_midi_qol_14s_cards_say_in_their_data_whether_they_were_applied(gm, renamed):
+    chat = card_of_midi_14(Chat(), 24, 19, 5, renamed=renamed)
+    for unapplied in (
+        {"autoApplyDamage": "noCard"},
+        {"autoApplyDamage": "yesCardNPC", "forceApply": True},
+        {"autoApplyDamage": "yesCardMisses", "doHits": False},
+    ):
+        card_of_midi_14(chat, 19, 1, 18, renamed=renamed, **unapplied)
+    card_of_midi_14(chat, 19, 0, 23, renamed=renamed, autoApplyDamage="noCard", forceApply=True)
+    report = imported(gm, chat, actor("Mira", hp=0), actor("Ogre", kind="npc")).out
+    hits = [[row["event"][key] for key in ("amount", "type", "source", "crit")] for row in entries(gm, "damage")]
+    assert hits == [[5, "fire", "Ogre", True], [23, "fire", "Ogre", True]]
+    assert "were applied (3)" in report
 
 
 def test_damage_log_counts_once_beside_cards_dice_and_rests(gm):
@@ -157,11 +199,14 @@ def test_a_card_without_its_figures_is_left_out_and_counted(gm):
     assert "cannot be read (1)" in imported(gm, chat, actor("Mira", hp=15)).out
 
 
-def test_a_wild_shape_is_apart_from_its_druid_and_gone_when_it_drops(gm):
-    chat = Chat().card("Mira", 24, 20).card("Bear", 19, 0).card("Bear", 19, 12, after=600)
-    bear = actor("Bear", maximum=19, hp=12, flags={"dnd5e": {"isPolymorphed": True}})
+@pytest.mark.parametrize("flags", [{"isPolymorphed": True}, {"originalActor": "idMira"}], ids=["worn", "reverted"])
+def test_a_wild_shape_is_apart_from_its_druid_and_gone_when_it_drops(gm, flags):
+    chat = Chat().card("Bear", 19, 0).card("Mira", 24, 20, after=1).card("Bear", 19, 12, after=600)
+    # The 4 that the bear could not take are the druid's.
+    chat.messages[0]["flags"]["midiqol"]["undoDamage"][0]["damageItem"]["appliedDamage"] = 23
+    bear = actor("Bear", maximum=19, hp=12, flags={"dnd5e": flags})
     imported(gm, chat, actor("Mira", hp=20), bear)
-    assert (amounts(gm, "damage"), problems(gm)) == ([("Mira", 4), ("Bear", 19), ("Bear", 7)], [])
+    assert (amounts(gm, "damage"), problems(gm)) == ([("Bear", 19), ("Mira", 4), ("Bear", 7)], [])
     assert len(entries(gm, "leave")) == 2
 
 
