@@ -12,10 +12,17 @@ from projections.recording.standing import Marked
 
 PREFIX = "game"
 _WHILE_FOLLOWING = "game-live"
+# Marks the origins written since rests in most languages, and midi-qol 14's cards, could be read.
+_SECOND_READER = "r2"
 
 
 def digest(*parts: object) -> str:
     return blake2s(" ".join(map(str, parts)).encode(errors="replace"), digest_size=7).hexdigest()
+
+
+def is_by_first_reader(entry: Marked) -> bool:
+    """Whether it was imported by a release that passed over some of the messages that are read today."""
+    return _SECOND_READER not in entry.origin.split()
 
 
 class Memory:
@@ -29,6 +36,7 @@ class Memory:
         self._entries: dict[str, Marked] = {}
         self._beliefs: dict[str, str] = {}
         self._unwritten: list[str] = []
+        self._forgotten: set[str] = set()
         standing = {entry.batch for entry in entries if not entry.undone}
         sizes = Counter(entry.batch for entry in entries)
         for entry in entries:
@@ -40,11 +48,17 @@ class Memory:
                         self._beliefs[key] = value
                     else:
                         self._entries[key] = entry
+            else:
+                self._forgotten.update(words)
 
     def entry_of(self, ids: Iterable[str]) -> Marked | None:
         """The entry for any of these messages, if there is one. One that stands comes first."""
         found = (self._entries[key] for key in map(digest, ids) if key in self._entries)
         return min(found, key=lambda entry: entry.undone, default=None)
+
+    def was_taken_back(self, ids: Iterable[str]) -> bool:
+        """Whether any of these messages was in an import that was undone whole."""
+        return not self._forgotten.isdisjoint(map(digest, ids))
 
     def belief(self, *subject: object) -> str | None:
         return self._beliefs.get(digest(*subject))
@@ -59,5 +73,5 @@ class Memory:
         return True
 
     def origin(self, ids: Iterable[str]) -> str:
-        words, self._unwritten = [self._mark, *map(digest, ids), *self._unwritten], []
+        words, self._unwritten = [self._mark, _SECOND_READER, *map(digest, ids), *self._unwritten], []
         return " ".join(words)

@@ -21,7 +21,7 @@ from cli.formats.tables.happenings import (
     UnreadRest,
 )
 from cli.formats.tables.members import Members
-from cli.formats.tables.memory import PREFIX, Memory
+from cli.formats.tables.memory import PREFIX, Memory, is_by_first_reader
 from cli.formats.tables.party import party_in
 from cli.formats.tables.scribe import Scribe
 from cli.formats.tables.steps import DICE_SECONDS, Evening, PartyRest, Step, copy_for, happenings_of, play_of
@@ -41,7 +41,10 @@ class Following(NamedTuple):
 
 
 class ImportedGame(Struct):
-    """`added` and `known` count happenings. `waiting` are hit dice whose rest has yet to be written."""
+    """`added` and `known` count happenings. `waiting` are hit dice whose rest has yet to be written.
+
+    `passed_over` are hits and rests that an older release could not read, and whose place has been imported since.
+    """
 
     record: GameRecord
     party: dict[str, str]
@@ -50,6 +53,7 @@ class ImportedGame(Struct):
     known: int = 0
     unread_rests: list[UnreadRest] = []
     waiting: int = 0
+    passed_over: int = 0
     sessions: int = 0
     joined: list[str] = []
     guessed: list[str] = []
@@ -111,6 +115,7 @@ class _Import:
     def run(self, done: Callable[[int], object]) -> ImportedGame:
         result, scribe, now = self._result, self._scribe, self._transaction.info.now
         waiting = self._take_waiting_dice()
+        self._drop_passed_over()
         entries = [self._entry_of(step) for step in self._steps]
         known = {index: entry.minute for index, entry in enumerate(entries) if entry}
         last_known = max(known, default=-1)
@@ -171,6 +176,20 @@ class _Import:
         self._steps = [step for step in self._steps if id(step) not in held]
         self._result.waiting = len(waiting)
         return {die.who for die in waiting}
+
+    def _drop_passed_over(self) -> None:
+        """What an older release missed is in the ledger as a gap already, and adding it would count it twice."""
+        entries = [self._entry_of(step) for step in self._steps]
+        old = [index for index, entry in enumerate(entries) if entry and is_by_first_reader(entry)]
+        members = {who for who, name in self._scribe.names.items() if name in self._earlier_members}
+        members &= {each.who for index in old for each in happenings_of(self._steps[index])}
+        for index in reversed(range(max(old, default=0))):
+            step = self._steps[index]
+            own = [each for each in happenings_of(step) if not (isinstance(each, HitDie) or _is_for_all(each))]
+            is_missing = entries[index] is None and not self._memory.was_taken_back(each.id for each in own)
+            if is_missing and own and all(each.who in members for each in own):
+                del self._steps[index]
+                self._result.passed_over += len(own)
 
     def _settle_rest_for_all(self, rest: PartyRest, *, is_past: bool) -> None:
         """One that an earlier import has dealt with is added only for newcomers, and for nobody if it was undone."""

@@ -42,6 +42,12 @@ def game_lines(game: ImportedGame) -> Iterator[Line]:
             "Add those rests yourself."
         )
         remarks.append(text.format(count=len(game.unread_rests), text=game.unread_rests[0].text))
+    if game.passed_over:
+        text = _(
+            "Left out: earlier hits and rests that an older restledger could not read ({count}). "
+            "To have them, import the game into a new campaign."
+        )
+        remarks.append(text.format(count=game.passed_over))
     yield from (Styled(f"  ! {remark}", "yellow") for remark in remarks)
 
 

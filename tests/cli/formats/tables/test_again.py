@@ -72,6 +72,22 @@ def test_a_character_renamed_in_foundry_is_the_same_one(gm):
     assert {name: each["hp"] for name, each in gm.json("status")["characters"].items()} == {"Mira": 12}
 
 
+def test_what_an_older_release_passed_over_is_counted_and_not_added(gm, monkeypatch):
+    chat = Chat().card("Mira", 24, 10).say("Mira", "Mira, lange Rast.", flavor="Lange Rast").card("Mira", 24, 20)
+    write_world(chat, [actor("Mira", hp=20)])
+    with monkeypatch.context() as older:
+        older.setattr("cli.formats.tables.foundry_messages.kind_of_rest", lambda heading, sentence: None)
+        older.setattr("cli.formats.tables.memory._SECOND_READER", "")
+        gm("import world")
+    before, report = gm.json("status"), gm("import world").out
+    assert "Nothing new" in report
+    assert "could not read (1)" in report
+    assert gm.json("status") == before
+    write_world(chat.say("Mira", "Mira, lange Rast.", flavor="Lange Rast"), [actor("Mira")])
+    gm("import world")
+    assert (len(entries(gm, "rest")), gm.character("Mira")["hp"]) == (1, 24)
+
+
 def test_an_import_undone_whole_can_be_made_again(gm):
     write_world(*saltmarsh())
     gm("new T --rules 5e-2014\nimport world\nundo")
