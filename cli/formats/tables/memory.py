@@ -13,7 +13,7 @@ from projections.recording.standing import Marked
 PREFIX = "game"
 _WHILE_FOLLOWING = "game-live"
 # Marks the origins written since rests in most languages, and midi-qol 14's cards, could be read.
-_SECOND_READER = "r2"
+_SECOND_READER = "reader=2"
 
 
 def digest(*parts: object) -> str:

@@ -331,13 +331,16 @@ class _Import:
         takers += self._unnamed_takers(rest)
         # Both tools let someone rest at 0 HP, as the rules may not.
         needs_hp = self._rules.rests[self._kind(rest)].needs_hp
+        for_all = rest.for_all
         for force in (None, AS_PLAYED):
             if group := [(name, own) for name, each, own in takers if bool(force) == (needs_hp and not each.hp)]:
                 messages = [each for _name, own in group for each in own if isinstance(each, Rested)]
                 named = tuple(dict.fromkeys(name for name, _own in group))
                 request = requests.Rest(self._kind(rest), named, length, force=force)
                 scribe.move_to(start, messages[0], is_estimate=True)
-                scribe.tell(request, *messages, *rest.for_all, note=self._figures(messages))
+                scribe.tell(request, *messages, *for_all, note=self._figures(messages))
+                # A message belongs to one entry, or restoring either would seem to count it twice.
+                for_all = []
         for who, own in new.items():
             scribe.move_to(start + length, own[0], is_estimate=True)
             if dice := [each for each in own if isinstance(each, HitDie)]:

@@ -10,6 +10,7 @@ from ledger.corrections import Corrections
 from ledger.entry import Entry, canonical_json
 from ledger.errors import BadInput
 from projections.recording.accounts.origins import parsed_origin
+from projections.recording.doubles import messages_in
 from projections.recording.merging.references import NUMBER_FIELDS, orders_in
 
 _CORRECTIONS = set(events.topics_of(events.Correction))
@@ -99,9 +100,12 @@ def _as_imported(entry: Entry) -> bytes:
     if not entry.origin or entry.type in _CORRECTIONS:
         return b""
     stored = entry.fields_of(entry.parsed())
+    if message := next(messages_in(entry.origin), None):
+        # Two releases may word one chat message differently.
+        return canonical_json([message, entry.type, stored.get("who")])
     fields: dict[str, Any] = {key: stored[key] for key in stored.keys() - {"order", "woke", *NUMBER_FIELDS}}
     row = parsed_origin(entry.origin, None)
-    return canonical_json([row[0] if row else entry.origin, entry.type, fields])
+    return canonical_json([row[0] if row else entry.origin.partition(" ")[0], entry.type, fields])
 
 
 def _another_campaign(own: Entry, other: Entry) -> BadInput:

@@ -88,6 +88,15 @@ def test_what_an_older_release_passed_over_is_counted_and_not_added(gm, monkeypa
     assert (len(entries(gm, "rest")), gm.character("Mira")["hp"]) == (1, 24)
 
 
+def test_copies_that_read_one_message_differently_merge_it_once(gm):
+    gm("new T --rules 5e-2014\nexport other.copy.jsonl\n-c other.copy import other.copy.jsonl")
+    for campaign, kind in ("T.campaign", "fire"), ("other.copy", ""):
+        write_world(Chat().card("Mira", 24, 20, kind=kind), [actor("Mira", hp=20)])
+        gm(f"-c {campaign} import world")
+    gm("import other.copy --yes")
+    assert (hits(gm), gm.character("Mira")["hp"]) == ([4], 20)
+
+
 def test_an_import_undone_whole_can_be_made_again(gm):
     write_world(*saltmarsh())
     gm("new T --rules 5e-2014\nimport world\nundo")
