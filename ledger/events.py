@@ -137,7 +137,8 @@ class Sheet(
 
     A new Constitution moves the maximum, unless `max_hp` or `max_hp_change` is given. The damage type `all` covers
     any damage. `classes` are (name, level) pairs, and `slots` are by spell level, from 1. `abilities` are added to
-    those that the character has. `hp_per_level` is added to the maximum for each level that classes give later.
+    those that the character has. `hp_per_level` is added to the maximum for each level that classes give later, and
+    `hp_per_class_level`, of (class, HP) pairs, for each level in that class.
     """
 
     con_moves_maximum: ClassVar[bool] = True
@@ -152,6 +153,7 @@ class Sheet(
     needs_no: tuple[Need, ...] | None = None
     die_bonus: Amount | None = None
     hp_per_level: Modifier | None = None
+    hp_per_class_level: tuple[tuple[Name, Modifier], ...] | None = None
     resist: Names | None = None
     immune: Names | None = None
     vulnerable: Names | None = None

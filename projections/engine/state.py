@@ -121,6 +121,9 @@ class Character(Record):
     # Which of those three cover any damage, whatever its type.
     blanket_defences: tuple[str, ...] = ()
     classes: dict[str, int] = {}
+    # What `sheet_max_hp` holds for each level, and for each level in one class.
+    hp_per_level: int = 0
+    hp_per_class_level: dict[str, int] = {}
 
     hp: int = 0
     max_hp: int = 0

@@ -28,6 +28,8 @@ class KnownSheet(Struct):
     death_saves: tuple[int, int]
     ailments: frozenset[str]
     classes: dict[str, int]
+    hp_per_level: int
+    hp_per_class_level: dict[str, int]
     uses: dict[str, int]
     used_up: frozenset[str]
     effects: frozenset[str]
@@ -65,6 +67,8 @@ def _sheet_of(character: Character) -> KnownSheet:
         (character.death_successes, character.death_failures),
         frozenset(affliction.kind for affliction in character.afflictions),
         dict(character.classes),
+        character.hp_per_level,
+        dict(character.hp_per_class_level),
         {caseless(name): ability.uses for name, ability in character.abilities.items()},
         frozenset(caseless(name) for name, ability in character.abilities.items() if not ability.left),
         frozenset(effect.name for effect in character.effects),

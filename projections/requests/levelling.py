@@ -1,4 +1,4 @@
-"""What a character's classes put on their sheet."""
+"""What a character's classes, and a bonus of HP for each level, put on their sheet."""
 
 from typing import Any
 
@@ -28,13 +28,39 @@ def with_classes(typed: dict[str, Any], classes: Classes, rules: RuleSet, was: C
     if build.pact_slots or (earlier and earlier.pact_slots):
         sheet["pact"] = build.pact_slots
     if was is None:
-        sheet["max_hp"] = build.max_hp
+        sheet["max_hp"] = max(build.max_hp + _bonus_change(sheet | typed, None), 1)
     elif "max_hp" not in typed:
-        sheet["max_hp_change"] = _hp_change(was, earlier, build, con)
+        sheet["max_hp_change"] = _hp_change(was, earlier, build, con) + _bonus_change(sheet | typed, was)
     lost = [events.Resource(name=each.name, uses=0, per=each.per) for each in earlier.resources] if earlier else []
     given = [convert(each, events.Resource, from_attributes=True) for each in build.resources]
     abilities = {caseless(each.name): each for each in [*lost, *given, *typed.get("abilities", ())]}
     return sheet | typed | {"abilities": tuple(abilities.values())}
+
+
+def with_level_bonus(typed: dict[str, Any], was: Character) -> dict[str, Any]:
+    """The fields of an event that changes the HP for each level and no class. The levels that they have count too."""
+    if "max_hp" in typed:
+        return typed
+    own_con = was.con_score - was.con_bonus
+    # A change of the maximum takes the place of the one that a new Constitution would bring.
+    from_con = (modifier_of(typed.get("con", own_con)) - modifier_of(own_con)) * _level(typed, was)
+    return {"max_hp_change": from_con + _bonus_change(typed, was)} | typed
+
+
+def _level(sheet: dict[str, Any], was: Character | None) -> int:
+    return sum(count for count, _faces in sheet.get("dice", ())) or (was.level if was else 0)
+
+
+def _bonus_change(sheet: dict[str, Any], was: Character | None) -> int:
+    """How far an event with these fields moves the total of the bonuses for each level."""
+
+    def total(fields: dict[str, Any]) -> int:
+        classes = dict(fields.get("classes", was.classes if was else ()))
+        per_class = dict(fields.get("hp_per_class_level", was.hp_per_class_level if was else ()))
+        per_level: int = fields.get("hp_per_level", was.hp_per_level if was else 0)
+        return per_level * _level(fields, was) + sum(int(hp * classes.get(name, 0)) for name, hp in per_class.items())
+
+    return total(sheet) - total({})
 
 
 def _hp_change(was: Character, earlier: Build | None, build: Build, con: int) -> int:

@@ -42,6 +42,7 @@ NEEDS = (
 )
 # Only a companion's HP have to be given.
 _COMPANIONS_DICE, _COMPANIONS_CON = ((1, 8),), 10
+_MOST_A_LEVEL = 100
 
 
 def _values(allowed: object) -> Field:
@@ -71,6 +72,28 @@ class SheetRequest(Request, kw_only=True):
     die_bonus: Annotated[
         Whole | None,
         Field("number", "Hit die bonus", "Extra HP from each hit die spent.", "бонус-кости", seldom_used=True),
+    ] = None
+    hp_per_level: Annotated[
+        Whole | None,
+        Field(
+            "number",
+            "Extra HP a level",
+            "Extra HP for each level: 1 for Dwarven Toughness, 2 for Tough.",
+            "оз-за-уровень",
+            seldom_used=True,
+        ),
+    ] = None
+    hp_per_class_level: Annotated[
+        Listed | dict[str, int] | None,
+        Field(
+            "list",
+            "Extra HP a class level",
+            'Extra HP for each level in one class: "sorcerer 1" for Draconic Resilience; or none.',
+            "оз-за-уровень-класса",
+            shape="CLASS N",
+            among="classes",
+            seldom_used=True,
+        ),
     ] = None
     resist: Annotated[Listed | None, RESIST] = None
     immune: Annotated[Listed | None, IMMUNE] = None
@@ -125,6 +148,8 @@ class SheetRequest(Request, kw_only=True):
             "companion": (self.companion, bool),
             "needs_no": (self.needs_no, _needs),
             "die_bonus": (self.die_bonus, lambda typed: whole(gained(typed))),
+            "hp_per_level": (self.hp_per_level, lambda typed: whole(typed, -_MOST_A_LEVEL, _MOST_A_LEVEL, signed=True)),
+            "hp_per_class_level": (self.hp_per_class_level, _hp_by_class),
             **{key: (getattr(self, key), types_listed) for key in DEFENCES},
             "slots": (self.slots, _slots),
             "pact": (self.pact, whole),
@@ -138,7 +163,8 @@ class SheetRequest(Request, kw_only=True):
         return {
             "hd": fact.dice and {faces: count for count, faces in fact.dice},
             "hp": hp,
-            "classes": fact.classes and tuple(f"{name} {level}" for name, level in fact.classes),
+            "classes": _as_typed(fact.classes),
+            "hp_per_class_level": _as_typed(fact.hp_per_class_level),
             "slots": fact.slots and tuple(map(str, fact.slots)),
             # Those of the classes come with them.
             "abilities": () if fact.classes else fact.abilities,
@@ -182,7 +208,7 @@ class Join(SheetRequest):
         if self.companion:
             sheet = {"con": _COMPANIONS_CON} | ({"dice": _COMPANIONS_DICE} if self.classes is None else {}) | sheet
         if self.classes is not None and "con" in sheet:
-            sheet = _with_classes(self, sheet, draft.meets(position), None)
+            sheet = _levelled(self, sheet, draft.meets(position), None)
         if self.companion and "max_hp" not in sheet:
             raise BadInput("companion_without_hp", "A companion needs {field.hp}.")
         if not {"dice", "con", "max_hp"} <= sheet.keys():
@@ -215,7 +241,8 @@ class Sheet(SheetRequest):
         "Edit the sheet",
         "лист",
         "Record a new level, trait or name.",
-        "A new Constitution moves the maximum HP, and new class levels add their fixed HP, unless those are given too.",
+        "A new Constitution moves the maximum HP, and new class levels add their fixed HP, unless those are given too. "
+        "Extra HP a level count for the levels that they already have, too.",
         arguments=("who",),
         example={"who": "Mira", "hd": "6d8", "hp": 45},
         hints={"hp": "Maximum hit points; or a change of them, such as +5."},
@@ -236,9 +263,9 @@ class Sheet(SheetRequest):
             sheet["name"] = name_from(self.name)
             _check_free(sheet["name"], one_character(self.who, draft.state).key, draft)
         common = draft.common(self, self.who)
-        if self.classes is not None:
+        if self.classes is not None or sheet.keys() & {"hp_per_level", "hp_per_class_level"}:
             fold, character = draft.meets((common["at"], common["order"])), one_character(self.who, draft.state)
-            sheet = _with_classes(self, sheet, fold, fold.state.characters.get(character.key, character))
+            sheet = _levelled(self, sheet, fold, fold.state.characters.get(character.key, character))
         if not sheet:
             raise BadInput(
                 "empty_sheet", "Say what changes, with {field.hd}, {field.con}, {field.hp}, {field.name} or a trait."
@@ -350,11 +377,22 @@ def _slots(typed: Listed) -> tuple[int, ...]:
     return counts
 
 
-def _with_classes(request: SheetRequest, sheet: dict[str, Any], fold: Fold, was: Character | None) -> dict[str, Any]:
-    if request.classes is None:
-        return sheet
-    from projections.requests.levelling import with_classes
+def _hp_by_class(typed: Listed | dict[str, int]) -> tuple[tuple[str, int], ...]:
+    from projections.engine.classes import levels_of
 
+    pairs = typed if isinstance(typed, dict) else ", ".join(listed(typed))
+    return tuple(levels_of(pairs).items()) if pairs else ()
+
+
+def _as_typed(by_class: tuple[tuple[str, int], ...] | None) -> tuple[str, ...] | None:
+    return None if by_class is None else tuple(f"{name} {number}" for name, number in by_class)
+
+
+def _levelled(request: SheetRequest, sheet: dict[str, Any], fold: Fold, was: Character | None) -> dict[str, Any]:
+    from projections.requests.levelling import with_classes, with_level_bonus
+
+    if request.classes is None:
+        return with_level_bonus(sheet, was) if was else sheet
     classes = request.classes if isinstance(request.classes, str | dict) else ", ".join(request.classes)
     return with_classes(sheet, classes, fold.rules, was)
 

@@ -143,6 +143,12 @@ def _traits(event: events.Sheet) -> Iterator[str]:
         yield ", ".join(_(_NEEDS[need]) for need in event.needs_no) or _("needs food, water and sleep")
     if event.die_bonus is not None:
         yield _("+{amount} on each hit die").format(amount=event.die_bonus)
+    if event.hp_per_level is not None:
+        yield _("{amount:+} HP a level").format(amount=event.hp_per_level)
+    for name, amount in event.hp_per_class_level or ():
+        yield _("{amount:+} HP a level as {name}").format(amount=amount, name=class_name(name))
+    if event.hp_per_class_level == ():
+        yield _("no extra HP for the levels of one class")
     yield from _defences(event, None)
     if event.slots is not None:
         yield _("slots {slots}").format(slots=slots_text(event.slots))

@@ -90,6 +90,10 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
         character.companion = sheet.companion
     if sheet.die_bonus is not None:
         character.die_bonus = sheet.die_bonus
+    if sheet.hp_per_level is not None:
+        character.hp_per_level = sheet.hp_per_level
+    if sheet.hp_per_class_level is not None:
+        character.hp_per_class_level = dict(sheet.hp_per_class_level)
     for trait in DEFENCES:
         if (kinds := getattr(sheet, trait)) is not None:
             _replace_defence(game, character, trait, tuple(map(caseless, kinds)), sheet.all_covers_any_damage)
