@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from cli.formats.sheets import SheetEffect, SheetReading
+from cli.formats.sheets.free_spells import joined_to_features
 from ledger import events, limits
 from ledger.text import caseless, name_from
 from projections import requests
-from projections.engine.classes import HIGHEST_LEVEL, build_of, class_names
+from projections.engine.classes import HIGHEST_LEVEL, Resource, build_of, class_names
 from projections.engine.names import VALUE_WORDS
 from projections.engine.resources import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.recording.roster import KnownSheet
+
+
+def with_free_spells_joined(sheet: SheetReading, rules: RuleSet) -> SheetReading:
+    return replace(sheet, abilities=joined_to_features(sheet.abilities, _class_resources(sheet, rules)))
 
 
 def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -> dict[str, Any]:
@@ -21,7 +27,7 @@ def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -
     is_new_build = bool(classes) and not (known and known.classes == classes)
     # New classes bring their own counts, over which the sheet's must win.
     had = known.uses if known and not is_new_build else {}
-    usual = build_of(classes, sheet.con, str(rules.edition)).resources if classes else ()
+    usual = _class_resources(sheet, rules)
     abilities = []
     for each in sheet.abilities:
         like = next((other for other in usual if (other.name, other.per) == (each.name, each.per)), each)
@@ -31,8 +37,11 @@ def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -
             abilities.append(events.Resource(name=name_from(each.name), short_gives=short_gives, **terms))
     slots = sheet.slots.total[: limits.SLOT_LEVELS]
     has_other_slots = any(had.get(name, 0) != count for name, count in zip(SLOTS, slots, strict=False))
+    per_class = {name: hp for name, hp in sheet.hp_per_class_level.items() if name in classes}
     return {
         "classes": classes if is_new_build else None,
+        "hp_per_level": sheet.hp_per_level if sheet.hp_per_level not in (0, known and known.hp_per_level) else None,
+        "hp_per_class_level": per_class if per_class not in ({}, known and known.hp_per_class_level) else None,
         "slots": tuple(map(str, slots)) if has_other_slots else None,
         "pact": sheet.slots.pact if sheet.slots.pact not in (0, had.get(PACT)) else None,
         "abilities": tuple(abilities),
@@ -61,6 +70,11 @@ def effect_request(name: str, effect: SheetEffect) -> requests.Effect:
 def effects_lacking(sheet: SheetReading, known: KnownSheet) -> Iterator[SheetEffect]:
     running = set(map(caseless, known.effects))
     return (effect for effect in sheet.effects if caseless(name_from(effect.name)) not in running)
+
+
+def _class_resources(sheet: SheetReading, rules: RuleSet) -> tuple[Resource, ...]:
+    is_known = sheet.classes and _are_standard(sheet.classes)
+    return build_of(sheet.classes, sheet.con, str(rules.edition)).resources if is_known else ()
 
 
 def _are_standard(classes: dict[str, int]) -> bool:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from cli.formats.sheet_features import effect_request, effects_lacking, features_of, uses_left
+from cli.formats.sheet_features import effect_request, effects_lacking, features_of, uses_left, with_free_spells_joined
 from cli.formats.sheets import Remark, SheetReading
+from cli.formats.sheets.effects import STANDING
 from cli.language import _
 from cli.lines import command_line
 from ledger.errors import BadInput
@@ -32,6 +33,7 @@ class ImportedSheet(NamedTuple):
 
 def record_sheets(transaction: Transaction, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
     earlier, rules = transaction.sheets(), transaction.info.rules
+    readings = [with_free_spells_joined(each, rules) for each in readings]
     sheets = []
     for name, reading in _by_name(readings, earlier).items():
         known = earlier.get(name)
@@ -81,11 +83,10 @@ def _arrival(sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
     values: dict[str, str | int] = {key: value for key, value in current.items() if value != fresh.get(key)}
     # Before the values, which may kill.
     yield from (requests.Afflict(name, kind, what) for kind, what in sheet.afflictions)
-    may_be_dying = sheet.exhaustion < DEADLY_EXHAUSTION
-    if values := values | (_death_saves(sheet) if may_be_dying else {}):
+    if values:
         yield requests.Set(name, values)
-    if may_be_dying:
-        yield from _fate(name, sheet)
+    if sheet.exhaustion < DEADLY_EXHAUSTION:
+        yield from death_requests(name, sheet)
 
 
 def _unspent(sheet: SheetReading) -> SheetReading:
@@ -93,19 +94,15 @@ def _unspent(sheet: SheetReading) -> SheetReading:
     return with_fields(sheet, slots=slots, abilities=tuple(each._replace(left=each.uses) for each in sheet.abilities))
 
 
-def _death_saves(sheet: SheetReading) -> dict[str, str | int]:
+def death_requests(name: str, sheet: SheetReading) -> Iterator[requests.Request]:
+    """What gives someone who is dying the sheet's death saves, or its end of them."""
     if sheet.dead:
-        return {"death_failures": DEATH_SAVES - 1}
-    saves = {"death_successes": sheet.death_successes, "death_failures": sheet.death_failures}
-    return {key: count for key, count in saves.items() if count and not sheet.stable}
-
-
-def _fate(name: str, sheet: SheetReading) -> Iterator[requests.Request]:
-    """For someone who has been set to dying."""
-    if sheet.dead:
+        yield requests.Set(name, {"death_failures": DEATH_SAVES - 1})
         yield requests.DeathSave(name, 1, note=_("dead on the sheet"))
     elif sheet.stable:
         yield requests.Stabilize(name)
+    elif sheet.death_successes or sheet.death_failures:
+        yield requests.Set(name, {"death_successes": sheet.death_successes, "death_failures": sheet.death_failures})
 
 
 def _remarks_on_arrival(sheet: SheetReading) -> Iterator[Remark]:
@@ -116,7 +113,8 @@ def _remarks_on_arrival(sheet: SheetReading) -> Iterator[Remark]:
 
 
 def _may_begin(effect: str, character: KnownSheet) -> bool:
-    return character.life == "up" and caseless(effect) not in character.used_up
+    is_able = character.life != "dead" if effect in STANDING else character.life == "up"
+    return is_able and character.left.get(caseless(effect)) != 0
 
 
 def _remarks_for(character: KnownSheet, sheet: SheetReading) -> Iterator[Remark]:
@@ -138,7 +136,8 @@ def _pools(dice: dict[int, int]) -> dict[str, int]:
     return {"hd" if len(dice) == 1 else f"d{size}": count for size, count in dice.items()}
 
 
-def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
+def sheet_change(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> requests.Sheet | None:
+    """The request for what their sheet in the ledger lacks, if anything."""
     # Assumed sizes give way to the pools that the GM has put right, until the level changes.
     keeps_dice = sheet.dice == character.dice or (
         "dice" in sheet.assumed
@@ -152,8 +151,9 @@ def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Itera
         if not set(getattr(sheet, trait)) <= set(getattr(character, trait))
     }
     traits |= features_of(sheet, character, rules)
-    # A new Constitution or class alone would move the maximum.
-    keeps_maximum = sheet.max_hp == character.max_hp and not (con or traits["classes"])
+    # Any of these alone would move the maximum.
+    moving = [con, traits["classes"], traits["hp_per_level"], traits["hp_per_class_level"]]
+    keeps_maximum = sheet.max_hp == character.max_hp and not any(moving)
     change = requests.Sheet(
         character.name,
         hd=None if keeps_dice and not traits["classes"] else dice_text(character.dice if keeps_dice else sheet.dice),
@@ -162,26 +162,35 @@ def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Itera
         trance=True if sheet.trance and not character.trance else None,
         **traits,
     )
-    if change.sheet():
-        yield change
+    return change if change.sheet() else None
+
+
+def conditions_lacking(character: KnownSheet, sheet: SheetReading) -> Iterator[requests.Request]:
+    """The requests that begin the sheet's effects and afflictions, where the ledger does not have them."""
     for effect in effects_lacking(sheet, character):
         if _may_begin(effect.name, character):
             yield effect_request(character.name, effect)
+    for kind, what in sheet.afflictions if character.life != "dead" else ():
+        if kind not in character.ailments:
+            yield requests.Afflict(character.name, kind, what)
+
+
+def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
+    if change := sheet_change(character, sheet, rules):
+        yield change
+    yield from conditions_lacking(character, sheet)
     left, full = uses_left(sheet), uses_left(_unspent(sheet))
     # The ledger has no count of its own for what is new to it.
     new: dict[str, str | int] = {name: left.pop(name) for name in full if caseless(name) not in character.uses}
     if character.life != "dead" and (new := {name: count for name, count in new.items() if count != full[name]}):
         yield requests.Set(character.name, new)
-    for kind, what in sheet.afflictions if character.life != "dead" else ():
-        if kind not in character.ailments:
-            yield requests.Afflict(character.name, kind, what)
     claimed: dict[str, str | int] = {"temp_hp": sheet.temp_hp, "exhaustion": sheet.exhaustion}
     claimed = {name: value for name, value in claimed.items() if name not in sheet.assumed}
     if "hp" not in sheet.assumed:
         claimed["hp"] = sheet.hp + sheet.hp_over
     if "dice_left" not in sheet.assumed:
         claimed["hd"] = sum(sheet.dice_left.values())
-    if (sheet.drain or character.is_drained) and "max_hp" not in sheet.assumed:
+    if (sheet.drain or character.drain) and "max_hp" not in sheet.assumed:
         claimed["max_hp"] = sheet.max_hp - sheet.drain + sheet.max_hp_bonus
     if claimed or left:
         yield requests.Claim(character.name, claimed | left)

@@ -11,14 +11,14 @@ from projections.snapshots.history import History
 class KnownSheet(Struct):
     """`max_hp` is before any drain. `ailments` are the kinds of their afflictions.
 
-    `uses` has how many each ability holds, and `used_up` those with none left, by caseless name.
+    `uses` has how many each ability holds, and `left` how many are left, by caseless name.
     """
 
     name: str
     dice: dict[int, int]
     con: int
     max_hp: int
-    is_drained: bool
+    drain: int
     trance: bool
     needs_no: tuple[str, ...]
     resist: tuple[str, ...]
@@ -31,7 +31,7 @@ class KnownSheet(Struct):
     hp_per_level: int
     hp_per_class_level: dict[str, int]
     uses: dict[str, int]
-    used_up: frozenset[str]
+    left: dict[str, int]
     effects: frozenset[str]
 
 
@@ -57,7 +57,7 @@ def _sheet_of(character: Character) -> KnownSheet:
         dict(character.dice),
         character.con_score - character.con_bonus,
         character.sheet_max_hp,
-        bool(character.drain or character.lasting_drain),
+        character.drain + character.lasting_drain,
         character.trance,
         character.needs_no,
         character.resist,
@@ -70,6 +70,6 @@ def _sheet_of(character: Character) -> KnownSheet:
         character.hp_per_level,
         dict(character.hp_per_class_level),
         {caseless(name): ability.uses for name, ability in character.abilities.items()},
-        frozenset(caseless(name) for name, ability in character.abilities.items() if not ability.left),
+        {caseless(name): ability.left for name, ability in character.abilities.items()},
         frozenset(effect.name for effect in character.effects),
     )

@@ -9,6 +9,8 @@ from ledger.text import caseless
 from projections.engine.classes import Per, class_names, resource_names
 
 MAX_ABILITIES = 50
+# As in `Fighter 2024`, for a world that has the classes of both editions.
+EDITION = re.compile(r"[ (]+(?:20[12]4|5\.5e?|5e|one ?d[n&]d|legacy)\)?$", re.IGNORECASE)
 OTHER_SPELLINGS = {
     "font of magic": "Sorcery Points",
     "focus points": "Focus",
@@ -17,16 +19,20 @@ OTHER_SPELLINGS = {
     "monk's focus": "Focus",
     "rage (enter)": "Rage",
     "очки ци": "Ki",
+    "очки чар": "Sorcery Points",
 }
 
 
 class LimitedUse(NamedTuple):
+    """`spell_level` is known only where the uses are those of a spell itself."""
+
     name: str
     uses: int
     left: int
     per: Per
     short_gives: int = 0
     spell: bool = False
+    spell_level: int = 0
 
 
 class Slots(NamedTuple):
@@ -54,7 +60,7 @@ def class_levels(classes: Iterable[tuple[str, int]]) -> dict[str, int]:
     known, levels = class_names(), dict[str, int]()
     for written, level in classes:
         if written and level:
-            name = known_name(written, known) or written[: limits.NAME_CHARACTERS]
+            name = known_name(EDITION.sub("", written), known) or written[: limits.NAME_CHARACTERS]
             levels[name] = levels.get(name, 0) + level
     return levels
 
@@ -64,8 +70,8 @@ def named_uses(listed: Iterable[LimitedUse]) -> list[LimitedUse]:
     known = OTHER_SPELLINGS | {caseless(each): name for name, ru in resource_names().items() for each in [name, ru]}
     found = {}
     for each in listed:
-        # People put emoji before a name, which nobody wants to type.
-        name = re.sub(r"^\W+", "", each.name)
+        # People put emoji before a name, and a die after it, which nobody wants to type.
+        name = re.sub(r"^\W+| \([dк][0-9]+\)$", "", each.name)
         name = known_name(name, known) or name[: limits.NAME_CHARACTERS].rstrip()
         if name and each.uses > 0:
             uses = min(each.uses, limits.AMOUNT)

@@ -8,6 +8,7 @@ from cli.formats.sheets.defences import SWITCHED_ON
 from cli.formats.sheets.dndbeyond_abilities import limited_uses, spell_slots
 from cli.formats.sheets.dndbeyond_defences import KIND_BY_TYPE, defences_of
 from cli.formats.sheets.dndbeyond_model import Character, Grant, Item, Modifier, Stat
+from cli.formats.sheets.level_bonus import LevelBonus
 from cli.formats.sheets.life import Life
 from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import Pool, SheetReading, ability_modifier, average_roll, checked_reading
@@ -55,6 +56,10 @@ def read_dndbeyond(document: object) -> SheetReading:
         slots=spell_slots(character),
         uses=limited_uses(character, cache(lambda stat: ability_modifier(_score(character, stat, grants, [])))),
         feature_names=traits,
+        level_bonuses=[
+            LevelBonus(grant.modifier.amount, grant.of_class)
+            for grant in _of_kind(grants, "bonus", "hit-points-per-level")
+        ],
     )
 
 
@@ -77,7 +82,8 @@ def _class_grants(character: Character, level: int, remarks: list[str]) -> Itera
         elif modifier.component_id in owners:
             owner, feature = owners[modifier.component_id]
             if feature.required_level <= owner.level:
-                yield Grant(modifier, "class", owner.level, feature.name if SWITCHED_ON.search(feature.name) else "")
+                needs = feature.name if SWITCHED_ON.search(feature.name) else ""
+                yield Grant(modifier, "class", owner.level, needs, owner.definition.name)
         elif modifier.sub_type in RELEVANT_SUBTYPES or modifier.type in KIND_BY_TYPE:
             remark = _("A bonus to {what} is left out: it is from a class feature that the sheet lacks.")
             remarks.append(

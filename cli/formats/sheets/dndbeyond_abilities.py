@@ -44,7 +44,7 @@ def _casters(taken: CharacterClass) -> Iterator[Caster]:
 def limited_uses(character: Character, modifier_of: Callable[[int], int]) -> Iterator[LimitedUse]:
     """`modifier_of` takes an ability's number, from 1 for Strength."""
     proficiency = proficiency_bonus(sum(each.level for each in character.classes))
-    for name, uses, spell in _limited(character):
+    for name, uses, spell, spell_level in _limited(character):
         total = max(uses.max_uses, 0)
         if uses.stat_modifier_uses_id:
             total = max(_with(total, uses.operator, modifier_of(uses.stat_modifier_uses_id)), 1)
@@ -52,17 +52,17 @@ def limited_uses(character: Character, modifier_of: Callable[[int], int]) -> Ite
             total = _with(total, uses.proficiency_bonus_operator, proficiency)
         per = PER_BY_RESET.get(uses.reset_type.lower(), "never")
         if per != "never" or total > 1:
-            yield LimitedUse(name, total, total - uses.number_used, per, spell=spell)
+            yield LimitedUse(name, total, total - uses.number_used, per, spell=spell, spell_level=spell_level)
 
 
-def _limited(character: Character) -> Iterable[tuple[str, Uses, bool]]:
+def _limited(character: Character) -> Iterable[tuple[str, Uses, bool, int]]:
     for groups, spell in [(character.actions, False), (character.spells, True)]:
         # What an item lets one do is paid for with the item's own charges.
         for each in [*groups.race, *groups.classes, *groups.background, *groups.feat]:
-            yield each.name or each.definition.name, each.limited_use, spell
+            yield each.name or each.definition.name, each.limited_use, spell, each.definition.level if spell else 0
     for item in character.inventory:
         if not item.definition.is_consumable and (item.is_attuned or not item.definition.can_attune):
-            yield item.definition.name, item.limited_use, False
+            yield item.definition.name, item.limited_use, False, 0
 
 
 def _with(total: int, operator: int, value: int) -> int:

@@ -41,14 +41,15 @@ DEFENCE_BY_ID = {
 
 
 def defences_of(character: Character, grants: Iterable[Grant], remarks: list[str]) -> Iterator[Defence]:
-    for modifier, _source, _levels, needs in grants:
+    for grant in grants:
+        modifier = grant.modifier
         if modifier.type not in KIND_BY_TYPE or modifier.sub_type in NOT_DAMAGE:
             continue
         wording, condition = modifier.sub_type.replace("-", " "), modifier.restriction
         # A restriction may only narrow the type, as "from nonmagical attacks" does.
         if len(types_in(f"{wording} {condition}")) == len(types_in(wording)) > 0:
             wording, condition = f"{wording} {condition}", ""
-        condition = needs or condition or (_("it has a duration") if modifier.lasts else "")
+        condition = grant.needs or condition or (_("it has a duration") if modifier.lasts else "")
         yield Defence(KIND_BY_TYPE[modifier.type], wording, condition)
     for added in character.custom_defense_adjustments:
         if added.type != DAMAGE_ADJUSTMENT:

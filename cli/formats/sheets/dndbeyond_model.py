@@ -23,7 +23,7 @@ class Modifier(SheetPart):
 
 
 class Grant(NamedTuple):
-    """A modifier in force. `levels` is what a bonus per level is multiplied by.
+    """A modifier in force. `levels` is what a bonus per level is multiplied by: those in `of_class`, if it has one.
 
     `needs` names the feature or potion that must be used first.
     """
@@ -32,6 +32,7 @@ class Grant(NamedTuple):
     source: str
     levels: int
     needs: str = ""
+    of_class: str = ""
 
 
 class Modifiers(SheetPart):
@@ -45,6 +46,7 @@ class Definition(SheetPart):
     id: int | None = None
     name: Text = ""
     required_level: Number = 1
+    level: Number = 0
 
 
 class Feature(SheetPart):

@@ -37,7 +37,7 @@ FUNCTIONS = {
 }
 ARITHMETIC = re.compile(rf"(?:[-+*/%(),. 0-9]|{'|'.join(FUNCTIONS)})+")
 # Foundry writes `@details.level`, and Long Story Short `[LVL]`.
-REFERENCE = re.compile(r"@[\w.]+(?:-[a-z][\w.]*)*|\[[A-Z_]+\]")
+REFERENCE = re.compile(r"@[\w.]+(?:-(?:[0-9]+\.)?[a-z][\w.]*)*|\[[A-Z_]+\]")
 CHOICE = re.compile(r"([^<>=?:]+)([<>]=?|===?)([^<>=?:]+)\?([^?:]+):(.+)")
 COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 

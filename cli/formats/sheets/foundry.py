@@ -2,13 +2,15 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from cli.formats.sheets.formulas import Change, apply_changes, evaluate, without_penalties
 from cli.formats.sheets.foundry_abilities import limited_uses, spell_slots
 from cli.formats.sheets.foundry_defences import defences_of
 from cli.formats.sheets.foundry_effects import changes_by_key, effects_in_force, is_in_use, take_running
-from cli.formats.sheets.foundry_model import Actor, ClassItem, Scale, slug
+from cli.formats.sheets.foundry_model import Actor, ClassItem, HitPointBonuses, Scale, slug
+from cli.formats.sheets.level_bonus import LevelBonus, bonuses_by_name, gain_per_level
 from cli.formats.sheets.life import Life
 from cli.formats.sheets.needs import has_trance, needs_spared
 from cli.formats.sheets.sheet import (
@@ -71,6 +73,9 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
     classes = sorted(actor.classes, key=lambda item: item.id != actor.system.first_class)
     slots = spell_slots(actor, changes, references)
     given = {"hp": hp.value is not None, "slots_left": actor.system.spells or not (slots.total or slots.pact)}
+    level_bonuses = _level_bonuses(actor, changes, references)
+    if hp.max is not None and not level_bonuses:
+        level_bonuses = bonuses_by_name(feature_names, race, remarks)
     reading = checked_reading(
         source="Foundry VTT",
         name=actor.name,
@@ -87,16 +92,37 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
         life=Life(death.success, death.failure, "stable" in conditions, "dead" in conditions),
         afflictions=_afflictions(actor, remarks),
         remarks=remarks,
-        classes=[
-            (each.identifier if each.identifier in class_names() else each.name, each.system.levels) for each in classes
-        ],
+        classes=[(_class_name(each), each.system.levels) for each in classes],
         slots=slots,
         uses=limited_uses(actor, references, remarks),
         feature_names=feature_names,
+        level_bonuses=level_bonuses,
         running=running,
         assumed=[field for field, is_given in given.items() if not is_given],
     )
     return replace(reading, companion=actor.type == "npc", actor_id=actor.id)
+
+
+def _class_name(item: ClassItem) -> str:
+    return item.identifier if item.identifier in class_names() else item.name
+
+
+def _level_bonuses(actor: Actor, changes: Mapping[str, list[Change]], references: dict[str, int]) -> list[LevelBonus]:
+    hp = actor.system.attributes.hp
+    # Beside a typed maximum Foundry ignores these two boxes, and people leave anything in them.
+    typed = hp.bonuses if hp.max is None else HitPointBonuses()
+    each_level = [Change("", "add", typed.level), *changes["attributes.hp.bonuses.level"]]
+    in_all = [
+        Change("", "add", typed.overall),
+        *changes["attributes.hp.bonuses.overall"],
+        *changes["attributes.hp.max"],
+    ]
+    per_level = apply_changes(0, (each for each in each_level if not each.is_passing), references, [])
+    found = [LevelBonus(per_level + gain_per_level(in_all, references, "@details.level"))]
+    for item in actor.classes[: limits.LEVEL]:
+        gain = gain_per_level(in_all, references, f"@classes.{item.identifier}.levels")
+        found.append(LevelBonus(gain, _class_name(item)))
+    return [each for each in found if each.hp]
 
 
 def _afflictions(actor: Actor, remarks: list[str]) -> list[tuple[str, str]]:
@@ -125,7 +151,7 @@ def _references(actor: Actor, level: int) -> dict[str, int]:
             scale = Scale.model_validate(step.configuration or {})
             value = scale.at(levels.get(item.state.class_identifier or owner, level))
             if value is not None:
-                key = f"@scale.{owner}.{scale.identifier or slug(step.title)}"
+                key = f"@scale.{owner}.{scale.identifier or slug(step.name)}"
                 # The bare name of a die stands for a roll.
                 is_dice = any("faces" in each for each in scale.scale.values())
                 references |= dict.fromkeys([f"{key}.number"] if is_dice else [key, f"{key}.value"], value)
@@ -168,5 +194,5 @@ def _npc_pool(actor: Actor, max_hp: int, con: int, remarks: list[str]) -> Pool:
 
 def _exhaustion(actor: Actor) -> int:
     """Where there is an effect, Foundry believes it over the attribute."""
-    levels = (effect.exhaustion for effect in actor.effects if not effect.disabled)
+    levels = (effect.exhaustion for effect in actor.effects if effect.is_active)
     return next(filter(None, levels), actor.system.attributes.exhaustion)

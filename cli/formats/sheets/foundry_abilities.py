@@ -1,13 +1,15 @@
 """A Foundry actor's spell slots and limited uses. An export has their formulas, and not their maximums."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from cli.formats.sheets.abilities import LimitedUse, Slots, slots_within_range
+from cli.formats.sheets.abilities import OTHER_SPELLINGS, LimitedUse, Slots, slots_within_range
 from cli.formats.sheets.formulas import Change, apply_changes, evaluate
 from cli.formats.sheets.foundry_effects import is_used_up, lacks_attunement
-from cli.formats.sheets.foundry_model import Actor, Item, SpellSlots, Uses
+from cli.formats.sheets.foundry_model import Actor, Item, SpellSlots, Uses, slug
+from cli.formats.sheets.free_spells import SPELLS_BY_FEATURE
 from cli.language import _
-from projections.engine.classes import Caster, Per, pact_magic, slots_of
+from projections.engine.classes import Caster, Per, pact_magic, resource_names, slots_of
 
 SHARE_BY_PROGRESSION = {"full": 1, "half": 2, "artificer": 2, "third": 3}
 PER_BY_PERIOD: dict[str, Per] = {"sr": "short", "lr": "long", "day": "dawn", "dawn": "dawn", "dusk": "dawn"}
@@ -37,13 +39,16 @@ def spell_slots(actor: Actor, changes: Mapping[str, list[Change]], references: M
 
 
 def limited_uses(actor: Actor, references: Mapping[str, int], remarks: list[str]) -> Iterator[LimitedUse]:
+    usual = _usual_names(actor)
     for item in actor.items:
         if is_used_up(item) or lacks_attunement(item):
             continue
         activities = item.state.activities
         if item.state.uses.max not in ("", "0"):
             casts = bool(activities) and all(each.type == "cast" for each in activities)
-            yield from _uses(item, item.name, item.state.uses, casts, references, remarks)
+            yield from _uses(
+                item, usual.get(item.state.identifier, item.name), item.state.uses, casts, references, remarks
+            )
             continue
         limited = [each for each in activities if each.uses.max]
         for each in limited:
@@ -53,6 +58,14 @@ def limited_uses(actor: Actor, references: Mapping[str, int], remarks: list[str]
     for counter in actor.system.resources.values():
         per: Per = "short" if counter.sr else "long" if counter.lr else "never"
         yield LimitedUse(counter.label, int(evaluate(counter.max, references) or 0), counter.value, per)
+
+
+def _usual_names(actor: Actor) -> dict[str, str]:
+    """Of the classes' resources and free spells, by identifier, which stays English in a translated world."""
+    names = [*resource_names(), *OTHER_SPELLINGS, *(spells[0] for spells in SPELLS_BY_FEATURE.values())]
+    # A feature that was copied and made into another keeps its identifier.
+    counts = Counter(item.state.identifier for item in actor.items if item.state.uses.max)
+    return {slug(name): name for name in names if counts[slug(name)] == 1}
 
 
 def _uses(
@@ -76,4 +89,5 @@ def _uses(
         remark = _("{name} regains {formula} on the sheet, but the ledger gives back every use.")
         remarks.append(remark.format(name=name, formula=formula))
     left = int(total) - uses.spent if uses.value is None or "spent" in uses.model_fields_set else uses.value
-    yield LimitedUse(name, int(total), left, per, short_gives, casts or item.type == "spell")
+    level = int(item.state.level) if item.type == "spell" and item.state.level.isdecimal() else 0
+    yield LimitedUse(name, int(total), left, per, short_gives, casts or item.type == "spell", level)

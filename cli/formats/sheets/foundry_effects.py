@@ -19,7 +19,8 @@ def changes_by_key(actor: Actor) -> defaultdict[str, list[Change]]:
         for change in effect.changes:
             key = change.key.removeprefix("system.").removeprefix("data.")
             operation = OPERATION_BY_MODE.get(change.mode, change.mode)
-            changes[key].append(Change(effect.title, operation, change.value, change.priority, is_passing))
+            at_times = is_passing or _has_filter(effect.filters) or _has_filter(change.filters)
+            changes[key].append(Change(effect.title, operation, change.value, change.priority, at_times))
     return changes
 
 
@@ -30,15 +31,15 @@ def effects_in_force(actor: Actor) -> Iterator[tuple[Effect, bool]]:
     items = {item.id: item for item in actor.items if item.id}
     copied = set()
     for effect in actor.effects:
-        item_id = effect.origin.partition("Item.")[2].partition(".")[0]
+        item_id = effect.source_item
         copied.add((item_id, effect.title))
         owner = items.get(item_id) if _is_old(effect) else originals.get((item_id, effect.title))
-        if not effect.disabled and (owner is None or is_in_use(owner)):
+        if effect.is_active and (owner is None or is_in_use(owner)):
             is_from_someone_else = bool(item_id) and item_id not in items
             yield effect, is_from_someone_else or _is_passing(effect, items.get(item_id))
     for item in filter(is_in_use, actor.items):
         for effect in _transferred(item):
-            if not (effect.disabled or _is_old(effect) or (item.id, effect.title) in copied):
+            if effect.is_active and not (_is_old(effect) or (item.id, effect.title) in copied):
                 yield effect, _is_passing(effect, item)
 
 
@@ -63,6 +64,11 @@ def take_running(
             SheetEffect(known or title, bonus or None, in_force[title].minutes_left(world_time), bool(known))
         )
     return running
+
+
+def _has_filter(stored: object) -> bool:
+    """From dnd5e 6, an effect or a change may apply only while a filter matches. An empty one is only brackets."""
+    return any(map(str.isalpha, str(stored or "")))
 
 
 def _is_passing(effect: Effect, item: Item | None) -> bool:

@@ -1,4 +1,4 @@
-"""The shape of a Foundry VTT actor, in every layout that dnd5e has had from 1.x to 5.x."""
+"""The shape of a Foundry VTT actor, in every layout that dnd5e has had from 1.x to 6.x."""
 
 import math
 import re
@@ -38,7 +38,7 @@ def _as_names(value: object) -> object:
 
 
 def slug(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.lower().replace("'", "")))
+    return "-".join(re.findall(r"\w+", re.sub("['’.]", "", name.lower())))
 
 
 Formula = Annotated[Text, BeforeValidator(_as_text)]
@@ -51,6 +51,7 @@ class EffectChange(SheetPart):
     # Foundry 14 names the operation in `type`; before that it was a number in `mode`.
     mode: Text = Field(default="2", validation_alias=AliasChoices("type", "mode"))
     priority: float | None = None
+    filters: Any = Field(default=None, validation_alias="conditions")
 
 
 class Duration(SheetPart):
@@ -69,10 +70,16 @@ class Effect(SheetPart):
     disabled: bool = False
     transfer: bool = False
     origin: Text = ""
+    # dnd5e 6 moves the origin here, under the kind of document that it names.
+    origins: Any = Field(default=None, validation_alias=AliasPath("system", "origin"))
     changes: Many[EffectChange] = Field(
         default=[], validation_alias=AliasChoices(AliasPath("system", "changes"), "changes")
     )
-    exhaustion: Number | None = Field(default=None, validation_alias=AliasPath("flags", "dnd5e", "exhaustionLevel"))
+    old_level: Number | None = Field(default=None, validation_alias=AliasPath("flags", "dnd5e", "exhaustionLevel"))
+    # From dnd5e 6, exhaustion is one of any number of conditions with levels.
+    condition: Formula = Field(default="", validation_alias=AliasPath("system", "type"))
+    level: Formula = Field(default="", validation_alias=AliasPath("system", "level"))
+    filters: Any = Field(default=None, validation_alias=AliasPath("system", "conditions"))
     duration: dict[str, Any] = Field(default_factory=dict)
     start: Seconds | None = Field(default=None, validation_alias=AliasPath("start", "time"))
     ends_on: Any = Field(default=None, validation_alias=AliasPath("flags", "dae", "specialDuration"))
@@ -80,8 +87,27 @@ class Effect(SheetPart):
     old_status: Text | None = Field(default=None, validation_alias=AliasPath("flags", "core", "statusId"))
 
     @property
+    def is_active(self) -> bool:
+        """Foundry 14 leaves an effect that has lapsed on the sheet, and marks it."""
+        return not (self.disabled or self.duration.get("expired"))
+
+    @property
     def has_end(self) -> bool:
-        return bool(self.ends_on) or any(map(self.duration.get, ("seconds", "rounds", "turns", "value")))
+        return bool(self.ends_on) or any(map(self.duration.get, ("seconds", "rounds", "turns", "value", "expiry")))
+
+    @property
+    def source_item(self) -> str:
+        """The id of the item that it came from, if any."""
+        origins = self.origins if isinstance(self.origins, dict) else {}
+        # A copy's `item` may still name the compendium's, so it comes last.
+        paths = [*(str(origins.get(kind)) for kind in ("activity", "effect", "item")), self.origin]
+        return next(filter(None, (path.partition("Item.")[2].partition(".")[0] for path in paths)), "")
+
+    @property
+    def exhaustion(self) -> int | None:
+        if self.condition == "exhaustion" or (self.level.isdecimal() and "exhaustion" in self.conditions):
+            return int(self.level) if self.level.isdecimal() else self.old_level or 1
+        return self.old_level
 
     def minutes_left(self, world_time: int | None) -> int | None:
         """`world_time` is in seconds. Without it, or without a start, this is the whole duration."""
@@ -91,7 +117,7 @@ class Effect(SheetPart):
             return None
         start = self.start if duration.start_time is None else duration.start_time
         passed = 0 if world_time is None or start is None else max(world_time - start, 0)
-        # Foundry keeps applying an effect that has run out, until someone removes it.
+        # Foundry keeps applying an effect that has run out, until it is removed or marked as lapsed.
         return min(max(math.ceil((seconds - passed) / 60), 1), limits.DURATION_DAYS * 24 * 60)
 
     @property
@@ -106,7 +132,8 @@ class Effect(SheetPart):
 
 class Advancement(SheetPart):
     type: Text = ""
-    title: Text = ""
+    # `title` before dnd5e 6.
+    name: Text = Field(default="", validation_alias=AliasChoices("name", "title"))
     value: Any = None
     configuration: Any = None
 
@@ -166,6 +193,7 @@ class ItemState(SheetPart):
     advancement: Advancements = Field(default_factory=list)
     identifier: Text = ""
     class_identifier: Text = ""
+    level: Formula = ""
     progression: Formula = Field(default="none", validation_alias=PROGRESSION)
     uses: Uses = Field(default_factory=Uses)
     activities: Annotated[Many[Activity], BeforeValidator(_as_list)] = Field(default_factory=list)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cli.formats.sheets.abilities import LimitedUse, Slots, slots_within_range
 from cli.formats.sheets.formulas import Change, apply_changes, evaluate, without_penalties
+from cli.formats.sheets.level_bonus import LevelBonus, bonuses_by_name, gain_per_level
 from cli.formats.sheets.life import Life
 from cli.formats.sheets.long_story_short_dice import classes_of, hit_dice
 from cli.formats.sheets.long_story_short_model import Bonus, Character, SlotCount, Stat
@@ -49,6 +50,7 @@ def read_long_story_short(document: object) -> SheetReading:
     # A bonus of any other kind is not understood, so one that sounds like a defence is quoted as prose is.
     targets = [f"{bonus.target} ({bonus.label})" for bonus in bonuses if not bonus.disabled]
     given = {"con": stat.score, "hp": hp, "dice_left": vitality.pools or vitality.dice_left}
+    per_level = gain_per_level(gains, references, "[LVL]")
     return checked_reading(
         source="Long Story Short",
         name=character.name,
@@ -69,6 +71,7 @@ def read_long_story_short(document: object) -> SheetReading:
         slots=_slots(character),
         uses=_limited_uses(character, references),
         feature_names=lines,
+        level_bonuses=[LevelBonus(per_level)] if per_level else bonuses_by_name(lines, info.race, remarks),
         assumed=[field for field, value in given.items() if value is None],
     )
 

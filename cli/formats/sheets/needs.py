@@ -23,7 +23,7 @@ RACE_WITHOUT_NEEDS = re.compile(r"\b(warforged|autognome|reborn|кован+[ыа
 
 
 def has_trance(trait_names: Iterable[str], race: str, remarks: list[str]) -> bool:
-    if _named(TRANCE, trait_names):
+    if first_named(TRANCE, trait_names):
         return True
     if ELF.search(race) and not HALF_ELF.search(race):
         remarks.append(_("Trance is assumed from the race, {race}.").format(race=race))
@@ -34,7 +34,7 @@ def has_trance(trait_names: Iterable[str], race: str, remarks: list[str]) -> boo
 def needs_spared(trait_names: Sequence[str], race: str, classes: str, remarks: list[str]) -> tuple[str, ...]:
     is_monk = re.search("monk|монах", classes.lower()) and not re.search("druid|друид", classes.lower())
     known = SPARED_BY_TRAIT | (SPARED_IF_MONK if is_monk else {})
-    spared = {name: needs for pattern, needs in known.items() if (name := _named(pattern, trait_names))}
+    spared = {name: needs for pattern, needs in known.items() if (name := first_named(pattern, trait_names))}
     if RACE_WITHOUT_NEEDS.search(race):
         spared = {race: NEEDS}
     if spared:
@@ -42,6 +42,6 @@ def needs_spared(trait_names: Sequence[str], race: str, classes: str, remarks: l
     return tuple(need for need in NEEDS if any(need in needs for needs in spared.values()))
 
 
-def _named(pattern: str, names: Iterable[str]) -> str:
+def first_named(pattern: str, names: Iterable[str]) -> str:
     wanted = re.compile(WHOLE_NAME.format(pattern), re.IGNORECASE)
     return next((found[1] for name in names if (found := wanted.search(" ".join(name.split())))), "")

@@ -5,17 +5,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cli.formats.sheets.abilities import MAX_ABILITIES, LimitedUse, Slots, class_levels, named_uses
+from cli.formats.sheets.abilities import MAX_ABILITIES, LimitedUse, Slots, class_levels, known_name, named_uses
 from cli.formats.sheets.defences import Defence, lasting_types
 from cli.formats.sheets.effects import SheetEffect, running_key, standing_key, with_bonus
 from cli.formats.sheets.fields import MAX_NUMBER
+from cli.formats.sheets.level_bonus import LevelBonus
 from cli.formats.sheets.life import Life, settled_life
 from cli.language import _
 from ledger import limits
 from ledger.errors import BadInput
 from projections import requests
+from projections.engine.classes import class_names
 
 MAX_EXHAUSTION = 6
+MAX_HP_PER_LEVEL = 20
 
 
 class Remark(NamedTuple):
@@ -36,6 +39,7 @@ class SheetReading:
     Neither `max_hp` nor `hp` holds the bonuses of `effects`: the sheet shows `max_hp - drain + max_hp_bonus`
     as the maximum, and `hp + hp_over` as the current HP.
     `classes` begin with the one taken first; an SRD class has the name that `engine.classes` gives it.
+    `max_hp` holds `hp_per_level` and `hp_per_class_level` for the levels taken so far.
     """
 
     source: str
@@ -61,6 +65,8 @@ class SheetReading:
     needs_no: tuple[str, ...] = ()
     afflictions: tuple[tuple[str, str], ...] = ()
     classes: dict[str, int] = field(default_factory=dict)
+    hp_per_level: int = 0
+    hp_per_class_level: dict[str, int] = field(default_factory=dict)
     slots: Slots = field(default_factory=Slots)
     abilities: tuple[LimitedUse, ...] = ()
     effects: tuple[SheetEffect, ...] = ()
@@ -113,6 +119,7 @@ def checked_reading(
     slots: Slots,
     uses: Iterable[LimitedUse],
     feature_names: Iterable[str],
+    level_bonuses: Iterable[LevelBonus],
     running: Iterable[SheetEffect] = (),
     assumed: Iterable[str] = (),
 ) -> SheetReading:
@@ -167,6 +174,7 @@ def checked_reading(
     names = {effect.name for effect in effects}
     types = lasting_types((each for each in defences if running_key(each.condition) not in names), remarks)
     abilities, standing = _abilities_and_features(uses, feature_names, remarks)
+    by_class = _hp_by_class(level_bonuses)
     return SheetReading(
         source=source,
         name=name,
@@ -192,10 +200,20 @@ def checked_reading(
         remarks=tuple(Remark(text) for text in dict.fromkeys(remarks)),
         assumed=frozenset(unknown),
         classes=class_levels(classes),
+        hp_per_level=by_class.pop("", 0),
+        hp_per_class_level={name: hp for name, hp in by_class.items() if hp > 0},
         slots=slots,
         abilities=tuple(abilities),
         effects=tuple(effects + standing),
     )
+
+
+def _hp_by_class(bonuses: Iterable[LevelBonus]) -> dict[str, int]:
+    """Under the empty name are the HP for a level in any class."""
+    totals: Counter[str] = Counter()
+    for bonus in bonuses:
+        totals[known_name(bonus.of_class, class_names()) or bonus.of_class] += bonus.hp
+    return {name: hp for name, hp in totals.items() if abs(hp) <= MAX_HP_PER_LEVEL}
 
 
 def _abilities_and_features(

@@ -4,8 +4,10 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
+from cli.formats.sheets import SheetReading
 from cli.formats.tables.growth import Size, sizes_of
 from cli.formats.tables.happenings import GameRecord, Happening, HitDie
+from cli.formats.tables.last_sheet import LastSheet
 from cli.formats.tables.memory import Memory
 from cli.formats.tables.scribe import Scribe
 from cli.language import _
@@ -24,6 +26,8 @@ class Members:
         self.joined: list[str] = []
         self.guessed: list[str] = []
         self._newcomer = ""
+        self._last_sheets: dict[str, LastSheet] = {}
+        self._have_played: set[str] = set()
         self._sheet = cache(lambda who: record.actors[who].read_sheet())
         self._sizes = cache(self._sizes_of)
         # The GM's own sheet for someone, where the record has none, is as good a last state.
@@ -84,19 +88,28 @@ class Members:
                     sheet.dice_left,
                 ]
                 if self._memory.believe(values, "sheet", self._key(who)) or who in active:
-                    closing.append(who)
+                    self._have_played.add(who)
+                last = self._last_sheets[who] = LastSheet(self._scribe, self._memory, who, self._key(who), sheet)
+                closing += [who] * (who in self._have_played or bool(last.changed_parts))
         return closing
 
     def close(self, who: str) -> None:
-        scribe, sheet, note = self._scribe, self._sheet(who), _("by the sheet as last saved")
+        sheet = self._sheet(who)
         if sheet is None or self._record.actors[who].form:
             self.dismiss(who)
             return
+        if who in self._have_played:
+            self._take_values(who, sheet)
+        if self._scribe.standing(who):
+            self._last_sheets[who].record(has_played=who in self._have_played)
+
+    def _take_values(self, who: str, sheet: SheetReading) -> None:
+        scribe, note = self._scribe, _("by the sheet as last saved")
         is_new = scribe.standing(who) is None
         standing = self._resize(who, Size(sheet.max_hp, sheet.dice, sheet.con), note)
         if standing.is_away:
             return
-        values: dict[str, Any] = {"hp": min(sheet.hp, standing.max_hp), "temp_hp": sheet.temp_hp}
+        values: dict[str, Any] = {"hp": min(sheet.hp + sheet.hp_over, standing.max_hp), "temp_hp": sheet.temp_hp}
         values = {key: value for key, value in values.items() if value != getattr(standing, key)}
         if values and not is_new and "hp" not in sheet.assumed:
             scribe.observe(who, values, note)

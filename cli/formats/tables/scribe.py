@@ -8,7 +8,9 @@ from cli.formats.tables.happenings import Happening
 from cli.formats.tables.memory import Memory
 from cli.lines import command_line
 from ledger.errors import BadInput
+from ledger.text import caseless
 from projections import requests
+from projections.recording.roster import KnownSheet
 from projections.recording.standing import Standing
 from projections.recording.transaction import Transaction
 
@@ -19,7 +21,7 @@ class Scribe:
     def __init__(self, transaction: Transaction, memory: Memory, names: dict[str, str], by: str) -> None:
         self._transaction, self._memory, self._by = transaction, memory, by
         self.names = names
-        self.minute = transaction.info.now
+        self.minute, self.rules = transaction.info.now, transaction.info.rules
         self._real: float | None = None
         self._is_estimate = True
 
@@ -28,6 +30,10 @@ class Scribe:
 
     def standing(self, who: str) -> Standing | None:
         return self._transaction.standing(self.names[who], self.minute)
+
+    def sheet(self, who: str) -> KnownSheet:
+        """As it stands after every entry."""
+        return self._transaction.sheets()[caseless(self.names[who])]
 
     def present(self, who: str) -> Standing:
         if standing := self.standing(who):

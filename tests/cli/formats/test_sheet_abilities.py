@@ -173,6 +173,18 @@ def test_minutes_left(world_time, minutes):
     assert read_actor(document, PATH, world_time).effects == (SheetEffect("death-ward", None, minutes),)
 
 
+def test_a_class_with_its_edition_in_its_name_is_the_class_and_keeps_its_scales():
+    rage = item("Rage", uses=recovering("@scale.barbarian-55.rages", "lr"))
+    sheet = read(actor(taken("Barbarian 5.5", 5, advancement=[RAGES]), taken("Rogue (Legacy)", 1), rage))
+    assert (sheet.classes, sheet.abilities) == ({"barbarian": 5, "rogue": 1}, (LimitedUse("Rage", 3, 3, "long"),))
+
+
+def test_a_counter_named_with_its_die_is_its_feature():
+    counter = {"primary": {"label": "Bardic Inspiration (d8)", "max": 5, "value": 1, "sr": True}}
+    sheet = read(actor(BARBARIAN, item("Bardic Inspiration", uses=recovering(5, "sr")), resources=counter))
+    assert sheet.abilities == (LimitedUse("Bardic Inspiration", 5, 1, "short"),)
+
+
 def test_standing_features():
     endurance = item("Relentless Endurance", uses=recovering("1", "lr", spent=1))
     for worn, periapt in [(True, [SheetEffect("periapt-of-wound-closure")]), (False, [])]:

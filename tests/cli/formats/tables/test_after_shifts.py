@@ -45,7 +45,7 @@ def test_a_world_is_imported_once_and_goes_on_from_the_shifted_story(gm, line, h
     assert len(entries(gm)) == count
     write_world(chat.card("Mira", 21, 20), [actor("Mira", hp=20)])
     gm("import world")
-    assert story() == f"{shifted}, {shifted[-7:-2]} 1" and problems(gm) == []
+    assert story() == f"{shifted}, {shifted.rpartition(', ')[2][:5]} 1" and problems(gm) == []
 
 
 @pytest.mark.parametrize(("line", "expected"), AFTER_THE_NIGHT)

@@ -18,6 +18,11 @@ def amounts(gm, kind):
     return [(*row["event"]["who"], row["event"]["amount"]) for row in entries(gm, kind)]
 
 
+def sizes(gm, *kinds):
+    """The sheets that are worked out from the log. The one with the classes is the last saved."""
+    return [row["event"] for row in entries(gm, *kinds) if "classes" not in row["event"]]
+
+
 @pytest.mark.parametrize("form", ["leveldb", "lines", "zip", "one file of it", "the folder above"])
 def test_a_world_arrives_whole_in_one_command_and_only_once(gm, form):
     path = {"zip": "world.zip", "one file of it": "worlds/one/world.json", "the folder above": "worlds"}.get(form)
@@ -50,7 +55,7 @@ def test_a_world_arrives_whole_in_one_command_and_only_once(gm, form):
 
 def test_an_earlier_level_is_worked_out_and_is_no_gap(gm):
     gm(f"import '{FIXTURE}'")
-    sheets = [row["event"] for row in entries(gm, "join", "sheet") if row["event"]["who"] == ["Mira"]]
+    sheets = [each for each in sizes(gm, "join", "sheet") if each["who"] == ["Mira"]]
     assert [(each["max_hp"], each["dice"]) for each in sheets] == [(17, [[2, 8]]), (24, [[3, 8]])]
 
 
@@ -62,7 +67,7 @@ def test_a_dry_run_starts_no_campaign(gm):
 def test_a_hand_edit_after_a_rest_is_a_gap_and_no_level(gm):
     chat = Chat().card("Mira", 24, 20).rest("Mira", "long").card("Mira", 21, 15).rest("Mira", "long")
     imported(gm, chat.card("Mira", 24, 23), actor("Mira", hp=23))
-    assert entries(gm, "sheet") == []
+    assert sizes(gm, "sheet") == []
     assert problems(gm) == [("Mira", "unexplained")]
 
 
@@ -168,7 +173,7 @@ def test_a_wild_shape_is_apart_from_its_druid_and_gone_when_it_drops(gm):
 def test_a_level_that_damage_log_tells_as_healing_is_a_level(gm):
     chat = Chat().rest("Mira", "long").logged("Mira", 17, 10).rest("Mira", "long", " and recovers 7 Hit Points")
     imported(gm, chat.logged("Mira", 17, 24).logged("Mira", 24, 20), actor("Mira", hp=20))
-    assert (amounts(gm, "heal"), len(entries(gm, "sheet")), problems(gm)) == ([], 1, [])
+    assert (amounts(gm, "heal"), len(sizes(gm, "sheet")), problems(gm)) == ([], 1, [])
 
 
 def test_a_hit_die_with_no_rest_invents_none(gm):
