@@ -21,6 +21,16 @@ def with_free_spells_joined(sheet: SheetReading, rules: RuleSet) -> SheetReading
     return replace(sheet, abilities=joined_to_features(sheet.abilities, _class_resources(sheet, rules)))
 
 
+def without_bonuses_in_effects(sheet: SheetReading, known: KnownSheet) -> SheetReading:
+    """Extra HP a level that the GM has entered as an effect are in the sheet's maximum too, and must count once."""
+    max_hp, per_level, per_class = sheet.max_hp, sheet.hp_per_level, dict(sheet.hp_per_class_level)
+    taken = max(min(len(known.effects & {"dwarven-toughness", "berserker-axe"}), per_level), 0)
+    max_hp, per_level = max_hp - taken * sum(sheet.dice.values()), per_level - taken
+    if "draconic-resilience" in known.effects:
+        max_hp -= per_class.pop("sorcerer", 0) * sheet.classes.get("sorcerer", 0)
+    return replace(sheet, max_hp=max(max_hp, 1), hp_per_level=per_level, hp_per_class_level=per_class)
+
+
 def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -> dict[str, Any]:
     """The fields of a `join` or `sheet` request, for what the ledger lacks. A sheet's silence takes nothing away."""
     classes = sheet.classes if _are_standard(sheet.classes) else {}

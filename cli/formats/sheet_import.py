@@ -6,7 +6,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from cli.formats.sheet_features import effect_request, effects_lacking, features_of, uses_left, with_free_spells_joined
+from cli.formats.sheet_features import (
+    effect_request,
+    effects_lacking,
+    features_of,
+    uses_left,
+    with_free_spells_joined,
+    without_bonuses_in_effects,
+)
 from cli.formats.sheets import Remark, SheetReading
 from cli.formats.sheets.effects import STANDING
 from cli.language import _
@@ -176,7 +183,7 @@ def conditions_lacking(character: KnownSheet, sheet: SheetReading) -> Iterator[r
 
 
 def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
-    if change := sheet_change(character, sheet, rules):
+    if change := sheet_change(character, without_bonuses_in_effects(sheet, character), rules):
         yield change
     yield from conditions_lacking(character, sheet)
     left, full = uses_left(sheet), uses_left(_unspent(sheet))

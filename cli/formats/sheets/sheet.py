@@ -119,7 +119,7 @@ def checked_reading(
     slots: Slots,
     uses: Iterable[LimitedUse],
     feature_names: Iterable[str],
-    level_bonuses: Iterable[LevelBonus],
+    level_bonuses: Iterable[LevelBonus] = (),
     running: Iterable[SheetEffect] = (),
     assumed: Iterable[str] = (),
 ) -> SheetReading:

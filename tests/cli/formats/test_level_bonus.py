@@ -60,6 +60,14 @@ def test_an_imported_bonus_follows_the_levels_up_and_down(gm, was_there):
     assert maximum_after(gm, "sheet Mira --class 'sorcerer 3'") == 23
 
 
+def test_a_bonus_that_was_entered_as_an_effect_counts_once(gm):
+    gm("new T --rules 5e-2024\njoin Mira --class 'sorcerer 3' --con 14 --hp 17")
+    gm("effect Mira dwarven-toughness\neffect Mira draconic-resilience")
+    Path("a.json").write_text(json.dumps(foundry(effects=(PER_LEVEL, DRACONIC))))
+    assert maximum_after(gm, "import a.json") == 23
+    assert maximum_after(gm, "sheet Mira --class 'sorcerer 4'") == 31
+
+
 def test_a_typed_bonus_counts_for_every_level(gm):
     gm("new T --rules 5e-2014")
     assert maximum_after(gm, "join Mira --class 'rogue 4' --con 14 --hp-per-level 1") == 35
