@@ -381,7 +381,15 @@ def _hp_by_class(typed: Listed | dict[str, int]) -> tuple[tuple[str, int], ...]:
     from projections.engine.classes import levels_of
 
     pairs = typed if isinstance(typed, dict) else ", ".join(listed(typed))
-    return tuple(levels_of(pairs).items()) if pairs else ()
+    try:
+        return tuple(levels_of(pairs).items()) if pairs else ()
+    except BadInput as error:
+        if error.code not in ("not_classes", "class_level"):
+            raise
+        raise BadInput(
+            "bad_hp_per_class_level",
+            '{field.hp_per_class_level} takes a class and its HP, from 1 to 20, such as "sorcerer 1"; or none.',
+        ) from None
 
 
 def _as_typed(by_class: tuple[tuple[str, int], ...] | None) -> tuple[str, ...] | None:

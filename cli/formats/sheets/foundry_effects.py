@@ -87,7 +87,7 @@ def is_used_up(item: Item) -> bool:
 
 def _is_old(effect: Effect) -> bool:
     """`label` became `name` in Foundry 11, while effects were still being copied."""
-    return not effect.name
+    return bool(effect.label) and not effect.name
 
 
 def _transferred(item: Item) -> list[Effect]:

@@ -18,6 +18,8 @@ Seconds = Annotated[float, Field(ge=-1e18, le=1e18)]
 
 def _as_text(value: object) -> object:
     """Effects on other things may hold lists or booleans, which must not spoil the sheet."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     return value if isinstance(value, str | int | float) and not isinstance(value, bool) else "?"
 
 
@@ -49,7 +51,7 @@ class EffectChange(SheetPart):
     key: Text = ""
     value: Annotated[Text, BeforeValidator(_as_entries)] = "0"
     # Foundry 14 names the operation in `type`; before that it was a number in `mode`.
-    mode: Text = Field(default="2", validation_alias=AliasChoices("type", "mode"))
+    mode: Formula = Field(default="2", validation_alias=AliasChoices("type", "mode"))
     priority: float | None = None
     filters: Any = Field(default=None, validation_alias="conditions")
 

@@ -19,6 +19,7 @@ ONE_A_LEVEL = modifier("hit-points-per-level", 1, componentId=1)
     [
         (foundry(), (0, {})),
         (foundry(effects=(PER_LEVEL,), bonuses={"level": "2"}), (3, {})),
+        (foundry(item("Hardy") | {"effects": [effect("attributes.hp.bonuses.level", 2.0, 1.0, name="")]}), (1, {})),
         (foundry(effects=(DRACONIC,)), (0, {"sorcerer": 1})),
         (foundry(bonuses={"overall": "5 + 2 * @details.level"}), (2, {})),
         (foundry(effects=(effect("attributes.hp.max", 2, "@details.level"),), max=20), (1, {})),
@@ -75,6 +76,7 @@ def test_a_typed_bonus_counts_for_every_level(gm):
     assert maximum_after(gm, "sheet Mira --hp-per-level 0 --hp 40") == 40
     assert maximum_after(gm, "sheet Mira --class 'rogue 4, sorcerer 2' --hp-per-class-level 'чародей 1'") == 40 + 14 + 2
     assert maximum_after(gm, "sheet Mira --hp-per-class-level none") == 54
+    assert 'such as "sorcerer 1"; or none' in gm("sheet Mira --hp-per-class-level 'sorcerer 0'", 2).err
     assert "+1 HP a level as sorcerer" in gm("log").out
 
 
