@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from projections.queries.stats import Stats
     from projections.queries.story_part import StoryPart
     from projections.queries.why import Explanation
+    from projections.snapshots.splits import Splits
 
 T = TypeVar("T")
 
@@ -102,6 +103,13 @@ class Reading:
 
     def time(self, typed: str | int) -> int:
         return self._ask(lambda history: history.time(typed))
+
+    def position(self, typed: str | int | None = None) -> Position:
+        """The place in the story up to which this reading goes, or would go if it were `at` this time, entry or scene.
+
+        Unlike a minute, it tells apart the entries of one minute. `seen` takes it for `at`.
+        """
+        return self._with_history(lambda history: history.until if typed is None else history.reach(typed)[1])
 
     def entries(self) -> int:
         """How many entries are known, which is also the number of the last."""
@@ -248,6 +256,10 @@ class Reading:
 
     def sessions(self) -> "list[GameSession]":
         return self._ask(lambda history: history.outline.sessions(history.until))
+
+    def splits(self) -> "Splits":
+        """Tells which session and scene an entry of a split party belongs to. It is good only inside `read`."""
+        return self._with_history(lambda history: history.outline.splits)
 
     def played_on(self, session: "GameSession") -> str:
         """The real date on which a session began, such as `2026-03-14`."""
