@@ -11,13 +11,14 @@ from cli.language import _, ngettext
 from cli.presentation.story import Passage, passages, without_retellings
 from cli.presentation.tale import Beat, beats
 from cli.presentation.words.units import moment
+from ledger.events import Event
+from ledger.order import Position
 from projections.engine.names import PARTY
 from projections.episodes import GameSession
 from projections.log import Filter
 from projections.queries.chronicle import Row
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.snapshots.splits import Splits
 
 T = TypeVar("T")
 
@@ -90,7 +91,7 @@ class Selection:
             yield entry
 
     def session_of(self, row: Row) -> GameSession:
-        position = self._splits.filed_at(row.entry, row.event)
+        position = self._filed_at(row.entry, row.event)
         return self._sessions[bisect_left(self._sessions, position, key=lambda session: session.until)]
 
     def remarks(self) -> Iterator[str]:
@@ -113,5 +114,5 @@ class Selection:
         return self.reading.sessions()
 
     @cached_property
-    def _splits(self) -> Splits:
-        return self.reading.splits()
+    def _filed_at(self) -> Callable[[int, Event], Position]:
+        return self.reading.splits().filed_at

@@ -104,7 +104,7 @@ def _kind(actor: object) -> object:
 
 
 def _name_of(actor: object) -> str:
-    return plain_text(str(actor.get("name"))) if isinstance(actor, dict) else ""
+    return plain_text(str(actor.get("name") or "")) if isinstance(actor, dict) else ""
 
 
 def _is_transformed(actor: object) -> bool:

@@ -107,7 +107,7 @@ def test_damage_logs_whispers_are_no_secrets(gm):
 @pytest.mark.parametrize("kind", ["None", "none", "midi-none", "", None])
 def test_a_hit_of_no_type_names_none(gm, kind):
     imported(gm, Chat().card("Mira", 24, 12, kind=kind), actor("Mira", hp=12))
-    assert gm.json("log")[-1]["text"].endswith("damage 12")
+    assert gm.json("log --kind damage")[-1]["text"].endswith("damage 12")
 
 
 def card_of_midi_14(chat, old, new, dealt, *, renamed, **system):
