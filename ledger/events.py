@@ -3,14 +3,11 @@
 `kind` and `version` make the stored name, such as `damage.v1`. Defaults are left out of what is stored, so a
 default never changes; a change of meaning takes a new version. A plain class name is the current version, and an
 older one is a subclass that says what differs.
-
-`public` lists the fields that players may see of a secret entry. It adds to what the class inherits, and any other
-field is hidden.
 """
 
 # ruff: noqa: RUF012 - a struct copies an empty default for each instance.
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import msgspec
@@ -70,7 +67,6 @@ class Event(Model):
     kind: ClassVar[str]
     version: ClassVar[int]
     topic: ClassVar[str]
-    public: ClassVar[frozenset[str]] = frozenset({"at", "order", "who", "secret", "estimated", "stated", "meanwhile"})
 
     at: Minute
     order: Order
@@ -85,8 +81,7 @@ class Event(Model):
     meanwhile: bool = False
 
     @classmethod
-    def declared(cls, kind: str = "", version: int = 1, public: Iterable[str] = ()) -> None:
-        cls.public = frozenset(public).union(*(getattr(base, "public", ()) for base in cls.__mro__))
+    def declared(cls, kind: str = "", version: int = 1) -> None:
         if kind:
             cls.kind, cls.version, cls.topic = kind, version, f"{kind}.v{version}"
             EVENT_TYPES[cls.topic] = cls
@@ -101,11 +96,11 @@ class Event(Model):
         return self.at, self.order
 
 
-class Adoption(Event, public=[]):
+class Adoption(Event):
     rules: dict[str, Any]
 
 
-class New(Adoption, kind="new", public=["format", "name"]):
+class New(Adoption, kind="new"):
     """Starts the campaign, with a resolved copy of its rule set and calendar."""
 
     format: int
@@ -127,12 +122,7 @@ class Resource(Model):
     spell: bool = False
 
 
-class Sheet(
-    Event,
-    kind="sheet",
-    version=2,
-    public=["dice", "con", "max_hp", "max_hp_change", "trance", "needs_no", "die_bonus", "slots", "pact", "companion"],
-):
+class Sheet(Event, kind="sheet", version=2):
     """Changes a character sheet. `dice` are (count, faces) pairs; what is absent stays as it was.
 
     A new Constitution moves the maximum, unless `max_hp` or `max_hp_change` is given. The damage type `all` covers
@@ -171,7 +161,7 @@ class SheetV1(Sheet, kind="sheet", version=1):
     max_hp_change: None = None
 
 
-class Join(Sheet, kind="join", version=2, public=["name"]):
+class Join(Sheet, kind="join", version=2):
     """A new character with a whole sheet, or, with none, the return of one who left."""
 
     max_hp_change: None = None
@@ -187,7 +177,7 @@ class Leave(Event, kind="leave"):
     """Stops the characters' clocks."""
 
 
-class Set(Event, kind="set", public=["values", "dice"]):
+class Set(Event, kind="set"):
     """The GM's word on some values. `dice` are (count, faces) pairs: the dice held of each size.
 
     `left` are the uses left of some abilities.
@@ -202,20 +192,20 @@ class Set(Event, kind="set", public=["values", "dice"]):
             raise ValueError(f"fewer than {DEATH_SAVES} death saves of each sort")
 
 
-class Claim(Event, kind="claim", public=["values"]):
+class Claim(Event, kind="claim"):
     """What a player's sheet says. Changes nothing. `left` are the uses left of some abilities."""
 
     values: dict[ClaimValue, Amount]
     left: dict[Name, Amount] = {}
 
 
-class Observed(Event, kind="observed", public=["values"]):
+class Observed(Event, kind="observed"):
     """What another program's log shows. The ledger follows it, and the audit lists any difference."""
 
     values: dict[ObservedValue, Amount]
 
 
-class Rolled(Event, public=["amount"]):
+class Rolled(Event):
     amount: Amount
     dice: Name = ""
     rolls: Text = ""
@@ -230,7 +220,7 @@ class Part(Model):
     type: Name = ""
 
 
-class Damage(Rolled, kind="damage", public=["crit", "final", "half"]):
+class Damage(Rolled, kind="damage"):
     """A hit. Those in `half` take half. One of several types has `parts`, and `amount` is their sum.
 
     A `final` amount has been through their defences already.
@@ -248,19 +238,19 @@ class Damage(Rolled, kind="damage", public=["crit", "final", "half"]):
             raise ValueError("parts that add up to the amount")
 
 
-class Heal(Rolled, kind="heal", public=[]):
+class Heal(Rolled, kind="heal"):
     """Healing."""
 
     source: Text = ""
 
 
-class Temp(Rolled, kind="temp", public=["replace"]):
+class Temp(Rolled, kind="temp"):
     """Temporary hit points."""
 
     replace: bool = False
 
 
-class Effect(Rolled, kind="effect", public=["minutes", "until"]):
+class Effect(Rolled, kind="effect"):
     """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
 
     An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.
@@ -296,13 +286,13 @@ class Effect(Rolled, kind="effect", public=["minutes", "until"]):
     exhaustion_after: Annotated[int, Bounds(ge=0, le=100)] = 0
 
 
-class End(Event, kind="end", public=[]):
+class End(Event, kind="end"):
     """Ends every effect of this name."""
 
     name: Name
 
 
-class DeathSave(Event, kind="deathsave", public=["roll", "bonus"]):
+class DeathSave(Event, kind="deathsave"):
     """A death saving throw: what the die shows and its modifier, or only how it went."""
 
     roll: Annotated[int, Bounds(ge=1, le=20)] | Literal["pass", "fail"]
@@ -313,13 +303,13 @@ class Stabilize(Event, kind="stabilize"):
     """First aid for the dying."""
 
 
-class Revive(Event, kind="revive", public=["hp"]):
+class Revive(Event, kind="revive"):
     """A return from the dead."""
 
     hp: Count = 1
 
 
-class Afflict(Event, kind="afflict", public=["affliction", "amount", "lasting"]):
+class Afflict(Event, kind="afflict"):
     """`amount` is levels, wounds, points of drain or days of injury."""
 
     affliction: AfflictionKind
@@ -328,7 +318,7 @@ class Afflict(Event, kind="afflict", public=["affliction", "amount", "lasting"])
     lasting: bool = False
 
 
-class Cure(Event, kind="cure", public=["affliction", "amount"]):
+class Cure(Event, kind="cure"):
     """Without `amount` or `name`: one level, one wound, all drains, or the oldest of that kind."""
 
     affliction: AfflictionKind
@@ -336,7 +326,7 @@ class Cure(Event, kind="cure", public=["affliction", "amount"]):
     name: Name = ""
 
 
-class Ability(Event, kind="ability", public=["uses", "per", "short_gives", "spell"]):
+class Ability(Event, kind="ability"):
     """Defines an ability with limited uses; 0 uses removes it. Using a `spell` is strain."""
 
     name: Name
@@ -346,21 +336,21 @@ class Ability(Event, kind="ability", public=["uses", "per", "short_gives", "spel
     spell: bool = False
 
 
-class Use(Event, kind="use", public=["count"]):
+class Use(Event, kind="use"):
     """Uses an ability."""
 
     name: Name
     count: Count = 1
 
 
-class Regain(Event, kind="regain", public=["count"]):
+class Regain(Event, kind="regain"):
     """Gives back uses of an ability, up to its maximum."""
 
     name: Name
     count: Count = 1
 
 
-class Provisioned(Event, public=["food", "water"]):
+class Provisioned(Event):
     """Each kind declares these itself, as with `Span`."""
 
     if TYPE_CHECKING:
@@ -368,7 +358,7 @@ class Provisioned(Event, public=["food", "water"]):
         water: Quantity | None = None
 
 
-class Routine(Event, public=["party"]):
+class Routine(Event):
     """One that was typed for the party holds in `party` who that was. It is for whoever the party proves to be.
 
     Someone in `party` and not in `who` has been taken out of it, and stays out.
@@ -377,7 +367,7 @@ class Routine(Event, public=["party"]):
     party: Names = ()
 
 
-class Meal(Provisioned, Routine, kind="meal", public=["free"]):
+class Meal(Provisioned, Routine, kind="meal"):
     """Rations and pints for each character. With neither, a day's need. A `free` one draws nothing from the stock."""
 
     food: Quantity | None = None
@@ -385,7 +375,7 @@ class Meal(Provisioned, Routine, kind="meal", public=["free"]):
     free: bool = False
 
 
-class Stock(Provisioned, kind="stock", public=["kits", "changes", "uncounted"]):
+class Stock(Provisioned, kind="stock"):
     """Sets the party's supplies, `changes` them by so much, or leaves them `uncounted` from now on."""
 
     food: Quantity | None = None
@@ -395,7 +385,7 @@ class Stock(Provisioned, kind="stock", public=["kits", "changes", "uncounted"]):
     uncounted: tuple[Supply, ...] = ()
 
 
-class Place(Routine, kind="place", public=["safe", "board", "watch", "in_armor"]):
+class Place(Routine, kind="place"):
     """Where they are from now on, and how they spend a night there. With `board`, meals draw nothing."""
 
     safe: bool
@@ -405,7 +395,7 @@ class Place(Routine, kind="place", public=["safe", "board", "watch", "in_armor"]
     in_armor: Names = ()
 
 
-class Split(Event, kind="split", public=[]):
+class Split(Event, kind="split"):
     """They go their own way, as the group of this name."""
 
     name: Name
@@ -415,7 +405,7 @@ class Regroup(Event, kind="regroup"):
     """Ends every split, and brings everyone to this time."""
 
 
-class Span(Routine, public=["minutes"]):
+class Span(Routine):
     """Takes time. Each kind declares its `minutes`, since a struct takes fields from only one of its bases."""
 
     if TYPE_CHECKING:
@@ -431,7 +421,7 @@ class Span(Routine, public=["minutes"]):
         return False
 
 
-class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended", "in_armor"]):
+class RestTerms(Provisioned, Routine):
     """What these do not state comes from each character's place."""
 
     keeps_spare_dice: ClassVar[bool] = True
@@ -448,9 +438,7 @@ class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended
     force: Text = ""
 
 
-class Rest(
-    Span, RestTerms, kind="rest", version=2, public=["rest", "camp", "when_ready", "usual_length", "until", "woke"]
-):
+class Rest(Span, RestTerms, kind="rest", version=2):
     """A rest and its conditions. `camp` is the camp that it ends, if any.
 
     With `when_ready` it waited for its limit, and with `usual_length` nobody said how long the night was.
@@ -491,7 +479,7 @@ class DowntimeV1(Downtime, kind="downtime", version=1):
     tends_only_who_gains = False
 
 
-class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes", "when_ready"]):
+class Camp(RestTerms, kind="camp"):
     """The start of a rest whose end is not yet known."""
 
     rest: Name
@@ -499,7 +487,7 @@ class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes", "when_read
     when_ready: bool = False
 
 
-class Spend(Event, kind="spend", public=["rest", "dice", "bonus"]):
+class Spend(Event, kind="spend"):
     """Hit dice spent as entry `rest` ends: (faces, roll) pairs, where a null roll closes a wound.
 
     `bonus` is added once, however many they are.
@@ -510,7 +498,7 @@ class Spend(Event, kind="spend", public=["rest", "dice", "bonus"]):
     bonus: Modifier = 0
 
 
-class SpendWithoutRest(Event, kind="spend-no-rest", public=["dice", "bonus"]):
+class SpendWithoutRest(Event, kind="spend-no-rest"):
     """Hit dice spent outside a rest. They heal their rolls and, once, the `bonus`."""
 
     dice: DiceSpent
@@ -531,7 +519,7 @@ class Awake(Span, Provisioned, kind="awake"):
     water: Quantity | None = None
 
 
-class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
+class Exert(Span, kind="exert"):
     """Strenuous activity."""
 
     minutes: Minutes
@@ -540,7 +528,7 @@ class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
     exposed: Weather | None = None
 
 
-class Wait(Span, kind="wait", public=["exposed", "until", "typed_late"]):
+class Wait(Span, kind="wait"):
     """Time passes. `until` is the time of day that was waited for, and `typed_late` says that it had just passed."""
 
     minutes: Length
@@ -557,31 +545,31 @@ class Wait(Span, kind="wait", public=["exposed", "until", "typed_late"]):
         return replace(self, until=self.end % DAY, typed_late=self.minutes >= DAY - JUST_PASSED_MINUTES)
 
 
-class Save(Event, kind="save", public=["result"]):
+class Save(Event, kind="save"):
     """Answers the oldest saving throw due."""
 
     result: Modifier | Literal["pass", "fail"]
 
 
-class Note(Event, kind="note", public=[]):
+class Note(Event, kind="note"):
     """A line for the chronicle."""
 
     text: Text
 
 
-class Session(Event, kind="session", public=[]):
+class Session(Event, kind="session"):
     """Starts the next game session."""
 
     title: Text = ""
 
 
-class Scene(Event, kind="scene", public=[]):
+class Scene(Event, kind="scene"):
     """Names what follows, up to the next scene, session or span other than an exertion."""
 
     title: Text
 
 
-class Correction(Event, public=["targets"]):
+class Correction(Event):
     """Changes how earlier entries are read. It is listed beside the first of them, and takes no game time."""
 
     targets: Annotated[tuple[Number, ...], Bounds(min_length=1)]
@@ -591,13 +579,13 @@ class Undo(Correction, kind="undo"):
     """Takes entries back: for everyone, or only for `who`."""
 
 
-class Redo(Correction, kind="redo", public=["undo"]):
+class Redo(Correction, kind="redo"):
     """Cancels the undo numbered `undo` for these entries, or without it, every undo of them."""
 
     undo: Number | None = None
 
 
-class Move(Correction, kind="move", public=["places", "fixed", "wakes"]):
+class Move(Correction, kind="move"):
     """Gives each target a new (at, order).
 
     The new times of those in `fixed` count as stated; without it, those that did before. `wakes` gives the rests
@@ -617,7 +605,7 @@ class Retime(Correction, kind="retime"):
     """Carries the shifts that bring two merged copies onto one clock. Its target is the first entry merged."""
 
 
-class Amend(Correction, kind="amend", version=2, public=["type", "moved"]):
+class Amend(Correction, kind="amend", version=2):
     """Retypes an entry as the `event` of this `type`. It keeps its place unless `moved`.
 
     Those whom it names are back in the entry, if an earlier undo took them out.

@@ -79,6 +79,8 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
         return after < event.position <= until and (not topics or event.topic in topics)
 
     items = with_actual_party(history, items, who, belongs, backwards=backwards)
+    if history.players and (topics or who):
+        items = (item for item in items if not history.is_secret(item))
     if wanted.recorded is not None:
         numbers = _recorded_on(history, wanted.recorded)
         items = (item for item in items if item.number in numbers) if numbers else iter(())

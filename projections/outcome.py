@@ -46,6 +46,8 @@ class Outcome(Struct):
     # The first few entries that a correction names, and every entry that now reads differently.
     corrected: list[CorrectedEntry] = []
     changed: list[tuple[CorrectedEntry, CorrectedEntry]] = []
+    # Those that a secret undo had hidden, and that the players see again.
+    revealed: list[int] = []
     # How it moves later times, as that is stored, and the other entries that this reaches.
     shifts: Shifts | None = None
     shifted: list[tuple[CorrectedEntry, CorrectedEntry]] = []

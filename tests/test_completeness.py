@@ -1,42 +1,31 @@
-"""Nothing can be forgotten: each event, step and finding has its handler, wording, translation and secrecy."""
+"""Nothing can be forgotten: each event, step and finding has its handler, wording and translation."""
 
-import ast
 import inspect
 from functools import cache
-from typing import get_args, get_type_hints
 
 import pytest
 
 from cli.presentation.words import entries, findings, steps
 from ledger import events
 from projections.engine import fold, handlers
-from projections.engine.trace import PRIVATE_KEYS, PUBLIC_KEYS
 from tests import messages
 from tests.reports import Reports
 
 every_event = pytest.mark.parametrize("kind", events.EVENT_TYPES.values(), ids=events.EVENT_TYPES)
 
-# Texts that the party screen shows anyway, or that name a character, a kind of rest or an event.
-PUBLIC_TEXTS = {
-    "new": {"name"},
-    "join": {"name"},
-    "damage": {"half"},
-    "rest": {"rest", "watch", "tended", "in_armor", "woke"},
-    "camp": {"rest", "watch", "tended", "in_armor"},
-    "downtime": {"watch", "tended", "in_armor"},
-    "place": {"watch", "in_armor"},
-    "move": {"places", "wakes"},
-    "amend": {"type"},
-}
+# The keys of steps and findings that hold nothing that a user wrote.
+_HARMLESS = """
+    absorbed actual affliction amount asked at because began blocked_by bonus cause change claimed code con
+    count days dc drained entries faces factors failures fed food formed formerly formula halved helpings kept
+    kind left left_over lesser level max_hp minutes most needed offered old_score parts per ready rest roll
+    rolled score sheet spare spent start stopped_by successes supply trait until uses value values water watered
+"""
+NUMBERS_AND_CODES = set(_HARMLESS.split())
 
 
 @cache
 def reports():
     return Reports(messages.ROOT / "projections")
-
-
-def may_hold_text(annotation):
-    return annotation is str or any(map(may_hold_text, get_args(annotation)))
 
 
 @every_event
@@ -61,21 +50,8 @@ def test_the_plain_class_is_the_newest_version(kind):
     assert issubclass(kind, current) and (kind is current or kind.version < current.version)
 
 
-def test_a_class_that_adds_fields_declares_which_are_public():
-    silent = []
-    for node in ast.parse(inspect.getsource(events)).body:
-        if isinstance(node, ast.ClassDef) and events.Event in (kind := getattr(events, node.name)).__mro__[1:]:
-            inherited = {field for base in kind.__bases__ for field in (*base.__struct_fields__, *base.public)}
-            if set(kind.__struct_fields__) - inherited and "public" not in [keyword.arg for keyword in node.keywords]:
-                silent.append(node.name)
-    assert silent == []
-
-
-@every_event
-def test_what_is_public_is_a_field_and_no_free_text(kind):
-    assert kind.public <= set(kind.__struct_fields__)
-    texts = {name for name in kind.public if may_hold_text(get_type_hints(kind)[name])}
-    assert texts - {"party"} == {"who", "order"} | PUBLIC_TEXTS.get(kind.kind, set())
+def test_each_key_of_a_step_or_finding_that_holds_a_name_is_one_that_the_screen_looks_at():
+    assert reports().data_keys() - NUMBERS_AND_CODES == {"effects", "lost", "name", "new", "old"}
 
 
 def test_each_step_has_its_wording_and_each_wording_its_step():
@@ -84,11 +60,6 @@ def test_each_step_has_its_wording_and_each_wording_its_step():
 
 def test_each_finding_has_its_wording_and_each_wording_its_finding():
     assert reports().finding_codes() == findings.WORDED_CODES
-
-
-def test_each_key_of_a_step_or_finding_is_public_or_private():
-    assert reports().data_keys() == PUBLIC_KEYS | PRIVATE_KEYS
-    assert not PUBLIC_KEYS & PRIVATE_KEYS
 
 
 @pytest.mark.parametrize("module", [entries, steps, findings], ids=["entries", "steps", "findings"])

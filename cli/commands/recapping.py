@@ -12,9 +12,12 @@ from projections.reading import Reading
 def recapped(reference: str | int | None, own: Reading, players: Reading) -> Answer:
     """The GM may name it by a secret word, though it is told as the `players` see it."""
     if reference is None:
-        wanted = Filter(session=own.read(_latest_session))
+        wanted = Filter(session=players.read(_latest_session))
     elif (episode := own.episode(reference)).kind == "session":
-        wanted = Filter(session=episode.session)
+        # A secret session has no number of its own for the players.
+        known = (each.number for each in players.sessions() if each.after == episode.after)
+        session = next(known, None)
+        wanted = Filter(session=session, during=None if session else f"{episode.first}..{episode.last}")
     elif episode.kind == "day":
         wanted = Filter(start=episode.start, end=episode.end)
     elif episode.kind == "rest":

@@ -100,7 +100,8 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
         yield _("maximum drained by {amount}").format(amount=character.drained)
     for affliction in character.afflictions:
         days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
-        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{_mark(affliction.name, character)}{days}"
+        mark = secret_mark(affliction.name in character.secret_causes)
+        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{mark}{days}"
     if character.convalescing and any(each.kind in ("disease", "poison") for each in character.afflictions):
         yield _("advantage against disease and poison while this rest lasts")
     elif character.advantage_until:
@@ -117,7 +118,8 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
 
 def effects_on(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     for name, effect in character.effects.items():
-        yield f"{effect_name(name, info)}{_mark(name, character)} {_standing(effect, info)}".strip()
+        mark = secret_mark(name in character.secret_causes)
+        yield f"{effect_name(name, info)}{mark} {_standing(effect, info)}".strip()
 
 
 def _standing(effect: EffectStatus, info: CampaignInfo) -> str:

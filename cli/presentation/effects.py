@@ -12,7 +12,7 @@ from ledger.clock import DAY
 from projections.engine.trace import Finding, Step
 from projections.info import CampaignInfo
 
-_ALARMING = {"dropped", "massive_damage", "three_failures", "no_maximum", "exhausted_to_death", "save_due"}
+_ALARMING = {"dropped", "dies", "massive_damage", "three_failures", "no_maximum", "exhausted_to_death", "save_due"}
 _SUMMED_OVER_DAYS = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")
 
 

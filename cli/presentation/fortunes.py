@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from cli.language import _
 from cli.presentation.words.units import ability_name, effect_name, names
 from ledger import events
@@ -13,17 +11,6 @@ from projections.engine.trace import Step
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.queries.stats import is_healing
-from projections.queries.status import CharacterStatus
-
-
-def without_stubs(character: CharacterStatus) -> CharacterStatus:
-    """A disease with its name taken out would still tell the players that there is one."""
-    return replace(character, afflictions=[each for each in character.afflictions if not _is_withheld(each.name)])
-
-
-def _is_withheld(name: str) -> bool:
-    """A name that is kept from the players has no letters left."""
-    return bool(name) and not any(map(str.isalnum, name))
 
 
 class Fortunes:
@@ -95,7 +82,6 @@ class Fortunes:
         in_play = [
             f"{effect_name(name, info) if is_effect else ability_name(name)} ({names(keys, info)})"
             for (is_effect, name), keys in self._in_play.items()
-            if not _is_withheld(name)
         ]
         if in_play:
             yield _("In play: {features}.").format(features=", ".join(in_play))

@@ -103,6 +103,9 @@ def _corrected(outcome: Outcome) -> Iterator[Line]:
         if after.number not in named and before.event.secret != after.event.secret:
             text = _("#{entry} is now secret.") if after.event.secret else _("The players now see #{entry}.")
             yield Styled("  " + text.format(entry=after.number), "yellow")
+    if outcome.revealed:
+        text = _("This reveals what was secret: the players now see {entries}.")
+        yield Styled("  " + text.format(entries=entry_list(outcome.revealed[:_MOST_LISTED])), "yellow")
     dice = [after.number for _before, after in outcome.changed if isinstance(after.event, events.Spend)]
     if along := [number for number in dice if number not in named][:_MOST_LISTED]:
         yield "  " + _("with its hit dice: {entries}").format(entries=entry_list(along))

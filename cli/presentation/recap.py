@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from cli.language import _
 from cli.output import harmless
 from cli.presentation import conditions
-from cli.presentation.fortunes import without_stubs
 from cli.presentation.story import circumstances
 from cli.presentation.tale import Beat, Told, Weight
 from cli.presentation.words.units import date, names
@@ -82,7 +81,7 @@ def _state(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
         if character.hd < character.level:
             yield f"{_('hit dice')} {character.hd}/{character.level}"
     # What may be spent is advice for that moment.
-    yield from conditions.bodily_conditions(replace(without_stubs(character), may_spend=0), info)
+    yield from conditions.bodily_conditions(replace(character, may_spend=0), info)
     yield from conditions.effects_on(character, info)
     if any(ability.left < ability.uses for ability in character.abilities.values()):
         yield from conditions.resources(character)

@@ -95,8 +95,7 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
         facts = [row for row in run if _stands(row)]
         fortunes = Fortunes(facts)
         party |= {key for row in facts if isinstance(row.event, events.Join | events.Revive) for key in row.event.who}
-        # Even without its words, a secret entry would give its gist away.
-        told = [row for row in facts if not (reading.players and row.event.secret) or _changes_a_number(row)]
+        told = [row for row in facts if not (reading.players and row.event.secret) or row.steps]
         lines = _Teller(told, party, info, reading.players).lines() if told else []
         if facts and isinstance(facts[0].event, events.Rest) and facts[0].event.at < reached:
             lines = [line._replace(at=facts[0].event.end) for line in lines]
@@ -105,12 +104,12 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
             *fortunes.died,
             *(key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who),
         }
-        yield Beat(run, lines, fortunes, _scene_in(facts, players=reading.players))
+        yield Beat(run, lines, fortunes, _scene_in(facts))
 
 
-def _scene_in(facts: list[Row], *, players: bool) -> str:
+def _scene_in(facts: list[Row]) -> str:
     mark = facts[0].event if facts else None
-    if not isinstance(mark, events.Scene) or (mark.secret and players):
+    if not isinstance(mark, events.Scene):
         return ""
     return mark.title + secret_mark(mark.secret)
 
@@ -139,12 +138,6 @@ def _beside_the_fight(facts: list[Row], first_hit: Row) -> list[Row]:
         if isinstance(row.event, events.Save | events.Meal | events.Spend)
         or (row.entry in earlier and isinstance(row.event, events.Afflict | events.Cure | events.Set))
     ]
-
-
-def _changes_a_number(row: Row) -> bool:
-    """A span moves the clock."""
-    changed = (step.value and type(step.after) in (int, float) and step.after != step.before for step in row.steps)
-    return isinstance(row.event, events.Span) or row.before != row.after or any(changed)
 
 
 def _rests_at_their_ends(rows: Iterable[Row]) -> Iterator[Row]:

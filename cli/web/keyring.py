@@ -27,6 +27,7 @@ CREATE TABLE IF NOT EXISTS receipts (intention UNIQUE, key, first, last, hash);
 CREATE INDEX IF NOT EXISTS receipts_by_key ON receipts (key);
 CREATE TABLE IF NOT EXISTS waiting (intention UNIQUE, key, form, declined DEFAULT 0);
 CREATE TABLE IF NOT EXISTS sent_at (intention UNIQUE, minute, last, masked);
+CREATE TABLE IF NOT EXISTS sent_on (intention UNIQUE, hash);
 CREATE TABLE IF NOT EXISTS revoked (key PRIMARY KEY, place, role, who, player);
 """
 

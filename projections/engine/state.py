@@ -19,6 +19,7 @@ class Affliction(Record):
     kind: str
     name: str
     days: int = 0
+    entry: int = 0
 
 
 class Ability(Record):

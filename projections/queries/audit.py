@@ -36,14 +36,15 @@ class Audit(Struct):
 
 
 def audit(history: History) -> Audit:
-    by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
-    for finding in (*history.findings(), *hiding_sets(history)):
-        if finding.code not in PARTY_CHANGES:
-            by_entry[finding.entry].append(finding)
+    findings = [*history.findings(), *hiding_sets(history)]
     for character in history.present.state.characters.values():
         for save in character.saves:
             data = {"dc": save.dc, "cause": save.cause}
-            by_entry[save.entry].append(Finding(save.entry, save.at, "", character.key, "save_unanswered", data, False))
+            findings.append(Finding(save.entry, save.at, "", character.key, "save_unanswered", data, False))
+    by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if finding.code not in PARTY_CHANGES and not (history.players and history.secrets.hides_finding(finding)):
+            by_entry[finding.entry].append(finding)
 
     report = Audit(history.info, [], [])
     # By where each entry starts, which puts a rest above its hit dice.

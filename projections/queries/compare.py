@@ -15,7 +15,6 @@ from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
 from projections.engine.trace import Finding, Step
-from projections.queries.screen import Screen
 from projections.queries.status import Status, status_of
 from projections.snapshots.history import History
 
@@ -51,9 +50,7 @@ class Comparison(Struct):
 
 def compare(history: History, rules: str | Path, options: Sequence[str] = ()) -> Comparison:
     """With no `rules`, the options are added to the rules in force."""
-    other_rules = (
-        load_rules(rules, options) if rules else _with_options(Screen(history)(history.present.rules), options)
-    )
+    other_rules = load_rules(rules, options) if rules else _with_options(history.present.rules, options)
     pair = _Pair(history.checkpoint_before(BEGINNING, tracing=True)[0], other_rules)
     facts = history.timeline.facts(BEGINNING, history.until)
     parted = pair.fold_until_they_part(facts, history.now)
@@ -62,9 +59,10 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
     other.tracing = False
     other.apply(facts)
     other.advance(history.now)
+    history.as_known(other, history.until).rules = other_rules
 
     played_problems = [finding for finding in history.findings() if finding.problem]
-    other_problems = [finding for finding in other.findings if finding.problem]
+    other_problems = [finding for finding in other.findings if finding.problem and not history.hides(finding.entry)]
 
     def side(fold: Fold, problems: list[Finding], others: list[Finding]) -> Side:
         info = replace(history.info, rules=fold.rules)

@@ -73,7 +73,7 @@ def curves(
     end = min(until[0], history.now)
     first = next(history.timeline.facts(after, until), None) if after == BEGINNING else None
     start = min(first[1].at if first else max(after[0] + (after[1] == CLOSING), 0), end)
-    plotter = _Plotter(Curves(start, end, {}), who)
+    plotter = _Plotter(history, Curves(start, end, {}), who)
     unfinished = (divergence.start for divergence in history.divergences if divergence.end == END)
     stored_until = min(until, *unfinished, (end, CLOSING))
     if most_facts is not None and _holds_more(history, after, stored_until, most_facts):
@@ -98,7 +98,7 @@ def curves_by_entry(history: History, after: Position, axis: Sequence[Tick], unt
 
     Index -1 is how things stood at `after`. It has no marks.
     """
-    plotter = _Plotter(Curves(-1, len(axis) - 1, {}), ())
+    plotter = _Plotter(history, Curves(-1, len(axis) - 1, {}), ())
     fold = history.fold_to(after)
     plotter.note_state(-1, fold.state)
     for index, tick in enumerate(axis):
@@ -134,9 +134,9 @@ def _holds_more(history: History, after: Position, until: Position, facts: int) 
 
 
 class _Plotter:
-    def __init__(self, curves: Curves, who: Collection[str]) -> None:
+    def __init__(self, history: History, curves: Curves, who: Collection[str]) -> None:
         self.curves = curves
-        self._who = who
+        self._history, self._who = history, who
         self._column_minutes = (curves.end - curves.start) // COLUMNS + 1
         self._last_mark: dict[tuple[str, MarkKind], int] = {}
 
@@ -199,7 +199,7 @@ class _Plotter:
 
     def _mark(self, key: str, kind: MarkKind, start: int, end: int, entry: int) -> None:
         curve = self.curves.characters.get(key)
-        if curve is None or self.curves.sampled:
+        if curve is None or self.curves.sampled or self._history.hides(entry):
             return
         mark = Mark(kind, max(start, self.curves.start), min(end, self.curves.end), entry)
         index = self._last_mark.get((key, kind))

@@ -1,6 +1,5 @@
 """What differs between two states, character by character."""
 
-from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -39,14 +38,7 @@ class Difference(Struct):
     detail: str = ""
 
 
-def differences(
-    before: Fold,
-    now_before: int,
-    after: Fold,
-    now_after: int,
-    shown: Callable[[CharacterStatus], CharacterStatus] = lambda status: status,
-) -> list[Difference]:
-    """Characters are compared as they are `shown`, so that a change in a secret is no difference."""
+def differences(before: Fold, now_before: int, after: Fold, now_after: int) -> list[Difference]:
     found = []
     old, new = before.state.characters, after.state.characters
     for key in old | new:
@@ -57,7 +49,7 @@ def differences(
             character_status(before, old[key], now_before),
             character_status(after, new[key], now_after),
         )
-        found += _of_character(shown(was), shown(is_now), now_after - now_before)
+        found += _of_character(was, is_now, now_after - now_before)
     for supply in before.state.supplies | after.state.supplies:
         amounts = before.state.supplies.get(supply), after.state.supplies.get(supply)
         if amounts[0] != amounts[1]:

@@ -9,7 +9,6 @@ from ledger.timeline import event_of
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, chronicle
 from projections.queries.differences import Difference, differences
-from projections.queries.screen import Screen
 from projections.snapshots.history import History
 
 
@@ -63,8 +62,8 @@ def evidence(history: History, number: int) -> Evidence:
 def diff(history: History, since: int, most_entries: int = 200) -> Diff:
     """The party as the ledger stood after entry `since`, against the party now."""
     history.corrected(since)
-    then = History(history.model, None if history.at is None else history.until, since)
+    then = History(history.model, None if history.at is None else history.until, since, players=history.players)
     last = history.timeline.last
     entries = [history.corrected(number) for number in range(max(since, last - most_entries) + 1, last + 1)]
-    found = differences(then.present, then.now, history.present, history.now, Screen(history))
+    found = differences(then.present, then.now, history.present, history.now)
     return Diff(history.info, since, then.now, entries, found)

@@ -8,7 +8,6 @@ from projections.engine.names import groups_of, keys_named, own_time
 from projections.engine.state import State
 from projections.queries.status import GroupStatus, PlaceStatus, Status, status_of
 from projections.snapshots.history import History
-from projections.snapshots.secrecy import HIDDEN
 
 
 def status(history: History, who: str | tuple[str, ...], *, replayed: bool = False, in_step: bool = False) -> Status:
@@ -67,7 +66,7 @@ def _groups(history: History, state: State) -> list[GroupStatus]:
         keys = tuple(member.key for member in members)
         secret = bool(name) and any(history.secrets.hides_entry(member.group_entry) for member in members)
         now = min(own_time(keys, state, history.now), history.now)
-        groups.append(GroupStatus(HIDDEN if secret and history.players else name, list(keys), now, secret))
+        groups.append(GroupStatus(name, list(keys), now, secret))
     return groups
 
 

@@ -16,11 +16,13 @@ from projections.engine.rules.model import RuleSet
 from projections.engine.trace import Step
 from projections.episodes import GameSession
 from projections.info import CampaignInfo
+from projections.queries.known_steps import known_steps
 from projections.snapshots.history import History
+from projections.snapshots.known_state import known_place
 from projections.snapshots.outline import just_before
 
 _NOTES_KEPT = 10
-_NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave")
+_NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave", "changed")
 
 
 class Tally(Struct):
@@ -135,14 +137,15 @@ class _Count:
         for key in places:
             self._stays[key].minutes += minute - since
         self._staying = minute, set()
-        for entry in sorted({c.place.entry for c in fold.state.characters.values() if c.place and c.takes_part}):
-            if isinstance(place := self._shown(self._history.corrected(entry)[:2]), events.Place):
+        known = (known_place(self._history, c) for c in fold.state.characters.values() if c.takes_part)
+        for entry in sorted({each.entry for each in known if each}):
+            if isinstance(place := self._history.shown(self._history.corrected(entry)).event, events.Place):
                 self._stays.setdefault(key := (caseless(place.name), place.safe), Stay(place.name, place.safe))
                 self._staying[1].add(key)
 
     def _take_steps(self, fold: Fold, rules: RuleSet, fact: Fact | None) -> None:
         characters = self._stats.characters
-        for step in fold.steps:
+        for step in known_steps(self._history, fold.steps):
             if not step.who:
                 continue
             tally = characters.get(step.who) or characters.setdefault(step.who, Tally())
@@ -154,9 +157,9 @@ class _Count:
                 tally.spared += 1
             elif step.rule == "ability_used":
                 tally.slots_spent += (step.before - step.after) * (step.data["name"] in (*SLOTS, PACT))
-                self._count_by_name(self._stats.uses, step, step.before - step.after)
+                self._stats.uses[step.data["name"]] += step.before - step.after
             elif step.rule == "effect_began":
-                self._count_by_name(self._stats.effects, step, 1)
+                self._stats.effects[step.data["name"]] += 1
             elif step.value == "life":
                 tally.dropped += step.before == "up" and step.after != "up"
                 tally.deaths += step.after == "dead"
@@ -170,7 +173,7 @@ class _Count:
         fold.findings.clear()
 
     def _hit(self, tally: Tally, step: Step, fact: Fact) -> None:
-        hit, amount = self._shown(fact), step.data["amount"]
+        hit, amount = fact[1], step.data["amount"]
         assert isinstance(hit, events.Damage)
         tally.damage += amount
         tally.hits += 1
@@ -183,16 +186,8 @@ class _Count:
 
     def _healing(self, tally: Tally, step: Step, fact: Fact | None) -> None:
         tally.healed += step.after - step.before
-        if step.rule == "heal" and fact and isinstance(healing := self._shown(fact), events.Heal):
+        if step.rule == "heal" and fact and isinstance(healing := fact[1], events.Heal):
             self._add(self._stats.healing_by_source, healing.source, step.after - step.before)
-
-    def _count_by_name(self, totals: Counter[str], step: Step, count: int) -> None:
-        name = step.data["name"]
-        if not (self._history.players and self._history.secrets.hides_name(step.who, name)):
-            totals[name] += count
-
-    def _shown(self, fact: Fact) -> events.Event:
-        return self._history.shown(CorrectedEntry(*fact)).event if self._history.players else fact[1]
 
     def _add(self, totals: Counter[str], name: str, amount: int) -> None:
         totals[self._spellings.setdefault(caseless(name), name.strip())] += amount

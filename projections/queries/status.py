@@ -96,6 +96,8 @@ class CharacterStatus(Struct):
     minutes_marched: int = 0
     # Their oldest save fell due before a rest, so today's exhaustion does not tell what failing it would come to.
     has_rested_since_save: bool = False
+    # For the GM: the afflictions and effects that came by a secret entry, whether or not their names are known.
+    secret_causes: list[str] = []
 
 
 class PlaceStatus(Struct):

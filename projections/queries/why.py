@@ -13,6 +13,7 @@ from projections.engine.resources import abilities_named, named_by, plain_name
 from projections.engine.state import Character
 from projections.engine.trace import Step
 from projections.info import CampaignInfo
+from projections.queries.known_steps import known_steps
 from projections.queries.status import character_status
 from projections.snapshots.checkpoints import value_key
 from projections.snapshots.history import History
@@ -68,8 +69,8 @@ def _question(history: History, character: Character, typed: str) -> tuple[str, 
     word = typed.replace("-", "_")
     if caseless(word) in QUESTIONS:
         return QUESTIONS[caseless(word)], ""
-    abilities = [name for name in character.abilities if _may_see(history, character, name)]
-    running = {each.name: each.name for each in character.effects if _may_see(history, character, each.name)}
+    abilities = list(character.abilities)
+    running = {each.name: each.name for each in character.effects}
     own = [("uses", name) for name in abilities_named(typed, abilities)]
     own = own or [("effect", name) for name in named_by(typed, running)]
     is_whole_name = len(own) == 1 and plain_name(own[0][1]) == plain_name(typed)
@@ -91,14 +92,10 @@ def _effects_once_had(history: History, character: Character) -> dict[str, str]:
     """Each way to type one, with its name."""
     from projections.engine.known_effects import effect_spellings
 
-    items = history.timeline.in_order(until=history.until, topics=topics_of(Effect), who=[character.key])
-    names = {event.name for _, event, undone in items if isinstance(event, Effect) and not undone}
+    facts = history.outline.visible(until=history.until, topics=topics_of(Effect), who=[character.key])
+    names = {event.name for _, event in facts if isinstance(event, Effect)}
     spellings = effect_spellings(history.present.rules) | {name: name for name in sorted(names)}
-    return {word: name for word, name in spellings.items() if name in names and _may_see(history, character, name)}
-
-
-def _may_see(history: History, character: Character, name: str) -> bool:
-    return not (history.players and history.secrets.hides_name(character.key, name))
+    return {word: name for word, name in spellings.items() if name in names}
 
 
 def _effect_steps(history: History, character: Character, from_start: bool) -> list[Step]:
@@ -107,7 +104,7 @@ def _effect_steps(history: History, character: Character, from_start: bool) -> l
     steps = []
     for step in _steps_backwards(history, character.key, "effect") if unexplained or from_start else ():
         name = caseless(step.data["name"])
-        if (from_start or name in unexplained) and _may_see(history, character, name):
+        if from_start or name in unexplained:
             steps.append(step)
         if not step.before:
             unexplained.discard(name)
@@ -138,7 +135,7 @@ def _steps_backwards(history: History, key: str, value: str) -> Iterator[Step]:
     while True:
         fold, start = history.checkpoint_before(until, tracing=True)
         history.run(fold, start, until)
-        yield from (step for step in reversed(fold.steps) if step.who == key and step.value == value)
+        yield from known_steps(history, [s for s in reversed(fold.steps) if s.who == key and s.value == value])
         earlier = history.last_change(value_key(key, value), start) if start != BEGINNING else None
         if earlier is None:
             return
@@ -151,7 +148,8 @@ def _with_time_passing(history: History, character: Character, steps: list[Step]
     previous = None
     for step in [*steps, end]:
         if previous and previous.after != step.before:
-            yield Step(step.entry, step.at, step.who, "time_passed", {}, "sleep", previous.after, step.before)
+            entry = previous.entry if history.players else step.entry
+            yield Step(entry, step.at, step.who, "time_passed", {}, "sleep", previous.after, step.before)
         if step is not end:
             yield step
         previous = step
@@ -178,6 +176,6 @@ def _rest_steps(history: History, character: Character) -> Iterator[Step]:
         elif kind.follows_strain and fold.state.last_strain < character.rested_until:
             blocked_by = "no_strain"
         data = {"kind": name, "blocked_by": blocked_by, "ready": status.ready}
-        entry = status.used_by[-1] if status.used_by else fold.state.rules_entry
+        entry = next((each for each in reversed(status.used_by) if not history.hides(each)), fold.state.rules_entry)
         ruling = f"{name}.limit" if f"{name}.limit" in fold.rules.rulings else ""
         yield Step(entry, now, character.key, "rest_stands", data, "", status.left, status.left, ruling=ruling)

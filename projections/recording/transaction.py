@@ -25,6 +25,7 @@ from projections.requests.drafting import Draft
 from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History
+from projections.snapshots.secrecy import revealed_by_last
 
 if TYPE_CHECKING:
     from projections.recording.accounts.account import Account, Dated, Followed
@@ -281,6 +282,7 @@ class Transaction:
             outcome.corrected = [
                 self._writer.history.corrected(number) for number in event.targets[:_MOST_CORRECTED_SHOWN]
             ]
+            outcome.revealed = revealed_by_last(self._writer.model, changes)
         outcome.differences = differences(before, before.state.now, after, after.state.now)
         outcome.now_before = before.state.now
         if outcome.shifted:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
@@ -28,7 +28,7 @@ from projections.engine.trace import Finding
 from projections.info import CampaignInfo
 from projections.snapshots.checkpoints import Head, decoded, rules_adopted_by
 from projections.snapshots.divergences import Divergence, divergences
-from projections.snapshots.secrecy import HIDDEN, Secrets, marked, without_text
+from projections.snapshots.secrecy import HIDDEN, Secrets, marked
 
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
@@ -53,7 +53,7 @@ def is_in_words(reference: object) -> bool:
 class History:
     """What the queries work on. It holds the secrets too: `Reading` screens their answers.
 
-    With `players`, characters go by the names that the players know, and `shown` leaves out secret text.
+    With `players`, `latest`, `present`, `findings` and `shown` give only what the players know.
     """
 
     def __init__(
@@ -94,10 +94,22 @@ class History:
         return item
 
     def shown(self, item: CorrectedEntry) -> CorrectedEntry:
-        """A secret entry is marked as such, and for the players it loses its text."""
-        if not self.is_secret(item):
-            return item
-        return item._replace(event=without_text(item.event) if self.players else marked(item.event))
+        """A secret entry is marked as such, and for the players it is a blank note."""
+        if self.players and (item.event.secret or self.secrets.exist):
+            return item._replace(event=self.secrets.shown(item.number, item.event))
+        return item._replace(event=marked(item.event)) if self.is_secret(item) else item
+
+    def hides(self, number: int) -> bool:
+        """Whether this entry is kept from whoever asks."""
+        return self.players and self.secrets.hides_entry(number)
+
+    def as_known(self, fold: Fold, until: Position) -> Fold:
+        """The fold at that position, from which it takes whatever is kept from whoever asks."""
+        if self.players and self.secrets.exist:
+            from projections.snapshots.known_state import remove_secrets
+
+            remove_secrets(self, fold, until)
+        return fold
 
     def is_secret(self, item: CorrectedEntry) -> bool:
         return item.event.secret or self.secrets.hides(item.number, item.event)
@@ -123,13 +135,7 @@ class History:
             fold = self.divergences[-1].fold
         else:
             fold = self._fold_of(decoded(self.checkpoints.at(END), Head).state)
-        if self.players:
-            # Names are looked up here, and one that was found or suggested would be given away.
-            for key, character in fold.state.characters.items():
-                character.name = self.secrets.public_name(key, character.name)
-                if character.group and self.secrets.hides_entry(character.group_entry):
-                    character.group = f"{HIDDEN}{character.group_entry}"
-        return fold
+        return self.as_known(fold, END)
 
     @cached_property
     def now(self) -> int:
@@ -144,11 +150,13 @@ class History:
     @cached_property
     def present(self) -> Fold:
         """The state at `now`."""
-        return self.latest if self.at is None else self.fold_to(self.until)
+        return self.latest if self.at is None else self.as_known(self.fold_to(self.until), self.until)
 
     @cached_property
     def info(self) -> CampaignInfo:
-        return info_of(self.beginning, self.calendar, self.latest.state, self.present, self.now)
+        return info_of(
+            self.beginning, None if self.hides(1) else self.calendar, self.latest.state, self.present, self.now
+        )
 
     def time(self, typed: str | int) -> int:
         return self.reach(typed)[1][0]
@@ -235,7 +243,7 @@ class History:
         outline = self.outline
         sheets = (event for _, event in outline.visible(topics=events.topics_of(events.Sheet)))
         names = {key: each.name for each in sheets if isinstance(each, events.Sheet) and each.name for key in each.who}
-        calendar = None if self.players and self.beginning.secret else self.calendar
+        calendar = None if self.hides(1) else self.calendar
         return CampaignInfo(self.beginning.name, names, RuleSet(HIDDEN, {}, ""), calendar, outline.now)
 
     def around(self, reference: Reference) -> tuple[Position, Position]:
@@ -326,9 +334,12 @@ class History:
                 # Most are then passed over without being decoded.
                 rows = filter(re.compile("|".join(codes).encode()).search, rows)
             found = chain((decoded(row, Finding) for row in rows), fresh)
-            yield from (finding for finding in found if not codes or finding.code in codes)
+            wanted = (finding for finding in found if not codes or finding.code in codes)
+            yield from filterfalse(self.secrets.hides_finding, wanted) if self.players else wanted
 
     def problem_count(self) -> int:
+        if self.players and self.secrets.exist:
+            return len({finding.entry for finding in self.findings() if finding.problem})
         entries: set[int] = set()
         for after, until, fresh in self._stretches:
             entries |= self.checkpoints.entries_with_problems(after, until)
@@ -363,7 +374,9 @@ class History:
             until = self.until
             fold.apply(fact for fact in facts if fact[1].position <= until)
             fold.advance(self.now)
-        return fold
+        if self.players:
+            fold.findings = list(filterfalse(self.secrets.hides_finding, fold.findings))
+        return self.as_known(fold, self.until)
 
     def _stored_before(self, position: Position, tracing: bool = False) -> tuple[Fold, Position]:
         found = self.checkpoints.before(position)

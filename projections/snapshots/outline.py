@@ -12,7 +12,6 @@ from ledger.order import BEGINNING, CLOSING, END, OPENING, Position
 from ledger.timeline import Fact, Timeline
 from projections.episodes import LONGEST_LULL, Episode, EpisodeKind, GameSession, sources_of
 from projections.real_dates import local_date
-from projections.snapshots.secrecy import HIDDEN
 
 _PLAY = events.topics_of(events.Span, events.Rolled, events.Camp, events.Scene)
 _SESSIONS = events.topics_of(events.Session)
@@ -55,8 +54,8 @@ class Outline:
     def now(self) -> int:
         """The latest end of any entry. It is read from the entries, since the stored state lags behind in a run."""
         latest = islice(self._standing(self.timeline.in_order(backwards=True)), 1)
-        spans = islice(self._standing(self.timeline.in_order(backwards=True, topics=_SPANS)), _SPANS_SIDE_BY_SIDE)
-        return max(event.end for _, event in chain(latest, spans))
+        spans = (item[:2] for item in self.timeline.in_order(backwards=True, topics=_SPANS) if not item.undone)
+        return max(event.end for _, event in chain(latest, islice(spans, _SPANS_SIDE_BY_SIDE)))
 
     def visible(
         self,
@@ -65,9 +64,10 @@ class Outline:
         *,
         backwards: bool = False,
         topics: Collection[str] = (),
+        who: Collection[str] = (),
     ) -> Iterator[Fact]:
         """The entries that stand, without those that are secret from the reader."""
-        return self._visible(self.timeline.in_order(after, until, backwards=backwards, topics=topics))
+        return self._visible(self.timeline.in_order(after, until, backwards=backwards, topics=topics, who=who))
 
     def visible_numbered(self, numbers: Iterable[int]) -> Iterator[Fact]:
         """Like `visible`, for these entries."""
@@ -88,7 +88,7 @@ class Outline:
         if until in self._sessions:
             return self._sessions[until]
         sessions = [GameSession(1, "", None, BEGINNING)]
-        for number, mark in self._standing(self.timeline.in_order(until=until, topics=_SESSIONS)):
+        for number, mark in self.visible(until=until, topics=_SESSIONS):
             assert isinstance(mark, events.Session)
             boundary = just_before(mark)
             if sessions[-1].entry is None and not self._first_play(boundary):
@@ -117,7 +117,7 @@ class Outline:
         assert opening is not None
         last = next(self._standing(self.timeline.in_order(*bounds, backwards=True)), opening[:2])
         # A night goes on after the last thing that disturbs it.
-        span = next(self._standing(self.timeline.in_order(*bounds, backwards=True, topics=_SPANS)), last)
+        span = next(self.visible(*bounds, backwards=True, topics=_SPANS), last)
         if last[1].end < span[1].end <= bounds[1][0]:
             last = span
         episode = episode_of("session", [opening[:2], last])
@@ -135,7 +135,7 @@ class Outline:
         reached = END
         for position in positions:
             if position < reached:
-                later = (event for _, event in self.timeline.facts(position) if event.topic in _BREAKS)
+                later = (event for _, event in self.visible(position) if event.topic in _BREAKS)
                 facts, end = next(self._unbroken(BEGINNING, next(map(just_before, later), END)), ([], END))
                 reached = facts[0][1].position if facts else position
                 yield from reversed(_episodes_in(facts, end))
@@ -181,8 +181,7 @@ class Outline:
         return session.entry or self._first_play(until) or 1
 
     def _first_play(self, until: Position) -> int | None:
-        play = self.timeline.in_order(until=until, topics=_PLAY)
-        return next((item.number for item in play if not item.undone), None)
+        return next((number for number, _ in self.visible(until=until, topics=_PLAY)), None)
 
     def _visible(self, items: Iterable[CorrectedEntry]) -> Iterator[Fact]:
         return (fact for fact in self._standing(items) if not (self._hides_secrets and fact[1].secret))
@@ -203,7 +202,7 @@ def _episodes_in(facts: list[Fact], end: Position) -> list[Episode]:
         elif event.end > event.at:
             time_passed = True
     found = [episode_of("fight", hits) for hits in fights]
-    if not facts or not isinstance(mark := facts[0][1], events.Scene) or (mark.secret and mark.title == HIDDEN):
+    if not facts or not isinstance(mark := facts[0][1], events.Scene):
         return found
     scene = episode_of("scene", facts)
     scene.title, scene.fights, scene.until = mark.title, found, end

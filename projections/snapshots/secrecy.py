@@ -1,39 +1,41 @@
-"""What is secret: the entries whose text the players may not see, and the names that those entries bring in.
+"""What is secret: the entries of which the players see nothing, and the names that those entries give.
 
 It goes by today's ledger, whichever point on the clocks is being looked at.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry, Corrections
-from ledger.text import caseless
-from ledger.timeline import Timeline, original_event
-from projections.engine.rules.model import RuleSet, rule_set_of
-
-T = TypeVar("T")
-# The key of the character who has it, or "" if it is the campaign's; and the name, in no letter case.
-OwnedName = tuple[str, str]
+from ledger.order import Position
+from ledger.store.read_model import ReadModel
+from ledger.timeline import Changes, Timeline, original_event, position_of
+from projections.engine.damage_types import DEFENCES
+from projections.engine.resources import PACT, plain_name
+from projections.engine.trace import Finding
 
 HIDDEN = "…"
 
-# Unless declared public, these fields hold names, which other entries and the fold's state go on to use.
-_NAME_FIELDS = ("name", "resist", "immune", "vulnerable", "classes", "abilities", "left")
-# These only refer to a name. A secret use of an ability that everyone knows does not make the ability secret.
-_REFERRING = (events.Cure, events.Use, events.Regain, events.End, events.Claim, events.Set)
-# An entry would read differently if these were blank, so they show that something is left out.
-_MARKED_FIELDS = ("name", "title", "force")
-_AMENDMENTS = events.topics_of(events.Amend)
-_NAMING = [
-    topic
-    for topic, kind in events.EVENT_TYPES.items()
-    if not issubclass(kind, _REFERRING) and (set(kind.__struct_fields__) - kind.public).intersection(_NAME_FIELDS)
-]
+# Nothing is left of these without their name.
+_NAMED = (
+    events.Afflict
+    | events.Cure
+    | events.Effect
+    | events.End
+    | events.Ability
+    | events.Use
+    | events.Regain
+    | events.Split
+)
+# The other kinds only refer to a name: a secret use of an ability that everyone knows does not hide the ability.
+_GIVING = events.topics_of(
+    events.Sheet, events.Join, events.Afflict, events.Effect, events.Ability, events.Place, events.Split
+)
 
 
 class Secrets:
@@ -43,186 +45,153 @@ class Secrets:
         self._known, self._today = known, Timeline(known.rows.model)
         # What was secret at the entry that is being looked at stays so there, even if it was revealed later.
         self._timelines = [known] if known.last == self._today.last else [known, self._today]
-        self._corrections: dict[int, bool] = {}
+        self.hides_entry, self.hides_name = cache(self._hides_entry), cache(self._hides_name)
+        self._givers = cache(_givers)
 
     @cached_property
     def exist(self) -> bool:
         return self._today.rows.has_secrets()
 
     def hides(self, number: int, version: events.Event) -> bool:
-        """Whether this version of an entry is secret: in itself, or because the entry is."""
-        if not self.exist:
-            return False
-        return self._is_marked(number, version) or self._betrays(number, version)
+        """Whether this version of an entry is secret, or would give away an entry that is."""
+        if not self.exist or self._is_marked(number, version):
+            return self.exist or version.secret
+        if isinstance(version, events.Amend):
+            return self.hides(version.targets[0], version.fact) or self.hides_entry(version.targets[0])
+        if isinstance(version, events.Correction):
+            return bool(version.note or version.who) and any(map(self.hides_entry, version.targets))
+        if isinstance(version, events.Rest):
+            # It is given a copy of its camp's texts.
+            return bool(version.note or version.force) and self.hides_entry(version.camp or 0)
+        return isinstance(version, _NAMED) and any(self.hides_name(who, version.name) for who in version.who)
 
-    def hides_entry(self, number: int) -> bool:
-        item = self._known.corrected(number)
+    def hides_finding(self, finding: Finding) -> bool:
+        """Whether it is about a secret entry or name, or gives one as its reason."""
+        data = finding.data
+        cited = (finding.entry, *data.get("because", data).get("entries", ()))
+        return any(map(self.hides_entry, cited)) or self.hides_name(finding.who, data.get("name", ""))
+
+    def hides_cause(self, who: str, name: str, position: Position) -> bool:
+        """Whether this effect or affliction last came by a secret entry, even if its name is known."""
+        latest = self.last_to_give(who, name, position) if (who, plain_name(name)) in self._given else None
+        return latest is not None and self.hides_entry(latest.number)
+
+    def last_to_give(self, who: str, name: str, position: Position) -> CorrectedEntry | None:
+        givers = self._givers(self._known, who).get(plain_name(name), [])
+        earlier = (givers[index] for index in reversed(range(bisect_right(givers, position, key=position_of))))
+        return next((item for item in earlier if isinstance(item.event, events.Effect | events.Afflict)), None)
+
+    def shown(self, number: int, event: events.Event) -> events.Event:
+        """This version of an entry as the players see it. A secret one is a blank note, whatever its kind."""
+        if isinstance(event, events.Amend):
+            fact = event.fact
+            fact = self.shown(event.targets[0], marked(fact) if self.hides(number, event) else fact)
+            event = replace(event, type=fact.topic, event=events.stored_form(fact))
+        if not self.hides(number, event):
+            return self._without_names(event)
+        if isinstance(event, events.Correction):
+            return replace(event, note="", who=(), secret=True)
+        return events.Note(at=event.at, order=event.order, text=HIDDEN, secret=True)
+
+    def _without_names(self, event: events.Event) -> events.Event:
+        def known(name: str) -> bool:
+            return not any(self.hides_name(who, name) for who in event.who)
+
+        if isinstance(event, events.Set | events.Claim):
+            return replace(event, left={name: left for name, left in event.left.items() if known(name)})
+        if isinstance(event, events.Place) and not known(event.name):
+            return replace(event, name="")
+        if not isinstance(event, events.Sheet) or all(map(known, _names_given(event))):
+            return event
+        kept: dict[str, Any] = {
+            defence: tuple(kind for kind in kinds if known(f"{defence} {kind}")) or None
+            for defence in DEFENCES
+            if (kinds := getattr(event, defence))
+        }
+        kept["classes"] = event.classes and tuple(each for each in event.classes if known(each[0]))
+        kept["abilities"] = tuple(each for each in event.abilities if known(each.name))
+        kept |= {field: None for field, name in (("name", event.name or ""), ("pact", PACT)) if not known(name)}
+        return replace(event, **kept)
+
+    def _hides_entry(self, number: int) -> bool:
+        item = self._known.corrected(number) if self.exist else None
         return item is not None and self.hides(number, item.event)
 
-    def hides_name(self, who: str, name: str) -> bool:
-        return self.exist and not self._names.isdisjoint([(who, caseless(name)), ("", caseless(name))])
-
-    def hides_rules(self, rules: RuleSet) -> bool:
-        return self.exist and _name_of(rules) in self._rule_sets
-
-    def hides_rules_called(self, name: str) -> bool:
-        return self.exist and any(name == called for called, _ in self._rule_sets)
-
-    def public_name(self, key: str, name: str) -> str:
-        """A character who was renamed in secret keeps their last name that the players know."""
-        if not self.hides_name(key, name):
-            return name
-        sheets = self._known.in_order(backwards=True, topics=events.topics_of(events.Sheet, events.Join), who=[key])
-        given = (item.event.name for item in sheets if not item.undone and isinstance(item.event, events.Sheet))
-        return next((each for each in given if each and not self.hides_name(key, each)), key)
-
-    def _is_marked(self, number: int, version: events.Event) -> bool:
-        return version.secret or number in self._amended_to_secret or number in self._undone_in_secret
-
-    def _betrays(self, number: int, version: events.Event) -> bool:
-        """Whether an entry that is not marked itself would give away one that is."""
-        if isinstance(version, events.Correction):
-            if number not in self._corrections:
-                self._corrections[number] = self._tells_of_secret(version)
-            return self._corrections[number]
-        if isinstance(version, events.Camp | events.Rest):
-            return self._shares_text_with_secret(number, version)
-        if isinstance(version, events.Damage):
-            types = [part.type for part in version.parts or (version,) if part.type]
-            return any(self.hides_name(who, kind) for kind in types for who in version.who)
-        return any(self.hides_name(*name) for name in _names_in(version))
-
-    def _tells_of_secret(self, correction: events.Correction) -> bool:
-        if isinstance(correction, events.Amend):
-            return self.hides(correction.targets[0], correction.fact) or self.hides_entry(correction.targets[0])
-        return bool(correction.note) and any(map(self.hides_entry, correction.targets))
-
-    def _shares_text_with_secret(self, number: int, half: events.Camp | events.Rest) -> bool:
-        """The rest that ends a camp is given a copy of the camp's texts."""
-        texts = {half.note, half.force} - {""}
-        if not texts:
+    def _hides_name(self, who: str, name: str) -> bool:
+        """Unless a public entry gave it first, or gave it anew once no secret one stood."""
+        if not (secret := self._given.get((who, plain_name(name)))):
             return False
-        others = self._today.rows.children([number]) if isinstance(half, events.Camp) else [half.camp or 0]
-        versions = [*filter(None, map(self._today.corrected, others)), *self._versions(self._amended & set(others))]
-        return any(
-            isinstance(other, events.RestTerms) and texts & {other.note, other.force} and self._is_marked(entry, other)
-            for entry, other, _ in versions
+        withdrawn = None if any(secret.values()) else max(self._today.rows.corrections_of(secret), default=0)
+        return not any(
+            (number <= min(secret) or (withdrawn and number > withdrawn)) and not self._is_marked(number, event)
+            for number, event, _ in self._givers(self._today, who).get(plain_name(name), ())
         )
 
-    @cached_property
-    def _amended(self) -> set[int]:
-        """The entries that have several versions, of which some are secret."""
-        return set(self._today.rows.corrected_secrets(_AMENDMENTS))
+    def _is_marked(self, number: int, version: events.Event) -> bool:
+        return version.secret or number in self._made_secret
 
     @cached_property
-    def _amended_to_secret(self) -> set[int]:
-        found = set()
+    def _made_secret(self) -> set[int]:
+        """By an amendment or an undo."""
+        numbers, found = self._today.rows.corrected_secrets(events.topics_of(events.Amend, events.Undo)), set()
         for timeline in self._timelines:
-            corrections = Corrections(timeline.corrections_since(self._amended))
-            for number, event, _ in filter(None, map(timeline.corrected, self._amended)):
-                standing = (each for _, each in corrections.of[number] if isinstance(each, events.Amend))
-                # An amendment that is secret hides its fact, even one that does not say so.
-                if event.secret or next(standing, event).secret:
+            corrections = Corrections(timeline.corrections_since(numbers))
+            for number, event, _ in filter(None, map(timeline.corrected, numbers)):
+                amended = (each for _, each in corrections.of[number] if isinstance(each, events.Amend))
+                if any(each.secret for each in (event, next(amended, event), *corrections.undos_of(number).values())):
                     found.add(number)
         return found
 
     @cached_property
-    def _undone_in_secret(self) -> set[int]:
-        numbers = self._today.rows.corrected_secrets(events.topics_of(events.Undo))
-        readings = [Corrections(timeline.corrections_since(numbers)) for timeline in self._timelines]
-        return {n for n in numbers for each in readings if any(undo.secret for undo in each.undos_of(n).values())}
+    def _given(self) -> dict[tuple[str, str], dict[int, bool]]:
+        """By character and name: each secret entry that gives it or once did, and whether it still does."""
+        given: dict[tuple[str, str], dict[int, bool]] = {}
+        for (number, version, undone), is_current in self._versions() if self.exist else ():
+            if version.topic in _GIVING and self._is_marked(number, version):
+                # Everyone who joins is seen, under that name.
+                version = replace(version, name=None) if isinstance(version, events.Join) else version
+                for name in _names_given(version):
+                    for entries in (given.setdefault((who, name), {}) for who in version.who):
+                        entries[number] = entries.get(number) or (is_current and not undone)
+        return given
 
-    @cached_property
-    def _names(self) -> set[OwnedName]:
-        return self._brought_in(_NAMING, _names_in)
-
-    @cached_property
-    def _rule_sets(self) -> set[tuple[str, bytes]]:
-        return self._brought_in(events.topics_of(events.Adoption), _rules_in)
-
-    def _brought_in(self, topics: list[str], things_in: Callable[[events.Event], Iterable[T]]) -> set[T]:
-        """What secret entries bring in.
-
-        A version that is undone or retyped still hides it, except from a public entry that had it before, or that is
-        typed afterwards. One typed in between was taking up a secret.
-        """
-        standing: set[T] = set()
-        former: dict[T, set[int]] = {}
-        for (number, version, _), stands in self._marked_versions(topics):
-            for thing in things_in(version):
-                if stands:
-                    standing.add(thing)
-                else:
-                    former.setdefault(thing, set()).add(number)
-        if former.keys() - standing:
-            for number, event, undone in self._today.in_order(topics=topics):
-                if not undone and not self._is_marked(number, event):
-                    for thing in former.keys() & things_in(event):
-                        if self._is_independent(number, former[thing]):
-                            del former[thing]
-        return standing.union(former)
-
-    def _is_independent(self, number: int, secret: set[int]) -> bool:
-        amended = (by for by, made in self._today.corrections_since([number]) if isinstance(made, events.Amend))
-        return number <= min(secret) or max([number, *amended]) > max(
-            self._today.rows.corrections_of(secret), default=0
-        )
-
-    def _marked_versions(self, topics: list[str]) -> Iterator[tuple[CorrectedEntry, bool]]:
-        """Every version of these kinds that is marked as secret, and whether it stands on either timeline."""
-        numbers = {*self._today.rows.secrets(topics), *self._amended, *self._undone_in_secret}
-        current = (item for timeline in self._timelines for item in map(timeline.corrected, numbers) if item)
-        for items, may_stand in ((current, True), (self._versions(self._amended), False)):
-            for item in items:
-                if item.event.topic in topics and self._is_marked(item.number, item.event):
-                    yield item, may_stand and not item.undone
-
-    def _versions(self, numbers: Iterable[int]) -> Iterator[CorrectedEntry]:
-        for number in numbers:
-            if first := original_event(self._today.entries, number):
-                yield CorrectedEntry(number, first)
-        for _, made in self._today.corrections_since(numbers):
+    def _versions(self) -> Iterator[tuple[CorrectedEntry, bool]]:
+        """Each version of the entries that have a secret one, and whether it is how the entry now reads."""
+        numbers = {*self._today.rows.secrets(_GIVING), *self._made_secret}
+        yield from ((item, True) for each in self._timelines for item in map(each.corrected, numbers) if item)
+        amended = self._today.rows.corrected_secrets(events.topics_of(events.Amend))
+        yield from ((CorrectedEntry(n, e), False) for n in amended if (e := original_event(self._today.entries, n)))
+        for _, made in self._today.corrections_since(amended):
             if isinstance(made, events.Amend):
-                yield CorrectedEntry(made.targets[0], marked(made.fact) if made.secret else made.fact)
-
-
-_fields_of = cache(msgspec.structs.fields)
+                yield CorrectedEntry(made.targets[0], marked(made.fact) if made.secret else made.fact), False
 
 
 def marked(event: events.Event) -> events.Event:
     return event if event.secret else replace(event, secret=True)
 
 
-def without_text(event: events.Event) -> events.Event:
-    """A secret event with only the fields that its class declares public."""
-    hidden: dict[str, Any] = {"secret": True}
-    for field in _fields_of(type(event)):
-        if (name := field.name) not in event.public and (value := getattr(event, name)):
-            if isinstance(value, str) and (field.required or name in _MARKED_FIELDS):
-                hidden[name] = HIDDEN
-            else:
-                hidden[name] = type(value)() if field.default is msgspec.NODEFAULT else field.default
-    if isinstance(event, events.Amend):
-        hidden["event"] = events.stored_form(without_text(event.fact))
-    elif isinstance(event, events.Adoption):
-        hidden["rules"] = {"name": HIDDEN}
-    return replace(event, **hidden)
+def revealed_by_last(model: ReadModel, changes: Changes) -> list[int]:
+    """Of the entries that the last one changed, those that only a secret undo had kept from the players."""
+    was, now = Secrets(Timeline(model, model.entries.head - 1, changes)), Secrets(Timeline(model))
+    unmarked = (before.number for before, _ in changes if not before.event.secret)
+    return [number for number in unmarked if was.hides_entry(number) and not now.hides_entry(number)]
 
 
-def _names_in(event: events.Event) -> Iterator[OwnedName]:
-    fields = asdict(event)
-    for field in _NAME_FIELDS:
-        if (value := fields.get(field)) and field not in event.public:
-            for item in [value] if isinstance(value, str) else value:
-                name = item if isinstance(item, str) else item.name if isinstance(item, events.Resource) else item[0]
-                yield from ((who, caseless(name)) for who in event.who or [""])
+def _givers(timeline: Timeline, who: str) -> dict[str, list[CorrectedEntry]]:
+    """By name: the entries that stand and give it to this character, in game order."""
+    found: dict[str, list[CorrectedEntry]] = {}
+    for item in timeline.in_order(topics=_GIVING, who=[who]):
+        for name in () if item.undone else _names_given(item.event):
+            found.setdefault(name, []).append(item)
+    return found
 
 
-def _rules_in(event: events.Event) -> Iterator[tuple[str, bytes]]:
-    if isinstance(event, events.Adoption):
-        yield _name_of(rule_set_of(event.rules))
-
-
-def _name_of(rules: RuleSet) -> tuple[str, bytes]:
-    """With the whole set: one that is secret may be a known one with an option added."""
-    return rules.name, msgspec.json.encode(rules, order="sorted")
+def _names_given(event: Any) -> set[str]:
+    """A defence is named as `resist fire`, and what needs no name by its kind, as `afflict drain`."""
+    names = [event.name]
+    if isinstance(event, events.Sheet):
+        names += [f"{defence} {kind}" for defence in DEFENCES for kind in getattr(event, defence) or ()]
+        names += [*dict(event.classes or ()), *(each.name for each in event.abilities), event.pact and PACT]
+    elif isinstance(event, events.Afflict) or getattr(event, "no_healing", False):
+        names.append(f"afflict {getattr(event, 'affliction', 'no-healing')}")
+    return {plain_name(name) for name in names if name}

@@ -18,7 +18,7 @@ MARK = "zqmark"
 PARTY = ["Mira", "Bran"]
 FACTS = [kind for kind in events.EVENT_TYPES.values() if not issubclass(kind, events.Correction | events.New)]
 
-# The only texts that players may see of a secret entry. They say who took part, and which rest it was.
+# These must name characters, so they take no mark.
 _KEYS = {"who", "party", "half", "tended", "in_armor", "watch"}
 _SHEET = {"dice": [[5, 8]], "con": 14, "max_hp": 400}
 

@@ -160,6 +160,9 @@ def test_the_gm_sees_them_all_and_each_entry_that_holds_one_is_marked(ledger, ca
     planted = str([entry.event for entry in ledger.entries])
     whole = exported(campaign.seen(), ".jsonl")
     assert [mark for mark in ledger.marks if mark in planted and mark not in whole] == []
-    holding = [row.event for row in campaign.seen().log(ALL).rows if MARK in repr(row.event).lower()]
+    # These stay public, and lose only the secret name.
+    partly = events.Sheet | events.Set | events.Claim
+    rows = campaign.seen().log(ALL).rows
+    holding = [row.event for row in rows if MARK in repr(row.event).lower()]
     assert len(holding) >= len(events.KINDS) - 5
-    assert [event for event in holding if not event.secret] == []
+    assert [event for event in holding if not event.secret and not isinstance(event, partly)] == []

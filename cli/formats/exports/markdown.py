@@ -9,7 +9,6 @@ from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
 from cli.presentation import conditions
-from cli.presentation.fortunes import without_stubs
 from cli.presentation.story import Passage
 from cli.presentation.tale import Beat, Told
 from cli.presentation.words.units import date
@@ -77,7 +76,7 @@ def standing_text(character: CharacterStatus, info: CampaignInfo) -> str:
         figures,
         _("+{amount} temporary").format(amount=character.temp_hp) if character.temp_hp else "",
         *conditions.alerts(character, info, "restledger "),
-        *conditions.conditions(without_stubs(character), info),
+        *conditions.conditions(character, info),
     ]
     return inert("; ".join(filter(None, details)))
 

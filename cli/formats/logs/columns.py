@@ -1,7 +1,7 @@
 """The headings that a log or a roster may have, in English and Russian."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from cli.parsing.catalogue import every_command
@@ -21,7 +21,10 @@ _OWN_COLUMNS = {
     "note": "note, notes, comment, comments, description, заметка, заметки, примечание, комментарий, описание",
     "options": "options, параметры, опции",
     "session": "session, session no, episode, сессия, игра, эпизод",
-    "secret": "secret, hidden, private, gm only, тайно, тайна, секрет, секретно, скрыто",
+    "secret": "secret, secrets, hidden, hide, private, spoiler, spoilers, dm only, gm only, dm eyes only, gm eyes only,"
+    " for dm, for gm, тайно, тайна, секрет, секретно, скрыто, скрыть, скрытое, спойлер, спойлеры, для мастера,"
+    " только для мастера, только мастеру, только мастер, только для ведущего, только ведущему, только для дм,"
+    " только для гм, только дм, только гм",
 }
 _ROSTER_COLUMNS = {
     "name": "name, character, character name, pc, who, имя, персонаж, имя персонажа, кто",
@@ -39,8 +42,13 @@ _ROSTER_COLUMNS = {
     "race": "race, species, раса, вид",
 }
 _ROSTER_HEADINGS = {word: column for column, words in _ROSTER_COLUMNS.items() for word in words.split(", ")}
+_BRACKETS = re.compile(r"\([^()]*\)")
 
 ROWS_ABOVE_HEADER = 50
+YES_OR_NO = {
+    **dict.fromkeys(("yes", "y", "true", "1", "x", "+", "v", "да", "истина", "х", *"✓✔☑✅√☒×", "✔️", "☑️"), "yes"),
+    **dict.fromkeys(("no", "n", "false", "0", "нет", "ложь", "☐"), "no"),
+}
 
 
 def plain_words(text: str) -> str:
@@ -48,8 +56,10 @@ def plain_words(text: str) -> str:
 
 
 def column_of(heading: str) -> str | None:
-    """`Amount (HP):` is `amount`."""
-    return _columns().get(_bare(heading))
+    """`Amount (HP):` is `amount`. `Notes (DM only)` is none, since the players would read it."""
+    column = _columns().get(_bare(heading))
+    is_private = any(_columns().get(plain_words(each)) == "secret" for each in _BRACKETS.findall(heading[:100]))
+    return None if is_private and column == "note" else column
 
 
 def roster_column_of(heading: str) -> str | None:
@@ -73,12 +83,21 @@ def is_roster_header(cells: Sequence[str]) -> bool:
     return "name" in columns and bool(columns & {"max_hp", "hp", "class"}) and not is_timed
 
 
+def asks_for_meaning(heading: str, cells: Collection[str]) -> bool:
+    """Whether a column that is not read holds only ticks. `cells` are its different values, caseless.
+
+    A 1 in every row is a number, and a heading in brackets says that the column is to be passed over.
+    """
+    answers = {YES_OR_NO.get(cell) for cell in cells if cell}
+    return "yes" in answers and None not in answers and set(cells) != {"1"} and not _BRACKETS.fullmatch(heading)
+
+
 def may_be_a_row(kind: type[Declared]) -> bool:
     return issubclass(kind, requests.Request) and not issubclass(kind, Correction | requests.New)
 
 
 def _bare(heading: str) -> str:
-    return plain_words(re.sub(r"\([^()]*\)", "", heading[:100]))
+    return plain_words(_BRACKETS.sub("", heading[:100]))
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cli.formats.logs.columns import may_be_a_row, plain_words
+from cli.formats.logs.columns import YES_OR_NO, may_be_a_row, plain_words
 from cli.parsing.arguments import arguments_of, usage_of
 from cli.parsing.catalogue import command_at, command_name
 from cli.parsing.options import flag_of, read_options
@@ -36,10 +36,6 @@ _OTHER_NAMES = {
     "rest long": "lr, night, ночевка, ночлег",
 }
 _PHRASES = {phrase: name.split() for name, phrases in _OTHER_NAMES.items() for phrase in phrases.split(", ")}
-_YES_OR_NO = {
-    **dict.fromkeys(("yes", "y", "true", "1", "x", "+", "✓", "да", "истина", "х"), "yes"),
-    **dict.fromkeys(("no", "n", "false", "0", "нет", "ложь"), "no"),
-}
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,](?:00?|0{4,}))?(?:\s*(?:hp|оз|хп))?", re.IGNORECASE)
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,9})?E\+0\d")
 _COUNT_OF_DICE = re.compile(r"(\d\d?|[^\W\d]+) ?(?:(?:hit )?dice|hd|[dк]\d+|кх|кост(?:и|ей)(?: хитов)?)")
@@ -78,7 +74,7 @@ def request_of_row(
             unnamed += _amounts(kind, text)
         else:
             options = {}
-            remarks += [] if _YES_OR_NO.get(caseless(text)) == "no" else [f"{column}: {text}"]
+            remarks += [] if YES_OR_NO.get(caseless(text)) == "no" else [f"{column}: {text}"]
         for name, value in options.items():
             if value is not None and given.setdefault(name, value) != value:
                 raise BadInput("repeated_option", "{option} is given twice. Give it once.", option=fields[name].called)
@@ -192,15 +188,15 @@ def _cell_value(field: Field, text: str, who: str, names: frozenset[str]) -> obj
     """None for a cell that says no."""
     match field.kind:
         case "flag":
-            return choose(text, _YES_OR_NO) == "yes" or None
+            return choose(text, YES_OR_NO) == "yes" or None
         case "switch":
-            return choose(text, _YES_OR_NO) == "yes"
+            return choose(text, YES_OR_NO) == "yes"
         case "duration":
             # A cell shows 90 minutes as 1:30.
             return duration_text(parse_duration(re.sub(r"^(\d+):(\d\d)(?::00)?$", r"\1h\2m", text)))
         case "watches":
             return tuple(watch.strip() for watch in re.split(r"[;,]\s*(?=\D)", text))
         case "characters":
-            answer = _YES_OR_NO.get(caseless(text))
+            answer = YES_OR_NO.get(caseless(text))
             return who if answer == "yes" else None if answer else _listed(text, names)
     return text

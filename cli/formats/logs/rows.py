@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cli.formats.logs.columns import ROWS_ABOVE_HEADER, column_of, is_header
+from cli.formats.logs.columns import ROWS_ABOVE_HEADER, asks_for_meaning, column_of, is_header
 from cli.formats.logs.tables import Sheet, sheets_of
 from ledger import limits
 from ledger.errors import BadInput
@@ -78,7 +78,7 @@ def _rows(
     # A column that the file lacks reads from a blank cell after the last.
     main = [places.get(column, width) for column in _MAIN]
     further = sorted((column, index) for column, index in places.items() if column not in _MAIN)
-    unknown = [index for index in range(width) if index not in places.values()]
+    unknown: dict[int, set[str]] = {index: set() for index in range(width) if index not in places.values()}
     what_heading = caseless(header[places["what"]])
     for number, cells in numbered:
         if not any(cells):
@@ -92,11 +92,28 @@ def _rows(
                 yield from _rows(log, sheet, cells[:width], numbered)
             continue
         others = tuple([(column, text) for column, index in further if (text := cells[index].strip()) not in BLANKS])
-        for index in unknown:
-            if cells[index]:
-                log.unread[shortened(header[index].strip()) or f"#{index + 1}"] = None
+        for index, seen in unknown.items():
+            if (text := cells[index].strip()) or any(values):
+                seen.add("" if text in BLANKS else text)
         if others or any(values):
             yield Row._make((sheet.title, number, *values, others, overflows))
+    for index, seen in unknown.items():
+        if any(seen):
+            _note_unread(log, header[index].strip() or f"#{index + 1}", seen)
+
+
+def _note_unread(log: Log, heading: str, cells: set[str]) -> None:
+    """Ticks may mark secrets, so they are never passed over unasked."""
+    if asks_for_meaning(heading, set(map(caseless, cells))):
+        raise BadInput(
+            "ticks_unread",
+            'In {path}, the column "{column}" holds only ticks. What do they mean? If they keep a row from the players,'
+            ' change its heading to "Secret". If they do not matter here, put its heading in brackets, as "({column})".'
+            " Then save the file, and import it again.",
+            path=log.path,
+            column=shortened(heading),
+        )
+    log.unread[shortened(heading)] = None
 
 
 def _places(header: Sequence[str], path: Path) -> dict[str, int]:

@@ -6,11 +6,13 @@ from cli.language import _
 from cli.presentation.outcome import outcome_lines
 from cli.web.controls import Values
 from cli.web.own.desk import Desk, Masked
+from cli.web.own.outdated import Outdated
 from cli.web.refusals import refusal
 from cli.web.replies import Press, Reply
 from cli.web.submissions import death_warning
 from ledger.errors import BadInput, Refused
 from projections.outcome import DiesInHindsight
+from projections.requests import Undo
 
 
 def approve(desk: Desk, form: Values) -> Reply | None:
@@ -26,14 +28,14 @@ def approve(desk: Desk, form: Values) -> Reply | None:
         reply = refusal(error, desk.campaign)
         # A remedy that recorded the request itself would leave it waiting, to be recorded again.
         offers = [each._replace(then=None) for each in reply.offers if type(each.command) is not type(waiting.request)]
-        presses = []
+        presses, may_be_now = [], not now and not isinstance(waiting.request, Undo)
         if isinstance(error, DiesInHindsight):
             lines = list(outcome_lines(error.outcome, "", footer=False))
             reply = Reply("preview", lines, reply.status, [death_warning(error.data["names"])])
             presses.append(Press(_("Approve anyway"), "desk/approve", as_asked | {"deadly": "yes"}))
         if isinstance(error, Masked):
             presses.append(Press(_("Approve anyway"), "desk/approve", as_asked))
-        elif not now and desk.is_overtaken(waiting):
+        elif may_be_now and (isinstance(error, Outdated) or desk.is_overtaken(waiting)):
             presses.append(Press(_("Record it as happening now"), "desk/approve", named | {"now": "yes"}))
         return replace(reply, offers=offers, presses=[*presses, Press(_("Decline"), "desk/decline", named)])
     if outcome is None:

@@ -12,6 +12,7 @@ from cli.lines import command_line
 from cli.web.buttons import packed, unpacked
 from cli.web.keyring import Keyring, Link
 from cli.web.once import Receipted, acting_on, holds
+from cli.web.own.outdated import Outdated, outdated
 from cli.web.own.permitted import NotYours, Seat
 from cli.web.own.placing import Moment, has_place, moment_for, place_today, placed
 from cli.web.own.telling import foretold
@@ -22,7 +23,7 @@ from projections.fields import fields_of
 from projections.outcome import Outcome
 from projections.reading import Reading
 from projections.recording.transaction import Transaction
-from projections.requests import Effect, Request
+from projections.requests import Effect, Request, Undo
 
 MOST_A_MINUTE = 30
 MOST_WAITING = 10
@@ -51,7 +52,10 @@ class Masked(Refused):
 
 
 class Waiting(NamedTuple):
-    """An earlier release kept no moment at which it was `sent`. With `masked`, it names something secret."""
+    """An earlier release kept no moment at which it was `sent`. With `masked`, it names something secret.
+
+    `head_hash` is that of the last entry when it was sent.
+    """
 
     intention: str
     link: Link
@@ -59,6 +63,11 @@ class Waiting(NamedTuple):
     declined: bool
     sent: Moment | None
     masked: bool
+    head_hash: str | None
+
+    def outdated(self, today: Reading) -> Outdated | None:
+        """Why it no longer means what it did when it was sent, if so."""
+        return outdated(self.request, self.link.who, self.sent, self.head_hash, today)
 
     def minute(self, today: Reading) -> int | None:
         """The game time at which it would be recorded."""
@@ -127,11 +136,13 @@ class Desk:
             masked = isinstance(error, Masked)
         if len(self.waiting(link)) >= MOST_WAITING:
             raise Refused("too_many_waiting", "{most} of your entries wait for the GM already.", most=MOST_WAITING)
-        sent = moment_for(self.campaign.seen(), link.who)
+        sent, head_hash = self.campaign.seen().read(lambda today: (moment_for(today, link.who), today.head_hash()))
         with self._deciding:
             # Those that are approved keep their row while any that was sent after them may still wait.
             self._keyring.run("DELETE FROM sent_at WHERE NOT EXISTS (SELECT 1 FROM waiting WHERE NOT declined)")
+            self._keyring.run("DELETE FROM sent_on WHERE intention NOT IN (SELECT intention FROM waiting)")
             self._keyring.run("INSERT OR IGNORE INTO sent_at VALUES (?, ?, ?, ?)", intention, *sent, masked)
+            self._keyring.run("INSERT OR IGNORE INTO sent_on VALUES (?, ?)", intention, head_hash)
             self._keyring.run(
                 "INSERT OR IGNORE INTO waiting VALUES (?, ?, ?, 0)", intention, link.key, packed([request])
             )
@@ -143,12 +154,12 @@ class Desk:
         senders = [link] if link else [*self.links().values(), *self._keyring.revoked_links(self._place)]
         links = {each.key: each for each in senders}
         rows = self._keyring.run(
-            "SELECT intention, key, form, declined, minute, last, masked"
-            " FROM waiting LEFT JOIN sent_at USING (intention) ORDER BY waiting.rowid"
+            "SELECT intention, key, form, declined, minute, last, masked, hash FROM waiting"
+            " LEFT JOIN sent_at USING (intention) LEFT JOIN sent_on USING (intention) ORDER BY waiting.rowid"
         )
         return [
-            Waiting(intention, links[key], request, bool(declined), last and Moment(minute, last), bool(masked))
-            for intention, key, form, declined, minute, last, masked in rows
+            Waiting(intention, links[key], request, bool(declined), last and Moment(minute, last), bool(masked), digest)
+            for intention, key, form, declined, minute, last, masked, digest in rows
             if key in links
             for request in unpacked(form)
             if isinstance(request, Request)
@@ -164,7 +175,9 @@ class Desk:
         with self._deciding:
             waiting, outcome = self.undecided(intention), None
             if not self.campaign.recorded_for(intention):
-                request, waited = replace(waiting.request, yes=deadly), None if now else waiting
+                # An undo has no time, so it is the same request now as when it was sent.
+                waited = None if now and not isinstance(waiting.request, Undo) else waiting
+                request = replace(waiting.request, yes=deadly)
                 try:
                     with acting_on(intention, waiting.link.key):
                         outcome = self._record(waiting.link, request, waited, may_mask=waiting.masked)
@@ -241,14 +254,16 @@ class Desk:
         may_mask: bool = False,
         dry_run: bool = False,
     ) -> Outcome:
-        # Only these can name what the player does not see on their card.
-        could_mask = not may_mask and (isinstance(request, Effect) or bool(getattr(request, "type", "")))
+        # Only an effect can name what the player does not see on their card.
+        could_mask = not may_mask and isinstance(request, Effect)
 
         def work(transaction: Transaction) -> Outcome:
             # The GM may have renamed the character in secret.
             named = {"who": (transaction.info.name(link.who),)} if "who" in fields_of(type(request)) else {}
             own = replace(request, **named)
             if waited:
+                if reason := waited.outdated(transaction.seen()):
+                    raise reason
                 own = self._placed(own, waited, transaction.seen())
             outcome = transaction.record(replace(own, by=link.player, typed=command_line(own)))
             if named and outcome.event.who != (link.who,):

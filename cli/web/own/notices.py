@@ -13,6 +13,7 @@ from cli.web.own.approving import approve
 from cli.web.own.desk import Desk, Sent
 from cli.web.own.telling import told
 from cli.web.pressing import add_button
+from cli.web.refusals import reasons
 from ledger.numbers import entry_number
 from projections.reading import Reading
 from projections.requests import Request, Undo
@@ -51,6 +52,7 @@ def add_notices(app: Flask, desk: Desk) -> None:
         return {
             "latest": [(each, text, Undo((each.entry,))) for each, text in islice(standing, ENTRIES_SHOWN)],
             "waiting": waiting,
+            "outdated": {each.intention: reasons(error) for each in waiting if (error := each.outdated(today))},
             "links": links,
             "disputes": [found for claim in desk.claims(today, links) if (found := dispute(today, claim))],
         }

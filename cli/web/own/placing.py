@@ -45,10 +45,7 @@ def placed(request: Request, today: Reading, who: str, sent: Moment, sent_earlie
     position = place_today(today, who, sent)
     minute, now = position[0], moment_for(today, who).minute
     if isinstance(request, Spend) and today.entries() > sent.last:
-        rest = _last_rest(today.seen(known_at=sent.last), who, sent.minute)
-        if rest is None or today.entry(rest).undone:
-            rest = _last_rest(today, who, minute)
-        return replace(request, rest=rest)
+        return replace(request, rest=last_rest(today.seen(known_at=sent.last), who, sent.minute))
     if minute > now:
         return request
     that_minute = today.selected(Filter(start=minute, end=minute))
@@ -75,6 +72,6 @@ def place_today(today: Reading, who: str, sent: Moment) -> Position:
     return max(ends)
 
 
-def _last_rest(seen: Reading, who: str, minute: int) -> int | None:
+def last_rest(seen: Reading, who: str, minute: int) -> int | None:
     wanted = Filter(who=(seen.info().name(who),), kinds=("rest", "downtime"), end=minute)
     return next((each.number for each in seen.selected(wanted, backwards=True) if each.event.end <= minute), None)

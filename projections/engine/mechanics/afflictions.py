@@ -24,7 +24,7 @@ def afflict(game: Game, character: Character, harm: events.Afflict) -> None:
             days = harm.amount if kind == "injury" else 0
             affliction = _find(character, kind, harm.name)
             if affliction is None:
-                affliction = Affliction(kind, harm.name)
+                affliction = Affliction(kind, harm.name, entry=game.entry)
                 character.afflictions.append(affliction)
             affliction.days = days
             _tell(game, character, "injured" if days else "affliction_began", affliction)

@@ -94,7 +94,6 @@ def _plan_for(history: History, named: Keys | None, unsafe: bool, tended: Who) -
         unsafe,
         _tended(tended, history, patients),
         spared=frozenset({"kits", "food", "water"} if must_go_without else {"kits"}),
-        may_name=lambda key, name: not history.players or not history.secrets.hides_name(key, name),
     )
     found.previews = list(trials.previews(fold))
     found.to_fitness = shortest_series(trials, fold, Needs._fields)
@@ -116,7 +115,7 @@ def _when_free(history: History, keys: Keys) -> Fold:
     """
     present = history.present.state
     if (own := own_time(keys, present, history.now)) < history.now:
-        fold = history.fold_to((own, CLOSING))
+        fold = history.as_known(history.fold_to((own, CLOSING)), (own, CLOSING))
         fold.state.ongoing = [span for span in fold.state.ongoing if set(span.who) & set(keys)]
         fold.state.supplies = dict(present.supplies)
     else:

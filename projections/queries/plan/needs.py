@@ -1,14 +1,10 @@
 """What stands between a character and being fit."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from projections import requests
 from projections.engine.bearing import shifts_of_maximum
 from projections.engine.state import Character
-
-MayName = Callable[[str, str], bool]
-"""Whether a character's ability or effect may be spoken of."""
 
 
 class Needs(NamedTuple):
@@ -42,7 +38,7 @@ def needs_of(character: Character) -> Needs:
     )
 
 
-def cures_for(character: Character, name: str, may_name: MayName) -> list[requests.Request]:
+def cures_for(character: Character, name: str) -> list[requests.Request]:
     """For what is left when rest has done all that it can."""
     needs = needs_of(character)
     is_blocked = needs.hp and any(affliction.kind == "no-healing" for affliction in character.afflictions)
@@ -52,5 +48,5 @@ def cures_for(character: Character, name: str, may_name: MayName) -> list[reques
     )
     return [
         *(requests.Cure(name, kind) for kind, needed in kinds.items() if needed),
-        *(requests.End(name, effect) for effect in dict.fromkeys(harmful) if may_name(character.key, effect)),
+        *(requests.End(name, effect) for effect in dict.fromkeys(harmful)),
     ]

@@ -90,8 +90,8 @@ class _Search:
         best, complete = self._best(fold)
         used = {name: round(amount - best.fold.state.supplies[name], 3) for name, amount in supplies.items()}
         remaining = {key: needs_of(best.fold.state.characters[key]) for key in self._needy(best)}
-        name, may_name = self._trials.info.name, self._trials.may_name
-        cures = {key: cures_for(best.fold.state.characters[key], name(key), may_name) for key in remaining}
+        name = self._trials.info.name
+        cures = {key: cures_for(best.fold.state.characters[key], name(key)) for key in remaining}
         stages = self._stages(best)
         if first := next((stage for stage in stages if stage.kind), None):
             # A form that runs out before the first rest ends is in nobody's way.
@@ -104,8 +104,9 @@ class _Search:
         forms, number = {}, self._trials.last_entry + 1
         for character in map(fold.state.characters.__getitem__, self._trials.patients):
             if character.form and needs_of(character).hp:
-                form = next(effect for effect in character.effects if effect.entry == character.form.entry)
-                if self._trials.may_name(character.key, form.name):
+                form = next((effect for effect in character.effects if effect.entry == character.form.entry), None)
+                # The players do not know the effect behind a secret form.
+                if form:
                     forms[character.key] = form
                     end = events.End(
                         at=fold.state.now, order=order.as_recorded(number), who=(character.key,), name=form.name

@@ -16,7 +16,7 @@ from projections.engine.rules.model import RestKind
 from projections.engine.state import Character
 from projections.engine.trace import Finding
 from projections.info import CampaignInfo
-from projections.queries.plan.needs import MayName, needs_of
+from projections.queries.plan.needs import needs_of
 from projections.story.from_clock import minutes_slept_in
 
 Keys = tuple[str, ...]
@@ -88,7 +88,6 @@ class Trials(NamedTuple):
     unsafe: bool
     tended: Keys
     spared: frozenset[str]
-    may_name: MayName
     safe: bool = False
 
     def previews(self, fold: Fold) -> Iterator[Preview]:
@@ -159,11 +158,11 @@ class Trials(NamedTuple):
         uses = {
             name: (before.abilities[name].left, ability.left)
             for name, ability in character.abilities.items()
-            if ability.left != before.abilities[name].left and self.may_name(before.key, name)
+            if ability.left != before.abilities[name].left
         }
         lasting = {effect.name for effect in character.effects}
         names = dict.fromkeys(effect.name for effect in before.effects)
-        ending = [name for name in names if name not in lasting and self.may_name(before.key, name)]
+        ending = [name for name in names if name not in lasting]
         dice = spend(after, character, "all")
         return Gain(_health(before), rested, may_spend, dice, (character.form or character).hp, uses, ending)
 

@@ -255,3 +255,35 @@ def test_a_wait_s_amount_may_be_its_end_and_its_duration_is_a_length(gm):
 def test_any_field_of_a_command_is_a_column(gm):
     imported(gm, "When,Who,What,Hit dice,тел,HP\nd1 09:00,Ilse,join,2d6,10,12\n")
     assert gm.character("Ilse")["max_hp"] == 12
+
+
+def ticked(heading, cells):
+    rows = (f"day 1 09:0{index},Vera,damage,1,row{index},{cell}" for index, cell in enumerate(cells))
+    Path("log.csv").write_text("\n".join([f"When,Who,What,Amount,Note,{heading}", *rows]), encoding="utf-8")
+
+
+@pytest.mark.parametrize("heading", ["DM only", "GM-only", "Spoiler?", "Hidden", "Только для мастера", "Спойлер"])
+def test_the_usual_headings_for_a_secret_are_read(gm, heading):
+    ticked(heading, ["✔", "", "FALSE"])
+    gm("import log.csv")
+    assert [row["secret"] for row in gm.json("log --kind damage")] == [True, False, False]
+
+
+@pytest.mark.parametrize("cells", [["x", ""], ["TRUE", "FALSE"], ["1", "0"], ["да", "-"], ["✓", "✓"]])
+def test_an_unread_column_of_ticks_is_asked_about(gm, cells):
+    ticked("Shh", cells)
+    assert 'the column "Shh" holds only ticks' in gm("import log.csv", 2).err
+    assert gm.json("log --kind damage") == []
+    ticked("(Shh)", cells)
+    assert "not read: (Shh)" in gm("import log.csv").out
+
+
+@pytest.mark.parametrize("cells", [["1", "1"], ["1", "2"], ["x", "later"], ["no", ""]])
+def test_any_other_unread_column_is_only_reported(gm, cells):
+    ticked("Round", cells)
+    assert "not read: Round" in gm("import log.csv").out
+
+
+def test_notes_that_are_headed_as_the_gms_own_are_not_published(gm):
+    ticked("Notes (DM only)", ["the mayor did it"])
+    assert "not read: Notes (DM only)" in gm("import log.csv").out and "mayor" not in gm("log").out

@@ -26,14 +26,14 @@ def chronicle(gm):
 
 def test_a_name_is_secret_only_for_the_character_who_has_it_in_secret(gm, players):
     gm("afflict Mira disease fever\nafflict Bran disease fever --secret")
-    assert (afflictions(players(), "Mira"), afflictions(players(), "Bran")) == (["fever"], ["…"])
+    assert (afflictions(players(), "Mira"), afflictions(players(), "Bran")) == (["fever"], [])
     assert [each.secret_names for each in Campaign("T.campaign").status().characters.values()] == [[], ["fever"]]
 
 
 def test_a_disease_made_secret_is_hidden_before_that_and_in_its_cure(gm, players):
     gm("afflict Bran disease lycanthropy\ncure Bran disease lycanthropy")
     gm("amend 4 afflict Bran disease lycanthropy --secret")
-    assert afflictions(players(known_at=4), "Bran") == ["…"]
+    assert afflictions(players(known_at=4), "Bran") == []
     assert "lycanthropy" not in chronicle(gm)
     assert [row["secret"] for row in gm.json("log --kind afflict,cure")] == [True, True]
 
@@ -41,7 +41,7 @@ def test_a_disease_made_secret_is_hidden_before_that_and_in_its_cure(gm, players
 def test_undoing_what_made_it_secret_makes_it_public_again(gm, players):
     gm("afflict Bran disease fever\namend 4 afflict Bran disease fever --secret\nundo")
     assert afflictions(players(), "Bran") == ["fever"]
-    assert afflictions(players(known_at=5), "Bran") == ["…"]
+    assert afflictions(players(known_at=5), "Bran") == []
 
 
 def test_a_secret_that_was_undone_may_be_recorded_in_public(gm, players):
@@ -52,7 +52,7 @@ def test_a_secret_that_was_undone_may_be_recorded_in_public(gm, players):
 def test_a_secret_use_leaves_the_ability_on_the_card(gm, players):
     gm("ability Bran Rage --uses 3 --per long\nuse Bran Rage --secret")
     assert players().status().characters["Bran"].abilities["Rage"].left == 2
-    assert players().entry(5).event.name == "…"
+    assert players().entry(5).event.kind == "note"
 
 
 def test_a_secret_ability_stays_secret_when_it_is_redefined(gm, players):
@@ -74,14 +74,83 @@ def test_a_character_renamed_in_secret_keeps_the_name_that_the_players_know(gm, 
         players().why("Strahd")
 
 
-def test_secret_rules_lose_their_name_and_keep_their_numbers(gm, players):
+def test_under_secret_rules_the_players_still_see_the_public_ones(gm, players):
     gm("rules use 5e-2014 --secret")
-    assert (players().rules().name, players().rules().rests["long"].minutes) == ("…", 480)
-    assert players(known_at=3).rules().name == "zhmykh"
+    assert players().rules().name == "zhmykh"
     gm("undo")
-    assert [(each.before, each.after) for each in players().diff(4).differences if each.value == "rules"] == [
-        ("…", "zhmykh")
+    assert [each for each in players().diff(4).differences if each.value == "rules"] == []
+
+
+def test_a_secret_hit_changes_the_number_and_gives_no_cause(gm, players):
+    gm("damage party 5 --type poison --source spy --secret")
+    (step,) = players().why("Mira").steps
+    assert (step.before, step.after, step.rule, step.data) == (38, 33, "changed", {})
+    assert players().stats().by_type == {} and players().log(Filter(kinds=("damage",))).rows == []
+    assert "HP 38 -> 33" in chronicle(gm) and "damage" not in chronicle(gm)
+
+
+def test_a_secret_ward_holds_without_a_word(gm, players):
+    gm("effect Mira death-ward --secret\ndamage Mira 40")
+    steps = players().show(5).row.steps
+    assert [(step.rule, step.after) for step in steps] == [("damage", 0), ("changed", 1)]
+
+
+def test_a_secret_drain_or_block_is_not_given_as_a_reason(gm, players):
+    gm("afflict Mira drain 5 --secret\nafflict Mira no-healing --secret\ndamage Mira 9\nheal Mira 3")
+    mira = players().status().characters["Mira"]
+    assert (mira.hp, mira.max_hp, mira.drained, mira.afflictions) == (24, 33, 0, [])
+    assert players().show(7).row.steps == []
+
+
+def test_a_secret_rage_leaves_the_ability_and_later_rages_public(gm, players):
+    gm("ability Bran Rage --uses 3 --per long\neffect Bran rage --secret\ndamage Bran 10 --type slashing")
+    bran = players().status().characters["Bran"]
+    assert (bran.hp, bran.abilities["Rage"].left, bran.effects) == (44, 2, {})
+    assert Campaign("T.campaign").status().characters["Bran"].secret_causes == ["rage"]
+    gm("wait 1h\neffect Bran rage\ndamage Bran 10 --type slashing")
+    assert list(players().status().characters["Bran"].effects) == ["rage"]
+    hits = [players().show(number).row for number in (6, 9)]
+    assert [(row.event.type, row.steps[0].data["factors"], row.steps[0].data["effects"]) for row in hits] == [
+        ("slashing", (), []),
+        ("slashing", ("resist",), ["rage"]),
     ]
+
+
+def test_a_known_defence_stays_known_beside_a_secret_one(gm, players):
+    gm("sheet Mira --resist fire\nsheet Mira --resist fire,cold --secret\nsheet Mira --resist fire,cold,acid")
+    assert players().entry(6).event.resist == ("fire", "acid")
+    gm("\n".join(f"damage Mira 4 --type {kind}" for kind in ("fire", "cold", "acid")))
+    assert [players().show(n).row.steps[0].data["factors"] for n in (7, 8, 9)] == [("resist",), (), ("resist",)]
+
+
+def test_secret_pact_slots_do_not_show_a_warlock(gm, players):
+    gm("sheet Bran --pact 1 --secret\nuse Bran pact\nrest short")
+    assert players().status().characters["Bran"].abilities == {} and "pact" not in chronicle(gm)
+
+
+def test_someone_moved_in_secret_is_where_they_were_last_seen(gm, players):
+    gm("place safe Inn\nplace wild Lair --secret\nsplit spies Mira --secret")
+    status = players().status()
+    assert [(each.name, each.safe) for each in status.places] == [("Inn", True)] and status.groups == []
+
+
+def test_a_secret_session_is_no_session_for_the_players(gm, players):
+    gm("damage Mira 1\nsession Betrayal --secret\ndamage Mira 2")
+    assert len(players().sessions()) == 1
+    assert "3 damage" in gm("recap").out and "2 damage" in gm("recap betrayal").out
+
+
+@pytest.mark.parametrize("command", ["redo", "redo 4", "undo 5", "redo --dry-run"])
+def test_taking_back_a_secret_undo_says_that_it_reveals_the_entry(gm, players, command):
+    gm("damage Mira 3 --source spy\nundo --secret")
+    assert "This reveals what was secret: the players now see #4." in gm(command).out
+    assert ("spy" in chronicle(gm)) != ("dry" in command)
+
+
+@pytest.mark.parametrize("script", ["damage Mira 3\nundo", "damage Mira 3 --secret\nundo --secret"])
+def test_any_other_redo_reveals_nothing(gm, players, script):
+    gm(script)
+    assert "reveals" not in gm("redo").out
 
 
 def test_public_text_stays_beside_secrets(gm, players):

@@ -140,19 +140,21 @@ def test_what_is_refused_where_it_was_sent_can_be_recorded_now(gm, site, mira):
 
 
 @pytest.mark.parametrize("first", ["", "yes"])
-@pytest.mark.parametrize(
-    ("secret", "fields"),
-    [
-        ("effect Mira aid", {"command": "effect", "name": "aid"}),
-        ("effect Mira curse --resist fire", {"command": "damage", "amount": 4, "type": "fire"}),
-    ],
-)
-def test_what_names_a_secret_waits_and_the_gm_is_warned(gm, site, mira, first, secret, fields):
+def test_what_names_a_secret_waits_and_the_gm_is_warned(gm, site, mira, first):
     site.gm.post("players/approval", first=first)
-    gm(f"{secret} --secret")
-    assert mira.post("own", **fields).status == 202 and gm.json("status")["entries"] == 4
+    gm("effect Mira aid --secret")
+    assert mira.post("own", command="effect", name="aid").status == 202 and gm.json("status")["entries"] == 4
     assert "with a secret" in listed(site.gm) and "with a secret" not in listed(mira)
     assert approve(site).status == 200
+
+
+@pytest.mark.parametrize("secret", ["effect Mira curse --resist fire", "sheet Mira --resist fire"])
+def test_a_hit_counts_at_once_whatever_they_secretly_resist(gm, site, mira, secret):
+    site.gm.post("players/approval", first="")
+    gm(f"{secret} --secret")
+    reply = mira.post("own", command="damage", amount=8, type="fire")
+    assert reply.status == 200 and gm.character("Mira")["hp"] == 34
+    assert "damage 8 (fire)" in reply.text and "resist" not in reply.text
 
 
 def test_what_has_become_a_secret_is_not_approved_unawares(gm, site, mira):
