@@ -23,15 +23,8 @@ HIDDEN = "…"
 
 # Nothing is left of these without their name.
 _NAMED = (
-    events.Afflict
-    | events.Cure
-    | events.Effect
-    | events.End
-    | events.Ability
-    | events.Use
-    | events.Regain
-    | events.Split
-)
+    events.Afflict | events.Cure | events.Effect | events.End | events.Ability | events.Use | events.Regain
+) | events.Split
 # The other kinds only refer to a name: a secret use of an ability that everyone knows does not hide the ability.
 _GIVING = events.topics_of(
     events.Sheet, events.Join, events.Afflict, events.Effect, events.Ability, events.Place, events.Split

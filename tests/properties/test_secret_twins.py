@@ -20,7 +20,7 @@ START = [
     "join Mira --hd 5d8 --con 14 --hp 380",
     "join Bran --hd 5d10 --con 16 --hp 490 --resist fire",
     "ability Bran Rage --uses 99 --per long",
-    "place safe Inn",
+    "place safe --name Inn",
     "afflict Bran disease fever",
     "cure Bran disease fever",
 ]
@@ -50,7 +50,7 @@ SECRET = [
     "claim Bran hp=2",
     "scene Crypt",
     "session Betrayal",
-    "place safe Lair",
+    "place safe --name Lair",
     "stabilize Bran",
 ]
 ONCE = ["sheet Mira --name Strahd", "sheet Bran --pact 2"]

@@ -86,7 +86,7 @@ def test_a_secret_hit_changes_the_number_and_gives_no_cause(gm, players):
     (step,) = players().why("Mira").steps
     assert (step.before, step.after, step.rule, step.data) == (38, 33, "changed", {})
     assert players().stats().by_type == {} and players().log(Filter(kinds=("damage",))).rows == []
-    assert "HP 38 -> 33" in chronicle(gm) and "damage" not in chronicle(gm)
+    assert "HP 38 → 33" in chronicle(gm) and "damage" not in chronicle(gm)
 
 
 def test_a_secret_ward_holds_without_a_word(gm, players):
@@ -96,7 +96,7 @@ def test_a_secret_ward_holds_without_a_word(gm, players):
 
 
 def test_a_secret_drain_or_block_is_not_given_as_a_reason(gm, players):
-    gm("afflict Mira drain 5 --secret\nafflict Mira no-healing --secret\ndamage Mira 9\nheal Mira 3")
+    gm("afflict Mira drain 5 --secret\nafflict Mira no-healing hex --secret\ndamage Mira 9\nheal Mira 3")
     mira = players().status().characters["Mira"]
     assert (mira.hp, mira.max_hp, mira.drained, mira.afflictions) == (24, 33, 0, [])
     assert players().show(7).row.steps == []
@@ -129,7 +129,7 @@ def test_secret_pact_slots_do_not_show_a_warlock(gm, players):
 
 
 def test_someone_moved_in_secret_is_where_they_were_last_seen(gm, players):
-    gm("place safe Inn\nplace wild Lair --secret\nsplit spies Mira --secret")
+    gm("place safe --name Inn\nplace wild --name Lair --secret\nsplit spies Mira --secret")
     status = players().status()
     assert [(each.name, each.safe) for each in status.places] == [("Inn", True)] and status.groups == []
 
