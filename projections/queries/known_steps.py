@@ -8,7 +8,7 @@ from ledger.text import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.trace import Step
 from projections.snapshots.history import History
-from projections.snapshots.known_state import SHEETS
+from projections.snapshots.known_state import on_known_sheet
 
 _LIFE_RULES = {"up": "got_up", "dying": "dropped", "stable": "stabilized", "dead": "dies"}
 
@@ -68,8 +68,7 @@ def _with_known_defences(history: History, step: Step, hit: events.Damage) -> St
 
 def _known_types(history: History, step: Step, defence: str, position: Position) -> set[str]:
     """The types against which the players know of this defence: from the sheet, or from the step's effects."""
-    sheets = history.outline.visible(until=position, backwards=True, topics=SHEETS, who=[step.who])
-    kinds = [*next((kinds for _, sheet in sheets if (kinds := getattr(sheet, defence)) is not None), ())]
+    kinds = [*(on_known_sheet(history, step.who, defence, position) or ())]
     for name in step.data["effects"] or ():
         if effect := history.secrets.last_to_give(step.who, name, position):
             kinds += getattr(effect.event, defence, ())

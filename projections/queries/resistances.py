@@ -23,7 +23,7 @@ def type_offers(number: int, hit: events.Damage, history: History) -> "list[Offe
     from projections.snapshots.outline import just_before
 
     # The hit itself may have ended a rage.
-    then = history.fold_to(just_before(hit)).state.characters
+    then = history.as_known(history.fold_to(just_before(hit)), just_before(hit)).state.characters
     types = types_defended(then[key] for key in hit.who if key in then)
     if not types or caseless(hit.type) in types:
         return []

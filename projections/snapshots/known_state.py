@@ -1,11 +1,13 @@
 """The state as the players know it: their numbers as they are, and all else as the public entries left it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from ledger import events
 from ledger.order import Position
+from ledger.text import caseless
+from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.fold import Fold
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import Character, Whereabouts
@@ -14,7 +16,7 @@ from projections.snapshots.secrecy import HIDDEN
 if TYPE_CHECKING:
     from projections.snapshots.history import History
 
-SHEETS = events.topics_of(events.Sheet, events.Join)
+_SHEETS = events.topics_of(events.Sheet, events.Join)
 
 
 def remove_secrets(history: "History", fold: Fold, until: Position) -> None:
@@ -30,8 +32,10 @@ def remove_secrets(history: "History", fold: Fold, until: Position) -> None:
             c.sheet_max_hp, c.drain, c.lasting_drain = c.sheet_max_hp - c.drain - c.lasting_drain, 0, 0
         if secrets.hides_entry(c.group_entry):
             c.group, c.group_entry = "", 0
-        sheets = history.outline.visible(until=until, backwards=True, topics=SHEETS, who=[key])
-        c.name = next((each.name for _, each in sheets if isinstance(each, events.Sheet) and each.name), key)
+        c.name = on_known_sheet(history, key, "name", until) or key
+        for defence in DEFENCES:
+            setattr(c, defence, tuple(map(caseless, on_known_sheet(history, key, defence, until) or ())))
+        c.blanket_defences = tuple(each for each in c.blanket_defences if EVERY_TYPE in getattr(c, each))
     if not any(c.group for c in state.characters.values()):
         state.split_at = None
     state.ongoing = [span for span in state.ongoing if not secrets.hides_entry(span.entry)]
@@ -43,6 +47,12 @@ def remove_secrets(history: "History", fold: Fold, until: Position) -> None:
         rests = {name: replace(kind, aliases=()) for name, kind in fold.rules.rests.items()}
         fold.rules = RuleSet(HIDDEN, rests, fold.rules.downtime, edition=fold.rules.edition)
     state.rules_digest = hash(repr(public))
+
+
+def on_known_sheet(history: "History", who: str, field: str, until: Position) -> Any:
+    """What the last public sheet to give this field says, if any."""
+    sheets = history.outline.visible(until=until, backwards=True, topics=_SHEETS, who=[who])
+    return next((value for _, sheet in sheets if (value := getattr(sheet, field)) is not None), None)
 
 
 def known_place(history: "History", character: Character) -> Whereabouts | None:
