@@ -45,7 +45,7 @@ def known_step(history: History, step: Step) -> Step | None:
 
 
 def _number_only(step: Step) -> Step | None:
-    if step.before == step.after or step.value == "effect":
+    if step.before == step.after or step.value in ("", "effect"):
         return None
     if step.value == "life":
         return replace(step, rule=_LIFE_RULES[step.after], data={k: v for k, v in step.data.items() if k == "until"})

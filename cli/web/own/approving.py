@@ -6,7 +6,6 @@ from cli.language import _
 from cli.presentation.outcome import outcome_lines
 from cli.web.controls import Values
 from cli.web.own.desk import Desk, Masked
-from cli.web.own.outdated import Outdated
 from cli.web.refusals import refusal
 from cli.web.replies import Press, Reply
 from cli.web.submissions import death_warning
@@ -35,7 +34,7 @@ def approve(desk: Desk, form: Values) -> Reply | None:
             presses.append(Press(_("Approve anyway"), "desk/approve", as_asked | {"deadly": "yes"}))
         if isinstance(error, Masked):
             presses.append(Press(_("Approve anyway"), "desk/approve", as_asked))
-        elif may_be_now and (isinstance(error, Outdated) or desk.is_overtaken(waiting)):
+        elif may_be_now and (error.code == "outdated" or desk.is_overtaken(waiting)):
             presses.append(Press(_("Record it as happening now"), "desk/approve", named | {"now": "yes"}))
         return replace(reply, offers=offers, presses=[*presses, Press(_("Decline"), "desk/decline", named)])
     if outcome is None:

@@ -12,7 +12,7 @@ from cli.lines import command_line
 from cli.web.buttons import packed, unpacked
 from cli.web.keyring import Keyring, Link
 from cli.web.once import Receipted, acting_on, holds
-from cli.web.own.outdated import Outdated, outdated
+from cli.web.own.outdated import outdated
 from cli.web.own.permitted import NotYours, Seat
 from cli.web.own.placing import Moment, has_place, moment_for, place_today, placed
 from cli.web.own.telling import foretold
@@ -65,7 +65,7 @@ class Waiting(NamedTuple):
     masked: bool
     head_hash: str | None
 
-    def outdated(self, today: Reading) -> Outdated | None:
+    def outdated(self, today: Reading) -> Refused | None:
         """Why it no longer means what it did when it was sent, if so."""
         return outdated(self.request, self.link.who, self.sent, self.head_hash, today)
 

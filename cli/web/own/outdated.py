@@ -11,11 +11,7 @@ from projections.reading import Reading
 from projections.requests import End, Request, Save, Spend, Undo
 
 
-class Outdated(Refused):
-    """What a waiting request was about has changed since it was sent."""
-
-
-def outdated(request: Request, who: str, sent: Moment | None, head_hash: str | None, today: Reading) -> Outdated | None:
+def outdated(request: Request, who: str, sent: Moment | None, head_hash: str | None, today: Reading) -> Refused | None:
     """An earlier release kept neither `sent` nor the hash of the last entry then."""
     last = sent.last if sent else 0
     if last > today.entries() or (head_hash and not holds(today, last, head_hash)):
@@ -28,8 +24,8 @@ def outdated(request: Request, who: str, sent: Moment | None, head_hash: str | N
         is_changed = any(isinstance(request, Undo) or isinstance(each, events.Amend) for each in later)
         _, event, undone = today.entry(number)
         if is_changed or undone or (later and who not in event.who):
-            return Outdated(
-                "waited_corrected",
+            return Refused(
+                "outdated",
                 "It is about entry #{number}, which has been changed or undone since it was sent."
                 " Decline it, and ask the player what they want now.",
                 number=number,
@@ -37,9 +33,9 @@ def outdated(request: Request, who: str, sent: Moment | None, head_hash: str | N
     return None
 
 
-def _restored() -> Outdated:
-    return Outdated(
-        "waited_restored",
+def _restored() -> Refused:
+    return Refused(
+        "outdated",
         "The campaign has been restored from a copy since it was sent, so it may be about something that is gone."
         " Decline it, and ask the player what they want now.",
     )

@@ -115,6 +115,9 @@ def _search(history: History, stretch: Stretch) -> tuple[Search, list[Mistake]]:
 
     possible = possible_mistakes(stretch, then.state.characters, next_entry)
     possible = [mistake for mistake in possible if not mistake.truth or can_be_typed(mistake.truth)]
+    if history.players:
+        # The type that such a hit is tried with may be that of a secret defence.
+        possible = [mistake for mistake in possible if mistake.kind is not Kind.RESISTED]
     return Search(stretch, possible, Omissions(stretch, then, next_entry, may_name)), possible
 
 
