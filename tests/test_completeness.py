@@ -55,7 +55,8 @@ def test_each_key_of_a_step_or_finding_that_holds_a_name_is_one_that_the_screen_
 
 
 def test_each_step_has_its_wording_and_each_wording_its_step():
-    assert reports().step_rules() == steps.WORDED_RULES
+    # These two stand in for a step whose cause is secret.
+    assert reports().step_rules() | {"changed", "dies"} == steps.WORDED_RULES
 
 
 def test_each_finding_has_its_wording_and_each_wording_its_finding():

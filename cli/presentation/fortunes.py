@@ -27,6 +27,8 @@ class Fortunes:
         self._hungry: dict[str, None] = {}
         self._is_up: dict[str, bool] = {}
         self._exhaustion: dict[str, tuple[int, int]] = {}
+        # HP before and after, where the players are given no cause.
+        self._unexplained: dict[str, tuple[int, int]] = {}
         # By (is an effect, name).
         self._in_play: dict[tuple[bool, str], dict[str, None]] = {}
         for row in rows:
@@ -37,6 +39,8 @@ class Fortunes:
         who = step.who
         if step.rule == "damage":
             self.damage[who] += step.data["amount"]
+        elif step.rule == "changed" and step.value == "hp":
+            self._unexplained[who] = self._unexplained.get(who, (step.before,))[0], step.after
         elif is_healing(step):
             self.healed[who] += step.after - step.before
         elif step.value == "life":
@@ -74,9 +78,9 @@ class Fortunes:
             (_("{names} went short of food or water."), list(self._hungry)),
         ]
         yield from (text.format(names=names(keys, info)) for text, keys in groups if keys)
-        changes = [f"{info.name(key)} {old} → {new}" for key, (old, new) in self._exhaustion.items() if old != new]
-        if changes:
-            yield _("Exhaustion: {changes}.").format(changes=", ".join(changes))
+        for text, values in ((_("HP: {changes}."), self._unexplained), (_("Exhaustion: {changes}."), self._exhaustion)):
+            if changes := [f"{info.name(key)} {old} → {new}" for key, (old, new) in values.items() if old != new]:
+                yield text.format(changes=", ".join(changes))
 
     def help(self, info: CampaignInfo) -> Iterator[str]:
         in_play = [

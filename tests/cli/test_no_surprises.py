@@ -47,12 +47,12 @@ def test_a_resistance_meets_any_wording_of_its_type(gm, typed):
 
 
 @pytest.mark.parametrize("hit", ["Kira 10 --type void", "party 4 fire 6 void"])
-def test_a_hit_does_not_name_a_secret_defence(gm, hit):
+def test_a_hit_keeps_its_type_and_does_not_name_a_secret_defence(gm, hit):
     gm(PARTY + f"sheet Kira --resist void --secret\ndamage {hit}")
     for kind in ("md", "csv", "html", "jsonl"):
         gm(f"export gm.{kind} --detailed\nexport players.{kind} --detailed --players")
-        assert "void" in Path(f"gm.{kind}").read_text("utf-8").replace("avoid", "")
-        assert "void" not in Path(f"players.{kind}").read_text("utf-8").replace("avoid", "")
+        own, theirs = (Path(f"{name}.{kind}").read_text("utf-8").replace("avoid", "") for name in ("gm", "players"))
+        assert "resist" in own and "resist" not in theirs and "void" in theirs
 
 
 def test_a_newcomer_cannot_be_secret(gm):

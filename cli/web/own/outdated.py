@@ -14,7 +14,7 @@ from projections.requests import End, Request, Save, Spend, Undo
 def outdated(request: Request, who: str, sent: Moment | None, head_hash: str | None, today: Reading) -> Refused | None:
     """An earlier release kept neither `sent` nor the hash of the last entry then."""
     last = sent.last if sent else 0
-    if last > today.entries() or (head_hash and not holds(today, last, head_hash)):
+    if last > today.entries() or (sent and head_hash and not holds(today, last, head_hash)):
         return _restored()
     for number in _subjects(request, who, sent, today):
         if number > today.entries():

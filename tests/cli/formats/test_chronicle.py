@@ -61,8 +61,8 @@ def test_a_recap_tells_the_fights_who_fell_the_rests_and_how_they_stand(played):
 @pytest.mark.parametrize("named", ["", "traitor", "session 2", "--after assassin"])
 def test_a_recap_holds_no_secret_text(played, named):
     told = played.json(f"recap {named}")["text"]
-    assert "Oda took 2 damage" in told
-    assert not re.search("traitor|assassin|doppelganger", told)
+    assert "HP: Oda 9 → 7." in told
+    assert not re.search("damage|traitor|assassin|doppelganger", told)
 
 
 def test_a_session_that_has_only_been_opened_is_passed_over(played):

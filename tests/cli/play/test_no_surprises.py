@@ -113,7 +113,7 @@ def test_a_fight_is_not_blamed_for_what_came_before_it(play):
 def test_the_players_are_told_neither_reasons_nor_stubs(play, telling):
     play("rest long b | lr | afflict k disease rot --secret | split spies k --secret | b 3 spy --secret")
     told = play(telling)
-    assert "The rest did not count for Bran." in told and "Bran took 3 damage" in told
+    assert "The rest did not count for Bran." in told and "HP: Bran 49 → 46." in told
     assert not any(word in told for word in ("24h", "disease", "own way", "spy", "…"))
 
 

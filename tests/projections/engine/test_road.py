@@ -87,8 +87,7 @@ def test_the_players_see_no_secret_name_of_a_place_or_group(play):
         "e5e", f"place wild --name Barrow --secret; split traitors Mira --secret; {MULE}; status; > Barrow; > traitors"
     )
     shown = status(players=True)
-    assert [(place.name, place.safe) for place in shown.places] == [("…", False)]
-    assert "traitors" not in repr(shown) and len(shown.groups) == 2
+    assert shown.places == [] and shown.groups == [] and "traitors" not in repr(shown)
 
 
 def test_each_group_keeps_its_own_time(play):

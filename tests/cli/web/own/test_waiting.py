@@ -99,7 +99,7 @@ def test_a_request_goes_before_a_rest_that_was_put_in_after_its_last_entry(gm, s
     assert approve(site).status == 200 and story() == ["damage 1", "damage 9", "rest", "damage 3"]
 
 
-@pytest.mark.parametrize("shift", ["wait 3h --before 4", "amend 7 rest short --for 3h", "undo 4"])
+@pytest.mark.parametrize("shift", ["wait 3h --before 4", "amend 4 wait 3h", "undo 4"])
 def test_hit_dice_stay_with_their_rest_in_a_shifted_story(gm, site, mira, shift):
     gm("wait 2h\nwait 1h\ndamage Mira 20\nrest short")
     mira.post("own", command="spend", dice="5")
