@@ -10,6 +10,7 @@ from projections.engine.trace import PARTY_CHANGES, Finding
 from projections.info import CampaignInfo
 from projections.queries.hiding import hiding_sets
 from projections.queries.mends import Mend, Mender
+from projections.queries.own_times import as_seen
 from projections.queries.trying import problem_of
 from projections.snapshots.history import History
 
@@ -37,7 +38,7 @@ class Audit(Struct):
 
 def audit(history: History) -> Audit:
     findings = [*history.findings(), *hiding_sets(history)]
-    for character in history.present.state.characters.values():
+    for character in as_seen(history).state.characters.values():
         for save in character.saves:
             data = {"dc": save.dc, "cause": save.cause}
             findings.append(Finding(save.entry, save.at, "", character.key, "save_unanswered", data, False))
