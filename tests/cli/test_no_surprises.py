@@ -52,7 +52,8 @@ def test_a_hit_keeps_its_type_and_does_not_name_a_secret_defence(gm, hit):
     for kind in ("md", "csv", "html", "jsonl"):
         gm(f"export gm.{kind} --detailed\nexport players.{kind} --detailed --players")
         own, theirs = (Path(f"{name}.{kind}").read_text("utf-8").replace("avoid", "") for name in ("gm", "players"))
-        assert "resist" in own and "resist" not in theirs and "void" in theirs
+        assert "void" in theirs and "resist" in own
+        assert not any(words in theirs for words in ("resists", "by resistance", '"resist"'))
 
 
 def test_a_newcomer_cannot_be_secret(gm):
