@@ -40,7 +40,7 @@ def _told_so_far(history: History, minute: int) -> Fold:
     until: Position = min(history.until, (minute, CLOSING))
     separation = None if history.at is None else history.outline.splits.separation_at(history.until)
     if separation is None:
-        return history.fold_to(until)
+        return history.as_known(history.fold_to(until), until)
     from projections.snapshots.splits import is_typed_after
 
     fold = history.fold_to(min(separation.after, until))
@@ -52,4 +52,4 @@ def _told_so_far(history: History, minute: int) -> Fold:
         else:
             fold.apply([(number, event)])
     fold.advance(minute)
-    return fold
+    return history.as_known(fold, until)

@@ -28,6 +28,7 @@ from projections.requests.drafting import Draft
 from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History
+from projections.snapshots.secrecy import revealed_by_last
 
 if TYPE_CHECKING:
     from projections.recording.accounts.account import Account, Dated, Followed
@@ -297,6 +298,7 @@ class Transaction:
             outcome.corrected = [
                 self._writer.history.corrected(number) for number in event.targets[:_MOST_CORRECTED_SHOWN]
             ]
+            outcome.revealed = revealed_by_last(self._writer.model, changes)
         if outcome.hindsight and (before.state.split_at is not None or after.state.split_at is not None):
             today = self._writer.so_far()
             before, after = as_seen(History(today.model, None, outcome.entry - 1)), as_seen(today)

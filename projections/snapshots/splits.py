@@ -56,8 +56,10 @@ class Extent(NamedTuple):
 
 
 class Splits:
-    def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
+    """`visible` is `Outline.visible`: a secret split, scene or span files nothing for the players."""
+
+    def __init__(self, timeline: Timeline, visible: Callable[..., Iterator[Fact]]) -> None:
+        self._timeline, self._visible = timeline, visible
         self._known: list[Separation] = []
 
     def separation_at(self, position: Position) -> Separation | None:
@@ -105,10 +107,8 @@ class Splits:
     def _periods(self) -> list[tuple[list[events.Split], Position]]:
         """Each time that the party was apart: its splits, and where it regrouped."""
         periods: list[tuple[list[events.Split], Position]] = []
-        for _, event, undone in self._timeline.in_order(topics=_PARTINGS):
+        for _, event in self._visible(topics=_PARTINGS):
             is_apart = bool(periods) and periods[-1][1] == END
-            if undone:
-                continue
             if not isinstance(event, events.Split):
                 periods[-1:] = [(periods[-1][0], event.position)] if is_apart else periods[-1:]
             elif is_apart:
@@ -118,13 +118,13 @@ class Splits:
         return periods
 
     def _shared_span(self, after: Position, until: Position, *, backwards: bool) -> Position | None:
-        spans = self._timeline.in_order(after, until, backwards=backwards, topics=_SPANS)
-        return next((span.position for _, span, undone in spans if not undone and _is_for_party(span)), None)
+        spans = self._visible(after, until, backwards=backwards, topics=_SPANS)
+        return next((span.position for _, span in spans if _is_for_party(span)), None)
 
     def _filed_elsewhere(self, after: Position, until: Position) -> dict[int, tuple[Position, Position]]:
         marks: list[events.Event] = []
-        for _, mark, undone in self._timeline.in_order(after, until, topics=_MARKS):
-            if not undone and _keeps_typed_order(mark) and (not marks or mark.order > marks[-1].order):
+        for _, mark in self._visible(after, until, topics=_MARKS):
+            if _keeps_typed_order(mark) and (not marks or mark.order > marks[-1].order):
                 marks.append(mark)
         filed: dict[int, tuple[Position, Position]] = {}
         for number, event, _ in self._timeline.in_order(after, until) if marks else ():
