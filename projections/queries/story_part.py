@@ -140,9 +140,10 @@ def _in_story(history: History, items: list[CorrectedEntry]) -> list[CorrectedEn
     # A save may have been answered long after, and is no reason to take in all up to there.
     ends = {item.number for item in items if not isinstance(item.event, events.Save)} or own
     last = max(item.event.end for item in items), CLOSING
-    _, stretch = stretch_from(history, min(item.event.position for item in items), last)
+    start, stretch = stretch_from(history, min(item.event.position for item in items), last)
     found, unmet, has_begun = [], set(ends), False
-    later = (item for item in in_story_order(stretch) if item.number != 1 and not _is_no_fact(item))
+    story = in_story_order(stretch, is_split=start.state.split_at is not None)
+    later = (item for item in story if item.number != 1 and not _is_no_fact(item))
     for item in chain([history.corrected(1)], later):
         has_begun = has_begun or item.number in ends
         is_dice_of_part = isinstance(item.event, events.Spend) and item.event.rest in own

@@ -12,6 +12,8 @@ from itertools import count
 from ledger import events, order
 from ledger.corrections import CorrectedEntry
 
+_PARTINGS = (events.Split, events.Regroup)
+
 
 def story_key(number: int, event: events.Event) -> str:
     """The text by which an entry sorts among those typed around it."""
@@ -25,16 +27,19 @@ def shares_anyone(one: events.Event, other: events.Event) -> bool:
     return not one.who or not other.who or not set(one.who).isdisjoint(other.who)
 
 
-def in_story_order(items: Iterable[CorrectedEntry]) -> Iterator[CorrectedEntry]:
-    """Sorts entries that come in game order. Undone ones and corrections stay near their neighbours."""
-    return iter(StoryOrder(items))
+def in_story_order(items: Iterable[CorrectedEntry], *, is_split: bool = False) -> Iterator[CorrectedEntry]:
+    """Sorts entries that come in game order. Undone ones and corrections stay near their neighbours.
+
+    `is_split` says whether the party is split where they begin.
+    """
+    return iter(StoryOrder(items, is_split=is_split))
 
 
 class StoryOrder:
     """Holds back each entry that may have been typed later than its place in game order, until its turn."""
 
-    def __init__(self, items: Iterable[CorrectedEntry]) -> None:
-        self._items = items
+    def __init__(self, items: Iterable[CorrectedEntry], *, is_split: bool = False) -> None:
+        self._items, self._is_split = items, is_split
         # How many entries have been read, and not yet given out.
         self.waiting = 0
         self._held: list[tuple[str, int, CorrectedEntry]] = []
@@ -68,6 +73,8 @@ class StoryOrder:
                 is_held = event.at < self._reached or bool(self._wakes) or self._may_lag(event)
                 key = self._key_of_fact(event) if is_held or self._held else event.order
                 self._note(event, key, is_held)
+                if type(event) in _PARTINGS:
+                    self._is_split = isinstance(event, events.Split)
             if is_held:
                 self._hold(item, key)
                 continue
@@ -79,7 +86,8 @@ class StoryOrder:
 
     def _may_lag(self, event: events.Event) -> bool:
         """Whether it may go by a clock of its own, while others wait for a later time."""
-        if not (self._held or isinstance(event, events.Span)) or event.stated is not None or event.estimated:
+        is_apart = self._held or self._is_split or isinstance(event, events.Span)
+        if not is_apart or event.stated is not None or event.estimated:
             return False
         return bool(event.who) and not (isinstance(event, events.Routine) and event.party)
 

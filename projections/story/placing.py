@@ -33,7 +33,7 @@ class Beside:
         self.slot = Slot(anchor.number, is_before)
         start, items = stretch_from(history, anchor.event.position)
         self.clocks, spans = Clocks(start.state), SpansUnderWay()
-        for number, event, undone in in_story_order(items):
+        for number, event, undone in in_story_order(items, is_split=start.state.split_at is not None):
             if number == anchor.number:
                 break
             if not undone and number not in moving and not isinstance(event, events.Correction):

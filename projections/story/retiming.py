@@ -41,7 +41,7 @@ def retimed(start: Fold, items: Iterable[CorrectedEntry], changes: Rearrangement
 
     It stops where the changes have washed out.
     """
-    story, retiming = StoryOrder(items), _Retiming(start, changes)
+    story, retiming = StoryOrder(items, is_split=start.state.split_at is not None), _Retiming(start, changes)
     changes_to_come, steps_to_comparison = len(changes.arriving) + len(changes.standing), _STEPS_BETWEEN_COMPARISONS
     for step in rearranged(story, changes):
         if changes_to_come:
