@@ -277,6 +277,7 @@ class Effect(Rolled, kind="effect", public=["minutes", "until"]):
     until: RestLength | None = None
     ends_when_down: bool = False
     ends_with_temp_hp: bool = False
+    replaces: bool = False
 
     max_bonus: Formula = ""
     max_penalty: Formula = ""
@@ -292,7 +293,9 @@ class Effect(Rolled, kind="effect", public=["minutes", "until"]):
     stays_at: Formula = ""
     beats_massive_damage: bool = False
     renewed_by: RestLength | None = None
+    shared: bool = False
     cures: tuple[Curable, ...] = ()
+    cures_only_one: bool = False
     exhaustion_after: Annotated[int, Bounds(ge=0, le=100)] = 0
 
 
@@ -415,7 +418,17 @@ class Regroup(Event, kind="regroup"):
     """Ends every split, and brings everyone to this time."""
 
 
-class Span(Routine, public=["minutes"]):
+class Timed(Routine):
+    """A span, or the camp that begins one.
+
+    The versions of formats 1 and 2 are not `revised`, and keep the numbers that they had: the dying stay dying, any
+    healer tends, bed rest allows a watch, a night that fails costs nothing, and a limit runs from end to end.
+    """
+
+    revised: ClassVar[bool] = True
+
+
+class Span(Timed, public=["minutes"]):
     """Takes time. Each kind declares its `minutes`, since a struct takes fields from only one of its bases."""
 
     if TYPE_CHECKING:
@@ -431,7 +444,7 @@ class Span(Routine, public=["minutes"]):
         return False
 
 
-class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended", "in_armor"]):
+class RestTerms(Provisioned, Timed, public=["unsafe", "safe", "watch", "tended", "in_armor"]):
     """What these do not state comes from each character's place."""
 
     keeps_spare_dice: ClassVar[bool] = True
@@ -449,7 +462,7 @@ class RestTerms(Provisioned, Routine, public=["unsafe", "safe", "watch", "tended
 
 
 class Rest(
-    Span, RestTerms, kind="rest", version=2, public=["rest", "camp", "when_ready", "usual_length", "until", "woke"]
+    Span, RestTerms, kind="rest", version=3, public=["rest", "camp", "when_ready", "usual_length", "until", "woke"]
 ):
     """A rest and its conditions. `camp` is the camp that it ends, if any.
 
@@ -471,32 +484,50 @@ class Rest(
         return self.usual_length or self.until is not None
 
 
-class RestV1(Rest, kind="rest", version=1):
+class RestV2(Rest, kind="rest", version=2):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class RestV1(RestV2, kind="rest", version=1):
     """Only the last night's spare dice can be spent, and everyone who is tended takes a kit."""
 
     keeps_spare_dice = False
     tends_only_who_gains = False
 
 
-class Downtime(Span, RestTerms, kind="downtime", version=2):
+class Downtime(Span, RestTerms, kind="downtime", version=3):
     """Whole days of routine."""
 
     minutes: Minutes
 
 
-class DowntimeV1(Downtime, kind="downtime", version=1):
+class DowntimeV2(Downtime, kind="downtime", version=2):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class DowntimeV1(DowntimeV2, kind="downtime", version=1):
     """Differs as `RestV1` does."""
 
     keeps_spare_dice = False
     tends_only_who_gains = False
 
 
-class Camp(RestTerms, kind="camp", public=["rest", "planned_minutes", "when_ready"]):
+class Camp(RestTerms, kind="camp", version=2, public=["rest", "planned_minutes", "when_ready"]):
     """The start of a rest whose end is not yet known."""
 
     rest: Name
     planned_minutes: Length | None = None
     when_ready: bool = False
+
+
+class CampV1(Camp, kind="camp", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
 
 
 class Spend(Event, kind="spend", public=["rest", "dice", "bonus"]):
@@ -517,13 +548,19 @@ class SpendWithoutRest(Event, kind="spend-no-rest", public=["dice", "bonus"]):
     bonus: Modifier = 0
 
 
-class Sleep(Span, kind="sleep"):
+class Sleep(Span, kind="sleep", version=2):
     """Sleep that is no rest."""
 
     minutes: Minutes
 
 
-class Awake(Span, Provisioned, kind="awake"):
+class SleepV1(Sleep, kind="sleep", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class Awake(Span, Provisioned, kind="awake", version=2):
     """A sleep gap. Food and water are per full day."""
 
     minutes: Minutes
@@ -531,7 +568,13 @@ class Awake(Span, Provisioned, kind="awake"):
     water: Quantity | None = None
 
 
-class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
+class AwakeV1(Awake, kind="awake", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class Exert(Span, kind="exert", version=2, public=["strain", "march", "exposed"]):
     """Strenuous activity."""
 
     minutes: Minutes
@@ -540,7 +583,13 @@ class Exert(Span, kind="exert", public=["strain", "march", "exposed"]):
     exposed: Weather | None = None
 
 
-class Wait(Span, kind="wait", public=["exposed", "until", "typed_late"]):
+class ExertV1(Exert, kind="exert", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class Wait(Span, kind="wait", version=2, public=["exposed", "until", "typed_late"]):
     """Time passes. `until` is the time of day that was waited for, and `typed_late` says that it had just passed."""
 
     minutes: Length
@@ -555,6 +604,12 @@ class Wait(Span, kind="wait", public=["exposed", "until", "typed_late"]):
     def ending_at_its_hour(self) -> "Wait":
         """The same wait, typed as the time of day at which it ends."""
         return replace(self, until=self.end % DAY, typed_late=self.minutes >= DAY - JUST_PASSED_MINUTES)
+
+
+class WaitV1(Wait, kind="wait", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
 
 
 class Save(Event, kind="save", public=["result"]):

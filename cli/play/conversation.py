@@ -6,6 +6,7 @@ from cli.commands.asking import NO_WORDS, is_yes, say_is_no_answer
 from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
+from cli.play.death_saves import ask_for_death_saves
 from cli.play.nights import night_instead, place_answer, place_question, wants_place
 from cli.play.questions import Agenda, Asked, Matter, dice_matter, proposal, type_question
 from cli.play.session import PlaySession, is_quit
@@ -104,6 +105,7 @@ class Conversation:
         warnings = [] if request.yes else list(losses(campaign, request, holding_spares))
         if warnings and not self._confirmed([Styled(warning, "yellow") for warning in warnings]):
             return False
+        ask_for_death_saves(self._session, self._terminal, request)
         if status.needs_place and not self._asked_for_place and wants_place(campaign, request, status.now):
             self._ask_for_place()
         self._instead = night_instead(campaign, request)

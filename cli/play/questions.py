@@ -35,7 +35,7 @@ _DIE_WORDS = {
     **dict.fromkeys((*WOUND_WORDS, "w", "р"), "wound"),
 }
 _ALL_WORDS = (*ALL_WORDS, "a", "в")
-_SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail", "у": "pass", "п": "fail"}
+SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail", "у": "pass", "п": "fail"}
 
 
 class Matter(NamedTuple):
@@ -69,8 +69,8 @@ class Question(NamedTuple):
                 return Spend(name, ("all",))
             case "dice", _ if all(word in _DIE_WORDS or _is_die(word) for word in words):
                 return Spend(name, tuple(_DIE_WORDS.get(word, word) for word in words))
-            case "save", [word] if word in _SAVE_WORDS or re.fullmatch(r"-?\d+", word):
-                return Save(name, _SAVE_WORDS.get(word, word))
+            case "save", [word] if word in SAVE_WORDS or re.fullmatch(r"-?\d+", word):
+                return Save(name, SAVE_WORDS.get(word, word))
             case "behind", [word] if word in YES_WORDS:
                 return Downtime(self.character.days_behind * DAY, name)
         return None

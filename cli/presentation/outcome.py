@@ -183,7 +183,7 @@ def _started(outcome: Outcome) -> Iterator[Line]:
     for (entry, code), keys in grouped.items():
         texts = {
             "claim_fails": _("#{entry}: the claim now holds for {names}"),
-            "overdraft": _("#{entry}: the stock is now enough for {names}"),
+            "overdraft": _("#{entry}: the stock is now enough"),
             "taken_in": _("#{entry} is no longer for {names}"),
             "fell_back": _("#{entry} now counts in full for {names}"),
         }

@@ -58,11 +58,18 @@ _OTHER_WAYS = {
     "dice-order": N_("To play otherwise, use the option regain-first."),
     "short.limit": N_("To play otherwise, name the whole party in every short rest."),
 }
+# A campaign keeps its own copy of each ruling, and these no longer say how new entries are played.
+_OUTDATED = {
+    "Only strain or an unsafe place stops the count of an extended rest's days, and its nights are kept.": N_(
+        "Only strain, a watch or an unsafe place stops the count of an extended rest's days, and its nights are kept."
+    )
+}
 
 
 def rule_sections(rules: RuleSet, *, with_keys: bool = False) -> list[Section]:
     """A heading and its sentences, for each topic. `with_keys` adds what to type or set in order to play otherwise."""
     abouts = options_of(rules.name) if rules.name in BUNDLED and rules.options_in_use and not with_keys else {}
+    rulings = sorted((key, _OUTDATED.get(text, text)) for key, text in rules.rulings.items())
     sections = [
         *((rest_name(name).capitalize(), list(_rest(kind, rules))) for name, kind in rules.rests.items()),
         (_("Every rest"), list(_every_rest(rules))),
@@ -72,7 +79,7 @@ def rule_sections(rules: RuleSet, *, with_keys: bool = False) -> list[Section]:
         (_("Sleep"), list(_sleep(rules.sleep))),
         (_("Levels of exhaustion"), list(_exhaustion(rules))),
         (_("Options in use"), [_(abouts.get(name) or name) for name in rules.options_in_use]),
-        (_("Rulings"), [_ruling(key, text) if with_keys else _(text) for key, text in sorted(rules.rulings.items())]),
+        (_("Rulings"), [_ruling(key, text) if with_keys else _(text) for key, text in rulings]),
     ]
     return [section for section in sections if section[1]]
 
@@ -113,7 +120,7 @@ def _rest(kind: RestKind, rules: RuleSet) -> Iterator[str]:
     if kind.quick_minutes:
         yield _("The first in 24 hours may take only {length}.").format(length=duration(kind.quick_minutes))
     if kind.limit:
-        yield from _limit(kind.limit, rules.sleep)
+        yield from _limit(kind, kind.limit, rules.sleep)
     yield from (_(sentence) for key, sentence in _REST_FLAGS.items() if getattr(kind, key))
     yield from _interruptions(kind)
     if kind.tries_first:
@@ -123,18 +130,32 @@ def _rest(kind: RestKind, rules: RuleSet) -> Iterator[str]:
     if kind.each_day:
         text = _("Each of its days counts as: {rest}. What follows comes at its end, less the dice those days gave.")
         yield text.format(rest=rest_name(kind.each_day))
-    yield from _amounts(kind, _REST_AMOUNTS)
+        if kind.convalescence:
+            yield _("It is bed rest: a day with a watch stops the watcher's count of days.")
+    yield from _amounts(kind, _REST_AMOUNTS, rules.armor_means_heavy)
     yield from (_(sentence) for (key, value), sentence in _REST_EFFECTS.items() if getattr(kind, key) == value)
+    if kind.uses_kit:
+        yield _("A healer tends you only while up and with you.")
+    if (
+        kind.overnight
+        and not kind.falls_back_to
+        and kind.exhaustion_gain != "0"
+        and not rules.sustenance.reckons_nights
+    ):
+        yield _("You gain that exhaustion even if the night does not count.")
     if days := kind.injury_days:
         yield ngettext("It mends each injury by {count} day.", "It mends each injury by {count} days.", days).format(
             count=days
         )
 
 
-def _limit(limit: Limit, sleep: SleepRules) -> Iterator[str]:
+def _limit(kind: RestKind, limit: Limit, sleep: SleepRules) -> Iterator[str]:
     if limit.renewed_by_sleep:
         text = _("You may take {count}, and no more until you have slept for {length}.")
         yield text.format(count=limit.count, length=duration(sleep.renewing_minutes))
+    elif limit.count == 1 and (kind.trance_minutes or kind.resume_minutes) and limit.minutes > kind.minutes:
+        text = _("The next may begin {length} after the last one ended.")
+        yield text.format(length=duration(limit.minutes - kind.minutes))
     else:
         yield _("You may take {count} in any {length}.").format(count=limit.count, length=duration(limit.minutes))
     if limit.shared_with:
@@ -157,12 +178,14 @@ def _interruptions(kind: RestKind) -> Iterator[str]:
         yield text.format(rest=rest_name(kind.interrupted_counts_as))
 
 
-def _amounts(part: RestKind | SustenanceRules, sentences: dict[str, str]) -> Iterator[str]:
+def _amounts(
+    part: RestKind | SustenanceRules, sentences: dict[str, str], armor_means_heavy: bool = False
+) -> Iterator[str]:
     for key, sentence in sentences.items():
         formula = getattr(part, key)
         if formula == "0":
             continue
-        yield _(sentence).format(amount=in_prose(formula))
+        yield _(sentence).format(amount=in_prose(formula, armor_means_heavy=armor_means_heavy))
         if key.endswith("_save_dc"):
             yield _(_FAILED_SAVE).format(amount=in_prose(getattr(part, key.replace("_dc", "_levels"))))
 
@@ -182,9 +205,14 @@ def _health(rules: RuleSet) -> Iterator[str]:
     yield _("At 0 HP you are dying. If the damage left over is as much as your maximum HP, you die.")
     if rules.absorbed_hit_fails_save:
         yield _("At 0 HP a hit is a failed death save even if temporary HP absorb it.")
+    yield _(
+        "Ruling: if you are still dying when time passes outside a fight, you are stable from then. To play otherwise,"
+        " record the death saves first."
+    )
     yield _("Once stable, you wake with 1 HP after {length}.").format(length=duration(rules.stable_minutes))
     text = _("A hit die heals its roll plus your Con modifier (at least {least}), or closes one wound.")
     yield text.format(least=rules.least_die_healing)
+    yield _("An item that you mention as you roll counts for the dice that you spend after it.")
     if any(kind.spare_dice and "0" not in (kind.dice, kind.spend) for kind in rules.rests.values()):
         yield _("Dice regained beyond your maximum are spare: spend them at once if the rest allows, or lose them.")
 

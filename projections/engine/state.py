@@ -226,12 +226,12 @@ class Progress(Record):
 
 
 class Drawn(Record):
-    """How much of one supply an entry has needed and got, in how many `helpings`; and who first went short."""
+    """How much of one supply an entry has needed and got, in how many `helpings`; and whether it ran out."""
 
     needed: float = 0.0
     got: float = 0.0
     helpings: int = 0
-    short: str = ""
+    short: bool = False
 
 
 class Ongoing(Record):
@@ -252,12 +252,16 @@ class Ongoing(Record):
     boarded: tuple[str, ...] = ()
     forced: bool = False
     estimated: bool = False
+    revised: bool = False
     keeps_spare_dice: bool = False
     tends_only_who_gains: bool = False
     food: float | None = None
     water: float | None = None
     watch: dict[str, int] | None = None
     tended: tuple[str, ...] = ()
+    # With none named, someone outside the party tends them. `untended` had no healer at hand in the latest period.
+    healers: tuple[str, ...] = ()
+    untended: tuple[str, ...] = ()
     in_armor: tuple[str, ...] = ()
     disturbances: list[Disturbance] = []
     progress: dict[str, Progress] = {}

@@ -215,7 +215,7 @@ def _rest_status(character: Character, kind: RestKind, now: int) -> RestStatus:
     if kind.limit is None:
         return RestStatus(None, now, [])
     users = limit_users(character, kind, now + kind.minutes)
-    end = earliest_end(character, kind, now + kind.minutes)
+    end = earliest_end(character, kind, now + kind.minutes, counts_trance=False)
     ready = None if end is None else end - kind.minutes
     return RestStatus(max(kind.limit.count - len(users), 0), ready, [entry for _, _, entry in users])
 

@@ -84,7 +84,9 @@ class Amend(Correction):
         common["secret"] |= fact.secret
         common["note"] = common["note"] or bounded(self.request.note or "")
         stored = events.stored_form(fact)
-        return events.Amend(**common, targets=(item.number,), type=fact.topic, event=stored, moved=moved)
+        return events.Amend(
+            **common, targets=(item.number,), type=_topic_for(fact, item.event), event=stored, moved=moved
+        )
 
     def _retyped(self, earlier: events.Event) -> Request:
         request = replace(self.told, secret=self.secret or self.told.secret)
@@ -145,6 +147,13 @@ class Amend(Correction):
                 info=draft.anchors.info(draft.projector.fold),
             )
         return facts[0][0]
+
+
+def _topic_for(fact: events.Event, earlier: events.Event) -> str:
+    """A retyped entry plays by today's rules. One that only gets another note or secrecy keeps its version."""
+    relabelled = replace(earlier, note=fact.note, secret=fact.secret)
+    is_same = fact.kind == earlier.kind and events.stored_form(fact) == events.stored_form(relabelled)
+    return earlier.topic if is_same and relabelled != earlier else fact.topic
 
 
 def _facts_and_dice(draft: Draft, typed: Whole) -> list[Fact]:

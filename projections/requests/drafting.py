@@ -149,14 +149,6 @@ class Draft:
             named = party or _without_party(request, state)
         return {**self.common_at(request, position, named), "party": party}
 
-    def passing(self, request: SharedFields, who: Who, minutes: int) -> Routine:
-        """Like `routine`, for time that passes without a rest. It is easy to forget someone who lies dying."""
-        common = self.routine(request, who, minutes)
-        if self.projector.comes_last((common["at"], common["order"])):
-            dying = (character.key for character in self.named_in(common) if character.life == "dying")
-            self.remarks += (Step(self.number, common["at"], key, "still_dying", {}) for key in dying)
-        return common
-
     def common_at(self, request: SharedFields, position: Position, who: Keys = ()) -> Common:
         note = bounded(request.note) if request.note else ""
         if self.replacing and request.note is None:

@@ -11,6 +11,7 @@ from ledger.errors import BadInput, Refused
 from ledger.numbers import is_signed, quantity, whole
 from ledger.text import caseless, choose
 from projections.engine.names import PARTY
+from projections.engine.trace import Step
 from projections.fields import TIME, About, Choice, Field, spellings
 from projections.info import CampaignInfo
 from projections.requests.base import Request
@@ -38,7 +39,7 @@ class Sleep(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        return events.Sleep(**draft.passing(self, self.who, minutes), minutes=minutes)
+        return events.Sleep(**draft.routine(self, self.who, minutes), minutes=minutes)
 
 
 class Awake(Request):
@@ -62,7 +63,7 @@ class Awake(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        common = draft.passing(self, self.who, minutes)
+        common = draft.routine(self, self.who, minutes)
         return events.Awake(**common, minutes=minutes, food=quantity(self.food), water=quantity(self.water))
 
 
@@ -82,7 +83,11 @@ class Exert(Request):
 
     def event(self, draft: Draft) -> events.Event:
         minutes = parse_duration(self.duration)
-        common = draft.passing(self, self.who, minutes)
+        common = draft.routine(self, self.who, minutes)
+        if self.fight and draft.projector.comes_last((common["at"], common["order"])):
+            # It is easy to forget someone who lies dying, and only in a fight do they stay so.
+            dying = (character.key for character in draft.named_in(common) if character.life == "dying")
+            draft.remarks += (Step(draft.number, common["at"], key, "still_dying", {}) for key in dying)
         strain: Any = "fight" if self.fight else "spell" if self.spell else "effort"
         return events.Exert(**common, minutes=minutes, strain=strain, march=self.march, exposed=_weather(self.exposed))
 
@@ -121,7 +126,7 @@ class Wait(Request):
                 minutes = minutes_to_wait(start, earlier.until, typed_late=False)
             elif minutes <= 0 or (self.before is not None and self.after is None and not draft.follows_story):
                 raise BadInput("wait_backwards", "That time is not after the start of the wait. Give a duration.")
-        common = draft.passing(self, self.who, minutes)
+        common = draft.routine(self, self.who, minutes)
         if minutes >= DAY:
             shared = {name: getattr(self, name) for name in SharedFields.__struct_fields__ if name != "typed"}
             raise Refused(

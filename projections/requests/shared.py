@@ -27,7 +27,11 @@ FOOD = Field("quantity", "Food", russian="еда", headings=("rations", "рац�
 WATER = Field("quantity", "Water", russian="вода")
 WATCH = Field("watches", "Watches", "Time that each spends on watch, such as 2h.", "стража", headings=("дозор",))
 IN_ARMOR = Field(
-    "characters", "In armour", "Those who sleep in armour.", "в-броне", headings=("armor", "armour", "броня")
+    "characters",
+    "In heavy armour",
+    "Those who sleep in heavy armour. With the option sleep-in-armor, medium armour counts too.",
+    "в-броне",
+    headings=("armor", "armour", "in armour", "броня"),
 )
 
 RESIST = Field(

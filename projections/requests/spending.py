@@ -40,6 +40,7 @@ _SOME_DIE = ((8, 1),)
 _MOST_ENTRIES_SINCE_REST = 200
 _RESTS = (events.Rest, events.Downtime)
 _SPEND_BLOCKERS = events.topics_of(events.Span, events.Damage)
+_FEATURES = events.topics_of(events.Effect, events.Sheet)
 
 
 class Spend(Request):
@@ -100,7 +101,7 @@ class Spend(Request):
             minute = event.end
         else:
             rest, minute = _rest_at(draft, character, self.logged_at) or (own, self.logged_at)
-        position = draft.checked((minute, order.with_its_rest(own)), None)
+        position = draft.checked((minute, _order_of_dice(draft, character.key, rest, minute, own)), None)
         common = draft.common_at(self, position, (character.key,))
         return self._with_dice(
             draft, character, events.Spend(**common, rest=rest, dice=_SOME_DIE, bonus=modifier(self.bonus))
@@ -162,6 +163,28 @@ class Spend(Request):
             else:
                 held[faces] = max(held[faces] - 1, 0)
         return tuple(dice)
+
+
+def _order_of_dice(draft: Draft, key: str, rest: int, minute: int, own: int) -> str:
+    """Dice go with their rest's end; or after a feature that changes them, if one was recorded in that minute."""
+    items = draft.history.timeline.in_order(
+        (minute, order.OPENING), (minute, order.CLOSING), backwards=True, topics=_FEATURES, who=[key]
+    )
+    for number, event, undone in items:
+        if number < own and not undone and _changes_dice(event):
+            placed = order.beside(event.order, own)
+            then = draft.meets((minute, placed)).state.characters.get(key)
+            # A hit or a `set` before the feature has closed the rest's offer.
+            if then and allowance_from(then, rest):
+                return placed
+    return order.with_its_rest(own)
+
+
+def _changes_dice(event: events.Event) -> bool:
+    if isinstance(event, events.Effect):
+        is_standing = event.minutes is None and not event.hours and event.until is None
+        return is_standing and bool(event.die_heals or event.constitution)
+    return isinstance(event, events.Sheet) and event.die_bonus is not None
 
 
 def _rolled(faces: int, earlier: Spent | None) -> int:

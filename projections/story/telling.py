@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from ledger import events
 from ledger.clock import DAY
+from ledger.order import LOWEST_TYPED
 from projections.engine.fold import Fold
 from projections.engine.names import party_of
 from projections.engine.state import State
@@ -25,7 +26,7 @@ class Telling:
     def take(self, number: int, event: events.Event) -> None:
         self._turn += 1
         turn: float = self._turn
-        if isinstance(event, events.Spend):
+        if isinstance(event, events.Spend) and event.order < LOWEST_TYPED:
             turn = -1 / turn
         elif isinstance(event, events.Camp):
             self.camps[number] = event, self._turn
@@ -46,7 +47,7 @@ class Telling:
         if (kind := fold.rules.rests.get(rest.rest)) is None:
             return 0
         minutes = rest.minutes if isinstance(rest, events.Rest) else rest.planned_minutes or kind.minutes
-        return from_clock.minutes_until_ready(fold, _resting(rest, fold), kind, start, minutes)
+        return from_clock.minutes_until_ready(fold, _resting(rest, fold), kind, start, minutes, rest.revised)
 
     def minutes_since_due(self, save: events.Save, now: int) -> int:
         """How long before `now` the save that it answers fell due. With none due, 0."""
@@ -64,11 +65,13 @@ class Telling:
             camp, turn = self.camps[rest.camp]
             fold = self._fold.before((camp.at, turn))
             who = _resting(rest, fold)
-            return from_clock.minutes_in_camp(fold, replace(camp, rest=rest.rest), who, self.clocks.time_of(who))
+            return from_clock.minutes_in_camp(
+                fold, replace(camp, rest=rest.rest), who, self.clocks.time_of(who), rest.revised
+            )
         fold = self._at(start)
         kind = fold.rules.rests.get(rest.rest)
         return (
-            kind.minutes + from_clock.minutes_slept_in(fold, _resting(rest, fold), kind, start)
+            kind.minutes + from_clock.minutes_slept_in(fold, _resting(rest, fold), kind, start, rest.revised)
             if kind
             else rest.minutes
         )

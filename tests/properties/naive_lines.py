@@ -19,7 +19,8 @@ FOR_NOBODY = {"note", "stock", "regroup"}
 class Fact:
     """A typed line; the ledger then fills in where it stands and whom it names.
 
-    `party` says that it is routine for whoever the party is then, less those in `left_out`.
+    `party` says that it is routine for whoever the party is then, less those in `left_out`. Hit dice that are
+    rolled once an item has been mentioned come after the order in `follows`.
     """
 
     kind: str
@@ -31,6 +32,7 @@ class Fact:
     length: int = 0
     order: float = 0
     rest: int = 0
+    follows: float | None = None
     dice: list = field(default_factory=list)
     party: bool = False
     left_out: tuple = ()

@@ -73,7 +73,7 @@ class Ledger:
 
     def problems(self):
         world = self.world()
-        return sorted(world.failed | {(number, name) for (number, _), name in world.rests.went_short.items()})
+        return sorted(world.failed | {(number, "") for number, _ in world.rests.went_short})
 
     def after(self, line):
         """The ledger with this line recorded. Raises Refusal."""
@@ -162,6 +162,11 @@ class Ledger:
         if fact.rest not in rests or (since and "rest" not in fact.options):
             raise Refusal("no rest to spend dice after")
         fact.start = facts[fact.rest].end
+        for other in sorted((each for each in mine if each.start == fact.start), key=lambda each: each.order):
+            if other.kind in ("damage", "set"):
+                break
+            if other.words[:1] == ["periapt-of-wound-closure"] and other.kind == "effect":
+                fact.follows = fact.follows if {"for", "until"} & set(other.options) else other.order
         return fact
 
     def measure(self, fact):

@@ -38,12 +38,13 @@ def stretches(fact):
 
 
 class Rests:
-    def __init__(self, rules, options, facts):
+    def __init__(self, rules, options, facts, characters):
+        self.characters, self.healers = characters, []
         self.rules, self.options, self.facts = rules, options, facts
         self.unbroken_days, self.convalesced, self.strains = {}, set(), []
         # By (entry, name): their place as it began, and the spare dice of its earlier nights.
         self.places, self.spare_dice = {}, {}
-        self.spells, self.stock, self.went_short = [], {}, {}
+        self.spells, self.stock, self.went_short = [], {}, set()
 
     def place(self, pc, fact):
         return self.places.get((fact.number, pc.name)) or {}
@@ -58,8 +59,14 @@ class Rests:
         is_fed = supply != "kits" and ("free" in fact.options or self.place(pc, fact).get("board"))
         if supply in self.stock and not pc.companion and not is_fed:
             if amount > self.stock[supply]:
-                self.went_short.setdefault((fact.number, supply), pc.name)
+                self.went_short.add((fact.number, supply))
             self.stock[supply] = max(0, self.stock[supply] - amount)
+
+    def find_healers(self, fact, end):
+        """Of those named for the night that is ending, the ones who can tend."""
+        named = (pc for pc in self.characters.values() if fact.marks("healer", pc.name))
+        opens = max(fact.start, end - 8 * HOUR)
+        self.healers = [pc for pc in named if pc.active and pc.hp and (pc.hp_at(opens) or pc.hp_history[0][0] > opens)]
 
     def is_overnight(self, fact):
         if fact.kind != "rest":
@@ -187,6 +194,8 @@ class Rests:
             pc.marched = 0
             pc.sleep(end - start - self.watch(pc, fact, start, end), end)
             food, water = self.reckon(pc, fact, end, kind is not None)
+            if self.rules == "zhmykh" and not kind and food < 1 and water < 1:
+                pc.tire(1)
         allowance, regained = None, 0
         if kind:
             pc.rests.append((kind, end))
@@ -267,6 +276,7 @@ class Rests:
         pool = pc.form or pc
         ceiling = pool.max_hp // 2 if f"bloodied-{kind}" in self.options and pool.hp * 2 <= pool.max_hp else None
         tended = fact.marks("tended", pc.name) or ("healer" in fact.options and "tended" not in fact.options)
+        tended &= "healer" not in fact.options or any(healer.group == pc.group for healer in self.healers)
         if tended := tended and self.gains_by_tending(pc, kind):
             self.draw(pc, fact, "kits", 1)
         hp, dice, spendable = self.figures(pc, kind, tended)
@@ -286,8 +296,9 @@ class Rests:
         days = self.unbroken_days.setdefault((fact.number, pc.name), [])
         days.append(regained)
         opens = end - len(days) * DAY
-        if "force" not in fact.options and (self.unsafe(pc, fact) or any(self.strain(pc, opens, end))):
-            days[:] = [] if self.unsafe(pc, fact) or any(self.strain(pc, start, end)) else [regained]
+        out_of_bed = self.unsafe(pc, fact) or self.watch(pc, fact, start, end)
+        if "force" not in fact.options and (out_of_bed or any(self.strain(pc, opens, end))):
+            days[:] = [] if out_of_bed or any(self.strain(pc, start, end)) else [regained]
         if len(days) < 5:
             return allowance
         pc.exhaustion = pc.temp_hp = pc.hungry_days = pc.drain = pc.lasting_drain = 0

@@ -1,5 +1,6 @@
 """The naive model's replay: every standing fact, in game order, from the very start."""
 
+from fractions import Fraction
 from functools import partial
 from itertools import count
 
@@ -16,9 +17,10 @@ class World:
     """`failed` and `counted` hold (entry, name). With `until`, the replay stops at that (minute, phase, order)."""
 
     def __init__(self, rules, options, facts, until):
-        self.rests = Rests(rules, options, facts)
+        self.characters = {}
+        self.rests = Rests(rules, options, facts, self.characters)
         self.rules, self.options, self.facts = rules, options, facts
-        self.characters, self.allowances, self.failed, self.counted = {}, {}, set(), set()
+        self.allowances, self.failed, self.counted = {}, set(), set()
         self.now, self.hours, self.split_at, self.last_place = until[0], [], None, None
         for fact in facts:
             fact.who = [] if fact.party else fact.who
@@ -27,6 +29,8 @@ class World:
                 self.pass_time(*position[:2])
                 if stretch is None:
                     self.begin(fact)
+                else:
+                    self.rests.find_healers(fact, stretch[1])
                 for name in fact.who if stretch or fact.kind not in ("rest", "downtime") else ():
                     done = self.happen(fact, name, stretch)
                     if done is False and stretch and fact.kind in ("sleep", "awake"):
@@ -42,7 +46,9 @@ class World:
     def moments(self):
         by_number = {fact.number: fact for fact in self.facts}
         for fact in self.facts:
-            if fact.kind == "spend":
+            if fact.kind == "spend" and fact.follows is not None:
+                yield (by_number[fact.rest].end, OTHERS, fact.follows + Fraction(fact.number, 2**60)), fact, None
+            elif fact.kind == "spend":
                 rest = by_number[fact.rest]
                 yield (rest.end, RESTS_END, (rest.start, rest.order, fact.number)), fact, None
             elif fact.kind in ("rest", "sleep", "downtime", "awake"):
@@ -103,6 +109,8 @@ class World:
         for pc in filter(None, map(self.characters.get, fact.who)):
             pc.clock = max(pc.clock, fact.end)
             self.rests.places[fact.number, pc.name] = pc.place
+            if fact.kind in SPANS and "fight" not in fact.options and pc.active and pc.life == "dying":
+                pc.become("stable", fact.start)
         if fact.kind in ("place", "stock", "regroup"):
             getattr(self, fact.kind)(fact)
 
@@ -122,7 +130,7 @@ class World:
             elif (amount := float(typed) + stock.get(supply, 0) * (typed[0] in "+-")) >= 0:
                 stock[supply] = amount
             else:
-                self.rests.went_short[fact.number, supply] = ""
+                self.rests.went_short.add((fact.number, supply))
                 stock |= {supply: 0} if supply in stock else {}
 
     def regroup(self, fact):

@@ -366,7 +366,8 @@ def _nights(watch: Mapping[str, int], in_armor: Iterable[str], info: CampaignInf
         watches = ", ".join(f"{info.name(key)} {duration(minutes)}" for key, minutes in watch.items())
         yield _("watch: {watches}").format(watches=watches)
     if in_armor:
-        yield _("in armour: {names}").format(names=names(in_armor, info))
+        text = _("in heavy armour: {names}") if info.rules.armor_means_heavy else _("in armour: {names}")
+        yield text.format(names=names(in_armor, info))
 
 
 @_words(events.Spend)

@@ -58,6 +58,7 @@ _SENTENCES = {
     "strain": N_("the {rest} was broken by {entries}"),
     "no_hp": N_("a {rest} needs at least 1 HP as it begins"),
     "long_watch": N_("this {rest} allows a watch of {length} at most"),
+    "on_watch": N_("the {rest} is bed rest, and allows no watch"),
     "overlap": N_("the {rest} overlaps the rest in {entries}"),
     "no_strain": N_("a {rest} follows damage or exertion, and there has been none since the last rest"),
     "needs_sleep": N_("no {rest} is left ({entries}) until they have slept for {length}"),
@@ -92,8 +93,7 @@ def finding_lines(
     for (_entry, text), (first, *others) in grouped.items():
         keys = dict.fromkeys(finding.who for finding in (first, *others))
         who = who_text(event, info, keys) if event else party_or_names(keys, first.at, info)
-        # A shortfall is the whole entry's, whoever was the first to go short.
-        lines.append((first, text if first.code == "overdraft" else f"{who}: {text}"))
+        lines.append((first, f"{who}: {text}" if first.who else text))
     return lines
 
 

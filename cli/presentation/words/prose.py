@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import pairwise
 
 from cli.language import N_, _, ngettext
@@ -27,6 +28,7 @@ _STATES = {
     "safe": (N_("the place is safe"), N_("the place is unsafe")),
     "tended": (N_("you are tended"), N_("you are not tended")),
     "armored": (N_("you sleep in armour"), N_("you sleep without armour")),
+    "heavily_armored": (N_("you sleep in heavy armour"), N_("you sleep without heavy armour")),
     "exhaustion": (N_("you are exhausted"), N_("you are not exhausted")),
     "deprived": (N_("hunger or thirst has exhausted you"), N_("neither hunger nor thirst has exhausted you")),
     "food": (N_("you had some food"), N_("you had no food")),
@@ -52,9 +54,13 @@ _RELATIONS: dict[type[ast.cmpop], str] = {
 _MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
 
-def in_prose(formula: str) -> str:
+def in_prose(formula: str, *, armor_means_heavy: bool = False) -> str:
     """Each part is worded once: saying one twice would double the work at every level of nesting."""
-    return _amount(tree_of(formula))
+    tree = deepcopy(tree_of(formula))
+    for node in ast.walk(tree) if armor_means_heavy else ():
+        if isinstance(node, ast.Name) and node.id == "armored":
+            node.id = "heavily_armored"
+    return _amount(tree)
 
 
 def _amount(node: ast.expr) -> str:

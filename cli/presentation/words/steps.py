@@ -57,6 +57,7 @@ _SENTENCES = {
     "dropped": N_("is dying"),
     "got_up": N_("is up"),
     "stabilized": N_("is stable, and wakes at {until}"),
+    "saves_over": N_("was still dying, so is stable from now on, and wakes at {until}"),
     "massive_damage": N_("dies: {left_over} damage left over, against a maximum of {max_hp}"),
     "three_failures": N_("dies: three failed death saves"),
     "no_maximum": N_("dies: maximum HP is 0"),
@@ -97,6 +98,7 @@ _SENTENCES = {
     "slept_in": N_("They sleep in for {length}, so that the daily limit allows the rest."),
     "assumed_safe": N_("No place has been given, so it counts as safe."),
     "needs_no_tending": N_("gains nothing by being tended, so no kit is used"),
+    "no_healer": N_("is not tended, because no healer is up and with them"),
     "caught_up": N_("waits {length} for the others"),
     "limit_used": N_("{rest}: this one counts against the limit"),
 }
@@ -121,6 +123,7 @@ _ENDINGS = {
     "down": N_("{effect} (#{began}) ends at 0 HP"),
     "death": N_("{effect} (#{began}) ends with death"),
     "replaced": N_("{effect} (#{began}) gives way to the new form"),
+    "chosen_again": N_("{effect} (#{began}) gives way to the new choice"),
 }
 _BLOCKS = {
     "limit": N_("{rest}: none left until {ready}"),

@@ -18,7 +18,7 @@ from projections.engine.rules.model import Terms
 from projections.engine.state import Character, Effect, Form
 from projections.engine.timers import Phase, character_timer
 
-Cause = Literal["time", "rest", "word", "used", "down", "death", "replaced"]
+Cause = Literal["time", "rest", "word", "used", "down", "death", "replaced", "chosen_again"]
 
 
 @for_each(events.Effect)
@@ -42,7 +42,7 @@ def begin(game: Game, character: Character, event: events.Effect) -> None:
     if minutes != 0:
         _put_on(game, character, effect)
     for kind in terms.cures:
-        _cure(game, character, kind)
+        _cure(game, character, kind, terms.cures_only_one)
     _refresh(game, character, "effect_began", effect)
     if terms.temp_hp and character.life != "dead":
         _grant_temp_hp(game, character, effect)
@@ -53,6 +53,9 @@ def begin(game: Game, character: Character, event: events.Effect) -> None:
 def _put_on(game: Game, character: Character, effect: Effect) -> None:
     namesakes = called(character, effect.name)
     effect.spent = any(other.spent for other in namesakes)
+    if effect.terms.replaces:
+        _end_those(game, character, namesakes.__contains__, "chosen_again")
+        namesakes = []
     same = (effect.terms, effect.amount, None)
     if effect.ends_at is not None:
         game.set_alarm(_run_out, effect.ends_at)
@@ -68,10 +71,11 @@ def _put_on(game: Game, character: Character, effect: Effect) -> None:
     game.changed(character, "effect", len(namesakes), len(called(character, effect.name)), "effect_began", **data)
 
 
-def _cure(game: Game, character: Character, kind: str) -> None:
+def _cure(game: Game, character: Character, kind: str, only_one: bool) -> None:
     if kind == "exhaustion":
-        shift_exhaustion(game, character, -character.exhaustion, "cured")
-    while any(affliction.kind == kind for affliction in character.afflictions):
+        shift_exhaustion(game, character, -1 if only_one else -character.exhaustion, "cured")
+    count = sum(affliction.kind == kind for affliction in character.afflictions)
+    for _ in range(1 if only_one else count):
         end_affliction(game, character, kind)
 
 
@@ -104,6 +108,14 @@ def hit_form(game: Game, character: Character, form: Form, amount: int) -> int:
 
 
 def use_up(game: Game, character: Character, effect: Effect) -> None:
+    _use_own(game, character, effect)
+    if effect.terms.shared:
+        for other in game.state.characters.values():
+            if theirs := next((each for each in other.effects if each.entry == effect.entry and not each.spent), None):
+                _use_own(game, other, theirs)
+
+
+def _use_own(game: Game, character: Character, effect: Effect) -> None:
     if not effect.terms.renewed_by:
         _finish(game, character, effect, "used")
         return

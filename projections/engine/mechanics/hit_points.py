@@ -200,7 +200,7 @@ def set_life(game: Game, character: Character, life: Life, rule: str, **data: An
     elif life == "up" and character.down_since is not None:
         spell = Disturbance(character.key, "down", character.down_since, game.minute, game.entry)
         for span in game.state.ongoing:
-            if span.activity == "rest" and character.key in span.who:
+            if span.activity == "rest" and (character.key in span.who or character.key in span.healers):
                 span.disturbances.append(spell)
         character.down_since = character.died_at = None
     game.changed(character, "life", before, life, rule, **data)

@@ -2,7 +2,7 @@
 
 from ledger.clock import DAY
 from projections.engine.game import Game
-from projections.engine.mechanics.rest_limits import earliest_end, last_end_of, limit_users
+from projections.engine.mechanics.rest_limits import earliest_end, last_end_of, limit_users, minutes_saved
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
 from projections.engine.state import Character, Disturbance, Obstacle, Ongoing
@@ -54,12 +54,12 @@ def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, w
         return obstacle
     opens = end - length
     if span.disturbances and (strains := breaking_strain(character, span, kind, opens)):
-        resumed = _resumed_window(character, span, kind)
+        earliest = _earliest_opening(character, span, kind, opens)
+        resumed = _resumed_window(character, span, kind, earliest)
         if resumed is None:
             entries = tuple(dict.fromkeys(strain.entry for strain in strains))
-            return Obstacle(
-                "strain", kind.name, entries, _total(strains, opens, end), _outlasted_at(character, span, kind, strains)
-            )
+            outlasted_at = _outlasted_at(character, kind, strains, earliest, end)
+            return Obstacle("strain", kind.name, entries, _total(strains, opens, end), outlasted_at)
         opens = resumed
     if kind.needs_hp and (character.down_since is not None or span.disturbances) and was_down(character, span, opens):
         return Obstacle("no_hp", kind.name, at=opens)
@@ -77,12 +77,13 @@ def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, w
     if kind.follows_strain and game.state.last_strain < character.rested_until:
         return Obstacle("no_strain", kind.name)
     limit = kind.limit
-    if limit and len(users := limit_users(character, kind, end)) >= limit.count:
-        allowed_end = earliest_end(character, kind, end)
+    saved = minutes_saved(character, kind) if character.trance and span.revised else 0
+    if limit and len(users := limit_users(character, kind, end + saved)) >= limit.count:
+        allowed_end = earliest_end(character, kind, end, counts_trance=span.revised)
         entries = tuple(dict.fromkeys(entry for _, _, entry in users))
         if allowed_end is None:
             return Obstacle("needs_sleep", kind.name, entries, game.rules.sleep.renewing_minutes)
-        return Obstacle("limit", kind.name, entries, limit.minutes, allowed_end - (end - span.period_start))
+        return Obstacle("limit", kind.name, entries, limit.minutes - saved, allowed_end - (end - span.period_start))
     return None
 
 
@@ -137,11 +138,21 @@ def _resumed_length(character: Character, kind: RestKind, strains: list[Disturba
     return length + interruptions * (kind.resume_minutes or 0)
 
 
-def _resumed_window(character: Character, span: Ongoing, kind: RestKind) -> int | None:
+def _earliest_opening(character: Character, span: Ongoing, kind: RestKind, opens: int) -> int:
+    """How far back a resumed rest may reach: to its start, or to when its limit first let it begin."""
+    start, length = span.period_start, kind.minutes_for(character.trance)
+    if not span.revised or span.estimated:
+        return start
+    allowed_end = earliest_end(character, kind, start + length)
+    # Where even the usual window is too early, the limit is left to say so.
+    return start if allowed_end is None or allowed_end - length > opens else allowed_end - length
+
+
+def _resumed_window(character: Character, span: Ongoing, kind: RestKind, earliest: int) -> int | None:
     if kind.resume_minutes is None:
         return None
     opens = span.due - kind.minutes_for(character.trance)
-    while opens >= span.period_start:
+    while opens >= earliest:
         needed = span.due - _resumed_length(character, kind, _strains(character, span, opens), opens, span.due)
         if needed >= opens:
             return opens
@@ -149,12 +160,12 @@ def _resumed_window(character: Character, span: Ongoing, kind: RestKind) -> int 
     return None
 
 
-def _outlasted_at(character: Character, span: Ongoing, kind: RestKind, strains: list[Disturbance]) -> int:
+def _outlasted_at(character: Character, kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
     """An end at which this rest would count despite the strain."""
     afresh = max(strain.end for strain in strains) + kind.minutes_for(character.trance)
     if kind.resume_minutes is None:
         return afresh
-    return min(afresh, span.period_start + _resumed_length(character, kind, strains, span.period_start, span.due))
+    return min(afresh, opens + _resumed_length(character, kind, strains, opens, end))
 
 
 def _rested_before_interruption(character: Character, span: Ongoing, lesser: RestKind) -> bool:

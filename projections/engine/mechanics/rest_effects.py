@@ -47,7 +47,9 @@ def recover(
 ) -> int:
     """Returns the dice regained. A rest of several days passes what its nights have already given."""
     key = character.key
-    tended = key in span.tended
+    tended = key in span.tended and key not in span.untended
+    if key in span.untended and kind.uses_kit:
+        game.tell(key, "no_healer")
     setting = (food, water, key not in span.unsafe, tended, key in span.in_armor)
     if tended and kind.uses_kit and not span.tends_only_who_gains:
         draw(game, character, "kits", 1, span.drawn)
@@ -92,6 +94,17 @@ def recover(
     if character.abilities:
         abilities.restore(game, character, kind.abilities)
     return dice
+
+
+def suffer_failed_night(
+    game: Game, character: Character, span: Ongoing, kind: RestKind, food: float, water: float
+) -> None:
+    """Adds the exhaustion that a night of this kind would have cost if it had counted."""
+    setting = (food, water, character.key not in span.unsafe, False, character.key in span.in_armor)
+    levels = _effects(kind, bodily_values(character), setting, 0, 0).exhaustion
+    if levels > 0:
+        data = {"kind": kind.name, "food": food, "water": water}
+        shift_exhaustion(game, character, levels, "rest_hardship", f"{kind.name}.exhaustion_gain", **data)
 
 
 def _gains(character: Character, kind: RestKind, body_before: Any, untended: Any, tended: Any) -> bool:

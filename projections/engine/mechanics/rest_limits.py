@@ -19,12 +19,18 @@ def limit_users(character: Character, kind: RestKind, end: int) -> list[tuple[in
     return [rest for rest in character.rests if rest[0] > since and (rest[1] == name or rest[1] in shared)]
 
 
-def earliest_end(character: Character, kind: RestKind, end: int) -> int | None:
+def minutes_saved(character: Character, kind: RestKind) -> int:
+    """How much sooner their trance lets this rest end. It may begin no sooner than anyone else's."""
+    return kind.minutes - kind.minutes_for(True) if character.trance else 0
+
+
+def earliest_end(character: Character, kind: RestKind, end: int, *, counts_trance: bool = True) -> int | None:
     """The first end from `end` on that the limit allows; None if only sleep will help."""
-    users = limit_users(character, kind, end)
+    saved = minutes_saved(character, kind) if counts_trance else 0
+    users = limit_users(character, kind, end + saved)
     if kind.limit is None or len(users) < kind.limit.count:
         return end
-    return None if kind.limit.renewed_by_sleep else users[-kind.limit.count][0] + kind.limit.minutes
+    return None if kind.limit.renewed_by_sleep else users[-kind.limit.count][0] + kind.limit.minutes - saved
 
 
 def use_limit(rules: RuleSet, character: Character, kind: RestKind, end: int, entry: int) -> None:

@@ -6,7 +6,7 @@ from ledger.clock import DAY
 from projections.engine.game import Game
 from projections.engine.mechanics.hit_dice import offer_dice
 from projections.engine.mechanics.rest_conditions import breaking_strain, judge, setting_obstacle, was_down
-from projections.engine.mechanics.rest_effects import recover
+from projections.engine.mechanics.rest_effects import recover, suffer_failed_night
 from projections.engine.mechanics.rest_limits import limit_users, use_limit
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in
 from projections.engine.mechanics.sustenance import eat, provisions, reckon, tally_for
@@ -25,6 +25,8 @@ def end_period(game: Game, span: Ongoing) -> None:
     asked = rules.rests[whole.each_day] if whole and whole.each_day else whole
     characters = game.state.characters
     obstacle: Obstacle | None
+    if span.healers and asked:
+        span.untended = _without_healer(game, span, asked)
     for key in span.who:
         character = characters[key]
         if character.life == "dead" or character.left_at is not None:
@@ -47,6 +49,19 @@ def end_period(game: Game, span: Ongoing) -> None:
             offer_dice(game, character)
 
 
+def _without_healer(game: Game, span: Ongoing, asked: RestKind) -> tuple[str, ...]:
+    """The patients who have no healer in their group who was up as the night began, and is up and present now."""
+    characters = game.state.characters
+    opens = max(span.period_start, span.due - max(asked.minutes, OVERNIGHT_MINUTES))
+    healers = (characters[key] for key in span.healers if key in characters)
+    groups = {
+        healer.group
+        for healer in healers
+        if healer.life == "up" and healer.left_at is None and not was_down(healer, span, opens)
+    }
+    return tuple(key for key in span.tended if key in characters and characters[key].group not in groups)
+
+
 def _rest(
     game: Game, character: Character, span: Ongoing, asked: RestKind
 ) -> tuple[RestKind | None, Obstacle | None, int]:
@@ -63,6 +78,10 @@ def _rest(
         credit_sleep(game, character, span.due - span.period_start - watch)
         if reckoned:
             reckon(game, character, food, water)
+        elif kind is None and span.revised and not needs.reckons_nights:
+            # Only the rests' own formulas judge hunger here, and to fail a night must not be a way round it.
+            had = provisions(game, character, span, uses_up=False)
+            suffer_failed_night(game, character, span, _least_night(game.rules, asked), *had)
     elif span.food or span.water:
         eat(game, character, span.food or 0, span.water or 0, tally_for(character, span))
     if kind is None:
@@ -73,6 +92,16 @@ def _rest(
         obstacle,
         recover(game, character, span, kind, food, water) if character.life != "dead" else 0,
     )
+
+
+def _least_night(rules: RuleSet, kind: RestKind) -> RestKind:
+    """The last overnight kind that this one falls back to, or else itself."""
+    # Bounded, because a stored rule set may not have been checked for circles.
+    for _ in rules.rests:
+        lesser = rules.rests.get(kind.falls_back_to or "")
+        if lesser and lesser.overnight:
+            kind = lesser
+    return kind
 
 
 def _dice_of_tonight(character: Character, span: Ongoing) -> Allowance | None:
@@ -134,6 +163,8 @@ def _extend_streak(
 
 def _streak_obstacle(character: Character, span: Ongoing, whole: RestKind, progress: Progress) -> Obstacle | None:
     opens = span.period_start - (progress.streak > 1)
+    if whole.convalescence and span.revised and minutes_awake_in(span, character):
+        return Obstacle("on_watch", whole.name)
     if strains := breaking_strain(character, span, whole, opens):
         return Obstacle("strain", whole.name, tuple(dict.fromkeys(strain.entry for strain in strains)))
     if whole.needs_hp and progress.streak == 1 and was_down(character, span, opens):

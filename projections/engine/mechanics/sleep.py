@@ -77,7 +77,7 @@ def credit_sleep(game: Game, character: Character, minutes: int) -> None:
     if minutes >= needed:
         restart_clock(game, character, "slept", minutes)
         character.marched = 0
-    elif game.tracing:
+    elif game.tracing and "sleep" not in character.needs_no:
         awake = game.minute - character.awake_since
         data = {"minutes": max(minutes, 0), "needed": needed}
         game.changed(character, "sleep", awake, awake, "slept_too_little", "restful-sleep", **data)

@@ -10,6 +10,7 @@ from ledger.clock import DAY
 from projections.engine.game import FOREVER, Game
 from projections.engine.handlers import for_span
 from projections.engine.mechanics import ordeals, rests
+from projections.engine.mechanics.hit_points import set_life
 from projections.engine.mechanics.places import take_setting
 from projections.engine.mechanics.rest_conditions import may_be_a_night
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in, pass_marks
@@ -26,18 +27,24 @@ Who = tuple[str, ...]
 def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> None:
     start, minutes = rest.at, rest.minutes
     span = Ongoing(game.entry, "rest", who, start, start + minutes, start, start + minutes)
+    in_camp: Who = ()
     if isinstance(rest, events.Rest):
         span.kind = rest.rest
         for camp in [camp for camp in game.state.ongoing if camp.entry == rest.camp and camp.activity == "camp"]:
+            in_camp = camp.who
             _finish(game, camp)
     else:
         span.downtime = True
+    # The night began with its camp, which an earlier release may have recorded, with death saves after it.
+    _stabilize_dying(game, tuple(key for key in who if key not in in_camp) if in_camp else who, rest)
+    span.revised = rest.revised
     kind = rests.kind_asked(game.rules, span.kind, minutes)
     span.asleep = kind is not None and may_be_a_night(game, kind, minutes)
     span.daily = span.downtime or (kind is not None and kind.daily)
     span.forced, span.estimated, span.food, span.water = bool(rest.force), rest.estimated, rest.food, rest.water
     if rest.tended:
         span.tended, span.tends_only_who_gains = rest.tended, rest.tends_only_who_gains
+        span.healers = rest.healer if rest.revised else ()
     span.keeps_spare_dice = span.daily and rest.keeps_spare_dice
     take_setting(game.state, span, rest)
     _begin(game, span)
@@ -45,7 +52,8 @@ def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> Non
 
 @for_span(events.Camp)
 def begin_camp(game: Game, who: Who, camp: events.Camp) -> None:
-    """A camp only holds off sleep saves. The rest that ends it starts at the same time, and does the work."""
+    """A camp holds off sleep saves. The rest that ends it starts at the same time, and does the work."""
+    _stabilize_dying(game, who, camp)
     kind = game.rules.rests.get(camp.rest)
     asleep = kind is not None and kind.overnight
     _begin(game, Ongoing(game.entry, "camp", who, camp.at, FOREVER, camp.at, FOREVER, asleep, camp.rest))
@@ -53,11 +61,13 @@ def begin_camp(game: Game, who: Who, camp: events.Camp) -> None:
 
 @for_span(events.Sleep, dead_too=True, away_too=True)
 def begin_sleep(game: Game, who: Who, sleep: events.Sleep) -> None:
+    _stabilize_dying(game, who, sleep)
     _begin(game, Ongoing(game.entry, "sleep", who, sleep.at, sleep.end, sleep.at, sleep.end, asleep=True))
 
 
 @for_span(events.Awake, dead_too=True, away_too=True)
 def begin_awake(game: Game, who: Who, gap: events.Awake) -> None:
+    _stabilize_dying(game, who, gap)
     span = Ongoing(game.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
     span.food, span.water, span.estimated = gap.food, gap.water, gap.estimated
     take_setting(game.state, span, None)
@@ -66,6 +76,8 @@ def begin_awake(game: Game, who: Who, gap: events.Awake) -> None:
 
 @for_span(events.Exert)
 def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
+    if exertion.strain != "fight":
+        _stabilize_dying(game, who, exertion)
     end = exertion.end
     # Its last minute: a rest that ends as the exertion does has come after it.
     game.state.last_strain = max(game.state.last_strain, end - 1)
@@ -80,9 +92,18 @@ def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
 
 @for_span(events.Wait)
 def begin_wait(game: Game, who: Who, wait: events.Wait) -> None:
+    _stabilize_dying(game, who, wait)
     if wait.exposed:
         for key in who:
             ordeals.expose(game, game.state.characters[key], wait, wait.exposed)
+
+
+def _stabilize_dying(game: Game, who: Who, beginning: events.Timed) -> None:
+    """Death saves are over within a minute, so whoever is not known to have died of them has come through."""
+    for key in who:
+        character = game.state.characters[key]
+        if character.life == "dying" and character.left_at is None and beginning.revised:
+            set_life(game, character, "stable", "saves_over")
 
 
 def _begin(game: Game, span: Ongoing) -> None:

@@ -39,16 +39,16 @@ def draw(game: Game, character: Character, supply: str, amount: float, tally: di
         drawn.needed += amount
         drawn.got += min(amount, left)
         if remaining < 0:
-            drawn.short = drawn.short or character.key
+            drawn.short = True
         _set_supply(game, supply, max(remaining, 0))
 
 
 def report_shortfalls(game: Game, tally: dict[str, Drawn]) -> None:
-    """One for each supply, with the figures of the whole entry."""
+    """One for each supply, with the figures of the whole entry. The stock is the party's, so it names nobody."""
     for supply, drawn in tally.items():
         if drawn.short:
             needed, left = round(drawn.needed, DECIMALS), round(drawn.got, DECIMALS)
-            game.object_to(drawn.short, "overdraft", supply=supply, needed=needed, left=left, helpings=drawn.helpings)
+            game.object_to("", "overdraft", supply=supply, needed=needed, left=left, helpings=drawn.helpings)
 
 
 def _set_supply(game: Game, supply: str, amount: float | None) -> None:

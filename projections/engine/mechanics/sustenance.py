@@ -49,8 +49,8 @@ def eat(game: Game, character: Character, food: float, water: float, tally: dict
         draw(game, character, "water", water, tally)
 
 
-def provisions(game: Game, character: Character, span: Ongoing) -> tuple[float, float]:
-    """The food and water of the night that is ending. Its meals are used up."""
+def provisions(game: Game, character: Character, span: Ongoing, *, uses_up: bool = True) -> tuple[float, float]:
+    """The food and water of the night that is ending. With `uses_up`, it takes its meals and draws on the stock."""
     needs = game.rules.sustenance
     food: float = 0
     water: float = 0
@@ -59,22 +59,30 @@ def provisions(game: Game, character: Character, span: Ongoing) -> tuple[float, 
             if at >= game.minute - DAY:
                 food += rations
                 water += pints
-        character.meals = []
+        if uses_up:
+            character.meals = []
     elif span.food is None and span.water is None and not game.state.supplies:
         return needs.food, needs.water
+    tally = tally_for(character, span) if uses_up and game.state.supplies else None
     return (
-        _made_up(game, character, span, "food", food, span.food, needs.food),
-        _made_up(game, character, span, "water", water, span.water, needs.water),
+        _made_up(game, character, tally, "food", food, span.food, needs.food),
+        _made_up(game, character, tally, "water", water, span.water, needs.water),
     )
 
 
 def _made_up(
-    game: Game, character: Character, span: Ongoing, supply: str, eaten: float, stated: float | None, need: float
+    game: Game,
+    character: Character,
+    tally: dict[str, Drawn] | None,
+    supply: str,
+    eaten: float,
+    stated: float | None,
+    need: float,
 ) -> float:
     if supply in character.needs_no:
         return need
     added = stated if stated is not None else need - eaten if eaten < need else 0
-    if game.state.supplies and (tally := tally_for(character, span)) is not None:
+    if tally is not None:
         draw(game, character, supply, added, tally)
     total = eaten + added
     # Ten meals of 0.1 are a whole ration.

@@ -126,6 +126,7 @@ class Terms(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     until: RestLength | None = None
     ends_when_down: bool = False
     ends_with_temp_hp: bool = False
+    replaces: bool = False
 
     max_bonus: Formula = ""
     max_penalty: Formula = ""
@@ -141,7 +142,9 @@ class Terms(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     stays_at: Formula = ""
     beats_massive_damage: bool = False
     renewed_by: RestLength | None = None
+    shared: bool = False
     cures: tuple[Curable, ...] = ()
+    cures_only_one: bool = False
     exhaustion_after: Small = 0
 
 
@@ -192,6 +195,11 @@ class RuleSet(Part, frozen=True, eq=False):
             any(kind.trance_minutes for kind in self.rests.values()),
         ]
         return "2024" if sum(marks_of_2024) * 2 > len(marks_of_2024) else "2014"
+
+    @property
+    def armor_means_heavy(self) -> bool:
+        """Whether `--in-armor` is only for heavy armour, as it is wherever armour rules out a kind of rest."""
+        return any(kind.forbids_armor for kind in self.rests.values())
 
     def longest_that_fits(self, minutes: int) -> RestKind | None:
         """Stands in for a kind that these rules lack."""
