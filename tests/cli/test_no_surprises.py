@@ -106,9 +106,12 @@ def test_an_amendment_says_what_it_drops(gm):
     assert "no longer" not in gm("amend 4 damage Bran 13").out
 
 
-@pytest.mark.parametrize("span", ["wait 1h", "exert 2h", "sleep 8h"])
-def test_time_that_passes_tells_of_someone_dying(gm, span):
-    assert "Bran  is dying as this begins" in gm(PARTY + f"damage Bran 49\n{span}").out
+@pytest.mark.parametrize(
+    ("span", "news"),
+    [("wait 1h", "was still dying"), ("sleep 8h", "was still dying"), ("exert 1m --fight", "is dying as")],
+)
+def test_time_that_passes_tells_of_someone_dying(gm, span, news):
+    assert f"Bran  {news}" in gm(PARTY + f"damage Bran 49\n{span}").out
     assert "dying" not in gm(f"stabilize Bran\n{span}").out
 
 

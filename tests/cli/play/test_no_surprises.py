@@ -4,6 +4,7 @@ import pytest
 
 from cli.context import Context
 from cli.play.session import PlaySession
+from tests.terminal import Terminal
 
 PARTY = """join Bran --class "fighter 5" --con 16
 join Kira --class "druid 5" --con 14"""
@@ -141,3 +142,18 @@ def test_every_choice_that_a_merge_offers_works(play, gm):
     assert len(offered) == 4
     for command in offered:
         gm(f"{command}\nundo")
+
+
+def test_death_saves_are_asked_for_before_time_passes(gm):
+    gm("new T --rules 5e-2014\njoin Bran --hd 6d10 --con 14 --hp 52\njoin Mira --hd 6d8 --con 14 --hp 38")
+    gm("set party hp=0")
+    with Terminal() as terminal:
+        terminal.enter("exert 1m --fight")
+        terminal.enter("wait 1h", then="Bran, death save")
+        terminal.enter("25", then="Bran, death save")
+        terminal.enter("f", then="Bran, death save")
+        terminal.shows("failed: 1")
+        terminal.enter("1", then="Mira, death save")
+        terminal.enter("")
+        terminal.shows("is stable from now on")
+    assert [gm.character(name)["life"] for name in ("Bran", "Mira")] == ["dead", "stable"]

@@ -129,7 +129,8 @@ EXPECTED = {
         "shapechange": points(20, 20, lasts(60), 0),
         "true-polymorph": points(20, 20, lasts(60), 0),
         "relentless-rage": 'sheet Mira --class "barbarian 11" --hp 38; ' + HOLDS.format(hp=22),
-        "gift-of-the-protectors": HOLDS.format(hp=1),
+        "gift-of-the-protectors": "@; damage Mira 40; = Mira.hp=1; rest long; damage Mira 40; = Mira.hp=1"
+        "; rest short; damage Mira 1; = Mira.life=dying",
         "rage": RAGE + lasts(10) + DROPS,
         "superior-defense": f"@{guards(ALL_BUT_FORCE)}{lasts(1)}{DROPS}",
         "aura-of-life": f"@{guards(['necrotic'])}{lasts(10)}",
@@ -164,3 +165,39 @@ def test_an_entry_can_hold_every_term_with_the_same_default():
     assert {name: fields[name].default for name in Terms.__struct_fields__} == {
         name: getattr(Terms(), name) for name in Terms.__struct_fields__
     }
+
+
+@pytest.mark.parametrize(
+    ("edition", "name", "fire_taken"),
+    [
+        ("2014", "fiendish-resilience", 10),
+        ("2024", "fiendish-resilience", 10),
+        ("2024", "natures-ward", 10),
+        ("2024", "elemental-affinity", 10),
+        ("2024", "ring-of-resistance", 5),
+    ],
+)
+def test_a_new_choice_replaces_the_old_unless_both_can_be_had(gm, edition, name, fire_taken):
+    gm(f"new T --rules 5e-{edition}\njoin Mira --hd 5d8 --con 14 --hp 38")
+    choices = f"effect Mira {name} --resist fire; effect Mira {name} --resist cold"
+    play(gm, choices + guards(["cold"]) + guards(["fire"], fire_taken) + "; undo 4" + guards(["fire"], spared="cold"))
+
+
+@pytest.mark.parametrize(("edition", "left"), [("2014", '["pox","bile"]'), ("2024", '["pox"]')])
+def test_protection_from_poison_ends_one_poison_or_the_condition(gm, edition, left):
+    gm(f"new T --rules 5e-{edition}\njoin Mira --hd 5d8 --con 14 --hp 38")
+    ill = "afflict Mira disease pox; afflict Mira poison venom; afflict Mira poison bile"
+    play(gm, f"{ill}; effect Mira protection-from-poison; = Mira.afflictions='{left}'")
+
+
+def test_one_gift_of_the_protectors_holds_once_for_all_its_names(gm):
+    gm("new T --rules 5e-2024\njoin Mira --hd 5d8 --con 14 --hp 38\njoin Bran --hd 5d8 --con 14 --hp 38")
+    play(gm, "effect party gift-of-the-protectors; damage Mira 40; damage Bran 40; = Mira.hp=1 Bran.life=dying")
+    play(gm, "heal Bran 1; rest long; damage Bran 40; = Bran.hp=1")
+
+
+def test_a_house_rule_can_use_the_same_terms(gm, tmp_path):
+    terms = 'replaces = true\nmax_bonus = "amount"\ncures = ["exhaustion"]\ncures_only_one = true'
+    (tmp_path / "own.toml").write_text(f'extends = "5e-2014"\n[effects.tonic]\n{terms}')
+    gm("new T --rules own.toml\njoin Mira --hd 5d8 --con 14 --hp 38\nset Mira exhaustion=3")
+    play(gm, "effect Mira tonic 9; effect Mira tonic 2; > gives way; = Mira.max_hp=40 Mira.exhaustion=1")

@@ -208,11 +208,11 @@ def test_an_extended_rest_ends_the_oldest_block_on_healing_and_then_heals(play):
         ("rest extended; damage Mira 1 --at 'd2 12:00'", 33),
         ("rest extended --for 7d; exert 1m --at 'd2 12:00'", 38),
         ("rest extended --for 6d; exert 1m --at 'd2 12:00'", 33),
-        ("rest extended; awake 24h --at 'd2 08:00'", 38),
+        ("rest extended; awake 24h --at 'd2 08:00'", 33),
         ("set Mira hp=0; rest extended", 38),
     ],
 )
-def test_only_strain_or_danger_stops_the_count_of_days(play, lines, maximum):
+def test_only_strain_a_watch_or_danger_stops_the_count_of_days(play, lines, maximum):
     play("e5e", f"afflict Mira drain 5 --lasting; {lines}; = Mira.max_hp={maximum}")
 
 
@@ -297,3 +297,44 @@ def test_full_long_heal_restores_all_hp_but_not_in_a_medium_rest(play):
     play(
         "e5e --option full-long-heal", "set party hp=1; rest long Mira; rest long Bran --unsafe; = Mira.hp=38 Bran.hp=6"
     )
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_tended"),
+    [
+        ("rest long --healer Mira", True),
+        ("rest long Bran --healer Mira", True),
+        ("damage Mira 99; rest long --healer Mira", False),
+        ("damage Mira 99; rest long Bran --healer Mira,Bran", True),
+        ("damage Mira 99; rest long --tended Bran", True),
+        ("leave Mira; rest long --healer Mira", False),
+        ("damage Mira 38; rest long --healer Mira", False),
+        ("damage Mira 38; stabilize Mira; rest long Bran --healer Mira", False),
+        ("split scouts Mira; rest long others --healer Mira", False),
+        ("camp --healer Mira; damage Mira 99 --at 'd1 10:00'; wake", False),
+    ],
+)
+def test_a_healer_tends_only_while_up_and_present(play, lines, is_tended):
+    told = (
+        "= Bran.hd=4 supplies.kits=4" if is_tended else "> no healer is up and with them; = Bran.hd=2 supplies.kits=5"
+    )
+    play("e5e", f"set Bran hd=0; stock --kits 5; {lines}; {told}")
+
+
+def test_a_healer_is_looked_for_each_night(play):
+    play("e5e", "set Bran hd=0; downtime 2d --healer Mira; = Bran.hd=8; leave Mira --at 'd2 12:00'; = Bran.hd=6")
+
+
+def test_a_watch_stops_only_the_watchers_count_of_days(play):
+    play(
+        "e5e",
+        """
+        afflict party drain 5 --lasting; set Mira hd=0; rest extended --watch Mira=1h; > is bed rest
+        = Mira.max_hp=33 Mira.hd=5 Bran.max_hp=90
+        amend 6 --force blessed; = Mira.max_hp=38
+        """,
+    )
+
+
+def test_a_long_rest_of_a_week_is_no_bed_rest(play):
+    play("5e-2014 --option gritty-realism", "damage Mira 9; rest long --watch Mira=1h; = Mira.hp=38")

@@ -22,7 +22,7 @@ CASES = {
     "a wake tells of what ran out in the night": "effect Mira aid; camp; wake; > aid (#4) runs out at day 1 16:00",
     "a backdated Aid keeps someone up": """
         damage Mira 40; wait 1h; effect Mira aid --before 4; = Mira.hp=3 Mira.life=up
-        undo; > aid: no longer on; = Mira.hp=0 Mira.life=dying""",
+        undo; > aid: no longer on; = Mira.hp=0 Mira.life=stable""",
     "undoing a night brings back what it ended and takes back what it gave": """
         sheet Mira --slots 2; use Mira s1; effect Mira ward --until long; rest long
         undo; > level 1 slots 2 -> 1; > ward: now on""",

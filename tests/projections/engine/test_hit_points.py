@@ -62,7 +62,7 @@ def test_a_hit_ends_being_stable_and_the_wait_to_wake(play):
     play(
         "5e-2014",
         """
-        damage Mira 38; stabilize Mira; wait 3h; damage Mira 1; wait 2h
+        damage Mira 38; stabilize Mira; wait 3h; damage Mira 1; exert 2h --fight
         = Mira.life=dying Mira.death_saves.failed=1
         """,
     )

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests import scenario
+
 
 @pytest.fixture
 def mira(gm):
@@ -188,3 +190,24 @@ def test_four_hours_do_for_nobody_else_and_in_no_other_rules(gm, mira):
         gm(f"rules use {rules}")
         assert gm.attempt("rest long --for 4h").status
         assert "With trance you finish" not in gm("rules").out
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "wait 16h; rest long Fen --for 4h; = now='day 2 08:00'",
+        "wait 15h59m; !1 rest long Fen --for 4h; > day 2 04:00",
+        "rest long Fen --for 4h --when-ready; = now='day 2 08:00'",
+        "wait 10h; rest long Fen; = now='day 2 08:00'",
+        "= Fen.rests.long.ready='day 2 04:00' Fen.rests.long.left=0; wait 16h; = Fen.rests.long.left=1",
+        "rules; > The next may begin 16",
+    ],
+)
+def test_the_next_long_rest_may_begin_16_hours_after_a_trance(gm, script):
+    gm("new T --rules 5e-2024\njoin Fen --hd 5d8 --con 14 --hp 38 --trance\nrest long --for 4h")
+    scenario.play(gm, script)
+
+
+def test_a_resumed_long_rest_cannot_reach_back_into_the_16_hours(gm):
+    gm("new T --rules 5e-2024\njoin Fen --hd 5d8 --con 14 --hp 38\nrest long\nwait 15h\nrest long --for 9h")
+    scenario.play(gm, "damage Fen 9 --at 'd2 12:00'; = Fen.hp=29; amend 5 --for 10h; = Fen.hp=38")

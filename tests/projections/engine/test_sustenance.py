@@ -132,3 +132,10 @@ def test_an_overdraft_in_hindsight_is_a_problem_and_starves_nobody(play):
         "5e-2014",
         "stock --food 2; rest long; amend 4 stock --food 1; = audit 5; = Mira.hungry_days=0 Bran.hungry_days=0",
     )
+
+
+def test_a_shortage_is_the_partys_wherever_it_is_told(play, gm):
+    play("5e-2014", "stock --food 1; camp; > holds for them all; > not enough rations; status; > holds for them all")
+    gm("stock --food 2\nwake\nundo 6")
+    assert [(each["code"], each["who"]) for each in gm.json("audit", 1)["problems"]] == [("overdraft", "")]
+    assert "the stock is now enough\n" in gm("redo").out

@@ -241,3 +241,27 @@ def test_spend_on_long_allows_any_dice_and_spare_ones_go_first(play):
 
 def test_min_one_die_helps_at_the_first_level(play):
     play("zhmykh --option min-one-die", "sheet Mira --hd 1d8; set party hd=0; rest long; = Mira.hd=1 Bran.hd=4")
+
+
+@pytest.mark.parametrize(
+    ("lines", "levels"),
+    [
+        ("rest long --food 0 --water 0 --watch Mira=3h", 2),
+        ("rest long --food 0 --watch Mira=3h", 1),
+        ("rest long --watch Mira=3h", 1),
+        ("meal; rest long --food 0 --water 0 --watch Mira=3h", 1),
+        ("camp --food 0 --water 0; exert Mira 2h --at 'd1 10:00'; wake", 2),
+        ("rest full --food 0 --water 0 --watch Mira=23h", 2),
+        ("rest full --water 0 --watch Mira=23h", 1),
+        ("downtime 2d --food 0 --water 0 --watch Mira=23h", 3),
+    ],
+)
+def test_a_night_that_fails_costs_a_level_without_food_and_water_and_lifts_none(play, lines, levels):
+    play("zhmykh", f"afflict Mira exhaustion; {lines}; = Mira.exhaustion={levels}")
+
+
+def test_every_text_says_heavy_armour(gm):
+    gm("new T --rules zhmykh\njoin Mira --hd 5d8 --con 14 --hp 38")
+    lines = ["rules", "place safe --in-armor Mira", "status", "rest long --in-armor Mira", "rest full", "rest --help"]
+    text = " ".join(" ".join(gm(line).out for line in lines).split()).replace("medium armour counts", "")
+    assert text.count("armour") == text.count("heavy armour") > 5
