@@ -17,7 +17,7 @@ def ask_for_death_saves(session: PlaySession, terminal: Terminal, request: Reque
     """Records the saves of each one whom this request would make stable, until they are settled or passed over."""
     for name in _made_stable(session, request):
         while session.status and (character := session.status.characters.get(name)) and character.life == "dying":
-            passed, failed = character.death_saves
+            passed, failed = character.death_successes, character.death_failures
             why = _("{name} is still dying (passed: {passed}, failed: {failed}), and death saves come first.")
             how = _("Type what the d20 shows, r to roll it here, pass or fail, or Enter to count them as stable.")
             lines = [Styled(why.format(name=name, passed=passed, failed=failed), "bold red"), Styled(how, "dim")]
