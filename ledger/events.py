@@ -422,7 +422,8 @@ class Timed(Routine):
     """A span, or the camp that begins one.
 
     The versions of formats 1 and 2 are not `revised`, and keep the numbers that they had: the dying stay dying, any
-    healer tends, bed rest allows a watch, a night that fails costs nothing, and a limit runs from end to end.
+    healer tends, bed rest allows a watch, a night that fails costs nothing, a limit runs from end to end, and someone
+    who gets up during a march owes its saves.
     """
 
     revised: ClassVar[bool] = True

@@ -202,9 +202,8 @@ class World:
             since = since if (earlier, ended) == (weather, fact.start) else fact.start
             pc.exposed = weather, since, fact.end
         minutes = range(fact.start + 1, fact.end + 1)
-        for marched, minute in enumerate(minutes if "march" in fact.options else (), pc.marched + 1):
-            if pc.life == "up":
-                pc.marched = marched
+        for marched, minute in enumerate(minutes if "march" in fact.options and pc.hp else (), pc.marched + 1):
+            pc.marched = marched
             if marched % HOUR == 0 and marched > 8 * HOUR:
                 self.hours.append((pc.name, minute, 10 + marched // HOUR - 8, "march"))
         for minute in minutes if weather else ():

@@ -20,6 +20,9 @@ def march(game: Game, character: Character, span: events.Span) -> None:
     due = span.at - character.marched + hour * HOUR
     if character.life == "up":
         character.marched += span.minutes
+    elif span.revised:
+        # They wake some hours into it, and cannot owe saves for the hours in which they were carried.
+        return
     _undergo(game, character, span, due, _MARCH_DC + hour - FREE_HOURS_OF_MARCH, 1, "march")
 
 
