@@ -109,7 +109,6 @@ def test_leaving_stops_the_clocks_and_joining_resumes_them(play):
 
 @pytest.mark.parametrize("line", ["sleep 1h", "rest long --watch Mira=8h --watch Bran=3h"])
 def test_someone_who_needs_no_sleep_is_not_told_that_they_slept_too_little(gm, line):
-    gm(
-        "new T --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38 --needs-no sleep\njoin Bran --hd 5d8 --con 14 --hp 38"
-    )
+    gm("new T --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38 --needs-no sleep")
+    gm("join Bran --hd 5d8 --con 14 --hp 38")
     assert [step["who"] for step in gm.json(line)["steps"] if step["rule"] == "slept_too_little"] == ["Bran"]
