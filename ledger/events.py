@@ -269,6 +269,7 @@ class Effect(Rolled, kind="effect"):
     until: RestLength | None = None
     ends_when_down: bool = False
     ends_with_temp_hp: bool = False
+    replaces: bool = False
 
     max_bonus: Formula = ""
     max_penalty: Formula = ""
@@ -284,7 +285,9 @@ class Effect(Rolled, kind="effect"):
     stays_at: Formula = ""
     beats_massive_damage: bool = False
     renewed_by: RestLength | None = None
+    shared: bool = False
     cures: tuple[Curable, ...] = ()
+    cures_only_one: bool = False
     exhaustion_after: Annotated[int, Bounds(ge=0, le=100)] = 0
 
 
@@ -407,7 +410,18 @@ class Regroup(Event, kind="regroup"):
     """Ends every split, and brings everyone to this time."""
 
 
-class Span(Routine):
+class Timed(Routine):
+    """A span, or the camp that begins one.
+
+    The versions of formats 1 and 2 are not `revised`, and keep the numbers that they had: the dying stay dying, any
+    healer tends, bed rest allows a watch, a night that fails costs nothing, a limit runs from end to end, and someone
+    who gets up during a march owes its saves.
+    """
+
+    revised: ClassVar[bool] = True
+
+
+class Span(Timed):
     """Takes time. Each kind declares its `minutes`, since a struct takes fields from only one of its bases."""
 
     if TYPE_CHECKING:
@@ -423,7 +437,7 @@ class Span(Routine):
         return False
 
 
-class RestTerms(Provisioned, Routine):
+class RestTerms(Provisioned, Timed):
     """What these do not state comes from each character's place."""
 
     keeps_spare_dice: ClassVar[bool] = True
@@ -440,7 +454,7 @@ class RestTerms(Provisioned, Routine):
     force: Text = ""
 
 
-class Rest(Span, RestTerms, kind="rest", version=2):
+class Rest(Span, RestTerms, kind="rest", version=3):
     """A rest and its conditions. `camp` is the camp that it ends, if any.
 
     With `when_ready` it waited for its limit, and with `usual_length` nobody said how long the night was.
@@ -461,32 +475,50 @@ class Rest(Span, RestTerms, kind="rest", version=2):
         return self.usual_length or self.until is not None
 
 
-class RestV1(Rest, kind="rest", version=1):
+class RestV2(Rest, kind="rest", version=2):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class RestV1(RestV2, kind="rest", version=1):
     """Only the last night's spare dice can be spent, and everyone who is tended takes a kit."""
 
     keeps_spare_dice = False
     tends_only_who_gains = False
 
 
-class Downtime(Span, RestTerms, kind="downtime", version=2):
+class Downtime(Span, RestTerms, kind="downtime", version=3):
     """Whole days of routine."""
 
     minutes: Minutes
 
 
-class DowntimeV1(Downtime, kind="downtime", version=1):
+class DowntimeV2(Downtime, kind="downtime", version=2):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class DowntimeV1(DowntimeV2, kind="downtime", version=1):
     """Differs as `RestV1` does."""
 
     keeps_spare_dice = False
     tends_only_who_gains = False
 
 
-class Camp(RestTerms, kind="camp"):
+class Camp(RestTerms, kind="camp", version=2):
     """The start of a rest whose end is not yet known."""
 
     rest: Name
     planned_minutes: Length | None = None
     when_ready: bool = False
+
+
+class CampV1(Camp, kind="camp", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
 
 
 class Spend(Event, kind="spend"):
@@ -507,13 +539,19 @@ class SpendWithoutRest(Event, kind="spend-no-rest"):
     bonus: Modifier = 0
 
 
-class Sleep(Span, kind="sleep"):
+class Sleep(Span, kind="sleep", version=2):
     """Sleep that is no rest."""
 
     minutes: Minutes
 
 
-class Awake(Span, Provisioned, kind="awake"):
+class SleepV1(Sleep, kind="sleep", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class Awake(Span, Provisioned, kind="awake", version=2):
     """A sleep gap. Food and water are per full day."""
 
     minutes: Minutes
@@ -521,7 +559,13 @@ class Awake(Span, Provisioned, kind="awake"):
     water: Quantity | None = None
 
 
-class Exert(Span, kind="exert"):
+class AwakeV1(Awake, kind="awake", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class Exert(Span, kind="exert", version=2):
     """Strenuous activity."""
 
     minutes: Minutes
@@ -530,7 +574,13 @@ class Exert(Span, kind="exert"):
     exposed: Weather | None = None
 
 
-class Wait(Span, kind="wait"):
+class ExertV1(Exert, kind="exert", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
+
+
+class Wait(Span, kind="wait", version=2):
     """Time passes. `until` is the time of day that was waited for, and `typed_late` says that it had just passed."""
 
     minutes: Length
@@ -545,6 +595,12 @@ class Wait(Span, kind="wait"):
     def ending_at_its_hour(self) -> "Wait":
         """The same wait, typed as the time of day at which it ends."""
         return replace(self, until=self.end % DAY, typed_late=self.minutes >= DAY - JUST_PASSED_MINUTES)
+
+
+class WaitV1(Wait, kind="wait", version=1):
+    """Differs as `Timed` says."""
+
+    revised = False
 
 
 class Save(Event, kind="save"):
