@@ -197,6 +197,12 @@ class Reading:
         """One entry, as it reads after its corrections."""
         return self._ask(lambda history: history.corrected(number))
 
+    def types_that_matter(self, hit: int) -> list[str]:
+        """For a hit without a type: those against which its targets had a defence that this reader can see."""
+        from projections.queries.known_defences import types_known_to_matter
+
+        return self._ask(lambda history: types_known_to_matter(history, hit))
+
     def selected(self, wanted: "Filter", *, backwards: bool = False) -> "Iterator[CorrectedEntry]":
         """The entries that match, in game order."""
         from projections.log import selected

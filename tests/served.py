@@ -89,9 +89,9 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def served(campaign=None, **settings):
+def served(campaign=None, port=0, **settings):
     named = ["-c", str(campaign)] if campaign else []
-    command = [sys.executable, "-m", "cli", *named, "serve", "--port", "0", "--no-browser"]
+    command = [sys.executable, "-m", "cli", *named, "serve", "--port", str(port), "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **settings) as process:
         try:
             gm, players = (re.search(r"http://\S+", process.stdout.readline()) for _ in range(2))

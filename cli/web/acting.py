@@ -1,6 +1,6 @@
 """The routes by which the GM records and corrects. The players' site has none of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,6 +13,7 @@ from cli.web.controls import Values
 from cli.web.disputes import account_in, add_disputes, record_claims
 from cli.web.editing import add_editing, preview_edited
 from cli.web.forms import amendment_values, form_for, request_from, requests_from, requests_with_forms, with_defaults
+from cli.web.hit_box import hit_from
 from cli.web.importing import import_uploads
 from cli.web.line import answered, run_line
 from cli.web.memory import Memory
@@ -21,14 +22,14 @@ from cli.web.pages import Pages
 from cli.web.refusals import refusal, with_reason
 from cli.web.rendering import address, rendered, response_of, wants_fragment
 from cli.web.replies import Reply
-from cli.web.signs import command_meant, sign_lines, without_minus
+from cli.web.safety import switched
+from cli.web.signs import sign_lines
 from cli.web.submissions import Submissions
 from cli.web.timeline import scene_choices
 from ledger.errors import LedgerError
 from ledger.numbers import entry_number
-from projections.engine.names import PARTY
 from projections.reading import Reading
-from projections.requests import Heal, Request
+from projections.requests import Request
 
 _REPLIES_KEPT = 2_000
 _VIEWS_TO_RETURN_TO = ("timeline", "audit", "dispute")
@@ -54,7 +55,8 @@ def add_acting(app: Flask, pages: Pages, submissions: Submissions) -> None:
         app.add_url_rule(path, path, respond, methods=["POST"])
 
     action("/form", _form)
-    action("/record", lambda submissions: submissions.submit([request_from(request.form)]))
+    action("/record", lambda submissions: _submitted(submissions, [request_from(request.form)]))
+    action("/safety", _safety)
     action("/hit", _hit)
     action("/line", lambda submissions: run_line(submissions, request.form.get("line", ""), "preview" in request.form))
     action("/press", _press)
@@ -92,19 +94,22 @@ def _form(submissions: Submissions) -> Reply:
     requests = requests_from(request.form)
     if ticket := request.form.get("ticket"):
         return submissions.confirm(ticket, requests)
-    return submissions.submit(requests, show_first="preview" in request.form)
+    return _submitted(submissions, requests)
+
+
+def _submitted(submissions: Submissions, requests: Sequence[Request]) -> Reply:
+    seen = max(request.form.getlist("seen", type=int), default=None)
+    return submissions.submit(requests, show_first="preview" in request.form, seen=seen)
 
 
 def _hit(submissions: Submissions) -> Reply:
-    """The box on a card, or the one for several."""
-    values = Values(request.form)
-    amount, ticked, halved = values.get("amount", "").strip(), values.getlist("who"), values.getlist("half")
-    values["command"] = command_meant(request.form)
-    values["amount"] = amount if values["command"] == Heal.command else without_minus(amount)
-    # Whoever takes half is hit.
-    values.setlist("who", ticked if PARTY in ticked else list(dict.fromkeys(ticked + halved)))
-    reply = submissions.submit([request_from(values)], show_first="preview" in request.form)
+    reply = _submitted(submissions, [hit_from(request.form, submissions.campaign.status)])
     return replace(reply, lines=[*reply.lines, *sign_lines(request.form)])
+
+
+def _safety(submissions: Submissions) -> Reply:
+    safety = request.form.get("safety", "")
+    return _submitted(submissions, submissions.campaign.seen().read(lambda today: switched(today, safety)))
 
 
 def _press(submissions: Submissions) -> Reply:
@@ -112,7 +117,7 @@ def _press(submissions: Submissions) -> Reply:
     commands = unpacked(request.form.get("commands", ""))
     reason = request.form.get("reason", "")
     requests = [with_reason(each, reason) for each in commands if isinstance(each, Request)]
-    return submissions.submit(requests) if requests else answered(commands[0], submissions)
+    return _submitted(submissions, requests) if requests else answered(commands[0], submissions)
 
 
 def _view_left() -> str:

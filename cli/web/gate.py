@@ -33,14 +33,16 @@ _WRONG_HOST = N_("The page does not answer to this name. Use the address that re
 _WRONG_ORIGIN = N_("This request came from another site, so it was refused.")
 _GM_AT_HOME = N_("The GM's link works only on the GM's own computer.")
 _WRONG_KEY = N_("This link is mistyped, or it was revoked. Ask the GM for a new one.")
+_NOT_OPEN = N_("The GM does not have this link's campaign open. The link will work again when they open it.")
+
+# None for a key that opens nothing. A link has no site while its campaign is not open.
+SiteOf = Callable[[str], tuple[Link, WSGIApplication | None] | None]
 
 
 class Gate:
     """The key is the first part of the path, so it needs no cookie, and two links can be open in one browser."""
 
-    def __init__(
-        self, reach: Reach, site_of: Callable[[str], tuple[Link, WSGIApplication] | None], *, players_only: bool = False
-    ) -> None:
+    def __init__(self, reach: Reach, site_of: SiteOf, *, players_only: bool = False) -> None:
         self._reach, self._site_of, self._players_only, self._language = reach, site_of, players_only, language.get()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -62,12 +64,15 @@ class Gate:
         link, site = found
         if self._players_only and link.role not in ("shared", "own"):
             return self._refusal(environ, _GM_AT_HOME)
+        if site is None:
+            # With this status, the page keeps what it has to send.
+            return self._refusal(environ, _NOT_OPEN, 503)
         environ["SCRIPT_NAME"], environ["PATH_INFO"], environ[LINK] = f"/{link.key}", f"/{path}", link
         return site
 
-    def _refusal(self, environ: WSGIEnvironment, reason: str) -> Response:
+    def _refusal(self, environ: WSGIEnvironment, reason: str, status: int = 403) -> Response:
         language.set(language_for(Request(environ), self._language))
-        return Response(_(reason) + "\n", 403, {"Cache-Control": "no-store"})
+        return Response(_(reason) + "\n", status, {"Cache-Control": "no-store"})
 
 
 def _comes_from(host: str, environ: WSGIEnvironment) -> bool:

@@ -37,7 +37,7 @@ class House:
                 self._sites[game.place, "own"] = own_app(game)
             return self._games.setdefault(game.place, game)
 
-    def _site(self, key: str) -> tuple[Link, WSGIApplication] | None:
+    def _site(self, key: str) -> tuple[Link, WSGIApplication | None] | None:
         if (link := self.keyring.opened_by(key)) is None:
             return None
         if (link.place, link.role) not in self._sites:
@@ -47,4 +47,5 @@ class House:
                     with suppress(LedgerError):
                         self.open(campaign)
         site = self._sites.get((link.place, link.role))
-        return (link, site) if site else None
+        is_replaced = any(place.partition("#")[0] == link.place.partition("#")[0] for place in list(self._games))
+        return None if site is None and is_replaced and link.role != "start" else (link, site)

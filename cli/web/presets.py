@@ -6,7 +6,7 @@ from cli.presentation.words.units import class_name, slots_text
 from projections.engine.known_effects import catalogue, takes_amount
 from projections.engine.resources import PACT, SLOTS, plain_name
 from projections.engine.rules.model import RuleSet
-from projections.queries.status import CharacterStatus, Status
+from projections.queries.status import CharacterStatus, PlaceStatus, Status
 from projections.requests import Request, Sheet, Stock
 
 
@@ -21,13 +21,22 @@ def place_kept(status: Status) -> dict[str, Any]:
     """A new place replaces all of the old one, so its form opens with all of that."""
     if len(status.places) != 1:
         return {}
-    place, name = status.places[0], status.info.name
+    place = status.places[0]
+    return {"safety": "safe" if place.safe else "wild", **place_terms(place, status)}
+
+
+def place_terms(place: PlaceStatus, status: Status) -> dict[str, Any]:
+    """All but its safety, by field, for those who are still there."""
+    there = {
+        each.key: each.name
+        for each in status.characters.values()
+        if each.key in place.who and each.present and each.life != "dead"
+    }
     return {
-        "safety": "safe" if place.safe else "wild",
         "name": place.name,
         "board": place.board,
-        "watch": {name(key): minutes for key, minutes in place.watch.items()},
-        "in_armor": tuple(map(name, place.in_armor)),
+        "watch": {there[key]: minutes for key, minutes in place.watch.items() if key in there},
+        "in_armor": tuple(there[key] for key in place.in_armor if key in there),
         "secret": place.secret,
     }
 
@@ -45,6 +54,12 @@ def effect_begun_by(ability: str, rules: RuleSet) -> tuple[str, bool] | None:
         if plain_name(name) == plain_name(ability):
             return name, effect.asks_type or (takes_amount(effect) and not effect.default_amount)
     return None
+
+
+def spends_again(character: CharacterStatus, effect: str) -> bool:
+    """Whether an effect is running already, and to begin it takes a use of their ability of that name."""
+    running = character.effects.get(effect)
+    return bool(running and not running.spent) and plain_name(effect) in map(plain_name, character.abilities)
 
 
 def _sheet(character: CharacterStatus, status: Status) -> dict[str, Any]:

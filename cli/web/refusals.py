@@ -25,7 +25,7 @@ from projections.requests.shared import PLACING
 
 def refusal(error: LedgerError, campaign: Campaign, open_form: str = "") -> Reply:
     """`open_form` is the command whose form the GM is looking at, and so needs no example of."""
-    offers = [offer for remedy in remedies_of(error, campaign) for offer in _offers(remedy, error, open_form)]
+    offers = [offer for remedy in remedies_of(error, campaign) for offer in offers_for(remedy, error, open_form)]
     named: list[str] = []
 
     def noted(field: Field) -> str:
@@ -59,7 +59,8 @@ def _for_the_page(error: LedgerError) -> LedgerError:
     return BadInput("bad_die", 'A d{faces} cannot show "{typed}". Type the bare roll, without Con.', **error.data)
 
 
-def _offers(remedy: Remedy, error: LedgerError, open_form: str) -> Iterator[Offer]:
+def offers_for(remedy: Remedy, error: LedgerError, open_form: str = "") -> Iterator[Offer]:
+    """The remedy as the page offers it, unless the page cannot run it."""
     command = remedy.command
     if not isinstance(command, Help) and not is_allowed(command):
         return

@@ -7,13 +7,13 @@ from msgspec import Struct
 from cli.lines import Command
 from cli.output import Line
 from cli.web.controls import Values
-from projections.requests import Request, Undo
+from projections.requests import Amend, Redo, Request, Undo
 
 
 class Offer(NamedTuple):
     """A remedy as the page offers it: a button, one that first asks for a reason, or a form to open.
 
-    `then` is what was refused, if this remedy only clears its way.
+    `then` is what was refused, if this remedy only clears its way. `before` is what was to be recorded ahead of that.
     """
 
     label: str
@@ -21,10 +21,11 @@ class Offer(NamedTuple):
     needs_reason: bool = False
     form: Values | None = None
     then: Request | None = None
+    before: tuple[Request, ...] = ()
 
     @property
     def commands(self) -> list[Command]:
-        return [self.command, self.then] if self.then else [self.command]
+        return [*self.before, self.command, *filter(None, [self.then])]
 
 
 class Press(NamedTuple):
@@ -55,7 +56,10 @@ class Reply(Struct):
     fields: list[str] = []
     # The label and the address of a panel that the GM has asked for.
     link: tuple[str, str] | None = None
+    # For a hit without a type: each type that would change it, with the amendment that gives it.
+    types: dict[str, Amend] = {}
+    is_undo: bool = False
 
     @property
-    def undo(self) -> Undo:
-        return Undo((self.entries,))
+    def way_back(self) -> Request:
+        return Redo(self.entries.start) if self.is_undo else Undo((self.entries,))

@@ -13,9 +13,10 @@ from cli.language import _
 from cli.lines import command_line
 from cli.output import Line
 from cli.presentation.dice import losses_in, next_die
-from cli.presentation.outcome import outcome_lines
-from cli.presentation.words.findings import finding_lines
+from cli.presentation.outcome import outcome_lines, types_offered
 from cli.web.allowed import check_allowed
+from cli.web.cautions import warnings_for, ways_round
+from cli.web.last_entry import takes_back_last_step
 from cli.web.memory import Memory
 from cli.web.replies import Reply
 from ledger import events
@@ -49,10 +50,18 @@ class Submissions:
         self.context = Context(campaign, prefix="")
         self._proposals: Memory[_Proposal] = Memory(_PREVIEWS_KEPT)
 
-    def submit(self, requests: Sequence[Request], *, show_first: bool = False) -> Reply:
-        """For a form or a button. Whatever changes the past is shown first."""
-        changes_past = any(isinstance(request, Correction) or request.is_placed for request in requests)
-        return self.record(requests, show_first=show_first or changes_past)
+    def submit(self, requests: Sequence[Request], *, show_first: bool = False, seen: int | None = None) -> Reply:
+        """For a form or a button. Whatever changes the past is shown first, unless it takes back the last step.
+
+        `seen` is the last entry that the GM's page has shown.
+        """
+
+        def needs_preview(outcome: Outcome, transaction: Transaction) -> bool:
+            return not takes_back_last_step(outcome, transaction.seen(), seen)
+
+        if len(requests) == 1 and isinstance(requests[0], Undo | Redo):
+            return self.record(requests, show_first=show_first, show_if=needs_preview)
+        return self.record(requests, show_first=show_first or any(map(_changes_past, requests)))
 
     def adopt(self, account: Sequence[Request]) -> Reply:
         return self.record(account, show_first=True, as_account=True)
@@ -62,16 +71,17 @@ class Submissions:
         requests: Sequence[Request],
         *,
         show_first: bool,
+        show_if: Callable[[Outcome, Transaction], bool] | None = None,
         rolled_as: Sequence[Outcome] = (),
         as_account: bool = False,
     ) -> Reply:
-        """All or none, and at once, unless that would lose hit dice or kill in hindsight.
+        """All or none, and at once, unless there is something to warn of, or `show_if` holds for the last outcome.
 
         An account is one batch even if it is a single undo, so that one undo takes it back.
         """
         for request in requests:
             check_allowed(request)
-        party = self.campaign.status().characters.values()
+        party = list(self.campaign.status().characters.values())
         holding_spares = [each for each in party if each.spare_dice and next_die(self.campaign, each)]
 
         def work(transaction: Transaction) -> list[Outcome]:
@@ -84,7 +94,8 @@ class Submissions:
                     warnings.append(death_warning(refusal.data["names"]))
                 if not request.yes:
                     warnings += losses_in(outcomes[-1], holding_spares)
-            if show_first or warnings:
+                    warnings += warnings_for(request, outcomes[-1], party)
+            if show_first or warnings or (show_if and show_if(outcomes[-1], transaction)):
                 raise _ShowFirst(outcomes, warnings)
             return outcomes
 
@@ -96,6 +107,7 @@ class Submissions:
             reply = self.preview(
                 lines, shown.warnings, lambda: self._confirmed(requests, outcomes, as_account), requests
             )
+            reply.offers = [] if as_account else list(ways_round(self.campaign, requests, outcomes, party))
             return reply if as_account or not can_be_compared(requests) else replace(reply, account=list(requests))
 
     def preview(
@@ -129,6 +141,9 @@ class Submissions:
 
     def _recorded(self, outcomes: Sequence[Outcome]) -> Reply:
         lines: list[Line] = []
+        last, types = outcomes[-1], types_offered(outcomes[-1].offers)
+        # They get a row of buttons in place of a line.
+        last.offers = [each for each in last.offers if each.request not in types.values()]
         for outcome in outcomes:
             outcome.recorded = True
             said = outcome_lines(outcome, "")
@@ -136,21 +151,14 @@ class Submissions:
             with suppress(LedgerError):
                 said = iter(report(outcome, self.context).lines())
             lines += said
-        reply = Reply("recorded", lines, entries=range(outcomes[0].entry, outcomes[-1].entry + 1))
-        for outcome in (each for each in outcomes if isinstance(each.event, events.Rest)):
-            # Below a whole party's gains, these would be out of sight.
-            lost = [each for each in outcome.findings if each.problem or each.code == "fell_back"]
-            reply.warnings = [*reply.warnings, *(text for _finding, text in finding_lines(lost, outcome.info))]
-        if any(isinstance(outcome.event, events.Rest | events.Wait) for outcome in outcomes):
-            with suppress(LedgerError):
-                reply.warnings = [*reply.warnings, *self._left_dying()]
-        return reply
+        is_undo = len(outcomes) == 1 and isinstance(last.event, events.Undo)
+        return Reply("recorded", lines, entries=range(outcomes[0].entry, last.entry + 1), types=types, is_undo=is_undo)
 
-    def _left_dying(self) -> list[str]:
-        """Time alone rolls no death save, so it settles nothing."""
-        warning = _("{name} is still dying. Record death saves, stabilizing or healing.")
-        party = self.campaign.status().characters.values()
-        return [warning.format(name=each.name) for each in party if each.present and each.life == "dying"]
+
+def _changes_past(request: Request) -> bool:
+    """To give a hit the type that was offered for it only completes that hit."""
+    gives_type = isinstance(request, Amend) and not request.request and "type" in request.options
+    return (isinstance(request, Correction) and not gives_type) or request.is_placed
 
 
 def can_be_compared(requests: Sequence[Request]) -> bool:

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cli.web.controls import Values
-from cli.web.signs import command_meant, without_minus
+from cli.web.presets import spends_again
+from cli.web.signs import amount_and_words, command_meant, no_button, without_minus
 from ledger import limits
 from ledger.dice import normalised
 from ledger.errors import BadInput, Refused
 from ledger.numbers import whole
-from ledger.text import caseless
+from ledger.text import caseless, shortened
 from projections import requests
-from projections.engine.damage_types import SPELLINGS
+from projections.engine.damage_types import SPELLINGS, damage_type
 from projections.engine.known_effects import catalogue, takes_amount
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
@@ -31,11 +32,15 @@ MOST_ADDED_TO_MAXIMUM = 40
 
 
 class Seat(NamedTuple):
-    """A player's character and rules as the players see them, and their last entry if they may undo it."""
+    """A player's character and rules as the players see them, and their last entry if they may undo it.
+
+    `types` are those that they may give that entry, if it is a hit without one.
+    """
 
     character: CharacterStatus
     rules: RuleSet
     last: int | None
+    types: tuple[str, ...] = ()
 
     @property
     def takes_part(self) -> bool:
@@ -83,7 +88,25 @@ def _amount(text: str) -> str:
 
 def _hit(given: _Given, seat: Seat) -> dict[str, Any]:
     kind, crit = given.one_of("type", ["", *DAMAGE_TYPES]), given.one_of("crit", ["", "yes"])
-    return {"amount": _amount(without_minus(given.text("amount"))), "type": kind, "crit": bool(crit)}
+    amount, words = amount_and_words(given.text("amount"))
+    if words:
+        if (typed := damage_type(" ".join(words))) not in DAMAGE_TYPES or kind not in ("", typed):
+            raise BadInput(
+                "own_type",
+                '"{typed}" is not understood after the amount. Give one type of damage, as in: 10 slashing.',
+                typed=shortened(" ".join(words)),
+            )
+        kind = typed
+    return {"amount": _amount(without_minus(amount)), "type": kind, "crit": bool(crit)}
+
+
+def _type_of_hit(given: _Given, seat: Seat) -> dict[str, Any]:
+    entry, kind = given.text("entry"), given.one_of("type", DAMAGE_TYPES)
+    if entry != str(seat.last):
+        raise Refused("own_amend", "That hit is no longer your last entry. Ask the GM to give it its type.")
+    if kind not in seat.types:
+        raise NotYours
+    return {"entry": seat.last, "options": {"type": kind}}
 
 
 def _healing(given: _Given, seat: Seat) -> dict[str, Any]:
@@ -117,6 +140,8 @@ def _effect(given: _Given, seat: Seat) -> dict[str, Any]:
         raise NotYours
     if (known.asks_type and not kind) or (takes_amount(known) and not (amount or known.default_amount)):
         raise BadInput("own_effect", "This effect needs its amount or its type of damage. Fill it in.")
+    if not (amount or kind) and spends_again(seat.character, name):
+        raise Refused("own_running", "That is on already, so no use was spent. To begin it anew, end it first.")
     most = MOST_ADDED_TO_MAXIMUM if mentions(known.max_bonus, "amount") else limits.AMOUNT
     return {"name": name, "amount": whole(amount, 1, most) if amount else None, "resist": kind or None}
 
@@ -170,17 +195,20 @@ PERMITTED: dict[type[requests.Request], Callable[[_Given, Seat], dict[str, Any]]
     requests.DeathSave: _death_save,
     requests.Claim: _claim,
     requests.Undo: _undo,
+    requests.Amend: _type_of_hit,
 }
 
 
 def permitted(form: Values, seat: Seat) -> requests.Request:
     """The request that a player's form stands for. It names their character as the players know them."""
     given, kinds = _Given(form), {kind.command: kind for kind in PERMITTED}
+    if "command" not in form and "amount" in form:
+        raise no_button()
     kind = kinds[given.one_of("command", kinds)]
     if kind in (requests.Damage, requests.Heal):
         kind = kinds[command_meant(form)]
     given.one_of("who", ["", seat.character.name])
-    if not seat.takes_part and kind not in (requests.Claim, requests.Undo):
+    if not seat.takes_part and kind not in (requests.Claim, requests.Undo, requests.Amend):
         raise Refused("own_absent", "{name} is dead or away, so ask the GM.", name=seat.character.name)
     fields = PERMITTED[kind](given, seat)
     if given.left:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ledger.order import CLOSING, Position, as_recorded
 from projections.log import Filter
 from projections.reading import Reading
-from projections.requests import Request, Save, Spend, Undo
+from projections.requests import Amend, Request, Save, Spend, Undo
 
 # Enough to reach the start of a rest past whatever happened inside it.
 _ENTRIES_LOOKED_AT = 100
@@ -32,7 +32,7 @@ def moment_for(today: Reading, who: str) -> Moment:
 
 def has_place(request: Request) -> bool:
     """A save goes where it fell due, whenever it is recorded."""
-    return not isinstance(request, Save | Undo)
+    return not isinstance(request, Save | Undo | Amend)
 
 
 def placed(request: Request, today: Reading, who: str, sent: Moment, sent_earlier: Container[int]) -> Request:

@@ -13,7 +13,7 @@ from cli.presentation.words.entries import entry_text
 from cli.web.memory import Memory
 from cli.web.once import at_most_once, intention_of_request
 from cli.web.own.desk import Desk, TooFast
-from cli.web.own.permitted import CLAIMED, DAMAGE_TYPES, NotYours, permitted
+from cli.web.own.permitted import CLAIMED, DAMAGE_TYPES, NotYours, Seat, permitted
 from cli.web.own.telling import told
 from cli.web.pages import Pages
 from cli.web.refusals import http_status, reasons
@@ -23,7 +23,7 @@ from cli.web.signs import sign_lines
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.engine.known_effects import takes_amount
 from projections.reading import Reading
-from projections.requests import Damage, Undo
+from projections.requests import Amend, Damage, Effect, Undo
 
 _REPLIES_KEPT = 1_000
 
@@ -46,6 +46,11 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
         offers = {"types": DAMAGE_TYPES, "claimed": CLAIMED, "takes_amount": takes_amount}
         return {"seat": desk.seat(g.link, today), **offers}
 
+    def seat_for_request(today: Reading) -> Seat:
+        command = request.form.get("command")
+        seat = desk.seat(g.link, today, to_undo=command in (Undo.command, Amend.command))
+        return seat._replace(types=_types_for(today, seat.last)) if seat.last and command == Amend.command else seat
+
     def act() -> Reply:
         intention = intention_of_request()
         if earlier := next((each for each in desk.waiting(g.link) if each.intention == intention), None):
@@ -56,21 +61,27 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
         desk.count(g.link)
         if request.files or request.args:
             raise NotYours
-        undoes = request.form.get("command") == Undo.command
-        seat = seen.read(lambda today: desk.seat(g.link, today, to_undo=undoes))
+        seat = seen.read(seat_for_request)
         asked = permitted(request.form, seat)
+        if isinstance(asked, Effect) and any(
+            asked == each.request for each in desk.waiting(g.link) if not each.declined
+        ):
+            raise Refused("own_waits", "That waits for the GM already.")
         if (entry := desk.take(g.link, asked, intention)) is None:
             return _waits()
         lines: list[Line] = []
+        types: tuple[str, ...] = ()
         # The entry stands even if it cannot be read back.
         with suppress(LedgerError):
             lines = [*seen.read(lambda today: _told(today, entry)), *sign_lines(request.form)]
+            types = _types_for(seen, entry)
         is_hurt = seat.character.hp < seat.character.max_hp
         loses_spares = isinstance(asked, Damage) and seat.character.spare_dice and is_hurt
         warnings = (
             [_("That ended your chance to spend spare hit dice. To spend them first, undo it.")] if loses_spares else []
         )
-        return Reply("recorded", lines, warnings=warnings, entries=range(entry, entry + 1))
+        amendments = {kind: Amend(entry, options={"type": kind}) for kind in types}
+        return Reply("recorded", lines, warnings=warnings, entries=range(entry, entry + 1), types=amendments)
 
     @app.post("/own")
     def record() -> Response:
@@ -93,6 +104,10 @@ def add_playing(app: Flask, pages: Pages, desk: Desk) -> None:
 
 def _waits() -> Reply:
     return Reply("preview", [_("It is not recorded until the GM approves it.")], 202)
+
+
+def _types_for(seen_by_players: Reading, entry: int) -> tuple[str, ...]:
+    return tuple(kind for kind in seen_by_players.types_that_matter(entry) if kind in DAMAGE_TYPES)
 
 
 def _told(seen_by_players: Reading, entry: int) -> list[Line]:

@@ -5,12 +5,13 @@ import "./targets.js";
 import { isSecondHalf } from "./doubles.js";
 import { follow, refresh } from "./live.js";
 import { base } from "./network.js";
-import { boxBehind, dismiss, giveUp, repliesIn, submit, tryAgain } from "./outbox.js";
+import { dismiss, giveUp, submit, tryAgain } from "./outbox.js";
 import { closeMenus, openPanel, panel, panelReply } from "./panel.js";
+import { boxBehind, dockReply, previewed, repliesIn } from "./replies.js";
+import { fieldsOf } from "./submission.js";
 
 const PLAYED_LINES_KEPT = 100;
 
-const dockReply = document.getElementById("reply");
 const line = document.getElementById("line");
 
 function slide(slider) {
@@ -24,9 +25,9 @@ function slide(slider) {
 
 function edited(input) {
   const replies = repliesIn(panel.contains(input) ? panelReply : dockReply);
-  dismiss(replies.filter((reply) => reply.matches(".preview")));
   // These were made from what the form held before.
-  for (const reply of replies) reply.querySelector(".remedies")?.remove();
+  dismiss(replies.filter((reply) => previewed.get(reply)?.origin === input.form));
+  for (const reply of replies) if (!previewed.has(reply)) reply.querySelector(".remedies")?.remove();
   if (input.matches(".boxes > :last-child") && input.value) input.after(Object.assign(input.cloneNode(), { value: "" }));
   if (input.name === "kind" && input.value) showTermsOf(input.value, input.form);
 }
@@ -49,7 +50,7 @@ function ticked(box) {
 // A form that only asks leads to a panel, or to the same view with another address.
 function inquire(form, submitter) {
   const url = new URL(form.getAttribute("action"), location.href);
-  url.search = new URLSearchParams([...new FormData(form, submitter)].filter(([, value]) => value));
+  url.search = new URLSearchParams([...fieldsOf(form, submitter)].filter(([, value]) => value));
   if (url.pathname.startsWith(`${base}/panel/`)) openPanel(url.href);
   else if (url.pathname === location.pathname) refresh((address) => (address.href = url.href));
   else return false;
@@ -129,7 +130,8 @@ document.addEventListener("keydown", (event) => {
   if (panel.open) return;
   const field = event.target;
   if (event.key === "Escape") {
-    dismiss(repliesIn(dockReply));
+    // It cancels a preview only from inside, and not in passing as it closes a menu.
+    dismiss(repliesIn(dockReply).filter((reply) => !previewed.has(reply) || reply.contains(field)));
     closeMenus();
   } else if (event.key === "/" && line && !field.matches("input[type=text]")) {
     event.preventDefault();

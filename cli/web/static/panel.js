@@ -34,7 +34,7 @@ export async function openPanel(url) {
   if (!panel.open) opener = document.activeElement.closest(".menu")?.firstElementChild ?? document.activeElement;
   closeMenus();
   panelBody.replaceChildren(answer.content);
-  panelReply.replaceChildren();
+  emptyReplies();
   // The dock is out of reach behind the dialog, and what has had no answer must stay in sight.
   if (outbox) panel.append(outbox);
   if (!panel.open) panel.showModal();
@@ -42,6 +42,11 @@ export async function openPanel(url) {
   const boxes = [...panelBody.querySelectorAll("input[type=text]")].filter((box) => box.offsetParent);
   (boxes.find((box) => box.required && !box.value) ?? boxes.find((box) => box.name === "amount") ?? panelBody).focus();
   if (document.activeElement === panelBody) panel.scrollTop = 0;
+}
+
+function emptyReplies() {
+  panelReply.dispatchEvent(new Event("emptying"));
+  panelReply.replaceChildren();
 }
 
 // Details follow the game. A form keeps what it opened with, since that is what the GM has read.
@@ -57,7 +62,7 @@ export async function refreshPanel() {
 
 panel.addEventListener("close", () => {
   if (panel.open) return;
-  panelReply.replaceChildren();
+  emptyReplies();
   placeInDock?.after(outbox);
   if (!document.activeElement.closest("main, .dock")) opener?.focus({ preventScroll: true });
 });

@@ -149,7 +149,6 @@ def test_a_hung_server_is_noticed(site, open_page):
     expect(no_answer(page)).to_be_visible()
     expect(page.locator("#offline")).to_be_visible()
     page.unroute("**/version")
-    press(page, "Try again")
     expect(hp(page, "Mira")).to_have_text("34")
     expect(page.locator("#offline")).to_be_hidden()
     assert since(3) == ["damage 4"]
@@ -194,9 +193,9 @@ def test_a_confirmed_form_with_no_answer_is_recorded_once_by_any_button(page, ag
 
 def test_an_undo_with_no_answer_takes_back_one_entry(gm, page):
     gm("damage Mira 1\ndamage Mira 2")
-    Network(page, "passes", "answer lost")
+    expect(hp(page, "Mira")).to_have_text("35")
+    Network(page, "answer lost")
     press(page, "↶ Undo")
-    press(page, "Confirm")
     expect(no_answer(page)).to_be_visible()
     press(page, "↶ Undo")
     settled(page)
@@ -329,5 +328,4 @@ def test_without_the_script_an_edited_form_is_shown_again_and_then_recorded(site
     press(page, "Confirm")
     expect(hp(page, "Mira")).to_have_text("32")
     press(page.locator(".recorded"), "Undo")
-    press(page, "Confirm")
     expect(hp(page, "Mira")).to_have_text("38")

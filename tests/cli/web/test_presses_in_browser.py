@@ -214,9 +214,11 @@ def test_a_quick_press_with_a_new_number_is_no_double_click(site, open_page):
     assert since(3) == ["damage 2", "damage 1"]
 
 
-def test_undo_keeps_its_aim_when_a_player_records_meanwhile(gm, site, open_page):
-    gm("damage Bran 4")
+def test_undo_shows_first_what_the_page_has_not_shown_and_keeps_its_aim(gm, site, open_page):
     page = open_page(site.gm.link)
+    page.route("**/version", lambda route: route.abort())
+    expect(page.locator("#offline")).to_be_visible()
+    gm("damage Bran 4")
     press(page, "↶ Undo")
     expect(page.locator(".preview")).to_contain_text("undoes #4")
     site.gm.hand_out("Mira").post("own", command="damage", amount="−1")

@@ -101,8 +101,6 @@ def test_open_tabs_go_on_after_a_restart(gm, open_tab):
     hit(player, 5)
     player.shows("No answer", "#unanswered")
     with served():
-        player.press("Try again")
         table.shows("33", f"{MIRA} .hp")
         table.press("Undo", ".latest")
-        table.press("Confirm")
         player.shows("38 / 38", f"{MIRA} .hp")

@@ -27,6 +27,7 @@ ALLOWED = {
     "deathsave": {"roll": "12"},
     "claim": {"hp": "3", "left.Luck": "1"},
     "undo": {"entries": "9"},
+    "amend": {"entry": "9", "type": "fire"},
 }
 
 
@@ -39,7 +40,7 @@ def seat(gm):
     status = Campaign("T.campaign").seen(players=True).status()
     mira = status.characters["Mira"]
     mira.may_spend, mira.life = 2, "dying"
-    return Seat(mira, status.info.rules, 9)
+    return Seat(mira, status.info.rules, 9, ("fire",))
 
 
 def is_refused(seat, fields):
@@ -86,6 +87,9 @@ def test_any_other_field_or_character_is_refused(seat):
         {"command": "heal", "amount": "-5"},
         {"command": "spend", "dice": "5 5 5"},
         {"command": "spend", "dice": "d12:12"},
+        {"command": "amend", "entry": "8", "type": "fire"},
+        {"command": "amend", "entry": "9", "type": "cold"},
+        {"command": "damage", "amount": "5 fire secret"},
         {"command": "undo"},
         {"command": "undo", "entries": "8"},
         {"command": "undo", "entries": "2..9"},
