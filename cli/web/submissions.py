@@ -103,7 +103,9 @@ class Submissions:
             return self._recorded(self.campaign.batch(work, together=as_account or len(requests) > 1))
         except _ShowFirst as shown:
             outcomes = shown.outcomes
-            lines = [line for outcome in outcomes for line in outcome_lines(outcome, "", footer=False)]
+            # These mend an entry that is recorded. A preview has remedies of its own.
+            told = (replace(outcome, prolonged=None, short_instead=None) for outcome in outcomes)
+            lines = [line for outcome in told for line in outcome_lines(outcome, "", footer=False)]
             reply = self.preview(
                 lines, shown.warnings, lambda: self._confirmed(requests, outcomes, as_account), requests
             )

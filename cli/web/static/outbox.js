@@ -186,7 +186,7 @@ function followOtherTabs(states = ["held"]) {
   const stays = ({ key }) => !settled.includes(key);
   display.remove([...previewed].filter(([, item]) => !stays(item)).map(([reply]) => reply));
   queue = queue.filter(stays);
-  unanswered = unanswered.filter((item) => stays(item) && !closedElsewhere.includes(item.key));
+  unanswered = unanswered.filter((item) => stays(item) && (isUpload(item) || !closedElsewhere.includes(item.key)));
   closed = closed.filter((item) => stays(item) && isOfTonight(item));
   const own = [sending, ...queue, ...unanswered, ...closed, ...previewed.values()].map((item) => item?.key);
   for (const record of records.filter(({ key }) => !own.includes(key))) {

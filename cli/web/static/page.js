@@ -119,7 +119,8 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.matches(".chips [type=checkbox]:checked")) ticked(target);
-  if (target.matches(".filters :is(select, [type=checkbox])")) target.form.requestSubmit();
+  // Safari has requestSubmit only from 16.
+  if (target.matches(".filters :is(select, [type=checkbox])") && !inquire(target.form)) target.form.submit();
   if (target.type === "range") slide(target);
   else if (target.closest(".whole")) edited(target);
 });

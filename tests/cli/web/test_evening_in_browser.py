@@ -97,7 +97,8 @@ def test_the_place_changes_at_a_tap_and_its_form_keeps_the_watches(gm, site, ope
     press(page, "Record")
     expect(page.locator(".outlook")).to_contain_text(re.compile("Ford.*Bran 2h"))
     press(page, "Safe")
-    expect(page.locator("#masthead .place")).to_have_text("a safe place")
+    expect(page.locator(".switch [aria-current]")).to_have_text("Safe")
+    expect(page.locator(".outlook")).to_contain_text(re.compile("Ford.*Bran 2h"))
 
 
 @pytest.mark.parametrize("link", ["gm", "players"])

@@ -160,7 +160,7 @@ def test_a_second_rage_does_not_wait_for_approval_beside_the_first(gm, site):
         ("rest short Mira\nrest short Mira\nwait Bran 2h", "rest short", "wait until it is allowed"),
         ("rules use e5e\nplace wild\ndamage party 20", "rest long", "safe place"),
         ("rules use 5e-2014\nplace wild", "rest long --watch Bran=3h", "9"),
-        ("rules use 5e-2014\ncamp\nwait 3h\nexert 2h", "wake", "Wake"),
+        ("rules use 5e-2014\ncamp\nwait 3h\nexert 2h", "wake", "Break camp"),
     ],
 )
 def test_a_rest_that_falls_short_is_shown_first_with_a_remedy_that_works(gm, site, open_page, before, rest, remedy):
