@@ -239,7 +239,7 @@ def test_a_hit_without_a_type_is_given_one_in_one_tap(gm, link, open_page):
     expect(card(page, "Mira").locator(".hp b")).to_have_text("28")
 
 
-@pytest.mark.parametrize("secret", ["sheet Mira --resist cold,fire --secret", "effect Mira rage --secret"])
+@pytest.mark.parametrize("secret", ["sheet Mira --immune fire --secret", "effect Mira rage --secret"])
 def test_a_player_is_offered_no_type_that_they_resist_in_secret(gm, site, open_page, secret):
     gm(f"sheet Mira --resist cold\n{secret}")
     mira = site.gm.hand_out("Mira")
