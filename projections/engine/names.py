@@ -1,6 +1,7 @@
 """The words that stand for characters and their values."""
 
 from collections.abc import Iterator
+from itertools import chain, count
 
 from ledger.errors import BadInput
 from ledger.text import caseless, matches, nearest, shortened
@@ -38,7 +39,7 @@ def keys_named(who: Who, state: State, *, with_companions: bool = True) -> tuple
         who = (who,)
     if len(who) == 1 and caseless(who[0]) in PARTY_WORDS:
         return None
-    keys = {character.name: key for key, character in state.characters.items()}
+    keys = {name: key for key, name in distinct_names(state).items()}
     names = [name for listed in who for name in _split(listed, keys)] or [""]
     return tuple(
         dict.fromkeys(
@@ -47,6 +48,21 @@ def keys_named(who: Who, state: State, *, with_companions: bool = True) -> tuple
             for key in _group_named(name, keys, state, with_companions) or [_key_named(name, keys)]
         )
     )
+
+
+def distinct_names(state: State) -> dict[str, str]:
+    """Each character's name, by key. Should two have one name, the one who did not join under it gets a number."""
+    names = {key: each.name for key, each in state.characters.items()}
+    taken: set[str] = set()
+    for key in sorted(names, key=lambda key: names[key] != key):
+        spellings = chain([names[key]], (numbered(names[key], number) for number in count(2)))
+        names[key] = next(name for name in spellings if caseless(name) not in taken)
+        taken.add(caseless(names[key]))
+    return names
+
+
+def numbered(name: str, number: int) -> str:
+    return f"{name} ({number})"
 
 
 def one_character(who: Who, state: State) -> Character:
@@ -71,11 +87,26 @@ def groups_of(state: State) -> dict[str, list[Character]]:
 
 
 def own_time(keys: tuple[str, ...], state: State, now: int) -> int:
-    """The time of the group that they are all in, if the party is split and there is one; or else `now`."""
-    for members in groups_of(state).values() if state.split_at is not None else ():
-        if keys and {member.key for member in members}.issuperset(keys):
-            return max(state.split_at or 0, *(member.busy_until for member in members))
-    return now
+    """The time of the group that they are all in, if the party is split and there is one; or else `now`.
+
+    Someone who is away still belongs to their group, and a newcomer to the one with no name.
+    """
+    if state.split_at is None:
+        return now
+    named = [state.characters[key] for key in keys if key in state.characters]
+    groups = {each.group for each in named} | ({""} if len(named) < len(keys) else set())
+    members = groups_of(state).get(groups.pop()) if len(groups) == 1 else None
+    return max(state.split_at, *(each.busy_until for each in (*members, *named))) if members else now
+
+
+def time_of(key: str, state: State, now: int) -> int:
+    """How far one character has got by `now`. The last of a group to leave stays at the time when they left."""
+    if state.split_at is None:
+        return now
+    character = state.characters[key]
+    if character.group and character.group not in groups_of(state):
+        return min(character.busy_until, now)
+    return min(own_time((key,), state, now), now)
 
 
 def _group_named(typed: str, keys: dict[str, str], state: State, with_companions: bool) -> tuple[str, ...]:

@@ -34,6 +34,7 @@ from projections.requests.values import (
     types_listed,
     value_choices,
 )
+from projections.snapshots.history import History
 
 NEEDS = (
     Choice("food", "food", ("еда", "еды")),
@@ -178,7 +179,8 @@ class Join(SheetRequest):
                 "a name that the players may know. Then rename them, or change their sheet, in secret.",
                 name=name,
             )
-        position = draft.place(self, (), None)
+        # Nobody has this key, so in a split party the newcomer goes by the group with no name.
+        position = draft.place(self, () if self.meanwhile else ("",), None)
         if self.companion:
             sheet = {"con": _COMPANIONS_CON} | ({"dice": _COMPANIONS_DICE} if self.classes is None else {}) | sheet
         if self.classes is not None and "con" in sheet:
@@ -387,3 +389,13 @@ def _check_free(name: str, key: str, draft: Draft) -> None:
                 "{name} is already in the campaign. Choose another name, or change that character with sheet.",
                 name=other.name,
             )
+    if draft.history.secrets.exist:
+        draft.projector.save()
+        for other_key, known_as in History(draft.history.model, players=True).info.names.items():
+            if other_key != key and caseless(known_as) == caseless(name):
+                raise BadInput(
+                    "name_known_to_players",
+                    "The players still know {other} as {name}. Choose another name, or first rename {other} openly.",
+                    other=draft.state.characters[other_key].name,
+                    name=known_as,
+                )
