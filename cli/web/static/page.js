@@ -51,13 +51,17 @@ function ticked(box) {
 function inquire(form, submitter) {
   const url = new URL(form.getAttribute("action"), location.href);
   url.search = new URLSearchParams([...fieldsOf(form, submitter)].filter(([, value]) => value));
+  let leaving = null;
   if (url.pathname.startsWith(`${base}/panel/`)) openPanel(url.href);
   else if (url.pathname === location.pathname) refresh((address) => (address.href = url.href));
+  // Not left to the browser: the preview whose button this is must go first, or it would wait in the next view too.
+  else if (form.id === "accounts") leaving = url;
   else return false;
   closeMenus();
   if (form.id === "accounts") {
-    panel.close();
     dismiss([submitter.closest(".reply")].filter(Boolean));
+    if (leaving) location.assign(leaving);
+    else panel.close();
   }
   return true;
 }

@@ -50,6 +50,8 @@ def test_from_no_campaign_through_a_fight_a_night_and_a_settled_dispute(start):
     go(page, "Long rest")
     panel.locator("[name=place][value=wild]").check()
     press(panel, "Record")
+    expect(panel.locator(".preview")).to_contain_text("medium rest")
+    press(panel, "Confirm")
     expect(page.locator("#masthead .place")).to_have_text("the wild")
     card(page, "Bran").get_by_label("Hit dice of Bran").fill("6")
     press(card(page, "Bran"), "Spend hit dice")
