@@ -30,7 +30,7 @@ def test_the_links_the_port_and_a_tabs_buttons_survive_a_restart(gm):
             == 200
         )
         assert mira.post("own", command="damage", amount=3).status == 200
-    assert (gm.character("Mira")["hp"], gm.character("Bran")["hp"]) == (35, 44)
+    assert (gm.character("Mira")["hp"], gm.character("Bran")["hp"]) == (35, 49)
 
 
 def test_a_second_window_only_borrows_another_port(gm):

@@ -267,6 +267,7 @@ def test_a_hit_that_waits_for_confirm_goes_on_waiting_in_another_view(gm, site, 
 def test_what_a_rest_or_a_hit_cost_is_said_first(gm, site):
     gm("rules use e5e\ndamage party 30")
     assert re.search(r'class="problem">[^<]*medium rest', site.gm.post("line", line="rest long --unsafe").text)
+    gm("rest long --unsafe")
     assert "spare hit dice" in site.gm.hand_out("Mira").post("own", command="damage", amount=1).text
 
 

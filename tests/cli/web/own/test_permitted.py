@@ -119,7 +119,11 @@ def test_each_thing_on_the_list_is_recorded_under_the_players_name(gm, site):
     first = {"spend": "damage Mira 10\nrest short", "save": "rules use e5e\nawake 30h", "deathsave": "damage Mira 43"}
     for command, fields in ALLOWED.items():
         gm(first.get(command, ""))
-        fields = {"entries": gm.json("status")["entries"]} if command == "undo" else fields
+        if command == "amend":
+            gm("heal Mira 20\nsheet Mira --resist fire")
+            mira.post("own", command="damage", amount=2)
+        last = gm.json("status")["entries"]
+        fields = fields | {name: last for name in ("entries", "entry") if name in fields}
         answer = mira.post("own", command=command, **fields)
         shown = gm.json(f"show {gm.json('status')['entries']}")
         assert (answer.status, shown["kind"], shown["by"]) == (200, command, "Anna"), answer.text
