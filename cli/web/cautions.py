@@ -87,7 +87,8 @@ def _rest_remedies(
     if any(each.code == "unsafe" for each in causes):
         offers.insert(0, Offer(_("If it is safe there:"), replace(rest, safe=True, unsafe=False, typed="")))
     tried: list[Offer] = []
-    for offer in (each._replace(before=before) for each in offers):
+    # A form to fill in would leave out what comes before.
+    for offer in (each._replace(before=before) for each in offers if not (before and each.form)):
         if offer not in tried and _helps(campaign, offer, len(causes)):
             yield offer
         tried.append(offer)
