@@ -83,6 +83,8 @@ def selected(history: History, wanted: Filter, *, backwards: bool = False) -> It
         return after < event.position <= until and (not topics or event.topic in topics)
 
     items = with_actual_party(history, items, who, belongs, backwards=backwards)
+    if history.players and (topics or who):
+        items = (item for item in items if not history.is_secret(item))
     if any(each.filed or each.excluded for each in extents):
         items = (item for item in items if all(each.holds(item.number, item.event) for each in extents))
     if wanted.recorded is not None:

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from cli.language import _
 from cli.presentation.words.units import ability_name, effect_name, names
 from ledger import events
@@ -13,17 +11,6 @@ from projections.engine.trace import Step
 from projections.info import CampaignInfo
 from projections.queries.chronicle import Row
 from projections.queries.stats import is_healing
-from projections.queries.status import CharacterStatus
-
-
-def without_stubs(character: CharacterStatus) -> CharacterStatus:
-    """A disease with its name taken out would still tell the players that there is one."""
-    return replace(character, afflictions=[each for each in character.afflictions if not _is_withheld(each.name)])
-
-
-def _is_withheld(name: str) -> bool:
-    """A name that is kept from the players has no letters left."""
-    return bool(name) and not any(map(str.isalnum, name))
 
 
 class Fortunes:
@@ -40,6 +27,8 @@ class Fortunes:
         self._hungry: dict[str, None] = {}
         self._is_up: dict[str, bool] = {}
         self._exhaustion: dict[str, tuple[int, int]] = {}
+        # HP before and after, where the players are given no cause.
+        self._unexplained: dict[str, tuple[int, int]] = {}
         # By (is an effect, name).
         self._in_play: dict[tuple[bool, str], dict[str, None]] = {}
         for row in rows:
@@ -50,6 +39,8 @@ class Fortunes:
         who = step.who
         if step.rule == "damage":
             self.damage[who] += step.data["amount"]
+        elif step.rule == "changed" and step.value == "hp":
+            self._unexplained[who] = self._unexplained.get(who, (step.before,))[0], step.after
         elif is_healing(step):
             self.healed[who] += step.after - step.before
         elif step.value == "life":
@@ -87,15 +78,14 @@ class Fortunes:
             (_("{names} went short of food or water."), list(self._hungry)),
         ]
         yield from (text.format(names=names(keys, info)) for text, keys in groups if keys)
-        changes = [f"{info.name(key)} {old} → {new}" for key, (old, new) in self._exhaustion.items() if old != new]
-        if changes:
-            yield _("Exhaustion: {changes}.").format(changes=", ".join(changes))
+        for text, values in ((_("HP: {changes}."), self._unexplained), (_("Exhaustion: {changes}."), self._exhaustion)):
+            if changes := [f"{info.name(key)} {old} → {new}" for key, (old, new) in values.items() if old != new]:
+                yield text.format(changes=", ".join(changes))
 
     def help(self, info: CampaignInfo) -> Iterator[str]:
         in_play = [
             f"{effect_name(name, info) if is_effect else ability_name(name)} ({names(keys, info)})"
             for (is_effect, name), keys in self._in_play.items()
-            if not _is_withheld(name)
         ]
         if in_play:
             yield _("In play: {features}.").format(features=", ".join(in_play))

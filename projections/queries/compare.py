@@ -16,7 +16,6 @@ from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
 from projections.engine.trace import Finding, Step
 from projections.queries.own_times import as_seen, at_own_times, has_own_times
-from projections.queries.screen import Screen
 from projections.queries.status import Status, status_of
 from projections.snapshots.history import History
 
@@ -52,9 +51,7 @@ class Comparison(Struct):
 
 def compare(history: History, rules: str | Path, options: Sequence[str] = ()) -> Comparison:
     """With no `rules`, the options are added to the rules in force."""
-    other_rules = (
-        load_rules(rules, options) if rules else _with_options(Screen(history)(history.present.rules), options)
-    )
+    other_rules = load_rules(rules, options) if rules else _with_options(history.present.rules, options)
     pair = _Pair(history.checkpoint_before(BEGINNING, tracing=True)[0], other_rules)
     facts = history.timeline.facts(BEGINNING, history.until)
     parted = pair.fold_until_they_part(facts, history.now)
@@ -65,7 +62,7 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
     other.advance(history.now)
 
     played_problems = [finding for finding in history.findings() if finding.problem]
-    other_problems = [finding for finding in other.findings if finding.problem]
+    other_problems = [finding for finding in other.findings if finding.problem and not history.hides(finding.entry)]
 
     def side(fold: Fold, problems: list[Finding], others: list[Finding]) -> Side:
         info = replace(history.info, rules=fold.rules)
@@ -81,6 +78,7 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
         return fold
 
     other = at_own_times(other, history.now, other_at) if has_own_times(history) else other
+    history.as_known(other, history.until).rules = other_rules
     sides = side(as_seen(history), played_problems, other_problems), side(other, other_problems, played_problems)
     parting = None
     if parted:

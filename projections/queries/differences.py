@@ -1,6 +1,5 @@
 """What differs between two states, character by character."""
 
-from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -40,14 +39,7 @@ class Difference(Struct):
     detail: str = ""
 
 
-def differences(
-    before: Fold,
-    now_before: int,
-    after: Fold,
-    now_after: int,
-    shown: Callable[[CharacterStatus], CharacterStatus] = lambda status: status,
-) -> list[Difference]:
-    """Characters are compared as they are `shown`, so that a change in a secret is no difference."""
+def differences(before: Fold, now_before: int, after: Fold, now_after: int) -> list[Difference]:
     found = []
     old, new = before.state.characters, after.state.characters
     for key in old | new:
@@ -56,7 +48,7 @@ def differences(
             continue
         then, today = time_of(key, before.state, now_before), time_of(key, after.state, now_after)
         was, is_now = character_status(before, old[key], then), character_status(after, new[key], today)
-        found += _of_character(shown(was), shown(is_now), today - then)
+        found += _of_character(was, is_now, today - then)
     for supply in before.state.supplies | after.state.supplies:
         amounts = before.state.supplies.get(supply), after.state.supplies.get(supply)
         if amounts[0] != amounts[1]:

@@ -10,7 +10,6 @@ from projections.info import CampaignInfo
 from projections.queries.chronicle import Row, chronicle
 from projections.queries.differences import Difference, differences
 from projections.queries.own_times import as_seen
-from projections.queries.screen import Screen
 from projections.snapshots.history import History
 
 
@@ -64,8 +63,8 @@ def evidence(history: History, number: int) -> Evidence:
 def diff(history: History, since: int, most_entries: int = 200) -> Diff:
     """The party as the ledger stood after entry `since`, against the party now."""
     history.corrected(since)
-    then = History(history.model, None if history.at is None else history.until, since)
+    then = History(history.model, None if history.at is None else history.until, since, players=history.players)
     last = history.timeline.last
     entries = [history.corrected(number) for number in range(max(since, last - most_entries) + 1, last + 1)]
-    found = differences(as_seen(then), then.now, as_seen(history), history.now, Screen(history))
+    found = differences(as_seen(then), then.now, as_seen(history), history.now)
     return Diff(history.info, since, then.now, entries, found)
