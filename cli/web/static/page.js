@@ -5,12 +5,13 @@ import "./targets.js";
 import { isSecondHalf } from "./doubles.js";
 import { follow, refresh } from "./live.js";
 import { base } from "./network.js";
-import { boxBehind, dismiss, giveUp, repliesIn, submit, tryAgain } from "./outbox.js";
+import { dismiss, giveUp, submit, tryAgain } from "./outbox.js";
 import { closeMenus, openPanel, panel, panelReply } from "./panel.js";
+import { boxBehind, dockReply, previewed, repliesIn } from "./replies.js";
+import { fieldsOf } from "./submission.js";
 
 const PLAYED_LINES_KEPT = 100;
 
-const dockReply = document.getElementById("reply");
 const line = document.getElementById("line");
 
 function slide(slider) {
@@ -24,9 +25,9 @@ function slide(slider) {
 
 function edited(input) {
   const replies = repliesIn(panel.contains(input) ? panelReply : dockReply);
-  dismiss(replies.filter((reply) => reply.matches(".preview")));
   // These were made from what the form held before.
-  for (const reply of replies) reply.querySelector(".remedies")?.remove();
+  dismiss(replies.filter((reply) => previewed.get(reply)?.origin === input.form));
+  for (const reply of replies) if (!previewed.has(reply)) reply.querySelector(".remedies")?.remove();
   if (input.matches(".boxes > :last-child") && input.value) input.after(Object.assign(input.cloneNode(), { value: "" }));
   if (input.name === "kind" && input.value) showTermsOf(input.value, input.form);
 }
@@ -49,14 +50,18 @@ function ticked(box) {
 // A form that only asks leads to a panel, or to the same view with another address.
 function inquire(form, submitter) {
   const url = new URL(form.getAttribute("action"), location.href);
-  url.search = new URLSearchParams([...new FormData(form, submitter)].filter(([, value]) => value));
+  url.search = new URLSearchParams([...fieldsOf(form, submitter)].filter(([, value]) => value));
+  let leaving = null;
   if (url.pathname.startsWith(`${base}/panel/`)) openPanel(url.href);
   else if (url.pathname === location.pathname) refresh((address) => (address.href = url.href));
+  // Not left to the browser: the preview whose button this is must go first, or it would wait in the next view too.
+  else if (form.id === "accounts") leaving = url;
   else return false;
   closeMenus();
   if (form.id === "accounts") {
-    panel.close();
     dismiss([submitter.closest(".reply")].filter(Boolean));
+    if (leaving) location.assign(leaving);
+    else panel.close();
   }
   return true;
 }
@@ -118,7 +123,8 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.matches(".chips [type=checkbox]:checked")) ticked(target);
-  if (target.matches(".filters :is(select, [type=checkbox])")) target.form.requestSubmit();
+  // Safari has requestSubmit only from 16.
+  if (target.matches(".filters :is(select, [type=checkbox])") && !inquire(target.form)) target.form.submit();
   if (target.type === "range") slide(target);
   else if (target.closest(".whole")) edited(target);
 });
@@ -129,7 +135,8 @@ document.addEventListener("keydown", (event) => {
   if (panel.open) return;
   const field = event.target;
   if (event.key === "Escape") {
-    dismiss(repliesIn(dockReply));
+    // It cancels a preview only from inside, and not in passing as it closes a menu.
+    dismiss(repliesIn(dockReply).filter((reply) => !previewed.has(reply) || reply.contains(field)));
     closeMenus();
   } else if (event.key === "/" && line && !field.matches("input[type=text]")) {
     event.preventDefault();
