@@ -68,7 +68,7 @@ def _with_known_defences(history: History, step: Step, hit: events.Damage) -> St
 
 def _known_types(history: History, step: Step, defence: str, position: Position) -> set[str]:
     """The types against which the players know of this defence: from the sheet, or from the step's effects."""
-    kinds = [*(on_known_sheet(history, step.who, defence, position) or ())]
+    kinds = [*(on_known_sheet(history.outline, step.who, defence, position) or ())]
     for name in step.data["effects"] or ():
         if effect := history.secrets.last_to_give(step.who, name, position):
             kinds += getattr(effect.event, defence, ())

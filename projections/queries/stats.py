@@ -138,7 +138,8 @@ class _Count:
         for key in places:
             self._stays[key].minutes += minute - since
         self._staying = minute, set()
-        known = (known_place(self._history, c) for c in fold.state.characters.values() if c.takes_part)
+        history, party = self._history, (c for c in fold.state.characters.values() if c.takes_part)
+        known = (known_place(history.outline, history.secrets, c) if history.players else c.place for c in party)
         for entry in sorted({each.entry for each in known if each}):
             if isinstance(place := self._history.shown(self._history.corrected(entry)).event, events.Place):
                 self._stays.setdefault(key := (caseless(place.name), place.safe), Stay(place.name, place.safe))

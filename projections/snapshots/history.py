@@ -109,7 +109,7 @@ class History:
         if self.players and self.secrets.exist:
             from projections.snapshots.known_state import remove_secrets
 
-            remove_secrets(self, fold, until)
+            remove_secrets(self.outline, self.secrets, fold, until)
         return fold
 
     def is_secret(self, item: CorrectedEntry) -> bool:
