@@ -34,7 +34,7 @@ def test_each_account_stands_beside_the_record_and_nothing_is_written(fight):
     asked = "compare --if 'undo 4' --if 'amend 4 damage Oda 30; heal Oda 1 --after 4'"
     versions = fight.json(asked)["versions"]
     assert [v["commands"] for v in versions] == [[], ["undo 4"], ["amend 4 damage Oda 30", "heal Oda 1 --after 4"]]
-    assert (hp(versions), hp(versions, "at_the_moment")) == ([38, 38, 0], [15, 38, 9])
+    assert (hp(versions), hp(versions, "at_the_moment")) == ([38, 38, 1], [15, 38, 9])
     assert [v["claims"][0]["holds"] for v in versions] == [False, True, False]
     assert hp(fight.json(f"{asked} --at 'day 1 08:00'")["versions"]) == [5, 28, 0]
     text = fight(asked).out

@@ -68,8 +68,24 @@ class Ledger:
     def status(self, minute=None):
         world = self.world(minute)
         characters = {name: world.sheet(pc, world.now) for name, pc in world.characters.items()}
+        for name in characters if minute is None else ():
+            if (own := self.time_of(name, world)) < world.now:
+                then = self.world(own)
+                characters[name] = then.sheet(then.characters[name], own)
         supplies = {supply: world.rests.stock.get(supply) for supply in ("food", "water", "kits")}
         return {"now": spelled(world.now), "entries": len(self.entries), "supplies": supplies, "characters": characters}
+
+    def group_time(self, names, world):
+        """Someone who is away is still of their group, and a newcomer is one of the others."""
+        known = [world.characters[name] for name in names if name in world.characters]
+        groups = {world.characters[name].group if name in world.characters else "others" for name in names}
+        members = world.groups().get(groups.pop()) if len(groups) == 1 else None
+        return max(world.split_at, *(pc.clock for pc in members + known)) if members else None
+
+    def time_of(self, name, world):
+        """The last of a named group to leave stays at the time when they left."""
+        pc = world.characters[name]
+        return self.group_time([name], world) or (world.now if pc.group == "others" else pc.clock)
 
     def problems(self):
         world = self.world()
@@ -116,7 +132,7 @@ class Ledger:
             return self.place_spend(fact, {other.number: other for other in world.facts})
         if fact.kind == "save":
             pc = self.world().characters.get(fact.who[0])
-            if not pc or not pc.saves:
+            if not pc or not pc.saves or pc.saves[0][0] > self.time_of(pc.name, world):
                 raise Refusal("no save is due")
             fact.start = pc.saves[0][0]
             return fact
@@ -129,9 +145,7 @@ class Ledger:
             ]
             fact.start = max(max((pc.clock for pc in named), default=now), world.split_at or 0)
         elif fact.who:
-            for members in world.groups().values():
-                if set(fact.who) <= {pc.name for pc in members}:
-                    fact.start = max(world.split_at, *(pc.clock for pc in members))
+            fact.start = self.group_time(fact.who, world) or now
         self.measure(fact)
         for option, side in (("after", 1), ("before", -1)):
             if option in fact.options:

@@ -32,6 +32,8 @@ def last_of(kind, reading):
 
 # For each method of a reading, the arguments to ask it with.
 QUESTIONS = {
+    "position": lambda reading: [(), ("#4",)],
+    "types_that_matter": lambda reading: [(number,) for number in range(1, reading.entries() + 1)],
     **{name: lambda reading: [()] for name in ["info", "start", "now", "entries", "head_hash", "problem_count"]},
     **{name: lambda reading: [()] for name in ["has_secrets", "status", "replay", "rules", "audit", "plan"]},
     **{name: lambda reading: [()] for name in ["curves", "sessions", "scenes", "story"]},
@@ -55,6 +57,7 @@ QUESTIONS = {
     "provenance": lambda reading: [(1, 500)],
 }
 GIVE_ANOTHER_READING = {"of", "read", "seen", "at_end_of", "before", "after"}
+GIVE_ONLY_POSITIONS = {"splits"}
 
 
 @pytest.fixture(params=ROUTES)
@@ -100,7 +103,9 @@ def exported(reading, extension, wanted=ALL):
 
 
 def test_every_question_is_asked_here():
-    assert {name for name in vars(Reading) if not name.startswith("_")} == QUESTIONS.keys() | GIVE_ANOTHER_READING
+    assert {
+        name for name in vars(Reading) if not name.startswith("_")
+    } == QUESTIONS.keys() | GIVE_ANOTHER_READING | GIVE_ONLY_POSITIONS
 
 
 def test_the_party_and_the_log_hold_none_at_any_entry(ledger, campaign):

@@ -198,7 +198,7 @@ class RuleSet(Part, frozen=True, eq=False):
 
     @property
     def armor_means_heavy(self) -> bool:
-        """Whether `--in-armor` is only for heavy armour, as it is wherever armour rules out a kind of rest."""
+        """Whether only heavy armour counts, as it is wherever armour rules out a kind of rest."""
         return any(kind.forbids_armor for kind in self.rests.values())
 
     def longest_that_fits(self, minutes: int) -> RestKind | None:

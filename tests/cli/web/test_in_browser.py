@@ -59,7 +59,8 @@ def test_the_players_link_follows_but_neither_writes_nor_shows_a_secret(gm, site
     gm("damage Mira 9 --source doppelganger --secret")
     expect(hp(page, "Mira")).to_have_text("29")
     page.locator("#e4 a.number").click()
-    expect(page.locator("dialog")).to_contain_text("damage 9")
+    expect(page.locator("dialog")).to_contain_text("HP 38 → 29")
+    expect(page.locator("dialog")).not_to_contain_text("damage")
     assert "doppelganger" not in page.content()
     assert page.locator("form[method=post]").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
