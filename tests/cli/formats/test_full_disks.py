@@ -41,7 +41,7 @@ def test_a_full_temporary_folder_is_named(long_campaign, file):
     assert str(Path("full").absolute()) in said and not Path(file).exists()
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="There is no /dev/full.")
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")
 def test_a_full_device_is_named_and_never_replaced(gm, long_campaign):
     Path("out.csv").symlink_to("/dev/full")
     assert "out.csv cannot be written: No space" in gm("export out.csv --overwrite", 3).err
