@@ -116,9 +116,13 @@ class StoryOrder:
             self._keys_by_character |= dict.fromkeys(event.who, key)
 
     def _pass_wakes(self, event: events.Event) -> None:
-        """Once game order is past the end of a camp, its wake counts like any other span."""
+        """Once game order is past the end of a camp, its wake counts like any other span.
+
+        What was typed in the camp may run past a length that the wake gave, and still comes before the wake.
+        """
         for number, wake in list(self._wakes.items()):
-            if event.position > (wake.end, self._keys[number]):
+            was_typed_in_camp = event.stated is None and event.order < self._keys[number]
+            if event.position > (wake.end, self._keys[number]) and not was_typed_in_camp:
                 self._note(self._wakes.pop(number), self._keys[number], is_held=True)
 
     def _hold(self, item: CorrectedEntry, key: str) -> None:

@@ -104,3 +104,10 @@ def test_two_copies_that_each_made_a_shift_merge_to_the_right_story_or_ask(gm, f
             assert desk.has_overtaken_wait() or desk.status() == right.status(), typed
             assert gm.json(f"-c {desk.path} verify")["ok"]
     assert merged
+
+
+@pytest.mark.parametrize("seed", [263, 972, 1487, 1615])
+def test_rare_stories_end_right_too(gm, seed):
+    """A group's entry comes before another's rest that waits; a mistaken span overruns a camp of a given length."""
+    right, mended = tell(gm, seed, by_commands)
+    assert (mended.status(), mended.times()) == (right.status(), right.times())
