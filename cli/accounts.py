@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from cli.lines import command_line
+from cli.lines import command_line, empty_line
 from cli.parsing.invocation import parse_record
 from cli.parsing.splitting import split_script_line
 from cli.parsing.terse import expanded
@@ -21,7 +21,7 @@ def parse_account(text: str, status: Status) -> list[requests.Request]:
         if (words := split_script_line(line))
     ]
     if not account:
-        raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
+        raise empty_line()
     for request in account:
         # These would also open a file, which a line typed on the page must not.
         if isinstance(request.told, requests.New | requests.RulesUse):

@@ -28,10 +28,14 @@ class Suggested(Styled):
     command: Command
 
 
+def empty_line() -> BadInput:
+    return BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
+
+
 def parse_line(line: str) -> "Request":
     words = split_script_line(line)
     if not words:
-        raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
+        raise empty_line()
     return parse_record(words, line.strip()).request
 
 

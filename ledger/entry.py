@@ -58,6 +58,10 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
         """Its event as today's format stores it."""
         return stored_form(parsed) if self.lacks_timing else self.event
 
+    def current_fields(self) -> dict[str, Any]:
+        """Like `fields_of`, for a caller that has no need of the event."""
+        return self.fields_of(self.parsed()) if self.lacks_timing else self.event
+
     def checked(self) -> Event:
         """The event, if it could have been recorded under this number. Raises ValueError if not."""
         if self.type not in EVENT_TYPES:

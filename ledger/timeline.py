@@ -135,7 +135,7 @@ class Timeline:
 
     def add(self, entry: Entry, event: Event) -> Changes:
         """Indexes the next entry. Returns the earlier entries that now read differently."""
-        changes = self.changed_by(entry.number, event) if isinstance(event, Correction) else []
+        changes = self.changed_by(entry.number, event)
         self.rows.add(CorrectedEntry(entry.number, event), entry.fields_of(event), entry)
         for _before, after in changes:
             self.rows.update(after)
@@ -144,8 +144,13 @@ class Timeline:
             self.rows.update(self._reread({entry.number: event}, entry.number)[0])
         return self._shift(entry.number, entry.shifts, changes) if entry.shifts else changes
 
-    def changed_by(self, number: int, correction: Correction) -> Changes:
-        """What a correction would change as the next entry, before any shifts of its own. Nothing is written."""
+    def changed_by(self, number: int, correction: Event) -> Changes:
+        """What a correction would change as the next entry, before any shifts of its own. Nothing is written.
+
+        Any other entry changes no earlier one.
+        """
+        if not isinstance(correction, Correction):
+            return []
         if self._foreseen is None or self._foreseen[:2] != (number, correction):
             readings = self._simply_amended(correction)
             readings = readings or self._reread(self._reached_by([correction]), number - 1, (number, correction))

@@ -11,6 +11,10 @@ from ledger.text import caseless
 
 # A log gives each hit a time of its own and has no span between fights. Hits further apart than this are two fights.
 LONGEST_LULL = 10
+# The stored names of what ends a scene.
+SCENE_BREAKS = {*events.topics_of(events.Span, events.Session, events.Camp, events.Scene)} - {
+    *events.topics_of(events.Exert)
+}
 # Stands among the kinds of rest for a stretch of downtime.
 DOWNTIME = "downtime"
 

@@ -63,15 +63,15 @@ def is_narrowed(history: History, wanted: Filter) -> bool:
 
 def end_of(history: History, wanted: Filter) -> Position | None:
     """Where the filter's session or time ends, if that is in the past."""
-    until = _bounds(history, wanted)[1]
+    until = _bounds(history, wanted, _extents(history, wanted))[1]
     if isinstance(wanted.during, str | int):
         until = min(history.until, history.limits(wanted.during)[1])
     return until if until < min(history.until, (history.now, CLOSING)) else None
 
 
 def selected(history: History, wanted: Filter, *, backwards: bool = False) -> Iterator[CorrectedEntry]:
-    after, until = _bounds(history, wanted)
     extents = _extents(history, wanted)
+    after, until = _bounds(history, wanted, extents)
     kinds = {name: name for name in events.KINDS}
     chosen = (events.KINDS[choose(kind, kinds)] for typed in wanted.kinds for kind in typed.split(","))
     topics = events.topics_of(*chosen)
@@ -128,7 +128,7 @@ def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episo
 
     from projections.snapshots.rests import scenes_and_rests
 
-    outline, (after, until) = history.outline, _bounds(history, wanted)
+    outline, (after, until) = history.outline, _bounds(history, wanted, _extents(history, wanted))
     sessions = [each for each in outline.sessions(history.until) if each.until > after and each.after < until]
     sessions = [each for each in sessions if wanted.session in (None, each.number)]
     # A scene that is under way at either end is listed whole.
@@ -175,9 +175,9 @@ def _episode(history: History, during: "Reference | Episode") -> "Episode":
     return history.period(during) if isinstance(during, str | int) else during
 
 
-def _bounds(history: History, wanted: Filter) -> tuple[Position, Position]:
+def _bounds(history: History, wanted: Filter, extents: "list[Extent]") -> tuple[Position, Position]:
     after, until = BEGINNING, history.until
-    for extent in _extents(history, wanted):
+    for extent in extents:
         after, until = max(after, extent.after), min(until, extent.until)
     if wanted.start is not None:
         after = max(after, history.reach(wanted.start)[0])

@@ -207,9 +207,9 @@ class Reading:
 
     def types_that_matter(self, hit: int) -> list[str]:
         """For a hit without a type: those against which its targets had a defence that this reader can see."""
-        from projections.queries.known_defences import types_known_to_matter
+        from projections.queries.resistances import types_that_matter
 
-        return self._ask(lambda history: types_known_to_matter(history, hit))
+        return self._ask(lambda history: types_that_matter(history.shown(history.corrected(hit)).event, history))
 
     def selected(self, wanted: "Filter", *, backwards: bool = False) -> "Iterator[CorrectedEntry]":
         """The entries that match, in game order."""

@@ -11,7 +11,7 @@ from cli.output import Line
 from cli.parsing.adopt import Adopt
 from cli.presentation.batch import Batch, batch_json, batch_lines
 from projections.queries.status import Status
-from projections.recording.drafts import record_draft
+from projections.recording.transaction import Transaction
 from projections.requests import Request, Undo
 
 
@@ -22,7 +22,11 @@ def requests_of(adopt: Adopt, status: Status) -> list[Request]:
 
 def perform(adopt: Adopt, context: Context) -> Answer:
     account = requests_of(adopt, context.campaign.status())
-    draft = context.campaign.batch(lambda transaction: record_draft(transaction, account), dry_run=adopt.dry_run)
-    batch = Batch(draft.entries[0], draft.entries[-1], not adopt.dry_run, draft.info, draft.outcomes)
+
+    def work(transaction: Transaction) -> Batch:
+        outcomes = [transaction.record(request) for request in account]
+        return Batch(transaction.first, transaction.last, not adopt.dry_run, transaction.info, outcomes)
+
+    batch = context.campaign.batch(work, dry_run=adopt.dry_run)
     way_back: list[Line] = [[_("To take it all back:"), " ", suggested(Undo(), context.prefix)]] * batch.recorded
     return Answer(lambda: [*batch_lines(batch, context.prefix), *way_back], lambda: batch_json(batch))

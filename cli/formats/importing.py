@@ -39,6 +39,7 @@ from projections.info import CampaignInfo
 from projections.queries.differences import Difference
 from projections.recording.accounts.account import Account, Dated, Followed, Place
 from projections.recording.accounts.following import MOST_BAD_ROWS
+from projections.recording.judgement import check_not_stale
 from projections.recording.merging.merger import Merged
 from projections.recording.transaction import Transaction
 
@@ -157,8 +158,8 @@ def import_into(
 
     def work(transaction: Transaction) -> Import:
         start = transaction.head_hash
-        if previewed and previewed.previous_hash != start:
-            raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
+        if previewed:
+            check_not_stale(previewed.previous_hash, start)
         if is_new:
             transaction.add(requests.New(campaign.name, records[0].rules, by=by))
         readings = [each for each in brought if isinstance(each, SheetReading)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from cli.language import _
-from cli.lines import words_of
+from cli.lines import empty_line, words_of
 from cli.output import harmless
 from cli.parsing.invocation import parse_record
 from cli.parsing.options import spellings_of
@@ -152,7 +152,7 @@ def _parsed(command: str, status: Status, *, is_numbered: bool = False) -> tuple
     """The request on a line, and whether the line says to reveal its entry."""
     words = [word.replace(LINE_BREAK, "\n") for word in split_script_line(command)]
     if not words:
-        raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
+        raise empty_line()
     reveals = is_numbered and not _REVEAL.isdisjoint(words)
     record = parse_record(expanded([word for word in words if not (reveals and word in _REVEAL)], status))
     if record.dry_run:

@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from cli.commands.adopting import requests_of
 from cli.commands.answers import answer
 from cli.language import _
+from cli.lines import empty_line
 from cli.output import Line, Styled, aligned, json_text
 from cli.parsing.adopt import Adopt
 from cli.parsing.catalogue import every_command
@@ -18,7 +19,6 @@ from cli.web.allowed import check_allowed, is_offered
 from cli.web.rendering import address
 from cli.web.replies import Reply
 from cli.web.submissions import Submissions
-from ledger.errors import BadInput
 from projections.fields import Declared
 
 MOST_LINES = 2_000
@@ -27,7 +27,7 @@ MOST_LINES = 2_000
 def run_line(submissions: Submissions, line: str, show_first: bool) -> Reply:
     words = full_words(line, submissions.campaign.status())
     if not words:
-        raise BadInput("empty_line", "The line is empty. Type a command, like: damage Mira 12.")
+        raise empty_line()
     asked = Help() if asks_for_guide(words) or words in (["--help"], ["-h"]) else parse(words, line.strip())
     if isinstance(asked, Record):
         return submissions.record([asked.request], show_first=show_first or asked.dry_run)

@@ -165,7 +165,7 @@ def _changes_past(request: Request) -> bool:
 
 def can_be_compared(requests: Sequence[Request]) -> bool:
     """An account tells what happened, which other rules do not."""
-    return not any(isinstance(each.request if isinstance(each, Amend) else each, RulesUse) for each in requests)
+    return not any(isinstance(each.told, RulesUse) for each in requests)
 
 
 def death_warning(names: str) -> str:

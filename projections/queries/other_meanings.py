@@ -54,7 +54,7 @@ def pushing(placed: list[Fact], covered: list[Fact], history: History) -> list[O
     numbers = sorted(number for number, _ in placed)
     going_on = history.fold_to(start).state.ongoing
     is_in_night = any(span.activity in ("rest", "sleep") and span.entry not in numbers for span in going_on)
-    if is_in_night or not covered:
+    if is_in_night:
         return []
     entries = numbers[0] if len(numbers) == 1 else tuple(numbers)
     return [Offer("push_covered", numbers[0], requests.Move(entries, before=covered[0][0]))]

@@ -18,13 +18,21 @@ def lacks_type(hit: events.Damage) -> bool:
     return bool(hit.amount) and not (hit.final or hit.parts or hit.type in STANDARD_TYPES)
 
 
-def type_offers(number: int, hit: events.Damage, history: History) -> "list[Offer]":
-    """One amendment for each type against which a target had a defence when the hit landed."""
+def types_that_matter(hit: events.Event, history: History) -> list[str]:
+    """For a hit without a type: those against which a target had a defence that the reader can see."""
+    if not isinstance(hit, events.Damage) or not lacks_type(hit):
+        return []
     from projections.snapshots.outline import just_before
 
     # The hit itself may have ended a rage.
-    then = history.as_known(history.fold_to(just_before(hit)), just_before(hit)).state.characters
-    types = types_defended(then[key] for key in hit.who if key in then)
+    before = just_before(hit)
+    then = history.as_known(history.fold_to(before), before).state.characters
+    return types_defended(then[key] for key in hit.who if key in then)
+
+
+def type_offers(number: int, hit: events.Damage, history: History) -> "list[Offer]":
+    """One amendment for each type that matters."""
+    types = types_that_matter(hit, history)
     if not types or caseless(hit.type) in types:
         return []
     from projections.queries.next_steps import Offer

@@ -107,7 +107,7 @@ def _in_each_place(
 
 
 def _changes(event: events.Event, draft: Draft) -> Changes:
-    changed = draft.history.timeline.changed_by(draft.number, event) if isinstance(event, events.Correction) else []
+    changed = draft.history.timeline.changed_by(draft.number, event)
     return changes_made(draft.number, event, changed)
 
 

@@ -12,7 +12,8 @@ from ledger.store.read_model import ReadModel
 from projections.queries.aftermath import Aftermath, aftermath
 from projections.queries.curves import Tick
 from projections.queries.versions import Dispute, Frame, Version, frame_of, version_of
-from projections.recording.drafts import DraftRecorder, DraftResult, check_not_stale, only_in
+from projections.recording.drafts import DraftRecorder, DraftResult, only_in
+from projections.recording.judgement import check_not_stale
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History

@@ -3,14 +3,12 @@
 A draft is previewed by recording it in a transaction that is rolled back.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger import events
-from ledger.errors import Refused
 from ledger.order import Position
 from projections import requests
 from projections.engine.trace import Finding
@@ -106,20 +104,6 @@ class DraftRecorder:
         self._requests.append(_as_rolled(request, outcome.event))
         self._outcomes.append(outcome)
         return outcome
-
-
-def record_draft(transaction: Transaction, draft: Iterable[Request]) -> DraftResult:
-    """Records requests that are each judged in turn, as if they were typed one after the other."""
-    recorder = DraftRecorder(transaction)
-    for request in draft:
-        recorder.record(request)
-    return recorder.result()
-
-
-def check_not_stale(previewed_at: str, head_hash: str) -> None:
-    """Refuses to go on from a preview if anything has been recorded since."""
-    if previewed_at != head_hash:
-        raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
 
 
 def _problems(history: History) -> list[Finding]:

@@ -32,6 +32,12 @@ def judge(request: requests.Request, outcome: Outcome) -> None:
         raise DiesInHindsight(request, outcome)
 
 
+def check_not_stale(previewed_at: str, head_hash: str) -> None:
+    """Refuses to go on from a preview if anything has been recorded since."""
+    if previewed_at != head_hash:
+        raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
+
+
 def living(state: State) -> list[str]:
     return [key for key, character in state.characters.items() if character.life != "dead"]
 

@@ -15,7 +15,7 @@ from projections.requests.drafting import Draft
 def with_shifts(draft: Draft, event: events.Event) -> tuple[events.Event, Shifts | None]:
     """The event at the time that the story gives it, and how it shifts the others. None if it keeps their times."""
     timeline, number = draft.history.timeline, draft.number
-    changed = timeline.changed_by(number, event) if isinstance(event, events.Correction) else []
+    changed = timeline.changed_by(number, event)
     if draft.keeps_times:
         return event, None
     times = times_restored(timeline, event, changed)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 from ledger import events
-from ledger.errors import BadInput, Refused
+from ledger.errors import BadInput
 from ledger.shifts import Shifts
 from ledger.store.read_model import ReadModel
 from ledger.timeline import Changes
@@ -21,7 +21,7 @@ from projections.queries.own_times import as_seen
 from projections.queries.resistances import lacks_type, type_offers
 from projections.reading import Reading
 from projections.recording.doubles import check_none_doubled
-from projections.recording.judgement import dead_in_hindsight, judge, living, names_shared, voided
+from projections.recording.judgement import check_not_stale, dead_in_hindsight, judge, living, names_shared, voided
 from projections.recording.shifting import with_shifts
 from projections.recording.writer import Writer
 from projections.requests.drafting import Draft
@@ -210,8 +210,8 @@ class Transaction:
         number = self._entries.head + 1
         if number == 1 and not isinstance(request, requests.New):
             raise BadInput("not_started", "A campaign begins with new.")
-        if previewed and previewed.previous_hash != self._entries.head_hash:
-            raise Refused("stale_preview", "The campaign has changed since that preview. Look at it again.")
+        if previewed:
+            check_not_stale(previewed.previous_hash, self._entries.head_hash)
         draft = Draft(self._writer.history, self._projector, number, self._writer.batch)
         request = request.spelled_out(draft)
         if rolled_as:
@@ -222,7 +222,7 @@ class Transaction:
         )
         outcome = Outcome(number, event, self._entries.head_hash, shifts=shifts)
         is_correction = isinstance(event, events.Correction)
-        corrected = self._writer.timeline.changed_by(number, event) if isinstance(event, events.Correction) else []
+        corrected = self._writer.timeline.changed_by(number, event)
         changes = self._writer.put(entry, event)
         if shifts:
             named = {before.number for before, _ in corrected}

@@ -10,15 +10,14 @@ from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.order import BEGINNING, CLOSING, END, OPENING, Position
 from ledger.timeline import Fact, Timeline
-from projections.episodes import LONGEST_LULL, Episode, EpisodeKind, GameSession, sources_of
+from projections.episodes import LONGEST_LULL, SCENE_BREAKS, Episode, EpisodeKind, GameSession, sources_of
 from projections.real_dates import local_date
+from projections.snapshots.group_scenes import by_group, set_apart
 from projections.snapshots.splits import Extent, Splits
 
 _PLAY = events.topics_of(events.Span, events.Rolled, events.Camp, events.Scene)
 _SESSIONS = events.topics_of(events.Session)
 _SPANS = events.topics_of(events.Span)
-# What ends a scene.
-_BREAKS = {*_SPANS, *_SESSIONS, *events.topics_of(events.Camp, events.Scene)} - {*events.topics_of(events.Exert)}
 # In a split party, the span that ends last may have begun this many spans ago.
 _SPANS_SIDE_BY_SIDE = 200
 
@@ -201,7 +200,8 @@ class Outline:
 
     def _is_break(self, event: events.Event) -> bool:
         """Whether it ends a scene for everyone. One group's span ends it only for that group."""
-        return event.topic in _BREAKS and (isinstance(event, events.Scene | events.Session) or not self._may_lag(event))
+        is_mark = isinstance(event, events.Scene | events.Session)
+        return event.topic in SCENE_BREAKS and (is_mark or not self._may_lag(event))
 
     def _may_lag(self, event: events.Event) -> bool:
         return self.splits.separation_at(event.position) is not None
@@ -209,49 +209,13 @@ class Outline:
     def _episodes_in(self, facts: list[Fact], end: Position) -> list[Episode]:
         """The scene that these facts open with, if they do, and the fights outside it."""
         episodes = []
-        for own in self._by_group(facts):
-            found = _episodes_in(own, end)
-            for episode in (*found, *(fight for each in found for fight in each.fights)) if own is not facts else ():
-                self._set_apart(episode, own, facts)
+        for own in by_group(facts, self.splits):
+            found = _scene_or_fights(own, end)
+            if own is not facts:
+                for episode in (*found, *(fight for each in found for fight in each.fights)):
+                    set_apart(episode, own, facts, self.splits)
             episodes += found
         return sorted(episodes, key=lambda episode: episode.after)
-
-    def _by_group(self, facts: list[Fact]) -> list[list[Fact]]:
-        """The facts of the opening scene, and then each group's others up to each of its spans."""
-        separations = [self.splits.separation_at(event.position) for _, event in facts]
-        if not any(separations):
-            return [facts]
-        in_scene = isinstance(facts[0][1], events.Scene)
-        runs: list[list[Fact]] = [[]]
-        # Each group that is not in the scene, with its current run.
-        apart: dict[str, list[Fact]] = {}
-        for fact, separation in zip(facts, separations, strict=True):
-            event = fact[1]
-            groups = sorted(separation.groups_in(event)) if separation else [""]
-            if isinstance(event, events.Regroup) and apart:
-                in_scene, apart = False, {}
-            if event.topic in _BREAKS and fact is not facts[0]:
-                apart |= {group: [] for group in groups}
-                runs += [apart[group] for group in groups]
-            elif in_scene and not apart.keys() >= set(groups):
-                runs[0].append(fact)
-            else:
-                if groups[0] not in apart:
-                    runs.append(apart.setdefault(groups[0], []))
-                apart[groups[0]].append(fact)
-        return runs
-
-    def _set_apart(self, episode: Episode, own: list[Fact], facts: list[Fact]) -> None:
-        """Leaves out of it what the other groups did meanwhile."""
-        filed = {number: self.splits.filed_at(number, event) for number, event in own}
-        if episode.kind == "fight":
-            (first, opening), (last, closing) = filed[episode.first], filed[episode.last]
-            episode.after = first, order.right_before(opening, limits.ENTRIES)
-            episode.until = last, closing + CLOSING
-        episode.excluded = [number for number, _ in facts if number not in filed]
-        if episode.kind == "scene":
-            played = [event for _, event in own[1:]] or [own[0][1]]
-            episode.start, episode.end = min(each.at for each in played), max(each.end for each in played)
 
     def _date_of(self, number: int) -> str:
         entry = self.timeline.entries.get(number)
@@ -274,7 +238,7 @@ def _itself(fact: Fact) -> Fact:
     return fact
 
 
-def _episodes_in(facts: list[Fact], end: Position) -> list[Episode]:
+def _scene_or_fights(facts: list[Fact], end: Position) -> list[Episode]:
     fights: list[list[Fact]] = []
     time_passed = True
     for fact in facts:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from projections.campaign import Campaign
+
 
 @pytest.fixture(autouse=True)
 def party(gm):
@@ -86,6 +88,7 @@ def test_every_reader_shows_a_group_at_its_own_time(gm):
         shown = gm.json(command)
         assert (shown["now"], shown["characters"]["Mira"]["max_hp"]) == ("day 1 17:00", 405)
     assert gm.character("Mira", "--at 17:00")["max_hp"] == 400
+    assert Campaign("T.campaign").seen().status(in_step=True).characters["Mira"].max_hp == 400
     assert "Mira" not in gm("diff --since 7").out.partition("#8")[2].partition("\n")[2]
     assert "400/400" not in gm("compare e5e").out.partition("Mira")[2].partition("\n")[0]
     assert "maximum HP 405 -> 400" in gm("undo 6 --dry-run").out

@@ -14,6 +14,7 @@ SPELLS_BY_FEATURE = {
 }
 # The player chooses the spells of these, so only their level tells.
 FEATURE_BY_SPELL_LEVEL = {3: "Signature Spells"} | {level: f"Mystic Arcanum {level}" for level in range(6, 10)}
+_FEATURE_BY_SPELL = {caseless(each): feature for feature, spells in SPELLS_BY_FEATURE.items() for each in spells}
 
 
 def joined_to_features(listed: Sequence[LimitedUse], of_classes: Iterable[Resource]) -> tuple[LimitedUse, ...]:
@@ -42,7 +43,6 @@ def joined_to_features(listed: Sequence[LimitedUse], of_classes: Iterable[Resour
 
 
 def _feature_of(spell: LimitedUse) -> str | None:
-    known = {caseless(each): feature for feature, spells in SPELLS_BY_FEATURE.items() for each in spells}
     # A name may have the feature's before it, or a remark after it.
     name = spell.name.rpartition(":")[2].partition("(")[0]
-    return known_name(name, known) or FEATURE_BY_SPELL_LEVEL.get(spell.spell_level)
+    return known_name(name, _FEATURE_BY_SPELL) or FEATURE_BY_SPELL_LEVEL.get(spell.spell_level)

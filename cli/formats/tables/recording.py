@@ -74,8 +74,9 @@ def record_game(
     if record.cut_short and not following:
         raise cut_short(record.cut_short)
     memory = Memory(transaction.marked(PREFIX), is_live=bool(following and following.continues))
-    names = party_in(record, party, {name: sheet.name for name, sheet in transaction.sheets().items()}, memory)
-    rests_the_campaign = transaction.sheets() and any(not each.who for each in record.happenings)
+    known = {name: sheet.name for name, sheet in transaction.sheets().items()}
+    names = party_in(record, party, known, memory)
+    rests_the_campaign = known and any(not each.who for each in record.happenings)
     if not (names or rests_the_campaign or following):
         raise BadInput(
             "no_party_found",

@@ -14,7 +14,7 @@ from projections import requests
 from projections.engine.names import one_character
 from projections.outcome import Outcome
 from projections.queries.story_part import StoryPart, is_wake, story_part, wake_of
-from projections.recording.drafts import DraftRecorder, DraftResult, check_not_stale
+from projections.recording.drafts import DraftRecorder, DraftResult
 from projections.recording.editing.amending import (
     as_amendment,
     changes_nothing,
@@ -27,6 +27,7 @@ from projections.recording.editing.hit_dice import rest_above
 from projections.recording.editing.lines import EditedLine, checked_lines, naming_line
 from projections.recording.editing.moves import moved_blocks, moved_entries
 from projections.recording.editing.placing import ends_the_story, placement
+from projections.recording.judgement import check_not_stale
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History

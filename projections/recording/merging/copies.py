@@ -99,7 +99,7 @@ def _as_imported(entry: Entry) -> bytes:
     """What tells that both copies have imported one row of a file. Empty for an entry that was typed."""
     if not entry.origin or entry.type in _CORRECTIONS:
         return b""
-    stored = entry.fields_of(entry.parsed())
+    stored = entry.current_fields()
     if message := next(messages_in(entry.origin), None):
         # Two releases may word one chat message differently.
         return canonical_json([message, entry.type, stored.get("who")])

@@ -119,7 +119,7 @@ def _append(writer: Writer, copies: Copies, archive: BinaryIO) -> tuple[list[Ent
     added: list[Entry] = []
     changed: Changes = []
     for theirs in (copies.theirs[number] for number in coming):
-        stored = translated(theirs.fields_of(theirs.parsed()), ours, orders.__getitem__, keys, theirs.number) or {}
+        stored = translated(theirs.current_fields(), ours, orders.__getitem__, keys, theirs.number) or {}
         if "targets" in stored:
             stored |= _beside(writer, stored["targets"][0])
         elif isinstance(rest := stored.get("rest"), int) and rest < writer.next_number:
