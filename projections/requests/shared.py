@@ -57,7 +57,10 @@ def _shared(kind: Kind, label: str, hint: str, russian: str, *headings: str) -> 
 
 
 _AFTER = _shared(
-    "entry", "After", "Right after this: an entry's number, or words from a scene, a fight or a session.", "после"
+    "entry",
+    "After",
+    "Right after the end of this: an entry's number, or words that name a scene, a fight, a rest or a session.",
+    "после",
 )._replace(shape="REF")
 _BEFORE = _shared(
     "entry", "Before", "Right before this, named likewise. Both together mean some time between.", "до"

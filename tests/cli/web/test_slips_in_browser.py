@@ -55,6 +55,15 @@ def test_undo_takes_one_press_and_so_does_redo(site, open_page):
         expect(hp(page, "Mira")).to_have_text(left)
 
 
+def test_an_undo_from_a_view_of_the_past_is_shown_first(gm, site, open_page):
+    gm("wait 2h\ndamage Mira 6")
+    entries = status().entries
+    page = open_page(site.gm.link + "timeline?minute=540")
+    press(page, "↶ Undo")
+    expect(page.locator(".preview")).to_contain_text("damage 6")
+    assert status().entries == entries
+
+
 def test_a_redo_that_would_reveal_a_secret_is_shown_first(gm, site, open_page):
     gm("damage Mira 3 --source assassin\nundo --secret")
     page = open_page(site.gm.link)
