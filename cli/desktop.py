@@ -37,7 +37,7 @@ def _serve_shelf() -> int:
     from cli.context import Context
     from cli.main import execute
     from cli.output import say, warn
-    from cli.web.home.shelf import Shelf
+    from cli.web.home.campaign_folder import Shelf
 
     folder = Shelf().folder
     try:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from cli.output import Styled
-from cli.parsing.arguments import arguments_of
-from cli.parsing.catalogue import field_called
+from cli.parsing.command_lookup import field_called
 from cli.parsing.invocation import Help, Manner, Record, parse_record
 from cli.parsing.options import HELP, flag_of, spellings_of
-from cli.parsing.splitting import quoted, split_script_line
-from cli.shells import NEEDS_OWN_QUOTING, shells_quoting
+from cli.parsing.positional_arguments import arguments_of
+from cli.parsing.tokenizer import quoted, split_script_line
+from cli.windows_quoting import NEEDS_OWN_QUOTING, shells_quoting
 from ledger.clock import duration_text, time_text
 from ledger.errors import BadInput
-from projections.fields import Declared, Field, fields_of
+from projections.command_fields import Declared, Field, fields_of
 
 if TYPE_CHECKING:
     from projections.requests import Request

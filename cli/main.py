@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cli.commands.dispatch import DONE, after_program_options, explaining, run
 from cli.context import Context
 from cli.parsing.invocation import parse
-from cli.parsing.tools import Play, Serve
+from cli.parsing.terminal_commands import Play, Serve
 
 
 def execute(words: Sequence[str], context: Context) -> int:
@@ -22,7 +22,7 @@ def execute(words: Sequence[str], context: Context) -> int:
 
                 play(context)
             case Serve():
-                from cli.web.command import perform
+                from cli.web.serve_command import perform
 
                 perform(invocation, context)
             case _:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.text import caseless, shortened
+from ledger.name_matching import caseless, shortened
 
 HOUR = 60
 DAY = 24 * HOUR

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ledger.events import Amend, Correction, Event, Move, Redo, Rest, Routine, Spend, Undo
-from ledger.shifts import AllShifts
+from ledger.time_shifts import AllShifts
 
 
 class CorrectedEntry(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.text import shortened
+from ledger.name_matching import shortened
 
 _CYRILLIC_D = str.maketrans("кд", "dd")
 # Normalising would turn `8 5` into 85, and `kh` typed with a Cyrillic letter into `dh`.

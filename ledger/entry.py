@@ -8,7 +8,7 @@ import msgspec
 
 from ledger import limits
 from ledger.events import EVENT_TYPES, FORMAT_VERSION, Amend, Correction, Event, New, stored_form
-from ledger.shifts import Shifts
+from ledger.time_shifts import Shifts
 from ledger.upcasting import FIRST_FORMAT_WITH_TIMING, with_timing
 
 # Sorted keys, no spaces, UTF-8: a form that any JSON library can reproduce.

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from ledger import limits
 from ledger.clock import DAY, HOUR, LAST_MINUTE, LONGEST_MINUTES
-from ledger.model import Bounds, Model
+from ledger.event_base import Bounds, Model
 
 FORMAT_VERSION = 3
 # So many passed make the dying stable, and so many failed kill.

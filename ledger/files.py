@@ -122,7 +122,7 @@ def drafted(
 
 def _create(draft: Path, mode: int, originals: Sequence[Path]) -> None:
     if sys.platform == "win32":
-        from ledger.access_lists import is_set_apart, keep_to_owner
+        from ledger.windows_permissions import is_set_apart, keep_to_owner
 
         draft.touch(exist_ok=False)
         if mode == OWNER_ONLY or any(map(is_set_apart, originals)):

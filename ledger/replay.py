@@ -13,9 +13,9 @@ from msgspec.structs import force_setattr
 
 from ledger.corrections import Corrections
 from ledger.events import DECODERS, EVENT_TYPES, Amend, Correction, Event, Span, Spend, topics_of
-from ledger.order import BEGINNING, END
-from ledger.shifts import AllShifts
+from ledger.game_order import BEGINNING, END
 from ledger.store.entries import Entries, damaged_entry
+from ledger.time_shifts import AllShifts
 from ledger.timeline import CORRECTION_TOPICS, Fact, original_event, position_of
 
 

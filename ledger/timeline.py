@@ -10,11 +10,11 @@ from msgspec.structs import asdict, replace
 from ledger.corrections import CorrectedEntry, Corrections, in_place_of
 from ledger.entry import Entry
 from ledger.events import DECODERS, Amend, Correction, Event, Routine, Spend, Undo, topics_of
-from ledger.order import BEGINNING, END, OPENING, Position
-from ledger.shifts import AllShifts, Shifts
+from ledger.game_order import BEGINNING, END, OPENING, Position
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
 from ledger.store.timeline_rows import TimelineRows
+from ledger.time_shifts import AllShifts, Shifts
 
 CORRECTION_TOPICS = topics_of(Correction)
 # Their readings depend on other entries.

@@ -13,7 +13,7 @@ import openpyxl
 import psutil
 import pytest
 
-from cli.web.home.shelf import FOLDER, Shelf
+from cli.web.home.campaign_folder import FOLDER, Shelf
 from tests.processes import ON_WINDOWS, ON_WINE, own_folders
 from tests.served import Visitor
 from tests.terminal import Terminal

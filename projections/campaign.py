@@ -5,19 +5,19 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from ledger.errors import BadInput, LedgerError
-from ledger.order import Position
+from ledger.game_order import Position
 from ledger.store import Store, store_at
-from ledger.store.copies import back_up
-from ledger.store.file import FileStore
+from ledger.store.backup import back_up
 from ledger.store.read_model import ReadModel
-from projections.engine.names import PARTY, Who
+from ledger.store.sqlite_file import FileStore
+from projections.engine.name_lookup import PARTY, Who
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.snapshots import access
+from projections.snapshots import transactions
 
 if TYPE_CHECKING:
     from projections.outcome import Outcome
-    from projections.queries.story_part import StoryPart
+    from projections.queries.editable_story import StoryPart
     from projections.queries.verify import Verification
     from projections.queries.versions import Dispute
     from projections.recording.editing.editor import EditResult
@@ -86,7 +86,7 @@ class Campaign:
         return self.store.stamp()
 
     def head_hash(self) -> str:
-        return access.inspect(self.store, lambda model: model.entries.head_hash)
+        return transactions.inspect(self.store, lambda model: model.entries.head_hash)
 
     def record(self, request: "Request", *, previewed: "Outcome | None" = None, dry_run: bool = False) -> "Outcome":
         """Appends one entry. With `previewed`, exactly the one which that preview showed, unless it is stale."""
@@ -140,9 +140,9 @@ class Campaign:
 
         It is for the GM's eyes. To adopt an account with the dice that it showed, `run` its version's requests.
         """
-        from projections.recording.disputing import compare_accounts
+        from projections.recording.version_comparison import compare_accounts
 
-        return compare_accounts(lambda work: access.write(self.store, work, keep=False), accounts, at)
+        return compare_accounts(lambda work: transactions.write(self.store, work, keep=False), accounts, at)
 
     def edit(
         self,
@@ -173,7 +173,7 @@ class Campaign:
 
     def remedies(self, refusal: LedgerError) -> "list[tuple[str, Request]]":
         """Requests that would be recorded now, each with a code that says how it helps."""
-        from projections.recording.trials import working_remedies
+        from projections.recording.remedy_checks import working_remedies
 
         return working_remedies(refusal, self._tried, self.status)
 
@@ -184,14 +184,14 @@ class Campaign:
 
         `done` is told, now and then, how many bytes have been read.
         """
-        from projections.recording.restoring import restore
+        from projections.imports.jsonl_restore import restore
 
-        transaction = access.write if self.exists() else access.create
+        transaction = transactions.write if self.exists() else transactions.create
         return transaction(self.store, lambda model: restore(model, archive, done), keep=not dry_run)
 
     def seen(self, at: str | int | None = None, known_at: int | None = None, *, players: bool = False) -> "Reading":
         """The campaign up to a game time, as the ledger stood after an entry, or as the players may see it."""
-        return Reading(lambda work: access.read(self.store, work), at, known_at, players)
+        return Reading(lambda work: transactions.read(self.store, work), at, known_at, players)
 
     def verify(self, known_at: int | None = None) -> "Verification":
         """Checks the chain, the numbering, each entry's schema, and the stored state against a replay."""
@@ -210,7 +210,7 @@ class Campaign:
             raise BadInput(
                 "protected_file", "{path} is a folder or the campaign itself. Choose another name.", path=path
             )
-        return access.inspect(self.store, copy)
+        return transactions.inspect(self.store, copy)
 
     def status(self, who: Who = PARTY) -> Status:
         return self.seen().status(who)
@@ -229,4 +229,4 @@ class Campaign:
             transaction.finish()
             return result
 
-        return (access.create if new else access.write)(self.store, transact, keep=not dry_run)
+        return (transactions.create if new else transactions.write)(self.store, transact, keep=not dry_run)

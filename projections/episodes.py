@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger import events
-from ledger.order import END, Position
-from ledger.text import caseless
+from ledger.game_order import END, Position
+from ledger.name_matching import caseless
 
 # A log gives each hit a time of its own and has no span between fights. Hits further apart than this are two fights.
 LONGEST_LULL = 10

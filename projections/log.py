@@ -10,20 +10,20 @@ from msgspec.structs import asdict, replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import BEGINNING, CLOSING, Position
-from ledger.text import caseless, choose
+from ledger.game_order import BEGINNING, CLOSING, Position
+from ledger.name_matching import caseless, choose
 from ledger.timeline import position_of
-from projections.engine.names import PARTY, keys_named
-from projections.info import CampaignInfo
-from projections.queries.chronicle import Row, chronicle
-from projections.queries.routine import with_actual_party
+from projections.campaign_info import CampaignInfo
+from projections.engine.name_lookup import PARTY, keys_named
+from projections.queries.chronicle_rows import Row, chronicle
+from projections.queries.party_routine import with_actual_party
 from projections.snapshots.history import History, Reference
 
 if TYPE_CHECKING:
     from datetime import date
 
     from projections.episodes import Episode
-    from projections.snapshots.splits import Extent
+    from projections.snapshots.split_party_scenes import Extent
 
 _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
 
@@ -106,7 +106,7 @@ def selected_rows(history: History, wanted: Filter, *, effects: bool = True) -> 
 
 
 def archive(history: History, wanted: Filter) -> Iterator[bytes]:
-    from projections.queries.archive import extract_lines, whole_lines
+    from projections.queries.jsonl_export import extract_lines, whole_lines
 
     if history.at is None and not is_narrowed(history, wanted):
         return whole_lines(history)
@@ -126,7 +126,7 @@ def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episo
     """The latest `limit` scenes, fights and rests with a matching entry, in game order, each session before its own."""
     from bisect import bisect_right
 
-    from projections.snapshots.rests import scenes_and_rests
+    from projections.snapshots.rest_episodes import scenes_and_rests
 
     outline, (after, until) = history.outline, _bounds(history, wanted, _extents(history, wanted))
     sessions = [each for each in outline.sessions(history.until) if each.until > after and each.after < until]

@@ -7,18 +7,18 @@ from msgspec import Struct
 from ledger.corrections import CorrectedEntry
 from ledger.errors import Refused
 from ledger.events import Correction, Event
-from ledger.order import Position
-from ledger.shifts import Shifts
-from projections.engine.trace import Finding, Step
-from projections.info import CampaignInfo
-from projections.queries.aftermath import Aftermath
+from ledger.game_order import Position
+from ledger.time_shifts import Shifts
+from projections.campaign_info import CampaignInfo
+from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.camps import CampStatus
-from projections.queries.differences import Difference
+from projections.queries.correction_impact import Aftermath
+from projections.queries.state_diff import Difference
 from projections.requests import Request
 
 if TYPE_CHECKING:
-    from projections.queries.movement import Movement
-    from projections.queries.next_steps import Offer
+    from projections.queries.follow_up_suggestions import Offer
+    from projections.queries.time_shift_summary import Movement
 
 
 class Outcome(Struct):

@@ -5,10 +5,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ledger.numbers import entry_number
-from ledger.order import BEGINNING, END, Position
+from ledger.game_order import BEGINNING, END, Position
+from ledger.number_parsing import entry_number
 from ledger.store.read_model import ReadModel
-from projections.engine.names import PARTY, Who, keys_named
+from projections.engine.name_lookup import PARTY, Who, keys_named
 from projections.queries.status import Status
 from projections.snapshots.history import History, Reference, is_in_words
 
@@ -16,22 +16,22 @@ from projections.snapshots.history import History, Reference, is_in_words
 if TYPE_CHECKING:
     from ledger.corrections import CorrectedEntry
     from ledger.events import Event
+    from projections.campaign_info import CampaignInfo
     from projections.engine.rules.model import RuleSet
     from projections.episodes import Episode, GameSession
-    from projections.info import CampaignInfo
     from projections.log import Filter, Log
     from projections.queries.audit import Audit
-    from projections.queries.chronicle import Row
+    from projections.queries.chart_series import Curves, Tick
+    from projections.queries.chronicle_rows import Row
     from projections.queries.compare import Comparison
-    from projections.queries.curves import Curves, Tick
+    from projections.queries.corrected_rows import Revised
+    from projections.queries.editable_story import StoryPart
     from projections.queries.evidence import Diff, Evidence
     from projections.queries.plan import Plan
     from projections.queries.reconcile import Reconciliation
-    from projections.queries.revisions import Revised
     from projections.queries.stats import Stats
-    from projections.queries.story_part import StoryPart
     from projections.queries.why import Explanation
-    from projections.snapshots.splits import Splits
+    from projections.snapshots.split_party_scenes import Splits
 
 T = TypeVar("T")
 
@@ -133,13 +133,13 @@ class Reading:
 
     def status(self, who: Who = PARTY, *, in_step: bool = False) -> Status:
         """Each group of a split party is as at its own time; or `in_step`, as it will be on catching up with now."""
-        from projections.queries.party import status
+        from projections.queries.party_status import status
 
         return self._ask(lambda history: status(history, who, in_step=in_step))
 
     def replay(self, who: Who = PARTY, *, in_step: bool = False) -> Status:
         """The status, worked out again from entry 1."""
-        from projections.queries.party import status
+        from projections.queries.party_status import status
 
         return self._ask(lambda history: status(history, who, replayed=True, in_step=in_step))
 
@@ -207,7 +207,7 @@ class Reading:
 
     def types_that_matter(self, hit: int) -> list[str]:
         """For a hit without a type: those against which its targets had a defence that this reader can see."""
-        from projections.queries.resistances import types_that_matter
+        from projections.queries.damage_type_hints import types_that_matter
 
         return self._ask(lambda history: types_that_matter(history.shown(history.corrected(hit)).event, history))
 
@@ -226,19 +226,19 @@ class Reading:
     def revisions(self, wanted: "Filter", *, effects: bool = True) -> "Iterator[Revised]":
         """The chronicle, with the corrections made to each row. It is quicker without `effects`."""
         from projections.log import selected_rows
-        from projections.queries.revisions import with_corrections
+        from projections.queries.corrected_rows import with_corrections
 
         return self._stream(lambda history: with_corrections(history, selected_rows(history, wanted, effects=effects)))
 
     def latest(self, count: int, last: int | None = None) -> "tuple[list[Revised], int | None]":
         """A page of the chronicle that ends now, or with the entry `last`; and the entry that comes before it."""
-        from projections.queries.revisions import latest
+        from projections.queries.corrected_rows import latest
 
         return self._ask(lambda history: latest(history, count, last))
 
     def neighbours(self, minute: int) -> tuple[int | None, int | None]:
         """The nearest minutes before and after this one at which an entry begins."""
-        from projections.queries.chronicle import neighbours
+        from projections.queries.chronicle_rows import neighbours
 
         return self._ask(lambda history: neighbours(history, minute))
 
@@ -250,13 +250,13 @@ class Reading:
         keys: Collection[str] = (),
         most_facts: int | None = None,
     ) -> "Curves":
-        from projections.queries.curves import curves
+        from projections.queries.chart_series import curves
 
         return self._ask(lambda history: curves(history, after, until, who=keys, most_facts=most_facts))
 
     def curves_by_entry(self, after: Position, until: Position, most: int) -> "tuple[list[Tick], Curves]":
         """The latest `most` entries with after < position <= until, and the curves that have them for an axis."""
-        from projections.queries.curves import latest_by_entry
+        from projections.queries.chart_series import latest_by_entry
 
         return self._ask(lambda history: latest_by_entry(history, after, until, most))
 
@@ -279,7 +279,7 @@ class Reading:
 
     def latest_scenes(self, limit: int) -> "list[Episode]":
         """Scenes, fights and rests, the latest first. They lack their sessions and real dates, which take time."""
-        from projections.snapshots.rests import scenes_and_rests
+        from projections.snapshots.rest_episodes import scenes_and_rests
 
         return self._ask(lambda history: list(islice(scenes_and_rests(history.outline, until=history.until), limit)))
 
@@ -289,7 +289,7 @@ class Reading:
 
     def story(self, part: Reference | Collection[int] | None = None) -> "StoryPart":
         """A part of the story as requests, for `Campaign.edit`: a reference, these entries, or the latest session."""
-        from projections.queries.story_part import story_part
+        from projections.queries.editable_story import story_part
 
         return self._with_history(lambda history: story_part(history, part))
 
@@ -324,6 +324,6 @@ class Reading:
 def _screen(history: History) -> Callable[[T], T]:
     if not history.players and not history.secrets.exist:
         return lambda answer: answer
-    from projections.queries.screen import Screen
+    from projections.queries.redaction import Screen
 
     return Screen(history)

@@ -3,8 +3,8 @@
 from datetime import UTC, date, datetime, timedelta
 
 from ledger.errors import BadInput
-from ledger.text import shortened
-from projections.words import LAST, is_among, telling_words
+from ledger.name_matching import shortened
+from projections.word_forms import LAST, is_among, telling_words
 
 WEEKDAYS = (
     ("monday", "понедельник", "mon", "пн"),

@@ -14,10 +14,10 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from jinja2.ext import extract_from_ast
 
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Manner, Program
 from cli.parsing.options import HELP
-from projections.fields import TOPICS, fields_of
+from projections.command_fields import TOPICS, fields_of
 
 ROOT = Path(__file__).parent.parent
 PO = ROOT / "cli" / "locale" / "ru" / "LC_MESSAGES" / "restledger.po"

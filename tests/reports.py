@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from projections.engine.state import Obstacle
-from projections.engine.trace import Finding, Step
+from projections.engine.steps_and_findings import Finding, Step
 
 
 class Function(NamedTuple):

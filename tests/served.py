@@ -14,12 +14,12 @@ from urllib.parse import urlencode, urljoin, urlsplit
 from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.test import encode_multipart
 
-from cli.web.apps import gm_app, players_app
-from cli.web.game import Game
-from cli.web.home.shelf import Shelf
-from cli.web.house import House
-from cli.web.keyring import Keyring
-from cli.web.listening import reach_at
+from cli.web.access.sockets import reach_at
+from cli.web.app import gm_app, players_app
+from cli.web.database import Keyring
+from cli.web.home.campaign_folder import Shelf
+from cli.web.open_campaign import Game
+from cli.web.site_registry import House
 
 
 class Answer(NamedTuple):

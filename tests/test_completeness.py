@@ -7,7 +7,7 @@ import pytest
 
 from cli.presentation.words import entries, findings, steps
 from ledger import events
-from projections.engine import fold, handlers
+from projections.engine import fold, handler_registry
 from tests import messages
 from tests.reports import Reports
 
@@ -36,7 +36,7 @@ def test_a_fact_has_a_handler_and_a_correction_has_none(kind):
 
 def test_an_event_cannot_have_two_handlers():
     with pytest.raises(TypeError, match=r"damage\.v1"):
-        handlers.for_campaign(events.Damage)(print)
+        handler_registry.for_campaign(events.Damage)(print)
 
 
 @every_event

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from cli.commands.answer import Answer, said
-from cli.commands.files import check_may_write
+from cli.commands.file_arguments import check_may_write
 from cli.context import Context
 from cli.language import ngettext
-from cli.parsing.tools import Backup
+from cli.parsing.terminal_commands import Backup
 
 
 def perform(backup: Backup, context: Context) -> Answer:

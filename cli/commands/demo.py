@@ -8,7 +8,7 @@ from cli.context import DEMO_FILE, PROGRAM, Context
 from cli.language import _, language
 from cli.lines import suggested
 from cli.output import Styled, aligned, filled
-from cli.parsing import questions, tools
+from cli.parsing import read_commands, terminal_commands
 from cli.presentation.log import log_lines
 from cli.presentation.status import status_lines
 from ledger import events
@@ -25,10 +25,10 @@ def make_demo(campaign: Campaign) -> None:
     """Unless it exists."""
     if not campaign.exists():
         with (SCRIPTS / f"{language.get()}.txt").open("rb") as script:
-            run_script(Context(campaign), script, tools.Run("", by="demo"), together=False)
+            run_script(Context(campaign), script, terminal_commands.Run("", by="demo"), together=False)
 
 
-def perform(_demo: tools.Demo, _context: Context) -> Answer:
+def perform(_demo: terminal_commands.Demo, _context: Context) -> Answer:
     campaign, context = Campaign(DEMO_FILE), Context()
     make_demo(campaign)
     context.go_on_with(campaign)
@@ -37,13 +37,13 @@ def perform(_demo: tools.Demo, _context: Context) -> Answer:
     log = campaign.seen().log(Filter(everything=True), _ENTRIES_SHOWN)
     scenes = [row.event.title for row in log.rows if isinstance(row.event, events.Scene) and not row.undone]
     tries = [
-        (questions.Why(name), _("the entries behind a number")),
-        *((questions.Status(before=title), _("the party at an earlier time")) for title in scenes[:1]),
+        (read_commands.Why(name), _("the entries behind a number")),
+        *((read_commands.Status(before=title), _("the party at an earlier time")) for title in scenes[:1]),
         (requests.Damage(name, "2d6+3"), _("record a hit")),
         (requests.Undo(), _("take it back")),
-        (tools.Export("demo.html"), _("the chronicle, with charts")),
-        (tools.Play(), _("a prompt for the table")),
-        (tools.Serve(), _("the same as a page")),
+        (terminal_commands.Export("demo.html"), _("the chronicle, with charts")),
+        (terminal_commands.Play(), _("a prompt for the table")),
+        (terminal_commands.Serve(), _("the same as a page")),
     ]
     rows = [[suggested(command, context.prefix), about] for command, about in tries]
     rows.append([suggested(requests.New(_("Marsh"), "zhmykh"), PROGRAM), _("start your own")])

@@ -7,25 +7,25 @@ from cli.commands.answer import Answer, said
 from cli.context import Context
 from cli.language import LANGUAGES, _, language
 from cli.output import say, say_json, warn
-from cli.parsing import tools
+from cli.parsing import terminal_commands
 from cli.parsing.adopt import Adopt
 from cli.parsing.invocation import Help, Invocation, Record, read_program
-from cli.parsing.questions import Question
+from cli.parsing.read_commands import Question
 from ledger.errors import BadInput, LedgerError, StorageError
-from ledger.text import choose
+from ledger.name_matching import choose
 from projections.campaign import Campaign
 
 DONE, REFUSED, BAD_INPUT, UNUSABLE, INTERRUPTED = 0, 1, 2, 3, 130
 
 # Each module has a `perform`, and is imported only to run it.
-_TOOLS: dict[type[tools.Tool], str] = {
-    tools.Demo: "cli.commands.demo",
-    tools.Run: "cli.commands.run",
-    Adopt: "cli.commands.adopting",
-    tools.Edit: "cli.commands.editing",
-    tools.Export: "cli.commands.exporting",
-    tools.Import: "cli.commands.importing",
-    tools.Backup: "cli.commands.backup",
+_TOOLS: dict[type[terminal_commands.Tool], str] = {
+    terminal_commands.Demo: "cli.commands.demo",
+    terminal_commands.Run: "cli.commands.run",
+    Adopt: "cli.commands.adopt",
+    terminal_commands.Edit: "cli.commands.edit",
+    terminal_commands.Export: "cli.commands.export",
+    terminal_commands.Import: "cli.commands.import_files",
+    terminal_commands.Backup: "cli.commands.backup",
 }
 
 
@@ -46,11 +46,11 @@ def after_program_options(words: Sequence[str], context: Context) -> list[str] |
 
 def answer_to(invocation: Invocation, context: Context) -> Answer:
     if isinstance(invocation, Record):
-        from cli.commands.recording import record
+        from cli.commands.record import record
 
         return record(invocation, context)
     if isinstance(invocation, Question):
-        from cli.commands.answers import answer
+        from cli.commands.read_commands import answer
 
         return answer(invocation, context)
     if isinstance(invocation, Help):

@@ -10,18 +10,18 @@ from typing import BinaryIO, TextIO
 from msgspec.structs import replace
 
 from cli.commands.answer import Answer
-from cli.commands.files import rereadable
-from cli.commands.recording import destination
+from cli.commands.file_arguments import rereadable
+from cli.commands.record import destination
 from cli.context import Context
-from cli.formats.text import decoding, encoding_advice, encoding_of
 from cli.parsing.invocation import Record, parse_record
-from cli.parsing.splitting import split_script_line
-from cli.parsing.tools import Run
-from cli.presentation.batch import Batch, batch_json, batch_lines
+from cli.parsing.terminal_commands import Run
+from cli.parsing.tokenizer import split_script_line
+from cli.presentation.batch_summary import Batch, batch_json, batch_lines
 from ledger import limits
 from ledger.errors import BadInput, LedgerError
-from ledger.text import bounded
+from ledger.name_matching import bounded
 from projections import requests
+from projections.imports.text_decoding import decoding, encoding_advice, encoding_of
 from projections.recording.transaction import Transaction
 
 # A longer file gets a summary instead.

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 
 from cli.formats.importing import Import, ImportedLog
-from cli.formats.sheet_import import ImportedSheet, dice_text
-from cli.formats.tables.report import game_json, game_lines, gap_lines
+from cli.formats.vtt_report import game_json, game_lines, gap_lines
 from cli.language import _, ngettext
 from cli.lines import suggested
 from cli.output import Line, Styled
-from cli.presentation.batch import Batch, batch_json, batch_lines
-from cli.presentation.effects import columns
+from cli.presentation.batch_summary import Batch, batch_json, batch_lines
 from cli.presentation.json_rows import Json
 from cli.presentation.merge import merge_json, merge_lines
 from cli.presentation.outcome import outcome_lines
+from cli.presentation.steps_by_character import columns
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import damage_name, moment, with_details
 from ledger.events import Event
-from ledger.text import shortened
+from ledger.name_matching import shortened
 from projections import requests
-from projections.info import CampaignInfo
-from projections.recording.accounts.account import Change
+from projections.campaign_info import CampaignInfo
+from projections.imports.sheet_import import ImportedSheet, dice_text
+from projections.imports.sync.source_rows import Change
 
 
 def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterator[Line]:

@@ -21,26 +21,26 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cli.formats import importers
-from cli.formats.importer import Archive, BadRow, Brought, Chronicle, Importer, Source
-from cli.formats.sheet_import import ImportedSheet, record_sheets
-from cli.formats.sheets import SheetReading
-from cli.formats.tables.happenings import GameRecord
-from cli.formats.tables.recording import Following, ImportedGame, record_game
-from cli.formats.text import encoding_advice
 from cli.language import _
 from cli.lines import command_line
 from ledger.clock import time_text
 from ledger.errors import BadInput, LedgerError, Refused
 from projections import requests
 from projections.campaign import Campaign
-from projections.engine.trace import Finding
-from projections.info import CampaignInfo
-from projections.queries.differences import Difference
-from projections.recording.accounts.account import Account, Dated, Followed, Place
-from projections.recording.accounts.following import MOST_BAD_ROWS
-from projections.recording.judgement import check_not_stale
-from projections.recording.merging.merger import Merged
+from projections.campaign_info import CampaignInfo
+from projections.engine.steps_and_findings import Finding
+from projections.imports import importers
+from projections.imports.importer import Archive, BadRow, Brought, Chronicle, Importer, Source
+from projections.imports.merge.merger import Merged
+from projections.imports.sheet_import import ImportedSheet, record_sheets
+from projections.imports.sheets import SheetReading
+from projections.imports.sync.source_rows import Account, Dated, Followed, Place
+from projections.imports.sync.synchronizer import MOST_BAD_ROWS
+from projections.imports.text_decoding import encoding_advice
+from projections.imports.vtt.game_record import GameRecord
+from projections.imports.vtt.record_game import Following, ImportedGame, record_game
+from projections.queries.state_diff import Difference
+from projections.recording.acceptance_checks import check_not_stale
 from projections.recording.transaction import Transaction
 
 __all__ = ["Brought", "Import", "ImportedLog", "NeedsConsent", "brought_in", "extracted", "import_into"]

@@ -13,18 +13,18 @@ from cli.lines import empty_line, words_of
 from cli.output import harmless
 from cli.parsing.invocation import parse_record
 from cli.parsing.options import spellings_of
-from cli.parsing.splitting import quoted, split_script_line
-from cli.parsing.terse import expanded
+from cli.parsing.shorthand import expanded
+from cli.parsing.tokenizer import quoted, split_script_line
 from cli.presentation.words.units import moment
 from ledger import events
 from ledger.errors import BadInput
-from ledger.text import shortened
+from ledger.name_matching import shortened
 from projections.campaign import Campaign
-from projections.fields import fields_of
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.command_fields import fields_of
+from projections.queries.editable_story import MOST_LINES, Moment, StoryLine, StoryPart, is_wake
 from projections.queries.status import Status
-from projections.queries.story_part import MOST_LINES, Moment, StoryLine, StoryPart, is_wake
-from projections.recording.editing.conflicts import other_campaign
+from projections.recording.editing.concurrent_changes import other_campaign
 from projections.recording.editing.lines import EditedLine, naming_line
 from projections.requests import Amend, Request
 

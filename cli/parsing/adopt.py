@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from cli.parsing.questions import AsJson
-from cli.parsing.tools import DryRun, Tool
-from projections.fields import AUTHOR, CONSENT, CORRECTING, About, Field
+from cli.parsing.read_commands import AsJson
+from cli.parsing.terminal_commands import DryRun, Tool
+from projections.command_fields import AUTHOR, CONSENT, CORRECTING, About, Field
 
 
 class Adopt(Tool):

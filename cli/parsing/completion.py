@@ -5,30 +5,30 @@ from typing import NamedTuple
 
 from cli.language import _, language
 from cli.output import harmless
-from cli.parsing.arguments import arguments_of
-from cli.parsing.catalogue import command_at, every_command, first_words
+from cli.parsing.command_lookup import command_at, every_command, first_words
 from cli.parsing.invocation import Manner, Program
 from cli.parsing.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
-from cli.parsing.terse_features import END_WORDS
+from cli.parsing.positional_arguments import arguments_of
+from cli.parsing.shorthand_features import END_WORDS
 from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
-from ledger.text import caseless, matches
+from ledger.name_matching import caseless, matches
 from projections.campaign import Campaign
+from projections.command_fields import Declared, Field, spellings
 from projections.engine.classes import class_names
 from projections.engine.damage_types import DAMAGE_TYPES
-from projections.engine.known_effects import effect_spellings, russian_name
-from projections.engine.resources import abilities_named, ability_spellings, plain_name
+from projections.engine.effect_catalogue import effect_spellings, russian_name
+from projections.engine.resource_names import abilities_named, ability_spellings, plain_name
 from projections.engine.rules import loading
 from projections.episodes import DOWNTIME
-from projections.fields import Declared, Field, spellings
 from projections.queries.status import CharacterStatus, Status
 from projections.queries.why import QUESTIONS
 from projections.real_dates import RECENT_DAYS, WEEKDAYS
 from projections.requests import Request
-from projections.requests.afflicting import AFFLICTION_WORDS
-from projections.requests.values import is_amount
-from projections.words import telling_words
+from projections.requests.afflictions import AFFLICTION_WORDS
+from projections.requests.value_parsing import is_amount
+from projections.word_forms import telling_words
 
 AskStatus = Callable[[], Status | None]
 AskCampaign = Callable[[], Campaign | None]

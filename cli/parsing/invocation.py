@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from msgspec import Struct
 
 from cli.language import LANGUAGES
-from cli.parsing.arguments import read_arguments
-from cli.parsing.catalogue import command_at, every_command
+from cli.parsing.command_lookup import command_at, every_command
 from cli.parsing.options import flag_of, flags_of, read_options, with_whole_times
-from cli.parsing.phrases import phrase_length
-from cli.parsing.questions import AsJson, Question
-from cli.parsing.tools import DryRun, Tool
-from ledger.address import check_no_password
+from cli.parsing.positional_arguments import read_arguments
+from cli.parsing.read_commands import AsJson, Question
+from cli.parsing.terminal_commands import DryRun, Tool
+from cli.parsing.unquoted_phrases import phrase_length
 from ledger.errors import BadInput
-from ledger.text import caseless, shortened
-from projections.fields import About, Choice, Declared, Field, fields_of
+from ledger.name_matching import caseless, shortened
+from ledger.postgres_address import check_no_password
+from projections.command_fields import About, Choice, Declared, Field, fields_of
 
 if TYPE_CHECKING:
     from projections.requests import Request

@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ledger.errors import BadInput
-from ledger.text import caseless, nearest, shortened
-from projections.fields import Declared, Field, fields_of
+from ledger.name_matching import caseless, nearest, shortened
+from projections.command_fields import Declared, Field, fields_of
 
 if TYPE_CHECKING:
     import click
@@ -82,7 +82,7 @@ def with_whole_times(words: Sequence[str], flags: Mapping[str, Field]) -> list[s
         result.append(word)
         kind = field.among or field.kind if field and not equals else ""
         if kind in ("time", "entry", "days") and len(waiting) > 1 and not waiting[-2].startswith("--"):
-            from cli.parsing.phrases import LONGEST_PHRASE, phrase_length
+            from cli.parsing.unquoted_phrases import LONGEST_PHRASE, phrase_length
 
             ahead = waiting[: -LONGEST_PHRASE - 1 : -1]
             if (count := phrase_length(ahead, kind)) > 1:

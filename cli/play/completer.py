@@ -7,10 +7,10 @@ from contextlib import suppress
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from cli.parsing.catalogue import command_at, command_name
+from cli.parsing.command_lookup import command_at, command_name
 from cli.parsing.completion import Candidate, Offer, features, in_one_script, names, offer, starting
-from cli.parsing.splitting import quoted
-from cli.parsing.terse_hits import CRIT_WORDS
+from cli.parsing.shorthand_hits import CRIT_WORDS
+from cli.parsing.tokenizer import quoted
 from cli.play.session import NOT_INSIDE, PlaySession
 from ledger.errors import LedgerError
 from projections.engine.damage_types import DAMAGE_TYPES

@@ -2,18 +2,18 @@
 
 from contextlib import suppress
 
-from cli.commands.asking import NO_WORDS, is_yes, say_is_no_answer
+from cli.commands.confirm_prompt import NO_WORDS, is_yes, say_is_no_answer
 from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
 from cli.play.death_saves import ask_for_death_saves
-from cli.play.nights import night_instead, place_answer, place_question, wants_place
+from cli.play.input_line import Terminal
+from cli.play.night_prompts import night_instead, place_answer, place_question, wants_place
 from cli.play.questions import Agenda, Asked, Matter, dice_matter, proposal, type_question
 from cli.play.session import PlaySession, is_quit
-from cli.play.terminal import Terminal
-from cli.presentation.dice import losses, next_die
+from cli.presentation.hit_dice_preview import losses, next_die
 from ledger.errors import LedgerError
-from ledger.text import caseless
+from ledger.name_matching import caseless
 from projections.requests import Request
 
 # These answer or mend a question; anything else that gets recorded shows that the game has moved on.

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from cli.commands.asking import NO_WORDS
+from cli.commands.confirm_prompt import NO_WORDS
 from cli.language import _
 from cli.output import Styled
+from cli.play.input_line import Terminal
 from cli.play.questions import SAVE_WORDS
 from cli.play.session import PlaySession
-from cli.play.terminal import Terminal
 from ledger.errors import LedgerError
-from ledger.text import caseless
+from ledger.name_matching import caseless
 from projections.requests import DeathSave, Request
 
 

@@ -2,7 +2,7 @@
 
 from cli.language import _, ngettext
 from cli.output import Line, Styled, aligned, harmless, plain, width
-from cli.presentation import conditions
+from cli.presentation import status_details
 from cli.presentation.status import cut, health_colour, nobody_joined, party_cells
 from cli.presentation.words.entries import place_text
 from cli.presentation.words.units import LIFE_NAMES, moment
@@ -21,7 +21,7 @@ def party_view(status: Status, columns: int, rows: int) -> list[Line]:
         heading = [_heading(status, columns)] if rows > 2 else []
         return heading + _packed(party, columns, rows - len(heading))
     notes: list[Line] = [Styled(text, "yellow") for text in _notes(status)] if party else [nobody_joined("")]
-    groups = ["; ".join(conditions.group_texts(status))] * bool(status.groups)
+    groups = ["; ".join(status_details.group_texts(status))] * bool(status.groups)
     lines: list[Line] = [_heading(status, columns), *_table(party, status, columns), *groups, *notes[:2]]
     return [_fitted(line, columns) for line in lines[:rows]]
 
@@ -46,7 +46,7 @@ def _places(status: Status) -> list[str]:
 
 
 def _notes(status: Status) -> list[str]:
-    notes = list(conditions.dangers(status))
+    notes = list(status_details.dangers(status))
     if status.problems:
         text = ngettext(
             "{count} entry has a problem: {command}", "{count} entries have problems: {command}", status.problems
@@ -58,8 +58,8 @@ def _notes(status: Status) -> list[str]:
 def _table(party: list[CharacterStatus], status: Status, columns: int) -> list[Line]:
     lines: list[Line] = []
     for character, pieces in zip(party, aligned([_cells(character, columns) for character in party]), strict=True):
-        alerts = "; ".join(conditions.alerts(character, status.info, ""))
-        others = "; ".join(conditions.conditions(character, status.info))
+        alerts = "; ".join(status_details.alerts(character, status.info, ""))
+        others = "; ".join(status_details.conditions(character, status.info))
         lines.append([*pieces, Styled(alerts, "bold red"), "; " * bool(alerts and others), others])
     return lines
 

@@ -8,27 +8,27 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from cli.commands.asking import YES_WORDS
+from cli.commands.confirm_prompt import YES_WORDS
 from cli.language import _, ngettext
 from cli.lines import command_line
 from cli.output import Line, Styled
-from cli.presentation.conditions import stakes
-from cli.presentation.dice import next_die, spare_warning
+from cli.presentation.hit_dice_preview import next_die, spare_warning
 from cli.presentation.outcome import types_offered
+from cli.presentation.status_details import stakes
 from cli.presentation.words.remedies import Remedy
 from cli.presentation.words.units import CAUSE_NAMES, damage_name, die, moment
 from ledger.clock import DAY
 from ledger.dice import normalised
-from ledger.text import caseless
+from ledger.name_matching import caseless
 from projections.campaign import Campaign
 from projections.engine.damage_types import SPELLINGS
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.outcome import Outcome
 from projections.queries.status import CharacterStatus, Status
 from projections.requests import Amend, Downtime, Request, Save, Spend
-from projections.requests.afflicting import RESULT_WORDS
-from projections.requests.spending import ALL_WORDS, WOUND_WORDS
-from projections.requests.values import ROLL_WORDS
+from projections.requests.afflictions import RESULT_WORDS
+from projections.requests.spend_hit_dice import ALL_WORDS, WOUND_WORDS
+from projections.requests.value_parsing import ROLL_WORDS
 
 _DIE_WORDS = {
     **dict.fromkeys((*ROLL_WORDS, "r", "б"), "roll"),

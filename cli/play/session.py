@@ -11,19 +11,19 @@ from cli.context import DEMO_FILE, Context
 from cli.language import _
 from cli.lines import command_line
 from cli.output import Styled, say, warn
-from cli.parsing import tools
+from cli.parsing import terminal_commands
 from cli.parsing.invocation import Invocation, Record, parse
-from cli.parsing.terse import asks_for_guide, full_words
-from cli.play.guide import guide_lines
+from cli.parsing.shorthand import asks_for_guide, full_words
+from cli.play.help_text import guide_lines
 from ledger.errors import BadInput, LedgerError
-from ledger.text import caseless
+from ledger.name_matching import caseless
 from projections.campaign import Campaign
 from projections.outcome import Outcome
 from projections.queries.status import Status
 from projections.requests import New, Request
 
 QUIT_WORDS = ("quit", "exit", "выход")
-NOT_INSIDE = (tools.Play, tools.Serve)
+NOT_INSIDE = (terminal_commands.Play, terminal_commands.Serve)
 
 
 def is_quit(line: str) -> bool:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from cli.language import _
 from cli.lines import Suggested, command_line, suggested
 from cli.output import Line, Styled
-from cli.parsing.questions import Reconcile
+from cli.parsing.read_commands import Reconcile
 from cli.presentation.json_rows import Json, finding_json
 from cli.presentation.words.entries import what_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import entry_list, moment, names, with_details
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
 from projections.queries.audit import MOST_ENTRIES_MENDED, Audit, Issue
 
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from cli.language import _, ngettext
 from cli.output import Line, Styled, aligned
-from cli.presentation.conditions import effects_on
-from cli.presentation.effects import effect_lines
 from cli.presentation.json_rows import Json, entry_json, finding_json, step_json
+from cli.presentation.status_details import effects_on
 from cli.presentation.status_json import status_json
+from cli.presentation.steps_by_character import effect_lines
 from cli.presentation.words.entries import entry_text, rules_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import LIFE_NAMES, VALUE_NAMES, ability_name, moment, period, rest_name, value_name
 from ledger.clock import time_text
-from projections.engine.trace import Finding
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.engine.steps_and_findings import Finding
 from projections.queries.compare import Comparison, Side
 from projections.queries.status import CharacterStatus, Status
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from cli.language import N_, _, ngettext
 from cli.output import Line, Styled, aligned, plain
+from cli.presentation.entry_summary import merged_columns
 from cli.presentation.json_rows import Json, difference_json, finding_json
-from cli.presentation.news import merged_columns
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import entry_list, entry_period, moment, party_or_names, secret_mark
 from ledger import events
 from ledger.clock import time_text
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
 from projections.recording.drafts import DraftResult
 from projections.recording.editing.editor import Change, EditResult, Remark
 

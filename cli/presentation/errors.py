@@ -7,8 +7,8 @@ from cli.context import PROGRAM, Context
 from cli.language import _
 from cli.lines import suggested
 from cli.output import Line, Styled, aligned
-from cli.parsing import questions, tools
-from cli.parsing.catalogue import command_at, field_called
+from cli.parsing import read_commands, terminal_commands
+from cli.parsing.command_lookup import command_at, field_called
 from cli.parsing.invocation import Help
 from cli.parsing.options import flag_of
 from cli.presentation.outcome import outcome_lines
@@ -18,15 +18,15 @@ from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.remedies import Remedy
 from ledger.errors import FieldNames, LedgerError
-from ledger.text import shortened
+from ledger.name_matching import shortened
 from projections import requests
 from projections.campaign import Campaign
-from projections.fields import Field
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.command_fields import Field
 from projections.outcome import DiesInHindsight, Forbidden
 
 if TYPE_CHECKING:
-    from projections.recording.between import Possibility
+    from projections.recording.uncertain_placement import Possibility
 
 _MOST_ENTRIES = 30
 
@@ -87,7 +87,7 @@ def error_lines(error: LedgerError, context: Context) -> Iterator[Line]:
     rows, previous = [], ""
     for remedy in remedies_of(error, context.campaign_if_any() if can_try else None):
         # A campaign that is named and missing is where `new` should put one; the demo goes here whatever is named.
-        prefix = PROGRAM if context.prefix and isinstance(remedy.command, tools.Demo) else context.prefix
+        prefix = PROGRAM if context.prefix and isinstance(remedy.command, terminal_commands.Demo) else context.prefix
         rows.append([_("Or:") if remedy.code == previous else remedy.label, suggested(remedy.command, prefix)])
         previous = remedy.code
     yield from aligned(rows, indent=2)
@@ -106,7 +106,7 @@ def _hints(error: LedgerError) -> Iterator[Remedy]:
             yield Remedy("help", Help())
         case "no_campaign" | "no_campaign_here" | "not_started":
             yield Remedy("example", requests.New(_("Marsh"), "zhmykh"))
-            yield from [Remedy("instead", tools.Demo())] * (error.code == "no_campaign_here")
+            yield from [Remedy("instead", terminal_commands.Demo())] * (error.code == "no_campaign_here")
         case "nobody_joined" | "incomplete_sheet":
             yield Remedy("example", requests.Join(**{**requests.Join.about.example, "name": data["typed"]}))
         case "no_abilities":
@@ -116,24 +116,24 @@ def _hints(error: LedgerError) -> Iterator[Remedy]:
         case "first_entry":
             yield Remedy("example", requests.RulesUse("e5e", after=1))
         case "no_such_entry" | "nothing_to_undo" | "nothing_to_redo":
-            yield Remedy("instead", questions.Log(everything=True))
+            yield Remedy("instead", read_commands.Log(everything=True))
         case "not_a_rest" | "not_a_claim":
-            yield Remedy("instead", questions.Log(kinds=(error.code.rpartition("_")[2],)))
+            yield Remedy("instead", read_commands.Log(kinds=(error.code.rpartition("_")[2],)))
         case "outcome_unknown":
-            yield Remedy("instead", questions.Log())
+            yield Remedy("instead", read_commands.Log())
         case "camp_is_over":
-            yield Remedy("instead", questions.Show(data["number"]))
+            yield Remedy("instead", read_commands.Show(data["number"]))
         case "no_party":
-            yield Remedy("instead", questions.Status())
+            yield Remedy("instead", read_commands.Status())
         case "claim_before_joining":
-            yield Remedy("instead", questions.Audit())
+            yield Remedy("instead", read_commands.Audit())
         case "no_such_scene" | "no_such_session":
-            yield Remedy("instead", questions.Log(scenes=True))
+            yield Remedy("instead", read_commands.Log(scenes=True))
         case "place_matters":
             yield from (Remedy("instead", each.request) for each in data["possibilities"])
         case "not_a_campaign" | "misplaced_address":
             yield Remedy("help", Help())
         case "players_archive" | "extract_archive":
-            yield Remedy("example", tools.Export("whole.jsonl"))
+            yield Remedy("example", terminal_commands.Export("whole.jsonl"))
         case "damaged_entry":
-            yield Remedy("instead", questions.Verify())
+            yield Remedy("instead", read_commands.Verify())

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from cli.language import _
 from cli.output import Line, Styled
-from cli.presentation.effects import columns, effect_lines
 from cli.presentation.json_rows import Json, difference_json, entry_json, finding_json, step_json
+from cli.presentation.steps_by_character import columns, effect_lines
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text, who_text
 from cli.presentation.words.units import entry_period, moment, names
 from ledger import events
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
 from projections.queries.evidence import Diff, Evidence, Recorded
 
 

@@ -5,11 +5,11 @@ from click import HelpFormatter
 from cli.language import _, language
 from cli.lines import command_line
 from cli.output import Line
-from cli.parsing.arguments import usage_of
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Manner, Program
 from cli.parsing.options import options_of, shape_of, spellings_of
-from projections.fields import TOPICS, Declared, Field
+from cli.parsing.positional_arguments import usage_of
+from projections.command_fields import TOPICS, Declared, Field
 from projections.requests import Request
 
 _WIDEST = 100

@@ -7,9 +7,9 @@ from cli.presentation.words.findings import finding_text
 from cli.presentation.words.steps import step_text
 from ledger import events
 from ledger.clock import time_text
-from projections.engine.trace import Finding, Step
-from projections.info import CampaignInfo
-from projections.queries.differences import Difference
+from projections.campaign_info import CampaignInfo
+from projections.engine.steps_and_findings import Finding, Step
+from projections.queries.state_diff import Difference
 
 Json = dict[str, Any]
 

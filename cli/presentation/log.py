@@ -11,7 +11,7 @@ from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import date, entry_clock, moment
 from ledger.clock import DAY
 from projections.log import Log
-from projections.queries.chronicle import Row, Vitals
+from projections.queries.chronicle_rows import Row, Vitals
 
 _RUNNING = "{:>8} {:>4} {:>4}  "
 

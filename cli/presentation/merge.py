@@ -6,14 +6,14 @@ from pathlib import Path
 from cli.language import N_, _, ngettext
 from cli.lines import suggested
 from cli.output import Line, Styled
-from cli.parsing.tools import Import
+from cli.parsing.terminal_commands import Import
 from cli.presentation.json_rows import Json, entry_json
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import entry_period, secret_mark, with_details
 from ledger.corrections import CorrectedEntry
-from projections.info import CampaignInfo
-from projections.recording.merging.conflicts import BOTH, OURS, THEIRS, Conflict
-from projections.recording.merging.merger import Merged
+from projections.campaign_info import CampaignInfo
+from projections.imports.merge.conflicts import BOTH, OURS, THEIRS, Conflict
+from projections.imports.merge.merger import Merged
 
 _MOST_LISTED = 40
 _HEADINGS = {

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from cli.language import _
 from cli.lines import suggested
 from cli.output import Line, Styled, plain
-from cli.parsing.questions import Reconcile
+from cli.parsing.read_commands import Reconcile
+from cli.presentation.entry_summary import merged_columns, news_lines
 from cli.presentation.json_rows import difference_json, finding_json, step_json
-from cli.presentation.news import merged_columns, news_lines
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.remedies import Remedy
@@ -26,12 +26,12 @@ from cli.presentation.words.units import (
 )
 from ledger import events
 from ledger.clock import time_text
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
 from projections.outcome import Outcome
 from projections.requests import Amend
 
 if TYPE_CHECKING:
-    from projections.queries.next_steps import Offer
+    from projections.queries.follow_up_suggestions import Offer
 
 _MOST_LISTED = 20
 
@@ -128,7 +128,7 @@ def _dropped(was: events.Damage, now: events.Damage) -> Iterator[str]:
 
 
 def _consequences(outcome: Outcome) -> Iterator[Line]:
-    from cli.presentation.movement import covered_line, movement_lines
+    from cli.presentation.time_shifts import covered_line, movement_lines
     from cli.presentation.words.differences import by_character
 
     info = outcome.info
@@ -161,7 +161,7 @@ def _consequences(outcome: Outcome) -> Iterator[Line]:
 
 
 def _at_the_time(outcome: Outcome) -> Iterator[Line]:
-    from cli.presentation.aftermath import turning_points
+    from cli.presentation.correction_impact import turning_points
 
     if outcome.aftermath and (texts := turning_points(outcome.aftermath, outcome.info, outcome.differences)):
         yield _("At the time:")
@@ -197,7 +197,7 @@ def _started(outcome: Outcome) -> Iterator[Line]:
 
 def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
     if outcome.camp and outcome.way_out:
-        from cli.presentation.conditions import camp_standing
+        from cli.presentation.status_details import camp_standing
 
         yield from (f"  {text}" for text in camp_standing(outcome.camp, outcome.info))
         text = _("Undisturbed, it ends at {time}. Record what happens, then:")
@@ -231,8 +231,8 @@ def _fresh_start(outcome: Outcome, rest: events.Rest, prefix: str) -> Iterator[L
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:
-    from cli.presentation.aftermath import aftermath_json
-    from cli.presentation.movement import movement_json
+    from cli.presentation.correction_impact import aftermath_json
+    from cli.presentation.time_shifts import movement_json
 
     info, event = outcome.info, outcome.event
     return {

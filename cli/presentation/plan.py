@@ -8,8 +8,8 @@ from cli.language import N_, _, ngettext
 from cli.lines import command_line, suggested
 from cli.output import Line, Styled
 from cli.parsing.invocation import Record
-from cli.presentation.effects import columns
 from cli.presentation.json_rows import finding_json
+from cli.presentation.steps_by_character import columns
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.steps import change_text
 from cli.presentation.words.units import (
@@ -27,12 +27,12 @@ from cli.presentation.words.units import (
 )
 from ledger.clock import time_text
 from projections import requests
-from projections.engine.resources import SLOTS
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.engine.resource_names import SLOTS
 from projections.queries.plan import Plan
-from projections.queries.plan.needs import Needs
+from projections.queries.plan.recovery_needs import Needs
+from projections.queries.plan.rest_simulation import Gain, Preview
 from projections.queries.plan.search import Series, Stage
-from projections.queries.plan.trials import Gain, Preview
 
 _NEEDS = {
     "exhaustion": N_("exhaustion {count}"),

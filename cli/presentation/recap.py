@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from cli.language import _
 from cli.output import harmless
-from cli.presentation import conditions
-from cli.presentation.story import circumstances
-from cli.presentation.tale import Beat, Told, Weight
+from cli.presentation import status_details
+from cli.presentation.chronicle_text import circumstances
+from cli.presentation.narrative import Beat, Told, Weight
 from cli.presentation.words.units import date, names
 from ledger.clock import DAY
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
 from projections.queries.status import CharacterStatus, Status
 
 # Discord's limit for a message.
@@ -81,10 +81,10 @@ def _state(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
         if character.hd < character.level:
             yield f"{_('hit dice')} {character.hd}/{character.level}"
     # What may be spent is advice for that moment.
-    yield from conditions.bodily_conditions(replace(character, may_spend=0), info)
-    yield from conditions.effects_on(character, info)
+    yield from status_details.bodily_conditions(replace(character, may_spend=0), info)
+    yield from status_details.effects_on(character, info)
     if any(ability.left < ability.uses for ability in character.abilities.values()):
-        yield from conditions.resources(character)
+        yield from status_details.resources(character)
 
 
 def _cut(text: str, most: int) -> str:

@@ -6,17 +6,17 @@ from cli.language import N_, _, ngettext
 from cli.lines import command_line, suggested
 from cli.output import Line, Styled
 from cli.parsing.invocation import Help
-from cli.parsing.questions import Reconcile, Why
+from cli.parsing.read_commands import Reconcile, Why
 from cli.presentation.audit import side_effects
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import ability_name, damage_name, effect_name, entry_list, moment, names, value_name
 from ledger import events
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
 from projections.queries.reconcile import Reconciliation
 from projections.queries.reconcile.mistakes import Kind, Mistake, typed_numbers
-from projections.queries.reconcile.report import Suggestion
-from projections.queries.reconcile.stretch import Gap
+from projections.queries.reconcile.ranking import Suggestion
+from projections.queries.reconcile.search_window import Gap
 from projections.requests import Claim
 
 SUGGESTIONS_ON_SCREEN = 5

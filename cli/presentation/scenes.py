@@ -8,10 +8,10 @@ from cli.output import Line, Styled, aligned
 from cli.presentation.json_rows import Json
 from cli.presentation.words.units import moment, party_or_names, period, rest_name, with_details
 from ledger.clock import DAY, time_text
-from ledger.order import END
-from ledger.text import shortened
+from ledger.game_order import END
+from ledger.name_matching import shortened
+from projections.campaign_info import CampaignInfo
 from projections.episodes import DOWNTIME, Episode
-from projections.info import CampaignInfo
 
 _WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
 _MOST_SOURCES = 4

@@ -19,7 +19,7 @@ from cli.presentation.words.units import (
     with_details,
 )
 from ledger.clock import time_text
-from ledger.text import shortened
+from ledger.name_matching import shortened
 from projections.queries.stats import Stats
 
 _MOST_LISTED = 15

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from cli.language import _, ngettext
 from cli.lines import Suggested, suggested
 from cli.output import Line, Styled, aligned, filled, harmless, padded, width
-from cli.parsing.questions import Audit
-from cli.presentation import conditions
+from cli.parsing.read_commands import Audit
+from cli.presentation import status_details
 from cli.presentation.words.units import SEVERAL, alike, die, duration, moment, party_or_names
 from projections.queries.status import CharacterStatus, Status
 
@@ -25,14 +25,14 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
         yield from party_lines(status, prefix)
     else:
         yield from _wrapped("", nobody_joined(prefix))
-    rests = conditions.party_rests(status)
+    rests = status_details.party_rests(status)
     sections: dict[str, list[Line]] = {
-        _("Place"): list(conditions.place_lines(status, prefix)),
-        _("Groups"): list(conditions.group_texts(status)),
+        _("Place"): list(status_details.place_lines(status, prefix)),
+        _("Groups"): list(status_details.group_texts(status)),
         _("Rests"): [f"{kind}: {text}" for kind, text in rests.items()],
-        _("Camp"): list(conditions.camp_texts(status)) if status.camps else [],
-        _("Supplies"): [conditions.supplies_text(status)] if status.supplies else [],
-        _("Next"): [*conditions.dangers(status), *conditions.offer_lines(status, prefix)],
+        _("Camp"): list(status_details.camp_texts(status)) if status.camps else [],
+        _("Supplies"): [status_details.supplies_text(status)] if status.supplies else [],
+        _("Next"): [*status_details.dangers(status), *status_details.offer_lines(status, prefix)],
     }
     label_width = max(map(width, sections)) + 2
     if any(sections.values()):
@@ -68,7 +68,7 @@ def party_lines(status: Status, prefix: str) -> Iterator[Line]:
         styles = ["bold", health_colour(character), "", "", "yellow" if character.exhaustion else "", ""]
         table.append(list(map(Styled, [cut(name, room), *cells], styles)))
     heading, *lines = aligned(table)
-    alerts = {character.key: list(conditions.alert_lines(character, prefix)) for character, _cells in rows}
+    alerts = {character.key: list(status_details.alert_lines(character, prefix)) for character, _cells in rows}
     said = alike((key, alert) for key, own in alerts.items() for alert in own if isinstance(alert, str))
     shared = {alert: keys for alert, keys in said.items() if len(keys) >= SEVERAL}
     yield heading
@@ -77,9 +77,9 @@ def party_lines(status: Status, prefix: str) -> Iterator[Line]:
         for alert in alerts[character.key]:
             if not isinstance(alert, str) or alert not in shared:
                 yield from _wrapped("  ! ", alert, "bold red")
-        yield from _wrapped("    ", "; ".join(conditions.bodily_conditions(character, status.info)))
-        yield from _wrapped("    ", "; ".join(conditions.effects_on(character, status.info)), "cyan")
-        yield from _wrapped("    ", "; ".join(conditions.resources(character)))
+        yield from _wrapped("    ", "; ".join(status_details.bodily_conditions(character, status.info)))
+        yield from _wrapped("    ", "; ".join(status_details.effects_on(character, status.info)), "cyan")
+        yield from _wrapped("    ", "; ".join(status_details.resources(character)))
     for text, keys in shared.items():
         yield from _wrapped("! ", f"{party_or_names(keys, status.now, status.info)}: {text}", "bold red")
 

@@ -9,7 +9,7 @@ from cli.presentation.words.entries import what_text
 from cli.presentation.words.steps import step_text
 from cli.presentation.words.units import duration, effect_name, moment, value_name
 from ledger import events
-from projections.engine.trace import Step
+from projections.engine.steps_and_findings import Step
 from projections.queries.why import Explanation
 
 

@@ -18,21 +18,21 @@ from cli.language import _, language
 from cli.lines import Command, Suggested
 from cli.output import Line, harmless
 from cli.parsing.adopt import Adopt
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help
-from cli.parsing.questions import Reconcile
+from cli.parsing.read_commands import Reconcile
 from cli.presentation.html.environment import TEMPLATES, arrowed, environment
 from cli.presentation.words.remedies import Remedy
-from cli.web.allowed import is_allowed
-from cli.web.buttons import packed
-from cli.web.controls import Values
-from cli.web.forms import kinds_of_entry, menu, requests_with_forms
-from cli.web.presets import effect_begun_by
-from cli.web.wording import capitalized, in_words, rules_called
+from cli.web.access.allowed_commands import is_allowed
+from cli.web.forms.controls import Values
+from cli.web.forms.current_values import effect_begun_by
+from cli.web.forms.request_form import kinds_of_entry, menu, requests_with_forms
+from cli.web.replies.button_commands import packed
+from cli.web.replies.button_labels import capitalized, in_words, rules_called
 from ledger.errors import LedgerError
+from projections.campaign_info import CampaignInfo
+from projections.command_fields import Declared
 from projections.engine.damage_types import SPELLINGS
-from projections.fields import Declared
-from projections.info import CampaignInfo
 
 THEMES = ("auto", "light", "dark")
 

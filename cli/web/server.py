@@ -12,16 +12,16 @@ import segno
 
 from cli.language import _
 from cli.output import Line, Styled, say
-from cli.web.buttons import sign_with
+from cli.web.access.network_sharing import Network
+from cli.web.access.sockets import UPLOAD_BYTES, listen, reach_of, server_of
+from cli.web.database import Keyring, keyring_file
 from cli.web.home.backups import backing_up
-from cli.web.home.moving import finish_moves
-from cli.web.home.shelf import Shelf
-from cli.web.house import House
-from cli.web.keyring import Keyring, keyring_file
-from cli.web.listening import UPLOAD_BYTES, listen, reach_of, server_of
-from cli.web.network import Network
-from cli.web.refusals import reasons
+from cli.web.home.campaign_folder import Shelf
+from cli.web.home.relocation import finish_moves
 from cli.web.rendering import compile_templates
+from cli.web.replies.button_commands import sign_with
+from cli.web.replies.errors import reasons
+from cli.web.site_registry import House
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 import msgspec
 
+from ledger.calendars.date_parsing import DateReader, could_be_day, language_of
 from ledger.calendars.months import Month, words_of
-from ledger.calendars.typed_dates import DateReader, could_be_day, language_of
 from ledger.errors import BadInput
 
 MAX_MONTHS = 400

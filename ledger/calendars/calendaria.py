@@ -7,7 +7,17 @@ from typing import Literal
 import msgspec
 
 from ledger.calendars.calendar import Calendar, Date
-from ledger.calendars.foreign import Few, LeapRule, ListedMonth, Name, Part, Time, calendar_of, first_day, leap_rule
+from ledger.calendars.reader_helpers import (
+    Few,
+    LeapRule,
+    ListedMonth,
+    Name,
+    Part,
+    Time,
+    calendar_of,
+    first_day,
+    leap_rule,
+)
 from ledger.errors import BadInput
 
 

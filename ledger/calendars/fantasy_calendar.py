@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from ledger.calendars.calendar import Calendar, Date
-from ledger.calendars.foreign import (
+from ledger.calendars.reader_helpers import (
     Few,
     LeapRule,
     ListedMonth,
@@ -17,7 +17,7 @@ from ledger.calendars.foreign import (
     unsupported_leap_rule,
 )
 from ledger.errors import BadInput
-from ledger.text import shortened
+from ledger.name_matching import shortened
 
 
 class _Recurring(msgspec.Struct, frozen=True):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ledger.calendars.bundled import gregorian, harptos
 from ledger.calendars.calendar import Calendar
-from ledger.calendars.files import read_calendar
+from ledger.calendars.format_detection import read_calendar
 from ledger.errors import BadInput
 
 BUNDLED = {

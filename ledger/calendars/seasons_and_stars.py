@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from ledger.calendars.calendar import Calendar
-from ledger.calendars.foreign import Few, LeapRule, ListedMonth, Name, Part, Time, calendar_of, first_day
+from ledger.calendars.reader_helpers import Few, LeapRule, ListedMonth, Name, Part, Time, calendar_of, first_day
 
 
 class _Translation(Part, frozen=True):

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from ledger.calendars.calendar import Calendar, Date
-from ledger.calendars.foreign import Few, LeapRule, ListedMonth, Name, Part, Time, calendar_of, first_day, tidy
+from ledger.calendars.reader_helpers import Few, LeapRule, ListedMonth, Name, Part, Time, calendar_of, first_day, tidy
 from ledger.errors import BadInput
 
 

@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
-from ledger.address import Address, is_address
+from ledger.postgres_address import Address, is_address
 from ledger.store.entries import Entries
-from ledger.store.file import FileStore
+from ledger.store.sqlite_file import FileStore
 
 
 class Store(Protocol):
@@ -46,6 +46,6 @@ class Store(Protocol):
 def store_at(place: str | Path) -> Store:
     if not is_address(str(place)):
         return FileStore(Path(place))
-    from ledger.store.shared import SharedStore
+    from ledger.store.postgres_mirror import SharedStore
 
     return SharedStore(Address.parse(str(place)))

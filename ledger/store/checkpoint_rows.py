@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from zlib import crc32
 
-from ledger.order import Position
+from ledger.game_order import Position
 from ledger.store.read_model import DamagedReadModel, ReadModel
 
 _RANGE = "(minute, place) > (?, ?) AND (minute, place) <= (?, ?)"

@@ -12,7 +12,7 @@ import msgspec
 
 from ledger.entry import Entry, parse_entry
 from ledger.errors import StorageError
-from ledger.shifts import Shifts
+from ledger.time_shifts import Shifts
 
 if TYPE_CHECKING:
     from ledger.store.recorder import EntryRecorder

@@ -15,11 +15,11 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL, Identifier
 
-from ledger.address import Address, bad_address
 from ledger.errors import StorageError
+from ledger.postgres_address import Address, bad_address
 from ledger.store.connections import LOCK_WAIT_SECONDS
-from ledger.store.failures import busy
-from ledger.store.header import without_header
+from ledger.store.postgres_format_version import without_header
+from ledger.store.sqlite_errors import busy
 
 TABLE = "restledger_entries"
 

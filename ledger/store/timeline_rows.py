@@ -9,7 +9,7 @@ import msgspec
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.events import DECODERS, Correction, Event, stored_form
-from ledger.order import BEGINNING, END, Position
+from ledger.game_order import BEGINNING, END, Position
 from ledger.store.entries import IN_LIST, listed
 from ledger.store.read_model import HAS_TEXT, DamagedReadModel, ReadModel
 

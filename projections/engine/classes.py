@@ -12,7 +12,7 @@ from msgspec import Struct, convert, field
 from msgspec.structs import replace
 
 from ledger.errors import BadInput
-from ledger.text import bounded, matches, nearest, shortened
+from ledger.name_matching import bounded, matches, nearest, shortened
 
 HIGHEST_LEVEL = 20
 

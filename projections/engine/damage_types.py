@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ledger.errors import BadInput
-from ledger.text import caseless, matches, name_from, shortened
+from ledger.name_matching import caseless, matches, name_from, shortened
 
 _RUSSIAN = {
     "acid": "кислота кислотой кислотный",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ledger import events
-from ledger.text import caseless
+from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.rules.model import Terms
 from projections.engine.state import Character

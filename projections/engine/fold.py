@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 
 from ledger.events import Event, Routine
-from ledger.order import OPENING
+from ledger.game_order import OPENING
 from projections.engine import mechanics
-from projections.engine.game import FOREVER, Game
-from projections.engine.handlers import FOR_CAMPAIGN, FOR_EACH, FOR_SPAN, REACH_THE_AWAY, REACH_THE_DEAD
-from projections.engine.names import party_of
+from projections.engine.handler_registry import FOR_CAMPAIGN, FOR_EACH, FOR_SPAN, REACH_THE_AWAY, REACH_THE_DEAD
+from projections.engine.mechanic_context import FOREVER, Game
+from projections.engine.name_lookup import party_of
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import State
 from projections.engine.timers import TIMERS

@@ -7,7 +7,7 @@ holds no trace of it. A mechanic that makes one due *sooner* than before says so
 from collections.abc import Callable
 from enum import IntEnum, auto
 
-from projections.engine.game import FOREVER, Game, Timer
+from projections.engine.mechanic_context import FOREVER, Game, Timer
 from projections.engine.state import Character
 
 

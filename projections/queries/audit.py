@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.timeline import position_of
-from projections.engine.trace import PARTY_CHANGES, Finding
-from projections.info import CampaignInfo
-from projections.queries.hiding import hiding_sets
-from projections.queries.mends import Mend, Mender
-from projections.queries.own_times import as_seen
-from projections.queries.trying import problem_of
+from projections.campaign_info import CampaignInfo
+from projections.engine.steps_and_findings import PARTY_CHANGES, Finding
+from projections.queries.audit_fixes import Mend, Mender
+from projections.queries.overriding_sets import hiding_sets
+from projections.queries.split_party_state import as_seen
+from projections.queries.what_if import problem_of
 from projections.snapshots.history import History
 
 MOST_ENTRIES_MENDED = 500

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from ledger.errors import BadInput
 from ledger.events import Event
-from ledger.order import BEGINNING, CLOSING
+from ledger.game_order import BEGINNING, CLOSING
 from ledger.timeline import Fact
 from projections.engine.fold import Fold
 from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
-from projections.engine.trace import Finding, Step
-from projections.queries.own_times import as_seen, at_own_times, has_own_times
+from projections.engine.steps_and_findings import Finding, Step
+from projections.queries.split_party_state import as_seen, at_own_times, has_own_times
 from projections.queries.status import Status, status_of
 from projections.snapshots.history import History
 

@@ -6,10 +6,10 @@ from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.timeline import event_of
-from projections.info import CampaignInfo
-from projections.queries.chronicle import Row, chronicle
-from projections.queries.differences import Difference, differences
-from projections.queries.own_times import as_seen
+from projections.campaign_info import CampaignInfo
+from projections.queries.chronicle_rows import Row, chronicle
+from projections.queries.split_party_state import as_seen
+from projections.queries.state_diff import Difference, differences
 from projections.snapshots.history import History
 
 

@@ -7,19 +7,19 @@ from msgspec import Struct, field
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import BEGINNING, Position
-from ledger.text import caseless
+from ledger.game_order import BEGINNING, Position
+from ledger.name_matching import caseless
 from ledger.timeline import Fact
+from projections.campaign_info import CampaignInfo
 from projections.engine.fold import Fold
-from projections.engine.resources import PACT, SLOTS
+from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
-from projections.engine.trace import Step
+from projections.engine.steps_and_findings import Step
 from projections.episodes import GameSession
-from projections.info import CampaignInfo
-from projections.queries.known_steps import known_steps
+from projections.queries.step_redaction import known_steps
 from projections.snapshots.history import History
-from projections.snapshots.known_state import known_place
 from projections.snapshots.outline import just_before
+from projections.snapshots.player_visible_state import known_place
 
 _NOTES_KEPT = 10
 _NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave", "changed")

@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ledger.clock import DAY
-from projections.engine.bearing import by_name
+from projections.campaign_info import CampaignInfo
+from projections.engine.effect_stacking import by_name
 from projections.engine.fold import Fold
-from projections.engine.game import values_of
+from projections.engine.mechanic_context import values_of
 from projections.engine.mechanics.hit_dice import dice_to_spend
 from projections.engine.mechanics.rest_limits import earliest_end, limit_users
 from projections.engine.mechanics.saves import levels_at_stake
 from projections.engine.mechanics.sleep import awake_minutes, next_dc, next_mark
-from projections.engine.names import time_of
+from projections.engine.name_lookup import time_of
 from projections.engine.rules.formulas import evaluate, evaluate_exactly
 from projections.engine.rules.model import RestKind, RuleSet
 from projections.engine.state import Ability, Affliction, Character, Effect, Form, Life, SaveDue, Whereabouts
-from projections.info import CampaignInfo
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
-    from projections.queries.next_steps import Offer
+    from projections.queries.follow_up_suggestions import Offer
 
 _HUNGER_HORIZON_DAYS = 30
 

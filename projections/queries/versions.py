@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import BEGINNING, Position
-from projections.engine.names import PARTY
-from projections.engine.trace import Finding
-from projections.queries.aftermath import Aftermath
-from projections.queries.curves import Curves, Tick, curves, curves_by_entry
-from projections.queries.party import status
-from projections.queries.screen import Screen
+from ledger.game_order import BEGINNING, Position
+from projections.engine.name_lookup import PARTY
+from projections.engine.steps_and_findings import Finding
+from projections.queries.chart_series import Curves, Tick, curves, curves_by_entry
+from projections.queries.correction_impact import Aftermath
+from projections.queries.party_status import status
+from projections.queries.redaction import Screen
 from projections.queries.status import Status
 from projections.requests import Request
 from projections.snapshots.history import History

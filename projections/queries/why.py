@@ -6,15 +6,15 @@ from msgspec import Struct
 
 from ledger.errors import BadInput
 from ledger.events import Effect, Event, topics_of
-from ledger.order import BEGINNING
-from ledger.text import caseless, choose, matches, shortened
-from projections.engine.names import VALUE_WORDS, one_character, time_of
-from projections.engine.resources import abilities_named, named_by, plain_name
+from ledger.game_order import BEGINNING
+from ledger.name_matching import caseless, choose, matches, shortened
+from projections.campaign_info import CampaignInfo
+from projections.engine.name_lookup import VALUE_WORDS, one_character, time_of
+from projections.engine.resource_names import abilities_named, named_by, plain_name
 from projections.engine.state import Character
-from projections.engine.trace import Step
-from projections.info import CampaignInfo
-from projections.queries.known_steps import known_steps
+from projections.engine.steps_and_findings import Step
 from projections.queries.status import character_status
+from projections.queries.step_redaction import known_steps
 from projections.snapshots.checkpoints import value_key
 from projections.snapshots.history import History
 
@@ -90,7 +90,7 @@ def _question(history: History, character: Character, typed: str) -> tuple[str, 
 
 def _effects_once_had(history: History, character: Character) -> dict[str, str]:
     """Each way to type one, with its name."""
-    from projections.engine.known_effects import effect_spellings
+    from projections.engine.effect_catalogue import effect_spellings
 
     facts = history.outline.visible(until=history.until, topics=topics_of(Effect), who=[character.key])
     names = {event.name for _, event in facts if isinstance(event, Effect)}

@@ -9,14 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger import events
-from ledger.order import Position
+from ledger.game_order import Position
 from projections import requests
-from projections.engine.trace import Finding
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.engine.steps_and_findings import Finding
 from projections.outcome import Outcome
-from projections.queries.differences import Difference, differences
-from projections.queries.own_times import as_seen
-from projections.recording.judgement import dead_in_hindsight, judge, living, names_shared, voided
+from projections.queries.split_party_state import as_seen
+from projections.queries.state_diff import Difference, differences
+from projections.recording.acceptance_checks import dead_in_hindsight, judge, living, names_shared, voided
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History

@@ -10,9 +10,9 @@ from ledger import events
 from ledger.clock import DAY
 from ledger.errors import LedgerError
 from projections import requests
-from projections.engine.trace import Finding
+from projections.engine.steps_and_findings import Finding
 from projections.outcome import Forbidden, Outcome
-from projections.requests.shared import PLACING
+from projections.requests.common_fields import PLACING
 
 # Stands for the GM's own words in the remedy whose code is `force`.
 REASON = "REASON"

@@ -5,36 +5,43 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from ledger import events
 from ledger.errors import BadInput
-from ledger.shifts import Shifts
 from ledger.store.read_model import ReadModel
+from ledger.time_shifts import Shifts
 from ledger.timeline import Changes
 from projections import requests
+from projections.campaign_info import CampaignInfo
 from projections.engine.defences import types_defended
-from projections.engine.names import time_of
+from projections.engine.name_lookup import time_of
 from projections.engine.state import State
-from projections.engine.trace import Finding
-from projections.info import CampaignInfo
+from projections.engine.steps_and_findings import Finding
 from projections.outcome import Outcome
-from projections.queries.aftermath import aftermath
-from projections.queries.differences import Difference, differences
-from projections.queries.own_times import as_seen
-from projections.queries.resistances import lacks_type, type_offers
+from projections.queries.correction_impact import aftermath
+from projections.queries.damage_type_hints import lacks_type, type_offers
+from projections.queries.split_party_state import as_seen
+from projections.queries.state_diff import Difference, differences
 from projections.reading import Reading
-from projections.recording.doubles import check_none_doubled
-from projections.recording.judgement import check_not_stale, dead_in_hindsight, judge, living, names_shared, voided
-from projections.recording.shifting import with_shifts
+from projections.recording.acceptance_checks import (
+    check_not_stale,
+    dead_in_hindsight,
+    judge,
+    living,
+    names_shared,
+    voided,
+)
+from projections.recording.reimport_guard import check_none_doubled
+from projections.recording.time_shifts import with_shifts
 from projections.recording.writer import Writer
-from projections.requests.drafting import Draft
+from projections.requests.event_builder import Draft
 from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History
-from projections.snapshots.secrecy import revealed_by_last
+from projections.snapshots.secret_entries import revealed_by_last
 
 if TYPE_CHECKING:
-    from projections.recording.accounts.account import Account, Dated, Followed
-    from projections.recording.merging.merger import Merged
-    from projections.recording.roster import KnownSheet
-    from projections.recording.standing import Marked, Standing
+    from projections.imports.merge.merger import Merged
+    from projections.imports.sync.source_rows import Account, Dated, Followed
+    from projections.recording.importer_lookups import Marked, Standing
+    from projections.recording.known_sheets import KnownSheet
 
 _MOST_CORRECTED_SHOWN = 20
 # A correction of more, as of a whole import, has no one story.
@@ -76,25 +83,25 @@ class Transaction:
 
     def sheets(self) -> "dict[str, KnownSheet]":
         """Each character's sheet, under every name that they have had, made caseless."""
-        from projections.recording.roster import sheets_by_name
+        from projections.recording.known_sheets import sheets_by_name
 
         return sheets_by_name(self._writer.so_far())
 
     def standing(self, name: str, minute: int) -> "Standing | None":
         """Someone's values after every entry of that minute, if they have joined by then."""
-        from projections.recording.standing import standing
+        from projections.recording.importer_lookups import standing
 
         return standing(self._writer, name, minute)
 
     def calls_for_save(self, minute: int) -> bool:
         """Whether a save would fall due for anyone, if time ran on to that minute."""
-        from projections.recording.standing import calls_for_save
+        from projections.recording.importer_lookups import calls_for_save
 
         return calls_for_save(self._writer, minute)
 
     def marked(self, prefix: str) -> "list[Marked]":
         """The entries whose origins begin so, undone or not."""
-        from projections.recording.standing import marked
+        from projections.recording.importer_lookups import marked
 
         return marked(self._writer, prefix)
 
@@ -117,19 +124,19 @@ class Transaction:
             _keep_to_own_times(outcome, self._writer.state)
         if isinstance(outcome.event, events.Camp):
             from projections.queries.camps import open_camps
-            from projections.queries.next_steps import way_out
+            from projections.queries.follow_up_suggestions import way_out
 
             camps = open_camps(self._writer.so_far())
             outcome.camp = next((camp for camp in camps if camp.entry == outcome.entry), None)
             outcome.way_out = way_out(outcome.entry, camps, outcome.info) if outcome.camp else None
         elif isinstance(outcome.event, events.Rest) and outcome.findings:
-            from projections.queries.next_steps import prolonged, short_instead
+            from projections.queries.follow_up_suggestions import prolonged, short_instead
 
             outcome.prolonged = prolonged(outcome.entry, outcome.event, outcome.findings, self._writer.so_far())
             outcome.short_instead = short_instead(outcome.event, outcome.findings, self._writer.so_far())
         is_in_camp = any(span.fought for span in self._writer.state.ongoing)
         if isinstance(outcome.event, events.RestTerms) or (is_in_camp and isinstance(outcome.event, events.Damage)):
-            from projections.queries.next_steps import offers_after
+            from projections.queries.follow_up_suggestions import offers_after
 
             outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, self._writer.so_far())
         if isinstance(outcome.event, events.Damage) and lacks_type(outcome.event) and self._may_have_defences(outcome):
@@ -154,8 +161,8 @@ class Transaction:
 
     def add_as_history(self, request: requests.Request, minute: int) -> None:
         """For what happened at that minute whatever the rules say. Many in the past, in game order, share a refold."""
-        from projections.recording.accounts.account import Dated, Place
-        from projections.recording.accounts.pen import Pen
+        from projections.imports.history_writer import Pen
+        from projections.imports.sync.source_rows import Dated, Place
 
         pen, row = Pen(self._writer, ""), Dated(minute, request, Place("", 0))
         pen.add(row, pen.drafted(row, None), request.typed, request.origin)
@@ -168,7 +175,7 @@ class Transaction:
         `typed` gives the line to keep with a row's entry, and `done` is told how many rows have been gone through.
         If the result has bad rows, or needs a consent that is not given, let the transaction roll back.
         """
-        from projections.recording.accounts.following import Follower
+        from projections.imports.sync.synchronizer import Follower
 
         return Follower(self._writer, account, by, typed).run(done)
 
@@ -177,7 +184,7 @@ class Transaction:
 
         In a conflict ours stands, unless `keep` says `theirs` or `both`: for all, or for one, as `2=theirs` does.
         """
-        from projections.recording.merging.merger import merge
+        from projections.imports.merge.merger import merge
 
         return merge(self._writer, archive, keep, by)
 
@@ -250,14 +257,14 @@ class Transaction:
         event = outcome.event
         if isinstance(event, events.Undo):
             if not request.keep_times and any(isinstance(old.event, events.Rest) for old, _ in outcome.changed):
-                from projections.queries.other_meanings import instead_of_night
+                from projections.queries.alternative_corrections import instead_of_night
 
                 outcome.offers += instead_of_night(outcome.changed, self._writer.so_far())
         elif _leaves_others_in_place(request):
             numbers = event.targets if isinstance(event, events.Correction) else [outcome.entry]
             placed = [self._writer.history.corrected(number)[:2] for number in numbers]
             if any(isinstance(fact, events.Span) for _, fact in placed):
-                from projections.queries.other_meanings import covered_by, pushing
+                from projections.queries.alternative_corrections import covered_by, pushing
 
                 outcome.covered = covered_by(placed, history := self._writer.so_far())
                 outcome.offers += pushing(placed, outcome.covered, history) if outcome.covered else []
@@ -305,7 +312,7 @@ class Transaction:
         outcome.differences = differences(before, before.state.now, after, after.state.now)
         outcome.now_before = before.state.now
         if outcome.shifted:
-            from projections.queries.movement import movement_of
+            from projections.queries.time_shift_summary import movement_of
 
             outcome.movement = movement_of(outcome.shifted, after.state.now - before.state.now)
         gone = {item.number for _, item in changes if item.undone}
@@ -324,7 +331,7 @@ class Transaction:
 def _drafted(request: requests.Request, draft: Draft) -> tuple[events.Event, Shifts | None]:
     event = request.event(draft)
     if request.told.after is not None and request.told.before is not None:
-        from projections.recording.between import check_place_is_moot
+        from projections.recording.uncertain_placement import check_place_is_moot
 
         check_place_is_moot(request, event, draft)
     return with_shifts(draft, event) if draft.slots or isinstance(event, events.Correction) else (event, None)

@@ -8,13 +8,13 @@ from msgspec import convert
 
 from ledger import events, limits
 from ledger.entry import Entry
-from ledger.shifts import Shifts
+from ledger.name_matching import bounded
 from ledger.store.read_model import ReadModel
-from ledger.text import bounded
+from ledger.time_shifts import Shifts
 from ledger.timeline import Changes
 from ledger.validation import bad_value, validated
+from projections.campaign_info import CampaignInfo
 from projections.engine.state import State
-from projections.info import CampaignInfo
 from projections.snapshots.checkpoints import Projector
 from projections.snapshots.history import History, info_of
 

@@ -1,19 +1,19 @@
 """One class for each recording command. Pass one to `Campaign.record` or `Campaign.preview`."""
 
 from projections.requests.abilities import Ability, Regain, Use
-from projections.requests.afflicting import Afflict, Cure, Save
-from projections.requests.amending import Amend
+from projections.requests.afflictions import Afflict, Cure, Save
+from projections.requests.amend import Amend
 from projections.requests.base import Request
-from projections.requests.chronicle import New, Note, RulesUse, Scene, Session
-from projections.requests.correcting import Redo, Undo
+from projections.requests.campaign_setup import New, Note, RulesUse, Scene, Session
 from projections.requests.effects import Effect, End
 from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabilize, Temp
-from projections.requests.moving import Move
-from projections.requests.passing import Awake, Exert, Meal, Sleep, Stock, Wait
+from projections.requests.move import Move
 from projections.requests.places import Place, Regroup, Split
-from projections.requests.resting import Camp, Downtime, Rest, Wake
+from projections.requests.rests import Camp, Downtime, Rest, Wake
 from projections.requests.roster import Claim, Join, Leave, Observed, Set, Sheet
-from projections.requests.spending import Spend
+from projections.requests.spend_hit_dice import Spend
+from projections.requests.time_and_food import Awake, Exert, Meal, Sleep, Stock, Wait
+from projections.requests.undo_redo import Redo, Undo
 
 __all__ = [
     "Ability",

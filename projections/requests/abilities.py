@@ -4,14 +4,14 @@ from typing import Annotated, Any
 
 from ledger import events
 from ledger.errors import BadInput
-from ledger.numbers import whole
-from ledger.text import caseless, choose, name_from, shortened
-from projections.engine.resources import PACT, SLOTS, abilities_named, slot_named
+from ledger.name_matching import caseless, choose, name_from, shortened
+from ledger.number_parsing import whole
+from projections.command_fields import HARM, About, Choice, Field, spellings
+from projections.engine.resource_names import PACT, SLOTS, abilities_named, slot_named
 from projections.engine.state import Character
-from projections.fields import HARM, About, Choice, Field, spellings
 from projections.requests.base import Request
-from projections.requests.drafting import Draft
-from projections.requests.shared import Characters, Whole
+from projections.requests.common_fields import Characters, Whole
+from projections.requests.event_builder import Draft
 
 RESTS = (Choice("short", "short rest", ("короткий",)), Choice("long", "long rest", ("долгий", "длинный")))
 RECOVERIES = (*RESTS, Choice("dawn", "dawn", ("рассвет",)), Choice("never", "never", ("никогда",)))

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from ledger import events, order
+from ledger import events, game_order
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
-from ledger.order import Position
+from ledger.game_order import Position
+from projections.campaign_info import CampaignInfo
 from projections.engine.fold import Fold
-from projections.info import CampaignInfo
-from projections.requests.shared import SharedFields, Whole
+from projections.requests.common_fields import SharedFields, Whole
 from projections.snapshots.history import History, info_of
 
 if TYPE_CHECKING:
-    from projections.story.placing import Beside
+    from projections.story.anchor_placement import Beside
 
 R = TypeVar("R", bound=SharedFields)
 
@@ -47,7 +47,7 @@ class Anchors:
 
     def in_story(self, request: SharedFields, moving: Collection[int], *, takes_time: bool) -> "Beside":
         """Its place for when later times follow."""
-        from projections.story.placing import Beside
+        from projections.story.anchor_placement import Beside
 
         anchor, is_before = self.of(request)
         event = anchor.event
@@ -64,7 +64,7 @@ class Anchors:
         if not is_before:
             return self.right_after(anchor.event)
         at, placed = self.right_before(anchor.event)
-        return (at - minutes, order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
+        return (at - minutes, game_order.as_recorded(self._replacing or self._number)) if minutes else (at, placed)
 
     def first_of(self, typed: Whole) -> CorrectedEntry:
         return self._anchor(self._history.episode(typed).first)
@@ -78,13 +78,13 @@ class Anchors:
 
     def right_after(self, anchor: events.Event) -> Position:
         if isinstance(anchor, events.Span | events.Spend):
-            return anchor.end, order.first_in_minute(self._number)
-        return anchor.at, order.right_after(anchor.order, self._number)
+            return anchor.end, game_order.first_in_minute(self._number)
+        return anchor.at, game_order.right_after(anchor.order, self._number)
 
     def right_before(self, anchor: events.Event) -> Position:
         if isinstance(anchor, events.Spend):
             self._checked_dice(anchor, is_before=True)
-        return anchor.at, order.right_before(anchor.order, self._number)
+        return anchor.at, game_order.right_before(anchor.order, self._number)
 
     def _anchor(self, number: int) -> CorrectedEntry:
         item = self._history.corrected(number)

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ledger.events import Event
-from projections.info import CampaignInfo
-from projections.requests.drafting import Draft
-from projections.requests.shared import SharedFields
+from projections.campaign_info import CampaignInfo
+from projections.requests.common_fields import SharedFields
+from projections.requests.event_builder import Draft
 
 
 class Request(SharedFields, kw_only=True):

@@ -7,19 +7,19 @@ from msgspec.structs import asdict
 from ledger import events, limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
-from ledger.numbers import whole
-from ledger.text import choose, name_from, nearest, shortened
+from ledger.name_matching import choose, name_from, nearest, shortened
+from ledger.number_parsing import whole
+from projections.campaign_info import CampaignInfo
+from projections.command_fields import HARM, About, Choice, Field, spellings
 from projections.engine.damage_types import DEFENCES
-from projections.engine.known_effects import catalogue, effect_spellings, takes_amount
-from projections.engine.resources import named_by, plain_name
+from projections.engine.effect_catalogue import catalogue, effect_spellings, takes_amount
+from projections.engine.resource_names import named_by, plain_name
 from projections.engine.rules.model import KnownEffect, RuleSet, Terms
-from projections.fields import HARM, About, Choice, Field, spellings
-from projections.info import CampaignInfo
 from projections.requests.abilities import RESTS
 from projections.requests.base import Request
-from projections.requests.drafting import Draft
-from projections.requests.shared import IMMUNE, LENGTH, RESIST, VULNERABLE, Characters, Duration, Whole
-from projections.requests.values import Listed, gained, listed, rolled, types_listed
+from projections.requests.common_fields import IMMUNE, LENGTH, RESIST, VULNERABLE, Characters, Duration, Whole
+from projections.requests.event_builder import Draft
+from projections.requests.value_parsing import Listed, gained, listed, rolled, types_listed
 
 ENDED = Choice("ended", "ended by hand", ("отмена",))
 ENDINGS = (*RESTS, ENDED)

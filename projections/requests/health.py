@@ -5,17 +5,17 @@ from typing import Annotated, Any
 from ledger import events, limits
 from ledger.dice import roll_die
 from ledger.errors import BadInput
-from ledger.numbers import whole
-from ledger.text import bounded, caseless, choose, shortened
+from ledger.name_matching import bounded, caseless, choose, shortened
+from ledger.number_parsing import whole
+from projections.campaign_info import CampaignInfo
+from projections.command_fields import HARM, About, Field, spellings
 from projections.engine.damage_types import FILLERS, damage_type
-from projections.engine.names import PARTY, Who
-from projections.fields import HARM, About, Field, spellings
-from projections.info import CampaignInfo
-from projections.requests.afflicting import RESULTS
+from projections.engine.name_lookup import PARTY, Who
+from projections.requests.afflictions import RESULTS
 from projections.requests.base import Request
-from projections.requests.drafting import Draft
-from projections.requests.shared import BONUS, Amount, Characters, Whole
-from projections.requests.values import ROLL, gained, is_amount, modifier, rolled
+from projections.requests.common_fields import BONUS, Amount, Characters, Whole
+from projections.requests.event_builder import Draft
+from projections.requests.value_parsing import ROLL, gained, is_amount, modifier, rolled
 
 _DEATH_SAVE_WORDS = (ROLL, *RESULTS)
 

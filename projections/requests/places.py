@@ -7,14 +7,14 @@ from typing import Annotated, Any
 from ledger import events
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
-from ledger.text import caseless, choose, name_from
-from projections.engine.names import OTHERS_WORDS, PARTY, PARTY_WORDS, Who
-from projections.fields import TIME, About, Choice, Field, spellings
-from projections.info import CampaignInfo
+from ledger.name_matching import caseless, choose, name_from
+from projections.campaign_info import CampaignInfo
+from projections.command_fields import TIME, About, Choice, Field, spellings
+from projections.engine.name_lookup import OTHERS_WORDS, PARTY, PARTY_WORDS, Who
 from projections.requests.base import Request
-from projections.requests.drafting import Draft, Keys
-from projections.requests.shared import IN_ARMOR, WATCH, Characters
-from projections.requests.values import Pairs, pairs
+from projections.requests.common_fields import IN_ARMOR, WATCH, Characters
+from projections.requests.event_builder import Draft, Keys
+from projections.requests.value_parsing import Pairs, pairs
 
 SAFETIES = (
     Choice("safe", "safe", ("безопасно", "безопасное")),

@@ -9,20 +9,20 @@ from msgspec.structs import replace
 from ledger import events, limits
 from ledger.dice import normalised
 from ledger.errors import BadInput
-from ledger.numbers import is_signed, whole
-from ledger.text import caseless, choose, matches, name_from
+from ledger.name_matching import caseless, choose, matches, name_from
+from ledger.number_parsing import is_signed, whole
+from projections.campaign_info import CampaignInfo
+from projections.command_fields import CORRECTING, FILES, HARM, STARTING, About, Choice, Field, spellings
 from projections.engine.damage_types import DEFENCES
 from projections.engine.fold import Fold
-from projections.engine.names import PARTY_WORDS, VALUE_WORDS, one_character
-from projections.engine.resources import abilities_named, slot_named
+from projections.engine.name_lookup import PARTY_WORDS, VALUE_WORDS, one_character
+from projections.engine.resource_names import abilities_named, slot_named
 from projections.engine.state import Character
-from projections.fields import CORRECTING, FILES, HARM, STARTING, About, Choice, Field, spellings
-from projections.info import CampaignInfo
 from projections.requests.abilities import ability_named
 from projections.requests.base import Request
-from projections.requests.drafting import Draft
-from projections.requests.shared import IMMUNE, RESIST, VULNERABLE, Characters, Whole
-from projections.requests.values import (
+from projections.requests.common_fields import IMMUNE, RESIST, VULNERABLE, Characters, Whole
+from projections.requests.event_builder import Draft
+from projections.requests.value_parsing import (
     Listed,
     Pairs,
     bad_values,
@@ -399,7 +399,7 @@ def _as_typed(by_class: tuple[tuple[str, int], ...] | None) -> tuple[str, ...] |
 
 
 def _levelled(request: SheetRequest, sheet: dict[str, Any], fold: Fold, was: Character | None) -> dict[str, Any]:
-    from projections.requests.levelling import with_classes, with_level_bonus
+    from projections.requests.class_levels import with_classes, with_level_bonus
 
     if request.classes is None:
         return with_level_bonus(sheet, was) if was else sheet

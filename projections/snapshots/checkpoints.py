@@ -7,7 +7,7 @@ import msgspec
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.order import BEGINNING, CLOSING, END, Position
+from ledger.game_order import BEGINNING, CLOSING, END, Position
 from ledger.store.checkpoint_rows import CheckpointRows
 from ledger.store.entries import damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
@@ -15,7 +15,7 @@ from ledger.timeline import Fact, Timeline, event_of
 from projections.engine.fold import Fold
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import State
-from projections.engine.trace import Finding, Step
+from projections.engine.steps_and_findings import Finding, Step
 from projections.snapshots.code_stamp import code_stamp
 
 T = TypeVar("T")

@@ -1,10 +1,10 @@
 """The scenes and fights of a split party, where each group has its own."""
 
-from ledger import events, limits, order
-from ledger.order import CLOSING
+from ledger import events, game_order, limits
+from ledger.game_order import CLOSING
 from ledger.timeline import Fact
 from projections.episodes import SCENE_BREAKS, Episode
-from projections.snapshots.splits import Splits
+from projections.snapshots.split_party_scenes import Splits
 
 
 def by_group(facts: list[Fact], splits: Splits) -> list[list[Fact]]:
@@ -38,7 +38,7 @@ def set_apart(episode: Episode, own: list[Fact], facts: list[Fact], splits: Spli
     filed = {number: splits.filed_at(number, event) for number, event in own}
     if episode.kind == "fight":
         (first, opening), (last, closing) = filed[episode.first], filed[episode.last]
-        episode.after = first, order.right_before(opening, limits.ENTRIES)
+        episode.after = first, game_order.right_before(opening, limits.ENTRIES)
         episode.until = last, closing + CLOSING
     episode.excluded = [number for number, _ in facts if number not in filed]
     if episode.kind == "scene":

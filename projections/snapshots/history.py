@@ -13,23 +13,23 @@ from ledger.clock import DAY, minutes_ago, parse_time
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.errors import BadInput
-from ledger.numbers import entry_number
-from ledger.order import BEGINNING, CLOSING, END, Position, as_recorded
+from ledger.game_order import BEGINNING, CLOSING, END, Position, as_recorded
+from ledger.name_matching import shortened
+from ledger.number_parsing import entry_number
 from ledger.replay import replayed_facts
 from ledger.store.checkpoint_rows import CheckpointRows
 from ledger.store.entries import damaged_entry
 from ledger.store.read_model import ReadModel
-from ledger.text import shortened
 from ledger.timeline import Timeline, position_of
+from projections.campaign_info import CampaignInfo
 from projections.engine.fold import Fold
-from projections.engine.names import distinct_names
+from projections.engine.name_lookup import distinct_names
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import State
-from projections.engine.trace import Finding
-from projections.info import CampaignInfo
+from projections.engine.steps_and_findings import Finding
 from projections.snapshots.checkpoints import Head, decoded, rules_adopted_by
-from projections.snapshots.divergences import Divergence, divergences
-from projections.snapshots.secrecy import HIDDEN, Secrets, marked
+from projections.snapshots.past_divergence import Divergence, divergences
+from projections.snapshots.secret_entries import HIDDEN, Secrets, marked
 
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
@@ -107,7 +107,7 @@ class History:
     def as_known(self, fold: Fold, until: Position) -> Fold:
         """The fold at that position, from which it takes whatever is kept from whoever asks."""
         if self.players and self.secrets.exist:
-            from projections.snapshots.known_state import remove_secrets
+            from projections.snapshots.player_visible_state import remove_secrets
 
             remove_secrets(self.outline, self.secrets, fold, until)
         return fold

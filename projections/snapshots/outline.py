@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
-from ledger import events, limits, order
+from ledger import events, game_order, limits
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
-from ledger.order import BEGINNING, CLOSING, END, OPENING, Position
+from ledger.game_order import BEGINNING, CLOSING, END, OPENING, Position
 from ledger.timeline import Fact, Timeline
 from projections.episodes import LONGEST_LULL, SCENE_BREAKS, Episode, EpisodeKind, GameSession, sources_of
 from projections.real_dates import local_date
 from projections.snapshots.group_scenes import by_group, set_apart
-from projections.snapshots.splits import Extent, Splits
+from projections.snapshots.split_party_scenes import Extent, Splits
 
 _PLAY = events.topics_of(events.Span, events.Rolled, events.Camp, events.Scene)
 _SESSIONS = events.topics_of(events.Session)
@@ -23,7 +23,7 @@ _SPANS_SIDE_BY_SIDE = 200
 
 
 def just_before(event: events.Event) -> Position:
-    return event.at, order.right_before(event.order, limits.ENTRIES)
+    return event.at, game_order.right_before(event.order, limits.ENTRIES)
 
 
 def just_after(event: events.Event) -> Position:

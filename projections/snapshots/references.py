@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from ledger import events
 from ledger.clock import DAY
 from ledger.errors import BadInput
-from ledger.order import BEGINNING, CLOSING, END, Position
-from ledger.text import bounded, caseless, shortened
+from ledger.game_order import BEGINNING, CLOSING, END, Position
+from ledger.name_matching import bounded, caseless, shortened
 from projections.episodes import Episode, GameSession
-from projections.snapshots.days import day_episode, day_in
+from projections.snapshots.day_episodes import day_episode, day_in
 from projections.snapshots.outline import Outline, just_after, just_before
 from projections.snapshots.rest_names import RestName
-from projections.words import LAST, THIS, is_among, may_fit, starts_one_of, telling_words
+from projections.word_forms import LAST, THIS, is_among, may_fit, starts_one_of, telling_words
 
 Fits = Callable[[str, Iterable[str]], bool]
 

@@ -6,12 +6,12 @@ from itertools import islice
 
 from ledger import events
 from ledger.clock import DAY, HOUR, in_digits
-from ledger.order import CLOSING, OPENING, Position
+from ledger.game_order import CLOSING, OPENING, Position
 from projections.episodes import DOWNTIME, Episode
-from projections.snapshots.days import day_in
+from projections.snapshots.day_episodes import day_in
 from projections.snapshots.outline import Outline
-from projections.snapshots.rests import Group, Resting, Rests, is_open, kind_of
-from projections.words import LAST, THIS, is_among, ordinal, telling_words
+from projections.snapshots.rest_episodes import Group, Resting, Rests, is_open, kind_of
+from projections.word_forms import LAST, THIS, is_among, ordinal, telling_words
 
 _NOUNS = {
     "night": ("night", "tonight", "ночь", "ночевка", "ночевок", "ночлег"),

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ledger import events, order
+from ledger import events, game_order
 
 _Placed = tuple[int, events.Event, int | None]
 
@@ -41,12 +41,12 @@ class MinuteOrder:
             if len({old_minute for _, _, old_minute in placed}) == 1 and placed[0][2] is not None:
                 continue
             kept = _longest_rising([event.order for _, event, _ in placed])
-            beside = order.right_before(placed[min(kept)][1].order, number)
+            beside = game_order.right_before(placed[min(kept)][1].order, number)
             for index, (entry, event, _) in enumerate(placed):
                 if index in kept:
-                    beside = order.right_after(event.order, number)
+                    beside = game_order.right_after(event.order, number)
                 else:
-                    yield entry, event, order.in_run(beside, first_index + index)
+                    yield entry, event, game_order.in_run(beside, first_index + index)
 
 
 def _longest_rising(keys: list[str]) -> set[int]:
@@ -54,7 +54,7 @@ def _longest_rising(keys: list[str]) -> set[int]:
     ends: list[int] = []
     preceding: list[int | None] = []
     for index, key in enumerate(keys):
-        if index and key < order.LOWEST_TYPED:
+        if index and key < game_order.LOWEST_TYPED:
             preceding.append(None)
             continue
         length = bisect_left(ends, key, key=keys.__getitem__)

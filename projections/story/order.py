@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
 
-from ledger import events, order
+from ledger import events, game_order
 from ledger.corrections import CorrectedEntry
 
 _PARTINGS = (events.Split, events.Regroup)
@@ -18,7 +18,7 @@ _PARTINGS = (events.Split, events.Regroup)
 def story_key(number: int, event: events.Event) -> str:
     """The text by which an entry sorts among those typed around it."""
     if isinstance(event, events.Rest) and event.camp:
-        return event.woke or order.as_recorded(number)
+        return event.woke or game_order.as_recorded(number)
     return event.order
 
 
@@ -82,7 +82,7 @@ class StoryOrder:
                 yield from self._release(key)
             self.waiting -= 1
             yield item
-        yield from self._release(order.CLOSING)
+        yield from self._release(game_order.CLOSING)
 
     def _may_lag(self, event: events.Event) -> bool:
         """Whether it may go by a clock of its own, while others wait for a later time."""

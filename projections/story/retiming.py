@@ -13,14 +13,14 @@ from ledger import events
 from ledger.clock import DAY
 from ledger.corrections import CorrectedEntry
 from projections.engine.fold import Fold
+from projections.story.apply_changes import StoryEntry, rearranged
 from projections.story.changes import Rearrangement
-from projections.story.clocks import Clocks
-from projections.story.from_clock import minutes_to_wait
+from projections.story.character_clocks import Clocks
+from projections.story.clock_derived_times import minutes_to_wait
+from projections.story.enclosing_spans import Shifted, SpansUnderWay
 from projections.story.minute_order import MinuteOrder
 from projections.story.order import StoryOrder
-from projections.story.rearranging import StoryEntry, rearranged
-from projections.story.surroundings import Shifted, SpansUnderWay
-from projections.story.telling import Telling
+from projections.story.story_cursor import Telling
 
 Times = dict[int, tuple[events.Event, events.Event]]
 """Each entry whose time changes: as it reads with the changes alone, and at the time that the story gives it."""

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from cli.commands.comparing import compared
+from cli.commands.compare import compared
 from cli.context import Context
-from cli.parsing.questions import Compare
+from cli.parsing.read_commands import Compare
 from ledger.errors import BadInput
 from projections.campaign import Campaign
 from projections.requests import Heal, Undo

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.parsing.options import flag_of, shape_of
 from cli.presentation.help import options_shown
 from ledger import limits

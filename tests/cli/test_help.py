@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 
 
 def listed(text):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.web.controls import Values
-from cli.web.forms import request_from
+from cli.web.forms.controls import Values
+from cli.web.forms.request_form import request_from
 from projections.engine.damage_types import damage_type, standard_type
 
 PARTY = """

@@ -10,7 +10,7 @@ from projections import requests
 from projections.campaign import Campaign
 from projections.log import Filter
 from projections.real_dates import date_typed, today
-from projections.words import is_among
+from projections.word_forms import is_among
 
 PARTY = """
     new T --rules 5e-2014

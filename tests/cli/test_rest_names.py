@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from cli.parsing.completion import offer
-from cli.parsing.phrases import phrase_length
+from cli.parsing.unquoted_phrases import phrase_length
 from ledger.errors import BadInput
 from projections.campaign import Campaign
 from projections.log import Filter
-from projections.snapshots import access
+from projections.snapshots import transactions
 from projections.snapshots.history import History
 from tests.served import served
 
@@ -176,7 +176,9 @@ def test_the_start_is_before_the_first_entry_and_the_end_after_the_last(played):
     assert [played.character("Oda", f"--at {edge} of ogre")["hp"] for edge in ("start", "end")] == [60, 30]
     assert [row["entry"] for row in played.json("log --from start of ogre --to start of last night")] == [12, 13, 14]
     references = ("start of last night", "end of first rest", "ogre", "start of day 1", "start of day 2")
-    anchors = access.read(Campaign("T.campaign").store, lambda model: list(map(History(model).anchor, references)))
+    anchors = transactions.read(
+        Campaign("T.campaign").store, lambda model: list(map(History(model).anchor, references))
+    )
     assert anchors == [(15, True), (7, False), (12, False), (4, True), None]
     assert "holds no entries" in played("undo start of ogre", 2).err
 

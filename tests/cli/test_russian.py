@@ -8,7 +8,7 @@ from string import Formatter
 import pytest
 
 from cli.language import language_of_environment
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from tests import messages
 from tests.processes import only_on_windows
 

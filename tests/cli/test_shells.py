@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from cli.lines import shell_quoted
-from cli.shells import for_cmd, for_powershell, for_pwsh
+from cli.windows_quoting import for_cmd, for_powershell, for_pwsh
 from tests.processes import ON_WINE, only_on_windows
 
 WORDS = [

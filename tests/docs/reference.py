@@ -3,15 +3,15 @@
 import json
 from pathlib import Path
 
-from cli.parsing.arguments import usage_of
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Program
 from cli.parsing.options import HELP, options_of
-from cli.parsing.questions import Question, Status
+from cli.parsing.positional_arguments import usage_of
+from cli.parsing.read_commands import Question, Status
 from cli.presentation.help import example_of, option_term, options_shown
-from projections.fields import TOPICS
+from projections.command_fields import TOPICS
 from projections.requests import Note, Request
-from projections.requests.shared import PLACING
+from projections.requests.common_fields import PLACING
 from tests.docs.schema import entry_schema
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"

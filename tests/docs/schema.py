@@ -7,8 +7,8 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 import ledger.events
-from ledger.archive import Line
 from ledger.events import EVENT_TYPES
+from ledger.jsonl_archive import Line
 
 
 class _WithoutTitles(GenerateJsonSchema):

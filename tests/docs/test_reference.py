@@ -1,6 +1,6 @@
 import json
 
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.presentation.help import options_shown
 from tests.docs.reference import PAGE, SCHEMA, reference
 from tests.docs.schema import entry_schema

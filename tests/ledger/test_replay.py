@@ -8,7 +8,7 @@ from ledger.replay import replayed_facts
 from ledger.store import entries
 from ledger.timeline import Timeline
 from projections.campaign import Campaign
-from projections.snapshots import access
+from projections.snapshots import transactions
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -27,6 +27,6 @@ def test_entries_recorded_out_of_turn_are_replayed_in_game_order(gm, monkeypatch
 
     for page in (1, 7, 1000):
         monkeypatch.setattr(entries, "_PAGE", page)
-        replayed, indexed = access.read(Campaign("T.campaign").store, both)
+        replayed, indexed = transactions.read(Campaign("T.campaign").store, both)
         assert replayed == indexed
         assert len(replayed) > 20

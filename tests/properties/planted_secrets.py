@@ -9,7 +9,7 @@ from io import BytesIO
 import msgspec
 from pydantic import TypeAdapter
 
-from ledger import events, order
+from ledger import events, game_order
 from ledger.entry import Entry, canonical_json
 from projections.campaign import Campaign
 from projections.engine.rules.loading import load_rules
@@ -34,7 +34,7 @@ class Ledger:
 
     def add(self, kind, **fields):
         number = len(self.entries) + 1
-        event = kind(**{"at": self.minute, "order": order.as_recorded(number), **fields})
+        event = kind(**{"at": self.minute, "order": game_order.as_recorded(number), **fields})
         self.minute = max(self.minute, event.end)
         stored = msgspec.json.decode(msgspec.json.encode(events.stored_form(event)))
         entry = Entry(number, kind.topic, stored, "2026-01-01T00:00:00Z", format=events.FORMAT_VERSION)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import asdict
 
 from cli.lines import command_line, parse_line
-from cli.presentation import conditions, outcome, plan
+from cli.presentation import outcome, plan, status_details
 from cli.presentation.errors import remedies_of
 from cli.presentation.status import status_lines
 from ledger.clock import DAY
@@ -12,8 +12,8 @@ from ledger.errors import LedgerError
 from projections import requests
 from projections.campaign import Campaign
 from projections.outcome import Forbidden
-from projections.queries.trying import problem_of
-from projections.recording.trials import COME_FIRST
+from projections.queries.what_if import problem_of
+from projections.recording.remedy_checks import COME_FIRST
 from tests.properties.histories import Author
 from tests.properties.naive_model import Ledger
 
@@ -105,7 +105,7 @@ def printed(monkeypatch):
         seen.append(getattr(command, "request", command) if hasattr(command, "dry_run") else command)
         return prefix + command_line(command)
 
-    for module in (conditions, outcome, plan):
+    for module in (status_details, outcome, plan):
         monkeypatch.setattr(module, "suggested", suggested)
 
     def during(lines):

@@ -13,7 +13,7 @@ from random import Random
 from cli.lines import command_line, parse_line
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
-from projections.queries.trying import problem_of
+from projections.queries.what_if import problem_of
 from tests.properties.stories import Line, Teller
 
 SEEDS = int(os.environ.get("RESTLEDGER_REST_SEEDS", "25"))

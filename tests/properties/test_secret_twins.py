@@ -6,10 +6,10 @@ import re
 import pytest
 
 from cli.formats.exports import exporters
-from cli.web.apps import own_app
-from cli.web.game import Game
-from cli.web.gate import LINK
-from cli.web.keyring import Keyring
+from cli.web.access.key_gate import LINK
+from cli.web.app import own_app
+from cli.web.database import Keyring
+from cli.web.open_campaign import Game
 from projections.campaign import Campaign
 from projections.log import Filter
 from tests.properties.test_secrets import ALL, QUESTIONS, answers, exported

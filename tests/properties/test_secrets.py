@@ -9,13 +9,13 @@ from io import BytesIO
 import pytest
 
 from cli.formats.exports import exporters, write_export
-from cli.web.apps import own_app
-from cli.web.game import Game
-from cli.web.gate import LINK
-from cli.web.keyring import Keyring
+from cli.web.access.key_gate import LINK
+from cli.web.app import own_app
+from cli.web.database import Keyring
+from cli.web.open_campaign import Game
 from ledger import events
 from ledger.errors import BadInput
-from ledger.order import BEGINNING, END
+from ledger.game_order import BEGINNING, END
 from projections.log import Filter
 from projections.queries.why import QUESTIONS as VALUES
 from projections.reading import Reading

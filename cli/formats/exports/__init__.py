@@ -9,7 +9,7 @@ from cli.formats.exports import by_extension
 from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
 from ledger.errors import BadInput
-from ledger.text import shortened
+from ledger.name_matching import shortened
 from projections.log import Filter
 from projections.reading import Reading
 

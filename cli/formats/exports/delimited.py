@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import BinaryIO
 
 from cli.formats.exports.selection import Selection
-from cli.formats.exports.tables import HISTORY_COLUMNS, history_rows
+from cli.formats.exports.spreadsheet_rows import HISTORY_COLUMNS, history_rows
 
 _FORMULA_SIGNS = "=+\\-@＝＋－＠"
 # Excel splits a CSV at the list separator of its own locale, so a cell may also start after the other one.

@@ -8,13 +8,13 @@ from itertools import groupby
 from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
-from cli.presentation import conditions
-from cli.presentation.story import Passage
-from cli.presentation.tale import Beat, Told
+from cli.presentation import status_details
+from cli.presentation.chronicle_text import Passage
+from cli.presentation.narrative import Beat, Told
 from cli.presentation.words.units import date
 from ledger.clock import DAY, clock_text
+from projections.campaign_info import CampaignInfo
 from projections.episodes import GameSession
-from projections.info import CampaignInfo
 from projections.queries.status import CharacterStatus
 
 # What CommonMark, GitHub, Obsidian or Discord would act on inside a line. No user's text ever starts a line.
@@ -75,8 +75,8 @@ def standing_text(character: CharacterStatus, info: CampaignInfo) -> str:
     details = [
         figures,
         _("+{amount} temporary").format(amount=character.temp_hp) if character.temp_hp else "",
-        *conditions.alerts(character, info, "restledger "),
-        *conditions.conditions(character, info),
+        *status_details.alerts(character, info, "restledger "),
+        *status_details.conditions(character, info),
     ]
     return inert("; ".join(filter(None, details)))
 

@@ -8,15 +8,15 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from cli.language import _, ngettext
-from cli.presentation.story import Passage, passages, without_retellings
-from cli.presentation.tale import Beat, beats
+from cli.presentation.chronicle_text import Passage, passages, without_retellings
+from cli.presentation.narrative import Beat, beats
 from cli.presentation.words.units import moment
 from ledger.events import Event
-from ledger.order import Position
-from projections.engine.names import PARTY
+from ledger.game_order import Position
+from projections.engine.name_lookup import PARTY
 from projections.episodes import GameSession
 from projections.log import Filter
-from projections.queries.chronicle import Row
+from projections.queries.chronicle_rows import Row
 from projections.queries.status import Status
 from projections.reading import Reading
 

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from cli.formats.exports.markdown import chapters, inert, standing_text, story_lines, told_text
-from cli.formats.exports.notes import Link, Note, Notes
 from cli.formats.exports.selection import Selection
-from cli.formats.exports.session_notes import session_notes
+from cli.formats.exports.vault_notes import Link, Note, Notes
+from cli.formats.exports.vault_sessions import session_notes
 from cli.language import _
+from cli.presentation.chronicle_text import Passage, circumstances
+from cli.presentation.narrative import Beat, Weight
 from cli.presentation.scenes import session_title
-from cli.presentation.story import Passage, circumstances
-from cli.presentation.tale import Beat, Weight
 from cli.presentation.words.units import class_name, moment
 from projections.episodes import GameSession
 from projections.queries.status import CharacterStatus

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cli.language import _, ngettext
-from cli.presentation import conditions
+from cli.presentation import status_details
 from cli.presentation.words.units import ability_name, secret_mark, with_details
-from projections.engine.resources import SLOTS
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.engine.resource_names import SLOTS
 from projections.queries.status import CharacterStatus, Status
 
 # More than this cannot be counted at a glance.
@@ -48,11 +48,11 @@ def place_names(status: Status) -> list[str]:
 
 
 def conditions_of(character: CharacterStatus, info: CampaignInfo, dice_are_asked_for: bool) -> Iterator[str]:
-    return conditions.bodily_conditions(replace(character, may_spend=0) if dice_are_asked_for else character, info)
+    return status_details.bodily_conditions(replace(character, may_spend=0) if dice_are_asked_for else character, info)
 
 
 def alerts_of(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     """As in the terminal, but with no command line in them."""
-    yield from conditions.alerts(replace(character, days_behind=0), info, "")
+    yield from status_details.alerts(replace(character, days_behind=0), info, "")
     if days := character.days_behind:
         yield ngettext("{count} day behind the others", "{count} days behind the others", days).format(count=days)

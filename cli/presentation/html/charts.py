@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from cli.language import N_, _
 from cli.presentation.words.units import date, moment, period
 from ledger.clock import DAY, HOUR, clock_text
+from projections.campaign_info import CampaignInfo
 from projections.engine.rules.model import DEADLY_EXHAUSTION
-from projections.info import CampaignInfo
-from projections.queries.curves import Curve, Curves, Mark, Point
-from projections.queries.curves import Tick as EntryTick
+from projections.queries.chart_series import Curve, Curves, Mark, Point
+from projections.queries.chart_series import Tick as EntryTick
 
 MARK_NAMES = {"rest": N_("rest"), "sleep": N_("sleep"), "awake": N_("sleep gap"), "meal": N_("meal")}
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from cli.language import _, language, ngettext
 from cli.output import harmless
-from cli.presentation import conditions
+from cli.presentation import status_details
 from cli.presentation.audit import audit_rows
 from cli.presentation.html.cards import alerts_of, conditions_of, pips_of, place_names
 from cli.presentation.html.charts import chart_of
@@ -36,7 +36,7 @@ def environment() -> jinja2.Environment:
         language=language.get,
         arrowed=arrowed,
         units=units,
-        conditions=conditions,
+        conditions=status_details,
         alerts_of=alerts_of,
         place_names=place_names,
         conditions_of=conditions_of,

@@ -14,7 +14,7 @@ from cli.presentation.words.units import (
     number,
     rest_name,
 )
-from projections.queries.differences import Difference
+from projections.queries.state_diff import Difference
 
 _LABELS = {
     **VALUE_NAMES,

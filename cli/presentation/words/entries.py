@@ -29,8 +29,8 @@ from cli.presentation.words.units import (
 )
 from ledger import events
 from ledger.clock import DAY, clock_text
-from projections.engine.resources import PACT, SLOTS
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.engine.resource_names import PACT, SLOTS
 
 _STRAINS = {
     "effort": N_("exertion for {length}"),

@@ -19,8 +19,8 @@ from cli.presentation.words.units import (
     rest_name,
     value_name,
 )
-from projections.engine.trace import Finding
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.engine.steps_and_findings import Finding
 
 if TYPE_CHECKING:
     from ledger.events import Event

@@ -20,9 +20,9 @@ from cli.presentation.words.units import (
     value_name,
     with_details,
 )
+from projections.campaign_info import CampaignInfo
 from projections.engine.rules.formulas import ALL
-from projections.engine.trace import Step
-from projections.info import CampaignInfo
+from projections.engine.steps_and_findings import Step
 
 # Why a value changed, where the rule needs no arithmetic of its own.
 _REASONS = {

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from cli.language import N_, _, language
 from ledger.clock import DAY, HOUR, clock_text
-from projections.engine.resources import PACT, SLOTS
-from projections.info import CampaignInfo
+from projections.campaign_info import CampaignInfo
+from projections.engine.resource_names import PACT, SLOTS
 
 if TYPE_CHECKING:
     from ledger.events import Event
@@ -150,7 +150,7 @@ def effect_name(name: str, info: CampaignInfo | None = None) -> str:
     """Without `info`, a house rule's effect keeps its English name."""
     if language.get() == "en":
         return name
-    from projections.engine.known_effects import russian_name
+    from projections.engine.effect_catalogue import russian_name
 
     return russian_name(name, info.rules if info else None)
 

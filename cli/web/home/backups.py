@@ -10,7 +10,7 @@ from threading import Event, Thread
 from cli.language import _, language
 from cli.output import warn
 from cli.presentation.errors import reason_lines
-from cli.web.home.shelf import Shelf
+from cli.web.home.campaign_folder import Shelf
 from ledger.errors import LedgerError
 from projections.campaign import SUFFIX, Campaign
 

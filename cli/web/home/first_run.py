@@ -5,12 +5,12 @@ from typing import Any
 from flask import Flask, g, redirect, request
 from werkzeug.wrappers import Response
 
-from cli.web.home.shelf import Shelf
-from cli.web.keyring import Keyring
-from cli.web.memory import Memory
-from cli.web.pages import Pages
-from cli.web.replies import Reply
-from cli.web.uploads import KEPT
+from cli.web.database import Keyring
+from cli.web.expiring_store import Memory
+from cli.web.forms.uploads import KEPT
+from cli.web.home.campaign_folder import Shelf
+from cli.web.replies.reply import Reply
+from cli.web.view_cache import Pages
 from projections.reading import Reading
 
 # What the start page has imported, for the first page of the campaign to say.

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from ledger import events
 from ledger.clock import DAY, HOUR
-from ledger.text import caseless
-from projections.engine.game import Game
-from projections.engine.handlers import for_each
+from ledger.name_matching import caseless
+from projections.engine.handler_registry import for_each
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.strain import disturb_rests
-from projections.engine.resources import PACT, SLOTS, plain_name
+from projections.engine.resource_names import PACT, SLOTS, plain_name
 from projections.engine.state import Ability, Character
 from projections.engine.timers import Phase, character_timer
 

@@ -1,9 +1,9 @@
 """Wounds, drains, injuries, diseases, poisons and blocks on healing."""
 
 from ledger import events
-from ledger.text import caseless
-from projections.engine.game import Game
-from projections.engine.handlers import for_each
+from ledger.name_matching import caseless
+from projections.engine.handler_registry import for_each
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_points import refresh_maximum, wake_if_due
 from projections.engine.state import Affliction, Character

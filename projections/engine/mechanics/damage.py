@@ -1,11 +1,11 @@
 """A hit: what resists it, what takes it first, and the drop to 0."""
 
 from ledger import events, limits
-from ledger.text import caseless
-from projections.engine.bearing import guards_against, worked_out
+from ledger.name_matching import caseless
 from projections.engine.damage_types import STANDARD_TYPES
-from projections.engine.game import FOREVER, Game
-from projections.engine.handlers import for_each
+from projections.engine.effect_stacking import guards_against, worked_out
+from projections.engine.handler_registry import for_each
+from projections.engine.mechanic_context import FOREVER, Game
 from projections.engine.mechanics.effects import hit_form, use_up
 from projections.engine.mechanics.hit_points import die, fail_death_saves, set_hp, set_life, set_temp_hp
 from projections.engine.mechanics.strain import disturb_rests

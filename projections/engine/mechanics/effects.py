@@ -7,9 +7,9 @@ from msgspec import convert
 
 from ledger import events, limits
 from ledger.clock import HOUR
-from projections.engine.bearing import called, set_constitution, worked_out
-from projections.engine.game import Game
-from projections.engine.handlers import after_a_loss, for_each
+from projections.engine.effect_stacking import called, set_constitution, worked_out
+from projections.engine.handler_registry import after_a_loss, for_each
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.abilities import ability_among, spend_uses
 from projections.engine.mechanics.afflictions import end_affliction
 from projections.engine.mechanics.exhaustion import shift_exhaustion

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from projections.engine.game import Game
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.hit_points import die, refresh_maximum
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.engine.state import Character

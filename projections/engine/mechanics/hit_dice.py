@@ -1,9 +1,9 @@
 """Pools of hit dice: regaining them, and spending them."""
 
 from ledger import events
-from projections.engine.bearing import die_healing
-from projections.engine.game import Game
-from projections.engine.handlers import for_each
+from projections.engine.effect_stacking import die_healing
+from projections.engine.handler_registry import for_each
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.afflictions import shift_wounds
 from projections.engine.mechanics.hit_points import cannot_heal, gain_hp
 from projections.engine.state import Allowance, Character

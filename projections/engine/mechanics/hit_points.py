@@ -4,12 +4,12 @@ from typing import Any
 
 from ledger import events
 from ledger.events import DEATH_SAVES
-from projections.engine.bearing import shifts_of_maximum
-from projections.engine.game import Game
-from projections.engine.handlers import AFTER_A_LOSS, for_each
+from projections.engine.effect_stacking import shifts_of_maximum
+from projections.engine.handler_registry import AFTER_A_LOSS, for_each
+from projections.engine.mechanic_context import Game
 from projections.engine.state import Character, Disturbance, Life
+from projections.engine.steps_and_findings import Value
 from projections.engine.timers import Phase, character_timer
-from projections.engine.trace import Value
 
 DEATH_SAVE_DC = 10
 

@@ -1,10 +1,10 @@
 """Where each character is, and the groups of a split party."""
 
 from ledger import events
-from ledger.text import caseless
-from projections.engine.game import Game
-from projections.engine.handlers import for_campaign, for_each
-from projections.engine.names import own_time
+from ledger.name_matching import caseless
+from projections.engine.handler_registry import for_campaign, for_each
+from projections.engine.mechanic_context import Game
+from projections.engine.name_lookup import own_time
 from projections.engine.state import Character, Ongoing, State, Whereabouts
 
 

@@ -1,7 +1,7 @@
 """Whether a rest counts for one character, and as which kind."""
 
 from ledger.clock import DAY
-from projections.engine.game import Game
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.rest_limits import earliest_end, last_end_of, limit_users, minutes_saved
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet

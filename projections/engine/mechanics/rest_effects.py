@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from projections.engine.game import Game, bodily_values
+from projections.engine.mechanic_context import Game, bodily_values
 from projections.engine.mechanics import abilities, effects
 from projections.engine.mechanics.afflictions import end_affliction, end_drains, mend_injuries, shift_wounds
 from projections.engine.mechanics.exhaustion import shift_exhaustion

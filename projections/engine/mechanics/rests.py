@@ -3,13 +3,13 @@
 from msgspec import to_builtins
 
 from ledger.clock import DAY
-from projections.engine.game import Game
+from projections.engine.mechanic_context import Game
+from projections.engine.mechanics.food_and_water import eat, provisions, reckon, tally_for
 from projections.engine.mechanics.hit_dice import offer_dice
 from projections.engine.mechanics.rest_conditions import breaking_strain, judge, setting_obstacle, was_down
 from projections.engine.mechanics.rest_effects import recover, suffer_failed_night
 from projections.engine.mechanics.rest_limits import limit_users, use_limit
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in
-from projections.engine.mechanics.sustenance import eat, provisions, reckon, tally_for
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
 from projections.engine.state import Allowance, Character, Obstacle, Ongoing, Progress
 

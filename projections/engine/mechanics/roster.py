@@ -1,11 +1,11 @@
 """Who is in the party, what their sheets say, and the GM's word on their values."""
 
 from ledger import events
-from ledger.text import caseless
-from projections.engine.bearing import modifier_of, set_constitution
+from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
-from projections.engine.game import Game
-from projections.engine.handlers import for_campaign, for_each
+from projections.engine.effect_stacking import modifier_of, set_constitution
+from projections.engine.handler_registry import for_campaign, for_each
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.abilities import follow_sheet, set_uses, uses_left
 from projections.engine.mechanics.afflictions import end_drains
 from projections.engine.mechanics.exhaustion import shift_exhaustion

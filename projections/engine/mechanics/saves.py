@@ -1,8 +1,8 @@
 """Constitution saves that fall due, and their answers."""
 
 from ledger import events, limits
-from projections.engine.game import Game, values_of
-from projections.engine.handlers import for_each
+from projections.engine.handler_registry import for_each
+from projections.engine.mechanic_context import Game, values_of
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.rules.formulas import evaluate
 from projections.engine.rules.model import RuleSet

@@ -1,7 +1,7 @@
 """The awake clock, and the saves that it calls for."""
 
 from ledger import limits
-from projections.engine.game import Game
+from projections.engine.mechanic_context import Game
 from projections.engine.mechanics.saves import make_due
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, Ongoing

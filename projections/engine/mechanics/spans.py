@@ -7,16 +7,16 @@ from typing import Literal
 
 from ledger import events
 from ledger.clock import DAY
-from projections.engine.game import FOREVER, Game
-from projections.engine.handlers import for_span
-from projections.engine.mechanics import ordeals, rests
+from projections.engine.handler_registry import for_span
+from projections.engine.mechanic_context import FOREVER, Game
+from projections.engine.mechanics import marches_and_weather, rests
+from projections.engine.mechanics.food_and_water import end_day_awake
 from projections.engine.mechanics.hit_points import set_life
 from projections.engine.mechanics.places import take_setting
 from projections.engine.mechanics.rest_conditions import may_be_a_night
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in, pass_marks
 from projections.engine.mechanics.strain import note_fight
 from projections.engine.mechanics.supplies import report_shortfalls
-from projections.engine.mechanics.sustenance import end_day_awake
 from projections.engine.state import Disturbance, Ongoing
 from projections.engine.timers import Phase, timer
 
@@ -85,9 +85,9 @@ def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
     if exertion.march or exertion.exposed:
         for character in map(game.state.characters.__getitem__, who):
             if exertion.march:
-                ordeals.march(game, character, exertion)
+                marches_and_weather.march(game, character, exertion)
             if exertion.exposed:
-                ordeals.expose(game, character, exertion, exertion.exposed)
+                marches_and_weather.expose(game, character, exertion, exertion.exposed)
 
 
 @for_span(events.Wait)
@@ -95,7 +95,7 @@ def begin_wait(game: Game, who: Who, wait: events.Wait) -> None:
     _stabilize_dying(game, who, wait)
     if wait.exposed:
         for key in who:
-            ordeals.expose(game, game.state.characters[key], wait, wait.exposed)
+            marches_and_weather.expose(game, game.state.characters[key], wait, wait.exposed)
 
 
 def _stabilize_dying(game: Game, who: Who, beginning: events.Timed) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from projections.engine.game import Game
+from projections.engine.mechanic_context import Game
 from projections.engine.state import Character, Disturbance, Ongoing
 
 

@@ -1,10 +1,10 @@
 """The party's stock of food, water and healer's kits."""
 
 from ledger import events, limits
-from projections.engine.game import Game
-from projections.engine.handlers import for_campaign
+from projections.engine.handler_registry import for_campaign
+from projections.engine.mechanic_context import Game
 from projections.engine.state import Character, Drawn
-from projections.engine.trace import Step
+from projections.engine.steps_and_findings import Step
 
 DECIMALS = 6
 

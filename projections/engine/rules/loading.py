@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ledger import limits
 from ledger.errors import BadInput
-from ledger.text import caseless, shortened
-from projections.engine.rules.checking import checked_rule_set
-from projections.engine.rules.keys import REMOVABLE, Table, checked_file
+from ledger.name_matching import caseless, shortened
+from projections.engine.rules.consistency_checks import checked_rule_set
+from projections.engine.rules.key_validation import REMOVABLE, Table, checked_file
 from projections.engine.rules.model import RuleSet
 from projections.engine.rules.rulings import keys_behind
 

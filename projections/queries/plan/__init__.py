@@ -3,15 +3,15 @@
 from msgspec import Struct
 
 from ledger.errors import BadInput
-from ledger.order import CLOSING
+from ledger.game_order import CLOSING
+from projections.campaign_info import CampaignInfo
 from projections.engine.fold import Fold
-from projections.engine.names import PARTY, Who, groups_of, keys_named, own_time, party_of
-from projections.info import CampaignInfo
+from projections.engine.name_lookup import PARTY, Who, groups_of, keys_named, own_time, party_of
 from projections.queries.camps import open_camps
-from projections.queries.next_steps import way_out
-from projections.queries.plan.needs import Needs, needs_of
+from projections.queries.follow_up_suggestions import way_out
+from projections.queries.plan.recovery_needs import Needs, needs_of
+from projections.queries.plan.rest_simulation import Keys, Preview, Trials
 from projections.queries.plan.search import Series, shortest_series
-from projections.queries.plan.trials import Keys, Preview, Trials
 from projections.requests import Request
 from projections.snapshots.history import History
 

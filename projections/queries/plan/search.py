@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ledger import events, limits, order
+from ledger import events, game_order, limits
 from projections import requests
 from projections.engine.fold import Fold
-from projections.engine.game import FOREVER
+from projections.engine.mechanic_context import FOREVER
 from projections.engine.mechanics.rest_limits import earliest_end, limit_users
 from projections.engine.state import Effect
-from projections.engine.trace import Finding
-from projections.queries.plan.needs import Needs, cures_for, needs_of
-from projections.queries.plan.trials import THRIFTS, Dice, Move, Rested, Trials, spend, would_spend
+from projections.engine.steps_and_findings import Finding
+from projections.queries.plan.recovery_needs import Needs, cures_for, needs_of
+from projections.queries.plan.rest_simulation import THRIFTS, Dice, Move, Rested, Trials, spend, would_spend
 
 MOST_RESTS = 120
 # Counted in rests of one character. Past it, the search follows only the most promising series.
@@ -109,7 +109,7 @@ class _Search:
                 if form:
                     forms[character.key] = form
                     end = events.End(
-                        at=fold.state.now, order=order.as_recorded(number), who=(character.key,), name=form.name
+                        at=fold.state.now, order=game_order.as_recorded(number), who=(character.key,), name=form.name
                     )
                     fold.apply([(number, end)])
                     # Dice from the last rest are spent as it ended, when the form was still on.

@@ -1,5 +1,5 @@
 """Why the players' sheets and the ledger disagree: the corrections that would make their claims hold."""
 
-from projections.queries.reconcile.report import Reconciliation, reconcile
+from projections.queries.reconcile.ranking import Reconciliation, reconcile
 
 __all__ = ["Reconciliation", "reconcile"]

@@ -12,16 +12,16 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ledger import events, limits, order
-from ledger.text import caseless
+from ledger import events, game_order, limits
+from ledger.name_matching import caseless
 from ledger.timeline import Fact
 from projections.engine.defences import defences_of
-from projections.engine.resources import SLOTS
+from projections.engine.resource_names import SLOTS
 from projections.engine.state import Character
-from projections.queries.reconcile.amounts import Amounts
-from projections.queries.reconcile.stretch import Gap, Stretch
-from projections.queries.resistances import lacks_type
-from projections.queries.trying import without
+from projections.queries.damage_type_hints import lacks_type
+from projections.queries.reconcile.search_window import Gap, Stretch
+from projections.queries.reconcile.typical_amounts import Amounts
+from projections.queries.what_if import without
 from projections.story.changes import Changes
 
 
@@ -401,11 +401,15 @@ def _wrong_orders(suspects: list[Fact], key: str, next_entry: int) -> Iterator[M
             factor = _nearness(later_index - index, 2.5)
             moves_up = not isinstance(later, _KEEP_THEIR_PLACE)
             if moves_up:
-                update = {"at": earlier.at, "order": order.right_before(earlier.order, next_entry)}
+                update = {"at": earlier.at, "order": game_order.right_before(earlier.order, next_entry)}
                 yield _mistake(Kind.CAME_BEFORE, factor, second, later, replace(later, **update), other=first)
             # Of two neighbours, moving either past the other comes to the same.
             if not isinstance(earlier, _KEEP_THEIR_PLACE) and (distance > 1 or not moves_up):
                 is_span = isinstance(later, events.Span)
-                slot = order.first_in_minute(next_entry) if is_span else order.right_after(later.order, next_entry)
+                slot = (
+                    game_order.first_in_minute(next_entry)
+                    if is_span
+                    else game_order.right_after(later.order, next_entry)
+                )
                 update = {"at": later.end, "order": slot}
                 yield _mistake(Kind.CAME_AFTER, factor, first, earlier, replace(earlier, **update), other=second)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ledger import events, order
+from ledger import events, game_order
 from ledger.corrections import CorrectedEntry
 from ledger.timeline import Fact
-from projections.engine.names import party_of
+from projections.engine.name_lookup import party_of
 from projections.engine.rules.model import RestKind
 from projections.engine.state import State
 from projections.queries.reconcile.mistakes import ODDS, Kind, Mistake
-from projections.queries.reconcile.stretch import Stretch
+from projections.queries.reconcile.search_window import Stretch
 from projections.snapshots.history import History
 from projections.snapshots.outline import just_before
 
@@ -103,7 +103,7 @@ class RestMistakes:
         for _, (previous, _), (anchor, event), weight in sorted(self._places, key=promise)[: -_MOST_PLACES - 1 : -1]:
             party = party_of(self._fold_before(anchor).state)
             for kind in self._kinds(anchor) if party else ():
-                placed = order.right_before(event.order, number)
+                placed = game_order.right_before(event.order, number)
                 rest = events.Rest(at=event.at, order=placed, who=party, party=party, rest="", minutes=0)
                 odds = ODDS[Kind.MISSING_REST] * weight * _usualness(kind)
                 yield Mistake(

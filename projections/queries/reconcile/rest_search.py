@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from projections.queries.reconcile.implied_hit_dice import with_hit_dice
 from projections.queries.reconcile.mistakes import Kind, Mistake
-from projections.queries.reconcile.rehearsal import Rehearsal
-from projections.queries.reconcile.rest_dice import with_hit_dice
+from projections.queries.reconcile.party_replay import Rehearsal
 from projections.queries.reconcile.rest_mistakes import RestMistakes
 from projections.queries.reconcile.search import Account
-from projections.queries.reconcile.stretch import Stretch
+from projections.queries.reconcile.search_window import Stretch
 from projections.snapshots.history import History
 
 # In entries replayed. Where one slip of another sort explains every sheet already, less is spent on rests.

@@ -9,10 +9,10 @@ from functools import cache
 from math import prod
 from typing import NamedTuple
 
+from projections.queries.reconcile.character_replay import Stepper, Track
+from projections.queries.reconcile.missing_entries import Omissions, pooled, shared
 from projections.queries.reconcile.mistakes import Mistake
-from projections.queries.reconcile.omissions import Omissions, pooled, shared
-from projections.queries.reconcile.stretch import Statement, Stretch, acts_after
-from projections.queries.reconcile.tracks import Stepper, Track
+from projections.queries.reconcile.search_window import Statement, Stretch, acts_after
 
 MOST_WORK = 40_000
 # What each further slip does to the odds.

@@ -8,12 +8,12 @@ from msgspec import Struct
 from ledger import events
 from ledger.errors import StorageError
 from ledger.store import Store
-from ledger.store.inspection import remembered_head
 from ledger.store.read_model import DamagedReadModel, ReadModel
+from ledger.store.read_model_inspection import remembered_head
 from ledger.store.timeline_rows import TimelineRows
 from projections.queries.verify.chain import EVERY_NUMBER, Chain, Fault, checked_chain
 from projections.queries.verify.stored_state import Part, disagreeing_parts, misread_entries
-from projections.snapshots import access
+from projections.snapshots import transactions
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import no_such_entry
 
@@ -39,17 +39,17 @@ class Verification(Struct):
 
 def verify(store: Store, known_at: int | None = None) -> Verification:
     """After a fault nothing is rebuilt, since the stored state is then evidence of what the entries said."""
-    result = access.inspect(store, lambda model: _inspected(model, known_at))
+    result = transactions.inspect(store, lambda model: _inspected(model, known_at))
     if (differing := store.first_differing()) and differing <= (known_at or differing):
         if not result.fault:
             return Verification(differing - 1, None, Fault(differing, "altered"))
         # The fault is in the mirror, which the server can replace.
         store.discard_read_model()
-        result = access.inspect(store, lambda model: _inspected(model, known_at))
+        result = transactions.inspect(store, lambda model: _inspected(model, known_at))
     if (result.disagreements or result.outdated) and store.is_writable():
         if result.disagreements == ["indexes"]:
             store.discard_read_model()
-        access.write(store, lambda _model: None, rebuild=True)
+        transactions.write(store, lambda _model: None, rebuild=True)
         result.rebuilt = True
     return result
 

@@ -9,18 +9,18 @@ import msgspec
 
 from ledger import events
 from ledger.corrections import CorrectedEntry, Corrections
-from ledger.order import BEGINNING, END, Position
+from ledger.game_order import BEGINNING, END, Position
 from ledger.replay import replayed_facts
-from ledger.shifts import AllShifts
 from ledger.store.checkpoint_rows import CheckpointRows
-from ledger.store.inspection import DryReadModel, Row, indexes_agree, stored_rows
 from ledger.store.read_model import DamagedReadModel, ReadModel
+from ledger.store.read_model_inspection import DryReadModel, Row, indexes_agree, stored_rows
 from ledger.store.timeline_rows import TimelineRows
+from ledger.time_shifts import AllShifts
 from ledger.timeline import CORRECTION_TOPICS, original_event
 from projections.engine.fold import Fold
 from projections.engine.rules.model import rule_set_of
 from projections.engine.state import State
-from projections.engine.trace import Finding
+from projections.engine.steps_and_findings import Finding
 from projections.snapshots.checkpoints import Head, decoded, encoded, value_key
 
 Part = Literal["timeline", "checkpoints", "head", "findings", "indexes"]

@@ -11,23 +11,23 @@ from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput, Refused
 from projections import requests
-from projections.engine.names import one_character
+from projections.engine.name_lookup import one_character
 from projections.outcome import Outcome
-from projections.queries.story_part import StoryPart, is_wake, story_part, wake_of
+from projections.queries.editable_story import StoryPart, is_wake, story_part, wake_of
+from projections.recording.acceptance_checks import check_not_stale
 from projections.recording.drafts import DraftRecorder, DraftResult
-from projections.recording.editing.amending import (
+from projections.recording.editing.amendments import (
     as_amendment,
     changes_nothing,
     loses_details,
     needs_new_night,
     night_of,
 )
-from projections.recording.editing.conflicts import check_no_conflict
+from projections.recording.editing.anchor_choice import ends_the_story, placement
+from projections.recording.editing.concurrent_changes import check_no_conflict
 from projections.recording.editing.hit_dice import rest_above
 from projections.recording.editing.lines import EditedLine, checked_lines, naming_line
 from projections.recording.editing.moves import moved_blocks, moved_entries
-from projections.recording.editing.placing import ends_the_story, placement
-from projections.recording.judgement import check_not_stale
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from ledger import events
 from ledger.errors import BadInput, LedgerError
 from projections import requests
-from projections.queries.story_part import MOST_LINES, StoryPart, is_wake, too_many_lines
+from projections.queries.editable_story import MOST_LINES, StoryPart, is_wake, too_many_lines
 from projections.requests import Request
-from projections.requests.correcting import Correction
+from projections.requests.undo_redo import Correction
 
 
 class EditedLine(Struct):

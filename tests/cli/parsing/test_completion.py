@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cli.parsing.completion import offer
-from cli.parsing.splitting import split_script_line
+from cli.parsing.tokenizer import split_script_line
 from projections.campaign import Campaign
 from tests.processes import not_on_windows
 from tests.terminal import Terminal

@@ -5,13 +5,13 @@ import re
 import pytest
 
 from cli.commands import dispatch
-from cli.commands.answers import answer
-from cli.parsing.catalogue import command_at, every_command
+from cli.commands.read_commands import answer
+from cli.parsing.command_lookup import command_at, every_command
 from cli.parsing.invocation import parse
 from cli.parsing.options import spellings_of
-from cli.parsing.questions import Question
-from cli.parsing.splitting import split_script_line
-from cli.parsing.tools import Play, Serve, Tool
+from cli.parsing.read_commands import Question
+from cli.parsing.terminal_commands import Play, Serve, Tool
+from cli.parsing.tokenizer import split_script_line
 from cli.presentation.errors import field_called
 from cli.presentation.help import example_of, options_shown
 from ledger import events

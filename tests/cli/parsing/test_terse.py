@@ -1,8 +1,8 @@
 import pytest
 
 from cli.lines import command_line
-from cli.parsing.splitting import split_script_line
-from cli.parsing.terse import expanded
+from cli.parsing.shorthand import expanded
+from cli.parsing.tokenizer import split_script_line
 from ledger.errors import BadInput
 from projections.campaign import Campaign
 

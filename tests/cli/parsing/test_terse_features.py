@@ -9,12 +9,12 @@ from prompt_toolkit.document import Document
 
 from cli.context import Context
 from cli.lines import command_line, parse_line
-from cli.parsing.terse import full_words
+from cli.parsing.shorthand import full_words
 from cli.play.completer import LineCompleter
 from cli.play.session import PlaySession
 from ledger.errors import BadInput
 from projections.campaign import Campaign
-from projections.requests.retyping import request_of
+from projections.requests.from_event import request_of
 
 EVENING = Path(__file__).parents[3] / "fixtures" / "scenarios" / "an-evening-at-level-7.txt"
 

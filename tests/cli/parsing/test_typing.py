@@ -8,7 +8,7 @@ import pytest
 
 from cli.lines import command_line, parse_line
 from cli.parsing.invocation import parse
-from cli.parsing.splitting import split_script_line, split_typed_line
+from cli.parsing.tokenizer import split_script_line, split_typed_line
 from projections import requests
 from tests.scenario import play
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cli.parsing.completion import names
-from cli.parsing.terse import full_words
+from cli.parsing.shorthand import full_words
 from projections.campaign import Campaign
 from tests.terminal import Terminal
 

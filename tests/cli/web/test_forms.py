@@ -14,17 +14,17 @@ from msgspec.structs import asdict
 from werkzeug.datastructures import MultiDict
 
 from cli.lines import command_line, parse_line
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help
-from cli.parsing.questions import Log
-from cli.web.allowed import is_offered
-from cli.web.buttons import packed, unpacked
-from cli.web.controls import WIDGETS
-from cli.web.forms import requests_with_forms, values_of
+from cli.parsing.read_commands import Log
+from cli.web.access.allowed_commands import is_offered
+from cli.web.forms.controls import WIDGETS
+from cli.web.forms.request_form import requests_with_forms, values_of
+from cli.web.replies.button_commands import packed, unpacked
 from ledger.errors import BadInput, LedgerError, StorageError
 from projections import requests
 from projections.campaign import Campaign
-from projections.fields import Field, Kind, fields_of
+from projections.command_fields import Field, Kind, fields_of
 from projections.reading import Reading
 from tests.served import client_of
 

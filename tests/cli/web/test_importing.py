@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from cli.web.home.shelf import Shelf
+from cli.web.home.campaign_folder import Shelf
 from tests.browser import PATIENCE_MS, hp, press
 from tests.games import Chat, actor, chat_log, entries, saltmarsh, write_world
 from tests.served import served

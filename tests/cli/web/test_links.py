@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from cli.web.addresses import network_addresses
-from cli.web.keyring import keyring_file
+from cli.web.access.local_addresses import network_addresses
+from cli.web.database import keyring_file
 from tests.processes import not_on_windows
 from tests.served import Visitor, served
 

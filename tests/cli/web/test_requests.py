@@ -9,8 +9,8 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 
-from cli.web.forms import requests_with_forms
-from cli.web.listening import FORM_BYTES
+from cli.web.access.sockets import FORM_BYTES
+from cli.web.forms.request_form import requests_with_forms
 from tests.served import served
 
 FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1" / "everything.campaign"

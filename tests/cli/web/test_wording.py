@@ -1,9 +1,9 @@
 import pytest
 
-from cli.parsing.catalogue import every_command
+from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help, Record
-from cli.parsing.questions import Reconcile, Why
-from cli.web.wording import in_words
+from cli.parsing.read_commands import Reconcile, Why
+from cli.web.replies.button_labels import in_words
 from projections import requests
 
 

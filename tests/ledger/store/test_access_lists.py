@@ -8,7 +8,7 @@ from ledger.files import OWNER_ONLY, drafted
 from tests.processes import ON_WINDOWS, only_on_windows
 
 if ON_WINDOWS:
-    from ledger.access_lists import is_set_apart, keep_to_owner, list_of
+    from ledger.windows_permissions import is_set_apart, keep_to_owner, list_of
 
 pytestmark = only_on_windows
 

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from ledger import events
-from ledger.store.file import FileStore
-from projections.snapshots import access
+from ledger.store.sqlite_file import FileStore
+from projections.snapshots import transactions
 from tests.benchmarks.campaigns import build
 from tests.processes import ON_WINDOWS, fills_the_disk, not_on_windows, with_room_for
 
@@ -51,7 +51,7 @@ def test_a_query_left_half_read_does_not_keep_the_file_open(gm, on_file):
         next(items := model.entries.between(1, 3))
         return items
 
-    kept = access.read(FileStore(FILE), half_read)
+    kept = transactions.read(FileStore(FILE), half_read)
     assert kept and files() == ["T.campaign"]
 
 

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from cli.formats.following import follow
+from cli.formats.folder_follower import follow
 from projections.campaign import Campaign
 from tests.games import Chat, actor, entries, write_world
 from tests.ledger.store.writers import FORKS, PROCESSES

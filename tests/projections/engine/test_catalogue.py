@@ -7,8 +7,8 @@ import msgspec
 import pytest
 
 from ledger import events
-from projections.engine.known_effects import EDITIONS, of_edition
-from projections.engine.resources import plain_name
+from projections.engine.effect_catalogue import EDITIONS, of_edition
+from projections.engine.resource_names import plain_name
 from projections.engine.rules.model import Terms
 from tests.scenario import play
 

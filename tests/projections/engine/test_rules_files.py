@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.presentation.words.prose import in_prose
+from cli.presentation.words.formula_prose import in_prose
 from ledger import limits
 from ledger.errors import BadInput
 from projections.engine.rules.formulas import MOST_NESTING, NAMES, Values, evaluate, flaw_of

@@ -1,7 +1,7 @@
 """A change to the past tells what it did at the time, and where that ends."""
 
 from projections.campaign import Campaign
-from projections.queries import aftermath
+from projections.queries import correction_impact
 from projections.requests import Observed
 
 FIGHT = "damage Mira 23 --source troll; damage Mira 20 --source troll; heal Mira 3"
@@ -71,7 +71,7 @@ def test_a_set_that_hides_a_correction_is_named_and_the_audit_notes_it(play):
 
 
 def test_a_long_story_is_cut_and_says_so(play, monkeypatch):
-    monkeypatch.setattr(aftermath, "MOST_ENTRIES_FOLLOWED", 2)
+    monkeypatch.setattr(correction_impact, "MOST_ENTRIES_FOLLOWED", 2)
     story = "damage Mira 9; note a; note b; note c; rest long"
     play("5e-2014", f"{story}; compare --if 'undo 4'; > HP 29 -> 38 at #4; > still differed")
 

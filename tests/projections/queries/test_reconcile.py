@@ -5,7 +5,7 @@ import pytest
 from cli.lines import Suggested
 from cli.presentation.reconcile import reconcile_lines
 from projections.campaign import Campaign
-from projections.queries.reconcile import search, stretch
+from projections.queries.reconcile import search, search_window
 
 PARTY = """new Test --rules 5e-2014
 join Oda --class "cleric 7" --con 14 --hp 52
@@ -124,7 +124,7 @@ def test_with_no_claim_that_fails_there_is_nothing_to_do(gm):
 
 
 def test_claims_out_of_reach_are_named_and_every_command_can_be_a_button(gm, monkeypatch):
-    monkeypatch.setattr(stretch, "MOST_ENTRIES_SEARCHED", 3)
+    monkeypatch.setattr(search_window, "MOST_ENTRIES_SEARCHED", 3)
     begin(gm, "claim Grog hp=1; " + "damage Oda 1; " * 5 + "claim Oda hp=48")
     report = Campaign("Test.campaign").seen().reconcile()
     assert (report.earlier, list(report.claims)) == ([5], [11])

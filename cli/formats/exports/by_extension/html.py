@@ -11,15 +11,15 @@ from markupsafe import Markup
 from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
 from cli.language import N_, _
+from cli.presentation.chronicle_text import Passage
 from cli.presentation.html.environment import STYLE, environment
-from cli.presentation.rules import rule_sections
+from cli.presentation.narrative import Beat, Weight
+from cli.presentation.rules_handout import rule_sections
 from cli.presentation.scenes import real_date_text, session_title
-from cli.presentation.story import Passage
-from cli.presentation.tale import Beat, Weight
 from ledger.clock import DAY
-from ledger.order import CLOSING
+from ledger.game_order import CLOSING
 from projections.queries.audit import Audit
-from projections.queries.curves import Curves
+from projections.queries.chart_series import Curves
 
 _Folded = tuple[Beat, list[Passage]]
 

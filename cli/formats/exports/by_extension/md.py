@@ -7,8 +7,8 @@ from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.markdown import chapters, inert, standing_text, story_lines
 from cli.formats.exports.selection import Selection
 from cli.language import N_, _
+from cli.presentation.chronicle_text import circumstances
 from cli.presentation.scenes import real_date_text, session_title
-from cli.presentation.story import circumstances
 
 
 def _write(selection: Selection, file: BinaryIO) -> None:

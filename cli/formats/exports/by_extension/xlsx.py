@@ -18,7 +18,7 @@ from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
-from cli.formats.exports import EXCEL_ROWS, tables
+from cli.formats.exports import EXCEL_ROWS, spreadsheet_rows
 from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
 from cli.language import N_, _
@@ -46,12 +46,17 @@ class _Sheet(NamedTuple):
 
 def _write(selection: Selection, file: BinaryIO) -> None:
     campaign, remarks = harmless(selection.info.campaign), harmless(". ".join(selection.remarks()))
-    about: tables.Cells = [campaign, remarks, selection.reading.entries(), selection.head_hash]
+    about: spreadsheet_rows.Cells = [campaign, remarks, selection.reading.entries(), selection.head_hash]
     with ExitStack() as spools:
         sheets = [
-            *_sheets(_("History"), tables.HISTORY_COLUMNS, tables.history_rows(selection), spools),
-            *_sheets(_("Party"), tables.PARTY_COLUMNS, tables.party_rows(selection), spools),
-            *_sheets(_("Corrections"), tables.CORRECTION_COLUMNS, tables.correction_rows(selection), spools),
+            *_sheets(_("History"), spreadsheet_rows.HISTORY_COLUMNS, spreadsheet_rows.history_rows(selection), spools),
+            *_sheets(_("Party"), spreadsheet_rows.PARTY_COLUMNS, spreadsheet_rows.party_rows(selection), spools),
+            *_sheets(
+                _("Corrections"),
+                spreadsheet_rows.CORRECTION_COLUMNS,
+                spreadsheet_rows.correction_rows(selection),
+                spools,
+            ),
             *_sheets(_("About"), ("campaign", "about", "head_entry", "head_hash"), [about], spools),
         ]
         parts = {f"xl/worksheets/sheet{number}.xml": sheet for number, sheet in enumerate(sheets, 1)}
@@ -63,7 +68,9 @@ def _write(selection: Selection, file: BinaryIO) -> None:
                     book.writestr(name, empty.read(name))
 
 
-def _sheets(title: str, columns: Sequence[str], rows: Iterable[tables.Cells], spools: ExitStack) -> Iterator[_Sheet]:
+def _sheets(
+    title: str, columns: Sequence[str], rows: Iterable[spreadsheet_rows.Cells], spools: ExitStack
+) -> Iterator[_Sheet]:
     """Goes on to a further sheet when one is full."""
     starts = [f'<c r="{xl_col_to_name(column)}' for column in range(len(columns))]
     rows = iter(rows)
@@ -81,7 +88,7 @@ def _sheets(title: str, columns: Sequence[str], rows: Iterable[tables.Cells], sp
 
 
 @lru_cache(maxsize=4096)
-def _cell_end(cell: tables.Cell) -> str:
+def _cell_end(cell: spreadsheet_rows.Cell) -> str:
     """What follows the cell's address. An inline string is never taken for a formula, a date or a link."""
     if isinstance(cell, int):
         return f'"><v>{cell}</v></c>'

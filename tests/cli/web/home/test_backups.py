@@ -1,7 +1,7 @@
 from datetime import date
 
 from cli.web.home.backups import back_up, backing_up
-from cli.web.home.shelf import Shelf
+from cli.web.home.campaign_folder import Shelf
 from projections.campaign import Campaign
 from projections.requests import New, Note
 

@@ -10,10 +10,10 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
-from cli.web.game import Game
-from cli.web.home.moving import finish_moves, move
-from cli.web.home.shelf import Shelf
-from cli.web.keyring import Keyring, keyring_file
+from cli.web.database import Keyring, keyring_file
+from cli.web.home.campaign_folder import Shelf
+from cli.web.home.relocation import finish_moves, move
+from cli.web.open_campaign import Game
 from ledger.errors import StorageError
 from projections.campaign import Campaign
 from projections.requests import Note
@@ -23,9 +23,9 @@ from tests.served import served
 # Dies before the n-th step that changes a file or the links.
 KILLED_MOVE = """
 import itertools, os, sys
-from cli.web.home.moving import move
-from cli.web.home.shelf import Shelf
-from cli.web.keyring import Keyring, keyring_file
+from cli.web.home.relocation import move
+from cli.web.home.campaign_folder import Shelf
+from cli.web.database import Keyring, keyring_file
 
 shelf, keyring, steps = Shelf(), Keyring(keyring_file()), itertools.count()
 def step(*_):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from cli.web.home.shelf import Shelf, safe_name
+from cli.web.home.campaign_folder import Shelf, safe_name
 from projections.campaign import Campaign
 from tests.browser import PATIENCE_MS, press
 from tests.served import served

@@ -1,0 +1,31 @@
+"""The `compare` command."""
+
+from cli.commands.answer import Answer
+from cli.context import Context
+from cli.parsing import read_commands
+from cli.presentation.compare import compare_json, compare_lines
+from cli.presentation.versions import dispute_json, dispute_lines
+from cli.version_syntax import parse_account
+from ledger.errors import BadInput
+from projections.queries.versions import Dispute
+from projections.reading import Reading
+
+
+def compared(question: read_commands.Compare, reading: Reading, context: Context) -> Answer:
+    if question.accounts:
+        dispute = disputed(question, reading, context)
+        return Answer(lambda: dispute_lines(dispute, context.prefix), lambda: dispute_json(dispute))
+    comparison = reading.compare(question.rules, question.options)
+    return Answer(lambda: compare_lines(comparison), lambda: compare_json(comparison))
+
+
+def disputed(question: read_commands.Compare, reading: Reading, context: Context) -> Dispute:
+    if question.rules or question.options:
+        raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
+    if reading.known_at is not None:
+        raise BadInput("account_in_the_past", "An account is tried on today's ledger. Leave out {field.known_at}.")
+    if reading.players:
+        # Even a refusal would tell of secret entries.
+        raise BadInput("gm_only", "Only the GM can try an account.")
+    status = context.campaign.status()
+    return context.campaign.compare_accounts([parse_account(each, status) for each in question.accounts], reading.at)

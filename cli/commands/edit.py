@@ -1,0 +1,187 @@
+"""The `edit` command: getting the edited text, showing what it would do, and recording it."""
+
+import os
+import sys
+from pathlib import Path
+from tempfile import mkstemp
+
+from msgspec.structs import replace
+
+from cli.commands.answer import Answer
+from cli.commands.confirm_prompt import agrees
+from cli.commands.file_arguments import rereadable
+from cli.commands.record import ask_consent
+from cli.context import Context
+from cli.formats.story_text import command_text, read_story_text, story_text
+from cli.language import _
+from cli.lines import suggested
+from cli.output import Line, Styled, say, say_json, warn
+from cli.parsing.terminal_commands import Edit
+from cli.presentation.edit import edit_json, edit_lines
+from cli.presentation.errors import error_lines
+from cli.presentation.words.units import names
+from ledger.errors import BadInput, Refused
+from projections.campaign import Campaign
+from projections.imports.text_decoding import decoding, encoding_advice, encoding_of
+from projections.queries.editable_story import StoryPart
+from projections.recording.editing.editor import EditResult
+from projections.requests import Undo
+
+MOST_MEGABYTES = 20
+
+
+def perform(edit: Edit, context: Context) -> Answer:
+    campaign = context.campaign
+    if edit.prints and edit.file:
+        raise BadInput("print_and_from", "Give only one of --print and --from.")
+    if edit.file:
+        return _from_file(edit, context)
+    part = campaign.seen().story(" ".join(edit.part) or None)
+    return _printed(part) if edit.prints else _in_editor(edit, part, context)
+
+
+def _printed(part: StoryPart) -> Answer:
+    text = story_text(part)
+    lines = [{"entry": line.entry, "command": command_text(line.request)} for line in part.lines]
+    return Answer(lambda: text.split("\n")[:-1], lambda: {"text": text, "lines": lines})
+
+
+def _from_file(edit: Edit, context: Context) -> Answer:
+    content = _content_of(edit.file)
+    try:
+        return _take(content, edit, context)
+    except BaseException as error:
+        if content.strip():
+            path = _saved(content, context.campaign) if edit.file == "-" else Path(edit.file)
+            error.add_note(_where_kept(replace(edit, file=str(path)), context))
+        raise
+
+
+def _in_editor(edit: Edit, part: StoryPart, context: Context) -> Answer:
+    """The editor works on a file that stays until its text is recorded, so not even a crash loses it."""
+    if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise BadInput("no_editor", "There is no terminal for an editor to open in. Use --print, and then --from.")
+    original = story_text(part).replace("\n", os.linesep).encode()
+    path = _saved(original, context.campaign)
+    edit = replace(edit, file=str(path))
+    try:
+        answer = _edited_until_right(edit, context)
+    except BaseException as error:
+        if path.exists() and path.read_bytes() != original:
+            error.add_note(_where_kept(edit, context))
+        else:
+            path.unlink(missing_ok=True)
+        raise
+    if edit.dry_run and path.read_bytes() != original:
+        return answer._replace(asides=[_where_kept(edit, context)])
+    path.unlink(missing_ok=True)
+    return answer
+
+
+def _edited_until_right(edit: Edit, context: Context) -> Answer:
+    import click
+
+    while True:
+        try:
+            click.edit(filename=edit.file)
+        except click.ClickException as error:
+            raise Refused(
+                "editor_failed",
+                "The editor did not finish ({reason}), so nothing was recorded. To choose another, set EDITOR.",
+                reason=error.message,
+            ) from error
+        try:
+            return _take(_content_of(edit.file), edit, context)
+        except (BadInput, Refused) as error:
+            if error.line is None or not _can_ask(edit):
+                raise
+            warn(error_lines(error, context))
+            if not agrees(_("Open the text again?")):
+                raise Refused("declined", "Nothing was recorded.") from None
+
+
+def _take(content: bytes, edit: Edit, context: Context) -> Answer:
+    """Records the text once the GM has agreed to its preview."""
+    campaign, path = context.campaign, Path(edit.file)
+    encoding = encoding_of(content, edit.encoding) if content else "utf-8"
+    if not encoding:
+        raise BadInput("not_a_script", "The file is not text. Save it as plain text, with one command on each line.")
+    with decoding(path, encoding):
+        text = content.decode(encoding)
+    try:
+        edited = read_story_text(text, campaign, " ".join(edit.part) or None)
+        if edit.yes and not edit.dry_run:
+            return _answer(campaign.edit(*edited, by=edit.by, yes=True), context)
+        shown = campaign.preview_edit(*edited)
+    except BadInput as error:
+        error.causes = [*error.causes, *encoding_advice(path, encoding, [error])]
+        raise
+    while shown.changes and not edit.dry_run:
+        _ask(shown, edit)
+        try:
+            campaign.edit(*edited, by=edit.by, previewed=shown)
+        except Refused as refusal:
+            if refusal.code != "stale_preview":
+                raise
+            warn([_("Not recorded: the campaign changed after that preview. This is what it would do now.")])
+            shown = campaign.preview_edit(*edited, rolled_as=shown)
+        else:
+            return Answer(lambda: [_way_back(context)])
+    return _answer(shown, context)
+
+
+def _ask(shown: EditResult, edit: Edit) -> None:
+    """Shows a preview, and raises Refused unless the GM agrees to it."""
+    if edit.as_json:
+        say_json(edit_json(shown))
+    else:
+        say(edit_lines(shown))
+    dead = names(shown.draft.deaths, shown.draft.info)
+    if _can_ask(edit):
+        question = _("This would leave {names} dead. Record it?") if dead else _("Record these changes?")
+        ask_consent(question.format(names=dead))
+    elif dead:
+        raise Refused(
+            "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=dead
+        )
+    else:
+        raise Refused("needs_yes", "Nothing was recorded. To record these changes, give {field.yes}.")
+
+
+def _can_ask(edit: Edit) -> bool:
+    return sys.stdin.isatty() and edit.file != "-" and not edit.as_json
+
+
+def _answer(result: EditResult, context: Context) -> Answer:
+    footer = _way_back(context) if result.recorded else Styled(_("Dry run: nothing was written."), "yellow")
+    return Answer(lambda: [*edit_lines(result), *([footer] if result.changes else [])], lambda: edit_json(result))
+
+
+def _way_back(context: Context) -> Line:
+    return [_("Recorded."), " ", _("To take it all back:"), " ", suggested(Undo(), context.prefix)]
+
+
+def _content_of(file: str) -> bytes:
+    with rereadable(file) as source:
+        content = source.read(MOST_MEGABYTES * 2**20 + 1)
+    if len(content) > MOST_MEGABYTES * 2**20:
+        raise BadInput("story_too_large", "The text is over {most} MB. Edit a smaller part.", most=MOST_MEGABYTES)
+    return content
+
+
+def _saved(content: bytes, campaign: Campaign) -> Path:
+    """A new file that only this user can read, since the text holds secrets. It is beside the campaign if it can be."""
+    try:
+        descriptor, name = mkstemp(".txt", "edit-", None if campaign.is_shared else campaign.path.parent)
+    except OSError:
+        descriptor, name = mkstemp(".txt", "edit-")
+    with os.fdopen(descriptor, "wb") as file:
+        file.write(content)
+    path = Path(name)
+    return Path(path.name) if path.parent == Path.cwd() else path
+
+
+def _where_kept(edit: Edit, context: Context) -> str:
+    again = Edit(part=edit.part, file=edit.file, by=edit.by, encoding=edit.encoding, yes=edit.yes)
+    text = _("Your text is kept in {path}. To try it again: {command}")
+    return text.format(path=edit.file, command=suggested(again, context.prefix))

@@ -1,0 +1,39 @@
+"""Opening the files that the GM names."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from cli.commands.confirm_prompt import agrees
+from cli.language import _
+from ledger.errors import BadInput
+from ledger.files import opened, scratch_file
+
+
+@contextmanager
+def rereadable(file: str) -> Iterator[BinaryIO]:
+    """A pipe is read to its end first, so that the campaign is never locked while someone types."""
+    with nullcontext(sys.stdin.buffer) if file == "-" else opened(file) as source:
+        if file != "-" and source.seekable():
+            yield source
+            return
+        from shutil import copyfileobj
+
+        with scratch_file() as copy:
+            copyfileobj(source, copy)
+            copy.seek(0)
+            yield copy
+
+
+def check_may_write(path: Path, campaign: Path, *, overwrite: bool) -> None:
+    """Nothing is overwritten unasked, and the campaign never is."""
+    if not os.path.lexists(path):
+        return
+    if path.is_dir() or (path.exists() and campaign.exists() and path.samefile(campaign)):
+        raise BadInput("protected_file", "{path} is a folder or the campaign itself. Choose another name.", path=path)
+    question = _("{path} already exists. Replace it?").format(path=path)
+    if not overwrite and not (sys.stdin.isatty() and agrees(question)):
+        raise BadInput("file_exists", "{path} already exists. Choose another name, or add --overwrite.", path=path)

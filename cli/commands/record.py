@@ -1,0 +1,85 @@
+"""Recording one request from the terminal, and reporting what it did."""
+
+import sys
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cli.commands.answer import Answer
+from cli.commands.confirm_prompt import agrees
+from cli.context import Context
+from cli.language import _
+from cli.lines import suggested
+from cli.output import Line, Styled, filled, say
+from cli.parsing.invocation import Record
+from cli.presentation.outcome import outcome_json, outcome_lines
+from ledger import events
+from ledger.errors import Refused
+from projections import requests
+from projections.campaign import SUFFIX, Campaign
+from projections.outcome import DiesInHindsight, Outcome
+
+
+def record(asked: Record, context: Context) -> Answer:
+    """Asks before anyone dies in hindsight, if there is someone to ask."""
+    campaign, request = destination(asked.request, context)
+    if isinstance(request, requests.Spend) and request.takes_all:
+        from cli.commands.spend_all import spend_for_several
+
+        if answer := spend_for_several(asked, request, context):
+            return answer
+    try:
+        outcome = campaign.record(request, dry_run=asked.dry_run)
+    except DiesInHindsight as refusal:
+        if asked.dry_run or asked.as_json or not sys.stdin.isatty():
+            raise
+        say(outcome_lines(refusal.outcome, "", footer=False))
+        ask_consent(_("This would leave {names} dead. Record it?").format(names=refusal.data["names"]))
+        consenting = replace(request, yes=True)
+        outcome = campaign.record(consenting, previewed=refusal.outcome)
+    if isinstance(request, requests.New):
+        context.go_on_with(campaign)
+    return report(outcome, context)
+
+
+def destination(request: requests.Request, context: Context) -> tuple[Campaign, requests.Request]:
+    """The campaign that a request goes to. The name of a new one may come with its folder and its suffix."""
+    if not isinstance(request, requests.New):
+        return context.campaign, request
+    return context.new_campaign(request.name), replace(
+        request, name=Path(request.name.strip().removesuffix(SUFFIX)).name
+    )
+
+
+def report(outcome: Outcome, context: Context) -> Answer:
+    context.outcome = outcome
+    more_lines: list[Line] = []
+    more_json = {}
+    if isinstance(outcome.event, events.New) and outcome.recorded:
+        example = suggested(requests.Join(**requests.Join.about.example), context.prefix)
+        more_lines = [filled(_("Next, add each character: {command}"), command=example)]
+    elif isinstance(outcome.event, events.Session):
+        from cli.commands.recap import recap_of
+        from cli.presentation.stats import stats_json
+        from projections.log import Filter
+
+        # A recap is read out to the players, so it keeps the GM's secrets.
+        players = context.campaign.seen(players=True)
+        last = players.recap(outcome.entry, outcome.event)
+        more_json = {"recap": last and stats_json(last)}
+        if last and last.session:
+            heading, *told = recap_of(Filter(session=last.session.number), players)
+            more_lines = ["", Styled(_("Recap: {heading}").format(heading=heading), "bold"), *told]
+    elif isinstance(outcome.event, events.Undo) and outcome.recorded:
+        from cli.commands.undo_warning import passed_over_lines
+
+        more_lines = passed_over_lines(outcome.entry, outcome.event, context)
+    return Answer(
+        lambda: [*outcome_lines(outcome, context.prefix), *more_lines], lambda: outcome_json(outcome) | more_json
+    )
+
+
+def ask_consent(question: str) -> None:
+    """Raises Refused unless the GM says yes."""
+    if not agrees(question):
+        raise Refused("declined", "Nothing was recorded.") from None

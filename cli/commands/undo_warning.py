@@ -1,0 +1,48 @@
+"""A word of warning when a bare undo may have been meant to take back another undo."""
+
+from contextlib import suppress
+
+from cli.context import Context
+from cli.language import _
+from cli.lines import suggested
+from cli.output import Line, filled
+from cli.parsing.invocation import parse_record, read_program
+from cli.parsing.tokenizer import split_typed_line
+from ledger import events
+from ledger.errors import BadInput
+from projections.reading import Reading
+from projections.requests import Redo, Undo
+
+_MOST_LOOKED_AT = 20
+
+
+def passed_over_lines(number: int, undo: events.Undo, context: Context) -> list[Line]:
+    passed = context.campaign.seen().read(lambda reading: _passed_over(number, undo, reading))
+    if passed is None:
+        return []
+    text = _("That passed over the undo in {entry}: {redo} restores what was undone now, and {other} what was then.")
+    redo, other = (suggested(each, context.prefix) for each in (Redo(), Redo(passed)))
+    return [filled(text, entry=f"#{passed}", redo=redo, other=other)]
+
+
+def _passed_over(number: int, undo: events.Undo, reading: Reading) -> int | None:
+    """An undo that named its target and is still in force, unless an earlier bare undo has passed over it already."""
+    earlier = number
+    for _step in range(_MOST_LOOKED_AT):
+        if (earlier := earlier - 1) <= max(undo.targets):
+            break
+        if isinstance(event := reading.entry(earlier).event, events.Undo):
+            if not _named_its_target(earlier, reading):
+                earlier = max(event.targets)
+            elif event.who or reading.entry(event.targets[0]).undone:
+                return None if _named_its_target(number, reading) else earlier
+    return None
+
+
+def _named_its_target(number: int, reading: Reading) -> bool:
+    """Only what the GM typed tells: the entry has its targets either way. Its first word may be a short form."""
+    with suppress(BadInput):
+        words = read_program(split_typed_line(reading.show(number).recorded.entry.typed))[1]
+        request = parse_record([Undo.command, *words[1:]]).request
+        return isinstance(request, Undo) and bool(request.entries)
+    return False

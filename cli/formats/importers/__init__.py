@@ -1,1 +1,0 @@
-"""One module for each kind of file that can be imported. See `cli.formats.importer`."""

@@ -1,0 +1,73 @@
+"""What hit dice would do, found by trying them on the campaign without writing."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cli.language import ngettext
+from ledger import events
+from ledger.errors import LedgerError
+from projections.campaign import Campaign
+from projections.engine.steps_and_findings import Step
+from projections.outcome import Outcome
+from projections.queries.status import CharacterStatus
+from projections.requests import Request, Spend
+
+
+class NextDie(NamedTuple):
+    """`room` is the HP left to regain, if even the lowest roll gives more."""
+
+    faces: int
+    room: int | None
+
+
+def next_die(campaign: Campaign, character: CharacterStatus) -> NextDie | None:
+    """None if they may spend no die, or it would do nothing for them."""
+    pool = character.form or character
+    if not character.may_spend or (pool.hp >= pool.max_hp and not character.wounds):
+        return None
+    lowest = _tried(campaign, Spend(character.name, (1,)))
+    if lowest is None or not isinstance(lowest.event, events.Spend):
+        return None
+    capped = next((step for step in _healing(lowest) if step.data["stopped_by"]), None)
+    room = capped.after - capped.before if capped else None
+    return None if room == 0 and not character.wounds else NextDie(lowest.event.dice[0][0], room)
+
+
+def losses(campaign: Campaign, request: Request, holding_spares: list[CharacterStatus]) -> Iterator[str]:
+    """What `losses_in` says of this request's preview; nothing for one that would be refused."""
+    outcome = _tried(campaign, request) if holding_spares or isinstance(request, Spend) else None
+    return losses_in(outcome, holding_spares) if outcome else iter(())
+
+
+def losses_in(outcome: Outcome, holding_spares: list[CharacterStatus]) -> Iterator[str]:
+    """The dice that an entry wastes, and the spare ones whose moment it ends."""
+    event = outcome.event
+    if wasted := [step for step in _healing(outcome) if step.data["stopped_by"] and step.after == step.before]:
+        text = ngettext(
+            "{count} hit die would be wasted: {name} can regain no more HP.",
+            "{count} hit dice would be wasted: {name} can regain no more HP.",
+            len(wasted),
+        )
+        yield text.format(count=len(wasted), name=outcome.info.name(wasted[0].who))
+    for character in holding_spares:
+        if isinstance(event, events.Span | events.Damage) and character.key in event.who and not outcome.hindsight:
+            yield spare_warning(character)
+
+
+def spare_warning(character: CharacterStatus) -> str:
+    return ngettext(
+        "{name} has {count} spare hit die. It costs nothing, and is lost unless spent now.",
+        "{name} has {count} spare hit dice. They cost nothing, and are lost unless spent now.",
+        character.spare_dice,
+    ).format(name=character.name, count=character.spare_dice)
+
+
+def _healing(outcome: Outcome) -> list[Step]:
+    return [step for step in outcome.steps if step.rule == "hit_die"] if isinstance(outcome.event, events.Spend) else []
+
+
+def _tried(campaign: Campaign, request: Request) -> Outcome | None:
+    try:
+        return campaign.preview(request)
+    except LedgerError:
+        return None

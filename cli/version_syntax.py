@@ -1,0 +1,48 @@
+"""An account of what happened, as one line: commands with `;` between them."""
+
+from collections.abc import Iterable, Iterator
+
+from cli.lines import command_line, empty_line
+from cli.parsing.invocation import parse_record
+from cli.parsing.shorthand import expanded
+from cli.parsing.tokenizer import split_script_line
+from ledger import limits
+from ledger.errors import BadInput
+from ledger.name_matching import bounded
+from projections import requests
+from projections.queries.status import Status
+
+
+def parse_account(text: str, status: Status) -> list[requests.Request]:
+    """It takes the prompt's short forms too."""
+    account = [
+        parse_record(expanded(words, status), line.strip()).request
+        for line in _commands(bounded(text, limits.LINE_CHARACTERS))
+        if (words := split_script_line(line))
+    ]
+    if not account:
+        raise empty_line()
+    for request in account:
+        # These would also open a file, which a line typed on the page must not.
+        if isinstance(request.told, requests.New | requests.RulesUse):
+            raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
+    return account
+
+
+def account_line(account: Iterable[requests.Request]) -> str:
+    return "; ".join(map(command_line, account))
+
+
+def _commands(text: str) -> Iterator[str]:
+    """A `;` inside quotes is text."""
+    *pieces, last = text.split(";")
+    line = ""
+    for piece in pieces:
+        try:
+            split_script_line(line + piece)
+        except BadInput:
+            line += f"{piece};"
+        else:
+            yield line + piece
+            line = ""
+    yield line + last

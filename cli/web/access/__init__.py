@@ -1,0 +1,1 @@
+"""Who may reach the page, from where, and what each link may ask for."""

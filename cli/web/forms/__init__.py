@@ -1,0 +1,1 @@
+"""Forms that are derived from a command's declared fields, and reading what was typed in them."""

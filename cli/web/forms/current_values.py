@@ -1,0 +1,79 @@
+"""How things stand today, as the values of a form that would change them."""
+
+from typing import Any
+
+from cli.presentation.words.units import class_name, slots_text
+from projections.engine.effect_catalogue import catalogue, takes_amount
+from projections.engine.resource_names import PACT, SLOTS, plain_name
+from projections.engine.rules.model import RuleSet
+from projections.queries.status import CharacterStatus, PlaceStatus, Status
+from projections.requests import Request, Sheet, Stock
+
+
+def presets(kind: type[Request], status: Status, character: CharacterStatus | None) -> dict[str, Any]:
+    """By field. `character` is the one whom the form names, if it names just one."""
+    if kind is Stock:
+        return {supply: amount if supply != "kits" else int(amount) for supply, amount in status.supplies.items()}
+    return _sheet(character, status) if kind is Sheet and character else {}
+
+
+def place_kept(status: Status) -> dict[str, Any]:
+    """A new place replaces all of the old one, so its form opens with all of that."""
+    if len(status.places) != 1:
+        return {}
+    place = status.places[0]
+    return {"safety": "safe" if place.safe else "wild", **place_terms(place, status)}
+
+
+def place_terms(place: PlaceStatus, status: Status) -> dict[str, Any]:
+    """All but its safety, by field, for those who are still there."""
+    there = {
+        each.key: each.name
+        for each in status.characters.values()
+        if each.key in place.who and each.present and each.life != "dead"
+    }
+    return {
+        "name": place.name,
+        "board": place.board,
+        "watch": {there[key]: minutes for key, minutes in place.watch.items() if key in there},
+        "in_armor": tuple(there[key] for key in place.in_armor if key in there),
+        "secret": place.secret,
+    }
+
+
+def numbers_of(character: CharacterStatus) -> dict[str, int]:
+    """Those that a player's sheet may show, by the names that a claim gives them."""
+    own = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds", "death_successes", "death_failures")
+    left = {name: ability.left for name, ability in character.abilities.items()}
+    return {name: getattr(character, name) for name in own} | left
+
+
+def effect_begun_by(ability: str, rules: RuleSet) -> tuple[str, bool] | None:
+    """The known effect of an ability's name, which spends a use itself; and whether it must be given an amount."""
+    for name, effect in catalogue(rules).items():
+        if plain_name(name) == plain_name(ability):
+            return name, effect.asks_type or (takes_amount(effect) and not effect.default_amount)
+    return None
+
+
+def spends_again(character: CharacterStatus, effect: str) -> bool:
+    """Whether an effect is running already, and to begin it takes a use of their ability of that name."""
+    running = character.effects.get(effect)
+    return bool(running and not running.spent) and plain_name(effect) in map(plain_name, character.abilities)
+
+
+def _sheet(character: CharacterStatus, status: Status) -> dict[str, Any]:
+    uses = {name: ability.uses for name, ability in character.abilities.items()}
+    highest = max((level for level, name in enumerate(SLOTS, 1) if name in uses), default=0)
+    sheet: dict[str, Any] = {
+        "name": character.name,
+        "hd": character.max_hit_dice,
+        "classes": tuple(f"{class_name(name)} {level}" for name, level in character.classes.items()),
+        "slots": (slots_text(uses.get(name, 0) for name in SLOTS[:highest]),) if highest else None,
+        "pact": uses.get(PACT),
+    }
+    # The status has these as they are for the time being, which is not what the sheet says.
+    halved_from = status.info.rules.max_hp_halved_from
+    if not (character.effects or character.drained or (halved_from and character.exhaustion >= halved_from)):
+        sheet |= {"con": character.con, "hp": character.max_hp}
+    return {name: value for name, value in sheet.items() if value}

@@ -1,0 +1,218 @@
+"""All that a player's own link can ask for. Its requests are made here and nowhere else, from nothing but this list.
+
+Everything is judged by what the players see, so no refusal tells of a secret.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from cli.web.forms.amount_signs import amount_and_words, command_meant, no_button, without_minus
+from cli.web.forms.controls import Values
+from cli.web.forms.current_values import spends_again
+from ledger import limits
+from ledger.dice import normalised
+from ledger.errors import BadInput, Refused
+from ledger.name_matching import caseless, shortened
+from ledger.number_parsing import whole
+from projections import requests
+from projections.command_fields import fields_of
+from projections.engine.damage_types import SPELLINGS, damage_type
+from projections.engine.effect_catalogue import catalogue, takes_amount
+from projections.engine.rules.formulas import mentions
+from projections.engine.rules.model import KnownEffect, RuleSet
+from projections.queries.status import CharacterStatus
+from projections.requests.afflictions import RESULT_WORDS
+from projections.requests.spend_hit_dice import WOUND_WORDS
+from projections.requests.value_parsing import ROLL_WORDS, gained, named_values, rolled
+
+DAMAGE_TYPES = tuple(dict.fromkeys(SPELLINGS.values()))
+CLAIMED = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")
+# Aid from the highest slot. With more, an effect would be a way to set one's maximum.
+MOST_ADDED_TO_MAXIMUM = 40
+
+
+class Seat(NamedTuple):
+    """A player's character and rules as the players see them, and their last entry if they may undo it.
+
+    `types` are those that they may give that entry, if it is a hit without one.
+    """
+
+    character: CharacterStatus
+    rules: RuleSet
+    last: int | None
+    types: tuple[str, ...] = ()
+
+    @property
+    def takes_part(self) -> bool:
+        return self.character.present and self.character.life != "dead"
+
+    @property
+    def known_effects(self) -> dict[str, KnownEffect]:
+        return catalogue(self.rules)
+
+    @property
+    def may_end(self) -> list[str]:
+        """What harms them, or is of the GM's own making, is the GM's to end."""
+        known = self.known_effects
+        running = (name for name in self.character.effects if name in known)
+        return [name for name in running if not (known[name].max_penalty or known[name].no_healing)]
+
+
+class NotYours(Refused):
+    def __init__(self) -> None:
+        super().__init__("not_yours", "Your link cannot do that. Ask the GM.")
+
+
+class _Given:
+    """A form, of which every field must be taken: one that is left over refuses it."""
+
+    def __init__(self, form: Values) -> None:
+        self.left = {name: [text.strip() for text in texts] for name, texts in form.lists() if name != "once"}
+
+    def text(self, name: str) -> str:
+        text, *more = self.left.pop(name, [""])
+        if more:
+            raise NotYours
+        return text
+
+    def one_of(self, name: str, choices: Any) -> str:
+        if (text := self.text(name)) not in choices:
+            raise NotYours
+        return text
+
+
+def _amount(text: str) -> str:
+    rolled(text)
+    return text
+
+
+def _hit(given: _Given, seat: Seat) -> dict[str, Any]:
+    kind, crit = given.one_of("type", ["", *DAMAGE_TYPES]), given.one_of("crit", ["", "yes"])
+    amount, words = amount_and_words(given.text("amount"))
+    if words:
+        if (typed := damage_type(" ".join(words))) not in DAMAGE_TYPES or kind not in ("", typed):
+            raise BadInput(
+                "own_type",
+                '"{typed}" is not understood after the amount. Give one type of damage, as in: 10 slashing.',
+                typed=shortened(" ".join(words)),
+            )
+        kind = typed
+    return {"amount": _amount(without_minus(amount)), "type": kind, "crit": bool(crit)}
+
+
+def _type_of_hit(given: _Given, seat: Seat) -> dict[str, Any]:
+    entry, kind = given.text("entry"), given.one_of("type", DAMAGE_TYPES)
+    if entry != str(seat.last):
+        raise Refused("own_amend", "That hit is no longer your last entry. Ask the GM to give it its type.")
+    if kind not in seat.types:
+        raise NotYours
+    return {"entry": seat.last, "options": {"type": kind}}
+
+
+def _healing(given: _Given, seat: Seat) -> dict[str, Any]:
+    return {"amount": _amount(str(gained(given.text("amount"))))}
+
+
+def _hit_dice(given: _Given, seat: Seat) -> dict[str, Any]:
+    dice, own = tuple(given.text("dice").replace(",", " ").split()), seat.character
+    if not 0 < len(dice) <= own.may_spend:
+        raise Refused("own_dice", "Hit dice that you may spend now: {count}.", count=own.may_spend)
+    for die in dice:
+        size, _colon, roll = die.rpartition(":")
+        if size and normalised(size) not in [f"d{faces}" for faces in own.max_hit_dice]:
+            raise NotYours
+        if caseless(roll) not in (*ROLL_WORDS, *WOUND_WORDS):
+            whole(roll, 1, max(own.max_hit_dice))
+    return {"dice": dice}
+
+
+def _use(given: _Given, seat: Seat) -> dict[str, Any]:
+    name, count = given.one_of("name", seat.character.abilities), whole(given.text("count") or 1, 1)
+    if count > (left := seat.character.abilities[name].left):
+        raise Refused("own_uses", "Uses that you have left: {count}.", count=left)
+    return {"name": name, "count": count}
+
+
+def _effect(given: _Given, seat: Seat) -> dict[str, Any]:
+    name = given.one_of("name", seat.known_effects)
+    known, amount, kind = seat.known_effects[name], given.text("amount"), given.one_of("resist", ["", *DAMAGE_TYPES])
+    if (amount and not takes_amount(known)) or (kind and not known.asks_type):
+        raise NotYours
+    if (known.asks_type and not kind) or (takes_amount(known) and not (amount or known.default_amount)):
+        raise BadInput("own_effect", "This effect needs its amount or its type of damage. Fill it in.")
+    if not (amount or kind) and spends_again(seat.character, name):
+        raise Refused("own_running", "That is on already, so no use was spent. To begin it anew, end it first.")
+    most = MOST_ADDED_TO_MAXIMUM if mentions(known.max_bonus, "amount") else limits.AMOUNT
+    return {"name": name, "amount": whole(amount, 1, most) if amount else None, "resist": kind or None}
+
+
+def _ending(given: _Given, seat: Seat) -> dict[str, Any]:
+    return {"name": given.one_of("name", seat.may_end)}
+
+
+def _save(given: _Given, seat: Seat) -> dict[str, Any]:
+    text = given.text("result")
+    if not seat.character.saves_due:
+        raise _no_save_due()
+    return {"result": RESULT_WORDS.get(caseless(text)) or whole(text, -100, 100, signed=True)}
+
+
+def _death_save(given: _Given, seat: Seat) -> dict[str, Any]:
+    text = given.text("roll")
+    if seat.character.life != "dying":
+        raise _no_save_due()
+    return {"roll": text if text in ROLL_WORDS else whole(text, 1, 20)}
+
+
+def _claim(given: _Given, seat: Seat) -> dict[str, Any]:
+    values: dict[str, int] = named_values([(name, text) for name in CLAIMED if (text := given.text(name))], CLAIMED)
+    uses = {name: whole(text) for name in seat.character.abilities if (text := given.text(f"left.{name}"))}
+    if not values and not uses:
+        raise BadInput("own_claim", "Fill in at least one number from your sheet.")
+    return {"values": uses | values}
+
+
+def _undo(given: _Given, seat: Seat) -> dict[str, Any]:
+    if seat.last is None:
+        raise Refused("own_undo", "You can undo only your own last entry, and only until the GM corrects it.")
+    if given.text("entries") != str(seat.last):
+        raise Refused("own_later", "That is no longer your last entry. The page now shows the one that you can undo.")
+    return {"entries": (seat.last,)}
+
+
+def _no_save_due() -> Refused:
+    return Refused("own_save", "No such save is due from you now.")
+
+
+PERMITTED: dict[type[requests.Request], Callable[[_Given, Seat], dict[str, Any]]] = {
+    requests.Damage: _hit,
+    requests.Heal: _healing,
+    requests.Spend: _hit_dice,
+    requests.Use: _use,
+    requests.Effect: _effect,
+    requests.End: _ending,
+    requests.Save: _save,
+    requests.DeathSave: _death_save,
+    requests.Claim: _claim,
+    requests.Undo: _undo,
+    requests.Amend: _type_of_hit,
+}
+
+
+def permitted(form: Values, seat: Seat) -> requests.Request:
+    """The request that a player's form stands for. It names their character as the players know them."""
+    given, kinds = _Given(form), {kind.command: kind for kind in PERMITTED}
+    if "command" not in form and "amount" in form:
+        raise no_button()
+    kind = kinds[given.one_of("command", kinds)]
+    if kind in (requests.Damage, requests.Heal):
+        kind = kinds[command_meant(form)]
+    given.one_of("who", ["", seat.character.name])
+    if not seat.takes_part and kind not in (requests.Claim, requests.Undo, requests.Amend):
+        raise Refused("own_absent", "{name} is dead or away, so ask the GM.", name=seat.character.name)
+    fields = PERMITTED[kind](given, seat)
+    if given.left:
+        raise NotYours
+    if "who" in fields_of(kind):
+        fields["who"] = (seat.character.name,)
+    return kind(**fields)

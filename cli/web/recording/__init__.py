@@ -1,0 +1,1 @@
+"""Recording what the page submits, exactly once."""

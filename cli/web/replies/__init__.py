@@ -1,0 +1,1 @@
+"""What the page says back after a request, with its buttons."""

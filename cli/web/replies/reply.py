@@ -1,0 +1,65 @@
+"""What the page says back when the GM has asked for something."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from cli.lines import Command
+from cli.output import Line
+from cli.web.forms.controls import Values
+from projections.requests import Amend, Redo, Request, Undo
+
+
+class Offer(NamedTuple):
+    """A remedy as the page offers it: a button, one that first asks for a reason, or a form to open.
+
+    `then` is what was refused, if this remedy only clears its way. `before` is what was to be recorded ahead of that.
+    """
+
+    label: str
+    command: Command
+    needs_reason: bool = False
+    form: Values | None = None
+    then: Request | None = None
+    before: tuple[Request, ...] = ()
+
+    @property
+    def commands(self) -> list[Command]:
+        return [*self.before, self.command, *filter(None, [self.then])]
+
+
+class Press(NamedTuple):
+    """A button that posts these fields to a route of its own."""
+
+    label: str
+    path: str
+    fields: dict[str, str]
+
+
+class Reply(Struct):
+    """`ticket` confirms a preview. `entries` are those that were recorded.
+
+    `account` is what a preview would record, to be compared with the record. An answer in `prose` has no columns.
+    """
+
+    kind: Literal["recorded", "preview", "refused", "answer"]
+    lines: list[Line]
+    status: int = 200
+    warnings: list[str] = []
+    offers: list[Offer] = []
+    presses: list[Press] = []
+    ticket: str = ""
+    entries: range = range(0)
+    account: list[Request] = []
+    prose: bool = False
+    # Those that a refusal names.
+    fields: list[str] = []
+    # The label and the address of a panel that the GM has asked for.
+    link: tuple[str, str] | None = None
+    # For a hit without a type: each type that would change it, with the amendment that gives it.
+    types: dict[str, Amend] = {}
+    is_undo: bool = False
+
+    @property
+    def way_back(self) -> Request:
+        return Redo(self.entries.start) if self.is_undo else Undo((self.entries,))

@@ -1,0 +1,1 @@
+"""The routes of the GM's site and of the players' shared view."""

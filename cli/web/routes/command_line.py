@@ -1,0 +1,63 @@
+"""The command line on the page, and the answers to commands that only read."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+
+from cli.commands.adopt import requests_of
+from cli.commands.read_commands import answer
+from cli.language import _
+from cli.lines import empty_line
+from cli.output import Line, Styled, aligned, json_text
+from cli.parsing.adopt import Adopt
+from cli.parsing.command_lookup import every_command
+from cli.parsing.invocation import Help, Record, parse
+from cli.parsing.read_commands import Question, Recap
+from cli.parsing.shorthand import asks_for_guide, full_words
+from cli.parsing.terminal_commands import Edit
+from cli.presentation.help import help_lines
+from cli.web.access.allowed_commands import check_allowed, is_offered
+from cli.web.recording.submissions import Submissions
+from cli.web.rendering import address
+from cli.web.replies.reply import Reply
+from projections.command_fields import Declared
+
+MOST_LINES = 2_000
+
+
+def run_line(submissions: Submissions, line: str, show_first: bool) -> Reply:
+    words = full_words(line, submissions.campaign.status())
+    if not words:
+        raise empty_line()
+    asked = Help() if asks_for_guide(words) or words in (["--help"], ["-h"]) else parse(words, line.strip())
+    if isinstance(asked, Record):
+        return submissions.record([asked.request], show_first=show_first or asked.dry_run)
+    return answered(asked, submissions)
+
+
+def answered(asked: Declared | Help, submissions: Submissions) -> Reply:
+    if isinstance(asked, Help):
+        return _answer(help_lines(asked.topic, "") if asked.topic else _catalogue_lines())
+    if isinstance(asked, Adopt):
+        return submissions.adopt(requests_of(asked, submissions.campaign.status()))
+    if isinstance(asked, Edit) and not asked.file:
+        return Reply("answer", [], link=(_("Edit as text"), address("panel/edit", part=" ".join(asked.part) or None)))
+    check_allowed(asked)
+    assert isinstance(asked, Question)
+    found = answer(asked, submissions.context)
+    lines = json_text(found.json()).splitlines() if getattr(asked, "as_json", False) else found.lines()
+    return _answer([*found.asides, *lines], prose=isinstance(asked, Recap))
+
+
+def _answer(said: Iterable[Line], *, prose: bool = False) -> Reply:
+    rest = iter(said)
+    lines = list(islice(rest, MOST_LINES))
+    if more := sum(1 for _line in rest):
+        lines.append(_("...and {count} more lines; narrow the question.").format(count=more))
+    return Reply("answer", lines, prose=prose)
+
+
+def _catalogue_lines() -> Iterator[Line]:
+    for topic, kinds in groupby(filter(is_offered, every_command().values()), lambda kind: kind.about.topic):
+        yield Styled(_(topic), "bold")
+        yield from aligned([[Styled(kind.command, "cyan"), _(kind.about.summary)] for kind in kinds], indent=2)
+    yield _("For one command, type help and its name.")

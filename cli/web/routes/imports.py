@@ -1,0 +1,131 @@
+"""Importing on the page: uploads, another copy of the campaign, and the folder of a game that is being played."""
+
+from collections.abc import Callable, Sequence
+from ipaddress import ip_address
+from pathlib import Path
+
+from flask import g, request
+
+from cli.formats.folder_follower import folder_to_follow
+from cli.formats.import_report import import_lines
+from cli.formats.importing import Brought, Import, NeedsConsent, import_into
+from cli.language import _
+from cli.lines import Suggested
+from cli.output import Line
+from cli.parsing import terminal_commands
+from cli.presentation.words.units import names
+from cli.web.access.local_addresses import network_addresses
+from cli.web.forms.uploads import uploads
+from cli.web.recording.submissions import Submissions, death_warning, shown_again
+from cli.web.replies.reply import Reply
+from ledger.errors import BadInput, Refused
+from ledger.name_matching import shortened
+from projections.imports.importer import Archive
+from projections.imports.merge.conflicts import Conflict
+from projections.imports.vtt.find_game import read_game
+from projections.imports.vtt.game_files import Folder
+from projections.imports.vtt.game_record import GameRecord
+from projections.imports.vtt.record_game import Following
+
+
+class MergePreview(Reply, kw_only=True):
+    """Its Confirm comes with a side for each of the `conflicts`."""
+
+    conflicts: Sequence[Conflict]
+
+
+def import_uploads(submissions: Submissions) -> Reply:
+    """A game and a copy are shown first: what they bring cannot be told from the file's name."""
+    party = [typed] if (typed := request.form.get("party", "").strip()) else []
+    if "folder" in request.form:
+        return _follow(submissions, party)
+    brought = [each for file in uploads() for each in file.brought()]
+    importing = _Importing(submissions, brought, party)
+    return (
+        importing.shown() if any(isinstance(each, GameRecord | Archive) for each in brought) else importing.recorded()
+    )
+
+
+class _Importing:
+    def __init__(self, submissions: Submissions, brought: list[Brought], party: list[str]) -> None:
+        self._submissions, self._brought, self._party = submissions, brought, party
+
+    def recorded(self, previewed: Import | None = None, keep: Sequence[str] = ()) -> Reply:
+        try:
+            return import_reply(self._run(keep, previewed))
+        except NeedsConsent as refusal:
+            return self._preview(refusal.preview, keep)
+        except Refused as refusal:
+            if refusal.code != "stale_preview":
+                raise
+            return shown_again(self.shown())
+
+    def shown(self, keep: Sequence[str] = ()) -> Reply:
+        result = self._run(keep, dry_run=True)
+        return self._preview(result, keep) if result.last >= result.first else import_reply(result)
+
+    def _run(self, keep: Sequence[str], previewed: Import | None = None, *, dry_run: bool = False) -> Import:
+        campaign = self._submissions.campaign
+        return import_into(campaign, self._brought, party=self._party, keep=keep, previewed=previewed, dry_run=dry_run)
+
+    def _preview(self, shown: Import, keep: Sequence[str]) -> Reply:
+        conflicts = shown.copy.merged.conflicts if shown.copy else []
+
+        def confirm() -> Reply:
+            sides = [request.form.get(f"keep.{number}", each.kept) for number, each in enumerate(conflicts, 1)]
+            if sides == [each.kept for each in conflicts]:
+                return self.recorded(shown, keep)
+            chosen = [f"{number}={side}" for number, side in enumerate(sides, 1)]
+            return shown_again(self.shown(chosen), _("Not recorded yet. This is what your choices would do."))
+
+        reply = _preview(self._submissions, shown, confirm)
+        return MergePreview(reply.kind, reply.lines, warnings=reply.warnings, ticket=reply.ticket, conflicts=conflicts)
+
+
+def _follow(submissions: Submissions, party: list[str]) -> Reply:
+    visitor, game = ip_address(request.remote_addr or "0.0.0.0"), g.game
+    if not visitor.is_loopback and visitor not in network_addresses(visitor.version):
+        raise BadInput("follow_here", "A folder can be followed only from the computer that runs the page.")
+    # Windows puts quotes round a path that is copied.
+    if not (typed := request.form["folder"].strip().strip('"')) or "\0" in typed:
+        raise BadInput("no_folder_given", "No folder is given. Paste the path of the game's folder.")
+    try:
+        folder = folder_to_follow(Path(typed)).absolute()
+    except OSError as error:
+        raise BadInput(
+            "unreadable_file",
+            "{path} cannot be read: {reason}. Check the name.",
+            path=shortened(typed),
+            reason=error.strerror,
+        ) from error
+    encoding = request.form.get("encoding", "").strip()
+    record = read_game(Folder.on_disk(folder), encoding)
+    shown = import_into(submissions.campaign, [record], party=party, following=Following(False), dry_run=True)
+
+    def confirm() -> Reply:
+        first = game.follower.start(folder, party, encoding)
+        game.keyring.set(game.place, "folder", str(folder))
+        return Reply("recorded", _lines(first), entries=range(first.first, first.last + 1))
+
+    return _preview(submissions, shown, confirm)
+
+
+def _preview(submissions: Submissions, shown: Import, confirm: Callable[[], Reply]) -> Reply:
+    warnings = [death_warning(names(shown.deaths, shown.info))] if shown.deaths else []
+    return submissions.preview(_lines(shown), warnings, confirm)
+
+
+def import_reply(result: Import) -> Reply:
+    entries = range(result.first, result.last + 1)
+    return Reply("recorded" if entries else "answer", _lines(result), entries=entries)
+
+
+def _lines(result: Import) -> list[Line]:
+    """Without those that say how to run it again in a terminal: the page has controls for that."""
+    return [
+        line
+        for line in import_lines(result, "", footer=result.recorded)
+        if not any(
+            isinstance(piece, Suggested) and isinstance(piece.command, terminal_commands.Import) for piece in line
+        )
+    ]

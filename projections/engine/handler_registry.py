@@ -1,0 +1,65 @@
+"""The decorators by which a mechanic takes charge of some kinds of event, in all their versions."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ledger.events import EVENT_TYPES, Event, topics_of
+from projections.engine.mechanic_context import Game
+from projections.engine.state import Character
+
+CharacterHandler = Callable[[Game, Character, Any], None]
+SpanHandler = Callable[[Game, tuple[str, ...], Any], None]
+CampaignHandler = Callable[[Game, Any], None]
+H = TypeVar("H")
+
+FOR_EACH: dict[type[Event], CharacterHandler] = {}
+FOR_SPAN: dict[type[Event], SpanHandler] = {}
+FOR_CAMPAIGN: dict[type[Event], CampaignHandler] = {}
+# The fold rejects any other kind of event for such a character, without calling its handler.
+REACH_THE_DEAD: set[type[Event]] = set()
+REACH_THE_AWAY: set[type[Event]] = set()
+# Called when someone with effects falls, dies or runs out of temporary HP.
+AFTER_A_LOSS: list[Callable[[Game, Character], None]] = []
+
+
+def for_each(
+    *kinds: type[Event], dead_too: bool = False, away_too: bool = False
+) -> Callable[[CharacterHandler], CharacterHandler]:
+    """The handler is called for each character whom the event names."""
+    return _registering(FOR_EACH, kinds, dead_too, away_too)
+
+
+def for_span(
+    *kinds: type[Event], dead_too: bool = False, away_too: bool = False
+) -> Callable[[SpanHandler], SpanHandler]:
+    """The event takes time. The handler is called as it begins, with the keys of those who take part."""
+    return _registering(FOR_SPAN, kinds, dead_too, away_too)
+
+
+def for_campaign(*kinds: type[Event]) -> Callable[[CampaignHandler], CampaignHandler]:
+    """The handler is called once, whoever the event names."""
+    return _registering(FOR_CAMPAIGN, kinds, False, False)
+
+
+def after_a_loss(watcher: Callable[[Game, Character], None]) -> Callable[[Game, Character], None]:
+    """For a mechanic that builds on hit points, which therefore cannot import it."""
+    AFTER_A_LOSS.append(watcher)
+    return watcher
+
+
+def _registering(
+    table: dict[type[Event], H], kinds: tuple[type[Event], ...], dead_too: bool, away_too: bool
+) -> Callable[[H], H]:
+    def register(handler: H) -> H:
+        for topic in topics_of(*kinds):
+            kind = EVENT_TYPES[topic]
+            if kind in FOR_EACH or kind in FOR_SPAN or kind in FOR_CAMPAIGN:
+                raise TypeError(f"{topic} has a handler already")
+            table[kind] = handler
+            if dead_too:
+                REACH_THE_DEAD.add(kind)
+            if away_too:
+                REACH_THE_AWAY.add(kind)
+        return handler
+
+    return register

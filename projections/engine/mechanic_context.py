@@ -1,0 +1,129 @@
+"""What a mechanic works on: the state, the rules in force, the moment, and somewhere to report."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from projections.engine.rules.formulas import Values
+from projections.engine.rules.model import RuleSet
+from projections.engine.state import Character, State
+from projections.engine.steps_and_findings import Finding, Step, Value
+
+FOREVER = 2**61
+
+Timer = Callable[["Game"], int]
+
+
+class Game:
+    """With `keeps_rules`, entries that adopt rules are passed over, so a history can be tried under others."""
+
+    __slots__ = (
+        "alarms",
+        "entry",
+        "findings",
+        "horizon",
+        "keeps_rules",
+        "minute",
+        "next_due",
+        "order",
+        "rules",
+        "state",
+        "steps",
+        "tracing",
+    )
+
+    def __init__(
+        self, state: State, rules: RuleSet, timers: Iterable[Timer], *, tracing: bool, keeps_rules: bool
+    ) -> None:
+        self.state = state
+        self.rules = rules
+        self.keeps_rules = keeps_rules
+        self.minute = 0
+        self.order = ""
+        self.entry = 0
+        # Hot paths test this before they build a step's data.
+        self.tracing = tracing
+        self.steps: list[Step] = []
+        self.findings: list[Finding] = []
+        # No timer is due before its alarm, and none at all before `next_due`. Too early only costs a look.
+        self.alarms = dict.fromkeys(timers, 0)
+        self.next_due = 0
+        # The minute up to which time is passing, with no entry on the way.
+        self.horizon = 0
+
+    def set_alarm(self, timer: Timer, minute: int) -> None:
+        if minute < self.alarms[timer]:
+            self.alarms[timer] = minute
+            if minute < self.next_due:
+                self.next_due = minute
+
+    def reset_alarms(self) -> None:
+        """Has every timer look again, after a change that may bear on any of them."""
+        for timer in self.alarms:
+            self.set_alarm(timer, self.minute)
+
+    def changed(
+        self,
+        character: Character,
+        value: Value,
+        before: Any,
+        after: Any,
+        rule: str,
+        ruling: str = "",
+        /,
+        **data: Any,
+    ) -> None:
+        if self.tracing:
+            best = data["uses"] if value == "uses" else _best(character, value)
+            ruling = ruling if ruling in self.rules.rulings else ""
+            step = Step(
+                self.entry,
+                self.minute,
+                character.key,
+                rule,
+                data,
+                value,
+                before,
+                after,
+                after == best,
+                ruling,
+            )
+            self.steps.append(step)
+
+    def tell(self, who: str, rule: str, /, **data: Any) -> None:
+        if self.tracing:
+            self.steps.append(Step(self.entry, self.minute, who, rule, data))
+
+    def reject(self, who: str, code: str, /, **data: Any) -> None:
+        self.findings.append(Finding(self.entry, self.minute, self.order, who, code, data, void=True))
+
+    def object_to(self, who: str, code: str, /, **data: Any) -> None:
+        self.findings.append(Finding(self.entry, self.minute, self.order, who, code, data))
+
+    def remark(self, who: str, code: str, /, **data: Any) -> None:
+        self.findings.append(Finding(self.entry, self.minute, self.order, who, code, data, problem=False))
+
+
+def _best(character: Character, value: Value) -> int:
+    if value == "hp":
+        return character.max_hp
+    if value == "hd":
+        return character.level
+    return character.sheet_max_hp if value == "max_hp" else 0
+
+
+def bodily_values(character: Character) -> tuple[int, int, int, int, int, int, int, float]:
+    """The first fields of `Values`, as a plain tuple: rests use it as a key, and need it to be cheap."""
+    return (
+        character.level,
+        character.con,
+        character.con_score,
+        character.max_hp,
+        character.level - character.hd,
+        character.exhaustion,
+        character.thirst_levels + character.hunger_levels,
+        character.hungry_days,
+    )
+
+
+def values_of(character: Character, food: float = 0, water: float = 0) -> Values:
+    return Values(*bodily_values(character), food, water)

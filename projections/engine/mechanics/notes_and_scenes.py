@@ -1,0 +1,10 @@
+"""Entries that only tell the story."""
+
+from ledger import events
+from projections.engine.handler_registry import for_campaign
+from projections.engine.mechanic_context import Game
+
+
+@for_campaign(events.Note, events.Session, events.Scene)
+def narrate(game: Game, line: events.Note | events.Session | events.Scene) -> None:
+    """No number changes."""

@@ -1,0 +1,48 @@
+"""The names of spell slots, and the ways to type the name of an ability."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from ledger import limits
+from ledger.name_matching import caseless, matches
+
+SLOTS = tuple(f"slot{level}" for level in range(1, limits.SLOT_LEVELS + 1))
+PACT = "pact"
+
+_SHORT_NAMES = {
+    **{name: (f"s{level}", f"ячейка{level}", f"я{level}") for level, name in enumerate(SLOTS, 1)},
+    PACT: ("договор",),
+}
+
+
+@lru_cache(maxsize=1024)
+def plain_name(name: str) -> str:
+    """The same for `Wild Shape` and `wild-shape`."""
+    return re.sub(r"[\s_-]+", " ", re.sub("['’]", "", caseless(name)))
+
+
+def named_by(typed: str, spellings: Mapping[str, str]) -> list[str]:
+    """What this spells, or else all that it starts, whatever its hyphens and spaces."""
+    if typed in spellings:
+        return [spellings[typed]]
+    return matches(plain_name(typed), {plain_name(spelling): name for spelling, name in spellings.items()})
+
+
+def ability_spellings(names: Collection[str], *, russian: bool) -> dict[str, str]:
+    """Each way to type one of these abilities. The Russian names of the classes' own take a file to be read."""
+    spellings = {word: name for name in names for word in _SHORT_NAMES.get(name, ())}
+    if russian:
+        from projections.engine.classes import resource_names
+
+        spellings |= {word: name for name, word in resource_names().items() if name in names}
+    return spellings | {name: name for name in names}
+
+
+def abilities_named(typed: str, names: Collection[str]) -> list[str]:
+    return named_by(typed, ability_spellings(names, russian=not typed.isascii()))
+
+
+def slot_named(typed: str) -> str | None:
+    """`slot3` for `s3`, whether or not anyone has it."""
+    return next((name for name, words in _SHORT_NAMES.items() if caseless(typed) in (name, *words)), None)

@@ -1,0 +1,80 @@
+"""What an importer is given, and what it hands back. Ordering, recognising, preview and consent are not its work."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from ledger import limits
+from ledger.errors import LedgerError
+from projections.campaign_info import CampaignInfo
+from projections.imports.sheets import SheetReading
+from projections.imports.sync.source_rows import Dated, Place
+from projections.imports.vtt.game_record import GameRecord
+
+_OPENING_BYTES = 200_000
+# It may follow a byte order mark, and be in UTF-16.
+_JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xff\xfe]*(?:\{|\[[\s\0]*[\[\]{"])')
+
+
+class Source(NamedTuple):
+    """A file that is brought in. `encoding` is what the GM says of its text, if anything.
+
+    `path` only names it, unless it `is_on_disk`: then the files beside it may be read too.
+    """
+
+    path: Path
+    file: BinaryIO
+    encoding: str = ""
+    is_on_disk: bool = False
+
+    def opening(self) -> bytes:
+        self.file.seek(0)
+        return self.file.read(_OPENING_BYTES)
+
+    def content(self) -> bytes:
+        """One byte more than any reader takes, if it is that long."""
+        self.file.seek(0)
+        return self.file.read(limits.LOG_MEGABYTES * 2**20 + 1)
+
+    def opens_like_json(self) -> bool:
+        return bool(_JSON.match(self.opening()))
+
+
+class BadRow(NamedTuple):
+    place: Place
+    error: LedgerError
+
+
+class Chronicle(NamedTuple):
+    """Things that happened. `read` yields them in any order, with any remarks for the GM, and may be called again.
+
+    `size` is about how many there are. Only one that `marks_secrets` can make a secret entry public again.
+    `party` reads the sheets that come with it, for a campaign that has nobody yet.
+    """
+
+    path: Path
+    read: Callable[[CampaignInfo], Iterable[Dated | BadRow | str]]
+    size: int = 0
+    marks_secrets: bool = False
+    encoding: str = ""
+    party: Callable[[], list[SheetReading]] = list
+
+
+class Archive(NamedTuple):
+    """A whole campaign as JSONL, to restore or to merge. One that was no export was a campaign's own file."""
+
+    path: Path
+    file: BinaryIO
+    is_export: bool = True
+
+
+Brought = SheetReading | Chronicle | GameRecord | Archive
+
+
+class Importer(NamedTuple):
+    """A module of `importers` sets `IMPORTER` to one. The lower its `rank`, the sooner it is asked about a file."""
+
+    identify: Callable[[Source], bool]
+    extract: Callable[[Source], Iterable[Brought]]
+    rank: int = 0

@@ -1,0 +1,1 @@
+"""Reads characters from D&D Beyond."""

@@ -1,0 +1,1 @@
+"""Reads actors that were exported from Foundry VTT."""

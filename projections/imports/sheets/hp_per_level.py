@@ -1,0 +1,42 @@
+"""Extra HP for each level, such as Dwarven Toughness gives: from a sheet's formulas, or by its features' names."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from cli.language import _
+from projections.imports.sheets.formulas import Change, apply_changes
+from projections.imports.sheets.sleep_and_food_needs import first_named
+
+
+class LevelBonus(NamedTuple):
+    """With `of_class`, only the levels in that class count."""
+
+    hp: int
+    of_class: str = ""
+
+
+BONUS_BY_FEATURE = {
+    "dwarven[ -]toughness|дварф(?:ий|ов)?ская выдержка": LevelBonus(1),
+    "tough|крепкий": LevelBonus(2),
+    "draconic[ -]resilience|драконья устойчивость": LevelBonus(1, "sorcerer"),
+}
+HILL_DWARF = re.compile(r"(?=.*(?:dwarf|дв[ао]рф))(?=.*(?:hill|холм))", re.IGNORECASE)
+
+
+def gain_per_level(changes: Iterable[Change], references: Mapping[str, int], level: str) -> int:
+    """What these changes to the maximum add for each step of the reference `level`, if it is the same each time."""
+    lasting = [each for each in changes if not each.is_passing and each.operation == "add"]
+    now, next_level, after_next = (
+        apply_changes(0, lasting, {**references, level: references[level] + gained}, []) for gained in range(3)
+    )
+    return next_level - now if next_level - now == after_next - next_level else 0
+
+
+def bonuses_by_name(feature_names: Sequence[str], race: str, remarks: list[str]) -> list[LevelBonus]:
+    """For a sheet whose maximum is typed in, and so does not show what it is made of."""
+    names = [*feature_names, *(["Dwarven Toughness"] if HILL_DWARF.match(race) else [])]
+    found = {name: bonus for pattern, bonus in BONUS_BY_FEATURE.items() if (name := first_named(pattern, names))}
+    if found:
+        remarks.append(_("Extra HP for each new level are assumed from: {names}.").format(names=", ".join(found)))
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""Reads characters that were exported from Long Story Short."""

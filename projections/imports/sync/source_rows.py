@@ -1,0 +1,104 @@
+"""An account, and what following it did."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from ledger.clock import parse_duration
+from ledger.errors import BadInput, LedgerError
+from ledger.events import Event
+from projections.engine.rules.model import RuleSet
+from projections.requests import Effect, Request, Rest
+from projections.requests.rests import rest_kind
+
+
+class Place(NamedTuple):
+    """Where in its file something stands. A file of one piece has no `part`; in a workbook, that is the sheet."""
+
+    part: str
+    row: int
+
+    def __str__(self) -> str:
+        return f"{self.part}!{self.row}" if self.part else str(self.row)
+
+
+class Dated(NamedTuple):
+    """One thing that happened. Equal rows may share one `request`, so a row's own `note` comes beside it.
+
+    `key` is its id, if the format gives it one. Without that, it is known by what it says. In an account that
+    `floats`, minutes count from its own start. `stated` is the file's minute, where a shift has put the row at another.
+    """
+
+    minute: int
+    request: Request
+    place: Place
+    note: str = ""
+    key: str = ""
+    floats: bool = False
+    stated: int | None = None
+
+    @property
+    def whole_note(self) -> str:
+        own = self.request.note
+        return f"{self.note}; {own}" if self.note and own else self.note or own or ""
+
+    def length(self, rules: RuleSet) -> int:
+        """The minutes that it takes."""
+        request = self.request
+        if isinstance(request, Effect):
+            return 0
+        if typed := getattr(request, "duration", None):
+            # Recording will name what is wrong with the row.
+            with suppress(BadInput):
+                return parse_duration(typed)
+        elif isinstance(request, Rest):
+            with suppress(BadInput):
+                return rest_kind(request.kind, rules).minutes
+        return 0
+
+
+class Account(NamedTuple):
+    """`name` is what every version of it is likely to be called. Only one that `marks_secrets` can reveal any."""
+
+    name: str
+    rows: list[Dated]
+    marks_secrets: bool = False
+
+
+class Change(NamedTuple):
+    """An entry from an earlier version that has been amended or moved; or undone, if it has no `after`."""
+
+    entry: int
+    before: Event
+    after: Event | None
+
+    @property
+    def only_hides(self) -> bool:
+        return self.after is not None and asdict(self.after) == asdict(self.before) | {"secret": True}
+
+
+class Likeness(NamedTuple):
+    """A row, and an entry that it is like."""
+
+    place: Place
+    entry: int
+    event: Event
+
+
+class Followed(Struct):
+    """What following an account did."""
+
+    added: int = 0
+    known: int = 0
+    changes: list[Change] = []
+    # Added as new, though each may be that entry.
+    doubts: list[Likeness] = []
+    # Changed in the file, and passed over because the GM has corrected that entry.
+    overruled: list[Likeness] = []
+    # Passed over because another account has told it already.
+    told_elsewhere: list[Likeness] = []
+    # Of those alive before, whom the changes to the past leave dead.
+    deaths: list[str] = []
+    bad_rows: list[tuple[Place, LedgerError]] = []

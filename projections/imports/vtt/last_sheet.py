@@ -1,0 +1,113 @@
+"""What a game's last saved sheet holds beside HP and hit dice: classes, slots, uses, effects, ailments and death."""
+
+from dataclasses import replace as with_fields
+
+from msgspec.structs import replace
+
+from cli.language import _
+from ledger.name_matching import caseless, name_from
+from projections import requests
+from projections.imports.sheet_import import conditions_lacking, death_requests, sheet_change
+from projections.imports.sheet_requests import uses_left, with_free_spells_joined
+from projections.imports.sheets import SheetReading
+from projections.imports.vtt.earlier_imports import Memory, digest
+from projections.imports.vtt.entry_writer import Scribe
+from projections.recording.known_sheets import KnownSheet
+
+
+class LastSheet:
+    """Brings one of the party in line with their sheet, by the requests that a sheet alone would come to.
+
+    A part is recorded only if it has changed since the last import, so that the GM's own changes stand. Make it before
+    the import writes anything, since the memory is saved with the next entry. `key` is what the memory knows them by.
+    """
+
+    def __init__(self, scribe: Scribe, memory: Memory, who: str, key: str, sheet: SheetReading) -> None:
+        self._scribe, self._memory, self._who, self._key = scribe, memory, who, key
+        self._sheet = sheet = with_free_spells_joined(sheet, scribe.rules)
+        self._was_away = bool((standing := scribe.standing(who)) and standing.is_away)
+        self._was_drained = memory.belief("drain", key) not in (None, digest(0))
+        traits = [sheet.trance, sheet.needs_no, sheet.resist, sheet.immune, sheet.vulnerable]
+        counts = [sheet.slots.total, sheet.slots.pact, [(each.name, each.uses) for each in sheet.abilities]]
+        parts = {
+            "features": [sheet.classes, sheet.hp_per_level, sheet.hp_per_class_level, traits, counts],
+            "drain": sheet.drain,
+            # Most effects cannot begin at 0 HP, and get their turn later.
+            "conditions": [[each.name for each in sheet.effects], sheet.afflictions, bool(sheet.hp)],
+            "uses": uses_left(sheet),
+            "life": [sheet.death_successes, sheet.death_failures, sheet.stable, sheet.dead],
+        }
+        self.changed_parts = {part for part, value in parts.items() if memory.believe(value, part, key)}
+
+    def record(self, *, has_played: bool) -> None:
+        """With `has_played`, they have just been given the sheet's HP, and the log's rests may have restored uses."""
+        if "features" in self.changed_parts:
+            self._record_features()
+        before = self._scribe.present(self._who)
+        if before.life == "dead":
+            return
+        # Nothing can begin for someone who is away, so it waits for their return.
+        due = {"drain", "conditions"} if self._was_away and has_played else self.changed_parts
+        due = set() if before.is_away else due
+        if "drain" in due and (self._sheet.drain or self._was_drained):
+            self._record_drain()
+        if "conditions" in due:
+            self._record_conditions()
+        values = self._other_uses() if has_played or "uses" in self.changed_parts else {}
+        after, hp = self._scribe.present(self._who), self._sheet.hp + self._sheet.hp_over
+        # The sheet's HP already hold what an effect has just added.
+        if has_played and after.max_hp != before.max_hp and hp != after.hp and "hp" not in self._sheet.assumed:
+            values["hp"] = hp
+        if values:
+            self._write(requests.Set(self._scribe.names[self._who], dict(values)))
+        if not before.is_away and (has_played or "life" in self.changed_parts):
+            self._record_death_saves()
+
+    def _record_features(self) -> None:
+        known = self._known()
+        # These three follow the log.
+        sized = with_fields(self._sheet, dice=known.dice, con=known.con, max_hp=known.max_hp, assumed=frozenset())
+        if change := sheet_change(known, sized, self._scribe.rules):
+            self._write(change)
+
+    def _record_drain(self) -> None:
+        known = self._known()
+        if (more := self._sheet.drain - known.drain) > 0:
+            self._write(requests.Afflict(known.name, "drain", more, lasting=True))
+        elif more:
+            self._write(requests.Cure(known.name, "drain", -more))
+
+    def _record_conditions(self) -> None:
+        """Ends those that have left the sheet, if an earlier import found them there, and begins the new."""
+        known = self._known()
+        listed = {("effect", caseless(name_from(each.name))) for each in self._sheet.effects}
+        listed |= {("affliction", kind) for kind, _what in self._sheet.afflictions}
+        endings: dict[tuple[str, str], requests.Request] = {}
+        endings |= {("effect", caseless(name)): requests.End(known.name, name) for name in sorted(known.effects)}
+        endings |= {("affliction", kind): requests.Cure(known.name, kind) for kind in sorted(known.ailments)}
+        for condition, ending in endings.items():
+            if condition not in listed and self._memory.belief(*condition, self._key) == digest(True):
+                self._memory.believe(False, *condition, self._key)
+                self._write(ending)
+        for condition in sorted(listed):
+            self._memory.believe(True, *condition, self._key)
+        for request in conditions_lacking(known, self._sheet):
+            self._write(request)
+
+    def _other_uses(self) -> dict[str, int]:
+        held = self._known().left
+        return {name: left for name, left in uses_left(self._sheet).items() if held.get(caseless(name), left) != left}
+
+    def _record_death_saves(self) -> None:
+        if self._scribe.present(self._who).life != "dying":
+            return
+        sheet, known = self._sheet, self._known()
+        if sheet.dead or sheet.stable or (sheet.death_successes, sheet.death_failures) != known.death_saves:
+            for request in death_requests(known.name, sheet):
+                self._write(request)
+
+    def _known(self) -> KnownSheet:
+        return self._scribe.sheet(self._who)
+
+    def _write(self, request: requests.Request) -> None:
+        self._scribe.write(replace(request, note=request.note or _("by the sheet as last saved")))

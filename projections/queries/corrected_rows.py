@@ -1,0 +1,56 @@
+"""Rows of the chronicle, each with the corrections made to it."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from ledger import events
+from projections.queries.chronicle_rows import Row, chronicle
+from projections.queries.evidence import Recorded, recorded
+from projections.snapshots.history import History
+
+_ROWS_AT_ONCE = 500
+
+
+class Revised(NamedTuple):
+    """`first` is the event as first recorded, if it has been corrected since."""
+
+    row: Row
+    first: events.Event | None
+    corrections: list[Recorded]
+
+
+def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[Revised]:
+    # One undo can name a whole import, and so come up on every page.
+    @lru_cache(maxsize=_ROWS_AT_ONCE)
+    def correction(number: int) -> tuple[Recorded, frozenset[int]]:
+        found = recorded(history, number)
+        return found, frozenset(found.event.targets if isinstance(found.event, events.Correction) else ())
+
+    timeline, rows = history.timeline, iter(rows)
+    while page := list(islice(rows, _ROWS_AT_ONCE)):
+        subjects = {number for row in page for number in _subjects(row)}
+        by_target: dict[int, list[Recorded]] = {}
+        for number in timeline.rows.corrections_of(subjects):
+            if number <= timeline.last:
+                made, targets = correction(number)
+                for target in subjects & targets:
+                    by_target.setdefault(target, []).append(made)
+        for row in page:
+            corrections = [made for number in _subjects(row) for made in by_target.get(number, ())]
+            yield Revised(row, recorded(history, row.entry).event if corrections else None, corrections)
+
+
+def latest(history: History, count: int, last: int | None) -> tuple[list[Revised], int | None]:
+    """Oldest first. A correction has no row of its own: it comes with what it corrects."""
+    until = history.until if last is None else min(history.until, history.corrected(last).event.position)
+    items = history.timeline.in_order(until=until, backwards=True)
+    found = list(islice((item for item in items if not isinstance(item.event, events.Correction)), count + 1))
+    rows = list(with_corrections(history, chronicle(history, reversed(found[:count]))))
+    return rows, found[count].number if found[count:] else None
+
+
+def _subjects(row: Row) -> tuple[int, ...]:
+    """Hit dice are undone with their rest."""
+    return (row.entry, row.event.rest) if row.undone and isinstance(row.event, events.Spend) else (row.entry,)

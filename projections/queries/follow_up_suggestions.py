@@ -1,0 +1,126 @@
+"""What the GM may want to record next, after a rest, after a night that failed, or in a camp that is open."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ledger import events, game_order
+from projections import requests
+from projections.campaign_info import CampaignInfo
+from projections.engine.name_lookup import PARTY, party_of
+from projections.engine.rules.model import OVERNIGHT_MINUTES
+from projections.engine.steps_and_findings import Finding, Step
+from projections.queries.camps import CampStatus
+from projections.queries.what_if import tried
+from projections.requests.from_event import request_of
+from projections.snapshots.history import History
+
+_ENTRIES_FOLLOWED = 10
+_FIGHT_MINUTES = 1
+
+
+class Offer(Struct):
+    """Something that the GM may well mean, and that is never assumed. `entry` is the one that it is about."""
+
+    code: Literal["everyone_fought", "quick_rest", "was_wild", "hours_passed", "only_slept", "push_covered", "resisted"]
+    entry: int
+    request: requests.Request
+
+
+def offers(history: History) -> list[Offer]:
+    """Those that follow from how things stand today."""
+    return [*_fights_in_camp(history), *_quick_rests(history)]
+
+
+def offers_after(number: int, event: events.Event, steps: list[Step], history: History) -> list[Offer]:
+    """Those that this entry has just given rise to."""
+    if isinstance(event, events.Damage):
+        return [offer for offer in _fights_in_camp(history) if offer.request.at == event.at]
+    found = [offer for offer in _quick_rests(history) if offer.entry == number]
+    if isinstance(event, events.RestTerms) and any(step.rule == "assumed_safe" for step in steps):
+        who = PARTY if event.party else tuple(map(history.info.name, event.who))
+        found.append(Offer("was_wild", number, requests.Place("wild", who, before=number)))
+    return found
+
+
+def _fights_in_camp(history: History) -> Iterator[Offer]:
+    """A hit names only those who were hurt, while the fight breaks the night of all who were in it."""
+    fold = history.latest
+    party = party_of(fold.state)
+    for camp in fold.state.ongoing:
+        kind, awake = fold.rules.rests.get(camp.kind), tuple(key for key in camp.who if key in party)
+        if camp.fight_at is not None and kind and kind.broken_by_fight and set(awake) - set(camp.fought):
+            who = PARTY if awake == party else tuple(map(history.info.name, awake))
+            yield Offer(
+                "everyone_fought", camp.entry, requests.Exert(_FIGHT_MINUTES, who, fight=True, at=camp.fight_at)
+            )
+
+
+def _quick_rests(history: History) -> Iterator[Offer]:
+    """For a rest that has just ended at its usual length, if it would have counted for them all in less."""
+    fold = history.latest
+    ended = (
+        each.rests[-1] for each in fold.state.characters.values() if each.rests and each.rested_until >= each.busy_until
+    )
+    for _, name, number in dict.fromkeys(ended):
+        kind = fold.rules.rests.get(name)
+        if not kind or not kind.quick_minutes:
+            continue
+        rest = history.corrected(number).event
+        if isinstance(rest, events.Rest) and rest.minutes == kind.minutes and not rest.force:
+            quick = _lasting(rest, kind.quick_minutes)
+            problems = tried(history, {number: quick}, _ENTRIES_FOLLOWED).problems
+            if all(entry != number for entry, _, _ in problems) and (request := request_of(quick, history.info)):
+                yield Offer("quick_rest", number, requests.Amend(number, request))
+
+
+def prolonged(
+    number: int, rest: events.Rest, findings: list[Finding], history: History
+) -> tuple[int, requests.Request] | None:
+    """For a rest that strain has broken: the end that outlasts it, and the amendment that gives it that end.
+
+    It must then count in full for someone whose rest was broken, and fail for nobody who has something from it now.
+    """
+    causes = ((each.who, each.data.get("because") or {**each.data, "code": each.code}) for each in findings)
+    ends = {who: cause["at"] for who, cause in causes if cause["code"] == "strain" and "at" in cause}
+    end = max(ends.values(), default=0)
+    kind, request = history.info.rules.rests.get(rest.rest), request_of(rest, history.info)
+    if end <= rest.end or kind is None or kind.daily or request is None:
+        return None
+    trial = tried(history, {number: _lasting(rest, end - rest.at)}, _ENTRIES_FOLLOWED)
+    failing = {who for entry, who, _ in trial.problems if entry == number}
+    helps = any(who not in failing and (number, who) not in trial.fell_back for who in ends)
+    if not helps or trial.deaths or failing - {finding.who for finding in findings if finding.problem}:
+        return None
+    return end, requests.Amend(number, replace(request, duration=end - rest.at))
+
+
+def _lasting(rest: events.Rest, minutes: int) -> events.Rest:
+    return replace(rest, minutes=minutes, usual_length=False, until=None)
+
+
+def short_instead(rest: events.Rest, findings: list[Finding], history: History) -> requests.Request | None:
+    """For those whose night has failed: a short rest at the end of it, if that counts. It is offered, never assumed."""
+    short, number = history.info.rules.rests.get("short"), history.timeline.last + 1
+    failed = tuple(dict.fromkeys(finding.who for finding in findings if finding.void))
+    if short is None or not failed or rest.minutes < max(OVERNIGHT_MINUTES, short.minutes):
+        return None
+    start = rest.end - short.minutes
+    event = events.Rest(
+        at=start, order=game_order.as_recorded(number), who=failed, rest=short.name, minutes=short.minutes
+    )
+    problems = tried(history, {number: event}, _ENTRIES_FOLLOWED, keep_times=True).problems
+    names = tuple(history.info.name(key) for key in failed if (number, key, "") not in problems)
+    return requests.Rest(short.name, names, at=start) if names else None
+
+
+def way_out(entry: int, camps: list[CampStatus], info: CampaignInfo) -> requests.Request:
+    """Ends that one of the open camps, without making a rest of all that has happened since it should have ended."""
+    camp = next(each for each in camps if each.entry == entry)
+    names = tuple(info.name(key) for key in camp.who if key in info.names)
+    if camp.was_undone or not names:
+        return requests.Undo((entry,))
+    wake = requests.Wake(duration=camp.overdue_after)
+    return wake if camp is camps[0] else replace(wake, who=names)

@@ -1,0 +1,130 @@
+"""Replays the whole party with some mistakes corrected, to learn what typing the corrections would do."""
+
+from functools import cache
+
+from msgspec import Struct
+
+from ledger import events
+from ledger.corrections import Corrections
+from ledger.errors import LedgerError
+from ledger.game_order import Position
+from projections.queries.reconcile.correction_requests import drafted
+from projections.queries.reconcile.mistakes import Mistake
+from projections.queries.reconcile.player_odds import Conduct, applied
+from projections.queries.reconcile.search_window import Misses, Statement, Stretch, misses_in
+from projections.queries.what_if import Problem, corrected, problem_of, retold
+from projections.snapshots.history import History
+from projections.story.changes import Changes, Slots
+
+# What a rehearsal costs before its first entry, in entries replayed.
+_WORK_OF_STARTING = 30
+
+
+class Ending(Struct):
+    """`void` are the (entry, character) that did nothing."""
+
+    misses: Misses
+    problems: set[Problem]
+    void: set[tuple[int, str]]
+    dead: set[str]
+    conduct: Conduct
+
+
+class Rehearsed(Struct):
+    """`deaths` has, for each correction in turn, those who would be dead because of it."""
+
+    mistakes: tuple[Mistake, ...]
+    deaths: list[set[str]]
+    before: Ending
+    after: Ending
+
+
+class Rehearsal:
+    """`work` counts the entries replayed: unlike time, it is the same on any machine."""
+
+    def __init__(self, history: History, stretch: Stretch) -> None:
+        self.work = 0
+        self._history, self._stretch = history, stretch
+        self._until = stretch.facts[-1][1].position
+        self._recorded = dict(stretch.facts)
+        self._facts_after = cache(lambda start: list(history.timeline.facts(start, self._until)))
+        self._drafted = cache(lambda mistake: drafted(mistake, history))
+        self._changes = cache(self._changes_by)
+        self._endings: dict[tuple[Position, tuple[Mistake, ...], bool], Ending] = {}
+        self._alive = {key for key, each in history.latest.state.characters.items() if each.life != "dead"}
+
+    def misses_with(self, mistakes: tuple[Mistake, ...]) -> Misses:
+        """How the claims asked about would fail, and those that hold today. With a refusal, they stay as they are."""
+        endings = self._endings_of([(), mistakes], roughly=False)
+        if endings is None:
+            return {gap.statement: gap.claimed - gap.actual for gap in self._stretch.gaps}
+        before, after = (ending.misses for ending in endings)
+        return {each: excess for each, excess in after.items() if each in self._stretch.bounds or each not in before}
+
+    def of(self, mistakes: tuple[Mistake, ...], closing: set[Statement], *, roughly: bool = False) -> Rehearsed | None:
+        """None if one of the corrections would be refused, or if one of `closing` or a claim that holds would fail.
+
+        `roughly` keeps later times, which is quicker, and good enough to choose among the places of one entry.
+        """
+        endings = self._endings_of([mistakes[:count] for count in range(len(mistakes) + 1)], roughly=roughly)
+        if endings is None:
+            return None
+        deaths = []
+        for mistake, before, after in zip(mistakes, endings, endings[1:], strict=False):
+            if mistake.was is None and any(entry == mistake.entry for entry, _, _ in after.problems):
+                return None
+            if mistake.truth:
+                named = {(mistake.entry, key) for key in mistake.truth.who}
+                if (named <= after.void and not named <= before.void) or self._stays_undone(mistake):
+                    return None
+            deaths.append((after.dead - before.dead) & (self._alive | endings[0].dead - before.dead))
+        if not endings[-1].misses.keys() <= endings[0].misses.keys() - closing:
+            return None
+        return Rehearsed(mistakes, deaths, endings[0], endings[-1])
+
+    def _stays_undone(self, mistake: Mistake) -> bool:
+        """Hit dice cannot be handed to someone who was taken out of their rest."""
+        if not isinstance(mistake.truth, events.Spend) or mistake.truth.rest > self._history.timeline.last:
+            return False
+        rest = mistake.truth.rest
+        undos = Corrections(self._history.timeline.corrections_since([rest])).undos_of(rest)
+        return any(set(mistake.truth.who) & set(undo.who) for undo in undos.values())
+
+    def _changes_by(self, mistakes: tuple[Mistake, ...], roughly: bool) -> Changes:
+        if roughly or not mistakes:
+            return {number: event for mistake in mistakes for number, event in mistake.changes.items()}
+        followed: Changes = {}
+        alone: Changes = {}
+        slots: Slots = {}
+        for draft in map(self._drafted, mistakes):
+            (alone if draft.keeps_times else followed).update(draft.changes)
+            slots |= draft.slots
+        return retold(self._history, followed, slots, self._until) | alone
+
+    def _endings_of(self, versions: list[tuple[Mistake, ...]], *, roughly: bool) -> list[Ending] | None:
+        """All from one checkpoint, so that they can be compared. None if an entry cannot be placed."""
+        try:
+            changes = [self._changes(mistakes, roughly) for mistakes in versions]
+        except LedgerError:
+            return None
+        touched = [event for mistakes in versions for mistake in mistakes for event in mistake.touched]
+        touched += (e for each in changes for n, new in each.items() for e in (new, self._recorded.get(n)) if e)
+        first = min(event.position for event in touched)
+        return [self._ending(first, mistakes, roughly) for mistakes in versions]
+
+    def _ending(self, first: Position, mistakes: tuple[Mistake, ...], roughly: bool) -> Ending:
+        fold, start = self._history.checkpoint_before(first)
+        key = start, mistakes, roughly and bool(mistakes)
+        if key not in self._endings:
+            facts = corrected(self._facts_after(start), self._changes(mistakes, roughly))
+            self.work += _WORK_OF_STARTING + len(facts)
+            conduct = applied(fold, facts)
+            fold.settle()
+            self._endings[key] = Ending(
+                misses_in(fold.findings),
+                {problem_of(f) for f in fold.findings if f.problem},
+                {(f.entry, f.who) for f in fold.findings if f.void},
+                {key for key, character in fold.state.characters.items() if character.life == "dead"},
+                conduct,
+            )
+        return self._endings[key]

@@ -1,0 +1,75 @@
+"""A step as the players see it. Where its cause is secret, only the change of number is left."""
+
+from msgspec.structs import replace
+
+from ledger import events
+from ledger.game_order import CLOSING, Position
+from ledger.name_matching import caseless
+from projections.engine.damage_types import DEFENCES, EVERY_TYPE
+from projections.engine.steps_and_findings import Step
+from projections.snapshots.history import History
+from projections.snapshots.player_visible_state import on_known_sheet
+
+_LIFE_RULES = {"up": "got_up", "dying": "dropped", "stable": "stabilized", "dead": "dies"}
+
+
+def known_steps(history: History, steps: list[Step]) -> list[Step]:
+    """The same steps for the GM."""
+    return [known for step in steps if (known := known_step(history, step))] if history.players else steps
+
+
+def known_step(history: History, step: Step) -> Step | None:
+    secrets, who, data = history.secrets, step.who, step.data
+    if not secrets.exist or step.rule == "rest_stands":
+        return step
+    names = [data[key] for key in ("name", "old", "new") if data.get(key)]
+    names += [f"{data['trait']} {kind}" for kind in data.get("lost", ())]
+    is_about_uses = "uses" in (step.value, data.get("value"))
+    if any(secrets.hides_name(who, name) for name in names):
+        return None if is_about_uses else _number_only(step)
+    if secrets.hides_entry(step.entry) or secrets.hides_entry(data.get("began", 0)):
+        return _number_only(step)
+    causes = [] if is_about_uses or "began" in data else names
+    causes += ["afflict no-healing"] * (data.get("stopped_by") == "no_healing")
+    causes += ["afflict drain"] * (step.rule == "maximum" and bool(data["drained"] or data["cause"] == "rested"))
+    if not (causes or data.get("effects") or step.rule == "damage"):
+        return step
+    event = history.corrected(step.entry).event
+    position = event.position if step.at == event.at else (step.at - 1, CLOSING)
+    if any(secrets.hides_cause(who, name, position) for name in causes):
+        return _number_only(step)
+    if effects := data.get("effects"):
+        known = [e for e in effects if not secrets.hides_cause(who, e if isinstance(e, str) else e[0], position)]
+        step = replace(step, data=data | {"effects": known})
+    return _with_known_defences(history, step, event) if isinstance(event, events.Damage) else step
+
+
+def _number_only(step: Step) -> Step | None:
+    if step.before == step.after or step.value in ("", "effect"):
+        return None
+    if step.value == "life":
+        return replace(step, rule=_LIFE_RULES[step.after], data={k: v for k, v in step.data.items() if k == "until"})
+    if step.value == "uses":
+        return replace(step, rule="ability_left", data=step.data | {"left": step.after})
+    return step if step.value == "supplies" else replace(step, rule="changed", data={}, ruling="")
+
+
+def _with_known_defences(history: History, step: Step, hit: events.Damage) -> Step:
+    def known(factors: tuple[str, ...], kind: str) -> tuple[str, ...]:
+        covering = {caseless(kind), EVERY_TYPE}
+        return tuple(f for f in factors if f not in DEFENCES or covering & _known_types(history, step, f, hit.position))
+
+    if step.rule != "damage":
+        return step
+    taken = zip(hit.parts, step.data["parts"] or (), strict=False)
+    parts = [(rolled, known(factors, part.type), amount) for part, (rolled, factors, amount) in taken]
+    return replace(step, data=step.data | {"factors": known(step.data["factors"], hit.type), "parts": parts or None})
+
+
+def _known_types(history: History, step: Step, defence: str, position: Position) -> set[str]:
+    """The types against which the players know of this defence: from the sheet, or from the step's effects."""
+    kinds = [*(on_known_sheet(history.outline, step.who, defence, position) or ())]
+    for name in step.data["effects"] or ():
+        if effect := history.secrets.last_to_give(step.who, name, position):
+            kinds += getattr(effect.event, defence, ())
+    return set(map(caseless, kinds))

@@ -1,0 +1,82 @@
+"""What an importer needs to know as it goes: how someone stands at a minute, and what earlier imports recorded."""
+
+from typing import NamedTuple
+
+from ledger import events, game_order
+from projections.recording.writer import Writer
+
+
+class Standing(NamedTuple):
+    """`sheet_max_hp` is before any drain or bonus. `dice` and `held` map faces to a count."""
+
+    hp: int
+    temp_hp: int
+    max_hp: int
+    sheet_max_hp: int
+    con: int
+    dice: dict[int, int]
+    held: dict[int, int]
+    exhaustion: int
+    life: str
+    has_death_saves: bool
+    is_away: bool
+
+
+class Marked(NamedTuple):
+    """An entry with an origin. `length` is that of a rest that stands."""
+
+    origin: str
+    number: int
+    batch: int | None
+    undone: bool
+    minute: int
+    length: int
+
+
+def standing(writer: Writer, name: str, minute: int) -> Standing | None:
+    """After every entry of that minute; None if they have not joined by then. `name` is what they are called today."""
+    if minute >= writer.state.now:
+        writer.projector.catch_up()
+    key = next((key for key, character in writer.state.characters.items() if character.name == name), "")
+    fold = writer.projector.fold
+    if minute < fold.state.now:
+        fold = writer.so_far().fold_to((minute, game_order.CLOSING))
+    if minute >= fold.next_due:
+        fold = fold.copy()
+        fold.advance(minute)
+    if (found := fold.state.characters.get(key)) is None:
+        return None
+    return Standing(
+        found.hp,
+        found.temp_hp,
+        found.max_hp,
+        found.sheet_max_hp,
+        found.con_score,
+        dict(found.dice),
+        dict(found.held),
+        found.exhaustion,
+        found.life,
+        bool(found.death_successes or found.death_failures),
+        found.left_at is not None,
+    )
+
+
+def calls_for_save(writer: Writer, minute: int) -> bool:
+    """Whether a save would fall due for anyone, if time ran on to that minute."""
+    fold = writer.projector.fold
+    if minute < max(fold.next_due, fold.state.now):
+        return False
+    later = fold.copy()
+    later.advance(minute)
+    return any(len(each.saves) > len(fold.state.characters[key].saves) for key, each in later.state.characters.items())
+
+
+def marked(writer: Writer, prefix: str) -> list[Marked]:
+    """Those whose origins begin so, as they were recorded."""
+    found = []
+    for origin, number, batch, undone, minute, _, topic, _ in list(writer.timeline.rows.origins()):
+        if origin.startswith(prefix):
+            is_rest = not undone and issubclass(events.EVENT_TYPES[topic], events.Rest)
+            length = writer.history.corrected(number).event.end - minute if is_rest else 0
+            found.append(Marked(origin, number, batch, bool(undone), minute, length))
+    return sorted(found, key=lambda each: each.number)

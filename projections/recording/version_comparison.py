@@ -1,0 +1,100 @@
+"""Other accounts of what happened: each is recorded in a transaction that is then rolled back."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ledger.errors import BadInput, Refused
+from ledger.game_order import Position
+from ledger.store.read_model import ReadModel
+from projections.queries.chart_series import Tick
+from projections.queries.correction_impact import Aftermath, aftermath
+from projections.queries.versions import Dispute, Frame, Version, frame_of, version_of
+from projections.recording.acceptance_checks import check_not_stale
+from projections.recording.drafts import DraftRecorder, DraftResult, only_in
+from projections.recording.transaction import Transaction
+from projections.requests import Request
+from projections.snapshots.history import History
+
+MOST_ACCOUNTS = 6
+MOST_REQUESTS = 50
+
+Rehearse = Callable[[Callable[[ReadModel], Any]], Any]
+
+
+class _Told(NamedTuple):
+    requests: list[Request]
+    changed: list[Tick]
+    aftermath: Aftermath
+    deaths: list[str]
+
+
+def compare_accounts(
+    rehearse: Rehearse, accounts: Sequence[Sequence[Request]], at: str | int | Position | None
+) -> Dispute:
+    """Each is recorded twice: the moments at which to look are known only once all of them have been tried."""
+    if not 0 < len(accounts) <= MOST_ACCOUNTS or not all(0 < len(each) <= MOST_REQUESTS for each in accounts):
+        raise BadInput(
+            "bad_accounts",
+            "Give from 1 to {accounts} accounts, each with 1 to {commands} commands.",
+            accounts=MOST_ACCOUNTS,
+            commands=MOST_REQUESTS,
+        )
+    head, until = rehearse(lambda model: (model.entries.head_hash, None if at is None else History(model, at).until))
+
+    def unchanged(work: Callable[[ReadModel], Any]) -> Any:
+        def checked(model: ReadModel) -> Any:
+            check_not_stale(head, model.entries.head_hash)
+            return work(model)
+
+        return rehearse(checked)
+
+    told: list[_Told] = [unchanged(partial(_told, number, each, until)) for number, each in enumerate(accounts, 1)]
+
+    def as_recorded(model: ReadModel) -> tuple[Frame, Version]:
+        history = History(model, until)
+        frame = frame_of(history, [tick for each in told for tick in each.changed], [each.aftermath for each in told])
+        return frame, version_of(history, frame)
+
+    frame, record = unchanged(as_recorded)
+
+    def as_told(number: int, account: _Told, model: ReadModel) -> Version:
+        _recorded(number, account.requests, model)
+        version = version_of(History(model, until), frame)
+        own = only_in(version.problems, record.problems)
+        return replace(
+            version, problems=own, requests=account.requests, aftermath=account.aftermath, deaths=account.deaths
+        )
+
+    versions = [unchanged(partial(as_told, number, each)) for number, each in enumerate(told, 1)]
+    return Dispute([record, *versions], frame.moment, frame.axis)
+
+
+def _told(number: int, account: Sequence[Request], until: Position | None, model: ReadModel) -> _Told:
+    draft = _recorded(number, account, model)
+    changed = [Tick(*pair) for pair in draft.places]
+    # An amendment may retype an entry exactly as it stands.
+    changed = changed or [Tick(item.event.position, item.number) for item in draft.outcomes[0].corrected]
+    return _Told(
+        [replace(rolled, yes=given.yes) for rolled, given in zip(draft.requests, account, strict=True)],
+        changed,
+        aftermath(History(model, until), draft.entries[0] - 1, [tick.position for tick in changed]),
+        list(dict.fromkeys(key for outcome in draft.outcomes if outcome.hindsight for key in outcome.deaths)),
+    )
+
+
+def _recorded(number: int, account: Sequence[Request], model: ReadModel) -> DraftResult:
+    transaction = Transaction(model, together=True)
+    recorder = DraftRecorder(transaction)
+    for request in account:
+        try:
+            recorder.record(replace(request, yes=True))
+        except (BadInput, Refused) as error:
+            kind = Refused if isinstance(error, Refused) else BadInput
+            failure = kind("account_fails", "Account {number} could not be recorded as it is.", number=number)
+            failure.causes = [(request.typed or request.command, error)]
+            raise failure from error
+    transaction.finish()
+    return recorder.result()

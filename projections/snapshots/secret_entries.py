@@ -1,0 +1,190 @@
+"""What is secret: the entries of which the players see nothing, and the names that those entries give.
+
+It goes by today's ledger, whichever point on the clocks is being looked at.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger import events
+from ledger.corrections import CorrectedEntry, Corrections
+from ledger.game_order import Position
+from ledger.store.read_model import ReadModel
+from ledger.timeline import Changes, Timeline, original_event, position_of
+from projections.engine.damage_types import DEFENCES
+from projections.engine.resource_names import PACT, plain_name
+from projections.engine.steps_and_findings import Finding
+
+HIDDEN = "…"
+
+# Nothing is left of these without their name.
+_NAMED = (
+    events.Afflict | events.Cure | events.Effect | events.End | events.Ability | events.Use | events.Regain
+) | events.Split
+# The other kinds only refer to a name: a secret use of an ability that everyone knows does not hide the ability.
+_GIVING = events.topics_of(
+    events.Sheet, events.Join, events.Afflict, events.Effect, events.Ability, events.Place, events.Split
+)
+
+
+class Secrets:
+    """The secrets of one snapshot. Each part is worked out from the index when it is first needed."""
+
+    def __init__(self, known: Timeline) -> None:
+        self._known, self._today = known, Timeline(known.rows.model)
+        # What was secret at the entry that is being looked at stays so there, even if it was revealed later.
+        self._timelines = [known] if known.last == self._today.last else [known, self._today]
+        self.hides_entry, self.hides_name = cache(self._hides_entry), cache(self._hides_name)
+        self._givers = cache(_givers)
+
+    @cached_property
+    def exist(self) -> bool:
+        return self._today.rows.has_secrets()
+
+    def hides(self, number: int, version: events.Event) -> bool:
+        """Whether this version of an entry is secret, or would give away an entry that is."""
+        if not self.exist or self._is_marked(number, version):
+            return self.exist or version.secret
+        if isinstance(version, events.Amend):
+            return self.hides(version.targets[0], version.fact) or self.hides_entry(version.targets[0])
+        if isinstance(version, events.Correction):
+            return bool(version.note or version.who) and any(map(self.hides_entry, version.targets))
+        if isinstance(version, events.Rest):
+            # It is given a copy of its camp's texts.
+            return bool(version.note or version.force) and self.hides_entry(version.camp or 0)
+        return isinstance(version, _NAMED) and any(self.hides_name(who, version.name) for who in version.who)
+
+    def hides_finding(self, finding: Finding) -> bool:
+        """Whether it is about a secret entry or name, or gives one as its reason."""
+        data = finding.data
+        cited = (finding.entry, *data.get("because", data).get("entries", ()))
+        return any(map(self.hides_entry, cited)) or self.hides_name(finding.who, data.get("name", ""))
+
+    def hides_cause(self, who: str, name: str, position: Position) -> bool:
+        """Whether this effect or affliction last came by a secret entry, even if its name is known."""
+        latest = self.last_to_give(who, name, position) if (who, plain_name(name)) in self._given else None
+        return latest is not None and self.hides_entry(latest.number)
+
+    def last_to_give(self, who: str, name: str, position: Position) -> CorrectedEntry | None:
+        givers = self._givers(self._known, who).get(plain_name(name), [])
+        earlier = (givers[index] for index in reversed(range(bisect_right(givers, position, key=position_of))))
+        return next((item for item in earlier if isinstance(item.event, events.Effect | events.Afflict)), None)
+
+    def shown(self, number: int, event: events.Event) -> events.Event:
+        """This version of an entry as the players see it. A secret one is a blank note, whatever its kind."""
+        if isinstance(event, events.Amend):
+            fact = event.fact
+            fact = self.shown(event.targets[0], marked(fact) if self.hides(number, event) else fact)
+            event = replace(event, type=fact.topic, event=events.stored_form(fact))
+        if not self.hides(number, event):
+            return self._without_names(event)
+        if isinstance(event, events.Correction):
+            return replace(event, note="", who=(), secret=True)
+        return events.Note(at=event.at, order=event.order, text=HIDDEN, secret=True)
+
+    def _without_names(self, event: events.Event) -> events.Event:
+        def known(name: str) -> bool:
+            return not any(self.hides_name(who, name) for who in event.who)
+
+        if isinstance(event, events.Set | events.Claim):
+            return replace(event, left={name: left for name, left in event.left.items() if known(name)})
+        if isinstance(event, events.Place) and not known(event.name):
+            return replace(event, name="")
+        if not isinstance(event, events.Sheet) or all(map(known, _names_given(event))):
+            return event
+        kept: dict[str, Any] = {
+            defence: tuple(kind for kind in kinds if known(f"{defence} {kind}")) or None
+            for defence in DEFENCES
+            if (kinds := getattr(event, defence))
+        }
+        kept["classes"] = event.classes and tuple(each for each in event.classes if known(each[0]))
+        kept["abilities"] = tuple(each for each in event.abilities if known(each.name))
+        kept |= {field: None for field, name in (("name", event.name or ""), ("pact", PACT)) if not known(name)}
+        return replace(event, **kept)
+
+    def _hides_entry(self, number: int) -> bool:
+        item = self._known.corrected(number) if self.exist else None
+        return item is not None and self.hides(number, item.event)
+
+    def _hides_name(self, who: str, name: str) -> bool:
+        """Unless a public entry gave it first, or gave it anew once no secret one stood."""
+        if not (secret := self._given.get((who, plain_name(name)))):
+            return False
+        withdrawn = None if any(secret.values()) else max(self._today.rows.corrections_of(secret), default=0)
+        return not any(
+            (number <= min(secret) or (withdrawn and number > withdrawn)) and not self._is_marked(number, event)
+            for number, event, _ in self._givers(self._today, who).get(plain_name(name), ())
+        )
+
+    def _is_marked(self, number: int, version: events.Event) -> bool:
+        return version.secret or number in self._made_secret
+
+    @cached_property
+    def _made_secret(self) -> set[int]:
+        """By an amendment or an undo."""
+        numbers, found = self._today.rows.corrected_secrets(events.topics_of(events.Amend, events.Undo)), set()
+        for timeline in self._timelines:
+            corrections = Corrections(timeline.corrections_since(numbers))
+            for number, event, _ in filter(None, map(timeline.corrected, numbers)):
+                amended = (each for _, each in corrections.of[number] if isinstance(each, events.Amend))
+                if any(each.secret for each in (event, next(amended, event), *corrections.undos_of(number).values())):
+                    found.add(number)
+        return found
+
+    @cached_property
+    def _given(self) -> dict[tuple[str, str], dict[int, bool]]:
+        """By character and name: each secret entry that gives it or once did, and whether it still does."""
+        given: dict[tuple[str, str], dict[int, bool]] = {}
+        for (number, version, undone), is_current in self._versions() if self.exist else ():
+            if version.topic in _GIVING and self._is_marked(number, version):
+                # Everyone who joins is seen, under that name.
+                version = replace(version, name=None) if isinstance(version, events.Join) else version
+                for name in _names_given(version):
+                    for entries in (given.setdefault((who, name), {}) for who in version.who):
+                        entries[number] = entries.get(number) or (is_current and not undone)
+        return given
+
+    def _versions(self) -> Iterator[tuple[CorrectedEntry, bool]]:
+        """Each version of the entries that have a secret one, and whether it is how the entry now reads."""
+        numbers = {*self._today.rows.secrets(_GIVING), *self._made_secret}
+        yield from ((item, True) for each in self._timelines for item in map(each.corrected, numbers) if item)
+        amended = self._today.rows.corrected_secrets(events.topics_of(events.Amend))
+        yield from ((CorrectedEntry(n, e), False) for n in amended if (e := original_event(self._today.entries, n)))
+        for _, made in self._today.corrections_since(amended):
+            if isinstance(made, events.Amend):
+                yield CorrectedEntry(made.targets[0], marked(made.fact) if made.secret else made.fact), False
+
+
+def marked(event: events.Event) -> events.Event:
+    return event if event.secret else replace(event, secret=True)
+
+
+def revealed_by_last(model: ReadModel, changes: Changes) -> list[int]:
+    """Of the entries that the last one changed, those that only a secret undo had kept from the players."""
+    was, now = Secrets(Timeline(model, model.entries.head - 1, changes)), Secrets(Timeline(model))
+    unmarked = (before.number for before, _ in changes if not before.event.secret)
+    return [number for number in unmarked if was.hides_entry(number) and not now.hides_entry(number)]
+
+
+def _givers(timeline: Timeline, who: str) -> dict[str, list[CorrectedEntry]]:
+    """By name: the entries that stand and give it to this character, in game order."""
+    found: dict[str, list[CorrectedEntry]] = {}
+    for item in timeline.in_order(topics=_GIVING, who=[who]):
+        for name in () if item.undone else _names_given(item.event):
+            found.setdefault(name, []).append(item)
+    return found
+
+
+def _names_given(event: Any) -> set[str]:
+    """A defence is named as `resist fire`, and what needs no name by its kind, as `afflict drain`."""
+    names = [event.name]
+    if isinstance(event, events.Sheet):
+        names += [f"{defence} {kind}" for defence in DEFENCES for kind in getattr(event, defence) or ()]
+        names += [*dict(event.classes or ()), *(each.name for each in event.abilities), event.pact and PACT]
+    elif isinstance(event, events.Afflict) or getattr(event, "no_healing", False):
+        names.append(f"afflict {getattr(event, 'affliction', 'no-healing')}")
+    return {plain_name(name) for name in names if name}
