@@ -11,6 +11,14 @@ from tests.real_parts import missing
 
 PATIENCE_MS = 30_000
 
+# A test clicks faster than a page's scripts load, and a link that is clicked before then opens as a page of its own.
+_NO_CLICKS_UNTIL_LOADED = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { pointer-events: none !important }");
+  document.adoptedStyleSheets = [sheet];
+  document.addEventListener("DOMContentLoaded", () => (document.adoptedStyleSheets = []));
+}"""
+
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -35,6 +43,7 @@ def open_page(browser: Browser) -> Iterator[Callable[..., Page]]:
     def opened(address: str, **options: Any) -> Page:
         contexts.append(browser.new_context(**options))
         contexts[-1].set_default_timeout(PATIENCE_MS)
+        contexts[-1].add_init_script(_NO_CLICKS_UNTIL_LOADED)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda said: faults.append(said.text) if "Content Security Policy" in said.text else None)

@@ -51,7 +51,13 @@ class FirefoxTab(Tab):
         self._driver.switch_to.window(self._window)
         passing = [StaleElementReferenceException, ElementClickInterceptedException]
         wait = WebDriverWait(self._driver, PATIENCE_MS / 1000, 0.1, passing)
-        wait.until(lambda driver: any(map(works, driver.find_elements(By.CSS_SELECTOR, selector))), selector)
+
+        def is_done(driver):
+            found = driver.find_elements(By.CSS_SELECTOR, selector)
+            # Until then the page's scripts may not have run, and a link would open as a page of its own.
+            return driver.execute_script("return document.readyState") == "complete" and any(map(works, found))
+
+        wait.until(is_done, selector)
 
     def _click(self, within, path):
         def clicked(part):
