@@ -10,12 +10,13 @@ from cli.presentation.status_json import status_json
 from cli.presentation.steps_by_character import effect_lines
 from cli.presentation.words.entries import entry_text, rules_text
 from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import LIFE_NAMES, VALUE_NAMES, ability_name, moment, period, rest_name, value_name
+from cli.presentation.words.units import LIFE_NAMES, ability_name, amount_text, moment, period, rest_name, value_name
 from ledger.clock import time_text
 from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding
 from projections.queries.compare import Comparison, Side
 from projections.queries.status import CharacterStatus, Status
+from projections.values import Use, values_for
 
 _MOST_PROBLEMS_LISTED = 10
 _ALWAYS_SHOWN = 3
@@ -52,20 +53,24 @@ def _title(side: Side) -> str:
 
 
 def _cells(character: CharacterStatus, info: CampaignInfo, with_rests: bool) -> dict[str, str]:
-    """By label. The first few are shown even where both sides agree."""
-    labels = {value: _(label) for value, label in VALUE_NAMES.items()}
+    """A character's column of the table, by label. The first few cells are shown even where both sides agree."""
+    texts = {
+        "hp": f"{character.hp}/{character.max_hp}",
+        "hd": f"{character.hd}/{character.level}",
+        "exhaustion": str(character.exhaustion),
+        "temp_hp": str(character.temp_hp),
+        "wounds": str(character.wounds),
+        "life": _(LIFE_NAMES[character.life]),
+        "saves_due": amount_text([_("DC {dc}").format(dc=save.dc) for save in character.saves_due]),
+        "afflictions": amount_text([f"{a.name} ({a.days})" if a.days else a.name for a in character.afflictions]),
+        "effects": amount_text("; ".join(effects_on(character, info))),
+    }
+    for value in values_for(Use.COMPARED):
+        # The maximum is in the cell of the HP.
+        if value.label and value.name not in (*texts, "max_hp"):
+            texts[value.name] = amount_text(character.value(value.name))
     return {
-        labels["hp"]: f"{character.hp}/{character.max_hp}",
-        labels["hd"]: f"{character.hd}/{character.level}",
-        labels["exhaustion"]: str(character.exhaustion),
-        labels["temp_hp"]: str(character.temp_hp),
-        labels["wounds"]: str(character.wounds),
-        _("life"): _(LIFE_NAMES[character.life]),
-        _("saves due"): ", ".join(_("DC {dc}").format(dc=save.dc) for save in character.saves_due) or _("none"),
-        _("afflictions"): ", ".join(f"{a.name} ({a.days})" if a.days else a.name for a in character.afflictions)
-        or _("none"),
-        labels["effects"]: "; ".join(effects_on(character, info)) or _("none"),
-        value_name("form"): str(character.form.hp) if character.form else _("none"),
+        **{value_name(name): text for name, text in texts.items()},
         **{
             _("{rest} left").format(rest=rest_name(kind)): str(rest.left)
             for kind, rest in character.rests.items()
@@ -94,7 +99,9 @@ def party_table(statuses: Sequence[Status], titles: Sequence[str], *, only_diffe
             for label in labels
         ]
         differing = [row for row in own if len(set(row[1:])) > 1]
-        always = own[: 1 if only_differing else _ALWAYS_SHOWN] if differing or not only_differing else []
+        if only_differing and not differing:
+            continue
+        always = own[:1] if only_differing else own[:_ALWAYS_SHOWN]
         shown = [row for row in own if row in always or row in differing]
         rows += (["" if index else name, *row] for index, row in enumerate(shown))
     for index, (row, line) in enumerate(zip(rows, aligned(rows, indent=2), strict=True)):

@@ -90,7 +90,7 @@ def _heading(stats: Stats) -> str:
 
 
 def _table(rows: list[list[str]]) -> list[list[str]]:
-    """Names to the left, numbers to the right."""
+    """Aligns rows, with names to the left and numbers to the right."""
     return aligned(rows, to_the_right=range(1, len(rows[0])))
 
 

@@ -1,6 +1,7 @@
 """The party on one screen of 80 columns."""
 
 from collections.abc import Iterable, Iterator
+from math import ceil
 
 from cli.language import _, ngettext
 from cli.lines import Suggested, suggested
@@ -58,9 +59,8 @@ def nobody_joined(prefix: str) -> Line:
 def party_lines(status: Status, prefix: str) -> Iterator[Line]:
     headings = ["", _("HP"), "", _("Hit dice"), _("Exh."), _("Awake")]
     rows = [(character, party_cells(character)) for character in status.characters.values()]
-    numbers = sum(
-        max(map(width, column)) + 2 for column in list(zip(headings, *(row for _c, row in rows), strict=True))[1:]
-    )
+    _names, *columns = zip(headings, *(cells for _character, cells in rows), strict=True)
+    numbers = sum(max(map(width, column)) + 2 for column in columns)
     # The name gives way if the numbers are long.
     room = max(min(_LONGEST_NAME, COLUMNS - numbers), 4)
     table = [[Styled(heading, "dim") for heading in headings]]
@@ -85,9 +85,6 @@ def party_lines(status: Status, prefix: str) -> Iterator[Line]:
 
 
 def party_cells(character: CharacterStatus) -> list[str]:
-    filled = -(-character.hp * _BAR_CELLS // character.max_hp) if character.max_hp else 0
-    # A full bar means unhurt, and an empty one means down.
-    filled -= filled == _BAR_CELLS and character.hp < character.max_hp
     dice = " ".join(
         f"{character.hit_dice[faces]}/{most} {die(faces)}" for faces, most in character.max_hit_dice.items()
     )
@@ -95,7 +92,7 @@ def party_cells(character: CharacterStatus) -> list[str]:
     form = f" [{character.form.hp}/{character.form.max_hp}]" if character.form else ""
     return [
         harmless(character.name),
-        "█" * filled + "░" * (_BAR_CELLS - filled),
+        _health_bar(character),
         f"{character.hp}/{character.max_hp}{temp}{form}",
         dice if len(dice) <= _LONGEST_DICE else f"{character.hd}/{character.level}",
         str(character.exhaustion or "-"),
@@ -103,10 +100,18 @@ def party_cells(character: CharacterStatus) -> list[str]:
     ]
 
 
+def _health_bar(character: CharacterStatus) -> str:
+    # A full bar means unhurt, and an empty one means down.
+    cells = ceil(character.hp * _BAR_CELLS / character.max_hp) if character.max_hp else 0
+    if character.hp < character.max_hp:
+        cells = min(cells, _BAR_CELLS - 1)
+    return "█" * cells + "░" * (_BAR_CELLS - cells)
+
+
 def health_colour(character: CharacterStatus) -> str:
-    return (
-        "green" if character.hp * 2 > character.max_hp else "yellow" if character.hp * 4 > character.max_hp else "red"
-    )
+    if character.hp * 2 > character.max_hp:
+        return "green"
+    return "yellow" if character.hp * 4 > character.max_hp else "red"
 
 
 def cut(text: str, columns: int) -> str:
@@ -118,7 +123,10 @@ def cut(text: str, columns: int) -> str:
 
 
 def _wrapped(label: str, line: Line, style: str = "") -> Iterable[Line]:
-    """A suggested command is never broken, so that it can be copied, or made a button."""
+    """Wraps a line to the screen, after its label.
+
+    A suggested command is never broken, so that it can be copied, or made a button.
+    """
     room = COLUMNS - width(label)
     rows: list[list[str]] = []
     for piece in filter(None, [line] if isinstance(line, str) else line):

@@ -14,6 +14,7 @@ from cli.presentation.words.units import (
     SUPPLY_NAMES,
     ability_name,
     alike,
+    amount_text,
     dc_list,
     effect_name,
     lasting_text,
@@ -31,11 +32,13 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.resource_names import SLOTS
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.queries.status import CharacterStatus, EffectStatus, RestStatus, Status
+from projections.values import Use, values_for
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
 
 _MOST_SAVES_READ = 8
+_LISTED = values_for(Use.LISTED)
 
 
 def alerts(character: CharacterStatus, info: CampaignInfo, prefix: str) -> Iterator[str]:
@@ -110,6 +113,9 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
         )
     if character.hungry_days:
         yield _("hungry days: {days}").format(days=number(character.hungry_days))
+    for value in _LISTED:
+        if amount := character.value(value.name):
+            yield f"{_(value.label)}: {amount_text(amount)}"
     pool = character.form or character
     if character.may_spend and (pool.hp < pool.max_hp or character.wounds):
         count = character.may_spend
@@ -152,7 +158,7 @@ def resources(character: CharacterStatus) -> Iterator[str]:
 
 
 def _mark(name: str, character: CharacterStatus) -> str:
-    """So that the GM does not read out what the players cannot see."""
+    """The mark of a secret name, so that the GM does not read out what the players cannot see."""
     return secret_mark(name in character.secret_names)
 
 
@@ -167,7 +173,7 @@ def rest_text(rest: RestStatus, info: CampaignInfo) -> str:
 
 
 def party_rests(status: Status) -> dict[str, str]:
-    """For each kind, how it stands; with names only where the party differs."""
+    """How each kind of rest stands, with names only where the party differs."""
     party = [character for character in status.characters.values() if character.present and character.life != "dead"]
     summaries = {}
     for kind in status.info.rules.rests if party else ():
@@ -185,7 +191,7 @@ def party_rests(status: Status) -> dict[str, str]:
 def dangers(status: Status) -> Iterator[str]:
     """What comes next if nothing is done, worst first."""
     party = [c for c in status.characters.values() if c.present and c.life != "dead" and not c.days_behind]
-    said = [(c.key, text) for c in party for text in _brinks(c, status.info)]
+    said = [(c.key, text) for c in party for text in _warnings(c, status.info)]
     # A sleep save is news in the last third of the way to it.
     near = [c for c in party if c.next_sleep_save and 2 * (c.next_sleep_save[0] - status.now) <= c.awake_minutes]
     if soonest := min((c.next_sleep_save for c in near if c.next_sleep_save), default=None):
@@ -196,7 +202,7 @@ def dangers(status: Status) -> Iterator[str]:
     return (f"{party_or_names(keys, status.now, status.info)}: {text}" for text, keys in alike(said).items())
 
 
-def _brinks(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+def _warnings(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     if character.exhaustion + 1 == DEADLY_EXHAUSTION:
         yield _("one more level of exhaustion kills")
     elif character.exhaustion + 1 == info.rules.max_hp_halved_from:
@@ -222,7 +228,7 @@ def place_texts(status: Status, prefix: str) -> Iterator[str]:
 
 
 def place_lines(status: Status, prefix: str) -> Iterator[Line]:
-    """With names only where the party is not all in one."""
+    """Where the party is, with names only if it is not all in one place."""
     if status.needs_place:
         from projections.requests import Place
 

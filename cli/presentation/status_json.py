@@ -1,25 +1,29 @@
 """The status as JSON."""
 
+from collections.abc import Callable
 from typing import Any
 
 from cli.presentation.words.units import number
 from ledger.clock import time_text
 from projections.queries.status import CharacterStatus, Status
+from projections.values import Use, values_for
 
-_PLAIN = [
-    "level",
-    "con",
-    "hp",
-    "max_hp",
-    "temp_hp",
-    "hd",
-    "life",
-    "exhaustion",
-    "wounds",
-    "awake_minutes",
-    "present",
-    "companion",
-]
+# How to write each value that JSON cannot take as it is, by its name there.
+_WRITERS: dict[str, Callable[[CharacterStatus], Any]] = {
+    "hit_dice": lambda c: {f"d{faces}": count for faces, count in c.hit_dice.items()},
+    "death_saves": lambda c: {"passed": c.death_successes, "failed": c.death_failures},
+    "injuries": lambda c: {each.name: each.days for each in c.afflictions if each.kind == "injury"},
+    "afflictions": lambda c: [each.name for each in c.afflictions if each.kind != "injury"],
+    "advantage_until": lambda c: _time(c.advantage_until),
+    "abilities": lambda c: {name: ability.left for name, ability in c.abilities.items()},
+    "effects": lambda c: {name: {"until": _time(effect.until)} for name, effect in c.effects.items()},
+    "effects_spent": lambda c: [name for name, effect in c.effects.items() if effect.spent],
+    "form": lambda c: c.form and {"hp": c.form.hp, "max_hp": c.form.max_hp},
+    "hungry_days": lambda c: number(c.hungry_days),
+    "saves_due": lambda c: [save.dc for save in c.saves_due],
+    "rests": lambda c: {kind: {"left": rest.left, "ready": _time(rest.ready)} for kind, rest in c.rests.items()},
+    "place": lambda c: c.place and ("safe" if c.place.safe else "wild"),
+}
 
 
 def status_json(status: Status) -> dict[str, Any]:
@@ -68,23 +72,9 @@ def status_json(status: Status) -> dict[str, Any]:
 
 def _character(character: CharacterStatus) -> dict[str, Any]:
     return {
-        **{value: getattr(character, value) for value in _PLAIN},
-        "hit_dice": {f"d{faces}": count for faces, count in character.hit_dice.items()},
-        "death_saves": {"passed": character.death_successes, "failed": character.death_failures},
-        "injuries": {a.name: a.days for a in character.afflictions if a.kind == "injury"},
-        "afflictions": [a.name for a in character.afflictions if a.kind != "injury"],
-        "advantage_until": _time(character.advantage_until),
-        "abilities": {name: ability.left for name, ability in character.abilities.items()},
-        "classes": character.classes,
-        "effects": {name: {"until": _time(effect.until)} for name, effect in character.effects.items()},
-        "effects_spent": [name for name, effect in character.effects.items() if effect.spent],
-        "form": character.form and {"hp": character.form.hp, "max_hp": character.form.max_hp},
-        "hungry_days": number(character.hungry_days),
-        "saves_due": [save.dc for save in character.saves_due],
-        "rests": {kind: {"left": rest.left, "ready": _time(rest.ready)} for kind, rest in character.rests.items()},
-        "place": character.place and ("safe" if character.place.safe else "wild"),
-        "may_spend": character.may_spend,
-        "days_behind": character.days_behind,
+        name: _WRITERS[name](character) if name in _WRITERS else character.value(value.name)
+        for value in values_for(Use.JSON)
+        for name in value.json_names
     }
 
 

@@ -14,7 +14,10 @@ Timer = Callable[["Game"], int]
 
 
 class Game:
-    """With `keeps_rules`, entries that adopt rules are passed over, so a history can be tried under others."""
+    """The state and the rules at one moment of a fold, with the steps and findings reported so far.
+
+    With `keeps_rules`, entries that adopt rules are passed over, so a history can be tried under others.
+    """
 
     __slots__ = (
         "alarms",
@@ -72,38 +75,35 @@ class Game:
         /,
         **data: Any,
     ) -> None:
+        """Reports a step: one of the character's values has gone from `before` to `after`, by this rule."""
         if self.tracing:
-            best = data["uses"] if value == "uses" else _best(character, value)
+            full = data["uses"] if value == "uses" else _full_amount(character, value)
+            settled = after == full if full else not after
             ruling = ruling if ruling in self.rules.rulings else ""
-            step = Step(
-                self.entry,
-                self.minute,
-                character.key,
-                rule,
-                data,
-                value,
-                before,
-                after,
-                after == best,
-                ruling,
+            self.steps.append(
+                Step(self.entry, self.minute, character.key, rule, data, value, before, after, settled, ruling)
             )
-            self.steps.append(step)
 
     def tell(self, who: str, rule: str, /, **data: Any) -> None:
+        """Reports a step that changes no value."""
         if self.tracing:
             self.steps.append(Step(self.entry, self.minute, who, rule, data))
 
     def reject(self, who: str, code: str, /, **data: Any) -> None:
+        """Reports a problem by which the entry does nothing for this character."""
         self.findings.append(Finding(self.entry, self.minute, self.order, who, code, data, void=True))
 
     def object_to(self, who: str, code: str, /, **data: Any) -> None:
+        """Reports a problem with an entry that counts all the same."""
         self.findings.append(Finding(self.entry, self.minute, self.order, who, code, data))
 
     def remark(self, who: str, code: str, /, **data: Any) -> None:
+        """Reports a note, which is no problem."""
         self.findings.append(Finding(self.entry, self.minute, self.order, who, code, data, problem=False))
 
 
-def _best(character: Character, value: Value) -> int:
+def _full_amount(character: Character, value: Value) -> int:
+    """What the value is when it is full; or 0 for one that is at its best when clear."""
     if value == "hp":
         return character.max_hp
     if value == "hd":

@@ -1,4 +1,4 @@
-"""The words that stand for characters and their values."""
+"""Finds the characters and groups that typed names stand for, and the time of each group of a split party."""
 
 from collections.abc import Iterator
 from itertools import chain, count
@@ -15,16 +15,6 @@ PARTY_WORDS = frozenset({PARTY, "all", "everyone", "все", "всем", "все
 # While the party is split: those in no group with a name.
 OTHERS = "others"
 OTHERS_WORDS = (OTHERS, "остальные", "остальным", "остальных")
-VALUE_WORDS = {
-    **dict.fromkeys(("hp", "оз", "хп", "хиты"), "hp"),
-    **dict.fromkeys(("max_hp", "max", "макс", "максимум"), "max_hp"),
-    **dict.fromkeys(("temp_hp", "temp", "врем", "временные"), "temp_hp"),
-    **dict.fromkeys(("hd", "кх", "кости"), "hd"),
-    **dict.fromkeys(("exhaustion", "истощение"), "exhaustion"),
-    **dict.fromkeys(("wounds", "раны"), "wounds"),
-    **dict.fromkeys(("death_successes", "успехи"), "death_successes"),
-    **dict.fromkeys(("death_failures", "провалы"), "death_failures"),
-}
 
 
 def keys_named(who: Who, state: State, *, with_companions: bool = True) -> tuple[str, ...] | None:
@@ -73,7 +63,7 @@ def one_character(who: Who, state: State) -> Character:
 
 
 def party_of(state: State) -> tuple[str, ...]:
-    """Those who are present and alive, companions included."""
+    """The keys of those who are present and alive, companions included."""
     return tuple([key for key, each in state.characters.items() if each.life != "dead" and each.left_at is None])
 
 
@@ -110,7 +100,10 @@ def time_of(key: str, state: State, now: int) -> int:
 
 
 def _group_named(typed: str, keys: dict[str, str], state: State, with_companions: bool) -> tuple[str, ...]:
-    """The start of a character's name goes before the start of a group's, so a split spoils no short form."""
+    """The members of the group that this names, if any.
+
+    The start of a character's name goes before the start of a group's, so a split spoils no short form.
+    """
     if state.split_at is None or caseless(typed) in map(caseless, keys):
         return ()
     groups = groups_of(state)

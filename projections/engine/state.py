@@ -12,10 +12,12 @@ NEVER = -(10**9)
 
 
 class Record(Struct, omit_defaults=True, gc=False):
-    """Holds no cycles, so the garbage collector can leave it alone."""
+    """The base of all that is in the state. It holds no cycles, so the garbage collector can leave it alone."""
 
 
 class Affliction(Record):
+    """An injury, disease, poison or bar to healing."""
+
     kind: str
     name: str
     days: int = 0
@@ -23,6 +25,8 @@ class Affliction(Record):
 
 
 class Ability(Record):
+    """Something with limited uses, such as the spell slots of one level."""
+
     uses: int
     left: int
     per: str
@@ -33,7 +37,7 @@ class Ability(Record):
 
 
 class Effect(Record):
-    """`spent` is for a feature that has held once, and waits for its rest."""
+    """An effect that is on a character. `spent` is for a feature that has held once, and waits for its rest."""
 
     name: str
     entry: int
@@ -52,6 +56,8 @@ class Form(Record):
 
 
 class SaveDue(Record, array_like=True):
+    """A Constitution save that has fallen due, and has yet to be answered."""
+
     at: int
     dc: int
     cause: Cause
@@ -91,6 +97,8 @@ class Allowance(Record, array_like=True):
 
 
 class Character(Record):
+    """All that the fold knows of one character. Each field is accounted for in `projections.values`."""
+
     key: str
     name: str
     joined: int
@@ -197,6 +205,8 @@ class Character(Record):
 
 
 class Disturbance(Record, array_like=True):
+    """Something that happened to someone during a span, and may break their rest."""
+
     who: str
     what: Literal["effort", "fight", "spell", "awake", "down"]
     start: int
@@ -278,6 +288,8 @@ class Ongoing(Record):
 
 
 class State(Record):
+    """The whole campaign at one point of the timeline."""
+
     now: int = 0
     # The entry that adopted the rules in force, and a digest that changes if that entry is amended.
     rules_entry: int = 0

@@ -9,12 +9,12 @@ from ledger import events, limits
 from ledger.name_matching import caseless, name_from
 from projections import requests
 from projections.engine.classes import HIGHEST_LEVEL, Resource, build_of, class_names
-from projections.engine.name_lookup import VALUE_WORDS
 from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.imports.sheets import SheetEffect, SheetReading
 from projections.imports.sheets.free_spells import joined_to_features
 from projections.recording.known_sheets import KnownSheet
+from projections.values import VALUE_WORDS
 
 
 def with_free_spells_joined(sheet: SheetReading, rules: RuleSet) -> SheetReading:

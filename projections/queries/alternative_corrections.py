@@ -16,7 +16,7 @@ _MOST_COVERED = 200
 
 
 def instead_of_night(changed: Changes, history: History) -> list[Offer]:
-    """After an undo of a night and nothing else: its hours may have passed all the same, awake or asleep."""
+    """Suggestions after an undo of a night and nothing else: its hours may have passed, awake or asleep."""
     gone = {new.number: old.event for old, new in changed if new.undone and not old.undone}
     rests = {number: event for number, event in gone.items() if isinstance(event, events.Rest)}
     if not rests or not all(isinstance(event, events.Rest | events.Camp | events.Spend) for event in gone.values()):

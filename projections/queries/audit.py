@@ -18,8 +18,9 @@ MOST_ENTRIES_MENDED = 500
 
 
 class Issue(Struct):
-    """Any one of `mends` is enough. A claim that fails is mended by the GM's word; `reconcile` may find better.
+    """A finding, with the corrections that would fix it.
 
+    Any one of `mends` is enough. A claim that fails is mended by the GM's word; `reconcile` may find better.
     There are none for a note, and none past the first `MOST_ENTRIES_MENDED` entries that have a problem.
     `recorded` is the real time of a gap in an imported log, by which it can be found there.
     """
@@ -31,6 +32,8 @@ class Issue(Struct):
 
 
 class Audit(Struct):
+    """The problems and notes of a campaign."""
+
     info: CampaignInfo
     problems: list[Issue]
     notes: list[Issue]

@@ -35,7 +35,10 @@ _UNDONE_CAUSES: dict[str, type[events.Event]] = {
 
 
 class Mend(Struct):
-    """`breaks` are the entries that would have a new problem, and `deaths` those who would be dead."""
+    """A correction that fixes a problem.
+
+    `breaks` are the entries that would have a new problem, and `deaths` those who would be dead.
+    """
 
     request: requests.Request
     breaks: list[int] = []
@@ -48,7 +51,10 @@ class _Candidate(NamedTuple):
 
 
 class Mender:
-    """A correction applies to today's ledger, so only today's problems get one, whatever view they were seen in."""
+    """Finds the corrections that fix problems.
+
+    A correction applies to today's ledger, so only today's problems get one, whatever view they were seen in.
+    """
 
     def __init__(self, seen: History) -> None:
         self._history = seen if seen.at is None and seen.known_at is None else History(seen.model)
@@ -64,7 +70,7 @@ class Mender:
         self._trials: dict[str, Trial] = {}
 
     def mends(self, problem: Problem) -> list[Mend]:
-        """The best one. Before it may come one that restores an undone entry, or takes someone out of a rest."""
+        """The best fix. Before it may come one that restores an undone entry, or takes someone out of a rest."""
         finding = self._problems.get(problem)
         if finding is None:
             return []
@@ -83,7 +89,7 @@ class Mender:
         return [mend for mend in (restoring, leaving, others) if mend]
 
     def sheets_word(self, problem: Problem) -> Mend | None:
-        """For a claim that fails: the entry that makes the claimed value true, if it can be."""
+        """The `set` that makes a failed claim true, if one can."""
         finding = self._problems.get(problem)
         return self._first_that_mends(self._as_claimed(finding), finding) if finding else None
 
@@ -115,7 +121,10 @@ class Mender:
         return [item for item in self._history.timeline.in_order(backwards=True, topics=topics) if item.undone]
 
     def _leaving_rest(self, finding: Finding) -> Iterator[_Candidate]:
-        """For one who got nothing from a rest that others did. A failed night is still sleep, for one who was up."""
+        """Takes someone out of a rest that gave them nothing, but counted for others.
+
+        A failed night is still sleep, for one who was up.
+        """
         rest = as_it_proved(self._history.corrected(finding.entry), self._party_changes[finding.entry]).event
         if isinstance(rest, events.Rest | events.Downtime) and finding.void and finding.code not in _NOT_WAIVED:
             others_rested = set(rest.who) - {each.who for each in self._by_entry[finding.entry]}
@@ -157,7 +166,10 @@ class Mender:
         yield self._undo(finding, event)
 
     def _rules_know(self, event: events.Event) -> bool:
-        """A rest recorded under other rules may be of a kind that can no longer be typed there."""
+        """Whether the rules at its time have this kind of rest.
+
+        A rest recorded under other rules may be of a kind that can no longer be typed there.
+        """
         if not isinstance(event, events.Rest) or not self._rules_change:
             return True
         return event.rest in self._history.fold_to(event.position).rules.rests
@@ -170,7 +182,10 @@ class Mender:
         return {"at": event.at, "order": game_order.right_before(event.order, self._next)}
 
     def _adding(self, request: requests.Request, event: events.Event) -> _Candidate:
-        """`event` is right before the problem by the clock. In the story, that place may have another time."""
+        """A fix that adds an entry.
+
+        `event` is right before the problem by the clock. In the story, that place may have another time.
+        """
         changes = added(self._history, request, event, self._next).changes
         if any(placed and placed.at > event.at for placed in changes.values()):
             # It would wait for a group that has got further, and come too late to help.

@@ -16,7 +16,7 @@ _RESTS = events.topics_of(events.Rest, events.Downtime)
 
 
 class CampStatus(Struct):
-    """The rest holds for everyone in `who` without a finding.
+    """An open camp. The rest holds for everyone in `who` without a finding.
 
     `overdue_after` is its full length, if waking now would stretch it by a day or over a later rest.
     `was_undone` says that it had ended, that the game went on, and that its end was then taken back.

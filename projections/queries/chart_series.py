@@ -26,7 +26,10 @@ _SAMPLES = 60
 
 
 class Mark(NamedTuple):
-    """`entry` is the first of the `entries` that lie too close together to be drawn apart."""
+    """Something that happened, to be marked on a chart.
+
+    `entry` is the first of the `entries` that lie too close together to be drawn apart.
+    """
 
     kind: MarkKind
     start: int
@@ -43,7 +46,7 @@ class Tick(NamedTuple):
 
 
 class Curve(Struct):
-    """For each of VALUES, (minute, value) points: a value holds until the next point."""
+    """One character's numbers. For each of VALUES, (minute, value) points: a value holds until the next point."""
 
     key: str
     level: int
@@ -52,7 +55,10 @@ class Curve(Struct):
 
 
 class Curves(Struct):
-    """`sampled` curves give the values at intervals: they miss the lows between those, and have no marks."""
+    """Every character's curve over one window of time.
+
+    `sampled` curves give the values at intervals: they miss the lows between those, and have no marks.
+    """
 
     start: int
     end: int
@@ -68,7 +74,10 @@ def curves(
     who: Collection[str] = (),
     most_facts: int | None = None,
 ) -> Curves:
-    """For the facts with after < position <= until. About `most_facts` are folded; a longer window is sampled."""
+    """The curves by game time.
+
+    For the facts with after < position <= until. About `most_facts` are folded; a longer window is sampled.
+    """
     until = min(until, history.until)
     end = min(until[0], history.now)
     first = next(history.timeline.facts(after, until), None) if after == BEGINNING else None
@@ -94,8 +103,9 @@ def curves(
 
 
 def curves_by_entry(history: History, after: Position, axis: Sequence[Tick], until: Position = END) -> Curves:
-    """Its points have an index into `axis` for a minute, and the values once that entry has had its effect.
+    """The curves by entry.
 
+    Its points have an index into `axis` for a minute, and the values once that entry has had its effect.
     Index -1 is how things stood at `after`. It has no marks.
     """
     plotter = _Plotter(history, Curves(-1, len(axis) - 1, {}), ())

@@ -18,6 +18,8 @@ _LONGEST_WALK = 200
 
 
 class Vitals(NamedTuple):
+    """A character's main numbers."""
+
     hp: int
     max_hp: int
     temp_hp: int
@@ -26,7 +28,7 @@ class Vitals(NamedTuple):
 
 
 class Row(Struct, gc=False):
-    """`before` and `after` are by character key: for a span, as it starts and as it ends."""
+    """An entry with what it did. `before` and `after` are by character key: for a span, as it starts and as it ends."""
 
     entry: int
     event: events.Event
@@ -37,7 +39,7 @@ class Row(Struct, gc=False):
     findings: list[Finding] = []
 
 
-class _Walk:
+class _FoldCursor:
     """A fold, and the facts that it has yet to meet."""
 
     def __init__(self, history: History, position: Position, *, complete: bool) -> None:
@@ -46,7 +48,7 @@ class _Walk:
         self._next = next(self._facts, None)
 
     def go_before(self, position: Position, most: int | None = None) -> bool:
-        """False if it is more than `most` facts away."""
+        """Folds up to just before a position. Returns false if that is more than `most` facts away."""
         if self._next and self._next[1].position < position:
             self.fold.apply(islice(self._facts_before(position), most))
             if self._next and self._next[1].position < position:
@@ -56,7 +58,7 @@ class _Walk:
         return True
 
     def take(self, item: CorrectedEntry) -> None:
-        """`item` must be the next fact."""
+        """Applies `item`, which must be the next fact."""
         self._next = next(self._facts, None)
         self.fold.apply((item[:2],))
 
@@ -71,16 +73,17 @@ class _Walk:
 
 
 def chronicle(history: History, items: Iterable[CorrectedEntry], *, complete: bool = False) -> Iterator[Row]:
-    """`items` must be in game order. Undone entries and corrections come through with no effects.
+    """A row for each item.
 
+    `items` must be in game order. Undone entries and corrections come through with no effects.
     `complete` promises that they begin with entry 1 and skip no fact, which spares reading each one twice.
     """
-    walk: _Walk | None = None
+    cursor: _FoldCursor | None = None
     waiting: deque[Row] = deque()
     unfinished: dict[int, Row] = {}
 
-    def collect(walk: _Walk) -> None:
-        fold = walk.fold
+    def collect(cursor: _FoldCursor) -> None:
+        fold = cursor.fold
         for step in fold.steps:
             if row := unfinished.get(step.entry):
                 row.steps.append(step)
@@ -90,12 +93,12 @@ def chronicle(history: History, items: Iterable[CorrectedEntry], *, complete: bo
         fold.steps.clear()
         fold.findings.clear()
 
-    def finish_spans(walk: _Walk, minute: int) -> None:
+    def finish_spans(cursor: _FoldCursor, minute: int) -> None:
         for row in sorted(unfinished.values(), key=lambda row: row.event.end):
             if row.event.end <= minute:
-                walk.go_before(min((row.event.end, OPENING), history.until))
-                collect(walk)
-                row.after = walk.vitals(row.event.who)
+                cursor.go_before(min((row.event.end, OPENING), history.until))
+                collect(cursor)
+                row.after = cursor.vitals(row.event.who)
                 del unfinished[row.entry]
 
     for item in items:
@@ -104,22 +107,22 @@ def chronicle(history: History, items: Iterable[CorrectedEntry], *, complete: bo
         waiting.append(row)
         if not undone and not isinstance(event, events.Correction):
             position = event.position
-            if walk and unfinished:
-                finish_spans(walk, event.at)
-            if walk is None or not walk.go_before(position, None if unfinished else _LONGEST_WALK):
-                walk = _Walk(history, position, complete=complete)
-                walk.go_before(position)
-            row.before = walk.vitals(event.who)
+            if cursor and unfinished:
+                finish_spans(cursor, event.at)
+            if cursor is None or not cursor.go_before(position, None if unfinished else _LONGEST_WALK):
+                cursor = _FoldCursor(history, position, complete=complete)
+                cursor.go_before(position)
+            row.before = cursor.vitals(event.who)
             unfinished[number] = row
-            walk.take(item)
-            collect(walk)
+            cursor.take(item)
+            collect(cursor)
             if event.end == event.at:
-                row.after = walk.vitals(event.who)
+                row.after = cursor.vitals(event.who)
                 del unfinished[number]
         while waiting and waiting[0].entry not in unfinished:
             yield waiting.popleft()
-    if walk:
-        finish_spans(walk, 2**62)
+    if cursor:
+        finish_spans(cursor, 2**62)
     yield from waiting
 
 

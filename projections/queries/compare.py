@@ -1,6 +1,7 @@
 """The same history under other rules. Nothing is rolled anew: both sides fold the facts as recorded."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct, to_builtins
@@ -14,10 +15,15 @@ from projections.engine.fold import Fold
 from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
-from projections.engine.steps_and_findings import Finding, Step
+from projections.engine.steps_and_findings import Finding, Step, only_in
 from projections.queries.split_party_state import as_seen, at_own_times, has_own_times
+from projections.queries.state_diff import FlatValues, differing, flat_values
 from projections.queries.status import Status, status_of
 from projections.snapshots.history import History
+from projections.values import Use, values_for
+
+_COMPARED = values_for(Use.COMPARED)
+_fields_of = attrgetter(*(field for value in _COMPARED for field in value.state_fields))
 
 
 class Side(Struct):
@@ -32,7 +38,7 @@ class Side(Struct):
     findings: list[Finding] = []
 
 
-class Parting(Struct):
+class FirstDifference(Struct):
     """The first entry after which someone's values or saves differ, or which counts on one side alone."""
 
     entry: int
@@ -41,20 +47,23 @@ class Parting(Struct):
 
 
 class Comparison(Struct):
-    """`rules_changed` says that the side as `played` has not always had the rules that it has now."""
+    """One history under two rule sets.
+
+    `rules_changed` says that the side as `played` has not always had the rules that it has now.
+    """
 
     played: Side
     other: Side
-    parting: Parting | None
+    parting: FirstDifference | None
     rules_changed: bool
 
 
 def compare(history: History, rules: str | Path, options: Sequence[str] = ()) -> Comparison:
-    """With no `rules`, the options are added to the rules in force."""
+    """Folds the history under other rules. With no `rules`, the options are added to the rules in force."""
     other_rules = load_rules(rules, options) if rules else _with_options(history.present.rules, options)
-    pair = _Pair(history.checkpoint_before(BEGINNING, tracing=True)[0], other_rules)
+    pair = _PairedFolds(history.checkpoint_before(BEGINNING, tracing=True)[0], other_rules)
     facts = history.timeline.facts(BEGINNING, history.until)
-    parted = pair.fold_until_they_part(facts, history.now)
+    parted = pair.fold_until_different(facts, history.now)
 
     other = pair.other
     other.tracing = False
@@ -67,10 +76,8 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
     def side(fold: Fold, problems: list[Finding], others: list[Finding]) -> Side:
         info = replace(history.info, rules=fold.rules)
         count = len({finding.entry for finding in problems})
-        shared = set(map(_subject, others))
-        own = [finding for finding in problems if _subject(finding) not in shared]
         status = status_of(fold, info, history.timeline.last, count, own_times=has_own_times(history))
-        return Side(status, own)
+        return Side(status, only_in(problems, others))
 
     def other_at(minute: int) -> Fold:
         fold = Fold(State(), other_rules, keeps_rules=True)
@@ -83,7 +90,7 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
     parting = None
     if parted:
         entry, minute = parted
-        parting = Parting(entry, history.corrected(entry).event, minute)
+        parting = FirstDifference(entry, history.corrected(entry).event, minute)
         for each, (steps, findings) in zip(sides, pair.last_moment, strict=True):
             each.steps = [s for s in steps if s.entry == entry]
             each.findings = [f for f in findings if f.entry == entry]
@@ -107,7 +114,7 @@ def _with_options(in_force: RuleSet, options: Sequence[str]) -> RuleSet:
     return load_rules(name, (*in_use, *options))
 
 
-class _Pair:
+class _PairedFolds:
     """Two folds in step. `last_moment` holds each one's steps and findings since they were last seen to agree."""
 
     def __init__(self, played: Fold, other_rules: RuleSet) -> None:
@@ -116,15 +123,18 @@ class _Pair:
         self.last_moment: list[tuple[list[Step], list[Finding]]] = []
         self._findings_seen = 0
 
-    def fold_until_they_part(self, facts: Iterator[Fact], now: int) -> tuple[int, int] | None:
-        """The entry and the minute. Every fact taken from `facts` has been applied to `other`."""
+    def fold_until_different(self, facts: Iterator[Fact], now: int) -> tuple[int, int] | None:
+        """Folds both until they differ, and returns the entry and the minute.
+
+        Every fact taken from `facts` has been applied to `other`.
+        """
         for fact in facts:
             parted = self._advance(fact[1].at)
             self.other.apply((fact,))
             if parted:
                 return parted
             self.played.apply((fact,))
-            if self._differing(fact[1].who or self.played.state.characters):
+            if self._unequal_characters(fact[1].who or self.played.state.characters):
                 return fact[0], fact[1].at
         return self._advance(now)
 
@@ -135,51 +145,42 @@ class _Pair:
             minute = min([until, *(span.due for span in (*played.state.ongoing, *other.state.ongoing))])
             played.advance(minute)
             other.advance(minute)
-            if differing := self._differing(played.state.characters):
-                return self._first_cause(differing) or (played.entry, minute)
+            if unequal := self._unequal_characters(played.state.characters):
+                return self._first_cause(unequal) or (played.entry, minute)
         return None
 
-    def _differing(self, keys: Iterable[str]) -> set[str]:
+    def _unequal_characters(self, keys: Iterable[str]) -> set[str]:
         played, other = self.played, self.other
         ours, theirs = played.state.characters, other.state.characters
-        differing = {key for key in keys if key in ours and _values(ours[key]) != _values(theirs[key])}
+        unequal = {key for key in keys if key in ours and _differ(ours[key], theirs[key])}
         fresh = other.findings[self._findings_seen :]
         if played.findings or fresh:
-            problems = [{_subject(f) for f in findings if f.problem} for findings in (played.findings, fresh)]
-            differing.update(who for _, who, _ in problems[0] ^ problems[1])
-        if differing:
+            problems = [{f.subject for f in findings if f.problem} for findings in (played.findings, fresh)]
+            unequal.update(who for _, who, _ in problems[0] ^ problems[1])
+        if unequal:
             self.last_moment = [(played.steps, played.findings), (other.steps, fresh)]
         played.steps, other.steps, played.findings, self._findings_seen = [], [], [], len(other.findings)
-        return differing
+        return unequal
 
-    def _first_cause(self, differing: set[str]) -> tuple[int, int] | None:
+    def _first_cause(self, unequal: set[str]) -> tuple[int, int] | None:
         ours, theirs = (
             {(s.at, s.entry, s.who, s.value, s.after) for s in steps if s.before != s.after or s.rule == "save_due"}
             | {(f.at, f.entry, f.who, "", None) for f in findings if f.problem}
             for steps, findings in self.last_moment
         )
-        causes = [(at, entry) for at, entry, who, *_ in ours ^ theirs if who in differing]
-        return min(causes)[::-1] if causes else None
+        causes = [(at, entry) for at, entry, who, *_ in ours ^ theirs if who in unequal]
+        if not causes:
+            return None
+        minute, entry = min(causes)
+        return entry, minute
 
 
-def _subject(finding: Finding) -> tuple[int, str, object]:
-    return finding.entry, finding.who, finding.data.get("value")
+def _differ(played: Character, other: Character) -> bool:
+    # This is asked after every entry, so the values are only read out if the fields that hold them differ.
+    return _fields_of(played) != _fields_of(other) and bool(differing(played.key, _values(played), _values(other)))
 
 
-def _values(c: Character) -> tuple[object, ...]:
-    """What a player would notice. Counters that one set keeps and another does not show only through these."""
-    return (
-        c.hp,
-        c.max_hp,
-        c.temp_hp,
-        c.held,
-        c.exhaustion,
-        c.life,
-        c.wounds,
-        c.afflictions,
-        c.abilities,
-        c.effects,
-        c.form,
-        c.advantage_until,
-        [save.dc for save in c.saves] if c.saves else None,
-    )
+def _values(character: Character) -> FlatValues:
+    """Abilities and effects are taken whole: rules can change when they return or end."""
+    effects = {f"{effect.name} {effect.entry}": effect for effect in character.effects}
+    return flat_values(character, _COMPARED, abilities=character.abilities, effects=effects)

@@ -14,7 +14,10 @@ _ROWS_AT_ONCE = 500
 
 
 class Revised(NamedTuple):
-    """`first` is the event as first recorded, if it has been corrected since."""
+    """A row of the chronicle with its corrections.
+
+    `first` is the event as first recorded, if it has been corrected since.
+    """
 
     row: Row
     first: events.Event | None
@@ -43,7 +46,7 @@ def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[Revised]
 
 
 def latest(history: History, count: int, last: int | None) -> tuple[list[Revised], int | None]:
-    """Oldest first. A correction has no row of its own: it comes with what it corrects."""
+    """The latest rows, oldest first. A correction has no row of its own: it comes with what it corrects."""
     until = history.until if last is None else min(history.until, history.corrected(last).event.position)
     items = history.timeline.in_order(until=until, backwards=True)
     found = list(islice((item for item in items if not isinstance(item.event, events.Correction)), count + 1))
@@ -52,5 +55,5 @@ def latest(history: History, count: int, last: int | None) -> tuple[list[Revised
 
 
 def _subjects(row: Row) -> tuple[int, ...]:
-    """Hit dice are undone with their rest."""
+    """The entries whose corrections belong to this row. Hit dice are undone with their rest."""
     return (row.entry, row.event.rest) if row.undone and isinstance(row.event, events.Spend) else (row.entry,)

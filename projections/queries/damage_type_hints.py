@@ -19,7 +19,7 @@ def lacks_type(hit: events.Damage) -> bool:
 
 
 def types_that_matter(hit: events.Event, history: History) -> list[str]:
-    """For a hit without a type: those against which a target had a defence that the reader can see."""
+    """The types against which a target of this untyped hit had a defence that the reader can see."""
     if not isinstance(hit, events.Damage) or not lacks_type(hit):
         return []
     from projections.snapshots.outline import just_before

@@ -41,7 +41,7 @@ class StoryLine(Struct):
 
 
 class StoryPart(Struct):
-    """Its lines, as the ledger stood after the entry `known_at`, whose hash is `head_hash`."""
+    """The lines of a part of the story, as the ledger stood after the entry `known_at`, whose hash is `head_hash`."""
 
     lines: list[StoryLine]
     end: Moment

@@ -22,7 +22,7 @@ class Recorded(Struct):
 
 
 class Evidence(Struct):
-    """`row` is the entry as it reads now, with its effects."""
+    """All that is known about one entry. `row` is the entry as it reads now, with its effects."""
 
     info: CampaignInfo
     recorded: Recorded
@@ -31,6 +31,8 @@ class Evidence(Struct):
 
 
 class Diff(Struct):
+    """How the party has changed since an entry."""
+
     info: CampaignInfo
     since: int
     now_before: int

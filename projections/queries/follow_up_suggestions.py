@@ -22,7 +22,7 @@ _FIGHT_MINUTES = 1
 
 
 class Offer(Struct):
-    """Something that the GM may well mean, and that is never assumed. `entry` is the one that it is about."""
+    """A suggested request: the GM may well mean it, but it is never assumed. `entry` is the one that it is about."""
 
     code: Literal["everyone_fought", "quick_rest", "was_wild", "hours_passed", "only_slept", "push_covered", "resisted"]
     entry: int
@@ -30,12 +30,12 @@ class Offer(Struct):
 
 
 def offers(history: History) -> list[Offer]:
-    """Those that follow from how things stand today."""
+    """The suggestions that follow from how things stand today."""
     return [*_fights_in_camp(history), *_quick_rests(history)]
 
 
 def offers_after(number: int, event: events.Event, steps: list[Step], history: History) -> list[Offer]:
-    """Those that this entry has just given rise to."""
+    """The suggestions that this entry has just given rise to."""
     if isinstance(event, events.Damage):
         return [offer for offer in _fights_in_camp(history) if offer.request.at == event.at]
     found = [offer for offer in _quick_rests(history) if offer.entry == number]
@@ -46,7 +46,10 @@ def offers_after(number: int, event: events.Event, steps: list[Step], history: H
 
 
 def _fights_in_camp(history: History) -> Iterator[Offer]:
-    """A hit names only those who were hurt, while the fight breaks the night of all who were in it."""
+    """Suggests recording a fight where hits fell in a camp.
+
+    A hit names only those who were hurt, while the fight breaks the night of all who were in it.
+    """
     fold = history.latest
     party = party_of(fold.state)
     for camp in fold.state.ongoing:
@@ -59,7 +62,7 @@ def _fights_in_camp(history: History) -> Iterator[Offer]:
 
 
 def _quick_rests(history: History) -> Iterator[Offer]:
-    """For a rest that has just ended at its usual length, if it would have counted for them all in less."""
+    """Suggests shortening a rest that has just ended at its usual length, if less would have done for everyone."""
     fold = history.latest
     ended = (
         each.rests[-1] for each in fold.state.characters.values() if each.rests and each.rested_until >= each.busy_until
@@ -79,7 +82,7 @@ def _quick_rests(history: History) -> Iterator[Offer]:
 def prolonged(
     number: int, rest: events.Rest, findings: list[Finding], history: History
 ) -> tuple[int, requests.Request] | None:
-    """For a rest that strain has broken: the end that outlasts it, and the amendment that gives it that end.
+    """The end that outlasts the strain which broke a rest, and the amendment that gives the rest that end.
 
     It must then count in full for someone whose rest was broken, and fail for nobody who has something from it now.
     """
@@ -102,7 +105,7 @@ def _lasting(rest: events.Rest, minutes: int) -> events.Rest:
 
 
 def short_instead(rest: events.Rest, findings: list[Finding], history: History) -> requests.Request | None:
-    """For those whose night has failed: a short rest at the end of it, if that counts. It is offered, never assumed."""
+    """Suggests a short rest at the end of a night that has failed, if that would count."""
     short, number = history.info.rules.rests.get("short"), history.timeline.last + 1
     failed = tuple(dict.fromkeys(finding.who for finding in findings if finding.void))
     if short is None or not failed or rest.minutes < max(OVERNIGHT_MINUTES, short.minutes):
@@ -117,7 +120,7 @@ def short_instead(rest: events.Rest, findings: list[Finding], history: History) 
 
 
 def way_out(entry: int, camps: list[CampStatus], info: CampaignInfo) -> requests.Request:
-    """Ends that one of the open camps, without making a rest of all that has happened since it should have ended."""
+    """The request that ends one of the open camps, without making a rest of all since it should have ended."""
     camp = next(each for each in camps if each.entry == entry)
     names = tuple(info.name(key) for key in camp.who if key in info.names)
     if camp.was_undone or not names:

@@ -1,4 +1,4 @@
-"""The `set` entries that hide a later correction: the GM's word overrides whatever comes before it."""
+"""The `set` entries that hide a later correction: a `set` overrides whatever comes before it."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -11,6 +11,9 @@ from projections.engine.steps_and_findings import Finding
 from projections.queries.correction_impact import MOST_ENTRIES_FOLLOWED
 from projections.snapshots.checkpoints import SPACING
 from projections.snapshots.history import History
+from projections.values import Use, values_for
+
+_OVERRIDDEN = [value.name for value in values_for(Use.SET) if Use.TRACED in value.uses]
 
 # Each one costs a look at all that was recorded after it, so both are bounded.
 _MOST_SETS = 50
@@ -18,31 +21,32 @@ _MOST_ENTRIES_LOOKED_AT = 200_000
 
 
 def hiding_sets(history: History) -> Iterator[Finding]:
-    """Among the latest ones. One that has itself been corrected since counts as recorded then."""
+    """A note for each recent `set` that hides a later correction. A corrected `set` counts from its correction."""
     timeline, looked_at = history.timeline, 0
     items = timeline.in_order(until=history.until, backwards=True, topics=events.topics_of(events.Set))
-    for number, word, _ in islice((item for item in items if not item.undone), _MOST_SETS):
+    for number, event, _ in islice((item for item in items if not item.undone), _MOST_SETS):
         recorded = max([number, *(by for by, _ in timeline.corrections_since([number]))])
-        if isinstance(word, events.Set) and recorded < timeline.last and looked_at < _MOST_ENTRIES_LOOKED_AT:
+        if isinstance(event, events.Set) and recorded < timeline.last and looked_at < _MOST_ENTRIES_LOOKED_AT:
             looked_at += timeline.last - recorded
-            yield from _hidden_by(history, number, word, Timeline(history.model, recorded))
+            yield from _hidden_by(history, number, event, Timeline(history.model, recorded))
 
 
-def _hidden_by(history: History, number: int, word: events.Set, then: Timeline) -> Iterator[Finding]:
-    just_before = word.at, game_order.right_before(word.order, limits.ENTRIES)
-    parting = then.next_difference(_horizon(history, word.position)[0])
-    if parting > just_before:
+def _hidden_by(history: History, number: int, event: events.Set, then: Timeline) -> Iterator[Finding]:
+    just_before = event.at, game_order.right_before(event.order, limits.ENTRIES)
+    first_change = then.next_difference(_horizon(history, event.position)[0])
+    if first_change > just_before:
         return
-    was, start = history.checkpoint_before(parting)
+    was, start = history.checkpoint_before(first_change)
     was.apply(then.facts(start, just_before))
-    was.advance(word.at)
+    was.advance(event.at)
     old, new = was.state.characters, history.fold_to(just_before).state.characters
-    for key in word.who:
+    for key in event.who:
         if key in old and key in new and new[key].life != "dead":
-            for (value, name, formerly), (_, _, actual) in zip(_met(word, old[key]), _met(word, new[key]), strict=True):
+            pairs = zip(_overridden(event, old[key]), _overridden(event, new[key]), strict=True)
+            for (value, name, formerly), (_, _, actual) in pairs:
                 if formerly != actual:
                     data = {"value": value, "name": name, "formerly": formerly, "actual": actual}
-                    yield Finding(number, word.at, word.order, key, "hides_correction", data, False)
+                    yield Finding(number, event.at, event.order, key, "hides_correction", data, False)
 
 
 def _horizon(history: History, position: Position) -> Position:
@@ -53,10 +57,10 @@ def _horizon(history: History, position: Position) -> Position:
     return position
 
 
-def _met(word: events.Set, character: Character) -> Iterator[tuple[str, str, int]]:
-    """The values that it overrides."""
-    for value in ("hp", "temp_hp", "hd", "exhaustion"):
-        if value in word.values or (value == "hd" and word.dice):
+def _overridden(event: events.Set, character: Character) -> Iterator[tuple[str, str, int]]:
+    """Each value that the entry overrides: its name, the ability's name if it is one, and its amount."""
+    for value in _OVERRIDDEN:
+        if value in event.values or (value == "hd" and event.dice):
             yield value, "", getattr(character, value)
-    for name in word.left:
+    for name in event.left:
         yield "uses", name, character.abilities[name].left if name in character.abilities else 0

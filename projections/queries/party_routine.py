@@ -20,7 +20,7 @@ def with_actual_party(
     *,
     backwards: bool,
 ) -> Iterator[CorrectedEntry]:
-    """If `items` are those that name `who`, each entry that has taken them in is added, if it `belongs`."""
+    """Adds to `items`, which name `who`, each entry for the party that has taken them in, if it `belongs`."""
     changes: dict[int, list[Finding]] = {}
     for finding in history.findings(*PARTY_CHANGES):
         changes.setdefault(finding.entry, []).append(finding)
@@ -34,7 +34,7 @@ def with_actual_party(
 
 
 def as_it_proved(item: CorrectedEntry, changes: list[Finding]) -> CorrectedEntry:
-    """`changes` are its findings about who the party was."""
+    """The entry, naming those who really took part. `changes` are its findings about who the party was."""
     left_out = {finding.who for finding in changes if finding.code == "left_out"}
     taken_in = [finding.who for finding in changes if finding.code == "taken_in"]
     if not changes:

@@ -45,7 +45,10 @@ def status(history: History, who: str | tuple[str, ...], *, replayed: bool = Fal
 
 
 def _places(history: History, state: State) -> list[PlaceStatus]:
-    """The names are not in the state: each comes from its entry, as whoever asks may see it."""
+    """The places where the party is.
+
+    The names are not in the state: each comes from its entry, as whoever asks may see it.
+    """
     places: dict[int, PlaceStatus] = {}
     for key, character in state.characters.items():
         if not (own := character.place) or not character.takes_part:
@@ -56,8 +59,10 @@ def _places(history: History, state: State) -> list[PlaceStatus]:
             places[own.entry] = PlaceStatus(own.entry, name, [], own.safe, own.board, {}, [], event.secret)
         place = places[own.entry]
         place.who.append(key)
-        place.watch |= {key: own.watch} if own.watch else {}
-        place.in_armor += [key] * own.in_armor
+        if own.watch:
+            place.watch[key] = own.watch
+        if own.in_armor:
+            place.in_armor.append(key)
     return list(places.values())
 
 

@@ -10,7 +10,7 @@ from projections.snapshots.history import History
 
 
 def has_own_times(history: History) -> bool:
-    """Whether it looks at today or at a point in the story. At a time on the clock, everyone is shown at that time."""
+    """Whether each group is shown at its own time: so today, and at a point in the story, but not at a clock time."""
     return history.at is None or LOWEST_TYPED <= history.until[1] < CLOSING
 
 

@@ -1,33 +1,24 @@
 """What differs between two states, character by character."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
 from projections.engine.fold import Fold
 from projections.engine.name_lookup import time_of
-from projections.queries.status import CharacterStatus, character_status
+from projections.engine.state import Character
+from projections.queries.status import character_status
+from projections.values import CharacterValue, Use, values_for
 
-_PLAIN_VALUES = [
-    "name",
-    "present",
-    "life",
-    "level",
-    "con",
-    "hp",
-    "max_hp",
-    "temp_hp",
-    "hd",
-    "exhaustion",
-    "wounds",
-    "hungry_days",
-    "death_successes",
-    "death_failures",
-]
+FlatValues = dict[tuple[str, str], Any]
+"""A character's values, by the name of each and, in one that goes by name, that of the item."""
+
+_DIFFED = values_for(Use.DIFFED)
 
 
 class Difference(Struct):
-    """`value` is a field of the status, `joined`, `supplies` or `rules`.
+    """One value before and after. `value` is a name in `projections.values`, or `joined`, `supplies` or `rules`.
 
     `detail` is the rest, ability, effect or supply. An effect that is on is a mapping of its amount and its end.
     """
@@ -47,8 +38,8 @@ def differences(before: Fold, now_before: int, after: Fold, now_after: int) -> l
             found.append(Difference(key, "joined", key in old, key in new))
             continue
         then, today = time_of(key, before.state, now_before), time_of(key, after.state, now_after)
-        was, is_now = character_status(before, old[key], then), character_status(after, new[key], today)
-        found += _of_character(was, is_now, today - then)
+        was, is_now = _values_at(before, old[key], then), _values_at(after, new[key], today)
+        found += sorted(differing(key, was, is_now, today - then), key=lambda each: each.value == "awake_minutes")
     for supply in before.state.supplies | after.state.supplies:
         amounts = before.state.supplies.get(supply), after.state.supplies.get(supply)
         if amounts[0] != amounts[1]:
@@ -58,33 +49,45 @@ def differences(before: Fold, now_before: int, after: Fold, now_after: int) -> l
     return found
 
 
-def is_same(value: str, before: Any, after: Any, clock_shift: int) -> bool:
-    """An effect whose end has only moved with the clock is no news."""
-    if value == "effects" and clock_shift and before and after and before["until"] is not None:
-        return bool(after in (before, before | {"until": before["until"] + clock_shift}))
-    return bool(before == after)
+def flat_values(character: Character, values: Iterable[CharacterValue], **given: Any) -> FlatValues:
+    """Reads these rows of the table. Those that are `given` are taken as they are."""
+    flat: FlatValues = {}
+    for value in values:
+        found = given[value.name] if value.name in given else value.of(character)
+        if value.by_name:
+            for detail, item in found.items():
+                flat[value.name, detail] = item
+        else:
+            # The fold goes on to change its lists in place.
+            flat[value.name, ""] = list(found) if isinstance(found, list) else found
+    return flat
 
 
-def _of_character(before: CharacterStatus, after: CharacterStatus, clock_shift: int) -> list[Difference]:
-    old, new = _values(before), _values(after)
-    found = [
-        Difference(after.key, value, old.get((value, detail)), new.get((value, detail)), detail)
-        for value, detail in old | new
-        if not is_same(value, old.get((value, detail)), new.get((value, detail)), clock_shift)
-    ]
-    # Hours awake that only follow the clock are no news.
-    if after.awake_minutes - before.awake_minutes not in (0, clock_shift):
-        found.append(Difference(after.key, "awake_minutes", before.awake_minutes, after.awake_minutes))
+def differing(who: str, before: FlatValues, after: FlatValues, clock_shift: int = 0) -> list[Difference]:
+    """How two versions of a character differ, if the second one's clock is `clock_shift` minutes later."""
+    found = []
+    for value, detail in before | after:
+        old, new = before.get((value, detail)), after.get((value, detail))
+        if old != new and not _only_follows_clock(value, old, new, clock_shift):
+            found.append(Difference(who, value, old, new, detail))
     return found
 
 
-def _values(status: CharacterStatus) -> dict[tuple[str, str], Any]:
-    return {
-        **{(value, ""): getattr(status, value) for value in _PLAIN_VALUES},
-        ("saves_due", ""): [save.dc for save in status.saves_due],
-        ("afflictions", ""): [f"{a.name} ({a.days})" if a.days else a.name for a in status.afflictions],
-        **{("abilities", name): ability.left for name, ability in status.abilities.items()},
-        **{("effects", name): to_builtins(effect) for name, effect in status.effects.items()},
-        ("form_hp", ""): status.form and status.form.hp,
-        **{("rests", name): rest.left for name, rest in status.rests.items()},
-    }
+def _only_follows_clock(value: str, before: Any, after: Any, clock_shift: int) -> bool:
+    """Whether time awake, or the end of an effect, has moved just as far as the clock. That is not worth telling."""
+    if value == "awake_minutes":
+        return bool(after == before + clock_shift)
+    if value == "effects" and clock_shift and before and before["until"] is not None:
+        return bool(after == before | {"until": before["until"] + clock_shift})
+    return False
+
+
+def _values_at(fold: Fold, character: Character, now: int) -> FlatValues:
+    status = character_status(fold, character, now)
+    return flat_values(
+        character,
+        _DIFFED,
+        effects=to_builtins(status.effects),
+        rests={name: rest.left for name, rest in status.rests.items()},
+        awake_minutes=status.awake_minutes,
+    )

@@ -25,8 +25,11 @@ _NOTES_KEPT = 10
 _NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave", "changed")
 
 
-class Tally(Struct):
-    """`damage` is after resistances, and includes what temporary HP and forms took and what went past 0."""
+class CharacterTotals(Struct):
+    """One character's totals.
+
+    `damage` is after resistances, and includes what temporary HP and forms took and what went past 0.
+    """
 
     damage: int = 0
     hits: int = 0
@@ -43,7 +46,7 @@ class Tally(Struct):
     rests: Counter[str] = field(default_factory=Counter)
 
 
-class Stay(Struct):
+class TimeInPlace(Struct):
     """All the time that any of the party spent in places of one name and safety."""
 
     name: str
@@ -52,13 +55,16 @@ class Stay(Struct):
 
 
 class Stats(Struct):
-    """Damage with no source or type is under the empty text. `notes` are the last few that are not secret."""
+    """The totals of a campaign or a session.
+
+    Damage with no source or type is under the empty text. `notes` are the last few that are not secret.
+    """
 
     info: CampaignInfo
     session: GameSession | None
     start: int
     end: int
-    characters: dict[str, Tally] = {}
+    characters: dict[str, CharacterTotals] = {}
     by_source: Counter[str] = field(default_factory=Counter)
     by_type: Counter[str] = field(default_factory=Counter)
     rests: Counter[str] = field(default_factory=Counter)
@@ -67,21 +73,21 @@ class Stats(Struct):
     # By name: how often an effect began on someone, and the uses spent of each ability.
     effects: Counter[str] = field(default_factory=Counter)
     uses: Counter[str] = field(default_factory=Counter)
-    places: list[Stay] = []
+    places: list[TimeInPlace] = []
 
 
 def stats(history: History, session: int | None = None) -> Stats:
     chosen = None if session is None else history.outline.session_numbered(session, history.until)
-    return _Count(history, chosen).until(min(chosen.until, history.until) if chosen else history.until)
+    return _TotalsCounter(history, chosen).until(min(chosen.until, history.until) if chosen else history.until)
 
 
 def recap(history: History, number: int, mark: events.Event) -> Stats | None:
-    """Of the session that the `session` entry with this number ends, or would end. None if it is the first."""
+    """The totals of the session that the `session` entry with this number ends, or would end. None for the first."""
     boundary = just_before(mark)
     ended = [session for session in history.outline.sessions(history.until) if session.after < boundary][-1]
     if ended.entry == number:
         return None
-    found = _Count(history, ended).until(boundary)
+    found = _TotalsCounter(history, ended).until(boundary)
     eventful = found.end > found.start or found.by_type
     return found if eventful or ended.entry else None
 
@@ -90,7 +96,7 @@ def is_healing(step: Step) -> bool:
     return step.value in ("hp", "form") and step.after > step.before and step.rule not in _NOT_HEALING
 
 
-class _Count:
+class _TotalsCounter:
     def __init__(self, history: History, session: GameSession | None) -> None:
         self._history = history
         self._after = session.after if session else BEGINNING
@@ -101,7 +107,7 @@ class _Count:
         # Several steps tell of one night or one party's rest. These remember the last that was counted.
         self._last_night: dict[str, int] = {}
         self._last_rest: dict[str, tuple[int, int]] = {}
-        self._stays: dict[tuple[str, bool], Stay] = {}
+        self._stays: dict[tuple[str, bool], TimeInPlace] = {}
         self._staying: tuple[int, set[tuple[str, bool]]] = start, set()
 
     def until(self, position: Position) -> Stats:
@@ -109,7 +115,7 @@ class _Count:
         fold = self._history.fold_to(extent.after)
         fold.tracing = True
         found = self._stats
-        found.characters = {key: Tally() for key, each in fold.state.characters.items() if each.takes_part}
+        found.characters = {key: CharacterTotals() for key, each in fold.state.characters.items() if each.takes_part}
         self._move_on(fold, found.start)
         fold.apply(self._watched(fold))
         found.end = max(min(position[0], self._history.now), found.start)
@@ -142,7 +148,7 @@ class _Count:
         known = (known_place(history.outline, history.secrets, c) if history.players else c.place for c in party)
         for entry in sorted({each.entry for each in known if each}):
             if isinstance(place := self._history.shown(self._history.corrected(entry)).event, events.Place):
-                self._stays.setdefault(key := (caseless(place.name), place.safe), Stay(place.name, place.safe))
+                self._stays.setdefault(key := (caseless(place.name), place.safe), TimeInPlace(place.name, place.safe))
                 self._staying[1].add(key)
 
     def _take_steps(self, fold: Fold, rules: RuleSet, fact: Fact | None) -> None:
@@ -150,7 +156,7 @@ class _Count:
         for step in known_steps(self._history, fold.steps):
             if not step.who or (self._extent.filed and not self._counts(step, fact)):
                 continue
-            tally = characters.get(step.who) or characters.setdefault(step.who, Tally())
+            tally = characters.get(step.who) or characters.setdefault(step.who, CharacterTotals())
             if step.rule == "damage" and fact:
                 self._hit(tally, step, fact)
             elif is_healing(step):
@@ -175,13 +181,16 @@ class _Count:
         fold.findings.clear()
 
     def _counts(self, step: Step, fact: Fact | None) -> bool:
-        """In a split party, some steps between the session's ends come from another session's entries."""
+        """Whether a step belongs in these totals.
+
+        In a split party, some steps between the session's ends come from another session's entries.
+        """
         after, until = self._extent.filed_range
         if step.entry in self._extent.filed:
             return after < self._extent.filed[step.entry] <= until
         return self._extent.holds(*fact) if fact and fact[0] == step.entry else after[0] < step.at <= until[0]
 
-    def _hit(self, tally: Tally, step: Step, fact: Fact) -> None:
+    def _hit(self, tally: CharacterTotals, step: Step, fact: Fact) -> None:
         hit, amount = fact[1], step.data["amount"]
         assert isinstance(hit, events.Damage)
         tally.damage += amount
@@ -193,7 +202,7 @@ class _Count:
         if not hit.parts:
             self._add(self._stats.by_type, hit.type, amount)
 
-    def _healing(self, tally: Tally, step: Step, fact: Fact | None) -> None:
+    def _healing(self, tally: CharacterTotals, step: Step, fact: Fact | None) -> None:
         tally.healed += step.after - step.before
         if step.rule == "heal" and fact and isinstance(healing := fact[1], events.Heal):
             self._add(self._stats.healing_by_source, healing.source, step.after - step.before)
@@ -201,7 +210,7 @@ class _Count:
     def _add(self, totals: Counter[str], name: str, amount: int) -> None:
         totals[self._spellings.setdefault(caseless(name), name.strip())] += amount
 
-    def _rest(self, tally: Tally, step: Step, rules: RuleSet) -> None:
+    def _rest(self, tally: CharacterTotals, step: Step, rules: RuleSet) -> None:
         kind = rules.rests[step.data["kind"]]
         tally.rests[kind.name] += 1
         if self._last_rest.get(kind.name) != (step.entry, step.at):
@@ -211,7 +220,7 @@ class _Count:
             values, needs = step.data["values"], rules.sustenance
             self._night(tally, step, values.food >= needs.food, values.water >= needs.water)
 
-    def _night(self, tally: Tally, step: Step, fed: bool, watered: bool) -> None:
+    def _night(self, tally: CharacterTotals, step: Step, fed: bool, watered: bool) -> None:
         if not (fed and watered) and self._last_night.get(step.who) != step.at:
             self._last_night[step.who] = step.at
             tally.nights_hungry += not fed

@@ -1,6 +1,6 @@
 """Everyone's state at one moment."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -17,6 +17,7 @@ from projections.engine.name_lookup import time_of
 from projections.engine.rules.formulas import evaluate, evaluate_exactly
 from projections.engine.rules.model import RestKind, RuleSet
 from projections.engine.state import Ability, Affliction, Character, Effect, Form, Life, SaveDue, Whereabouts
+from projections.values import VALUES
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
@@ -26,7 +27,10 @@ _HUNGER_HORIZON_DAYS = 30
 
 
 class RestStatus(Struct):
-    """`left` is None without a limit. `ready` is the earliest start; None if only sleep will help."""
+    """How one kind of rest stands for a character.
+
+    `left` is None without a limit. `ready` is the earliest start; None if only sleep will help.
+    """
 
     left: int | None
     ready: int | None
@@ -34,8 +38,9 @@ class RestStatus(Struct):
 
 
 class EffectStatus(Struct):
-    """It ends at the minute `until`, or with a short or long `rest`. `spent` says that it waits for a rest to renew it.
+    """An effect that is on.
 
+    It ends at the minute `until`, or with a short or long `rest`. `spent` says that it waits for a rest to renew it.
     `then` is a weaker one of the same name that outlasts it. With `is_penalty`, the amount lowers the maximum.
     """
 
@@ -48,6 +53,8 @@ class EffectStatus(Struct):
 
 
 class CharacterStatus(Struct):
+    """One character at one moment."""
+
     key: str
     name: str
     present: bool
@@ -99,6 +106,15 @@ class CharacterStatus(Struct):
     has_rested_since_save: bool = False
     # For the GM: the afflictions and effects that came by a secret entry, whether or not their names are known.
     secret_causes: list[str] = []
+    # The rows of `projections.values` that have no field above, by name.
+    other_values: dict[str, Any] = {}
+
+    def value(self, name: str) -> Any:
+        """The value with this name in `projections.values`."""
+        return self.other_values[name] if name in self.other_values else getattr(self, name)
+
+
+_OTHER_VALUES = [value for value in VALUES if value.name not in CharacterStatus.__struct_fields__]
 
 
 class PlaceStatus(Struct):
@@ -124,6 +140,8 @@ class GroupStatus(Struct):
 
 
 class Status(Struct):
+    """The whole party at one moment."""
+
     info: CampaignInfo
     now: int
     entries: int
@@ -144,7 +162,7 @@ class Status(Struct):
 
 
 def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int, *, own_times: bool = False) -> Status:
-    """With `own_times`, the fold has each group of a split party at its own time."""
+    """The status of everyone in a fold. With `own_times`, the fold has each group of a split party at its own time."""
     characters = {}
     for key, character in fold.state.characters.items():
         status = character_status(fold, character, time_of(key, fold.state, info.now) if own_times else info.now)
@@ -204,6 +222,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         dice_offered_at=offer.at if offer and may_spend else None,
         minutes_marched=c.marched,
         has_rested_since_save=bool(c.saves) and c.rested_until > c.saves[0].at,
+        other_values={value.name: value.of(c) for value in _OTHER_VALUES},
     )
 
 

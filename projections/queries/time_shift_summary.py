@@ -12,8 +12,9 @@ _GO_WITH_OTHERS = (events.Correction, events.Spend, events.Save)
 
 
 class Movement(Struct):
-    """What follows the change is `minutes` later, or earlier, as far as the entry `until`, or else to the end.
+    """How far a change has moved later entries.
 
+    What follows the change is `minutes` later, or earlier, as far as the entry `until`, or else to the end.
     From there on it is `minutes_after` later. `who` are those whom the moved entries name. `pushed` had a stated time
     that there is no room for, and `resized` have a new length; each is given as it was and as it is.
     """
@@ -27,7 +28,7 @@ class Movement(Struct):
 
 
 def movement_of(shifted: Changes, now_moved_by: int) -> Movement | None:
-    """None if only undone entries, saves and hit dice have moved."""
+    """Sums up the shifted entries. None if only undone entries, saves and hit dice have moved."""
     pairs = [pair for pair in shifted if not pair[1].undone and not isinstance(pair[1].event, _GO_WITH_OTHERS)]
     if not pairs:
         return None
@@ -50,7 +51,10 @@ def movement_of(shifted: Changes, now_moved_by: int) -> Movement | None:
 
 
 def _pushed(moved: Changes) -> Iterator[tuple[CorrectedEntry, CorrectedEntry]]:
-    """One that is inside a rest goes along with that, which is no push."""
+    """The entries that the change has pushed later.
+
+    One that is inside a rest goes along with that, which is no push.
+    """
     night_ends = -1
     for old, new in moved:
         was = old.event

@@ -26,7 +26,9 @@ _MOST_CLAIMS = 20
 _CLAIMS = events.topics_of(events.Claim)
 
 
-class Claimed(NamedTuple):
+class CheckedClaim(NamedTuple):
+    """A claim, and whether it holds in one version."""
+
     entry: int
     event: events.Event
     holds: bool
@@ -41,7 +43,7 @@ class Version(Struct):
 
     then: Status
     today: Status
-    claims: list[Claimed]
+    claims: list[CheckedClaim]
     problems: list[Finding]
     by_time: Curves
     by_entry: Curves
@@ -51,7 +53,10 @@ class Version(Struct):
 
 
 class Dispute(Struct):
-    """`versions` has the record first. `moment` is where every account's own entries have had their effect."""
+    """Versions of what happened, side by side.
+
+    `versions` has the record first. `moment` is where every account's own entries have had their effect.
+    """
 
     versions: list[Version]
     moment: Position
@@ -69,7 +74,10 @@ class Frame(NamedTuple):
 
 
 def frame_of(record: History, changed: Sequence[Tick], aftermaths: Sequence[Aftermath]) -> Frame:
-    """`changed` are the places of the entries that the accounts add, move or take away."""
+    """The moments at which to look at all the versions.
+
+    `changed` are the places of the entries that the accounts add, move or take away.
+    """
     parting = min(tick.position for tick in changed)
     moment = min(max(each.moment for each in aftermaths), record.until)
     until = min(max(*(each.until for each in aftermaths), *(tick.position for tick in changed)), record.until)
@@ -87,11 +95,14 @@ def version_of(history: History, frame: Frame) -> Version:
     failing = {finding.entry for finding in problems}
     claims = history.timeline.in_order(frame.after, history.until, backwards=True, topics=_CLAIMS)
     latest = (history.shown(item) for item in _standing(claims) if item.event.position >= frame.parting)
+    newest_first = [
+        CheckedClaim(number, event, number not in failing) for number, event, _ in islice(latest, _MOST_CLAIMS)
+    ]
     screen = Screen(history)
     return Version(
         screen(status(History(history.model, frame.moment), PARTY)),
         screen(status(history, PARTY)),
-        [Claimed(number, event, number not in failing) for number, event, _ in islice(latest, _MOST_CLAIMS)][::-1],
+        newest_first[::-1],
         problems,
         curves(history, frame.after, frame.until, most_facts=_MOST_FACTS_PLOTTED),
         curves_by_entry(history, frame.after, frame.axis, frame.until),

@@ -9,7 +9,7 @@ from ledger.events import Effect, Event, topics_of
 from ledger.game_order import BEGINNING
 from ledger.name_matching import caseless, choose, matches, shortened
 from projections.campaign_info import CampaignInfo
-from projections.engine.name_lookup import VALUE_WORDS, one_character, time_of
+from projections.engine.name_lookup import one_character, time_of
 from projections.engine.resource_names import abilities_named, named_by, plain_name
 from projections.engine.state import Character
 from projections.engine.steps_and_findings import Step
@@ -17,19 +17,16 @@ from projections.queries.status import character_status
 from projections.queries.step_redaction import known_steps
 from projections.snapshots.checkpoints import value_key
 from projections.snapshots.history import History
+from projections.values import EXPLAINED
 
-QUESTIONS = {
-    **{word: value for word, value in VALUE_WORDS.items() if not value.startswith("death_")},
-    **dict.fromkeys(("sleep", "awake", "сон"), "sleep"),
-    **dict.fromkeys(("rest", "rests", "отдых"), "rest"),
-    **dict.fromkeys(("effects", "эффекты"), "effects"),
-    **dict.fromkeys(("form", "облик"), "form"),
-}
+# Each way to type a value that can be asked about.
+QUESTIONS = {word: value.why_name for value in EXPLAINED for word in (value.why_name, *value.words)}
 
 
 class Explanation(Struct):
-    """`steps` are oldest first and join up. `since` is the step that last made the value full or clear.
+    """The steps that made a value what it is.
 
+    `steps` are oldest first and join up. `since` is the step that last made the value full or clear.
     With the value `uses` or `effect`, it is about the ability or the effect with this `name`.
     """
 
@@ -89,7 +86,7 @@ def _question(history: History, character: Character, typed: str) -> tuple[str, 
 
 
 def _effects_once_had(history: History, character: Character) -> dict[str, str]:
-    """Each way to type one, with its name."""
+    """Each way to type an effect that the character has ever had, with its name."""
     from projections.engine.effect_catalogue import effect_spellings
 
     facts = history.outline.visible(until=history.until, topics=topics_of(Effect), who=[character.key])
@@ -99,7 +96,7 @@ def _effects_once_had(history: History, character: Character) -> dict[str, str]:
 
 
 def _effect_steps(history: History, character: Character, from_start: bool) -> list[Step]:
-    """Those of the effects that are on; or from the start, of all."""
+    """The steps of the effects that are on; or from the start, of all effects."""
     unexplained = {caseless(effect.name) for effect in character.effects}
     steps = []
     for step in _steps_backwards(history, character.key, "effect") if unexplained or from_start else ():
@@ -130,7 +127,7 @@ def _chain(
 
 
 def _steps_backwards(history: History, key: str, value: str) -> Iterator[Step]:
-    """Visits only the stretches between checkpoints in which this value changed."""
+    """A value's steps, latest first. Visits only the stretches between checkpoints in which this value changed."""
     until = history.until
     while True:
         fold, start = history.checkpoint_before(until, tracing=True)

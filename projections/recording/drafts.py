@@ -12,7 +12,7 @@ from ledger import events
 from ledger.game_order import Position
 from projections import requests
 from projections.campaign_info import CampaignInfo
-from projections.engine.steps_and_findings import Finding
+from projections.engine.steps_and_findings import Finding, only_in
 from projections.outcome import Outcome
 from projections.queries.split_party_state import as_seen
 from projections.queries.state_diff import Difference, differences
@@ -108,16 +108,6 @@ class DraftRecorder:
 
 def _problems(history: History) -> list[Finding]:
     return [finding for finding in history.findings() if finding.problem]
-
-
-def only_in(findings: list[Finding], others: list[Finding]) -> list[Finding]:
-    """The findings that are about something which none of the others is about."""
-    known = set(map(_subject, others))
-    return [finding for finding in findings if _subject(finding) not in known]
-
-
-def _subject(finding: Finding) -> tuple[object, ...]:
-    return finding.entry, finding.who, finding.data.get("value"), finding.data.get("name")
 
 
 def _as_rolled(request: Request, event: events.Event) -> Request:

@@ -13,7 +13,7 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.defences import types_defended
 from projections.engine.name_lookup import time_of
 from projections.engine.state import State
-from projections.engine.steps_and_findings import Finding
+from projections.engine.steps_and_findings import Finding, only_in
 from projections.outcome import Outcome
 from projections.queries.correction_impact import aftermath
 from projections.queries.damage_type_hints import lacks_type, type_offers
@@ -191,11 +191,11 @@ class Transaction:
     def watch(self) -> Callable[[], tuple[list[Difference], list[Finding]]]:
         """Returns a function that tells how the party differs from now, and which problems have appeared."""
         earlier = self._writer.so_far()
-        before, known = as_seen(earlier), {(found.entry, found.who, found.code) for found in earlier.findings()}
+        before, known = as_seen(earlier), list(earlier.findings())
 
         def since() -> tuple[list[Difference], list[Finding]]:
             today = self._writer.so_far()
-            problems = [f for f in today.findings() if f.problem and (f.entry, f.who, f.code) not in known]
+            problems = [finding for finding in only_in(today.findings(), known) if finding.problem]
             return differences(before, before.state.now, as_seen(today), today.now), problems
 
         return since
@@ -351,9 +351,4 @@ def _keep_to_own_times(outcome: Outcome, state: State) -> None:
 
 
 def _only_in(findings: list[Finding], others: list[Finding], except_entries: set[int]) -> list[Finding]:
-    def key(finding: Finding) -> tuple[object, ...]:
-        value = finding.data.get("value")
-        return finding.entry, finding.who, finding.problem or finding.code, value, value and finding.data.get("name")
-
-    known = set(map(key, others))
-    return [f for f in findings if key(f) not in known and f.entry not in except_entries and f.code != "forced"]
+    return [f for f in only_in(findings, others) if f.entry not in except_entries and f.code != "forced"]

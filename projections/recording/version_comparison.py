@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from ledger.errors import BadInput, Refused
 from ledger.game_order import Position
 from ledger.store.read_model import ReadModel
+from projections.engine.steps_and_findings import only_in
 from projections.queries.chart_series import Tick
 from projections.queries.correction_impact import Aftermath, aftermath
 from projections.queries.versions import Dispute, Frame, Version, frame_of, version_of
 from projections.recording.acceptance_checks import check_not_stale
-from projections.recording.drafts import DraftRecorder, DraftResult, only_in
+from projections.recording.drafts import DraftRecorder, DraftResult
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History

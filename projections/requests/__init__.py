@@ -10,8 +10,9 @@ from projections.requests.health import Damage, DeathSave, Heal, Revive, Stabili
 from projections.requests.move import Move
 from projections.requests.places import Place, Regroup, Split
 from projections.requests.rests import Camp, Downtime, Rest, Wake
-from projections.requests.roster import Claim, Join, Leave, Observed, Set, Sheet
+from projections.requests.roster import Join, Leave, Sheet
 from projections.requests.spend_hit_dice import Spend
+from projections.requests.stated_values import Claim, Observed, Set
 from projections.requests.time_and_food import Awake, Exert, Meal, Sleep, Stock, Wait
 from projections.requests.undo_redo import Redo, Undo
 

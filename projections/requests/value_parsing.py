@@ -6,13 +6,12 @@ from typing import TypedDict
 
 from ledger import dice, limits
 from ledger.errors import BadInput
-from ledger.events import DEATH_SAVES, Event, Part, Rolled
+from ledger.events import Event, Part, Rolled
 from ledger.name_matching import bounded, caseless, choose, shortened
 from ledger.number_parsing import whole
 from projections.command_fields import Choice
 from projections.engine.damage_types import damage_types
-from projections.engine.name_lookup import VALUE_WORDS
-from projections.engine.rules.model import DEADLY_EXHAUSTION
+from projections.values import BY_NAME, VALUE_WORDS
 
 Pairs = Mapping[str, str | int] | tuple[str, ...]
 """A mapping, or words such as `hp=17`."""
@@ -22,8 +21,6 @@ Listed = str | tuple[str, ...]
 ROLL = Choice("roll", "roll", ("бросок",))
 ROLL_WORDS = (ROLL.value, *ROLL.words)
 NONE_WORDS = ("none", "", "-", "нет")
-
-_HIGHEST = {"exhaustion": DEADLY_EXHAUSTION, "death_successes": DEATH_SAVES - 1, "death_failures": DEATH_SAVES - 1}
 
 
 class Roll(TypedDict, total=False):
@@ -112,7 +109,7 @@ def named_values(typed: list[tuple[str, str | int]], allowed: tuple[str, ...]) -
     chosen = [(choose(name.replace("-", "_"), spellings), value) for name, value in typed]
     if len(dict(chosen)) < len(chosen):
         raise bad_values(allowed)
-    return {name: whole(value, 0, _HIGHEST.get(name, limits.AMOUNT)) for name, value in sorted(chosen)}
+    return {name: whole(value, 0, BY_NAME[name].highest) for name, value in sorted(chosen)}
 
 
 def bad_values(allowed: tuple[str, ...]) -> BadInput:

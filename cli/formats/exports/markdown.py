@@ -30,6 +30,7 @@ _SPELLED = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "@": "@\u200b"}
 # Names, and most sentences, come up again and again.
 @lru_cache(maxsize=4096)
 def inert(text: str) -> str:
+    """Escapes a text, so that Markdown shows it as it is."""
     return _ACTIVE.sub(_escaped, harmless(text)).strip()
 
 
@@ -44,12 +45,12 @@ def chapters(selection: Selection) -> Iterator[tuple[GameSession, Iterator[tuple
 
 
 def story_lines(told: Iterable[tuple[Beat, list[Passage]]], info: CampaignInfo, level: int) -> Iterator[str]:
-    """By day and by scene. `level` is that of a day's heading."""
+    """The story, under headings for each day and scene. `level` is that of a day's heading."""
     day = None
     for beat, passages in told:
         items = [(each.row.event.at, "\n  - ".join(_entry(each))) for each in passages]
         items = items or [(line.at, f"- {clock_text(line.at)} {told_text(line)}") for line in beat.lines]
-        scene = [(beat.rows[0].event.at, "")] * bool(beat.scene)
+        scene = [(beat.rows[0].event.at, "")] if beat.scene else []
         for at, item in scene + items:
             if at // DAY != day:
                 day, name = at // DAY, date(at, info)
@@ -63,7 +64,7 @@ def told_text(line: Told) -> str:
         inert(line.words) and f"*{inert(line.words)}*",
         inert(line.text),
         inert(line.details),
-        f"({_('secret')})" * line.secret,
+        f"({_('secret')})" if line.secret else "",
     ]
     return " ".join(filter(None, parts))
 
@@ -86,7 +87,13 @@ def _entry(passage: Passage) -> Iterator[str]:
     text = f"**{inert(passage.who)}:** {inert(passage.what)}" if passage.who else inert(passage.what)
     if note := row.event.note and inert(row.event.note):
         text += f" — *{note}*"
-    marks = [f"#{row.entry}", *[_("undone")] * row.undone, *[_("secret")] * row.event.secret]
+    marks = [
+        f"#{row.entry}",
+    ]
+    if row.undone:
+        marks.append(_("undone"))
+    if row.event.secret:
+        marks.append(_("secret"))
     text = f"~~{text}~~" if row.undone else text
     below = []
     for names, effect, _alarming in passage.effects:

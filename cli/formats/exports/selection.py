@@ -45,7 +45,7 @@ class Selection:
 
     @cached_property
     def characters(self) -> tuple[str, ...]:
-        """The keys of those asked for by name; none for the whole party."""
+        """The keys of the characters asked for by name; none for the whole party."""
         return self.reading.keys(self.wanted.who)
 
     @cached_property

@@ -12,11 +12,12 @@ from cli.presentation import status_details
 from cli.presentation.chronicle_text import effects_of
 from cli.presentation.words.entries import entry_text, place_text, what_text
 from cli.presentation.words.findings import finding_text
-from cli.presentation.words.units import LIFE_NAMES, date, die
+from cli.presentation.words.units import LIFE_NAMES, amount_text, date, die
 from ledger.clock import DAY, time_text
 from projections.campaign_info import CampaignInfo
 from projections.queries.chronicle_rows import Row, Vitals
 from projections.reading import Reading
+from projections.values import Use, names_for
 
 Cell = str | int | None
 Cells = list[Cell]
@@ -42,7 +43,8 @@ HISTORY_COLUMNS = [
     "recorded",
     "by",
 ]
-PARTY_COLUMNS = [
+# Spreadsheets refer to columns by their place, so these stay where they are and any other value comes after them.
+_FIRST_PARTY_COLUMNS = [
     "who",
     "level",
     "con",
@@ -58,6 +60,7 @@ PARTY_COLUMNS = [
     "conditions",
     "place",
 ]
+PARTY_COLUMNS = list(dict.fromkeys([*_FIRST_PARTY_COLUMNS, *names_for(Use.EXPORTED)]))
 CORRECTION_COLUMNS = [
     "entry",
     "kind",
@@ -149,23 +152,20 @@ def party_rows(selection: Selection) -> Iterator[Cells]:
     }
     for c in report.characters.values():
         dice = " ".join(f"{c.hit_dice[faces]}/{most} {die(faces)}" for faces, most in c.max_hit_dice.items())
-        cells: Cells = [
-            harmless(c.name),
-            c.level,
-            c.con,
-            c.hp,
-            c.max_hp,
-            c.temp_hp,
-            c.hd,
-            dice,
-            c.exhaustion,
-            c.wounds,
-            c.awake_minutes,
-            _(LIFE_NAMES[c.life]),
-            harmless("; ".join(status_details.conditions(c, report.info))),
-            harmless(places.get(c.key, "")),
-        ]
-        yield from _fitted(cells)
+        texts = {
+            "who": c.name,
+            "hit_dice": dice,
+            "life": _(LIFE_NAMES[c.life]),
+            "conditions": "; ".join(status_details.conditions(c, report.info)),
+            "place": places.get(c.key, ""),
+        }
+        yield from _fitted([_cell(texts[column] if column in texts else c.value(column)) for column in PARTY_COLUMNS])
+
+
+def _cell(value: object) -> Cell:
+    if type(value) is int:
+        return value
+    return harmless(value if isinstance(value, str) else amount_text(value))
 
 
 def correction_rows(selection: Selection) -> Iterator[Cells]:

@@ -17,6 +17,8 @@ from projections.queries.status import CharacterStatus
 
 
 class Vault:
+    """Writes a campaign's notes into an Obsidian vault."""
+
     def __init__(self, selection: Selection, notes: Notes) -> None:
         self._selection, self._notes, self._info = selection, notes, selection.info
         self._sessions = session_notes(selection, notes)

@@ -47,7 +47,7 @@ class Note(NamedTuple):
 
     @classmethod
     def named(cls, subfolder: str, name: str, identity: str = "") -> "Note":
-        """One that is known by its name. `identity` tells apart two whose names come to the same file name."""
+        """A note that is known by its name. `identity` tells apart two whose names come to the same file name."""
         return cls(subfolder, name, key_of(f"{subfolder}/{name}/{identity}"))
 
 
@@ -77,7 +77,7 @@ class Found(NamedTuple):
 
 
 def file_name(text: str) -> str:
-    """One that Windows allows, and that means nothing to a wiki link or to Markdown."""
+    """A file name that Windows allows, and that means nothing to a wiki link or to Markdown."""
     words = re.findall(r"(?:[^\W_]|['(),-])+", unicodedata.normalize("NFC", text))
     name = " ".join(words)[:_LONGEST_NAME].strip() or "-"
     return f"{name} -" if _WINDOWS_DEVICE.fullmatch(name) else name
@@ -173,7 +173,7 @@ class Notes:
         return path
 
     def _files(self) -> Iterator[Path]:
-        """Obsidian's own settings and its trash are in hidden folders."""
+        """The notes' files, outside hidden folders. Obsidian's own settings and its trash are in hidden folders."""
         for folder, subfolders, files in os.walk(self._folder):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             yield from (Path(folder, name) for name in sorted(files + subfolders) if name.lower().endswith(".md"))
@@ -198,13 +198,16 @@ def words_of(text: str) -> str:
 
 
 def _digest(properties: str, body: str = "") -> str:
-    """Obsidian writes front matter again in its own way, and an editor may change line endings. Neither is an edit."""
+    """A checksum of the ledger's part of a note.
+
+    Obsidian writes front matter again in its own way, and an editor may change line endings. Neither is an edit.
+    """
     words = re.findall(r"\w+", properties) + body.split()
     return sha256(" ".join(words).encode(errors="surrogateescape")).hexdigest()[:12]
 
 
 def _yaml(value: str | int | list[Link]) -> str:
-    """JSON is YAML too. Obsidian would take a text in double brackets for a link."""
+    """A property as YAML. JSON is YAML too. Obsidian would take a text in double brackets for a link."""
     if isinstance(value, str) and not isinstance(value, Link):
         value = "".join(filter(str.isprintable, harmless(value))).replace("[", "(").replace("]", ")").replace("<", "‹")
     return json.dumps(value, ensure_ascii=False)

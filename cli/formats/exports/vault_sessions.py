@@ -65,7 +65,7 @@ def _start(selection: Selection, session: GameSession) -> str:
 
 
 def _is_misnumbered(found: Found | None, number: int) -> bool:
-    """A name that the GM gave stays."""
+    """Whether the note's file has another session's number in its name. A name that the GM gave stays."""
     if found is None or (old := _number_in(found)) == number:
         return False
     return re.sub(r" \(\d+\)$", "", found.path.stem) == _numbered(old).name
@@ -76,5 +76,5 @@ def _numbered(number: int) -> Note:
 
 
 def _number_in(found: Found) -> int:
-    """0 for a note that is not a session's."""
+    """The number of the note's session, or 0 for a note that is not a session's."""
     return int(number) if re.fullmatch(r"[0-9]{1,9}", number := found.value("session")) else 0

@@ -29,7 +29,7 @@ class Pips(NamedTuple):
 
 
 def pips_of(character: CharacterStatus) -> list[Pips]:
-    """The slots come first, by level."""
+    """A row of pips for each ability. The slots come first, by level."""
     rows = []
     for name, ability in character.abilities.items() if character.life != "dead" else ():
         title = ability_name(name)
@@ -52,7 +52,7 @@ def conditions_of(character: CharacterStatus, info: CampaignInfo, dice_are_asked
 
 
 def alerts_of(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
-    """As in the terminal, but with no command line in them."""
+    """A character's alerts as in the terminal, but with no command line in them."""
     yield from status_details.alerts(replace(character, days_behind=0), info, "")
     if days := character.days_behind:
         yield ngettext("{count} day behind the others", "{count} days behind the others", days).format(count=days)

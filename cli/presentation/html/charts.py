@@ -36,7 +36,10 @@ _TICK_MINUTES = (1, 5, 15, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY)
 
 
 class Lane(NamedTuple):
-    """`ceiling` is the path of the maximum, where that can change. `rivals` are those of other accounts."""
+    """One value's strip of a chart.
+
+    `ceiling` is the path of the maximum, where that can change. `rivals` are those of other accounts.
+    """
 
     value: str
     label: str
@@ -50,6 +53,8 @@ class Lane(NamedTuple):
 
 
 class DrawnMark(NamedTuple):
+    """A mark for an entry, at its place in a chart."""
+
     kind: str
     left: float
     right: float
@@ -60,12 +65,17 @@ class DrawnMark(NamedTuple):
 
 
 class Tick(NamedTuple):
+    """A label on the horizontal axis."""
+
     x: float
     label: str
 
 
 class Chart(NamedTuple):
-    """`summary` says in words what the picture shows. The last lane ends at `floor`; the ticks stand at `axis`."""
+    """One character's chart.
+
+    `summary` says in words what the picture shows. The last lane ends at `floor`; the ticks stand at `axis`.
+    """
 
     name: str
     summary: str
@@ -87,8 +97,9 @@ def chart_of(
     axis: Sequence[EntryTick] | None = None,
     rivals: Sequence[Curves] = (),
 ) -> Chart:
-    """A `low` one shows only HP, so that a whole party fits on a screen, and so does one with `rivals`.
+    """Lays out one character's chart.
 
+    A `low` one shows only HP, so that a whole party fits on a screen, and so does one with `rivals`.
     With an `axis`, the curves go by those entries, and not by time.
     """
     curve, others = curves.characters[key], [each.characters.get(key) for each in rivals]

@@ -20,7 +20,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 @cache
 def environment() -> jinja2.Environment:
-    """Shared: to add templates, take an `overlay` of it with another loader."""
+    """The Jinja environment. It is shared: to add templates, take an `overlay` of it with another loader."""
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -48,12 +48,12 @@ def environment() -> jinja2.Environment:
 
 
 def arrowed(text: str) -> str:
-    """A browser may break a line in the middle of the terminal's arrow."""
+    """Replaces the terminal's `->`, in the middle of which a browser may break a line."""
     return text.replace(" -> ", " → ")
 
 
 def _without_controls(value: object) -> object:
-    """Escaping leaves control characters, and marks that would reverse the text around them."""
+    """Removes control characters, and marks that would reverse the text around them. Escaping leaves both."""
     return (
         harmless(value)
         if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable()

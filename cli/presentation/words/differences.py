@@ -3,33 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
-from cli.language import N_, _
+from cli.language import _
 from cli.presentation.words.units import (
     LIFE_NAMES,
     SUPPLY_NAMES,
-    VALUE_NAMES,
     ability_name,
+    amount_text,
     duration,
     effect_name,
-    number,
     rest_name,
+    value_name,
 )
 from projections.queries.state_diff import Difference
-
-_LABELS = {
-    **VALUE_NAMES,
-    "name": N_("name"),
-    "level": N_("level"),
-    "con": N_("Constitution"),
-    "hungry_days": N_("hungry days"),
-    "death_successes": N_("death saves passed"),
-    "death_failures": N_("death saves failed"),
-    "saves_due": N_("saves due"),
-    "afflictions": N_("afflictions"),
-    "awake_minutes": N_("time awake"),
-    "rules": N_("rules"),
-    "form_hp": N_("form's HP"),
-}
 
 
 def difference_text(difference: Difference) -> str:
@@ -40,14 +25,23 @@ def difference_text(difference: Difference) -> str:
         return _("is back") if difference.after else _("is away")
     if value == "effects":
         return f"{effect_name(detail)}: {_effect_change(difference.before, difference.after)}"
-    labels = {
-        "life": "",
-        "abilities": ability_name(detail),
-        "rests": _("{rest} left:").format(rest=rest_name(detail)),
-        "supplies": _(SUPPLY_NAMES.get(detail, "rations")),
-    }
-    label = labels[value] if value in labels else _(_LABELS[value])
-    return f"{label} {_shown(value, difference.before)} -> {_shown(value, difference.after)}".strip()
+    before, after = _shown(value, difference.before), _shown(value, difference.after)
+    return f"{_label(value, detail)} {before} -> {after}".strip()
+
+
+def _label(value: str, detail: str) -> str:
+    match value:
+        case "life":
+            return ""
+        case "abilities":
+            return ability_name(detail)
+        case "rests":
+            return _("{rest} left:").format(rest=rest_name(detail))
+        case "supplies":
+            return _(SUPPLY_NAMES[detail])
+        case "rules":
+            return _("rules")
+    return f"{value_name(value)} ({detail})" if detail else value_name(value)
 
 
 def _effect_change(before: dict[str, Any] | None, after: dict[str, Any] | None) -> str:
@@ -70,7 +64,7 @@ def by_character(differences: Iterable[Difference]) -> dict[str, list[str]]:
     return texts
 
 
-def _shown(value: str, amount: Any) -> object:
+def _shown(value: str, amount: Any) -> str:
     if amount is None or amount == []:
         return _("none")
     if isinstance(amount, list):
@@ -79,4 +73,4 @@ def _shown(value: str, amount: Any) -> object:
         return _(LIFE_NAMES[amount])
     if value == "awake_minutes":
         return duration(amount)
-    return number(amount) if isinstance(amount, float) else amount
+    return amount_text(amount)

@@ -7,6 +7,7 @@ from cli.language import N_, _, language
 from ledger.clock import DAY, HOUR, clock_text
 from projections.campaign_info import CampaignInfo
 from projections.engine.resource_names import PACT, SLOTS
+from projections.values import EXPLAINED, VALUES
 
 if TYPE_CHECKING:
     from ledger.events import Event
@@ -27,17 +28,9 @@ _RESTS = {
     "full": N_("full rest"),
     "extended": N_("extended rest"),
 }
-VALUE_NAMES = {
-    "hp": N_("HP"),
-    "max_hp": N_("maximum HP"),
-    "temp_hp": N_("temporary HP"),
-    "hd": N_("hit dice"),
-    "exhaustion": N_("exhaustion"),
-    "wounds": N_("wounds"),
-    "sleep": N_("time awake"),
-    "rest": N_("rests"),
-    "effects": N_("effects"),
-}
+# The values that `why` can explain for anyone, with their labels.
+VALUE_NAMES = {value.why_name: value.label for value in EXPLAINED if value.name != "form_hp"}
+_VALUE_LABELS = {name: value.label for value in VALUES for name in (value.name, value.step_name, value.why_name)}
 SUPPLY_NAMES = {"food": N_("rations"), "water": N_("pints of water"), "kits": N_("healer's kit uses")}
 LIFE_NAMES = {"up": N_("up"), "dying": N_("dying"), "stable": N_("stable"), "dead": N_("dead")}
 CAUSE_NAMES = {
@@ -75,7 +68,7 @@ _DAMAGE_TYPES = {
 
 
 def date(minute: int, info: CampaignInfo, case: Case | None = None) -> str:
-    """`case` is the one that a Russian preposition before it asks for."""
+    """The day of a game minute. `case` is the one that a Russian preposition before it asks for."""
     day = minute // DAY + 1
     if info.calendar:
         return info.calendar.date_text(day, language.get())
@@ -105,12 +98,12 @@ def secret_mark(is_secret: bool) -> str:
 
 
 def entry_clock(event: "Event") -> str:
-    """`~` marks a time that an import has estimated."""
+    """An entry's time of day. `~` marks a time that an import has estimated."""
     return "~" * event.estimated + clock_text(event.at)
 
 
 def duration(minutes: int) -> str:
-    """In hours for up to four days, since that is how the rules count time awake."""
+    """A length of time. In hours for up to four days, since that is how the rules count time awake."""
     days = minutes // DAY if minutes > 4 * DAY else 0
     hours, rest = divmod(minutes - days * DAY, HOUR)
     parts = ((days, _("{count}d")), (hours, _("{count}h")), (rest, _("{count}m")))
@@ -130,8 +123,21 @@ def rest_name(kind: str) -> str:
 
 
 def value_name(value: str, name: str = "") -> str:
-    """`name` is that of the ability, for the value `uses`."""
-    return ability_name(name) if value == "uses" else _("form's HP") if value == "form" else _(VALUE_NAMES[value])
+    """The label of a value, by any of its names. `name` is that of the ability, for the value `uses`."""
+    return ability_name(name) if value == "uses" else _(_VALUE_LABELS[value])
+
+
+def amount_text(amount: object) -> str:
+    """A value in words, for one that has no wording of its own."""
+    if isinstance(amount, bool):
+        return _("yes") if amount else _("no")
+    if isinstance(amount, int | float):
+        return str(number(amount))
+    if not amount:
+        return _("none")
+    if isinstance(amount, dict):
+        return ", ".join(f"{name} {amount_text(item)}" for name, item in amount.items())
+    return ", ".join(map(amount_text, amount)) if isinstance(amount, list | tuple) else str(amount)
 
 
 def ability_name(name: str) -> str:
@@ -147,7 +153,7 @@ def ability_name(name: str) -> str:
 
 
 def effect_name(name: str, info: CampaignInfo | None = None) -> str:
-    """Without `info`, a house rule's effect keeps its English name."""
+    """An effect's name in the user's language. Without `info`, a house rule's effect keeps its English name."""
     if language.get() == "en":
         return name
     from projections.engine.effect_catalogue import russian_name
@@ -196,7 +202,7 @@ def party_or_names(keys: Collection[str], minute: int, info: CampaignInfo) -> st
 
 
 def alike(said: Iterable[tuple[str, Said]]) -> dict[Said, list[str]]:
-    """For each thing that is said of someone, all those of whom it is said."""
+    """Groups character keys by what is said of them."""
     groups: dict[Said, list[str]] = {}
     for key, text in said:
         groups.setdefault(text, []).append(key)

@@ -8,17 +8,18 @@ from projections.engine.resource_names import PACT, SLOTS, plain_name
 from projections.engine.rules.model import RuleSet
 from projections.queries.status import CharacterStatus, PlaceStatus, Status
 from projections.requests import Request, Sheet, Stock
+from projections.values import Use, names_for
 
 
 def presets(kind: type[Request], status: Status, character: CharacterStatus | None) -> dict[str, Any]:
-    """By field. `character` is the one whom the form names, if it names just one."""
+    """The values with which a form opens, by field. `character` is the one whom it names, if it names just one."""
     if kind is Stock:
         return {supply: amount if supply != "kits" else int(amount) for supply, amount in status.supplies.items()}
     return _sheet(character, status) if kind is Sheet and character else {}
 
 
 def place_kept(status: Status) -> dict[str, Any]:
-    """A new place replaces all of the old one, so its form opens with all of that."""
+    """The present place, by field. A new place replaces all of the old one, so its form opens with all of that."""
     if len(status.places) != 1:
         return {}
     place = status.places[0]
@@ -26,7 +27,7 @@ def place_kept(status: Status) -> dict[str, Any]:
 
 
 def place_terms(place: PlaceStatus, status: Status) -> dict[str, Any]:
-    """All but its safety, by field, for those who are still there."""
+    """All of a place but its safety, by field, for those who are still there."""
     there = {
         each.key: each.name
         for each in status.characters.values()
@@ -42,10 +43,9 @@ def place_terms(place: PlaceStatus, status: Status) -> dict[str, Any]:
 
 
 def numbers_of(character: CharacterStatus) -> dict[str, int]:
-    """Those that a player's sheet may show, by the names that a claim gives them."""
-    own = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds", "death_successes", "death_failures")
+    """A character's numbers, by the names that `set` and `claim` give them."""
     left = {name: ability.left for name, ability in character.abilities.items()}
-    return {name: getattr(character, name) for name in own} | left
+    return {name: character.value(name) for name in names_for(Use.SET | Use.CLAIMED)} | left
 
 
 def effect_begun_by(ability: str, rules: RuleSet) -> tuple[str, bool] | None:

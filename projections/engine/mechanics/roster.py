@@ -1,4 +1,4 @@
-"""Who is in the party, what their sheets say, and the GM's word on their values."""
+"""Who is in the party, what their sheets say, and values that are set, claimed or observed."""
 
 from ledger import events
 from ledger.name_matching import caseless
@@ -15,6 +15,9 @@ from projections.engine.mechanics.places import newcomers_place
 from projections.engine.mechanics.sleep import restart_clock, skip_passed_marks
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.engine.state import Character
+
+# Setting one of these has further effects. Any other value only takes its new number.
+_SET_BY_OWN_RULES = ("exhaustion", "hp", "death_successes", "death_failures", "temp_hp", "hd")
 
 
 @for_campaign(events.Join)
@@ -137,8 +140,8 @@ def _resize_pools(game: Game, character: Character, pools: dict[int, int], rule:
 
 
 @for_each(events.Set, away_too=True)
-def set_values(game: Game, character: Character, word: events.Set) -> None:
-    values = word.values
+def set_values(game: Game, character: Character, event: events.Set) -> None:
+    values = event.values
     # Dice spent now would go to the end of their rest, before this; so they are no longer offered.
     character.allowance = None
     # First, because it moves the maximum that the HP must fit under.
@@ -154,14 +157,18 @@ def set_values(game: Game, character: Character, word: events.Set) -> None:
         before = character.hd
         shift_dice(character, values["hd"] - before)
         game.changed(character, "hd", before, character.hd, "set", asked=values["hd"])
-    for count, faces in word.dice:
+    for count, faces in event.dice:
         if faces not in character.dice:
             game.reject(character.key, "no_such_pool", faces=faces)
             continue
         before, character.held[faces] = character.hd, min(count, character.dice[faces])
         character.hd = sum(character.held.values())
         game.changed(character, "hd", before, character.hd, "set")
-    for name, left in word.left.items():
+    for value, amount in values.items():
+        if value not in _SET_BY_OWN_RULES:
+            game.changed(character, value, getattr(character, value), amount, "set")
+            setattr(character, value, amount)
+    for name, left in event.left.items():
         set_uses(game, character, name, left)
 
 

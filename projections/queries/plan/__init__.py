@@ -10,15 +10,16 @@ from projections.engine.name_lookup import PARTY, Who, groups_of, keys_named, ow
 from projections.queries.camps import open_camps
 from projections.queries.follow_up_suggestions import way_out
 from projections.queries.plan.recovery_needs import Needs, needs_of
-from projections.queries.plan.rest_simulation import Keys, Preview, Trials
+from projections.queries.plan.rest_simulation import Keys, Preview, RestSimulator
 from projections.queries.plan.search import Series, shortest_series
 from projections.requests import Request
 from projections.snapshots.history import History
 
 
 class Plan(Struct):
-    """All is by character key, but `who` is how a command names them.
+    """What each rest would give, and the way back to health.
 
+    All is by character key, but `who` is how a command names them.
     While `camp` is open, nothing is planned, and `way_out` ends it.
     `to_fitness` restores everything that rest can. `to_full_hp` is there only if it is shorter, and `if_safe` only if
     a safe place would make them fit, and the one that they are in does not.
@@ -42,7 +43,10 @@ class Plan(Struct):
 
 
 def plan(history: History, who: Who = PARTY, *, unsafe: bool = False, tended: Who = "") -> Plan:
-    """`unsafe` and `tended` hold for every rest of the plan. All else comes from each one's place."""
+    """Plans rests for these characters.
+
+    `unsafe` and `tended` hold for every rest of the plan. All else comes from each one's place.
+    """
     named = keys_named(who, history.latest.state)
     groups = groups_of(history.present.state).values() if named is None else ()
     if not groups:
@@ -85,7 +89,7 @@ def _plan_for(history: History, named: Keys | None, unsafe: bool, tended: Who) -
     are_wild = [unsafe or bool(place and not place.safe) for place in places]
     # Anywhere else, food and water can be had.
     must_go_without = all(are_wild) and not any(place and place.board for place in places)
-    trials = Trials(
+    trials = RestSimulator(
         history.info,
         history.timeline.last,
         patients,
@@ -109,8 +113,9 @@ def _plan_for(history: History, named: Keys | None, unsafe: bool, tended: Who) -
 
 
 def _when_free(history: History, keys: Keys) -> Fold:
-    """A look into the past may fall inside a span, which has to end first. Only camps stay open.
+    """The state at the first moment when they could begin a rest.
 
+    A look into the past may fall inside a span, which has to end first. Only camps stay open.
     A group that is behind the others starts from its own time, with the stock as the others have left it.
     """
     present = history.present.state

@@ -8,8 +8,9 @@ from projections.engine.state import Character
 
 
 class Needs(NamedTuple):
-    """All zero for someone who is fit. The gravest come first, so tuples compare as a GM would rank them.
+    """What a character has yet to recover.
 
+    All zero for someone who is fit. The gravest come first, so tuples compare as a GM would rank them.
     `uses` are the spent slots and uses of the kinds that a rest gives back.
     """
 
@@ -39,7 +40,7 @@ def needs_of(character: Character) -> Needs:
 
 
 def cures_for(character: Character, name: str) -> list[requests.Request]:
-    """For what is left when rest has done all that it can."""
+    """The requests that cure what is left when rest has done all that it can."""
     needs = needs_of(character)
     is_blocked = needs.hp and any(affliction.kind == "no-healing" for affliction in character.afflictions)
     kinds = {"no-healing": is_blocked, "drain": needs.drain, "injury": needs.injury_days}

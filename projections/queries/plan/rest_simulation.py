@@ -18,15 +18,20 @@ from projections.engine.state import Character
 from projections.engine.steps_and_findings import Finding
 from projections.queries.plan.recovery_needs import needs_of
 from projections.story.clock_derived_times import minutes_slept_in
+from projections.values import Use, names_for
 
 Keys = tuple[str, ...]
 Dice = tuple[tuple[int, int | None], ...]
+_HEALTH_VALUES = names_for(Use.CLAIMED)
+
 # How far into their own pool everyone goes. Spare dice cost nothing, so they are always used.
 Thrift = Literal["spare", "wounds", "all"]
 THRIFTS: tuple[Thrift, ...] = ("spare", "wounds", "all")
 
 
-class Move(NamedTuple):
+class RestChoice(NamedTuple):
+    """A rest that could be taken next."""
+
     kind: RestKind
     start: int
     minutes: int
@@ -36,20 +41,23 @@ class Move(NamedTuple):
         return self.start + self.minutes
 
 
-class Rested(NamedTuple):
+class RestResult(NamedTuple):
+    """The result of trying a rest."""
+
     fold: Fold
     event: events.Rest
     findings: list[Finding]
 
     def is_sound(self, patients: Keys) -> bool:
-        """It counts as its own kind for one of them, within the stock."""
+        """Whether it counts as its own kind for one of them, within the stock."""
         marred = {finding.who for finding in self.findings}
         return not marred.issuperset(patients) and all(finding.code != "overdraft" for finding in self.findings)
 
 
 class Gain(Struct):
-    """`before` and `after` are by value, before any dice. `dice` are those worth spending of the `may_spend`.
+    """What a rest gives one character.
 
+    `before` and `after` are by value, before any dice. `dice` are those worth spending of the `may_spend`.
     `hp_with_dice` are those of the form, if `after` has one. `uses` has each ability that the rest restores, with
     what is left of it before and after. `ending` are the effects that are over by its end.
     """
@@ -74,9 +82,10 @@ class Preview(Struct):
     without: list[str]
 
 
-class Trials(NamedTuple):
-    """`patients` are planned for. `resting` are named by each rest, and `spelled` is how a command names them.
+class RestSimulator(NamedTuple):
+    """Tries rests on copies of a fold.
 
+    `patients` are planned for. `resting` are named by each rest, and `spelled` is how a command names them.
     `safe` and `unsafe` overrule their places. `spared` are the supplies that they go without if the stock runs out.
     """
 
@@ -93,7 +102,7 @@ class Trials(NamedTuple):
     def previews(self, fold: Fold) -> Iterator[Preview]:
         now = fold.state.now
         for kind in fold.rules.rests.values():
-            move = Move(kind, now, kind.minutes + minutes_slept_in(fold, self.resting, kind, now))
+            move = RestChoice(kind, now, kind.minutes + minutes_slept_in(fold, self.resting, kind, now))
             if move.end > LAST_MINUTE:
                 continue
             after, event, findings = self.rest(fold, move, self.last_entry + 1)
@@ -102,8 +111,8 @@ class Trials(NamedTuple):
             shown = [finding for finding in findings if finding.who in self.patients or finding.code == "overdraft"]
             yield Preview(kind.name, move.minutes, gains, shown, self.gone_without(event, kind))
 
-    def moves(self, fold: Fold, needy: Keys) -> Iterator[Move]:
-        """Each kind, begun at each time when it opens to someone more."""
+    def moves(self, fold: Fold, needy: Keys) -> Iterator[RestChoice]:
+        """The rests to try: each kind, begun at each time when it opens to someone more."""
         characters = [fold.state.characters[key] for key in needy]
         # Greatest first, so that of two kinds which take as long, the better is kept.
         for kind in reversed(fold.rules.rests.values()):
@@ -111,10 +120,12 @@ class Trials(NamedTuple):
             longer = sorted({kind.minutes + _watch_overrun(fold, each, kind) for each in characters} - {kind.minutes})
             for minutes in filter(None, [kind.minutes, kind.quick_minutes, in_trance, *longer]):
                 starts = {start for each in characters for start in _starts(each, kind, minutes, fold.state.now)}
-                yield from (Move(kind, start, minutes) for start in sorted(starts) if start + minutes <= LAST_MINUTE)
+                yield from (
+                    RestChoice(kind, start, minutes) for start in sorted(starts) if start + minutes <= LAST_MINUTE
+                )
 
-    def rest(self, fold: Fold, move: Move, number: int) -> Rested:
-        """Goes without what has run out and can be spared."""
+    def rest(self, fold: Fold, move: RestChoice, number: int) -> RestResult:
+        """Tries one rest, going without what has run out and can be spared."""
         terms: dict[str, Any] = {"tended": self._tended_in(move.kind)}
         rested = self._tried(fold, move, number, terms)
         if lacking := self.spared & {each.data["supply"] for each in rested.findings if each.code == "overdraft"}:
@@ -169,7 +180,7 @@ class Trials(NamedTuple):
     def _tended_in(self, kind: RestKind) -> Keys:
         return self.tended if kind.overnight or kind.uses_kit else ()
 
-    def _tried(self, fold: Fold, move: Move, number: int, terms: dict[str, Any]) -> Rested:
+    def _tried(self, fold: Fold, move: RestChoice, number: int, terms: dict[str, Any]) -> RestResult:
         event = events.Rest(
             at=move.start,
             order=game_order.as_recorded(number),
@@ -183,7 +194,7 @@ class Trials(NamedTuple):
         after = fold.copy()
         after.apply([(number, event)])
         after.settle()
-        return Rested(after, event, [finding for finding in after.findings if finding.entry == number])
+        return RestResult(after, event, [finding for finding in after.findings if finding.entry == number])
 
 
 def _starts(character: Character, kind: RestKind, minutes: int, now: int) -> Iterator[int]:
@@ -202,7 +213,7 @@ def _watch_overrun(fold: Fold, character: Character, kind: RestKind) -> int:
 
 
 def _health(character: Character) -> dict[str, int]:
-    values = {value: getattr(character, value) for value in ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")}
+    values = {value: getattr(character, value) for value in _HEALTH_VALUES}
     form = {"form": character.form.hp} if character.form else {}
     return values | form | {"injury_days": needs_of(character).injury_days}
 
@@ -223,7 +234,7 @@ def would_spend(fold: Fold, character: Character, thrift: Thrift) -> bool:
 
 
 def spend(fold: Fold, character: Character, thrift: Thrift, earlier: Dice = ()) -> Dice:
-    """Spends in `fold` itself, a die at a time, on wounds first. Returns `earlier` and those dice."""
+    """Spends hit dice in `fold` itself, one at a time, on wounds first. Returns `earlier` and those dice."""
     dice, now = list(earlier), fold.state.now
     while character.allowance and len(dice) < limits.LEVEL and would_spend(fold, character, thrift):
         faces = next_die(character.held, character.allowance.spare)

@@ -16,7 +16,15 @@ from projections.engine.mechanics.rest_limits import earliest_end, limit_users
 from projections.engine.state import Effect
 from projections.engine.steps_and_findings import Finding
 from projections.queries.plan.recovery_needs import Needs, cures_for, needs_of
-from projections.queries.plan.rest_simulation import THRIFTS, Dice, Move, Rested, Trials, spend, would_spend
+from projections.queries.plan.rest_simulation import (
+    THRIFTS,
+    Dice,
+    RestChoice,
+    RestResult,
+    RestSimulator,
+    spend,
+    would_spend,
+)
 
 MOST_RESTS = 120
 # Counted in rests of one character. Past it, the search follows only the most promising series.
@@ -39,8 +47,9 @@ class Stage(Struct):
 
 
 class Series(Struct):
-    """`remaining` is what it fails to mend, and `shortfall` how much more of each supply it needs than is in stock.
+    """A series of rests.
 
+    `remaining` is what it fails to mend, and `shortfall` how much more of each supply it needs than is in stock.
     `cures` would mend some of what remains. Unless `complete`, the search was cut short, and a better series may exist.
     """
 
@@ -56,13 +65,16 @@ class Series(Struct):
 class _Node(NamedTuple):
     fold: Fold
     parent: "_Node | None"
-    rested: Rested | None
+    rested: RestResult | None
     spent: dict[str, Dice]
     rests: int
 
 
-def shortest_series(trials: Trials, fold: Fold, goal: Sequence[str], before: int = FOREVER) -> Series:
-    """`goal` names the needs to be met. Only series that end before `before` are looked at."""
+def shortest_series(trials: RestSimulator, fold: Fold, goal: Sequence[str], before: int = FOREVER) -> Series:
+    """The series of rests that meets the goal soonest.
+
+    `goal` names the needs to be met. Only series that end before `before` are looked at.
+    """
     stock = fold.state.supplies
     series = _Search(trials, goal, before).run(fold, {})
     shortfall = {name: used - stock[name] for name, used in series.supplies.items() if used > stock.get(name, used)}
@@ -75,14 +87,17 @@ def shortest_series(trials: Trials, fold: Fold, goal: Sequence[str], before: int
 
 
 class _Search:
-    def __init__(self, trials: Trials, goal: Sequence[str], before: int) -> None:
+    def __init__(self, trials: RestSimulator, goal: Sequence[str], before: int) -> None:
         self._trials = trials
         self._wanted = [field in goal for field in Needs._fields]
         self._before = before
         self._seen: list[tuple[float, ...]] = []
 
     def run(self, start: Fold, stock: dict[str, float]) -> Series:
-        """Supplies that `stock` does not count are plentiful, so that what is drawn from them shows."""
+        """Searches from this state.
+
+        Supplies that `stock` does not count are plentiful, so that what is drawn from them shows.
+        """
         fold = start.copy()
         supplies = dict.fromkeys(_SUPPLIES, _PLENTY) | stock
         fold.state.supplies = dict(supplies)
@@ -100,7 +115,7 @@ class _Search:
         return Series(stages, best.fold.state.now, used, remaining, complete, cures)
 
     def _drop_forms(self, fold: Fold) -> dict[str, Effect]:
-        """Of those whose own body is hurt, since a form takes all the healing."""
+        """Ends the forms of those whose own body is hurt, since a form takes all the healing."""
         forms, number = {}, self._trials.last_entry + 1
         for character in map(fold.state.characters.__getitem__, self._trials.patients):
             if character.form and needs_of(character).hp:
@@ -119,7 +134,7 @@ class _Search:
     def _best(self, fold: Fold) -> tuple[_Node, bool]:
         reached = list(self._with_dice(_Node(fold, None, None, {}, 0)))
         best, cut = reached[0], False
-        waiting: list[tuple[int, int, int, _Node, Move]] = []
+        waiting: list[tuple[int, int, int, _Node, RestChoice]] = []
         arrival = count()
         for _trial in range(_MOST_TRIALS // len(fold.state.characters)):
             for node in reached:
@@ -145,11 +160,11 @@ class _Search:
             node = best
         return node
 
-    def _moves(self, node: _Node) -> list[Move]:
+    def _moves(self, node: _Node) -> list[RestChoice]:
         moves = self._trials.moves(node.fold, self._needy(node)) if node.rests < MOST_RESTS else ()
         return [move for move in moves if move.end < self._before]
 
-    def _after(self, node: _Node, move: Move) -> Iterator[_Node]:
+    def _after(self, node: _Node, move: RestChoice) -> Iterator[_Node]:
         rested = self._trials.rest(node.fold, move, self._trials.last_entry + node.rests + 1)
         characters = rested.fold.state.characters
         if rested.is_sound(self._trials.patients) and all(characters[key].takes_part for key in self._trials.resting):
@@ -183,7 +198,7 @@ class _Search:
         return (*map(sum, zip(*unmet, strict=True)), node.fold.state.now)
 
     def _is_beaten(self, node: _Node) -> bool:
-        """By a state that came no later, and in which nobody was worse off or further from their next rest."""
+        """Whether a state came no later in which nobody was worse off or further from their next rest."""
         state = node.fold.state
         characters = [state.characters[key] for key in self._trials.patients]
         burdens: list[float] = [need for character in characters for need in needs_of(character)]

@@ -24,7 +24,7 @@ class Fault(msgspec.Struct):
 
 
 class Chain(msgspec.Struct):
-    """`length` entries are sound, and the last of them has the hash `head`."""
+    """The result of checking the hashes. `length` entries are sound, and the last of them has the hash `head`."""
 
     length: int = 0
     head: str = ""

@@ -19,8 +19,9 @@ from projections.snapshots.history import no_such_entry
 
 
 class Verification(Struct):
-    """The first `entries` entries are sound; `head` is the hash of the last, or None if there is a `fault`.
+    """The result of `verify`.
 
+    The first `entries` entries are sound; `head` is the hash of the last, or None if there is a `fault`.
     `disagreements` are the parts of the stored state that a replay does not give. It is None if they were not
     compared: after a fault, for the ledger as it once stood, or where the stored state is `outdated`.
     """
@@ -38,7 +39,10 @@ class Verification(Struct):
 
 
 def verify(store: Store, known_at: int | None = None) -> Verification:
-    """After a fault nothing is rebuilt, since the stored state is then evidence of what the entries said."""
+    """Checks the entries and the stored state.
+
+    After a fault nothing is rebuilt, since the stored state is then evidence of what the entries said.
+    """
     result = transactions.inspect(store, lambda model: _inspected(model, known_at))
     if (differing := store.first_differing()) and differing <= (known_at or differing):
         if not result.fault:
@@ -70,7 +74,10 @@ def _inspected(model: ReadModel, known_at: int | None) -> Verification:
 
 
 def _placed(model: ReadModel, fault: Fault) -> Fault:
-    """A link also breaks when the entry before it is rewritten with a fresh hash. The timeline may tell which."""
+    """The fault, at the entry that was really changed.
+
+    A link also breaks when the entry before it is rewritten with a fresh hash. The timeline may tell which.
+    """
     if fault.code == "altered_or_previous":
         witnessed = _first_changed(model, fault.entry)
         if witnessed:
@@ -83,7 +90,10 @@ def _placed(model: ReadModel, fault: Fault) -> Fault:
 
 
 def _hidden_fault(model: ReadModel, chain: Chain, known_at: int | None) -> Fault | None:
-    """A chain that was cut short, or hashed anew to its end, is sound in itself; the read model remembers another."""
+    """A fault that only the read model shows.
+
+    A chain that was cut short, or hashed anew to its end, is sound in itself; the read model remembers another.
+    """
     number, remembered = remembered_head(model) or (0, "")
     if number > chain.length:
         return None if known_at == chain.length else Fault(chain.length + 1, "missing")

@@ -78,7 +78,10 @@ def _same_row(stored: Row, due: Row) -> bool:
 
 
 def disagreeing_parts(model: ReadModel) -> list[Part]:
-    """For a sound chain, and a read model that claims to be up to date with it."""
+    """The parts of the read model that differ from a replay.
+
+    For a sound chain, and a read model that claims to be up to date with it.
+    """
     if not indexes_agree(model):
         return ["indexes"]
     wrong: set[Part] = set()

@@ -9,7 +9,7 @@ from ledger.errors import LedgerError
 from projections import requests
 from projections.requests import Amend, Request
 from projections.requests.event_builder import Draft
-from projections.requests.roster import SheetRequest
+from projections.requests.sheet_fields import SheetRequest
 from projections.requests.value_parsing import pairs
 from projections.snapshots.checkpoints import Projector
 from projections.snapshots.history import History

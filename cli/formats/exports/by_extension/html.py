@@ -63,7 +63,7 @@ def _allowed(source: str) -> str:
 
 
 def _audit(selection: Selection) -> Audit:
-    """Of the selected entries and characters."""
+    """The audit of the selected entries and characters."""
     report = selection.reading.audit()
     if selection.is_filtered and (report.problems or report.notes):
         shown, who = {item.number for item in selection.reading.selected(selection.wanted)}, selection.characters
@@ -73,7 +73,7 @@ def _audit(selection: Selection) -> Audit:
 
 
 def _stretches(selection: Selection) -> Iterator[tuple[str, Curves]]:
-    """The charts cover the time of the selected entries."""
+    """The stretches of time for the charts, which cover the selected entries."""
     reading, wanted, who = selection.reading, selection.wanted, selection.characters
     if {wanted.start, wanted.end, wanted.session, wanted.during, wanted.recorded} == {None}:
         whole = reading.curves(keys=who, most_facts=_MOST_FACTS_PLOTTED)
@@ -99,7 +99,7 @@ def _sessions(selection: Selection) -> Iterator[tuple[str, str, Iterator[tuple[s
 
 
 def _without_silences(told: Iterator[_Folded]) -> Iterator[_Folded]:
-    """Entries with nothing to tell, such as a wait, are folded under the line before them on that day."""
+    """Folds each entry with nothing to tell, such as a wait, under the line before it on that day."""
     held: _Folded | None = None
     for beat, passages in told:
         if held and not (beat.lines or beat.scene) and passages[0].day == held[1][0].day:

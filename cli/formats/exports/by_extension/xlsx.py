@@ -36,7 +36,7 @@ _SPELLED_IN_HEX = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\ufffe\uffff]")
 
 
 class _Sheet(NamedTuple):
-    """`xml` holds the rows under the heading."""
+    """One worksheet. `xml` holds the rows under the heading."""
 
     title: str
     columns: Sequence[str]
@@ -71,7 +71,7 @@ def _write(selection: Selection, file: BinaryIO) -> None:
 def _sheets(
     title: str, columns: Sequence[str], rows: Iterable[spreadsheet_rows.Cells], spools: ExitStack
 ) -> Iterator[_Sheet]:
-    """Goes on to a further sheet when one is full."""
+    """Writes the rows into as many worksheets as they need."""
     starts = [f'<c r="{xl_col_to_name(column)}' for column in range(len(columns))]
     rows = iter(rows)
     for part in count(1):
