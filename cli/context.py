@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from cli.lines import shell_quoted
 from ledger.errors import BadInput, StorageError
-from projections.campaign import SUFFIX, Campaign
+from projections.campaign import Campaign
+from projections.campaign_info import SUFFIX
 
 if TYPE_CHECKING:
     from projections.outcome import Outcome

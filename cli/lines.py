@@ -1,19 +1,16 @@
 """Command lines to requests, and commands back to command lines."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cli.output import Styled
-from cli.parsing.command_lookup import field_called
 from cli.parsing.invocation import Help, Manner, Record, parse_record
-from cli.parsing.options import HELP, flag_of, spellings_of
-from cli.parsing.positional_arguments import arguments_of
-from cli.parsing.tokenizer import quoted, split_script_line
 from cli.windows_quoting import NEEDS_OWN_QUOTING, shells_quoting
-from ledger.clock import duration_text, time_text
 from ledger.errors import BadInput
-from projections.command_fields import Declared, Field, fields_of
+from projections.command_fields import Declared
+from projections.command_syntax.line_writer import command_words, option_words
+from projections.command_syntax.options import HELP, flag_of
+from projections.command_syntax.tokenizer import quoted, split_script_line
 
 if TYPE_CHECKING:
     from projections.requests import Request
@@ -61,75 +58,5 @@ def words_of(command: Command) -> list[str]:
     if isinstance(command, Record):
         # Options go straight after the command's name, where no `--` or retyped command can take them for its own.
         words, named = words_of(command.request), len(command.request.command.split())
-        return [*words[:named], *_options_in(Manner(dry_run=command.dry_run, as_json=command.as_json)), *words[named:]]
-    kind = type(command)
-    ordered, endless = arguments_of(kind)
-    arguments: list[str] = []
-    options = _options_in(command)
-    for name, field in fields_of(kind).items():
-        value = getattr(command, name)
-        if isinstance(value, Declared):
-            return [*kind.command.split(), *options, *arguments, *words_of(value)]
-        if field.kind == "request":
-            options += _changed_options(getattr(command, "options", {}))
-        elif field in ordered and (field.required or value != field.default):
-            arguments += spelled(field, value, apart=field is endless)
-    if any(word.startswith("-") for word in arguments):
-        return [*kind.command.split(), *options, "--", *arguments]
-    return [*kind.command.split(), *arguments, *options]
-
-
-def _options_in(command: Declared) -> list[str]:
-    words = []
-    for name, field in fields_of(type(command)).items():
-        value = getattr(command, name)
-        if name in command.about.arguments or value is None or value == field.default:
-            continue
-        words += _option(field, value)
-    return words
-
-
-def _changed_options(given: Mapping[str, Any]) -> list[str]:
-    """Those of an amendment that does not retype its entry."""
-    return [word for name, value in given.items() for word in _option(field_called(name), value)]
-
-
-def _option(field: Field, value: Any) -> list[str]:
-    if isinstance(value, bool):
-        return spellings_of(field)[not value :][:1] if value or field.kind == "switch" else []
-    return [word for each in spelled(field, value) for word in (flag_of(field), each)]
-
-
-def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:
-    """A field's value as people type it. With `apart`, names that hold a comma are words of their own."""
-    match field.kind, value:
-        case "duration", int():
-            yield duration_text(value)
-        case "time", int():
-            yield time_text(value)
-        case "pools", Mapping():
-            yield "+".join(f"{count}d{faces}" for faces, count in value.items())
-        case "watches", Mapping():
-            as_length = field._replace(kind="duration")
-            yield from (f"{name}={text}" for name, length in value.items() for text in spelled(as_length, length))
-        case _, Mapping():
-            yield from (f"{name}={number}" for name, number in value.items())
-        case "characters" | "character", tuple() | list():
-            yield from value if apart and any("," in name for name in value) else [",".join(value)] * bool(value)
-        case "entry", tuple() | list():
-            yield ",".join(map(str, value))
-        case "list", tuple() | list():
-            yield ",".join(value) or "none"
-        case _, tuple() | list():
-            yield from map(_item, value)
-        case _:
-            yield _item(value)
-
-
-def _item(value: object) -> str:
-    match value:
-        case range():
-            return f"{value[0]}..{value[-1]}" if len(value) > 1 else str(value[0])
-        case (faces, roll):
-            return f"d{faces}:{roll or 'wound'}"
-    return str(value)
+        return [*words[:named], *option_words(Manner(dry_run=command.dry_run, as_json=command.as_json)), *words[named:]]
+    return command_words(command)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from cli.lines import command_line, empty_line
 from cli.parsing.invocation import parse_record
 from cli.parsing.shorthand import expanded
-from cli.parsing.tokenizer import split_script_line
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.name_matching import bounded
 from projections import requests
+from projections.command_syntax.tokenizer import split_script_line
 from projections.queries.status import Status
 
 

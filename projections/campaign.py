@@ -1,4 +1,4 @@
-"""The Python API, and the only door for every surface."""
+"""The Python API. The terminal, the prompt and the page reach a campaign only through it."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path, PurePath
@@ -16,6 +16,9 @@ from projections.reading import Reading
 from projections.snapshots import transactions
 
 if TYPE_CHECKING:
+    from projections.imports.import_result import ImportResult
+    from projections.imports.importer import Archive, Importable
+    from projections.imports.pipeline import ImportOptions
     from projections.outcome import Outcome
     from projections.queries.editable_story import StoryPart
     from projections.queries.verify import Verification
@@ -26,8 +29,6 @@ if TYPE_CHECKING:
     from projections.requests import Request
 
 T = TypeVar("T")
-
-SUFFIX = ".campaign"
 
 
 class Campaign:
@@ -41,7 +42,7 @@ class Campaign:
 
     @property
     def path(self) -> Path:
-        """For a campaign on a server, this computer's mirror of it."""
+        """The campaign's file. For a campaign on a server, it is this computer's mirror."""
         return self.store.path
 
     @property
@@ -55,7 +56,7 @@ class Campaign:
 
     @classmethod
     def in_file(cls, path: str | Path) -> "Campaign":
-        """For a path that is never to be taken for a server's address."""
+        """The campaign in this file, even if its path looks like a server's address."""
         return cls(FileStore(Path(path)))
 
     def called(self, name: str) -> "Campaign":
@@ -82,7 +83,7 @@ class Campaign:
         return self.store.exists()
 
     def stamp(self) -> Hashable:
-        """Cheap to ask for, and different once anything has been recorded."""
+        """A value that changes whenever anything is recorded. It is cheap to ask for."""
         return self.store.stamp()
 
     def head_hash(self) -> str:
@@ -100,7 +101,7 @@ class Campaign:
         return outcome
 
     def preview(self, request: "Request", *, rolled_as: "Outcome | None" = None) -> "Outcome":
-        """With `rolled_as`, the same dice show what they showed in that earlier preview."""
+        """What `record` would do. With `rolled_as`, the same dice show what they showed in that earlier preview."""
         return self._recording(
             lambda transaction: transaction.record(request, rolled_as=rolled_as),
             request.command == "new",
@@ -177,6 +178,70 @@ class Campaign:
 
         return working_remedies(refusal, self._tried, self.status)
 
+    def import_files(
+        self,
+        *paths: str | Path,
+        by: str = "",
+        yes: bool = False,
+        previewed: "ImportResult | None" = None,
+        dry_run: bool = False,
+        party: Sequence[str] = (),
+        keep: Sequence[str] = (),
+        encoding: str = "",
+        translate: Callable[[str], str] = str,
+    ) -> "ImportResult":
+        """Imports sheets, logs, games from online tables, or a copy of the campaign: all of it, or none.
+
+        Raises ConsentRequired, unless `yes` consents to anything, or `previewed` to what that showed. If anyone has
+        written since that preview, it is refused with the code `stale_preview`.
+
+        A game or a copy starts the campaign, if there is none yet. `party` chooses among those in a game. `keep` says
+        which side stands where a copy conflicts with this one; consent without it keeps ours. `translate` puts the
+        notes that the import stores, such as "dead on the sheet", into another language.
+        """
+        from projections.imports.file_reading import read_paths
+        from projections.imports.importer import Archive
+        from projections.imports.pipeline import ImportOptions
+
+        options = ImportOptions(
+            by=by, yes=yes, previewed=previewed, dry_run=dry_run, party=party, keep=keep, translate=translate
+        )
+        with read_paths(paths, encoding, translate) as contents:
+            match contents:
+                case [Archive() as archive] if restored := self.restore_unless_diverged(archive, options):
+                    return restored
+            return self.import_contents(contents, options)
+
+    def import_contents(self, contents: "Sequence[Importable]", options: "ImportOptions") -> "ImportResult":
+        """Imports files that have been read already, in one step that a bare undo takes back. A copy is merged."""
+        from projections.imports.pipeline import check_options, record_import, starting_request
+
+        check_options(contents, options)
+        start = starting_request(contents, self.name, options.by)
+        if start and self.exists():
+            start = None
+        return self.batch(
+            lambda transaction: record_import(transaction, contents, options, start),
+            new=start is not None,
+            dry_run=options.dry_run,
+        )
+
+    def restore_unless_diverged(self, archive: "Archive", options: "ImportOptions") -> "ImportResult | None":
+        """Starts the campaign from a copy, or continues it from an export, with the same hashes.
+
+        Returns None, and writes nothing, if the copy has to be merged instead.
+        """
+        from projections.imports.pipeline import restore_archive
+
+        if self.exists() and not archive.is_export:
+            return None
+        try:
+            return self._restoring(lambda model: restore_archive(model, archive, options), options.dry_run)
+        except BadInput as error:
+            if error.code == "other_history":
+                return None
+            raise
+
     def restore(
         self, archive: BinaryIO, *, dry_run: bool = False, done: Callable[[int], object] | None = None
     ) -> range:
@@ -186,8 +251,7 @@ class Campaign:
         """
         from projections.imports.jsonl_restore import restore
 
-        transaction = transactions.write if self.exists() else transactions.create
-        return transaction(self.store, lambda model: restore(model, archive, done), keep=not dry_run)
+        return self._restoring(lambda model: restore(model, archive, done), dry_run)
 
     def seen(self, at: str | int | None = None, known_at: int | None = None, *, players: bool = False) -> "Reading":
         """The campaign up to a game time, as the ledger stood after an entry, or as the players may see it."""
@@ -214,6 +278,10 @@ class Campaign:
 
     def status(self, who: Who = PARTY) -> Status:
         return self.seen().status(who)
+
+    def _restoring(self, work: Callable[[ReadModel], T], dry_run: bool) -> T:
+        transaction = transactions.write if self.exists() else transactions.create
+        return transaction(self.store, work, keep=not dry_run)
 
     def _tried(self, *requests: "Request") -> "list[Outcome]":
         return self.batch(lambda transaction: list(map(transaction.record, requests)), dry_run=True, together=False)

@@ -9,6 +9,8 @@ from projections.engine.rules.model import RuleSet
 if TYPE_CHECKING:
     from ledger.calendars.calendar import Calendar
 
+SUFFIX = ".campaign"
+
 
 class CampaignInfo(Struct, frozen=True):
     """`names` gives today's name for each key under which entries store a character.

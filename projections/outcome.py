@@ -1,5 +1,6 @@
 """What recording an entry did, or would have done."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast
 
 from msgspec import Struct
@@ -80,13 +81,18 @@ class Forbidden(Refused):
         self.outcome = outcome
 
 
+def death_refusal(names: Iterable[str]) -> Refused:
+    """The refusal of a change to the past that would leave these characters dead today."""
+    return Refused(
+        "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=", ".join(names)
+    )
+
+
 class DiesInHindsight(Refused):
     """Someone alive would now be dead. Record it again with `yes=True` to accept that."""
 
     def __init__(self, request: Request, outcome: Outcome) -> None:
-        names = ", ".join(map(outcome.info.name, outcome.deaths))
-        super().__init__(
-            "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=names
-        )
+        death = death_refusal(map(outcome.info.name, outcome.deaths))
+        super().__init__(death.code, death.template, **death.data)
         self.request = request
         self.outcome = outcome

@@ -12,7 +12,7 @@ import pytest
 from cli.context import Context
 from cli.language import language
 from cli.main import execute
-from cli.parsing.tokenizer import split_script_line
+from projections.command_syntax.tokenizer import split_script_line
 from tests.processes import own_folders
 
 # A test run that was started in the background would pass on its deafness to Ctrl+C.

@@ -16,8 +16,8 @@ from jinja2.ext import extract_from_ast
 
 from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Manner, Program
-from cli.parsing.options import HELP
 from projections.command_fields import TOPICS, fields_of
+from projections.command_syntax.options import HELP
 
 ROOT = Path(__file__).parent.parent
 PO = ROOT / "cli" / "locale" / "ru" / "LC_MESSAGES" / "restledger.po"
@@ -29,7 +29,7 @@ _ERRORS = {"BadInput", "Refused", "StorageError"}
 def _in_python(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         match node:
-            case ast.Call(ast.Name("_" | "N_"), [ast.Constant(str(text))]):
+            case ast.Call(ast.Name("_" | "N_" | "Message" | "translated"), [ast.Constant(str(text))]):
                 yield text
             case ast.Call(ast.Name("ngettext" | "Nn_"), [ast.Constant(one), ast.Constant(many), *_]):
                 yield one, many

@@ -3,8 +3,7 @@
 import os
 import re
 import sys
-from contextlib import ExitStack, suppress
-from io import BytesIO
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
@@ -15,7 +14,7 @@ from cli.commands.record import ask_consent
 from cli.context import DEMO_FILE, Context
 from cli.formats.folder_follower import folder_to_follow, follow
 from cli.formats.import_report import import_json, import_lines
-from cli.formats.importing import Import, NeedsConsent, extracted, import_into
+from cli.formats.importing import NeedsConsent, import_into
 from cli.language import _, ngettext
 from cli.output import Styled, say, say_json, warn
 from cli.parsing import terminal_commands
@@ -23,7 +22,10 @@ from cli.presentation.errors import error_lines
 from ledger.errors import BadInput, LedgerError
 from ledger.jsonl_archive import campaign_name
 from projections.campaign import Campaign
-from projections.imports.importer import Archive, Brought, Chronicle, Source
+from projections.imports.file_reading import read_paths
+from projections.imports.import_result import ImportResult
+from projections.imports.importer import Archive, Importable, LogFile
+from projections.imports.pipeline import ImportOptions
 from projections.imports.vtt.find_game import read_game
 from projections.imports.vtt.game_files import Folder
 from projections.imports.vtt.game_record import GameRecord
@@ -32,11 +34,7 @@ from projections.imports.vtt.game_record import GameRecord
 def perform(asked: terminal_commands.Import, context: Context) -> Answer:
     if asked.follow:
         return _follow(asked, context)
-    brought: list[Brought] = []
-    with ExitStack() as files:
-        for name in dict.fromkeys(asked.files):
-            file = BytesIO() if Path(name).is_dir() else files.enter_context(rereadable(name))
-            brought += extracted(Source(Path(name), file, asked.encoding, is_on_disk=name != "-"))
+    with read_paths(asked.files, asked.encoding, _, rereadable) as brought:
         if len(brought) == 1 and isinstance(archive := brought[0], Archive):
             campaign = _campaign_called(campaign_name(archive.file), context, archive)
             return _restored(campaign, archive, dry_run=asked.dry_run) or _consented(campaign, brought, asked, context)
@@ -44,7 +42,9 @@ def perform(asked: terminal_commands.Import, context: Context) -> Answer:
     return _consented(_campaign_for(game, context) if game else context.campaign, brought, asked, context)
 
 
-def _consented(campaign: Campaign, brought: list[Brought], asked: terminal_commands.Import, context: Context) -> Answer:
+def _consented(
+    campaign: Campaign, brought: list[Importable], asked: terminal_commands.Import, context: Context
+) -> Answer:
     is_new = not campaign.exists()
     try:
         result = _imported(campaign, brought, asked, None)
@@ -67,7 +67,7 @@ def _follow(asked: terminal_commands.Import, context: Context) -> Answer:
     campaign = _campaign_for(read_game(Folder.on_disk(folder), asked.encoding), context)
     is_first, is_new = True, not campaign.exists()
 
-    def told(result: Import | LedgerError) -> None:
+    def told(result: ImportResult | LedgerError) -> None:
         nonlocal is_first
         if isinstance(result, LedgerError):
             if is_first:
@@ -93,7 +93,7 @@ def _party(asked: terminal_commands.Import) -> list[str]:
     return [asked.party] if asked.party else []
 
 
-def _started(campaign: Campaign, result: Import, context: Context) -> list[str]:
+def _started(campaign: Campaign, result: ImportResult, context: Context) -> list[str]:
     if not result.recorded:
         return []
     context.go_on_with(campaign)
@@ -122,9 +122,9 @@ def _campaign_called(title: str, context: Context, copy: Archive | None = None) 
 
 
 def _imported(
-    campaign: Campaign, brought: list[Brought], asked: terminal_commands.Import, previewed: Import | None
-) -> Import:
-    size = sum(each.size for each in brought if isinstance(each, Chronicle))
+    campaign: Campaign, brought: list[Importable], asked: terminal_commands.Import, previewed: ImportResult | None
+) -> ImportResult:
+    size = sum(each.size for each in brought if isinstance(each, LogFile))
     size += sum(each.messages for each in brought if isinstance(each, GameRecord))
     with progress(_("Importing"), size) as done:
         return import_into(
@@ -141,16 +141,13 @@ def _imported(
 
 
 def _restored(campaign: Campaign, archive: Archive, *, dry_run: bool) -> Answer | None:
-    """A new campaign, and one that an export only continues, keep the very hashes. None if it takes a merge."""
-    if campaign.exists() and not archive.is_export:
+    """Restores a copy into a new campaign, or into one that it only continues. None if it takes a merge."""
+    with progress(_("Importing"), archive.file.seek(0, os.SEEK_END) // 1000) as done:
+        options = ImportOptions(dry_run=dry_run, done=lambda position: done(position // 1000))
+        result = campaign.restore_unless_diverged(archive, options)
+    if result is None:
         return None
-    try:
-        with progress(_("Importing"), archive.file.seek(0, os.SEEK_END) // 1000) as done:
-            added = campaign.restore(archive.file, dry_run=dry_run, done=lambda position: done(position // 1000))
-    except BadInput as error:
-        if error.code == "other_history":
-            return None
-        raise
+    added = range(result.first, result.last + 1)
     text = ngettext("{count} entry imported into {path}.", "{count} entries imported into {path}.", len(added))
     lines = [(text if added else _("{path} already holds every entry of it.")).format(count=len(added), path=campaign)]
     lines += [Styled(_("Dry run: nothing was written."), "yellow")] * dry_run

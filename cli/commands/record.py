@@ -16,7 +16,8 @@ from cli.presentation.outcome import outcome_json, outcome_lines
 from ledger import events
 from ledger.errors import Refused
 from projections import requests
-from projections.campaign import SUFFIX, Campaign
+from projections.campaign import Campaign
+from projections.campaign_info import SUFFIX
 from projections.outcome import DiesInHindsight, Outcome
 
 

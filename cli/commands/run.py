@@ -15,12 +15,12 @@ from cli.commands.record import destination
 from cli.context import Context
 from cli.parsing.invocation import Record, parse_record
 from cli.parsing.terminal_commands import Run
-from cli.parsing.tokenizer import split_script_line
 from cli.presentation.batch_summary import Batch, batch_json, batch_lines
 from ledger import limits
 from ledger.errors import BadInput, LedgerError
 from ledger.name_matching import bounded
 from projections import requests
+from projections.command_syntax.tokenizer import split_script_line
 from projections.imports.text_decoding import decoding, encoding_advice, encoding_of
 from projections.recording.transaction import Transaction
 

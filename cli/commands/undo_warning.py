@@ -7,9 +7,9 @@ from cli.language import _
 from cli.lines import suggested
 from cli.output import Line, filled
 from cli.parsing.invocation import parse_record, read_program
-from cli.parsing.tokenizer import split_typed_line
 from ledger import events
 from ledger.errors import BadInput
+from projections.command_syntax.tokenizer import split_typed_line
 from projections.reading import Reading
 from projections.requests import Redo, Undo
 

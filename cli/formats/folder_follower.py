@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 
-from cli.formats.importing import Import, import_into
+from cli.formats.importing import import_into
 from ledger.errors import BadInput, LedgerError
 from projections.campaign import Campaign
+from projections.imports.import_result import ImportResult
 from projections.imports.vtt.find_game import read_game, root_of, stamp_of
 from projections.imports.vtt.game_files import Folder
-from projections.imports.vtt.record_game import Following
+from projections.imports.vtt.game_import_result import FollowMode
 
 SECONDS_BETWEEN_LOOKS = 1.0
 # A game that never pauses is still read, and a failure or waiting hit dice are tried again, after so many looks.
@@ -31,7 +32,7 @@ def follow(
     campaign: Campaign,
     path: str | Path,
     stop: threading.Event,
-    told: Callable[[Import | LedgerError], None],
+    told: Callable[[ImportResult | LedgerError], None],
     party: Sequence[str] = (),
     *,
     by: str = "",
@@ -44,9 +45,9 @@ def follow(
     ends it. A later one is told only if it lasts, since a game may be caught in the middle of writing, and then once.
     """
 
-    def imported(*, continues: bool) -> Import:
+    def imported(*, continues: bool) -> ImportResult:
         record = read_game(Folder.on_disk(root), encoding)
-        return import_into(campaign, [record], by=by, party=party, following=Following(continues))
+        return import_into(campaign, [record], by=by, party=party, following=FollowMode(continues))
 
     try:
         root = folder_to_follow(path)

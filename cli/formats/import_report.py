@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from cli.formats.importing import Import, ImportedLog
 from cli.formats.vtt_report import game_json, game_lines, gap_lines
 from cli.language import _, ngettext
 from cli.lines import suggested
@@ -19,11 +18,13 @@ from ledger.events import Event
 from ledger.name_matching import shortened
 from projections import requests
 from projections.campaign_info import CampaignInfo
+from projections.imports.import_result import ImportResult
+from projections.imports.log_import import ImportedLog
+from projections.imports.log_rows import EntryChange
 from projections.imports.sheet_import import ImportedSheet, dice_text
-from projections.imports.sync.source_rows import Change
 
 
-def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterator[Line]:
+def import_lines(result: ImportResult, prefix: str, *, footer: bool = True) -> Iterator[Line]:
     """Without its `footer`, it does not say whether anything was written."""
     for sheet in result.sheets:
         yield from _sheet_lines(sheet, prefix)
@@ -48,8 +49,8 @@ def import_lines(result: Import, prefix: str, *, footer: bool = True) -> Iterato
         yield from batch_lines(batch, prefix, footer=footer)
 
 
-def import_json(result: Import) -> Json:
-    logs = [log.followed for log in result.logs]
+def import_json(result: ImportResult) -> Json:
+    logs = [log.synced for log in result.logs]
     changes = [change for log in logs for change in log.changes]
     return batch_json(_batch(result)) | {
         "games": [game_json(game) for game in result.games],
@@ -61,17 +62,17 @@ def import_json(result: Import) -> Json:
     }
 
 
-def _batch(result: Import) -> Batch:
+def _batch(result: ImportResult) -> Batch:
     return Batch(result.first, result.last, result.recorded, result.info, findings=result.problems)
 
 
 def _log_lines(imported: ImportedLog, info: CampaignInfo, prefix: str) -> Iterator[Line]:
-    log = imported.followed
+    log = imported.synced
     text = ngettext("{path}: {count} new row", "{path}: {count} new rows", log.added)
     known = _("already imported: {count}").format(count=log.known) if log.known else ""
     yield Styled(with_details(text.format(path=imported.path, count=log.added), [known]), "bold")
     yield from (f"  {_change_text(change, info)}" for change in log.changes)
-    remarks = [*imported.remarks]
+    remarks = [remark.text(_) for remark in imported.remarks]
     if log.told_elsewhere:
         rows = shortened(", ".join(str(likeness.place) for likeness in log.told_elsewhere))
         remarks.append(_("Rows passed over because another log has told them: {rows}.").format(rows=rows))
@@ -85,7 +86,7 @@ def _log_lines(imported: ImportedLog, info: CampaignInfo, prefix: str) -> Iterat
         yield [Styled(f"  ? {doubt} ", "yellow"), suggested(requests.Undo((entry,)), prefix)]
 
 
-def _change_text(change: Change, info: CampaignInfo) -> str:
+def _change_text(change: EntryChange, info: CampaignInfo) -> str:
     entry, before, after = change
     old = _dated_text(before, info)
     if after is None:
@@ -133,7 +134,7 @@ def _sheet_lines(sheet: ImportedSheet, prefix: str) -> Iterator[Line]:
     yield [Styled(title, "bold"), " ", ", ".join(str(value) for value in values if value)]
     for note in read.remarks:
         remedy = [" ", suggested(note.request, prefix)] if note.request else []
-        yield [Styled(f"  ! {note.text}", "yellow"), *remedy]
+        yield [Styled(f"  ! {note.message.text(_)}", "yellow"), *remedy]
     for other in sheet.namesakes:
         remark = _(
             "{name} joins as someone new. If that is {other}, undo this, rename them with sheet, and import again."

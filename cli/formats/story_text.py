@@ -12,9 +12,7 @@ from cli.language import _
 from cli.lines import empty_line, words_of
 from cli.output import harmless
 from cli.parsing.invocation import parse_record
-from cli.parsing.options import spellings_of
 from cli.parsing.shorthand import expanded
-from cli.parsing.tokenizer import quoted, split_script_line
 from cli.presentation.words.units import moment
 from ledger import events
 from ledger.errors import BadInput
@@ -22,6 +20,8 @@ from ledger.name_matching import shortened
 from projections.campaign import Campaign
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import fields_of
+from projections.command_syntax.options import spellings_of
+from projections.command_syntax.tokenizer import quoted, split_script_line
 from projections.queries.editable_story import MOST_LINES, Moment, StoryLine, StoryPart, is_wake
 from projections.queries.status import Status
 from projections.recording.editing.concurrent_changes import other_campaign

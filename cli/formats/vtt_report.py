@@ -7,8 +7,8 @@ from cli.language import _, ngettext
 from cli.output import Line, Styled
 from cli.presentation.json_rows import Json
 from cli.presentation.words.units import with_details
+from projections.imports.vtt.game_import_result import ImportedGame
 from projections.imports.vtt.game_record import DeathRoll, Healing, Hit, HitDie, Rested
-from projections.imports.vtt.record_game import ImportedGame
 
 _MOST_NAMES = 5
 

@@ -3,25 +3,22 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
-from itertools import chain, product
 
 from cli.parsing import (
     read_commands,
     terminal_commands,
 )
-from cli.parsing.options import options_of
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, nearest, shortened
-from projections.command_fields import DECLARED, TOPICS, Declared, Field, fields_of
+from projections.command_fields import DECLARED, TOPICS, Declared, Field
+from projections.command_syntax.request_lookup import field_among, names_of, requests_by_name, split_name
 
 _READERS = (read_commands.Question, terminal_commands.Tool)
-# Words that come to mind as readily as a command's own name, and are spelled nothing like it.
-_SYNONYMS = {"оживить": "revive", "resurrect": "revive"}
 
 
 @cache
 def every_command() -> dict[str, type[Declared]]:
-    """By name, in the order in which help lists them."""
+    """Every command by name, in the order in which help lists them."""
     import_module("projections.requests")
     ordered = sorted(DECLARED.values(), key=lambda kind: (TOPICS.index(kind.about.topic), issubclass(kind, _READERS)))
     return {kind.command: kind for kind in ordered}
@@ -38,10 +35,8 @@ def first_words() -> dict[str, str]:
 
 
 def field_called(name: str) -> Field:
-    """A name means the same in every command that takes it by name. Failing those, it is an argument's."""
-    by_name = (field for kind in every_command().values() for field in options_of(kind))
-    in_order = (field for kind in every_command().values() for field in fields_of(kind).values())
-    return next(field for field in chain(by_name, in_order) if field.name == name)
+    """The field of this name in any command."""
+    return field_among(list(every_command().values()), name)
 
 
 def command_name(typed: str) -> str | None:
@@ -56,9 +51,8 @@ def command_at(words: Sequence[str]) -> tuple[type[Declared], Sequence[str]]:
     # A command that only reads does without the time that importing the requests takes.
     reader = _spelled(recording=False).get(name[:1])
     known = _spelled(recording=reader is None or (" " in reader.command and len(name) > 1))
-    for length in (len(name), 1):
-        if found := known.get(name[:length]):
-            return found, words[length:]
+    if found := split_name(words, known):
+        return found
     raise BadInput(
         "unknown_command",
         'There is no command "{typed}".',
@@ -69,15 +63,10 @@ def command_at(words: Sequence[str]) -> tuple[type[Declared], Sequence[str]]:
 
 @cache
 def _spelled(*, recording: bool) -> dict[tuple[str, ...], type[Declared]]:
+    """The commands that record nothing by the words of their names, and with `recording` all the others too."""
     spelled: dict[tuple[str, ...], type[Declared]] = {}
-    for kind in (every_command() if recording else DECLARED).values():
-        reads = issubclass(kind, _READERS)
-        for words in product(*zip(kind.command.split(), caseless(kind.about.russian).split(), strict=True)):
-            if reads:
-                # `rules` alone is `rules show`.
-                spelled[words[:1]] = kind
-            if reads or recording:
-                spelled[words] = kind
-    if recording:
-        spelled |= {(word,): every_command()[name] for word, name in _SYNONYMS.items()}
-    return spelled
+    for kind in DECLARED.values():
+        for words in names_of(kind) if issubclass(kind, _READERS) else ():
+            # `rules` alone is `rules show`.
+            spelled[words] = spelled[words[:1]] = kind
+    return spelled | requests_by_name() if recording else spelled

@@ -7,8 +7,6 @@ from cli.language import _, language
 from cli.output import harmless
 from cli.parsing.command_lookup import command_at, every_command, first_words
 from cli.parsing.invocation import Manner, Program
-from cli.parsing.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
-from cli.parsing.positional_arguments import arguments_of
 from cli.parsing.shorthand_features import END_WORDS
 from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
@@ -16,6 +14,8 @@ from ledger.errors import LedgerError
 from ledger.name_matching import caseless, matches
 from projections.campaign import Campaign
 from projections.command_fields import Declared, Field, spellings
+from projections.command_syntax.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
+from projections.command_syntax.positional_arguments import arguments_of
 from projections.engine.classes import class_names
 from projections.engine.damage_types import DAMAGE_TYPES
 from projections.engine.effect_catalogue import effect_spellings, russian_name

@@ -7,15 +7,15 @@ from msgspec import Struct
 
 from cli.language import LANGUAGES
 from cli.parsing.command_lookup import command_at, every_command
-from cli.parsing.options import flag_of, flags_of, read_options, with_whole_times
-from cli.parsing.positional_arguments import read_arguments
 from cli.parsing.read_commands import AsJson, Question
 from cli.parsing.terminal_commands import DryRun, Tool
-from cli.parsing.unquoted_phrases import phrase_length
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, shortened
 from ledger.postgres_address import check_no_password
 from projections.command_fields import About, Choice, Declared, Field, fields_of
+from projections.command_syntax.options import flag_of, flags_of, read_options, with_whole_times
+from projections.command_syntax.positional_arguments import read_arguments
+from projections.command_syntax.unquoted_phrases import phrase_length
 
 if TYPE_CHECKING:
     from projections.requests import Request

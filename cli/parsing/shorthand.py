@@ -12,10 +12,10 @@ from cli.parsing.command_lookup import command_at, command_name, first_words
 from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
 from cli.parsing.shorthand_features import feature_commands, is_spent_singly
 from cli.parsing.shorthand_hits import after_temp, details_of, terse_amount
-from cli.parsing.tokenizer import quoted, split_typed_line
-from cli.parsing.unquoted_phrases import phrase_length
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, matches, nearest, shortened
+from projections.command_syntax.tokenizer import quoted, split_typed_line
+from projections.command_syntax.unquoted_phrases import phrase_length
 from projections.engine.name_lookup import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
 from projections.queries.status import CharacterStatus, Status
 

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from cli.parsing.command_lookup import command_at
 from cli.parsing.invocation import Manner
-from cli.parsing.options import flags_of, shape_of, with_whole_times
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, matches, shortened
+from projections.command_syntax.options import flags_of, shape_of, with_whole_times
 from projections.engine.damage_types import FILLERS, SPELLINGS, check_no_slip, option_named, standard_type
 from projections.queries.status import Status
 

@@ -10,9 +10,9 @@ from prompt_toolkit.document import Document
 from cli.parsing.command_lookup import command_at, command_name
 from cli.parsing.completion import Candidate, Offer, features, in_one_script, names, offer, starting
 from cli.parsing.shorthand_hits import CRIT_WORDS
-from cli.parsing.tokenizer import quoted
 from cli.play.session import NOT_INSIDE, PlaySession
 from ledger.errors import LedgerError
+from projections.command_syntax.tokenizer import quoted
 from projections.engine.damage_types import DAMAGE_TYPES
 
 # The word at the cursor, whose quote may still be open.

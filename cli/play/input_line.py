@@ -14,13 +14,13 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from cli.lines import command_line
 from cli.output import Line, Styled, harmless, plain
-from cli.parsing.tokenizer import split_typed_line
 from cli.play.completer import LineCompleter
 from cli.play.line_history import PrivateHistory
 from cli.play.party_view import party_view
 from cli.play.session import PlaySession
 from cli.presentation.errors import reason_lines, remedies_of
 from ledger.errors import LedgerError
+from projections.command_syntax.tokenizer import split_typed_line
 
 WATCH_SECONDS = 0.3
 _MENU_ROWS = 6

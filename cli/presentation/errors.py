@@ -10,7 +10,6 @@ from cli.output import Line, Styled, aligned
 from cli.parsing import read_commands, terminal_commands
 from cli.parsing.command_lookup import command_at, field_called
 from cli.parsing.invocation import Help
-from cli.parsing.options import flag_of
 from cli.presentation.outcome import outcome_lines
 from cli.presentation.scenes import candidate_text
 from cli.presentation.words.differences import by_character
@@ -23,6 +22,7 @@ from projections import requests
 from projections.campaign import Campaign
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import Field
+from projections.command_syntax.options import flag_of
 from projections.outcome import DiesInHindsight, Forbidden
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from cli.lines import command_line
 from cli.output import Line
 from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Manner, Program
-from cli.parsing.options import options_of, shape_of, spellings_of
-from cli.parsing.positional_arguments import usage_of
 from projections.command_fields import TOPICS, Declared, Field
+from projections.command_syntax.options import options_of, shape_of, spellings_of
+from projections.command_syntax.positional_arguments import usage_of
 from projections.requests import Request
 
 _WIDEST = 100

@@ -13,7 +13,7 @@ from cli.presentation.words.units import entry_period, secret_mark, with_details
 from ledger.corrections import CorrectedEntry
 from projections.campaign_info import CampaignInfo
 from projections.imports.merge.conflicts import BOTH, OURS, THEIRS, Conflict
-from projections.imports.merge.merger import Merged
+from projections.imports.merge.merger import MergeResult
 
 _MOST_LISTED = 40
 _HEADINGS = {
@@ -26,7 +26,7 @@ _HEADINGS = {
 }
 
 
-def merge_lines(path: Path, merged: Merged, info: CampaignInfo, prefix: str, *, recorded: bool) -> Iterator[Line]:
+def merge_lines(path: Path, merged: MergeResult, info: CampaignInfo, prefix: str, *, recorded: bool) -> Iterator[Line]:
     count = len(merged.added)
     text = ngettext("{count} entry is only in {path}:", "{count} entries are only in {path}:", count)
     yield (text if count else _("{path} has nothing that is not here already.")).format(count=count, path=path)
@@ -88,7 +88,7 @@ def _entry(item: CorrectedEntry, info: CampaignInfo) -> list[str]:
     return [Styled(f"#{number}", "cyan"), " ", when, "  ", entry_text(event, info) + secret_mark(event.secret)]
 
 
-def merge_json(merged: Merged, info: CampaignInfo) -> Json:
+def merge_json(merged: MergeResult, info: CampaignInfo) -> Json:
     def rows(items: list[CorrectedEntry]) -> list[Json]:
         return [entry_json(*item, info) for item in items]
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from cli.formats.folder_follower import follow
-from cli.formats.importing import Import
 from cli.language import language
 from cli.web.change_notifier import Pulse
 from cli.web.replies.errors import reasons
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
+from projections.imports.import_result import ImportResult
 from projections.imports.vtt.find_game import MARKS
 
 
@@ -37,16 +37,16 @@ class Follower:
         self._thread: Thread | None = None
         self._lock = Lock()
 
-    def start(self, folder: Path, party: list[str], encoding: str) -> Import:
+    def start(self, folder: Path, party: list[str], encoding: str) -> ImportResult:
         """In place of any other folder. Returns the first import, or raises its error."""
-        first, followed, spoken = Future[Import](), Followed(folder, Event()), language.get()
+        first, followed, spoken = Future[ImportResult](), Followed(folder, Event()), language.get()
 
-        def told(result: Import | LedgerError) -> None:
+        def told(result: ImportResult | LedgerError) -> None:
             if isinstance(result, LedgerError) and not first.done():
                 raise result
             self.followed = followed._replace(trouble=result if isinstance(result, LedgerError) else None)
             self._pulse.stir()
-            if not first.done() and isinstance(result, Import):
+            if not first.done() and isinstance(result, ImportResult):
                 first.set_result(result)
 
         def run() -> None:

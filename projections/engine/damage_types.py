@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, matches, name_from, shortened
+from projections.secret_words import SECRET_OPTION_NAMES, SECRET_WORDS
 
 _RUSSIAN = {
     "acid": "кислота кислотой кислотный",
@@ -85,12 +86,10 @@ FILLERS = frozenset(
 _OPTION_WORDS = {
     **dict.fromkeys(("crit", "critical", "крит", "критический"), "crit"),
     **dict.fromkeys(("half", "halved", "половина", "половину", "пополам"), "half"),
-    **dict.fromkeys(
-        ("secret", "secretly", "hidden", "тайно", "тайна", "тайное", "секрет", "секретно", "скрыто"), "secret"
-    ),
+    **dict.fromkeys(SECRET_WORDS, "secret"),
 }
 # A slip in one of these would show the players what was meant to be hidden.
-_FORGIVEN = ("secret", "тайно", "секрет")
+_FORGIVEN = SECRET_OPTION_NAMES
 DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
 STANDARD_TYPES = frozenset(_RUSSIAN)
 EVERY_TYPE = "all"

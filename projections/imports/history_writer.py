@@ -8,8 +8,9 @@ from ledger import events, game_order
 from ledger.corrections import CorrectedEntry
 from ledger.game_order import Position
 from projections import requests
-from projections.imports.sync.source_rows import Dated
+from projections.imports.log_rows import RowLocation, TimedRow
 from projections.recording.time_shifts import with_shifts
+from projections.recording.transaction import Transaction
 from projections.recording.writer import Writer
 from projections.requests.common_fields import SharedFields
 from projections.requests.event_builder import Draft, Keys
@@ -27,14 +28,14 @@ class _PlacedDraft(Draft):
         return self.checked(self.position, minutes)
 
 
-class Pen:
+class HistoryWriter:
     """`first_readings` holds each entry that it has corrected, as it read before."""
 
     def __init__(self, writer: Writer, by: str) -> None:
         self._writer, self._projector, self._by = writer, writer.projector, by
         self.first_readings: dict[int, events.Event] = {}
 
-    def drafted(self, row: Dated, place: str | None, replacing: CorrectedEntry | None = None) -> events.Event:
+    def drafted(self, row: TimedRow, place: str | None, replacing: CorrectedEntry | None = None) -> events.Event:
         """The event of a row. With no `place` in its minute, it comes last there."""
         writer, request = self._writer, row.request
         if row.minute >= writer.state.now or isinstance(request, _NEED_TODAY):
@@ -49,7 +50,7 @@ class Pen:
             return replace(event, stated=row.stated) if row.stated is not None and event.stated == row.minute else event
         return replace(request, note=row.whole_note, logged_at=None if request.rest else row.minute).event(draft)
 
-    def add(self, row: Dated, event: events.Event, typed: str, origin: str) -> None:
+    def add(self, row: TimedRow, event: events.Event, typed: str, origin: str) -> None:
         writer, projector = self._writer, self._projector
         number, is_current = writer.next_number, row.minute >= writer.state.now
         entry, event = writer.next_entry(event, row.request.by or self._by, typed, origin, row.request.recorded)
@@ -89,3 +90,9 @@ class Pen:
         for before, _after in changes:
             if before.number in named:
                 self.first_readings.setdefault(before.number, before.event)
+
+
+def add_as_history(transaction: Transaction, request: requests.Request, minute: int) -> None:
+    """Records what happened at a minute, whatever the rules say. Many in the past, in game order, share a refold."""
+    writer, row = HistoryWriter(transaction.writer, ""), TimedRow(minute, request, RowLocation("", 0))
+    writer.add(row, writer.drafted(row, None), request.typed, request.origin)

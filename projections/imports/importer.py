@@ -8,8 +8,9 @@ from typing import BinaryIO, NamedTuple
 from ledger import limits
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
+from projections.imports.log_rows import RowLocation, TimedRow
+from projections.imports.messages import Message
 from projections.imports.sheets import SheetReading
-from projections.imports.sync.source_rows import Dated, Place
 from projections.imports.vtt.game_record import GameRecord
 
 _OPENING_BYTES = 200_000
@@ -17,7 +18,7 @@ _OPENING_BYTES = 200_000
 _JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xff\xfe]*(?:\{|\[[\s\0]*[\[\]{"])')
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     """A file that is brought in. `encoding` is what the GM says of its text, if anything.
 
     `path` only names it, unless it `is_on_disk`: then the files beside it may be read too.
@@ -42,11 +43,11 @@ class Source(NamedTuple):
 
 
 class BadRow(NamedTuple):
-    place: Place
+    place: RowLocation
     error: LedgerError
 
 
-class Chronicle(NamedTuple):
+class LogFile(NamedTuple):
     """Things that happened. `read` yields them in any order, with any remarks for the GM, and may be called again.
 
     `size` is about how many there are. Only one that `marks_secrets` can make a secret entry public again.
@@ -54,7 +55,7 @@ class Chronicle(NamedTuple):
     """
 
     path: Path
-    read: Callable[[CampaignInfo], Iterable[Dated | BadRow | str]]
+    read: Callable[[CampaignInfo], Iterable[TimedRow | BadRow | Message]]
     size: int = 0
     marks_secrets: bool = False
     encoding: str = ""
@@ -69,12 +70,12 @@ class Archive(NamedTuple):
     is_export: bool = True
 
 
-Brought = SheetReading | Chronicle | GameRecord | Archive
+Importable = SheetReading | LogFile | GameRecord | Archive
 
 
 class Importer(NamedTuple):
     """A module of `importers` sets `IMPORTER` to one. The lower its `rank`, the sooner it is asked about a file."""
 
-    identify: Callable[[Source], bool]
-    extract: Callable[[Source], Iterable[Brought]]
+    identify: Callable[[SourceFile], bool]
+    extract: Callable[[SourceFile], Iterable[Importable]]
     rank: int = 0

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from cli.language import _
-from cli.lines import command_line
 from ledger.errors import BadInput
 from ledger.events import DEATH_SAVES
 from ledger.name_matching import caseless, name_from
 from projections import requests
+from projections.command_syntax.line_writer import line_of
 from projections.engine.rules.model import DEADLY_EXHAUSTION, RuleSet
+from projections.imports.known_sheets import KnownSheet, sheets_by_name
+from projections.imports.messages import Message, translated
 from projections.imports.sheet_requests import (
     effect_request,
     effects_lacking,
@@ -24,7 +25,6 @@ from projections.imports.sheet_requests import (
 from projections.imports.sheets import Remark, SheetReading
 from projections.imports.sheets.effects import STANDING
 from projections.outcome import Outcome
-from projections.recording.known_sheets import KnownSheet
 from projections.recording.transaction import Transaction
 
 _LISTED_TRAITS = ("resist", "immune", "vulnerable", "needs_no")
@@ -39,13 +39,13 @@ class ImportedSheet(NamedTuple):
 
 
 def record_sheets(transaction: Transaction, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
-    earlier, rules = transaction.sheets(), transaction.info.rules
+    earlier, rules = sheets_by_name(transaction.history()), transaction.info.rules
     readings = [with_free_spells_joined(each, rules) for each in readings]
     sheets = []
     for name, reading in _by_name(readings, earlier).items():
         known = earlier.get(name)
         wanted = list(_update(known, reading, rules) if known else _arrival(reading, rules))
-        outcomes = [transaction.record(replace(request, by=by, typed=command_line(request))) for request in wanted]
+        outcomes = [transaction.record(replace(request, by=by, typed=line_of(request))) for request in wanted]
         remarks = _remarks_for(known, reading) if known else _remarks_on_arrival(reading)
         reading = with_fields(reading, remarks=(*reading.remarks, *remarks))
         namesakes = (other.name for key, other in earlier.items() if not known and key.split()[0] == name.split()[0])
@@ -105,7 +105,7 @@ def death_requests(name: str, sheet: SheetReading) -> Iterator[requests.Request]
     """What gives someone who is dying the sheet's death saves, or its end of them."""
     if sheet.dead:
         yield requests.Set(name, {"death_failures": DEATH_SAVES - 1})
-        yield requests.DeathSave(name, 1, note=_("dead on the sheet"))
+        yield requests.DeathSave(name, 1, note=translated("dead on the sheet"))
     elif sheet.stable:
         yield requests.Stabilize(name)
     elif sheet.death_successes or sheet.death_failures:
@@ -115,8 +115,13 @@ def death_requests(name: str, sheet: SheetReading) -> Iterator[requests.Request]
 def _remarks_on_arrival(sheet: SheetReading) -> Iterator[Remark]:
     for effect in sheet.effects:
         if effect.spent:
-            text = _("The sheet has used up {name}, which the ledger takes as ready. To take it off for now:")
-            yield Remark(text.format(name=effect.name), requests.End(name_from(sheet.name), effect.name))
+            yield Remark(
+                Message(
+                    "The sheet has used up {name}, which the ledger takes as ready. To take it off for now:",
+                    name=effect.name,
+                ),
+                requests.End(name_from(sheet.name), effect.name),
+            )
 
 
 def _may_begin(effect: str, character: KnownSheet) -> bool:
@@ -128,15 +133,15 @@ def _remarks_for(character: KnownSheet, sheet: SheetReading) -> Iterator[Remark]
     """A sheet does not overrule the ledger on life and death, but is heard."""
     for effect in effects_lacking(sheet, character):
         if not _may_begin(effect.name, character):
-            yield Remark(_("The sheet has an effect that cannot begin now: {name}.").format(name=effect.name))
+            yield Remark(Message("The sheet has an effect that cannot begin now: {name}.", name=effect.name))
     saves = (sheet.death_successes, sheet.death_failures)
     if sheet.dead != (character.life == "dead"):
-        yield Remark(_("The sheet and the ledger differ on whether they are alive. The ledger is left as it is."))
+        yield Remark(Message("The sheet and the ledger differ on whether they are alive. The ledger is left as it is."))
     elif character.life == "dying" and sheet.stable:
-        yield Remark(_("The sheet has them stable. To take that:"), requests.Stabilize(character.name))
+        yield Remark(Message("The sheet has them stable. To take that:"), requests.Stabilize(character.name))
     elif character.life == "dying" and not sheet.hp and saves != character.death_saves:
         values = {"death_successes": saves[0], "death_failures": saves[1]}
-        yield Remark(_("The sheet has other death saves. To take them:"), requests.Set(character.name, values))
+        yield Remark(Message("The sheet has other death saves. To take them:"), requests.Set(character.name, values))
 
 
 def _pools(dice: dict[int, int]) -> dict[str, int]:

@@ -12,9 +12,9 @@ from projections.engine.classes import HIGHEST_LEVEL, Resource, build_of, class_
 from projections.engine.name_lookup import VALUE_WORDS
 from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
+from projections.imports.known_sheets import KnownSheet
 from projections.imports.sheets import SheetEffect, SheetReading
 from projections.imports.sheets.free_spells import joined_to_features
-from projections.recording.known_sheets import KnownSheet
 
 
 def with_free_spells_joined(sheet: SheetReading, rules: RuleSet) -> SheetReading:

@@ -1,18 +1,13 @@
 """Keeps a correction from restoring an entry whose happening has since been imported again."""
 
-from collections.abc import Iterator
-
 from ledger.errors import Refused
 from ledger.timeline import Changes
+from projections.import_origins import messages_in
 from projections.recording.writer import Writer
 
 
-def messages_in(origin: str) -> Iterator[str]:
-    """The digests of the chat messages that an entry stands for: its origin's later words, but `KEY=VALUE`."""
-    return (word for word in origin.split()[1:] if "=" not in word)
-
-
 def check_none_doubled(writer: Writer, changes: Changes) -> None:
+    """Refuses changes that restore an entry whose chat message now has another entry."""
     restored = {
         message: after.number
         for before, after in changes

@@ -1,7 +1,6 @@
 """Recording: fold without the entry, fold with it, and judge the difference."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from collections.abc import Callable
 
 from ledger import events
 from ledger.errors import BadInput
@@ -28,7 +27,6 @@ from projections.recording.acceptance_checks import (
     names_shared,
     voided,
 )
-from projections.recording.reimport_guard import check_none_doubled
 from projections.recording.time_shifts import with_shifts
 from projections.recording.writer import Writer
 from projections.requests.event_builder import Draft
@@ -36,12 +34,6 @@ from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History
 from projections.snapshots.secret_entries import revealed_by_last
-
-if TYPE_CHECKING:
-    from projections.imports.merge.merger import Merged
-    from projections.imports.sync.source_rows import Account, Dated, Followed
-    from projections.recording.importer_lookups import Marked, Standing
-    from projections.recording.known_sheets import KnownSheet
 
 _MOST_CORRECTED_SHOWN = 20
 # A correction of more, as of a whole import, has no one story.
@@ -73,6 +65,11 @@ class Transaction:
     def info(self) -> CampaignInfo:
         return self._writer.info
 
+    @property
+    def writer(self) -> Writer:
+        """Appends entries without judging them. It is for the layers of `projections` above recording."""
+        return self._writer
+
     def seen(self, at: str | int | None = None) -> Reading:
         """The campaign with what has been recorded so far. It is good until the next entry."""
         return Reading.of(self._writer.so_far()).seen(at)
@@ -80,30 +77,6 @@ class Transaction:
     def history(self) -> History:
         """Like `seen`, for code inside `projections`: nothing in it is screened."""
         return self._writer.so_far()
-
-    def sheets(self) -> "dict[str, KnownSheet]":
-        """Each character's sheet, under every name that they have had, made caseless."""
-        from projections.recording.known_sheets import sheets_by_name
-
-        return sheets_by_name(self._writer.so_far())
-
-    def standing(self, name: str, minute: int) -> "Standing | None":
-        """Someone's values after every entry of that minute, if they have joined by then."""
-        from projections.recording.importer_lookups import standing
-
-        return standing(self._writer, name, minute)
-
-    def calls_for_save(self, minute: int) -> bool:
-        """Whether a save would fall due for anyone, if time ran on to that minute."""
-        from projections.recording.importer_lookups import calls_for_save
-
-        return calls_for_save(self._writer, minute)
-
-    def marked(self, prefix: str) -> "list[Marked]":
-        """The entries whose origins begin so, undone or not."""
-        from projections.recording.importer_lookups import marked
-
-        return marked(self._writer, prefix)
 
     def record(
         self, request: requests.Request, previewed: Outcome | None = None, *, rolled_as: Outcome | None = None
@@ -158,35 +131,6 @@ class Transaction:
             outcome.info = self.info
             judge(request, outcome)
         return outcome.findings
-
-    def add_as_history(self, request: requests.Request, minute: int) -> None:
-        """For what happened at that minute whatever the rules say. Many in the past, in game order, share a refold."""
-        from projections.imports.history_writer import Pen
-        from projections.imports.sync.source_rows import Dated, Place
-
-        pen, row = Pen(self._writer, ""), Dated(minute, request, Place("", 0))
-        pen.add(row, pen.drafted(row, None), request.typed, request.origin)
-
-    def follow(
-        self, account: "Account", by: str, typed: "Callable[[Dated], str]", done: Callable[[int], object]
-    ) -> "Followed":
-        """Brings the ledger in line with an account, whatever the rules say: the audit will list what they forbid.
-
-        `typed` gives the line to keep with a row's entry, and `done` is told how many rows have been gone through.
-        If the result has bad rows, or needs a consent that is not given, let the transaction roll back.
-        """
-        from projections.imports.sync.synchronizer import Follower
-
-        return Follower(self._writer, account, by, typed).run(done)
-
-    def merge(self, archive: BinaryIO, keep: Sequence[str] = (), by: str = "") -> "Merged":
-        """Appends what only this JSONL export of another copy has, whatever the rules say.
-
-        In a conflict ours stands, unless `keep` says `theirs` or `both`: for all, or for one, as `2=theirs` does.
-        """
-        from projections.imports.merge.merger import merge
-
-        return merge(self._writer, archive, keep, by)
 
     def watch(self) -> Callable[[], tuple[list[Difference], list[Finding]]]:
         """Returns a function that tells how the party differs from now, and which problems have appeared."""
@@ -278,7 +222,10 @@ class Transaction:
     ) -> None:
         event, before = outcome.event, self._projector.fold
         is_correction = isinstance(event, events.Correction)
-        check_none_doubled(self._writer, changes)
+        if is_correction:
+            from projections.recording.reimport_guard import check_none_doubled
+
+            check_none_doubled(self._writer, changes)
         positions = positions_changed([*changes, *outcome.shifted]) + [event.position] * (not is_correction)
         subject = event.targets[0] if isinstance(event, events.Amend) else outcome.entry
         result = self._projector.refold(min(positions), max(positions), subject) if positions else Refolded()

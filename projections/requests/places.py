@@ -26,7 +26,7 @@ _ONE_WATCH = re.compile(r"([^=]*=[^=,;]*(?=[,;][^=]+=)|.+)[,;]?\s*", re.DOTALL)
 
 
 class Place(Request):
-    """`watch` is a mapping, or words such as `Mira=2h`."""
+    """Says where the party is. `watch` is a mapping, or words such as `Mira=2h`."""
 
     command = "place"
     about = About(
@@ -62,10 +62,16 @@ class Place(Request):
         return {"safety": "safe" if fact.safe else "wild"}
 
 
+def split_watches(text: str) -> tuple[str, ...]:
+    """Splits a list such as `Mira,Bran=2h; Oda=1h` into its watches."""
+    return tuple(watch.strip() for watch in _ONE_WATCH.findall(text))
+
+
 def watches(typed: Pairs, draft: Draft, who: Keys) -> dict[str, int]:
+    """The minutes that each character spends on watch, by key."""
     watch: dict[str, int] = {}
     if not isinstance(typed, Mapping):
-        typed = tuple(each for word in typed for each in _ONE_WATCH.findall(word))
+        typed = tuple(each for word in typed for each in split_watches(word))
     for names, length in pairs(typed, "Mira=2h") if typed else ():
         for key in draft.some_of(names or "?", who):
             watch[key] = parse_duration(watch.get(key, 0) + parse_duration(length, 0), 0)

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from cli.parsing.command_lookup import every_command
-from cli.parsing.options import flag_of, shape_of
 from cli.presentation.help import options_shown
 from ledger import limits
+from projections.command_syntax.options import flag_of, shape_of
 from tests.processes import ON_WINDOWS, limited
 
 

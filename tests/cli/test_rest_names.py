@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from cli.parsing.completion import offer
-from cli.parsing.unquoted_phrases import phrase_length
 from ledger.errors import BadInput
 from projections.campaign import Campaign
+from projections.command_syntax.unquoted_phrases import phrase_length
 from projections.log import Filter
 from projections.snapshots import transactions
 from projections.snapshots.history import History

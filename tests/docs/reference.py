@@ -5,11 +5,11 @@ from pathlib import Path
 
 from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Program
-from cli.parsing.options import HELP, options_of
-from cli.parsing.positional_arguments import usage_of
 from cli.parsing.read_commands import Question, Status
 from cli.presentation.help import example_of, option_term, options_shown
 from projections.command_fields import TOPICS
+from projections.command_syntax.options import HELP, options_of
+from projections.command_syntax.positional_arguments import usage_of
 from projections.requests import Note, Request
 from projections.requests.common_fields import PLACING
 from tests.docs.schema import entry_schema

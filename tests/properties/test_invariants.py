@@ -8,6 +8,7 @@ from itertools import pairwise
 from cli.lines import parse_line
 from ledger.clock import time_text
 from projections.campaign import Campaign
+from projections.imports.history_writer import add_as_history
 from tests.benchmarks.campaigns import build
 
 CAMPAIGN = Campaign("Test.campaign")
@@ -41,7 +42,7 @@ def test_so_does_undoing_one_long_ago(gm, author):
 
     def record(path, lines):
         gm(f"-c {path} " + opening.replace("\n", f"\n-c {path} "))
-        Campaign(path).batch(lambda transaction: [transaction.add_as_history(*line) for line in lines])
+        Campaign(path).batch(lambda transaction: [add_as_history(transaction, *line) for line in lines])
 
     record("with", script)
     gm(f"-c with undo {len(opening.splitlines()) + 1 + left_out} --yes")
@@ -67,7 +68,7 @@ def test_many_rows_placed_in_the_past_leave_the_stored_state_right(gm, author):
     ]
     rows = [(author.number(now + 600, 481), author.pick(*choices)) for _ in range(author.pick(3, 40))]
     rows = sorted(rows[::2]) + sorted(rows[1::2])
-    CAMPAIGN.batch(lambda transaction: [transaction.add_as_history(parse_line(line), minute) for minute, line in rows])
+    CAMPAIGN.batch(lambda transaction: [add_as_history(transaction, parse_line(line), minute) for minute, line in rows])
     assert gm.json("verify")["disagreements"] == []
 
 

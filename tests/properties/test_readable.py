@@ -11,10 +11,10 @@ import pytest
 from msgspec.structs import replace
 
 from cli.parsing.invocation import parse
-from cli.parsing.tokenizer import split_script_line
 from ledger.errors import BadInput, LedgerError
 from projections.campaign import Campaign
 from projections.command_fields import DECLARED
+from projections.command_syntax.tokenizer import split_script_line
 from projections.requests import Amend, Damage, Request
 
 SETTING = """

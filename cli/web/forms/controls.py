@@ -8,7 +8,6 @@ from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
 from cli.language import N_, _
-from cli.lines import spelled
 from cli.presentation.words.units import die, duration, rest_name
 from cli.web.forms.current_values import numbers_of
 from cli.web.replies.button_labels import name_of
@@ -17,6 +16,7 @@ from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.number_parsing import whole
 from projections.command_fields import Field, Kind
+from projections.command_syntax.line_writer import spelled
 from projections.engine.classes import class_names
 from projections.engine.damage_types import SPELLINGS
 from projections.engine.effect_catalogue import catalogue

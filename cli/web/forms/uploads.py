@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from flask import request
 
-from cli.formats.importing import Brought, brought_in
+from cli.formats.importing import brought_in
 from cli.web.expiring_store import Memory
 from ledger.errors import BadInput
+from projections.imports.importer import Importable
 
 
 class Upload(NamedTuple):
@@ -17,7 +18,7 @@ class Upload(NamedTuple):
     content: bytes
     encoding: str = ""
 
-    def brought(self) -> list[Brought]:
+    def brought(self) -> list[Importable]:
         return brought_in(self.content, self.path, self.encoding)
 
 

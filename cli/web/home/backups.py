@@ -12,7 +12,8 @@ from cli.output import warn
 from cli.presentation.errors import reason_lines
 from cli.web.home.campaign_folder import Shelf
 from ledger.errors import LedgerError
-from projections.campaign import SUFFIX, Campaign
+from projections.campaign import Campaign
+from projections.campaign_info import SUFFIX
 
 DAYS_KEPT = 10
 RENEWED_AFTER_SECONDS = 300

@@ -10,7 +10,8 @@ from platformdirs import user_data_path, user_documents_path
 from cli.context import campaign_files
 from cli.web.database import place_of
 from ledger.errors import StorageError
-from projections.campaign import SUFFIX, Campaign
+from projections.campaign import Campaign
+from projections.campaign_info import SUFFIX
 
 FOLDER = "Restledger"
 BACKUPS = "Backups"

@@ -11,7 +11,8 @@ from cli.web.database import Keyring, place_of
 from cli.web.home.campaign_folder import Shelf
 from ledger.errors import StorageError
 from ledger.files import writing
-from projections.campaign import SUFFIX, Campaign
+from projections.campaign import Campaign
+from projections.campaign_info import SUFFIX
 
 _WAITING = ".moving"
 

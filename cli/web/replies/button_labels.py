@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cli.language import N_, _
-from cli.lines import Command, spelled
+from cli.lines import Command
 from cli.parsing.invocation import Help, Record
 from cli.presentation.words import units
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import Declared, Field, fields_of
+from projections.command_syntax.line_writer import spelled
 from projections.engine.name_lookup import PARTY
 from projections.engine.rules.loading import BUNDLED
 from projections.engine.rules.model import RuleSet

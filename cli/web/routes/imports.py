@@ -8,7 +8,7 @@ from flask import g, request
 
 from cli.formats.folder_follower import folder_to_follow
 from cli.formats.import_report import import_lines
-from cli.formats.importing import Brought, Import, NeedsConsent, import_into
+from cli.formats.importing import NeedsConsent, import_into
 from cli.language import _
 from cli.lines import Suggested
 from cli.output import Line
@@ -20,12 +20,13 @@ from cli.web.recording.submissions import Submissions, death_warning, shown_agai
 from cli.web.replies.reply import Reply
 from ledger.errors import BadInput, Refused
 from ledger.name_matching import shortened
-from projections.imports.importer import Archive
+from projections.imports.import_result import ImportResult
+from projections.imports.importer import Archive, Importable
 from projections.imports.merge.conflicts import Conflict
 from projections.imports.vtt.find_game import read_game
 from projections.imports.vtt.game_files import Folder
+from projections.imports.vtt.game_import_result import FollowMode
 from projections.imports.vtt.game_record import GameRecord
-from projections.imports.vtt.record_game import Following
 
 
 class MergePreview(Reply, kw_only=True):
@@ -47,10 +48,10 @@ def import_uploads(submissions: Submissions) -> Reply:
 
 
 class _Importing:
-    def __init__(self, submissions: Submissions, brought: list[Brought], party: list[str]) -> None:
+    def __init__(self, submissions: Submissions, brought: list[Importable], party: list[str]) -> None:
         self._submissions, self._brought, self._party = submissions, brought, party
 
-    def recorded(self, previewed: Import | None = None, keep: Sequence[str] = ()) -> Reply:
+    def recorded(self, previewed: ImportResult | None = None, keep: Sequence[str] = ()) -> Reply:
         try:
             return import_reply(self._run(keep, previewed))
         except NeedsConsent as refusal:
@@ -64,11 +65,13 @@ class _Importing:
         result = self._run(keep, dry_run=True)
         return self._preview(result, keep) if result.last >= result.first else import_reply(result)
 
-    def _run(self, keep: Sequence[str], previewed: Import | None = None, *, dry_run: bool = False) -> Import:
+    def _run(
+        self, keep: Sequence[str], previewed: ImportResult | None = None, *, dry_run: bool = False
+    ) -> ImportResult:
         campaign = self._submissions.campaign
         return import_into(campaign, self._brought, party=self._party, keep=keep, previewed=previewed, dry_run=dry_run)
 
-    def _preview(self, shown: Import, keep: Sequence[str]) -> Reply:
+    def _preview(self, shown: ImportResult, keep: Sequence[str]) -> Reply:
         conflicts = shown.copy.merged.conflicts if shown.copy else []
 
         def confirm() -> Reply:
@@ -100,7 +103,7 @@ def _follow(submissions: Submissions, party: list[str]) -> Reply:
         ) from error
     encoding = request.form.get("encoding", "").strip()
     record = read_game(Folder.on_disk(folder), encoding)
-    shown = import_into(submissions.campaign, [record], party=party, following=Following(False), dry_run=True)
+    shown = import_into(submissions.campaign, [record], party=party, following=FollowMode(False), dry_run=True)
 
     def confirm() -> Reply:
         first = game.follower.start(folder, party, encoding)
@@ -110,17 +113,17 @@ def _follow(submissions: Submissions, party: list[str]) -> Reply:
     return _preview(submissions, shown, confirm)
 
 
-def _preview(submissions: Submissions, shown: Import, confirm: Callable[[], Reply]) -> Reply:
+def _preview(submissions: Submissions, shown: ImportResult, confirm: Callable[[], Reply]) -> Reply:
     warnings = [death_warning(names(shown.deaths, shown.info))] if shown.deaths else []
     return submissions.preview(_lines(shown), warnings, confirm)
 
 
-def import_reply(result: Import) -> Reply:
+def import_reply(result: ImportResult) -> Reply:
     entries = range(result.first, result.last + 1)
     return Reply("recorded" if entries else "answer", _lines(result), entries=entries)
 
 
-def _lines(result: Import) -> list[Line]:
+def _lines(result: ImportResult) -> list[Line]:
     """Without those that say how to run it again in a terminal: the page has controls for that."""
     return [
         line

@@ -3,7 +3,7 @@
 import re
 from typing import NoReturn
 
-from projections.imports.importer import Importer, Source
+from projections.imports.importer import Importer, SourceFile
 from projections.imports.spreadsheet.table_detection import roll_log
 
 _MARKS = re.compile(
@@ -15,11 +15,11 @@ _MARKS = re.compile(
 _PASTED = re.compile(rb"(?m)^(?:[^\n,;\t]{1,80}: ?)?rolling \d*d\d+|^(?:HIT DICE \(D\d|DEATH SAVE \(-?\d)")
 
 
-def _refuse(source: Source) -> NoReturn:
+def _refuse(source: SourceFile) -> NoReturn:
     raise roll_log(source.path)
 
 
-def _identify(source: Source) -> bool:
+def _identify(source: SourceFile) -> bool:
     opening = source.opening()
     is_plain_text = source.path.suffix.lower() in ("", ".txt", ".log", ".md")
     return bool(_MARKS.search(opening) or (is_plain_text and _PASTED.search(opening)))

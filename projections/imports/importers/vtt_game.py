@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger.errors import BadInput
-from projections.imports.importer import Importer, Source
+from projections.imports.importer import Importer, SourceFile
 from projections.imports.vtt.fantasy_grounds_chat import CHAT_LOG, is_chat_log
 from projections.imports.vtt.fantasy_grounds_sheets import DATABASE
 from projections.imports.vtt.find_game import MARKS, no_game, read_game, root_of
@@ -17,14 +17,14 @@ _WORKBOOK_PARTS = (b"[Content_Types].xml", b"xl/", b"mimetype")
 _EXPORTED_CHAT = re.compile(rb"(?m)^\[[^\]\n]{8,40}\] [^\n]*\n(?:[^\n]*\n){0,50}?-{27}\r?$")
 
 
-def _identify(source: Source) -> bool:
+def _identify(source: SourceFile) -> bool:
     opening = source.opening()
     if source.is_on_disk and (source.path.is_dir() or root_of(source.path)):
         return True
     return _is_zip(source) or is_chat_log(opening) or _is_chat_store(source) or _is_fragment(source)
 
 
-def _extract(source: Source) -> Iterator[GameRecord]:
+def _extract(source: SourceFile) -> Iterator[GameRecord]:
     label, folder = str(source.path), None
     if source.is_on_disk and (root := root_of(source.path)):
         folder = Folder.on_disk(root)
@@ -54,23 +54,23 @@ def _extract(source: Source) -> Iterator[GameRecord]:
     yield read_game(folder, source.encoding)
 
 
-def _is_zip(source: Source) -> bool:
+def _is_zip(source: SourceFile) -> bool:
     """Workbooks are zips too, and so may be a file that is named like a log."""
     opening, suffix = source.opening(), source.path.suffix.lower()
     is_workbook = suffix.startswith((".xls", ".od", ".csv", ".tsv")) or any(part in opening for part in _WORKBOOK_PARTS)
     return opening.startswith(_ZIP) and (suffix == ".zip" or not is_workbook)
 
 
-def _is_chat_store(source: Source) -> bool:
+def _is_chat_store(source: SourceFile) -> bool:
     line = source.opening().partition(b"\n")[0]
     return source.opens_like_json() and all(key in line for key in [b'"_id"', b'"timestamp"', b'"speaker"'])
 
 
-def _is_exported_chat(source: Source) -> bool:
+def _is_exported_chat(source: SourceFile) -> bool:
     return source.path.name.startswith("fvtt-log-") or bool(_EXPORTED_CHAT.search(source.opening()[:20_000]))
 
 
-def _is_fragment(source: Source) -> bool:
+def _is_fragment(source: SourceFile) -> bool:
     opening = source.opening()[:5000]
     is_database = b"<root " in opening and (source.path.name == DATABASE or b'release="' in opening)
     is_manifest = source.path.name == "world.json" and b'"system"' in opening

@@ -9,9 +9,8 @@ from ledger import events, limits
 from ledger.corrections import Corrections
 from ledger.entry import Entry, canonical_json
 from ledger.errors import BadInput
+from projections.import_origins import messages_in, shared_part
 from projections.imports.merge.id_mapping import NUMBER_FIELDS, orders_in
-from projections.imports.sync.row_identity import parsed_origin
-from projections.recording.reimport_guard import messages_in
 
 _CORRECTIONS = set(events.topics_of(events.Correction))
 
@@ -21,7 +20,7 @@ def identity(entry: Entry) -> str:
     return entry.copy_of or entry.hash
 
 
-class Copies:
+class CopyComparison:
     """They are the very same up to the entry `fork`, of which only the `orders` are kept.
 
     Past it, `numbers` gives our number for each of their entries that we have too. A merge that was taken back
@@ -100,12 +99,11 @@ def _as_imported(entry: Entry) -> bytes:
     if not entry.origin or entry.type in _CORRECTIONS:
         return b""
     stored = entry.current_fields()
-    if message := next(messages_in(entry.origin), None):
+    if messages := messages_in(entry.origin):
         # Two releases may word one chat message differently.
-        return canonical_json([message, entry.type, stored.get("who")])
+        return canonical_json([messages[0], entry.type, stored.get("who")])
     fields: dict[str, Any] = {key: stored[key] for key in stored.keys() - {"order", "woke", *NUMBER_FIELDS}}
-    row = parsed_origin(entry.origin, None)
-    return canonical_json([row[0] if row else entry.origin.partition(" ")[0], entry.type, fields])
+    return canonical_json([shared_part(entry.origin), entry.type, fields])
 
 
 def _another_campaign(own: Entry, other: Entry) -> BadInput:

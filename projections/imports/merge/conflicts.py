@@ -16,7 +16,7 @@ from ledger.number_parsing import whole
 from projections.command_fields import Choice, spellings
 from projections.engine.name_lookup import numbered
 from projections.imports.merge.common_entries import corrections_among
-from projections.imports.merge.duplicates import Piece, repeated, without
+from projections.imports.merge.duplicates import EntryPart, repeated, without
 from projections.snapshots.history import History
 
 OURS, THEIRS, BOTH = "ours", "theirs", "both"
@@ -44,7 +44,7 @@ class Conflict(Struct):
     kept: str = OURS
     is_chosen: bool = False
     # For a repeat: what each of ours has in common with one of theirs.
-    pairs: list[tuple[Piece, Piece]] = []
+    pairs: list[tuple[EntryPart, EntryPart]] = []
 
     @property
     def allows_both(self) -> bool:
@@ -97,7 +97,7 @@ def settlements(conflict: Conflict, first: int) -> Iterator[Settlement]:
         # What the other side recorded for them in between is to count.
         place = earlier.at, game_order.right_after(earlier.order, first)
         yield Settlement(events.Move, (kept[0].number,), {"places": (place,)})
-    pieces: defaultdict[int, list[Piece]] = defaultdict(list)
+    pieces: defaultdict[int, list[EntryPart]] = defaultdict(list)
     for pair in conflict.pairs:
         pieces[(piece := pair[conflict.kept == OURS]).item.number].append(piece)
     for number, event, _ in lost:

@@ -9,12 +9,12 @@ from ledger import events
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.entry import Entry
 from ledger.time_shifts import AllShifts
-from projections.imports.merge.common_entries import Copies, identity
+from projections.imports.merge.common_entries import CopyComparison, identity
 from projections.imports.merge.id_mapping import translated
 from projections.story.order import story_key
 
 
-class Seen(NamedTuple):
+class EntryVersion(NamedTuple):
     """`placed_by` and `retyped_by` are the corrections that gave it its place and its wording; 0 if none did."""
 
     item: CorrectedEntry
@@ -22,10 +22,10 @@ class Seen(NamedTuple):
     retyped_by: int
 
 
-View = dict[int, Seen]
+View = dict[int, EntryVersion]
 
 
-class Side(NamedTuple):
+class CopyTimeline(NamedTuple):
     """One copy. `own` are the entries that only it had. Of those, it has `inserted` some into the shared past."""
 
     view: View
@@ -42,23 +42,23 @@ def view_of(entries: Iterable[tuple[Entry, events.Event]]) -> View:
     made = ((number, event) for number, event in originals.items() if isinstance(event, events.Correction))
     corrections = Corrections(made, AllShifts(shifts))
     return {
-        number: Seen(corrections.read(number, event, originals.get), *corrections.versions_of(number))
+        number: EntryVersion(corrections.read(number, event, originals.get), *corrections.versions_of(number))
         for number, event in originals.items()
         if not isinstance(event, events.Correction)
     }
 
 
 def sides_of(
-    copies: Copies,
+    copies: CopyComparison,
     our_view: View,
     their_view: View,
     ours: Callable[[int], int | None],
     orders: Mapping[str, str],
     keys: Mapping[str, str],
-) -> tuple[Side, Side]:
+) -> tuple[CopyTimeline, CopyTimeline]:
     """Both in our terms, and in an order that does not depend on which of the copies is ours."""
-    own = Side(our_view, {entry.number for entry in copies.only_ours}, _inserted(our_view, copies.only_ours))
-    other = Side(
+    own = CopyTimeline(our_view, {entry.number for entry in copies.only_ours}, _inserted(our_view, copies.only_ours))
+    other = CopyTimeline(
         _in_our_terms(their_view, ours, orders, keys),
         {ours(entry.number) or 0 for entry in copies.only_theirs} - {0},
         {ours(number) or 0 for number in _inserted(their_view, copies.only_theirs)},
@@ -86,5 +86,5 @@ def _in_our_terms(
         stored = translated(events.stored_form(event), ours, lambda each: orders.get(each, each), keys, number)
         if stored and (our_number := ours(number)):
             item = CorrectedEntry(our_number, msgspec.convert(stored, type(event), strict=False), undone)
-            found[our_number] = Seen(item, ours(seen.placed_by) or 0, ours(seen.retyped_by) or 0)
+            found[our_number] = EntryVersion(item, ours(seen.placed_by) or 0, ours(seen.retyped_by) or 0)
     return found

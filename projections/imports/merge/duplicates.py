@@ -20,7 +20,7 @@ _COUNTED = (events.Use, events.Regain)
 _MOST_USES_COMPARED = 100
 
 
-class Piece(NamedTuple):
+class EntryPart(NamedTuple):
     """What an entry did to one character. `unit` tells its dice, or its uses, apart."""
 
     item: CorrectedEntry
@@ -28,15 +28,15 @@ class Piece(NamedTuple):
     unit: int
 
 
-def repeated(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> list[tuple[Piece, Piece]]:
+def repeated(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> list[tuple[EntryPart, EntryPart]]:
     """They are paired one to one: of three hits here and two like them there, the third is in no doubt."""
-    unpaired: defaultdict[bytes, deque[Piece]] = defaultdict(deque)
+    unpaired: defaultdict[bytes, deque[EntryPart]] = defaultdict(deque)
     for told, piece in _pieces(theirs):
         unpaired[told].append(piece)
     return [(piece, unpaired[told].popleft()) for told, piece in _pieces(ours) if unpaired.get(told)]
 
 
-def without(event: events.Event, pieces: list[Piece]) -> events.Event | None:
+def without(event: events.Event, pieces: list[EntryPart]) -> events.Event | None:
     """An entry less these pieces of it. None if nothing is left."""
     gone = {(piece.who, piece.unit) for piece in pieces}
     left = [(who, index) for who in event.who for index in range(_count(event)) if (who, index) not in gone]
@@ -49,7 +49,7 @@ def without(event: events.Event, pieces: list[Piece]) -> events.Event | None:
     return replace(event, who=tuple(who for who, _ in left))
 
 
-def _pieces(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, Piece]]:
+def _pieces(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, EntryPart]]:
     """Of the facts that no other kind of conflict covers, in game order; each with what it says, and when."""
     for item in sorted(items, key=lambda item: item.event.position):
         event = item.event
@@ -57,7 +57,7 @@ def _pieces(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, Piece]]:
         if not is_first_join and not isinstance(event, events.Correction | events.Span | events.Camp):
             for who in event.who or ("",):
                 for index in range(_count(event)):
-                    yield canonical_json([event.topic, who, _told(event, who, index)]), Piece(item, who, index)
+                    yield canonical_json([event.topic, who, _told(event, who, index)]), EntryPart(item, who, index)
 
 
 def _count(event: events.Event) -> int:

@@ -6,7 +6,7 @@ from heapq import merge
 
 from ledger import game_order
 from ledger.entry import Entry
-from projections.imports.merge.common_entries import Copies, identity
+from projections.imports.merge.common_entries import CopyComparison, identity
 from projections.imports.merge.id_mapping import orders_in
 
 Rank = tuple[bool, str, str, str]
@@ -15,7 +15,7 @@ Rank = tuple[bool, str, str, str]
 _STARTS = (game_order.with_its_rest(0), game_order.as_recorded(0))
 
 
-def our_orders(copies: Copies, numbers: Mapping[int, int], first: int) -> dict[str, str]:
+def our_orders(copies: CopyComparison, numbers: Mapping[int, int], first: int) -> dict[str, str]:
     """Ours for each of their orders since the fork. `numbers` are those that their entries get, from `first` on.
 
     Between two places that both copies have, each one's own keep their order, and go by the real time.

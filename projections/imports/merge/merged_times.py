@@ -15,21 +15,23 @@ from ledger.timeline import position_of
 from projections.engine.fold import Fold
 from projections.engine.rules.model import rule_set_of
 from projections.engine.state import State
-from projections.imports.merge.copy_timeline import Seen, Side, View
+from projections.imports.merge.copy_timeline import CopyTimeline, EntryVersion, View
 from projections.snapshots.history import History
 from projections.story.changes import Changes
 from projections.story.corrected_timeline import rearrangement
 from projections.story.retiming import retimed
 
 
-def merged_times(history: History, first: Side, second: Side) -> dict[int, tuple[events.Event, events.Event]]:
+def merged_times(
+    history: History, first: CopyTimeline, second: CopyTimeline
+) -> dict[int, tuple[events.Event, events.Event]]:
     """Each fact as the ledger has it now, and as it should be. `first` has the word on what both have alike."""
     timeline = history.timeline
     today = {item.number: item for item in timeline.in_order() if not isinstance(item.event, events.Correction)}
     later = range(min(*first.own, *second.own, timeline.last), timeline.last + 1)
     corrected = {number for by in later for number in getattr(history.corrected(by).event, "targets", ())}
     corrections = Corrections(timeline.corrections_since(today))
-    merged = {number: Seen(item, *corrections.versions_of(number)) for number, item in today.items()}
+    merged = {number: EntryVersion(item, *corrections.versions_of(number)) for number, item in today.items()}
     news = {number: [by for by, _ in timeline.corrections_since([number]) if by in later] for number in corrected}
     told = [_retold(history, side, other, merged, news) for side, other in ((first, second), (second, first))]
     times = {}
@@ -43,7 +45,7 @@ def merged_times(history: History, first: Side, second: Side) -> dict[int, tuple
 
 
 def _retold(
-    history: History, side: Side, other: Side, merged: View, news: dict[int, list[int]]
+    history: History, side: CopyTimeline, other: CopyTimeline, merged: View, news: dict[int, list[int]]
 ) -> dict[int, events.Event]:
     """One copy's facts, with the times that they have once the other's corrections are made there too."""
     items: dict[int, CorrectedEntry] = {}
@@ -88,7 +90,7 @@ def _retold(
     return facts
 
 
-def _reading(merged: Seen, own: Seen, other: Seen | None) -> CorrectedEntry:
+def _reading(merged: EntryVersion, own: EntryVersion, other: EntryVersion | None) -> CorrectedEntry:
     """The merged entry, with its place and its length from whichever copy has the same version of each."""
     versions = [own, other or own, merged]
     place = next(each.item.event for each in versions if each.placed_by == merged.placed_by)

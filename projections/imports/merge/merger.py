@@ -14,7 +14,7 @@ from ledger.name_matching import caseless
 from ledger.time_shifts import Shifts
 from ledger.timeline import Changes, event_of
 from projections.imports.jsonl_restore import check_adoption
-from projections.imports.merge.common_entries import Copies, identity
+from projections.imports.merge.common_entries import CopyComparison, identity
 from projections.imports.merge.conflicts import (
     SETTLED,
     Conflict,
@@ -23,7 +23,7 @@ from projections.imports.merge.conflicts import (
     secrets_at_stake,
     settlements,
 )
-from projections.imports.merge.copy_timeline import Side, sides_of, view_of
+from projections.imports.merge.copy_timeline import CopyTimeline, sides_of, view_of
 from projections.imports.merge.entry_order import our_orders
 from projections.imports.merge.id_mapping import Stored, translated, translated_shifts
 from projections.imports.merge.merged_times import merged_times
@@ -34,7 +34,7 @@ from projections.snapshots.checkpoints import positions_changed
 from projections.snapshots.secret_entries import marked
 
 
-class Merged(Struct):
+class MergeResult(Struct):
     """`added` are their entries under our numbers, each with its author. `only_here` counts those that they lack."""
 
     added: list[tuple[CorrectedEntry, str]]
@@ -45,12 +45,14 @@ class Merged(Struct):
     revealed: list[int]
 
 
-def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Merged:
+def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> MergeResult:
     """The side that loses a conflict is taken back by a correction, which settles it for every later merge too."""
     writer.projector.catch_up()
     alive, history = living(writer.state), writer.history
     archive.seek(0)
-    copies = Copies(writer.entries.chained(1, writer.entries.head), (entry for entry, _ in read_archive(archive)))
+    copies = CopyComparison(
+        writer.entries.chained(1, writer.entries.head), (entry for entry, _ in read_archive(archive))
+    )
     added, changed, sides = _append(writer, copies, archive)
     _retime(writer, added, sides, by)
     conflicts = conflicts_between(writer.so_far(), copies.only_ours, added)
@@ -66,7 +68,7 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
     for number in dict.fromkeys(number for conflict in conflicts for number in secrets_at_stake(conflict)):
         _keep_secret(writer, number, by)
     writer.projector.catch_up()
-    return Merged(
+    return MergeResult(
         [(history.corrected(entry.number), entry.by) for entry in added],
         len(copies.only_ours),
         conflicts,
@@ -85,7 +87,7 @@ def _keep_secret(writer: Writer, number: int, by: str) -> None:
         _defer(writer, amendment, writer.append(amendment, by, "", SETTLED))
 
 
-def _retime(writer: Writer, added: list[Entry], sides: tuple[Side, Side] | None, by: str) -> None:
+def _retime(writer: Writer, added: list[Entry], sides: tuple[CopyTimeline, CopyTimeline] | None, by: str) -> None:
     """Brings the two copies' entries onto one clock, if either has made a correction that later times follow."""
     if sides:
         times = merged_times(writer.history, *sides)
@@ -96,7 +98,9 @@ def _retime(writer: Writer, added: list[Entry], sides: tuple[Side, Side] | None,
     writer.projector.catch_up()
 
 
-def _append(writer: Writer, copies: Copies, archive: BinaryIO) -> tuple[list[Entry], Changes, tuple[Side, Side] | None]:
+def _append(
+    writer: Writer, copies: CopyComparison, archive: BinaryIO
+) -> tuple[list[Entry], Changes, tuple[CopyTimeline, CopyTimeline] | None]:
     numbers, keys = dict(copies.numbers), _our_keys(writer, copies)
 
     def ours(number: int) -> int | None:
@@ -134,7 +138,7 @@ def _append(writer: Writer, copies: Copies, archive: BinaryIO) -> tuple[list[Ent
     return added, changed, sides
 
 
-def _our_keys(writer: Writer, copies: Copies) -> dict[str, str]:
+def _our_keys(writer: Writer, copies: CopyComparison) -> dict[str, str]:
     """For a character who joined both copies, under names that differ only in their letter case."""
     characters = writer.state.characters
     ours = {caseless(key): key for key in characters}

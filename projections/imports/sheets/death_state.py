@@ -2,31 +2,31 @@
 
 from typing import NamedTuple
 
-from cli.language import _
+from projections.imports.messages import Message
 
 DEATH_SAVES = 3
 
 
-class Life(NamedTuple):
+class DeathState(NamedTuple):
     successes: int = 0
     failures: int = 0
     stable: bool = False
     dead: bool = False
 
 
-def settled_life(marked: Life, hp: int, remarks: list[str]) -> Life:
+def settled_death_state(marked: DeathState, hp: int, remarks: list[Message]) -> DeathState:
     """One state out of a sheet's marks, which people forget to clear."""
     successes, failures = max(marked.successes, 0), max(marked.failures, 0)
     if hp:
         if successes or failures or marked.dead:
-            remarks.append(_("The sheet has HP left, so its death saves or mark of death are left out."))
-        return Life()
+            remarks.append(Message("The sheet has HP left, so its death saves or mark of death are left out."))
+        return DeathState()
     if failures >= DEATH_SAVES:
-        return Life(dead=True)
+        return DeathState(dead=True)
     # Real worlds have the mark on characters who are still rolling their saves.
     if marked.dead and not (successes or failures or marked.stable):
-        remarks.append(_("The sheet is marked dead without three failed death saves; the mark is believed."))
-        return Life(dead=True)
+        remarks.append(Message("The sheet is marked dead without three failed death saves; the mark is believed."))
+        return DeathState(dead=True)
     if marked.dead:
-        remarks.append(_("The sheet is marked dead, but its death saves say otherwise; they are believed."))
-    return Life(stable=True) if marked.stable or successes >= DEATH_SAVES else Life(successes, failures)
+        remarks.append(Message("The sheet is marked dead, but its death saves say otherwise; they are believed."))
+    return DeathState(stable=True) if marked.stable or successes >= DEATH_SAVES else DeathState(successes, failures)

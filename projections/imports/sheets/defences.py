@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from cli.language import _
-from cli.presentation.words.units import damage_name
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, shortened
-from projections.engine.damage_types import SPELLINGS, damage_type
+from projections.engine.damage_types import EVERY_TYPE, SPELLINGS, STANDARD_TYPES, damage_type
+from projections.imports.messages import Message
 
 Kind = Literal["resist", "immune", "vulnerable"]
 KINDS: tuple[Kind, ...] = ("resist", "immune", "vulnerable")
@@ -31,6 +30,9 @@ SWITCHED_ON = re.compile(
     re.IGNORECASE,
 )
 HEALING = ("healing", "temphp")
+
+
+HAS_DURATION = Message("it has a duration")
 
 
 class Defence(NamedTuple):
@@ -59,25 +61,41 @@ def types_in(wording: str) -> list[str]:
     return [" ".join([*qualifiers, name]) if name in qualified else name for name in types]
 
 
-def lasting_types(defences: Iterable[Defence], remarks: list[str]) -> dict[Kind, tuple[str, ...]]:
+def lasting_types(defences: Iterable[Defence], remarks: list[Message]) -> dict[Kind, tuple[str, ...]]:
     """What holds only at times, or cannot be made a type, is left out with a remark."""
     lasting: dict[Kind, dict[str, None]] = {kind: {} for kind in KINDS}
-    passing: defaultdict[tuple[Kind, str], dict[str, None]] = defaultdict(dict)
+    passing: defaultdict[tuple[Kind, str], dict[Message | str, None]] = defaultdict(dict)
     for kind, wording, condition in defences:
         types = types_in(wording) or _listed_types(wording)
         if condition:
-            passing[kind, condition] |= dict.fromkeys(map(damage_name, types or [wording]))
+            passing[kind, condition] |= dict.fromkeys(map(_type_name, types or [wording]))
         elif types and len(lasting[kind]) < MAX_TYPES:
             lasting[kind] |= dict.fromkeys(types)
         else:
-            remark = _('{defence} "{wording}" is left out: it is not a type of damage that always applies.')
-            remarks.append(remark.format(defence=_title(kind), wording=shortened(wording)))
+            remarks.append(
+                Message(
+                    '{defence} "{wording}" is left out: it is not a type of damage that always applies.',
+                    defence=_title(kind),
+                    wording=shortened(wording),
+                )
+            )
     for (kind, condition), names in passing.items():
-        remark = _("{defence} ({types}) holds only at times, and is left out: {condition}.")
-        remarks.append(remark.format(defence=_title(kind), types=", ".join(names), condition=condition.rstrip(".")))
+        when = HAS_DURATION if condition == HAS_DURATION.template else condition.rstrip(".")
+        remarks.append(
+            Message(
+                "{defence} ({types}) holds only at times, and is left out: {condition}.",
+                defence=_title(kind),
+                types=tuple(names),
+                condition=when,
+            )
+        )
     if own := {name: None for names in lasting.values() for name in names if name not in (*SPELLINGS, "all")}:
-        remark = _("These are not standard types, and count only for damage of exactly that type: {types}.")
-        remarks.append(remark.format(types=", ".join(own)))
+        remarks.append(
+            Message(
+                "These are not standard types, and count only for damage of exactly that type: {types}.",
+                types=", ".join(own),
+            )
+        )
     return {kind: tuple(names) for kind, names in lasting.items()}
 
 
@@ -100,5 +118,13 @@ def _own_type(name: str) -> list[str]:
         return []
 
 
-def _title(kind: Kind) -> str:
-    return {"resist": _("Resistance"), "immune": _("Immunity"), "vulnerable": _("Vulnerability")}[kind]
+def _type_name(kind: str) -> Message | str:
+    if kind == EVERY_TYPE:
+        return Message("all damage")
+    return Message(kind) if kind in STANDARD_TYPES else kind
+
+
+def _title(kind: Kind) -> Message:
+    return {"resist": Message("Resistance"), "immune": Message("Immunity"), "vulnerable": Message("Vulnerability")}[
+        kind
+    ]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cli.language import _
 from ledger import limits
 from ledger.name_matching import caseless
+from projections.imports.messages import translated
 from projections.imports.sheets.abilities import known_name
 
 RUNNING = {
@@ -51,12 +51,14 @@ def with_bonus(running: Iterable[SheetEffect], bonus: int) -> list[SheetEffect]:
     """One effect to a name. `bonus` is one that was typed by hand, which belongs to an Aid that gives none."""
     found: dict[str, SheetEffect] = {}
     for effect in running:
-        name = effect.name[: limits.NAME_CHARACTERS].rstrip() or _("Bonus HP")
+        name = effect.name[: limits.NAME_CHARACTERS].rstrip() or translated("Bonus HP")
         earlier = found.get(name, SheetEffect(name))
         found[name] = effect._replace(name=name, amount=((earlier.amount or 0) + (effect.amount or 0)) or None)
     if bonus:
         bare = (each for each in found.values() if each.name in RAISE_THE_MAXIMUM and not each.amount)
-        owner = next(bare, None) or found.get(_("Bonus HP")) or SheetEffect(_("Bonus HP"), known=False)
+        owner = (
+            next(bare, None) or found.get(translated("Bonus HP")) or SheetEffect(translated("Bonus HP"), known=False)
+        )
         found[owner.name] = owner._replace(amount=(owner.amount or 0) + bonus)
     # An Aid that the sheet's maximum does not show would part the ledger from the sheet.
     return [each for each in found.values() if each.amount or each.name not in RAISE_THE_MAXIMUM]

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from cli.language import _
 from ledger.errors import BadInput
 from ledger.json_file import parse_json
 from ledger.name_matching import shortened
+from projections.imports.messages import Message
 from projections.imports.sheets.dndbeyond.reader import read_dndbeyond
 from projections.imports.sheets.foundry.nedb_actors import documents_in, is_store
 from projections.imports.sheets.foundry.reader import read_foundry
@@ -35,7 +35,7 @@ def sheets_in_file(content: bytes, path: Path) -> list[SheetReading]:
             path=str(path),
         )
     _check_count(len(readings), path)
-    remark = _("These have no class or cannot be read, and are left out: {names}.")
+    remark = Message("These have no class or cannot be read, and are left out: {names}.")
     return _remarked(readings, remark, list(unread))
 
 
@@ -49,7 +49,7 @@ def sheets_in(document: object, path: Path) -> list[SheetReading]:
     _check_count(len(sheets) - len(others), path)
     wanted = [sheet for sheet in sheets if not others or _kind(sheet) in (None, "character")]
     readings = [read_actor(_unwrapped(_outside_wrappers(sheet, path), path), path) for sheet in wanted]
-    remark = _("These are not player characters, and are left out: {names}. A companion needs a file of its own.")
+    remark = Message("These are not player characters, and are left out: {names}. A companion needs a file of its own.")
     return _remarked(readings, remark, [_name_of(other) for other in others])
 
 
@@ -88,13 +88,13 @@ def _check_count(count: int, path: Path) -> None:
         )
 
 
-def _remarked(readings: list[SheetReading], remark: str, names: list[str]) -> list[SheetReading]:
-    """A remark about the whole file goes with its last sheet."""
+def _remarked(readings: list[SheetReading], remark: Message, names: list[str]) -> list[SheetReading]:
+    """Adds a remark on `names`, which is about the whole file, to the last sheet."""
     if names:
         *earlier, last = readings
         return [
             *earlier,
-            replace(last, remarks=(*last.remarks, Remark(remark.format(names=shortened(", ".join(names)))))),
+            replace(last, remarks=(*last.remarks, Remark(Message(remark.template, names=shortened(", ".join(names)))))),
         ]
     return readings
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from simpleeval import InvalidExpression, SimpleEval
 
-from cli.language import _
 from ledger.errors import BadInput
+from projections.imports.messages import Message
 from projections.imports.sheets.model_base import MAX_NUMBER, MAX_TEXT_LENGTH
 
 MAX_CHANGES = 200
@@ -95,15 +95,20 @@ def in_order(changes: Iterable[Change]) -> list[Change]:
     return ordered
 
 
-def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[str]) -> int:
+def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[Message]) -> int:
     """A change that cannot be worked out is left out, with a remark."""
     value: float = base
     for change in in_order(changes):
         amount = evaluate(change.formula, references)
         operation = OPERATIONS.get(change.operation)
         if amount is None or operation is None or abs(operation(value, amount)) > MAX_NUMBER:
-            remark = _('Could not work out "{formula}" ({label}); it is left out. Check Constitution and HP.')
-            remarks.append(remark.format(formula=change.formula, label=change.label))
+            remarks.append(
+                Message(
+                    'Could not work out "{formula}" ({label}); it is left out. Check Constitution and HP.',
+                    formula=change.formula,
+                    label=change.label,
+                )
+            )
         else:
             value = operation(value, amount)
     return math.floor(value)

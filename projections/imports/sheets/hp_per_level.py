@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from cli.language import _
+from projections.imports.messages import Message
 from projections.imports.sheets.formulas import Change, apply_changes
 from projections.imports.sheets.sleep_and_food_needs import first_named
 
@@ -33,10 +33,10 @@ def gain_per_level(changes: Iterable[Change], references: Mapping[str, int], lev
     return next_level - now if next_level - now == after_next - next_level else 0
 
 
-def bonuses_by_name(feature_names: Sequence[str], race: str, remarks: list[str]) -> list[LevelBonus]:
+def bonuses_by_name(feature_names: Sequence[str], race: str, remarks: list[Message]) -> list[LevelBonus]:
     """For a sheet whose maximum is typed in, and so does not show what it is made of."""
     names = [*feature_names, *(["Dwarven Toughness"] if HILL_DWARF.match(race) else [])]
     found = {name: bonus for pattern, bonus in BONUS_BY_FEATURE.items() if (name := first_named(pattern, names))}
     if found:
-        remarks.append(_("Extra HP for each new level are assumed from: {names}.").format(names=", ".join(found)))
+        remarks.append(Message("Extra HP for each new level are assumed from: {names}.", names=", ".join(found)))
     return list(found.values())

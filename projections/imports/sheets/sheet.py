@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cli.language import _
 from ledger import limits
 from ledger.errors import BadInput
 from projections import requests
 from projections.engine.classes import class_names
+from projections.imports.messages import Message
 from projections.imports.sheets.abilities import MAX_ABILITIES, LimitedUse, Slots, class_levels, known_name, named_uses
-from projections.imports.sheets.death_state import Life, settled_life
+from projections.imports.sheets.death_state import DeathState, settled_death_state
 from projections.imports.sheets.defences import Defence, lasting_types
 from projections.imports.sheets.effects import SheetEffect, running_key, standing_key, with_bonus
 from projections.imports.sheets.hp_per_level import LevelBonus
@@ -24,7 +24,7 @@ MAX_HP_PER_LEVEL = 20
 class Remark(NamedTuple):
     """What was assumed or left out, and the request that would put it right, if one is known."""
 
-    text: str
+    message: Message
     request: requests.Request | None = None
 
 
@@ -112,9 +112,9 @@ def checked_reading(
     trance: bool,
     needs_no: tuple[str, ...],
     defences: Iterable[Defence],
-    life: Life,
+    life: DeathState,
     afflictions: Iterable[tuple[str, str]],
-    remarks: list[str],
+    remarks: list[Message],
     classes: Iterable[tuple[str, int]],
     slots: Slots,
     uses: Iterable[LimitedUse],
@@ -128,11 +128,18 @@ def checked_reading(
     `max_hp_change` is apart from the bonuses of the `running` effects.
     """
 
-    def within(label: str, value: int, highest: int) -> int:
+    def within(label: Message, value: int, highest: int) -> int:
         taken = max(0, min(value, highest))
         if taken != value:
-            remark = _("{label}: the sheet gives {value}, outside 0 to {highest}; read as {taken}.")
-            remarks.append(remark.format(label=label, value=value, highest=highest, taken=taken))
+            remarks.append(
+                Message(
+                    "{label}: the sheet gives {value}, outside 0 to {highest}; read as {taken}.",
+                    label=label,
+                    value=value,
+                    highest=highest,
+                    taken=taken,
+                )
+            )
         return taken
 
     name = name[: limits.NAME_CHARACTERS].rstrip()
@@ -144,7 +151,7 @@ def checked_reading(
             unknown.add("dice")
         if pool.total:
             dice[pool.size] += pool.total
-            dice_left[pool.size] += within(_("Hit dice left"), pool.left, pool.total)
+            dice_left[pool.size] += within(Message("Hit dice left"), pool.left, pool.total)
     if not dice:
         raise BadInput(
             "sheet_no_class",
@@ -152,12 +159,12 @@ def checked_reading(
             name=name or source,
         )
     if max_hp == 0 < hp:
-        remarks.append(_("The sheet has no maximum HP; the current {hp} is taken for it.").format(hp=hp))
+        remarks.append(Message("The sheet has no maximum HP; the current {hp} is taken for it.", hp=hp))
         max_hp = hp
         unknown.add("max_hp")
     effects = with_bonus(running, max(max_hp_change, 0))
     if bonus := sum(effect.amount or 0 for effect in effects):
-        remarks.append(_("A bonus of {bonus} HP to the maximum is taken as temporary.").format(bonus=bonus))
+        remarks.append(Message("A bonus of {bonus} HP to the maximum is taken as temporary.", bonus=bonus))
     if not (1 <= con <= limits.ABILITY_SCORE and 1 <= max_hp <= MAX_NUMBER - bonus and dice.total() <= limits.LEVEL):
         raise BadInput(
             "sheet_impossible",
@@ -168,9 +175,9 @@ def checked_reading(
             con=con,
             max_hp=max_hp + bonus,
         )
-    drain = within(_("Reduction of maximum HP"), max(0, -max_hp_change), max_hp)
-    hp = within(_("Current HP"), hp, max_hp - drain + bonus)
-    life = settled_life(life, hp, remarks)
+    drain = within(Message("Reduction of maximum HP"), max(0, -max_hp_change), max_hp)
+    hp = within(Message("Current HP"), hp, max_hp - drain + bonus)
+    life = settled_death_state(life, hp, remarks)
     names = {effect.name for effect in effects}
     types = lasting_types((each for each in defences if running_key(each.condition) not in names), remarks)
     abilities, standing = _abilities_and_features(uses, feature_names, remarks)
@@ -185,8 +192,8 @@ def checked_reading(
         drain=drain,
         hp=min(hp, max_hp - drain),
         hp_over=max(hp - (max_hp - drain), 0),
-        temp_hp=within(_("Temporary HP"), temp_hp, MAX_NUMBER),
-        exhaustion=within(_("Exhaustion"), exhaustion, MAX_EXHAUSTION),
+        temp_hp=within(Message("Temporary HP"), temp_hp, MAX_NUMBER),
+        exhaustion=within(Message("Exhaustion"), exhaustion, MAX_EXHAUSTION),
         trance=trance,
         needs_no=needs_no,
         resist=types["resist"],
@@ -197,7 +204,7 @@ def checked_reading(
         stable=life.stable,
         dead=life.dead,
         afflictions=tuple(dict.fromkeys(afflictions)),
-        remarks=tuple(Remark(text) for text in dict.fromkeys(remarks)),
+        remarks=tuple(map(Remark, dict.fromkeys(remarks))),
         assumed=frozenset(unknown),
         classes=class_levels(classes),
         hp_per_level=by_class.pop("", 0),
@@ -217,7 +224,7 @@ def _hp_by_class(bonuses: Iterable[LevelBonus]) -> dict[str, int]:
 
 
 def _abilities_and_features(
-    uses: Iterable[LimitedUse], feature_names: Iterable[str], remarks: list[str]
+    uses: Iterable[LimitedUse], feature_names: Iterable[str], remarks: list[Message]
 ) -> tuple[list[LimitedUse], list[SheetEffect]]:
     """A standing feature keeps its own count of uses, so it is not an ability as well."""
     features = {key: SheetEffect(key) for name in feature_names if (key := standing_key(name))}
@@ -228,5 +235,5 @@ def _abilities_and_features(
         else:
             abilities.append(each)
     if len(abilities) > MAX_ABILITIES:
-        remarks.append(_("Only the first {limit} features with limited uses are read.").format(limit=MAX_ABILITIES))
+        remarks.append(Message("Only the first {limit} features with limited uses are read.", limit=MAX_ABILITIES))
     return abilities[:MAX_ABILITIES], list(features.values())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from cli.language import _
+from projections.imports.messages import Message
 
 # A translated name often keeps the original beside it. "Trance of Order" is a different feature.
 WHOLE_NAME = r"(?:^|[/\[]\s*)({})\s*(?:$|[(\[\]/.:–—]|- )"
@@ -22,23 +22,23 @@ SPARED_IF_MONK = {"timeless body|безвременное тело": ("food", "w
 RACE_WITHOUT_NEEDS = re.compile(r"\b(warforged|autognome|reborn|кован+[ыа]|автогном|возрожд[её]нн)", re.IGNORECASE)
 
 
-def has_trance(trait_names: Iterable[str], race: str, remarks: list[str]) -> bool:
+def has_trance(trait_names: Iterable[str], race: str, remarks: list[Message]) -> bool:
     if first_named(TRANCE, trait_names):
         return True
     if ELF.search(race) and not HALF_ELF.search(race):
-        remarks.append(_("Trance is assumed from the race, {race}.").format(race=race))
+        remarks.append(Message("Trance is assumed from the race, {race}.", race=race))
         return True
     return False
 
 
-def needs_spared(trait_names: Sequence[str], race: str, classes: str, remarks: list[str]) -> tuple[str, ...]:
+def needs_spared(trait_names: Sequence[str], race: str, classes: str, remarks: list[Message]) -> tuple[str, ...]:
     is_monk = re.search("monk|монах", classes.lower()) and not re.search("druid|друид", classes.lower())
     known = SPARED_BY_TRAIT | (SPARED_IF_MONK if is_monk else {})
     spared = {name: needs for pattern, needs in known.items() if (name := first_named(pattern, trait_names))}
     if RACE_WITHOUT_NEEDS.search(race):
         spared = {race: NEEDS}
     if spared:
-        remarks.append(_("What the character can do without is assumed from: {names}.").format(names=", ".join(spared)))
+        remarks.append(Message("What the character can do without is assumed from: {names}.", names=", ".join(spared)))
     return tuple(need for need in NEEDS if any(need in needs for needs in spared.values()))
 
 

@@ -25,7 +25,7 @@ _OPENING_CHARACTERS = 100_000
 _SEPARATORS = ",;\t|"
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     """The only sheet of a file has no `title`. A workbook has no `encoding`."""
 
     title: str
@@ -33,7 +33,7 @@ class Sheet(NamedTuple):
     encoding: str = ""
 
 
-def sheets_of(content: bytes, path: Path, encoding: str) -> Iterator[Sheet]:
+def sheets_of(content: bytes, path: Path, encoding: str) -> Iterator[Worksheet]:
     if len(content) > _MOST_BYTES:
         raise _too_large(path)
     if content.startswith(ZIP_SIGNATURE + b"\3\4"):
@@ -42,13 +42,13 @@ def sheets_of(content: bytes, path: Path, encoding: str) -> Iterator[Sheet]:
         yield _text(content, path, encoding)
 
 
-def _text(content: bytes, path: Path, given: str) -> Sheet:
+def _text(content: bytes, path: Path, given: str) -> Worksheet:
     encoding = encoding_of(content, given)
     if not encoding:
         raise _foreign(path)
     with decoding(path, encoding):
         opening = content.decode(encoding)[:_OPENING_CHARACTERS]
-    return Sheet("", _delimited(opening, TextIOWrapper(BytesIO(content), encoding, newline=""), path), encoding)
+    return Worksheet("", _delimited(opening, TextIOWrapper(BytesIO(content), encoding, newline=""), path), encoding)
 
 
 def _delimited(start: str, lines: Iterable[str], path: Path) -> Iterator[list[str]]:
@@ -74,7 +74,7 @@ def _reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> It
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _workbook(content: bytes, path: Path) -> Iterator[Sheet]:
+def _workbook(content: bytes, path: Path) -> Iterator[Worksheet]:
     from openpyxl import load_workbook
 
     def rows(values: Iterable[Sequence[object]]) -> Iterator[list[str]]:
@@ -93,7 +93,7 @@ def _workbook(content: bytes, path: Path) -> Iterator[Sheet]:
             # Some programs state a wrong size, and the rows past it would be lost.
             sheet.reset_dimensions()
             values = sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True)
-            yield Sheet(sheet.title if len(visible) > 1 else "", rows(values))
+            yield Worksheet(sheet.title if len(visible) > 1 else "", rows(values))
 
 
 @contextmanager

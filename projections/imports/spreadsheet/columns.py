@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from cli.parsing.command_lookup import every_command
 from ledger.name_matching import caseless
 from projections import requests
-from projections.command_fields import Declared, fields_of
+from projections.command_fields import TOPICS, Declared, fields_of
+from projections.command_syntax.request_lookup import request_types
 from projections.requests.undo_redo import Correction
+from projections.secret_words import SECRET_WORDS
 
 # Any other column is a field of the commands that have it.
 _OWN_COLUMNS = {
@@ -21,8 +22,9 @@ _OWN_COLUMNS = {
     "note": "note, notes, comment, comments, description, заметка, заметки, примечание, комментарий, описание",
     "options": "options, параметры, опции",
     "session": "session, session no, episode, сессия, игра, эпизод",
-    "secret": "secret, secrets, hidden, hide, private, spoiler, spoilers, dm only, gm only, dm eyes only, gm eyes only,"
-    " for dm, for gm, тайно, тайна, секрет, секретно, скрыто, скрыть, скрытое, спойлер, спойлеры, для мастера,"
+    "secret": ", ".join(SECRET_WORDS)
+    + ", secrets, hide, private, spoiler, spoilers, dm only, gm only, dm eyes only, gm eyes only,"
+    " for dm, for gm, скрыть, скрытое, спойлер, спойлеры, для мастера,"
     " только для мастера, только мастеру, только мастер, только для ведущего, только ведущему, только для дм,"
     " только для гм, только дм, только гм",
 }
@@ -103,7 +105,7 @@ def _bare(heading: str) -> str:
 @cache
 def _columns() -> dict[str, str]:
     columns = {word: column for column, words in _OWN_COLUMNS.items() for word in words.split(", ")}
-    for kind in filter(may_be_a_row, every_command().values()):
+    for kind in filter(may_be_a_row, sorted(request_types(), key=lambda kind: TOPICS.index(kind.about.topic))):
         for name, field in fields_of(kind).items():
             # A row's place is its time, and consent is given for the whole file.
             is_cell = field.kind not in ("time", "entry") and name not in ("meanwhile", "yes", *_OWN_COLUMNS)

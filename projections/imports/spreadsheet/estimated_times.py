@@ -9,14 +9,14 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from cli.language import _
 from ledger.clock import DAY, HOUR, parse_time
 from ledger.errors import BadInput
 from projections import requests
 from projections.campaign_info import CampaignInfo
+from projections.imports.log_rows import RowLocation, TimedRow
+from projections.imports.messages import translated
 from projections.imports.spreadsheet.rows import Row
 from projections.imports.spreadsheet.time_columns import date_and_time
-from projections.imports.sync.source_rows import Dated, Place
 from projections.requests.rests import rest_kind
 
 _MORNING = 8 * HOUR
@@ -47,7 +47,7 @@ def has_game_days(rows: Iterable[Row], info: CampaignInfo) -> bool:
     return False
 
 
-class Layout:
+class TimeEstimator:
     """Takes rows in the file's order. Each starts where the span before it ended.
 
     Without game days, the minutes count from 0, and only rests and other spans move them on.
@@ -56,7 +56,7 @@ class Layout:
     def __init__(self, info: CampaignInfo, *, has_game_days: bool) -> None:
         self._info, self._has_game_days = info, has_game_days
         self._day = self._session = self._begun = ""
-        self._rows: list[Dated] = []
+        self._rows: list[TimedRow] = []
 
     def minute_of(self, row: Row) -> int:
         """The morning of its game day. A blank day or session is that of the row above."""
@@ -67,17 +67,17 @@ class Layout:
             raise BadInput("no_day", 'The day is missing. Write it like "day 3".')
         return _morning_of(self._day, self._info)
 
-    def add(self, told: Dated) -> None:
+    def add(self, timed: TimedRow) -> None:
         """The row that `minute_of` was last asked about."""
         recorded = "" if self._has_game_days else _recorded(self._day)
         session = self._session or ("" if self._has_game_days else self._day)
-        if session != self._begun and not isinstance(told.request, requests.Session):
-            title = _("Session {number}").format(number=session) if session.isdecimal() else session
-            self._rows.append(Dated(told.minute, requests.Session(title, recorded=recorded), told.place))
+        if session != self._begun and not isinstance(timed.request, requests.Session):
+            title = translated("Session {number}").format(number=session) if session.isdecimal() else session
+            self._rows.append(TimedRow(timed.minute, requests.Session(title, recorded=recorded), timed.place))
         self._begun = session
-        self._rows.append(told._replace(request=replace(told.request, recorded=recorded)))
+        self._rows.append(timed._replace(request=replace(timed.request, recorded=recorded)))
 
-    def dated(self) -> Iterator[Dated]:
+    def dated(self) -> Iterator[TimedRow]:
         minute, slept_until = 0, None
         for morning, group in groupby(sorted(self._rows, key=attrgetter("minute")), attrgetter("minute")):
             rows = list(group)
@@ -93,7 +93,7 @@ class Layout:
                 if self._is_night(row.request):
                     slept_until = morning + DAY
 
-    def _in_turn(self, rows: Sequence[Dated], minute: int) -> Iterator[tuple[Dated, int, int]]:
+    def _in_turn(self, rows: Sequence[TimedRow], minute: int) -> Iterator[tuple[TimedRow, int, int]]:
         """With its start, and the minute that it leaves. Like spans of different characters run side by side."""
         start, together = minute, dict[tuple[object, ...], set[object]]()
         for row in rows:
@@ -110,14 +110,14 @@ class Layout:
             minute = start + length
             yield row, start, minute
 
-    def _routine(self, free_from: int, slept_until: int, morning: int, place: Place) -> Iterator[Dated]:
+    def _routine(self, free_from: int, slept_until: int, morning: int, place: RowLocation) -> Iterator[TimedRow]:
         """The nights that the log passes over."""
         if days := (morning - max(free_from, slept_until)) // DAY:
-            yield Dated(morning - days * DAY, requests.Downtime(days * DAY, estimated=True), place)
+            yield TimedRow(morning - days * DAY, requests.Downtime(days * DAY, estimated=True), place)
         night = rest_kind("", self._info.rules)
         evening = morning - days * DAY - night.minutes
         if slept_until < morning - days * DAY and free_from <= evening:
-            yield Dated(evening, requests.Rest(night.name, estimated=True), place)
+            yield TimedRow(evening, requests.Rest(night.name, estimated=True), place)
 
     def _is_night(self, request: requests.Request) -> bool:
         with suppress(BadInput):

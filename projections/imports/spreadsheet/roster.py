@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from cli.language import _
 from ledger import limits
 from ledger.errors import BadInput, LedgerError
 from ledger.name_matching import caseless, shortened
 from ledger.number_parsing import is_signed, whole
+from projections.imports.messages import Message, translated
 from projections.imports.sheets import SheetReading, Slots
-from projections.imports.sheets.death_state import Life
+from projections.imports.sheets.death_state import DeathState
 from projections.imports.sheets.long_story_short.hit_dice import COMMONEST_DIE, classes_in, dice_in, spend_largest_first
 from projections.imports.sheets.sheet import ability_modifier, average_roll, checked_reading
 from projections.imports.spreadsheet.columns import is_roster_header, roster_column_of
@@ -58,7 +58,7 @@ def read_roster(header: Sequence[str], numbered: Iterator[tuple[int, Sequence[st
                 raise BadInput("long_row", "It has more cells than the header. Put quotes round a cell's text.")
             readings.append(_reading(row, path.name))
         except BadInput as error:
-            causes.append((_("Row {row}").format(row=number), error))
+            causes.append((translated("Row {row}").format(row=number), error))
     if causes:
         refusal = BadInput("bad_rows", "Nothing was imported. Mend these rows of {path}:", path=path)
         refusal.causes = causes
@@ -73,26 +73,30 @@ def read_roster(header: Sequence[str], numbered: Iterator[tuple[int, Sequence[st
 def _reading(row: dict[str, str], source: str) -> SheetReading:
     if "name" not in row:
         raise BadInput("empty_name", "The name is empty. Give a name.")
-    remarks: list[str] = []
+    remarks: list[Message] = []
     assumed = {"slots_left"} | ({"hp", "dice_left", "temp_hp", "exhaustion"} - row.keys())
     con = _constitution(row)
     if con is None:
         con = _USUAL_CON
         assumed.add("con")
-        remarks.append(_("The table gives no Constitution; {score} is assumed.").format(score=con))
+        remarks.append(Message("The table gives no Constitution; {score} is assumed.", score=con))
     hp, max_hp = _hit_points(row)
     classes = _classes(row)
     dice, is_guess = _dice(row, classes, max_hp, con)
     level = sum(count for count, _size in dice)
     if is_guess:
         assumed |= {"dice", "level"} if "level" not in row else {"dice"}
-        text = _("The table does not give the hit dice; {dice} is a guess. Correct it with sheet.")
-        remarks.append(text.format(dice="+".join(f"{count}d{size}" for count, size in dice)))
+        remarks.append(
+            Message(
+                "The table does not give the hit dice; {dice} is a guess. Correct it with sheet.",
+                dice="+".join(f"{count}d{size}" for count, size in dice),
+            )
+        )
     if max_hp is None:
         assumed.add("max_hp")
         gains = sum(count * max(average_roll(size) + ability_modifier(con), 1) for count, size in dice)
         max_hp = gains + dice[0][1] - average_roll(dice[0][1])
-        remarks.append(_("The table gives no maximum HP; the class's fixed {hp} is assumed.").format(hp=max_hp))
+        remarks.append(Message("The table gives no maximum HP; the class's fixed {hp} is assumed.", hp=max_hp))
     spent = level - _number(row["dice_left"].partition("/")[0]) if "dice_left" in row else 0
     pools = spend_largest_first(dice, spent, remarks if len(dice) > 1 else [])
     return checked_reading(
@@ -108,7 +112,7 @@ def _reading(row: dict[str, str], source: str) -> SheetReading:
         trance=bool(_ELF.search(caseless(row.get("race", "")))),
         needs_no=(),
         defences=(),
-        life=Life(),
+        life=DeathState(),
         afflictions=(),
         remarks=remarks,
         classes=[(name, levels) for name, levels, _size in classes],

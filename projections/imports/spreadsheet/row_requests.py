@@ -5,20 +5,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cli.parsing.command_lookup import command_at, command_name
-from cli.parsing.options import flag_of, read_options
-from cli.parsing.positional_arguments import arguments_of, usage_of
-from cli.parsing.tokenizer import split_typed_line
 from ledger.clock import duration_text, parse_duration
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, choose, nearest, shortened
 from ledger.number_parsing import whole
 from projections import requests
-from projections.command_fields import Declared, Field, fields_of
+from projections.command_fields import DECLARED, Declared, Field, fields_of
+from projections.command_syntax.options import flag_of, read_options
+from projections.command_syntax.positional_arguments import arguments_of, words_by_argument
+from projections.command_syntax.request_lookup import names_of, requests_by_name, split_name
+from projections.command_syntax.tokenizer import split_typed_line
 from projections.engine.name_lookup import PARTY
 from projections.engine.rules.model import RuleSet
 from projections.imports.spreadsheet.columns import YES_OR_NO, may_be_a_row, plain_words
 from projections.requests.afflictions import AFFLICTION_WORDS
+from projections.requests.places import split_watches
 
 _OTHER_NAMES = {
     "damage": "hit, dmg, damaged, повреждение, повреждения, удар",
@@ -47,11 +48,12 @@ def request_of_row(
     what: str, who: str, amount: str, others: tuple[tuple[str, str], ...], rules: RuleSet, names: frozenset[str]
 ) -> requests.Request:
     """`names` are the folded names in the campaign. Its note holds the cells that its command has no option for."""
-    kind, typed = command_at(_command_words(what, rules))
-    if not may_be_a_row(kind):
+    found = split_name(_command_words(what, rules), requests_by_name())
+    if not (found and may_be_a_row(found[0])):
         raise BadInput(
             "not_in_a_log", '"{typed}" cannot be a row of a log. Remove the row, and type it.', typed=shortened(what)
         )
+    kind, typed = found
     fields, remarks = fields_of(kind), []
     given, unnamed = _typed_options(kind, list(typed))
     if kind is requests.Join:
@@ -106,25 +108,11 @@ def _typed_options(kind: type[Declared], words: list[str]) -> tuple[dict[str, An
 
 def _with_unnamed(kind: type[Declared], given: dict[str, Any], values: list[str]) -> dict[str, Any]:
     """Values that no column names go, in order, to the arguments that are still open."""
-    arguments, endless = arguments_of(kind)
-    waiting = [field for field in arguments if field.name not in given]
-    spare = len(values) - sum(field.required for field in waiting)
-    if spare < 0:
-        raise BadInput("bad_usage", "Something is missing. Write it like: {usage}", usage=usage_of(kind))
-    for field in waiting:
-        count = field.required + (spare if field is endless else min(spare, not field.required))
-        own, values, spare = values[:count], values[count:], spare - count + field.required
-        if own and field.kind in ("words", "values"):
+    for field, own in words_by_argument(kind, values, given):
+        if field.kind in ("words", "values"):
             given[field.name] = tuple(own)
-        elif own:
+        else:
             given[field.name] = ("," if field.kind == "characters" else " ").join(own)
-    if values:
-        raise BadInput(
-            "bad_usage",
-            '"{typed}" is more than this takes. Write it like: {usage}',
-            typed=shortened(" ".join(values)),
-            usage=usage_of(kind),
-        )
     for name, field in fields_of(kind).items():
         if field.required and name not in given:
             raise BadInput("bad_usage", "{option} is missing.", option=flag_of(field))
@@ -139,8 +127,8 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
     if phrase in _PHRASES:
         return _PHRASES[phrase]
     words = split_typed_line(what) or [""]
-    if name := command_name(words[0]):
-        return [name, *words[1:]]
+    if _starts_a_command(words[0]):
+        return words
     if caseless(words[0]) in AFFLICTION_WORDS:
         return ["afflict", *words]
     known = [*_OTHER_NAMES, *_PHRASES, *(f"{kind} rest" for kind in rules.rests)]
@@ -153,6 +141,13 @@ def _command_words(what: str, rules: RuleSet) -> list[str]:
             or (["damage", "heal", "short rest"] if what.isascii() else ["урон", "лечение", "короткий отдых"])
         ),
     )
+
+
+def _starts_a_command(word: str) -> bool:
+    """Whether any command begins with this word, even one that cannot be a row."""
+    if (caseless(word),) in requests_by_name():
+        return True
+    return any(name[0] == caseless(word) for kind in DECLARED.values() for name in names_of(kind))
 
 
 def _field_for_amount(kind: type[Declared]) -> Field | None:
@@ -195,7 +190,7 @@ def _cell_value(field: Field, text: str, who: str, names: frozenset[str]) -> obj
             # A cell shows 90 minutes as 1:30.
             return duration_text(parse_duration(re.sub(r"^(\d+):(\d\d)(?::00)?$", r"\1h\2m", text)))
         case "watches":
-            return tuple(watch.strip() for watch in re.split(r"[;,]\s*(?=\D)", text))
+            return split_watches(text)
         case "characters":
             answer = YES_OR_NO.get(caseless(text))
             return who if answer == "yes" else None if answer else _listed(text, names)

@@ -11,7 +11,7 @@ from msgspec import Struct
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, shortened
-from projections.imports.spreadsheet.cells import Sheet, sheets_of
+from projections.imports.spreadsheet.cells import Worksheet, sheets_of
 from projections.imports.spreadsheet.columns import ROWS_ABOVE_HEADER, asks_for_meaning, column_of, is_header
 
 _MAIN = ("when", "day", "time", "who", "what", "amount", "note", "session")
@@ -35,7 +35,7 @@ class Row(NamedTuple):
     overflows: bool
 
 
-class Log(Struct):
+class LogTable(Struct):
     """`unread` are the columns that hold something, but have no heading that is known."""
 
     path: Path
@@ -45,9 +45,9 @@ class Log(Struct):
     marks_secrets: bool = False
 
 
-def read_log(content: bytes, path: Path, encoding: str = "") -> Log | None:
+def read_log(content: bytes, path: Path, encoding: str = "") -> LogTable | None:
     """None for a table without a log's headings."""
-    log = Log(path)
+    log = LogTable(path)
     headed = False
     for sheet in sheets_of(content, path, encoding):
         numbered = enumerate(sheet.rows, 1)
@@ -70,7 +70,7 @@ def read_log(content: bytes, path: Path, encoding: str = "") -> Log | None:
 
 
 def _rows(
-    log: Log, sheet: Sheet, header: Sequence[str], numbered: Iterator[tuple[int, Sequence[str]]]
+    log: LogTable, sheet: Worksheet, header: Sequence[str], numbered: Iterator[tuple[int, Sequence[str]]]
 ) -> Iterator[Row]:
     places = _places(header, log.path)
     log.marks_secrets |= not places.keys().isdisjoint(["secret", "options"])
@@ -102,7 +102,7 @@ def _rows(
             _note_unread(log, header[index].strip() or f"#{index + 1}", seen)
 
 
-def _note_unread(log: Log, heading: str, cells: set[str]) -> None:
+def _note_unread(log: LogTable, heading: str, cells: set[str]) -> None:
     """Ticks may mark secrets, so they are never passed over unasked."""
     if asks_for_meaning(heading, set(map(caseless, cells))):
         raise BadInput(

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
-from cli.language import _
 from ledger.errors import BadInput
 from ledger.name_matching import shortened
 from projections.imports.sheets import SheetReading
@@ -67,18 +67,26 @@ def _what_it_is(header: Sequence[str], path: Path) -> BadInput:
             " Start it with: When, Who, What, Amount, Note.",
             path=path,
         )
+    data: dict[str, Any] = {"path": path, "headings": headings}
     if "what" in columns:
-        lacking = _("none says who or when. Add a column Who or When")
-    elif columns & {"when", "day", "time", "session", "amount"}:
-        lacking = _("none says what happened. Add a column What")
-    elif "who" in columns:
-        lacking = _("no HP and no events. Add a column Max HP for a roster, or What for a log")
-    else:
-        lacking = _("none says whose they are. Add a column Name")
+        return BadInput(
+            "missing_column",
+            "{path} has the columns {headings}, but none says who or when. Add a column Who or When.",
+            **data,
+        )
+    if columns & {"when", "day", "time", "session", "amount"}:
+        return BadInput(
+            "missing_column",
+            "{path} has the columns {headings}, but none says what happened. Add a column What.",
+            **data,
+        )
+    if "who" in columns:
+        return BadInput(
+            "missing_column",
+            "{path} has the columns {headings}, but no HP and no events. Add a column Max HP for a roster,"
+            " or What for a log.",
+            **data,
+        )
     return BadInput(
-        "missing_column",
-        "{path} has the columns {headings}, but {lacking}.",
-        path=path,
-        headings=headings,
-        lacking=lacking,
+        "missing_column", "{path} has the columns {headings}, but none says whose they are. Add a column Name.", **data
     )

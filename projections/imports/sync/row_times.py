@@ -11,8 +11,8 @@ from ledger import events, game_order
 from ledger.clock import DAY
 from ledger.game_order import Position
 from projections import requests
-from projections.imports.sync.row_matching import Pairs
-from projections.imports.sync.source_rows import Dated
+from projections.imports.identity.row_matching import Pairs
+from projections.imports.log_rows import TimedRow
 from projections.recording.writer import Writer
 
 
@@ -23,7 +23,9 @@ class RowTimes:
     time, and `carried_along` the new positions of the GM's entries between those.
     """
 
-    def __init__(self, writer: Writer, rows: list[Dated], story: list[int], standing: Pairs, *, floats: bool) -> None:
+    def __init__(
+        self, writer: Writer, rows: list[TimedRow], story: list[int], standing: Pairs, *, floats: bool
+    ) -> None:
         """`story` has the indices of the rows in the order in which they happened."""
         self.minutes = [row.minute for row in rows]
         self.carried: list[int] = []
@@ -113,7 +115,7 @@ class RowTimes:
             self.carried.append(index)
         return entry.position[0] if is_fixed else minute
 
-    def _following_on(self, row: Dated) -> int:
+    def _following_on(self, row: TimedRow) -> int:
         """An estimated time keeps its distance from what is before it. A stated one stays, if there is room."""
         is_inside_span = row.minute < self._file_end
         if row.request.estimated:
@@ -141,7 +143,7 @@ class RowTimes:
             if comes_first and event.end + shift > minute:
                 self._file_end, self._game_end = row.minute, event.end + shift
 
-    def _comes_first(self, number: int, span: events.Event, row: Dated) -> bool:
+    def _comes_first(self, number: int, span: events.Event, row: TimedRow) -> bool:
         """A span that was simply typed at the present takes no room from a row that gives its own time or day."""
         if self._floats or span.order != game_order.as_recorded(number):
             return True
@@ -150,12 +152,12 @@ class RowTimes:
     def _has_same_time(self, index: int) -> bool:
         return self._standing[index].origin.minute + self._offset == self._rows[index].minute
 
-    def _has_new_length(self, number: int, row: Dated) -> bool:
+    def _has_new_length(self, number: int, row: TimedRow) -> bool:
         event = self._writer.history.corrected(number).event
         return event.end - event.at < row.length(self._rules)
 
 
-def starts_at_its_minute(row: Dated) -> bool:
+def starts_at_its_minute(row: TimedRow) -> bool:
     """The others are put where their rest ends, their camp began, their save fell due, or the rules allow."""
     request = row.request
     is_placed_by_others = isinstance(request, requests.Spend | requests.Wake | requests.Save)

@@ -13,15 +13,16 @@ from msgspec.structs import replace
 from ledger import events, game_order
 from ledger.errors import BadInput, Refused
 from projections import requests
-from projections.imports.history_writer import Pen
-from projections.imports.sync.earlier_imports import Imported, imported_entries
-from projections.imports.sync.row_identity import Source, digest, names_nobody, origins_of
-from projections.imports.sync.row_matching import Pairs, Recognised, Recogniser, exactly
+from projections.import_origins import LogIdentity, row_digest
+from projections.imports.history_writer import HistoryWriter
+from projections.imports.identity.imported_rows import RowEntry, imported_entries
+from projections.imports.identity.row_fingerprints import names_nobody, origins_of
+from projections.imports.identity.row_matching import MatchedRows, Pairs, RowMatcher, exactly
+from projections.imports.known_sheets import keys_by_name
+from projections.imports.log_rows import EntryChange, RowMatch, SyncResult, TimedLog, TimedRow
 from projections.imports.sync.row_times import RowTimes, starts_at_its_minute
-from projections.imports.sync.source_rows import Account, Change, Dated, Followed, Likeness
-from projections.imports.sync.undated_placement import anchored
+from projections.imports.sync.undated_placement import placed_in_time
 from projections.recording.acceptance_checks import dead_in_hindsight, living
-from projections.recording.known_sheets import keys_by_name
 from projections.recording.writer import Writer
 
 MOST_BAD_ROWS = 1_000
@@ -31,29 +32,31 @@ _NOT_RETYPED = (requests.Camp, requests.Wake, requests.Save)
 _ROWS_BETWEEN_REPORTS = 200
 
 
-class Follower:
+class LogSynchronizer:
     """`typed` gives the line to keep with a row's entry."""
 
-    def __init__(self, writer: Writer, account: Account, by: str, typed: Callable[[Dated], str]) -> None:
-        self._writer, self._account, self._typed = writer, account, typed
-        self._pen, self._result, self._first = Pen(writer, by), Followed(), writer.next_number
+    def __init__(self, writer: Writer, log: TimedLog, by: str, typed: Callable[[TimedRow], str]) -> None:
+        self._writer, self._log, self._typed = writer, log, typed
+        self._history_writer, self._result, self._first = HistoryWriter(writer, by), SyncResult(), writer.next_number
         # Hit dice look for their rest, which may be further down in their minute.
-        rows = anchored(account.rows, writer)
+        rows = placed_in_time(log.rows, writer)
         turns = sorted(enumerate(rows), key=lambda pair: (pair[1].minute, isinstance(pair[1].request, requests.Spend)))
         self._rows = [row for _, row in turns]
         self._story = sorted(range(len(rows)), key=lambda index: (turns[index][1].minute, turns[index][0]))
         self._origins = list(origins_of(self._rows, keys_by_name(writer.so_far())))
-        self._source = Source(digest(account.name or "-"), digest(by or writer.login or "-"), "", str(self._first))
-        self._found = Recognised()
+        self._source = LogIdentity(
+            row_digest(log.name or "-"), row_digest(by or writer.login or "-"), "", str(self._first)
+        )
+        self._found = MatchedRows()
         if self._rows and (imported := imported_entries(writer.timeline)):
-            self._found = Recogniser(self._rows, self._origins, self._source, writer.first).among(imported)
+            self._found = RowMatcher(self._rows, self._origins, self._source, writer.first).among(imported)
             self._source = self._source._replace(serial=self._found.serial or self._source.serial)
         self._own = self._found.own
         self._corrected = {entry.number for entry in self._own.values() if entry.corrected}
-        self._sources = {part: str(self._source._replace(part=digest(part))) for part in self._parts()}
+        self._sources = {part: str(self._source._replace(part=row_digest(part))) for part in self._parts()}
         self._last_dice: dict[str, game_order.Position] = {}
 
-    def run(self, done: Callable[[int], object]) -> Followed:
+    def run(self, done: Callable[[int], object]) -> SyncResult:
         writer, result = self._writer, self._result
         now, alive = writer.state.now, living(writer.state)
         changed_from = self._rearrange()
@@ -66,7 +69,7 @@ class Follower:
                 if not index % _ROWS_BETWEEN_REPORTS:
                     done(index)
                 try:
-                    if self._follow(index, anchors.get(index), rows[index].minute >= changed_from):
+                    if self._sync_row(index, anchors.get(index), rows[index].minute >= changed_from):
                         changed_from = min(changed_from, rows[index].minute)
                 except (BadInput, Refused) as error:
                     result.bad_rows.append((rows[index].place, error.with_traceback(None)))
@@ -85,10 +88,10 @@ class Follower:
         minutes = [entry.position[0] for entry in (*gone, *restored)]
         for kind, entries in (events.Redo, restored), (events.Undo, gone):
             if entries:
-                self._pen.correct(kind, sorted(entry.number for entry in entries), str(self._source))
+                self._history_writer.correct(kind, sorted(entry.number for entry in entries), str(self._source))
         for entry in self._standing().values() if restored else ():
             entry.position = self._writer.history.corrected(entry.number).event.position
-        minutes += self._follow_shifts()
+        minutes += self._apply_shifts()
         for index, entry, ahead_of in self._displaced():
             number, minute = self._writer.next_number, self._rows[index].minute
             if minute < self._writer.history.beginning.at:
@@ -98,13 +101,13 @@ class Follower:
                 game_order.right_before(ahead_of.position[1], number) if ahead_of else game_order.as_recorded(number)
             )
             entry.position = minute, place
-            self._pen.correct(events.Move, [entry.number], self._stored(index), places=(entry.position,))
+            self._history_writer.correct(events.Move, [entry.number], self._stored(index), places=(entry.position,))
         self._writer.projector.catch_up()
         return min(minutes, default=game_order.END[0])
 
-    def _follow_shifts(self) -> Iterator[int]:
+    def _apply_shifts(self) -> Iterator[int]:
         """Gives the rows their game minutes, and moves what only gets a new time. Yields the minutes that change."""
-        floats = any(row.floats for row in self._account.rows[:1])
+        floats = any(row.floats for row in self._log.rows[:1])
         times = RowTimes(self._writer, self._rows, self._story, self._standing(), floats=floats)
         self._rows = [
             row if minute == row.minute else row._replace(minute=minute, stated=row.minute)
@@ -117,11 +120,11 @@ class Follower:
                 entry.position = minute, entry.position[1]
                 entry.origin = entry.origin._replace(minute=self._origins[index].minute)
                 origin = entry.origin.stored(self._sources[self._rows[index].place.part])
-                self._pen.correct(events.Move, [entry.number], origin, places=(entry.position,))
+                self._history_writer.correct(events.Move, [entry.number], origin, places=(entry.position,))
         for number, position in times.carried_along.items():
-            self._pen.correct(events.Move, [number], str(self._source), places=(position,))
+            self._history_writer.correct(events.Move, [number], str(self._source), places=(position,))
 
-    def _replaced(self) -> Iterator[Imported]:
+    def _replaced(self) -> Iterator[RowEntry]:
         """Parts from their rows the entries that cannot be retyped, and a wake whose camp is one of those."""
         kept = {entry.number for entry in (*self._own.values(), *self._found.told_elsewhere.values())}
         ours = kept | {entry.number for entry in self._found.gone}
@@ -135,7 +138,7 @@ class Follower:
                     kept.remove(entry.number)
                     yield from [entry] * (not entry.withdrawn)
 
-    def _displaced(self) -> Iterator[tuple[int, Imported, Imported | None]]:
+    def _displaced(self) -> Iterator[tuple[int, RowEntry, RowEntry | None]]:
         """The entries whose rows have moved, each with the one of its new minute that it goes ahead of."""
         movable = [
             (index, entry)
@@ -149,7 +152,7 @@ class Follower:
             is_settled = minute not in with_new_rows and all(self._has_its_minute(*pair) for pair in pairs)
             if is_settled and not self._order_matters(pairs):
                 continue
-            waiting: list[tuple[int, Imported]] = []
+            waiting: list[tuple[int, RowEntry]] = []
             reached = game_order.BEGINNING
             for index, entry in pairs:
                 has_its_minute = self._has_its_minute(index, entry)
@@ -163,12 +166,12 @@ class Follower:
                     waiting.append((index, entry))
             yield from ((*pair, None) for pair in waiting)
 
-    def _has_its_minute(self, index: int, entry: Imported) -> bool:
+    def _has_its_minute(self, index: int, entry: RowEntry) -> bool:
         row = self._rows[index]
         is_there = entry.position[0] == row.minute or not starts_at_its_minute(row)
         return is_there and entry.origin.minute == self._origins[index].minute
 
-    def _order_matters(self, pairs: list[tuple[int, Imported]]) -> bool:
+    def _order_matters(self, pairs: list[tuple[int, RowEntry]]) -> bool:
         """Whether any two of one minute have changed places that are not hits or healing on different characters."""
         if all(one.position < other.position for (_, one), (_, other) in pairwise(pairs)):
             return False
@@ -199,12 +202,14 @@ class Follower:
                 anchors[index] = ahead_of[1]
         return anchors
 
-    def _follow(self, index: int, anchor: str | None, after_change: bool) -> bool:
+    def _sync_row(self, index: int, anchor: str | None, after_change: bool) -> bool:
         """Whether it wrote anything."""
         row, entry = self._rows[index], self._own.get(index)
         if entry is None and index not in self._found.told_elsewhere:
-            event = self._pen.drafted(row, anchor and game_order.right_before(anchor, self._writer.next_number))
-            self._pen.add(row, self._in_turn(index, event), self._typed(row), self._stored(index))
+            event = self._history_writer.drafted(
+                row, anchor and game_order.right_before(anchor, self._writer.next_number)
+            )
+            self._history_writer.add(row, self._in_turn(index, event), self._typed(row), self._stored(index))
             self._result.added += 1
             return True
         if entry and entry.withdrawn:
@@ -213,9 +218,9 @@ class Follower:
             self._result.known += 1
         return entry is not None and self._retype(index, entry, after_change)
 
-    def _retype(self, index: int, entry: Imported, after_change: bool) -> bool:
+    def _retype(self, index: int, entry: RowEntry, after_change: bool) -> bool:
         row, is_edited = self._rows[index], self._is_edited(index)
-        if entry.origin.secret and not self._account.marks_secrets:
+        if entry.origin.secret and not self._log.marks_secrets:
             self._origins[index] = self._origins[index]._replace(secret=True)
         secret = self._origins[index].secret
         is_dice = isinstance(row.request, requests.Spend)
@@ -229,12 +234,12 @@ class Follower:
         item = self._writer.history.corrected(entry.number)
         fact = item.event
         if entry.corrected:
-            self._result.overruled += [Likeness(row.place, entry.number, fact)] * is_edited
+            self._result.overruled += [RowMatch(row.place, entry.number, fact)] * is_edited
         elif not isinstance(row.request, _NOT_RETYPED):
             if isinstance(row.request, requests.Spend) and entry.parent in self._corrected:
                 row = row._replace(request=replace(row.request, rest=entry.parent))
             try:
-                fact = self._pen.drafted(row, fact.order, item)
+                fact = self._history_writer.drafted(row, fact.order, item)
             except (BadInput, Refused):
                 # A row that has not changed may name someone by a name that has.
                 if is_edited:
@@ -249,7 +254,7 @@ class Follower:
         if (fact.kind, events.stored_form(fact)) == (item.event.kind, events.stored_form(item.event)):
             return False
         origin = entry.origin._replace(secret=secret) if entry.corrected else self._origins[index]
-        self._pen.amend(item, fact, origin.stored(self._sources[row.place.part]))
+        self._history_writer.amend(item, fact, origin.stored(self._sources[row.place.part]))
         return True
 
     def _is_edited(self, index: int) -> bool:
@@ -275,15 +280,15 @@ class Follower:
     def _sum_up(self) -> None:
         result, corrected = self._result, self._writer.history.corrected
         restored = {entry.number for entry in self._own.values() if entry.withdrawn}
-        for number, before in sorted(self._pen.first_readings.items()):
+        for number, before in sorted(self._history_writer.first_readings.items()):
             item = corrected(number)
             if (before, False) == item[1:]:
                 continue
             if number not in restored or (before.secret and not item.event.secret):
-                result.changes.append(Change(number, before, None if item.undone else item.event))
+                result.changes.append(EntryChange(number, before, None if item.undone else item.event))
         for likenesses, pairs in (
             (result.doubts, self._found.doubts),
             (result.told_elsewhere, self._found.told_elsewhere),
         ):
             for index, entry in sorted(pairs.items()):
-                likenesses.append(Likeness(self._rows[index].place, entry.number, corrected(entry.number).event))
+                likenesses.append(RowMatch(self._rows[index].place, entry.number, corrected(entry.number).event))

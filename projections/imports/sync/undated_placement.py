@@ -4,23 +4,23 @@ from collections import defaultdict
 
 from ledger.clock import DAY
 from projections import requests
-from projections.imports.sync.earlier_imports import imported_entries
-from projections.imports.sync.row_identity import origins_of
-from projections.imports.sync.source_rows import Dated
-from projections.recording.known_sheets import keys_by_name
+from projections.imports.identity.imported_rows import imported_entries
+from projections.imports.identity.row_fingerprints import origins_of
+from projections.imports.known_sheets import keys_by_name
+from projections.imports.log_rows import TimedRow
 from projections.recording.writer import Writer
 
 _ROWS_COMPARED = 40
 
 
-def anchored(rows: list[Dated], writer: Writer) -> list[Dated]:
+def placed_in_time(rows: list[TimedRow], writer: Writer) -> list[TimedRow]:
     if not (rows and rows[0].floats):
         return rows
     start = _start_of(rows, writer)
     return [row._replace(minute=row.minute + start, floats=False) for row in rows]
 
 
-def _start_of(rows: list[Dated], writer: Writer) -> int:
+def _start_of(rows: list[TimedRow], writer: Writer) -> int:
     """What to add to the rows' minutes: whatever lays most of the first on an earlier import, or else follows them."""
     earlier = defaultdict(set)
     now = unused = writer.state.now

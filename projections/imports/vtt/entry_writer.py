@@ -4,22 +4,22 @@ import time
 
 from msgspec.structs import replace
 
-from cli.lines import command_line
 from ledger.errors import BadInput
-from ledger.name_matching import caseless
 from projections import requests
-from projections.imports.vtt.earlier_imports import Memory
+from projections.command_syntax.line_writer import line_of
+from projections.imports.history_writer import add_as_history
+from projections.imports.identity.imported_messages import ImportedMessages
+from projections.imports.known_sheets import KnownSheet, current_sheet
 from projections.imports.vtt.game_record import Happening
-from projections.recording.importer_lookups import Standing
-from projections.recording.known_sheets import KnownSheet
+from projections.imports.vtt.ledger_values import LedgerValues, calls_for_save, values_at
 from projections.recording.transaction import Transaction
 
 
-class Scribe:
+class EntryWriter:
     """`names` leads from the record's name for each of the party to the campaign's."""
 
-    def __init__(self, transaction: Transaction, memory: Memory, names: dict[str, str], by: str) -> None:
-        self._transaction, self._memory, self._by = transaction, memory, by
+    def __init__(self, transaction: Transaction, imported: ImportedMessages, names: dict[str, str], by: str) -> None:
+        self._transaction, self._imported, self._by = transaction, imported, by
         self.names = names
         self.minute, self.rules = transaction.info.now, transaction.info.rules
         self._real: float | None = None
@@ -28,23 +28,32 @@ class Scribe:
     def move_to(self, minute: int, happening: Happening | None, *, is_estimate: bool) -> None:
         self.minute, self._real, self._is_estimate = minute, happening.real if happening else None, is_estimate
 
-    def standing(self, who: str) -> Standing | None:
-        return self._transaction.standing(self.names[who], self.minute)
+    def values(self, who: str) -> LedgerValues | None:
+        """The values of one of the party at the current minute; None if they have not joined by then."""
+        return self.values_by_name(self.names[who])
 
-    def sheet(self, who: str) -> KnownSheet:
-        """As it stands after every entry."""
-        return self._transaction.sheets()[caseless(self.names[who])]
+    def values_by_name(self, name: str) -> LedgerValues | None:
+        """Like `values`, for anyone in the campaign, by the name that they have there."""
+        return values_at(self._transaction.writer, name, self.minute)
 
-    def present(self, who: str) -> Standing:
-        if standing := self.standing(who):
-            return standing
+    def sheet(self, who: str) -> KnownSheet | None:
+        """Their sheet in the ledger after every entry; None if they have not joined."""
+        return current_sheet(self._transaction.writer, self.names[who])
+
+    def joined_values(self, who: str) -> LedgerValues:
+        if current := self.values(who):
+            return current
         raise BadInput(
             "joins_too_late",
             "The log has {name} playing before they join the campaign. Move their joining earlier, or start afresh.",
             name=self.names[who],
         )
 
-    def tell(self, request: requests.Request, *happenings: Happening, note: str = "") -> None:
+    def is_new(self, happening: Happening) -> bool:
+        """Whether no earlier import has recorded it."""
+        return self._imported.entry_of([happening.id, *happening.other_ids]) is None
+
+    def write_for(self, request: requests.Request, *happenings: Happening, note: str = "") -> None:
         """For the entry that these happenings are."""
         request = replace(request, note=note or None, secret=any(each.secret for each in happenings))
         self.write(request, *(key for each in happenings for key in [each.id, *each.other_ids]))
@@ -57,10 +66,10 @@ class Scribe:
         whole = replace(
             request,
             by=self._by,
-            typed=command_line(request),
-            origin=self._memory.origin(ids),
+            typed=line_of(request),
+            origin=self._imported.next_origin(ids),
             recorded=recorded,
             # No log records sleep, so a day without a rest in it is one whose night has to be assumed.
-            estimated=self._is_estimate or self._transaction.calls_for_save(self.minute),
+            estimated=self._is_estimate or calls_for_save(self._transaction.writer, self.minute),
         )
-        self._transaction.add_as_history(whole, self.minute)
+        add_as_history(self._transaction, whole, self.minute)

@@ -24,8 +24,8 @@ from projections.imports.vtt.game_record import (
     Hit,
     HitDie,
     Levelled,
+    Presence,
     Rested,
-    Seen,
     TempGrant,
     UnreadRest,
     damage_types_in,
@@ -172,7 +172,7 @@ class _Reader:
         elif die and die[0] == 20:
             shown = 20 if "[CRITICAL SUCCESS]" in text else 1 if "[CRITICAL FAILURE]" in text else die[1]
             return DeathRoll(**self._common(who, text), roll=shown, bonus=die[1] + die[2] - shown)
-        return Seen(id="", who=who, real=self._real, tick=self._tick, acting=kind == "ATTACK")
+        return Presence(id="", who=who, real=self._real, tick=self._tick, acting=kind == "ATTACK")
 
     def _applied(self, kind: str, weapon: str, amount: int, tags: str, common: dict[str, Any]) -> Happening | None:
         self.targets.add(common["who"])
@@ -181,7 +181,7 @@ class _Reader:
         common["share"] = _SHARES.get(word)
         die = self._dice.pop(common["who"], None) if kind == "Recovery" else None
         if "[NOT WOUNDED]" in tags:
-            return Seen(**common, full=True)
+            return Presence(**common, full=True)
         if die and "[INSUFFICIENT" not in tags:
             self.players.add(common["who"])
             full = word == "Healthy" or 0 < amount < die[1] + die[2]

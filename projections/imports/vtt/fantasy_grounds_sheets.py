@@ -13,7 +13,7 @@ from ledger.errors import BadInput
 from projections.engine.classes import Per, class_names
 from projections.imports.sheets import LimitedUse, SheetReading, Slots
 from projections.imports.sheets.abilities import slots_within_range
-from projections.imports.sheets.death_state import Life
+from projections.imports.sheets.death_state import DeathState
 from projections.imports.sheets.hp_per_level import bonuses_by_name
 from projections.imports.sheets.sheet import Pool, checked_reading
 from projections.imports.sheets.sleep_and_food_needs import has_trance, needs_spared
@@ -73,7 +73,7 @@ def _reading(sheet: Element) -> SheetReading | None:
             trance=has_trance(traits, race, []),
             needs_no=needs_spared(traits, race, " ".join(name for name, _level in classes), []),
             defences=[],
-            life=Life(0, 0, False, False),
+            life=DeathState(0, 0, False, False),
             afflictions=[],
             remarks=[],
             classes=classes,

@@ -14,8 +14,8 @@ from projections.imports.vtt.game_record import (
     Healing,
     Hit,
     HitDie,
+    Presence,
     Rested,
-    Seen,
     TempGrant,
     UnreadRest,
     damage_types_in,
@@ -33,13 +33,13 @@ _APPLYING = ("yes", "yesCard", "yesCardMisses")
 _NOT_DAMAGE = ("healing", "temphp", "midi-none", "vitality", "maximum")
 
 
-class Proposal(Happening):
+class UnappliedDamage(Happening):
     """Damage on a card that does not say it was applied. `source` is known to the players' copy of a card."""
 
     source: str = ""
 
 
-class Unreadable(Seen):
+class Unreadable(Presence):
     """A roll or a card that lacks its figures."""
 
 
@@ -115,7 +115,7 @@ def _roll(message: dict[str, Any], common: dict[str, Any]) -> Happening | None:
     rolls = listed(message.get("rolls")) or [message.get("roll")]
     if "hitDie" not in kinds and "death" not in kinds:
         is_play = rolls[0] or at(message, "flags", "dnd5e")
-        return Seen(**common, acting="attack" in kinds) if is_play else None
+        return Presence(**common, acting="attack" in kinds) if is_play else None
     try:
         roll = json.loads(rolls[0]) if isinstance(rolls[0], str) else rolls[0]
         faces, shown = next(_dice(roll))
@@ -163,7 +163,7 @@ def _card_row(row: object, message: dict[str, Any], common: dict[str, Any]) -> I
     if _is_players_card(message):
         source = plain_name(at(message, "speaker", "actor")) or source
     if not _was_applied(message):
-        yield Proposal(**common, source=source)
+        yield UnappliedDamage(**common, source=source)
         return
     item = at(row, "damageItem") or row
     parts = list(_parts(at(item, "calculatedDamages") or at(item, "damageDetail")))

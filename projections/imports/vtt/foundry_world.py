@@ -10,7 +10,7 @@ from typing import Any
 
 from ledger.errors import BadInput
 from projections.imports.sheets import SheetReading, read_actor
-from projections.imports.vtt.foundry_messages import Proposal, Unreadable, at, happenings_in, is_card, listed
+from projections.imports.vtt.foundry_messages import UnappliedDamage, Unreadable, at, happenings_in, is_card, listed
 from projections.imports.vtt.game_files import Folder, cut_short
 from projections.imports.vtt.game_record import (
     ROLLS_OF_A_PLAYER,
@@ -21,8 +21,8 @@ from projections.imports.vtt.game_record import (
     Healing,
     Hit,
     HitDie,
+    Presence,
     Rested,
-    Seen,
     TempGrant,
     UnreadRest,
     plain_name,
@@ -119,7 +119,7 @@ def read_world(folder: Folder) -> GameRecord:
             # What is left over goes to the character's own shape.
             happening.amount = min(happening.amount, happening.before + (happening.temp_before or 0))
         happening.who = names[happening.who]
-        if isinstance(happening, Proposal):
+        if isinstance(happening, UnappliedDamage):
             record.proposals[happening.who] += 1
         elif isinstance(happening, Unreadable):
             record.unreadable[happening.who] += 1
@@ -167,8 +167,8 @@ def _is_form(document: object) -> bool:
 def _played(document: dict[str, Any] | None, kinds: Counter[type], *, has_store: bool) -> bool:
     if document is None:
         return bool(kinds[HitDie] or (not has_store and kinds[Rested] + kinds[DeathRoll]))
-    has_facts = kinds.total() > kinds[Seen] + kinds[Proposal]
-    return document.get("type") == "character" and (has_facts or kinds[Seen] >= ROLLS_OF_A_PLAYER)
+    has_facts = kinds.total() > kinds[Presence] + kinds[UnappliedDamage]
+    return document.get("type") == "character" and (has_facts or kinds[Presence] >= ROLLS_OF_A_PLAYER)
 
 
 def _rules(folder: Folder, world: dict[str, Any]) -> str:
@@ -186,7 +186,7 @@ def _once_each(happenings: list[Happening]) -> Iterator[Happening]:
     recent: defaultdict[str, list[Happening]] = defaultdict(list)
     dropped: set[int] = set()
     for new in happenings:
-        if isinstance(new, Seen):
+        if isinstance(new, Presence):
             continue
         near = recent[new.who] = [old for old in recent[new.who][-20:] if new.tick - old.tick <= _TWIN_SECONDS]
         pairs = (pair for old in near for pair in [(old, new), (new, old)])
@@ -202,7 +202,7 @@ def _once_each(happenings: list[Happening]) -> Iterator[Happening]:
 
 def _absorbs(kept: Happening, twin: Happening) -> bool:
     """Whether `twin` only tells again what `kept` does. If so, `kept` takes what it lacks."""
-    if not isinstance(twin, Hit | Healing | TempGrant | Proposal):
+    if not isinstance(twin, Hit | Healing | TempGrant | UnappliedDamage):
         return False
     if isinstance(kept, Rested | HitDie | DeathRoll):
         if not (not is_card(twin) and kept.after is None and _is_own_change(kept, twin)):
@@ -216,9 +216,9 @@ def _absorbs(kept: Happening, twin: Happening) -> bool:
     stated = [pair for pair in values if None not in pair]
     if not stated or any(own != other for own, other in stated):
         return False
-    if isinstance(kept, Proposal) and not isinstance(twin, Proposal):
+    if isinstance(kept, UnappliedDamage) and not isinstance(twin, UnappliedDamage):
         return False
-    if isinstance(kept, Hit | Healing) and isinstance(twin, Hit | Healing | Proposal):
+    if isinstance(kept, Hit | Healing) and isinstance(twin, Hit | Healing | UnappliedDamage):
         kept.source = kept.source or twin.source
     if isinstance(kept, Hit) and isinstance(twin, Hit) and not is_card(kept):
         kept.amount, kept.types, kept.crit = twin.amount, twin.types, twin.crit

@@ -54,7 +54,7 @@ class Folder:
             archive = zipfile.ZipFile(file)
         except _ZIP_FAULTS:
             raise cut_short(label) from None
-        members = dict(_members(archive, label))
+        members = dict(_sheets(archive, label))
         roots = {path.parent for path in members if path.name in marks and len(path.parts) <= _DEEPEST_GAME + 1}
         if not roots:
             return None
@@ -108,7 +108,7 @@ def cut_short(path: str) -> BadInput:
     )
 
 
-def _members(archive: zipfile.ZipFile, label: str) -> Iterator[tuple[PurePosixPath, zipfile.ZipInfo]]:
+def _sheets(archive: zipfile.ZipFile, label: str) -> Iterator[tuple[PurePosixPath, zipfile.ZipInfo]]:
     if len(archive.filelist) > MAX_ZIP_FILES:
         raise BadInput(
             "zip_too_many",

@@ -42,7 +42,7 @@ class Happening(Struct, kw_only=True):
     share: tuple[float, float] | None = None
 
 
-class Seen(Happening):
+class Presence(Happening):
     """A sign that someone was at the table. One who is `acting` cannot be unconscious."""
 
     acting: bool = False
@@ -134,6 +134,11 @@ class GameRecord(Struct):
     unread_rests: list[UnreadRest] = []
     # The file that ends in the middle of a message, as one may while it is being written.
     cut_short: str = ""
+
+
+def is_rest_for_all(happening: Happening) -> bool:
+    """Whether it is one member's copy of a rest of the whole party."""
+    return isinstance(happening, Rested) and happening.for_all
 
 
 def plain_name(text: object) -> str:

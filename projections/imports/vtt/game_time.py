@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from ledger.clock import DAY
 from projections.imports.vtt.game_record import Happening
-from projections.imports.vtt.sessions_and_rests import PartyRest, Step
+from projections.imports.vtt.sessions_and_rests import GameStep, PartyRest
 
 _BEDTIME = 22 * 60
 _SMALL_HOURS = 4 * 60
@@ -15,7 +15,7 @@ _LULL_SECONDS, _LULL_MINUTES = 20 * 60, 20
 _LONGEST_LEAP, _LONGEST_STEP_BACK = 366 * DAY, 30 * DAY
 
 
-def has_running_clock(steps: list[Step]) -> bool:
+def has_running_clock(steps: list[GameStep]) -> bool:
     """Many tables have a calendar and never move it. One that runs has moved between most of their long rests."""
     nights = [step.start.game for step in steps if isinstance(step, PartyRest) and step.start.long]
     gaps = [later - earlier for earlier, later in pairwise(night for night in nights if night is not None)]
@@ -26,7 +26,7 @@ def has_running_clock(steps: list[Step]) -> bool:
     return bool(stamps) and max(stamps) - min(stamps) >= _LULL_MINUTES
 
 
-class Clock:
+class GameClock:
     """`now` never goes back. `is_estimate` says whether it is a guess."""
 
     def __init__(self, now: int, *, runs: bool) -> None:

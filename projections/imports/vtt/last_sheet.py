@@ -4,15 +4,16 @@ from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
-from cli.language import _
 from ledger.name_matching import caseless, name_from
 from projections import requests
+from projections.import_origins import message_digest
+from projections.imports.identity.imported_messages import ImportedMessages
+from projections.imports.known_sheets import KnownSheet
+from projections.imports.messages import translated
 from projections.imports.sheet_import import conditions_lacking, death_requests, sheet_change
-from projections.imports.sheet_requests import uses_left, with_free_spells_joined
+from projections.imports.sheet_requests import uses_left, with_free_spells_joined, without_bonuses_in_effects
 from projections.imports.sheets import SheetReading
-from projections.imports.vtt.earlier_imports import Memory, digest
-from projections.imports.vtt.entry_writer import Scribe
-from projections.recording.known_sheets import KnownSheet
+from projections.imports.vtt.entry_writer import EntryWriter
 
 
 class LastSheet:
@@ -22,11 +23,13 @@ class LastSheet:
     the import writes anything, since the memory is saved with the next entry. `key` is what the memory knows them by.
     """
 
-    def __init__(self, scribe: Scribe, memory: Memory, who: str, key: str, sheet: SheetReading) -> None:
-        self._scribe, self._memory, self._who, self._key = scribe, memory, who, key
-        self._sheet = sheet = with_free_spells_joined(sheet, scribe.rules)
-        self._was_away = bool((standing := scribe.standing(who)) and standing.is_away)
-        self._was_drained = memory.belief("drain", key) not in (None, digest(0))
+    def __init__(
+        self, writer: EntryWriter, imported: ImportedMessages, who: str, key: str, sheet: SheetReading
+    ) -> None:
+        self._writer, self._imported, self._who, self._key = writer, imported, who, key
+        self._sheet = sheet = with_free_spells_joined(sheet, writer.rules)
+        self._was_away = bool((current := writer.values(who)) and current.is_away)
+        self._was_drained = imported.last_value("drain", key) not in (None, message_digest(0))
         traits = [sheet.trance, sheet.needs_no, sheet.resist, sheet.immune, sheet.vulnerable]
         counts = [sheet.slots.total, sheet.slots.pact, [(each.name, each.uses) for each in sheet.abilities]]
         parts = {
@@ -37,13 +40,13 @@ class LastSheet:
             "uses": uses_left(sheet),
             "life": [sheet.death_successes, sheet.death_failures, sheet.stable, sheet.dead],
         }
-        self.changed_parts = {part for part, value in parts.items() if memory.believe(value, part, key)}
+        self.changed_parts = {part for part, value in parts.items() if imported.update_value(value, part, key)}
 
     def record(self, *, has_played: bool) -> None:
         """With `has_played`, they have just been given the sheet's HP, and the log's rests may have restored uses."""
         if "features" in self.changed_parts:
             self._record_features()
-        before = self._scribe.present(self._who)
+        before = self._writer.joined_values(self._who)
         if before.life == "dead":
             return
         # Nothing can begin for someone who is away, so it waits for their return.
@@ -54,12 +57,12 @@ class LastSheet:
         if "conditions" in due:
             self._record_conditions()
         values = self._other_uses() if has_played or "uses" in self.changed_parts else {}
-        after, hp = self._scribe.present(self._who), self._sheet.hp + self._sheet.hp_over
+        after, hp = self._writer.joined_values(self._who), self._sheet.hp + self._sheet.hp_over
         # The sheet's HP already hold what an effect has just added.
         if has_played and after.max_hp != before.max_hp and hp != after.hp and "hp" not in self._sheet.assumed:
             values["hp"] = hp
         if values:
-            self._write(requests.Set(self._scribe.names[self._who], dict(values)))
+            self._write(requests.Set(self._writer.names[self._who], dict(values)))
         if not before.is_away and (has_played or "life" in self.changed_parts):
             self._record_death_saves()
 
@@ -67,7 +70,9 @@ class LastSheet:
         known = self._known()
         # These three follow the log.
         sized = with_fields(self._sheet, dice=known.dice, con=known.con, max_hp=known.max_hp, assumed=frozenset())
-        if change := sheet_change(known, sized, self._scribe.rules):
+        # The ledger's maximum is without the effects' bonuses already.
+        sized = with_fields(without_bonuses_in_effects(sized, known), max_hp=known.max_hp)
+        if change := sheet_change(known, sized, self._writer.rules):
             self._write(change)
 
     def _record_drain(self) -> None:
@@ -86,11 +91,11 @@ class LastSheet:
         endings |= {("effect", caseless(name)): requests.End(known.name, name) for name in sorted(known.effects)}
         endings |= {("affliction", kind): requests.Cure(known.name, kind) for kind in sorted(known.ailments)}
         for condition, ending in endings.items():
-            if condition not in listed and self._memory.belief(*condition, self._key) == digest(True):
-                self._memory.believe(False, *condition, self._key)
+            if condition not in listed and self._imported.last_value(*condition, self._key) == message_digest(True):
+                self._imported.update_value(False, *condition, self._key)
                 self._write(ending)
         for condition in sorted(listed):
-            self._memory.believe(True, *condition, self._key)
+            self._imported.update_value(True, *condition, self._key)
         for request in conditions_lacking(known, self._sheet):
             self._write(request)
 
@@ -99,7 +104,7 @@ class LastSheet:
         return {name: left for name, left in uses_left(self._sheet).items() if held.get(caseless(name), left) != left}
 
     def _record_death_saves(self) -> None:
-        if self._scribe.present(self._who).life != "dying":
+        if self._writer.joined_values(self._who).life != "dying":
             return
         sheet, known = self._sheet, self._known()
         if sheet.dead or sheet.stable or (sheet.death_successes, sheet.death_failures) != known.death_saves:
@@ -107,7 +112,9 @@ class LastSheet:
                 self._write(request)
 
     def _known(self) -> KnownSheet:
-        return self._scribe.sheet(self._who)
+        known = self._writer.sheet(self._who)
+        assert known, "A sheet is recorded only for someone who has joined."
+        return known
 
     def _write(self, request: requests.Request) -> None:
-        self._scribe.write(replace(request, note=request.note or _("by the sheet as last saved")))
+        self._writer.write(replace(request, note=request.note or translated("by the sheet as last saved")))

@@ -18,7 +18,7 @@ _HOPELESS = 6
 _USUAL_DIE = 8
 
 
-class Size(NamedTuple):
+class SheetStats(NamedTuple):
     """`dice` maps faces to a count."""
 
     max_hp: int
@@ -30,7 +30,7 @@ class Size(NamedTuple):
         return sum(self.dice.values())
 
 
-class _Path(NamedTuple):
+class _MaximumHistory(NamedTuple):
     cost: float
     hp: int
     # Where each maximum began, latest first, as a linked list.
@@ -56,7 +56,7 @@ def is_the_rise(happening: Happening, hp: int) -> bool:
     return isinstance(happening, Healing) and happening.temp_before is None and happening.after == hp
 
 
-def sizes_of(life: list[Happening], last: Size | None) -> dict[str, Size]:
+def stats_of(life: list[Happening], last: SheetStats | None) -> dict[str, SheetStats]:
     """By the id of each happening. `last` is the sheet, if there is one."""
     dice = [each for each in life if isinstance(each, HitDie)]
     faces = max(last.dice, key=last.dice.__getitem__) if last else dice[0].faces if dice else _USUAL_DIE
@@ -88,7 +88,7 @@ def sizes_of(life: list[Happening], last: Size | None) -> dict[str, Size]:
         if last and is_silent and not gained[-1]:
             maximum = max(min(maximum, last.max_hp - round((last.level - level) * per_level)), 1)
         rolled = {happening.faces} if isinstance(happening, HitDie) else set()
-        sizes[happening.id] = Size(maximum, _pools(pools, level, rolled), cons[index])
+        sizes[happening.id] = SheetStats(maximum, _pools(pools, level, rolled), cons[index])
     return sizes
 
 
@@ -103,7 +103,7 @@ def _pools(last: dict[int, int], level: int, needed: set[int]) -> dict[int, int]
     return pools
 
 
-def _constitutions(life: list[Happening], last: Size | None) -> list[int]:
+def _constitutions(life: list[Happening], last: SheetStats | None) -> list[int]:
     """Each hit die shows the modifier of its day."""
     own = last.con if last else 10
     shown = [each.modifier if isinstance(each, HitDie) else None for each in life]
@@ -113,7 +113,7 @@ def _constitutions(life: list[Happening], last: Size | None) -> list[int]:
     return [max(1, min(score, limits.ABILITY_SCORE)) for score in scores]
 
 
-def _level_bounds(life: list[Happening], last: Size | None) -> tuple[list[int], list[int]]:
+def _level_bounds(life: list[Happening], last: SheetStats | None) -> tuple[list[int], list[int]]:
     """From the hit dice: nobody spends more than their level, and a night that leaves some spent gave half of it."""
     least, most, spent = [], [], 0
     for happening in life:
@@ -149,7 +149,9 @@ def _likeliest(life: list[Happening], gained: list[int], guess: int, per_level: 
     bases = _maximums_to_try(life, needed, guess, is_known=is_known)
     unlikely = _RISE if guess == 0 else 0
     paths = {
-        base: _Path(abs(base - guess) * _PER_POINT_FROM_GUESS + unlikely * bool(base), limits.AMOUNT, (0, base, None))
+        base: _MaximumHistory(
+            abs(base - guess) * _PER_POINT_FROM_GUESS + unlikely * bool(base), limits.AMOUNT, (0, base, None)
+        )
         for base in bases
     }
     for index, happening in enumerate(life):
@@ -161,7 +163,7 @@ def _likeliest(life: list[Happening], gained: list[int], guess: int, per_level: 
                 hp = min(path.hp + max(rise, 0), base + gain)
                 ends.append((_after(happening, hp, base + gain, has_risen=path.changes[0] == index > 0), path))
             (cost, hp), path = min(ends, key=lambda end: end[0][0] + end[1].cost)
-            followed[base] = _Path(path.cost + cost, hp, path.changes)
+            followed[base] = _MaximumHistory(path.cost + cost, hp, path.changes)
         best = min(path.cost for path in followed.values())
         paths = {base: path for base, path in followed.items() if path.cost < best + _HOPELESS}
 
@@ -189,8 +191,8 @@ def _maximums_to_try(life: list[Happening], needed: list[int], guess: int, *, is
 
 
 def _ways_to(
-    paths: dict[int, _Path], bases: list[int], index: int, per_level: float
-) -> Iterator[tuple[int, list[_Path]]]:
+    paths: dict[int, _MaximumHistory], bases: list[int], index: int, per_level: float
+) -> Iterator[tuple[int, list[_MaximumHistory]]]:
     """Each maximum can be kept, or come from the best history so far. A rise adds to the hit points too."""
     old = min(paths, key=lambda base: paths[base].cost)
     cost, hp, changes = paths[old]
@@ -198,7 +200,9 @@ def _ways_to(
         ways = [paths[base]] if base in paths else []
         if base != old:
             price = _price(base - old, per_level)
-            ways.append(_Path(cost + price, hp + (base - old if hp and base > old else 0), (index, base, changes)))
+            ways.append(
+                _MaximumHistory(cost + price, hp + (base - old if hp and base > old else 0), (index, base, changes))
+            )
         yield base, ways
 
 

@@ -6,26 +6,29 @@ from ledger import limits
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, matches, name_from, nearest, shortened
 from projections.engine.name_lookup import PARTY_WORDS
-from projections.imports.vtt.earlier_imports import Memory, digest
-from projections.imports.vtt.game_record import GameRecord, Seen
+from projections.import_origins import message_digest
+from projections.imports.identity.imported_messages import ImportedMessages
+from projections.imports.vtt.game_record import GameRecord, Presence
 
 
-def party_in(record: GameRecord, chosen: Sequence[str], names: Mapping[str, str], memory: Memory) -> dict[str, str]:
+def party_in(
+    record: GameRecord, chosen: Sequence[str], names: Mapping[str, str], imported: ImportedMessages
+) -> dict[str, str]:
     """From the record's name to the campaign's. `names` leads from every caseless name in the campaign to today's."""
-    by_digest = {digest(old): name for old, name in names.items()}
+    by_digest = {message_digest(old): name for old, name in names.items()}
     present: dict[str, str] = {}
     removed = set()
     for who, actor in record.actors.items():
-        beliefs = [belief for key in actor.ids if (belief := memory.belief("name", key))]
-        if name := next((by_digest[each] for each in beliefs if each in by_digest), names.get(caseless(who))):
+        digests = [digest for key in actor.ids if (digest := imported.last_value("name", key))]
+        if name := next((by_digest[each] for each in digests if each in by_digest), names.get(caseless(who))):
             present[who] = name
-        elif beliefs:
+        elif digests:
             removed.add(who)
     if chosen:
         party = [who for typed in chosen for who in _named(typed, record)]
-        memory.believe(True, "party was chosen")
+        imported.update_value(True, "party was chosen")
     else:
-        passed_over = _seen_before(record, memory) if memory.belief("party was chosen") else set()
+        passed_over = _seen_before(record, imported) if imported.last_value("party was chosen") else set()
         proposed = {who for who, actor in record.actors.items() if actor.is_player} - passed_over - removed
         party = [who for who in record.actors if who in present or who in proposed]
     if len(party) > limits.CHARACTERS:
@@ -54,9 +57,9 @@ def _named(typed: str, record: GameRecord) -> list[str]:
     )
 
 
-def _seen_before(record: GameRecord, memory: Memory) -> set[str]:
+def _seen_before(record: GameRecord, imported: ImportedMessages) -> set[str]:
     """Those who were there to be chosen when the GM last imported."""
     happenings = record.happenings
-    known = (index for index in reversed(range(len(happenings))) if not isinstance(happenings[index], Seen))
-    last = next((index for index in known if memory.entry_of([happenings[index].id]) is not None), -1)
+    known = (index for index in reversed(range(len(happenings))) if not isinstance(happenings[index], Presence))
+    last = next((index for index in known if imported.entry_of([happenings[index].id]) is not None), -1)
     return {each.who for each in happenings[: last + 1]}

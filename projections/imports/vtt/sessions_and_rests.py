@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from projections.imports.vtt.game_record import Happening, Hit, HitDie, Levelled, Rested, Seen
+from projections.imports.vtt.game_record import Happening, Hit, HitDie, Levelled, Presence, Rested
 
 _SECONDS_BETWEEN_EVENINGS = 6 * 3600
 _ROLLS_OF_AN_EVENING = 10
@@ -16,7 +16,7 @@ _REST_SECONDS = 30 * 60
 DICE_SECONDS = 10 * 60
 
 
-class Evening(Struct):
+class PlaySession(Struct):
     """A real evening of play. `leaving` have not been seen for some evenings, and are not seen again."""
 
     start: Happening
@@ -38,30 +38,30 @@ class PartyRest(Struct):
     for_all: list[Rested] = []
 
 
-Step = Evening | PartyRest | Happening
+GameStep = PlaySession | PartyRest | Happening
 
 
-class Play(Struct):
+class GameSteps(Struct):
     """`lives` holds each character's own happenings in order, levels gained among them."""
 
-    steps: list[Step] = []
+    steps: list[GameStep] = []
     lives: dict[str, list[Happening]] = {}
 
 
-def play_of(happenings: list[Happening], party: Collection[str]) -> Play:
-    evenings = list(_evenings([each for each in happenings if each.who in party or not each.who]))
+def steps_of(happenings: list[Happening], party: Collection[str]) -> GameSteps:
+    evenings = list(_sessions([each for each in happenings if each.who in party or not each.who]))
     seen: defaultdict[str, list[int]] = defaultdict(list)
     for number, (evening, _is_play) in enumerate(each for each in evenings if each[1]):
         for who in dict.fromkeys(each.who for each in evening if each.who and not isinstance(each, Levelled)):
             seen[who].append(number)
-    gatherer, number = _Gatherer(), -1
+    gatherer, number = _RestGrouper(), -1
     # A rest before anyone is named is that of the first to be.
     first = min((own[0] for own in seen.values()), default=0)
     for evening, is_play in evenings:
         if is_play:
             number += 1
             gone = [who for who, own in seen.items() if own[-1] + EVENINGS_UNTIL_GONE + 1 == number]
-            gatherer.play.steps.append(Evening(evening[0], gone))
+            gatherer.play.steps.append(PlaySession(evening[0], gone))
         present = [who for who, own in seen.items() if own[0] <= max(number, first) <= own[-1] + EVENINGS_UNTIL_GONE]
         for happening in evening:
             if happening.who:
@@ -71,10 +71,10 @@ def play_of(happenings: list[Happening], party: Collection[str]) -> Play:
     return gatherer.finished()
 
 
-def happenings_of(step: Step) -> list[Happening]:
+def happenings_of(step: GameStep) -> list[Happening]:
     if isinstance(step, PartyRest):
         return [each for own in step.own.values() for each in own]
-    return [] if isinstance(step, Evening) else [step]
+    return [] if isinstance(step, PlaySession) else [step]
 
 
 def copy_for(who: str, rested: Rested) -> Rested:
@@ -82,21 +82,21 @@ def copy_for(who: str, rested: Rested) -> Rested:
     return replace(rested, who=who, id=f"{rested.id} {who}", for_all=True)
 
 
-def _evenings(happenings: list[Happening]) -> Iterator[tuple[list[Happening], bool]]:
+def _sessions(happenings: list[Happening]) -> Iterator[tuple[list[Happening], bool]]:
     """Each with whether it was play, and not just someone trying a sheet out."""
     start = 0
     for end in range(1, len(happenings) + 1):
         if end == len(happenings) or abs(happenings[end].tick - happenings[end - 1].tick) > _SECONDS_BETWEEN_EVENINGS:
             evening, start = happenings[start:end], end
             is_lively = len(evening) >= _ROLLS_OF_AN_EVENING and len({each.who for each in evening}) > 1
-            yield evening, is_lively or any(not isinstance(each, Seen | Levelled) for each in evening)
+            yield evening, is_lively or any(not isinstance(each, Presence | Levelled) for each in evening)
 
 
-class _Gatherer:
+class _RestGrouper:
     """Gathering never changes the order of one character's own happenings."""
 
     def __init__(self) -> None:
-        self.play = Play()
+        self.play = GameSteps()
         self._rest: PartyRest | None = None
         self._fought_since_rest = False
         # Those to whom something other than that rest has happened since it began.
@@ -109,7 +109,7 @@ class _Gatherer:
 
     def add(self, happening: Happening) -> None:
         who = happening.who
-        if isinstance(happening, Seen):
+        if isinstance(happening, Presence):
             self._up.update([who] * happening.acting)
             self._unhurt.update([who] * happening.full)
             return
@@ -142,7 +142,7 @@ class _Gatherer:
         for who, part in parts.items():
             rest.own.setdefault(who, []).extend(part)
 
-    def finished(self) -> Play:
+    def finished(self) -> GameSteps:
         self.play.steps = [step for step in self.play.steps if id(step) not in self._gathered]
         return self.play
 

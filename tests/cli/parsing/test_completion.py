@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from cli.parsing.completion import offer
-from cli.parsing.tokenizer import split_script_line
 from projections.campaign import Campaign
+from projections.command_syntax.tokenizer import split_script_line
 from tests.processes import not_on_windows
 from tests.terminal import Terminal
 

@@ -8,14 +8,14 @@ from cli.commands import dispatch
 from cli.commands.read_commands import answer
 from cli.parsing.command_lookup import command_at, every_command
 from cli.parsing.invocation import parse
-from cli.parsing.options import spellings_of
 from cli.parsing.read_commands import Question
 from cli.parsing.terminal_commands import Play, Serve, Tool
-from cli.parsing.tokenizer import split_script_line
 from cli.presentation.errors import field_called
 from cli.presentation.help import example_of, options_shown
 from ledger import events
 from projections import requests
+from projections.command_syntax.options import spellings_of
+from projections.command_syntax.tokenizer import split_script_line
 from tests import messages
 
 every = pytest.mark.parametrize("kind", every_command().values(), ids=every_command())

@@ -2,9 +2,9 @@ import pytest
 
 from cli.lines import command_line
 from cli.parsing.shorthand import expanded
-from cli.parsing.tokenizer import split_script_line
 from ledger.errors import BadInput
 from projections.campaign import Campaign
+from projections.command_syntax.tokenizer import split_script_line
 
 
 @pytest.fixture

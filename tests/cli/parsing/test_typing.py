@@ -8,8 +8,8 @@ import pytest
 
 from cli.lines import command_line, parse_line
 from cli.parsing.invocation import parse
-from cli.parsing.tokenizer import split_script_line, split_typed_line
 from projections import requests
+from projections.command_syntax.tokenizer import split_script_line, split_typed_line
 from tests.scenario import play
 
 ODA = "new T --rules 5e-2014\njoin Oda --hd 5d8 --con 14 --hp 38"

@@ -7,12 +7,13 @@ import pytest
 from ledger.clock import DAY, HOUR
 from projections import requests
 from projections.campaign import Campaign
+from projections.imports.history_writer import add_as_history
 from tests import scenario
 
 
 def imported(*entries):
     campaign = Campaign(next(Path().iterdir()))
-    campaign.batch(lambda transaction: [transaction.add_as_history(request, minute) for minute, request in entries])
+    campaign.batch(lambda transaction: [add_as_history(transaction, request, minute) for minute, request in entries])
 
 
 def test_the_ledger_follows_the_log_and_lists_the_difference(play):

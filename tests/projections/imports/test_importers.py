@@ -8,18 +8,18 @@ import pytest
 from projections.imports import importers
 
 DIARY = """
-from projections.imports.importer import Chronicle, Importer
+from projections.imports.importer import LogFile, Importer
 from projections import requests
-from projections.imports.sync.source_rows import Dated, Place
+from projections.imports.log_rows import TimedRow, RowLocation
 
 
 def extract(source):
     lines = [line.split() for line in source.content().decode().splitlines()[1:]]
     rows = [
-        Dated(int(minute), requests.Damage(who, amount), Place("", number), key=key)
+        TimedRow(int(minute), requests.Damage(who, amount), RowLocation("", number), key=key)
         for number, (key, minute, who, amount) in enumerate(lines, 2)
     ]
-    yield Chronicle(source.path, lambda info: rows)
+    yield LogFile(source.path, lambda info: rows)
 
 
 IMPORTER = Importer(lambda source: source.opening().startswith(b"DIARY"), extract)

@@ -23,7 +23,7 @@ def read(document):
 
 
 def remarks(sheet):
-    return " ".join(remark.text for remark in sheet.remarks)
+    return " ".join(str(remark.message) for remark in sheet.remarks)
 
 
 def item(name, kind="feat", **system):

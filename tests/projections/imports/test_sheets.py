@@ -27,7 +27,7 @@ def read(tmp_path: Path) -> Read:
 
 
 def remarked(sheet: SheetReading, words: str) -> bool:
-    return any(words in remark.text for remark in sheet.remarks)
+    return any(words in str(remark.message) for remark in sheet.remarks)
 
 
 def effect(key: str, mode: int, value: object, **more: object) -> Json:

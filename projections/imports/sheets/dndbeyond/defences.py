@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from cli.language import _
-from projections.imports.sheets.defences import KINDS, PHYSICAL, SWITCHED_ON, Defence, Kind, types_in
+from projections.imports.messages import Message
+from projections.imports.sheets.defences import HAS_DURATION, KINDS, PHYSICAL, SWITCHED_ON, Defence, Kind, types_in
 from projections.imports.sheets.dndbeyond.model import Character, Grant
 
 KIND_BY_TYPE: dict[str, Kind] = {"resistance": "resist", "immunity": "immune", "vulnerability": "vulnerable"}
@@ -40,7 +40,7 @@ DEFENCE_BY_ID = {
 }
 
 
-def defences_of(character: Character, grants: Iterable[Grant], remarks: list[str]) -> Iterator[Defence]:
+def defences_of(character: Character, grants: Iterable[Grant], remarks: list[Message]) -> Iterator[Defence]:
     for grant in grants:
         modifier = grant.modifier
         if modifier.type not in KIND_BY_TYPE or modifier.sub_type in NOT_DAMAGE:
@@ -49,7 +49,7 @@ def defences_of(character: Character, grants: Iterable[Grant], remarks: list[str
         # A restriction may only narrow the type, as "from nonmagical attacks" does.
         if len(types_in(f"{wording} {condition}")) == len(types_in(wording)) > 0:
             wording, condition = f"{wording} {condition}", ""
-        condition = grant.needs or condition or (_("it has a duration") if modifier.lasts else "")
+        condition = grant.needs or condition or (HAS_DURATION.template if modifier.lasts else "")
         yield Defence(KIND_BY_TYPE[modifier.type], wording, condition)
     for added in character.custom_defense_adjustments:
         if added.type != DAMAGE_ADJUSTMENT:
@@ -59,5 +59,9 @@ def defences_of(character: Character, grants: Iterable[Grant], remarks: list[str
                 condition=added.source if SWITCHED_ON.search(added.source) else ""
             )
         else:
-            remark = _("A defence added by hand (number {number}) is not known, and is left out. Check the sheet.")
-            remarks.append(remark.format(number=added.adjustment_id))
+            remarks.append(
+                Message(
+                    "A defence added by hand (number {number}) is not known, and is left out. Check the sheet.",
+                    number=added.adjustment_id,
+                )
+            )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from cli.language import _
-from projections.imports.sheets.death_state import Life
+from projections.imports.messages import Message, translated
+from projections.imports.sheets.death_state import DeathState
 from projections.imports.sheets.defences import SWITCHED_ON
 from projections.imports.sheets.dndbeyond.abilities import limited_uses, spell_slots
 from projections.imports.sheets.dndbeyond.defences import KIND_BY_TYPE, defences_of
@@ -25,7 +25,7 @@ RELEVANT_SUBTYPES = ("constitution-score", "ability-score-maximum", "hit-points-
 
 def read_dndbeyond(document: object) -> SheetReading:
     character = Character.model_validate(document)
-    remarks: list[str] = []
+    remarks: list[Message] = []
     level = sum(each.level for each in character.classes)
     grants = [*_class_grants(character, level, remarks), *_other_grants(character, level)]
     con = _score(character, CONSTITUTION_ID, grants, remarks)
@@ -46,8 +46,8 @@ def read_dndbeyond(document: object) -> SheetReading:
         trance=has_trance(traits, race, remarks),
         needs_no=needs_spared(traits, race, " ".join(each.definition.name for each in character.classes), remarks),
         defences=defences_of(character, grants, remarks),
-        life=Life(saves.success_count, saves.fail_count, saves.is_stabilized),
-        afflictions=[("poison", _("Poisoned")) for each in character.conditions if each.id == POISONED_ID],
+        life=DeathState(saves.success_count, saves.fail_count, saves.is_stabilized),
+        afflictions=[("poison", translated("Poisoned")) for each in character.conditions if each.id == POISONED_ID],
         remarks=remarks,
         classes=[
             (each.definition.name, each.level)
@@ -71,7 +71,7 @@ def _trait_names(character: Character) -> Iterator[str]:
     yield from (item.definition.name for item in character.inventory if _is_in_use(item))
 
 
-def _class_grants(character: Character, level: int, remarks: list[str]) -> Iterator[Grant]:
+def _class_grants(character: Character, level: int, remarks: list[Message]) -> Iterator[Grant]:
     owners = {feature.id: (each, feature) for each in character.classes for feature in each.features}
     for option in character.class_options or ():
         if option.component_id in owners:
@@ -85,12 +85,12 @@ def _class_grants(character: Character, level: int, remarks: list[str]) -> Itera
                 needs = feature.name if SWITCHED_ON.search(feature.name) else ""
                 yield Grant(modifier, "class", owner.level, needs, owner.definition.name)
         elif modifier.sub_type in RELEVANT_SUBTYPES or modifier.type in KIND_BY_TYPE:
-            remark = _("A bonus to {what} is left out: it is from a class feature that the sheet lacks.")
             remarks.append(
-                remark.format(
+                Message(
+                    "A bonus to {what} is left out: it is from a class feature that the sheet lacks.",
                     what=modifier.sub_type
                     if modifier.type not in KIND_BY_TYPE
-                    else f"{modifier.sub_type} {modifier.type}"
+                    else f"{modifier.sub_type} {modifier.type}",
                 )
             )
 
@@ -125,7 +125,7 @@ def _stored(stats: list[Stat], stat_id: int) -> int:
     return next((stat.value or 0 for stat in stats if stat.id == stat_id), 0)
 
 
-def _score(character: Character, stat_id: int, grants: list[Grant], remarks: list[str]) -> int:
+def _score(character: Character, stat_id: int, grants: list[Grant], remarks: list[Message]) -> int:
     """The remarks are worded for Constitution."""
     if override := _stored(character.override_stats, stat_id):
         return override
@@ -133,11 +133,14 @@ def _score(character: Character, stat_id: int, grants: list[Grant], remarks: lis
     bonuses = [grant.modifier for grant in _of_kind(grants, "bonus", sub_type)]
     for bonus in bonuses:
         if bonus.restriction and "maximum" not in bonus.restriction.lower():
-            remark = _('A bonus to Constitution is counted although it says "{condition}".')
-            remarks.append(remark.format(condition=bonus.restriction))
+            remarks.append(
+                Message(
+                    'A bonus to Constitution is counted although it says "{condition}".', condition=bonus.restriction
+                )
+            )
     score = _stored(character.stats, stat_id)
     if not score:
-        remarks.append(_("The sheet has no Constitution score; 10 is assumed."))
+        remarks.append(Message("The sheet has no Constitution score; 10 is assumed."))
     raised = (score or 10) + sum(bonus.amount for bonus in bonuses)
     own = min(raised, _score_limit(stat_id, bonuses, grants)) + _stored(character.bonus_stats, stat_id)
     return max([own, *(grant.modifier.amount for grant in _of_kind(grants, "set", sub_type))])
@@ -155,15 +158,20 @@ def _score_limit(stat_id: int, bonuses: list[Modifier], grants: list[Grant]) -> 
     return max(limits)
 
 
-def _base_hit_points(character: Character, remarks: list[str]) -> int:
+def _base_hit_points(character: Character, remarks: list[Message]) -> int:
     if character.hit_point_type != FIXED_HIT_POINTS or not character.classes:
         return character.base_hit_points
     first_die = max(character.classes, key=lambda each: each.is_starting_class).definition.hit_dice
     averages = sum(average_roll(each.definition.hit_dice) * each.level for each in character.classes)
     from_table = averages - average_roll(first_die) + first_die
     if from_table != character.base_hit_points:
-        remark = _("The sheet uses fixed HP, so the class table's {table} replaces its stored base of {stored}.")
-        remarks.append(remark.format(table=from_table, stored=character.base_hit_points))
+        remarks.append(
+            Message(
+                "The sheet uses fixed HP, so the class table's {table} replaces its stored base of {stored}.",
+                table=from_table,
+                stored=character.base_hit_points,
+            )
+        )
     return from_table
 
 

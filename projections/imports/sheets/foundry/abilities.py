@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from cli.language import _
 from projections.engine.classes import Caster, Per, pact_magic, resource_names, slots_of
+from projections.imports.messages import Message
 from projections.imports.sheets.abilities import OTHER_SPELLINGS, LimitedUse, Slots, slots_within_range
 from projections.imports.sheets.formulas import Change, apply_changes, evaluate
 from projections.imports.sheets.foundry.effects import is_used_up, lacks_attunement
@@ -38,7 +38,7 @@ def spell_slots(actor: Actor, changes: Mapping[str, list[Change]], references: M
     return slots_within_range(total, left, *counts("pact", pact_magic(pact_level)[0]))
 
 
-def limited_uses(actor: Actor, references: Mapping[str, int], remarks: list[str]) -> Iterator[LimitedUse]:
+def limited_uses(actor: Actor, references: Mapping[str, int], remarks: list[Message]) -> Iterator[LimitedUse]:
     usual = _usual_names(actor)
     for item in actor.items:
         if is_used_up(item) or lacks_attunement(item):
@@ -69,7 +69,7 @@ def _usual_names(actor: Actor) -> dict[str, str]:
 
 
 def _uses(
-    item: Item, name: str, uses: Uses, casts: bool, references: Mapping[str, int], remarks: list[str]
+    item: Item, name: str, uses: Uses, casts: bool, references: Mapping[str, int], remarks: list[Message]
 ) -> Iterator[LimitedUse]:
     returns = {PER_BY_PERIOD.get(each.period): each for each in uses.recoveries if each.type != "loseAll"}
     per: Per = next((each for each in PER_BY_PERIOD.values() if each in returns), "never")
@@ -78,16 +78,24 @@ def _uses(
     if per == "never" and (returns or total == 1):
         return
     if total is None:
-        remark = _('Could not work out the uses of {name} ("{formula}"); they are left out.')
-        remarks.append(remark.format(name=name, formula=uses.max))
+        remarks.append(
+            Message(
+                'Could not work out the uses of {name} ("{formula}"); they are left out.', name=name, formula=uses.max
+            )
+        )
         return
     short_gives, formula = 0, returns[per].amount if per in returns else ""
     gives = evaluate(formula, references) if formula else total
     if per == "short" and gives is not None and 1 <= gives < total:
         per, short_gives = "long", int(gives)
     elif gives is None or gives < total:
-        remark = _("{name} regains {formula} on the sheet, but the ledger gives back every use.")
-        remarks.append(remark.format(name=name, formula=formula))
+        remarks.append(
+            Message(
+                "{name} regains {formula} on the sheet, but the ledger gives back every use.",
+                name=name,
+                formula=formula,
+            )
+        )
     left = int(total) - uses.spent if uses.value is None or "spent" in uses.model_fields_set else uses.value
     level = int(item.state.level) if item.type == "spell" and item.state.level.isdecimal() else 0
     yield LimitedUse(name, int(total), left, per, short_gives, casts or item.type == "spell", level)

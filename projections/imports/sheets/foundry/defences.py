@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from cli.language import _
+from projections.imports.messages import Message
 from projections.imports.sheets.defences import PHYSICAL, Defence, Kind
 from projections.imports.sheets.formulas import Change, in_order
 from projections.imports.sheets.foundry.model import Actor, DamageTrait
@@ -12,7 +12,7 @@ KIND_BY_KEY: dict[str, Kind] = {"dr": "resist", "di": "immune", "dv": "vulnerabl
 QUALIFIER_BY_BYPASS = {"mgc": "nonmagical", "sil": "unsilvered", "ada": "nonadamantine"}
 
 
-def defences_of(actor: Actor, changes: Mapping[str, list[Change]], remarks: list[str]) -> Iterator[Defence]:
+def defences_of(actor: Actor, changes: Mapping[str, list[Change]], remarks: list[Message]) -> Iterator[Defence]:
     for key, kind in KIND_BY_KEY.items():
         trait: DamageTrait = getattr(actor.system.traits, key)
         prefix = f"traits.{key}"
@@ -23,8 +23,9 @@ def defences_of(actor: Actor, changes: Mapping[str, list[Change]], remarks: list
         known = {*types, *trait.value}
         for item in actor.items:
             if granted := [name for name in item.granted(key) if name not in known]:
-                remark = _("{name} grants a defence that is not ticked on the sheet; it is counted.")
-                remarks.append(remark.format(name=item.name))
+                remarks.append(
+                    Message("{name} grants a defence that is not ticked on the sheet; it is counted.", name=item.name)
+                )
                 types += granted
         bypasses = _after(trait.bypasses, changes[f"{prefix}.bypasses"])
         for name in types:

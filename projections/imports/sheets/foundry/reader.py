@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from cli.language import _
 from ledger import limits
 from projections.engine.classes import class_names
-from projections.imports.sheets.death_state import Life
+from projections.imports.messages import Message
+from projections.imports.sheets.death_state import DeathState
 from projections.imports.sheets.formulas import Change, apply_changes, evaluate, without_penalties
 from projections.imports.sheets.foundry.abilities import limited_uses, spell_slots
 from projections.imports.sheets.foundry.defences import defences_of
@@ -31,7 +31,7 @@ DIE_BY_SIZE = {"tiny": 4, "sm": 6, "med": 8, "lg": 10, "huge": 12, "grg": 20}
 
 def read_foundry(document: object, world_time: int | None = None) -> SheetReading:
     actor = Actor.model_validate(document)
-    remarks: list[str] = []
+    remarks: list[Message] = []
     changes = changes_by_key(actor)
     level = sum(item.system.levels for item in actor.classes)
     references = _references(actor, level)
@@ -60,7 +60,7 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
     max_hp = apply_changes(max_hp, gains, references, remarks)
     max_hp_change = reduced - max_hp + after_effects("attributes.hp.tempmax", hp.tempmax)
     if hp.value is None:
-        remarks.append(_("The sheet has no current HP; full HP are assumed."))
+        remarks.append(Message("The sheet has no current HP; full HP are assumed."))
 
     race = next((item.name for item in actor.items if item.type == "race"), actor.system.race)
     features = [item for item in actor.items if item.type == "feat" or (item.state.equipped and is_in_use(item))]
@@ -89,7 +89,7 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
         trance=has_trance(feature_names, race, remarks),
         needs_no=needs_spared(feature_names, race, " ".join(item.name for item in actor.classes), remarks),
         defences=defences_of(actor, changes, remarks),
-        life=Life(death.success, death.failure, "stable" in conditions, "dead" in conditions),
+        life=DeathState(death.success, death.failure, "stable" in conditions, "dead" in conditions),
         afflictions=_afflictions(actor, remarks),
         remarks=remarks,
         classes=[(_class_name(each), each.system.levels) for each in classes],
@@ -125,13 +125,13 @@ def _level_bonuses(actor: Actor, changes: Mapping[str, list[Change]], references
     return [each for each in found if each.hp]
 
 
-def _afflictions(actor: Actor, remarks: list[str]) -> list[tuple[str, str]]:
+def _afflictions(actor: Actor, remarks: list[Message]) -> list[tuple[str, str]]:
     found = []
     for effect, _passing in effects_in_force(actor):
         for status in sorted(effect.conditions & AFFLICTION_BY_STATUS.keys()):
             name = (effect.title or status)[: limits.NAME_CHARACTERS]
             if effect.has_end:
-                remarks.append(_("{label} holds only at times, and is left out.").format(label=name))
+                remarks.append(Message("{label} holds only at times, and is left out.", label=name))
             else:
                 found.append((AFFLICTION_BY_STATUS[status], name))
     return found
@@ -162,24 +162,35 @@ def _ability_references(name: str, score: int) -> dict[str, int]:
     return {f"@abilities.{name}.value": score, f"@abilities.{name}.mod": ability_modifier(score)}
 
 
-def _class_hit_points(item: ClassItem, con: int, remarks: list[str]) -> int:
+def _class_hit_points(item: ClassItem, con: int, remarks: list[Message]) -> int:
     die, rolls = item.system.die, item.system.rolls
     if len(rolls) != item.system.levels:
-        remark = _("{name} is at level {level} but has HP up to level {taken}; the maximum is as in Foundry.")
-        remarks.append(remark.format(name=item.name, level=item.system.levels, taken=len(rolls)))
+        remarks.append(
+            Message(
+                "{name} is at level {level} but has HP up to level {taken}; the maximum is as in Foundry.",
+                name=item.name,
+                level=item.system.levels,
+                taken=len(rolls),
+            )
+        )
     values = (die if roll == "max" else average_roll(die) if roll == "avg" else roll for roll in rolls)
     return sum(max(value + ability_modifier(con), 1) for value in values)
 
 
-def _pool(item: ClassItem, remarks: list[str]) -> Pool:
+def _pool(item: ClassItem, remarks: list[Message]) -> Pool:
     levels = item.system
     if levels.extra_dice not in (None, "", "0"):
-        remark = _("The extra hit dice of {name} ({formula}) are left out: there is one die for each level.")
-        remarks.append(remark.format(name=item.name, formula=levels.extra_dice))
+        remarks.append(
+            Message(
+                "The extra hit dice of {name} ({formula}) are left out: there is one die for each level.",
+                name=item.name,
+                formula=levels.extra_dice,
+            )
+        )
     return Pool(levels.die, levels.levels, levels.levels - (levels.spent or 0))
 
 
-def _npc_pool(actor: Actor, max_hp: int, con: int, remarks: list[str]) -> Pool:
+def _npc_pool(actor: Actor, max_hp: int, con: int, remarks: list[Message]) -> Pool:
     attributes = actor.system.attributes
     written = re.match(r"\(?([1-9][0-9]{0,2}) ?[dк](4|6|8|10|12|20)\b", attributes.hp.formula.lower())
     if written:
@@ -187,8 +198,13 @@ def _npc_pool(actor: Actor, max_hp: int, con: int, remarks: list[str]) -> Pool:
     else:
         size = DIE_BY_SIZE.get(actor.system.traits.size, 8)
         count = min(max(round(max_hp / max((size + 1) / 2 + ability_modifier(con), 1)), 1), limits.LEVEL)
-        remark = _("The sheet has no class and no formula for its HP; {count}d{size} hit dice are assumed.")
-        remarks.append(remark.format(count=count, size=size))
+        remarks.append(
+            Message(
+                "The sheet has no class and no formula for its HP; {count}d{size} hit dice are assumed.",
+                count=count,
+                size=size,
+            )
+        )
     return Pool(size, count, count - (attributes.dice_spent or 0), size_is_assumed=not written)
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from cli.language import _
 from ledger.name_matching import shortened
+from projections.imports.messages import Message
 from projections.imports.sheets.defences import PHYSICAL, Defence, Kind, types_in
 from projections.imports.sheets.model_base import plain_text
 
@@ -32,7 +32,7 @@ def lines_of(rich_text: object) -> Iterator[str]:
                 pending.extend(node for node in reversed(nodes) if isinstance(node, dict))
 
 
-def defences_in(lines: Iterable[str], remarks: list[str]) -> Iterator[Defence]:
+def defences_in(lines: Iterable[str], remarks: list[Message]) -> Iterator[Defence]:
     """Only a plain list, such as `Resistances: fire, cold`, is read. Prose is quoted for the GM to judge."""
     unread = []
     for line in lines:
@@ -43,8 +43,12 @@ def defences_in(lines: Iterable[str], remarks: list[str]) -> Iterator[Defence]:
                 start = line.rfind(".", 0, mention.start()) + 1
                 unread.append(f'"{shortened(plain_text(line[max(start, mention.start() - 20) :]))}"')
     if unread:
-        remark = _("The sheet's text mentions defences, which are not read from prose: {quotes}.")
-        remarks.append(remark.format(quotes=", ".join(list(dict.fromkeys(unread))[:MAX_QUOTED])))
+        remarks.append(
+            Message(
+                "The sheet's text mentions defences, which are not read from prose: {quotes}.",
+                quotes=", ".join(list(dict.fromkeys(unread))[:MAX_QUOTED]),
+            )
+        )
 
 
 def _listed(line: str) -> Defence | None:

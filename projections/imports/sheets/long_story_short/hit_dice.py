@@ -2,8 +2,8 @@
 
 import re
 
-from cli.language import _
 from ledger import limits
+from projections.imports.messages import Message
 from projections.imports.sheets.long_story_short.model import Character
 from projections.imports.sheets.sheet import Pool
 
@@ -16,7 +16,7 @@ CLASSES_BY_DIE = {
 }
 
 
-def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
+def hit_dice(character: Character, remarks: list[Message]) -> list[Pool]:
     vitality, level = character.vitality, character.info.level
     pools = [
         Pool(size, pool.max, pool.max if pool.current is None else pool.current)
@@ -28,16 +28,21 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
     # Pools linger after a change back to one die, so beside a die they count only if they fit the level.
     if pools and (not typed or (len(pools) > 1 and total == level)):
         if level and total != level:
-            remark = _("The sheet has {dice} hit dice at level {level}; the dice are taken as they are.")
-            remarks.append(remark.format(dice=total, level=level))
+            remarks.append(
+                Message(
+                    "The sheet has {dice} hit dice at level {level}; the dice are taken as they are.",
+                    dice=total,
+                    level=level,
+                )
+            )
         return pools
     classes = [(levels, size) for _name, levels, size in classes_in(character.info.char_class)]
     if not level:
         level = min(_count(classes), limits.LEVEL) or _count(typed) or 1
-        remarks.append(_("The sheet has no level; {level} is assumed.").format(level=level))
+        remarks.append(Message("The sheet has no level; {level} is assumed.", level=level))
     left = vitality.dice_left
     if left is None:
-        remarks.append(_("The sheet does not say how many hit dice are left; all are assumed."))
+        remarks.append(Message("The sheet does not say how many hit dice are left; all are assumed."))
         left = level
     if len(typed) > 1 and _count(typed) == level:
         return spend_largest_first(typed, level - left, remarks)
@@ -45,12 +50,15 @@ def hit_dice(character: Character, remarks: list[str]) -> list[Pool]:
         return spend_largest_first(classes, level - left, remarks)
     size = typed[0][1] if typed else classes[0][1] if classes else COMMONEST_DIE
     if not typed:
-        remark = _("The sheet names no hit die; d{size} is assumed.")
-        remarks.append(remark.format(size=size))
+        remarks.append(Message("The sheet names no hit die; d{size} is assumed.", size=size))
     several = len(typed) > 1 or _may_need_other_dice(character.info.char_class, classes)
     if several:
-        remark = _("The levels of the classes are missing or do not add up, so every hit die is read as d{size}.")
-        remarks.append(remark.format(size=size))
+        remarks.append(
+            Message(
+                "The levels of the classes are missing or do not add up, so every hit die is read as d{size}.",
+                size=size,
+            )
+        )
     return [Pool(size, level, left, size_is_assumed=several or not typed)]
 
 
@@ -71,9 +79,9 @@ def dice_in(text: str) -> list[tuple[str, str]]:
     return re.findall(r"([0-9]*) ?[dkкд] ?(4|6|8|10|12|20)(?![0-9])", text)
 
 
-def spend_largest_first(typed: list[tuple[int, int]], spent: int, remarks: list[str]) -> list[Pool]:
+def spend_largest_first(typed: list[tuple[int, int]], spent: int, remarks: list[Message]) -> list[Pool]:
     if spent > 0:
-        remarks.append(_("The sheet does not say which hit dice are spent; the largest are assumed."))
+        remarks.append(Message("The sheet does not say which hit dice are spent; the largest are assumed."))
     pools = []
     for count, size in sorted(typed, key=lambda dice: -dice[1]):
         spent_here = max(0, min(count, spent))

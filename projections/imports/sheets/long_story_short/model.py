@@ -7,7 +7,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, model_validator
 from projections.imports.sheets.model_base import DieSize, Level, Many, Number, SheetPart, Text, is_blank
 
 
-class Boxed(SheetPart):
+class WrappedValues(SheetPart):
     """A part whose fields come as `{"value": ...}`."""
 
     @model_validator(mode="before")
@@ -26,7 +26,7 @@ def _unboxed(field: object) -> object:
     return field
 
 
-class Source(SheetPart):
+class BonusSource(SheetPart):
     kind: Text = ""
     ref_id: Text = ""
 
@@ -40,7 +40,7 @@ class Bonus(SheetPart):
     formula: Text = Field(default="0", validation_alias=AliasChoices("expr", "value"))
     priority: float | None = None
     disabled: bool = False
-    source: Source = Field(default_factory=Source)
+    source: BonusSource = Field(default_factory=BonusSource)
     conditional: dict[str, object] | None = None
 
 
@@ -57,7 +57,7 @@ class Stat(SheetPart):
     bonuses: Many[Bonus] = Field(default_factory=list)
 
 
-class Info(Boxed):
+class Info(WrappedValues):
     level: Level | None = None
     char_class: Text = ""
     race: Text = ""
@@ -68,7 +68,7 @@ class DicePool(SheetPart):
     current: Number | None = None
 
 
-class Vitality(Boxed):
+class Vitality(WrappedValues):
     max_hp: Number = Field(default=0, validation_alias="hp-max")
     max_hp_bonus: Number = Field(default=0, validation_alias="hp-max-bonus")
     max_hp_con_bonus: Number = Field(default=0, validation_alias="hp-max-con-bonus")
@@ -106,7 +106,7 @@ def _only_slots(spells: object) -> object:
 SlotCounts = Annotated[dict[int, SlotCount], BeforeValidator(_only_slots)]
 
 
-class Character(Boxed):
+class Character(WrappedValues):
     name: Text = ""
     info: Info = Field(default_factory=Info)
     stats: dict[str, Stat] = Field(default={}, max_length=50)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from cli.language import _
 from projections.engine.classes import Per
+from projections.imports.messages import Message, translated
 from projections.imports.sheets.abilities import LimitedUse, Slots, slots_within_range
-from projections.imports.sheets.death_state import Life
+from projections.imports.sheets.death_state import DeathState
 from projections.imports.sheets.formulas import Change, apply_changes, evaluate, without_penalties
 from projections.imports.sheets.hp_per_level import LevelBonus, bonuses_by_name, gain_per_level
 from projections.imports.sheets.long_story_short.free_text import defences_in, lines_of
@@ -21,13 +21,13 @@ MAX_HP_TARGET = "hp.max"
 def read_long_story_short(document: object) -> SheetReading:
     character = Character.model_validate(document)
     vitality = character.vitality
-    remarks: list[str] = []
+    remarks: list[Message] = []
     pools = hit_dice(character, remarks)
     references = _references(character, level=sum(pool.total for pool in pools))
 
     stat = character.stats.get("con") or Stat()
     if stat.score is None:
-        remarks.append(_("The sheet has no Constitution score; 10 is assumed."))
+        remarks.append(Message("The sheet has no Constitution score; 10 is assumed."))
     # A bonus may be listed both on the character and on the score.
     listed = {bonus.id for bonus in character.bonuses if bonus.id}
     bonuses = character.bonuses + [bonus for bonus in stat.bonuses if bonus.id not in listed]
@@ -40,11 +40,15 @@ def read_long_story_short(document: object) -> SheetReading:
     gains = without_penalties(hp_changes, references)
     max_hp = apply_changes(vitality.max_hp + max(vitality.max_hp_bonus, 0), gains, references, [])
     if vitality.max_hp_con_bonus:
-        remark = _("The sheet's hp-max-con-bonus of {bonus} is left out. Check the maximum HP.")
-        remarks.append(remark.format(bonus=vitality.max_hp_con_bonus))
+        remarks.append(
+            Message(
+                "The sheet's hp-max-con-bonus of {bonus} is left out. Check the maximum HP.",
+                bonus=vitality.max_hp_con_bonus,
+            )
+        )
     hp = 0 if vitality.hp is None and vitality.is_dying else vitality.hp
     if hp is None:
-        remarks.append(_("The sheet has no current HP; full HP are assumed."))
+        remarks.append(Message("The sheet has no current HP; full HP are assumed."))
 
     lines, info = list(lines_of(character.text)), character.info
     # A bonus of any other kind is not understood, so one that sounds like a defence is quoted as prose is.
@@ -64,8 +68,8 @@ def read_long_story_short(document: object) -> SheetReading:
         trance=has_trance(lines, info.race, remarks),
         needs_no=needs_spared(lines, info.race, info.char_class, remarks),
         defences=defences_in(lines + targets, remarks),
-        life=Life(vitality.death_successes, vitality.death_fails),
-        afflictions=[("poison", _("Poisoned"))] if "poisoned" in character.conditions else [],
+        life=DeathState(vitality.death_successes, vitality.death_fails),
+        afflictions=[("poison", translated("Poisoned"))] if "poisoned" in character.conditions else [],
         remarks=remarks,
         classes=classes_of(info.char_class, level=sum(pool.total for pool in pools)),
         slots=_slots(character),
@@ -96,14 +100,14 @@ def _references(character: Character, level: int) -> dict[str, int]:
     return modifiers | {"[LVL]": level, "[PROF]": proficiency_bonus(level)}
 
 
-def _changes(character: Character, bonuses: list[Bonus], target: str, remarks: list[str]) -> Iterator[Change]:
+def _changes(character: Character, bonuses: list[Bonus], target: str, remarks: list[Message]) -> Iterator[Change]:
     switched_off = {("effect", effect.id) for effect in character.effects if effect.disabled}
     switched_off |= {("attunement", slot.id) for slot in character.attunements_list if not slot.checked}
     for bonus in bonuses:
         if bonus.target != target or bonus.disabled or (bonus.source.kind, bonus.source.ref_id) in switched_off:
             continue
         if bonus.conditional and not bonus.conditional.get("default"):
-            remarks.append(_("{label} holds only at times, and is left out.").format(label=bonus.label))
+            remarks.append(Message("{label} holds only at times, and is left out.", label=bonus.label))
             continue
         mode = bonus.mode or ("set" if bonus.kind == "override" else "add")
         yield Change(bonus.label, "override" if mode == "set" else mode, bonus.formula, bonus.priority)

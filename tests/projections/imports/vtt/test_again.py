@@ -77,7 +77,7 @@ def test_what_an_older_release_passed_over_is_counted_and_not_added(gm, monkeypa
     write_world(chat, [actor("Mira", hp=20)])
     with monkeypatch.context() as older:
         older.setattr("projections.imports.vtt.foundry_messages.kind_of_rest", lambda heading, sentence: None)
-        older.setattr("projections.imports.vtt.earlier_imports._SECOND_READER", "")
+        older.setattr("projections.import_origins._SECOND_READER", "")
         gm("import world")
     before, report = gm.json("status"), gm("import world").out
     assert "Nothing new" in report

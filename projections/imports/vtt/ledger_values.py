@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from ledger import events, game_order
+from ledger import game_order
 from projections.recording.writer import Writer
 
 
-class Standing(NamedTuple):
+class LedgerValues(NamedTuple):
     """`sheet_max_hp` is before any drain or bonus. `dice` and `held` map faces to a count."""
 
     hp: int
@@ -22,18 +22,7 @@ class Standing(NamedTuple):
     is_away: bool
 
 
-class Marked(NamedTuple):
-    """An entry with an origin. `length` is that of a rest that stands."""
-
-    origin: str
-    number: int
-    batch: int | None
-    undone: bool
-    minute: int
-    length: int
-
-
-def standing(writer: Writer, name: str, minute: int) -> Standing | None:
+def values_at(writer: Writer, name: str, minute: int) -> LedgerValues | None:
     """After every entry of that minute; None if they have not joined by then. `name` is what they are called today."""
     if minute >= writer.state.now:
         writer.projector.catch_up()
@@ -46,7 +35,7 @@ def standing(writer: Writer, name: str, minute: int) -> Standing | None:
         fold.advance(minute)
     if (found := fold.state.characters.get(key)) is None:
         return None
-    return Standing(
+    return LedgerValues(
         found.hp,
         found.temp_hp,
         found.max_hp,
@@ -69,14 +58,3 @@ def calls_for_save(writer: Writer, minute: int) -> bool:
     later = fold.copy()
     later.advance(minute)
     return any(len(each.saves) > len(fold.state.characters[key].saves) for key, each in later.state.characters.items())
-
-
-def marked(writer: Writer, prefix: str) -> list[Marked]:
-    """Those whose origins begin so, as they were recorded."""
-    found = []
-    for origin, number, batch, undone, minute, _, topic, _ in list(writer.timeline.rows.origins()):
-        if origin.startswith(prefix):
-            is_rest = not undone and issubclass(events.EVENT_TYPES[topic], events.Rest)
-            length = writer.history.corrected(number).event.end - minute if is_rest else 0
-            found.append(Marked(origin, number, batch, bool(undone), minute, length))
-    return sorted(found, key=lambda each: each.number)

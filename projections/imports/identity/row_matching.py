@@ -9,20 +9,21 @@ from msgspec import Struct
 
 from ledger.clock import DAY, HOUR
 from projections import requests
-from projections.imports.sync.earlier_imports import Imported
-from projections.imports.sync.row_identity import Origin, Source, format_1_origins, names_nobody
-from projections.imports.sync.source_rows import Dated
+from projections.import_origins import LogIdentity, RowOrigin
+from projections.imports.identity.imported_rows import RowEntry
+from projections.imports.identity.row_fingerprints import format_1_origins, names_nobody
+from projections.imports.log_rows import TimedRow
 
-Trait = Callable[[Origin], Hashable]
+MatchKey = Callable[[RowOrigin], Hashable]
 # By the index of the row.
-Pairs = dict[int, Imported]
+Pairs = dict[int, RowEntry]
 
-exactly: Trait = attrgetter("minute", "deed", "figures", "note", "key")
-_but_for_note: Trait = attrgetter("minute", "deed", "figures", "key")
-_but_for_time: Trait = attrgetter("deed", "figures", "note", "key")
-_same_deed_and_time: Trait = attrgetter("minute", "deed", "key")
+exactly: MatchKey = attrgetter("minute", "deed", "figures", "note", "key")
+_but_for_note: MatchKey = attrgetter("minute", "deed", "figures", "key")
+_but_for_time: MatchKey = attrgetter("deed", "figures", "note", "key")
+_same_deed_and_time: MatchKey = attrgetter("minute", "deed", "key")
 # The surest first. None fits nothing.
-_EDITS: list[Trait] = [
+_EDITS: list[MatchKey] = [
     exactly,
     lambda origin: origin.key or None,
     _but_for_note,
@@ -34,33 +35,33 @@ _EDITS: list[Trait] = [
 _FURTHEST_SLIP = 12 * HOUR
 
 
-class Recognised(Struct):
+class MatchedRows(Struct):
     """`own` rows are entries of this account, and `gone` are its entries whose rows are no more."""
 
     own: Pairs = {}
-    gone: list[Imported] = []
+    gone: list[RowEntry] = []
     told_elsewhere: Pairs = {}
     doubts: Pairs = {}
     serial: str = ""
 
 
-class Recogniser:
+class RowMatcher:
     """For one account's rows, in game order. Entries from the number `fresh` on came in along with it."""
 
-    def __init__(self, rows: list[Dated], origins: list[Origin], source: Source, fresh: int) -> None:
+    def __init__(self, rows: list[TimedRow], origins: list[RowOrigin], source: LogIdentity, fresh: int) -> None:
         self._rows, self._origins, self._source, self._fresh = rows, origins, source, fresh
 
-    def among(self, imported: list[Imported]) -> Recognised:
+    def among(self, imported: list[RowEntry]) -> MatchedRows:
         self._respell_format_1([entry for entry in imported if not entry.source.name])
-        found, first, last = Recognised(), self._origins[0].minute, self._origins[-1].minute
-        covered: defaultdict[Source, list[Imported]] = defaultdict(list)
+        found, first, last = MatchedRows(), self._origins[0].minute, self._origins[-1].minute
+        covered: defaultdict[LogIdentity, list[RowEntry]] = defaultdict(list)
         for entry in imported:
             if first <= entry.origin.minute <= last:
                 covered[entry.source].append(entry)
-        own: list[Imported] = []
+        own: list[RowEntry] = []
         akin = {entry.source for entry in imported if entry.source.name in ("", self._source.name)}
         for source, entries in covered.items():
-            is_same, shares_rows = self._kinship(source, entries)
+            is_same, shares_rows = self._compare_with_log(source, entries)
             akin |= {source} if shares_rows else set()
             if is_same:
                 own += entries
@@ -76,8 +77,8 @@ class Recogniser:
         return found
 
     def _moved_inward(
-        self, own: Pairs, imported: list[Imported], sources: set[Source]
-    ) -> list[tuple[Pairs, list[Imported]]]:
+        self, own: Pairs, imported: list[RowEntry], sources: set[LogIdentity]
+    ) -> list[tuple[Pairs, list[RowEntry]]]:
         """The first or last rows, where an edit of their times has left their entries outside the stretch.
 
         Old rows may also have been dropped, and like ones added below. So half of an end must be found again, and
@@ -86,7 +87,7 @@ class Recogniser:
         standing = [entry for entry in imported if entry.source in sources and not (entry.undone or entry.corrected)]
         before = [entry for entry in standing if entry.origin.minute < self._origins[0].minute]
         after = [entry for entry in standing if entry.origin.minute > self._origins[-1].minute]
-        ends: list[tuple[Pairs, list[Imported]]] = []
+        ends: list[tuple[Pairs, list[RowEntry]]] = []
         taken = set(own)
         for end, rows in (after, len(self._rows)), (before, max(own, default=0)):
             new = [index for index in range(rows) if index not in taken] if end else []
@@ -98,7 +99,7 @@ class Recogniser:
                 taken.update(pairs)
         return ends
 
-    def _look_elsewhere(self, found: Recognised, others: list[Imported], akin: set[Source]) -> None:
+    def _look_elsewhere(self, found: MatchedRows, others: list[RowEntry], akin: set[LogIdentity]) -> None:
         new = [index for index in range(len(self._rows)) if index not in found.own]
         standing = [entry for entry in others if not entry.withdrawn]
         for index, entry in self._paired(new, standing, [exactly, _but_for_note]).items():
@@ -117,7 +118,7 @@ class Recogniser:
                 if abs(entry.origin.minute - self._rows[index].minute) < _FURTHEST_SLIP:
                     found.doubts[index] = entry
 
-    def _kinship(self, source: Source, entries: list[Imported]) -> tuple[bool, bool]:
+    def _compare_with_log(self, source: LogIdentity, entries: list[RowEntry]) -> tuple[bool, bool]:
         """Whether these came from an earlier version of the account, and whether they share a telling row with it.
 
         A row of the whole party with no note tells nothing: everyone's account of that evening has it.
@@ -153,7 +154,7 @@ class Recogniser:
         minute = attrgetter("minute")
         return range(bisect_left(self._rows, first, key=minute), bisect_right(self._rows, last, key=minute))
 
-    def _paired(self, indices: Iterable[int], entries: Sequence[Imported], traits: list[Trait]) -> Pairs:
+    def _paired(self, indices: Iterable[int], entries: Sequence[RowEntry], traits: list[MatchKey]) -> Pairs:
         pairs: Pairs = {}
         # Where there are fewer rows than entries, it is the undone ones whose rows were removed.
         entries = sorted(entries, key=attrgetter("undone"))
@@ -165,8 +166,8 @@ class Recogniser:
             for index in indices:
                 rows[trait(self._origins[index])].append(index)
             rows.pop(None, None)
-            fitting: defaultdict[Hashable, list[Imported]] = defaultdict(list)
-            left: list[Imported] = []
+            fitting: defaultdict[Hashable, list[RowEntry]] = defaultdict(list)
+            left: list[RowEntry] = []
             for entry in entries:
                 value = trait(entry.origin)
                 (fitting[value] if value in rows and len(fitting[value]) < len(rows[value]) else left).append(entry)
@@ -175,7 +176,7 @@ class Recogniser:
             entries = left
         return pairs
 
-    def _respell_format_1(self, entries: list[Imported]) -> None:
+    def _respell_format_1(self, entries: list[RowEntry]) -> None:
         """Gives them the digests that their rows have today."""
         figures, notes = {}, {}
         for row, origin in zip(self._rows, self._origins, strict=True) if entries else ():
@@ -184,4 +185,4 @@ class Recogniser:
                 notes[old] = origin.note
         for entry in entries:
             old = entry.origin
-            entry.origin = Origin(old.minute, *figures.get(old[1:3], old[1:3]), notes.get(old, old.note))
+            entry.origin = RowOrigin(old.minute, *figures.get(old[1:3], old[1:3]), notes.get(old, old.note))

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from hashlib import blake2s
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -16,58 +14,11 @@ from projections import requests
 from projections.command_fields import Field, fields_of, spellings
 from projections.engine.damage_types import damage_types
 from projections.engine.name_lookup import PARTY, PARTY_WORDS, Who
-from projections.imports.sync.source_rows import Dated
+from projections.import_origins import RowOrigin, row_digest
+from projections.imports.log_rows import TimedRow
 
 
-class Origin(NamedTuple):
-    """Digests of who did what, of its figures, and of its note; never the text. `key` is a digest of the row's id."""
-
-    minute: int
-    deed: str
-    figures: str
-    note: str
-    secret: bool = False
-    key: str = ""
-
-    def stored(self, source: str) -> str:
-        return f"{self.minute}:{self.deed}:{self.figures}:{self.note}:{'s' * self.secret}:{self.key}:{source}"
-
-
-class Source(NamedTuple):
-    """Digests of an account's name, its author and its part. `serial` tells apart those that share all three.
-
-    Format 1 kept none of them, and each of its imports is a source.
-    """
-
-    name: str
-    author: str
-    part: str
-    serial: str
-
-    def __str__(self) -> str:
-        return ".".join(self)
-
-
-def parsed_origin(stored: str, batch: int | None) -> tuple[Origin, Source] | None:
-    match stored.split(":"):
-        case [minute, deed, figures, note] if minute.isdecimal():
-            return Origin(int(minute), deed, figures, note), Source("", "", "", str(batch))
-        case [minute, deed, figures, note, secret, key, source] if minute.isdecimal() and source.count(".") == 3:
-            return Origin(int(minute), deed, figures, note, bool(secret), key), _source(source)
-    return None
-
-
-@lru_cache(maxsize=256)
-def _source(stored: str) -> Source:
-    return Source(*stored.split("."))
-
-
-@lru_cache(maxsize=1024)
-def digest(text: str) -> str:
-    return blake2s(caseless(text).encode(errors="replace"), digest_size=5).hexdigest() if text else ""
-
-
-def origins_of(rows: list[Dated], keys: Mapping[str, str]) -> Iterator[Origin]:
+def origins_of(rows: list[TimedRow], keys: Mapping[str, str]) -> Iterator[RowOrigin]:
     """For rows in game order. `keys` are the characters' by caseless name; the rows may bring more."""
     keys = dict(keys)
     digests: dict[int, tuple[str, str]] = {}
@@ -75,23 +26,25 @@ def origins_of(rows: list[Dated], keys: Mapping[str, str]) -> Iterator[Origin]:
         request = row.request
         if (known := digests.get(id(request))) is None:
             named = _keys_of(getattr(request, "who", PARTY), keys)
-            known = digests[id(request)] = digest(" ".join([request.command, *named])), _figures(request, keys)
+            known = digests[id(request)] = row_digest(" ".join([request.command, *named])), _figures(request, keys)
             if isinstance(request, requests.Join | requests.Sheet) and request.name:
                 keys.setdefault(caseless(request.name), named[0] if named else request.name)
-        yield Origin(row.minute, *known, digest(row.whole_note), request.secret, row.key and digest(row.key))
+        yield RowOrigin(row.minute, *known, row_digest(row.whole_note), request.secret, row.key and row_digest(row.key))
 
 
 def names_nobody(request: requests.Request) -> bool:
     return not _keys_of(getattr(request, "who", PARTY), {})
 
 
-def format_1_origins(row: Dated, origin: Origin) -> Iterator[Origin]:
+def format_1_origins(row: TimedRow, origin: RowOrigin) -> Iterator[RowOrigin]:
     """What format 1 may have kept of a row. It went by spelling, and took the names in a camp for its kind."""
     request = row.request
-    note = digest(row.note or (request.text if isinstance(request, requests.Note) else ""))
-    yield Origin(row.minute, origin.deed, _format_1_figures(request), note)
+    note = row_digest(row.note or (request.text if isinstance(request, requests.Note) else ""))
+    yield RowOrigin(row.minute, origin.deed, _format_1_figures(request), note)
     if isinstance(request, requests.Camp) and not request.kind and isinstance(request.who, str):
-        yield Origin(row.minute, digest(request.command), _format_1_figures(replace(request, kind=request.who)), note)
+        yield RowOrigin(
+            row.minute, row_digest(request.command), _format_1_figures(replace(request, kind=request.who)), note
+        )
 
 
 def _format_1_figures(request: requests.Request) -> str:
@@ -99,7 +52,7 @@ def _format_1_figures(request: requests.Request) -> str:
     for name, field in fields_of(type(request)).items():
         if field.kind in ("characters", "list") and isinstance(given.get(name), tuple):
             given[name] = ",".join(given[name])
-    return digest(" ".join(f"{name}={given[name]}" for name in sorted(given) if name != "who"))
+    return row_digest(" ".join(f"{name}={given[name]}" for name in sorted(given) if name != "who"))
 
 
 def _keys_of(who: Who, keys: Mapping[str, str]) -> list[str]:
@@ -117,7 +70,7 @@ def _figures(request: requests.Request, keys: Mapping[str, str]) -> str:
         for name, field in sorted(fields_of(type(request)).items())
         if not field.shared and name != "who" and (value := getattr(request, name)) != field.default
     ]
-    return digest(" ".join([request.command, *given]))
+    return row_digest(" ".join([request.command, *given]))
 
 
 def _meaning(field: Field, value: Any, keys: Mapping[str, str]) -> str:

@@ -1,15 +1,15 @@
 """Sharing out a line's words among the fields that are given in order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from typing import Any
 
-from cli.parsing.options import shape_of
-from cli.parsing.tokenizer import Quoted
 from ledger.errors import BadInput
 from ledger.name_matching import shortened
 from projections.command_fields import Declared, Field, fields_of
+from projections.command_syntax.options import shape_of
+from projections.command_syntax.tokenizer import Quoted
 
 _SEVERAL = ("words", "values", "files", "request")
 
@@ -64,12 +64,23 @@ def usage_of(command: type[Declared]) -> str:
 
 
 def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, Any]:
-    fields, endless = arguments_of(command)
+    """The values of a command's arguments, from the words of a line that are no options."""
+    fields = arguments_of(command)[0]
     given: dict[str, Any] = {}
     if any(field.kind == "amount" for field in fields):
         words = _with_whole_dice(words)
     if len(words) > 2 and _goes_on_after_amount(fields) and (end := _amount_at(words) + 1) < len(words):
         given[fields[-1].name], words = _value(fields[-1], words[end:]), words[:end]
+    return given | {field.name: _value(field, own) for field, own in words_by_argument(command, words)}
+
+
+def words_by_argument(
+    command: type[Declared], words: Sequence[str], already_given: Container[str] = ()
+) -> list[tuple[Field, Sequence[str]]]:
+    """Shares words out, in order, among the arguments that are still open. Refuses too few, and too many."""
+    arguments, endless = arguments_of(command)
+    fields = [field for field in arguments if field.name not in already_given]
+    shares = []
     spare = len(words) - sum(field.required for field in fields)
     if spare < 0:
         raise BadInput("bad_usage", "Something is missing. Write it like: {usage}", usage=usage_of(command))
@@ -78,7 +89,7 @@ def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, A
         count, spare = field.required + extra, spare - extra
         own, words = words[:count], words[count:]
         if own:
-            given[field.name] = _value(field, own)
+            shares.append((field, own))
     if words:
         raise BadInput(
             "bad_usage",
@@ -86,7 +97,7 @@ def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, A
             typed=shortened(" ".join(words)),
             usage=usage_of(command),
         )
-    return given
+    return shares
 
 
 def _value(field: Field, words: Sequence[str]) -> object:

@@ -82,7 +82,7 @@ def with_whole_times(words: Sequence[str], flags: Mapping[str, Field]) -> list[s
         result.append(word)
         kind = field.among or field.kind if field and not equals else ""
         if kind in ("time", "entry", "days") and len(waiting) > 1 and not waiting[-2].startswith("--"):
-            from cli.parsing.unquoted_phrases import LONGEST_PHRASE, phrase_length
+            from projections.command_syntax.unquoted_phrases import LONGEST_PHRASE, phrase_length
 
             ahead = waiting[: -LONGEST_PHRASE - 1 : -1]
             if (count := phrase_length(ahead, kind)) > 1:

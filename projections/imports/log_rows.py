@@ -14,7 +14,7 @@ from projections.requests import Effect, Request, Rest
 from projections.requests.rests import rest_kind
 
 
-class Place(NamedTuple):
+class RowLocation(NamedTuple):
     """Where in its file something stands. A file of one piece has no `part`; in a workbook, that is the sheet."""
 
     part: str
@@ -24,7 +24,7 @@ class Place(NamedTuple):
         return f"{self.part}!{self.row}" if self.part else str(self.row)
 
 
-class Dated(NamedTuple):
+class TimedRow(NamedTuple):
     """One thing that happened. Equal rows may share one `request`, so a row's own `note` comes beside it.
 
     `key` is its id, if the format gives it one. Without that, it is known by what it says. In an account that
@@ -33,7 +33,7 @@ class Dated(NamedTuple):
 
     minute: int
     request: Request
-    place: Place
+    place: RowLocation
     note: str = ""
     key: str = ""
     floats: bool = False
@@ -59,15 +59,15 @@ class Dated(NamedTuple):
         return 0
 
 
-class Account(NamedTuple):
+class TimedLog(NamedTuple):
     """`name` is what every version of it is likely to be called. Only one that `marks_secrets` can reveal any."""
 
     name: str
-    rows: list[Dated]
+    rows: list[TimedRow]
     marks_secrets: bool = False
 
 
-class Change(NamedTuple):
+class EntryChange(NamedTuple):
     """An entry from an earlier version that has been amended or moved; or undone, if it has no `after`."""
 
     entry: int
@@ -79,26 +79,26 @@ class Change(NamedTuple):
         return self.after is not None and asdict(self.after) == asdict(self.before) | {"secret": True}
 
 
-class Likeness(NamedTuple):
+class RowMatch(NamedTuple):
     """A row, and an entry that it is like."""
 
-    place: Place
+    place: RowLocation
     entry: int
     event: Event
 
 
-class Followed(Struct):
+class SyncResult(Struct):
     """What following an account did."""
 
     added: int = 0
     known: int = 0
-    changes: list[Change] = []
+    changes: list[EntryChange] = []
     # Added as new, though each may be that entry.
-    doubts: list[Likeness] = []
+    doubts: list[RowMatch] = []
     # Changed in the file, and passed over because the GM has corrected that entry.
-    overruled: list[Likeness] = []
+    overruled: list[RowMatch] = []
     # Passed over because another account has told it already.
-    told_elsewhere: list[Likeness] = []
+    told_elsewhere: list[RowMatch] = []
     # Of those alive before, whom the changes to the past leave dead.
     deaths: list[str] = []
-    bad_rows: list[tuple[Place, LedgerError]] = []
+    bad_rows: list[tuple[RowLocation, LedgerError]] = []

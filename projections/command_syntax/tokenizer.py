@@ -6,9 +6,9 @@ import shlex
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.name_matching import bounded, caseless, shortened
+from projections.secret_words import SECRET_OPTION_NAMES
 
 _NEEDS_CARE = re.compile(r"""['"\\#]""")
-_SECRET = "secret|тайно|секрет"
 
 # No shell's quoting puts a bare quote straight after a letter, unless another quote follows it.
 _APOSTROPHE = r"(?<=[^\W\d_])'(?!\s*['\"])"
@@ -82,7 +82,7 @@ def _careful_words(line: str, pattern: str) -> list[str]:
 
 
 def _check_comment(comment: str) -> None:
-    if re.search(f"--(?:{_SECRET})", caseless(comment)):
+    if any(f"--{name}" in caseless(comment) for name in SECRET_OPTION_NAMES):
         raise BadInput(
             "secret_in_comment",
             "The # starts a comment, so the --secret after it would be lost. Put the text in quotes.",

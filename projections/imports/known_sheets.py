@@ -5,6 +5,7 @@ from msgspec import Struct
 from ledger import events
 from ledger.name_matching import caseless
 from projections.engine.state import Character
+from projections.recording.writer import Writer
 from projections.snapshots.history import History
 
 
@@ -47,8 +48,16 @@ def keys_by_name(history: History) -> dict[str, str]:
 
 
 def sheets_by_name(history: History) -> dict[str, KnownSheet]:
+    """Each character's sheet, under every name that they have had, made caseless."""
     characters = history.latest.state.characters
     return {name: _sheet_of(characters[key]) for name, key in keys_by_name(history).items()}
+
+
+def current_sheet(writer: Writer, name: str) -> KnownSheet | None:
+    """The sheet of whoever is called this today, after every entry so far."""
+    writer.projector.catch_up()
+    characters = reversed(writer.state.characters.values())
+    return next((_sheet_of(each) for each in characters if caseless(each.name) == caseless(name)), None)
 
 
 def _sheet_of(character: Character) -> KnownSheet:

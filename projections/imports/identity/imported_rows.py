@@ -9,15 +9,15 @@ from ledger import events
 from ledger.corrections import Corrections
 from ledger.game_order import Position
 from ledger.timeline import CORRECTION_TOPICS, Timeline
-from projections.imports.sync.row_identity import Origin, Source, parsed_origin
+from projections.import_origins import LogIdentity, RowOrigin, parse_row_origin
 
 
-class Imported(Struct, gc=False):
+class RowEntry(Struct, gc=False):
     """`origin` is that of its row's latest version. `parent` is the rest of hit dice, or the camp of a wake."""
 
     number: int
-    origin: Origin
-    source: Source
+    origin: RowOrigin
+    source: LogIdentity
     position: Position
     parent: int | None
     undone: bool
@@ -34,17 +34,17 @@ class Imported(Struct, gc=False):
         return self.moved or (self.undone and not self.withdrawn)
 
 
-def imported_entries(timeline: Timeline) -> list[Imported]:
+def imported_entries(timeline: Timeline) -> list[RowEntry]:
     """Less those that an import has undone, their rows being gone."""
-    entries: dict[int, Imported] = {}
-    by_imports: dict[int, tuple[Origin, Source] | None] = {}
+    entries: dict[int, RowEntry] = {}
+    by_imports: dict[int, tuple[RowOrigin, LogIdentity] | None] = {}
     batches: dict[int, int | None] = {}
     for stored, number, batch, undone, minute, place, topic, parent in timeline.rows.origins():
-        parsed = parsed_origin(stored, batch)
+        parsed = parse_row_origin(stored, batch)
         if topic in CORRECTION_TOPICS:
             by_imports[number] = parsed
         elif parsed:
-            entries[number] = Imported(number, *parsed, (minute, place), parent, bool(undone), corrected=bool(undone))
+            entries[number] = RowEntry(number, *parsed, (minute, place), parent, bool(undone), corrected=bool(undone))
             batches[number] = batch
     if not entries:
         return []

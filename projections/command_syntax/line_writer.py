@@ -1,0 +1,91 @@
+"""Writes a command as the words that would be typed for it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ledger.clock import duration_text, time_text
+from projections.command_fields import Declared, Field, fields_of
+from projections.command_syntax.options import flag_of, spellings_of
+from projections.command_syntax.positional_arguments import arguments_of
+from projections.command_syntax.request_lookup import request_field
+from projections.command_syntax.tokenizer import quoted
+
+
+def line_of(command: Declared) -> str:
+    """The command as one line, with quotes where they are needed."""
+    return " ".join(map(quoted, command_words(command)))
+
+
+def command_words(command: Declared) -> list[str]:
+    """The command's name, arguments and options, without quotes."""
+    kind = type(command)
+    ordered, endless = arguments_of(kind)
+    arguments: list[str] = []
+    options = option_words(command)
+    for name, field in fields_of(kind).items():
+        value = getattr(command, name)
+        if isinstance(value, Declared):
+            return [*kind.command.split(), *options, *arguments, *command_words(value)]
+        if field.kind == "request":
+            options += _changed_options(getattr(command, "options", {}))
+        elif field in ordered and (field.required or value != field.default):
+            arguments += spelled(field, value, apart=field is endless)
+    if any(word.startswith("-") for word in arguments):
+        return [*kind.command.split(), *options, "--", *arguments]
+    return [*kind.command.split(), *arguments, *options]
+
+
+def option_words(command: Declared) -> list[str]:
+    words = []
+    for name, field in fields_of(type(command)).items():
+        value = getattr(command, name)
+        if name in command.about.arguments or value is None or value == field.default:
+            continue
+        words += _option(field, value)
+    return words
+
+
+def _changed_options(given: Mapping[str, Any]) -> list[str]:
+    """Those of an amendment that does not retype its entry."""
+    return [word for name, value in given.items() for word in _option(request_field(name), value)]
+
+
+def _option(field: Field, value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return spellings_of(field)[not value :][:1] if value or field.kind == "switch" else []
+    return [word for each in spelled(field, value) for word in (flag_of(field), each)]
+
+
+def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:
+    """A field's value as people type it. With `apart`, names that hold a comma are words of their own."""
+    match field.kind, value:
+        case "duration", int():
+            yield duration_text(value)
+        case "time", int():
+            yield time_text(value)
+        case "pools", Mapping():
+            yield "+".join(f"{count}d{faces}" for faces, count in value.items())
+        case "watches", Mapping():
+            as_length = field._replace(kind="duration")
+            yield from (f"{name}={text}" for name, length in value.items() for text in spelled(as_length, length))
+        case _, Mapping():
+            yield from (f"{name}={number}" for name, number in value.items())
+        case "characters" | "character", tuple() | list():
+            yield from value if apart and any("," in name for name in value) else [",".join(value)] * bool(value)
+        case "entry", tuple() | list():
+            yield ",".join(map(str, value))
+        case "list", tuple() | list():
+            yield ",".join(value) or "none"
+        case _, tuple() | list():
+            yield from map(_item, value)
+        case _:
+            yield _item(value)
+
+
+def _item(value: object) -> str:
+    match value:
+        case range():
+            return f"{value[0]}..{value[-1]}" if len(value) > 1 else str(value[0])
+        case (faces, roll):
+            return f"d{faces}:{roll or 'wound'}"
+    return str(value)
