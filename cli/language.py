@@ -20,7 +20,7 @@ def language_of_environment() -> str:
 
 
 def _display_language() -> str:
-    """Windows keeps it in no variable."""
+    """The display language of Windows, which keeps it in no variable."""
     if sys.platform == "win32":
         import ctypes
         from locale import windows_locale

@@ -101,7 +101,10 @@ def _started(campaign: Campaign, result: ImportResult, context: Context) -> list
 
 
 def _campaign_for(game: GameRecord, context: Context) -> Campaign:
-    """A game's own folder may be the current one, and its chat log alone has no title."""
+    """The campaign that a game goes into.
+
+    A game's own folder may be the current one, and its chat log alone has no title.
+    """
     if context.chosen and context.chosen.exists():
         return context.chosen
     path = Path(game.path).absolute()
@@ -109,7 +112,7 @@ def _campaign_for(game: GameRecord, context: Context) -> Campaign:
 
 
 def _campaign_called(title: str, context: Context, copy: Archive | None = None) -> Campaign:
-    """The one at hand, or else the place for a new one."""
+    """The campaign at hand, or else the place for a new one with this title."""
     # The title is a stranger's text, and must not lead to another folder.
     name = re.sub(r"[^\w ()'.-]+", "-", title)[:60].strip(" .-") or "campaign"
     campaign = context.campaign_if_any(besides=copy.path if copy else None)

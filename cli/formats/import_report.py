@@ -25,7 +25,7 @@ from projections.imports.sheet_import import ImportedSheet, dice_text
 
 
 def import_lines(result: ImportResult, prefix: str, *, footer: bool = True) -> Iterator[Line]:
-    """Without its `footer`, it does not say whether anything was written."""
+    """The report of an import. Without its `footer`, it does not say whether anything was written."""
     for sheet in result.sheets:
         yield from _sheet_lines(sheet, prefix)
     for game in result.games:

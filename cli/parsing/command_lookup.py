@@ -13,6 +13,9 @@ from ledger.name_matching import caseless, nearest, shortened
 from projections.command_fields import DECLARED, TOPICS, Declared, Field
 from projections.command_syntax.request_lookup import field_among, names_of, requests_by_name, split_name
 
+# Importing a command declares it.
+import_module("cli.parsing.adopt")
+
 _READERS = (read_commands.Question, terminal_commands.Tool)
 
 

@@ -46,7 +46,7 @@ def option_words(command: Declared) -> list[str]:
 
 
 def _changed_options(given: Mapping[str, Any]) -> list[str]:
-    """Those of an amendment that does not retype its entry."""
+    """The option words of an amendment that does not retype its entry."""
     return [word for name, value in given.items() for word in _option(request_field(name), value)]
 
 

@@ -29,7 +29,7 @@ def arguments_of(command: type[Declared]) -> tuple[tuple[Field, ...], Field | No
 
 
 def _with_whole_dice(words: Sequence[str]) -> list[str]:
-    """`2d6 +3` and `2d6 + 3` are one amount."""
+    """Joins the words of one roll: `2d6 +3` and `2d6 + 3` are one amount."""
     joined: list[str] = []
     for word in words:
         if (
@@ -44,7 +44,7 @@ def _with_whole_dice(words: Sequence[str]) -> list[str]:
 
 
 def _goes_on_after_amount(fields: Sequence[Field]) -> bool:
-    """As a hit does: any number of names, its amount, and then any number of words."""
+    """Whether the arguments are like a hit's: any number of names, an amount, and then any number of words."""
     return [field.kind for field in fields] == ["characters", "amount", "words"]
 
 

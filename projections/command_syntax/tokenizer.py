@@ -30,17 +30,17 @@ class Quoted(str):
 
 
 def split_script_line(line: str) -> list[str]:
-    """As a POSIX shell splits it. `#` starts a comment only at the start of a word, and `#12` is an entry."""
+    """Splits a line as a POSIX shell does. `#` starts a comment only at the start of a word, and `#12` is an entry."""
     return _split(line, _SCRIPT_PIECE)
 
 
 def split_typed_line(line: str) -> list[str]:
-    """For the prompt and the page, where apostrophes, backslashes and `#` are text."""
+    """Splits a line of the prompt, the page or a cell, where apostrophes, backslashes and `#` are text."""
     return _split(line, _PROMPT_PIECE)
 
 
 def quoted(word: str) -> str:
-    """As a POSIX shell, a script and the prompt read it back."""
+    """Quotes a word so that a POSIX shell, a script and the prompt all read it back."""
     if re.fullmatch(r"[\w+=:,./-]+", word):
         return word
     # Double quotes work in every shell, Windows' too, as long as nothing inside them expands.

@@ -1,4 +1,4 @@
-"""Writing an account's facts and corrections as history: whatever the rules say, and with one refold for many."""
+"""Writing a log's facts and corrections as history: whatever the rules say, and with one refold for many."""
 
 from typing import Any
 
@@ -29,7 +29,10 @@ class _PlacedDraft(Draft):
 
 
 class HistoryWriter:
-    """`first_readings` holds each entry that it has corrected, as it read before."""
+    """Appends and corrects entries without judging them.
+
+    `first_readings` holds each entry that it has corrected, as it read before.
+    """
 
     def __init__(self, writer: Writer, by: str) -> None:
         self._writer, self._projector, self._by = writer, writer.projector, by
@@ -51,6 +54,7 @@ class HistoryWriter:
         return replace(request, note=row.whole_note, logged_at=None if request.rest else row.minute).event(draft)
 
     def add(self, row: TimedRow, event: events.Event, typed: str, origin: str) -> None:
+        """Appends a row's event, and folds it now or leaves that for later."""
         writer, projector = self._writer, self._projector
         number, is_current = writer.next_number, row.minute >= writer.state.now
         entry, event = writer.next_entry(event, row.request.by or self._by, typed, origin, row.request.recorded)
@@ -63,6 +67,7 @@ class HistoryWriter:
                 projector.catch_up()
 
     def amend(self, item: CorrectedEntry, fact: events.Event, origin: str) -> None:
+        """Replaces the event of an earlier entry."""
         moved = (fact.position, fact.stated) != (item.event.position, item.event.stated)
         stored = events.stored_form(fact)
         self.correct(
@@ -72,6 +77,7 @@ class HistoryWriter:
             self._projector.catch_up()
 
     def correct(self, kind: type[events.Correction], targets: list[int], origin: str, **fields: Any) -> None:
+        """Appends a correction of these entries."""
         writer = self._writer
         target = writer.history.corrected(targets[0]).event
         place = game_order.beside(target.order, writer.next_number)

@@ -34,7 +34,7 @@ class SourceFile(NamedTuple):
         return self.file.read(_OPENING_BYTES)
 
     def content(self) -> bytes:
-        """One byte more than any reader takes, if it is that long."""
+        """The file's bytes, up to one more than any reader takes."""
         self.file.seek(0)
         return self.file.read(limits.LOG_MEGABYTES * 2**20 + 1)
 
@@ -48,7 +48,7 @@ class BadRow(NamedTuple):
 
 
 class LogFile(NamedTuple):
-    """Things that happened. `read` yields them in any order, with any remarks for the GM, and may be called again.
+    """A log of things that happened. `read` yields its rows in any order, with any remarks, and may be called again.
 
     `size` is about how many there are. Only one that `marks_secrets` can make a secret entry public again.
     `party` reads the sheets that come with it, for a campaign that has nobody yet.
@@ -74,7 +74,10 @@ Importable = SheetReading | LogFile | GameRecord | Archive
 
 
 class Importer(NamedTuple):
-    """A module of `importers` sets `IMPORTER` to one. The lower its `rank`, the sooner it is asked about a file."""
+    """Recognises and reads one kind of file.
+
+    Each module of `importers` sets `IMPORTER`; a low `rank` is asked first.
+    """
 
     identify: Callable[[SourceFile], bool]
     extract: Callable[[SourceFile], Iterable[Importable]]

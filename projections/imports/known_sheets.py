@@ -10,7 +10,9 @@ from projections.snapshots.history import History
 
 
 class KnownSheet(Struct):
-    """`max_hp` is before any drain. `ailments` are the kinds of their afflictions.
+    """A character's sheet as the ledger has it today.
+
+    `max_hp` is before any drain. `ailments` are the kinds of their afflictions.
 
     `uses` has how many each ability holds, and `left` how many are left, by caseless name.
     """

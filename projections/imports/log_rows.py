@@ -1,4 +1,4 @@
-"""An account, and what following it did."""
+"""The rows of a log with their game times, and what importing them changed."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class RowLocation(NamedTuple):
 class TimedRow(NamedTuple):
     """One thing that happened. Equal rows may share one `request`, so a row's own `note` comes beside it.
 
-    `key` is its id, if the format gives it one. Without that, it is known by what it says. In an account that
+    `key` is its id, if the format gives it one. Without that, it is known by what it says. In a log that
     `floats`, minutes count from its own start. `stated` is the file's minute, where a shift has put the row at another.
     """
 
@@ -60,7 +60,10 @@ class TimedRow(NamedTuple):
 
 
 class TimedLog(NamedTuple):
-    """`name` is what every version of it is likely to be called. Only one that `marks_secrets` can reveal any."""
+    """A log whose rows have been read and given their times.
+
+    `name` is what every version of it is likely to be called. Only one that `marks_secrets` can reveal any.
+    """
 
     name: str
     rows: list[TimedRow]
@@ -88,7 +91,7 @@ class RowMatch(NamedTuple):
 
 
 class SyncResult(Struct):
-    """What following an account did."""
+    """What bringing the ledger in line with a log has added, changed and passed over."""
 
     added: int = 0
     known: int = 0
@@ -97,7 +100,7 @@ class SyncResult(Struct):
     doubts: list[RowMatch] = []
     # Changed in the file, and passed over because the GM has corrected that entry.
     overruled: list[RowMatch] = []
-    # Passed over because another account has told it already.
+    # Passed over because another log has told it already.
     told_elsewhere: list[RowMatch] = []
     # Of those alive before, whom the changes to the past leave dead.
     deaths: list[str] = []

@@ -31,7 +31,10 @@ _LISTED_TRAITS = ("resist", "immune", "vulnerable", "needs_no")
 
 
 class ImportedSheet(NamedTuple):
-    """`namesakes` are those already in the campaign whose names begin like a newcomer's."""
+    """A sheet, and the entries that it came to.
+
+    `namesakes` are those already in the campaign whose names begin like a newcomer's.
+    """
 
     reading: SheetReading
     outcomes: list[Outcome]
@@ -39,6 +42,7 @@ class ImportedSheet(NamedTuple):
 
 
 def record_sheets(transaction: Transaction, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
+    """Records each sheet: a newcomer joins, and anyone else's is updated and claimed."""
     earlier, rules = sheets_by_name(transaction.history()), transaction.info.rules
     readings = [with_free_spells_joined(each, rules) for each in readings]
     sheets = []
@@ -130,7 +134,7 @@ def _may_begin(effect: str, character: KnownSheet) -> bool:
 
 
 def _remarks_for(character: KnownSheet, sheet: SheetReading) -> Iterator[Remark]:
-    """A sheet does not overrule the ledger on life and death, but is heard."""
+    """Remarks on what a sheet says that is not recorded. It does not overrule the ledger on life and death."""
     for effect in effects_lacking(sheet, character):
         if not _may_begin(effect.name, character):
             yield Remark(Message("The sheet has an effect that cannot begin now: {name}.", name=effect.name))

@@ -22,7 +22,10 @@ def with_free_spells_joined(sheet: SheetReading, rules: RuleSet) -> SheetReading
 
 
 def without_bonuses_in_effects(sheet: SheetReading, known: KnownSheet) -> SheetReading:
-    """Extra HP a level that the GM has entered as an effect are in the sheet's maximum too, and must count once."""
+    """The sheet without the HP for each level that the ledger already gives through effects.
+
+    Extra HP a level that the GM has entered as an effect are in the sheet's maximum too, and must count once.
+    """
     max_hp, per_level, per_class = sheet.max_hp, sheet.hp_per_level, dict(sheet.hp_per_class_level)
     taken = max(min(len(known.effects & {"dwarven-toughness", "berserker-axe"}), per_level), 0)
     max_hp, per_level = max_hp - taken * sum(sheet.dice.values()), per_level - taken
@@ -59,7 +62,7 @@ def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -
 
 
 def uses_left(sheet: SheetReading) -> dict[str, int]:
-    """Of each ability and level of slot that the sheet counts, and that a value's name does not hide."""
+    """The uses left of each ability and level of slot that the sheet counts, and that a value's name does not hide."""
     left = {name_from(each.name): each.left for each in sheet.abilities}
     if "slots_left" not in sheet.assumed:
         levels = zip(SLOTS, sheet.slots.total, sheet.slots.left, strict=False)

@@ -13,7 +13,10 @@ from projections.import_origins import LogIdentity, RowOrigin, parse_row_origin
 
 
 class RowEntry(Struct, gc=False):
-    """`origin` is that of its row's latest version. `parent` is the rest of hit dice, or the camp of a wake."""
+    """An entry that was imported from a row, as it stands today.
+
+    `origin` is that of its row's latest version. `parent` is the rest of hit dice, or the camp of a wake.
+    """
 
     number: int
     origin: RowOrigin
@@ -35,7 +38,7 @@ class RowEntry(Struct, gc=False):
 
 
 def imported_entries(timeline: Timeline) -> list[RowEntry]:
-    """Less those that an import has undone, their rows being gone."""
+    """The entries imported from rows, except those that an import has undone because their rows are gone."""
     entries: dict[int, RowEntry] = {}
     by_imports: dict[int, tuple[RowOrigin, LogIdentity] | None] = {}
     batches: dict[int, int | None] = {}

@@ -19,7 +19,7 @@ from projections.imports.log_rows import TimedRow
 
 
 def origins_of(rows: list[TimedRow], keys: Mapping[str, str]) -> Iterator[RowOrigin]:
-    """For rows in game order. `keys` are the characters' by caseless name; the rows may bring more."""
+    """The origin of each row, in game order. `keys` are the characters' by caseless name; rows may bring more."""
     keys = dict(keys)
     digests: dict[int, tuple[str, str]] = {}
     for row in rows:
@@ -56,7 +56,7 @@ def _format_1_figures(request: requests.Request) -> str:
 
 
 def _keys_of(who: Who, keys: Mapping[str, str]) -> list[str]:
-    """A name that fits nobody stays as it is, for recording to refuse."""
+    """The sorted keys of those named. A name that fits nobody stays as it is, for recording to refuse."""
     listed = [who] if isinstance(who, str) else who
     names = [name for each in listed for name in ([each] if caseless(each) in keys else each.split(","))]
     found = (matches(name, keys) or [name] for name in names if name.strip() and caseless(name) not in PARTY_WORDS)

@@ -1,4 +1,4 @@
-"""Which earlier entries came from the same account, and which row each of them is now."""
+"""Which earlier entries came from the same log, and which row each of them is now."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -36,7 +36,10 @@ _FURTHEST_SLIP = 12 * HOUR
 
 
 class MatchedRows(Struct):
-    """`own` rows are entries of this account, and `gone` are its entries whose rows are no more."""
+    """The earlier entries that a log's rows have been matched with.
+
+    `own` rows are entries of this log, and `gone` are its entries whose rows are no more.
+    """
 
     own: Pairs = {}
     gone: list[RowEntry] = []
@@ -46,7 +49,7 @@ class MatchedRows(Struct):
 
 
 class RowMatcher:
-    """For one account's rows, in game order. Entries from the number `fresh` on came in along with it."""
+    """Matches a log's rows, in game order, with earlier entries. Those from number `fresh` on came in with it."""
 
     def __init__(self, rows: list[TimedRow], origins: list[RowOrigin], source: LogIdentity, fresh: int) -> None:
         self._rows, self._origins, self._source, self._fresh = rows, origins, source, fresh
@@ -119,9 +122,9 @@ class RowMatcher:
                     found.doubts[index] = entry
 
     def _compare_with_log(self, source: LogIdentity, entries: list[RowEntry]) -> tuple[bool, bool]:
-        """Whether these came from an earlier version of the account, and whether they share a telling row with it.
+        """Whether these came from an earlier version of the log, and whether they share a telling row with it.
 
-        A row of the whole party with no note tells nothing: everyone's account of that evening has it.
+        A row of the whole party with no note tells nothing: everyone's log of that evening has it.
         """
         entries = sorted(entries, key=attrgetter("origin.minute"))
         first, last = entries[0].origin.minute, entries[-1].origin.minute
@@ -141,7 +144,7 @@ class RowMatcher:
         elif all_pair:
             is_same = 2 * shared > telling or len(alike) - len(idle) == telling > 2 or bool(exact and not source.name)
         else:
-            # Under another name, rows that only one has and rows that only the other has make two accounts.
+            # Under another name, rows that only one has and rows that only the other has make two logs.
             adds_rows = any(index not in pairs for index in self._between(first, last))
             is_same = shared > 1 and (5 * shared >= 4 * telling if adds_rows else 2 * shared > telling)
         return is_same, shared > 0

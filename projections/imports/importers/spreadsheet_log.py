@@ -66,7 +66,10 @@ def _read(log: LogTable, info: CampaignInfo, *, is_guessed: bool) -> Iterator[Ti
 
 
 def _minute_of(row: Row, clock: RowClock | TimeEstimator) -> int | None:
-    """None for a row that says nothing happened. It may still give the day for those below it."""
+    """The game minute of a row.
+
+    None for a row that says nothing happened. It may still give the day for those below it.
+    """
     if row.overflows:
         raise BadInput("long_row", "It has more cells than the header. Put quotes round a cell's text.")
     if not row.what and (row.who or row.amount) and not _is_caption(row):

@@ -55,7 +55,7 @@ def _extract(source: SourceFile) -> Iterator[GameRecord]:
 
 
 def _is_zip(source: SourceFile) -> bool:
-    """Workbooks are zips too, and so may be a file that is named like a log."""
+    """Whether the file is a zipped folder. Workbooks are zips too, and so may be a file that is named like a log."""
     opening, suffix = source.opening(), source.path.suffix.lower()
     is_workbook = suffix.startswith((".xls", ".od", ".csv", ".tsv")) or any(part in opening for part in _WORKBOOK_PARTS)
     return opening.startswith(_ZIP) and (suffix == ".zip" or not is_workbook)

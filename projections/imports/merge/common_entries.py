@@ -16,12 +16,14 @@ _CORRECTIONS = set(events.topics_of(events.Correction))
 
 
 def identity(entry: Entry) -> str:
-    """The same in every copy that has it, under whatever number."""
+    """What identifies an entry in every copy that has it, under whatever number."""
     return entry.copy_of or entry.hash
 
 
 class CopyComparison:
-    """They are the very same up to the entry `fork`, of which only the `orders` are kept.
+    """The entries of two copies, sorted into those that they share and those that only one has.
+
+    They are the very same up to the entry `fork`, of which only the `orders` are kept.
 
     Past it, `numbers` gives our number for each of their entries that we have too. A merge that was taken back
     counts for nothing on either side: it can be made again, and its undo never reaches the copy that it came from.
@@ -77,7 +79,7 @@ def corrections_among(entries: Iterable[Entry]) -> Iterator[tuple[int, events.Co
 
 
 def _travels(entry: Entry) -> bool:
-    """Each copy works out the times of a merge for itself."""
+    """Whether a merge takes this entry over. Each copy works out the times of a merge for itself."""
     return entry.type != events.Retime.topic
 
 

@@ -30,7 +30,9 @@ SIDES = (
 
 
 class Conflict(Struct):
-    """Two corrections of the entry `about`, one character who joined twice, two accounts of the same hours,
+    """Something on which the two copies disagree.
+
+    Two corrections of the entry `about`, one character who joined twice, two versions of the same hours,
     all the facts typed alike in both copies, one name for two characters, or two ways in which earlier merges
     have settled such a conflict.
 
@@ -58,7 +60,10 @@ class Settlement(NamedTuple):
 
 
 def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) -> list[Conflict]:
-    """For the entries that only one copy had, once all of them are in the ledger."""
+    """Finds the conflicts between two copies.
+
+    For the entries that only one copy had, once all of them are in the ledger.
+    """
     standing = [
         [item for entry in side if not (item := history.corrected(entry.number)).undone] for side in (ours, theirs)
     ]
@@ -75,7 +80,10 @@ def conflicts_between(history: History, ours: list[Entry], theirs: list[Entry]) 
 
 
 def decide(conflicts: list[Conflict], keep: Sequence[str]) -> None:
-    """Each word of `keep` is a side for all of the conflicts, or one such as `2=theirs` for one of them."""
+    """Chooses the side that stands in each conflict.
+
+    Each word of `keep` is a side for all of the conflicts, or one such as `2=theirs` for one of them.
+    """
     words = [word.strip().rpartition("=") for listed in keep for word in listed.split(",")]
     for number, _equals, typed in sorted(words, key=lambda word: bool(word[0])):
         side = choose(typed, spellings(SIDES))
@@ -88,7 +96,10 @@ def decide(conflicts: list[Conflict], keep: Sequence[str]) -> None:
 
 
 def settlements(conflict: Conflict, first: int) -> Iterator[Settlement]:
-    """`first` is the number that the first correction of the merge gets."""
+    """The corrections that take back the losing side of a conflict.
+
+    `first` is the number that the first correction of the merge gets.
+    """
     if conflict.kept == BOTH:
         return
     kept, lost = (conflict.ours, conflict.theirs) if conflict.kept == OURS else (conflict.theirs, conflict.ours)
@@ -148,7 +159,7 @@ def _of_corrections(history: History, ours: list[Entry], theirs: list[Entry]) ->
 
 
 def _in_force(side: Corrections, target: int) -> list[CorrectedEntry]:
-    """Oldest first. A redo of one particular undo has no say on the other copy's."""
+    """The corrections that are in force. Oldest first. A redo of one particular undo has no say on the other copy's."""
     undos = side.undos_of(target)
     return [
         CorrectedEntry(number, made)
@@ -182,7 +193,10 @@ def _says(target: int, correction: events.Event) -> object:
 
 
 def _of_settlements(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
-    """If each copy has merged the other and kept its own word, together they would leave neither."""
+    """Conflicts between the choices of earlier merges.
+
+    If each copy has merged the other and kept its own word, together they would leave neither.
+    """
     own, other = (
         {(item.event.kind, item.event.targets): item for item in side if isinstance(item.event, events.Correction)}
         for side in (ours, theirs)
@@ -206,7 +220,7 @@ def _of_repeats(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Ite
 
 
 def _of_names(history: History, ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
-    """Each copy has given one name to another character, who still has it."""
+    """Conflicts over a name. Each copy has given one name to another character, who still has it."""
     characters = history.latest.state.characters
 
     def naming(side: list[CorrectedEntry]) -> dict[str, CorrectedEntry]:
@@ -239,7 +253,9 @@ def _with_those_taken_in(history: History, sides: list[list[CorrectedEntry]]) ->
 
 
 def _of_time(placed: set[int], ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> Iterator[Conflict]:
-    """Waiting says nothing of what anyone did, so it agrees with anything.
+    """Conflicts between spans that take the same hours.
+
+    Waiting says nothing of what anyone did, so it agrees with anything.
 
     Spans that the copies have `placed` at one point of the story now follow each other, and may be the same one.
     """
@@ -275,7 +291,10 @@ def _overlapping(items: list[CorrectedEntry], others: list[CorrectedEntry], plac
 def _with_belongings(
     items: list[CorrectedEntry], rivals: list[CorrectedEntry], side: list[CorrectedEntry]
 ) -> list[CorrectedEntry]:
-    """A rest stands or goes with the camp that began it, and with the hit dice of those whom its rivals name."""
+    """Adds the entries that depend on these.
+
+    A rest stands or goes with the camp that began it, and with the hit dice of those whom its rivals name.
+    """
     numbers = {number for item in items for number in (item.number, getattr(item.event, "camp", None))}
     named = {key for item in rivals for key in item.event.who}
     dice = {n for n, e, _ in side if isinstance(e, events.Spend) and e.rest in numbers and named.issuperset(e.who)}

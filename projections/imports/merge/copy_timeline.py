@@ -15,7 +15,10 @@ from projections.story.order import story_key
 
 
 class EntryVersion(NamedTuple):
-    """`placed_by` and `retyped_by` are the corrections that gave it its place and its wording; 0 if none did."""
+    """An entry as one copy reads it.
+
+    `placed_by` and `retyped_by` are the corrections that gave it its place and its wording; 0 if none did.
+    """
 
     item: CorrectedEntry
     placed_by: int
@@ -34,7 +37,7 @@ class CopyTimeline(NamedTuple):
 
 
 def view_of(entries: Iterable[tuple[Entry, events.Event]]) -> View:
-    """Of a whole copy, under its own numbers. Corrections are left out."""
+    """Every entry of a copy as that copy reads it, under its own numbers. Corrections are left out."""
     originals, shifts = {}, []
     for entry, event in entries:
         originals[entry.number] = event
@@ -56,7 +59,7 @@ def sides_of(
     orders: Mapping[str, str],
     keys: Mapping[str, str],
 ) -> tuple[CopyTimeline, CopyTimeline]:
-    """Both in our terms, and in an order that does not depend on which of the copies is ours."""
+    """Both copies' timelines in our terms, in an order that does not depend on which of them is ours."""
     own = CopyTimeline(our_view, {entry.number for entry in copies.only_ours}, _inserted(our_view, copies.only_ours))
     other = CopyTimeline(
         _in_our_terms(their_view, ours, orders, keys),

@@ -29,7 +29,10 @@ class EntryPart(NamedTuple):
 
 
 def repeated(ours: list[CorrectedEntry], theirs: list[CorrectedEntry]) -> list[tuple[EntryPart, EntryPart]]:
-    """They are paired one to one: of three hits here and two like them there, the third is in no doubt."""
+    """Finds what both copies have recorded in the same minute.
+
+    They are paired one to one: of three hits here and two like them there, the third is in no doubt.
+    """
     unpaired: defaultdict[bytes, deque[EntryPart]] = defaultdict(deque)
     for told, piece in _pieces(theirs):
         unpaired[told].append(piece)

@@ -16,7 +16,9 @@ _STARTS = (game_order.with_its_rest(0), game_order.as_recorded(0))
 
 
 def our_orders(copies: CopyComparison, numbers: Mapping[int, int], first: int) -> dict[str, str]:
-    """Ours for each of their orders since the fork. `numbers` are those that their entries get, from `first` on.
+    """Gives their entries places among ours.
+
+    Ours for each of their orders since the fork. `numbers` are those that their entries get, from `first` on.
 
     Between two places that both copies have, each one's own keep their order, and go by the real time.
     """

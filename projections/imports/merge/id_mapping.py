@@ -32,7 +32,7 @@ def translated(
     keys: Mapping[str, str],
     own: int = 0,
 ) -> Stored | None:
-    """In our terms. None if what it is about has no `number` here. A correction's own place is left as it is.
+    """A stored event of theirs, with our numbers, places and keys; None if what it is about has no `number` here.
 
     `own` is the number that the entry has there.
     """
@@ -71,7 +71,10 @@ def translated(
 def translated_shifts(
     shifts: Shifts | None, number: Callable[[int], int | None], order: Callable[[str], str]
 ) -> Shifts | None:
-    """Only the orders are taken over. Times are worked out again for the merged story."""
+    """An entry's shifts in our terms.
+
+    Only the orders are taken over. Times are worked out again for the merged story.
+    """
     if shifts is None:
         return None
     return Shifts(orders=tuple((ours, order(place)) for theirs, place in shifts.orders if (ours := number(theirs))))

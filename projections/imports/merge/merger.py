@@ -35,7 +35,10 @@ from projections.snapshots.secret_entries import marked
 
 
 class MergeResult(Struct):
-    """`added` are their entries under our numbers, each with its author. `only_here` counts those that they lack."""
+    """What a merge has added, and the conflicts that it found.
+
+    `added` are their entries under our numbers, each with its author. `only_here` counts those that they lack.
+    """
 
     added: list[tuple[CorrectedEntry, str]]
     only_here: int
@@ -46,7 +49,10 @@ class MergeResult(Struct):
 
 
 def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> MergeResult:
-    """The side that loses a conflict is taken back by a correction, which settles it for every later merge too."""
+    """Appends the entries that only another copy has, whatever the rules say, and settles conflicts as `keep` says.
+
+    The side that loses a conflict is taken back by a correction, which settles it for every later merge too.
+    """
     writer.projector.catch_up()
     alive, history = living(writer.state), writer.history
     archive.seek(0)
@@ -139,7 +145,7 @@ def _append(
 
 
 def _our_keys(writer: Writer, copies: CopyComparison) -> dict[str, str]:
-    """For a character who joined both copies, under names that differ only in their letter case."""
+    """Our keys for those who joined both copies under names that differ only in their letter case."""
     characters = writer.state.characters
     ours = {caseless(key): key for key in characters}
     theirs = {key for entry in copies.theirs.values() for key in entry.event.get("who", ())}

@@ -24,7 +24,10 @@ OTHER_SPELLINGS = {
 
 
 class LimitedUse(NamedTuple):
-    """`spell_level` is known only where the uses are those of a spell itself."""
+    """An ability with a limited number of uses.
+
+    `spell_level` is known only where the uses are those of a spell itself.
+    """
 
     name: str
     uses: int
@@ -36,7 +39,7 @@ class LimitedUse(NamedTuple):
 
 
 class Slots(NamedTuple):
-    """`total` and `left` are for level 1, 2, 3..."""
+    """A character's spell slots. `total` and `left` are for level 1, 2, 3..."""
 
     total: tuple[int, ...] = ()
     left: tuple[int, ...] = ()
@@ -51,7 +54,10 @@ def slots_within_range(total: Sequence[int], left: Sequence[int], pact: int, pac
 
 
 def known_name(name: str, known: Mapping[str, str]) -> str | None:
-    """`known` has caseless keys. A translated name often keeps the original beside it, as in `Ярость / Rage`."""
+    """The ledger's name for a name on a sheet, if it has one.
+
+    `known` has caseless keys. A translated name often keeps the original beside it, as in `Ярость / Rage`.
+    """
     parts = (caseless(part).replace("’", "'") for part in re.split(r"[/\[\]|]", name))
     return next((known[part] for part in parts if part in known), None)
 
@@ -66,7 +72,7 @@ def class_levels(classes: Iterable[tuple[str, int]]) -> dict[str, int]:
 
 
 def named_uses(listed: Iterable[LimitedUse]) -> list[LimitedUse]:
-    """Of two with one name, the later counts."""
+    """The limited uses, one to a name. Of two with one name, the later counts."""
     known = OTHER_SPELLINGS | {caseless(each): name for name, ru in resource_names().items() for each in [name, ru]}
     found = {}
     for each in listed:

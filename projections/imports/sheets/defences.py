@@ -36,7 +36,10 @@ HAS_DURATION = Message("it has a duration")
 
 
 class Defence(NamedTuple):
-    """`wording` names one or more types. With a `condition`, such as a feature's name, it holds only at times."""
+    """A resistance, immunity or vulnerability as a sheet words it.
+
+    `wording` names one or more types. With a `condition`, such as a feature's name, it holds only at times.
+    """
 
     kind: Kind
     wording: str
@@ -62,7 +65,10 @@ def types_in(wording: str) -> list[str]:
 
 
 def lasting_types(defences: Iterable[Defence], remarks: list[Message]) -> dict[Kind, tuple[str, ...]]:
-    """What holds only at times, or cannot be made a type, is left out with a remark."""
+    """The types of damage that each kind of defence always covers.
+
+    What holds only at times, or cannot be made a type, is left out with a remark.
+    """
     lasting: dict[Kind, dict[str, None]] = {kind: {} for kind in KINDS}
     passing: defaultdict[tuple[Kind, str], dict[Message | str, None]] = defaultdict(dict)
     for kind, wording, condition in defences:

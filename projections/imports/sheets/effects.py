@@ -25,7 +25,9 @@ RAISE_THE_MAXIMUM = ("aid", "heroes-feast")
 
 
 class SheetEffect(NamedTuple):
-    """`name` is the catalogue's key where it is `known`; any other effect is a bonus to the maximum.
+    """An effect that is running on a sheet's character.
+
+    `name` is the catalogue's key where it is `known`; any other effect is a bonus to the maximum.
 
     `amount` is that bonus. `minutes` are those left, or the whole duration where the sheet does not tell the time.
     `spent` marks a standing feature that waits for its rest.
@@ -48,7 +50,10 @@ def standing_key(name: str) -> str | None:
 
 
 def with_bonus(running: Iterable[SheetEffect], bonus: int) -> list[SheetEffect]:
-    """One effect to a name. `bonus` is one that was typed by hand, which belongs to an Aid that gives none."""
+    """The running effects, with a bonus to the maximum given to one of them.
+
+    One effect to a name. `bonus` is one that was typed by hand, which belongs to an Aid that gives none.
+    """
     found: dict[str, SheetEffect] = {}
     for effect in running:
         name = effect.name[: limits.NAME_CHARACTERS].rstrip() or translated("Bonus HP")

@@ -40,7 +40,10 @@ def sheets_in_file(content: bytes, path: Path) -> list[SheetReading]:
 
 
 def sheets_in(document: object, path: Path) -> list[SheetReading]:
-    """Every character in it: at least one, or `BadInput`. `path` only names the file in messages."""
+    """Reads the character sheets in a JSON document.
+
+    Every character in it: at least one, or `BadInput`. `path` only names the file in messages.
+    """
     document = _outside_wrappers(document, path)
     sheets = document if isinstance(document, list) and document else [document]
     # Beside player characters, other actors are a world's monsters and shops, and no companions.
@@ -56,7 +59,7 @@ def sheets_in(document: object, path: Path) -> list[SheetReading]:
 def player_characters(
     actors: Iterable[object], path: Path, world_time: int | None = None
 ) -> tuple[list[SheetReading], dict[str, BadInput]]:
-    """Those among a Foundry world's actors; and, by name, why any of them could not be read."""
+    """The player characters among a Foundry world's actors; and, by name, why any of them could not be read."""
     readings, unread = [], {}
     for actor in actors:
         if _kind(actor) == "character" and not _is_transformed(actor):
@@ -108,7 +111,10 @@ def _name_of(actor: object) -> str:
 
 
 def _is_transformed(actor: object) -> bool:
-    """Wild Shape and Polymorph make a second actor, with the beast's HP."""
+    """Whether an actor is a character in another shape.
+
+    Wild Shape and Polymorph make a second actor, with the beast's HP.
+    """
     match actor:
         case {"flags": {"dnd5e": {"isPolymorphed": True}}}:
             return True

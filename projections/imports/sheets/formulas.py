@@ -53,7 +53,10 @@ DEFAULT_PRIORITY = {"multiply": 10, "add": 20, "subtract": 20, "downgrade": 30, 
 
 
 class Change(NamedTuple):
-    """`is_passing` marks one from a spell, a rage or anything else that will end."""
+    """One change that an effect makes to a number.
+
+    `is_passing` marks one from a spell, a rage or anything else that will end.
+    """
 
     label: str
     operation: str
@@ -63,7 +66,10 @@ class Change(NamedTuple):
 
 
 def evaluate(formula: str, references: Mapping[str, int]) -> float | None:
-    """None for dice, unknown references, and anything else that is not plain bounded arithmetic."""
+    """Works out a formula.
+
+    None for dice, unknown references, and anything else that is not plain bounded arithmetic.
+    """
     if len(formula) >= MAX_TEXT_LENGTH:
         return None
     if choice := CHOICE.fullmatch(formula):
@@ -96,7 +102,7 @@ def in_order(changes: Iterable[Change]) -> list[Change]:
 
 
 def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[Message]) -> int:
-    """A change that cannot be worked out is left out, with a remark."""
+    """Applies changes to a number, in their order. A change that cannot be worked out is left out, with a remark."""
     value: float = base
     for change in in_order(changes):
         amount = evaluate(change.formula, references)
@@ -115,7 +121,10 @@ def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str,
 
 
 def without_penalties(changes: Iterable[Change], references: Mapping[str, int]) -> list[Change]:
-    """A penalty to maximum HP is a drain, which can be cured, so it is kept apart from the maximum."""
+    """Leaves out the changes that lower the maximum.
+
+    A penalty to maximum HP is a drain, which can be cured, so it is kept apart from the maximum.
+    """
     signs = {"add": 1, "subtract": -1}
     return [c for c in changes if signs.get(c.operation, 0) * (evaluate(c.formula, references) or 0) >= 0]
 

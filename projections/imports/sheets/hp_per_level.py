@@ -10,7 +10,7 @@ from projections.imports.sheets.sleep_and_food_needs import first_named
 
 
 class LevelBonus(NamedTuple):
-    """With `of_class`, only the levels in that class count."""
+    """Extra HP for each level. With `of_class`, only the levels in that class count."""
 
     hp: int
     of_class: str = ""
@@ -34,7 +34,7 @@ def gain_per_level(changes: Iterable[Change], references: Mapping[str, int], lev
 
 
 def bonuses_by_name(feature_names: Sequence[str], race: str, remarks: list[Message]) -> list[LevelBonus]:
-    """For a sheet whose maximum is typed in, and so does not show what it is made of."""
+    """Infers the bonuses from features' names, for a sheet whose maximum is typed in."""
     names = [*feature_names, *(["Dwarven Toughness"] if HILL_DWARF.match(race) else [])]
     found = {name: bonus for pattern, bonus in BONUS_BY_FEATURE.items() if (name := first_named(pattern, names))}
     if found:

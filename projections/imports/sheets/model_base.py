@@ -34,7 +34,10 @@ class SheetPart(BaseModel):
 
 
 def plain_text(text: str) -> str:
-    """Names reach the terminal inside remarks, so they lose control characters here."""
+    """A sheet's text, made safe to print.
+
+    Names reach the terminal inside remarks, so they lose control characters here.
+    """
     letters = (letter if letter.isprintable() else " " for letter in text[:MAX_TEXT_LENGTH])
     return " ".join("".join(letters).split())
 

@@ -30,7 +30,9 @@ class Remark(NamedTuple):
 
 @dataclass(frozen=True)
 class SheetReading:
-    """`max_hp` is before `drain` and before any halving by exhaustion. Dice map a size to a count.
+    """A character as a sheet gives them, whichever tool it came from.
+
+    `max_hp` is before `drain` and before any halving by exhaustion. Dice map a size to a count.
 
     `assumed` names the fields that the sheet does not give, which must not replace what a campaign knows.
     Death saves and `stable` are set only at 0 HP, and a dead character has 0 HP and no saves.
@@ -216,7 +218,7 @@ def checked_reading(
 
 
 def _hp_by_class(bonuses: Iterable[LevelBonus]) -> dict[str, int]:
-    """Under the empty name are the HP for a level in any class."""
+    """The extra HP for a level, by class. Under the empty name are the HP for a level in any class."""
     totals: Counter[str] = Counter()
     for bonus in bonuses:
         totals[known_name(bonus.of_class, class_names()) or bonus.of_class] += bonus.hp
@@ -226,7 +228,10 @@ def _hp_by_class(bonuses: Iterable[LevelBonus]) -> dict[str, int]:
 def _abilities_and_features(
     uses: Iterable[LimitedUse], feature_names: Iterable[str], remarks: list[Message]
 ) -> tuple[list[LimitedUse], list[SheetEffect]]:
-    """A standing feature keeps its own count of uses, so it is not an ability as well."""
+    """Sorts a sheet's features into abilities with uses, and standing effects.
+
+    A standing feature keeps its own count of uses, so it is not an ability as well.
+    """
     features = {key: SheetEffect(key) for name in feature_names if (key := standing_key(name))}
     abilities = []
     for each in named_uses(uses):

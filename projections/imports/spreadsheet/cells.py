@@ -26,7 +26,7 @@ _SEPARATORS = ",;\t|"
 
 
 class Worksheet(NamedTuple):
-    """The only sheet of a file has no `title`. A workbook has no `encoding`."""
+    """One table of a file. The only sheet of a file has no `title`. A workbook has no `encoding`."""
 
     title: str
     rows: Iterable[Sequence[str]]

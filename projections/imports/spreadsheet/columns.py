@@ -58,14 +58,17 @@ def plain_words(text: str) -> str:
 
 
 def column_of(heading: str) -> str | None:
-    """`Amount (HP):` is `amount`. `Notes (DM only)` is none, since the players would read it."""
+    """The column of a log that a heading names, if any.
+
+    `Amount (HP):` is `amount`. `Notes (DM only)` is none, since the players would read it.
+    """
     column = _columns().get(_bare(heading))
     is_private = any(_columns().get(plain_words(each)) == "secret" for each in _BRACKETS.findall(heading[:100]))
     return None if is_private and column == "note" else column
 
 
 def roster_column_of(heading: str) -> str | None:
-    """Brackets may tell columns apart, as in `HP (max)`."""
+    """The column of a roster that a heading names, if any. Brackets may tell columns apart, as in `HP (max)`."""
     return _ROSTER_HEADINGS.get(plain_words(heading[:100])) or _ROSTER_HEADINGS.get(_bare(heading))
 
 

@@ -28,7 +28,7 @@ _REAL_DATE = re.compile(
 
 
 def lacks_clock(rows: Iterable[Row]) -> bool:
-    """A spreadsheet stores a date alone as its midnight."""
+    """Whether no row has a time of day. A spreadsheet stores a date alone as its midnight."""
     for row in rows:
         with suppress(BadInput):
             day, of_day = date_and_time(row)
@@ -38,7 +38,10 @@ def lacks_clock(rows: Iterable[Row]) -> bool:
 
 
 def has_game_days(rows: Iterable[Row], info: CampaignInfo) -> bool:
-    """Dates are the table's own, unless the first of them is near the campaign's present."""
+    """Whether a log's dates are days of the game, and not of the real world.
+
+    Dates are the table's own, unless the first of them is near the campaign's present.
+    """
     first = next((day for row in rows if (row.what or row.note) and (day := _day_of(row))), "")
     if not _REAL_DATE.fullmatch(first):
         return bool(first)
@@ -48,7 +51,9 @@ def has_game_days(rows: Iterable[Row], info: CampaignInfo) -> bool:
 
 
 class TimeEstimator:
-    """Takes rows in the file's order. Each starts where the span before it ended.
+    """Gives game times to rows that have none.
+
+    Takes rows in the file's order. Each starts where the span before it ended.
 
     Without game days, the minutes count from 0, and only rests and other spans move them on.
     """
@@ -68,7 +73,7 @@ class TimeEstimator:
         return _morning_of(self._day, self._info)
 
     def add(self, timed: TimedRow) -> None:
-        """The row that `minute_of` was last asked about."""
+        """Takes the row that `minute_of` was last asked about."""
         recorded = "" if self._has_game_days else _recorded(self._day)
         session = self._session or ("" if self._has_game_days else self._day)
         if session != self._begun and not isinstance(timed.request, requests.Session):
@@ -94,7 +99,10 @@ class TimeEstimator:
                     slept_until = morning + DAY
 
     def _in_turn(self, rows: Sequence[TimedRow], minute: int) -> Iterator[tuple[TimedRow, int, int]]:
-        """With its start, and the minute that it leaves. Like spans of different characters run side by side."""
+        """Lays one day's rows out, one after another.
+
+        With its start, and the minute that it leaves. Like spans of different characters run side by side.
+        """
         start, together = minute, dict[tuple[object, ...], set[object]]()
         for row in rows:
             request, who = row.request, getattr(row.request, "who", "")
@@ -136,7 +144,10 @@ def _morning_of(day: str, info: CampaignInfo) -> int:
 
 
 def _recorded(day: str) -> str:
-    """Nothing for 3/4/2026, which may be in March or in April."""
+    """The real date that a cell gives, as an entry stores it.
+
+    Nothing for 3/4/2026, which may be in March or in April.
+    """
     if found := _REAL_DATE.fullmatch(day):
         parts = found.group(1, 2, 3) if found[1] else found.group(6, 5, 4)
         with suppress(TypeError, ValueError):

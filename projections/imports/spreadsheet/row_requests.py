@@ -47,7 +47,10 @@ _BETWEEN_NAMES = re.compile(r"\s*[;+&/\n]\s*|\s+(?:and|и)\s+")
 def request_of_row(
     what: str, who: str, amount: str, others: tuple[tuple[str, str], ...], rules: RuleSet, names: frozenset[str]
 ) -> requests.Request:
-    """`names` are the folded names in the campaign. Its note holds the cells that its command has no option for."""
+    """The request that a row's cells stand for.
+
+    `names` are the folded names in the campaign. Its note holds the cells that its command has no option for.
+    """
     found = split_name(_command_words(what, rules), requests_by_name())
     if not (found and may_be_a_row(found[0])):
         raise BadInput(
@@ -89,7 +92,10 @@ def request_of_row(
 
 
 def with_dice_counted(request: requests.Request, note: str) -> requests.Request:
-    """Beside a note such as "two dice", one number is the sum of their rolls."""
+    """Splits a total into single hit dice, where the note says how many were rolled.
+
+    Beside a note such as "two dice", one number is the sum of their rolls.
+    """
     if not (note and isinstance(request, requests.Spend) and len(request.dice) == 1):
         return request
     total, found = str(request.dice[0]), _COUNT_OF_DICE.fullmatch(caseless(note))
@@ -151,14 +157,17 @@ def _starts_a_command(word: str) -> bool:
 
 
 def _field_for_amount(kind: type[Declared]) -> Field | None:
-    """A span's amount is its length, and a meal's its rations. Any other is an argument, as a wait's end is."""
+    """The option that the Amount column fills, if any.
+
+    A span's amount is its length, and a meal's its rations. Any other is an argument, as a wait's end is.
+    """
     if kind in (requests.Wait, requests.Effect):
         return None
     return fields_of(kind).get("food" if kind is requests.Meal else "duration")
 
 
 def plain_number(cell: str) -> str:
-    """Without what a spreadsheet adds to a whole number. Any other text stays as it is."""
+    """A number without what a spreadsheet adds to it. Any other text stays as it is."""
     if number := _WHOLE_NUMBER.fullmatch(cell):
         return number[1]
     return f"{float(cell.replace(',', '.')):g}" if _SCIENTIFIC.fullmatch(cell) else cell
@@ -180,7 +189,7 @@ def _listed(who: str, names: frozenset[str]) -> str:
 
 
 def _cell_value(field: Field, text: str, who: str, names: frozenset[str]) -> object:
-    """None for a cell that says no."""
+    """A cell's text as the value of a field; None for a cell that says no."""
     match field.kind:
         case "flag":
             return choose(text, YES_OR_NO) == "yes" or None

@@ -19,7 +19,10 @@ BLANKS = ("", "-", "–", "—", "n/a", "N/A")
 
 
 class Row(NamedTuple):
-    """`others` are the further cells that hold something, by column. A row that `overflows` runs past the header."""
+    """The cells of one row of a log.
+
+    `others` are the further cells that hold something, by column. A row that `overflows` runs past the header.
+    """
 
     sheet: str
     number: int
@@ -36,7 +39,7 @@ class Row(NamedTuple):
 
 
 class LogTable(Struct):
-    """`unread` are the columns that hold something, but have no heading that is known."""
+    """The rows of a log, as text. `unread` are the columns that hold something, but have no heading that is known."""
 
     path: Path
     rows: list[Row] = []
@@ -46,7 +49,7 @@ class LogTable(Struct):
 
 
 def read_log(content: bytes, path: Path, encoding: str = "") -> LogTable | None:
-    """None for a table without a log's headings."""
+    """Reads a file as a log; None for a table without a log's headings."""
     log = LogTable(path)
     headed = False
     for sheet in sheets_of(content, path, encoding):

@@ -1,1 +1,1 @@
-"""Bringing the ledger in line with an account of the game that is kept elsewhere, such as a spreadsheet."""
+"""Bringing the ledger in line with a log of the game that is kept elsewhere, such as a spreadsheet."""

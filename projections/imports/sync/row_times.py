@@ -1,4 +1,4 @@
-"""The game minutes of an account's rows, in a story that the GM may have shifted since they were imported.
+"""The game minutes of a log's rows, in a story that the GM may have shifted since they were imported.
 
 With no shift, each row is at the minute that its file gives.
 """
@@ -116,7 +116,10 @@ class RowTimes:
         return entry.position[0] if is_fixed else minute
 
     def _following_on(self, row: TimedRow) -> int:
-        """An estimated time keeps its distance from what is before it. A stated one stays, if there is room."""
+        """The minute of a row that follows what is before it.
+
+        An estimated time keeps its distance from what is before it. A stated one stays, if there is room.
+        """
         is_inside_span = row.minute < self._file_end
         if row.request.estimated:
             return row.minute + (self._span_shift if is_inside_span else self._game_end - self._file_end)
@@ -144,7 +147,10 @@ class RowTimes:
                 self._file_end, self._game_end = row.minute, event.end + shift
 
     def _comes_first(self, number: int, span: events.Event, row: TimedRow) -> bool:
-        """A span that was simply typed at the present takes no room from a row that gives its own time or day."""
+        """Whether a span that the GM typed pushes this row later.
+
+        A span that was simply typed at the present takes no room from a row that gives its own time or day.
+        """
         if self._floats or span.order != game_order.as_recorded(number):
             return True
         return row.request.estimated and span.end // DAY == self._following_on(row) // DAY
@@ -158,7 +164,10 @@ class RowTimes:
 
 
 def starts_at_its_minute(row: TimedRow) -> bool:
-    """The others are put where their rest ends, their camp began, their save fell due, or the rules allow."""
+    """Whether a row's entry is at the row's own time.
+
+    The others are put where their rest ends, their camp began, their save fell due, or the rules allow.
+    """
     request = row.request
     is_placed_by_others = isinstance(request, requests.Spend | requests.Wake | requests.Save)
     return not (is_placed_by_others or getattr(request, "when_ready", False))

@@ -1,6 +1,6 @@
-"""Following an account: new rows are added, and entries from its earlier versions are amended, moved or undone.
+"""Brings the ledger in line with a log: new rows are added, and its earlier entries are amended, moved or undone.
 
-The party ends as if the account had been imported afresh. So from the first change on, every row is read again
+The party ends as if the log had been imported afresh. So from the first change on, every row is read again
 where it stands: who the party is, and which rest some hit dice belong to, may no longer be what they were.
 """
 
@@ -33,7 +33,10 @@ _ROWS_BETWEEN_REPORTS = 200
 
 
 class LogSynchronizer:
-    """`typed` gives the line to keep with a row's entry."""
+    """Adds, amends, moves and undoes entries until they match a log's rows.
+
+    `typed` gives the line to keep with a row's entry.
+    """
 
     def __init__(self, writer: Writer, log: TimedLog, by: str, typed: Callable[[TimedRow], str]) -> None:
         self._writer, self._log, self._typed = writer, log, typed
@@ -57,6 +60,7 @@ class LogSynchronizer:
         self._last_dice: dict[str, game_order.Position] = {}
 
     def run(self, done: Callable[[int], object]) -> SyncResult:
+        """Makes the changes. If the result has bad rows, or lacks consent, let the transaction roll back."""
         writer, result = self._writer, self._result
         now, alive = writer.state.now, living(writer.state)
         changed_from = self._rearrange()
@@ -203,7 +207,7 @@ class LogSynchronizer:
         return anchors
 
     def _sync_row(self, index: int, anchor: str | None, after_change: bool) -> bool:
-        """Whether it wrote anything."""
+        """Adds or amends the entry of one row, and says whether it wrote anything."""
         row, entry = self._rows[index], self._own.get(index)
         if entry is None and index not in self._found.told_elsewhere:
             event = self._history_writer.drafted(

@@ -1,4 +1,4 @@
-"""Where in game time an account goes that tells only what followed what."""
+"""Where in game time a log goes that tells only what followed what."""
 
 from collections import defaultdict
 

@@ -16,7 +16,10 @@ from projections.recording.transaction import Transaction
 
 
 class EntryWriter:
-    """`names` leads from the record's name for each of the party to the campaign's."""
+    """Writes a game's entries at the minute that it was last moved to.
+
+    `names` leads from the record's name for each of the party to the campaign's.
+    """
 
     def __init__(self, transaction: Transaction, imported: ImportedMessages, names: dict[str, str], by: str) -> None:
         self._transaction, self._imported, self._by = transaction, imported, by
@@ -41,6 +44,7 @@ class EntryWriter:
         return current_sheet(self._transaction.writer, self.names[who])
 
     def joined_values(self, who: str) -> LedgerValues:
+        """Like `values`, but refuses the import if they have not joined."""
         if current := self.values(who):
             return current
         raise BadInput(
@@ -54,7 +58,7 @@ class EntryWriter:
         return self._imported.entry_of([happening.id, *happening.other_ids]) is None
 
     def write_for(self, request: requests.Request, *happenings: Happening, note: str = "") -> None:
-        """For the entry that these happenings are."""
+        """Writes the entry that stands for these happenings."""
         request = replace(request, note=note or None, secret=any(each.secret for each in happenings))
         self.write(request, *(key for each in happenings for key in [each.id, *each.other_ids]))
 

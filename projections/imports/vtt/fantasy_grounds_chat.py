@@ -100,7 +100,10 @@ def read_campaign(folder: Folder, encoding: str = "") -> GameRecord:
 
 
 class _Reader:
-    """`players` have done what only a player character does: rolled a hit die, or rested alone."""
+    """Reads a chat log's lines into happenings.
+
+    `players` have done what only a player character does: rolled a hit die, or rested alone.
+    """
 
     def __init__(self, record: GameRecord) -> None:
         self._record = record

@@ -27,7 +27,7 @@ PER_BY_PERIOD: dict[str, Per] = {"": "long", "enc": "short"}
 
 
 def sheets_by_name(folder: Folder) -> dict[str, SheetReading | None]:
-    """None for a sheet that is not filled in far enough to use."""
+    """The character sheets in a db.xml, by name. None for a sheet that is not filled in far enough to use."""
     content, label = folder.read(DATABASE), folder.named(DATABASE)
     if content.count(b"<") > 2 * MAX_ELEMENTS:
         raise BadInput(
@@ -96,7 +96,10 @@ def _slots(sheet: Element) -> Slots:
 
 
 def _limited_uses(sheet: Element) -> Iterator[LimitedUse]:
-    """`prepared` is a power's number of uses, except in a group of spells."""
+    """The powers of a sheet that have limited uses.
+
+    `prepared` is a power's number of uses, except in a group of spells.
+    """
     of_spells = {group.findtext("name") for group in sheet.iterfind("powergroup/*") if group.findtext("castertype")}
     for power in sheet.iterfind("powers/*"):
         per = PER_BY_PERIOD.get(power.findtext("usesperiod") or "")

@@ -46,7 +46,7 @@ def no_game(path: str | Path) -> BadInput:
 
 
 def stamp_of(root: Path) -> Hashable:
-    """Different once the game has written to its chat or its sheets."""
+    """A value that changes whenever the game writes to its chat or its sheets."""
     data = root / "data"
     paths = [root / CHAT_LOG, *(data / name for name in [*CHAT_FILES, "actors.db"])]
     marks = []

@@ -55,7 +55,10 @@ def listed(value: object) -> list[Any]:
 
 
 def happenings_in(message: dict[str, Any]) -> Iterator[Happening]:
-    """Each names its actor by id, and so does a hit's source where the card has it."""
+    """The happenings that one chat message tells of.
+
+    Each names its actor by id, and so does a hit's source where the card has it.
+    """
     real = message["timestamp"] / 1000
     flags = message.get("flags")
     stamp = at(flags, "foundryvtt-simple-calendar", "sc-timestamps", "timestamp")
@@ -105,7 +108,7 @@ def _rest(message: dict[str, Any], common: dict[str, Any]) -> Rested | UnreadRes
 
 
 def _plain_text(markup: object) -> str:
-    """Empty for anything too long to be a heading or a sentence."""
+    """A value of a message as plain text. Empty for anything too long to be a heading or a sentence."""
     is_short = isinstance(markup, str) and len(markup) < _LONGEST_SENTENCE
     return " ".join(html.unescape(_TAG.sub("", str(markup))).split()) if is_short else ""
 
@@ -189,7 +192,7 @@ def _card_row(row: object, message: dict[str, Any], common: dict[str, Any]) -> I
 
 
 def _is_players_card(message: dict[str, Any]) -> bool:
-    """Its speaker is the attacker, and not the GM."""
+    """Whether this is the players' copy of a damage card. Its speaker is the attacker, and not the GM."""
     system = message.get("system")
     return bool(at(system, "playerView") or at(system, "player")) or "player-damage-card" in str(message.get("content"))
 

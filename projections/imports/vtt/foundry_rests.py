@@ -60,6 +60,9 @@ def figures_of_rest(sentence: str) -> tuple[int, int] | tuple[None, None]:
 
 
 def looks_like_rest(heading: str, sentence: str, name: str) -> bool:
-    """In any language, the card is a sentence about the character under a heading with the length in brackets."""
+    """Whether a card has the shape of a rest's.
+
+    In any language, the card is a sentence about the character under a heading with the length in brackets.
+    """
     is_about_them = bool(name) and sentence.startswith(name)
     return bool(_REST.match(heading) or (is_about_them and _HEADING_WITH_LENGTH.fullmatch(heading)))

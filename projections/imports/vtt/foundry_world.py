@@ -159,7 +159,10 @@ def _is_dated(message: dict[str, Any]) -> bool:
 
 
 def _is_form(document: object) -> bool:
-    """When a player changes back, dnd5e cannot delete the shape, and only clears its `isPolymorphed`."""
+    """Whether an actor is a shape that a character took for a while.
+
+    When a player changes back, dnd5e cannot delete the shape, and only clears its `isPolymorphed`.
+    """
     flags = at(document, "flags", "dnd5e")
     return bool(at(flags, "isPolymorphed")) or at(flags, "originalActor") not in (None, "", at(document, "_id"))
 
@@ -172,7 +175,10 @@ def _played(document: dict[str, Any] | None, kinds: Counter[type], *, has_store:
 
 
 def _rules(folder: Folder, world: dict[str, Any]) -> str:
-    """dnd5e 4 brought the setting, and it stands at the newer rules unless the GM chose otherwise."""
+    """The rule set that a world is played by.
+
+    dnd5e 4 brought the setting, and it stands at the newer rules unless the GM chose otherwise.
+    """
     major = plain_name(world.get("systemVersion")).partition(".")[0]
     if not major.isdecimal() or int(major) < 4:
         return "5e-2014"
@@ -182,7 +188,10 @@ def _rules(folder: Folder, world: dict[str, Any]) -> str:
 
 
 def _once_each(happenings: list[Happening]) -> Iterator[Happening]:
-    """One change can be told by the GM's card, the players' card, Damage Log, and dnd5e's own message."""
+    """Drops the happenings that only repeat another.
+
+    One change can be told by the GM's card, the players' card, Damage Log, and dnd5e's own message.
+    """
     recent: defaultdict[str, list[Happening]] = defaultdict(list)
     dropped: set[int] = set()
     for new in happenings:

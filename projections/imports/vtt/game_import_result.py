@@ -12,13 +12,15 @@ from projections.imports.vtt.game_record import (
 
 
 class FollowMode(NamedTuple):
-    """For a game that is running. Every pass but the first `continues`."""
+    """Marks an import of a game that is still running. Every pass but the first `continues`."""
 
     continues: bool = False
 
 
 class ImportedGame(Struct):
-    """`added` and `known` count happenings. `waiting` are hit dice whose rest has yet to be written.
+    """What the import of one game has recorded and left out.
+
+    `added` and `known` count happenings. `waiting` are hit dice whose rest has yet to be written.
 
     `passed_over` are hits and rests that an older release could not read, and whose place has been imported since.
     """

@@ -49,7 +49,10 @@ class Presence(Happening):
 
 
 class Hit(Happening):
-    """`amount` is final. With `past_temp` it is what got past the temporary HP, which are then gone."""
+    """Damage that was applied.
+
+    `amount` is final. With `past_temp` it is what got past the temporary HP, which are then gone.
+    """
 
     amount: int
     source: str = ""
@@ -80,7 +83,9 @@ class DeathRoll(Happening):
 
 
 class Rested(Happening):
-    """`hp` and `dice` are what the log says it restored and, for a short rest, cost.
+    """A rest that was taken.
+
+    `hp` and `dice` are what the log says it restored and, for a short rest, cost.
 
     No `who` means the party. The copy of that for each member is `for_all`.
     """
@@ -106,7 +111,10 @@ class Levelled(Happening):
 
 
 class Actor(Struct):
-    """`ids` outlive a change of name. A `form` is a shape that a character took for a while."""
+    """A character or creature of the game.
+
+    `ids` outlive a change of name. A `form` is a shape that a character took for a while.
+    """
 
     ids: list[str]
     is_player: bool = False
@@ -115,7 +123,9 @@ class Actor(Struct):
 
 
 class GameRecord(Struct):
-    """Happenings are in the order of play, and name their actors as `actors` does.
+    """Everything that has been read from a game's files.
+
+    Happenings are in the order of play, and name their actors as `actors` does.
 
     `sheets_lag` says that the tool saves its sheets only now and then while a game runs.
     """

@@ -16,7 +16,10 @@ _LONGEST_LEAP, _LONGEST_STEP_BACK = 366 * DAY, 30 * DAY
 
 
 def has_running_clock(steps: list[GameStep]) -> bool:
-    """Many tables have a calendar and never move it. One that runs has moved between most of their long rests."""
+    """Whether the log's calendar can be used for game time.
+
+    Many tables have a calendar and never move it. One that runs has moved between most of their long rests.
+    """
     nights = [step.start.game for step in steps if isinstance(step, PartyRest) and step.start.long]
     gaps = [later - earlier for earlier, later in pairwise(night for night in nights if night is not None)]
     if gaps:
@@ -27,7 +30,10 @@ def has_running_clock(steps: list[GameStep]) -> bool:
 
 
 class GameClock:
-    """`now` never goes back. `is_estimate` says whether it is a guess."""
+    """Gives game minutes to a log's happenings, in order.
+
+    `now` never goes back. `is_estimate` says whether it is a guess.
+    """
 
     def __init__(self, now: int, *, runs: bool) -> None:
         self.now, self.is_estimate = now, True
@@ -43,7 +49,10 @@ class GameClock:
         return self.now
 
     def rest(self, rest: PartyRest, length: int) -> int:
-        """Its start, which is always a guess: a message marks one moment, before or after the calendar is moved."""
+        """Lets a rest pass, and returns when it began.
+
+        Its start, which is always a guess: a message marks one moment, before or after the calendar is moved.
+        """
         passed = self._minutes_until(rest.start)
         start = self.now + max(passed - length, 0)
         if rest.start.long and not self._is_stamped(rest.start) and _SMALL_HOURS <= start % DAY < _BEDTIME:

@@ -20,7 +20,7 @@ class LastSheet:
     """Brings one of the party in line with their sheet, by the requests that a sheet alone would come to.
 
     A part is recorded only if it has changed since the last import, so that the GM's own changes stand. Make it before
-    the import writes anything, since the memory is saved with the next entry. `key` is what the memory knows them by.
+    the import writes anything, since changed values are stored with the next entry. `key` is their id in the game.
     """
 
     def __init__(
@@ -43,7 +43,10 @@ class LastSheet:
         self.changed_parts = {part for part, value in parts.items() if imported.update_value(value, part, key)}
 
     def record(self, *, has_played: bool) -> None:
-        """With `has_played`, they have just been given the sheet's HP, and the log's rests may have restored uses."""
+        """Records the parts of the sheet that have changed.
+
+        With `has_played`, they have just been given the sheet's HP, and the log's rests may have restored uses.
+        """
         if "features" in self.changed_parts:
             self._record_features()
         before = self._writer.joined_values(self._who)

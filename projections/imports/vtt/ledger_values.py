@@ -1,4 +1,4 @@
-"""What an importer needs to know as it goes: how someone stands at a minute, and what earlier imports recorded."""
+"""What the ledger holds at a game minute, for the import of a game to compare with its log."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,10 @@ from projections.recording.writer import Writer
 
 
 class LedgerValues(NamedTuple):
-    """`sheet_max_hp` is before any drain or bonus. `dice` and `held` map faces to a count."""
+    """A character's values in the ledger at one minute.
+
+    `sheet_max_hp` is before any drain or bonus. `dice` and `held` map faces to a count.
+    """
 
     hp: int
     temp_hp: int
@@ -23,7 +26,7 @@ class LedgerValues(NamedTuple):
 
 
 def values_at(writer: Writer, name: str, minute: int) -> LedgerValues | None:
-    """After every entry of that minute; None if they have not joined by then. `name` is what they are called today."""
+    """Someone's values after every entry of a minute; None if they have not joined. `name` is today's."""
     if minute >= writer.state.now:
         writer.projector.catch_up()
     key = next((key for key, character in writer.state.characters.items() if character.name == name), "")

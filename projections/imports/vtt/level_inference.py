@@ -19,7 +19,7 @@ _USUAL_DIE = 8
 
 
 class SheetStats(NamedTuple):
-    """`dice` maps faces to a count."""
+    """A character's maximum HP, hit dice and Constitution at one time. `dice` maps faces to a count."""
 
     max_hp: int
     dice: dict[int, int]
@@ -52,12 +52,18 @@ def hp_before(happening: Happening, hp: int, maximum: int) -> int:
 
 
 def is_the_rise(happening: Happening, hp: int) -> bool:
-    """Damage Log tells of a new level's hit points as healing. `hp` is what a new maximum has just left them with."""
+    """Whether a healing is only the gain from a higher maximum.
+
+    Damage Log tells of a new level's hit points as healing. `hp` is what a new maximum has just left them with.
+    """
     return isinstance(happening, Healing) and happening.temp_before is None and happening.after == hp
 
 
 def stats_of(life: list[Happening], last: SheetStats | None) -> dict[str, SheetStats]:
-    """By the id of each happening. `last` is the sheet, if there is one."""
+    """Infers a character's stats at each happening.
+
+    By the id of each happening. `last` is the sheet, if there is one.
+    """
     dice = [each for each in life if isinstance(each, HitDie)]
     faces = max(last.dice, key=last.dice.__getitem__) if last else dice[0].faces if dice else _USUAL_DIE
     cons = _constitutions(life, last)
@@ -93,7 +99,10 @@ def stats_of(life: list[Happening], last: SheetStats | None) -> dict[str, SheetS
 
 
 def _pools(last: dict[int, int], level: int, needed: set[int]) -> dict[int, int]:
-    """The main class takes up the difference, and a die that they roll is one that they have."""
+    """The hit dice at an earlier level.
+
+    The main class takes up the difference, and a die that they roll is one that they have.
+    """
     pools = dict.fromkeys(needed, 1) | last
     while surplus := sum(pools.values()) - max(level, 1):
         spare = [faces for faces, count in pools.items() if count > 1 or faces not in needed] or list(pools)
@@ -104,7 +113,7 @@ def _pools(last: dict[int, int], level: int, needed: set[int]) -> dict[int, int]
 
 
 def _constitutions(life: list[Happening], last: SheetStats | None) -> list[int]:
-    """Each hit die shows the modifier of its day."""
+    """Their Constitution over time. Each hit die shows the modifier of its day."""
     own = last.con if last else 10
     shown = [each.modifier if isinstance(each, HitDie) else None for each in life]
     first = next((each for each in shown if each is not None), ability_modifier(own))
@@ -114,7 +123,10 @@ def _constitutions(life: list[Happening], last: SheetStats | None) -> list[int]:
 
 
 def _level_bounds(life: list[Happening], last: SheetStats | None) -> tuple[list[int], list[int]]:
-    """From the hit dice: nobody spends more than their level, and a night that leaves some spent gave half of it."""
+    """The lowest and highest levels that the log allows.
+
+    From the hit dice: nobody spends more than their level, and a night that leaves some spent gave half of it.
+    """
     least, most, spent = [], [], 0
     for happening in life:
         bound = limits.LEVEL
@@ -207,7 +219,7 @@ def _ways_to(
 
 
 def _price(rise: int, per_level: float) -> float:
-    """A rise is likeliest when it is one level's worth."""
+    """How unlikely a change of the maximum is. A rise is likeliest when it is one level's worth."""
     return _FALL if rise < 0 else _RISE + min(_DOUBT * abs(rise / per_level - 1) * 1.5, _RISE)
 
 

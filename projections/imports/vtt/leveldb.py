@@ -32,7 +32,7 @@ _Write = tuple[bytes, int, bytes | None]
 
 
 class _Cursor:
-    """Raises ValueError or IndexError at anything that runs past the end."""
+    """Reads values from bytes, in order. Raises ValueError or IndexError at anything that runs past the end."""
 
     def __init__(self, content: bytes, at: int = 0) -> None:
         self.content, self.at = content, at

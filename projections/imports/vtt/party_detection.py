@@ -14,7 +14,10 @@ from projections.imports.vtt.game_record import GameRecord, Presence
 def party_in(
     record: GameRecord, chosen: Sequence[str], names: Mapping[str, str], imported: ImportedMessages
 ) -> dict[str, str]:
-    """From the record's name to the campaign's. `names` leads from every caseless name in the campaign to today's."""
+    """Chooses the party among a game's actors.
+
+    From the record's name to the campaign's. `names` leads from every caseless name in the campaign to today's.
+    """
     by_digest = {message_digest(old): name for old, name in names.items()}
     present: dict[str, str] = {}
     removed = set()

@@ -21,7 +21,10 @@ _TRAITS = ("trance", "needs_no", "resist", "immune", "vulnerable")
 
 
 class PartySheets:
-    """`guessed` are those of the `joined` who have no sheet."""
+    """Keeps the party's sheets in the ledger in step with the log.
+
+    `guessed` are those of the `joined` who have no sheet.
+    """
 
     def __init__(
         self, writer: EntryWriter, imported: ImportedMessages, record: GameRecord, lives: dict[str, list[Happening]]
@@ -42,7 +45,7 @@ class PartySheets:
         }
 
     def prepare_for(self, happening: Happening) -> LedgerValues:
-        """Has them in the party, with the sheet that they had then."""
+        """Makes sure that a happening's character is in the party, with the sheet that they had then."""
         who, writer = happening.who, self._writer
         joined_before = len(self.joined)
         current = self._set_stats(who, self._stats(who)[happening.id], translated("worked out from the log"))
@@ -56,11 +59,17 @@ class PartySheets:
         return writer.joined_values(who) if current.is_away or lacking > 0 else current
 
     def has_just_joined(self, who: str) -> bool:
-        """If so, their full HP are only our assumption, and a log that says otherwise has no gap."""
+        """Whether they joined for this very happening.
+
+        If so, their full HP are only our assumption, and a log that says otherwise has no gap.
+        """
         return who == self._newcomer
 
     def give_dice(self, who: str, happenings: list[Happening]) -> None:
-        """A die that the log spends is one that they had, though the rest that gave it back may be missing."""
+        """Gives them the hit dice that these happenings spend.
+
+        A die that the log spends is one that they had, though the rest that gave it back may be missing.
+        """
         current, name = self._writer.joined_values(who), self._writer.names[who]
         needed = Counter(each.faces for each in happenings if isinstance(each, HitDie))
         if any(count > current.dice.get(faces, 0) for faces, count in needed.items()):
@@ -76,7 +85,7 @@ class PartySheets:
             self._writer.write(requests.Leave(self._writer.names[who]))
 
     def with_sheets_to_apply(self, active: set[str], waiting: set[str]) -> list[str]:
-        """Those whose sheets are to be heard: with nothing new in log or sheet, the GM's corrections stand."""
+        """Those whose last sheets are to be applied. With nothing new in log or sheet, the GM's corrections stand."""
         closing = []
         for who in self._writer.names:
             if self._record.actors[who].form:

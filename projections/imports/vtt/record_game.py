@@ -126,7 +126,10 @@ class _GameImport:
         return result
 
     def _take_waiting_dice(self) -> set[str]:
-        """Foundry writes a short rest after its dice, so those just rolled may still get one. Returns who rolled."""
+        """Holds back the hit dice that have only just been rolled.
+
+        Foundry writes a short rest after its dice, so those just rolled may still get one. Returns who rolled.
+        """
         fresh = time.time() - DICE_SECONDS if self._following and not self._result.record.sheets_lag else None
         moved_on: set[str] = set()
         waiting: list[Happening] = []
@@ -146,7 +149,10 @@ class _GameImport:
         return {die.who for die in waiting}
 
     def _drop_passed_over(self) -> None:
-        """What an older release missed is in the ledger as a gap already, and adding it would count it twice."""
+        """Drops the steps that an older release could not read.
+
+        What an older release missed is in the ledger as a gap already, and adding it would count it twice.
+        """
         entries = [self._entry_of(step) for step in self._steps]
         old = [index for index, entry in enumerate(entries) if entry and entry.origin.is_by_first_reader]
         members = {who for who, name in self._writer.names.items() if name in self._earlier_members}
@@ -160,7 +166,10 @@ class _GameImport:
                 self._result.passed_over += len(own)
 
     def _settle_rest_for_all(self, rest: PartyRest, *, is_past: bool) -> None:
-        """One that an earlier import has dealt with is added only for newcomers, and for nobody if it was undone."""
+        """Decides who still has to take a rest of the whole party.
+
+        One that an earlier import has dealt with is added only for newcomers, and for nobody if it was undone.
+        """
         copies = [each for each in happenings_of(rest) if is_rest_for_all(each)]
         entry = self._imported.entry_of(each.id for each in [*rest.for_all, *copies])
         if not (entry or is_past):
@@ -171,7 +180,7 @@ class _GameImport:
                 own[:] = [each for each in own if not (is_rest_for_all(each) and self._writer.is_new(each))]
 
     def _unread_rests(self, known: list[Happening]) -> list[UnreadRest]:
-        """The party's. While a game is followed, those before what is known have been reported already."""
+        """The party's unreadable rests. While a game is followed, those before what is known are not reported again."""
         continues = self._following and self._following.continues
         since = max((each.tick for each in known), default=0) if continues else 0
         unread = self._result.record.unread_rests

@@ -80,7 +80,10 @@ class RestRecorder:
         return named if named in by_length else self._rules.downtime if rest.start.long else by_length[0]
 
     def _misses(self, who: str, own: list[Happening]) -> bool:
-        """The party's rest alone is no sign that someone who died or left is back."""
+        """Whether someone stays out of this rest.
+
+        The party's rest alone is no sign that someone who died or left is back.
+        """
         current = self._writer.values(who)
         return bool(current and _is_gone(current)) and all(is_rest_for_all(each) and not each.was_up for each in own)
 

@@ -1,4 +1,4 @@
-"""The party's happenings as the ledger takes them: in evenings, with each rest's messages and hit dice gathered."""
+"""The party's happenings as the ledger takes them: in sessions, with each rest's messages and hit dice gathered."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -28,7 +28,9 @@ class PlaySession(Struct):
 
 
 class PartyRest(Struct):
-    """`own` holds, for each one who takes it, their messages and hit dice in order.
+    """One rest that some of the party take together.
+
+    `own` holds, for each one who takes it, their messages and hit dice in order.
 
     `for_all` are its messages that name nobody. `own` has a copy of each for everyone who was at the table.
     """
@@ -42,7 +44,10 @@ GameStep = PlaySession | PartyRest | Happening
 
 
 class GameSteps(Struct):
-    """`lives` holds each character's own happenings in order, levels gained among them."""
+    """A game as the steps to record.
+
+    `lives` holds each character's own happenings in order, levels gained among them.
+    """
 
     steps: list[GameStep] = []
     lives: dict[str, list[Happening]] = {}
@@ -93,7 +98,10 @@ def _sessions(happenings: list[Happening]) -> Iterator[tuple[list[Happening], bo
 
 
 class _RestGrouper:
-    """Gathering never changes the order of one character's own happenings."""
+    """Groups the messages and hit dice that make one rest.
+
+    Gathering never changes the order of one character's own happenings.
+    """
 
     def __init__(self) -> None:
         self.play = GameSteps()

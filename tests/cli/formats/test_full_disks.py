@@ -1,7 +1,9 @@
 """An output that cannot be written is named, and the campaign is not blamed."""
 
 import os
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,22 @@ def test_a_backup_names_its_file(long_campaign):
 def test_a_full_temporary_folder_is_named(long_campaign, file):
     said = on_a_full_disk("export", file, setup=f"{FULL_DISK}; export TMPDIR=$PWD/full")
     assert str(Path("full").absolute()) in said and not Path(file).exists()
+
+
+def test_a_merge_names_the_full_temporary_folder(gm, long_campaign):
+    gm("backup other.copy")
+    said = on_a_full_disk("import", "other.copy", setup=f"{FULL_DISK}; export TMPDIR=$PWD/full")
+    assert str(Path("full").absolute()) in said and "other.copy" not in said
+
+
+def test_a_preview_of_a_read_only_campaign_names_the_full_temporary_folder(gm):
+    gm("demo")
+    with closing(sqlite3.connect("demo.campaign")) as file:
+        # SQLite keeps a small copy in memory.
+        file.execute("CREATE TABLE padding AS SELECT zeroblob(8000000)")
+    read_only = "mount --bind demo.campaign demo.campaign; mount -o remount,ro,bind demo.campaign"
+    said = on_a_full_disk("note", "x", "--dry-run", setup=f"{FULL_DISK}; {read_only}; export TMPDIR=$PWD/full")
+    assert str(Path("full").absolute()) in said
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")

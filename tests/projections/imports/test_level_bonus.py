@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.games import Chat, write_world
 from tests.projections.imports.test_sheet_abilities import item, read
 from tests.projections.imports.test_sheets import beyond, effect, foundry, modifier, story
 
@@ -67,6 +68,17 @@ def test_a_bonus_that_was_entered_as_an_effect_counts_once(gm):
     Path("a.json").write_text(json.dumps(foundry(effects=(PER_LEVEL, DRACONIC))))
     assert maximum_after(gm, "import a.json") == 23
     assert maximum_after(gm, "sheet Mira --class 'sorcerer 4'") == 31
+
+
+@pytest.mark.parametrize("has_hit", [False, True])
+def test_such_a_bonus_counts_once_when_the_sheet_is_in_a_world(gm, has_hit):
+    gm("new T --rules 5e-2024\njoin Mira --class 'sorcerer 3' --con 14 --hp 17")
+    gm("effect Mira dwarven-toughness\neffect Mira draconic-resilience")
+    chat = Chat().card("Mira", 23, 20) if has_hit else Chat().roll("Mira", "hitDie", 6, 4, 6)
+    write_world(chat, [foundry(effects=(PER_LEVEL, DRACONIC)) | {"_id": "idMira"}])
+    assert maximum_after(gm, "import world") == 23
+    assert maximum_after(gm, "sheet Mira --class 'sorcerer 4'") == 31
+    assert "Nothing new" in gm("import world").out
 
 
 def test_a_typed_bonus_counts_for_every_level(gm):

@@ -42,7 +42,7 @@ def _casters(taken: CharacterClass) -> Iterator[Caster]:
 
 
 def limited_uses(character: Character, modifier_of: Callable[[int], int]) -> Iterator[LimitedUse]:
-    """`modifier_of` takes an ability's number, from 1 for Strength."""
+    """A character's abilities with limited uses. `modifier_of` takes an ability's number, from 1 for Strength."""
     proficiency = proficiency_bonus(sum(each.level for each in character.classes))
     for name, uses, spell, spell_level in _limited(character):
         total = max(uses.max_uses, 0)

@@ -126,7 +126,7 @@ def _stored(stats: list[Stat], stat_id: int) -> int:
 
 
 def _score(character: Character, stat_id: int, grants: list[Grant], remarks: list[Message]) -> int:
-    """The remarks are worded for Constitution."""
+    """Works out an ability score. The remarks are worded for Constitution."""
     if override := _stored(character.override_stats, stat_id):
         return override
     sub_type = f"{ABILITY_BY_ID.get(stat_id)}-score"

@@ -13,7 +13,10 @@ WORN_CONSUMABLES = ("rod", "trinket", "wand")
 
 
 def changes_by_key(actor: Actor) -> defaultdict[str, list[Change]]:
-    """Keys lack the leading `system.` or `data.`."""
+    """The changes that an actor's effects make, by the value that they change.
+
+    Keys lack the leading `system.` or `data.`.
+    """
     changes: defaultdict[str, list[Change]] = defaultdict(list)
     for effect, is_passing in effects_in_force(actor):
         for change in effect.changes:
@@ -25,7 +28,7 @@ def changes_by_key(actor: Actor) -> defaultdict[str, list[Change]]:
 
 
 def effects_in_force(actor: Actor) -> Iterator[tuple[Effect, bool]]:
-    """Each with whether it is passing."""
+    """The actor's effects that apply now, each with whether it is passing."""
     # Before dnd5e 3.0 an item's effect was copied to the actor, and only the copy counted.
     originals = {(item.id, effect.title): item for item in actor.items for effect in _transferred(item)}
     items = {item.id: item for item in actor.items if item.id}
@@ -67,7 +70,10 @@ def take_running(
 
 
 def _has_filter(stored: object) -> bool:
-    """From dnd5e 6, an effect or a change may apply only while a filter matches. An empty one is only brackets."""
+    """Whether an effect or a change has a condition.
+
+    From dnd5e 6, an effect or a change may apply only while a filter matches. An empty one is only brackets.
+    """
     return any(map(str.isalpha, str(stored or "")))
 
 
@@ -86,7 +92,10 @@ def is_used_up(item: Item) -> bool:
 
 
 def _is_old(effect: Effect) -> bool:
-    """`label` became `name` in Foundry 11, while effects were still being copied."""
+    """Whether the export is from before Foundry 11.
+
+    `label` became `name` in Foundry 11, while effects were still being copied.
+    """
     return bool(effect.label) and not effect.name
 
 

@@ -166,7 +166,10 @@ class Recovery(SheetPart):
 
 
 class Uses(SheetPart):
-    """Before dnd5e 4 there was a `value` left and one period, `per`, and `recovery` was a formula."""
+    """An item's limited uses.
+
+    Before dnd5e 4 there was a `value` left and one period, `per`, and `recovery` was a formula.
+    """
 
     max: Formula = ""
     spent: Number = 0

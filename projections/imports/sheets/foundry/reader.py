@@ -209,6 +209,6 @@ def _npc_pool(actor: Actor, max_hp: int, con: int, remarks: list[Message]) -> Po
 
 
 def _exhaustion(actor: Actor) -> int:
-    """Where there is an effect, Foundry believes it over the attribute."""
+    """The actor's level of exhaustion. Where there is an effect, Foundry believes it over the attribute."""
     levels = (effect.exhaustion for effect in actor.effects if effect.is_active)
     return next(filter(None, levels), actor.system.attributes.exhaustion)

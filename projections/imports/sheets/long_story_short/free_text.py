@@ -33,7 +33,10 @@ def lines_of(rich_text: object) -> Iterator[str]:
 
 
 def defences_in(lines: Iterable[str], remarks: list[Message]) -> Iterator[Defence]:
-    """Only a plain list, such as `Resistances: fire, cold`, is read. Prose is quoted for the GM to judge."""
+    """The defences that a sheet's text lists.
+
+    Only a plain list, such as `Resistances: fire, cold`, is read. Prose is quoted for the GM to judge.
+    """
     unread = []
     for line in lines:
         if mention := MENTION.search(line):

@@ -63,7 +63,7 @@ def hit_dice(character: Character, remarks: list[Message]) -> list[Pool]:
 
 
 def classes_of(text: str, level: int) -> list[tuple[str, int]]:
-    """None where the text does not account for the character's level."""
+    """The character's classes and levels. None where the text does not account for the character's level."""
     classes = [(name, levels) for name, levels, _size in classes_in(text)]
     if len(classes) == 1 and len(re.findall(r"[0-9]+", text)) <= 1:
         return [(classes[0][0], level)]
