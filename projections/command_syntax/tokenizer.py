@@ -85,5 +85,5 @@ def _check_comment(comment: str) -> None:
     if any(f"--{name}" in caseless(comment) for name in SECRET_OPTION_NAMES):
         raise BadInput(
             "secret_in_comment",
-            "The # starts a comment, so the --secret after it would be lost. Put the text in quotes.",
+            "The # starts a comment, so the {field.secret} after it would be lost. Put the text in quotes.",
         )

@@ -10,6 +10,8 @@ from ledger.clock import time_text
 from ledger.errors import BadInput, LedgerError
 from projections import requests
 from projections.command_syntax.line_writer import line_of
+from projections.command_syntax.options import flag_of
+from projections.command_syntax.request_lookup import request_field
 from projections.imports.importer import BadRow, LogFile
 from projections.imports.log_rows import RowLocation, SyncResult, TimedLog, TimedRow
 from projections.imports.messages import Message, translated
@@ -41,10 +43,11 @@ def record_log(transaction: Transaction, log: LogFile, by: str, done: Callable[[
         else:
             remarks.append(item)
     lines: dict[int, str] = {}
+    at_flag = flag_of(request_field("at"))
 
     def typed(row: TimedRow) -> str:
         line = lines.get(id(row.request)) or lines.setdefault(id(row.request), line_of(row.request))
-        return line if isinstance(row.request, requests.Spend) else f'{line} --at "{time_text(row.minute)}"'
+        return line if isinstance(row.request, requests.Spend) else f'{line} {at_flag} "{time_text(row.minute)}"'
 
     # A browser numbers the copies that it downloads.
     name = re.sub(r" ?\(\d+\)$", "", log.path.stem)

@@ -62,5 +62,5 @@ def test_each_field_that_a_message_names_exists():
 def test_the_lower_layers_hold_no_flag(package):
     sources = (messages.ROOT / package).rglob("*.py")
     flagged = {path.name for path in sources if re.search(r"(?<![\w-])--[a-z]", path.read_text(encoding="utf-8"))}
-    # That one reads the lines that were typed into earlier releases.
-    assert flagged <= {"upcasting.py"}
+    # One reads the lines that were typed into earlier releases, and the other defines how flags are spelled.
+    assert flagged <= {"upcasting.py", "options.py"}
