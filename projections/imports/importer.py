@@ -8,8 +8,9 @@ from typing import BinaryIO, NamedTuple
 from ledger import limits
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
+from projections.imports.log_rows import RowLocation, TimedRow
+from projections.imports.messages import Message
 from projections.imports.sheets import SheetReading
-from projections.imports.sync.source_rows import Dated, Place
 from projections.imports.vtt.game_record import GameRecord
 
 _OPENING_BYTES = 200_000
@@ -17,7 +18,7 @@ _OPENING_BYTES = 200_000
 _JSON = re.compile(rb'[\s\0\xef\xbb\xbf\xff\xfe]*(?:\{|\[[\s\0]*[\[\]{"])')
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     """A file that is brought in. `encoding` is what the GM says of its text, if anything.
 
     `path` only names it, unless it `is_on_disk`: then the files beside it may be read too.
@@ -33,7 +34,7 @@ class Source(NamedTuple):
         return self.file.read(_OPENING_BYTES)
 
     def content(self) -> bytes:
-        """One byte more than any reader takes, if it is that long."""
+        """The file's bytes, up to one more than any reader takes."""
         self.file.seek(0)
         return self.file.read(limits.LOG_MEGABYTES * 2**20 + 1)
 
@@ -42,19 +43,19 @@ class Source(NamedTuple):
 
 
 class BadRow(NamedTuple):
-    place: Place
+    place: RowLocation
     error: LedgerError
 
 
-class Chronicle(NamedTuple):
-    """Things that happened. `read` yields them in any order, with any remarks for the GM, and may be called again.
+class LogFile(NamedTuple):
+    """A log of things that happened. `read` yields its rows in any order, with any remarks, and may be called again.
 
     `size` is about how many there are. Only one that `marks_secrets` can make a secret entry public again.
     `party` reads the sheets that come with it, for a campaign that has nobody yet.
     """
 
     path: Path
-    read: Callable[[CampaignInfo], Iterable[Dated | BadRow | str]]
+    read: Callable[[CampaignInfo], Iterable[TimedRow | BadRow | Message]]
     size: int = 0
     marks_secrets: bool = False
     encoding: str = ""
@@ -69,12 +70,15 @@ class Archive(NamedTuple):
     is_export: bool = True
 
 
-Brought = SheetReading | Chronicle | GameRecord | Archive
+Importable = SheetReading | LogFile | GameRecord | Archive
 
 
 class Importer(NamedTuple):
-    """A module of `importers` sets `IMPORTER` to one. The lower its `rank`, the sooner it is asked about a file."""
+    """Recognises and reads one kind of file.
 
-    identify: Callable[[Source], bool]
-    extract: Callable[[Source], Iterable[Brought]]
+    Each module of `importers` sets `IMPORTER`; a low `rank` is asked first.
+    """
+
+    identify: Callable[[SourceFile], bool]
+    extract: Callable[[SourceFile], Iterable[Importable]]
     rank: int = 0

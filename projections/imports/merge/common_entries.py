@@ -9,20 +9,21 @@ from ledger import events, limits
 from ledger.corrections import Corrections
 from ledger.entry import Entry, canonical_json
 from ledger.errors import BadInput
+from projections.import_origins import messages_in, shared_part
 from projections.imports.merge.id_mapping import NUMBER_FIELDS, orders_in
-from projections.imports.sync.row_identity import parsed_origin
-from projections.recording.reimport_guard import messages_in
 
 _CORRECTIONS = set(events.topics_of(events.Correction))
 
 
 def identity(entry: Entry) -> str:
-    """The same in every copy that has it, under whatever number."""
+    """What identifies an entry in every copy that has it, under whatever number."""
     return entry.copy_of or entry.hash
 
 
-class Copies:
-    """They are the very same up to the entry `fork`, of which only the `orders` are kept.
+class CopyComparison:
+    """The entries of two copies, sorted into those that they share and those that only one has.
+
+    They are the very same up to the entry `fork`, of which only the `orders` are kept.
 
     Past it, `numbers` gives our number for each of their entries that we have too. A merge that was taken back
     counts for nothing on either side: it can be made again, and its undo never reaches the copy that it came from.
@@ -78,7 +79,7 @@ def corrections_among(entries: Iterable[Entry]) -> Iterator[tuple[int, events.Co
 
 
 def _travels(entry: Entry) -> bool:
-    """Each copy works out the times of a merge for itself."""
+    """Whether a merge takes this entry over. Each copy works out the times of a merge for itself."""
     return entry.type != events.Retime.topic
 
 
@@ -100,12 +101,11 @@ def _as_imported(entry: Entry) -> bytes:
     if not entry.origin or entry.type in _CORRECTIONS:
         return b""
     stored = entry.current_fields()
-    if message := next(messages_in(entry.origin), None):
+    if messages := messages_in(entry.origin):
         # Two releases may word one chat message differently.
-        return canonical_json([message, entry.type, stored.get("who")])
+        return canonical_json([messages[0], entry.type, stored.get("who")])
     fields: dict[str, Any] = {key: stored[key] for key in stored.keys() - {"order", "woke", *NUMBER_FIELDS}}
-    row = parsed_origin(entry.origin, None)
-    return canonical_json([row[0] if row else entry.origin.partition(" ")[0], entry.type, fields])
+    return canonical_json([shared_part(entry.origin), entry.type, fields])
 
 
 def _another_campaign(own: Entry, other: Entry) -> BadInput:

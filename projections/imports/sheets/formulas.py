@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from simpleeval import InvalidExpression, SimpleEval
 
-from cli.language import _
 from ledger.errors import BadInput
+from projections.imports.messages import Message
 from projections.imports.sheets.model_base import MAX_NUMBER, MAX_TEXT_LENGTH
 
 MAX_CHANGES = 200
@@ -53,7 +53,10 @@ DEFAULT_PRIORITY = {"multiply": 10, "add": 20, "subtract": 20, "downgrade": 30, 
 
 
 class Change(NamedTuple):
-    """`is_passing` marks one from a spell, a rage or anything else that will end."""
+    """One change that an effect makes to a number.
+
+    `is_passing` marks one from a spell, a rage or anything else that will end.
+    """
 
     label: str
     operation: str
@@ -63,7 +66,10 @@ class Change(NamedTuple):
 
 
 def evaluate(formula: str, references: Mapping[str, int]) -> float | None:
-    """None for dice, unknown references, and anything else that is not plain bounded arithmetic."""
+    """Works out a formula.
+
+    None for dice, unknown references, and anything else that is not plain bounded arithmetic.
+    """
     if len(formula) >= MAX_TEXT_LENGTH:
         return None
     if choice := CHOICE.fullmatch(formula):
@@ -95,22 +101,30 @@ def in_order(changes: Iterable[Change]) -> list[Change]:
     return ordered
 
 
-def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[str]) -> int:
-    """A change that cannot be worked out is left out, with a remark."""
+def apply_changes(base: int, changes: Iterable[Change], references: Mapping[str, int], remarks: list[Message]) -> int:
+    """Applies changes to a number, in their order. A change that cannot be worked out is left out, with a remark."""
     value: float = base
     for change in in_order(changes):
         amount = evaluate(change.formula, references)
         operation = OPERATIONS.get(change.operation)
         if amount is None or operation is None or abs(operation(value, amount)) > MAX_NUMBER:
-            remark = _('Could not work out "{formula}" ({label}); it is left out. Check Constitution and HP.')
-            remarks.append(remark.format(formula=change.formula, label=change.label))
+            remarks.append(
+                Message(
+                    'Could not work out "{formula}" ({label}); it is left out. Check Constitution and HP.',
+                    formula=change.formula,
+                    label=change.label,
+                )
+            )
         else:
             value = operation(value, amount)
     return math.floor(value)
 
 
 def without_penalties(changes: Iterable[Change], references: Mapping[str, int]) -> list[Change]:
-    """A penalty to maximum HP is a drain, which can be cured, so it is kept apart from the maximum."""
+    """Leaves out the changes that lower the maximum.
+
+    A penalty to maximum HP is a drain, which can be cured, so it is kept apart from the maximum.
+    """
     signs = {"add": 1, "subtract": -1}
     return [c for c in changes if signs.get(c.operation, 0) * (evaluate(c.formula, references) or 0) >= 0]
 

@@ -13,7 +13,7 @@ from ledger.errors import BadInput
 from projections.engine.classes import Per, class_names
 from projections.imports.sheets import LimitedUse, SheetReading, Slots
 from projections.imports.sheets.abilities import slots_within_range
-from projections.imports.sheets.death_state import Life
+from projections.imports.sheets.death_state import DeathState
 from projections.imports.sheets.hp_per_level import bonuses_by_name
 from projections.imports.sheets.sheet import Pool, checked_reading
 from projections.imports.sheets.sleep_and_food_needs import has_trance, needs_spared
@@ -27,7 +27,7 @@ PER_BY_PERIOD: dict[str, Per] = {"": "long", "enc": "short"}
 
 
 def sheets_by_name(folder: Folder) -> dict[str, SheetReading | None]:
-    """None for a sheet that is not filled in far enough to use."""
+    """The character sheets in a db.xml, by name. None for a sheet that is not filled in far enough to use."""
     content, label = folder.read(DATABASE), folder.named(DATABASE)
     if content.count(b"<") > 2 * MAX_ELEMENTS:
         raise BadInput(
@@ -73,7 +73,7 @@ def _reading(sheet: Element) -> SheetReading | None:
             trance=has_trance(traits, race, []),
             needs_no=needs_spared(traits, race, " ".join(name for name, _level in classes), []),
             defences=[],
-            life=Life(0, 0, False, False),
+            life=DeathState(0, 0, False, False),
             afflictions=[],
             remarks=[],
             classes=classes,
@@ -96,7 +96,10 @@ def _slots(sheet: Element) -> Slots:
 
 
 def _limited_uses(sheet: Element) -> Iterator[LimitedUse]:
-    """`prepared` is a power's number of uses, except in a group of spells."""
+    """The powers of a sheet that have limited uses.
+
+    `prepared` is a power's number of uses, except in a group of spells.
+    """
     of_spells = {group.findtext("name") for group in sheet.iterfind("powergroup/*") if group.findtext("castertype")}
     for power in sheet.iterfind("powers/*"):
         per = PER_BY_PERIOD.get(power.findtext("usesperiod") or "")

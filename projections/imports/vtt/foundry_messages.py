@@ -14,8 +14,8 @@ from projections.imports.vtt.game_record import (
     Healing,
     Hit,
     HitDie,
+    Presence,
     Rested,
-    Seen,
     TempGrant,
     UnreadRest,
     damage_types_in,
@@ -33,13 +33,13 @@ _APPLYING = ("yes", "yesCard", "yesCardMisses")
 _NOT_DAMAGE = ("healing", "temphp", "midi-none", "vitality", "maximum")
 
 
-class Proposal(Happening):
+class UnappliedDamage(Happening):
     """Damage on a card that does not say it was applied. `source` is known to the players' copy of a card."""
 
     source: str = ""
 
 
-class Unreadable(Seen):
+class Unreadable(Presence):
     """A roll or a card that lacks its figures."""
 
 
@@ -55,7 +55,10 @@ def listed(value: object) -> list[Any]:
 
 
 def happenings_in(message: dict[str, Any]) -> Iterator[Happening]:
-    """Each names its actor by id, and so does a hit's source where the card has it."""
+    """The happenings that one chat message tells of.
+
+    Each names its actor by id, and so does a hit's source where the card has it.
+    """
     real = message["timestamp"] / 1000
     flags = message.get("flags")
     stamp = at(flags, "foundryvtt-simple-calendar", "sc-timestamps", "timestamp")
@@ -105,7 +108,7 @@ def _rest(message: dict[str, Any], common: dict[str, Any]) -> Rested | UnreadRes
 
 
 def _plain_text(markup: object) -> str:
-    """Empty for anything too long to be a heading or a sentence."""
+    """A value of a message as plain text. Empty for anything too long to be a heading or a sentence."""
     is_short = isinstance(markup, str) and len(markup) < _LONGEST_SENTENCE
     return " ".join(html.unescape(_TAG.sub("", str(markup))).split()) if is_short else ""
 
@@ -115,7 +118,7 @@ def _roll(message: dict[str, Any], common: dict[str, Any]) -> Happening | None:
     rolls = listed(message.get("rolls")) or [message.get("roll")]
     if "hitDie" not in kinds and "death" not in kinds:
         is_play = rolls[0] or at(message, "flags", "dnd5e")
-        return Seen(**common, acting="attack" in kinds) if is_play else None
+        return Presence(**common, acting="attack" in kinds) if is_play else None
     try:
         roll = json.loads(rolls[0]) if isinstance(rolls[0], str) else rolls[0]
         faces, shown = next(_dice(roll))
@@ -163,7 +166,7 @@ def _card_row(row: object, message: dict[str, Any], common: dict[str, Any]) -> I
     if _is_players_card(message):
         source = plain_name(at(message, "speaker", "actor")) or source
     if not _was_applied(message):
-        yield Proposal(**common, source=source)
+        yield UnappliedDamage(**common, source=source)
         return
     item = at(row, "damageItem") or row
     parts = list(_parts(at(item, "calculatedDamages") or at(item, "damageDetail")))
@@ -189,7 +192,7 @@ def _card_row(row: object, message: dict[str, Any], common: dict[str, Any]) -> I
 
 
 def _is_players_card(message: dict[str, Any]) -> bool:
-    """Its speaker is the attacker, and not the GM."""
+    """Whether this is the players' copy of a damage card. Its speaker is the attacker, and not the GM."""
     system = message.get("system")
     return bool(at(system, "playerView") or at(system, "player")) or "player-damage-card" in str(message.get("content"))
 

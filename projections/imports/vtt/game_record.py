@@ -42,14 +42,17 @@ class Happening(Struct, kw_only=True):
     share: tuple[float, float] | None = None
 
 
-class Seen(Happening):
+class Presence(Happening):
     """A sign that someone was at the table. One who is `acting` cannot be unconscious."""
 
     acting: bool = False
 
 
 class Hit(Happening):
-    """`amount` is final. With `past_temp` it is what got past the temporary HP, which are then gone."""
+    """Damage that was applied.
+
+    `amount` is final. With `past_temp` it is what got past the temporary HP, which are then gone.
+    """
 
     amount: int
     source: str = ""
@@ -80,7 +83,9 @@ class DeathRoll(Happening):
 
 
 class Rested(Happening):
-    """`hp` and `dice` are what the log says it restored and, for a short rest, cost.
+    """A rest that was taken.
+
+    `hp` and `dice` are what the log says it restored and, for a short rest, cost.
 
     No `who` means the party. The copy of that for each member is `for_all`.
     """
@@ -106,7 +111,10 @@ class Levelled(Happening):
 
 
 class Actor(Struct):
-    """`ids` outlive a change of name. A `form` is a shape that a character took for a while."""
+    """A character or creature of the game.
+
+    `ids` outlive a change of name. A `form` is a shape that a character took for a while.
+    """
 
     ids: list[str]
     is_player: bool = False
@@ -115,7 +123,9 @@ class Actor(Struct):
 
 
 class GameRecord(Struct):
-    """Happenings are in the order of play, and name their actors as `actors` does.
+    """Everything that has been read from a game's files.
+
+    Happenings are in the order of play, and name their actors as `actors` does.
 
     `sheets_lag` says that the tool saves its sheets only now and then while a game runs.
     """
@@ -134,6 +144,11 @@ class GameRecord(Struct):
     unread_rests: list[UnreadRest] = []
     # The file that ends in the middle of a message, as one may while it is being written.
     cut_short: str = ""
+
+
+def is_rest_for_all(happening: Happening) -> bool:
+    """Whether it is one member's copy of a rest of the whole party."""
+    return isinstance(happening, Rested) and happening.for_all
 
 
 def plain_name(text: object) -> str:

@@ -6,9 +6,9 @@ import shlex
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.name_matching import bounded, caseless, shortened
+from projections.secret_words import SECRET_OPTION_NAMES
 
 _NEEDS_CARE = re.compile(r"""['"\\#]""")
-_SECRET = "secret|тайно|секрет"
 
 # No shell's quoting puts a bare quote straight after a letter, unless another quote follows it.
 _APOSTROPHE = r"(?<=[^\W\d_])'(?!\s*['\"])"
@@ -30,17 +30,17 @@ class Quoted(str):
 
 
 def split_script_line(line: str) -> list[str]:
-    """As a POSIX shell splits it. `#` starts a comment only at the start of a word, and `#12` is an entry."""
+    """Splits a line as a POSIX shell does. `#` starts a comment only at the start of a word, and `#12` is an entry."""
     return _split(line, _SCRIPT_PIECE)
 
 
 def split_typed_line(line: str) -> list[str]:
-    """For the prompt and the page, where apostrophes, backslashes and `#` are text."""
+    """Splits a line of the prompt, the page or a cell, where apostrophes, backslashes and `#` are text."""
     return _split(line, _PROMPT_PIECE)
 
 
 def quoted(word: str) -> str:
-    """As a POSIX shell, a script and the prompt read it back."""
+    """Quotes a word so that a POSIX shell, a script and the prompt all read it back."""
     if re.fullmatch(r"[\w+=:,./-]+", word):
         return word
     # Double quotes work in every shell, Windows' too, as long as nothing inside them expands.
@@ -82,8 +82,8 @@ def _careful_words(line: str, pattern: str) -> list[str]:
 
 
 def _check_comment(comment: str) -> None:
-    if re.search(f"--(?:{_SECRET})", caseless(comment)):
+    if any(f"--{name}" in caseless(comment) for name in SECRET_OPTION_NAMES):
         raise BadInput(
             "secret_in_comment",
-            "The # starts a comment, so the --secret after it would be lost. Put the text in quotes.",
+            "The # starts a comment, so the {field.secret} after it would be lost. Put the text in quotes.",
         )

@@ -1,4 +1,4 @@
-"""An account, and what following it did."""
+"""The rows of a log with their game times, and what importing them changed."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from projections.requests import Effect, Request, Rest
 from projections.requests.rests import rest_kind
 
 
-class Place(NamedTuple):
+class RowLocation(NamedTuple):
     """Where in its file something stands. A file of one piece has no `part`; in a workbook, that is the sheet."""
 
     part: str
@@ -24,16 +24,16 @@ class Place(NamedTuple):
         return f"{self.part}!{self.row}" if self.part else str(self.row)
 
 
-class Dated(NamedTuple):
+class TimedRow(NamedTuple):
     """One thing that happened. Equal rows may share one `request`, so a row's own `note` comes beside it.
 
-    `key` is its id, if the format gives it one. Without that, it is known by what it says. In an account that
+    `key` is its id, if the format gives it one. Without that, it is known by what it says. In a log that
     `floats`, minutes count from its own start. `stated` is the file's minute, where a shift has put the row at another.
     """
 
     minute: int
     request: Request
-    place: Place
+    place: RowLocation
     note: str = ""
     key: str = ""
     floats: bool = False
@@ -59,15 +59,18 @@ class Dated(NamedTuple):
         return 0
 
 
-class Account(NamedTuple):
-    """`name` is what every version of it is likely to be called. Only one that `marks_secrets` can reveal any."""
+class TimedLog(NamedTuple):
+    """A log whose rows have been read and given their times.
+
+    `name` is what every version of it is likely to be called. Only one that `marks_secrets` can reveal any.
+    """
 
     name: str
-    rows: list[Dated]
+    rows: list[TimedRow]
     marks_secrets: bool = False
 
 
-class Change(NamedTuple):
+class EntryChange(NamedTuple):
     """An entry from an earlier version that has been amended or moved; or undone, if it has no `after`."""
 
     entry: int
@@ -79,26 +82,26 @@ class Change(NamedTuple):
         return self.after is not None and asdict(self.after) == asdict(self.before) | {"secret": True}
 
 
-class Likeness(NamedTuple):
+class RowMatch(NamedTuple):
     """A row, and an entry that it is like."""
 
-    place: Place
+    place: RowLocation
     entry: int
     event: Event
 
 
-class Followed(Struct):
-    """What following an account did."""
+class SyncResult(Struct):
+    """What bringing the ledger in line with a log has added, changed and passed over."""
 
     added: int = 0
     known: int = 0
-    changes: list[Change] = []
+    changes: list[EntryChange] = []
     # Added as new, though each may be that entry.
-    doubts: list[Likeness] = []
+    doubts: list[RowMatch] = []
     # Changed in the file, and passed over because the GM has corrected that entry.
-    overruled: list[Likeness] = []
-    # Passed over because another account has told it already.
-    told_elsewhere: list[Likeness] = []
+    overruled: list[RowMatch] = []
+    # Passed over because another log has told it already.
+    told_elsewhere: list[RowMatch] = []
     # Of those alive before, whom the changes to the past leave dead.
     deaths: list[str] = []
-    bad_rows: list[tuple[Place, LedgerError]] = []
+    bad_rows: list[tuple[RowLocation, LedgerError]] = []
