@@ -14,6 +14,9 @@ from ledger.upcasting import FIRST_FORMAT_WITH_TIMING, with_timing
 # Sorted keys, no spaces, UTF-8: a form that any JSON library can reproduce.
 canonical_json = msgspec.json.Encoder(order="sorted").encode
 
+# Formats 1 and 2 stored whatever a caller passed, such as null or a number. The hash covers that value, so it is kept.
+_UncheckedText = Annotated[Any, msgspec.Meta(extra_json_schema={"type": "string"})]
+
 
 class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """One line of the ledger. `batch` is the first entry of the run or import that it came with;
@@ -24,19 +27,33 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
     number: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] = msgspec.field(name="entry")
     type: str
     event: dict[str, Any]
-    recorded: str
+    stored_recorded: _UncheckedText = msgspec.field(name="recorded")
     by: str = ""
     typed: str = ""
     batch: Annotated[int, msgspec.Meta(ge=1, le=limits.ENTRIES)] | None = None
-    origin: str = ""
+    stored_origin: _UncheckedText = msgspec.field(default="", name="origin")
     copy_of: str = ""
     hash: str = ""
     format: Annotated[int, msgspec.Meta(ge=1)] = 1
     shifts: Shifts | None = None
 
     @property
+    def recorded(self) -> str:
+        """The real time at which it was recorded; empty if what is stored is not text."""
+        return self.stored_recorded if isinstance(self.stored_recorded, str) else ""
+
+    @property
+    def origin(self) -> str:
+        """What identifies the row that it was imported from; empty if there is none, or it is not text."""
+        return self.stored_origin if isinstance(self.stored_origin, str) else ""
+
+    @origin.setter
+    def origin(self, text: str) -> None:
+        self.stored_origin = text
+
+    @property
     def recorded_in(self) -> int:
-        """Its format, wherever it says so."""
+        """The format in which it was recorded. Entry 1 has that in its event."""
         own = self.event.get("format") if self.number == 1 else self.format
         return own if isinstance(own, int) else self.format
 
@@ -90,15 +107,10 @@ class _Marks(msgspec.Struct, gc=False):
     type: object = None
 
 
-class _ExportMarks(msgspec.Struct, gc=False):
-    format: object = msgspec.field(default=1, name="newer_format")
-
-
 class _Outline(_Marks, gc=False):
     """What tells of a stored entry's format. It is read loosely, since a later format may add fields."""
 
     event: _Marks = msgspec.field(default_factory=_Marks)
-    export: _ExportMarks | None = None
 
 
 parse_entry = msgspec.json.Decoder(Entry).decode
@@ -111,8 +123,8 @@ def is_of_later_format(stored: bytes | str) -> bool:
         outline = _parse_outline(stored)
     except (msgspec.MsgspecError, ValueError, TypeError, RecursionError):
         return False
-    for marks in (outline, outline.event, outline.export):
-        if marks and isinstance(marks.format, int) and marks.format > FORMAT_VERSION:
+    for marks in (outline, outline.event):
+        if isinstance(marks.format, int) and marks.format > FORMAT_VERSION:
             return True
     topic = outline.type
     if isinstance(topic, str) and topic in EVENT_TYPES and EVENT_TYPES[topic].kind == Amend.kind:

@@ -13,8 +13,11 @@ from ledger.name_matching import shortened
 from ledger.store.entries import Entries
 
 
-class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """The number and hash of the last entry, so that a file cut short at a line's end is noticed."""
+class Manifest(msgspec.Struct, omit_defaults=True):
+    """The number and hash of the last entry, so that a file cut short at a line's end is noticed.
+
+    Any other field is ignored, since exports of format 2 have one more.
+    """
 
     entries: int
     head: str
@@ -22,9 +25,6 @@ class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     players: bool = False
     # Only the entries that a filter chose.
     extract: bool = False
-    # That of the last entry, so that a release that cannot read them all stops at the first line.
-    # The first release refuses the field by quoting its name, which therefore says why.
-    format: int = msgspec.field(default=1, name="newer_format")
 
 
 class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
@@ -43,9 +43,9 @@ _parse_line = msgspec.json.Decoder(Line).decode
 
 
 def archive_lines(entries: Entries, last: int) -> Iterator[bytes]:
-    """Checked on the way: an export that import would refuse must not pass for a backup."""
+    """The lines of an export. The chain is checked, so that what import would refuse cannot pass for a backup."""
     chain, head = entries.chained(1, last), next(entries.chained(last, last))
-    manifest = Manifest(last, head.hash, format=head.recorded_in)
+    manifest = Manifest(last, head.hash)
     yield canonical_json(Line(**msgspec.structs.asdict(next(chain)), export=manifest)) + b"\n"
     for entry in chain:
         yield canonical_json(entry) + b"\n"

@@ -39,7 +39,7 @@ def extract_lines(history: History, items: Iterable[CorrectedEntry]) -> Iterator
 
 def _lines(history: History, numbers: Sequence[int], *, extract: bool) -> Iterator[bytes]:
     head = history.entry(history.timeline.last)
-    manifest = Manifest(head.number, head.hash, history.players, extract, head.format)
+    manifest = Manifest(head.number, head.hash, history.players, extract)
     screen = Screen(history)
     for number in numbers:
         entry = screen(history.entry(number))

@@ -43,6 +43,7 @@ ODD_VALUES = [
 ]  # fmt: skip
 TRIES = 80
 STORED_AS_GIVEN = Path(__file__).parents[2] / "fixtures" / "unconverted-values.campaign"
+NON_TEXT_PROVENANCE = STORED_AS_GIVEN.with_name("non-text-provenance.campaign")
 
 
 def request_of(line):
@@ -100,3 +101,16 @@ def test_a_campaign_that_holds_unconverted_values_opens(gm):
     gm("undo 3")
     assert gm.character("Mira")["hp"] == 33
     gm("-c again import copy.jsonl")
+
+
+def test_a_campaign_whose_origins_and_real_times_are_not_text_opens(gm):
+    """Release 0.2.1 recorded three hits into it: with `origin=None`, `origin=17` and `recorded=1767225600.5`."""
+    shutil.copy(NON_TEXT_PROVENANCE, "T.campaign")
+    assert gm.character("Mira")["hp"] == 26
+    assert_readable(gm)
+    gm("show 5\nshow 5 --json\nlog --json\naudit --json\nrecap --json\nexport a.html\nexport a.xlsx\nexport a.md")
+    gm("export players.jsonl --players\n-c again.campaign import copy.jsonl")
+    assert gm.json("-c again.campaign verify")["head"] == gm.json("-c T.campaign verify")["head"]
+    gm("-c again.campaign undo 5\n-c T.campaign import again.campaign")
+    Path("again.campaign").unlink()
+    assert gm.character("Mira")["hp"] == 31

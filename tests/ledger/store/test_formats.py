@@ -45,12 +45,12 @@ def test_a_campaign_keeps_its_format_until_it_takes_an_entry(gm, source, request
 
     gm(f"note hello\nexport mixed.jsonl\nexport then.jsonl --known-at {len(old)}\n-c copy.campaign import mixed.jsonl")
     assert format_of(Campaign(place).path) == format_of("copy.campaign") == FORMAT_VERSION
-    assert (lines_of("mixed.jsonl")[0]["export"]["newer_format"], lines_of("then.jsonl")) == (FORMAT_VERSION, old)
+    assert (lines_of("mixed.jsonl")[-1]["format"], lines_of("then.jsonl")) == (FORMAT_VERSION, old)
     assert gm.json("verify")["head"] == gm.json("-c copy.campaign verify")["head"] is not None
 
 
 @pytest.mark.parametrize("line", [0, -1])
-@pytest.mark.parametrize("later", [*LATER, {"export": {"newer_format": 99}}, {"event": {"format": 99}}], ids=str)
+@pytest.mark.parametrize("later", [*LATER, {"event": {"format": 99}}], ids=str)
 def test_a_later_export(gm, on_file, later, line):
     gm("export all.jsonl")
     lines = lines_of("all.jsonl")
@@ -105,5 +105,5 @@ def test_a_gm_who_may_not_change_rows_still_records(gm, database):
 def test_a_new_campaign_names_its_format_where_every_release_can_read_it(gm):
     gm("new T --rules e5e\nexport all.jsonl")
     [first] = lines_of("all.jsonl")
-    assert format_of("T.campaign") == first["event"]["format"] == first["export"]["newer_format"] == FORMAT_VERSION
+    assert format_of("T.campaign") == first["event"]["format"] == FORMAT_VERSION
     assert "format" not in first
