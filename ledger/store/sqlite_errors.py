@@ -1,8 +1,9 @@
 """Names what goes wrong with a campaign file."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger.errors import StorageError
@@ -10,6 +11,7 @@ from ledger.errors import StorageError
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turns an error of SQLite or the system into a StorageError that names its cause."""
     try:
         yield
     except sqlite3.Error as error:
@@ -34,6 +36,12 @@ def _storage_error(path: Path, error: sqlite3.Error) -> StorageError:
             return read_only(path)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return busy(path)
+        case sqlite3.SQLITE_FULL if folder := _fuller_temporary_folder(path):
+            return StorageError(
+                "disk",
+                "The temporary folder {folder} is full. Free some space there, then try again.",
+                folder=folder,
+            )
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR | sqlite3.SQLITE_CANTOPEN:
             return StorageError(
                 "disk",
@@ -42,6 +50,24 @@ def _storage_error(path: Path, error: sqlite3.Error) -> StorageError:
                 reason=error,
             )
     return damaged(path, error)
+
+
+def _fuller_temporary_folder(path: Path) -> str | None:
+    """SQLite's temporary folder, if it is on another disk than `path`, and one with less free space.
+
+    SQLite sorts and rebuilds large tables there, and does not say which of the two disks filled up.
+    """
+    from shutil import disk_usage
+
+    # In the order in which SQLite tries them.
+    variables = ("TMP", "TEMP", "USERPROFILE") if os.name == "nt" else ("SQLITE_TMPDIR", "TMPDIR")
+    folders = [*(os.environ.get(name, "") for name in variables), "/var/tmp", "/usr/tmp", "/tmp"]
+    with suppress(OSError, StopIteration):
+        folder = next(each for each in folders if each and os.access(each, os.W_OK) and Path(each).is_dir())
+        own = path.resolve().parent
+        if Path(folder).stat().st_dev != own.stat().st_dev and disk_usage(folder).free < disk_usage(own).free:
+            return folder
+    return None
 
 
 def damaged(path: Path, reason: object) -> StorageError:

@@ -1,7 +1,9 @@
 """An output that cannot be written is named, and the campaign is not blamed."""
 
 import os
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,18 @@ def test_a_backup_names_its_file(long_campaign):
 def test_a_full_temporary_folder_is_named(long_campaign, file):
     said = on_a_full_disk("export", file, setup=f"{FULL_DISK}; export TMPDIR=$PWD/full")
     assert str(Path("full").absolute()) in said and not Path(file).exists()
+
+
+def test_a_full_temporary_folder_is_named_when_the_stored_state_is_rebuilt(gm):
+    # SQLite turns to the folder only for what outgrows its cache of 2 MB.
+    Path("notes.txt").write_text("\n".join(f"note {os.urandom(400).hex()}" for _ in range(2000)))
+    gm("demo\nrun notes.txt")
+    with closing(sqlite3.connect("demo.campaign")) as connection, connection:
+        connection.execute("DELETE FROM tracking")
+    # A read-only campaign is rebuilt in a temporary copy.
+    read_only = "mount --bind . .; mount -o remount,ro,bind $PWD; cd $PWD"
+    said = on_a_full_disk("status", setup=f"mkdir -p full; {read_only}; {FULL_DISK}; export TMPDIR=$PWD/full")
+    assert f"The temporary folder {Path('full').absolute()} is full" in said
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")
