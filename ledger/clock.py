@@ -146,7 +146,9 @@ def days_from_today(date_text: str) -> int | None:
 def parse_time(
     typed: str | int, now: int, calendar: Dates | None = None, *, ahead: bool = False, relative: bool = False
 ) -> int:
-    """A bare `14:05` is the latest such time not after `now`; with `ahead`, the next one.
+    """Reads a typed time as a game minute.
+
+    A bare `14:05` is the latest such time not after `now`; with `ahead`, the next one.
 
     With `relative`, it may also count from `now`, as `yesterday 19:00` and `2 days ago` do.
     """

@@ -34,7 +34,10 @@ _Selector = tuple[str, int]
 
 
 class Roll:
-    """`dice` is the normalised expression. `text` shows every die: `[1]` was dropped, and `1 -> 4` replaced."""
+    """The result of rolling an expression.
+
+    `dice` is the normalised expression. `text` shows every die: `[1]` was dropped, and `1 -> 4` replaced.
+    """
 
     __slots__ = ("dice", "text", "total")
 
@@ -55,7 +58,7 @@ def roll_die(faces: int) -> int:
 
 
 def roll(typed: str) -> Roll:
-    """Each division rounds down, and the total is never below 0."""
+    """Rolls a dice expression. Each division rounds down, and the total is never below 0."""
     dice = normalised(typed)
     try:
         if len(dice) > limits.DICE_CHARACTERS or re.search(_CHANGES_MEANING, typed.lower()):
@@ -171,7 +174,10 @@ class _Roller:
         return sum(die.value for die in dice if die.kept), shown
 
     def _roll(self, faces: int) -> int:
-        """Counts rerolls and explosions too, which is what ends an endless one."""
+        """Rolls one die, and counts it against the limit.
+
+        Rerolls and explosions count too, which is what ends an endless one.
+        """
         self._rolled += 1
         if self._rolled > limits.DICE_ROLLED:
             raise _Unrollable

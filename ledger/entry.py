@@ -76,7 +76,7 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
         return stored_form(parsed) if self.lacks_timing else self.event
 
     def current_fields(self) -> dict[str, Any]:
-        """Like `fields_of`, for a caller that has no need of the event."""
+        """Its event as today's format stores it, for a caller that has not parsed the event."""
         return self.fields_of(self.parsed()) if self.lacks_timing else self.event
 
     def checked(self) -> Event:
@@ -102,31 +102,31 @@ class Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=F
         return sha256(previous_hash.encode() + canonical_json(unsealed)).hexdigest()
 
 
-class _Marks(msgspec.Struct, gc=False):
+class _FormatFields(msgspec.Struct, gc=False):
     format: object = 1
     type: object = None
 
 
-class _Outline(_Marks, gc=False):
-    """What tells of a stored entry's format. It is read loosely, since a later format may add fields."""
+class _EntryFormatFields(_FormatFields, gc=False):
+    """The fields that tell a stored entry's format. They are read loosely, since a later format may add others."""
 
-    event: _Marks = msgspec.field(default_factory=_Marks)
+    event: _FormatFields = msgspec.field(default_factory=_FormatFields)
 
 
 parse_entry = msgspec.json.Decoder(Entry).decode
-_parse_outline = msgspec.json.Decoder(_Outline).decode
+_parse_format_fields = msgspec.json.Decoder(_EntryFormatFields).decode
 
 
 def is_of_later_format(stored: bytes | str) -> bool:
     """Whether a stored entry names a format, or a kind of event, that only a later release can know."""
     try:
-        outline = _parse_outline(stored)
+        entry = _parse_format_fields(stored)
     except (msgspec.MsgspecError, ValueError, TypeError, RecursionError):
         return False
-    for marks in (outline, outline.event):
-        if isinstance(marks.format, int) and marks.format > FORMAT_VERSION:
+    for part in (entry, entry.event):
+        if isinstance(part.format, int) and part.format > FORMAT_VERSION:
             return True
-    topic = outline.type
+    topic = entry.type
     if isinstance(topic, str) and topic in EVENT_TYPES and EVENT_TYPES[topic].kind == Amend.kind:
-        topic = outline.event.type
+        topic = entry.event.type
     return isinstance(topic, str) and topic not in EVENT_TYPES and bool(re.fullmatch(r"[\w-]+\.v\d+", topic))

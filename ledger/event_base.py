@@ -45,11 +45,14 @@ class _ModelType(msgspec.StructMeta):
 class Model(msgspec.Struct, metaclass=_ModelType):
     @classmethod
     def declared(cls) -> None:
-        """Is given the keywords of each class statement."""
+        """A hook that is called with the keywords of each class statement."""
 
     @classmethod
     def validated(cls, fields: object) -> Self:
-        """Raises ValueError, naming the field, for what may not be stored."""
+        """Builds one from its fields, converted to their types.
+
+        Raises ValueError, naming the field, for what may not be stored.
+        """
         checked: Self = _validator(cls)(fields)
         return checked
 

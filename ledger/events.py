@@ -64,6 +64,8 @@ KINDS: dict[str, type["Event"]] = {}
 
 
 class Event(Model):
+    """The base of all that an entry can record."""
+
     kind: ClassVar[str]
     version: ClassVar[int]
     topic: ClassVar[str]
@@ -97,6 +99,8 @@ class Event(Model):
 
 
 class Adoption(Event):
+    """An event that puts a rule set in force."""
+
     rules: dict[str, Any]
 
 
@@ -155,7 +159,7 @@ class Sheet(Event, kind="sheet", version=2):
 
 
 class SheetV1(Sheet, kind="sheet", version=1):
-    """Only `max_hp` moves the maximum, and `all` is a damage type like any other."""
+    """An older version of `Sheet`. Only `max_hp` moves the maximum, and `all` is a damage type like any other."""
 
     con_moves_maximum = False
     all_covers_any_damage = False
@@ -170,13 +174,13 @@ class Join(Sheet, kind="join", version=2):
 
 
 class JoinV1(Join, kind="join", version=1):
-    """`all` is a damage type like any other."""
+    """An older version of `Join`, in which `all` is a damage type like any other."""
 
     all_covers_any_damage = False
 
 
 class Leave(Event, kind="leave"):
-    """Stops the characters' clocks."""
+    """The characters leave the party, which stops their clocks."""
 
 
 class Set(Event, kind="set"):
@@ -208,6 +212,8 @@ class Observed(Event, kind="observed"):
 
 
 class Rolled(Event):
+    """An event with an amount of hit points, which dice may have given."""
+
     amount: Amount
     dice: Name = ""
     rolls: Text = ""
@@ -315,7 +321,10 @@ class Revive(Event, kind="revive"):
 
 
 class Afflict(Event, kind="afflict"):
-    """`amount` is levels, wounds, points of drain or days of injury."""
+    """Gives exhaustion, a wound or another affliction.
+
+    `amount` is levels, wounds, points of drain or days of injury.
+    """
 
     affliction: AfflictionKind
     amount: Count = 1
@@ -324,7 +333,10 @@ class Afflict(Event, kind="afflict"):
 
 
 class Cure(Event, kind="cure"):
-    """Without `amount` or `name`: one level, one wound, all drains, or the oldest of that kind."""
+    """Takes an affliction away.
+
+    Without `amount` or `name`: one level, one wound, all drains, or the oldest of that kind.
+    """
 
     affliction: AfflictionKind
     amount: Count | None = None
@@ -356,7 +368,7 @@ class Regain(Event, kind="regain"):
 
 
 class Provisioned(Event):
-    """Each kind declares these itself, as with `Span`."""
+    """An event that may say what was eaten and drunk. Each kind declares the fields itself, as with `Span`."""
 
     if TYPE_CHECKING:
         food: Quantity | None = None
@@ -364,7 +376,9 @@ class Provisioned(Event):
 
 
 class Routine(Event):
-    """One that was typed for the party holds in `party` who that was. It is for whoever the party proves to be.
+    """An event that can be typed for the whole party.
+
+    One that was typed for the party holds in `party` who that was. It is for whoever the party proves to be.
 
     Someone in `party` and not in `who` has been taken out of it, and stays out.
     """
@@ -373,7 +387,10 @@ class Routine(Event):
 
 
 class Meal(Provisioned, Routine, kind="meal"):
-    """Rations and pints for each character. With neither, a day's need. A `free` one draws nothing from the stock."""
+    """A meal: rations and pints for each character.
+
+    With neither, a day's need. A `free` one draws nothing from the stock.
+    """
 
     food: Quantity | None = None
     water: Quantity | None = None
@@ -422,7 +439,10 @@ class Timed(Routine):
 
 
 class Span(Timed):
-    """Takes time. Each kind declares its `minutes`, since a struct takes fields from only one of its bases."""
+    """An event that takes time.
+
+    Each kind declares its `minutes`, since a struct takes fields from only one of its bases.
+    """
 
     if TYPE_CHECKING:
         minutes: int
@@ -438,7 +458,7 @@ class Span(Timed):
 
 
 class RestTerms(Provisioned, Timed):
-    """What these do not state comes from each character's place."""
+    """The conditions of a rest. What they do not state comes from each character's place."""
 
     keeps_spare_dice: ClassVar[bool] = True
     tends_only_who_gains: ClassVar[bool] = True
@@ -476,13 +496,13 @@ class Rest(Span, RestTerms, kind="rest", version=3):
 
 
 class RestV2(Rest, kind="rest", version=2):
-    """Differs as `Timed` says."""
+    """A rest of format 2, which is not `revised`: see `Timed`."""
 
     revised = False
 
 
 class RestV1(RestV2, kind="rest", version=1):
-    """Only the last night's spare dice can be spent, and everyone who is tended takes a kit."""
+    """A rest of format 1. Only the last night's spare dice can be spent, and everyone who is tended takes a kit."""
 
     keeps_spare_dice = False
     tends_only_who_gains = False
@@ -495,13 +515,13 @@ class Downtime(Span, RestTerms, kind="downtime", version=3):
 
 
 class DowntimeV2(Downtime, kind="downtime", version=2):
-    """Differs as `Timed` says."""
+    """Downtime of format 2, which is not `revised`: see `Timed`."""
 
     revised = False
 
 
 class DowntimeV1(DowntimeV2, kind="downtime", version=1):
-    """Differs as `RestV1` does."""
+    """Downtime of format 1, which differs as `RestV1` does."""
 
     keeps_spare_dice = False
     tends_only_who_gains = False
@@ -516,7 +536,7 @@ class Camp(RestTerms, kind="camp", version=2):
 
 
 class CampV1(Camp, kind="camp", version=1):
-    """Differs as `Timed` says."""
+    """A camp of formats 1 and 2, which is not `revised`: see `Timed`."""
 
     revised = False
 
@@ -546,7 +566,7 @@ class Sleep(Span, kind="sleep", version=2):
 
 
 class SleepV1(Sleep, kind="sleep", version=1):
-    """Differs as `Timed` says."""
+    """Sleep of formats 1 and 2, which is not `revised`: see `Timed`."""
 
     revised = False
 
@@ -560,7 +580,7 @@ class Awake(Span, Provisioned, kind="awake", version=2):
 
 
 class AwakeV1(Awake, kind="awake", version=1):
-    """Differs as `Timed` says."""
+    """A sleep gap of formats 1 and 2, which is not `revised`: see `Timed`."""
 
     revised = False
 
@@ -575,7 +595,7 @@ class Exert(Span, kind="exert", version=2):
 
 
 class ExertV1(Exert, kind="exert", version=1):
-    """Differs as `Timed` says."""
+    """Exertion of formats 1 and 2, which is not `revised`: see `Timed`."""
 
     revised = False
 
@@ -598,7 +618,7 @@ class Wait(Span, kind="wait", version=2):
 
 
 class WaitV1(Wait, kind="wait", version=1):
-    """Differs as `Timed` says."""
+    """A wait of formats 1 and 2, which is not `revised`: see `Timed`."""
 
     revised = False
 
@@ -685,7 +705,7 @@ class Amend(Correction, kind="amend", version=2):
 
 
 class AmendV1(Amend, kind="amend", version=1):
-    """Someone whom an undo took out of the entry stays out."""
+    """An older version of `Amend`. Someone whom an undo took out of the entry stays out."""
 
     brings_back = False
 
@@ -703,6 +723,8 @@ def stored_form(event: Event) -> dict[str, Any]:
 
 
 class _Decoders(dict[str, Callable[[str | bytes | msgspec.Raw], Event]]):
+    """The JSON decoder for each stored name of an event, made when it is first needed."""
+
     def __missing__(self, topic: str) -> Callable[[str | bytes | msgspec.Raw], Event]:
         self[topic] = msgspec.json.Decoder(EVENT_TYPES[topic], strict=False).decode
         return self[topic]

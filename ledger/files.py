@@ -66,7 +66,7 @@ def writing(place: object) -> Iterator[None]:
 
 
 class _OutputFile(io.FileIO):
-    """Names its own failures, which the campaign that is open meanwhile would otherwise take for its own."""
+    """A file being written, whose errors name it. Otherwise the open campaign would be blamed for them."""
 
     def __init__(self, file: Path | int, mode: str, shown_as: object) -> None:
         super().__init__(file, mode)

@@ -30,7 +30,7 @@ def as_recorded(number: int) -> str:
 
 
 def with_its_rest(number: int) -> str:
-    """Hit dice are spent as their rest ends, ahead of the minute's other entries."""
+    """The order of hit dice, which are spent as their rest ends, ahead of the minute's other entries."""
     return f"-{number:08}m"
 
 
@@ -43,7 +43,7 @@ def right_after(order: str, number: int) -> str:
 
 
 def beside(order: str, number: int) -> str:
-    """For a correction: straight after what it corrects, and after its earlier corrections."""
+    """The order of a correction: straight after what it corrects, and after its earlier corrections."""
     return f"{order[:_LONGEST_ANCHOR]}{number:08}m"
 
 

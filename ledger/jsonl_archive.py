@@ -33,7 +33,7 @@ class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
     export: Manifest | None = None
 
 
-class _Opening(msgspec.Struct):
+class _FirstLine(msgspec.Struct):
     """What the first line says of the whole file."""
 
     export: dict[str, object] = {}
@@ -64,7 +64,7 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
             if is_of_later_format(text):
                 raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")
             if not previous.number:
-                _check_importable(msgspec.json.decode(text, type=_Opening))
+                _check_importable(msgspec.json.decode(text, type=_FirstLine))
             entry = _parse_line(text)
             manifest, entry.export = manifest or entry.export, None
             event = entry.checked()
@@ -107,14 +107,14 @@ def campaign_name(file: BinaryIO) -> str:
     return str(next(read_archive(file))[0].event["name"])
 
 
-def _check_importable(opening: _Opening) -> None:
-    if opening.export.get("players"):
+def _check_importable(first_line: _FirstLine) -> None:
+    if first_line.export.get("players"):
         raise BadInput(
             "players_archive",
             "This is the players' copy: it lacks the secret text, so no campaign can be restored from it."
             " Import an export made for the GM.",
         )
-    if opening.export.get("extract"):
+    if first_line.export.get("extract"):
         raise BadInput(
             "extract_archive",
             "This export holds only some entries, so no campaign can be restored from it."

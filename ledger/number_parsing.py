@@ -12,7 +12,10 @@ def is_signed(typed: object) -> bool:
 
 
 def whole(typed: str | int, least: int = 0, most: int = limits.AMOUNT, *, signed: bool = False) -> int:
-    """A sign is taken only where it is `signed`: elsewhere `+5` would seem to add, and would not."""
+    """Reads a whole number.
+
+    A sign is taken only where it is `signed`: elsewhere `+5` would seem to add, and would not.
+    """
     if is_signed(typed) and not signed:
         raise BadInput(
             "signed_number",

@@ -22,7 +22,10 @@ def is_address(text: str) -> bool:
 
 
 def check_no_password(word: str) -> None:
-    """For anything typed other than as the campaign's place, which a message might quote or an entry keep."""
+    """Refuses text that holds a server's password.
+
+    For anything typed other than as the campaign's place, which a message might quote or an entry keep.
+    """
     if re.search(r"(?is)postgres[\w+]*:/*(?:[^\s:/]*:.*@|.*password=)", word):
         raise BadInput(
             "misplaced_address",
@@ -32,7 +35,10 @@ def check_no_password(word: str) -> None:
 
 
 class Address(NamedTuple):
-    """`url` is for libpq, and holds no secret. Without a `campaign`, the database's only one is meant."""
+    """Where a campaign is on a server.
+
+    `url` is for libpq, and holds no secret. Without a `campaign`, the database's only one is meant.
+    """
 
     url: str
     secrets: dict[str, str]

@@ -19,27 +19,30 @@ from ledger.time_shifts import AllShifts
 from ledger.timeline import CORRECTION_TOPICS, Fact, original_event, position_of
 
 
-class _Place(Struct, order=True, gc=False):
+class _Position(Struct, order=True, gc=False):
     at: int
     order: str
 
 
-class _Placed(Struct, gc=False):
+class _EntryPosition(Struct, gc=False):
     entry: int
     type: str
-    event: _Place
+    event: _Position
 
 
-class _Unread(Struct, gc=False):
+class _RawEntry(Struct, gc=False):
     entry: int
     type: str
     event: Raw
 
 
 def replayed_facts(entries: Entries, last: int) -> Iterator[Fact]:
-    """Streams them: memory holds only the corrections, what they touch, and the numbers of those out of turn."""
+    """The facts up to entry `last`, in game order.
+
+    They are streamed: memory holds only the corrections, what they touch, and the numbers of those out of turn.
+    """
     shifts = AllShifts(entries.with_shifts(last))
-    correcting, out_of_turn = _exceptions(entries, last, shifts)
+    correcting, out_of_turn = _corrections_and_out_of_turn(entries, last, shifts)
     touched, corrected = _corrected(entries, last, correcting, shifts)
     out_of_turn -= touched
     sorted_apart = _parsed(entries.events_in_game_order(out_of_turn, shifts.minutes_of))
@@ -48,11 +51,11 @@ def replayed_facts(entries: Entries, last: int) -> Iterator[Fact]:
     return _in_turn(entries, last, touched, others, shifts)
 
 
-def _exceptions(entries: Entries, last: int, shifts: AllShifts) -> tuple[list[int], set[int]]:
+def _corrections_and_out_of_turn(entries: Entries, last: int, shifts: AllShifts) -> tuple[list[int], set[int]]:
     """The corrections; and enough other entries that what is left is in game order."""
     topics, correcting, out_of_turn = frozenset(CORRECTION_TOPICS), [], set()
-    reached = _Place(*BEGINNING)
-    for page in entries.pages(_Placed, last):
+    reached = _Position(*BEGINNING)
+    for page in entries.pages(_EntryPosition, last):
         for each, minutes in zip(page, shifts.minutes_from(page[0].entry) if shifts else (), strict=False):
             each.event.at += minutes
         # Without this, one entry typed for a far day would put all that follow it out of turn.
@@ -114,7 +117,7 @@ def _in_turn(
     # One loop decodes and merges, because a generator or heapq.merge for each would cost a tenth of a replay.
     waiting = next(others, None)
     next_minute = waiting[1].at if waiting else END[0]
-    for page in entries.pages(_Unread, last):
+    for page in entries.pages(_RawEntry, last):
         for each, minutes in zip(page, shifts.minutes_from(page[0].entry), strict=False):
             if (number := each.entry) in skipped:
                 continue

@@ -18,7 +18,9 @@ from ledger.events import ORDER_PATTERN, Event, Span
 
 
 class Shifts(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """`minutes` are (first, last, minutes): the entries with those numbers happen that much later, or earlier.
+    """How one entry moves the times of earlier ones.
+
+    `minutes` are (first, last, minutes): the entries with those numbers happen that much later, or earlier.
 
     `lengths` and `orders` give single entries a new length, or a new place in their minute. With nothing in them,
     they still say that later times would have followed, had there been any to move.

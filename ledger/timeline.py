@@ -42,7 +42,7 @@ def original_event(entries: Entries, number: int) -> Event | None:
 
 class Timeline:
     def __init__(self, model: ReadModel, known_at: int | None = None, later_changes: Changes | None = None) -> None:
-        """Whoever has just made the `later_changes` can spare it the work of finding them."""
+        """The timeline as known after entry `known_at`. Giving `later_changes` spares it the work of finding them."""
         if later_changes is not None:
             self.later_changes = later_changes
         self.entries = model.entries

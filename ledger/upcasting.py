@@ -23,7 +23,10 @@ _NIGHT_MINUTES = range(8 * HOUR, DAY)
 
 
 def with_timing(event: Event, typed: str, *, is_imported: bool) -> Event:
-    """An entry that was recorded from Python has no typed line. Its length then counts as given."""
+    """The event with the fields that say how it got its time, worked out from the typed line.
+
+    An entry that was recorded from Python has no typed line. Its length then counts as given.
+    """
     if isinstance(event, Correction | Save | Spend):
         return event
     has_at = bool(_AT.search(typed))

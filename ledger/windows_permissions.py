@@ -34,7 +34,7 @@ def is_set_apart(path: Path) -> bool:
 
 
 def keep_to_owner(path: Path) -> None:
-    """Does nothing on a memory stick, which keeps no lists."""
+    """Lets only its owner use the file. Does nothing on a memory stick, which keeps no lists."""
     descriptor = wintypes.LPVOID()
     _advapi.ConvertStringSecurityDescriptorToSecurityDescriptorW(
         _OWNERS_LIST, _REVISION, ctypes.byref(descriptor), None

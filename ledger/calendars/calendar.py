@@ -17,7 +17,7 @@ GREGORIAN_CYCLE_YEARS = 400
 
 
 class Date(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Both indexes count from 0, and festivals count as months."""
+    """A date in a calendar. Both indexes count from 0, and festivals count as months."""
 
     year: int
     month_index: int
@@ -25,7 +25,9 @@ class Date(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
-    """Plain data, complete in itself: a campaign keeps a copy, which no later release can change.
+    """A calendar's months and leap years, and the date of the campaign's day 1.
+
+    Plain data, complete in itself: a campaign keeps a copy, which no later release can change.
 
     `start` is the campaign's day 1. `leap_years` is a rule's name, or N for years divisible by N;
     either is applied to the year less `leap_origin`.
@@ -140,11 +142,11 @@ class Calendar(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=Tru
         return years
 
     def _leap_years_before(self, year: int) -> int:
-        """Counted from year 0, and so negative before it."""
+        """How many leap years come before this one. Counted from year 0, and so negative before it."""
         return self._leap_years_in(year - self.leap_origin) - self._leap_years_in(-self.leap_origin)
 
     def _leap_years_in(self, years: int) -> int:
-        """Among that many years from `leap_origin` on."""
+        """How many leap years there are in that many years from `leap_origin` on."""
         if self.leap_years == "none":
             return 0
         if self.leap_years == "gregorian":

@@ -77,7 +77,10 @@ class _Definition(Part, frozen=True):
 
 
 def read_calendaria(document: object, path: Path, *, from_settings: bool = False) -> Calendar:
-    """An export of the module's settings counts the current year from `yearZero`; one of a calendar does not."""
+    """Converts a Calendaria file to a calendar.
+
+    An export of the module's settings counts the current year from `yearZero`; one of a calendar does not.
+    """
     definition = msgspec.convert(document, _Definition, strict=False)
     listed, eras = definition.months.values, definition.eras
     months = [
@@ -112,6 +115,9 @@ def _leap_rule(definition: _Definition, path: Path) -> LeapRule:
 
 
 def _shown(name: str) -> str:
-    """A bundled calendar may hold a key of the module's translations, such as `CALENDARIA.Calendar.Harptos.Name`."""
+    """A name as it should be shown.
+
+    A bundled calendar may hold a key of the module's translations, such as `CALENDARIA.Calendar.Harptos.Name`.
+    """
     is_key = re.fullmatch(r"[A-Z0-9]{2,}(?:\.\w+){2,}", name)
     return name.removesuffix(".Name").rpartition(".")[2] if is_key else name

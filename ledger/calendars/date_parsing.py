@@ -16,7 +16,7 @@ NUMBERS_AROUND_NAME = ((1, 1), (0, 1), (1, 0), (0, 0), (0, 2))
 
 
 class TypedDate(NamedTuple):
-    """Day and year stay as typed, since `0026` is surely a year and `26` may not be."""
+    """The parts of a typed date. Day and year stay as typed, since `0026` is surely a year and `26` may not be."""
 
     month_index: int
     day: str | None
@@ -131,7 +131,7 @@ class DateReader:
 
 
 def language_of(text: str) -> str:
-    """Suggestions are spelt in the alphabet that is being typed."""
+    """The language in which to suggest names: that of the alphabet being typed."""
     return "ru" if re.search("[а-яА-Я]", text) else "en"
 
 

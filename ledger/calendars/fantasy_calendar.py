@@ -27,7 +27,7 @@ class _Recurring(msgspec.Struct, frozen=True):
     cyclic_interval: bool = False
 
     def rule(self, path: Path) -> LeapRule | None:
-        """None for every year."""
+        """The rule for the years in which this occurs; None for every year."""
         if self.cyclic_interval:
             raise unsupported_leap_rule(f"{self.name}: {self.interval} / {self.offset}", path)
         rule = leap_rule(str(self.interval), self.offset or 0, path)

@@ -12,7 +12,10 @@ from ledger.json_file import parse_json, read_json
 
 
 def read_calendar(path: Path, chosen_name: str = "") -> Calendar:
-    """`chosen_name` picks one of the several that a Simple Calendar file may hold."""
+    """Reads another tool's calendar file.
+
+    `chosen_name` picks one of the several that a Simple Calendar file may hold.
+    """
     document = read_json(path)
     try:
         return _calendar_in(document, chosen_name, path)

@@ -23,7 +23,7 @@ Few = Annotated[list[T], msgspec.Meta(max_length=MAX_MONTHS)]
 
 
 class Part(msgspec.Struct, frozen=True, rename="camel"):
-    """The few fields that matter, out of a large export."""
+    """The base of the structs that read a few fields out of another tool's large export."""
 
 
 class Time(Part, frozen=True):
@@ -74,7 +74,10 @@ def calendar_of(
 
 
 def leap_rule(pattern: str, offset: int, path: Path) -> LeapRule:
-    """From the notation of Fantasy-Calendar and Calendaria: `!` takes years out, and `+` ignores the offset."""
+    """Reads a leap rule in the notation of Fantasy-Calendar and Calendaria.
+
+    In that, `!` takes years out, and `+` ignores the offset.
+    """
     terms = sorted(pattern.replace(" ", "").split(","))
     plain = [term.replace("+", "") for term in terms]
     origins = {0 if "+" in term else offset for term in terms}
@@ -122,7 +125,10 @@ def _months(listed: Sequence[ListedMonth]) -> tuple[Month, ...]:
 
 
 def _names_for(entry: ListedMonth) -> Iterator[str]:
-    """A typed date has only the name to go by, so a repeat gets a letter. A number would pass for a year."""
+    """Names that a typed date can tell apart.
+
+    A repeated name gets a letter, since a number would pass for a year.
+    """
     name = tidy(entry.name)
     yield name
     for length in count(1):
@@ -131,7 +137,7 @@ def _names_for(entry: ListedMonth) -> Iterator[str]:
 
 
 def first_day(year: int, months: Sequence[ListedMonth], leap: LeapRule) -> Date:
-    """A year may begin with a festival that it does not always have."""
+    """The first day of the year. A year may begin with a festival that it does not always have."""
     is_leap = leap.holds_in(year)
     lengths = (each.leap_year_days if is_leap and each.leap_year_days is not None else each.days for each in months)
     return Date(year, next((index for index, days in enumerate(lengths) if days), 0), 0)

@@ -21,7 +21,7 @@ class _Year(Part, frozen=True):
 
 
 class _LeapYear(Part, frozen=True):
-    """The module fills whatever is missing from its Gregorian calendar."""
+    """A file's leap rule. The module fills whatever is missing from its Gregorian calendar."""
 
     rule: Literal["none", "gregorian", "custom"] = "gregorian"
     interval: int | None = None

@@ -11,7 +11,7 @@ from ledger.store.sqlite_file import FileStore
 
 
 class Store(Protocol):
-    """As text, it is what `store_at` takes, without any password."""
+    """A place that holds a campaign. As text, it is what `store_at` takes, without any password."""
 
     @property
     def path(self) -> Path:
@@ -25,13 +25,13 @@ class Store(Protocol):
     def is_writable(self) -> bool: ...
 
     def stamp(self) -> Hashable:
-        """Cheap to ask for, and different once anything has been recorded."""
+        """A value that is cheap to ask for, and differs once anything has been recorded."""
 
     def called(self, name: str) -> "Store":
         """The place for a new campaign of this name, if this one leaves the name open."""
 
     def opened(self, *, write: bool) -> AbstractContextManager[Entries]:
-        """One transaction. It is rolled back unless the caller commits."""
+        """Opens the entries in one transaction, which is rolled back unless the caller commits."""
 
     def created(self) -> AbstractContextManager[Entries]:
         """A new campaign, which appears only once the caller has committed it whole."""
@@ -40,7 +40,7 @@ class Store(Protocol):
         """The first entry that this computer holds otherwise than the server, if there is a server."""
 
     def discard_read_model(self) -> None:
-        """For a read model too damaged to be dropped in the ordinary way."""
+        """Removes a read model that is too damaged to be dropped in the ordinary way."""
 
 
 def store_at(place: str | Path) -> Store:

@@ -14,7 +14,7 @@ class CheckpointRows:
         self.model = model
 
     def put(self, position: Position, state: bytes, changed_values: Iterable[str] = ()) -> None:
-        """`changed_values` are those that changed since the checkpoint before."""
+        """Stores a checkpoint. `changed_values` are those that changed since the checkpoint before."""
         self.model.put("checkpoints", (*position, state, _checksum(position, state)))
         for value in changed_values:
             self.model.put("changed_values", (*position, value))

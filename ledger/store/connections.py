@@ -14,7 +14,10 @@ LOG_SUFFIXES = ["-journal", "-wal", "-shm"]
 
 
 class _Connection(sqlite3.Connection):
-    """SQLite keeps a closed connection, locks and all, for as long as any of its queries is half read."""
+    """A connection that closes its cursors when it is closed.
+
+    SQLite keeps a closed connection, locks and all, for as long as any of its queries is half read.
+    """
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)

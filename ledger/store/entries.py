@@ -102,7 +102,10 @@ class Entries:
             yield (previous := entry)
 
     def check_none_lost(self) -> None:
-        """A chain that has lost its end is sound in itself, so this asks the read model before that is rebuilt."""
+        """Raises if the read model knows of entries after the last one.
+
+        A chain that has lost its end is sound in itself, so this is asked before the read model is rebuilt.
+        """
         with suppress(sqlite3.DatabaseError):
             witnesses = "SELECT 1 FROM tracking, timeline WHERE notification_id > ?1 AND number > ?1 LIMIT 1"
             if self.connection.execute(witnesses, (self.head,)).fetchone():
@@ -135,7 +138,7 @@ class Entries:
     def events_in_game_order(
         self, numbers: Collection[int], shift_of: Callable[[int], int]
     ) -> Iterator[tuple[int, str, str]]:
-        """As first recorded, in the order that their shifts give them.
+        """The events of these entries as first recorded, in the order that their shifts give them.
 
         The database sorts, on disk if need be, so memory does not grow.
         """

@@ -67,10 +67,12 @@ class _JoinedDatastore(PostgresDatastore):
         yield self.connection
 
     def register_type_adapters(self) -> None:
-        """Only the recorder's insert needs them."""
+        """Registers the types that the recorder's insert needs."""
 
 
 class Session:
+    """One connection to the server, and the statements that are run on it."""
+
     def __init__(self, address: Address) -> None:
         try:
             given = conninfo_to_dict(address.url)
@@ -88,7 +90,7 @@ class Session:
         self.connection.execute(_BEGIN)
 
     def lock(self, name: str) -> None:
-        """Until the transaction ends."""
+        """Takes the lock of this name until the transaction ends."""
         key = int.from_bytes(sha256(f"restledger {name}".encode()).digest()[:8], signed=True)
         self._value("SELECT pg_advisory_xact_lock(%s)", key)
 
@@ -117,7 +119,10 @@ class Session:
             self.connection.execute(statement, [stream, *map(list, zip(*page, strict=True))])
 
     def set_header(self, stream: str, row: bytes) -> None:
-        """A GM who may only add rows leaves this to the next one who may change them."""
+        """Rewrites entry 1's row, which holds the campaign's format.
+
+        A GM who may only add rows leaves this to the next one who may change them.
+        """
         statement = _SET_HEADER.format(_table(self._recorder() or self._create_table()))
         with suppress(psycopg.ProgrammingError), self.connection.transaction():
             self.connection.execute(statement, {"stream": stream, "row": row})
@@ -128,7 +133,7 @@ class Session:
         return [replace(row, state=without_header(row.state)) if row.originator_version == 1 else row for row in found]
 
     def _recorder(self) -> PostgresAggregateRecorder | None:
-        """None until someone has made the table."""
+        """The recorder for the table of entries; None until someone has made the table."""
         if not self._known_recorder and (schema := self._value(_SCHEMA_OF_TABLE)):
             self._known_recorder = self._recorder_in(schema)
         return self._known_recorder
@@ -155,7 +160,7 @@ def _table(recorder: PostgresAggregateRecorder) -> Identifier:
 
 
 class Server:
-    """Keeps connections between transactions, for the prompt and the page."""
+    """Runs transactions on a server. Keeps connections between transactions, for the prompt and the page."""
 
     def __init__(self, address: Address) -> None:
         self._address = address
@@ -163,7 +168,7 @@ class Server:
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
-        """It is rolled back unless the caller commits."""
+        """Opens a transaction, which is rolled back unless the caller commits."""
         try:
             session = self._begun()
             try:
@@ -182,7 +187,10 @@ class Server:
     def commit(
         self, session: Session, stream: str, stored: Iterator[Stored], last: Stored, header: bytes | None
     ) -> None:
-        """If the connection is lost on the way, asks on a new one whether the entries arrived."""
+        """Stores new entries and commits.
+
+        If the connection is lost on the way, asks on a new one whether the entries arrived.
+        """
         session.lock(f"commit {stream}")
         session.insert(stream, stored)
         if header:

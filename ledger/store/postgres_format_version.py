@@ -14,6 +14,7 @@ _OWN_FORMAT = "begun_in"
 
 
 def with_header(first: bytes, latest_format: int) -> bytes:
+    """The row for entry 1 in a campaign whose latest format is the given one."""
     entry = parse_entry(first)
     if entry.recorded_in >= latest_format:
         return first
@@ -22,7 +23,10 @@ def with_header(first: bytes, latest_format: int) -> bytes:
 
 
 def without_header(row: bytes) -> bytes:
-    """One that is damaged, or of a later format, stays as it is, for its reader to refuse."""
+    """Entry 1 as it was recorded, from its row.
+
+    One that is damaged, or of a later format, stays as it is, for its reader to refuse.
+    """
     with suppress(msgspec.MsgspecError, UnicodeDecodeError):
         entry = parse_entry(row)
         if _OWN_FORMAT in entry.event and not is_of_later_format(row):

@@ -37,7 +37,7 @@ class SharedStore:
 
     @cached_property
     def name(self) -> str:
-        """As the server spells it."""
+        """The campaign's name, as the server spells it."""
         wanted = self._address.campaign and name_from(self._address.campaign)
         with self._server.transaction() as session:
             if wanted and session.get(wanted, 1):
@@ -119,7 +119,10 @@ class SharedStore:
 
     @contextmanager
     def _locked(self) -> Iterator[Session]:
-        """Writers take turns, as they do on a file. So do those who change a mirror."""
+        """A transaction that holds the campaign's lock.
+
+        Writers take turns, as they do on a file. So do those who change a mirror.
+        """
         name = self.name
         with self._server.transaction() as session:
             session.lock(f"campaign {caseless(name)}")

@@ -73,7 +73,7 @@ class ReadModel:
             recorder.insert_tracking(Tracking("view", self.entries.head))
 
     def put(self, table: str, row: Sequence[object]) -> None:
-        """Rows wait for the next query, so that a long run writes them by the page."""
+        """Adds a row to a table. Rows wait for the next query, so that a long run writes them by the page."""
         rows = self._waiting.setdefault(table, [])
         rows.append(row)
         if len(rows) >= _PAGE:

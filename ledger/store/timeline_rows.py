@@ -199,7 +199,9 @@ class TimelineRows:
     def _walk(
         self, after: Position, until: Position, last: int, filters: str, *values: object, backwards: bool = False
     ) -> Iterator[CorrectedEntry]:
-        """A damaged index hides rows by starting late, stopping early or repeating one in place of another.
+        """Reads rows through an index, and checks that the index is sound.
+
+        A damaged index hides rows by starting late, stopping early or repeating one in place of another.
 
         So the rows just outside both ends are read and checked too, and the order must be strict.
         """

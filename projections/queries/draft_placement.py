@@ -13,13 +13,18 @@ from projections.story.changes import Changes, Slots
 
 
 class Drafted(NamedTuple):
+    """The changes that a request makes by itself, and where in the story its entries arrive."""
+
     changes: Changes
     slots: Slots
     keeps_times: bool
 
 
 def added(history: History, request: requests.Request, event: events.Event, number: int) -> Drafted:
-    """`event` is what the request says, at any time. Raises LedgerError if it cannot go there."""
+    """Places a new entry as recording `request` would.
+
+    `event` is what the request says, at any time. Raises LedgerError if it cannot go there.
+    """
     draft = _draft(history, number)
     named = None if isinstance(event, events.Routine) and event.party else event.who
     position = draft.place(request, named, event.minutes if isinstance(event, events.Span) else None)
@@ -30,7 +35,7 @@ def added(history: History, request: requests.Request, event: events.Event, numb
 
 
 def moved(history: History, request: requests.Move) -> Drafted:
-    """Raises LedgerError if the entries cannot go there."""
+    """Places the entries of a move as recording it would. Raises LedgerError if the entries cannot go there."""
     draft = _draft(history, history.timeline.last + 1)
     move = request.event(draft)
     assert isinstance(move, events.Move)

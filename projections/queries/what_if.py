@@ -20,9 +20,10 @@ Problem = tuple[int, str, str]
 
 
 class Trial(Struct):
-    """What the history would hold as far as `until`. `deaths` are those who are alive as it stands.
+    """The problems and deaths that the history would hold as far as `until`.
 
-    `fell_back` holds each entry and character for whom a rest counts only as a lesser one.
+    `deaths` are only of those who are alive as it stands. `fell_back` holds each entry and character for whom a rest
+    counts only as a lesser one.
     """
 
     problems: set[Problem]
@@ -32,16 +33,19 @@ class Trial(Struct):
 
 
 def problem_of(finding: Finding) -> Problem:
+    """What identifies a finding across versions of the history."""
     return finding.entry, finding.who, finding.data.get("value") or finding.data.get("supply", "")
 
 
 def corrected(facts: list[Fact], changes: Changes) -> list[Fact]:
+    """The facts with the changes made, in game order. No other time moves."""
     kept = [fact for fact in facts if fact[0] not in changes]
     kept += ((number, event) for number, event in changes.items() if event)
     return sorted(kept, key=lambda fact: fact[1].position)
 
 
 def without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
+    """The event without these characters; None if that leaves nobody."""
     remaining = tuple(key for key in event.who if key not in keys)
     if isinstance(event, events.Routine) and event.party:
         event = replace(event, party=tuple(dict.fromkeys((*event.party, *keys))))
@@ -62,7 +66,7 @@ def changed_history(history: History, changes: Changes, until: Position) -> tupl
 
 
 def tried(history: History, changes: Changes, entries_after: int, *, keep_times: bool = False) -> Trial:
-    """Follows the changes for that many entries past the end of the last."""
+    """What the changes would lead to, followed for `entries_after` entries past the end of the last."""
     recorded = (history.corrected(number).event for number in changes if number <= history.timeline.last)
     end = max(event.end for event in (*recorded, *filter(None, changes.values()))), CLOSING
     later = list(islice(history.timeline.facts(end), entries_after))

@@ -11,7 +11,9 @@ from projections.story.order import story_key
 
 
 class StoryEntry(NamedTuple):
-    """An entry that moves makes two steps: it leaves one place, and arrives in another.
+    """One place in the story, with the entry that `was` there and the one that `will_be`.
+
+    An entry that moves makes two steps: it leaves one place, and arrives in another.
 
     With neither version, it is an undone entry or a correction, which only keeps up with its neighbours.
     """
@@ -22,8 +24,11 @@ class StoryEntry(NamedTuple):
     listed: events.Event
 
 
-def rearranged(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) -> Iterator[StoryEntry]:
-    """An entry that arrives without a slot goes where its time says."""
+def with_changes_applied(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) -> Iterator[StoryEntry]:
+    """Goes through the story with the changes in their places.
+
+    An entry that arrives without a slot goes where its time says.
+    """
     changes, arriving, slots = rearrangement.readings, rearrangement.arriving, rearrangement.slots
     dice: defaultdict[int, list[StoryEntry]] = defaultdict(list)
     beside: defaultdict[tuple[int, bool], list[StoryEntry]] = defaultdict(list)
@@ -64,10 +69,13 @@ def rearranged(story: Iterable[CorrectedEntry], rearrangement: Rearrangement) ->
 
 
 def _place_by_time(number: int, event: events.Event) -> tuple[int, str]:
-    """A wake comes at the end of its camp."""
+    """The sort key of an entry that has no slot. A wake comes at the end of its camp."""
     return (event.end if isinstance(event, events.Rest) and event.camp else event.at), story_key(number, event)
 
 
 def _is_wake_before(number: int, event: events.Event, step: StoryEntry) -> bool:
-    """A slot that was found by order texts names the last entry in a camp, where its wake is meant."""
+    """Whether this entry is a wake that has to come before the arriving `step`.
+
+    A slot that was found by order texts names the last entry in a camp, where its wake is meant.
+    """
     return story_key(number, event) != event.order and story_key(number, event) < story_key(step.number, step.listed)

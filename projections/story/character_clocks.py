@@ -7,7 +7,7 @@ from ledger.name_matching import caseless
 from projections.engine.state import State
 
 
-class Clocks:
+class CharacterClocks:
     """The part of the state that decides when the next entry starts, without the cost of a fold."""
 
     def __init__(self, state: State) -> None:
@@ -19,9 +19,9 @@ class Clocks:
         self.away = {key: caseless(each.group) for key, each in state.characters.items() if each.left_at is not None}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Clocks) and vars(self) == vars(other)
+        return isinstance(other, CharacterClocks) and vars(self) == vars(other)
 
-    def copy(self) -> "Clocks":
+    def copy(self) -> "CharacterClocks":
         clocks = copy(self)
         clocks.own, clocks.groups, clocks.away = dict(self.own), dict(self.groups), dict(self.away)
         return clocks
@@ -50,6 +50,7 @@ class Clocks:
         return self.free_from((*members, *(key for key in who if key in self.own)))
 
     def advance(self, event: events.Event) -> None:
+        """Moves the clocks on past this entry."""
         end, own, who = event.end, self.own, event.who
         if end > self.now:
             self.now = end

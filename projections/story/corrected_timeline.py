@@ -20,7 +20,10 @@ LastTypedBefore = Callable[[str, Position], CorrectedEntry | None]
 def times_after(
     history: History, changes: Changes, slots: Slots, *, returning: Collection[int] = (), until: Position = END
 ) -> Retimed:
-    """`returning` are entries that a move no longer holds, and that go back to where they were typed."""
+    """The entries whose times follow from these changes, each with its new time.
+
+    `returning` are entries that a move no longer holds, and that go back to where they were typed.
+    """
     timeline = history.timeline
     today = {number: item for number in changes if (item := timeline.corrected(number))}
     going = [n for n, event in changes.items() if isinstance(event, events.Span) and _arrives(n, event, today, slots)]
@@ -47,7 +50,10 @@ def rearrangement(
     returning: Collection[int],
     last_typed_before: LastTypedBefore,
 ) -> Rearrangement:
-    """`today` has those of the changed entries that exist. One that is restored goes back to where it was typed."""
+    """Sorts changes by what they do, and finds a slot for each entry that goes back to where it was typed.
+
+    `today` has those of the changed entries that exist.
+    """
     standing = {number for number, item in today.items() if not item.undone}
     arriving = {n: event for n, event in changes.items() if event and _arrives(n, event, today, slots)}
     for number, event in changes.items():
@@ -71,6 +77,7 @@ def rearrangement(
 
 
 def _arrives(number: int, event: events.Event, today: dict[int, CorrectedEntry], slots: Slots) -> bool:
+    """Whether the change puts the entry in a place where it does not stand today."""
     item = today.get(number)
     if item is None or item.undone or number in slots:
         return True
@@ -79,7 +86,10 @@ def _arrives(number: int, event: events.Event, today: dict[int, CorrectedEntry],
 
 
 def _was_backdated(event: events.Event, typed_before: events.Event) -> bool:
-    """Then only its time says where it belongs."""
+    """Whether it was given a time before that of the entry typed before it.
+
+    Then only its time says where it belongs.
+    """
     if typed_before.at <= event.at or isinstance(event, events.Save) or story_key(0, event) != event.order:
         return False
     return event.stated is not None or (bool(typed_before.who) and shares_anyone(event, typed_before))

@@ -12,7 +12,7 @@ _NIGHTS = (events.Rest, events.Downtime, events.Sleep, events.Camp)
 _OPEN = 2**61
 
 
-class Shifted(Struct, gc=False):
+class RetimedSpan(Struct, gc=False):
     """A span or a camp, as it `was`, and its `start` and `end` in the corrected story.
 
     One that has only now arrived took no time before. It holds nothing, but for those that arrive with it, those
@@ -44,9 +44,13 @@ class Shifted(Struct, gc=False):
         return self.arrived_at, self.arrived_at
 
 
-class Surroundings(NamedTuple):
-    """The earliest that an entry could be, before and after the correction; and the time that keeps its place in
-    the innermost span that it is inside, and in the innermost rest, sleep, downtime or camp."""
+class EnclosingSpans(NamedTuple):
+    """What the spans around an entry mean for its time.
+
+    `old_earliest` and `earliest` are the earliest that it could be, before and after the correction. `in_span` is the
+    time that keeps its place in the innermost span that it is inside, and `in_night` in the innermost rest, sleep,
+    downtime or camp.
+    """
 
     old_earliest: int
     earliest: int
@@ -59,12 +63,12 @@ class SpansUnderWay:
     """The spans that an entry further on in the story may be inside."""
 
     def __init__(self) -> None:
-        self._spans: list[Shifted] = []
-        self._camps: dict[int, Shifted] = {}
+        self._spans: list[RetimedSpan] = []
+        self._camps: dict[int, RetimedSpan] = {}
         # Entries before this minute may be inside a span that has only now arrived.
         self.arrivals_until = -1
 
-    def add(self, span: Shifted) -> None:
+    def add(self, span: RetimedSpan) -> None:
         if isinstance(span.was, events.Camp):
             self._camps[span.number] = span
             return
@@ -75,11 +79,11 @@ class SpansUnderWay:
             self.arrivals_until = max(self.arrivals_until, span.was.end)
 
     def pass_all(self, minute: int) -> None:
-        """For an entry that everyone has reached."""
+        """Forgets the spans so far, at a minute that every character has reached."""
         if self._spans and minute >= self.arrivals_until:
             self._spans.clear()
 
-    def around(self, number: int, was: events.Event, *, arrives: bool = False) -> Surroundings:
+    def around(self, number: int, was: events.Event, *, arrives: bool = False) -> EnclosingSpans:
         old_earliest = earliest = -1
         in_span = in_night = None
         in_span_is_night = False
@@ -88,11 +92,12 @@ class SpansUnderWay:
             if old_start > was.at or not shares_anyone(span.was, was):
                 continue
             if old_end <= was.at:
-                old_earliest, earliest = max(old_earliest, old_end * (old_end > old_start)), max(earliest, span.end)
+                took_time = old_end > old_start
+                old_earliest, earliest = max(old_earliest, old_end if took_time else 0), max(earliest, span.end)
                 continue
             old_earliest, earliest = max(old_earliest, old_start), max(earliest, span.start)
             same_place = span.start + was.at - old_start
             in_night = same_place if isinstance(span.was, _NIGHTS) else in_night
             if not isinstance(span.was, events.Camp):
                 in_span, in_span_is_night = same_place, isinstance(span.was, _NIGHTS)
-        return Surroundings(old_earliest, earliest, in_span, in_night, in_span_is_night)
+        return EnclosingSpans(old_earliest, earliest, in_span, in_night, in_span_is_night)

@@ -12,19 +12,22 @@ Rank = tuple[int, float]
 _FACTS_BETWEEN_COPIES = 64
 
 
-class _Copy(NamedTuple):
+class _SavedFold(NamedTuple):
     applied: int
     minute: int
     fold: Fold
 
 
 class LazyFold:
-    """Keeps copies as it goes, so that a fact which arrives behind the others costs only a short refold."""
+    """Folds facts that may be added out of order.
+
+    Keeps copies as it goes, so that a fact which arrives behind the others costs only a short refold.
+    """
 
     def __init__(self, start: Fold) -> None:
         self._ranks: list[Rank] = []
         self._facts: list[Fact] = []
-        self._copies = [_Copy(0, -1, start)]
+        self._copies = [_SavedFold(0, -1, start)]
         self._fold: Fold | None = None
         self._applied, self._minute = 0, -1
 
@@ -48,7 +51,7 @@ class LazyFold:
             self._applied += len(facts)
             self._minute = max(self._minute, facts[-1][1].at)
             if self._applied == self._copies[-1].applied + _FACTS_BETWEEN_COPIES:
-                self._copies.append(_Copy(self._applied, self._minute, fold.copy()))
+                self._copies.append(_SavedFold(self._applied, self._minute, fold.copy()))
         fold.advance(rank[0])
         fold.findings.clear()
         self._minute = max(self._minute, rank[0])

@@ -9,14 +9,17 @@ _Placed = tuple[int, events.Event, int | None]
 
 
 class MinuteOrder:
-    """Is given the entries in story order, each at its new time."""
+    """Finds the minutes in which order texts disagree with the story, and gives their entries new ones."""
 
     def __init__(self) -> None:
         self._minutes: dict[int, list[_Placed]] = {}
         self._out_of_order: set[int] = set()
 
     def add(self, number: int, event: events.Event, old_minute: int | None) -> None:
-        """`old_minute` is None for one that has only now come to this place."""
+        """Takes the next entry in story order, at its new time.
+
+        `old_minute` is None for one that has only now come to this place.
+        """
         placed = self._minutes.get(event.at)
         if placed is None:
             self._minutes[event.at] = [(number, event, old_minute)]
@@ -25,9 +28,9 @@ class MinuteOrder:
         if isinstance(event, events.Rest) and event.camp:
             index = next((at + 1 for at, (camp, _, _) in enumerate(placed) if camp == event.camp), index)
         placed.insert(index, (number, event, old_minute))
-        if placed[index - 1][1].order > event.order or (
-            placed[index + 1 :] and event.order > placed[index + 1][1].order
-        ):
+        sorts_before_previous = event.order < placed[index - 1][1].order
+        sorts_after_next = index + 1 < len(placed) and event.order > placed[index + 1][1].order
+        if sorts_before_previous or sorts_after_next:
             self._out_of_order.add(event.at)
 
     def reordered(self, number: int, first_index: int) -> Iterator[tuple[int, events.Event, str]]:
@@ -40,7 +43,7 @@ class MinuteOrder:
             # Those that were together already stay as they were.
             if len({old_minute for _, _, old_minute in placed}) == 1 and placed[0][2] is not None:
                 continue
-            kept = _longest_rising([event.order for _, event, _ in placed])
+            kept = _longest_increasing([event.order for _, event, _ in placed])
             beside = game_order.right_before(placed[min(kept)][1].order, number)
             for index, (entry, event, _) in enumerate(placed):
                 if index in kept:
@@ -49,7 +52,7 @@ class MinuteOrder:
                     yield entry, event, game_order.in_run(beside, first_index + index)
 
 
-def _longest_rising(keys: list[str]) -> set[int]:
+def _longest_increasing(keys: list[str]) -> set[int]:
     """The indices of the longest selection of them that is in order."""
     ends: list[int] = []
     preceding: list[int | None] = []

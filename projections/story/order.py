@@ -12,7 +12,7 @@ from itertools import count
 from ledger import events, game_order
 from ledger.corrections import CorrectedEntry
 
-_PARTINGS = (events.Split, events.Regroup)
+_SPLIT_OR_REGROUP = (events.Split, events.Regroup)
 
 
 def story_key(number: int, event: events.Event) -> str:
@@ -36,7 +36,10 @@ def in_story_order(items: Iterable[CorrectedEntry], *, is_split: bool = False) -
 
 
 class StoryOrder:
-    """Holds back each entry that may have been typed later than its place in game order, until its turn."""
+    """Iterates in story order over entries that come in game order.
+
+    Holds back each entry that may have been typed later than its place in game order, until its turn.
+    """
 
     def __init__(self, items: Iterable[CorrectedEntry], *, is_split: bool = False) -> None:
         self._items, self._is_split = items, is_split
@@ -72,8 +75,8 @@ class StoryOrder:
             else:
                 is_held = event.at < self._reached or bool(self._wakes) or self._may_lag(event)
                 key = self._key_of_fact(event) if is_held or self._held else event.order
-                self._note(event, key, is_held)
-                if type(event) in _PARTINGS:
+                self._remember(event, key, is_held)
+                if type(event) in _SPLIT_OR_REGROUP:
                     self._is_split = isinstance(event, events.Split)
             if is_held:
                 self._hold(item, key)
@@ -92,7 +95,10 @@ class StoryOrder:
         return bool(event.who) and not (isinstance(event, events.Routine) and event.party)
 
     def _own_key(self, event: events.Event) -> str:
-        """The order of one that was placed by the clock says when it was recorded, which may be much later."""
+        """An entry's sort key, before its neighbours are considered.
+
+        The order of one that was placed by the clock says when it was recorded, which may be much later.
+        """
         return min(event.order, self._latest_key) if event.stated is not None or event.estimated else event.order
 
     def _key_of_fact(self, event: events.Event) -> str:
@@ -104,10 +110,10 @@ class StoryOrder:
         return self._after_their_last(event, key)
 
     def _after_their_last(self, event: events.Event, key: str) -> str:
-        """What happens to one character keeps its game order."""
+        """The key, raised if need be so that each character's entries keep their game order."""
         return max([key, *(self._keys_by_character.get(who, "") for who in event.who)])
 
-    def _note(self, event: events.Event, key: str, is_held: bool) -> None:
+    def _remember(self, event: events.Event, key: str, is_held: bool) -> None:
         if (end := event.end) > self._reached:
             self._reached = end
         if key > self._latest_key and event.stated is None:
@@ -116,14 +122,14 @@ class StoryOrder:
             self._keys_by_character |= dict.fromkeys(event.who, key)
 
     def _pass_wakes(self, event: events.Event) -> None:
-        """Once game order is past the end of a camp, its wake counts like any other span.
+        """Stops tracking the wakes whose camps end before this event. From then on they count like any other span.
 
         What was typed in the camp may run past a length that the wake gave, and still comes before the wake.
         """
         for number, wake in list(self._wakes.items()):
             was_typed_in_camp = event.stated is None and event.order < self._keys[number]
             if event.position > (wake.end, self._keys[number]) and not was_typed_in_camp:
-                self._note(self._wakes.pop(number), self._keys[number], is_held=True)
+                self._remember(self._wakes.pop(number), self._keys[number], is_held=True)
 
     def _hold(self, item: CorrectedEntry, key: str) -> None:
         heappush(self._held, (key, next(self._turns), item))

@@ -13,14 +13,14 @@ from ledger import events
 from ledger.clock import DAY
 from ledger.corrections import CorrectedEntry
 from projections.engine.fold import Fold
-from projections.story.apply_changes import StoryEntry, rearranged
+from projections.story.apply_changes import StoryEntry, with_changes_applied
 from projections.story.changes import Rearrangement
-from projections.story.character_clocks import Clocks
+from projections.story.character_clocks import CharacterClocks
 from projections.story.clock_derived_times import minutes_to_wait
-from projections.story.enclosing_spans import Shifted, SpansUnderWay
+from projections.story.enclosing_spans import RetimedSpan, SpansUnderWay
 from projections.story.minute_order import MinuteOrder
 from projections.story.order import StoryOrder
-from projections.story.story_cursor import Telling
+from projections.story.story_cursor import StoryCursor
 
 Times = dict[int, tuple[events.Event, events.Event]]
 """Each entry whose time changes: as it reads with the changes alone, and at the time that the story gives it."""
@@ -30,38 +30,44 @@ _TAKE_TIME = (events.Span, events.Camp)
 
 
 class Retimed(NamedTuple):
-    """`others` are the undone entries and the corrections."""
+    """The entries whose times change: the `facts`, and `others`, which are undone entries and corrections."""
 
     facts: Times
     others: Times
 
 
 def retimed(start: Fold, items: Iterable[CorrectedEntry], changes: Rearrangement, number: int) -> Retimed:
-    """`items` are the entries after the state `start`, in game order. `number` is the entry being recorded.
+    """Works out the new times that follow from the changes, as far as they make a difference.
 
-    It stops where the changes have washed out.
+    `items` are the entries after the state `start`, in game order. `number` is the entry being recorded.
     """
-    story, retiming = StoryOrder(items, is_split=start.state.split_at is not None), _Retiming(start, changes)
+    story, retimer = StoryOrder(items, is_split=start.state.split_at is not None), _Retimer(start, changes)
     changes_to_come, steps_to_comparison = len(changes.arriving) + len(changes.standing), _STEPS_BETWEEN_COMPARISONS
-    for step in rearranged(story, changes):
+    for step in with_changes_applied(story, changes):
         if changes_to_come:
-            changes_to_come -= step.was is not step.will_be
-        elif (steps_to_comparison := steps_to_comparison - 1) <= 0 and not story.waiting and retiming.is_level(step):
-            if retiming.old.state_now() == retiming.new.state_now():
-                break
-            steps_to_comparison = _STEPS_BETWEEN_COMPARISONS
-        retiming.take(step)
-    moved = retiming.moved
-    for entry, event, place in retiming.minutes.reordered(number, len(changes.arriving)):
-        moved[entry] = moved[entry][0] if entry in moved else event, replace(event, order=place)
-    return Retimed(moved, retiming.kept_up)
+            if step.was is not step.will_be:
+                changes_to_come -= 1
+        else:
+            steps_to_comparison -= 1
+            if steps_to_comparison <= 0 and not story.waiting and retimer.clocks_agree(step):
+                if retimer.old.state_now() == retimer.new.state_now():
+                    break
+                steps_to_comparison = _STEPS_BETWEEN_COMPARISONS
+        retimer.advance(step)
+    moved = retimer.moved
+    for entry, event, place in retimer.minutes.reordered(number, len(changes.arriving)):
+        before_retiming = moved[entry][0] if entry in moved else event
+        moved[entry] = before_retiming, replace(event, order=place)
+    return Retimed(moved, retimer.moved_inactive)
 
 
-class _Retiming:
+class _Retimer:
+    """Follows the `old` and the `new` story side by side, and collects the entries that have `moved`."""
+
     def __init__(self, start: Fold, changes: Rearrangement) -> None:
-        self.old, self.new = Telling(start), Telling(start)
+        self.old, self.new = StoryCursor(start), StoryCursor(start)
         self.moved: Times = {}
-        self.kept_up: Times = {}
+        self.moved_inactive: Times = {}
         self.minutes = MinuteOrder()
         self._changes, self._spans = changes, SpansUnderWay()
         self._first_minute = start.state.now
@@ -70,41 +76,43 @@ class _Retiming:
         self._old_latest = self._latest = -1
         self._drift = 0
         # The old clocks, run on by the entries that have just arrived.
-        self._with_arrivals: Clocks | None = None
+        self._with_arrivals: CharacterClocks | None = None
         # What the changes just before have added, as gaps and in all. A gap that follows them takes that up.
         self._gaps_added = self._added = 0
         # An entry that has gone and had a gap before it, and where that gap now ends. The next entry inherits it.
         self._gap_left: tuple[events.Event, int] | None = None
         self._last_undone: StoryEntry | None = None
 
-    def is_level(self, step: StoryEntry) -> bool:
+    def clocks_agree(self, step: StoryEntry) -> bool:
         """Whether, ahead of this step, nothing is left of the changes in any clock."""
         old, was = self.old.clocks, step.was
         is_at_present = was is not None and was.at >= old.now and not isinstance(was, events.Spend)
         return is_at_present and old == self.new.clocks and self._gap_left is None and not self._added
 
-    def take(self, step: StoryEntry) -> None:
+    def advance(self, step: StoryEntry) -> None:
         number, was, will_be, listed = step
         if isinstance(listed, events.Spend):
-            self._spend(step, listed)
+            self._retime_hit_dice(step, listed)
         elif was and will_be:
-            self._stay(number, was, will_be)
+            self._retime_in_place(number, was, will_be)
         elif was:
-            self._leave(number, was)
+            self._remove(number, was)
         elif will_be:
-            self._arrive(number, will_be)
+            self._insert(number, will_be)
         else:
             self._last_undone = step
-            self._keep_up(number, listed)
+            self._retime_inactive(number, listed)
 
-    def _stay(self, number: int, was: events.Event, event: events.Event) -> None:
+    def _retime_in_place(self, number: int, was: events.Event, event: events.Event) -> None:
         if number == 1:
             self._first_minute = was.at
         old_ready, ready = self.old.clocks.start_of(was), self.new.clocks.start_of(event)
         if was.at >= self.old.clocks.now:
             self._spans.pass_all(was.at)
         simply_follows = was.at == old_ready >= self._spans.arrivals_until and was.stated is None and not self._gap_left
-        timed = self._timed(event, ready if simply_follows else self._start(number, was, event, self.old.clocks), was)
+        timed = self._at_start(
+            event, ready if simply_follows else self._new_start(number, was, event, self.old.clocks), was
+        )
         if event is not was:
             self._added += max((timed.end - ready) - (was.end - old_ready), 0)
         elif was.at >= old_ready:
@@ -113,33 +121,35 @@ class _Retiming:
         if self._gap_left and was.at >= self._gap_left[0].at:
             self._gap_left = None
         if isinstance(was, _TAKE_TIME):
-            self._spans.add(Shifted(number, was, timed.at, timed.end))
+            self._spans.add(RetimedSpan(number, was, timed.at, timed.end))
         if was.at >= self._old_latest:
             self._old_latest, self._drift = was.at, timed.at - was.at
             self._latest = max(self._latest, timed.at)
-        self.old.take(number, was)
-        self._put(number, event, timed, was.at)
+        self.old.advance(number, was)
+        self._add_to_new_story(number, event, timed, was.at)
 
-    def _leave(self, number: int, was: events.Event) -> None:
+    def _remove(self, number: int, was: events.Event) -> None:
         is_after_gap = was.stated is None and was.at > self.old.clocks.start_of(was) and not _waits_for_limit(was)
-        start = self._start(number, was, was, self.old.clocks)
+        start = self._new_start(number, was, was, self.old.clocks)
         if is_after_gap:
             self._gap_left = was, start
         if isinstance(was, _TAKE_TIME):
-            self._spans.add(Shifted(number, was, start, start))
+            self._spans.add(RetimedSpan(number, was, start, start))
         self._old_latest = max(self._old_latest, was.at)
-        self.old.take(number, was)
+        self.old.advance(number, was)
 
-    def _arrive(self, number: int, event: events.Event) -> None:
+    def _insert(self, number: int, event: events.Event) -> None:
         slot, ready = self._changes.slots.get(number), self.new.clocks.start_of(event)
         clocks = self._with_arrivals = self._with_arrivals or self.old.clocks.copy()
         follows = slot is not None and slot.follows
-        timed = self._timed(event, ready if follows else self._start(number, event, event, clocks, arrives=True), None)
+        timed = self._at_start(
+            event, ready if follows else self._new_start(number, event, event, clocks, arrives=True), None
+        )
         self._gaps_added += max(timed.at - ready, 0)
         self._added += max(timed.end - ready, 0)
         old_time = min(event.at, self.old.clocks.start_of(event)) if follows else event.at
         if isinstance(event, _TAKE_TIME):
-            span = Shifted(number, event, timed.at, timed.end, old_time)
+            span = RetimedSpan(number, event, timed.at, timed.end, old_time)
             if slot and slot.in_place and self._last_undone:
                 span.take_place_of(self._last_undone.number, self._last_undone.listed)
             elif number in self._changes.restored:
@@ -148,39 +158,42 @@ class _Retiming:
         if old_time >= self._old_latest and not isinstance(event, events.Save):
             self._old_latest, self._latest = old_time, max(self._latest, timed.at)
         clocks.advance(event)
-        self._put(number, event, timed, None)
+        self._add_to_new_story(number, event, timed, None)
 
-    def _spend(self, step: StoryEntry, dice: events.Spend) -> None:
-        """Hit dice go with the end of their rest."""
+    def _retime_hit_dice(self, step: StoryEntry, dice: events.Spend) -> None:
+        """Keeps hit dice at the end of their rest."""
         if step.was:
-            self.old.take(step.number, step.was)
+            self.old.advance(step.number, step.was)
         dice = step.will_be if isinstance(step.will_be, events.Spend) else dice
-        end = self._rest_ends.get(dice.rest, dice.at + self._drift * (dice.rest == step.number))
+        drift = self._drift if dice.rest == step.number else 0
+        end = self._rest_ends.get(dice.rest, dice.at + drift)
         timed = dice if end == dice.at else replace(dice, at=end)
         if step.will_be:
-            self.new.take(step.number, timed)
+            self.new.advance(step.number, timed)
         if timed is not dice and (step.will_be or not step.was):
-            (self.moved if step.will_be else self.kept_up)[step.number] = dice, timed
+            (self.moved if step.will_be else self.moved_inactive)[step.number] = dice, timed
 
-    def _keep_up(self, number: int, listed: events.Event) -> None:
-        """An undone entry or a correction stays beside the entries that it was listed with."""
+    def _retime_inactive(self, number: int, listed: events.Event) -> None:
+        """Keeps an undone entry or a correction beside the entries that it was listed with."""
         old, new = self.old.clocks, self.new.clocks
         start = listed.at + (new.now - old.now if listed.at >= old.now else self._drift)
         if listed.stated is not None:
             in_night = self._spans.around(number, listed).in_night
             start = listed.at if in_night is None else in_night
         if start != listed.at:
-            self.kept_up[number] = listed, replace(listed, at=max(start, self._first_minute))
+            self.moved_inactive[number] = listed, replace(listed, at=max(start, self._first_minute))
 
-    def _put(self, number: int, event: events.Event, timed: events.Event, old_minute: int | None) -> None:
-        self.new.take(number, timed)
+    def _add_to_new_story(self, number: int, event: events.Event, timed: events.Event, old_minute: int | None) -> None:
+        self.new.advance(number, timed)
         self.minutes.add(number, timed, old_minute)
         if isinstance(timed, events.Span):
             self._rest_ends[number] = timed.end
         if timed is not event:
             self.moved[number] = event, timed
 
-    def _start(self, number: int, was: events.Event, event: events.Event, old: Clocks, *, arrives: bool = False) -> int:
+    def _new_start(
+        self, number: int, was: events.Event, event: events.Event, old: CharacterClocks, *, arrives: bool = False
+    ) -> int:
         """When it starts now, before anything is worked out from the clock."""
         gap, ready = was.at - old.start_of(was), self.new.clocks.start_of(event)
         if self._gap_left and not arrives:
@@ -199,16 +212,19 @@ class _Retiming:
                 old_earliest, earliest = max(old_earliest, self._old_latest), max(earliest, self._latest)
             if was.stated is not None:
                 was_pushed = was.stated < was.at == old_earliest
-                wanted = was.stated if was_pushed else was.at if around.in_night is None else around.in_night
-                return max(wanted, earliest)
+                if was_pushed:
+                    return max(was.stated, earliest)
+                return max(was.at if around.in_night is None else around.in_night, earliest)
             if around.in_span is not None:
                 return max(around.in_span, earliest)
             if gap < 0:
                 return max(ready + gap, earliest)
-        taken_up = 0 if arrives else self._gaps_added if was.estimated else self._added
+        taken_up = 0
+        if not arrives:
+            taken_up = self._gaps_added if was.estimated else self._added
         return ready + max(gap - taken_up, 0)
 
-    def _timed(self, event: events.Event, start: int, was: events.Event | None) -> events.Event:
+    def _at_start(self, event: events.Event, start: int, was: events.Event | None) -> events.Event:
         """The entry at its start, with whatever it takes from the clock worked out again."""
         unchanged = was is event
         minutes = length = event.end - event.at
@@ -221,7 +237,7 @@ class _Retiming:
             start = self._rest_start(event, start, unchanged)
             if isinstance(event, events.Rest) and event.has_length_from_clock:
                 found = self.new.length_of(event, start)
-                minutes = _renewed(found, minutes, unchanged, lambda: self.old.length_of(event, event.at))
+                minutes = _recomputed(found, minutes, unchanged, lambda: self.old.length_of(event, event.at))
         if minutes != length:
             return replace(event, at=start, minutes=minutes)
         return event if start == event.at else replace(event, at=start)
@@ -235,14 +251,14 @@ class _Retiming:
         if unchanged and rest.at < old_ready:
             return start
         found = self.new.minutes_until_ready(rest, start)
-        return start + _renewed(
+        return start + _recomputed(
             found, rest.at - old_ready, unchanged, lambda: self.old.minutes_until_ready(rest, old_ready)
         )
 
     def _save_start(self, save: events.Save, now: int, unchanged: bool) -> int:
         old_now, found = self.old.clocks.start_of(save), self.new.minutes_since_due(save, now)
-        since = _renewed(found, old_now - save.at, unchanged, lambda: self.old.minutes_since_due(save, old_now))
-        # It may have fallen due before the stretch that is being retold.
+        since = _recomputed(found, old_now - save.at, unchanged, lambda: self.old.minutes_since_due(save, old_now))
+        # It may have fallen due before the first entry that is being retimed.
         return max(now - since, min(self._first_minute, now - found))
 
 
@@ -250,6 +266,9 @@ def _waits_for_limit(event: events.Event) -> bool:
     return isinstance(event, events.Rest | events.Camp) and event.when_ready and event.stated is None
 
 
-def _renewed(found: int, stored: int, unchanged: bool, found_before: Callable[[], int]) -> int:
-    """A value that was already out of line with the clock stays so, if the correction makes no difference to it."""
+def _recomputed(found: int, stored: int, unchanged: bool, found_before: Callable[[], int]) -> int:
+    """Chooses between a value that is worked out again, and the stored one.
+
+    A value that was already out of line with the clock stays so, if the correction makes no difference to it.
+    """
     return stored if found == stored or (unchanged and found_before() == found) else found

@@ -32,7 +32,10 @@ def stretch_from(history: History, first: Position, until: Position = END) -> tu
 
 
 def _before_all_typed_later(history: History, first: Position) -> Position:
-    """Someone whose own clock lags may have entries earlier in the game that were typed after `first`."""
+    """A position before every entry that may have been typed after `first`.
+
+    Someone whose own clock lags may have entries earlier in the game that were typed after `first`.
+    """
     timeline = history.timeline
     state = history.checkpoint_before(first)[0].state
     unmet = {key for key, each in state.characters.items() if each.takes_part}

@@ -9,24 +9,28 @@ from projections.engine.fold import Fold
 from projections.engine.name_lookup import party_of
 from projections.engine.state import State
 from projections.story import clock_derived_times
-from projections.story.character_clocks import Clocks
+from projections.story.character_clocks import CharacterClocks
 from projections.story.lazy_fold import LazyFold
 
 _LAST_IN_MINUTE = float("inf")
 
 
-class Telling:
+class StoryCursor:
+    """The clocks and the state at the point that has been reached in one version of a story."""
+
     def __init__(self, start: Fold) -> None:
-        self.clocks = Clocks(start.state)
+        self.clocks = CharacterClocks(start.state)
         self._fold = LazyFold(start)
         self._turn = 0
         # The camps that have begun, each with its turn.
         self.camps: dict[int, tuple[events.Camp, int]] = {}
 
-    def take(self, number: int, event: events.Event) -> None:
+    def advance(self, number: int, event: events.Event) -> None:
+        """Moves on past the next entry in story order."""
         self._turn += 1
         turn: float = self._turn
         if isinstance(event, events.Spend) and event.order < LOWEST_TYPED:
+            # Negative, to come first in their minute; and rising, to keep their own order.
             turn = -1 / turn
         elif isinstance(event, events.Camp):
             self.camps[number] = event, self._turn
@@ -39,11 +43,14 @@ class Telling:
         return self.camps[event.camp][0] if isinstance(event, events.Rest) and event.camp in self.camps else None
 
     def state_now(self) -> State:
-        """Without the supplies, which move no time, and whose differences would never wash out."""
-        return replace(self._at(self.clocks.now).state, supplies={})
+        """The state at this point, for comparing two versions.
+
+        It leaves out the supplies, which move no time, and whose differences would last for ever.
+        """
+        return replace(self._fold_at(self.clocks.now).state, supplies={})
 
     def minutes_until_ready(self, rest: events.Rest | events.Camp, start: int) -> int:
-        fold = self._at(start)
+        fold = self._fold_at(start)
         if (kind := fold.rules.rests.get(rest.rest)) is None:
             return 0
         minutes = rest.minutes if isinstance(rest, events.Rest) else rest.planned_minutes or kind.minutes
@@ -51,14 +58,14 @@ class Telling:
 
     def minutes_since_due(self, save: events.Save, now: int) -> int:
         """How long before `now` the save that it answers fell due. With none due, 0."""
-        characters = self._at(now).state.characters
+        characters = self._fold_at(now).state.characters
         return now - max(
             (characters[key].saves[0].at for key in save.who if key in characters and characters[key].saves),
             default=now,
         )
 
     def length_of(self, rest: events.Rest, start: int) -> int:
-        """For one whose length nobody gave."""
+        """The length that the clock gives a rest whose length nobody stated."""
         if rest.until is not None:
             return (rest.until - start - 1) % DAY + 1
         if rest.camp in self.camps:
@@ -68,7 +75,7 @@ class Telling:
             return clock_derived_times.minutes_in_camp(
                 fold, replace(camp, rest=rest.rest), who, self.clocks.time_of(who), rest.revised
             )
-        fold = self._at(start)
+        fold = self._fold_at(start)
         kind = fold.rules.rests.get(rest.rest)
         return (
             kind.minutes + clock_derived_times.minutes_slept_in(fold, _resting(rest, fold), kind, start, rest.revised)
@@ -76,12 +83,12 @@ class Telling:
             else rest.minutes
         )
 
-    def _at(self, minute: int) -> Fold:
+    def _fold_at(self, minute: int) -> Fold:
         return self._fold.before((minute, _LAST_IN_MINUTE))
 
 
 def _resting(rest: events.Routine, fold: Fold) -> tuple[str, ...]:
-    """One that was typed for the party is for whoever that is now."""
+    """Who takes this rest. One that was typed for the party is for whoever that is now."""
     if not rest.party:
         return rest.who
     return tuple(key for key in party_of(fold.state) if key in rest.who or key not in rest.party)
