@@ -1,4 +1,4 @@
-"""The corrections that would make the claims hold."""
+"""Words the answer of `reconcile`: the claims that fail, and the corrections that would make them hold."""
 
 from collections.abc import Iterator
 
@@ -14,40 +14,45 @@ from cli.presentation.words.units import ability_name, damage_name, effect_name,
 from ledger import events
 from projections.campaign_info import CampaignInfo
 from projections.queries.reconcile import Reconciliation
-from projections.queries.reconcile.mistakes import Kind, Mistake, typed_numbers
+from projections.queries.reconcile.mistakes import Mistake, MistakeKind
 from projections.queries.reconcile.ranking import Suggestion
 from projections.queries.reconcile.search_window import Gap
+from projections.queries.reconcile.wrong_amounts import typed_numbers
 from projections.requests import Claim
 
 SUGGESTIONS_ON_SCREEN = 5
 
 _SENTENCES = {
-    Kind.TWICE: N_("#{entry} ({text}) repeats #{other}: it was entered twice."),
-    Kind.NEVER_RESTED: N_("#{entry} ({text}) is a rest that was never taken."),
-    Kind.WRONG_REST: N_("#{entry} ({text}) was another kind of rest ({right})."),
-    Kind.MISSING_REST: N_("A rest was never entered ({text}), some time between #{first} and #{last}."),
-    Kind.DICE_AT_MISSING_REST: N_("Hit dice were spent at that rest ({text})."),
-    Kind.NEVER_HAPPENED: N_("#{entry} ({text}) never happened."),
-    Kind.NOT_THERE: N_("#{entry} ({text}) should not have included {names}."),
-    Kind.LEFT_OUT: N_("#{entry} ({text}) should have included {names}."),
-    Kind.WRONG_CHARACTER: N_("#{entry} ({text}) names the wrong character: it was {right}, not {wrong}."),
-    Kind.RESISTED: N_("#{entry} ({text}) lacks its type, so a resistance was skipped. It may have been {right}."),
-    Kind.NOT_HALVED: N_("#{entry} ({text}) should have been halved for {names}."),
-    Kind.HALVED: N_("#{entry} ({text}) should not have been halved for {names}."),
-    Kind.TRANSPOSED: N_("#{entry} ({text}) has its digits transposed: it was {right}, not {wrong}."),
-    Kind.CAME_BEFORE: N_("#{entry} ({text}) is in the wrong order: it came before #{other}."),
-    Kind.CAME_AFTER: N_("#{entry} ({text}) is in the wrong order: it came after #{other}."),
-    Kind.WRONG_ABILITY: N_("#{entry} ({text}) names the wrong resource: it was {right}, not {wrong}."),
-    Kind.WRONG_PLACE: N_("#{entry} ({text}) has the wrong place: {right}."),
-    Kind.MISSING_PLACE: N_("A change of place was never entered before #{other}: {right}."),
-    Kind.MISSING_HIT: N_("A hit was never entered ({text}), some time between #{first} and #{last}."),
-    Kind.MISSING_HEALING: N_(
+    MistakeKind.TWICE: N_("#{entry} ({text}) repeats #{other}: it was entered twice."),
+    MistakeKind.NEVER_RESTED: N_("#{entry} ({text}) is a rest that was never taken."),
+    MistakeKind.WRONG_REST: N_("#{entry} ({text}) was another kind of rest ({right})."),
+    MistakeKind.MISSING_REST: N_("A rest was never entered ({text}), some time between #{first} and #{last}."),
+    MistakeKind.DICE_AT_MISSING_REST: N_("Hit dice were spent at that rest ({text})."),
+    MistakeKind.NEVER_HAPPENED: N_("#{entry} ({text}) never happened."),
+    MistakeKind.NOT_THERE: N_("#{entry} ({text}) should not have included {names}."),
+    MistakeKind.LEFT_OUT: N_("#{entry} ({text}) should have included {names}."),
+    MistakeKind.WRONG_CHARACTER: N_("#{entry} ({text}) names the wrong character: it was {right}, not {wrong}."),
+    MistakeKind.RESISTED: N_(
+        "#{entry} ({text}) lacks its type, so a resistance was skipped. It may have been {right}."
+    ),
+    MistakeKind.NOT_HALVED: N_("#{entry} ({text}) should have been halved for {names}."),
+    MistakeKind.HALVED: N_("#{entry} ({text}) should not have been halved for {names}."),
+    MistakeKind.TRANSPOSED: N_("#{entry} ({text}) has its digits transposed: it was {right}, not {wrong}."),
+    MistakeKind.CAME_BEFORE: N_("#{entry} ({text}) is in the wrong order: it came before #{other}."),
+    MistakeKind.CAME_AFTER: N_("#{entry} ({text}) is in the wrong order: it came after #{other}."),
+    MistakeKind.WRONG_ABILITY: N_("#{entry} ({text}) names the wrong resource: it was {right}, not {wrong}."),
+    MistakeKind.WRONG_PLACE: N_("#{entry} ({text}) has the wrong place: {right}."),
+    MistakeKind.MISSING_PLACE: N_("A change of place was never entered before #{other}: {right}."),
+    MistakeKind.MISSING_HIT: N_("A hit was never entered ({text}), some time between #{first} and #{last}."),
+    MistakeKind.MISSING_HEALING: N_(
         "A potion or other healing was never entered ({text}), some time between #{first} and #{last}."
     ),
-    Kind.MISSING_DICE: N_("Hit dice were spent after #{other} and never entered ({text})."),
-    Kind.MISSING_ENTRY: N_("An entry is missing ({text}), some time between #{first} and #{last}."),
-    Kind.EFFECT_FORGOTTEN: N_("An effect was forgotten ({text}): it began some time between #{first} and #{last}."),
-    Kind.EFFECT_LEFT_ON: N_("{names}: {right} was left on. It ended some time between #{first} and #{last}."),
+    MistakeKind.MISSING_DICE: N_("Hit dice were spent after #{other} and never entered ({text})."),
+    MistakeKind.MISSING_ENTRY: N_("An entry is missing ({text}), some time between #{first} and #{last}."),
+    MistakeKind.EFFECT_FORGOTTEN: N_(
+        "An effect was forgotten ({text}): it began some time between #{first} and #{last}."
+    ),
+    MistakeKind.EFFECT_LEFT_ON: N_("{names}: {right} was left on. It ended some time between #{first} and #{last}."),
 }
 _REST_IN_ONE_PLACE = N_("A rest was never entered ({text}), right before #{other}.")
 
@@ -66,23 +71,23 @@ def suggestion_text(suggestion: Suggestion, info: CampaignInfo) -> str:
 def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
     wrong: object = ""
     right: object = ""
-    if mistake.kind is Kind.WRONG_CHARACTER:
+    if mistake.kind is MistakeKind.WRONG_CHARACTER:
         wrong, right = map(info.name, mistake.who)
-    elif mistake.kind is Kind.WRONG_ABILITY:
+    elif mistake.kind is MistakeKind.WRONG_ABILITY:
         wrong, right = (ability_name(getattr(event, "name", "")) for event in mistake.touched)
-    elif mistake.kind in (Kind.WRONG_PLACE, Kind.MISSING_PLACE):
+    elif mistake.kind in (MistakeKind.WRONG_PLACE, MistakeKind.MISSING_PLACE):
         right = _("they were safe") if getattr(mistake.truth, "safe", False) else _("they were in the wild")
-    elif mistake.kind is Kind.WRONG_REST and mistake.truth:
+    elif mistake.kind is MistakeKind.WRONG_REST and mistake.truth:
         right = entry_text(mistake.truth, info)
-    elif mistake.kind is Kind.RESISTED:
+    elif mistake.kind is MistakeKind.RESISTED:
         right = damage_name(getattr(mistake.truth, "type", ""))
     elif isinstance(mistake.truth, events.End):
         right = effect_name(mistake.truth.name, info)
-    elif mistake.kind is Kind.TRANSPOSED and mistake.truth:
+    elif mistake.kind is MistakeKind.TRANSPOSED and mistake.truth:
         amounts = zip(typed_numbers(mistake.event).values(), typed_numbers(mistake.truth).values(), strict=True)
         wrong, right = next((typed, meant) for typed, meant in amounts if typed != meant)
     first, last = mistake.between or (0, 0)
-    has_one_place = mistake.kind is Kind.MISSING_REST and not mistake.between
+    has_one_place = mistake.kind is MistakeKind.MISSING_REST and not mistake.between
     return _(_REST_IN_ONE_PLACE if has_one_place else _SENTENCES[mistake.kind]).format(
         entry=mistake.entry,
         text=entry_text(mistake.event, info),
@@ -122,7 +127,7 @@ def _heading(report: Reconciliation) -> str:
 
 
 def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
-    """All that is worth knowing and is no suggestion."""
+    """The lines after the suggestions: what stays unexplained, and where the search was cut short."""
     info = report.info
     if not report.claims:
         yield Styled(_("No claim fails: there is nothing to reconcile."), "green")
@@ -135,7 +140,7 @@ def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
             text = _("{gap} A difference of {amount} is unexplained between #{since} and #{claim}.")
             amount = abs(gap.claimed - gap.actual)
             yield "  " + text.format(gap=gap_text(gap, info), amount=amount, since=gap.since, claim=gap.entry)
-        yield from _ways_on(report, prefix)
+        yield from _next_steps(report, prefix)
     if report.earlier:
         text = ngettext(
             "{count} earlier claim fails too, and was not weighed:",
@@ -161,7 +166,7 @@ def gap_text(gap: Gap, info: CampaignInfo) -> str:
     )
 
 
-def _ways_on(report: Reconciliation, prefix: str) -> Iterator[Line]:
+def _next_steps(report: Reconciliation, prefix: str) -> Iterator[Line]:
     for key, value in dict.fromkeys((gap.who, gap.name or gap.value) for gap in report.unexplained):
         yield ["  ", _("To go through it:"), " ", suggested(Why(report.info.name(key), value), prefix)]
     for word in report.sheets_word:

@@ -63,7 +63,7 @@ def check_audit():
     failing = sorted({issue.finding.entry for issue in issues if issue.finding.code == "claim_fails"})
     for asked in [*failing[-2:], ""]:
         report = CAMPAIGN.seen().reconcile(asked)
-        gaps, left = ({gap.statement[:3] for gap in each} for each in (report.gaps, report.unexplained))
+        gaps, left = ({gap.claimed_value[:3] for gap in each} for each in (report.gaps, report.unexplained))
         for suggestion in report.suggestions[:3]:
             check_mend(suggestion.requests, gaps - left, suggestion.breaks, suggestion.deaths, before)
         for word in report.sheets_word:

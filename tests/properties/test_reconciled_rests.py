@@ -98,7 +98,7 @@ def rank_of_truth(seed, mistake):
     report, (recorded, before) = wrong.seen().reconcile(), typed(wrong, [])
     if not report.gaps:
         return None
-    gaps, left = ({gap.statement[:3] for gap in each} for each in (report.gaps, report.unexplained))
+    gaps, left = ({gap.claimed_value[:3] for gap in each} for each in (report.gaps, report.unexplained))
     is_true = []
     for suggestion in report.suggestions:
         said = seed, list(map(command_line, suggestion.requests))

@@ -6,17 +6,17 @@ from ledger import events
 from projections import requests
 from projections.campaign_info import CampaignInfo
 from projections.queries.draft_placement import Drafted, added, moved
-from projections.queries.reconcile.mistakes import Kind, Mistake
+from projections.queries.reconcile.mistakes import Mistake, MistakeKind
 from projections.requests.from_event import request_of
 from projections.snapshots.history import History
 
 
 def request_for(mistake: Mistake, info: CampaignInfo, *, kills: bool = False) -> requests.Request:
-    if mistake.kind is Kind.CAME_BEFORE:
+    if mistake.kind is MistakeKind.CAME_BEFORE:
         return requests.Move(mistake.entry, before=mistake.other, yes=kills)
-    if mistake.kind is Kind.CAME_AFTER:
+    if mistake.kind is MistakeKind.CAME_AFTER:
         return requests.Move(mistake.entry, after=mistake.other, yes=kills)
-    if mistake.truth is None or mistake.kind is Kind.NOT_THERE:
+    if mistake.truth is None or mistake.kind is MistakeKind.NOT_THERE:
         camps = (number for number, event in mistake.along if isinstance(event, events.Camp))
         only = tuple(map(info.name, mistake.who))
         return requests.Undo((*camps, mistake.entry), only, keep_times=mistake.keeps_times, yes=kills)
@@ -25,11 +25,11 @@ def request_for(mistake: Mistake, info: CampaignInfo, *, kills: bool = False) ->
     retyped = replace(retyped, yes=kills)
     if mistake.was:
         return requests.Amend(mistake.entry, retyped)
-    if mistake.kind is Kind.DICE_AT_MISSING_REST:
+    if mistake.kind is MistakeKind.DICE_AT_MISSING_REST:
         # The rest has no number yet, and a bare spend belongs to the one just recorded.
         return replace(retyped, rest=None)
     # Hit dice are placed by their rest.
-    before = None if mistake.kind is Kind.MISSING_DICE else mistake.other
+    before = None if mistake.kind is MistakeKind.MISSING_DICE else mistake.other
     return replace(retyped, before=before, secret=mistake.truth.secret)
 
 

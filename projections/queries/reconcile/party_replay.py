@@ -10,80 +10,90 @@ from ledger.errors import LedgerError
 from ledger.game_order import Position
 from projections.queries.reconcile.correction_requests import drafted
 from projections.queries.reconcile.mistakes import Mistake
-from projections.queries.reconcile.player_odds import Conduct, applied
-from projections.queries.reconcile.search_window import Misses, Statement, Stretch, misses_in
+from projections.queries.reconcile.player_odds import ActionCounts, apply_counting_actions
+from projections.queries.reconcile.search_window import ClaimedValue, Mismatches, SearchWindow, mismatches_in
 from projections.queries.what_if import Problem, corrected, problem_of, retold
 from projections.snapshots.history import History
 from projections.story.changes import Changes, Slots
 
-# What a rehearsal costs before its first entry, in entries replayed.
+# What a replay costs before its first entry, in entries replayed.
 _WORK_OF_STARTING = 30
 
 
-class Ending(Struct):
-    """`void` are the (entry, character) that did nothing."""
+class ReplayResult(Struct):
+    """What a replay of the party ends with. `void` are the (entry, character) that did nothing."""
 
-    misses: Misses
+    mismatches: Mismatches
     problems: set[Problem]
     void: set[tuple[int, str]]
     dead: set[str]
-    conduct: Conduct
+    actions: ActionCounts
 
 
-class Rehearsed(Struct):
-    """`deaths` has, for each correction in turn, those who would be dead because of it."""
+class ReplayedCorrection(Struct):
+    """The results `before` and `after` some mistakes are corrected.
+
+    `deaths` has, for each correction in turn, those who would be dead because of it.
+    """
 
     mistakes: tuple[Mistake, ...]
     deaths: list[set[str]]
-    before: Ending
-    after: Ending
+    before: ReplayResult
+    after: ReplayResult
 
 
-class Rehearsal:
-    """`work` counts the entries replayed: unlike time, it is the same on any machine."""
+class PartyReplay:
+    """Replays the search window for the whole party, with later times moved as recording would move them.
 
-    def __init__(self, history: History, stretch: Stretch) -> None:
+    `work` counts the entries replayed: unlike time, it is the same on any machine.
+    """
+
+    def __init__(self, history: History, window: SearchWindow) -> None:
         self.work = 0
-        self._history, self._stretch = history, stretch
-        self._until = stretch.facts[-1][1].position
-        self._recorded = dict(stretch.facts)
+        self._history, self._window = history, window
+        self._until = window.facts[-1][1].position
+        self._recorded = dict(window.facts)
         self._facts_after = cache(lambda start: list(history.timeline.facts(start, self._until)))
         self._drafted = cache(lambda mistake: drafted(mistake, history))
         self._changes = cache(self._changes_by)
-        self._endings: dict[tuple[Position, tuple[Mistake, ...], bool], Ending] = {}
+        self._results: dict[tuple[Position, tuple[Mistake, ...], bool], ReplayResult] = {}
         self._alive = {key for key, each in history.latest.state.characters.items() if each.life != "dead"}
 
-    def misses_with(self, mistakes: tuple[Mistake, ...]) -> Misses:
+    def mismatches_with(self, mistakes: tuple[Mistake, ...]) -> Mismatches:
         """How the claims asked about would fail, and those that hold today. With a refusal, they stay as they are."""
-        endings = self._endings_of([(), mistakes], roughly=False)
-        if endings is None:
-            return {gap.statement: gap.claimed - gap.actual for gap in self._stretch.gaps}
-        before, after = (ending.misses for ending in endings)
-        return {each: excess for each, excess in after.items() if each in self._stretch.bounds or each not in before}
+        results = self._results_of([(), mistakes], roughly=False)
+        if results is None:
+            return {gap.claimed_value: gap.claimed - gap.actual for gap in self._window.gaps}
+        before, after = (result.mismatches for result in results)
+        return {each: excess for each, excess in after.items() if each in self._window.bounds or each not in before}
 
-    def of(self, mistakes: tuple[Mistake, ...], closing: set[Statement], *, roughly: bool = False) -> Rehearsed | None:
-        """None if one of the corrections would be refused, or if one of `closing` or a claim that holds would fail.
+    def try_correction(
+        self, mistakes: tuple[Mistake, ...], closing: set[ClaimedValue], *, roughly: bool = False
+    ) -> ReplayedCorrection | None:
+        """Corrects the mistakes one after another, and gives the results.
+
+        None if one of the corrections would be refused, or if one of `closing` or a claim that holds would fail.
 
         `roughly` keeps later times, which is quicker, and good enough to choose among the places of one entry.
         """
-        endings = self._endings_of([mistakes[:count] for count in range(len(mistakes) + 1)], roughly=roughly)
-        if endings is None:
+        results = self._results_of([mistakes[:count] for count in range(len(mistakes) + 1)], roughly=roughly)
+        if results is None:
             return None
         deaths = []
-        for mistake, before, after in zip(mistakes, endings, endings[1:], strict=False):
+        for mistake, before, after in zip(mistakes, results, results[1:], strict=False):
             if mistake.was is None and any(entry == mistake.entry for entry, _, _ in after.problems):
                 return None
             if mistake.truth:
                 named = {(mistake.entry, key) for key in mistake.truth.who}
                 if (named <= after.void and not named <= before.void) or self._stays_undone(mistake):
                     return None
-            deaths.append((after.dead - before.dead) & (self._alive | endings[0].dead - before.dead))
-        if not endings[-1].misses.keys() <= endings[0].misses.keys() - closing:
+            deaths.append((after.dead - before.dead) & (self._alive | results[0].dead - before.dead))
+        if not results[-1].mismatches.keys() <= results[0].mismatches.keys() - closing:
             return None
-        return Rehearsed(mistakes, deaths, endings[0], endings[-1])
+        return ReplayedCorrection(mistakes, deaths, results[0], results[-1])
 
     def _stays_undone(self, mistake: Mistake) -> bool:
-        """Hit dice cannot be handed to someone who was taken out of their rest."""
+        """Whether it gives hit dice to someone who was taken out of their rest, which cannot be done."""
         if not isinstance(mistake.truth, events.Spend) or mistake.truth.rest > self._history.timeline.last:
             return False
         rest = mistake.truth.rest
@@ -101,8 +111,11 @@ class Rehearsal:
             slots |= draft.slots
         return retold(self._history, followed, slots, self._until) | alone
 
-    def _endings_of(self, versions: list[tuple[Mistake, ...]], *, roughly: bool) -> list[Ending] | None:
-        """All from one checkpoint, so that they can be compared. None if an entry cannot be placed."""
+    def _results_of(self, versions: list[tuple[Mistake, ...]], *, roughly: bool) -> list[ReplayResult] | None:
+        """The result of each set of corrections; None if an entry cannot be placed.
+
+        All start from one checkpoint, so that they can be compared.
+        """
         try:
             changes = [self._changes(mistakes, roughly) for mistakes in versions]
         except LedgerError:
@@ -110,21 +123,21 @@ class Rehearsal:
         touched = [event for mistakes in versions for mistake in mistakes for event in mistake.touched]
         touched += (e for each in changes for n, new in each.items() for e in (new, self._recorded.get(n)) if e)
         first = min(event.position for event in touched)
-        return [self._ending(first, mistakes, roughly) for mistakes in versions]
+        return [self._result(first, mistakes, roughly) for mistakes in versions]
 
-    def _ending(self, first: Position, mistakes: tuple[Mistake, ...], roughly: bool) -> Ending:
+    def _result(self, first: Position, mistakes: tuple[Mistake, ...], roughly: bool) -> ReplayResult:
         fold, start = self._history.checkpoint_before(first)
         key = start, mistakes, roughly and bool(mistakes)
-        if key not in self._endings:
+        if key not in self._results:
             facts = corrected(self._facts_after(start), self._changes(mistakes, roughly))
             self.work += _WORK_OF_STARTING + len(facts)
-            conduct = applied(fold, facts)
+            actions = apply_counting_actions(fold, facts)
             fold.settle()
-            self._endings[key] = Ending(
-                misses_in(fold.findings),
+            self._results[key] = ReplayResult(
+                mismatches_in(fold.findings),
                 {problem_of(f) for f in fold.findings if f.problem},
                 {(f.entry, f.who) for f in fold.findings if f.void},
                 {key for key, character in fold.state.characters.items() if character.life == "dead"},
-                conduct,
+                actions,
             )
-        return self._endings[key]
+        return self._results[key]

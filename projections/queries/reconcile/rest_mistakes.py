@@ -1,4 +1,4 @@
-"""The slips that GMs make with rests. Correcting one moves later times, so the search by character cannot try them."""
+"""The mistakes that GMs make with rests. Correcting one moves later times, so the search by character cannot try it."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -13,8 +13,9 @@ from ledger.timeline import Fact
 from projections.engine.name_lookup import party_of
 from projections.engine.rules.model import RestKind
 from projections.engine.state import State
-from projections.queries.reconcile.mistakes import ODDS, Kind, Mistake
-from projections.queries.reconcile.search_window import Stretch
+from projections.queries.reconcile.mistake_odds import ODDS
+from projections.queries.reconcile.mistakes import Mistake, MistakeKind
+from projections.queries.reconcile.search_window import SearchWindow
 from projections.snapshots.history import History
 from projections.snapshots.outline import just_before
 
@@ -32,8 +33,8 @@ _MOVED_REST = 8.0
 _BETWEEN_FIGHTS = (events.Span, events.Spend, events.Camp, events.Scene, events.Session, events.Claim)
 
 
-class _Place(NamedTuple):
-    """Between two neighbours. The index is among the facts that are looked at."""
+class _InsertionPoint(NamedTuple):
+    """A place for a rest, between two neighbours. The index is among the facts that are looked at."""
 
     index_of_later: int
     earlier: Fact
@@ -41,25 +42,25 @@ class _Place(NamedTuple):
     weight: float
 
 
-class RestMistakes:
-    """Looks only before the first claim that fails, since one mistake is to explain them all."""
+class RestMistakeFinder:
+    """Lists mistakes with rests, before the first claim that fails, since one mistake is to explain them all."""
 
-    def __init__(self, history: History, stretch: Stretch) -> None:
+    def __init__(self, history: History, window: SearchWindow) -> None:
         self._history = history
-        since = min(since for since, _ in stretch.bounds.values())
-        claim = min(claim for _, claim in stretch.bounds.values())
+        since = min(since for since, _ in window.bounds.values())
+        claim = min(claim for _, claim in window.bounds.values())
         self._facts = [
             (number, event)
-            for number, event in stretch.facts
+            for number, event in window.facts
             if since <= event.position <= claim
             and not (history.players and history.is_secret(CorrectedEntry(number, event)))
         ]
-        self._claimants = {gap.who for gap in stretch.gaps}
+        self._claimants = {gap.who for gap in window.gaps}
         self._places = list(_places(self._facts))
         self._fold_before = cache(lambda entry: history.fold_to(just_before(history.corrected(entry).event)))
 
-    def candidates(self, possible: list[Mistake]) -> Iterator[Mistake]:
-        """Takes each sort in turn, likeliest first. `possible` has the rests that may never have been taken."""
+    def possible_mistakes(self, possible: list[Mistake]) -> Iterator[Mistake]:
+        """Mistakes of each sort in turn, likeliest first. `possible` has the rests that may never have been taken."""
         never_taken = [each for each in possible if isinstance(each.was, events.Rest) and not each.truth]
         rests = [(index, n, e) for index, (n, e) in enumerate(self._facts) if isinstance(e, events.Rest)]
         rests = [rest for rest in reversed(rests) if self._claimants & set(rest[2].who)][:_MOST_RESTS]
@@ -96,22 +97,32 @@ class RestMistakes:
         return [kind for kind in self._fold_before(entry).rules.rests.values() if not kind.daily]
 
     def _missing(self) -> Iterator[Mistake]:
-        def promise(place: _Place) -> float:
+        def priority(place: _InsertionPoint) -> float:
             return place.weight / (1 + (len(self._facts) - place.index_of_later) / _RECENT_ENTRIES)
 
         number = self._history.timeline.last + 1
-        for _, (previous, _), (anchor, event), weight in sorted(self._places, key=promise)[: -_MOST_PLACES - 1 : -1]:
+        likeliest = sorted(self._places, key=priority)[-_MOST_PLACES:]
+        for _, (previous, _), (anchor, event), weight in reversed(likeliest):
             party = party_of(self._fold_before(anchor).state)
             for kind in self._kinds(anchor) if party else ():
                 placed = game_order.right_before(event.order, number)
                 rest = events.Rest(at=event.at, order=placed, who=party, party=party, rest="", minutes=0)
-                odds = ODDS[Kind.MISSING_REST] * weight * _usualness(kind)
+                odds = ODDS[MistakeKind.MISSING_REST] * weight * _kind_weight(kind)
                 yield Mistake(
-                    Kind.MISSING_REST, odds, number, None, _as(kind, rest), other=anchor, between=(previous, anchor)
+                    MistakeKind.MISSING_REST,
+                    odds,
+                    number,
+                    None,
+                    _as_kind(kind, rest),
+                    other=anchor,
+                    between=(previous, anchor),
                 )
 
     def _other_kinds(self, number: int, rest: events.Rest) -> Iterator[Mistake]:
-        """Not for a camp, or a rest whose length was given: those say in two ways what they were."""
+        """The rest as each other kind of rest.
+
+        Not for a camp, or a rest whose length was given: those say in two ways what they were.
+        """
         kinds = self._kinds(number)
         if not rest.camp and any(
             k.name == rest.rest and (rest.usual_length or k.minutes == rest.minutes) for k in kinds
@@ -119,15 +130,19 @@ class RestMistakes:
             for kind in kinds:
                 if kind.name != rest.rest:
                     yield Mistake(
-                        Kind.WRONG_REST, ODDS[Kind.WRONG_REST] * _usualness(kind), number, rest, _as(kind, rest)
+                        MistakeKind.WRONG_REST,
+                        ODDS[MistakeKind.WRONG_REST] * _kind_weight(kind),
+                        number,
+                        rest,
+                        _as_kind(kind, rest),
                     )
 
     def _moves(self, index: int, number: int, rest: events.Rest) -> Iterator[Mistake]:
-        """To the far side of the fight before it, and of the one after it."""
+        """The rest moved to the far side of the fight before it, and of the one after it."""
         edges = [place for place in self._places if place.weight > _IN_A_FIGHT]
         earlier = (place for place in reversed(edges) if place.index_of_later < index)
         later = (place for place in edges if place.index_of_later > index)
-        for kind, places in (Kind.CAME_BEFORE, earlier), (Kind.CAME_AFTER, later):
+        for kind, places in (MistakeKind.CAME_BEFORE, earlier), (MistakeKind.CAME_AFTER, later):
             for place in places:
                 first, last = sorted((place.index_of_later, index))
                 passed = [event for entry, event in self._facts[first:last] if entry != number]
@@ -135,17 +150,19 @@ class RestMistakes:
                     break
                 # A hit during the rest is no fight to move it past.
                 if any(isinstance(e, events.Damage) and (first < index or e.at >= rest.end) for e in passed):
-                    anchor, _ = place.later if kind is Kind.CAME_BEFORE else place.earlier
+                    anchor, _ = place.later if kind is MistakeKind.CAME_BEFORE else place.earlier
                     yield Mistake(kind, _MOVED_REST * place.weight, number, rest, rest, other=anchor)
                     break
 
 
-def _places(facts: list[Fact]) -> Iterator[_Place]:
+def _places(facts: list[Fact]) -> Iterator[_InsertionPoint]:
     source, reached = "", 0
     for index, (earlier, later) in enumerate(pairwise(facts), 1):
         one, other = earlier[1], later[1]
-        source = one.source or source if isinstance(one, events.Damage) else source
-        reached = max(reached, one.end) if isinstance(one, events.Rest | events.Downtime) else reached
+        if isinstance(one, events.Damage):
+            source = one.source or source
+        elif isinstance(one, events.Rest | events.Downtime):
+            reached = max(reached, one.end)
         # These are tied to what comes before them.
         is_tied = isinstance(other, events.Spend | events.Save) or getattr(other, "camp", None)
         if is_tied or (other.at < reached and not isinstance(other, events.Span)):
@@ -157,13 +174,13 @@ def _places(facts: list[Fact]) -> Iterator[_Place]:
             weight = 1
         else:
             weight = _IN_A_FIGHT
-        yield _Place(index, earlier, later, weight)
+        yield _InsertionPoint(index, earlier, later, weight)
 
 
-def _usualness(kind: RestKind) -> float:
+def _kind_weight(kind: RestKind) -> float:
     return 1 if kind.name in _USUAL_KINDS else _UNUSUAL_KIND
 
 
-def _as(kind: RestKind, rest: events.Rest) -> events.Rest:
+def _as_kind(kind: RestKind, rest: events.Rest) -> events.Rest:
     may_sleep_in = kind.overnight and not (rest.force or rest.when_ready or rest.estimated)
     return replace(rest, rest=kind.name, minutes=kind.minutes, usual_length=may_sleep_in)

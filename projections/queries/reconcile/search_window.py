@@ -25,7 +25,7 @@ MOST_CLAIMS = 12
 _CLAIMS = events.topics_of(events.Claim)
 
 
-class Statement(NamedTuple):
+class ClaimedValue(NamedTuple):
     """One value that a claim gives for one character. `name` is that of the ability, for the value `uses`."""
 
     entry: int
@@ -34,12 +34,12 @@ class Statement(NamedTuple):
     name: str
 
 
-Misses = dict[Statement, int]
-"""The statements that fail, each with how much more it says than the ledger does."""
+Mismatches = dict[ClaimedValue, int]
+"""The claimed values that fail, each with how much more it says than the ledger does."""
 
 
 class Gap(Struct):
-    """A statement that fails. `since` is the last claim of it that held, or else the character's joining."""
+    """A claimed value that differs from the ledger. `since` is the last claim of it that held, or else the joining."""
 
     entry: int
     who: str
@@ -50,27 +50,29 @@ class Gap(Struct):
     since: int
 
     @property
-    def statement(self) -> Statement:
-        return Statement(self.entry, self.who, self.value, self.name)
+    def claimed_value(self) -> ClaimedValue:
+        return ClaimedValue(self.entry, self.who, self.value, self.name)
 
 
-class Stretch(Struct):
-    """`facts` lead from `start`, a checkpoint, to some way past the claims. Only `suspects` may be corrected.
+class SearchWindow(Struct):
+    """The gaps, and the entries in which their cause is looked for.
+
+    `facts` lead from `start`, a checkpoint, to some way past the claims. Only `suspects` may be corrected.
 
     `bounds` has, for each gap, the positions between which its cause lies.
     """
 
     gaps: list[Gap]
-    bounds: dict[Statement, tuple[Position, Position]]
+    bounds: dict[ClaimedValue, tuple[Position, Position]]
     start: Fold
     facts: list[Fact]
     suspects: list[Fact]
     truncated: bool
 
 
-def misses_in(findings: Iterable[Finding]) -> Misses:
+def mismatches_in(findings: Iterable[Finding]) -> Mismatches:
     return {
-        Statement(f.entry, f.who, f.data["value"], f.data.get("name", "")): f.data["claimed"] - f.data["actual"]
+        ClaimedValue(f.entry, f.who, f.data["value"], f.data.get("name", "")): f.data["claimed"] - f.data["actual"]
         for f in findings
         if f.code == "claim_fails"
     }
@@ -113,8 +115,8 @@ def _claim_numbered(history: History, number: int) -> events.Claim:
     return claim
 
 
-def stretch_before(history: History, claims: dict[int, events.Claim], failures: list[Finding]) -> Stretch:
-    """For the latest of the claims, which are in game order, and as many of the others as one search reaches."""
+def search_window_for(history: History, claims: dict[int, events.Claim], failures: list[Finding]) -> SearchWindow:
+    """The window for the latest of the claims, which are in game order, and as many others as one search reaches."""
     last = list(claims.values())[-1].position
     gaps = _gaps(history, claims, [each for each in failures if each.entry in list(claims)[-MOST_CLAIMS:]])
     agreed = {gap.since: history.corrected(gap.since).event.position for gap in gaps}
@@ -122,7 +124,7 @@ def stretch_before(history: History, claims: dict[int, events.Claim], failures: 
     too_far: CorrectedEntry | None = next(islice(backwards, MOST_ENTRIES_SEARCHED + 1, None), None)
     reach: Position = too_far.event.position if too_far else min(agreed.values())
     gaps = [gap for gap in gaps if claims[gap.entry].position > reach]
-    bounds = {gap.statement: (max(agreed[gap.since], reach), claims[gap.entry].position) for gap in gaps}
+    bounds = {gap.claimed_value: (max(agreed[gap.since], reach), claims[gap.entry].position) for gap in gaps}
     first = min(since for since, _ in bounds.values())
     start, after = history.checkpoint_before(first)
     facts = list(history.timeline.facts(after, last))
@@ -135,21 +137,21 @@ def stretch_before(history: History, claims: dict[int, events.Claim], failures: 
         and not (history.players and history.is_secret(CorrectedEntry(number, event)))
     ]
     facts += islice(history.timeline.facts(last), MOST_ENTRIES_AFTER)
-    return Stretch(gaps, bounds, start, facts, suspects, any(agreed[gap.since] < reach for gap in gaps))
+    return SearchWindow(gaps, bounds, start, facts, suspects, any(agreed[gap.since] < reach for gap in gaps))
 
 
 def acts_after(event: events.Event, position: Position) -> bool:
-    """A rest that was under way when the sheets last agreed had not yet done its work."""
+    """Whether the event takes effect after this position, as a rest does that is still under way there."""
     return event.position >= position or event.end > position[0]
 
 
 def _gaps(history: History, claims: dict[int, events.Claim], failures: list[Finding]) -> list[Gap]:
     findings = list(history.findings())
-    failed = misses_in(findings)
+    failed = mismatches_in(findings)
     unread = {(finding.entry, finding.who) for finding in findings if finding.void}
 
-    def last_agreed(statement: Statement) -> int:
-        entry, key, value, name = statement
+    def last_agreed(claimed_value: ClaimedValue) -> int:
+        entry, key, value, name = claimed_value
         earlier = history.timeline.in_order(until=claims[entry].position, backwards=True, topics=_CLAIMS, who=[key])
         for number, other, undone in earlier:
             states_it = isinstance(other, events.Claim) and (name in other.left if name else value in other.values)
@@ -158,7 +160,7 @@ def _gaps(history: History, claims: dict[int, events.Claim], failures: list[Find
         return history.latest.state.characters[key].joined
 
     return [
-        Gap(*statement, finding.data["claimed"], finding.data["actual"], last_agreed(statement))
+        Gap(*claimed_value, finding.data["claimed"], finding.data["actual"], last_agreed(claimed_value))
         for finding in failures
-        for statement in misses_in([finding])
+        for claimed_value in mismatches_in([finding])
     ]

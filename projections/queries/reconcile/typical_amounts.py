@@ -14,15 +14,15 @@ _ASSUMED_SPREAD = 0.7
 _SPREAD = 0.25
 
 
-class Amounts:
-    """Each amount in the entries of one kind makes those near it likelier."""
+class TypicalAmounts:
+    """Estimates the chance of an amount from the entries of one kind: each makes those near it likelier."""
 
     def __init__(self, facts: Iterable[Fact], kind: type[events.Rolled]) -> None:
         self._seen = Counter(event.amount for _, event in facts if isinstance(event, kind) and event.amount)
         self.chance = cache(self._chance)
 
     def _chance(self, amount: int, in_doubt: int = 0) -> float:
-        """One entry of the amount `in_doubt` is left out, since it is no witness for itself."""
+        """The chance of this amount. One entry of the amount `in_doubt` is left out, since it may be the mistake."""
         seen = sum((times - (each == in_doubt)) * _near(amount, each, _SPREAD) for each, times in self._seen.items())
         assumed = sum(times * _near(amount, each, _ASSUMED_SPREAD) for each, times in _ASSUMED.items())
         return (seen + assumed) / (self._seen.total() + sum(_ASSUMED.values()))

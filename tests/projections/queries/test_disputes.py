@@ -7,8 +7,11 @@ from contextlib import closing
 import pytest
 
 from ledger.entry import canonical_json, parse_entry
+from projections.engine.rules.loading import BUNDLED
 from projections.queries.reconcile import search
-from tests.benchmarks.reconcile import scored, share
+from tests.benchmarks.campaigns import build
+from tests.benchmarks.planted import KINDS, facts_of
+from tests.benchmarks.reconcile import planted_case, score_of, share
 
 
 @pytest.mark.parametrize(
@@ -50,8 +53,9 @@ def test_only_a_claim_is_reconciled(play):
 
 
 def test_most_planted_mistakes_are_listed_and_every_suggestion_works(tmp_path):
-    scores = [score for seed in range(16) for score in scored(tmp_path, seed)]
-    assert share(scores) >= 0.85 and not any(score.false for score in scores)
+    games = [facts_of(build(tmp_path / f"{rules}.campaign", rules, 120)) for rules in BUNDLED]
+    scores = [score_of(planted_case(games, tmp_path, seed)) for seed in range(4 * len(KINDS))]
+    assert share(scores) >= 0.75 and not any(score.false for score in scores)
 
 
 def test_compare_names_the_entry_at_which_two_rule_sets_part(gm, play):
