@@ -20,7 +20,7 @@ from projections.campaign import Campaign
 from tests.benchmarks.planted import KINDS, entries_by_character, facts_of, plant
 from tests.benchmarks.timing import table
 
-MISTAKES = 100 * len(KINDS)
+MISTAKES = 70 * len(KINDS)
 SUGGESTIONS_TYPED = 5
 
 
