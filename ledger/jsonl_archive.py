@@ -13,8 +13,11 @@ from ledger.name_matching import shortened
 from ledger.store.entries import Entries
 
 
-class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """The number and hash of the last entry, so that a file cut short at a line's end is noticed."""
+class Manifest(msgspec.Struct, omit_defaults=True):
+    """The number and hash of the last entry, so that a file cut short at a line's end is noticed.
+
+    Any other field is ignored, since exports of format 2 have one more.
+    """
 
     entries: int
     head: str
@@ -22,9 +25,6 @@ class Manifest(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     players: bool = False
     # Only the entries that a filter chose.
     extract: bool = False
-    # That of the last entry, so that a release that cannot read them all stops at the first line.
-    # The first release refuses the field by quoting its name, which therefore says why.
-    format: int = msgspec.field(default=1, name="newer_format")
 
 
 class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
@@ -33,7 +33,7 @@ class Line(Entry, omit_defaults=True, forbid_unknown_fields=True):
     export: Manifest | None = None
 
 
-class _Opening(msgspec.Struct):
+class _FirstLine(msgspec.Struct):
     """What the first line says of the whole file."""
 
     export: dict[str, object] = {}
@@ -43,9 +43,9 @@ _parse_line = msgspec.json.Decoder(Line).decode
 
 
 def archive_lines(entries: Entries, last: int) -> Iterator[bytes]:
-    """Checked on the way: an export that import would refuse must not pass for a backup."""
+    """The lines of an export. The chain is checked, so that what import would refuse cannot pass for a backup."""
     chain, head = entries.chained(1, last), next(entries.chained(last, last))
-    manifest = Manifest(last, head.hash, format=head.recorded_in)
+    manifest = Manifest(last, head.hash)
     yield canonical_json(Line(**msgspec.structs.asdict(next(chain)), export=manifest)) + b"\n"
     for entry in chain:
         yield canonical_json(entry) + b"\n"
@@ -64,7 +64,7 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
             if is_of_later_format(text):
                 raise BadInput("newer_archive", "This export is from a newer restledger. Upgrade to import it.")
             if not previous.number:
-                _check_importable(msgspec.json.decode(text, type=_Opening))
+                _check_importable(msgspec.json.decode(text, type=_FirstLine))
             entry = _parse_line(text)
             manifest, entry.export = manifest or entry.export, None
             event = entry.checked()
@@ -107,14 +107,14 @@ def campaign_name(file: BinaryIO) -> str:
     return str(next(read_archive(file))[0].event["name"])
 
 
-def _check_importable(opening: _Opening) -> None:
-    if opening.export.get("players"):
+def _check_importable(first_line: _FirstLine) -> None:
+    if first_line.export.get("players"):
         raise BadInput(
             "players_archive",
             "This is the players' copy: it lacks the secret text, so no campaign can be restored from it."
             " Import an export made for the GM.",
         )
-    if opening.export.get("extract"):
+    if first_line.export.get("extract"):
         raise BadInput(
             "extract_archive",
             "This export holds only some entries, so no campaign can be restored from it."

@@ -59,6 +59,18 @@ def test_a_preview_of_a_read_only_campaign_names_the_full_temporary_folder(gm):
     assert str(Path("full").absolute()) in said
 
 
+def test_a_full_temporary_folder_is_named_when_the_stored_state_is_rebuilt(gm):
+    # SQLite turns to the folder only for what outgrows its cache of 2 MB.
+    Path("notes.txt").write_text("\n".join(f"note {os.urandom(400).hex()}" for _ in range(2000)))
+    gm("demo\nrun notes.txt")
+    with closing(sqlite3.connect("demo.campaign")) as connection, connection:
+        connection.execute("DELETE FROM tracking")
+    # A read-only campaign is rebuilt in a temporary copy.
+    read_only = "mount --bind . .; mount -o remount,ro,bind $PWD; cd $PWD"
+    said = on_a_full_disk("status", setup=f"mkdir -p full; {read_only}; {FULL_DISK}; export TMPDIR=$PWD/full")
+    assert f"The temporary folder {Path('full').absolute()} is full" in said
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")
 def test_a_full_device_is_named_and_never_replaced(gm, long_campaign):
     Path("out.csv").symlink_to("/dev/full")
