@@ -1,16 +1,15 @@
 """Copies of a campaign as it stands at one moment."""
 
-import os
 import sqlite3
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ledger.files import drafted, unwritable
+from ledger.files import drafted
 from ledger.store.connections import LOG_SUFFIXES, connected
 from ledger.store.entries import Entries
-from ledger.store.sqlite_errors import explained
+from ledger.store.sqlite_errors import explained, full_temporary_folder
 
 
 def back_up(source: Entries, path: Path, *, overwrite: bool = False) -> None:
@@ -35,13 +34,5 @@ def scratch_copy(source: Entries) -> Iterator[Entries]:
     except sqlite3.Error as error:
         # The campaign is only read, so a failure to write is the temporary folder's.
         if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
-            raise unwritable(_sqlite_temporary_folder(), error) from error
+            raise full_temporary_folder() from error
         raise
-
-
-def _sqlite_temporary_folder() -> str:
-    """Where SQLite keeps a database that has no name."""
-    from tempfile import gettempdir
-
-    choices = [os.environ.get("SQLITE_TMPDIR", ""), os.environ.get("TMPDIR", ""), "/var/tmp"] if os.name != "nt" else []
-    return next(filter(os.path.isdir, choices), None) or gettempdir()

@@ -36,12 +36,8 @@ def _storage_error(path: Path, error: sqlite3.Error) -> StorageError:
             return read_only(path)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return busy(path)
-        case sqlite3.SQLITE_FULL if folder := _fuller_temporary_folder(path):
-            return StorageError(
-                "disk",
-                "The temporary folder {folder} is full. Free some space there, then try again.",
-                folder=folder,
-            )
+        case sqlite3.SQLITE_FULL if _temporary_folder_is_fuller(path):
+            return full_temporary_folder()
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR | sqlite3.SQLITE_CANTOPEN:
             return StorageError(
                 "disk",
@@ -52,22 +48,30 @@ def _storage_error(path: Path, error: sqlite3.Error) -> StorageError:
     return damaged(path, error)
 
 
-def _fuller_temporary_folder(path: Path) -> str | None:
-    """SQLite's temporary folder, if it is on another disk than `path`, and one with less free space.
+def full_temporary_folder() -> StorageError:
+    return StorageError(
+        "disk",
+        "The temporary folder {folder} is full. Free some space there, then try again.",
+        folder=_temporary_folder(),
+    )
 
-    SQLite sorts and rebuilds large tables there, and does not say which of the two disks filled up.
-    """
-    from shutil import disk_usage
 
+def _temporary_folder() -> Path:
+    """Where SQLite sorts, rebuilds large tables and keeps databases that have no name."""
     # In the order in which SQLite tries them.
     variables = ("TMP", "TEMP", "USERPROFILE") if os.name == "nt" else ("SQLITE_TMPDIR", "TMPDIR")
     folders = [*(os.environ.get(name, "") for name in variables), "/var/tmp", "/usr/tmp", "/tmp"]
-    with suppress(OSError, StopIteration):
-        folder = next(each for each in folders if each and os.access(each, os.W_OK) and Path(each).is_dir())
-        own = path.resolve().parent
-        if Path(folder).stat().st_dev != own.stat().st_dev and disk_usage(folder).free < disk_usage(own).free:
-            return folder
-    return None
+    return Path(next((each for each in folders if os.access(each, os.W_OK) and Path(each).is_dir()), "."))
+
+
+def _temporary_folder_is_fuller(path: Path) -> bool:
+    """Whether it is on another disk than `path`, with less free space. SQLite does not say which disk filled up."""
+    from shutil import disk_usage
+
+    with suppress(OSError):
+        folder, own = _temporary_folder(), path.resolve().parent
+        return folder.stat().st_dev != own.stat().st_dev and disk_usage(folder).free < disk_usage(own).free
+    return False
 
 
 def damaged(path: Path, reason: object) -> StorageError:
