@@ -51,13 +51,20 @@ Among = Literal[
     "days",  # In the real world.
 ]
 
-STARTING = "Starting"
-HARM = "Harm and healing"
-TIME = "Rests and time"
-LOOKING = "Looking"
-CORRECTING = "Correcting and settling disputes"
-FILES = "Files"
-TOPICS = (STARTING, HARM, TIME, LOOKING, CORRECTING, FILES)
+# The headings under which help lists the commands: what a GM wants to do, and last what only a script needs.
+STARTING = "Set up the campaign and the party"
+HARM = "Deal damage and heal"
+ABILITIES = "Use spells, abilities and effects"
+AFFLICTING = "Track exhaustion and afflictions"
+RESTS = "Take a rest"
+TIME = "Travel, eat and let time pass"
+STORY = "Keep the story"
+LOOKING = "Look something up"
+CORRECTING = "Put a mistake right"
+DISPUTES = "Settle a dispute"
+FILES = "Export, import and back up"
+SCRIPTS = "For scripts and checks"
+TOPICS = (STARTING, HARM, ABILITIES, AFFLICTING, RESTS, TIME, STORY, LOOKING, CORRECTING, DISPUTES, FILES, SCRIPTS)
 
 
 class Choice(NamedTuple):

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from cli.parsing.read_commands import AsJson
 from cli.parsing.terminal_commands import DryRun, Tool
-from projections.command_fields import AUTHOR, CONSENT, CORRECTING, About, Field
+from projections.command_fields import AUTHOR, CONSENT, SCRIPTS, About, Field
 
 
 class Adopt(Tool):
     command = "adopt"
     about = About(
-        CORRECTING,
+        SCRIPTS,
         "Adopt an account",
         "принять",
         "Record an account that compare has shown: all of its commands, or none.",

@@ -3,11 +3,14 @@
 from typing import Annotated
 
 from projections.command_fields import (
-    CORRECTING,
+    DISPUTES,
     LOOKING,
+    RESTS,
     RULE_OPTIONS,
     RULES,
+    SCRIPTS,
     STARTING,
+    STORY,
     TENDED,
     UNSAFE,
     About,
@@ -147,7 +150,7 @@ class Why(Plain):
 class Plan(Plain):
     command = "plan"
     about = About(
-        LOOKING,
+        RESTS,
         "Plan",
         "план",
         "Show what each rest would give, and the shortest way back to health.",
@@ -168,7 +171,7 @@ class Stats(Plain):
 class Recap(Plain):
     command = "recap"
     about = About(
-        LOOKING,
+        STORY,
         "Recap",
         "пересказ",
         "Tell a session or a scene in one chat message, with no secrets.",
@@ -180,7 +183,7 @@ class Recap(Plain):
 
 class Replay(Plain):
     command = "replay"
-    about = About(LOOKING, "Replay", "пересчёт", "Show the state, worked out again from entry 1.", arguments=("who",))
+    about = About(SCRIPTS, "Replay", "пересчёт", "Show the state, worked out again from entry 1.", arguments=("who",))
     who: Characters = PARTY
 
 
@@ -200,13 +203,13 @@ class Rules(Plain):
 
 class Audit(Plain):
     command = "audit"
-    about = About(CORRECTING, "Audit", "аудит", "List every problem, each with a command that mends it.")
+    about = About(DISPUTES, "Audit", "аудит", "List every problem, each with a command that mends it.")
 
 
 class Reconcile(Plain):
     command = "reconcile"
     about = About(
-        CORRECTING,
+        DISPUTES,
         "Find the cause",
         "сверить",
         "Find the corrections that would make a claim hold.",
@@ -220,14 +223,14 @@ class Reconcile(Plain):
 
 class Diff(Plain):
     command = "diff"
-    about = About(CORRECTING, "Changes", "разница", "Show what has changed since an entry was recorded.")
+    about = About(DISPUTES, "Changes", "разница", "Show what has changed since an entry was recorded.")
     since: Annotated[str | int, Field("entry", "Since", "The entry or scene to compare with.", "с")]
 
 
 class Compare(Plain):
     command = "compare"
     about = About(
-        CORRECTING,
+        DISPUTES,
         "Compare",
         "сравнить",
         "Show other accounts of what happened, or other rules, beside the record.",
@@ -246,7 +249,7 @@ class Compare(Plain):
 class Verify(Plain):
     command = "verify"
     about = About(
-        CORRECTING,
+        SCRIPTS,
         "Verify",
         "проверить",
         "Check that no entry was altered, and print the head hash.",

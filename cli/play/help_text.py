@@ -27,7 +27,9 @@ def guide_lines(status: Status | None) -> Iterator[Line]:
         _("ds {who} 12"): _("a death save"),
         _("+2h"): _("let time pass"),
         _("st, {who}"): _("the status of everyone, or of one"),
+        _("log"): _("the latest entries"),
         _("u"): _("undo"),
+        _("export story.html"): _("write the history to a file"),
         _("help all"): _("every command; help rest explains one"),
         _("quit"): _("leave, as does Ctrl-D; every line is already saved"),
     }

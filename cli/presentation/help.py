@@ -5,15 +5,19 @@ from click import HelpFormatter
 from cli.language import _, language
 from cli.lines import command_line
 from cli.output import Line
-from cli.parsing.command_lookup import every_command
+from cli.parsing.command_lookup import every_command, field_called
 from cli.parsing.invocation import Manner, Program
 from cli.parsing.options import options_of, shape_of, spellings_of
 from cli.parsing.positional_arguments import usage_of
-from projections.command_fields import TOPICS, Declared, Field
+from projections.command_fields import SCRIPTS, TOPICS, Declared, Field
 from projections.requests import Request
 
 _WIDEST = 100
-_FIRST_EVENING = ("demo", "new", "join", "damage", "heal", "rest", "spend", "status", "undo", "why", "play", "serve")
+_FIRST_EVENING = (
+    *("demo", "new", "join", "damage", "heal", "rest", "spend"),
+    *("status", "log", "undo", "why", "export", "play", "serve"),
+)
+_OPTIONS_FOR_SCRIPTS = ("meanwhile",)
 
 
 def help_lines(topic: type[Declared] | None, prefix: str, *, everything: bool = False) -> list[Line]:
@@ -26,7 +30,7 @@ def help_lines(topic: type[Declared] | None, prefix: str, *, everything: bool = 
 
 
 def options_shown(command: type[Declared]) -> list[Field]:
-    return options_of(command, *[Manner] * issubclass(command, Request))
+    return options_of(command, Manner) if issubclass(command, Request) else options_of(command)
 
 
 def option_term(field: Field) -> str:
@@ -42,13 +46,16 @@ def _program_page(page: HelpFormatter, prefix: str, everything: bool) -> None:
     page.write_usage(prefix.strip(), "COMMAND ...", _("Usage:") + " ")
     _paragraphs(page, [_(Program.about.summary)])
     commands = every_command()
-    sections = {_("A first evening"): [commands[name] for name in _FIRST_EVENING]}
     if everything:
-        sections = {_(topic): [kind for kind in commands.values() if kind.about.topic == topic] for topic in TOPICS}
-    for title, kinds in sections.items():
-        _section(page, title, [(_name(kind), _(kind.about.summary)) for kind in kinds])
+        for topic in TOPICS:
+            rows = [_command_row(kind) for kind in commands.values() if kind.about.topic == topic]
+            if topic == SCRIPTS:
+                rows += [_option_row(field_called(name)) for name in _OPTIONS_FOR_SCRIPTS]
+            _section(page, _(topic), rows)
+    else:
+        _section(page, _("A first evening"), [_command_row(commands[name]) for name in _FIRST_EVENING])
     _options(page, _("Before the command"), options_of(Program))
-    more = [(prefix + _("help all"), _("List every command."))] * (not everything)
+    more = [] if everything else [(prefix + _("help all"), _("List every command."))]
     _section(page, _("More"), [*more, (prefix + _("help COMMAND"), _("Explain one command."))])
 
 
@@ -61,9 +68,11 @@ def _command_page(page: HelpFormatter, command: type[Declared], prefix: str) -> 
         example and _("Example: {command}").format(command=example),
     ]
     _paragraphs(page, texts)
-    options = options_shown(command)
+    for_scripts = [field for field in options_shown(command) if field.name in _OPTIONS_FOR_SCRIPTS]
+    options = [field for field in options_shown(command) if field not in for_scripts]
     _options(page, _("Options"), [field for field in options if not field.shared])
     _options(page, _("Options that commands share"), [field for field in options if field.shared])
+    _options(page, _(SCRIPTS), for_scripts)
 
 
 def _paragraphs(page: HelpFormatter, texts: list[str]) -> None:
@@ -74,8 +83,7 @@ def _paragraphs(page: HelpFormatter, texts: list[str]) -> None:
 
 
 def _options(page: HelpFormatter, title: str, fields: list[Field]) -> None:
-    rows = [(option_term(field), _(field.hint) + f" {_('Required.')}" * field.required) for field in fields]
-    _section(page, title, rows)
+    _section(page, title, [_option_row(field) for field in fields])
 
 
 def _section(page: HelpFormatter, title: str, rows: list[tuple[str, str]]) -> None:
@@ -84,5 +92,11 @@ def _section(page: HelpFormatter, title: str, rows: list[tuple[str, str]]) -> No
             page.write_dl(rows)
 
 
-def _name(command: type[Declared]) -> str:
-    return f"{command.command}, {command.about.russian}" if language.get() == "ru" else command.command
+def _command_row(command: type[Declared]) -> tuple[str, str]:
+    name = f"{command.command}, {command.about.russian}" if language.get() == "ru" else command.command
+    return name, _(command.about.summary)
+
+
+def _option_row(field: Field) -> tuple[str, str]:
+    hint = f"{_(field.hint)} {_('Required.')}" if field.required else _(field.hint)
+    return option_term(field), hint

@@ -6,7 +6,7 @@ from ledger import events
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, choose, name_from, shortened
 from ledger.number_parsing import whole
-from projections.command_fields import HARM, About, Choice, Field, spellings
+from projections.command_fields import ABILITIES, About, Choice, Field, spellings
 from projections.engine.resource_names import PACT, SLOTS, abilities_named, slot_named
 from projections.engine.state import Character
 from projections.requests.base import Request
@@ -20,7 +20,7 @@ RECOVERIES = (*RESTS, Choice("dawn", "dawn", ("рассвет",)), Choice("never
 class Ability(Request):
     command = "ability"
     about = About(
-        HARM,
+        ABILITIES,
         "Define an ability",
         "умение",
         "Define an ability with limited uses.",
@@ -69,7 +69,7 @@ class _Counted(Request):
 class Use(_Counted):
     command = "use"
     about = About(
-        HARM,
+        ABILITIES,
         "Use an ability",
         "применить",
         "Use an ability or a spell slot.",
@@ -84,7 +84,7 @@ class Use(_Counted):
 class Regain(_Counted):
     command = "regain"
     about = About(
-        HARM,
+        ABILITIES,
         "Regain uses",
         "восполнить",
         "Give back uses of an ability or spell slots, up to the maximum.",

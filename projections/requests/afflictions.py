@@ -8,7 +8,7 @@ from ledger.errors import BadInput, Refused
 from ledger.name_matching import choose, matches, name_from
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import HARM, About, Choice, Field, spellings
+from projections.command_fields import AFFLICTING, About, Choice, Field, spellings
 from projections.engine.name_lookup import time_of
 from projections.requests.base import Request
 from projections.requests.common_fields import Characters, Whole
@@ -38,7 +38,7 @@ class Afflict(Request):
 
     command = "afflict"
     about = About(
-        HARM,
+        AFFLICTING,
         "Afflict",
         "наложить",
         "Add exhaustion, a wound, a drain or another affliction.",
@@ -80,7 +80,7 @@ class Afflict(Request):
 class Cure(Request):
     command = "cure"
     about = About(
-        HARM,
+        AFFLICTING,
         "Cure",
         "снять",
         "Lift an affliction.",
@@ -115,7 +115,11 @@ class Save(Request):
 
     command = "save"
     about = About(
-        HARM, "Saving throw", "спасбросок", "Answer the oldest Constitution save due.", arguments=("who", "result")
+        AFFLICTING,
+        "Saving throw",
+        "спасбросок",
+        "Answer the oldest Constitution save due.",
+        arguments=("who", "result"),
     )
     who: Characters
     result: Annotated[

@@ -9,7 +9,7 @@ from ledger import events, game_order
 from ledger.clock import DAY, DEFAULT_START, day_number, parse_time, split_time
 from ledger.errors import BadInput
 from ledger.name_matching import bounded, name_from
-from projections.command_fields import RULE_OPTIONS, RULES, STARTING, TIME, About, Field
+from projections.command_fields import RULE_OPTIONS, RULES, STARTING, STORY, About, Field
 from projections.requests.base import Request
 from projections.requests.common_fields import PLACING, Time
 from projections.requests.event_builder import Draft
@@ -95,7 +95,7 @@ class RulesUse(Request):
 
 class Note(Request):
     command = "note"
-    about = About(TIME, "Note", "заметка", "Write a line in the chronicle.", arguments=("text",))
+    about = About(STORY, "Note", "заметка", "Write a line in the chronicle.", arguments=("text",))
     text: Annotated[str, Field("text", "Text")]
 
     def event(self, draft: Draft) -> events.Event:
@@ -107,7 +107,7 @@ class Note(Request):
 class Session(Request):
     command = "session"
     about = About(
-        TIME, "New session", "сессия", "Start the next game session, with a recap of the last.", arguments=("title",)
+        STORY, "New session", "сессия", "Start the next game session, with a recap of the last.", arguments=("title",)
     )
     title: Annotated[str, Field("text", "Title", shape="TITLE")] = ""
 
@@ -118,7 +118,7 @@ class Session(Request):
 class Scene(Request):
     command = "scene"
     about = About(
-        TIME,
+        STORY,
         "New scene",
         "сцена",
         "Name what happens next, so that it can be found by its title.",

@@ -10,7 +10,7 @@ from ledger.errors import BadInput
 from ledger.name_matching import choose, name_from, nearest, shortened
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import HARM, About, Choice, Field, spellings
+from projections.command_fields import ABILITIES, About, Choice, Field, spellings
 from projections.engine.damage_types import DEFENCES
 from projections.engine.effect_catalogue import catalogue, effect_spellings, takes_amount
 from projections.engine.resource_names import named_by, plain_name
@@ -32,7 +32,7 @@ class Effect(Request):
 
     command = "effect"
     about = About(
-        HARM,
+        ABILITIES,
         "Begin an effect",
         "эффект",
         "Begin an effect, such as aid, rage or wild-shape.",
@@ -148,7 +148,7 @@ class Effect(Request):
 class End(Request):
     command = "end"
     about = About(
-        HARM,
+        ABILITIES,
         "End an effect",
         "закончить",
         "End an effect: it is dispelled, dropped or taken off.",

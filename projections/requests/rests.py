@@ -10,7 +10,7 @@ from ledger.errors import BadInput, Refused
 from ledger.name_matching import bounded, choose, matches
 from ledger.number_parsing import quantity
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import TENDED, TIME, UNSAFE, About, Field
+from projections.command_fields import RESTS, TENDED, UNSAFE, About, Field
 from projections.engine.fold import Fold
 from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.mechanics.rests import kind_asked
@@ -90,7 +90,7 @@ class RestTerms(Request, kw_only=True):
 class Rest(RestTerms):
     command = "rest"
     about = About(
-        TIME,
+        RESTS,
         "Rest",
         "отдых",
         "Record a rest.",
@@ -175,7 +175,7 @@ class Camp(Rest):
 
     command = "camp"
     about = About(
-        TIME,
+        RESTS,
         "Make camp",
         "лагерь",
         "Begin a night whose end is not yet known.",
@@ -203,7 +203,7 @@ class Wake(RestTerms):
 
     command = "wake"
     about = About(
-        TIME,
+        RESTS,
         "Break camp",
         "подъём",
         "End the camp, and record it as a rest.",
@@ -295,7 +295,7 @@ def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, no
 class Downtime(RestTerms):
     command = "downtime"
     about = About(
-        TIME,
+        RESTS,
         "Downtime",
         "простой",
         "Let whole days of routine pass: fed, watered and rested.",

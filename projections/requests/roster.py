@@ -12,7 +12,16 @@ from ledger.errors import BadInput
 from ledger.name_matching import caseless, choose, matches, name_from
 from ledger.number_parsing import is_signed, whole
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import CORRECTING, FILES, HARM, STARTING, About, Choice, Field, spellings
+from projections.command_fields import (
+    DISPUTES,
+    HARM,
+    SCRIPTS,
+    STARTING,
+    About,
+    Choice,
+    Field,
+    spellings,
+)
 from projections.engine.damage_types import DEFENCES
 from projections.engine.fold import Fold
 from projections.engine.name_lookup import PARTY_WORDS, VALUE_WORDS, one_character
@@ -320,7 +329,7 @@ class Set(Request):
 class Claim(Request):
     command = "claim"
     about = About(
-        CORRECTING,
+        DISPUTES,
         "Claim from a sheet",
         "заявка",
         "Record what a player's sheet says, changing nothing.",
@@ -345,7 +354,7 @@ class Observed(Request):
 
     command = "observed"
     about = About(
-        FILES,
+        SCRIPTS,
         "Value from a log",
         "замечено",
         "Record what another program's log shows. Imports do this.",

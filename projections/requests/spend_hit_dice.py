@@ -13,7 +13,7 @@ from ledger.errors import BadInput, Refused
 from ledger.name_matching import caseless, shortened
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import TIME, About, Choice, Field
+from projections.command_fields import RESTS, About, Choice, Field
 from projections.engine import state
 from projections.engine.fold import Fold
 from projections.engine.mechanics.hit_dice import allowance_from, next_die, would_heal
@@ -51,7 +51,7 @@ class Spend(Request):
 
     command = "spend"
     about = About(
-        TIME,
+        RESTS,
         "Spend hit dice",
         "потратить",
         "Spend hit dice after a rest.",

@@ -12,9 +12,27 @@ def listed(text):
 
 
 @pytest.mark.parametrize("words", [[], ["--help"], ["-h"], ["help"]])
-def test_the_short_page_has_a_dozen_commands_and_the_way_to_the_rest(gm, words):
+def test_the_short_page_has_the_commands_of_a_first_evening_and_the_way_to_the_rest(gm, words):
     text = gm.attempt(words).out
-    assert len(listed(text)) == 12 and "restledger help all" in text
+    assert len(listed(text)) == 14 and {"export", "log"} <= listed(text) and "restledger help all" in text
+
+
+@pytest.mark.parametrize(
+    ("language", "heading"), [("en", "For scripts and checks:"), ("ru", "Для скриптов и проверок:")]
+)
+def test_what_only_a_script_needs_is_listed_apart(gm, language, heading):
+    for_the_table, apart = gm.attempt("help all", language).out.split(heading)
+    assert listed(apart) == {"replay", "verify", "observed", "adopt"} and not listed(apart) & listed(for_the_table)
+    assert "--meanwhile" in apart
+    for_the_table, apart = gm.attempt("help damage", language).out.split(heading)
+    assert "--meanwhile" in apart and "--meanwhile" not in for_the_table
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", {"log", "export"}), ("ru", {"журнал", "экспорт"})])
+def test_the_prompts_first_screen_has_log_and_export(gm, language, words):
+    gm("new T --rules e5e")
+    lines = gm.process(f"--lang {language} play", input="help\n").stdout.splitlines()
+    assert words <= {line.split()[0] for line in lines} and len(lines) < 24
 
 
 @pytest.mark.parametrize("line", ["help all", "--help all", "--lang ru справка все", "--lang ru --справка все"])
