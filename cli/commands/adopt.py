@@ -7,7 +7,7 @@ from cli.context import Context
 from cli.language import _
 from cli.lines import suggested
 from cli.output import Line
-from cli.parsing.adopt import Adopt
+from cli.parsing.terminal_commands import Adopt
 from cli.presentation.batch_summary import Batch, batch_json, batch_lines
 from cli.version_syntax import parse_account
 from projections.queries.status import Status

@@ -1,6 +1,7 @@
 """The `compare` command."""
 
 from cli.commands.answer import Answer
+from cli.commands.moment_options import reading_of
 from cli.context import Context
 from cli.parsing import read_commands
 from cli.presentation.compare import compare_json, compare_lines
@@ -11,15 +12,16 @@ from projections.queries.versions import Dispute
 from projections.reading import Reading
 
 
-def compared(question: read_commands.Compare, reading: Reading, context: Context) -> Answer:
+def perform(question: read_commands.Compare, context: Context) -> Answer:
+    reading = reading_of(question, context)
     if question.accounts:
-        dispute = disputed(question, reading, context)
+        dispute = try_accounts(question, reading, context)
         return Answer(lambda: dispute_lines(dispute, context.prefix), lambda: dispute_json(dispute))
     comparison = reading.compare(question.rules, question.options)
     return Answer(lambda: compare_lines(comparison), lambda: compare_json(comparison))
 
 
-def disputed(question: read_commands.Compare, reading: Reading, context: Context) -> Dispute:
+def try_accounts(question: read_commands.Compare, reading: Reading, context: Context) -> Dispute:
     if question.rules or question.options:
         raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
     if reading.known_at is not None:

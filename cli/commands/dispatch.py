@@ -3,25 +3,39 @@
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from cli.commands.answer import Answer, said
+from cli.commands.answer import Answer
 from cli.context import Context
 from cli.language import LANGUAGES, _, language
 from cli.output import say, say_json, warn
-from cli.parsing import terminal_commands
-from cli.parsing.adopt import Adopt
+from cli.parsing import read_commands, terminal_commands
 from cli.parsing.invocation import Help, Invocation, Record, read_program
-from cli.parsing.read_commands import Question
 from ledger.errors import BadInput, LedgerError, StorageError
 from ledger.name_matching import choose
 from projections.campaign import Campaign
 
 DONE, REFUSED, BAD_INPUT, UNUSABLE, INTERRUPTED = 0, 1, 2, 3, 130
 
-# Each module has a `perform`, and is imported only to run it.
-_TOOLS: dict[type[terminal_commands.Tool], str] = {
+# The module whose `perform` carries out each command. It is imported only then, so no command pays for another.
+MODULES: dict[type[Invocation], str] = {
+    Record: "cli.commands.record",
+    Help: "cli.commands.help",
+    read_commands.Status: "cli.commands.status",
+    read_commands.Replay: "cli.commands.status",
+    read_commands.Log: "cli.commands.log",
+    read_commands.Show: "cli.commands.show",
+    read_commands.Why: "cli.commands.why",
+    read_commands.Plan: "cli.commands.plan",
+    read_commands.Stats: "cli.commands.stats",
+    read_commands.Recap: "cli.commands.recap",
+    read_commands.Rules: "cli.commands.rules",
+    read_commands.Audit: "cli.commands.audit",
+    read_commands.Reconcile: "cli.commands.reconcile",
+    read_commands.Diff: "cli.commands.diff",
+    read_commands.Compare: "cli.commands.compare",
+    read_commands.Verify: "cli.commands.verify",
     terminal_commands.Demo: "cli.commands.demo",
     terminal_commands.Run: "cli.commands.run",
-    Adopt: "cli.commands.adopt",
+    terminal_commands.Adopt: "cli.commands.adopt",
     terminal_commands.Edit: "cli.commands.edit",
     terminal_commands.Export: "cli.commands.export",
     terminal_commands.Import: "cli.commands.import_files",
@@ -45,20 +59,9 @@ def after_program_options(words: Sequence[str], context: Context) -> list[str] |
 
 
 def answer_to(invocation: Invocation, context: Context) -> Answer:
-    if isinstance(invocation, Record):
-        from cli.commands.record import record
-
-        return record(invocation, context)
-    if isinstance(invocation, Question):
-        from cli.commands.read_commands import answer
-
-        return answer(invocation, context)
-    if isinstance(invocation, Help):
-        from cli.presentation.help import help_lines
-
-        return said(help_lines(invocation.topic, context.prefix, everything=invocation.everything))
-    performed: Answer = import_module(_TOOLS[type(invocation)]).perform(invocation, context)
-    return performed
+    """Carries out a command, and returns what it has to say."""
+    answer: Answer = import_module(MODULES[type(invocation)]).perform(invocation, context)
+    return answer
 
 
 def run(invocation: Invocation, context: Context) -> int:
@@ -80,7 +83,9 @@ def explaining(work: Callable[[], object], context: Context) -> int:
         from cli.presentation.errors import error_lines
 
         warn([*error_lines(error, context), *_notes(error)])
-        return BAD_INPUT if isinstance(error, BadInput) else UNUSABLE if isinstance(error, StorageError) else REFUSED
+        if isinstance(error, BadInput):
+            return BAD_INPUT
+        return UNUSABLE if isinstance(error, StorageError) else REFUSED
     except (KeyboardInterrupt, EOFError) as error:
         warn(["", _("Interrupted."), *_notes(error)])
         return INTERRUPTED

@@ -5,24 +5,26 @@ import sys
 from pathlib import Path
 from tempfile import mkstemp
 
+import click
 from msgspec.structs import replace
 
 from cli.commands.answer import Answer
 from cli.commands.confirm_prompt import agrees
-from cli.commands.file_arguments import rereadable
+from cli.commands.file_arguments import rereadable, script_encoding
 from cli.commands.record import ask_consent
 from cli.context import Context
 from cli.formats.story_text import command_text, read_story_text, story_text
 from cli.language import _
 from cli.lines import suggested
-from cli.output import Line, Styled, say, say_json, warn
+from cli.output import Line, say, say_json, warn
 from cli.parsing.terminal_commands import Edit
 from cli.presentation.edit import edit_json, edit_lines
 from cli.presentation.errors import error_lines
+from cli.presentation.outcome import dry_run_line
 from cli.presentation.words.units import names
 from ledger.errors import BadInput, Refused
 from projections.campaign import Campaign
-from projections.imports.text_decoding import decoding, encoding_advice, encoding_of
+from projections.imports.text_decoding import decoding, encoding_advice
 from projections.queries.editable_story import StoryPart
 from projections.recording.editing.editor import EditResult
 from projections.requests import Undo
@@ -79,8 +81,6 @@ def _in_editor(edit: Edit, part: StoryPart, context: Context) -> Answer:
 
 
 def _edited_until_right(edit: Edit, context: Context) -> Answer:
-    import click
-
     while True:
         try:
             click.edit(filename=edit.file)
@@ -103,9 +103,7 @@ def _edited_until_right(edit: Edit, context: Context) -> Answer:
 def _take(content: bytes, edit: Edit, context: Context) -> Answer:
     """Records the text once the GM has agreed to its preview."""
     campaign, path = context.campaign, Path(edit.file)
-    encoding = encoding_of(content, edit.encoding) if content else "utf-8"
-    if not encoding:
-        raise BadInput("not_a_script", "The file is not text. Save it as plain text, with one command on each line.")
+    encoding = script_encoding(content, edit.encoding) if content else "utf-8"
     with decoding(path, encoding):
         text = content.decode(encoding)
     try:
@@ -153,7 +151,7 @@ def _can_ask(edit: Edit) -> bool:
 
 
 def _answer(result: EditResult, context: Context) -> Answer:
-    footer = _way_back(context) if result.recorded else Styled(_("Dry run: nothing was written."), "yellow")
+    footer = _way_back(context) if result.recorded else dry_run_line()
     return Answer(lambda: [*edit_lines(result), *([footer] if result.changes else [])], lambda: edit_json(result))
 
 

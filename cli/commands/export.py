@@ -10,11 +10,14 @@ from typing import BinaryIO
 
 from cli.commands.answer import Answer, said
 from cli.commands.file_arguments import check_may_write
+from cli.commands.log import filter_of
+from cli.commands.moment_options import reading_of
 from cli.commands.progress import progress
-from cli.commands.read_commands import filter_of, reading_of
 from cli.context import Context
 from cli.formats.exports import EXCEL_ROWS, Written, format_of, write_export
 from cli.formats.exports.selection import Selection
+from cli.formats.exports.vault import Vault
+from cli.formats.exports.vault_notes import Notes
 from cli.language import _, ngettext
 from cli.output import unless_closed
 from cli.parsing.terminal_commands import Export
@@ -67,9 +70,6 @@ def _printed() -> Iterator[BinaryIO]:
 
 
 def _into_vault(export: Export, extension: str, snapshot: Reading, private_as: Path | None) -> list[str]:
-    from cli.formats.exports.vault import Vault
-    from cli.formats.exports.vault_notes import Notes
-
     folder = Path(export.file)
     with progress(_("Exporting"), snapshot.entries()) as done:
         selection = Selection(snapshot, filter_of(export), done, detailed=export.detailed)

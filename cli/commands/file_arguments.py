@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from shutil import copyfileobj
 from typing import BinaryIO
 
 from cli.commands.confirm_prompt import agrees
 from cli.language import _
 from ledger.errors import BadInput
 from ledger.files import opened, scratch_file
+from projections.imports.text_decoding import encoding_of
 
 
 @contextmanager
@@ -20,8 +22,6 @@ def rereadable(file: str) -> Iterator[BinaryIO]:
         if file != "-" and source.seekable():
             yield source
             return
-        from shutil import copyfileobj
-
         with scratch_file() as copy:
             copyfileobj(source, copy)
             copy.seek(0)
@@ -37,3 +37,11 @@ def check_may_write(path: Path, campaign: Path, *, overwrite: bool) -> None:
     question = _("{path} already exists. Replace it?").format(path=path)
     if not overwrite and not (sys.stdin.isatty() and agrees(question)):
         raise BadInput("file_exists", "{path} already exists. Choose another name, or add --overwrite.", path=path)
+
+
+def script_encoding(content: bytes, named: str) -> str:
+    """The encoding of a file of commands: the `named` one, or one worked out. Raises BadInput if it is not text."""
+    encoding = encoding_of(content, named)
+    if not encoding:
+        raise BadInput("not_a_script", "The file is not text. Save it as plain text, with one command on each line.")
+    return encoding

@@ -1,16 +1,26 @@
-"""Telling a session or a scene to the players."""
+"""The `recap` command."""
 
 from cli.commands.answer import Answer
+from cli.commands.moment_options import reading_of
+from cli.context import Context
+from cli.language import _
+from cli.output import Line, Styled
+from cli.parsing.read_commands import Recap
+from cli.presentation.json_rows import Json
 from cli.presentation.narrative import beats
 from cli.presentation.recap import recap_lines
 from cli.presentation.scenes import session_title
+from cli.presentation.stats import stats_json
 from cli.presentation.words.units import period
+from ledger import events
 from projections.log import Filter
 from projections.reading import Reading
 
 
-def recapped(reference: str | int | None, own: Reading, players: Reading) -> Answer:
-    """The GM may name it by a secret word, though it is told as the `players` see it."""
+def perform(question: Recap, context: Context) -> Answer:
+    """Tells what the players know of a session or a scene, though the GM may name it by a secret word."""
+    reference, own = question.entry, reading_of(question, context)
+    players = context.campaign.seen(players=True).seen(own.at, own.known_at)
     if reference is None:
         wanted = Filter(session=players.read(_latest_session))
     elif (episode := own.episode(reference)).kind == "session":
@@ -24,26 +34,38 @@ def recapped(reference: str | int | None, own: Reading, players: Reading) -> Ans
         wanted = Filter(start=f"#{episode.first}", end=f"#{episode.last}")
     else:
         wanted = Filter(during=episode)
-    lines = recap_of(wanted, players)
+    lines = _recap_of(wanted, players)
     return Answer(lambda: lines, lambda: {"text": "\n".join(lines)})
 
 
-def recap_of(wanted: Filter, players: Reading) -> list[str]:
-    return players.read(lambda snapshot: _told(snapshot, wanted))
+def _recap_of(wanted: Filter, players: Reading) -> list[str]:
+    return players.read(lambda snapshot: _lines(snapshot, wanted))
 
 
 def _latest_session(reading: Reading) -> int:
-    """One that has only just been opened has nothing to tell yet."""
+    """The number of the latest session in which anything has happened."""
     latest = reading.sessions()[-1]
     last = [row.entry for row in reading.log(Filter(session=latest.number), 1).rows]
-    return latest.number - (last == [latest.entry] and latest.number > 1)
+    is_empty = last == [latest.entry]
+    return latest.number - 1 if is_empty and latest.number > 1 else latest.number
 
 
-def _told(reading: Reading, wanted: Filter) -> list[str]:
-    told, party = list(beats(reading.chronicle(wanted), reading)), reading.at_end_of(wanted).status()
+def _lines(reading: Reading, wanted: Filter) -> list[str]:
+    sections, party = list(beats(reading.chronicle(wanted), reading)), reading.at_end_of(wanted).status()
     heading = party.info.campaign
     if wanted.session:
         heading = session_title(wanted.session, reading.sessions()[wanted.session - 1].title)
-    if told:
-        heading += f" ({period(told[0].rows[0].event.at, party.now, party.info)})"
-    return recap_lines(heading, told, party)
+    if sections:
+        heading += f" ({period(sections[0].rows[0].event.at, party.now, party.info)})"
+    return recap_lines(heading, sections, party)
+
+
+def previous_session_recap(number: int, session: events.Session, context: Context) -> tuple[list[Line], Json]:
+    """The recap that follows the `session` command, as lines and as JSON. It is read out, so it holds no secrets."""
+    players = context.campaign.seen(players=True)
+    last = players.recap(number, session)
+    lines: list[Line] = []
+    if last and last.session:
+        heading, *story = _recap_of(Filter(session=last.session.number), players)
+        lines = ["", Styled(_("Recap: {heading}").format(heading=heading), "bold"), *story]
+    return lines, {"recap": last and stats_json(last)}

@@ -1,14 +1,14 @@
 """The `reconcile` command."""
 
 from cli.commands.answer import Answer
+from cli.commands.moment_options import reading_of
 from cli.context import Context
 from cli.parsing import read_commands
 from cli.presentation.reconcile import reconcile_json, reconcile_lines, verdict_lines
-from projections.reading import Reading
 
 
-def reconciled(question: read_commands.Reconcile, reading: Reading, context: Context) -> Answer:
-    report, prefix = reading.reconcile(question.claim), context.prefix
+def perform(question: read_commands.Reconcile, context: Context) -> Answer:
+    report, prefix = reading_of(question, context).reconcile(question.claim), context.prefix
     return Answer(
         lambda: reconcile_lines(report, prefix, everything=question.everything),
         lambda: reconcile_json(report, prefix),

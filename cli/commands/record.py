@@ -6,13 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cli.commands.answer import Answer
-from cli.commands.confirm_prompt import agrees
 from cli.context import Context
 from cli.language import _
 from cli.lines import suggested
-from cli.output import Line, Styled, filled, say
+from cli.output import Line, filled, say
 from cli.parsing.invocation import Record
-from cli.presentation.outcome import outcome_json, outcome_lines
+from cli.presentation.outcome import outcome_lines
 from ledger import events
 from ledger.errors import Refused
 from projections import requests
@@ -20,8 +19,8 @@ from projections.campaign import SUFFIX, Campaign
 from projections.outcome import DiesInHindsight, Outcome
 
 
-def record(asked: Record, context: Context) -> Answer:
-    """Asks before anyone dies in hindsight, if there is someone to ask."""
+def perform(asked: Record, context: Context) -> Answer:
+    """Records a request. If someone would die in hindsight, it first asks the GM at the terminal."""
     campaign, request = destination(asked.request, context)
     if isinstance(request, requests.Spend) and request.takes_all:
         from cli.commands.spend_all import spend_for_several
@@ -46,40 +45,38 @@ def destination(request: requests.Request, context: Context) -> tuple[Campaign, 
     """The campaign that a request goes to. The name of a new one may come with its folder and its suffix."""
     if not isinstance(request, requests.New):
         return context.campaign, request
-    return context.new_campaign(request.name), replace(
-        request, name=Path(request.name.strip().removesuffix(SUFFIX)).name
-    )
+    bare_name = Path(request.name.strip().removesuffix(SUFFIX)).name
+    return context.new_campaign(request.name), replace(request, name=bare_name)
 
 
 def report(outcome: Outcome, context: Context) -> Answer:
+    """The answer for what was recorded, with what follows `new`, `session` and `undo`."""
     context.outcome = outcome
     more_lines: list[Line] = []
-    more_json = {}
+    more_json: dict[str, object] = {}
     if isinstance(outcome.event, events.New) and outcome.recorded:
         example = suggested(requests.Join(**requests.Join.about.example), context.prefix)
         more_lines = [filled(_("Next, add each character: {command}"), command=example)]
     elif isinstance(outcome.event, events.Session):
-        from cli.commands.recap import recap_of
-        from cli.presentation.stats import stats_json
-        from projections.log import Filter
+        from cli.commands.recap import previous_session_recap
 
-        # A recap is read out to the players, so it keeps the GM's secrets.
-        players = context.campaign.seen(players=True)
-        last = players.recap(outcome.entry, outcome.event)
-        more_json = {"recap": last and stats_json(last)}
-        if last and last.session:
-            heading, *told = recap_of(Filter(session=last.session.number), players)
-            more_lines = ["", Styled(_("Recap: {heading}").format(heading=heading), "bold"), *told]
+        more_lines, more_json = previous_session_recap(outcome.entry, outcome.event, context)
     elif isinstance(outcome.event, events.Undo) and outcome.recorded:
         from cli.commands.undo_warning import passed_over_lines
 
         more_lines = passed_over_lines(outcome.entry, outcome.event, context)
-    return Answer(
-        lambda: [*outcome_lines(outcome, context.prefix), *more_lines], lambda: outcome_json(outcome) | more_json
-    )
+    return Answer(lambda: [*outcome_lines(outcome, context.prefix), *more_lines], lambda: _json(outcome) | more_json)
+
+
+def _json(outcome: Outcome) -> dict[str, object]:
+    from cli.presentation.outcome_json import outcome_json
+
+    return outcome_json(outcome)
 
 
 def ask_consent(question: str) -> None:
-    """Raises Refused unless the GM says yes."""
+    """Asks a question at the terminal, and raises Refused unless the GM says yes."""
+    from cli.commands.confirm_prompt import agrees
+
     if not agrees(question):
         raise Refused("declined", "Nothing was recorded.") from None

@@ -10,7 +10,7 @@ from typing import BinaryIO, TextIO
 from msgspec.structs import replace
 
 from cli.commands.answer import Answer
-from cli.commands.file_arguments import rereadable
+from cli.commands.file_arguments import rereadable, script_encoding
 from cli.commands.record import destination
 from cli.context import Context
 from cli.parsing.invocation import Record, parse_record
@@ -21,7 +21,7 @@ from ledger import limits
 from ledger.errors import BadInput, LedgerError
 from ledger.name_matching import bounded
 from projections import requests
-from projections.imports.text_decoding import decoding, encoding_advice, encoding_of
+from projections.imports.text_decoding import decoding, encoding_advice
 from projections.recording.transaction import Transaction
 
 # A longer file gets a summary instead.
@@ -35,9 +35,7 @@ def perform(run: Run, context: Context) -> Answer:
 
 
 def run_script(context: Context, script: BinaryIO, run: Run, *, together: bool = True) -> Batch:
-    encoding = encoding_of(script.read(limits.LOG_MEGABYTES * 2**20), run.encoding)
-    if not encoding:
-        raise BadInput("not_a_script", "The file is not text. Save it as plain text, with one command on each line.")
+    encoding = script_encoding(script.read(limits.LOG_MEGABYTES * 2**20), run.encoding)
     text = TextIOWrapper(script, encoding)
     try:
         with decoding(Path(run.file), encoding):

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from cli.parsing.read_commands import AsJson, Filtered
-from projections.command_fields import AUTHOR, CONSENT, CORRECTING, FILES, STARTING, About, Declared, Field
+from projections.command_fields import AUTHOR, CONSENT, CORRECTING, FILES, SCRIPTS, STARTING, About, Declared, Field
 
 DryRun = Annotated[bool, Field("flag", "Preview", "Show what would happen, and write nothing.", "проба", shared=True)]
 
@@ -161,3 +161,21 @@ class Backup(Tool):
     )
     file: _File
     overwrite: _Overwrite = False
+
+
+class Adopt(Tool):
+    command = "adopt"
+    about = About(
+        SCRIPTS,
+        "Adopt an account",
+        "принять",
+        "Record an account that compare has shown: all of its commands, or none.",
+        "Put them in quotes, with ; between them. One undo takes them all back.",
+        arguments=("account",),
+        example={"account": "undo 7; heal Mira 5 --before 9"},
+    )
+    account: Annotated[str, Field("text", "Account", shape="COMMANDS")]
+    by: Annotated[str, AUTHOR] = ""
+    yes: Annotated[bool, CONSENT] = False
+    dry_run: DryRun = False
+    as_json: AsJson = False

@@ -4,7 +4,7 @@ from cli.language import _, ngettext
 from cli.output import Line, Styled, aligned, harmless, plain, width
 from cli.presentation import status_details
 from cli.presentation.status import cut, health_colour, nobody_joined, party_cells
-from cli.presentation.words.entries import place_text
+from cli.presentation.words.places import place_text
 from cli.presentation.words.units import LIFE_NAMES, moment
 from projections.queries.status import CharacterStatus, Status
 

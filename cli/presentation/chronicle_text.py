@@ -1,4 +1,4 @@
-"""The chronicle in words, for the formats that lay it out themselves."""
+"""Each entry of the chronicle in words, for the exports and the page, which lay it out themselves."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -8,12 +8,11 @@ from msgspec import Struct
 from cli.language import _
 from cli.output import Styled
 from cli.presentation import status_details
-from cli.presentation.entry_summary import is_news
 from cli.presentation.evidence import recorded_text
-from cli.presentation.steps_by_character import effect_texts
+from cli.presentation.shown_steps import is_news, texts_by_character
 from cli.presentation.words.entries import entry_text, what_text, who_text
-from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import date, entry_clock, names, period
+from cli.presentation.words.findings import shown_findings
+from cli.presentation.words.units import alike, date, entry_clock, names, period
 from ledger import events
 from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
@@ -24,9 +23,11 @@ from projections.queries.status import Status
 
 
 class Passage(Struct, gc=False):
-    """One entry. `effects` are (names, text, is alarming), with no names if it befell all of `who` or the supplies;
-    `findings` are (is a problem, text); `formerly` is how it read before it was corrected; `corrections` are
-    (entry, text)."""
+    """One entry in words, with its effects, findings and corrections.
+
+    `effects` are (names, text, is alarming), with no names for all of `who` or for the supplies. `findings` are (is a
+    problem, text). `formerly` is how it read before it was corrected. `corrections` are (entry, text).
+    """
 
     row: Row
     day: str
@@ -45,7 +46,9 @@ def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
 
     def explanation(made: Recorded) -> tuple[int, str]:
         number = made.entry.number
-        return number, explained.get(number) or explained.setdefault(number, correction_text(made, info))
+        if number not in explained:
+            explained[number] = _correction_text(made, info)
+        return number, explained[number]
 
     day_text = lru_cache(maxsize=1)(lambda day: date(day * DAY, info))
     for row, first, corrections in rows:
@@ -57,14 +60,14 @@ def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
             "" if isinstance(event, events.Correction) else who_text(event, info),
             what_text(event, info),
             _grouped_effects(row, info),
-            findings_of(row, info) if row.findings else [],
+            shown_findings(row.findings, info) if row.findings else [],
             _formerly(first, event, info) if first else "",
             list(map(explanation, corrections)),
         )
 
 
 def without_retellings(told: Iterable[Passage]) -> Iterator[Passage]:
-    """Leaves out a correction that was explained under the entry that it corrects, unless it has a story of its own."""
+    """Leaves out each correction that was explained under the entry that it corrects, unless it was itself corrected."""
     explained: set[int] = set()
     for passage in told:
         if passage.corrections:
@@ -75,48 +78,40 @@ def without_retellings(told: Iterable[Passage]) -> Iterator[Passage]:
 
 
 def effects_of(row: Row, info: CampaignInfo) -> dict[str, list[str]]:
-    """By character key, with the party's own under an empty one."""
+    """What an entry did, by character key. The party's own effects are under the empty key."""
     # What may be spent is advice for that moment, and no part of the history.
     steps = [step for step in row.steps if step.rule != "may_spend" and is_news(step, row.findings)]
-    return effect_texts(row.event, steps, info) if steps else {}
+    return texts_by_character(row.event, steps, info) if steps else {}
 
 
 def _grouped_effects(row: Row, info: CampaignInfo) -> list[tuple[str, str, bool]]:
     effects = effects_of(row, info)
     supplies = effects.pop("", None)
-    befell: dict[str, list[str]] = {}
-    for key, own in effects.items():
-        befell.setdefault(_sentence(own), []).append(key)
-    grouped = [
-        (
-            "" if tuple(keys) == row.event.who else names(keys, info),
-            text,
-            Styled in map(type, effects[keys[0]]),
-        )
-        for text, keys in befell.items()
-    ]
-    return [*grouped, ("", _sentence(supplies), False)] if supplies else grouped
+    grouped = []
+    for text, keys in alike((key, _joined(own)) for key, own in effects.items()).items():
+        who = "" if tuple(keys) == row.event.who else names(keys, info)
+        is_alarming = any(isinstance(effect, Styled) for effect in effects[keys[0]])
+        grouped.append((who, text, is_alarming))
+    if supplies:
+        grouped.append(("", _joined(supplies), False))
+    return grouped
 
 
-def _sentence(effects: list[str]) -> str:
+def _joined(effects: list[str]) -> str:
     return "; ".join(effects).replace(" -> ", " → ")
 
 
-def findings_of(row: Row, info: CampaignInfo) -> list[tuple[bool, str]]:
-    return [(found.problem, text) for found, text in finding_lines(row.findings, info) if found.code != "forced"]
-
-
 def circumstances(party: Status) -> Iterator[str]:
-    """Where they are, and what they carry."""
+    """Lines that say where the party is, and what supplies it has."""
     if party.places:
         yield f"{_('Place')}: {'; '.join(status_details.place_texts(party, ''))}"
     if party.supplies:
         yield f"{_('Supplies')}: {status_details.supplies_text(party)}"
 
 
-def correction_text(correction: Recorded, info: CampaignInfo) -> str:
-    marks = [_("[undone]")] * correction.undone
-    return " ".join([*marks, f"{entry_text(correction.event, info)}.", recorded_text(correction)])
+def _correction_text(correction: Recorded, info: CampaignInfo) -> str:
+    text = f"{entry_text(correction.event, info)}. {recorded_text(correction)}"
+    return f"{_('[undone]')} {text}" if correction.undone else text
 
 
 def _formerly(first: events.Event, today: events.Event, info: CampaignInfo) -> str:

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from cli.language import N_, _, ngettext
 from cli.output import Line, Styled, aligned, plain
-from cli.presentation.entry_summary import merged_columns
+from cli.presentation.consequences import now_change_text, numbered_problems, today_lines
 from cli.presentation.json_rows import Json, difference_json, finding_json
-from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.units import entry_list, entry_period, moment, party_or_names, secret_mark
+from cli.presentation.words.units import entry_list, entry_period, moment, secret_mark
 from ledger import events
 from ledger.clock import time_text
 from projections.campaign_info import CampaignInfo
@@ -60,33 +58,34 @@ def _rows(change: Change, info: CampaignInfo) -> Iterator[list[str]]:
     label, style = _ACTIONS[_action(change)]
     number = Styled(f"#{change.entry}", "cyan")
     if event := change.after or change.before:
-        yield [Styled(_(label), style), number, Styled(entry_period(event, info), "dim"), _told(event, info)]
+        yield [
+            Styled(_(label), style),
+            number,
+            Styled(entry_period(event, info), "dim"),
+            _marked_text(event, info),
+        ]
     if change.before and change.amended:
-        was = _("was: {text}").format(text=_told(change.before, info))
+        was = _("was: {text}").format(text=_marked_text(change.before, info))
         yield ["", "", Styled(entry_period(change.before, info), "dim"), Styled(was, "dim")]
         if change.moved:
             yield ["", "", "", Styled(_("It has moved too."), "dim")]
 
 
-def _told(event: events.Event, info: CampaignInfo) -> str:
+def _marked_text(event: events.Event, info: CampaignInfo) -> str:
     return entry_text(event, info) + secret_mark(event.secret)
 
 
 def _consequences(draft: DraftResult) -> Iterator[Line]:
     info = draft.info
-    texts = {key: [", ".join(own)] for key, own in by_character(draft.differences).items()}
-    yield _("Today, before and after:") if texts else _("No character differs today.")
-    yield from merged_columns(texts, info, lambda keys: party_or_names(keys, info.now, info))
+    if draft.differences:
+        yield from today_lines(draft.differences, info)
+    else:
+        yield _("No character differs today.")
     if draft.now_before != info.now:
-        yield _("Now: {before} -> {after}").format(before=moment(draft.now_before, info), after=moment(info.now, info))
+        yield now_change_text(draft.now_before, info)
     else:
         yield _("It is still {time}.").format(time=moment(info.now, info))
-    for finding, text in finding_lines(draft.problems[:_MOST_LISTED], info):
-        yield Styled(f"  ! #{finding.entry} {text}", "yellow")
-    if len(draft.problems) > _MOST_LISTED:
-        yield "  " + _("...and {count} more; audit lists the problems.").format(
-            count=len(draft.problems) - _MOST_LISTED
-        )
+    yield from numbered_problems(draft.problems, info, _MOST_LISTED)
     still = {finding.entry for finding in draft.problems}
     if solved := list(dict.fromkeys(each.entry for each in draft.solved if each.entry not in still)):
         yield Styled(

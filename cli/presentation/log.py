@@ -6,8 +6,8 @@ from itertools import zip_longest
 from cli.language import _
 from cli.output import Line, Styled
 from cli.presentation.json_rows import Json, entry_json
+from cli.presentation.steps_by_character import marked_findings
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import date, entry_clock, moment
 from ledger.clock import DAY
 from projections.log import Log
@@ -31,16 +31,14 @@ def log_lines(log: Log) -> Iterator[Line]:
         if row.event.at // DAY != day:
             day = row.event.at // DAY
             yield Styled(date(row.event.at, info), "bold")
-        marks = [_("[undone]")] * row.undone + [_("[secret]")] * row.event.secret
+        marks = [mark for mark, applies in ((_("[undone]"), row.undone), (_("[secret]"), row.event.secret)) if applies]
         yield [
             Styled(f"{f'#{row.entry}':>{digits + 1}}", "cyan"),
             Styled(f"{entry_clock(row.event):>6}  ", "dim"),
             _running(None if row in ending else row.after.get(log.character)) if log.character else "",
             Styled(" ".join([*marks, entry_text(row.event, info)]), "dim" if row.undone else ""),
         ]
-        for finding, text in finding_lines(row.findings, info):
-            if finding.code != "forced":
-                yield Styled(f"{' ' * (digits + 9)}{'!' if finding.problem else '*'} {text}", "yellow")
+        yield from marked_findings(row.findings, info, indent=digits + 9)
         for span in sorted(ending, key=lambda each: each.event.end):
             if following is None or following.event.at >= span.event.end:
                 ending.remove(span)

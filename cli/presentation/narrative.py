@@ -1,4 +1,4 @@
-"""The history as a story: a fight is one sentence, and a rest another. The recap and the chronicles tell it."""
+"""The history in summary: a fight is one sentence, and a rest another. The recap and the exports show it."""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
@@ -8,20 +8,21 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from cli.language import _
-from cli.presentation.character_summaries import Fortunes
-from cli.presentation.chronicle_text import findings_of
+from cli.presentation.chronicle.character_totals import CharacterTotals
+from cli.presentation.chronicle.grouping import grouped_rows, is_fact
 from cli.presentation.scenes import fight_title
 from cli.presentation.words.entries import what_text
+from cli.presentation.words.findings import shown_findings
 from cli.presentation.words.units import names, rest_name, secret_mark
 from ledger import events
 from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
-from projections.episodes import LONGEST_LULL, sources_of
+from projections.episodes import sources_of
 from projections.queries.chronicle_rows import Row
 from projections.reading import Reading
 
-# These have no line of their own. What they do to anyone is told with what happens around them.
-_UNTOLD = (
+# What these do to anyone goes into the totals. Any other kind of entry has a line of its own, from `words.entries`.
+_WITHOUT_OWN_LINE = (
     events.New,
     events.Session,
     events.Scene,
@@ -50,7 +51,7 @@ _ABSENCES = ("dead", "away", "not_joined", "left_out")
 
 
 class Weight(IntEnum):
-    """What a short telling leaves out comes first."""
+    """How much a line matters. A summary that is too long drops the lowest first."""
 
     DETAIL = 0
     EVENT = 1
@@ -71,67 +72,54 @@ class Told(NamedTuple):
 
 
 class Beat(NamedTuple):
-    """Entries that are told together: a span with its hit dice and saves, or what happens between two spans.
-
-    `scene` is the title of the scene that it opens.
-    """
+    """A group of entries, with the lines that sum it up. `scene` is the title of the scene that it opens."""
 
     rows: list[Row]
     lines: list[Told]
-    fortunes: Fortunes
+    totals: CharacterTotals
     scene: str
 
 
 def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
-    """`rows` come from `reading`, in game order."""
+    """Sums up `rows`, which come from `reading` in game order, a group at a time."""
     rows = iter(rows)
     if (first := next(rows, None)) is None:
         return
     info = reading.info()
     at_start = reading.before(first.entry).status().characters.values()
     party = {each.key for each in at_start if each.present and each.life != "dead"}
-    reached = 0
+    latest_time = 0
     in_order = reading.splits().in_filed_order(chain([first], rows), lambda row: (row.entry, row.event))
-    for run in _runs(_rests_at_their_ends(in_order)):
-        facts = [row for row in run if _stands(row)]
-        fortunes = Fortunes(facts)
+    for group in grouped_rows(in_order):
+        facts = [row for row in group if is_fact(row)]
+        totals = CharacterTotals(facts)
         party |= {key for row in facts if isinstance(row.event, events.Join | events.Revive) for key in row.event.who}
-        told = [row for row in facts if not (reading.players and row.event.secret) or row.steps]
-        lines = _Teller(told, party, info, reading.players).lines() if told else []
-        if facts and isinstance(facts[0].event, events.Rest) and facts[0].event.at < reached:
+        visible = [row for row in facts if not (reading.players and row.event.secret) or row.steps]
+        lines = _SectionWriter(visible, party, info, reading.players).lines() if visible else []
+        if facts and isinstance(facts[0].event, events.Rest) and facts[0].event.at < latest_time:
             lines = [line._replace(at=facts[0].event.end) for line in lines]
-        reached = max([reached, *(line.at for line in lines)])
-        party -= {
-            *fortunes.died,
-            *(key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who),
-        }
-        yield Beat(run, lines, fortunes, _scene_in(facts))
+        latest_time = max([latest_time, *(line.at for line in lines)])
+        party -= totals.died.keys()
+        party -= {key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who}
+        yield Beat(group, lines, totals, _scene_title(facts))
 
 
-def _scene_in(facts: list[Row]) -> str:
+def _scene_title(facts: list[Row]) -> str:
     mark = facts[0].event if facts else None
     if not isinstance(mark, events.Scene):
         return ""
     return mark.title + secret_mark(mark.secret)
 
 
-def sentence(text: str) -> str:
-    return text and text[0].upper() + text[1:] + "." * (not text.endswith((".", "!", "?", "…")))
+def _sentence(text: str) -> str:
+    if not text:
+        return ""
+    ending = "" if text.endswith((".", "!", "?", "…")) else "."
+    return text[0].upper() + text[1:] + ending
 
 
-def _stands(row: Row) -> bool:
-    return not row.undone and not isinstance(row.event, events.Correction)
-
-
-def _is_part_of(span: Row, event: events.Event) -> bool:
-    if isinstance(event, events.Spend):
-        return event.rest == span.entry
-    # A save that is due as a span starts comes of the one before.
-    return isinstance(event, events.Save) and event.at > span.event.at
-
-
-def _beside_the_fight(facts: list[Row], first_hit: Row) -> list[Row]:
-    """What the road, hunger or a rest's hit dice did, and what had befallen anyone before it began."""
+def _outside_the_fight(facts: list[Row], first_hit: Row) -> list[Row]:
+    """The entries that do not count towards a fight: saves, meals, hit dice, and afflictions from before it."""
     earlier = {row.entry for row in facts[: facts.index(first_hit)]}
     return [
         row
@@ -141,35 +129,9 @@ def _beside_the_fight(facts: list[Row], first_hit: Row) -> list[Row]:
     ]
 
 
-def _rests_at_their_ends(rows: Iterable[Row]) -> Iterator[Row]:
-    """A rest gives what it gives as it ends, so it is told after whatever disturbed it."""
-    resting: list[Row] = []
-    for row in rows:
-        yield from (rest for rest in resting if rest.event.end <= row.event.at)
-        resting = [rest for rest in resting if rest.event.end > row.event.at]
-        if _stands(row) and isinstance(row.event, events.Rest):
-            resting.append(row)
-        else:
-            yield row
-    yield from resting
+class _SectionWriter:
+    """Words the lines of one group of entries, for the GM or for the `players`."""
 
-
-def _runs(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    run: list[Row] = []
-    span: Row | None = None
-    for row in rows:
-        event = row.event
-        if _stands(row) and not (span and _is_part_of(span, event)):
-            opens = isinstance(event, events.Span | events.Camp | events.Scene | events.Session)
-            if run and (span or opens or event.at - run[-1].event.at > LONGEST_LULL):
-                yield run
-                run = []
-            span = row if isinstance(event, events.Span) else None
-        run.append(row)
-    yield run
-
-
-class _Teller:
     def __init__(self, facts: list[Row], party: set[str], info: CampaignInfo, players: bool) -> None:
         self._players = players
         self._facts, self._party, self._info = facts, party, info
@@ -177,10 +139,11 @@ class _Teller:
     def lines(self) -> list[Told]:
         facts = self._facts
         hits = [row for row in facts if isinstance(row.event, events.Damage)]
-        chief = next(iter(hits or (row for row in facts if isinstance(row.event, events.Span) or row.steps)), facts[0])
-        is_span = isinstance(chief.event, events.Span)
+        eventful = [row for row in facts if isinstance(row.event, events.Span) or row.steps]
+        main = (hits or eventful or facts)[0]
+        is_span = isinstance(main.event, events.Span)
         joins = [row for row in facts if isinstance(row.event, events.Join) and row.event.dice]
-        apart = {row.entry: row for row in _beside_the_fight(facts, chief)} if hits else {}
+        apart = {row.entry: row for row in _outside_the_fight(facts, main)} if hits else {}
         first_apart = next(iter(apart.values()), None)
         lines = []
         for row in facts:
@@ -188,64 +151,69 @@ class _Teller:
             if joins and row is joins[0] and not isinstance(facts[0].event, events.New):
                 joined = names((key for each in joins for key in each.event.who), self._info)
                 lines.append(Told(Weight.EVENT, row.event.at, text=_("{names} joined.").format(names=joined)))
-            if row is chief:
+            if row is main:
                 lines.append(self._summary(row, hits, [each for each in facts if each.entry not in apart]))
-            if row is not chief or not is_span:
+            if row is not main or not is_span:
                 lines.append(self._own_line(row))
             if row is first_apart:
                 lines.append(self._summary(row, [], list(apart.values())))
             if row.findings:
                 texts = self._lost_rest(row) if self._players else self._findings(row)
-                lines += (Told(Weight.DETAIL, row.event.at, text=sentence(t), secret=row.event.secret) for t in texts)
+                lines += (Told(Weight.DETAIL, row.event.at, text=_sentence(t), secret=row.event.secret) for t in texts)
         return [line for line in lines if line.lead or line.text or line.details or line.words]
 
     def _findings(self, row: Row) -> Iterator[str]:
-        for is_problem, text in findings_of(row, self._info):
+        for is_problem, text in shown_findings(row.findings, self._info):
             if isinstance(row.event, events.Span) or (is_problem and not isinstance(row.event, events.Set)):
                 yield text
 
     def _lost_rest(self, row: Row) -> Iterator[str]:
-        """The rules' reasons are for the GM."""
+        """Says for whom a rest did not count, without the rules' reasons, which are for the GM."""
         lost: dict[str, list[str]] = {}
         for found in row.findings if isinstance(row.event, events.RestTerms) else ():
-            if found.code == "fell_back" or (found.void and found.code not in _ABSENCES):
-                lost.setdefault(found.data["lesser"] if found.code == "fell_back" else "", []).append(found.who)
+            if found.code == "fell_back":
+                lost.setdefault(found.data["lesser"], []).append(found.who)
+            elif found.void and found.code not in _ABSENCES:
+                lost.setdefault("", []).append(found.who)
         for lesser, keys in lost.items():
             text = _("For {names}, it counted as: {rest}") if lesser else _("The rest did not count for {names}")
             yield text.format(names=names(dict.fromkeys(keys), self._info), rest=rest_name(lesser))
 
-    def _summary(self, chief: Row, hits: list[Row], rows: list[Row]) -> Told:
-        event, fortunes = chief.event, Fortunes(rows)
-        text, details = " ".join(fortunes.harm(self._info)), " ".join(fortunes.help(self._info))
+    def _summary(self, main: Row, hits: list[Row], rows: list[Row]) -> Told:
+        """The line with the totals of `rows`, headed by the name of the fight or the span."""
+        event, totals = main.event, CharacterTotals(rows)
+        text = " ".join(totals.harm_sentences(self._info))
+        details = " ".join(totals.resource_sentences(self._info))
         lead, words, weight = "", "", Weight.EVENT if text else Weight.DETAIL
         if hits:
-            lead, weight = sentence(fight_title(sources_of(row.event for row in hits), most=None)), Weight.FIGHT
+            lead, weight = _sentence(fight_title(sources_of(row.event for row in hits), most=None)), Weight.FIGHT
         elif isinstance(event, events.Span):
             words = event.note
             if text or words or not isinstance(event, events.Wait | events.Exert) or asdict(event).get("march"):
-                lead = sentence(self._span(event))
+                lead = _sentence(self._span(event))
             if words or isinstance(event, events.RestTerms | events.Awake):
                 weight = Weight.EVENT
         secret = any(row.event.secret for row in rows if row.steps and not isinstance(row.event, events.Sheet))
-        is_fall = fortunes.dropped or fortunes.died or fortunes.revived
+        is_fall = totals.dropped or totals.died or totals.revived
         return Told(Weight.FALL if is_fall else weight, event.at, lead, text, details, words, secret or event.secret)
 
     def _span(self, event: events.Span) -> str:
-        is_plain_rest = isinstance(event, events.Rest) and event.minutes < DAY and not event.force
-        text = (
-            rest_name(event.rest) if is_plain_rest and isinstance(event, events.Rest) else what_text(event, self._info)
-        )
+        if isinstance(event, events.Rest) and event.minutes < DAY and not event.force:
+            text = rest_name(event.rest)
+        else:
+            text = what_text(event, self._info)
         return text if self._party <= set(event.who) else f"{text} ({names(event.who, self._info)})"
 
     def _own_line(self, row: Row) -> Told:
+        """The line of one entry, with the GM's note. It is empty if the entry has neither."""
         event, text = row.event, ""
-        if (isinstance(event, events.Join) and not event.dice) or not isinstance(event, _UNTOLD):
+        if (isinstance(event, events.Join) and not event.dice) or not isinstance(event, _WITHOUT_OWN_LINE):
             text = what_text(event, self._info)
         elif isinstance(event, events.Sheet) and event.dice and not isinstance(event, events.Join):
             text = _("level {level}").format(level=sum(count for count, _faces in event.dice))
         is_for_all = not event.who or (len(event.who) > 1 and self._party <= set(event.who))
         if text:
-            text = sentence(text) if is_for_all else f"{names(event.who, self._info)}: {text}."
+            text = _sentence(text) if is_for_all else f"{names(event.who, self._info)}: {text}."
         own = [
             event.text if isinstance(event, events.Note) and not (event.secret and self._players) else "",
             event.note,

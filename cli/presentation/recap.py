@@ -56,10 +56,10 @@ def _story(told: list[Told], info: CampaignInfo, *, details: bool) -> Iterator[s
 
 
 def _in_all(beats: list[Beat], info: CampaignInfo) -> str:
-    fights = sum(bool(beat.fortunes.damage) for beat in beats)
+    fights = sum(bool(beat.totals.damage) for beat in beats)
     rests = sum(row.event.kind == "rest" for beat in beats for row in beat.rows)
     text = _("In all, fights: {fights}, rests: {rests}.").format(fights=fights, rests=rests)
-    if fell := dict.fromkeys(key for beat in beats for key in beat.fortunes.dropped | beat.fortunes.died):
+    if fell := dict.fromkeys(key for beat in beats for key in beat.totals.dropped | beat.totals.died):
         text += " " + _("{names} went down.").format(names=names(fell, info))
     return _cut(text, _LONGEST_LINE)
 

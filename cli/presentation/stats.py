@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from cli.language import N_, _, ngettext
 from cli.output import Line, Styled, aligned, harmless
-from cli.presentation.words.entries import place_text
+from cli.presentation.words.places import place_text
 from cli.presentation.words.units import (
     ability_name,
     damage_name,

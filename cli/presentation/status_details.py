@@ -230,7 +230,7 @@ def place_lines(status: Status, prefix: str) -> Iterator[Line]:
         yield filled(_("not given, so it counts as safe: {safe} or {wild}"), safe=safe, wild=wild)
     if not status.places:
         return
-    from cli.presentation.words.entries import place_text
+    from cli.presentation.words.places import place_text
 
     info = status.info
     unplaced = [

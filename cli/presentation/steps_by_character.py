@@ -1,57 +1,74 @@
-"""An entry's steps and findings, arranged by character."""
+"""The lines under an entry: what it did to each character, in full or in brief."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from msgspec.structs import replace
-
+from cli.language import _
 from cli.output import Line, Styled, aligned
-from cli.presentation.words.findings import finding_lines
-from cli.presentation.words.steps import change_text, run_text, step_text
+from cli.presentation.shown_steps import group_text, in_groups, is_news, shown_steps, texts_by_character
+from cli.presentation.words.entries import who_text
+from cli.presentation.words.findings import shown_findings
+from cli.presentation.words.units import SEVERAL, alike
 from ledger import events
-from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
 
-_ALARMING = {"dropped", "dies", "massive_damage", "three_failures", "no_maximum", "exhausted_to_death", "save_due"}
-_SUMMED_OVER_DAYS = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")
-
-
-def effect_texts(event: events.Event, steps: Iterable[Step], info: CampaignInfo) -> dict[str, list[str]]:
-    """By character key; the party's own, such as supplies, are under the empty key."""
-    texts: dict[str, list[str]] = {}
-    for step in told_steps(event, steps):
-        texts.setdefault(step.who, []).append(told_text([step], info))
-    return texts
-
-
-def told_steps(event: events.Event, steps: Iterable[Step]) -> list[Step]:
-    return _summed([step for step in steps if _worth_telling(event, step)], over_days=event.end - event.at > DAY)
-
-
-def told_text(run: list[Step], info: CampaignInfo) -> str:
-    step = run[0]
-    if len(run) > 1:
-        text = run_text(run, info)
-    else:
-        text = change_text(step.value, step.before, step.after) if step.rule == "net" else step_text(step, info)
-    return Styled(text, "bold red") if step.rule in _ALARMING else text
+# A player looks for these beside their own name, even if someone else's happen to be the same.
+_PERSONAL = ("hp", "max_hp", "temp_hp", "form", "life")
 
 
 def effect_lines(
     event: events.Event, steps: Iterable[Step], findings: Iterable[Finding], info: CampaignInfo
 ) -> Iterator[Line]:
-    """In full, for each character by name."""
-    yield from columns(effect_texts(event, steps, info), info)
-    yield from finding_notes(event, findings, info)
+    """What an entry did, in full, for each character by name."""
+    yield from columns(texts_by_character(event, steps, info), info)
+    yield from marked_findings(findings, info, event)
 
 
-def finding_notes(event: events.Event, findings: Iterable[Finding], info: CampaignInfo) -> Iterator[Line]:
-    for finding, text in finding_lines(findings, info, event):
-        if finding.code != "forced":
-            yield Styled(f"  {'!' if finding.problem else '*'} {text}", "yellow")
+def brief_effect_lines(
+    event: events.Event, steps: list[Step], findings: list[Finding], info: CampaignInfo
+) -> Iterator[Line]:
+    """What an entry did, as the table needs to hear it: only what is news, and once for all of whom it is true."""
+    news = [step for step in shown_steps(event, steps) if is_news(step, findings)]
+    dice = _dice_for_one_line(news)
+    news = [step for step in news if not (step.rule == "may_spend" and step.who in dice)]
+    texts: dict[str, list[str]] = {key: [] for key in event.who}
+    personal: set[str] = set()
+    supplies: list[str] = []
+    for group in in_groups(news):
+        step, text = group[0], group_text(group, info)
+        if step.value == "supplies":
+            supplies.append(text)
+        else:
+            texts.setdefault(step.who, []).append(text)
+        if step.value in _PERSONAL:
+            personal.add(text)
+    yield from merged_columns(texts, info, lambda keys: who_text(event, info, keys), personal)
+    if dice:
+        counts = ", ".join(f"{info.name(key)} {count}" for key, count in dice.items())
+        yield "  " + _("hit dice that they may spend: {counts}").format(counts=counts)
+    if supplies:
+        yield "  " + "; ".join(supplies)
+    yield from marked_findings(findings, info, event)
+
+
+def _dice_for_one_line(steps: list[Step]) -> dict[str, int]:
+    """The hit dice that each may spend, if several have counts that differ. Otherwise empty."""
+    # With spare dice there is more to say than a number.
+    counts = {step.who: step.data["count"] for step in steps if step.rule == "may_spend" and not step.data["spare"]}
+    return counts if len(counts) >= SEVERAL and len(set(counts.values())) > 1 else {}
+
+
+def marked_findings(
+    findings: Iterable[Finding], info: CampaignInfo, event: events.Event | None = None, indent: int = 2
+) -> Iterator[Line]:
+    """A line for each finding, marked `!` for a problem and `*` for a remark."""
+    for is_problem, text in shown_findings(findings, info, event):
+        mark = "!" if is_problem else "*"
+        yield Styled(f"{' ' * indent}{mark} {text}", "yellow")
 
 
 def columns(texts: dict[str, list[str]], info: CampaignInfo) -> Iterator[Line]:
+    """Each character's texts beside their name, then those under the empty key, which are the party's."""
     rows = [
         [Styled("" if index else info.name(key), "bold"), text]
         for key, own in texts.items()
@@ -62,44 +79,12 @@ def columns(texts: dict[str, list[str]], info: CampaignInfo) -> Iterator[Line]:
     yield from (["  ", text] for text in texts.get("", ()))
 
 
-def _worth_telling(event: events.Event, step: Step) -> bool:
-    match step.rule:
-        case "rested":
-            # A kind other than the one asked for has a finding, unless it is a better one.
-            return isinstance(event, events.Rest) and event.minutes < DAY and step.data["kind"] != event.rest
-        case "slept":
-            return event.end - event.at <= DAY
-        case "may_spend":
-            return bool(step.data["needed"])
-        case "joined" | "maximum" | "ability_left" if isinstance(event, events.Join):
-            return False
-        case "ability_kept":
-            return isinstance(event, events.Ability)
-        case "damage":
-            return bool(step.before or step.data["absorbed"]) and not _all_on_the_form(step)
-    return True
-
-
-def _all_on_the_form(step: Step) -> bool:
-    """The form's own step then says all that there is."""
-    data = step.data
-    return bool(data["formed"]) and data["formed"] == data["amount"] == data["rolled"]
-
-
-def _summed(steps: list[Step], *, over_days: bool) -> list[Step]:
-    """Supplies are told once for the whole party, and a span of days tells only where it ends up."""
-    merged: dict[object, Step] = {}
-    for index, step in enumerate(steps):
-        key: object = index
-        if step.value == "supplies":
-            key = step.data["supply"]
-        elif over_days and step.value in _SUMMED_OVER_DAYS:
-            key = (step.who, step.value)
-        elif over_days and step.rule != "save_due":
-            key = (step.who, step.rule, step.data.get("name"))
-        elif over_days and index > 50:
-            key = (step.who, step.rule)
-        earlier = merged.get(key)
-        rule = "net" if earlier and step.value in _SUMMED_OVER_DAYS else step.rule
-        merged[key] = replace(step, before=earlier.before, rule=rule) if earlier else step
-    return list(merged.values())
+def merged_columns(
+    texts: dict[str, list[str]], info: CampaignInfo, label: Callable[[list[str]], str], apart: Collection[str] = ()
+) -> Iterator[Line]:
+    """Like `columns`, but a text that several share comes once, after their `label`, unless it is to stay `apart`."""
+    said = alike((key, text) for key, own in texts.items() if key for text in own if text not in apart)
+    shared = {text: keys for text, keys in said.items() if len(set(keys)) == len(keys) >= SEVERAL}
+    yield from columns({key: [t for t in own if t not in shared] for key, own in texts.items() if key}, info)
+    yield from (["  ", Styled(f"{label(keys)}:", "bold"), " ", text] for text, keys in shared.items())
+    yield from columns({"": texts.get("", [])}, info)

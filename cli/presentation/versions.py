@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cli.language import _
 from cli.lines import command_line, suggested
 from cli.output import Line, Styled, aligned
-from cli.parsing.adopt import Adopt
+from cli.parsing.terminal_commands import Adopt
 from cli.presentation.audit import side_effects
 from cli.presentation.compare import party_table, problem_lines
 from cli.presentation.correction_impact import aftermath_json, aftermath_texts

@@ -17,10 +17,10 @@ from msgspec.msgpack import encode
 from cli.language import _, language
 from cli.lines import Command, Suggested
 from cli.output import Line, harmless
-from cli.parsing.adopt import Adopt
 from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help
 from cli.parsing.read_commands import Reconcile
+from cli.parsing.terminal_commands import Adopt
 from cli.presentation.html.environment import TEMPLATES, arrowed, environment
 from cli.presentation.words.remedies import Remedy
 from cli.web.access.allowed_commands import is_allowed

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.commands.compare import compared
+from cli.commands.compare import try_accounts
 from cli.context import Context
 from cli.parsing.read_commands import Compare
 from ledger.errors import BadInput
@@ -103,6 +103,6 @@ def test_the_curves_share_one_axis(fight):
 def test_the_players_cannot_try_one_and_an_adopted_secret_stays_secret(fight):
     campaign = Campaign("Test.campaign")
     with pytest.raises(BadInput, match="Only the GM"):
-        compared(Compare(accounts=("undo 4",)), campaign.seen(players=True), Context(campaign))
+        try_accounts(Compare(accounts=("undo 4",)), campaign.seen(players=True), Context(campaign))
     fight("adopt 'damage Oda 1 --source vampire --secret --before 7; heal Bran 1'\nexport seen.jsonl --players")
     assert "vampire" not in Path("seen.jsonl").read_text(encoding="utf-8")

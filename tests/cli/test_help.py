@@ -31,7 +31,7 @@ def test_what_only_a_script_needs_is_listed_apart(gm, language, heading):
 @pytest.mark.parametrize(("language", "words"), [("en", {"log", "export"}), ("ru", {"журнал", "экспорт"})])
 def test_the_prompts_first_screen_has_log_and_export(gm, language, words):
     gm("new T --rules e5e")
-    lines = gm.process(f"--lang {language} play", input="help\n").stdout.splitlines()
+    lines = gm.process("--lang", language, "play", input="help\n").stdout.splitlines()
     assert words <= {line.split()[0] for line in lines} and len(lines) < 24
 
 

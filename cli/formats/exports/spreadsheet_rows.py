@@ -10,8 +10,9 @@ from cli.language import _
 from cli.output import harmless
 from cli.presentation import status_details
 from cli.presentation.chronicle_text import effects_of
-from cli.presentation.words.entries import entry_text, place_text, what_text
+from cli.presentation.words.entries import entry_text, what_text
 from cli.presentation.words.findings import finding_text
+from cli.presentation.words.places import place_text
 from cli.presentation.words.units import LIFE_NAMES, date, die
 from ledger.clock import DAY, time_text
 from projections.campaign_info import CampaignInfo

@@ -77,10 +77,10 @@ class Vault:
 
     def _life(self, key: str, heading: str, beats: list[Beat]) -> Iterator[str]:
         """One character's session: what they took, and each time that they fell."""
-        damage = sum((beat.fortunes.damage for beat in beats), Counter[str]())[key]
+        damage = sum((beat.totals.damage for beat in beats), Counter[str]())[key]
         yield f"- {heading}" + f" — {_('took {amount} damage').format(amount=damage)}" * bool(damage)
         for beat in beats:
-            if key in beat.fortunes.dropped | beat.fortunes.died | beat.fortunes.revived:
+            if key in beat.totals.dropped | beat.totals.died | beat.totals.revived:
                 falls = (line._replace(details="") for line in beat.lines if line.weight == Weight.FALL)
                 yield from (f"  - {inert(moment(line.at, self._info))} {told_text(line)}" for line in falls)
 

@@ -1,12 +1,13 @@
 """What an entry says, in words."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from msgspec.structs import asdict
 
 from cli.language import N_, _, ngettext
+from cli.presentation.words.places import place_text, watch_and_armor_texts
 from cli.presentation.words.units import (
     AFFLICTION_NAMES,
     CAUSE_NAMES,
@@ -310,14 +311,6 @@ def _place(event: events.Place, info: CampaignInfo) -> str:
     return place_text(event.name, event.safe, event.board, event.watch, event.in_armor, info)
 
 
-def place_text(
-    name: str, safe: bool, board: bool, watch: Mapping[str, int], in_armor: Iterable[str], info: CampaignInfo
-) -> str:
-    text = _("in a safe place") if safe else _("in the wild")
-    details = [_("with board") if board else "", *_nights(watch, in_armor, info)]
-    return with_details(f"{text}: {name}" if name else text, details)
-
-
 @_words(events.Split)
 def _split(event: events.Split, info: CampaignInfo) -> str:
     return _("their own way, as the group {name}").format(name=event.name)
@@ -357,22 +350,13 @@ def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
     if event.safe:
         yield _("safe")
     yield from _provisions(event)
-    yield from _nights(event.watch, event.in_armor, info)
+    yield from watch_and_armor_texts(event.watch, event.in_armor, info)
     if event.tended:
         yield _("tended: {names}").format(names=names(event.tended, info))
     if event.healer:
         yield _("healer: {names}").format(names=names(event.healer, info))
     if event.force:
         yield _("forced: {reason}").format(reason=event.force)
-
-
-def _nights(watch: Mapping[str, int], in_armor: Iterable[str], info: CampaignInfo) -> Iterator[str]:
-    if watch:
-        watches = ", ".join(f"{info.name(key)} {duration(minutes)}" for key, minutes in watch.items())
-        yield _("watch: {watches}").format(watches=watches)
-    if in_armor:
-        text = _("in heavy armour: {names}") if info.rules.armor_means_heavy else _("in armour: {names}")
-        yield text.format(names=names(in_armor, info))
 
 
 @_words(events.Spend)
@@ -468,5 +452,9 @@ def _targets(event: events.Correction) -> str:
     targets = event.targets
     if len(targets) <= _MOST_TARGETS_LISTED:
         return entry_list(targets)
-    text = ngettext("{count} entry, #{first} to #{last}", "{count} entries, #{first} to #{last}", len(targets))
-    return text.format(count=len(targets), first=min(targets), last=max(targets))
+    return entry_range_text(len(targets), min(targets), max(targets))
+
+
+def entry_range_text(count: int, first: int, last: int) -> str:
+    text = ngettext("{count} entry, #{first} to #{last}", "{count} entries, #{first} to #{last}", count)
+    return text.format(count=count, first=first, last=last)

@@ -1,7 +1,7 @@
 """Why an entry does not count, and other findings."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cli.language import N_, _, ngettext
 from cli.presentation.words.entries import who_text
@@ -19,11 +19,9 @@ from cli.presentation.words.units import (
     rest_name,
     value_name,
 )
+from ledger.events import Event
 from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding
-
-if TYPE_CHECKING:
-    from ledger.events import Event
 
 _SENTENCES = {
     "not_joined": N_("not in the campaign at that time"),
@@ -83,7 +81,7 @@ def finding_text(finding: Finding, info: CampaignInfo) -> str:
 
 
 def finding_lines(
-    findings: Iterable[Finding], info: CampaignInfo, event: "Event | None" = None
+    findings: Iterable[Finding], info: CampaignInfo, event: Event | None = None
 ) -> list[tuple[Finding, str]]:
     """One line for all the characters of whom an entry's finding says the same, with the first such finding."""
     grouped: dict[tuple[int, str], list[Finding]] = {}
@@ -95,6 +93,13 @@ def finding_lines(
         who = who_text(event, info, keys) if event else party_or_names(keys, first.at, info)
         lines.append((first, f"{who}: {text}" if first.who else text))
     return lines
+
+
+def shown_findings(
+    findings: Iterable[Finding], info: CampaignInfo, event: Event | None = None
+) -> list[tuple[bool, str]]:
+    """(is a problem, text) for the findings that go under an entry. Its own words already say that it was forced."""
+    return [(found.problem, text) for found, text in finding_lines(findings, info, event) if found.code != "forced"]
 
 
 def _reason(code: str, data: dict[str, Any], info: CampaignInfo) -> str:

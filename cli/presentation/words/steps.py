@@ -104,7 +104,7 @@ _SENTENCES = {
     "caught_up": N_("waits {length} for the others"),
     "limit_used": N_("{rest}: this one counts against the limit"),
 }
-TOLD_IN_RUNS = ("save_due", "die_spent", "spare_spent", "ability_restored")
+WORDED_TOGETHER = ("save_due", "die_spent", "spare_spent", "ability_restored")
 _FACTORS = {
     "half": N_("halved"),
     "resist": N_("halved by resistance"),
@@ -302,8 +302,8 @@ def _may_spend(step: Step, info: CampaignInfo) -> str:
     return with_details(text, [lost.format(count=spare) if spare else ""])
 
 
-def run_text(steps: list[Step], info: CampaignInfo) -> str:
-    """One character's several steps of one rule, in one breath. The rule is among `TOLD_IN_RUNS`."""
+def several_steps_text(steps: list[Step], info: CampaignInfo) -> str:
+    """One text for a character's several steps of one rule, which must be among `WORDED_TOGETHER`."""
     first, count = steps[0], len(steps)
     match first.rule:
         case "save_due":

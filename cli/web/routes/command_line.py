@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from cli.commands.adopt import requests_of
-from cli.commands.read_commands import answer
+from cli.commands.dispatch import answer_to
 from cli.language import _
 from cli.lines import empty_line
 from cli.output import Line, Styled, aligned, json_text
-from cli.parsing.adopt import Adopt
 from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help, Record, parse
 from cli.parsing.read_commands import Question, Recap
 from cli.parsing.shorthand import asks_for_guide, full_words
-from cli.parsing.terminal_commands import Edit
+from cli.parsing.terminal_commands import Adopt, Edit
 from cli.presentation.help import help_lines
 from cli.web.access.allowed_commands import check_allowed, is_offered
 from cli.web.recording.submissions import Submissions
@@ -43,7 +42,7 @@ def answered(asked: Declared | Help, submissions: Submissions) -> Reply:
         return Reply("answer", [], link=(_("Edit as text"), address("panel/edit", part=" ".join(asked.part) or None)))
     check_allowed(asked)
     assert isinstance(asked, Question)
-    found = answer(asked, submissions.context)
+    found = answer_to(asked, submissions.context)
     lines = json_text(found.json()).splitlines() if getattr(asked, "as_json", False) else found.lines()
     return _answer([*found.asides, *lines], prose=isinstance(asked, Recap))
 

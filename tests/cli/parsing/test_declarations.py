@@ -1,11 +1,11 @@
 """What every command declares holds together."""
 
 import re
+from importlib import import_module
 
 import pytest
 
 from cli.commands import dispatch
-from cli.commands.read_commands import answer
 from cli.parsing.command_lookup import command_at, every_command
 from cli.parsing.invocation import parse
 from cli.parsing.options import spellings_of
@@ -28,10 +28,8 @@ def test_it_is_found_by_both_its_names(kind):
 
 @every
 def test_something_carries_it_out(kind):
-    if issubclass(kind, Question):
-        assert kind in answer.registry
-    elif issubclass(kind, Tool):
-        assert kind in [*dispatch._TOOLS, Play, Serve]
+    if issubclass(kind, Question | Tool):
+        assert kind in (Play, Serve) or callable(import_module(dispatch.MODULES[kind]).perform)
     else:
         assert getattr(requests, kind.__name__) is kind and kind.event is not requests.Request.event
 

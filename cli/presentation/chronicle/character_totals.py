@@ -13,8 +13,11 @@ from projections.queries.chronicle_rows import Row
 from projections.queries.stats import is_healing
 
 
-class Fortunes:
-    """Everything is by character key. A dict with no values is a set that keeps its order."""
+class CharacterTotals:
+    """What some entries did to each character, summed by character key.
+
+    A dict with no values is a set that keeps its order.
+    """
 
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self.damage: Counter[str] = Counter()
@@ -33,24 +36,26 @@ class Fortunes:
         self._in_play: dict[tuple[bool, str], dict[str, None]] = {}
         for row in rows:
             for step in row.steps:
-                self._take(step, row.event)
+                self._add(step, row.event)
 
-    def _take(self, step: Step, event: events.Event) -> None:
+    def _add(self, step: Step, event: events.Event) -> None:
         who = step.who
         if step.rule == "damage":
             self.damage[who] += step.data["amount"]
         elif step.rule == "changed" and step.value == "hp":
-            self._unexplained[who] = self._unexplained.get(who, (step.before,))[0], step.after
+            _extend_change(self._unexplained, step)
         elif is_healing(step):
             self.healed[who] += step.after - step.before
         elif step.value == "life":
             self._is_up[who] = step.after == "up"
-            if "dead" in (step.before, step.after):
-                (self.died if step.after == "dead" else self.revived)[who] = None
+            if step.after == "dead":
+                self.died[who] = None
+            elif step.before == "dead":
+                self.revived[who] = None
             elif step.before == "up":
                 self.dropped[who] = None
         elif step.value == "exhaustion":
-            self._exhaustion[who] = self._exhaustion.get(who, (step.before,))[0], step.after
+            _extend_change(self._exhaustion, step)
         elif step.rule == "spared":
             self._spared[who] = None
         elif step.rule == "went_short":
@@ -60,21 +65,21 @@ class Fortunes:
         elif step.rule == ("effect_began" if isinstance(event, events.Effect) else "ability_used"):
             self._in_play.setdefault((step.rule == "effect_began", step.data["name"]), {})[who] = None
 
-    def harm(self, info: CampaignInfo) -> Iterator[str]:
+    def harm_sentences(self, info: CampaignInfo) -> Iterator[str]:
+        """Damage, falls, deaths, hunger and exhaustion."""
         if hurt := (+self.damage).most_common():
-            (worst, amount), others = hurt[0], "".join(f", {info.name(key)} {taken}" for key, taken in hurt[1:])
+            worst, amount = hurt[0]
+            others = "".join(f", {info.name(key)} {taken}" for key, taken in hurt[1:])
             yield _("{name} took {amount} damage{others}.").format(name=info.name(worst), amount=amount, others=others)
         fell = [key for key in self.dropped if key not in self.died]
+        woke = [key for key, is_up in self._is_up.items() if is_up and key not in self.dropped | self.revived]
         groups = [
             (_("{names} only just stayed up."), [key for key in self._spared if key not in self.dropped]),
             (_("{names} went down, and got back up."), [key for key in fell if self._is_up[key]]),
             (_("{names} went down."), [key for key in fell if not self._is_up[key]]),
             (_("{names} died."), list(self.died)),
             (_("{names} came back from the dead."), list(self.revived)),
-            (
-                _("{names} came round."),
-                [k for k, up in self._is_up.items() if up and k not in self.dropped | self.revived],
-            ),
+            (_("{names} came round."), woke),
             (_("{names} went short of food or water."), list(self._hungry)),
         ]
         yield from (text.format(names=names(keys, info)) for text, keys in groups if keys)
@@ -82,7 +87,8 @@ class Fortunes:
             if changes := [f"{info.name(key)} {old} → {new}" for key, (old, new) in values.items() if old != new]:
                 yield text.format(changes=", ".join(changes))
 
-    def help(self, info: CampaignInfo) -> Iterator[str]:
+    def resource_sentences(self, info: CampaignInfo) -> Iterator[str]:
+        """The effects and abilities in play, the slots spent and the HP regained."""
         in_play = [
             f"{effect_name(name, info) if is_effect else ability_name(name)} ({names(keys, info)})"
             for (is_effect, name), keys in self._in_play.items()
@@ -92,3 +98,9 @@ class Fortunes:
         for text, amounts in ((_("Slots spent: {amounts}."), self.slots), (_("HP regained: {amounts}."), self.healed)):
             if amounts:
                 yield text.format(amounts=", ".join(f"{info.name(key)} {amount}" for key, amount in amounts.items()))
+
+
+def _extend_change(changes: dict[str, tuple[int, int]], step: Step) -> None:
+    """Keeps a character's value from before their first step, and takes the one after this step."""
+    first = changes[step.who][0] if step.who in changes else step.before
+    changes[step.who] = first, step.after
