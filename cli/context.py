@@ -18,14 +18,15 @@ PROGRAM = "restledger "
 
 
 def campaign_files(folder: Path) -> list[Path]:
-    """Hidden files are no campaigns: macOS leaves a ._ twin of every file on a memory stick."""
+    """The campaigns in a folder, without hidden files: macOS leaves a ._ twin of every file on a memory stick."""
     return sorted(path for path in folder.glob(f"*{SUFFIX}") if not path.name.startswith("."))
 
 
 class Context:
-    """`named` is what -c gave. `prefix` is what comes before a command that the GM is told to type.
+    """Finds the campaign that a command is about.
 
-    `outcome` is that of the request which was last reported.
+    `named` is what -c gave. `prefix` is what comes before a command that the GM is told to type. `outcome` is that of
+    the request which was last reported.
     """
 
     def __init__(self, named: Campaign | None = None, prefix: str = PROGRAM) -> None:
@@ -38,7 +39,7 @@ class Context:
         self.prefix = f"{PROGRAM}-c {shell_quoted(str(campaign))} "
 
     def go_on_with(self, campaign: Campaign) -> None:
-        """For one that has just been made, so that the commands suggested for it cannot land in another."""
+        """Chooses a campaign that has just been made, so that the commands suggested for it cannot land in another."""
         with suppress(BadInput):
             found = self.campaign_if_any()
             if not self.prefix or (found and str(found) == str(campaign)):
@@ -63,7 +64,7 @@ class Context:
         return campaign
 
     def campaign_if_any(self, besides: Path | None = None) -> Campaign | None:
-        """`besides` is a copy that is being imported, and may lie in the same folder."""
+        """The chosen campaign, or the only one in this folder. `besides` is a copy there that is being imported."""
         if self.chosen:
             return self.chosen
         found = [path.name for path in campaign_files(Path())]

@@ -10,11 +10,11 @@ from cli.language import _
 
 
 def main() -> None:
-    _spare_other_programs()
+    _restore_library_path()
     if sys.argv[1:] or start.COMPLETION in os.environ:
         start.main()
     try:
-        start.main(_serve_shelf)
+        start.main(_serve_campaign_folder)
     except SystemExit as ending:
         if ending.code not in (0, start.INTERRUPTED):
             _keep_window_open()
@@ -26,13 +26,13 @@ def main() -> None:
 
 
 def _keep_window_open() -> None:
-    """It would close with the program, and take the reason with it."""
+    """Waits for Enter after a failure, since the window would close with the program and take the reason with it."""
     if sys.stdin.isatty():
         with suppress(EOFError, KeyboardInterrupt):
             input(_("Press Enter to close this window."))
 
 
-def _serve_shelf() -> int:
+def _serve_campaign_folder() -> int:
     from cli.commands.dispatch import UNUSABLE
     from cli.context import Context
     from cli.main import execute
@@ -51,8 +51,8 @@ def _serve_shelf() -> int:
     return execute(["serve"], Context())
 
 
-def _spare_other_programs() -> None:
-    """PyInstaller points the loader at the bundled libraries, on which the user's browser would fail to start."""
+def _restore_library_path() -> None:
+    """Undoes PyInstaller's library path, with which the user's browser would fail to start."""
     if (original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None)) is not None:
         os.environ["LD_LIBRARY_PATH"] = original
     else:

@@ -44,7 +44,7 @@ def command_line(command: Command) -> str:
 
 
 def suggested(command: Command, prefix: str) -> Suggested:
-    """With a `prefix` it is for the user's shell, and without one for the prompt or the page."""
+    """A command for the GM to type. With a `prefix` it is for their shell, and without one for the prompt or page."""
     piece = Suggested(prefix + " ".join(map(shell_quoted if prefix else quoted, words_of(command))), "cyan")
     piece.command = command
     return piece
@@ -90,13 +90,16 @@ def _options_in(command: Declared) -> list[str]:
 
 
 def _changed_options(given: Mapping[str, Any]) -> list[str]:
-    """Those of an amendment that does not retype its entry."""
+    """The words for the options of an amendment that does not retype its entry."""
     return [word for name, value in given.items() for word in _option(field_called(name), value)]
 
 
 def _option(field: Field, value: Any) -> list[str]:
     if isinstance(value, bool):
-        return spellings_of(field)[not value :][:1] if value or field.kind == "switch" else []
+        if value:
+            return [spellings_of(field)[0]]
+        # A switch's second spelling turns it off.
+        return [spellings_of(field)[1]] if field.kind == "switch" else []
     return [word for each in spelled(field, value) for word in (flag_of(field), each)]
 
 
@@ -115,7 +118,10 @@ def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:
         case _, Mapping():
             yield from (f"{name}={number}" for name, number in value.items())
         case "characters" | "character", tuple() | list():
-            yield from value if apart and any("," in name for name in value) else [",".join(value)] * bool(value)
+            if apart and any("," in name for name in value):
+                yield from value
+            elif value:
+                yield ",".join(value)
         case "entry", tuple() | list():
             yield ",".join(map(str, value))
         case "list", tuple() | list():

@@ -30,7 +30,7 @@ Line = str | Sequence[str]
 
 
 def filled(template: str, **values: object) -> list[str]:
-    """As `str.format`, but in pieces, so that a value keeps its style, and a suggestion its command."""
+    """Fills a template as `str.format` does, but in pieces, so a value keeps its style and a suggestion its command."""
     from string import Formatter
 
     pieces = []
@@ -41,6 +41,7 @@ def filled(template: str, **values: object) -> list[str]:
 
 
 def harmless(text: str) -> str:
+    """The text with its control characters spelled out, so that a terminal does not obey them."""
     return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
 
 
@@ -79,7 +80,7 @@ def aligned(rows: Sequence[Sequence[str]], *, indent: int = 0, to_the_right: Con
 
 @contextmanager
 def unless_closed(stream: TextIO) -> Iterator[None]:
-    """A reader who has left, as `head` does, changes nothing: the exit status still says what was recorded."""
+    """Ignores a pipe whose reader has left, as `head` does, so that the exit status still says what was recorded."""
     try:
         yield
         stream.flush()

@@ -20,7 +20,7 @@ from cli.commands.dispatch import BAD_INPUT
 from cli.context import Context
 from cli.language import _
 from cli.output import warn
-from cli.parsing.completion import offer, progress_of
+from cli.parsing.completion import completions_for, read_partial_command
 from projections.campaign import Campaign
 from projections.queries.status import Status
 
@@ -35,7 +35,7 @@ class _FromTheCampaign(ShellComplete):
         @cache
         def campaign() -> Campaign | None:
             # The shell has not yet expanded the words that it hands over.
-            named = progress_of(args).options.get("campaign", "")
+            named = read_partial_command(args).options.get("campaign", "")
             place = os.path.expanduser(os.path.expandvars(named))  # noqa: PTH111
             return Context(Campaign(place) if place else None).campaign_if_any()
 
@@ -43,7 +43,7 @@ class _FromTheCampaign(ShellComplete):
         def status() -> Status | None:
             return found.status() if (found := campaign()) else None
 
-        candidates, files = offer(args, incomplete, status, campaign)
+        candidates, files = completions_for(args, incomplete, status, campaign)
         if files and not candidates:
             return [CompletionItem(incomplete, type="file")]
         return [CompletionItem(word, help=about or None) for word, about in candidates]
@@ -57,7 +57,7 @@ class _Bash(_FromTheCampaign, BashComplete):
     )
 
     def get_completion_args(self) -> tuple[list[str], str]:
-        """Bash hands over `Bran=2h` and `14:05` as three words each."""
+        """Joins the words that bash splits: it hands over `Bran=2h` and `14:05` as three words each."""
         pieces, incomplete = super().get_completion_args()
         words: list[str] = []
         for piece in [*pieces, incomplete]:
@@ -68,7 +68,7 @@ class _Bash(_FromTheCampaign, BashComplete):
         return words[:-1], words[-1]
 
     def format_completion(self, item: "CompletionItem[Any]") -> str:
-        """Bash puts a candidate on the line as it is, so a name has to be escaped here."""
+        """Escapes a candidate, since bash puts it on the line as it is."""
         begun = os.environ["COMP_WORDS"].split("\n")[int(os.environ["COMP_CWORD"]) :] or [""]
         if begun[0].startswith(("'", '"')):
             quote = begun[0][0]
@@ -92,7 +92,7 @@ class _Fish(_FromTheCampaign, FishComplete):
 
 
 def answer_shell(instruction: str) -> int:
-    """`instruction` is the value of the variable, such as `bash_source`."""
+    """Answers a shell that asks for completion. `instruction` is the value of the variable, such as `bash_source`."""
     if not shell_complete(Command("restledger"), {}, "restledger", VARIABLE, instruction):
         return 0
     warn([_("Set {variable} to bash_source, zsh_source or fish_source.").format(variable=VARIABLE)])

@@ -1,4 +1,4 @@
-"""An account of what happened, as one line: commands with `;` between them."""
+"""An account, which is another version of what happened, as one line: commands with `;` between them."""
 
 from collections.abc import Iterable, Iterator
 
@@ -14,7 +14,7 @@ from projections.queries.status import Status
 
 
 def parse_account(text: str, status: Status) -> list[requests.Request]:
-    """It takes the prompt's short forms too."""
+    """The requests of an account. It takes the prompt's short forms too."""
     account = [
         parse_record(expanded(words, status), line.strip()).request
         for line in _commands(bounded(text, limits.LINE_CHARACTERS))
@@ -34,7 +34,7 @@ def account_line(account: Iterable[requests.Request]) -> str:
 
 
 def _commands(text: str) -> Iterator[str]:
-    """A `;` inside quotes is text."""
+    """Splits a line at each `;` that is not inside quotes."""
     *pieces, last = text.split(";")
     line = ""
     for piece in pieces:

@@ -17,23 +17,23 @@ def for_cmd(word: str) -> str:
 
 
 def for_pwsh(word: str) -> str:
-    """For PowerShell 7.3 and later. Curly quotes count as quotes there."""
+    """Quotes a word for PowerShell 7.3 and later. Curly quotes count as quotes there."""
     return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
 
 
 def for_powershell(word: str) -> str:
-    """For Windows PowerShell 5, which hands a word to a program without escaping it, and drops an empty one."""
+    """Quotes a word for Windows PowerShell 5, which passes it on without escaping it, and drops an empty one."""
     return for_pwsh(_for_program(word) if re.search(r'"|\\$|^$', word) else word)
 
 
 def _for_program(word: str) -> str:
-    """As a Windows program splits its command line. A doubled quote, unlike \\", leaves the shell inside the quotes."""
+    """Quotes a word as Windows programs read it. A quote is doubled, which leaves the shell inside the quotes."""
     return '"' + re.sub(r'\\+(?="|\Z)', r"\g<0>\g<0>", word).replace('"', '""') + '"'
 
 
 @cache
 def shells_quoting() -> Callable[[str], str] | None:
-    """For the shell that started this process. None for a POSIX one, such as Git's bash."""
+    """The quoting function for the shell that started this process. None for a POSIX one, such as Git's bash."""
     if sys.platform != "win32":
         return None
     from shellingham import detect_shell

@@ -33,7 +33,7 @@ Kind = Literal[
     "request",
 ]
 # Names that depend on the campaign or the release, and that a surface looks up.
-Among = Literal[
+NameSource = Literal[
     "",
     "rests",
     "types",
@@ -68,7 +68,7 @@ TOPICS = (STARTING, HARM, ABILITIES, AFFLICTING, RESTS, TIME, STORY, LOOKING, CO
 
 
 class Choice(NamedTuple):
-    """One meaning, with the other `words` for it. The first Russian one is the one that is offered."""
+    """One value of a field, with the other `words` for it. The first Russian one is the one that is offered."""
 
     value: str
     label: str
@@ -91,7 +91,7 @@ class Field(NamedTuple):
     headings: tuple[str, ...] = ()
     shape: str = ""
     choices: tuple[Choice, ...] = ()
-    among: Among = ""
+    among: NameSource = ""
     seldom_used: bool = False
     shared: bool = False
     # Filled in by `fields_of`.
@@ -149,7 +149,7 @@ DECLARED: dict[str, type[Declared]] = {}
 
 @cache
 def fields_of(command: type[Declared]) -> dict[str, Field]:
-    """Its arguments in their order, then its own fields, then those that it shares with other commands."""
+    """A command's fields by name: its arguments in order, then its own options, then those that it shares."""
     about, hints = command.about, get_type_hints(command, include_extras=True)
     names = command.__struct_fields__
     defaults = dict(zip(reversed(names), reversed(command.__struct_defaults__), strict=False))

@@ -28,5 +28,7 @@ def perform(adopt: Adopt, context: Context) -> Answer:
         return Batch(transaction.first, transaction.last, not adopt.dry_run, transaction.info, outcomes)
 
     batch = context.campaign.batch(work, dry_run=adopt.dry_run)
-    way_back: list[Line] = [[_("To take it all back:"), " ", suggested(Undo(), context.prefix)]] * batch.recorded
+    way_back: list[Line] = []
+    if batch.recorded:
+        way_back.append([_("To take it all back:"), " ", suggested(Undo(), context.prefix)])
     return Answer(lambda: [*batch_lines(batch, context.prefix), *way_back], lambda: batch_json(batch))

@@ -7,7 +7,10 @@ from cli.output import Line
 
 
 class Answer(NamedTuple):
-    """Only the form that is asked for gets built. `asides` are no part of either."""
+    """A command's result, as lines and as JSON. Only the form that is asked for gets built.
+
+    `asides` are remarks for standard error, and no part of either.
+    """
 
     lines: Callable[[], Iterable[Line]]
     json: Callable[[], Any] = dict

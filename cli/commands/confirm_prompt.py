@@ -15,7 +15,7 @@ def agrees(question: str) -> bool:
 
 
 def is_yes(ask: Callable[[], str]) -> bool:
-    """Enter is no. Anything else may be the next command, which must not vanish as a no."""
+    """Asks until the answer is yes, no or Enter, which is no. Other text may be a command, so it is not a no."""
     while (answer := caseless(typed := ask().strip())) and answer not in (*YES_WORDS, *NO_WORDS):
         say_is_no_answer(typed)
     return answer in YES_WORDS

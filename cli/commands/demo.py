@@ -22,7 +22,7 @@ _ENTRIES_SHOWN = 10
 
 
 def make_demo(campaign: Campaign) -> None:
-    """Unless it exists."""
+    """Records the demo in a campaign, unless that exists."""
     if not campaign.exists():
         with (SCRIPTS / f"{language.get()}.txt").open("rb") as script:
             run_script(Context(campaign), script, terminal_commands.Run("", by="demo"), together=False)

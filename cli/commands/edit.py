@@ -51,7 +51,7 @@ def _printed(part: StoryPart) -> Answer:
 def _from_file(edit: Edit, context: Context) -> Answer:
     content = _content_of(edit.file)
     try:
-        return _take(content, edit, context)
+        return _record_text(content, edit, context)
     except BaseException as error:
         if content.strip():
             path = _saved(content, context.campaign) if edit.file == "-" else Path(edit.file)
@@ -60,7 +60,7 @@ def _from_file(edit: Edit, context: Context) -> Answer:
 
 
 def _in_editor(edit: Edit, part: StoryPart, context: Context) -> Answer:
-    """The editor works on a file that stays until its text is recorded, so not even a crash loses it."""
+    """Opens the text in the editor. Its file stays until the text is recorded, so not even a crash loses it."""
     if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise BadInput("no_editor", "There is no terminal for an editor to open in. Use --print, and then --from.")
     original = story_text(part).replace("\n", os.linesep).encode()
@@ -91,7 +91,7 @@ def _edited_until_right(edit: Edit, context: Context) -> Answer:
                 reason=error.message,
             ) from error
         try:
-            return _take(_content_of(edit.file), edit, context)
+            return _record_text(_content_of(edit.file), edit, context)
         except (BadInput, Refused) as error:
             if error.line is None or not _can_ask(edit):
                 raise
@@ -100,7 +100,7 @@ def _edited_until_right(edit: Edit, context: Context) -> Answer:
                 raise Refused("declined", "Nothing was recorded.") from None
 
 
-def _take(content: bytes, edit: Edit, context: Context) -> Answer:
+def _record_text(content: bytes, edit: Edit, context: Context) -> Answer:
     """Records the text once the GM has agreed to its preview."""
     campaign, path = context.campaign, Path(edit.file)
     encoding = script_encoding(content, edit.encoding) if content else "utf-8"
@@ -124,7 +124,7 @@ def _take(content: bytes, edit: Edit, context: Context) -> Answer:
             warn([_("Not recorded: the campaign changed after that preview. This is what it would do now.")])
             shown = campaign.preview_edit(*edited, rolled_as=shown)
         else:
-            return Answer(lambda: [_way_back(context)])
+            return Answer(lambda: [_recorded_line(context)])
     return _answer(shown, context)
 
 
@@ -151,11 +151,11 @@ def _can_ask(edit: Edit) -> bool:
 
 
 def _answer(result: EditResult, context: Context) -> Answer:
-    footer = _way_back(context) if result.recorded else dry_run_line()
+    footer = _recorded_line(context) if result.recorded else dry_run_line()
     return Answer(lambda: [*edit_lines(result), *([footer] if result.changes else [])], lambda: edit_json(result))
 
 
-def _way_back(context: Context) -> Line:
+def _recorded_line(context: Context) -> Line:
     return [_("Recorded."), " ", _("To take it all back:"), " ", suggested(Undo(), context.prefix)]
 
 

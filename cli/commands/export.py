@@ -61,7 +61,7 @@ def perform(export: Export, context: Context) -> Answer:
 
 @contextmanager
 def _printed() -> Iterator[BinaryIO]:
-    """Printed once it is whole, so that a slow reader does not keep the campaign open."""
+    """A file that is printed once it is whole, so that a slow reader does not keep the campaign open."""
     with scratch_file() as file:
         yield file
         file.seek(0)

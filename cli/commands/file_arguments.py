@@ -17,7 +17,10 @@ from projections.imports.text_decoding import encoding_of
 
 @contextmanager
 def rereadable(file: str) -> Iterator[BinaryIO]:
-    """A pipe is read to its end first, so that the campaign is never locked while someone types."""
+    """Opens a file or `-` for reading more than once.
+
+    A pipe is read to its end first, so that the campaign is never locked while someone types.
+    """
     with nullcontext(sys.stdin.buffer) if file == "-" else opened(file) as source:
         if file != "-" and source.seekable():
             yield source
@@ -29,7 +32,7 @@ def rereadable(file: str) -> Iterator[BinaryIO]:
 
 
 def check_may_write(path: Path, campaign: Path, *, overwrite: bool) -> None:
-    """Nothing is overwritten unasked, and the campaign never is."""
+    """Raises BadInput unless the path is free, or the GM agrees to replace it. The campaign is never replaced."""
     if not os.path.lexists(path):
         return
     if path.is_dir() or (path.exists() and campaign.exists() and path.samefile(campaign)):

@@ -38,7 +38,7 @@ def _limit(question: read_commands.Log, wanted: Filter) -> int | None:
     return ROWS_IN_JSON if question.as_json else ROWS_ON_SCREEN
 
 
-def filter_of(asked: read_commands.Filtered) -> Filter:
+def filter_of(asked: read_commands.FilterOptions) -> Filter:
     return Filter(
         who=asked.who,
         kinds=tuple(command_name(kind) or kind for listed in asked.kinds for kind in listed.split(",")),

@@ -62,9 +62,9 @@ def report(outcome: Outcome, context: Context) -> Answer:
 
         more_lines, more_json = previous_session_recap(outcome.entry, outcome.event, context)
     elif isinstance(outcome.event, events.Undo) and outcome.recorded:
-        from cli.commands.undo_warning import passed_over_lines
+        from cli.commands.undo_warning import skipped_undo_lines
 
-        more_lines = passed_over_lines(outcome.entry, outcome.event, context)
+        more_lines = skipped_undo_lines(outcome.entry, outcome.event, context)
     return Answer(lambda: [*outcome_lines(outcome, context.prefix), *more_lines], lambda: _json(outcome) | more_json)
 
 

@@ -75,7 +75,7 @@ def _recorded(context: Context, script: TextIO, run: Run, together: bool) -> Bat
 
 
 def _requests(script: TextIO) -> Iterator[tuple[int, requests.Request]]:
-    """A line with its own --dry-run records nothing, so it is left out."""
+    """Each request with its line number. A line with its own --dry-run records nothing, so it is left out."""
     script.seek(0)
     for line_number, raw in enumerate(iter(lambda: script.readline(limits.LINE_CHARACTERS + 4), ""), 1):
         try:

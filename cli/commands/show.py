@@ -13,7 +13,7 @@ def perform(question: read_commands.Show, context: Context) -> Answer:
     reading = reading_of(question, context)
     episode = reading.episode(question.entry)
     if episode.first != episode.last:
-        clocks = {name: getattr(question, name) for name in read_commands.OnBothClocks.__struct_fields__}
+        clocks = {name: getattr(question, name) for name in read_commands.MomentOptions.__struct_fields__}
         listed = log.perform(read_commands.Log(during=question.entry, **clocks), context)
         return listed._replace(asides=[_("It has several entries. For one in full, give its number.")])
     evidence = reading.show(episode.first)

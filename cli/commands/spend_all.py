@@ -13,7 +13,7 @@ from projections.requests import Spend
 
 
 def spend_for_several(asked: Record, spend: Spend, context: Context) -> Answer | None:
-    """None if it names only one."""
+    """Spends the hit dice that help each of those named. None if the request names only one."""
     campaign = context.campaign
     named = campaign.status(spend.who).characters.values()
     if len(named) < 2:

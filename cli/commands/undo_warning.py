@@ -16,8 +16,8 @@ from projections.requests import Redo, Undo
 _MOST_LOOKED_AT = 20
 
 
-def passed_over_lines(number: int, undo: events.Undo, context: Context) -> list[Line]:
-    passed = context.campaign.seen().read(lambda reading: _passed_over(number, undo, reading))
+def skipped_undo_lines(number: int, undo: events.Undo, context: Context) -> list[Line]:
+    passed = context.campaign.seen().read(lambda reading: _skipped_undo(number, undo, reading))
     if passed is None:
         return []
     text = _("That passed over the undo in {entry}: {redo} restores what was undone now, and {other} what was then.")
@@ -25,7 +25,7 @@ def passed_over_lines(number: int, undo: events.Undo, context: Context) -> list[
     return [filled(text, entry=f"#{passed}", redo=redo, other=other)]
 
 
-def _passed_over(number: int, undo: events.Undo, reading: Reading) -> int | None:
+def _skipped_undo(number: int, undo: events.Undo, reading: Reading) -> int | None:
     """An undo that named its target and is still in force, unless an earlier bare undo has passed over it already."""
     earlier = number
     for _step in range(_MOST_LOOKED_AT):
@@ -40,7 +40,7 @@ def _passed_over(number: int, undo: events.Undo, reading: Reading) -> int | None
 
 
 def _named_its_target(number: int, reading: Reading) -> bool:
-    """Only what the GM typed tells: the entry has its targets either way. Its first word may be a short form."""
+    """Whether an undo was typed with an entry. Only the typed line tells, whose first word may be a short form."""
     with suppress(BadInput):
         words = read_program(split_typed_line(reading.show(number).recorded.entry.typed))[1]
         request = parse_record([Undo.command, *words[1:]]).request

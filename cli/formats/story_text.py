@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -69,7 +68,8 @@ def _text_lines(part: StoryPart) -> Iterator[str]:
         is_new_time = shown is None or line.before.minute != shown.minute or isinstance(line.event, _HAVE_HEADINGS)
         follows = isinstance(line.event, events.Spend | events.Save) or is_wake(line.event)
         if is_new_time and not follows and line.before != shown:
-            yield from ("", _moment_comment(shown := line.before, part.info))
+            shown = line.before
+            yield from ("", _moment_comment(shown, part.info))
         yield f"{line.entry}: {command_text(line.request)}"
         if isinstance(line.event, events.Rolled) and _was_rolled(line.event):
             yield "#   " + _("The dice came to {amount}.").format(amount=line.event.amount)
@@ -86,7 +86,13 @@ def _moment_comment(when: Moment, info: CampaignInfo) -> str:
 
 
 def _ranges(numbers: list[int]) -> str:
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    """Sorted numbers as `1-4,7`."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
@@ -95,7 +101,7 @@ def read_story_text(text: str, campaign: Campaign, reference: str | None) -> Edi
     rows = [row.strip().lstrip("\ufeff") for row in re.split(r"\r\n|\r|\n", text)]
     if not any(rows):
         raise BadInput("empty_story", "The text is empty, so nothing was changed. To take entries back, use undo.")
-    part, status = _source(rows, campaign, reference), campaign.status()
+    part, status = _original_part(rows, campaign, reference), campaign.status()
     known = {line.entry: line for line in part.lines}
     lines = []
     for number, row in enumerate(rows, 1):
@@ -108,7 +114,8 @@ def read_story_text(text: str, campaign: Campaign, reference: str | None) -> Edi
     return Edited(part, lines)
 
 
-def _source(rows: list[str], campaign: Campaign, reference: str | None) -> StoryPart:
+def _original_part(rows: list[str], campaign: Campaign, reference: str | None) -> StoryPart:
+    """The part of the story that the text was made from, as its header says."""
     headers = {row for row in rows if _HEADER_START.match(row)}
     if not headers:
         return campaign.seen().story(reference)

@@ -30,8 +30,8 @@ from projections.requests.afflictions import AFFLICTION_WORDS
 from projections.requests.value_parsing import is_amount
 from projections.word_forms import telling_words
 
-AskStatus = Callable[[], Status | None]
-AskCampaign = Callable[[], Campaign | None]
+GetStatus = Callable[[], Status | None]
+GetCampaign = Callable[[], Campaign | None]
 
 # Tab must be quick, and disputes are about what is recent.
 _EPISODES_OFFERED = 200
@@ -45,18 +45,20 @@ _EDGES = ("start of ", "end of ", "начало ", "конец ")
 
 
 class Candidate(NamedTuple):
+    """A word that may be typed, and a remark to show beside it."""
+
     word: str
     about: str = ""
 
 
-class Offer(NamedTuple):
-    """`files` says that a path fits too."""
+class Completions(NamedTuple):
+    """The words that fit at the cursor. `files` says that a path fits too."""
 
     candidates: list[Candidate]
     files: bool = False
 
 
-class Progress(NamedTuple):
+class PartialCommand(NamedTuple):
     """How far a line has got: its innermost command, that command's arguments, and an option awaiting its value."""
 
     command: type[Declared]
@@ -74,52 +76,54 @@ class Progress(NamedTuple):
         return self.command is Program or (bool(waiting) and waiting[0].kind == "request")
 
 
-def offer(words: list[str], partial: str, status: AskStatus, campaign: AskCampaign = lambda: None) -> Offer:
-    """For the word begun as `partial` after `words`. The campaign is asked only if the answer depends on it."""
+def completions_for(
+    words: list[str], partial: str, status: GetStatus, campaign: GetCampaign = lambda: None
+) -> Completions:
+    """What fits the word begun as `partial` after `words`. The campaign is read only if the answer depends on it."""
     try:
-        progress = progress_of(words)
-        if progress.awaiting:
-            return _values([progress.awaiting], progress, partial, status, campaign)
+        so_far = read_partial_command(words)
+        if so_far.awaiting:
+            return _values([so_far.awaiting], so_far, partial, status, campaign)
         if partial.startswith("-"):
-            return Offer(in_one_script(partial, _options(progress)))
-        if progress.wants_command:
-            return Offer(in_one_script(partial, _commands()))
-        found = _values(_next_arguments(progress), progress, partial, status, campaign)
-        return found._replace(candidates=in_one_script(partial, _second_words(words[-1])) + found.candidates)
+            return Completions(in_one_alphabet(partial, _options(so_far)))
+        if so_far.wants_command:
+            return Completions(in_one_alphabet(partial, _commands()))
+        found = _values(_next_arguments(so_far), so_far, partial, status, campaign)
+        return found._replace(candidates=in_one_alphabet(partial, _second_words(words[-1])) + found.candidates)
     except LedgerError:
-        return Offer([])
+        return Completions([])
 
 
-def progress_of(words: list[str]) -> Progress:
-    """Raises BadInput for an unknown command."""
-    progress = Progress(Program, [], {})
+def read_partial_command(words: list[str]) -> PartialCommand:
+    """Reads the words typed so far. Raises BadInput for an unknown command."""
+    so_far = PartialCommand(Program, [], {})
     while words:
-        command, arguments, options, awaiting = progress
-        flags = flags_of(*progress.declarations)
+        command, arguments, options, awaiting = so_far
+        flags = flags_of(*so_far.declarations)
         word, *words = with_whole_times(words, flags)
         if awaiting:
-            progress = Progress(command, arguments, options | {awaiting.name: word})
+            so_far = PartialCommand(command, arguments, options | {awaiting.name: word})
         elif word.startswith("-"):
             field = flags.get(word)
-            progress = progress._replace(awaiting=field if field and shape_of(field) else None)
-        elif progress.wants_command:
+            so_far = so_far._replace(awaiting=field if field and shape_of(field) else None)
+        elif so_far.wants_command:
             inner, rest = command_at([word, *words])
-            progress, words = Progress(inner, [], options), list(rest)
+            so_far, words = PartialCommand(inner, [], options), list(rest)
         else:
             arguments.append(word)
-    return progress
+    return so_far
 
 
-def starting(partial: str, candidates: Iterable[Candidate]) -> list[Candidate]:
+def starting_with(partial: str, candidates: Iterable[Candidate]) -> list[Candidate]:
     wanted = caseless(partial)
     fitting = {each.word: each for each in candidates if caseless(each.word).startswith(wanted)}
     # A control character would act on the terminal that lists it.
     return [each for word, each in fitting.items() if harmless(word) == word]
 
 
-def in_one_script(partial: str, candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Until a letter says which keyboard is in use, only the words of the language in use are listed."""
-    found = starting(partial, candidates)
+def in_one_alphabet(partial: str, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The candidates that start with `partial`. Until a letter is typed, only those of the language in use."""
+    found = starting_with(partial, candidates)
     if partial.strip("-"):
         return found
     return [each for each in found if each.word.isascii() == (language.get() == "en")] or found
@@ -133,18 +137,20 @@ def names(partial: str, status: Status | None) -> list[Candidate]:
     if status is None:
         return []
     listed, comma, last = partial.rpartition(",")
-    taken = {character.name for character in _named(listed, status)}
+    taken = {character.name for character in _characters_named(listed, status)}
     here_first = sorted(status.characters.values(), key=lambda character: not character.present)
-    found = starting(last, (Candidate(c.name, f"{c.hp}/{c.max_hp}") for c in here_first if c.name not in taken))
+    found = starting_with(last, (Candidate(c.name, f"{c.hp}/{c.max_hp}") for c in here_first if c.name not in taken))
     for group in status.groups:
-        found += starting(last, [Candidate(group.name)]) if group.name else in_one_script(last, _OTHERS)
-    party = [] if comma else in_one_script(last, map(Candidate, ("party", "все")))
+        found += starting_with(last, [Candidate(group.name)]) if group.name else in_one_alphabet(last, _OTHERS)
+    party = [] if comma else in_one_alphabet(last, map(Candidate, ("party", "все")))
     return [Candidate(listed + comma + word, about) for word, about in found] + party
 
 
-def features(who: str, partial: str, status: Status) -> list[Candidate]:
+def feature_candidates(who: str, partial: str, status: Status) -> list[Candidate]:
     """What may follow names at the prompt: `end`, their abilities, and the known effects."""
-    abilities = {name: each for character in _named(who, status) for name, each in character.abilities.items()}
+    abilities = {
+        name: each for character in _characters_named(who, status) for name, each in character.abilities.items()
+    }
     effects = effect_spellings(status.info.rules)
     also_effects = set(map(plain_name, effects))
     own = [
@@ -152,11 +158,11 @@ def features(who: str, partial: str, status: Status) -> list[Candidate]:
         for word in _with_russian(abilities, partial)
         if plain_name(word) not in also_effects and (name := abilities_named(word, abilities)[0])
     ]
-    return starting(partial, own) + in_one_script(partial, map(Candidate, [*END_WORDS, *effects]))
+    return starting_with(partial, own) + in_one_alphabet(partial, map(Candidate, [*END_WORDS, *effects]))
 
 
 def _with_russian(names: Iterable[str], partial: str) -> list[str]:
-    """Once a Russian letter is typed, the abilities and effects among these are offered by their Russian names too."""
+    """These names, and their Russian spellings too once a Russian letter is typed."""
     names = list(names)
     if partial.isascii():
         return names
@@ -174,38 +180,43 @@ def _second_words(word: str) -> Iterator[Candidate]:
                 yield Candidate(second[0], _(kind.about.summary))
 
 
-def _options(progress: Progress) -> Iterator[Candidate]:
-    for field in options_of(*progress.declarations):
+def _options(so_far: PartialCommand) -> Iterator[Candidate]:
+    for field in options_of(*so_far.declarations):
         yield from (Candidate(flag, _(field.hint)) for flag in spellings_of(field) if flag.startswith("--"))
 
 
-def _next_arguments(progress: Progress) -> list[Field]:
-    """Those that the next word could fill. After `save Mira`, that is another name or the result."""
-    declared, endless = arguments_of(progress.command)
-    given = len(progress.arguments)
+def _next_arguments(so_far: PartialCommand) -> list[Field]:
+    """The arguments that the next word could fill. After `save Mira`, that is another name or the result."""
+    declared, endless = arguments_of(so_far.command)
+    given = len(so_far.arguments)
     if endless and given > (index := declared.index(endless)):
-        is_past_names = endless.kind == "characters" and progress.arguments[-1][:1].isdigit()
+        is_past_names = endless.kind == "characters" and so_far.arguments[-1][:1].isdigit()
         if endless.kind == "characters" and declared[-1].kind == "words":
-            has_amount = any(map(is_amount, progress.arguments[1:]))
-            return list(declared[:-1] if not has_amount else declared[-1:] if is_amount(progress.arguments[-1]) else ())
+            if not any(map(is_amount, so_far.arguments[1:])):
+                return list(declared[:-1])
+            return [declared[-1]] if is_amount(so_far.arguments[-1]) else []
         return [] if is_past_names or endless.kind == "text" else list(declared[index:])
     may_skip = given < len(declared) and not declared[given].required
-    return list(declared[given : given + 1 + may_skip])
+    return list(declared[given : given + (2 if may_skip else 1)])
 
 
-def _values(fields: list[Field], progress: Progress, partial: str, status: AskStatus, campaign: AskCampaign) -> Offer:
+def _values(
+    fields: list[Field], so_far: PartialCommand, partial: str, status: GetStatus, campaign: GetCampaign
+) -> Completions:
     found: list[Candidate] = []
     for field in fields:
         if field.kind in ("characters", "character"):
-            found += [each for each in names(partial, status()) if each.word not in progress.arguments]
+            found += [each for each in names(partial, status()) if each.word not in so_far.arguments]
         elif field.kind in ("entry", "time") or field.name == "entries":
             found += _references(partial, campaign())
         elif field.kind == "watches":
             found += [Candidate(f"{word}=") for word, about in names(partial, status()) if about]
         else:
-            found += in_one_script(partial, map(Candidate, _words_for(field, status)))
-            found += starting(partial, map(Candidate, _with_russian(_own_words(field, progress, status), partial)))
-    return Offer(found, any(field.kind in ("file", "files") for field in fields))
+            found += in_one_alphabet(partial, map(Candidate, _translated_words(field, status)))
+            found += starting_with(
+                partial, map(Candidate, _with_russian(_untranslated_words(field, so_far, status), partial))
+            )
+    return Completions(found, any(field.kind in ("file", "files") for field in fields))
 
 
 def _references(partial: str, campaign: Campaign | None) -> list[Candidate]:
@@ -218,15 +229,17 @@ def _references(partial: str, campaign: Campaign | None) -> list[Candidate]:
             return [Candidate(partial[: len(edge)] + word, about) for word, about in wholes]
     episodes = campaign.seen().scenes(limit=_EPISODES_OFFERED)[::-1]
     texts = dict.fromkeys(text for episode in episodes for text in (episode.title, *episode.sources) if text)
-    found = starting(partial, map(Candidate, texts))
+    found = starting_with(partial, map(Candidate, texts))
     others = [text for text in texts if Candidate(text) not in found]
-    found += starting(partial, (Candidate(word, harmless(text)) for text in others for word in telling_words(text)))
+    found += starting_with(
+        partial, (Candidate(word, harmless(text)) for text in others for word in telling_words(text))
+    )
     kinds = dict.fromkeys(kind for episode in episodes for kind in episode.rests)
     rests = [f"last {kind}" + " rest" * (kind != DOWNTIME) for kind in kinds]
-    return found + in_one_script(partial, map(Candidate, [*_RECENT, *rests]))
+    return found + in_one_alphabet(partial, map(Candidate, [*_RECENT, *rests]))
 
 
-def _words_for(field: Field, status: AskStatus) -> Iterable[str]:
+def _translated_words(field: Field, status: GetStatus) -> Iterable[str]:
     """Words that have an English and a Russian spelling."""
     match field.among:
         case "rests":
@@ -247,27 +260,27 @@ def _words_for(field: Field, status: AskStatus) -> Iterable[str]:
     return [word + "=" * (field.kind == "values") for word in _first_spellings(spellings(field.choices))]
 
 
-def _own_words(field: Field, progress: Progress, status: AskStatus) -> Iterable[str]:
+def _untranslated_words(field: Field, so_far: PartialCommand, status: GetStatus) -> Iterable[str]:
     """Names of things, which are the same in every language."""
-    arguments = progress.arguments
+    arguments = so_far.arguments
     match field.among:
         case "abilities":
-            return [name for character in _named(arguments[0], status()) for name in character.abilities]
+            return [name for character in _characters_named(arguments[0], status()) for name in character.abilities]
         case "running" | "values" if party := status():
-            characters = _named(arguments[0], party) or list(party.characters.values())
+            characters = _characters_named(arguments[0], party) or list(party.characters.values())
             abilities = [name for each in characters for name in each.abilities if field.among == "values"]
             return [*abilities, *(name for each in characters for name in each.effects)]
         case "types" if party := status():
             return party.own_types
         case "afflictions":
             kinds = matches(arguments[1], AFFLICTION_WORDS)
-            return [a.name for c in _named(arguments[0], status()) for a in c.afflictions if a.kind in kinds]
+            return [a.name for c in _characters_named(arguments[0], status()) for a in c.afflictions if a.kind in kinds]
         case "absent" if party := status():
             return [name for name, character in party.characters.items() if not character.present]
         case "rules":
             return loading.BUNDLED
         case "options":
-            given = dict(zip(progress.command.about.arguments, arguments, strict=False)) | progress.options
+            given = dict(zip(so_far.command.about.arguments, arguments, strict=False)) | so_far.options
             sources = [given["rules"]] if "rules" in given else loading.BUNDLED
             return [option for source in sources for option in loading.options_of(source)]
         case "calendars":
@@ -283,7 +296,7 @@ def _first_spellings(meanings: dict[str, str]) -> list[str]:
     return list(first.values())
 
 
-def _named(who: str, status: Status | None) -> list[CharacterStatus]:
+def _characters_named(who: str, status: Status | None) -> list[CharacterStatus]:
     characters = status.characters if status else {}
     spelled = {name: name for name in characters}
     return [characters[found[0]] for typed in who.split(",") if len(found := matches(typed, spelled)) == 1]

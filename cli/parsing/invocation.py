@@ -65,11 +65,13 @@ class Manner(Declared, kw_only=True):
 
 
 class Record(Manner):
+    """A command that records: its request, and how to record it."""
+
     request: "Request"
 
 
 class Help(Struct, frozen=True):
-    """With no `topic`, the commands of a first evening, or with `everything` all of them."""
+    """A request for help on one `topic`. With none, on the commands of a first evening, or with `everything` on all."""
 
     topic: type[Declared] | None = None
     everything: bool = False
@@ -86,7 +88,7 @@ def read_program(words: Sequence[str]) -> tuple[Program, list[str]]:
 
 
 def parse(words: Sequence[str], typed: str = "") -> Invocation:
-    """`typed` is the line as it is to be kept with an entry."""
+    """What the words of a command ask for. `typed` is the line as it is to be kept with an entry."""
     if not words:
         return Help()
     for word in words:
@@ -104,7 +106,7 @@ def parse(words: Sequence[str], typed: str = "") -> Invocation:
 
 
 def parse_record(words: Sequence[str], typed: str = "") -> Record:
-    """For a command that records. Raises BadInput for any other."""
+    """Parses a command that records. Raises BadInput for any other."""
     parsed = parse(words, typed)
     if not isinstance(parsed, Record):
         raise _records_nothing(words)
@@ -125,7 +127,10 @@ def _read(words: Sequence[str], outer: type[Declared] | None = None) -> tuple[ty
     try:
         if inner := _inner_field(kind):
             return kind, _read_with_inner(kind, inner, rest)
-        given, rest = read_options(rest, kind, *[Manner] * records, *([outer] if outer else []))
+        declarations: list[type[Declared]] = [kind, Manner] if records else [kind]
+        if outer:
+            declarations.append(outer)
+        given, rest = read_options(rest, *declarations)
         if "help" not in given:
             given |= read_arguments(kind, rest)
             _check_required(kind, given)
@@ -142,7 +147,7 @@ def _inner_field(kind: type[Declared]) -> Field | None:
 
 
 def _read_with_inner(kind: type[Declared], field: Field, words: Sequence[str]) -> dict[str, Any]:
-    """A reference, and then either a whole command or only options, which may be those of any command."""
+    """Reads an amendment: a reference, then either a whole command or only options, which may be of any command."""
     recording = [each for each in every_command().values() if not issubclass(each, Question | Tool)]
     every_option: tuple[type[Declared], ...] = (kind, Manner, *recording)
     given, words = read_options(words, *every_option, leading_only=True)
@@ -163,8 +168,9 @@ def _read_with_inner(kind: type[Declared], field: Field, words: Sequence[str]) -
         return own
     # What is said about the recording itself may come at the end of the line.
     lifted = {name: own.pop(name) for name in list(own) if name not in fields_of(inner) or name == "by"}
-    for name in given.keys() - fields_of(kind).keys() - fields_of(Manner).keys():
-        raise BadInput("bad_usage", "Put --{option} after the command that it is for.", option=name.replace("_", "-"))
+    if misplaced := given.keys() - fields_of(kind).keys() - fields_of(Manner).keys():
+        option = min(misplaced).replace("_", "-")
+        raise BadInput("bad_usage", "Put --{option} after the command that it is for.", option=option)
     return given | entry | lifted | {field.name: inner(**own)}
 
 

@@ -1,4 +1,4 @@
-"""The commands that only read. `cli.commands.read_commands` answers them."""
+"""The declarations of the commands that only read. Each is carried out by its module in `cli.commands`."""
 
 from typing import Annotated
 
@@ -30,7 +30,9 @@ _During = Annotated[
 ]
 
 
-class OnBothClocks(Declared, kw_only=True):
+class MomentOptions(Declared, kw_only=True):
+    """The options that choose a point in history: by game time, and by what had been recorded."""
+
     at: Annotated[str | None, Field("time", "Happened by", "As things stood at this game time.", "в", shared=True)] = (
         None
     )
@@ -48,8 +50,8 @@ class OnBothClocks(Declared, kw_only=True):
     ] = None
 
 
-class Filtered(OnBothClocks, kw_only=True):
-    """Chooses entries, for the log and the exports."""
+class FilterOptions(MomentOptions, kw_only=True):
+    """The options that choose entries, for the log and the exports."""
 
     who: Characters = PARTY
     kinds: Annotated[
@@ -83,21 +85,23 @@ class Filtered(OnBothClocks, kw_only=True):
     everything: Annotated[bool, EVERYTHING] = False
 
 
-class Question(OnBothClocks):
+class Question(MomentOptions):
     """A command that only reads, and that any surface may therefore run."""
 
 
-class Plain(Question, kw_only=True):
+class JsonReadCommand(Question, kw_only=True):
+    """A command that only reads, and takes `--json`."""
+
     as_json: AsJson = False
 
 
-class Status(Plain):
+class Status(JsonReadCommand):
     command = "status"
     about = About(LOOKING, "Status", "статус", "Show everyone's state.", arguments=("who",))
     who: Characters = PARTY
 
 
-class Log(Filtered, Question, kw_only=True):
+class Log(FilterOptions, Question, kw_only=True):
     command = "log"
     about = About(
         LOOKING,
@@ -117,7 +121,7 @@ class Log(Filtered, Question, kw_only=True):
     as_json: AsJson = False
 
 
-class Show(Plain):
+class Show(JsonReadCommand):
     command = "show"
     about = About(
         LOOKING,
@@ -130,7 +134,7 @@ class Show(Plain):
     entry: _Entry
 
 
-class Why(Plain):
+class Why(JsonReadCommand):
     command = "why"
     about = About(
         LOOKING,
@@ -147,7 +151,7 @@ class Why(Plain):
     ] = False
 
 
-class Plan(Plain):
+class Plan(JsonReadCommand):
     command = "plan"
     about = About(
         RESTS,
@@ -162,13 +166,13 @@ class Plan(Plain):
     tended: Annotated[Who, TENDED] = ""
 
 
-class Stats(Plain):
+class Stats(JsonReadCommand):
     command = "stats"
     about = About(LOOKING, "Totals", "статистика", "Show totals: damage, times dropped, rests and nights hungry.")
     session: _Session = None
 
 
-class Recap(Plain):
+class Recap(JsonReadCommand):
     command = "recap"
     about = About(
         STORY,
@@ -181,13 +185,13 @@ class Recap(Plain):
     entry: Annotated[str | int | None, Field("entry", "Session or scene")] = None
 
 
-class Replay(Plain):
+class Replay(JsonReadCommand):
     command = "replay"
     about = About(SCRIPTS, "Replay", "пересчёт", "Show the state, worked out again from entry 1.", arguments=("who",))
     who: Characters = PARTY
 
 
-class Rules(Plain):
+class Rules(JsonReadCommand):
     command = "rules show"
     about = About(
         STARTING,
@@ -201,12 +205,12 @@ class Rules(Plain):
     options: Annotated[tuple[str, ...], RULE_OPTIONS] = ()
 
 
-class Audit(Plain):
+class Audit(JsonReadCommand):
     command = "audit"
     about = About(DISPUTES, "Audit", "аудит", "List every problem, each with a command that mends it.")
 
 
-class Reconcile(Plain):
+class Reconcile(JsonReadCommand):
     command = "reconcile"
     about = About(
         DISPUTES,
@@ -221,13 +225,13 @@ class Reconcile(Plain):
     everything: Annotated[bool, EVERYTHING._replace(hint="List the less likely suggestions too.")] = False
 
 
-class Diff(Plain):
+class Diff(JsonReadCommand):
     command = "diff"
     about = About(DISPUTES, "Changes", "разница", "Show what has changed since an entry was recorded.")
     since: Annotated[str | int, Field("entry", "Since", "The entry or scene to compare with.", "с")]
 
 
-class Compare(Plain):
+class Compare(JsonReadCommand):
     command = "compare"
     about = About(
         DISPUTES,
@@ -246,7 +250,7 @@ class Compare(Plain):
     ] = ()
 
 
-class Verify(Plain):
+class Verify(JsonReadCommand):
     command = "verify"
     about = About(
         SCRIPTS,

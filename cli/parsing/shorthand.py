@@ -11,7 +11,7 @@ from itertools import takewhile
 from cli.parsing.command_lookup import command_at, command_name, first_words
 from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
 from cli.parsing.shorthand_features import feature_commands, is_spent_singly
-from cli.parsing.shorthand_hits import after_temp, details_of, terse_amount
+from cli.parsing.shorthand_hits import after_temp, match_amount, words_after_amount
 from cli.parsing.tokenizer import quoted, split_typed_line
 from cli.parsing.unquoted_phrases import phrase_length
 from ledger.errors import BadInput
@@ -65,7 +65,7 @@ def expanded(words: list[str], status: Status) -> list[str]:
         if inner < len(words) and command_name(words[inner]) != "amend" and not words[1].startswith("-"):
             return [*words[:inner], *expanded(words[inner:], status)]
         return words
-    for reading in (_feature, _change_of_hp, _shortened_command, _look):
+    for reading in (_feature_command, _change_of_hp, _shortened_command, _status_command):
         if full := reading(words, status):
             return full
     _check_none_named(words, status)
@@ -73,8 +73,8 @@ def expanded(words: list[str], status: Status) -> list[str]:
 
 
 def _check_none_named(words: list[str], status: Status) -> None:
-    """For a line that nothing has made sense of."""
-    named = len(list(takewhile(lambda word: _look([word], status), words)))
+    """Raises BadInput for a line that starts with names, and goes on with something that is not understood."""
+    named = len(list(takewhile(lambda word: _status_command([word], status), words)))
     if 0 < named < len(words):
         raise BadInput(
             "after_a_name",
@@ -85,21 +85,22 @@ def _check_none_named(words: list[str], status: Status) -> None:
 
 
 def _check_not_a_name(words: list[str], command: str, status: Status) -> None:
-    """With a character called Show, `show 14` is the command, and `Show 14` may well be a hit."""
-    if words[0] in status.characters and not words[0].islower() and len(words) > 1 and terse_amount(words[1]):
+    """Raises BadInput if a command may be a name: with a character called Show, `Show 14` may well be a hit."""
+    if words[0] in status.characters and not words[0].islower() and len(words) > 1 and match_amount(words[1]):
         raise _two_meanings(words[0], [_change_of_hp(words, status), [command, *words[1:]]])
 
 
 def _change_of_hp(words: list[str], status: Status) -> list[str]:
+    """The full command for names and an amount, such as `b 14` or `b +5`. Empty for any other line."""
     joined = _SIGN_JOINED_TO_NAME.fullmatch(words[0])
-    if joined and terse_amount(joined[2]) and not _characters(words[0], status):
+    if joined and match_amount(joined[2]) and not _characters(words[0], status):
         words = [joined[1], joined[2], *words[1:]]
     for index, word in enumerate(words[1:], 1):
         after = words[index + 1 :]
         if word in ("+", "-", "=") and after:
             word, after = word + after[0], after[1:]
         # The number in `guard 2 14` belongs to the name.
-        if (amount := terse_amount(word)) and not _characters(" ".join(words[: index + 1]), status):
+        if (amount := match_amount(word)) and not _characters(" ".join(words[: index + 1]), status):
             if index > 1 and _starts_with_command(words[:index], words[index:], status):
                 return []
             command, who = _COMMAND_OF_SIGN[amount[1]], _who(words[:index], status)
@@ -107,7 +108,7 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
             if amount[1] not in ("-", "=") and (left := after_temp(after)) is not None:
                 command, after = "temp", left
             if command in ("damage", "heal"):
-                after = details_of(command, who, after, status)
+                after = words_after_amount(command, who, after, status)
             return [command, who, value, *after]
         if word.startswith("-"):
             break
@@ -115,32 +116,35 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
 
 
 def _starts_with_command(words: list[str], after: list[str], status: Status) -> bool:
-    """`hea b 5` heals Bran, unless Heather is here: then it may be a hit on both."""
+    """Whether the first word is a shortened command: `hea b 5` heals Bran. With a Heather here, it is refused."""
     commands = _commands(words[0], status)
     if not (commands or _characters(words[0], status) or nearest(words[0], status.characters)):
         # `damge b 5` is told of the command that it is near.
         return bool(nearest(words[0], first_words())) and not _characters(" ".join(words), status)
     if not commands or _characters(" ".join(words), status):
         return False
-    if _characters(words[0], status) and not _is_fixed(words[0]):
+    if _characters(words[0], status) and not _is_always_a_command(words[0]):
         hit = ["damage", _who(words, status), *after]
         raise _two_meanings(words[0], [hit, *([*command, *words[1:], *after] for command in commands)])
     return True
 
 
-def _is_fixed(word: str) -> bool:
-    """`sr` is a rest at every table, while `u` and `war` are too likely to be the start of a name."""
+def _is_always_a_command(word: str) -> bool:
+    """Whether a short form wins over a name. `sr` does, while `u` is too likely to be the start of one."""
     return len(word) > 1 and caseless(word) in SHORT_FORMS
 
 
-def _feature(words: list[str], status: Status) -> list[str]:
-    """Names, and then an effect or an ability: `g,k aid 10`, `g end rage`, `o s3`."""
+def _feature_command(words: list[str], status: Status) -> list[str]:
+    """The full command for names and then an effect or an ability: `g,k aid 10`, `g end rage`, `o s3`."""
+    if _is_always_a_command(words[0]):
+        return []
     may_be_command = bool(_commands(words[0], status))
-    for count in range(1, 1 if _is_fixed(words[0]) else 2 if may_be_command else len(words)):
+    most_names = 1 if may_be_command else len(words) - 1
+    for count in range(1, most_names + 1):
         who, after = _who(words[:count], status), words[count:]
         if not after or after[0].startswith("-") or not all(_characters(name, status) for name in who.split(",")):
             continue
-        if terse_amount(after[0]) or _characters(" ".join(words[: count + 1]), status):
+        if match_amount(after[0]) or _characters(" ".join(words[: count + 1]), status):
             continue
         grouped = [key for group in status.groups if (group.name or OTHERS) in who.split(",") for key in group.who]
         named = [each for name, each in status.characters.items() if name in who.split(",") or each.key in grouped]
@@ -149,7 +153,7 @@ def _feature(words: list[str], status: Status) -> list[str]:
         characters = named or list(status.characters.values())
         readings = feature_commands(who, characters, after, status, exactly=sure)
         if readings and is_name:
-            readings += filter(None, [_change_of_hp(words, status) or _look(words, status)])
+            readings += filter(None, [_change_of_hp(words, status) or _status_command(words, status)])
         if len(readings) > 1:
             raise _two_meanings(after[0], readings)
         if readings:
@@ -159,8 +163,11 @@ def _feature(words: list[str], status: Status) -> list[str]:
 
 
 def _check_no_roll(full: list[str], words: list[str], names: int, characters: list[CharacterStatus]) -> None:
-    """In `b second wind 3`, the 3 may be what it heals. The first `names` of the typed `words` say who."""
-    amount = terse_amount(full[3]) if full[0] == "use" and len(full) > 3 else None
+    """Raises BadInput if a count of uses may be a roll, as the 3 in `b second wind 3` may be what it heals.
+
+    The first `names` of the typed `words` say who.
+    """
+    amount = match_amount(full[3]) if full[0] == "use" and len(full) > 3 else None
     if amount and amount[2].isdecimal() and amount[0] != "1" and is_spent_singly(full[2], characters):
         counted, used = [*full[:3], amount[2]], words[: len(words) - len(full[3:])]
         raise BadInput(
@@ -174,7 +181,7 @@ def _check_no_roll(full: list[str], words: list[str], names: int, characters: li
 
 
 def _who(words: list[str], status: Status) -> str:
-    """Full names. What fits nobody, or several, stays as typed for the command to explain."""
+    """The full names, with commas. What fits nobody, or several, stays as typed for the command to explain."""
     phrase = " ".join(words)
     parts = [phrase] if _characters(phrase, status) else [part for word in words for part in word.split(",") if part]
     return ",".join(found[0] if len(found := _characters(part, status)) == 1 else part for part in parts)
@@ -210,7 +217,7 @@ def _commands(typed: str, status: Status) -> list[tuple[str, ...]]:
 def _shortened_command(words: list[str], status: Status) -> list[str]:
     first, after = words[0], words[1:]
     readings = [[*command, *_after_short_form(command, after)] for command in _commands(first, status)]
-    if readings and not after and not _is_fixed(first):
+    if readings and not after and not _is_always_a_command(first):
         readings += [["status", name] for name in _characters(first, status)]
     if len(readings) > 1:
         raise _two_meanings(first, readings)
@@ -224,7 +231,7 @@ def _after_short_form(command: tuple[str, ...], words: list[str]) -> list[str]:
     return ["--for", *words] if is_length else words
 
 
-def _look(words: list[str], status: Status) -> list[str]:
+def _status_command(words: list[str], status: Status) -> list[str]:
     who = _who(words, status)
     return ["status", who] if who and all(_characters(name, status) for name in who.split(",")) else []
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from cli.parsing.shorthand_hits import terse_amount
+from cli.parsing.shorthand_hits import match_amount
 from ledger.name_matching import caseless, nearest
 from projections.engine.classes import pool_names
 from projections.engine.damage_types import SPELLINGS
@@ -29,7 +29,7 @@ def feature_commands(
     words = [words[0].removeprefix("+"), *words[1:]]
     if slot := slot_named(words[0]):
         return [["regain" if regains else "use", who, slot, *words[1:]]]
-    phrase = list(takewhile(lambda word: word and not word.startswith("-") and not terse_amount(word), words))
+    phrase = list(takewhile(lambda word: word and not word.startswith("-") and not match_amount(word), words))
     if exactly and len(" ".join(phrase)) < _SHORTEST_PREFIX:
         return []
     owned = dict.fromkeys(name for character in characters for name in character.abilities)
@@ -41,14 +41,15 @@ def feature_commands(
             return [_command("regain" if regains else command, who, name, words[count:]) for command, name in found]
     typed = " ".join(phrase)
     is_mistyped = not exactly and typed and not nearest(phrase[0], status.characters)
-    if is_mistyped and nearest(typed, effects | abilities):
-        command = "effect" if nearest(typed, effects | abilities)[0] in effects else "regain" if regains else "use"
+    if is_mistyped and (near := nearest(typed, effects | abilities)):
+        ability_command = "regain" if regains else "use"
+        command = "effect" if near[0] in effects else ability_command
         return [[command, who, typed, *words[len(phrase) :]]]
     return []
 
 
 def is_spent_singly(name: str, characters: list[CharacterStatus]) -> bool:
-    """False for a pool of points, a slot, and what nobody here has."""
+    """Whether an ability is used one use at a time. False for a pool of points, a slot, and what nobody here has."""
     uses = [character.abilities[name].uses for character in characters if name in character.abilities]
     if not uses or max(uses) >= _SMALLEST_POOL or slot_named(name):
         return False
@@ -59,7 +60,10 @@ def is_spent_singly(name: str, characters: list[CharacterStatus]) -> bool:
 def _named(
     typed: str, abilities: dict[str, str], effects: dict[str, str], *, exactly: bool
 ) -> Iterator[tuple[str, str]]:
-    """A whole name comes before the start of one, and what is theirs before the catalogue."""
+    """(command, name) for each ability or effect that fits.
+
+    A whole name comes before the start of one, and their own abilities before the catalogue.
+    """
     known = {plain_name(word): name for word, name in effects.items()}
     owned = {plain_name(word): name for word, name in abilities.items()}
     wanted = plain_name(typed)

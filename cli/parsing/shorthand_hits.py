@@ -20,8 +20,8 @@ _UNIT = re.compile(rf"(?<=\d)(?:{'|'.join(_UNITS)})$", re.IGNORECASE)
 _AMOUNT = re.compile(r"([-+=tв]?)((?:\d+|\d*d\d[\da-z]*)(?:[-+*/][\da-z]+)*)")
 
 
-def terse_amount(word: str) -> re.Match[str] | None:
-    """Its groups are the sign that says which command it is, and the number or dice."""
+def match_amount(word: str) -> re.Match[str] | None:
+    """Matches an amount such as `14`, `+2d4` or `t5`. Its groups are the sign, and the number or dice."""
     return _AMOUNT.fullmatch(normalised(_UNIT.sub("", word)).replace("−", "-"))
 
 
@@ -32,9 +32,9 @@ def after_temp(words: list[str]) -> list[str] | None:
     return words[len(said) :] if is_temp else None
 
 
-def details_of(command: str, who: str, words: list[str], status: Status) -> list[str]:
+def words_after_amount(command: str, who: str, words: list[str], status: Status) -> list[str]:
     """The words of the full command for those after the amount of a hit or of healing."""
-    free, options, given = _apart(command, words[1:] if words and caseless(words[0]) in _UNITS else words)
+    free, options, given = _split_off_options(command, words[1:] if words and caseless(words[0]) in _UNITS else words)
     if command == "damage":
         free = _without_fillers(free)
     # Types and further amounts by turns, as the full command takes them.
@@ -51,7 +51,7 @@ def details_of(command: str, who: str, words: list[str], status: Status) -> list
         elif kind and wants_type:
             parts.append(caseless(" ".join(kind)))
             later = free[len(kind) :]
-        elif (amount := terse_amount(word)) and not wants_type and _type_at(later, status):
+        elif (amount := match_amount(word)) and not wants_type and _type_at(later, status):
             parts.append(amount[0])
         elif _is_stray(word, later, status, is_type=bool(kind), goes_on=bool(source)):
             raise BadInput(
@@ -78,14 +78,15 @@ def _option(word: str, who: str, later: list[str], status: Status) -> tuple[list
             '"{typed}" may be a source, or an option. Put the option last, or the source after {field.source}.',
             typed=shortened(f"{word} {later[0]}"),
         )
-    return [f"--{option}", *[",".join(halved) or who] * (option == "half")], later
+    values = [",".join(halved) or who] if option == "half" else []
+    return [f"--{option}", *values], later
 
 
 def _are_names(word: str, names: dict[str, str]) -> bool:
     return not standard_type(word) and all(matches(part, names) for part in word.split(",") if part)
 
 
-def _apart(command: str, words: list[str]) -> tuple[list[str], list[str], list[str]]:
+def _split_off_options(command: str, words: list[str]) -> tuple[list[str], list[str], list[str]]:
     """The free words; the options with their values; and the source, if an option gives it and free words may go on.
 
     From an unknown option on, all is left for the full command to read.
@@ -101,7 +102,9 @@ def _apart(command: str, words: list[str]) -> tuple[list[str], list[str], list[s
             free.append(waiting.pop(0))
             continue
         field = flags.get(flag)
-        count = len(waiting) if field is None else 2 if shape_of(field) and not equals else 1
+        count = len(waiting)
+        if field is not None:
+            count = 2 if shape_of(field) and not equals else 1
         own, waiting = waiting[:count], waiting[count:]
         if field and field.name == "source" and len(own) == 2 and waiting and not waiting[0].startswith("-"):
             source.append(own[1])
@@ -111,7 +114,7 @@ def _apart(command: str, words: list[str]) -> tuple[list[str], list[str], list[s
 
 
 def _without_fillers(words: list[str]) -> list[str]:
-    """Only where they stand beside a standard type: elsewhere they may be part of a source."""
+    """Drops filler words beside a standard type of damage. Elsewhere they may be part of a source."""
     kept: list[str] = []
     for index, word in enumerate(words):
         following = next((each for each in words[index:] if caseless(each) not in FILLERS), "")
@@ -125,7 +128,7 @@ def _type_at(words: list[str], status: Status) -> list[str]:
     for own in sorted(status.own_types, key=len, reverse=True):
         if caseless(" ".join(start := words[: len(own.split())])) == own:
             return start
-    if not words or terse_amount(words[0]) or option_named(words[0]):
+    if not words or match_amount(words[0]) or option_named(words[0]):
         return []
     if standard_type(words[0]):
         return words[:1]
@@ -134,12 +137,12 @@ def _type_at(words: list[str], status: Status) -> list[str]:
 
 
 def _is_stray(word: str, later: list[str], status: Status, *, is_type: bool, goes_on: bool) -> bool:
-    """What would be lost as part of a source: a second amount, a second type, or a second character's hit."""
-    if terse_amount(word):
+    """Whether a word would be lost in a source: a second amount, a second type, or a second character's hit."""
+    if match_amount(word):
         return not (goes_on and word.isdecimal() and not later)
     if is_type:
-        return not goes_on and not (later and not terse_amount(later[0]) and caseless(later[0]) not in SPELLINGS)
+        return not goes_on and not (later and not match_amount(later[0]) and caseless(later[0]) not in SPELLINGS)
     if len(listed := re.split("[,;/+&]", caseless(word))) > 1 and not SPELLINGS.keys().isdisjoint(listed):
         return True
     is_name = bool(matches(word, {name: name for name in status.characters}))
-    return not goes_on and (len(word) == 1 or (is_name and bool(later and terse_amount(later[0]))))
+    return not goes_on and (len(word) == 1 or (is_name and bool(later and match_amount(later[0]))))

@@ -1,8 +1,8 @@
-"""The commands that need a terminal: they open files, or stay open themselves."""
+"""The declarations of the commands that open files, record a batch, or stay open themselves."""
 
 from typing import Annotated
 
-from cli.parsing.read_commands import AsJson, Filtered
+from cli.parsing.read_commands import AsJson, FilterOptions
 from projections.command_fields import AUTHOR, CONSENT, CORRECTING, FILES, SCRIPTS, STARTING, About, Declared, Field
 
 DryRun = Annotated[bool, Field("flag", "Preview", "Show what would happen, and write nothing.", "проба", shared=True)]
@@ -12,7 +12,7 @@ _Overwrite = Annotated[bool, Field("flag", "Replace", "Replace the file if it ex
 
 
 class Tool(Declared):
-    """A command that the page does not run."""
+    """A command that neither only reads nor is one request. The page does not run it as the terminal does."""
 
 
 class Demo(Tool):
@@ -50,8 +50,8 @@ class Serve(Tool):
     no_browser: Annotated[bool, Field("flag", "No browser", "Only print the addresses.", "без-браузера")] = False
 
 
-class Bulk(Tool, kw_only=True):
-    """Records many entries from files."""
+class BulkCommand(Tool, kw_only=True):
+    """A command that records many entries from a file."""
 
     encoding: Annotated[
         str, Field("name", "Encoding", "The text's encoding, such as cp1251. Default: worked out from it.", "кодировка")
@@ -62,7 +62,7 @@ class Bulk(Tool, kw_only=True):
     as_json: AsJson = False
 
 
-class Run(Bulk):
+class Run(BulkCommand):
     command = "run"
     about = About(
         FILES,
@@ -75,7 +75,7 @@ class Run(Bulk):
     file: Annotated[str, Field("file", "File", shape="FILE|-")]
 
 
-class Edit(Bulk):
+class Edit(BulkCommand):
     command = "edit"
     about = About(
         CORRECTING,
@@ -96,7 +96,7 @@ class Edit(Bulk):
     ] = ""
 
 
-class Export(Filtered, Tool):
+class Export(FilterOptions, Tool):
     command = "export"
     about = About(
         FILES,
@@ -117,7 +117,7 @@ class Export(Filtered, Tool):
     overwrite: _Overwrite = False
 
 
-class Import(Bulk):
+class Import(BulkCommand):
     command = "import"
     about = About(
         FILES,

@@ -13,6 +13,6 @@ def play(context: Context) -> None:
         # Only a terminal needs prompt_toolkit, which is slow to import.
         from cli.play.conversation import Conversation
 
-        Conversation(session).hold()
+        Conversation(session).run()
     else:
         play_piped(session, sys.stdin.buffer)

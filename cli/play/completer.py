@@ -8,7 +8,15 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from cli.parsing.command_lookup import command_at, command_name
-from cli.parsing.completion import Candidate, Offer, features, in_one_script, names, offer, starting
+from cli.parsing.completion import (
+    Candidate,
+    Completions,
+    completions_for,
+    feature_candidates,
+    in_one_alphabet,
+    names,
+    starting_with,
+)
 from cli.parsing.shorthand_hits import CRIT_WORDS
 from cli.parsing.tokenizer import quoted
 from cli.play.session import NOT_INSIDE, PlaySession
@@ -28,7 +36,7 @@ class LineCompleter(Completer):
         text = document.current_line_before_cursor
         begun = next((word[0] for word in _WORD.finditer(text) if word.end() == len(text)), "")
         partial = re.sub(r"""(?<![^=,])(['"])(.*?)(?:\1|$)""", r"\2", begun)
-        candidates, files = self._offer(text.removesuffix(begun), partial)
+        candidates, files = self._completions(text.removesuffix(begun), partial)
         if files:
             paths = PathCompleter().get_completions(Document(partial), complete_event)
             ends = ((path.text, "/" * path.display_text.endswith("/")) for path in paths)
@@ -36,23 +44,25 @@ class LineCompleter(Completer):
         for word, about in candidates:
             yield Completion(quoted(word), -len(begun), word, about)
 
-    def _offer(self, before: str, partial: str) -> Offer:
+    def _completions(self, before: str, partial: str) -> Completions:
         status = self._session.status
         if not before.strip():
             commands = [
-                c for c in offer([], partial, lambda: status).candidates if command_at([c.word])[0] not in NOT_INSIDE
+                c
+                for c in completions_for([], partial, lambda: status).candidates
+                if command_at([c.word])[0] not in NOT_INSIDE
             ]
-            own = in_one_script(partial, map(Candidate, ("help", "quit", "помощь", "выход")))
-            return Offer(names(partial, status) + commands + own)
+            own = in_one_alphabet(partial, map(Candidate, ("help", "quit", "помощь", "выход")))
+            return Completions(names(partial, status) + commands + own)
         with suppress(LedgerError):
             is_terse = not command_name(before.split()[0]) and " --" not in before and not partial.startswith("-")
             # A further amount is no whole line until its type follows.
             words = self._session.words_of(_LAST_OF_TWO_AMOUNTS.sub(r"\1", before) if is_terse else before)
             if status and is_terse and words[:1] == ["damage"] and len(words) > 2:
-                standard = in_one_script(partial, map(Candidate, (*CRIT_WORDS, *DAMAGE_TYPES)))
-                return Offer(standard + starting(partial, map(Candidate, status.own_types)))
-            found = offer(words, partial, lambda: status, lambda: self._session.campaign if status else None)
+                standard = in_one_alphabet(partial, map(Candidate, (*CRIT_WORDS, *DAMAGE_TYPES)))
+                return Completions(standard + starting_with(partial, map(Candidate, status.own_types)))
+            found = completions_for(words, partial, lambda: status, lambda: self._session.campaign if status else None)
             if status and is_terse and words[:1] == ["status"] and len(words) == 2:
-                found.candidates.extend(features(words[1], partial, status))
+                found.candidates.extend(feature_candidates(words[1], partial, status))
             return found
-        return Offer([])
+        return Completions([])

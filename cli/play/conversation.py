@@ -1,4 +1,4 @@
-"""The evening at a terminal: commands, the questions that they raise, and a second thought before dice are lost."""
+"""The prompt at a terminal: it runs commands, asks the questions that they raise, and warns before dice are wasted."""
 
 from contextlib import suppress
 
@@ -7,13 +7,21 @@ from cli.language import _
 from cli.output import Line, Styled, say, warn
 from cli.parsing.invocation import Invocation, Record
 from cli.play.death_saves import ask_for_death_saves
-from cli.play.input_line import Terminal
-from cli.play.night_prompts import night_instead, place_answer, place_question, wants_place
-from cli.play.questions import Agenda, Asked, Matter, dice_matter, proposal, type_question
+from cli.play.input_line import InputLine
+from cli.play.night_prompts import alternative_rest, place_answer, place_question, wants_place
+from cli.play.questions import (
+    PromptQuestion,
+    QuestionQueue,
+    QuestionSubject,
+    dice_subject,
+    suggestion_question,
+    type_question,
+)
 from cli.play.session import PlaySession, is_quit
-from cli.presentation.hit_dice_preview import losses, next_die
+from cli.presentation.hit_dice_preview import next_die, waste_warnings
 from ledger.errors import LedgerError
 from ledger.name_matching import caseless
+from projections.queries.status import Status
 from projections.requests import Request
 
 # These answer or mend a question; anything else that gets recorded shows that the game has moved on.
@@ -21,65 +29,75 @@ _ON_TOPIC = ("spend", "save", "downtime", "undo", "redo", "amend")
 
 
 class Conversation:
+    """The loop that reads a line, and takes it for an answer or a command."""
+
     def __init__(self, session: PlaySession) -> None:
         self._session = session
-        self._terminal = Terminal(session)
-        self._agenda = Agenda()
-        self._warned_of_spares: set[Matter] = set()
+        self._input = InputLine(session)
+        self._questions = QuestionQueue()
+        self._warned_of_spares: set[QuestionSubject] = set()
         self._moves_on = False
         self._asked_for_place = False
-        self._instead: tuple[str, Request] | None = None
+        self._alternative: tuple[str, Request] | None = None
 
-    def hold(self) -> None:
+    def run(self) -> None:
         say([Styled(_("Type help for the short forms, Tab to complete, and quit to leave."), "dim")])
-        self._pass_over("dice", "offer")
+        self._skip("dice", "suggestion")
         with suppress(EOFError):
             while True:
                 try:
                     self._turn()
                 except KeyboardInterrupt:
-                    self._pass_over("offer", "dice", "behind", "save")
+                    self._skip("suggestion", "dice", "behind", "save")
 
     def _turn(self) -> None:
         question = self._next_question()
-        text = self._terminal.read(question.prompt, question.lines) if question else self._terminal.read()
-        self._session.look_if_changed()
+        text = self._input.read(question.prompt, question.lines) if question else self._input.read()
+        self._session.refresh_if_changed()
         if question is None:
             # Whoever recorded a rest elsewhere is seeing to its dice.
-            self._pass_over("dice", "offer")
+            self._skip("dice", "suggestion")
         elif self._answered(question, text.strip()):
             return
         # A paste may hold several lines.
         for line in filter(None, map(str.strip, text.splitlines())):
             if is_quit(line):
                 raise EOFError
-            self._terminal.remember(line)
+            self._input.remember(line)
             self._play(line, interrupting=question is not None)
 
     def _play(self, line: str, *, interrupting: bool) -> None:
-        before, self._moves_on, self._instead = self._session.status, False, None
+        before, self._moves_on, self._alternative = self._session.status, False, None
         self._session.play(line, self._approved)
         after = self._session.status
         if interrupting and self._moves_on and before and after and after.entries > before.entries:
-            self._agenda.pass_over_all(before, "offer", "dice", "behind", "save")
-        self._agenda.last_word = self._instead and after and proposal(self._instead[0], 0, self._instead[1], after)
-        if after and (outcome := self._session.outcome) and (question := type_question(outcome, after)):
-            self._agenda.last_word = question
+            self._questions.skip_all(before, "suggestion", "dice", "behind", "save")
+        self._questions.follow_up = self._follow_up(after) if after else None
 
-    def _next_question(self) -> Asked | None:
+    def _follow_up(self, status: Status) -> PromptQuestion | None:
+        """The question that the last line raises: the type of a hit, or another rest in place of one that failed."""
+        if (outcome := self._session.outcome) and (question := type_question(outcome, status)):
+            return question
+        if self._alternative is None:
+            return None
+        code, request = self._alternative
+        return suggestion_question(code, 0, request, status)
+
+    def _next_question(self) -> PromptQuestion | None:
         campaign, status = self._session.campaign, self._session.status
         # The party view says what is wrong with a campaign that cannot be read.
         with suppress(LedgerError):
-            return self._agenda.next_question(campaign, status) if campaign and status else None
+            return self._questions.next_question(campaign, status) if campaign and status else None
         return None
 
-    def _answered(self, question: Asked, answer: str) -> bool:
+    def _answered(self, question: PromptQuestion, answer: str) -> bool:
+        """Takes a line as the answer to a question. False if it is a command instead."""
         status = self._session.status
         if status is None:
             return False
         if not answer or caseless(answer) in NO_WORDS:
-            self._agenda.pass_over(question, status, with_saves=not answer)
-            self._warned_of_spares.add(question.matter)
+            self._questions.skip(question, status, with_saves=not answer)
+            self._warned_of_spares.add(question.subject)
             return True
         request = question.request_for(answer)
         if request is None:
@@ -91,6 +109,7 @@ class Conversation:
         return True
 
     def _approved(self, invocation: Invocation) -> bool:
+        """Asks whatever must be settled before a command is recorded. False if the GM calls it off."""
         campaign, status = self._session.campaign, self._session.status
         if campaign is None or status is None or not isinstance(invocation, Record) or invocation.dry_run:
             return True
@@ -99,21 +118,21 @@ class Conversation:
             character
             for character in status.characters.values()
             if character.spare_dice
-            and dice_matter(character) not in self._warned_of_spares
+            and dice_subject(character) not in self._warned_of_spares
             and next_die(campaign, character)
         ]
-        warnings = [] if request.yes else list(losses(campaign, request, holding_spares))
+        warnings = [] if request.yes else list(waste_warnings(campaign, request, holding_spares))
         if warnings and not self._confirmed([Styled(warning, "yellow") for warning in warnings]):
             return False
-        ask_for_death_saves(self._session, self._terminal, request)
+        ask_for_death_saves(self._session, self._input, request)
         if status.needs_place and not self._asked_for_place and wants_place(campaign, request, status.now):
             self._ask_for_place()
-        self._instead = night_instead(campaign, request)
+        self._alternative = alternative_rest(campaign, request)
         self._moves_on = request.command not in _ON_TOPIC
         return True
 
     def _ask_for_place(self) -> None:
-        while answer := self._terminal.read(*place_question()).strip():
+        while answer := self._input.read(*place_question()).strip():
             if place := place_answer(answer):
                 self._session.record(place, lambda _invocation: True)
                 break
@@ -122,11 +141,11 @@ class Conversation:
 
     def _confirmed(self, warnings: list[Line]) -> bool:
         say(warnings)
-        if is_yes(lambda: self._terminal.read(_("Record it anyway? y/N"))):
+        if is_yes(lambda: self._input.read(_("Record it anyway? y/N"))):
             return True
         say([_("Nothing was recorded.")])
         return False
 
-    def _pass_over(self, *kinds: str) -> None:
+    def _skip(self, *kinds: str) -> None:
         if self._session.status:
-            self._agenda.pass_over_all(self._session.status, *kinds)
+            self._questions.skip_all(self._session.status, *kinds)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from cli.commands.confirm_prompt import NO_WORDS
 from cli.language import _
 from cli.output import Styled
-from cli.play.input_line import Terminal
+from cli.play.input_line import InputLine
 from cli.play.questions import SAVE_WORDS
 from cli.play.session import PlaySession
 from ledger.errors import LedgerError
@@ -13,7 +13,7 @@ from ledger.name_matching import caseless
 from projections.requests import DeathSave, Request
 
 
-def ask_for_death_saves(session: PlaySession, terminal: Terminal, request: Request) -> None:
+def ask_for_death_saves(session: PlaySession, input_line: InputLine, request: Request) -> None:
     """Records the saves of each one whom this request would make stable, until they are settled or passed over."""
     for name in _made_stable(session, request):
         while session.status and (character := session.status.characters.get(name)) and character.life == "dying":
@@ -21,7 +21,7 @@ def ask_for_death_saves(session: PlaySession, terminal: Terminal, request: Reque
             why = _("{name} is still dying (passed: {passed}, failed: {failed}), and death saves come first.")
             how = _("Type what the d20 shows, r to roll it here, pass or fail, or Enter to count them as stable.")
             lines = [Styled(why.format(name=name, passed=passed, failed=failed), "bold red"), Styled(how, "dim")]
-            answer = caseless(terminal.read(_("{name}, death save").format(name=name), [*lines]).strip())
+            answer = caseless(input_line.read(_("{name}, death save").format(name=name), [*lines]).strip())
             if not answer or answer in NO_WORDS:
                 break
             roll = "roll" if answer in ("r", "б") else SAVE_WORDS.get(answer, answer)

@@ -29,7 +29,7 @@ _STYLES = {"bold": "bold", "dim": "ansibrightblack"} | {
 }
 
 
-class Terminal:
+class InputLine:
     def __init__(self, session: PlaySession) -> None:
         self._session = session
         self._history = PrivateHistory(session.campaign.path if session.campaign and session.status else None)
@@ -55,7 +55,7 @@ class Terminal:
         layout.container = HSplit([ConditionalContainer(party, ~is_done), layout.container])
 
     def read(self, prompt: str = "", above: list[Line] | None = None) -> str:
-        """Raises KeyboardInterrupt for Ctrl-C, and EOFError for Ctrl-D."""
+        """Reads a line. Raises KeyboardInterrupt for Ctrl-C, and EOFError for Ctrl-D."""
         self._prompt, self._above = prompt, above or []
         return self._prompter.prompt(pre_run=self._start_watching)
 
@@ -70,27 +70,27 @@ class Terminal:
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
-            if self._session.look_if_changed():
+            if self._session.refresh_if_changed():
                 self._prompter.app.invalidate()
 
     def _heading(self) -> StyleAndTextTuples:
-        """Called several times for each key, so the party is laid out only when something has changed."""
+        """The party and the question. This runs several times for each key, so it lays them out only on a change."""
         rows, columns = self._prompter.app.output.get_size()
-        inputs = (self._session.status, self._session.trouble, self._above, rows, columns)
+        inputs = (self._session.status, self._session.read_error, self._above, rows, columns)
         if inputs != self._drawn[0]:
-            lines = [*self._party(columns - 1, max(rows // 3 + (rows > 18), 1)), *_wrapped(self._above, columns - 1)]
+            party_rows = rows // 3 + 1 if rows > 18 else max(rows // 3, 1)
+            lines = [*self._party(columns - 1, party_rows), *_wrapped(self._above, columns - 1)]
             self._drawn = inputs, [fragment for line in lines for fragment in _fragments(line)][:-1]
         return self._drawn[1]
 
     def _party(self, columns: int, rows: int) -> list[Line]:
         if self._session.status:
             return party_view(self._session.status, columns, rows)
-        trouble = self._session.trouble
-        lines: list[Line] = [Styled(reason, "yellow") for reason in reason_lines(trouble)] if trouble else []
-        lines += (
-            [remedy.label, " ", command_line(remedy.command)]
-            for remedy in (remedies_of(trouble, None) if trouble else ())
-        )
+        read_error = self._session.read_error
+        if read_error is None:
+            return []
+        lines: list[Line] = [Styled(reason, "yellow") for reason in reason_lines(read_error)]
+        lines += ([remedy.label, " ", command_line(remedy.command)] for remedy in remedies_of(read_error, None))
         return _wrapped(lines, columns)
 
     def _meaning(self) -> StyleAndTextTuples:

@@ -21,14 +21,17 @@ LINES_KEPT = 1_000
 
 
 class PrivateHistory(History):
-    """Without a campaign, or a folder that can be written, it lasts until the prompt is closed."""
+    """The prompt's history, in a file for each campaign.
+
+    Without a campaign, or a folder that can be written, it lasts until the prompt is closed.
+    """
 
     def __init__(self, campaign: Path | None) -> None:
         super().__init__()
         self.campaign = campaign
 
     def append_string(self, string: str) -> None:
-        """The prompt would add every line; but answers such as `5` are of no use later. See `remember`."""
+        """Does nothing, since answers such as `5` are of no use later. Commands are added by `remember`."""
 
     def remember(self, line: str) -> None:
         if self.get_strings()[-1:] != [line]:

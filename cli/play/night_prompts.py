@@ -16,7 +16,7 @@ _SAFETY_WORDS = {**spellings(SAFETIES), **dict.fromkeys(YES_WORDS, "safe"), **di
 
 
 def wants_place(campaign: Campaign, request: Request, now: int) -> bool:
-    """Whether it begins now, and would be taken for safe only because nobody has said otherwise."""
+    """Whether to ask for the place: the rest begins now, and is safe only because nobody has said otherwise."""
     if not isinstance(request, Rest | Camp | Downtime) or request.is_placed:
         return False
     if isinstance(request, Camp):
@@ -40,15 +40,16 @@ def place_answer(answer: str) -> Place | None:
     return Place(found[0]) if len(found) == 1 else None
 
 
-def night_instead(campaign: Campaign, request: Request) -> tuple[str, Request] | None:
-    """For a night that is going to fail or be refused: the same one later if it is only early, or else a short rest."""
+def alternative_rest(campaign: Campaign, request: Request) -> tuple[str, Request] | None:
+    """What to suggest for a rest that will fail: the same one later if it is only early, or else a short rest."""
     if not isinstance(request, Rest | Wake):
         return None
     try:
         short = campaign.preview(request).short_instead
     except Forbidden as refusal:
         event, remedies = refusal.outcome.event, dict(campaign.remedies(refusal))
-        codes = ["when_ready"] * (event.end - event.at >= OVERNIGHT_MINUTES) + ["short_instead"]
+        is_overnight = event.end - event.at >= OVERNIGHT_MINUTES
+        codes = ["when_ready", "short_instead"] if is_overnight else ["short_instead"]
         return next(((code, remedies[code]) for code in codes if code in remedies), None)
     except LedgerError:
         return None

@@ -19,11 +19,11 @@ def party_view(status: Status, columns: int, rows: int) -> list[Line]:
     party = [character for character in status.characters.values() if character.present]
     if len(party) >= rows:
         heading = [_heading(status, columns)] if rows > 2 else []
-        return heading + _packed(party, columns, rows - len(heading))
+        return heading + _several_to_a_row(party, columns, rows - len(heading))
     notes: list[Line] = [Styled(text, "yellow") for text in _notes(status)] if party else [nobody_joined("")]
-    groups = ["; ".join(status_details.group_texts(status))] * bool(status.groups)
+    groups = ["; ".join(status_details.group_texts(status))] if status.groups else []
     lines: list[Line] = [_heading(status, columns), *_table(party, status, columns), *groups, *notes[:2]]
-    return [_fitted(line, columns) for line in lines[:rows]]
+    return [_cut_to_width(line, columns) for line in lines[:rows]]
 
 
 def _heading(status: Status, columns: int) -> Line:
@@ -38,7 +38,7 @@ def _heading(status: Status, columns: int) -> Line:
 
 
 def _places(status: Status) -> list[str]:
-    """Without their watches, which would push the rest out of sight."""
+    """Where the party is, without the watches, which would push the rest out of sight."""
     if status.needs_place:
         return [_("no place given")]
     texts = (place_text(place.name, place.safe, False, {}, (), status.info) for place in status.places)
@@ -80,14 +80,16 @@ def _exhaustion(character: CharacterStatus) -> str:
     return _("exh. {level}").format(level=character.exhaustion) if character.exhaustion else ""
 
 
-def _packed(party: list[CharacterStatus], columns: int, rows: int) -> list[Line]:
-    lines = _flowed([_brief(character) for character in party], columns)
+def _several_to_a_row(party: list[CharacterStatus], columns: int, rows: int) -> list[Line]:
+    lines = _wrapped_into_rows([_brief(character) for character in party], columns)
     if len(lines) > rows:
         # If some must be left out, it is the dead and the unhurt.
         worst_first = sorted(party, key=lambda c: (c.life == "dead", c.hp / max(c.max_hp, 1)))
-        lines = _flowed([_brief(character) for character in worst_first], columns - len(f" +{len(party)}"))[:rows]
+        lines = _wrapped_into_rows([_brief(character) for character in worst_first], columns - len(f" +{len(party)}"))[
+            :rows
+        ]
         lines[-1].append([Styled(f"+{len(party) - sum(map(len, lines))}", "dim")])
-    return [_fitted([piece for brief in line for piece in brief], columns) for line in lines]
+    return [_cut_to_width([piece for brief in line for piece in brief], columns) for line in lines]
 
 
 def _brief(character: CharacterStatus) -> list[str]:
@@ -103,7 +105,7 @@ def _brief(character: CharacterStatus) -> list[str]:
     ]
 
 
-def _flowed(briefs: list[list[str]], columns: int) -> list[list[list[str]]]:
+def _wrapped_into_rows(briefs: list[list[str]], columns: int) -> list[list[list[str]]]:
     lines: list[list[list[str]]] = []
     used = columns
     for brief in briefs:
@@ -116,7 +118,7 @@ def _flowed(briefs: list[list[str]], columns: int) -> list[list[list[str]]]:
     return lines
 
 
-def _fitted(line: Line, columns: int) -> Line:
+def _cut_to_width(line: Line, columns: int) -> Line:
     pieces = []
     for piece in [line] if isinstance(line, str) else line:
         if columns > 0:

@@ -38,19 +38,21 @@ _ALL_WORDS = (*ALL_WORDS, "a", "в")
 SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail", "у": "pass", "п": "fail"}
 
 
-class Matter(NamedTuple):
-    """What a question is about. One that the GM has passed over is not raised again.
+class QuestionSubject(NamedTuple):
+    """What a question is about. A subject that the GM has skipped is not raised again.
 
-    For an offer, `who` is its code and `mark` its entry.
+    For a suggestion, `who` is its code and `occasion` its entry. Otherwise `occasion` is a game minute, or 0.
     """
 
-    kind: Literal["offer", "dice", "behind", "save"]
+    kind: Literal["suggestion", "dice", "behind", "save"]
     who: str
-    mark: int = 0
+    occasion: int = 0
 
 
-class Question(NamedTuple):
-    matter: Matter
+class CharacterQuestion(NamedTuple):
+    """Asks about one character: their hit dice, a save that is due, or the days that they are behind."""
+
+    subject: QuestionSubject
     character: CharacterStatus
     lines: list[Line]
     prompt: str
@@ -62,9 +64,9 @@ class Question(NamedTuple):
         return now is None or asked(now) != asked(self.character)
 
     def request_for(self, answer: str) -> Request | None:
-        """None if this is no answer, but a command of its own."""
+        """The request that an answer stands for. None if this is no answer, but a command of its own."""
         name, words = self.character.name, caseless(answer).split()
-        match self.matter.kind, words:
+        match self.subject.kind, words:
             case "dice", [word] if word in _ALL_WORDS:
                 return Spend(name, ("all",))
             case "dice", _ if all(word in _DIE_WORDS or _is_die(word) for word in words):
@@ -76,10 +78,10 @@ class Question(NamedTuple):
         return None
 
 
-class Proposal(NamedTuple):
-    """A question that one request answers. It stands only while the campaign has just these `entries`."""
+class SuggestionQuestion(NamedTuple):
+    """Asks whether to record a suggested request. It holds only while the campaign has just these `entries`."""
 
-    matter: Matter
+    subject: QuestionSubject
     label: str
     request: Request
     entries: int
@@ -103,7 +105,7 @@ class Proposal(NamedTuple):
 class TypeQuestion(NamedTuple):
     """Asks for the type of the hit that was just recorded. It stands while the campaign has just these `entries`."""
 
-    matter: Matter
+    subject: QuestionSubject
     amendments: dict[str, Amend]
     entries: int
 
@@ -124,76 +126,91 @@ class TypeQuestion(NamedTuple):
         return by_number.get(answer) or self.amendments.get(SPELLINGS.get(caseless(answer), caseless(answer)))
 
 
-Asked = Question | Proposal | TypeQuestion
+PromptQuestion = CharacterQuestion | SuggestionQuestion | TypeQuestion
 
 
 def type_question(outcome: Outcome, status: Status) -> TypeQuestion | None:
     amendments = types_offered(outcome.offers) if outcome.recorded and outcome.entry == status.entries else {}
-    return TypeQuestion(Matter("offer", "resisted", outcome.entry), amendments, status.entries) if amendments else None
+    return (
+        TypeQuestion(QuestionSubject("suggestion", "resisted", outcome.entry), amendments, status.entries)
+        if amendments
+        else None
+    )
 
 
-def proposal(code: str, entry: int, request: Request, status: Status) -> Proposal:
-    return Proposal(Matter("offer", code, entry), Remedy(code, request).label, request, status.entries)
+def suggestion_question(code: str, entry: int, request: Request, status: Status) -> SuggestionQuestion:
+    return SuggestionQuestion(
+        QuestionSubject("suggestion", code, entry), Remedy(code, request).label, request, status.entries
+    )
 
 
-class Agenda:
-    """`last_word` is a question that follows from the line just typed, and not from the party's state."""
+class QuestionQueue:
+    """Chooses the next question, and remembers those that were skipped.
+
+    `follow_up` is a question that comes of the line just typed, and not of the party's state.
+    """
 
     def __init__(self) -> None:
-        self._passed: set[Matter] = set()
-        self.last_word: Asked | None = None
+        self._skipped: set[QuestionSubject] = set()
+        self.follow_up: PromptQuestion | None = None
 
-    def next_question(self, campaign: Campaign, status: Status) -> Asked | None:
-        last_word, self.last_word = self.last_word, None
-        if last_word:
-            return last_word
-        matters, proposals = list(_matters(status)), _proposals(status)
-        self._passed.intersection_update(_open_matters(status))
-        for each in proposals:
-            if each.matter not in self._passed:
+    def next_question(self, campaign: Campaign, status: Status) -> PromptQuestion | None:
+        follow_up, self.follow_up = self.follow_up, None
+        if follow_up:
+            return follow_up
+        subjects, suggestions = list(_character_subjects(status)), _suggestion_questions(status)
+        self._skipped.intersection_update(_open_subjects(status))
+        for each in suggestions:
+            if each.subject not in self._skipped:
                 return each
-        for matter, character in matters:
-            if matter in self._passed:
+        for subject, character in subjects:
+            if subject in self._skipped:
                 continue
-            if question := _ASKERS[matter.kind](matter, character, campaign, status):
+            if question := _QUESTION_BUILDERS[subject.kind](subject, character, campaign, status):
                 return question
         return None
 
-    def pass_over(self, question: Asked, status: Status, *, with_saves: bool = True) -> None:
-        """Saves are answered oldest first, so to put one off is to put off all of that character's."""
-        self._passed.add(question.matter)
-        if with_saves and question.matter.kind in ("behind", "save"):
-            self._passed.update(m for m, _c in _matters(status) if m.who == question.matter.who and m.kind == "save")
+    def skip(self, question: PromptQuestion, status: Status, *, with_saves: bool = True) -> None:
+        """Puts a question off. Saves are answered oldest first, so with one go all of that character's."""
+        self._skipped.add(question.subject)
+        if with_saves and question.subject.kind in ("behind", "save"):
+            self._skipped.update(
+                m for m, _c in _character_subjects(status) if m.who == question.subject.who and m.kind == "save"
+            )
 
-    def pass_over_all(self, status: Status, *kinds: str) -> None:
-        self._passed.update(matter for matter in _open_matters(status) if matter.kind in kinds)
-
-
-def _proposals(status: Status) -> list[Proposal]:
-    return [proposal(offer.code, offer.entry, offer.request, status) for offer in status.offers]
+    def skip_all(self, status: Status, *kinds: str) -> None:
+        self._skipped.update(subject for subject in _open_subjects(status) if subject.kind in kinds)
 
 
-def _open_matters(status: Status) -> list[Matter]:
-    return [each.matter for each in _proposals(status)] + [matter for matter, _character in _matters(status)]
+def _suggestion_questions(status: Status) -> list[SuggestionQuestion]:
+    return [suggestion_question(offer.code, offer.entry, offer.request, status) for offer in status.offers]
 
 
-def dice_matter(character: CharacterStatus) -> Matter:
-    return Matter("dice", character.key, character.dice_offered_at or 0)
+def _open_subjects(status: Status) -> list[QuestionSubject]:
+    return [each.subject for each in _suggestion_questions(status)] + [
+        subject for subject, _character in _character_subjects(status)
+    ]
 
 
-def _matters(status: Status) -> Iterator[tuple[Matter, CharacterStatus]]:
+def dice_subject(character: CharacterStatus) -> QuestionSubject:
+    return QuestionSubject("dice", character.key, character.dice_offered_at or 0)
+
+
+def _character_subjects(status: Status) -> Iterator[tuple[QuestionSubject, CharacterStatus]]:
     party = [c for c in status.characters.values() if c.present and c.life != "dead"]
-    yield from ((dice_matter(c), c) for c in party if c.may_spend)
+    yield from ((dice_subject(c), c) for c in party if c.may_spend)
     for character in party:
         if character.days_behind:
-            yield Matter("behind", character.key), character
+            yield QuestionSubject("behind", character.key), character
         if character.saves_due:
             # Someone who is behind collects a save a day, and to ask each day would be to nag.
             newest = 0 if character.days_behind else character.saves_due[-1].at
-            yield Matter("save", character.key, newest), character
+            yield QuestionSubject("save", character.key, newest), character
 
 
-def _about_dice(matter: Matter, character: CharacterStatus, campaign: Campaign, status: Status) -> Question | None:
+def _about_dice(
+    subject: QuestionSubject, character: CharacterStatus, campaign: Campaign, status: Status
+) -> CharacterQuestion | None:
     upcoming = next_die(campaign, character)
     if upcoming is None:
         return None
@@ -214,10 +231,12 @@ def _about_dice(matter: Matter, character: CharacterStatus, campaign: Campaign, 
     prompt = _("{name} {hp}/{max_hp}, {die}").format(
         name=character.name, hp=character.hp, max_hp=character.max_hp, die=die(upcoming.faces)
     )
-    return Question(matter, character, lines, prompt)
+    return CharacterQuestion(subject, character, lines, prompt)
 
 
-def _about_downtime(matter: Matter, character: CharacterStatus, campaign: Campaign, status: Status) -> Question:
+def _about_downtime(
+    subject: QuestionSubject, character: CharacterStatus, campaign: Campaign, status: Status
+) -> CharacterQuestion:
     days = character.days_behind
     text = ngettext(
         "{name} is {count} day behind the others. Was it downtime: fed, watered and rested?",
@@ -228,10 +247,12 @@ def _about_downtime(matter: Matter, character: CharacterStatus, campaign: Campai
         text.format(name=character.name, count=days),
         Styled(_("Type y or n, or Enter to leave it for later."), "dim"),
     ]
-    return Question(matter, character, lines, _("{name}, downtime?").format(name=character.name))
+    return CharacterQuestion(subject, character, lines, _("{name}, downtime?").format(name=character.name))
 
 
-def _about_save(matter: Matter, character: CharacterStatus, campaign: Campaign, status: Status) -> Question:
+def _about_save(
+    subject: QuestionSubject, character: CharacterStatus, campaign: Campaign, status: Status
+) -> CharacterQuestion:
     save = character.saves_due[0]
     text = _("{name} has a Constitution save due since {time} ({cause}): {stakes}.").format(
         name=character.name,
@@ -245,10 +266,10 @@ def _about_save(matter: Matter, character: CharacterStatus, campaign: Campaign, 
         warning = _("Warning: on a failure, exhaustion does not stop at {skipped}. It jumps to {after}.")
         lines.append(Styled(warning.format(skipped=character.exhaustion + 1, after=after), "bold red"))
     lines.append(Styled(_("Type the total, pass or fail, or Enter to leave it for later."), "dim"))
-    return Question(matter, character, lines, _("{name}, DC {dc}").format(name=character.name, dc=save.dc))
+    return CharacterQuestion(subject, character, lines, _("{name}, DC {dc}").format(name=character.name, dc=save.dc))
 
 
-_ASKERS = {"dice": _about_dice, "behind": _about_downtime, "save": _about_save}
+_QUESTION_BUILDERS = {"dice": _about_dice, "behind": _about_downtime, "save": _about_save}
 
 
 def _is_die(word: str) -> bool:

@@ -31,35 +31,38 @@ def is_quit(line: str) -> bool:
 
 
 class PlaySession:
-    """`status` is None while the campaign does not exist or cannot be read; `trouble` then says why."""
+    """Runs the prompt's lines on one campaign, and keeps its latest status.
+
+    `status` is None while the campaign does not exist or cannot be read; `read_error` then says why.
+    """
 
     def __init__(self, context: Context) -> None:
         self._chosen = context.chosen
         self._stamp: Hashable = None
         self.campaign: Campaign | None = None
         self.status: Status | None = None
-        self.trouble: LedgerError | None = None
+        self.read_error: LedgerError | None = None
         # What the last line recorded, if it was one request.
         self.outcome: Outcome | None = None
-        self.look()
-        if self.trouble and self.trouble.code not in ("no_campaign", "no_campaign_here"):
-            raise self.trouble
+        self.refresh()
+        if self.read_error and self.read_error.code not in ("no_campaign", "no_campaign_here"):
+            raise self.read_error
 
-    def look(self) -> None:
+    def refresh(self) -> None:
         try:
             # Once found, the campaign stays the same, whatever else appears in the folder.
             self.campaign = self.campaign or Context(self._chosen).campaign
             self._stamp = self._current_stamp()
-            self.status, self.trouble = self.campaign.status(), None
+            self.status, self.read_error = self.campaign.status(), None
         except LedgerError as error:
-            self.status, self.trouble = None, error
+            self.status, self.read_error = None, error
 
-    def look_if_changed(self) -> bool:
+    def refresh_if_changed(self) -> bool:
         """Notices what another terminal or the page has recorded, without opening a file that is as it was."""
         if self.status and self._current_stamp() == self._stamp:
             return False
         before = self.status
-        self.look()
+        self.refresh()
         return self.status != before
 
     def words_of(self, line: str) -> list[str]:
@@ -68,7 +71,7 @@ class PlaySession:
 
     def play(self, line: str, approved: Callable[[Invocation], bool] = lambda _invocation: True) -> None:
         def work(context: Context) -> None:
-            self.look_if_changed()
+            self.refresh_if_changed()
             words = self.words_of(line)
             if asks_for_guide(words):
                 say(guide_lines(self.status))
@@ -78,12 +81,12 @@ class PlaySession:
         self.attempt(work)
 
     def record(self, request: Request, approved: Callable[[Invocation], bool]) -> None:
-        """For the answer to a question."""
+        """Records the request that the answer to a question stands for."""
         asked = Record(replace(request, typed=command_line(request)))
         self.attempt(lambda context: self._run(asked, context, approved))
 
     def attempt(self, work: Callable[[Context], object]) -> None:
-        """Whatever fails is explained, and the prompt stays open. A line's -c or --lang holds for that line only."""
+        """Runs `work` and explains any failure, so the prompt stays open. A line's -c or --lang is for it alone."""
         context, self.outcome = Context(self.campaign or self._chosen, prefix=""), None
         try:
             copy_context().run(explaining, lambda: work(context), context)
@@ -106,7 +109,7 @@ class PlaySession:
                 run(invocation, context)
             finally:
                 self.outcome = context.outcome
-                self.look()
+                self.refresh()
 
     def _leave_demo(self) -> None:
         if self.campaign and self.campaign.exists():

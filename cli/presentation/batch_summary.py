@@ -19,7 +19,7 @@ _MOST_FINDINGS_LISTED = 20
 
 
 class Batch(Struct):
-    """A short batch has `outcomes`; a long one has only `findings`."""
+    """The entries that one transaction recorded. A short batch has `outcomes`; a long one has only `findings`."""
 
     first: int
     last: int

@@ -67,7 +67,7 @@ def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
 
 
 def without_retellings(told: Iterable[Passage]) -> Iterator[Passage]:
-    """Leaves out each correction that was explained under the entry that it corrects, unless it was itself corrected."""
+    """Leaves out each correction that was explained under its target, unless it was itself corrected."""
     explained: set[int] = set()
     for passage in told:
         if passage.corrections:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from cli.language import _
 from cli.output import Line, Styled
-from cli.presentation.correction_impact import turning_points
+from cli.presentation.correction_impact import key_impact_texts
 from cli.presentation.steps_by_character import merged_columns
-from cli.presentation.time_shifts import covered_line, movement_lines
+from cli.presentation.time_shifts import covered_line, shift_lines
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import (
@@ -26,7 +26,7 @@ def consequence_lines(outcome: Outcome) -> Iterator[Line]:
     info = outcome.info
     moved_now = outcome.now_before not in (None, info.now)
     if outcome.movement:
-        yield from movement_lines(outcome.movement, info)
+        yield from shift_lines(outcome.movement, info)
     if outcome.covered:
         yield covered_line(outcome.covered)
     if outcome.differences:
@@ -39,7 +39,7 @@ def consequence_lines(outcome: Outcome) -> Iterator[Line]:
         yield _("No character differs today.") if moved_now else _("Nothing differs today.")
     if moved_now:
         yield "  " + now_change_text(outcome.now_before or 0, info)
-    if outcome.aftermath and (texts := turning_points(outcome.aftermath, info, outcome.differences)):
+    if outcome.aftermath and (texts := key_impact_texts(outcome.aftermath, info, outcome.differences)):
         yield _("At the time:")
         yield from _by_name(texts, info)
     lines = [*(_stopped(finding, text) for finding, text in finding_lines(outcome.stopped, info)), *_started(outcome)]

@@ -22,14 +22,14 @@ _MOST_FOR_EACH = 6
 
 def aftermath_texts(story: Aftermath, info: CampaignInfo) -> dict[str, list[str]]:
     """Every difference and every turn, by character key."""
-    return _texts(_worth_telling(story.gaps), story.turns, info)
+    return _texts(_shown_gaps(story.gaps), story.turns, info)
 
 
-def turning_points(story: Aftermath, info: CampaignInfo, today: Collection[Difference]) -> dict[str, list[str]]:
-    """Only what matters and `today` does not show: who falls or stays up, and what a later `set` hides."""
+def key_impact_texts(story: Aftermath, info: CampaignInfo, today: Collection[Difference]) -> dict[str, list[str]]:
+    """By character key, what matters and `today` does not show: who falls or stays up, and what a `set` hides."""
     said_today = {gap.opened.entry for gap in story.gaps if gap.direct and not gap.closed and gap.difference in today}
     turns = [turn for turn in story.turns if turn.cause.entry not in said_today]
-    return _texts([gap for gap in _worth_telling(story.gaps) if gap.is_hidden], turns, info)
+    return _texts([gap for gap in _shown_gaps(story.gaps) if gap.is_hidden], turns, info)
 
 
 def _texts(told: list[Gap], turns: list[Turn], info: CampaignInfo) -> dict[str, list[str]]:
@@ -49,13 +49,13 @@ def _texts(told: list[Gap], turns: list[Turn], info: CampaignInfo) -> dict[str, 
     return texts
 
 
-def _worth_telling(gaps: Iterable[Gap]) -> list[Gap]:
-    """A later fall is told in words."""
+def _shown_gaps(gaps: Iterable[Gap]) -> list[Gap]:
+    """The differences to list. A later fall is left out, since it has a sentence of its own."""
     return [gap for gap in gaps if (gap.direct or gap.difference.value != "life") and not _only_comes_later(gap)]
 
 
 def _only_comes_later(gap: Gap) -> bool:
-    """What a rest gives all the same, at its new end."""
+    """Whether a difference is only that a rest gives the same at its new end."""
     return bool(gap.closed and gap.closed.entry == gap.opened.entry and gap.closed.event.end > gap.closed.event.at)
 
 
@@ -71,7 +71,7 @@ def _ending(gap: Gap, info: CampaignInfo) -> str:
     )
 
 
-def aftermath_json(story: Aftermath | None, info: CampaignInfo) -> Json:
+def impact_json(story: Aftermath | None, info: CampaignInfo) -> Json:
     return {
         "at_the_time": [
             difference_json(gap.difference, info)

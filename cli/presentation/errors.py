@@ -32,7 +32,7 @@ _MOST_ENTRIES = 30
 
 
 def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -> list[str]:
-    """`naming` is how this surface names a field."""
+    """Why something failed, a line for each cause. `naming` is how this surface names a field."""
     if isinstance(error, Forbidden):
         problems = finding_lines([found for found in error.outcome.findings if found.problem], error.outcome.info)
         return [_("Not recorded. {reason}.").format(reason=text) for _finding, text in problems]
@@ -47,10 +47,12 @@ def _choices(error: LedgerError) -> Iterator[str]:
     data = error.data
     match error.code:
         case "several_scenes":
-            yield from ["…"] * data["has_more"]
+            if data["has_more"]:
+                yield "…"
             yield from (candidate_text(episode, data["info"]) for episode in data["episodes"])
         case "several_entries":
-            yield from ["…"] * (len(data["facts"]) > _MOST_ENTRIES)
+            if len(data["facts"]) > _MOST_ENTRIES:
+                yield "…"
             yield from (f"#{n}  {entry_text(event, data['info'])}" for n, event in data["facts"][-_MOST_ENTRIES:])
         case "place_matters":
             for each in data["possibilities"]:
@@ -69,7 +71,7 @@ def _possibility_text(possibility: "Possibility", info: CampaignInfo) -> str:
 
 
 def remedies_of(error: LedgerError, campaign: Campaign | None) -> list[Remedy]:
-    """Requests are offered only once they have been tried against `campaign`."""
+    """What would work instead. A request is suggested only once it has been tried against `campaign`."""
     tried = campaign.remedies(error) if campaign else ()
     others = (each for each in error.remedies if not isinstance(each, requests.Request))
     return [*map(Remedy._make, tried), *(Remedy("instead", each) for each in others), *_hints(error)]
@@ -106,7 +108,8 @@ def _hints(error: LedgerError) -> Iterator[Remedy]:
             yield Remedy("help", Help())
         case "no_campaign" | "no_campaign_here" | "not_started":
             yield Remedy("example", requests.New(_("Marsh"), "zhmykh"))
-            yield from [Remedy("instead", terminal_commands.Demo())] * (error.code == "no_campaign_here")
+            if error.code == "no_campaign_here":
+                yield Remedy("instead", terminal_commands.Demo())
         case "nobody_joined" | "incomplete_sheet":
             yield Remedy("example", requests.Join(**{**requests.Join.about.example, "name": data["typed"]}))
         case "no_abilities":

@@ -14,18 +14,18 @@ from projections.requests import Request, Spend
 
 
 class NextDie(NamedTuple):
-    """`room` is the HP left to regain, if even the lowest roll gives more."""
+    """The hit die that would be spent next. `room` is the HP left to regain, if even the lowest roll gives more."""
 
     faces: int
     room: int | None
 
 
 def next_die(campaign: Campaign, character: CharacterStatus) -> NextDie | None:
-    """None if they may spend no die, or it would do nothing for them."""
+    """The die that a character would spend next. None if they may spend none, or it would do nothing for them."""
     pool = character.form or character
     if not character.may_spend or (pool.hp >= pool.max_hp and not character.wounds):
         return None
-    lowest = _tried(campaign, Spend(character.name, (1,)))
+    lowest = _preview_or_none(campaign, Spend(character.name, (1,)))
     if lowest is None or not isinstance(lowest.event, events.Spend):
         return None
     capped = next((step for step in _healing(lowest) if step.data["stopped_by"]), None)
@@ -33,14 +33,14 @@ def next_die(campaign: Campaign, character: CharacterStatus) -> NextDie | None:
     return None if room == 0 and not character.wounds else NextDie(lowest.event.dice[0][0], room)
 
 
-def losses(campaign: Campaign, request: Request, holding_spares: list[CharacterStatus]) -> Iterator[str]:
-    """What `losses_in` says of this request's preview; nothing for one that would be refused."""
-    outcome = _tried(campaign, request) if holding_spares or isinstance(request, Spend) else None
+def waste_warnings(campaign: Campaign, request: Request, holding_spares: list[CharacterStatus]) -> Iterator[str]:
+    """Warns of the hit dice that a request would waste. Nothing for one that would be refused."""
+    outcome = _preview_or_none(campaign, request) if holding_spares or isinstance(request, Spend) else None
     return losses_in(outcome, holding_spares) if outcome else iter(())
 
 
 def losses_in(outcome: Outcome, holding_spares: list[CharacterStatus]) -> Iterator[str]:
-    """The dice that an entry wastes, and the spare ones whose moment it ends."""
+    """Warns of the hit dice that an entry wastes, and of the spare ones that are lost with it."""
     event = outcome.event
     if wasted := [step for step in _healing(outcome) if step.data["stopped_by"] and step.after == step.before]:
         text = ngettext(
@@ -66,7 +66,7 @@ def _healing(outcome: Outcome) -> list[Step]:
     return [step for step in outcome.steps if step.rule == "hit_die"] if isinstance(outcome.event, events.Spend) else []
 
 
-def _tried(campaign: Campaign, request: Request) -> Outcome | None:
+def _preview_or_none(campaign: Campaign, request: Request) -> Outcome | None:
     try:
         return campaign.preview(request)
     except LedgerError:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from cli.output import plain
-from cli.presentation.correction_impact import aftermath_json
+from cli.presentation.correction_impact import impact_json
 from cli.presentation.json_rows import difference_json, finding_json, step_json
 from cli.presentation.outcome import outcome_lines, types_offered
-from cli.presentation.time_shifts import movement_json
+from cli.presentation.time_shifts import shift_json
 from ledger.clock import time_text
 from projections.outcome import Outcome
 
@@ -24,8 +24,8 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "steps": [step_json(step, info) for step in outcome.steps],
         "findings": [finding_json(finding, info) for finding in outcome.findings],
         "differences": [difference_json(difference, info) for difference in outcome.differences],
-        **aftermath_json(outcome.aftermath, info),
-        "shift": movement_json(outcome.movement),
+        **impact_json(outcome.aftermath, info),
+        "shift": shift_json(outcome.movement),
         "types_offered": list(types_offered(outcome.offers)),
         "covered": [number for number, _event in outcome.covered],
         "stopped": [finding_json(finding, info) for finding in outcome.stopped],

@@ -20,51 +20,51 @@ _FOR_THE_PARTY = 700
 _LONGEST_LINE = 400
 
 
-def recap_lines(heading: str, beats: list[Beat], party: Status) -> list[str]:
-    """Where it is too long, the least goes first: details, then quiet hours, then fights in which nobody fell."""
-    opening, closing = [_cut(heading, _LONGEST_LINE // 2)], _standing(party)
+def recap_lines(heading: str, sections: list[Beat], party: Status) -> list[str]:
+    """A recap that fits one message. To fit, it drops details, then quiet hours, then fights in which nobody fell."""
+    opening, closing = [_cut(heading, _LONGEST_LINE // 2)], _party_lines(party)
     room = MOST_CHARACTERS - _length(opening + closing)
-    told = [line for beat in beats for line in _with_its_scene(beat)]
-    story = list(_story(told, party.info, details=True))
+    summary = [line for section in sections for line in _with_its_scene(section)]
+    story = list(_story_lines(summary, party.info, details=True))
     for least in Weight:
         if _length(story) <= room:
             break
-        kept = [line for line in told if line.weight >= least]
-        story = list(_story(kept, party.info, details=False))
+        kept = [line for line in summary if line.weight >= least]
+        story = list(_story_lines(kept, party.info, details=False))
         if least > Weight.EVENT:
-            story.append(_in_all(beats, party.info))
+            story.append(_totals_line(sections, party.info))
     while _length(story) > room:
         # The end is what the next session starts from.
         story[: 2 + len(story) // 20] = ["…"]
     return [*opening, *(story or [_("Nothing has happened yet.")]), *closing]
 
 
-def _with_its_scene(beat: Beat) -> list[Told]:
-    heading = [Told(Weight.FIGHT, beat.rows[0].event.at, lead=f"[{beat.scene}]")] if beat.scene else []
-    return heading + beat.lines
+def _with_its_scene(section: Beat) -> list[Told]:
+    heading = [Told(Weight.FIGHT, section.rows[0].event.at, lead=f"[{section.scene}]")] if section.scene else []
+    return heading + section.lines
 
 
-def _story(told: list[Told], info: CampaignInfo, *, details: bool) -> Iterator[str]:
+def _story_lines(summary: list[Told], info: CampaignInfo, *, details: bool) -> Iterator[str]:
     day = None
-    for line in told:
+    for line in summary:
         parts = line.lead, line.words and f"“{line.words}”", line.text, line.details if details else ""
         if text := " ".join(filter(None, parts)):
-            if line.at // DAY != day and told[0].at // DAY != told[-1].at // DAY:
+            if line.at // DAY != day and summary[0].at // DAY != summary[-1].at // DAY:
                 day, name = line.at // DAY, date(line.at, info)
                 yield _cut(f"{name[:1].upper()}{name[1:]}:", _LONGEST_LINE)
             yield _cut(f"- {text}", _LONGEST_LINE)
 
 
-def _in_all(beats: list[Beat], info: CampaignInfo) -> str:
-    fights = sum(bool(beat.totals.damage) for beat in beats)
-    rests = sum(row.event.kind == "rest" for beat in beats for row in beat.rows)
+def _totals_line(sections: list[Beat], info: CampaignInfo) -> str:
+    fights = sum(bool(section.totals.damage) for section in sections)
+    rests = sum(row.event.kind == "rest" for section in sections for row in section.rows)
     text = _("In all, fights: {fights}, rests: {rests}.").format(fights=fights, rests=rests)
-    if fell := dict.fromkeys(key for beat in beats for key in beat.totals.dropped | beat.totals.died):
+    if fell := dict.fromkeys(key for section in sections for key in section.totals.dropped | section.totals.died):
         text += " " + _("{names} went down.").format(names=names(fell, info))
     return _cut(text, _LONGEST_LINE)
 
 
-def _standing(party: Status) -> list[str]:
+def _party_lines(party: Status) -> list[str]:
     present = [each for each in party.characters.values() if each.present]
     lines = [harmless(f"- {each.name}: {'; '.join(_state(each, party.info))}") for each in present]
     if _length(lines) > _FOR_THE_PARTY:

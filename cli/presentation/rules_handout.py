@@ -108,7 +108,7 @@ def rules_json(rules: RuleSet, offered: dict[str, str]) -> dict[str, Any]:
 
 
 def _in_full(part: Any) -> Any:
-    """With the defaults that a stored rule set leaves out."""
+    """A part of a rule set as plain data, with the defaults that a stored one leaves out."""
     table = msgspec.structs.asdict(part) if isinstance(part, msgspec.Struct) else part
     return {key: _in_full(value) for key, value in table.items()} if isinstance(table, dict) else table
 

@@ -51,13 +51,14 @@ def sources_text(episode: Episode) -> str:
 
 
 def _listed(sources: list[str], most: int | None) -> str:
-    return (
-        ", ".join(sources) if most is None else ", ".join(map(shortened, sources[:most])) + "…" * bool(sources[most:])
-    )
+    if most is None:
+        return ", ".join(sources)
+    text = ", ".join(map(shortened, sources[:most]))
+    return f"{text}…" if len(sources) > most else text
 
 
 def entries_text(episode: Episode) -> str:
-    return f"#{episode.first}" + f"-#{episode.last}" * (episode.last != episode.first)
+    return f"#{episode.first}" if episode.last == episode.first else f"#{episode.first}-#{episode.last}"
 
 
 def real_date_text(recorded: str) -> str:

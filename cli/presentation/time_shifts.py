@@ -16,9 +16,9 @@ _MOST_LISTED = 3
 _MOST_NUMBERS = 10
 
 
-def movement_lines(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
+def shift_lines(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
     if movement.minutes:
-        yield from _extent(movement, info)
+        yield from _how_far_it_reaches(movement, info)
     for old, new in movement.resized[:_MOST_LISTED]:
         was, lasts = (duration(each.event.end - each.event.at) for each in (old, new))
         yield "  " + _("#{entry} now lasts {length}, not {before}.").format(entry=new.number, length=lasts, before=was)
@@ -32,7 +32,7 @@ def movement_lines(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
         yield Styled("  " + _("Other entries that were pushed past their times: {count}.").format(count=more), "yellow")
 
 
-def _extent(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
+def _how_far_it_reaches(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
     shift = _later_or_earlier(movement.minutes)
     if movement.until is None:
         yield _("Everything after it is now {shift}.").format(shift=shift)
@@ -64,7 +64,7 @@ def covered_line(covered: list[tuple[int, Event]]) -> Line:
     )
 
 
-def movement_json(movement: Movement | None) -> Json | None:
+def shift_json(movement: Movement | None) -> Json | None:
     if movement is None:
         return None
     return {

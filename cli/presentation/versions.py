@@ -8,7 +8,7 @@ from cli.output import Line, Styled, aligned
 from cli.parsing.terminal_commands import Adopt
 from cli.presentation.audit import side_effects
 from cli.presentation.compare import party_table, problem_lines
-from cli.presentation.correction_impact import aftermath_json, aftermath_texts
+from cli.presentation.correction_impact import aftermath_texts, impact_json
 from cli.presentation.json_rows import Json, finding_json
 from cli.presentation.status_json import status_json
 from cli.presentation.steps_by_character import columns
@@ -20,7 +20,7 @@ from projections.queries.correction_impact import MOST_ENTRIES_FOLLOWED
 from projections.queries.versions import Dispute, Version
 
 
-def adoption(version: Version) -> Adopt:
+def adopt_command(version: Version) -> Adopt:
     return Adopt(account_line(version.requests), yes=bool(version.deaths))
 
 
@@ -53,7 +53,7 @@ def dispute_lines(dispute: Dispute, prefix: str) -> Iterator[Line]:
             yield "  " + _("Now: {before} -> {after}").format(before=moment(info.now, info), after=moment(own.now, own))
         yield from problem_lines([each for each in version.problems if each.code != "claim_fails"], own)
         yield from (Styled(f"  {text}", "yellow") for text in side_effects([], version.deaths, own))
-        yield ["  ", _("To adopt it:"), " ", suggested(adoption(version), prefix)]
+        yield ["  ", _("To adopt it:"), " ", suggested(adopt_command(version), prefix)]
     yield Styled(_("Nothing was written."), "dim")
 
 
@@ -77,11 +77,11 @@ def dispute_json(dispute: Dispute) -> Json:
             "commands": list(map(command_line, version.requests)),
             **status_json(version.today),
             "at_the_moment": status_json(version.then)["characters"],
-            **aftermath_json(version.aftermath, info),
+            **impact_json(version.aftermath, info),
             "claims": [{"entry": claim.entry, "holds": claim.holds} for claim in version.claims],
             "new_problems": [finding_json(finding, info) for finding in version.problems if version.requests],
             "deaths": list(map(info.name, version.deaths)),
-            "adopt": command_line(adoption(version)) if version.requests else None,
+            "adopt": command_line(adopt_command(version)) if version.requests else None,
         }
 
     return {"moment": time_text(dispute.moment[0]), "versions": list(map(version_json, dispute.versions))}

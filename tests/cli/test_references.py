@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cli.parsing.completion import offer
+from cli.parsing.completion import completions_for
 from ledger.errors import BadInput
 from projections import requests
 from projections.campaign import Campaign
@@ -170,7 +170,9 @@ def test_tab_offers_titles_and_their_words(played):
     campaign = Campaign("T.campaign")
 
     def offered(words, partial):
-        return [each.word for each in offer(words.split(), partial, campaign.status, lambda: campaign).candidates]
+        return [
+            each.word for each in completions_for(words.split(), partial, campaign.status, lambda: campaign).candidates
+        ]
 
     assert offered("status --before", "bri") == ["bridge"]
     assert offered("undo", "the t") == ["The troll bridge"]

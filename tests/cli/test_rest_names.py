@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.parsing.completion import offer
+from cli.parsing.completion import completions_for
 from cli.parsing.unquoted_phrases import phrase_length
 from ledger.errors import BadInput
 from projections.campaign import Campaign
@@ -257,7 +257,7 @@ def test_tab_offers_rests_and_days(played):
     campaign = Campaign("T.campaign")
 
     def offered(partial):
-        return [each.word for each in offer(["undo"], partial, campaign.status, lambda: campaign).candidates]
+        return [each.word for each in completions_for(["undo"], partial, campaign.status, lambda: campaign).candidates]
 
     assert offered("last n") == ["last night"]
     assert offered("end of last s") == ["end of last session", "end of last short rest"]

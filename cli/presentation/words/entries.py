@@ -1,4 +1,4 @@
-"""What an entry says, in words."""
+"""What an entry says, in words: a function for each kind of event. Every report and export takes its text here."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -61,7 +61,7 @@ WORDINGS: dict[str, Wording] = {}
 
 
 def entry_text(event: events.Event, info: CampaignInfo) -> str:
-    """Who, what, and the note."""
+    """An entry in one line: who, what, and the note."""
     text = _who_and_what(event, info)
     return f"{text} - {event.note}" if event.note else text
 
@@ -87,7 +87,7 @@ def what_text(event: events.Event, info: CampaignInfo) -> str:
     return WORDINGS[event.topic](event, info)
 
 
-def _words(kind: type[events.Event]) -> Callable[[Wording], Wording]:
+def _wording_of(kind: type[events.Event]) -> Callable[[Wording], Wording]:
     """Registers the wording of every version of a kind of event."""
 
     def register(wording: Wording) -> Wording:
@@ -105,22 +105,22 @@ def _adopted(event: events.Adoption) -> str:
     return rules_text(event.rules.get("name", ""), event.rules.get("options_in_use"))
 
 
-@_words(events.New)
+@_wording_of(events.New)
 def _new(event: events.New, info: CampaignInfo) -> str:
     return _("{name} begins, under the rules {rules}").format(name=event.name, rules=_adopted(event))
 
 
-@_words(events.RulesUse)
+@_wording_of(events.RulesUse)
 def _rules_use(event: events.RulesUse, info: CampaignInfo) -> str:
     return _("the rules change to {rules}").format(rules=_adopted(event))
 
 
-@_words(events.Join)
+@_wording_of(events.Join)
 def _join(event: events.Join, info: CampaignInfo) -> str:
     return with_details(_("joins") if event.dice else _("returns"), _traits(event))
 
 
-@_words(events.Sheet)
+@_wording_of(events.Sheet)
 def _sheet(event: events.Sheet, info: CampaignInfo) -> str:
     name = _("name: {name}").format(name=event.name) if event.name else ""
     return with_details(_("new sheet"), [name, *_traits(event)])
@@ -164,23 +164,23 @@ def _defences(event: events.Sheet | events.Effect, absent: tuple[()] | None) -> 
             yield _(text).format(types=", ".join(map(damage_name, types)) or "-")
 
 
-@_words(events.Leave)
+@_wording_of(events.Leave)
 def _leave(event: events.Leave, info: CampaignInfo) -> str:
     return _("leaves the party")
 
 
-@_words(events.Set)
+@_wording_of(events.Set)
 def _set(event: events.Set, info: CampaignInfo) -> str:
     pools = [f"{die(faces)} {count}" for count, faces in event.dice]
     return _("set to {values}").format(values=", ".join(_values(event) + pools))
 
 
-@_words(events.Claim)
+@_wording_of(events.Claim)
 def _claim(event: events.Claim, info: CampaignInfo) -> str:
     return _("their sheet says {values}").format(values=", ".join(_values(event)))
 
 
-@_words(events.Observed)
+@_wording_of(events.Observed)
 def _observed(event: events.Observed, info: CampaignInfo) -> str:
     return _("the log shows {values}").format(values=", ".join(_values(event)))
 
@@ -190,7 +190,7 @@ def _values(event: events.Set | events.Claim | events.Observed) -> list[str]:
     return [f"{_(_VALUES[value])} {amount}" for value, amount in event.values.items()] + uses
 
 
-@_words(events.Damage)
+@_wording_of(events.Damage)
 def _damage(event: events.Damage, info: CampaignInfo) -> str:
     half = [key for key in event.half if key in event.who]
     details = [
@@ -204,12 +204,12 @@ def _damage(event: events.Damage, info: CampaignInfo) -> str:
     return with_details(_("damage {amount}").format(amount=event.amount), details)
 
 
-@_words(events.Heal)
+@_wording_of(events.Heal)
 def _heal(event: events.Heal, info: CampaignInfo) -> str:
     return with_details(_("healing {amount}").format(amount=event.amount), [event.rolls, event.source])
 
 
-@_words(events.Effect)
+@_wording_of(events.Effect)
 def _effect(event: events.Effect, info: CampaignInfo) -> str:
     text = _("effect {name}").format(name=effect_name(event.name, info)) + (f" {event.amount}" if event.amount else "")
     fixed = [f"{sign}{n}" for sign, n in (("+", event.max_bonus), ("-", event.max_penalty)) if n.isdecimal()]
@@ -219,17 +219,17 @@ def _effect(event: events.Effect, info: CampaignInfo) -> str:
     )
 
 
-@_words(events.End)
+@_wording_of(events.End)
 def _end(event: events.End, info: CampaignInfo) -> str:
     return _("end of {name}").format(name=effect_name(event.name, info))
 
 
-@_words(events.Temp)
+@_wording_of(events.Temp)
 def _temp(event: events.Temp, info: CampaignInfo) -> str:
     return with_details(_("temporary HP {amount}").format(amount=event.amount), [event.rolls])
 
 
-@_words(events.DeathSave)
+@_wording_of(events.DeathSave)
 def _death_save(event: events.DeathSave, info: CampaignInfo) -> str:
     return _("death save: {roll}").format(roll=_result(event.roll)) + _bonus(event.bonus)
 
@@ -242,30 +242,30 @@ def _bonus(bonus: int) -> str:
     return f" {bonus:+}" if bonus else ""
 
 
-@_words(events.Stabilize)
+@_wording_of(events.Stabilize)
 def _stabilize(event: events.Stabilize, info: CampaignInfo) -> str:
     return _("stabilized")
 
 
-@_words(events.Revive)
+@_wording_of(events.Revive)
 def _revive(event: events.Revive, info: CampaignInfo) -> str:
     return _("revived")
 
 
-@_words(events.Afflict)
+@_wording_of(events.Afflict)
 def _afflict(event: events.Afflict, info: CampaignInfo) -> str:
     lasting = _("lasting") if event.lasting else ""
     days = _("days: {count}").format(count=event.amount) if event.affliction == "injury" else ""
     return with_details(f"{_(AFFLICTION_NAMES[event.affliction])} {event.name or f'+{event.amount}'}", [lasting, days])
 
 
-@_words(events.Cure)
+@_wording_of(events.Cure)
 def _cure(event: events.Cure, info: CampaignInfo) -> str:
     what = f"{_(AFFLICTION_NAMES[event.affliction])} {event.name or event.amount or ''}"
     return _("cure: {what}").format(what=what.strip())
 
 
-@_words(events.Ability)
+@_wording_of(events.Ability)
 def _ability(event: events.Ability, info: CampaignInfo) -> str:
     details = [
         _("a short rest gives {count}").format(count=event.short_gives) if event.short_gives else "",
@@ -274,12 +274,12 @@ def _ability(event: events.Ability, info: CampaignInfo) -> str:
     return with_details(_(_RECOVERIES[event.per]).format(name=ability_name(event.name), uses=event.uses), details)
 
 
-@_words(events.Use)
+@_wording_of(events.Use)
 def _use(event: events.Use, info: CampaignInfo) -> str:
     return _("uses {name}").format(name=_counted(event))
 
 
-@_words(events.Regain)
+@_wording_of(events.Regain)
 def _regain(event: events.Regain, info: CampaignInfo) -> str:
     return _("regains {name}").format(name=_counted(event))
 
@@ -293,12 +293,12 @@ def _counted(event: events.Use | events.Regain) -> str:
     return name + (f" x{event.count}" if event.count > 1 else "")
 
 
-@_words(events.Meal)
+@_wording_of(events.Meal)
 def _meal(event: events.Meal, info: CampaignInfo) -> str:
     return with_details(_("meal"), [*_provisions(event), _("free") if event.free else ""])
 
 
-@_words(events.Stock)
+@_wording_of(events.Stock)
 def _stock(event: events.Stock, info: CampaignInfo) -> str:
     changes = [f"{_(SUPPLY_NAMES[supply])}: {number(change):+}" for supply, change in event.changes.items()]
     uncounted = [f"{_(SUPPLY_NAMES[supply])}: {_('not counted')}" for supply in event.uncounted]
@@ -306,17 +306,17 @@ def _stock(event: events.Stock, info: CampaignInfo) -> str:
     return with_details(_("supplies counted") if counts else _("supplies"), [*counts, *changes, *uncounted])
 
 
-@_words(events.Place)
+@_wording_of(events.Place)
 def _place(event: events.Place, info: CampaignInfo) -> str:
     return place_text(event.name, event.safe, event.board, event.watch, event.in_armor, info)
 
 
-@_words(events.Split)
+@_wording_of(events.Split)
 def _split(event: events.Split, info: CampaignInfo) -> str:
     return _("their own way, as the group {name}").format(name=event.name)
 
 
-@_words(events.Regroup)
+@_wording_of(events.Regroup)
 def _regroup(event: events.Regroup, info: CampaignInfo) -> str:
     return _("the party regroups")
 
@@ -327,17 +327,17 @@ def _provisions(event: events.Provisioned) -> Iterator[str]:
             yield f"{_(label)}: {number(amount)}"
 
 
-@_words(events.Rest)
+@_wording_of(events.Rest)
 def _rest(event: events.Rest, info: CampaignInfo) -> str:
     return with_details(f"{rest_name(event.rest)}, {duration(event.minutes)}", _terms(event, info))
 
 
-@_words(events.Camp)
+@_wording_of(events.Camp)
 def _camp(event: events.Camp, info: CampaignInfo) -> str:
     return with_details(_("camp: {rest}").format(rest=rest_name(event.rest)), _terms(event, info))
 
 
-@_words(events.Downtime)
+@_wording_of(events.Downtime)
 def _downtime(event: events.Downtime, info: CampaignInfo) -> str:
     days = event.minutes // DAY
     text = ngettext("downtime, {count} day", "downtime, {count} days", days)
@@ -359,8 +359,8 @@ def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
         yield _("forced: {reason}").format(reason=event.force)
 
 
-@_words(events.Spend)
-@_words(events.SpendWithoutRest)
+@_wording_of(events.Spend)
+@_wording_of(events.SpendWithoutRest)
 def _spend(event: events.Spend | events.SpendWithoutRest, info: CampaignInfo) -> str:
     rolls = ", ".join(f"{die(faces)}: {roll or _('wound')}" for faces, roll in event.dice)
     text = (
@@ -369,17 +369,17 @@ def _spend(event: events.Spend | events.SpendWithoutRest, info: CampaignInfo) ->
     return text.format(rolls=rolls) + _bonus(event.bonus)
 
 
-@_words(events.Sleep)
+@_wording_of(events.Sleep)
 def _sleep(event: events.Sleep, info: CampaignInfo) -> str:
     return _("sleep for {length}").format(length=duration(event.minutes))
 
 
-@_words(events.Awake)
+@_wording_of(events.Awake)
 def _awake(event: events.Awake, info: CampaignInfo) -> str:
     return with_details(_("awake for {length}").format(length=duration(event.minutes)), _provisions(event))
 
 
-@_words(events.Exert)
+@_wording_of(events.Exert)
 def _exert(event: events.Exert, info: CampaignInfo) -> str:
     text = _("marching for {length}") if event.march and event.strain == "effort" else _(_STRAINS[event.strain])
     return with_details(text.format(length=duration(event.minutes)), _weather(event))
@@ -389,61 +389,61 @@ def _weather(event: events.Exert | events.Wait) -> list[str]:
     return [_(CAUSE_NAMES[event.exposed])] if event.exposed else []
 
 
-@_words(events.Wait)
+@_wording_of(events.Wait)
 def _wait(event: events.Wait, info: CampaignInfo) -> str:
     if not event.minutes:
         return _("wait until {time}, which had just passed").format(time=clock_text(event.until or 0))
     return with_details(_("wait for {length}").format(length=duration(event.minutes)), _weather(event))
 
 
-@_words(events.Save)
+@_wording_of(events.Save)
 def _save(event: events.Save, info: CampaignInfo) -> str:
     return _("Constitution save: {result}").format(result=_result(event.result))
 
 
-@_words(events.Note)
+@_wording_of(events.Note)
 def _note(event: events.Note, info: CampaignInfo) -> str:
     return event.text
 
 
-@_words(events.Session)
+@_wording_of(events.Session)
 def _session(event: events.Session, info: CampaignInfo) -> str:
     return _titled(_("new session: {title}"), event.title, _SESSION_WORDS) if event.title else _("new session")
 
 
-@_words(events.Scene)
+@_wording_of(events.Scene)
 def _scene(event: events.Scene, info: CampaignInfo) -> str:
     return _titled(_("scene: {title}"), event.title, _SCENE_WORDS)
 
 
 def _titled(template: str, title: str, own_words: tuple[str, ...]) -> str:
-    """A title such as `Session 41` says for itself what it is."""
+    """The title in its template, or alone if it says for itself what it is, as `Session 41` does."""
     return title if set(own_words) & set(re.findall(r"[^\W\d]+", title.lower())) else template.format(title=title)
 
 
-@_words(events.Undo)
+@_wording_of(events.Undo)
 def _undo(event: events.Undo, info: CampaignInfo) -> str:
     if event.who:
         return _("undoes {entries} for {names}").format(entries=_targets(event), names=names(event.who, info))
     return _("undoes {entries}").format(entries=_targets(event))
 
 
-@_words(events.Redo)
+@_wording_of(events.Redo)
 def _redo(event: events.Redo, info: CampaignInfo) -> str:
     return _("restores {entries}").format(entries=_targets(event))
 
 
-@_words(events.Move)
+@_wording_of(events.Move)
 def _move(event: events.Move, info: CampaignInfo) -> str:
     return _("moves {entries}").format(entries=_targets(event))
 
 
-@_words(events.Retime)
+@_wording_of(events.Retime)
 def _retime(event: events.Retime, info: CampaignInfo) -> str:
     return _("brings the times of two merged copies into line")
 
 
-@_words(events.Amend)
+@_wording_of(events.Amend)
 def _amend(event: events.Amend, info: CampaignInfo) -> str:
     return _("amends {entries} to: {text}").format(entries=_targets(event), text=_who_and_what(event.fact, info))
 

@@ -55,7 +55,7 @@ _MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.LtE: as
 
 
 def in_prose(formula: str, *, armor_means_heavy: bool = False) -> str:
-    """Each part is worded once: saying one twice would double the work at every level of nesting."""
+    """A formula in words. Each part is worded once, since twice would double the work at every level of nesting."""
     tree = deepcopy(tree_of(formula))
     for node in ast.walk(tree) if armor_means_heavy else ():
         if isinstance(node, ast.Name) and node.id == "armored":
@@ -106,7 +106,7 @@ def _is_yes_or_no(node: ast.expr) -> bool:
 
 
 def _term(node: ast.expr, *bare: type[ast.operator]) -> str:
-    """In brackets, unless it is a single value or one of the `bare` operations."""
+    """An operand in words. It is in brackets, unless it is a single value or one of the `bare` operations."""
     single = isinstance(node, ast.Constant) or (isinstance(node, ast.Name) and node.id in _AMOUNTS)
     return _amount(node) if single or (isinstance(node, ast.BinOp) and type(node.op) in bare) else f"({_amount(node)})"
 
@@ -183,5 +183,5 @@ def _comparison(left: ast.expr, operator: type[ast.cmpop], right: ast.expr) -> s
 
 
 def plural(count: float) -> int:
-    """gettext counts in whole numbers. A fraction takes the form of 2, in English and in Russian."""
+    """The whole number by which gettext picks a plural form. A fraction takes that of 2, in English and Russian."""
     return 2 if count % 1 else int(count)

@@ -33,7 +33,7 @@ WORDS = {
 
 
 def worked(formula: str, values: Values) -> str:
-    """Such as `level 9 / 4 = 2, rounded down`. Empty for a bare number, which explains nothing."""
+    """A formula with its values filled in, such as `level 9 / 4 = 2, rounded down`. Empty for a bare number."""
     return _worked(formula, values, language.get())
 
 
@@ -43,7 +43,7 @@ def _worked(formula: str, values: Values, _language: str) -> str:
     branch = branch_taken(formula, values)
     if isinstance(branch, ast.Constant):
         return ""
-    sums = _Decided(known).visit(deepcopy(branch))
+    sums = _ChosenBranches(known).visit(deepcopy(branch))
     if isinstance(sums, ast.Constant):
         is_floor = isinstance(branch, ast.Call) and ast.unparse(branch.func) == "max"
         return (_("at least {amount}") if is_floor else _("at most {amount}")).format(amount=sums.value)
@@ -67,7 +67,7 @@ def _worked(formula: str, values: Values, _language: str) -> str:
     return f"{text} = {result}{rounding}"
 
 
-class _Decided(ast.NodeTransformer):
+class _ChosenBranches(ast.NodeTransformer):
     """Leaves of each choice in a formula only the side that won it."""
 
     def __init__(self, known: dict[str, float]) -> None:

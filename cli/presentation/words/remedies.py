@@ -45,5 +45,5 @@ class Remedy(NamedTuple):
 
     @property
     def is_to_be_filled_in(self) -> bool:
-        """It holds a made-up value, which is the GM's to replace: a surface must not record it as it is."""
+        """Whether it holds a made-up value for the GM to replace. A surface must not record such a one as it is."""
         return self.code in _TO_BE_FILLED_IN

@@ -144,8 +144,8 @@ _MAXIMUM_CAUSES = {"lasting_drain": N_("a lasting drain"), "rested": N_("the res
 
 
 def step_text(step: Step, info: CampaignInfo) -> str:
-    if step.rule in _OWN_WORDS:
-        text = _OWN_WORDS[step.rule](step, info)
+    if step.rule in _WORDED_BY_FUNCTION:
+        text = _WORDED_BY_FUNCTION[step.rule](step, info)
     elif step.rule in _SENTENCES:
         text = _(_SENTENCES[step.rule]).format(**_fields(step, info))
     else:
@@ -330,7 +330,7 @@ def _rest_stands(step: Step, info: CampaignInfo) -> str:
     return text.format(left=step.after, **fields)
 
 
-_OWN_WORDS: dict[str, Callable[[Step, CampaignInfo], str]] = {
+_WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     **dict.fromkeys(_GAINS, _plain_gain),
     "damage": _damage,
     "form_hit": _form_hit,
@@ -348,4 +348,4 @@ _OWN_WORDS: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "rest_stands": _rest_stands,
     "defence_replaced": _defence_replaced,
 }
-WORDED_RULES = frozenset([*_REASONS, *_SENTENCES, *_OWN_WORDS])
+WORDED_RULES = frozenset([*_REASONS, *_SENTENCES, *_WORDED_BY_FUNCTION])

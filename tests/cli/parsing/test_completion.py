@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.parsing.completion import offer
+from cli.parsing.completion import completions_for
 from cli.parsing.tokenizer import split_script_line
 from projections.campaign import Campaign
 from tests.processes import not_on_windows
@@ -57,7 +57,7 @@ def party(gm):
     ],
 )
 def test_candidates(before, partial, words):
-    candidates = offer(split_script_line(before), partial, Campaign("T.campaign").status).candidates
+    candidates = completions_for(split_script_line(before), partial, Campaign("T.campaign").status).candidates
     assert [candidate.word for candidate in candidates] == words
 
 
