@@ -12,6 +12,8 @@ import msgspec
 
 # Control characters, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# Anything but the European alphabets and the blocks of a health bar, which take one cell each.
+_MAY_BE_WIDE = re.compile("[^\x00-\u04ff\u2500-\u259f]")
 
 
 class Styled(str):
@@ -51,7 +53,7 @@ def plain(line: Line) -> str:
 
 def width(text: str) -> int:
     text = harmless(text)
-    if max(text, default=" ") < "\u0500":
+    if not _MAY_BE_WIDE.search(text):
         return len(text)
     from rich.cells import cell_len
 
