@@ -41,7 +41,7 @@ def command_line(command: Command) -> str:
 
 
 def suggested(command: Command, prefix: str) -> Suggested:
-    """With a `prefix` it is for the user's shell, and without one for the prompt or the page."""
+    """A command for the GM to type. With a `prefix` it is for their shell, and without one for the prompt or page."""
     piece = Suggested(prefix + " ".join(map(shell_quoted if prefix else quoted, words_of(command))), "cyan")
     piece.command = command
     return piece

@@ -12,6 +12,8 @@ import msgspec
 
 # Control characters, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# Anything but the European alphabets and the blocks of a health bar, which take one cell each.
+_MAY_BE_WIDE = re.compile("[^\x00-\u04ff\u2500-\u259f]")
 
 
 class Styled(str):
@@ -30,7 +32,7 @@ Line = str | Sequence[str]
 
 
 def filled(template: str, **values: object) -> list[str]:
-    """As `str.format`, but in pieces, so that a value keeps its style, and a suggestion its command."""
+    """Fills a template as `str.format` does, but in pieces, so a value keeps its style and a suggestion its command."""
     from string import Formatter
 
     pieces = []
@@ -41,6 +43,7 @@ def filled(template: str, **values: object) -> list[str]:
 
 
 def harmless(text: str) -> str:
+    """The text with its control characters spelled out, so that a terminal does not obey them."""
     return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
 
 
@@ -50,7 +53,7 @@ def plain(line: Line) -> str:
 
 def width(text: str) -> int:
     text = harmless(text)
-    if max(text, default=" ") < "\u0500":
+    if not _MAY_BE_WIDE.search(text):
         return len(text)
     from rich.cells import cell_len
 
@@ -79,7 +82,7 @@ def aligned(rows: Sequence[Sequence[str]], *, indent: int = 0, to_the_right: Con
 
 @contextmanager
 def unless_closed(stream: TextIO) -> Iterator[None]:
-    """A reader who has left, as `head` does, changes nothing: the exit status still says what was recorded."""
+    """Ignores a pipe whose reader has left, as `head` does, so that the exit status still says what was recorded."""
     try:
         yield
         stream.flush()

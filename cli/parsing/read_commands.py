@@ -1,13 +1,16 @@
-"""The commands that only read. `cli.commands.read_commands` answers them."""
+"""The declarations of the commands that only read. Each is carried out by its module in `cli.commands`."""
 
 from typing import Annotated
 
 from projections.command_fields import (
-    CORRECTING,
+    DISPUTES,
     LOOKING,
+    RESTS,
     RULE_OPTIONS,
     RULES,
+    SCRIPTS,
     STARTING,
+    STORY,
     TENDED,
     UNSAFE,
     About,
@@ -27,7 +30,9 @@ _During = Annotated[
 ]
 
 
-class OnBothClocks(Declared, kw_only=True):
+class MomentOptions(Declared, kw_only=True):
+    """The options that choose a point in history: by game time, and by what had been recorded."""
+
     at: Annotated[str | None, Field("time", "Happened by", "As things stood at this game time.", "в", shared=True)] = (
         None
     )
@@ -45,8 +50,8 @@ class OnBothClocks(Declared, kw_only=True):
     ] = None
 
 
-class Filtered(OnBothClocks, kw_only=True):
-    """Chooses entries, for the log and the exports."""
+class FilterOptions(MomentOptions, kw_only=True):
+    """The options that choose entries, for the log and the exports."""
 
     who: Characters = PARTY
     kinds: Annotated[
@@ -80,21 +85,23 @@ class Filtered(OnBothClocks, kw_only=True):
     everything: Annotated[bool, EVERYTHING] = False
 
 
-class Question(OnBothClocks):
+class Question(MomentOptions):
     """A command that only reads, and that any surface may therefore run."""
 
 
-class Plain(Question, kw_only=True):
+class JsonReadCommand(Question, kw_only=True):
+    """A command that only reads, and takes `--json`."""
+
     as_json: AsJson = False
 
 
-class Status(Plain):
+class Status(JsonReadCommand):
     command = "status"
     about = About(LOOKING, "Status", "статус", "Show everyone's state.", arguments=("who",))
     who: Characters = PARTY
 
 
-class Log(Filtered, Question, kw_only=True):
+class Log(FilterOptions, Question, kw_only=True):
     command = "log"
     about = About(
         LOOKING,
@@ -114,7 +121,7 @@ class Log(Filtered, Question, kw_only=True):
     as_json: AsJson = False
 
 
-class Show(Plain):
+class Show(JsonReadCommand):
     command = "show"
     about = About(
         LOOKING,
@@ -127,7 +134,7 @@ class Show(Plain):
     entry: _Entry
 
 
-class Why(Plain):
+class Why(JsonReadCommand):
     command = "why"
     about = About(
         LOOKING,
@@ -144,10 +151,10 @@ class Why(Plain):
     ] = False
 
 
-class Plan(Plain):
+class Plan(JsonReadCommand):
     command = "plan"
     about = About(
-        LOOKING,
+        RESTS,
         "Plan",
         "план",
         "Show what each rest would give, and the shortest way back to health.",
@@ -159,16 +166,16 @@ class Plan(Plain):
     tended: Annotated[Who, TENDED] = ""
 
 
-class Stats(Plain):
+class Stats(JsonReadCommand):
     command = "stats"
     about = About(LOOKING, "Totals", "статистика", "Show totals: damage, times dropped, rests and nights hungry.")
     session: _Session = None
 
 
-class Recap(Plain):
+class Recap(JsonReadCommand):
     command = "recap"
     about = About(
-        LOOKING,
+        STORY,
         "Recap",
         "пересказ",
         "Tell a session or a scene in one chat message, with no secrets.",
@@ -178,13 +185,13 @@ class Recap(Plain):
     entry: Annotated[str | int | None, Field("entry", "Session or scene")] = None
 
 
-class Replay(Plain):
+class Replay(JsonReadCommand):
     command = "replay"
-    about = About(LOOKING, "Replay", "пересчёт", "Show the state, worked out again from entry 1.", arguments=("who",))
+    about = About(SCRIPTS, "Replay", "пересчёт", "Show the state, worked out again from entry 1.", arguments=("who",))
     who: Characters = PARTY
 
 
-class Rules(Plain):
+class Rules(JsonReadCommand):
     command = "rules show"
     about = About(
         STARTING,
@@ -198,15 +205,15 @@ class Rules(Plain):
     options: Annotated[tuple[str, ...], RULE_OPTIONS] = ()
 
 
-class Audit(Plain):
+class Audit(JsonReadCommand):
     command = "audit"
-    about = About(CORRECTING, "Audit", "аудит", "List every problem, each with a command that mends it.")
+    about = About(DISPUTES, "Audit", "аудит", "List every problem, each with a command that mends it.")
 
 
-class Reconcile(Plain):
+class Reconcile(JsonReadCommand):
     command = "reconcile"
     about = About(
-        CORRECTING,
+        DISPUTES,
         "Find the cause",
         "сверить",
         "Find the corrections that would make a claim hold.",
@@ -218,16 +225,16 @@ class Reconcile(Plain):
     everything: Annotated[bool, EVERYTHING._replace(hint="List the less likely suggestions too.")] = False
 
 
-class Diff(Plain):
+class Diff(JsonReadCommand):
     command = "diff"
-    about = About(CORRECTING, "Changes", "разница", "Show what has changed since an entry was recorded.")
+    about = About(DISPUTES, "Changes", "разница", "Show what has changed since an entry was recorded.")
     since: Annotated[str | int, Field("entry", "Since", "The entry or scene to compare with.", "с")]
 
 
-class Compare(Plain):
+class Compare(JsonReadCommand):
     command = "compare"
     about = About(
-        CORRECTING,
+        DISPUTES,
         "Compare",
         "сравнить",
         "Show other accounts of what happened, or other rules, beside the record.",
@@ -243,10 +250,10 @@ class Compare(Plain):
     ] = ()
 
 
-class Verify(Plain):
+class Verify(JsonReadCommand):
     command = "verify"
     about = About(
-        CORRECTING,
+        SCRIPTS,
         "Verify",
         "проверить",
         "Check that no entry was altered, and print the head hash.",

@@ -52,7 +52,10 @@ def _changed_options(given: Mapping[str, Any]) -> list[str]:
 
 def _option(field: Field, value: Any) -> list[str]:
     if isinstance(value, bool):
-        return spellings_of(field)[not value :][:1] if value or field.kind == "switch" else []
+        if value:
+            return [spellings_of(field)[0]]
+        # A switch's second spelling turns it off.
+        return [spellings_of(field)[1]] if field.kind == "switch" else []
     return [word for each in spelled(field, value) for word in (flag_of(field), each)]
 
 
@@ -71,7 +74,10 @@ def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:
         case _, Mapping():
             yield from (f"{name}={number}" for name, number in value.items())
         case "characters" | "character", tuple() | list():
-            yield from value if apart and any("," in name for name in value) else [",".join(value)] * bool(value)
+            if apart and any("," in name for name in value):
+                yield from value
+            elif value:
+                yield ",".join(value)
         case "entry", tuple() | list():
             yield ",".join(map(str, value))
         case "list", tuple() | list():

@@ -9,7 +9,7 @@ from ledger.dice import normalised
 from ledger.name_matching import caseless, matches
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import CORRECTING, FILES, HARM, About, Field
+from projections.command_fields import DISPUTES, HARM, SCRIPTS, About, Field
 from projections.engine.resource_names import abilities_named, slot_named
 from projections.engine.state import Character
 from projections.requests.abilities import ability_named
@@ -66,7 +66,7 @@ class Claim(Request):
 
     command = "claim"
     about = About(
-        CORRECTING,
+        DISPUTES,
         "Claim from a sheet",
         "заявка",
         "Record what a player's sheet says, changing nothing.",
@@ -91,7 +91,7 @@ class Observed(Request):
 
     command = "observed"
     about = About(
-        FILES,
+        SCRIPTS,
         "Value from a log",
         "замечено",
         "Record what another program's log shows. Imports do this.",

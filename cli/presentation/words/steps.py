@@ -104,7 +104,7 @@ _SENTENCES = {
     "caught_up": N_("waits {length} for the others"),
     "limit_used": N_("{rest}: this one counts against the limit"),
 }
-TOLD_IN_RUNS = ("save_due", "die_spent", "spare_spent", "ability_restored")
+WORDED_TOGETHER = ("save_due", "die_spent", "spare_spent", "ability_restored")
 _FACTORS = {
     "half": N_("halved"),
     "resist": N_("halved by resistance"),
@@ -144,8 +144,8 @@ _MAXIMUM_CAUSES = {"lasting_drain": N_("a lasting drain"), "rested": N_("the res
 
 
 def step_text(step: Step, info: CampaignInfo) -> str:
-    if step.rule in _OWN_WORDS:
-        text = _OWN_WORDS[step.rule](step, info)
+    if step.rule in _WORDED_BY_FUNCTION:
+        text = _WORDED_BY_FUNCTION[step.rule](step, info)
     elif step.rule in _SENTENCES:
         text = _(_SENTENCES[step.rule]).format(**_fields(step, info))
     else:
@@ -302,8 +302,8 @@ def _may_spend(step: Step, info: CampaignInfo) -> str:
     return with_details(text, [lost.format(count=spare) if spare else ""])
 
 
-def run_text(steps: list[Step], info: CampaignInfo) -> str:
-    """One character's several steps of one rule, in one breath. The rule is among `TOLD_IN_RUNS`."""
+def several_steps_text(steps: list[Step], info: CampaignInfo) -> str:
+    """One text for a character's several steps of one rule, which must be among `WORDED_TOGETHER`."""
     first, count = steps[0], len(steps)
     match first.rule:
         case "save_due":
@@ -330,7 +330,7 @@ def _rest_stands(step: Step, info: CampaignInfo) -> str:
     return text.format(left=step.after, **fields)
 
 
-_OWN_WORDS: dict[str, Callable[[Step, CampaignInfo], str]] = {
+_WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     **dict.fromkeys(_GAINS, _plain_gain),
     "damage": _damage,
     "form_hit": _form_hit,
@@ -348,4 +348,4 @@ _OWN_WORDS: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "rest_stands": _rest_stands,
     "defence_replaced": _defence_replaced,
 }
-WORDED_RULES = frozenset([*_REASONS, *_SENTENCES, *_OWN_WORDS])
+WORDED_RULES = frozenset([*_REASONS, *_SENTENCES, *_WORDED_BY_FUNCTION])
