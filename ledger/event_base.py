@@ -26,6 +26,10 @@ class _ModelType(msgspec.StructMeta):
     """Makes every field keyword-only, which a struct does not inherit, and hands other keywords to `declared`."""
 
     def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any) -> "_ModelType":
+        for group in [base for base in bases[1:] if issubclass(base, FieldGroup)]:
+            bases = tuple(base for base in bases if base is not group)
+            namespace["__annotations__"] = namespace["__annotations__"] | group.__annotations__
+            namespace |= zip(group.__struct_fields__, group.__struct_defaults__, strict=True)
         made: Any = super().__new__(
             cls,
             name,
@@ -71,6 +75,13 @@ class Model(msgspec.Struct, metaclass=_ModelType):
         }
         schema = core_schema.typed_dict_schema(fields, extra_behavior="forbid")
         return core_schema.no_info_after_validator_function(made, schema, ref=cls.__name__)
+
+
+class FieldGroup(Model):
+    """Fields with defaults, which stand alone and which an event takes by naming the group as its second base.
+
+    A struct cannot inherit fields from two bases, so they are copied: the event is no instance of the group.
+    """
 
 
 @cache

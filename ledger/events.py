@@ -11,11 +11,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import msgspec
+from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger import limits
 from ledger.clock import DAY, HOUR, LAST_MINUTE, LONGEST_MINUTES
-from ledger.event_base import Bounds, Model
+from ledger.event_base import Bounds, FieldGroup, Model
 
 FORMAT_VERSION = 3
 # So many passed make the dying stable, and so many failed kill.
@@ -42,7 +43,7 @@ Names = tuple[Name, ...]
 HitDice = Annotated[tuple[tuple[Annotated[int, Bounds(ge=1, le=limits.LEVEL)], Faces], ...], Bounds(min_length=1)]
 Score = Annotated[int, Bounds(ge=1, le=limits.ABILITY_SCORE)]
 Modifier = Annotated[int, Bounds(ge=-100, le=100)]
-Formula = Annotated[str, Bounds(max_length=limits.FORMULA_CHARACTERS)]
+Formula = Annotated[str, Bounds(max_length=limits.FORMULA_CHARACTERS), Meta(max_length=limits.FORMULA_CHARACTERS)]
 # (faces, roll) pairs, where a null roll closes a wound.
 DiceSpent = Annotated[
     tuple[tuple[Faces, Annotated[int, Bounds(ge=1, le=limits.DIE_FACES)] | None], ...], Bounds(min_length=1)
@@ -252,19 +253,17 @@ class Temp(Rolled, kind="temp"):
     replace: bool = False
 
 
-class Effect(Rolled, kind="effect"):
-    """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
+class Terms(FieldGroup):
+    """What an effect does, and how it ends. docs/house-rules.md describes each.
 
-    An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.
+    A field here is a key of the catalogue and of house rules, and is stored in the entry that begins the effect.
+    `Bounds` check an entry, and `Meta` a rules file.
     """
 
-    amount: Amount = 0
-    name: Name
-    spends: Names = ()
     default_amount: Formula = ""
-    of_class: Name = ""
+    of_class: Annotated[Name, Meta(max_length=limits.NAME_CHARACTERS + 10)] = ""
 
-    minutes: Length | None = None
+    minutes: Annotated[Length, Meta(ge=0, le=LONGEST_MINUTES)] | None = None
     hours: Formula = ""
     until: RestLength | None = None
     ends_when_down: bool = False
@@ -288,7 +287,20 @@ class Effect(Rolled, kind="effect"):
     shared: bool = False
     cures: tuple[Curable, ...] = ()
     cures_only_one: bool = False
-    exhaustion_after: Annotated[int, Bounds(ge=0, le=100)] = 0
+    exhaustion_after: Annotated[int, Bounds(ge=0, le=100), Meta(ge=0, le=100)] = 0
+
+
+class Effect(Rolled, Terms, kind="effect"):
+    """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
+
+    An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.
+    With `by_player`, its bearer's player typed it, so a secret effect of the same name does not hide it.
+    """
+
+    amount: Amount = 0
+    name: Name
+    spends: Names = ()
+    by_player: bool = False
 
 
 class End(Event, kind="end"):

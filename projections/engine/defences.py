@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ledger import events
+from ledger.events import Terms
 from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
-from projections.engine.rules.model import Terms
 from projections.engine.state import Character
 
 

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from msgspec import convert
 
+from ledger.events import Formula, Terms
 from projections.engine.rules.formulas import mentions
-from projections.engine.rules.model import KnownEffect, RuleSet, Terms
+from projections.engine.rules.model import KnownEffect, RuleSet
 
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
+_FORMULAS = [name for name, kind in Terms.__annotations__.items() if kind is Formula]
 
 
 def catalogue(rules: RuleSet) -> dict[str, KnownEffect]:
@@ -35,8 +37,7 @@ def russian_name(name: str, rules: RuleSet | None) -> str:
 
 
 def takes_amount(terms: Terms) -> bool:
-    formulas = [terms.hours, terms.max_bonus, terms.max_penalty, terms.constitution, terms.temp_hp, terms.form_hp]
-    return any(mentions(formula, "amount") for formula in [*formulas, terms.die_heals, terms.stays_at])
+    return any(mentions(getattr(terms, name), "amount") for name in _FORMULAS if name != "default_amount")
 
 
 @cache

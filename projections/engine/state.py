@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from projections.engine.rules.model import Terms
+from ledger.events import Terms
 
 Life = Literal["up", "dying", "stable", "dead"]
-Cause = Literal["sleep", "thirst", "hunger", "march", "cold", "heat"]
+Cause = Literal["sleep", "thirst", "hunger", "march", "cold", "heat", "unknown"]
 NEVER = -(10**9)
 
 

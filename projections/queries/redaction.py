@@ -1,4 +1,4 @@
-"""The screen between the queries and whoever asks: every answer of a `Reading` passes through it.
+"""Takes secrets out of answers. Every answer of a `Reading` passes through it.
 
 It walks the whole answer, whatever its type, so a new query or field is covered without a word here. For the players
 it takes out what is secret; for the GM it only marks that. It cannot know what a query has copied out of an event or
@@ -7,6 +7,7 @@ a state, so such a query must copy from `History.shown` and `History.as_known`.
 
 from collections.abc import Callable
 from copy import copy
+from functools import cached_property
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -20,9 +21,12 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.chart_series import Curves
 from projections.queries.chronicle_rows import Row, Vitals
+from projections.queries.corrected_rows import Revised
+from projections.queries.evidence import Evidence, Recorded
 from projections.queries.status import CharacterStatus
 from projections.queries.step_redaction import known_step
 from projections.snapshots.history import History
+from projections.snapshots.secret_endings import secretly_ended
 from projections.snapshots.secret_entries import marked
 
 T = TypeVar("T")
@@ -34,12 +38,15 @@ _ENTRY_FIELDS = ("entry", "number", "row", "finding")
 
 
 class Screen:
+    """Called with an answer, returns it as whoever asks may see it."""
+
     def __init__(self, history: History) -> None:
         self._history, self._secrets = history, history.secrets
         self._corrections: dict[int, Entry] = {}
         self._special: dict[type, Callable[[Any], Any]] = {Row: self._row}
         if history.players:
             self._special |= {Entry: self._entry, Step: lambda step: known_step(history, step)}
+            self._special |= {Revised: self._revised, Evidence: self._evidence}
             self._special[Finding] = lambda finding: None if self._secrets.hides_finding(finding) else finding
         else:
             self._special[CharacterStatus] = self._marked_character
@@ -49,7 +56,7 @@ class Screen:
         return shown
 
     def _walk(self, value: Any, entry: int | None) -> Any:
-        """`entry` is the entry that the enclosing record is about. A list loses what is secret altogether."""
+        """A redacted copy of any value. `entry` is the one that the enclosing record is about."""
         kind = type(value)
         if kind in _PLAIN:
             return value
@@ -76,7 +83,7 @@ class Screen:
         return value
 
     def _entry(self, entry: Entry) -> Entry:
-        """What was typed may hold a secret, and a hash would let a short one be guessed."""
+        """An entry without what was typed, which may hold a secret, or its hash, by which one could be guessed."""
         if entry.number in self._corrections:
             return self._corrections[entry.number]
         event = self._walk(event_of(entry), entry.number)
@@ -87,10 +94,36 @@ class Screen:
             self._corrections[entry.number] = shown
         return shown
 
+    def _revised(self, revised: Revised) -> Revised:
+        corrections = self._visible_corrections(revised.corrections)
+        first = self._walk(revised.first, revised.row.entry) if corrections else None
+        return Revised(self(revised.row), first, corrections)
+
+    def _evidence(self, evidence: Evidence) -> Evidence:
+        corrections = self._visible_corrections(evidence.corrections)
+        return Evidence(evidence.info, self(evidence.recorded), self(evidence.row), corrections)
+
+    def _visible_corrections(self, corrections: list[Recorded]) -> list[Recorded]:
+        """All but the amendments that the players see as blank notes."""
+        return [each for each in self(corrections) if isinstance(each.event, events.Correction)]
+
+    @cached_property
+    def _apparent_endings(self) -> dict[int, list[Step]]:
+        """By entry: the steps in which the players see the end of what had already ended in secret."""
+        steps: dict[int, list[Step]] = {}
+        for _who, _condition, step in secretly_ended(self._history, self._history.until):
+            if step:
+                steps.setdefault(step.entry, []).append(step)
+        return steps
+
     def _row(self, row: Row) -> Row:
-        """For the players, a secret entry is about those whose numbers it changed, and nobody else."""
+        """A redacted row. For the players, a secret entry is about those whose numbers it changed, and nobody else."""
         row = replace(row, event=self._walk(row.event, row.entry))
         if self._history.players and self._secrets.exist:
+            if endings := self._apparent_endings.get(row.entry):
+                bearers = {step.who for step in endings}
+                others = (step for step in row.steps if not (step.rule == "effect_absent" and step.who in bearers))
+                row.steps = sorted([*endings, *others], key=lambda step: step.at)
             row.steps, row.findings = self(row.steps), self(row.findings)
             if row.event.secret:
                 who = tuple(dict.fromkeys(step.who for step in row.steps if step.who in row.before))

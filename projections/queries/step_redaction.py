@@ -6,6 +6,7 @@ from ledger import events
 from ledger.game_order import CLOSING, Position
 from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
+from projections.engine.effect_stacking import called
 from projections.engine.steps_and_findings import Step
 from projections.snapshots.history import History
 from projections.snapshots.player_visible_state import on_known_sheet
@@ -14,7 +15,7 @@ _LIFE_RULES = {"up": "got_up", "dying": "dropped", "stable": "stabilized", "dead
 
 
 def known_steps(history: History, steps: list[Step]) -> list[Step]:
-    """The same steps for the GM."""
+    """The steps as whoever asks may see them."""
     return [known for step in steps if (known := known_step(history, step))] if history.players else steps
 
 
@@ -29,6 +30,12 @@ def known_step(history: History, step: Step) -> Step | None:
         return None if is_about_uses else _number_only(step)
     if secrets.hides_entry(step.entry) or secrets.hides_entry(data.get("began", 0)):
         return _number_only(step)
+    if data.get("cause") != "sleep" and secrets.hides_entry(data.get("called_by", 0)):
+        return replace(step, data=data | {"cause": "unknown"})
+    if step.value == "effect":
+        # These count the effects of one name, secret ones too.
+        step = replace(step, before=int(step.rule != "effect_began"), after=int(step.rule != "effect_ended"))
+        step.settled = not step.after
     causes = [] if is_about_uses or "began" in data else names
     causes += ["afflict no-healing"] * (data.get("stopped_by") == "no_healing")
     causes += ["afflict drain"] * (step.rule == "maximum" and bool(data["drained"] or data["cause"] == "rested"))
@@ -36,12 +43,27 @@ def known_step(history: History, step: Step) -> Step | None:
         return step
     event = history.corrected(step.entry).event
     position = event.position if step.at == event.at else (step.at - 1, CLOSING)
-    if any(secrets.hides_cause(who, name, position) for name in causes):
+    if any(_has_only_secret_cause(history, step, name, position) for name in causes):
         return _number_only(step)
     if effects := data.get("effects"):
-        known = [e for e in effects if not secrets.hides_cause(who, e if isinstance(e, str) else e[0], position)]
+        # An effect on the maximum comes with its amount.
+        named = ((each if isinstance(each, str) else each[0], each) for each in effects)
+        known = [each for name, each in named if not _has_only_secret_cause(history, step, name, position)]
         step = replace(step, data=data | {"effects": known})
     return _with_known_defences(history, step, event) if isinstance(event, events.Damage) else step
+
+
+def _has_only_secret_cause(history: History, step: Step, name: str, position: Position) -> bool:
+    """Whether the effect or affliction of this name that acts in a step came by secret entries alone."""
+    secrets = history.secrets
+    if not secrets.has_secret_namesake(step.who, name):
+        return False
+    latest = next(secrets.causes_named(step.who, name, position), None)
+    if latest and latest.number != step.entry and isinstance(latest.event, events.Effect):
+        bearer = history.fold_before(position).state.characters.get(step.who)
+        if bearer and (running := called(bearer, name)):
+            return all(secrets.hides_entry(effect.entry) for effect in running)
+    return secrets.hides_cause(step.who, name, position)
 
 
 def _number_only(step: Step) -> Step | None:
@@ -70,6 +92,7 @@ def _known_types(history: History, step: Step, defence: str, position: Position)
     """The types against which the players know of this defence: from the sheet, or from the step's effects."""
     kinds = [*(on_known_sheet(history.outline, step.who, defence, position) or ())]
     for name in step.data["effects"] or ():
-        if effect := history.secrets.last_to_give(step.who, name, position):
+        causes = history.secrets.causes_named(step.who, name, position)
+        if effect := next((each for each in causes if not history.hides(each.number)), None):
             kinds += getattr(effect.event, defence, ())
     return set(map(caseless, kinds))

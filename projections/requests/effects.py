@@ -7,19 +7,22 @@ from msgspec.structs import asdict
 from ledger import events, limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
+from ledger.events import Terms
 from ledger.name_matching import choose, name_from, nearest, shortened
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import HARM, About, Choice, Field, spellings
+from projections.engine import state
 from projections.engine.damage_types import DEFENCES
 from projections.engine.effect_catalogue import catalogue, effect_spellings, takes_amount
 from projections.engine.resource_names import named_by, plain_name
-from projections.engine.rules.model import KnownEffect, RuleSet, Terms
+from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.requests.abilities import RESTS
 from projections.requests.base import Request
 from projections.requests.common_fields import IMMUNE, LENGTH, RESIST, VULNERABLE, Characters, Duration, Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import Common, Draft
 from projections.requests.value_parsing import Listed, gained, listed, rolled, types_listed
+from projections.snapshots.history import History
 
 ENDED = Choice("ended", "ended by hand", ("отмена",))
 ENDINGS = (*RESTS, ENDED)
@@ -28,7 +31,10 @@ _OFTEN_USED = ("aid", "rage", "wild-shape", "polymorph", "death-ward")
 
 
 class Effect(Request):
-    """A known effect, which the other fields may adjust; or one of the GM's own, which they describe."""
+    """A known effect, which the other fields may adjust; or one of the GM's own, which they describe.
+
+    `by_player` says that its bearer's player typed it, so it is shown even if a secret effect has the same name.
+    """
 
     command = "effect"
     about = About(
@@ -54,6 +60,7 @@ class Effect(Request):
     resist: Annotated[Listed | None, RESIST] = None
     immune: Annotated[Listed | None, IMMUNE] = None
     vulnerable: Annotated[Listed | None, VULNERABLE] = None
+    by_player: bool = False
 
     def event(self, draft: Draft) -> events.Event:
         common = draft.common(self, self.who)
@@ -71,7 +78,11 @@ class Effect(Request):
         terms |= self._amount(name, Terms(**terms), draft)
         spent = entry.spends or name
         spends = tuple(filter(None, [spent, catalogue(rules).get(spent, entry).russian])) if known else ()
-        return events.Effect(**common, name=name, spends=spends, **terms)
+        earlier = draft.earlier
+        by_player = self.by_player or (
+            isinstance(earlier, events.Effect) and earlier.by_player and earlier.name == name
+        )
+        return events.Effect(**common, name=name, spends=spends, by_player=by_player, **terms)
 
     def _looked_up(self, rules: RuleSet) -> tuple[str, KnownEffect | None]:
         typed, spelled = name_from(self.name), effect_spellings(rules)
@@ -162,6 +173,7 @@ class End(Request):
         common, typed = draft.common(self, self.who), name_from(self.name)
         running = {effect.name: effect.name for each in draft.named_in(common) for effect in each.effects}
         if typed not in running:
+            running |= {name: name for name in _ended_in_secret(draft, common)}
             known = effect_spellings(draft.meets((common["at"], common["order"])).rules)
             running |= {word: name for word, name in known.items() if name in running}
             if not named_by(typed, known | running):
@@ -173,6 +185,22 @@ class End(Request):
                 )
             typed = _one_named(typed, running if named_by(typed, running) else known)
         return events.End(**common, name=typed)
+
+
+def _ended_in_secret(draft: Draft, common: Common) -> list[str]:
+    """The effects that are gone, but which the players still see until they are ended in public."""
+    # The draft's own history lasts for a whole run, and may not know of its latest secrets.
+    history = History(draft.history.model)
+    if not history.secrets.exist:
+        return []
+    from projections.snapshots.secret_endings import secretly_ended
+
+    draft.projector.catch_up()
+    return [
+        condition.name
+        for who, condition, last_step in secretly_ended(history, (common["at"], common["order"]))
+        if who in common["who"] and isinstance(condition, state.Effect) and last_step is None
+    ]
 
 
 def _one_named(typed: str, spelled: dict[str, str]) -> str:

@@ -109,7 +109,7 @@ class History:
         if self.players and self.secrets.exist:
             from projections.snapshots.player_visible_state import remove_secrets
 
-            remove_secrets(self.outline, self.secrets, fold, until)
+            remove_secrets(self, fold, until)
         return fold
 
     def is_secret(self, item: CorrectedEntry) -> bool:
@@ -315,6 +315,13 @@ class History:
         """The state with the fact at `position`, if any, applied."""
         fold, start = self.checkpoint_before(position)
         self.run(fold, start, position)
+        return fold
+
+    def fold_before(self, position: Position) -> Fold:
+        """The state that a fact at `position` meets."""
+        fold, start = self.checkpoint_before(position)
+        fold.apply(fact for fact in self.timeline.facts(start, position) if fact[1].position < position)
+        fold.advance(position[0])
         return fold
 
     def run(self, fold: Fold, after: Position, until: Position) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger import events
+from ledger import events, limits
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.game_order import Position
 from ledger.store.read_model import ReadModel
@@ -20,6 +20,7 @@ from projections.engine.resource_names import PACT, plain_name
 from projections.engine.steps_and_findings import Finding
 
 HIDDEN = "…"
+_NEVER = limits.ENTRIES + 1
 
 # Nothing is left of these without their name.
 _NAMED = (
@@ -40,6 +41,7 @@ class Secrets:
         self._timelines = [known] if known.last == self._today.last else [known, self._today]
         self.hides_entry, self.hides_name = cache(self._hides_entry), cache(self._hides_name)
         self._givers = cache(_givers)
+        self._public_from = cache(self._first_public_entry)
 
     @cached_property
     def exist(self) -> bool:
@@ -56,7 +58,7 @@ class Secrets:
         if isinstance(version, events.Rest):
             # It is given a copy of its camp's texts.
             return bool(version.note or version.force) and self.hides_entry(version.camp or 0)
-        return isinstance(version, _NAMED) and any(self.hides_name(who, version.name) for who in version.who)
+        return isinstance(version, _NAMED) and any(number < self._public_from(who, version.name) for who in version.who)
 
     def hides_finding(self, finding: Finding) -> bool:
         """Whether it is about a secret entry or name, or gives one as its reason."""
@@ -66,23 +68,27 @@ class Secrets:
 
     def hides_cause(self, who: str, name: str, position: Position) -> bool:
         """Whether this effect or affliction last came by a secret entry, even if its name is known."""
-        latest = self.last_to_give(who, name, position) if (who, plain_name(name)) in self._given else None
+        latest = next(self.causes_named(who, name, position), None) if self.has_secret_namesake(who, name) else None
         return latest is not None and self.hides_entry(latest.number)
 
-    def last_to_give(self, who: str, name: str, position: Position) -> CorrectedEntry | None:
+    def has_secret_namesake(self, who: str, name: str) -> bool:
+        """Whether any secret entry gives this name to this character, or once did."""
+        return (who, plain_name(name)) in self._given
+
+    def causes_named(self, who: str, name: str, position: Position) -> Iterator[CorrectedEntry]:
+        """The entries up to `position` that gave them an effect or an affliction of this name, the latest first."""
         givers = self._givers(self._known, who).get(plain_name(name), [])
         earlier = (givers[index] for index in reversed(range(bisect_right(givers, position, key=position_of))))
-        return next((item for item in earlier if isinstance(item.event, events.Effect | events.Afflict)), None)
+        return (item for item in earlier if isinstance(item.event, events.Effect | events.Afflict))
 
     def shown(self, number: int, event: events.Event) -> events.Event:
         """This version of an entry as the players see it. A secret one is a blank note, whatever its kind."""
-        if isinstance(event, events.Amend):
-            fact = event.fact
-            fact = self.shown(event.targets[0], marked(fact) if self.hides(number, event) else fact)
-            event = replace(event, type=fact.topic, event=events.stored_form(fact))
         if not self.hides(number, event):
+            if isinstance(event, events.Amend):
+                fact = self.shown(event.targets[0], event.fact)
+                return replace(event, type=fact.topic, event=events.stored_form(fact))
             return self._without_names(event)
-        if isinstance(event, events.Correction):
+        if isinstance(event, events.Correction) and not isinstance(event, events.Amend):
             return replace(event, note="", who=(), secret=True)
         return events.Note(at=event.at, order=event.order, text=HIDDEN, secret=True)
 
@@ -111,21 +117,37 @@ class Secrets:
         return item is not None and self.hides(number, item.event)
 
     def _hides_name(self, who: str, name: str) -> bool:
-        """Unless a public entry gave it first, or gave it anew once no secret one stood."""
+        return self._public_from(who, name) == _NEVER
+
+    def _first_public_entry(self, who: str, name: str) -> int:
+        """The number from which entries may show this name to the players.
+
+        All may if a public entry gave it first, or gave it anew once no secret one stood.
+        """
         if not (secret := self._given.get((who, plain_name(name)))):
-            return False
+            return 0
         withdrawn = None if any(secret.values()) else max(self._today.rows.corrections_of(secret), default=0)
-        return not any(
-            (number <= min(secret) or (withdrawn and number > withdrawn)) and not self._is_marked(number, event)
-            for number, event, _ in self._givers(self._today, who).get(plain_name(name), ())
+        for number, event, _ in self._givers(self._today, who).get(plain_name(name), ()):
+            if (number <= min(secret) or (withdrawn and number > withdrawn)) and not self._is_marked(number, event):
+                return 0
+        effects = list(self._today.in_order(topics=events.topics_of(events.Effect), who=[who]))
+        if not secret.keys() <= {item.number for item in effects}:
+            return _NEVER
+        # To hide what a player typed would tell them of the secret effect.
+        typed_by_player = (
+            number
+            for number, event, _ in effects
+            if isinstance(event, events.Effect) and event.by_player and plain_name(event.name) == plain_name(name)
+            if not self._is_marked(number, event)
         )
+        return min(typed_by_player, default=_NEVER)
 
     def _is_marked(self, number: int, version: events.Event) -> bool:
         return version.secret or number in self._made_secret
 
     @cached_property
     def _made_secret(self) -> set[int]:
-        """By an amendment or an undo."""
+        """The entries that an amendment or an undo made secret."""
         numbers, found = self._today.rows.corrected_secrets(events.topics_of(events.Amend, events.Undo)), set()
         for timeline in self._timelines:
             corrections = Corrections(timeline.corrections_since(numbers))
@@ -180,7 +202,7 @@ def _givers(timeline: Timeline, who: str) -> dict[str, list[CorrectedEntry]]:
 
 
 def _names_given(event: Any) -> set[str]:
-    """A defence is named as `resist fire`, and what needs no name by its kind, as `afflict drain`."""
+    """The names that an event gives. A defence is `resist fire`, and a nameless affliction `afflict drain`."""
     names = [event.name]
     if isinstance(event, events.Sheet):
         names += [f"{defence} {kind}" for defence in DEFENCES for kind in getattr(event, defence) or ()]

@@ -23,6 +23,13 @@ START = [
     "place safe --name Inn",
     "afflict Bran disease fever",
     "cure Bran disease fever",
+    "join Odo --hd 2d6 --con 10 --hp 120",
+    "afflict Bran poison nettle",
+    "afflict Bran disease ague",
+    "effect Bran blessing --until ended",
+    "effect Bran luck --until ended",
+    "effect Bran haste --for 2h",
+    "effect Bran ward --resist slashing --until ended",
 ]
 PUBLIC = [
     "damage Bran 8 --type fire --source wolves",
@@ -54,6 +61,17 @@ SECRET = [
     "stabilize Bran",
 ]
 ONCE = ["sheet Mira --name Strahd", "sheet Bran --pact 2"]
+# These end or double what the players know of, and come before `AFTERWARDS`.
+ON_THE_PUBLIC = [
+    "end Bran blessing",
+    "end Bran luck",
+    "end Bran haste",
+    "cure Bran poison nettle",
+    "cure Bran disease ague",
+    "effect Bran ward --resist slashing --for 30d",
+    "afflict Bran disease fever",
+]
+AFTERWARDS = ["damage Bran 4 --type slashing", "end Bran luck", "cure Bran disease ague", "afflict Bran disease fever"]
 # Real times, hashes, addresses in memory and the pages' tokens.
 _INCIDENTAL = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:\d.]*Z?|\b(0x)?[0-9a-f]{8,}\b")
 
@@ -61,7 +79,9 @@ _INCIDENTAL = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:\d.]*Z?|\b(0x)?[0-9a-f]
 def twin_scripts(rng):
     """Pairs of lines. The corrections at the end shift times, and retype and take back both sorts of entry."""
     lines = [(line.format(rules=rng.choice(["zhmykh", "5e-2014"])),) * 2 for line in [*START, "wait 1h"]]
-    wait, first = len(lines), len(lines) + 1
+    wait = len(lines)
+    lines += [(f"{line} --secret", "note hush --secret") for line in ON_THE_PUBLIC]
+    first = len(lines) + 1
     secret = [(f"{line} --secret", "note hush --secret") for line in [*rng.sample(SECRET, 8), *ONCE]]
     mixed = [*secret, *((line, line) for line in PUBLIC)]
     rng.shuffle(mixed)
@@ -70,7 +90,8 @@ def twin_scripts(rng):
     night = first + mixed.index(("rest long --force tired",) * 2)
     corrections = [f"amend {wait} wait 90m", f"undo {undone} --note oops", f"undo {night}", "redo"]
     retyping = (f"amend {retyped} afflict Bran disease plague", f"amend {retyped} note shush")
-    return [*lines, *mixed, *((line, line) for line in corrections), retyping]
+    last = [("leave Odo --secret", "note hush --secret")]
+    return [*lines, *mixed, *((line, line) for line in [*AFTERWARDS, *corrections]), retyping, *last]
 
 
 def views(campaign, moments):

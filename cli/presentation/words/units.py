@@ -47,6 +47,7 @@ CAUSE_NAMES = {
     "march": N_("a forced march"),
     "cold": N_("extreme cold"),
     "heat": N_("extreme heat"),
+    "unknown": N_("an unknown cause"),
 }
 AFFLICTION_NAMES = {
     "exhaustion": N_("exhaustion"),

@@ -143,7 +143,12 @@ def _effect(given: _Given, seat: Seat) -> dict[str, Any]:
     if not (amount or kind) and spends_again(seat.character, name):
         raise Refused("own_running", "That is on already, so no use was spent. To begin it anew, end it first.")
     most = MOST_ADDED_TO_MAXIMUM if mentions(known.max_bonus, "amount") else limits.AMOUNT
-    return {"name": name, "amount": whole(amount, 1, most) if amount else None, "resist": kind or None}
+    return {
+        "name": name,
+        "amount": whole(amount, 1, most) if amount else None,
+        "resist": kind or None,
+        "by_player": True,
+    }
 
 
 def _ending(given: _Given, seat: Seat) -> dict[str, Any]:

@@ -228,7 +228,8 @@ class Desk:
     def _to_undo(self, link: Link, today: Reading) -> int | None:
         for last in self.sent(today, {link.key: link}, 1):
             found = today.show(last.entry)
-            if not found.corrections and not found.row.undone and not isinstance(found.row.event, events.Correction):
+            is_changed = found.corrections or found.row.undone or found.row.event.secret
+            if not is_changed and not isinstance(found.row.event, events.Correction):
                 return last.entry
         return None
 

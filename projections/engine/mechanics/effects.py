@@ -7,6 +7,7 @@ from msgspec import convert
 
 from ledger import events, limits
 from ledger.clock import HOUR
+from ledger.events import Terms
 from projections.engine.effect_stacking import called, set_constitution, worked_out
 from projections.engine.handler_registry import after_a_loss, for_each
 from projections.engine.mechanic_context import Game
@@ -14,7 +15,6 @@ from projections.engine.mechanics.abilities import ability_among, spend_uses
 from projections.engine.mechanics.afflictions import end_affliction
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_points import gain_hp, refresh_maximum, set_temp_hp, wake_if_due
-from projections.engine.rules.model import Terms
 from projections.engine.state import Character, Effect, Form
 from projections.engine.timers import Phase, character_timer
 

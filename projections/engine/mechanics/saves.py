@@ -31,9 +31,9 @@ def answer(game: Game, character: Character, save: events.Save) -> None:
         return
     due = character.saves.pop(0)
     if save.result == "pass" or (save.result != "fail" and save.result >= due.dc):
-        game.tell(character.key, "save_passed", dc=due.dc, cause=due.cause)
+        game.tell(character.key, "save_passed", dc=due.dc, cause=due.cause, called_by=due.entry)
         return
     levels = levels_at_stake(game.rules, character, due.cause)
     character.thirst_levels += levels if due.cause == "thirst" else 0
     character.hunger_levels += levels if due.cause == "hunger" else 0
-    shift_exhaustion(game, character, levels, "save_failed", dc=due.dc, cause=due.cause)
+    shift_exhaustion(game, character, levels, "save_failed", dc=due.dc, cause=due.cause, called_by=due.entry)

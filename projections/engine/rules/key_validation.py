@@ -9,9 +9,10 @@ from msgspec import Struct, inspect
 from ledger import limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
+from ledger.events import Formula
 from ledger.name_matching import nearest, shortened
 from projections.engine.rules.formulas import ALL, MOST_NESTING, NAMES, flaw_of
-from projections.engine.rules.model import Formula, KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
+from projections.engine.rules.model import KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 
 Table = dict[str, Any]
 

@@ -12,9 +12,8 @@ from msgspec.structs import force_setattr
 
 from ledger import limits
 from ledger.clock import DAY, LONGEST_MINUTES
-from ledger.events import Curable, RestLength
+from ledger.events import Formula, Terms
 
-Formula = Annotated[str, Meta(max_length=limits.FORMULA_CHARACTERS)]
 Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
 Length = Annotated[int, Meta(ge=1, le=LONGEST_MINUTES)]
 Small = Annotated[int, Meta(ge=0, le=100)]
@@ -115,40 +114,7 @@ class SustenanceRules(Part, frozen=True, eq=False):
     hunger_save_levels: Formula = "1"
 
 
-class Terms(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """What an effect does, and how it ends. Its entry holds the same fields."""
-
-    default_amount: Formula = ""
-    of_class: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
-
-    minutes: Minutes | None = None
-    hours: Formula = ""
-    until: RestLength | None = None
-    ends_when_down: bool = False
-    ends_with_temp_hp: bool = False
-    replaces: bool = False
-
-    max_bonus: Formula = ""
-    max_penalty: Formula = ""
-    constitution: Formula = ""
-    temp_hp: Formula = ""
-    takes_temp_hp: bool = False
-    form_hp: Formula = ""
-    resist: tuple[str, ...] = ()
-    immune: tuple[str, ...] = ()
-    vulnerable: tuple[str, ...] = ()
-    no_healing: bool = False
-    die_heals: Formula = ""
-    stays_at: Formula = ""
-    beats_massive_damage: bool = False
-    renewed_by: RestLength | None = None
-    shared: bool = False
-    cures: tuple[Curable, ...] = ()
-    cures_only_one: bool = False
-    exhaustion_after: Small = 0
-
-
-class KnownEffect(Terms, frozen=True):
+class KnownEffect(Terms):
     """An entry of the catalogue."""
 
     russian: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""

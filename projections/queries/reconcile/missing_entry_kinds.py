@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict, replace
 
 from ledger import events
+from ledger.events import Terms
 from projections.engine.effect_catalogue import catalogue, takes_amount
 from projections.engine.mechanics.abilities import ability_among
-from projections.engine.rules.model import KnownEffect, RuleSet, Terms
+from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.engine.state import Character
 from projections.queries.reconcile.character_replay import Course
 from projections.queries.reconcile.mistakes import Kind

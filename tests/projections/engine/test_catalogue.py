@@ -3,13 +3,10 @@
 Mira is a druid 4 and sorcerer 1 with 38 HP and Con 14. `@` stands for the effect's command, and `%` for its name.
 """
 
-import msgspec
 import pytest
 
-from ledger import events
 from projections.engine.effect_catalogue import EDITIONS, of_edition
 from projections.engine.resource_names import plain_name
-from projections.engine.rules.model import Terms
 from tests.scenario import play
 
 WEAPONS = ["bludgeoning", "piercing", "slashing"]
@@ -158,13 +155,6 @@ def test_each_has_its_expectation_and_a_russian_name_of_its_own(edition):
     known = of_edition(edition)
     assert known.keys() == EXPECTED[edition].keys()
     assert len({plain_name(effect.russian) for effect in known.values() if not effect.russian.isascii()}) == len(known)
-
-
-def test_an_entry_can_hold_every_term_with_the_same_default():
-    fields = {field.name: field for field in msgspec.structs.fields(events.Effect)}
-    assert {name: fields[name].default for name in Terms.__struct_fields__} == {
-        name: getattr(Terms(), name) for name in Terms.__struct_fields__
-    }
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ import pytest
 from cli.presentation.words.formula_prose import in_prose
 from ledger import limits
 from ledger.errors import BadInput
+from ledger.events import Formula
 from projections.engine.rules.formulas import MOST_NESTING, NAMES, Values, evaluate, flaw_of
 from projections.engine.rules.loading import BUNDLED, load_rules, options_of
-from projections.engine.rules.model import Formula, KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
+from projections.engine.rules.model import KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 
 DOCS = Path(__file__).parents[3] / "docs"
 MIRA = Values(level=5, con=2, con_score=14, max_hp=38, spent=3, exhaustion=1, deprived=0, hungry_days=0)

@@ -157,3 +157,35 @@ def test_public_text_stays_beside_secrets(gm, players):
     gm("damage Bran 3 --source spy --secret\ndamage Bran 4 --source wolves --note howling\nundo --note misheard")
     assert [word in chronicle(gm) for word in ("spy", "wolves", "howling", "misheard")] == [False, True, True, True]
     assert [row.entry for row in players().log(Filter(grep="wolves", everything=True)).rows] == [5]
+
+
+def test_a_save_does_not_name_its_secret_cause(gm, players):
+    gm("exert Mira 9h --march --secret")
+    mira = players().status().characters["Mira"]
+    assert ([(save.dc, save.cause) for save in mira.saves_due], mira.minutes_marched) == ([(11, "unknown")], 0)
+    gm("save Mira fail")
+    assert "march" not in chronicle(gm) and "an unknown cause" in chronicle(gm)
+
+
+def test_the_amendment_of_a_secret_entry_is_a_blank_note(gm, players):
+    gm("afflict Mira disease fever --secret\namend 4 afflict Mira disease plague")
+    assert players().entry(5).event.kind == "note" and players().show(4).corrections == []
+    assert [each.corrections for each in players().latest(1)[0]] == [[]]
+    assert "amend" not in chronicle(gm)
+
+
+def test_a_secret_return_leaves_someone_away(gm, players):
+    gm("wait 1h\nleave Bran\nwait 1h\njoin Bran --secret\nwait 1h")
+    bran = players().status().characters["Bran"]
+    assert (bran.present, bran.awake_minutes) == (False, 120)
+
+
+def test_a_secret_effect_that_cures_leaves_the_affliction_on_the_card(gm, players):
+    gm("afflict Mira poison venom\neffect Mira protection-from-poison --secret")
+    assert afflictions(players(), "Mira") == ["venom"]
+
+
+def test_a_public_effect_that_has_run_out_does_not_explain_its_secret_namesake(gm, players):
+    gm("effect Mira ward --resist fire --for 1h\neffect Mira ward --resist fire --for 9h --secret")
+    gm("effect Mira ward --resist fire --for 2h\nwait 3h\ndamage Mira 4 --type fire")
+    assert players().show(8).row.steps[0].data["factors"] == ()

@@ -140,9 +140,9 @@ def test_what_is_refused_where_it_was_sent_can_be_recorded_now(gm, site, mira):
 
 
 @pytest.mark.parametrize("first", ["", "yes"])
-def test_what_names_a_secret_waits_and_the_gm_is_warned(gm, site, mira, first):
+def test_what_names_a_secret_ability_waits_and_the_gm_is_warned(gm, site, mira, first):
     site.gm.post("players/approval", first=first)
-    gm("effect Mira aid --secret")
+    gm("ability Mira Aid --uses 1 --per long --secret")
     assert mira.post("own", command="effect", name="aid").status == 202 and gm.json("status")["entries"] == 4
     assert "with a secret" in listed(site.gm) and "with a secret" not in listed(mira)
     assert approve(site).status == 200
@@ -159,9 +159,18 @@ def test_a_hit_counts_at_once_whatever_they_secretly_resist(gm, site, mira, secr
 
 def test_what_has_become_a_secret_is_not_approved_unawares(gm, site, mira):
     mira.post("own", command="effect", name="aid")
-    gm("effect Mira aid --secret")
+    gm("ability Mira Aid --uses 1 --per long --secret")
     assert "with a secret" in approve(site).text and gm.json("status")["entries"] == 4
     assert approve(site).status == 200
+
+
+def test_an_effect_counts_at_once_though_a_secret_one_has_its_name(gm, site, mira):
+    site.gm.post("players/approval", first="")
+    gm("effect Mira death-ward --secret\nend Mira death-ward\neffect Mira death-ward --secret")
+    reply = mira.post("own", command="effect", name="death-ward")
+    assert reply.status == 200 and "ward" in reply.text
+    assert mira.post("own", command="end", name="death-ward").status == 200
+    assert [row["secret"] for row in gm.json("log --kind effect,end")] == [True, True, True, False, False]
 
 
 def test_requests_are_worded_as_entries(gm, site, mira):

@@ -1,0 +1,85 @@
+"""Public effects and afflictions that a secret entry ended. For the players they last until they would have ended."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger import events
+from ledger.game_order import END, Position
+from ledger.timeline import Fact
+from projections.engine.fold import Fold
+from projections.engine.state import Affliction, Character, Effect
+from projections.engine.steps_and_findings import Step
+
+if TYPE_CHECKING:
+    from projections.snapshots.history import History
+
+_ENDING_TOPICS = events.topics_of(events.End, events.Cure, events.Effect)
+
+
+class SecretlyEnded(NamedTuple):
+    """`condition` is one that the character has lost. `last_step` is how the players saw it end, if they have."""
+
+    who: str
+    condition: Effect | Affliction
+    last_step: Step | None
+
+
+def secretly_ended(history: "History", until: Position) -> Iterator[SecretlyEnded]:
+    """Each is followed from the secret entry to `until`, in a fold that leaves out the secret endings."""
+    items = history.timeline.in_order(until=until, topics=_ENDING_TOPICS)
+    endings = {item.number: item.event for item in items if not item.undone and _may_end_in_secret(history, item[:2])}
+    for number, event in endings.items():
+        fold = history.fold_before(event.position).copy(tracing=True)
+        lost = _lost_by(history, fold, (number, event))
+        later = (fact for fact in history.timeline.facts(event.position, until) if fact[0] not in endings)
+        while lost and (fact := next(later, None)):
+            fold.apply([fact])
+            yield from _take_ended(fold, lost)
+        if lost:
+            fold.advance(max(fold.state.now, event.at) if until == END else until[0])
+            yield from _take_ended(fold, lost)
+        yield from (SecretlyEnded(who, condition, None) for who, condition in lost)
+
+
+def _may_end_in_secret(history: "History", fact: Fact) -> bool:
+    number, event = fact
+    if not history.secrets.hides(number, event):
+        return False
+    if isinstance(event, events.Effect) and not (event.cures or event.form_hp):
+        # It can only take the place of one with its own name.
+        return not all(history.secrets.hides_name(who, event.name) for who in event.who)
+    return True
+
+
+def _lost_by(history: "History", fold: Fold, fact: Fact) -> list[tuple[str, Effect | Affliction]]:
+    """The public conditions in this fold that the fact would end, each with its bearer."""
+    after = fold.copy()
+    after.apply([fact])
+    return [
+        (who, condition)
+        for who, character in fold.state.characters.items()
+        for condition in _conditions(character)
+        if condition not in _conditions(after.state.characters[who])
+        and not history.secrets.hides_entry(condition.entry)
+    ]
+
+
+def _take_ended(fold: Fold, lost: list[tuple[str, Effect | Affliction]]) -> Iterator[SecretlyEnded]:
+    """Removes from `lost` those that the fold's latest steps have ended."""
+    for who, condition in tuple(lost):
+        if condition not in _conditions(fold.state.characters[who]):
+            lost.remove((who, condition))
+            endings = (step for step in fold.steps if step.who == who and _is_end_of(condition, step))
+            if step := next(endings, None):
+                yield SecretlyEnded(who, condition, step)
+    fold.steps.clear()
+
+
+def _is_end_of(condition: Effect | Affliction, step: Step) -> bool:
+    if isinstance(condition, Effect):
+        return step.rule == "effect_ended" and step.data["began"] == condition.entry
+    return step.rule == "affliction_ended" and step.data["name"] == condition.name
+
+
+def _conditions(character: Character) -> list[Effect | Affliction]:
+    return [*character.effects, *character.afflictions]
