@@ -11,8 +11,9 @@ if TYPE_CHECKING:
 
 
 class CampaignInfo(Struct, frozen=True):
-    """`names` gives today's name for each key under which entries store a character.
+    """The names, rules, calendar and time that are needed to put an answer into words.
 
+    `names` gives today's name for each key under which entries store a character.
     `members` has the keys of all but the companions, each with the minute at which they left or died, or None.
     `began` is the campaign's first minute.
     """

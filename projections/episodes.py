@@ -22,7 +22,7 @@ EpisodeKind = Literal["session", "scene", "fight", "rest", "day", "entries"]
 
 
 class GameSession(Struct):
-    """It runs from its `session` entry to the next, and holds the entries with after < position <= until."""
+    """A session of play, from its `session` entry to the next. It holds the entries with after < position <= until."""
 
     number: int
     title: str
@@ -63,7 +63,7 @@ class Episode(Struct):
 
 
 def sources_of(entries: Iterable[events.Event]) -> list[str]:
-    """Of the hits among them, each as it was first spelled."""
+    """The sources of the hits among these entries, each as it was first spelled."""
     spellings: dict[str, str] = {}
     for source in filter(None, (hit.source.strip() for hit in entries if isinstance(hit, events.Damage))):
         spellings.setdefault(caseless(source), source)

@@ -17,7 +17,8 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.name_lookup import PARTY, keys_named
 from projections.queries.chronicle_rows import Row, chronicle
 from projections.queries.party_routine import with_actual_party
-from projections.snapshots.history import History, Reference
+from projections.snapshots.history import History
+from projections.snapshots.time_lookup import Reference
 
 if TYPE_CHECKING:
     from datetime import date
@@ -29,8 +30,9 @@ _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest",
 
 
 class Filter(Struct, kw_only=True):
-    """`kinds` are commands, such as `damage`. `everything` adds undone entries and corrections.
+    """Which entries a log or an export holds.
 
+    `kinds` are commands, such as `damage`. `everything` adds undone entries and corrections.
     `start` and `end` are times or references, and `during` a reference or what one named.
     `recorded` is a real day: a date, a weekday, `today` or `yesterday`.
     """
@@ -47,7 +49,10 @@ class Filter(Struct, kw_only=True):
 
 
 class Log(Struct):
-    """`character` is the key of the one character asked about, if so. `cut` says that earlier rows were left out."""
+    """The rows that match a filter.
+
+    `character` is the key of the one character asked about, if so. `cut` says that earlier rows were left out.
+    """
 
     info: CampaignInfo
     rows: list[Row]

@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 
 class Outcome(Struct):
-    """`steps` and `findings` are the entry's own. The fields after them are for one that changes the past."""
+    """What recording an entry did, or would do.
+
+    `steps` and `findings` are the entry's own. The fields after them are for one that changes the past.
+    """
 
     entry: int
     event: Event

@@ -10,7 +10,8 @@ from ledger.number_parsing import entry_number
 from ledger.store.read_model import ReadModel
 from projections.engine.name_lookup import PARTY, Who, keys_named
 from projections.queries.status import Status
-from projections.snapshots.history import History, Reference, is_in_words
+from projections.snapshots.history import History
+from projections.snapshots.time_lookup import Reference, is_in_words
 
 # Each query is imported when it is first asked for: a command should pay only for its own.
 if TYPE_CHECKING:

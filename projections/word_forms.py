@@ -63,7 +63,7 @@ def may_fit(word: str, caseless_text: str) -> bool:
 
 @lru_cache(maxsize=16_384)
 def _stems(word: str) -> frozenset[str]:
-    """Every stem that it could have. A stemmer picks one, and cuts бандит shorter than бандиты."""
+    """Every stem that a word could have. A stemmer picks one, and cuts бандит shorter than бандиты."""
     cut = [word[:-length] for length in (1, 2, 3) if _ENDING.fullmatch(word[-length:])]
     changed = [re.sub(pattern, replacement, word) for pattern, replacement in _CHANGES]
     return frozenset([word, *(stem for stem in cut + changed if len(stem) >= _SHORTEST_STEM)])

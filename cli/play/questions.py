@@ -27,7 +27,8 @@ from projections.outcome import Outcome
 from projections.queries.status import CharacterStatus, Status
 from projections.requests import Amend, Downtime, Request, Save, Spend
 from projections.requests.afflictions import RESULT_WORDS
-from projections.requests.spend_hit_dice import ALL_WORDS, WOUND_WORDS
+from projections.requests.hit_dice_rolls import WOUND_WORDS
+from projections.requests.spend_hit_dice import ALL_WORDS
 from projections.requests.value_parsing import ROLL_WORDS
 
 _DIE_WORDS = {

@@ -84,7 +84,7 @@ class _Tables(Struct, forbid_unknown_fields=True):
 
 
 def build_of(classes: Classes, con: int, edition: str) -> Build:
-    """`con` is the Constitution score, and `edition` is "2014" or "2024"."""
+    """Works out what these class levels give. `con` is the Constitution score, and `edition` is "2014" or "2024"."""
     tables = _tables()
     levels = levels_of(classes)
     dice: Counter[int] = Counter()

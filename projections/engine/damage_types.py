@@ -121,7 +121,7 @@ def option_named(typed: str) -> str | None:
 
 
 def check_no_slip(typed: str, types: Iterable[str]) -> None:
-    """For a word that is none of these types."""
+    """Refuses a word that is none of these types, but looks like a typing mistake for one."""
     if meant := next((spelling for spelling in types if _one_slip_apart(caseless(typed), spelling)), None):
         raise BadInput(
             "mistyped_type",
@@ -162,7 +162,7 @@ def damage_type(typed: str) -> str:
 
 
 def _one_slip_apart(one: str, other: str) -> bool:
-    """By a letter added, dropped or changed, or by two neighbours swapped."""
+    """Whether two words differ by a letter added, dropped or changed, or by two neighbours swapped."""
     if abs(len(one) - len(other)) > 1:
         return False
     same = next((index for index, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)

@@ -10,7 +10,7 @@ from projections.engine.state import Character
 
 
 def types_defended(characters: Iterable[Character]) -> list[str]:
-    """By their sheets or their running effects. `all` is left out."""
+    """The types of damage that their sheets or running effects have a defence for. `all` is left out."""
     lists = (types for character in characters for types in defences_of(character))
     return list(dict.fromkeys(kind for types in lists for kind in types))
 

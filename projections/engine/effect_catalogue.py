@@ -31,7 +31,7 @@ def effect_spellings(rules: RuleSet) -> dict[str, str]:
 
 
 def russian_name(name: str, rules: RuleSet | None) -> str:
-    """From any edition, since an effect outlives the rules under which it began."""
+    """An effect's Russian name. It may come from any edition, since an effect outlives the rules that began it."""
     tables = [rules.effects if rules else {}, *map(of_edition, EDITIONS)]
     return next((table[name].russian for table in tables if name in table), "") or name
 

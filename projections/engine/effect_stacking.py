@@ -63,7 +63,7 @@ def shifts_of_maximum(character: Character) -> list[tuple[str, int]]:
 
 
 def set_constitution(character: Character, own_score: int) -> None:
-    """Their own score, and what the effects make of it."""
+    """Sets their Constitution from their own score and their effects."""
     character.con_score, character.con = own_score, modifier_of(own_score)
     for effect, *_weaker in by_name(each for each in character.effects if each.terms.constitution):
         score = worked_out(effect.terms.constitution, character, effect)

@@ -89,14 +89,14 @@ class Fold(Game):
         return tuple(key for key in (*fact.who, *taken_in) if key not in left_out)
 
     def advance(self, until: int) -> None:
-        """Lets time pass, ringing each timer as it falls due."""
+        """Lets time pass, running each timer as it falls due."""
         alarms = self.alarms
         self.horizon = until
         while (minute := self.next_due) <= until:
             self.minute, self.order = minute, OPENING
-            for ring, alarm in alarms.items():
+            for run_timer, alarm in alarms.items():
                 if alarm <= minute:
-                    alarms[ring] = ring(self)
+                    alarms[run_timer] = run_timer(self)
             # Faster than min(), and every rest comes this way.
             soonest = FOREVER
             for alarm in alarms.values():

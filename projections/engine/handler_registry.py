@@ -42,7 +42,7 @@ def for_campaign(*kinds: type[Event]) -> Callable[[CampaignHandler], CampaignHan
 
 
 def after_a_loss(watcher: Callable[[Game, Character], None]) -> Callable[[Game, Character], None]:
-    """For a mechanic that builds on hit points, which therefore cannot import it."""
+    """Registers a function to call after a loss of hit points. Their mechanic cannot import those that build on it."""
     AFTER_A_LOSS.append(watcher)
     return watcher
 

@@ -44,5 +44,5 @@ def abilities_named(typed: str, names: Collection[str]) -> list[str]:
 
 
 def slot_named(typed: str) -> str | None:
-    """`slot3` for `s3`, whether or not anyone has it."""
+    """The name of the spell slot that was typed, such as `slot3` for `s3`, whether or not anyone has it."""
     return next((name for name, words in _SHORT_NAMES.items() if caseless(typed) in (name, *words)), None)

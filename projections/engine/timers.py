@@ -27,11 +27,11 @@ _ranks: dict[Timer, tuple[Phase, str, str]] = {}
 def timer(phase: Phase) -> Callable[[Timer], Timer]:
     """The function does whatever is due at `game.minute`, which may be nothing, and returns when it is next due."""
 
-    def register(ring: Timer) -> Timer:
+    def register(run_timer: Timer) -> Timer:
         # Names break a tie, since the order of imports differs from one command to another.
-        _ranks[ring] = phase, ring.__module__, ring.__name__
+        _ranks[run_timer] = phase, run_timer.__module__, run_timer.__name__
         TIMERS[:] = sorted(_ranks, key=_ranks.__getitem__)
-        return ring
+        return run_timer
 
     return register
 
@@ -45,7 +45,7 @@ def character_timer(
     """
 
     def register(act: Callable[[Game, Character], None]) -> Timer:
-        def ring(game: Game) -> int:
+        def run_timer(game: Game) -> int:
             soonest, now = FOREVER, game.minute
             for character in game.state.characters.values():
                 minute = due(game, character)
@@ -56,7 +56,7 @@ def character_timer(
                     soonest = minute
             return soonest
 
-        ring.__module__, ring.__name__ = act.__module__, act.__name__
-        return timer(phase)(ring)
+        run_timer.__module__, run_timer.__name__ = act.__module__, act.__name__
+        return timer(phase)(run_timer)
 
     return register

@@ -9,7 +9,7 @@ from ledger.clock import DAY
 from ledger.timeline import position_of
 from projections.engine.state import State
 from projections.engine.steps_and_findings import Finding
-from projections.requests.rests import waking
+from projections.requests.camp_ending import waking
 from projections.snapshots.history import History
 
 _RESTS = events.topics_of(events.Rest, events.Downtime)

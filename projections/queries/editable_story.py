@@ -16,8 +16,9 @@ from projections.campaign_info import CampaignInfo
 from projections.episodes import Episode, GameSession
 from projections.requests import Request
 from projections.requests.from_event import request_of
-from projections.snapshots.history import History, Reference, is_in_words
+from projections.snapshots.history import History
 from projections.snapshots.outline import just_after, just_before
+from projections.snapshots.time_lookup import Reference, is_in_words
 from projections.story.order import in_story_order
 from projections.story.start_point import stretch_from
 

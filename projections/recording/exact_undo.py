@@ -8,7 +8,7 @@ from ledger.timeline import Changes, Timeline
 def times_restored(
     timeline: Timeline, event: events.Event, changed: Changes
 ) -> dict[int, tuple[events.Event, events.Event]] | None:
-    """If this undo or redo leaves the story as it was after some earlier entry: the times that entries had then.
+    """The times that entries had after some earlier entry, if this undo or redo leaves the story as it was then.
 
     Each comes after the reading that the undo or redo alone would give it. None if the story is a new one.
     """

@@ -111,7 +111,10 @@ def _variations(
 
 
 def _steps_to_take_first(finding: Finding, name: str) -> Iterator[tuple[str, requests.Request]]:
-    """With the code `first_some`, the amount is only the least that would do."""
+    """Requests that would clear the way for the refused one.
+
+    With the code `first_some`, the amount is only the least that would do.
+    """
     match finding.code:
         case "dead":
             yield "first", requests.Revive(name)

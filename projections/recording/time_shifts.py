@@ -60,7 +60,7 @@ def _only_sets_clock(event: events.Event, changed: Changes) -> bool:
 
 
 def _at_its_times(number: int, event: events.Event, times: dict[int, events.Event]) -> events.Event:
-    """What the entry itself places is stored at its final time, and needs no shift."""
+    """The event with what it places at its final time, so that this needs no shift."""
     if isinstance(event, events.Move):
         places = zip(event.targets, event.places, strict=True)
         return replace(event, places=tuple(times[each].position if each in times else at for each, at in places))
@@ -70,7 +70,10 @@ def _at_its_times(number: int, event: events.Event, times: dict[int, events.Even
 
 
 def shifts_to(timeline: Timeline, before: dict[int, events.Event], after: dict[int, events.Event]) -> Shifts:
-    """From one set of times to another. Hit dice read as at the end of their rest, so theirs are made to agree."""
+    """The shifts from one set of times to another.
+
+    Hit dice read as at the end of their rest, so theirs are made to agree.
+    """
     rests = [n for n, event in before.items() if isinstance(event, events.Span) and after[n].end != event.end]
     for number in timeline.rows.children(rests) if rests else ():
         if number not in before and (item := timeline.corrected(number)):

@@ -7,35 +7,27 @@ from ledger import events
 from ledger.errors import BadInput
 from ledger.store.read_model import ReadModel
 from ledger.time_shifts import Shifts
-from ledger.timeline import Changes
 from projections import requests
 from projections.campaign_info import CampaignInfo
-from projections.engine.defences import types_defended
 from projections.engine.name_lookup import time_of
 from projections.engine.state import State
 from projections.engine.steps_and_findings import Finding
 from projections.outcome import Outcome
 from projections.queries.correction_impact import aftermath
-from projections.queries.damage_type_hints import lacks_type, type_offers
 from projections.queries.split_party_state import as_seen
 from projections.queries.state_diff import Difference, differences
 from projections.reading import Reading
 from projections.recording.acceptance_checks import (
     check_not_stale,
-    dead_in_hindsight,
     judge,
-    living,
-    names_shared,
-    voided,
 )
-from projections.recording.reimport_guard import check_none_doubled
+from projections.recording.refolding import refold
+from projections.recording.suggestions import add_suggestions
 from projections.recording.time_shifts import with_shifts
 from projections.recording.writer import Writer
 from projections.requests.event_builder import Draft
-from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History
-from projections.snapshots.secret_entries import revealed_by_last
 
 if TYPE_CHECKING:
     from projections.imports.merge.merger import Merged
@@ -43,7 +35,6 @@ if TYPE_CHECKING:
     from projections.recording.importer_lookups import Marked, Standing
     from projections.recording.known_sheets import KnownSheet
 
-_MOST_CORRECTED_SHOWN = 20
 # A correction of more, as of a whole import, has no one story.
 _MOST_CHANGES_FOLLOWED = 200
 
@@ -108,8 +99,9 @@ class Transaction:
     def record(
         self, request: requests.Request, previewed: Outcome | None = None, *, rolled_as: Outcome | None = None
     ) -> Outcome:
-        """With `previewed`, records exactly what that preview showed, rolls included, or refuses if it is stale.
+        """Records a request if the rules allow it, and reports what it did.
 
+        With `previewed`, records exactly what that preview showed, rolls included, or refuses if it is stale.
         With `rolled_as`, only the rolls of that outcome are kept.
         """
         request, outcome = self._enter(request, previewed, brief=False, rolled_as=rolled_as)
@@ -122,27 +114,7 @@ class Transaction:
         judge(request, outcome)
         if self._writer.state.split_at is not None and not outcome.hindsight:
             _keep_to_own_times(outcome, self._writer.state)
-        if isinstance(outcome.event, events.Camp):
-            from projections.queries.camps import open_camps
-            from projections.queries.follow_up_suggestions import way_out
-
-            camps = open_camps(self._writer.so_far())
-            outcome.camp = next((camp for camp in camps if camp.entry == outcome.entry), None)
-            outcome.way_out = way_out(outcome.entry, camps, outcome.info) if outcome.camp else None
-        elif isinstance(outcome.event, events.Rest) and outcome.findings:
-            from projections.queries.follow_up_suggestions import prolonged, short_instead
-
-            outcome.prolonged = prolonged(outcome.entry, outcome.event, outcome.findings, self._writer.so_far())
-            outcome.short_instead = short_instead(outcome.event, outcome.findings, self._writer.so_far())
-        is_in_camp = any(span.fought for span in self._writer.state.ongoing)
-        if isinstance(outcome.event, events.RestTerms) or (is_in_camp and isinstance(outcome.event, events.Damage)):
-            from projections.queries.follow_up_suggestions import offers_after
-
-            outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, self._writer.so_far())
-        if isinstance(outcome.event, events.Damage) and lacks_type(outcome.event) and self._may_have_defences(outcome):
-            outcome.offers += type_offers(outcome.entry, outcome.event, self._writer.so_far())
-        if outcome.hindsight:
-            self._offer_other_meanings(request, outcome)
+        add_suggestions(self._writer, request, outcome)
         return outcome
 
     def enter(self, request: requests.Request, *, rolled_as: Outcome | None = None) -> Outcome:
@@ -212,7 +184,7 @@ class Transaction:
         brief: bool,
         rolled_as: Outcome | None = None,
     ) -> tuple[requests.Request, Outcome]:
-        """Returns the request too, spelled out."""
+        """Makes the entry, appends it and folds it. Returns the request, spelled out, and its outcome."""
         self._projector.catch_up()
         number = self._entries.head + 1
         if number == 1 and not isinstance(request, requests.New):
@@ -223,7 +195,7 @@ class Transaction:
         request = request.spelled_out(draft)
         if rolled_as:
             draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
-        event, shifts = (previewed.event, previewed.shifts) if previewed else _drafted(request, draft)
+        event, shifts = (previewed.event, previewed.shifts) if previewed else _event_and_shifts(request, draft)
         entry, event = self._writer.next_entry(
             event, request.by, request.typed, request.origin, request.recorded, shifts
         )
@@ -240,95 +212,13 @@ class Transaction:
             if outcome.findings:
                 outcome.findings = [finding for finding in outcome.findings if finding.entry == number]
         else:
-            self._refold(request, outcome, changes, brief)
+            refold(self._writer, request, outcome, changes, brief=brief)
         if draft.remarks:
             outcome.steps = draft.remarks + outcome.steps
         return request, outcome
 
-    def _may_have_defences(self, outcome: Outcome) -> bool:
-        """A quick test, which spares most hits a look at the state before them."""
-        state = self._writer.state
-        if outcome.hindsight or state.split_at is not None:
-            return True
-        targets = [state.characters[key] for key in outcome.event.who]
-        return any(not each.hp for each in targets) or bool(types_defended(targets))
 
-    def _offer_other_meanings(self, request: requests.Request, outcome: Outcome) -> None:
-        event = outcome.event
-        if isinstance(event, events.Undo):
-            if not request.keep_times and any(isinstance(old.event, events.Rest) for old, _ in outcome.changed):
-                from projections.queries.alternative_corrections import instead_of_night
-
-                outcome.offers += instead_of_night(outcome.changed, self._writer.so_far())
-        elif _leaves_others_in_place(request):
-            numbers = event.targets if isinstance(event, events.Correction) else [outcome.entry]
-            placed = [self._writer.history.corrected(number)[:2] for number in numbers]
-            if any(isinstance(fact, events.Span) for _, fact in placed):
-                from projections.queries.alternative_corrections import covered_by, pushing
-
-                outcome.covered = covered_by(placed, history := self._writer.so_far())
-                outcome.offers += pushing(placed, outcome.covered, history) if outcome.covered else []
-
-    def _refold(
-        self,
-        request: requests.Request,
-        outcome: Outcome,
-        changes: Changes,
-        brief: bool,
-    ) -> None:
-        event, before = outcome.event, self._projector.fold
-        is_correction = isinstance(event, events.Correction)
-        check_none_doubled(self._writer, changes)
-        positions = positions_changed([*changes, *outcome.shifted]) + [event.position] * (not is_correction)
-        subject = event.targets[0] if isinstance(event, events.Amend) else outcome.entry
-        result = self._projector.refold(min(positions), max(positions), subject) if positions else Refolded()
-        after = self._projector.fold
-
-        outcome.steps = result.steps
-        outcome.findings = [finding for finding in result.findings if finding.entry == subject]
-        outcome.failed_before = voided(f for f in result.old_findings if f.entry == subject)
-        # A split party's spans, a wake and hit dice also go behind other entries, yet rewrite nothing.
-        is_late = isinstance(event, events.Save) and event.at < before.state.now
-        outcome.hindsight = (
-            is_correction
-            or is_late
-            or request.is_placed
-            or request.is_anchored
-            or getattr(request, "rest", None) is not None
-        )
-        outcome.deaths = dead_in_hindsight(living(before.state), after.state)
-        outcome.names_shared = names_shared(before.state, after.state)
-        if brief:
-            return
-        outcome.changed = changes
-        if isinstance(event, events.Correction):
-            outcome.corrected = [
-                self._writer.history.corrected(number) for number in event.targets[:_MOST_CORRECTED_SHOWN]
-            ]
-            outcome.revealed = revealed_by_last(self._writer.model, changes)
-        if outcome.hindsight and (before.state.split_at is not None or after.state.split_at is not None):
-            today = self._writer.so_far()
-            before, after = as_seen(History(today.model, None, outcome.entry - 1)), as_seen(today)
-        outcome.differences = differences(before, before.state.now, after, after.state.now)
-        outcome.now_before = before.state.now
-        if outcome.shifted:
-            from projections.queries.time_shift_summary import movement_of
-
-            outcome.movement = movement_of(outcome.shifted, after.state.now - before.state.now)
-        gone = {item.number for _, item in changes if item.undone}
-        outcome.stopped = _only_in(result.findings, result.old_findings, {subject})
-        left_out = {(new.number, key) for old, new in changes for key in old.event.who if key not in new.event.who}
-        # A rest that now fails outright no longer falls back, which is no gain.
-        left_out |= {(finding.entry, finding.who) for finding in result.findings if finding.void}
-        started = _only_in(result.old_findings, result.findings, gone)
-        # Whoever was only taken in, and is now named, is still in it.
-        named = {(new.number, key, "taken_in") for _, new in changes for key in new.event.who}
-        outcome.started = [
-            f for f in started if (f.entry, f.who) not in left_out and (f.entry, f.who, f.code) not in named
-        ]
-
-
-def _drafted(request: requests.Request, draft: Draft) -> tuple[events.Event, Shifts | None]:
+def _event_and_shifts(request: requests.Request, draft: Draft) -> tuple[events.Event, Shifts | None]:
     event = request.event(draft)
     if request.told.after is not None and request.told.before is not None:
         from projections.recording.uncertain_placement import check_place_is_moot
@@ -337,23 +227,8 @@ def _drafted(request: requests.Request, draft: Draft) -> tuple[events.Event, Shi
     return with_shifts(draft, event) if draft.slots or isinstance(event, events.Correction) else (event, None)
 
 
-def _leaves_others_in_place(request: requests.Request) -> bool:
-    is_by_clock = request.told.at is not None and not isinstance(request, requests.Wake)
-    is_moved_by_clock = isinstance(request, requests.Move) and not request.is_anchored
-    return is_by_clock or is_moved_by_clock or request.keep_times or request.told.keep_times
-
-
 def _keep_to_own_times(outcome: Outcome, state: State) -> None:
     """The fold runs on to the latest group's time, and what it finds there has yet to befall the others."""
     times = {key: time_of(key, state, state.now) for key in state.characters}
     outcome.steps = [step for step in outcome.steps if step.at <= times.get(step.who, state.now)]
     outcome.differences = [each for each in outcome.differences if times.get(each.who, state.now) >= state.now]
-
-
-def _only_in(findings: list[Finding], others: list[Finding], except_entries: set[int]) -> list[Finding]:
-    def key(finding: Finding) -> tuple[object, ...]:
-        value = finding.data.get("value")
-        return finding.entry, finding.who, finding.problem or finding.code, value, value and finding.data.get("name")
-
-    known = set(map(key, others))
-    return [f for f in findings if key(f) not in known and f.entry not in except_entries and f.code != "forced"]

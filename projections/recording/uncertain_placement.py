@@ -37,7 +37,7 @@ class Possibility(Struct):
 
 
 def check_place_is_moot(request: requests.Request, event: events.Event, draft: Draft) -> None:
-    """`event` is the request in the first of its places. Raises Refused if another would end differently."""
+    """Raises Refused if the request would end differently in another of its places. `event` is it in the first."""
     placed = request.told
     assert placed.after is not None
     assert placed.before is not None
@@ -90,7 +90,7 @@ def _anchors(opening: CorrectedEntry, end: Position, event: events.Event, draft:
 def _in_each_place(
     request: requests.Request, first: events.Event, anchors: list[Fact], draft: Draft, closing: CorrectedEntry
 ) -> Iterator[tuple[Fact, requests.Request, Changes]]:
-    """It is drafted anew for each, with the same rolls: who is there, or how long they sleep, may differ."""
+    """Makes the event anew for each place, with the same rolls: who is there, or how long they sleep, may differ."""
     for anchor in anchors:
         if isinstance(request, requests.Amend):
             there: requests.Request = replace(request, request=replace(request.told, after=anchor[0], before=None))

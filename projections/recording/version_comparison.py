@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from ledger.errors import BadInput, Refused
 from ledger.game_order import Position
 from ledger.store.read_model import ReadModel
+from projections.outcome import Outcome
 from projections.queries.chart_series import Tick
 from projections.queries.correction_impact import Aftermath, aftermath
 from projections.queries.versions import Dispute, Frame, Version, frame_of, version_of
 from projections.recording.acceptance_checks import check_not_stale
-from projections.recording.drafts import DraftRecorder, DraftResult, only_in
+from projections.recording.drafts import as_rolled, only_in
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History
@@ -24,7 +25,7 @@ MOST_REQUESTS = 50
 Rehearse = Callable[[Callable[[ReadModel], Any]], Any]
 
 
-class _Told(NamedTuple):
+class _TriedAccount(NamedTuple):
     requests: list[Request]
     changed: list[Tick]
     aftermath: Aftermath
@@ -34,7 +35,10 @@ class _Told(NamedTuple):
 def compare_accounts(
     rehearse: Rehearse, accounts: Sequence[Sequence[Request]], at: str | int | Position | None
 ) -> Dispute:
-    """Each is recorded twice: the moments at which to look are known only once all of them have been tried."""
+    """The record beside each account.
+
+    Each is recorded twice, since the moments at which to look are known only once all of them have been tried.
+    """
     if not 0 < len(accounts) <= MOST_ACCOUNTS or not all(0 < len(each) <= MOST_REQUESTS for each in accounts):
         raise BadInput(
             "bad_accounts",
@@ -51,50 +55,54 @@ def compare_accounts(
 
         return rehearse(checked)
 
-    told: list[_Told] = [unchanged(partial(_told, number, each, until)) for number, each in enumerate(accounts, 1)]
+    trials: list[_TriedAccount] = [
+        unchanged(partial(_try_account, number, each, until)) for number, each in enumerate(accounts, 1)
+    ]
 
     def as_recorded(model: ReadModel) -> tuple[Frame, Version]:
         history = History(model, until)
-        frame = frame_of(history, [tick for each in told for tick in each.changed], [each.aftermath for each in told])
+        frame = frame_of(
+            history, [tick for each in trials for tick in each.changed], [each.aftermath for each in trials]
+        )
         return frame, version_of(history, frame)
 
     frame, record = unchanged(as_recorded)
 
-    def as_told(number: int, account: _Told, model: ReadModel) -> Version:
-        _recorded(number, account.requests, model)
+    def version_for(number: int, account: _TriedAccount, model: ReadModel) -> Version:
+        _record_account(number, account.requests, model)
         version = version_of(History(model, until), frame)
         own = only_in(version.problems, record.problems)
         return replace(
             version, problems=own, requests=account.requests, aftermath=account.aftermath, deaths=account.deaths
         )
 
-    versions = [unchanged(partial(as_told, number, each)) for number, each in enumerate(told, 1)]
+    versions = [unchanged(partial(version_for, number, each)) for number, each in enumerate(trials, 1)]
     return Dispute([record, *versions], frame.moment, frame.axis)
 
 
-def _told(number: int, account: Sequence[Request], until: Position | None, model: ReadModel) -> _Told:
-    draft = _recorded(number, account, model)
-    changed = [Tick(*pair) for pair in draft.places]
+def _try_account(number: int, account: Sequence[Request], until: Position | None, model: ReadModel) -> _TriedAccount:
+    outcomes = _record_account(number, account, model)
+    changed = [Tick(*pair) for outcome in outcomes for pair in outcome.places]
     # An amendment may retype an entry exactly as it stands.
-    changed = changed or [Tick(item.event.position, item.number) for item in draft.outcomes[0].corrected]
-    return _Told(
-        [replace(rolled, yes=given.yes) for rolled, given in zip(draft.requests, account, strict=True)],
+    changed = changed or [Tick(item.event.position, item.number) for item in outcomes[0].corrected]
+    return _TriedAccount(
+        [as_rolled(request, outcome.event) for request, outcome in zip(account, outcomes, strict=True)],
         changed,
-        aftermath(History(model, until), draft.entries[0] - 1, [tick.position for tick in changed]),
-        list(dict.fromkeys(key for outcome in draft.outcomes if outcome.hindsight for key in outcome.deaths)),
+        aftermath(History(model, until), outcomes[0].entry - 1, [tick.position for tick in changed]),
+        list(dict.fromkeys(key for outcome in outcomes if outcome.hindsight for key in outcome.deaths)),
     )
 
 
-def _recorded(number: int, account: Sequence[Request], model: ReadModel) -> DraftResult:
+def _record_account(number: int, account: Sequence[Request], model: ReadModel) -> list[Outcome]:
     transaction = Transaction(model, together=True)
-    recorder = DraftRecorder(transaction)
+    outcomes = []
     for request in account:
         try:
-            recorder.record(replace(request, yes=True))
+            outcomes.append(transaction.record(replace(request, yes=True)))
         except (BadInput, Refused) as error:
             kind = Refused if isinstance(error, Refused) else BadInput
             failure = kind("account_fails", "Account {number} could not be recorded as it is.", number=number)
             failure.causes = [(request.typed or request.command, error)]
             raise failure from error
     transaction.finish()
-    return recorder.result()
+    return outcomes

@@ -20,7 +20,7 @@ from projections.snapshots.history import History, info_of
 
 
 class Writer:
-    """The inside of a transaction. It judges nothing, and leaves the folding to its caller."""
+    """Appends entries inside a transaction. It judges nothing, and leaves the folding to its caller."""
 
     def __init__(self, model: ReadModel, *, together: bool) -> None:
         self.model, self.entries = model, model.entries
@@ -49,14 +49,14 @@ class Writer:
         return (os.environ.get("USER") or os.environ.get("USERNAME") or "").encode(errors="replace").decode()
 
     def so_far(self) -> History:
-        """For reading what has been recorded. It is good until the next entry."""
+        """The history with what has been recorded so far. It is good until the next entry."""
         self.projector.save()
         return History(self.model)
 
     def append(
         self, event: events.Event, by: str, typed: str, origin: str, recorded: str = "", shifts: Shifts | None = None
     ) -> Changes:
-        """Returns the earlier entries that now read differently."""
+        """Appends an event as the next entry. Returns the earlier entries that now read differently."""
         return self.put(*self.next_entry(event, by, typed, origin, recorded, shifts))
 
     def next_entry(
@@ -75,7 +75,7 @@ class Writer:
         return entry, event
 
     def put(self, entry: Entry, event: events.Event) -> Changes:
-        """For one that has its number, its author and its time already."""
+        """Appends an entry that has its number, its author and its time already."""
         entry.batch = self.batch
         self.entries.append(entry)
         return self.timeline.add(entry, event)

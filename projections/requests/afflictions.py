@@ -34,7 +34,7 @@ _WHAT = Field("text", "Number or name", shape="N|NAME")
 
 
 class Afflict(Request):
-    """`what` is a number for exhaustion, a wound or a drain, and a name for the others."""
+    """Gives an affliction. `what` is a number for exhaustion, a wound or a drain, and a name for the others."""
 
     command = "afflict"
     about = About(
@@ -111,7 +111,10 @@ class Cure(Request):
 
 
 class Save(Request):
-    """`result` is the total rolled, `pass` or `fail`. It goes where the oldest save fell due."""
+    """Answers a Constitution save that is due.
+
+    `result` is the total rolled, `pass` or `fail`. It goes where the oldest save fell due.
+    """
 
     command = "save"
     about = About(

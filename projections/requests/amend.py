@@ -21,8 +21,8 @@ from projections.requests.event_builder import Draft
 from projections.requests.from_event import request_of
 from projections.requests.health import Damage, Heal
 from projections.requests.undo_redo import ENTRY, Correction, Undo, check_camp_is_open, facts_in, standing_fact
-from projections.snapshots.history import is_in_words
 from projections.snapshots.secret_entries import Secrets
+from projections.snapshots.time_lookup import is_in_words
 
 # To give the first of a pair takes back the second.
 _OPPOSITES = (("safe", "unsafe"), ("unsafe", "safe"), ("fight", "spell"), ("spell", "fight"))
@@ -97,7 +97,10 @@ class Amend(Correction):
         return request
 
     def _number(self, draft: Draft, request: Request) -> int:
-        """Of a scene's entries, the only one that is of this command, or of this command and these characters."""
+        """The number of the entry to amend.
+
+        Of a scene's entries, the only one that is of this command, or of this command and these characters.
+        """
         if not is_in_words(self.entry):
             return entry_number(self.entry)
         facts = _facts_and_dice(draft, self.entry)
@@ -132,7 +135,7 @@ class Amend(Correction):
         return replace(self, entry=number, request=replace(request, **ruled_out | dict(self.options)), options={})
 
     def _with_options(self, draft: Draft, info: CampaignInfo) -> int:
-        """Of a scene's entries, the only one that has these options."""
+        """The number of the one entry in a scene whose command has these options."""
         facts = _facts_and_dice(draft, self.entry)
         requests = ((fact, request_of(fact[1], info)) for fact in facts)
         fitting = [fact for fact, each in requests if each and self.options.keys() <= fields_of(type(each)).keys()]

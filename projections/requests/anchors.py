@@ -22,7 +22,7 @@ R = TypeVar("R", bound=SharedFields)
 
 
 class Anchors:
-    """For the entry `number`, which may be an amendment of the entry `replacing`."""
+    """Finds the place that `after` or `before` names for the entry `number`, which may amend the entry `replacing`."""
 
     def __init__(self, history: History, number: int, replacing: int | None) -> None:
         self._history, self._number, self._replacing = history, number, replacing
@@ -73,7 +73,7 @@ class Anchors:
         return self._anchor(self._history.episode(typed).last)
 
     def info(self, now: Fold) -> CampaignInfo:
-        """For a refusal that tells of entries."""
+        """The names and the calendar, for a refusal that tells of entries."""
         return info_of(self._history.beginning, self._history.calendar, now.state, now, now.state.now)
 
     def right_after(self, anchor: events.Event) -> Position:

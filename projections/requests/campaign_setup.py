@@ -19,7 +19,7 @@ Options = Annotated[tuple[str, ...], RULE_OPTIONS]
 
 
 class New(Request):
-    """`rules` and `calendar` are bundled names or files."""
+    """Starts a campaign. `rules` and `calendar` are bundled names or files."""
 
     command = "new"
     about = About(

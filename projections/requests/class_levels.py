@@ -64,7 +64,10 @@ def _bonus_change(sheet: dict[str, Any], was: Character | None) -> int:
 
 
 def _hp_change(was: Character, earlier: Build | None, build: Build, con: int) -> int:
-    """HP that were rolled stay: only the levels gained or lost, and a new Constitution, move the maximum."""
+    """How far new classes move the maximum.
+
+    HP that were rolled stay: only the levels gained or lost, and a new Constitution, move the maximum.
+    """
     modifier = modifier_of(con)
     from_con = (modifier - modifier_of(was.con_score - was.con_bonus)) * was.level
     if earlier and earlier.hit_dice == was.dice:

@@ -143,7 +143,7 @@ class Effect(Request):
 
     @classmethod
     def retyped(cls, fact: events.Effect, info: CampaignInfo) -> dict[str, Any]:
-        """Only what differs from the catalogue."""
+        """The fields in which a recorded effect differs from the catalogue."""
         known = catalogue(info.rules).get(fact.name) or KnownEffect()
         fields: dict[str, Any] = {"duration": None, "until": ""}
         if (fact.minutes, fact.hours, fact.until) != (known.minutes, known.hours, known.until) or not fact.spends:

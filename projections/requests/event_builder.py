@@ -45,8 +45,9 @@ class Routine(Common):
 
 
 class Draft:
-    """The entry being made. `replacing` is the one that an amendment retypes; `rolls` an event whose dice it keeps.
+    """What a request needs in order to make its event: names, times, a place in the story, and the state there.
 
+    `replacing` is the entry that an amendment retypes, and `rolls` an event whose dice it keeps.
     `slots` say where in the story it puts entries, unless it `keeps_times` and so moves no other.
     """
 
@@ -125,11 +126,14 @@ class Draft:
     def keys(self, request: SharedFields, who: Who, *, with_companions: bool = True) -> Keys | None:
         """Whom some words name where the entry goes. None stands for the party."""
         if self.replacing or (request.is_placed and not request.origin):
-            self._then = self._then or self._whereabouts(request)
+            self._then = self._then or self._rough_position(request)
         return self._keys(who, with_companions)
 
     def common(self, request: SharedFields, who: Who | None, minutes: int | None = None) -> Common:
-        """`who` is None for an entry that names nobody; `minutes` is None for one that takes no time."""
+        """The fields that every event has.
+
+        `who` is None for an entry that names nobody; `minutes` is None for one that takes no time.
+        """
         named = () if who is None else self.keys(request, who, with_companions=False)
         position = self.place(request, named, minutes)
         if named is None:
@@ -174,7 +178,7 @@ class Draft:
         return [characters[key] for key in common["who"] if key in characters]
 
     def some_of(self, who: Who, among: Keys) -> Keys:
-        """For an option that singles out some of those whom the entry names."""
+        """The keys that an option names, which must be `among` those whom the entry names."""
         named = self._keys(who, True) if who else ()
         for key in named or ():
             if key not in among:
@@ -230,8 +234,8 @@ class Draft:
         self.slots[self.replacing.number if self.replacing else self.number] = placement.slot
         return placement.minute, beside.order_for(self.number)
 
-    def _whereabouts(self, request: SharedFields) -> Position | None:
-        """Near enough where it goes to tell who was in which group."""
+    def _rough_position(self, request: SharedFields) -> Position | None:
+        """A position near enough to where the entry goes to tell who was in which group."""
         if request.is_anchored:
             anchor, is_before = self.anchors.of(request)
             return (

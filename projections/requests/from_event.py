@@ -11,7 +11,10 @@ from projections.requests.spend_hit_dice import Spend
 
 
 def request_of(fact: events.Event, info: CampaignInfo) -> Request | None:
-    """None for an entry that adopts rules, or a correction. Dice come back as dice, which keeps their roll."""
+    """The request that would record this fact.
+
+    None for an entry that adopts rules, or a correction. Dice come back as dice, which keeps their roll.
+    """
     if isinstance(fact, events.Adoption | events.Correction):
         return None
     kind = Spend if isinstance(fact, events.SpendWithoutRest) else DECLARED[fact.kind]

@@ -21,7 +21,10 @@ _DEATH_SAVE_WORDS = (ROLL, *RESULTS)
 
 
 class Damage(Request):
-    """`more` goes on from `amount`: its type, unless `type` gives that, and then an amount and a type for each part."""
+    """Records a hit.
+
+    `more` goes on from `amount`: its type, unless `type` gives that, and then an amount and a type for each part.
+    """
 
     command = "damage"
     about = About(

@@ -13,11 +13,11 @@ from projections.command_fields import CORRECTING, About, Field
 from projections.requests.common_fields import Duration
 from projections.requests.event_builder import Common, Draft
 from projections.requests.undo_redo import ENTRIES, Correction, Entries, check_not_first, numbers_named, standing_fact
-from projections.snapshots.history import is_in_words
+from projections.snapshots.time_lookup import is_in_words
 
 
 class Move(Correction):
-    """`entries` is a number, a range such as `5..9`, or several numbers.
+    """Moves entries to another place or time. `entries` is a number, a range such as `5..9`, or several numbers.
 
     Give one of at, after, before, earlier and later.
     """
@@ -90,7 +90,10 @@ class Move(Correction):
         return movable
 
     def _in_story(self, draft: Draft, items: list[CorrectedEntry], common: Common) -> events.Move | None:
-        """None for a span that goes inside a rest, which moves nothing else."""
+        """The move for when later times follow it.
+
+        None for a span that goes inside a rest, which moves nothing else.
+        """
         from projections.story.move_blocks import block_of
 
         block, inside = block_of(
@@ -125,7 +128,7 @@ class Move(Correction):
             raise BadInput("moved_beside_itself", "An entry cannot be placed next to itself. Name another.")
 
     def _places(self, draft: Draft, items: list[CorrectedEntry]) -> list[Position]:
-        """For when nothing else moves."""
+        """The entries' new places, for when nothing else moves."""
         start, end = items[0].event.at, max(item.event.end for item in items)
         slot = None
         placed = draft.anchors.as_anchored(self)

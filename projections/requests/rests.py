@@ -2,36 +2,37 @@
 
 from typing import Annotated, Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from ledger import events, game_order
+from ledger import events
 from ledger.clock import DAY, duration_text, parse_duration, split_time, time_text
 from ledger.errors import BadInput, Refused
-from ledger.name_matching import bounded, choose, matches
+from ledger.name_matching import bounded, matches
 from ledger.number_parsing import quantity
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import TENDED, TIME, UNSAFE, About, Field
-from projections.engine.fold import Fold
 from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.mechanics.rests import kind_asked
-from projections.engine.name_lookup import PARTY, Who, keys_named, own_time, party_of
-from projections.engine.rules.model import RestKind, RuleSet
-from projections.engine.state import State
+from projections.engine.name_lookup import PARTY, Who, keys_named
+from projections.engine.rules.model import RestKind
 from projections.requests.base import Request
+from projections.requests.camp_ending import terms_added_on_waking, waking
 from projections.requests.common_fields import FOOD, IN_ARMOR, LENGTH, WATCH, WATER, Characters, Duration, Quantity
 from projections.requests.event_builder import Draft, Keys, Routine
 from projections.requests.places import watches
+from projections.requests.rest_kinds import kind_spellings, rest_kind
 from projections.requests.undo_redo import Undo
 from projections.requests.value_parsing import Pairs
-from projections.story.clock_derived_times import minutes_in_camp, minutes_slept_in, minutes_until_ready
+from projections.story.clock_derived_times import minutes_slept_in, minutes_until_ready
 
 _KIND = Field("choice", "Kind", shape="KIND", among="rests")
-# The rest that ends a camp starts where the camp does, however that came by its time.
-_ONLY_THE_CAMPS = ("planned_minutes", "when_ready", "stated", "meanwhile")
 
 
 class RestTerms(Request, kw_only=True):
-    """`watch` is a mapping, or words such as `Mira=2h`. `force` is the reason for waiving the rules."""
+    """The fields that rests, wakes and downtime share.
+
+    `watch` is a mapping, or words such as `Mira=2h`. `force` is the reason for waiving the rules.
+    """
 
     unsafe: Annotated[bool, UNSAFE] = False
     safe: Annotated[bool, Field("flag", "Safe place", "It is safe, whatever their place.", "безопасно")] = False
@@ -77,8 +78,11 @@ class RestTerms(Request, kw_only=True):
             "force": bounded(self.force or ""),
         }
 
-    def say_what_is_assumed(self, draft: Draft, common: Routine, kind: str, minutes: int) -> None:
-        """With no `kind`, for downtime."""
+    def remark_if_assumed_safe(self, draft: Draft, common: Routine, kind: str, minutes: int) -> None:
+        """Remarks that the rest is taken to be safe, where that matters and nobody has said.
+
+        No `kind` means downtime.
+        """
         if self.safe or self.unsafe or self.force or self.origin:
             return
         rules = draft.meets((common["at"], common["order"])).rules
@@ -158,7 +162,7 @@ class Rest(RestTerms):
             draft.remark("slept_in", minutes=longer)
             minutes += longer
         draft.checked((common["at"], common["order"]), minutes)
-        self.say_what_is_assumed(draft, common, kind.name, minutes)
+        self.remark_if_assumed_safe(draft, common, kind.name, minutes)
         return common, kind, minutes
 
     def _ends_at_anchor(self, draft: Draft) -> bool:
@@ -186,7 +190,7 @@ class Camp(Rest):
 
     def event(self, draft: Draft) -> events.Event:
         request = self
-        if self.kind and not matches(self.kind, _spellings(draft.projector.fold.rules)):
+        if self.kind and not matches(self.kind, kind_spellings(draft.projector.fold.rules)):
             # No kind was given, so the first word is a name.
             others = () if self.who == PARTY else (self.who,) if isinstance(self.who, str) else self.who
             request = replace(self, kind="", who=(self.kind, *others))
@@ -216,7 +220,7 @@ class Wake(RestTerms):
 
     @property
     def is_placed(self) -> bool:
-        """`at` is its end, and its place is its camp's."""
+        """Never: `at` is its end, and its place is its camp's."""
         return False
 
     def event(self, draft: Draft) -> events.Event:
@@ -235,13 +239,7 @@ class Wake(RestTerms):
         if camp.tended and not self.tended:
             # A healer who is named only now tends those whom the camp named, and not everyone.
             terms["tended"] = ()
-        changes = {key: value for key, value in terms.items() if value or (key in ("food", "water") and value == 0)}
-        changes["watch"] = dict(sorted((camp.watch | terms["watch"]).items()))
-        changes |= {
-            key: tuple(dict.fromkeys((*getattr(camp, key), *terms[key]))) for key in ("tended", "healer", "in_armor")
-        }
-        if self.safe or self.unsafe:
-            changes |= {"safe": self.safe, "unsafe": self.unsafe}
+        changes = terms_added_on_waking(camp, terms)
         if self.at is not None or self.duration is not None:
             minutes = self._minutes(draft, rest)
             until = (rest.at + minutes) % DAY if self.at is not None and minutes <= DAY else None
@@ -281,17 +279,6 @@ def _wake_before_camp(rest: events.Rest) -> BadInput:
     )
 
 
-def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, now: int, number: int) -> events.Rest:
-    """The rest that a camp, open in `state`, would be if it ended now, or at its full length if that is later."""
-    who = next((span.who for span in state.ongoing if span.entry == camp_number), camp.who)
-    if camp.party:
-        camp = replace(camp, who=who, party=party_of(at_start.state))
-    minutes = minutes_in_camp(at_start, camp, camp.who, own_time(who, state, now))
-    fields = {key: value for key, value in asdict(camp).items() if key not in _ONLY_THE_CAMPS}
-    fields["order"] = game_order.right_after(camp.order, number)
-    return events.Rest(**fields, minutes=minutes, camp=camp_number, usual_length=True)
-
-
 class Downtime(RestTerms):
     command = "downtime"
     about = About(
@@ -308,24 +295,10 @@ class Downtime(RestTerms):
         minutes = parse_duration(self.duration)
         _check_whole_days(minutes)
         common = draft.routine(self, self.who, minutes)
-        self.say_what_is_assumed(draft, common, "", minutes)
+        self.remark_if_assumed_safe(draft, common, "", minutes)
         if not self.is_placed and not draft.replacing:
             _check_not_in_camp(draft, common["who"])
         return events.Downtime(**common, minutes=minutes, **self.terms(draft, common["who"]))
-
-
-def rest_kind(typed: str, rules: RuleSet) -> RestKind:
-    """With nothing typed, the ordinary night."""
-    if typed in rules.rests:
-        return rules.rests[typed]
-    if not typed:
-        nights = [kind for kind in rules.rests.values() if kind.overnight and not kind.daily]
-        return next((k for k in nights if k.name == "long"), nights[-1] if nights else rules.rests[rules.downtime])
-    return rules.rests[choose(typed, _spellings(rules))]
-
-
-def _spellings(rules: RuleSet) -> dict[str, str]:
-    return {word: name for name, kind in rules.rests.items() for word in (name, *kind.aliases)}
 
 
 def _check_not_in_camp(draft: Draft, who: Keys) -> None:

@@ -97,7 +97,7 @@ class Exert(Request):
 
 
 class Wait(Request):
-    """`duration` may also be the time to wait until, such as `22:00`."""
+    """Lets time pass. `duration` may also be the time to wait until, such as `22:00`."""
 
     command = "wait"
     about = About(

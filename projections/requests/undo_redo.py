@@ -15,7 +15,8 @@ from projections.engine.name_lookup import Who
 from projections.requests.base import Request
 from projections.requests.common_fields import PLACING, Whole
 from projections.requests.event_builder import Common, Draft, Keys
-from projections.snapshots.history import History, is_in_words
+from projections.snapshots.history import History
+from projections.snapshots.time_lookup import is_in_words
 
 Entries = Whole | range
 """An entry's number, or a range of them: as a `range`, or as text such as `5..9`. Or a scene, in words."""
@@ -41,7 +42,7 @@ class Correction(Request, kw_only=True):
 
 
 class Undo(Correction):
-    """With no `entries`: the newest that stands, or the whole run or import that it came with."""
+    """Takes entries back. With no `entries`: the newest that stands, or the whole run or import that it came with."""
 
     command = "undo"
     about = About(
@@ -100,14 +101,17 @@ class Undo(Correction):
         return [number for number, _ in facts]
 
     def _only(self, draft: Draft, among: Keys) -> Keys:
-        """Someone whose joining is undone is no longer in the campaign, though entries still name them."""
+        """The keys of those for whom the entries are undone.
+
+        Someone whose joining is undone is no longer in the campaign, though entries still name them.
+        """
         typed = {caseless(name) for name in ([self.only] if isinstance(self.only, str) else self.only)}
         gone = tuple(key for key in among if key not in draft.state.characters and caseless(key) in typed)
         return gone if len(gone) == len(typed) else draft.some_of(self.only, among)
 
 
 class Redo(Correction):
-    """With no `entry`: takes back the newest undo that is still in force."""
+    """Takes an undo back: with no `entry`, the newest that is still in force."""
 
     command = "redo"
     about = About(
@@ -148,7 +152,10 @@ class Redo(Correction):
         raise _nothing_to_redo()
 
     def _of_episode(self, draft: Draft, typed: Whole) -> events.Event:
-        """What is undone has no name today, so it is looked for as the ledger stood before each undo."""
+        """The redo of what some words name.
+
+        What is undone has no name today, so it is looked for as the ledger stood before each undo.
+        """
         timeline = draft.history.timeline
         undos = timeline.rows.newest_standing(draft.number, events.topics_of(events.Undo))
         for number, undo, _ in islice(undos, _UNDOS_SEARCHED):

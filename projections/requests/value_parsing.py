@@ -52,12 +52,12 @@ def modifier(typed: str | int | None) -> int:
 
 
 def gained(typed: str | int) -> str | int:
-    """For an amount that can only add, where a plus says nothing more."""
+    """An amount that can only add, without a leading plus."""
     return typed.strip().removeprefix("+") if isinstance(typed, str) else typed
 
 
 def hit_dice(typed: str | Mapping[int, int]) -> tuple[tuple[int, int], ...]:
-    """`5d10+2d6`, or a count for each size, as (count, faces) pairs, largest first."""
+    """Reads `5d10+2d6`, or a count for each size, as (count, faces) pairs, largest first."""
     pools: dict[int, int] = {}
     for faces, count in _pools(typed) if isinstance(typed, str) else typed.items() or [(0, 0)]:
         pools[faces] = pools.get(faces, 0) + count

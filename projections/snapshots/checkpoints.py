@@ -83,7 +83,7 @@ class Projector:
         return position > self._head.last and position[0] >= self._head.state.now
 
     def append(self, fact: Fact) -> tuple[list[Step], list[Finding]]:
-        """For a fact that `comes_last`: nothing needs refolding."""
+        """Applies a fact that `comes_last`, so that nothing needs refolding."""
         fold = self.fold
         fold.steps, fold.findings = [], []
         steps, findings = fold.steps, fold.findings
@@ -103,7 +103,10 @@ class Projector:
         return steps, findings
 
     def defer(self, position: Position) -> None:
-        """For one of many facts placed in the past. From there on, nothing stored holds until `catch_up`."""
+        """Puts off the refold for one of many facts placed in the past.
+
+        From there on, nothing stored holds until `catch_up`.
+        """
         first, last = self._deferred or (position, position)
         self._deferred = min(first, position), max(last, position)
 
@@ -116,7 +119,7 @@ class Projector:
             self.refold(first, last, until=until)
 
     def refold(self, first: Position, last: Position, watched: int = 0, until: Position = END) -> Refolded:
-        """After a change to the facts from `first` to `last`. Keeps the steps of entry `watched`.
+        """Folds again after a change to the facts from `first` to `last`. Keeps the steps of entry `watched`.
 
         Stops at the first old checkpoint past `last` that the new state equals: the change has washed out.
         """

@@ -14,7 +14,7 @@ import projections
 
 @cache
 def code_stamp() -> str:
-    """Changes with any module of the two packages that the read model comes from."""
+    """A stamp that changes with any module of the two packages that the read model comes from."""
     stamp = 0
     for package in (ledger, projections):
         folder = Path(package.__path__[0])

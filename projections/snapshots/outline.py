@@ -44,7 +44,10 @@ def episode_of(kind: EpisodeKind, facts: Sequence[Fact]) -> Episode:
 
 
 class Outline:
-    """Titles and sources are read from entries as they are `shown`, so what is hidden from a reader names nothing."""
+    """Finds a timeline's sessions, scenes and fights.
+
+    Titles and sources are read from entries as they are `shown`, so what is hidden from a reader names nothing.
+    """
 
     def __init__(self, timeline: Timeline, shown: Callable[[CorrectedEntry], CorrectedEntry] | None = None) -> None:
         self.timeline, self._shown, self._hides_secrets = timeline, shown or (lambda item: item), shown is not None
@@ -85,7 +88,10 @@ class Outline:
         return max([*facts, *dice], key=lambda fact: (just_after(fact[1]), fact[1].position))
 
     def sessions(self, until: Position = END) -> list[GameSession]:
-        """Play before the first `session` entry is session 1; mere setting-up belongs to the first one named."""
+        """The sessions up to `until`.
+
+        Play before the first `session` entry is session 1; mere setting-up belongs to the first one named.
+        """
         if until in self._sessions:
             return self._sessions[until]
         sessions = [GameSession(1, "", None, BEGINNING)]
@@ -112,7 +118,10 @@ class Outline:
         return sessions[number - 1]
 
     def session_episode(self, session: GameSession, until: Position = END) -> Episode:
-        """Its first entry is the one that opens it, not the setting-up before. Its last is the last to end."""
+        """A session as an episode.
+
+        Its first entry is the one that opens it, not the setting-up before. Its last is the last to end.
+        """
         bounds = session.after, min(session.until, until)
         opening = self.timeline.corrected(self._opening_of(session, bounds[1]))
         assert opening is not None
@@ -150,7 +159,7 @@ class Outline:
                     break
 
     def extent_of(self, part: Episode | GameSession) -> Extent:
-        """Its entries. While the party is split, they are not simply those between its two positions."""
+        """The entries of a part. While the party is split, they are not simply those between its two positions."""
         if isinstance(part, Episode) and part.kind not in ("session", "scene", "fight"):
             return Extent(part.after, part.until, (part.after, part.until), {}, ())
         return self.splits.extent(part.after, part.until, part.excluded if isinstance(part, Episode) else ())

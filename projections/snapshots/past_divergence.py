@@ -11,7 +11,10 @@ from projections.snapshots.checkpoints import encoded
 
 
 class Divergence(NamedTuple):
-    """Nothing stored holds between the checkpoints at `start` and `end`. `fold` has come from one to the other."""
+    """A stretch between the checkpoints at `start` and `end` in which nothing stored holds.
+
+    `fold` has gone through it.
+    """
 
     start: Position
     end: Position

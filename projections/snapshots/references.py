@@ -34,8 +34,9 @@ _LONGEST_EVENING = timedelta(hours=18)
 
 
 def episode_named(outline: Outline, typed: str, resolve: Callable[[str], Episode]) -> Episode:
-    """Every word must fit. One that is a title's own word wins over one that only starts a word.
+    """The episode that some words name.
 
+    Every word must fit. One that is a title's own word wins over one that only starts a word.
     `resolve` finds the whole of which a start or an end is named.
     """
     search = _Search(outline, bounded(typed))
@@ -189,7 +190,10 @@ class _Search:
         return sessions[-1] if is_among(word, THIS) else None
 
     def _is_tonight(self, session: GameSession) -> bool:
-        """At the table, the last session is the one before. During the week, it is the latest."""
+        """Whether this session is still being played.
+
+        At the table, the last session is the one before. During the week, it is the latest.
+        """
         entry = self._outline.timeline.entries.get(session.entry or 1)
         return entry is not None and entry.recorded > (datetime.now(UTC) - _LONGEST_EVENING).isoformat()
 
@@ -211,7 +215,10 @@ class _Search:
         return []
 
     def _near(self, words: list[str], fits: Fits, after: Position, until: Position) -> Iterator[Episode]:
-        """Only the entries around the rarest word are read, however long the campaign is."""
+        """The episodes that may fit these words.
+
+        Only the entries around the rarest word are read, however long the campaign is.
+        """
         holding = [
             {
                 number

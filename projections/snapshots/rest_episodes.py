@@ -65,7 +65,7 @@ class Rests:
         yield from waiting
 
     def episode(self, group: Group) -> Episode:
-        """From its camp to the last of its hit dice. An open camp runs on to the latest entry."""
+        """A rest as an episode, from its camp to the last of its hit dice. An open camp runs on to the latest entry."""
         camps = (rest.camp for _, rest in group if isinstance(rest, events.Rest) and rest.camp)
         facts: list[Fact] = sorted([*self._outline.visible_numbered(camps), *group], key=position_of)
         ends = [*facts, next(self._outline.visible(backwards=True))] if is_open(group) else facts

@@ -56,7 +56,10 @@ class Extent(NamedTuple):
 
 
 class Splits:
-    """`visible` is `Outline.visible`: a secret split, scene or span files nothing for the players."""
+    """Files a split party's entries under their sessions and scenes.
+
+    `visible` is `Outline.visible`: a secret split, scene or span files nothing for the players.
+    """
 
     def __init__(self, timeline: Timeline, visible: Callable[..., Iterator[Fact]]) -> None:
         self._timeline, self._visible = timeline, visible
@@ -152,6 +155,9 @@ def is_typed_after(event: events.Event, position: Position) -> bool:
 
 
 def _keeps_typed_order(event: events.Event) -> bool:
-    """One that was given a time, and a save, go where the clock puts them, however late they were typed."""
+    """Whether its place follows from when it was typed.
+
+    One that was given a time, and a save, go where the clock puts them, however late they were typed.
+    """
     is_by_clock = event.stated is not None or event.estimated or isinstance(event, events.Save)
     return not is_by_clock and event.order >= LOWEST_TYPED

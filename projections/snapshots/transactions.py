@@ -33,12 +33,12 @@ def read(store: Store, work: Callable[[ReadModel], T]) -> T:
                     return work(model)
         return _written(store, work, store.is_writable(), rebuild)
 
-    return _mending(store, attempt)
+    return _retrying_after_rebuild(store, attempt)
 
 
 def write(store: Store, work: Callable[[ReadModel], T], *, keep: bool = True, rebuild: bool = False) -> T:
-    """Commits if `work` returns, unless `keep` is false."""
-    return _mending(store, lambda again: _written(store, work, keep, rebuild or again))
+    """Runs `work` in a write transaction. Commits if it returns, unless `keep` is false."""
+    return _retrying_after_rebuild(store, lambda again: _written(store, work, keep, rebuild or again))
 
 
 def create(store: Store, work: Callable[[ReadModel], T], *, keep: bool = True) -> T:
@@ -48,8 +48,11 @@ def create(store: Store, work: Callable[[ReadModel], T], *, keep: bool = True) -
         return _done(entries, work(model), keep)
 
 
-def _mending(store: Store, attempt: Callable[[bool], T]) -> T:
-    """`attempt` is told whether to rebuild the read model."""
+def _retrying_after_rebuild(store: Store, attempt: Callable[[bool], T]) -> T:
+    """Runs `attempt`, and again if the read model turns out to be damaged.
+
+    `attempt` is told whether to rebuild the read model.
+    """
     try:
         try:
             with suppress(DamagedReadModel):

@@ -21,7 +21,8 @@ from projections.reading import Reading
 from projections.requests import Amend, Downtime, Effect, Join, Place, Request, RulesUse, Wake
 from projections.requests.from_event import request_of
 from projections.requests.places import SAFETIES
-from projections.requests.rests import RestTerms, rest_kind
+from projections.requests.rest_kinds import rest_kind
+from projections.requests.rests import RestTerms
 from projections.requests.undo_redo import Correction
 
 # Confirming a preview is the consent, and the author is whoever runs the page.

@@ -22,7 +22,7 @@ from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.queries.status import CharacterStatus
 from projections.requests.afflictions import RESULT_WORDS
-from projections.requests.spend_hit_dice import WOUND_WORDS
+from projections.requests.hit_dice_rolls import WOUND_WORDS
 from projections.requests.value_parsing import ROLL_WORDS, gained, named_values, rolled
 
 DAMAGE_TYPES = tuple(dict.fromkeys(SPELLINGS.values()))

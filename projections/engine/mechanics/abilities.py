@@ -18,22 +18,22 @@ DAWN = 6 * HOUR
 @for_each(events.Ability)
 def define(game: Game, character: Character, definition: events.Ability | events.Resource) -> None:
     ability = Ability(definition.uses, definition.uses, definition.per, definition.short_gives, definition.spell)
-    _put(game, character, definition.name, ability)
+    _put_ability(game, character, definition.name, ability)
 
 
 def follow_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
     if sheet.slots is not None:
         for level, name in enumerate(SLOTS):
             count = sheet.slots[level] if level < len(sheet.slots) else 0
-            _put(game, character, name, Ability(count, count, "long", spell=True))
+            _put_ability(game, character, name, Ability(count, count, "long", spell=True))
     if sheet.pact is not None:
-        _put(game, character, PACT, Ability(sheet.pact, sheet.pact, "short", spell=True))
+        _put_ability(game, character, PACT, Ability(sheet.pact, sheet.pact, "short", spell=True))
     for resource in sheet.abilities:
         define(game, character, resource)
 
 
-def _put(game: Game, character: Character, name: str, ability: Ability) -> None:
-    """What was used of it stays used."""
+def _put_ability(game: Game, character: Character, name: str, ability: Ability) -> None:
+    """Adds an ability, or redefines it. What was used of it stays used."""
     name = _known_as(character, name)
     known = character.abilities.get(name)
     if ability.uses:
@@ -54,7 +54,7 @@ def use(game: Game, character: Character, usage: events.Use) -> None:
 
 
 def spend_uses(game: Game, character: Character, name: str, count: int) -> bool:
-    """False, and the entry is rejected, if too few are left."""
+    """Spends uses of an ability. Returns False, and rejects the entry, if too few are left."""
     ability = character.abilities[name]
     if count > ability.left:
         game.reject(character.key, "no_uses_left", name=name, left=ability.left, per=ability.per)
@@ -83,7 +83,10 @@ def uses_left(character: Character, name: str) -> int:
 
 
 def restore(game: Game, character: Character, which: str) -> None:
-    """`which` is what the kind of rest restores: "none", "short" or "all"."""
+    """Gives back the uses of abilities after a rest.
+
+    `which` is what the kind of rest restores: "none", "short" or "all".
+    """
     for name, ability in character.abilities.items():
         if ability.left == ability.uses or which == "none":
             continue

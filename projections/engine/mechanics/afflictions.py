@@ -27,7 +27,7 @@ def afflict(game: Game, character: Character, harm: events.Afflict) -> None:
                 affliction = Affliction(kind, harm.name, entry=game.entry)
                 character.afflictions.append(affliction)
             affliction.days = days
-            _tell(game, character, "injured" if days else "affliction_began", affliction)
+            _report_affliction(game, character, "injured" if days else "affliction_began", affliction)
 
 
 @for_each(events.Cure)
@@ -65,7 +65,7 @@ def end_affliction(game: Game, character: Character, kind: str, name: str = "") 
     """The one so named, or else the oldest of its kind."""
     if affliction := _find(character, kind, name):
         character.afflictions.remove(affliction)
-        _tell(game, character, "affliction_ended", affliction)
+        _report_affliction(game, character, "affliction_ended", affliction)
         wake_if_due(game, character)
 
 
@@ -73,7 +73,7 @@ def mend_injuries(game: Game, character: Character, days: int) -> None:
     for injury in [affliction for affliction in character.afflictions if affliction.kind == "injury"]:
         injury.days -= days
         if injury.days > 0:
-            _tell(game, character, "injured", injury)
+            _report_affliction(game, character, "injured", injury)
         else:
             end_affliction(game, character, "injury", injury.name)
 
@@ -83,6 +83,6 @@ def _find(character: Character, kind: str, name: str) -> Affliction | None:
     return next((affliction for affliction in of_kind if not name or caseless(affliction.name) == caseless(name)), None)
 
 
-def _tell(game: Game, character: Character, rule: str, affliction: Affliction) -> None:
+def _report_affliction(game: Game, character: Character, rule: str, affliction: Affliction) -> None:
     data = {"name": affliction.name, "days": affliction.days}
     game.tell(character.key, rule, affliction=affliction.kind, **data)

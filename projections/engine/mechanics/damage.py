@@ -25,7 +25,7 @@ def damage(game: Game, character: Character, hit: events.Damage) -> None:
     )
     if type_matters or hit.half or hit.parts or character.effects or character.blanket_defences:
         guards = []
-        taken = [_taken(game, character, hit, part, guards) for part in hit.parts or (hit,)]
+        taken = [_part_taken(game, character, hit, part, guards) for part in hit.parts or (hit,)]
         amount = sum([part[2] for part in taken])
 
     character.allowance = None
@@ -54,10 +54,13 @@ def damage(game: Game, character: Character, hit: events.Damage) -> None:
         _hit_at_zero(game, character, through - before, hit.crit)
 
 
-def _taken(
+def _part_taken(
     game: Game, character: Character, hit: events.Damage, part: events.Damage | events.Part, guards: list[str]
 ) -> Taken:
-    """Adds to `guards` the names of the effects that act on it."""
+    """Works out one part of a hit after saves and defences.
+
+    Adds to `guards` the names of the effects that act on it.
+    """
     kind, amount = caseless(part.type), part.amount
     if kind and kind not in STANDARD_TYPES:
         game.state.own_types = tuple(sorted({*game.state.own_types, kind})[: limits.OWN_DAMAGE_TYPES])
@@ -73,7 +76,7 @@ def _taken(
 
 def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -> None:
     is_massive = left_over >= character.max_hp
-    if character.effects and character.life == "up" and _is_spared(game, character, is_massive):
+    if character.effects and character.life == "up" and _is_saved_by_ward(game, character, is_massive):
         return
     if is_massive:
         die(game, character, "massive_damage", left_over=left_over, max_hp=character.max_hp)
@@ -85,7 +88,7 @@ def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -
         fail_death_saves(game, character, 2 if crit else 1)
 
 
-def _is_spared(game: Game, character: Character, is_massive: bool) -> bool:
+def _is_saved_by_ward(game: Game, character: Character, is_massive: bool) -> bool:
     ready = [effect for effect in character.effects if effect.terms.stays_at and not effect.spent]
     # Of equals, the one that would be lost soonest.
     ward = min(ready, key=lambda each: (not each.terms.beats_massive_damage, each.ends_at or FOREVER), default=None)

@@ -40,25 +40,25 @@ def begin(game: Game, character: Character, event: events.Effect) -> None:
         return
 
     if minutes != 0:
-        _put_on(game, character, effect)
+        _add_effect(game, character, effect)
     for kind in terms.cures:
         _cure(game, character, kind, terms.cures_only_one)
-    _refresh(game, character, "effect_began", effect)
+    _refresh_con_and_maximum(game, character, "effect_began", effect)
     if terms.temp_hp and character.life != "dead":
         _grant_temp_hp(game, character, effect)
     if terms.form_hp and character.life == "up":
         _take_form(game, character, effect)
 
 
-def _put_on(game: Game, character: Character, effect: Effect) -> None:
+def _add_effect(game: Game, character: Character, effect: Effect) -> None:
     namesakes = called(character, effect.name)
     effect.spent = any(other.spent for other in namesakes)
     if effect.terms.replaces:
-        _end_those(game, character, namesakes.__contains__, "chosen_again")
+        _end_matching(game, character, namesakes.__contains__, "chosen_again")
         namesakes = []
     same = (effect.terms, effect.amount, None)
     if effect.ends_at is not None:
-        game.set_alarm(_run_out, effect.ends_at)
+        game.set_alarm(_expire, effect.ends_at)
     elif not effect.terms.form_hp:
         # A standing feature is had once, however often it is recorded.
         character.effects = [
@@ -90,7 +90,7 @@ def _grant_temp_hp(game: Game, character: Character, effect: Effect) -> None:
 
 
 def _take_form(game: Game, character: Character, effect: Effect) -> None:
-    _end_those(game, character, lambda other: bool(other.terms.form_hp) and other is not effect, "replaced")
+    _end_matching(game, character, lambda other: bool(other.terms.form_hp) and other is not effect, "replaced")
     if effect in character.effects:
         hp = max(worked_out(effect.terms.form_hp, character, effect), 1)
         character.form = Form(hp, hp, effect.entry)
@@ -98,26 +98,26 @@ def _take_form(game: Game, character: Character, effect: Effect) -> None:
 
 
 def hit_form(game: Game, character: Character, form: Form, amount: int) -> int:
-    """Returns how much of the damage the form takes."""
+    """Deals damage to an assumed form, such as a wild shape. Returns how much of it the form takes."""
     taken = min(amount, form.hp)
     form.hp -= taken
     game.changed(character, "form", form.hp + taken, form.hp, "form_hit", amount=amount)
     if not form.hp:
-        _end_those(game, character, lambda effect: effect.entry == form.entry, "used")
+        _end_matching(game, character, lambda effect: effect.entry == form.entry, "used")
     return taken
 
 
 def use_up(game: Game, character: Character, effect: Effect) -> None:
-    _use_own(game, character, effect)
+    _use_up_for_bearer(game, character, effect)
     if effect.terms.shared:
         for other in game.state.characters.values():
             if theirs := next((each for each in other.effects if each.entry == effect.entry and not each.spent), None):
-                _use_own(game, other, theirs)
+                _use_up_for_bearer(game, other, theirs)
 
 
-def _use_own(game: Game, character: Character, effect: Effect) -> None:
+def _use_up_for_bearer(game: Game, character: Character, effect: Effect) -> None:
     if not effect.terms.renewed_by:
-        _finish(game, character, effect, "used")
+        _remove_effect(game, character, effect, "used")
         return
     _mark_spent(game, character, effect.name, True)
     if (ability := ability_among(character, [effect.name])) and character.abilities[ability].left:
@@ -135,7 +135,7 @@ def _mark_spent(game: Game, character: Character, name: str, spent: bool) -> Non
 @for_each(events.End, dead_too=True, away_too=True)
 def end(game: Game, character: Character, word: events.End) -> None:
     if named := called(character, word.name):
-        _end_those(game, character, named.__contains__, "word")
+        _end_matching(game, character, named.__contains__, "word")
     else:
         game.tell(character.key, "effect_absent", name=word.name)
 
@@ -143,20 +143,20 @@ def end(game: Game, character: Character, word: events.End) -> None:
 def after_rest(game: Game, character: Character, restores: str) -> None:
     """A rest ends and renews effects as it restores abilities: `restores` is "none", "short" or "all"."""
     reached = {"short": ["short"], "all": ["short", "long"]}.get(restores, [])
-    _end_those(game, character, lambda effect: effect.terms.until in reached, "rest")
+    _end_matching(game, character, lambda effect: effect.terms.until in reached, "rest")
     for effect in character.effects:
         if effect.spent and effect.terms.renewed_by in reached:
             _mark_spent(game, character, effect.name, False)
 
 
 @after_a_loss
-def _end_those_undone(game: Game, character: Character) -> None:
+def _end_after_loss(game: Game, character: Character) -> None:
     if character.life == "dead":
-        _end_those(game, character, lambda effect: effect.ends_at is not None, "death")
+        _end_matching(game, character, lambda effect: effect.ends_at is not None, "death")
     if character.life != "up":
-        _end_those(game, character, lambda effect: bool(effect.terms.ends_when_down or effect.terms.form_hp), "down")
+        _end_matching(game, character, lambda effect: bool(effect.terms.ends_when_down or effect.terms.form_hp), "down")
     if not character.temp_hp:
-        _end_those(game, character, lambda effect: effect.terms.ends_with_temp_hp, "used")
+        _end_matching(game, character, lambda effect: effect.terms.ends_with_temp_hp, "used")
 
 
 def _next_end(game: Game, character: Character) -> int | None:
@@ -166,21 +166,21 @@ def _next_end(game: Game, character: Character) -> int | None:
 
 
 @character_timer(Phase.EXPIRY, _next_end)
-def _run_out(game: Game, character: Character) -> None:
+def _expire(game: Game, character: Character) -> None:
     for effect in tuple(character.effects):
         if effect.ends_at is not None and effect.ends_at <= game.minute and effect in character.effects:
             game.entry = character.entry_at(game.minute) or effect.entry
-            _finish(game, character, effect, "time")
+            _remove_effect(game, character, effect, "time")
 
 
-def _end_those(game: Game, character: Character, is_over: Callable[[Effect], bool], cause: Cause) -> None:
+def _end_matching(game: Game, character: Character, is_over: Callable[[Effect], bool], cause: Cause) -> None:
     for effect in tuple(character.effects):
         # The end of one may kill, and so end the others.
         if is_over(effect) and effect in character.effects:
-            _finish(game, character, effect, cause)
+            _remove_effect(game, character, effect, cause)
 
 
-def _finish(game: Game, character: Character, effect: Effect, cause: Cause) -> None:
+def _remove_effect(game: Game, character: Character, effect: Effect, cause: Cause) -> None:
     character.effects.remove(effect)
     left = len(called(character, effect.name))
     game.changed(character, "effect", left + 1, left, "effect_ended", name=effect.name, began=effect.entry, cause=cause)
@@ -191,14 +191,14 @@ def _finish(game: Game, character: Character, effect: Effect, cause: Cause) -> N
     if character.temp_hp_from == effect.entry:
         character.temp_hp_from = 0
         set_temp_hp(game, character, 0, "effect_took", name=effect.name)
-    _refresh(game, character, "effect_ended", effect)
+    _refresh_con_and_maximum(game, character, "effect_ended", effect)
     if effect.terms.exhaustion_after and character.life != "dead":
         shift_exhaustion(game, character, effect.terms.exhaustion_after, "effect_took", name=effect.name)
     if effect.terms.no_healing and character.left_at is None:
         wake_if_due(game, character)
 
 
-def _refresh(game: Game, character: Character, rule: str, effect: Effect) -> None:
+def _refresh_con_and_maximum(game: Game, character: Character, rule: str, effect: Effect) -> None:
     terms, name = effect.terms, effect.name
     if not (terms.max_bonus or terms.max_penalty or terms.constitution):
         return

@@ -29,7 +29,7 @@ def meal(game: Game, who: tuple[str, ...], served: events.Meal) -> None:
 
 
 def tally_for(character: Character, span: Ongoing) -> dict[str, Drawn] | None:
-    """None if their meals in this span draw nothing from the stock."""
+    """The span's tally of supplies drawn; or None if their meals in it draw nothing from the stock."""
     return None if span.estimated or character.key in span.boarded else span.drawn
 
 
@@ -112,7 +112,7 @@ def _reckoning(rules: SustenanceRules, values: Values) -> _Reckoning:
 
 
 def reckon(game: Game, character: Character, food: float, water: float, ruling: str = "") -> None:
-    """Thirst, then hunger. A full day's need of both does no harm under any rules."""
+    """Applies a day's thirst, and then its hunger. A full day's need of both does no harm under any rules."""
     rules = game.rules.sustenance
     character.reckoned_at = game.minute
     fed, watered = food >= rules.food, water >= rules.water

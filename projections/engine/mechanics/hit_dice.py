@@ -61,10 +61,10 @@ def spend_without_rest(game: Game, character: Character, spending: events.SpendW
 def _spend_all(
     game: Game, character: Character, allowance: Allowance, spending: events.Spend | events.SpendWithoutRest
 ) -> bool:
-    """False if some die cannot be spent."""
+    """Spends the dice in turn. Returns False at the first that cannot be spent."""
     bonus = spending.bonus
     for spent, (faces, roll) in enumerate(spending.dice):
-        if code := _objection(character, allowance, faces, roll):
+        if code := _reason_to_refuse_die(character, allowance, faces, roll):
             data = {"kind": allowance.kind, "rest": allowance.rest, "faces": faces, "spent": spent}
             game.reject(character.key, code, **data)
             return False
@@ -87,7 +87,7 @@ def offer_dice(game: Game, character: Character) -> None:
         )
 
 
-def _objection(character: Character, allowance: Allowance, faces: int, roll: int | None) -> str | None:
+def _reason_to_refuse_die(character: Character, allowance: Allowance, faces: int, roll: int | None) -> str | None:
     if allowance.dice <= 0:
         return "too_many_dice"
     if faces not in character.held or not (allowance.spare or character.held[faces]):

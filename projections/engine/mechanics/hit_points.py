@@ -57,7 +57,7 @@ def cannot_heal(character: Character) -> bool:
 
 
 def set_hp(game: Game, character: Character, hp: int, rule: str, **data: Any) -> None:
-    """Past every block on healing, though never past the maximum."""
+    """Sets their HP whatever blocks healing, though never above the maximum."""
     before, character.hp = character.hp, min(hp, character.max_hp)
     game.changed(character, "hp", before, character.hp, rule, asked=hp, **data)
     if character.hp and character.life != "up":
@@ -90,7 +90,10 @@ def _tell_of_loss(game: Game, character: Character) -> None:
 
 
 def refresh_maximum(game: Game, character: Character, rule: str, name: str = "") -> None:
-    """Call after any change to the sheet, a drain, exhaustion or the rules; or to the effect with this `name`."""
+    """Works out their maximum HP again.
+
+    Call after any change to the sheet, a drain, exhaustion or the rules; or to the effect with this `name`.
+    """
     drained = character.drain + character.lasting_drain
     maximum = character.sheet_max_hp - drained
     shifts = shifts_of_maximum(character) if character.effects else ()

@@ -23,7 +23,7 @@ def march(game: Game, character: Character, span: events.Span) -> None:
     elif span.revised:
         # They wake some hours into it, and cannot owe saves for the hours in which they were carried.
         return
-    _undergo(game, character, span, due, _MARCH_DC + hour - FREE_HOURS_OF_MARCH, 1, "march")
+    _schedule_hourly_saves(game, character, span, due, _MARCH_DC + hour - FREE_HOURS_OF_MARCH, 1, "march")
 
 
 def expose(game: Game, character: Character, span: events.Span, weather: events.Weather) -> None:
@@ -32,10 +32,12 @@ def expose(game: Game, character: Character, span: events.Span, weather: events.
     since = earlier[1] if earlier and (earlier[0], earlier[2]) == (weather, span.at) else span.at
     character.exposure = weather, since, span.end
     hours, (dc, step) = (span.at - since) // HOUR, _WEATHER_DCS[weather]
-    _undergo(game, character, span, since + (hours + 1) * HOUR, dc + hours * step, step, weather)
+    _schedule_hourly_saves(game, character, span, since + (hours + 1) * HOUR, dc + hours * step, step, weather)
 
 
-def _undergo(game: Game, character: Character, span: events.Span, due: int, dc: int, step: int, cause: Cause) -> None:
+def _schedule_hourly_saves(
+    game: Game, character: Character, span: events.Span, due: int, dc: int, step: int, cause: Cause
+) -> None:
     if due <= span.end:
         character.ordeals.append(Ordeal(due, span.end, dc, step, cause, game.entry))
         game.set_alarm(_end_hour, due)
@@ -50,14 +52,14 @@ def _end_hour(game: Game, character: Character) -> None:
     for ordeal in character.ordeals:
         if ordeal.due <= game.minute:
             game.entry = ordeal.entry
-            if character.takes_part and not _is_spared(character, ordeal.cause):
+            if character.takes_part and not _needs_no_save(character, ordeal.cause):
                 make_due(game, character, ordeal.dc, ordeal.cause)
             ordeal.due += HOUR
             ordeal.dc += ordeal.step
     character.ordeals = [ordeal for ordeal in character.ordeals if ordeal.due <= ordeal.until]
 
 
-def _is_spared(character: Character, cause: Cause) -> bool:
+def _needs_no_save(character: Character, cause: Cause) -> bool:
     if cause == "march":
         # Someone who is down is carried.
         return character.life != "up"

@@ -7,4 +7,4 @@ from projections.engine.mechanic_context import Game
 
 @for_campaign(events.Note, events.Session, events.Scene)
 def narrate(game: Game, line: events.Note | events.Session | events.Scene) -> None:
-    """No number changes."""
+    """Accepts an entry that changes no number."""

@@ -45,7 +45,10 @@ def recover(
     dice_given: int = 0,
     spare_given: int = 0,
 ) -> int:
-    """Returns the dice regained. A rest of several days passes what its nights have already given."""
+    """Gives a character the benefits of a rest.
+
+    Returns the dice regained. A rest of several days passes what its nights have already given.
+    """
     key = character.key
     tended = key in span.tended and key not in span.untended
     if key in span.untended and kind.uses_kit:

@@ -15,7 +15,7 @@ from projections.engine.state import Allowance, Character, Obstacle, Ongoing, Pr
 
 
 def kind_asked(rules: RuleSet, name: str, minutes: int) -> RestKind | None:
-    """No name means downtime."""
+    """The kind of rest that an entry asks for under these rules. No name means downtime."""
     return rules.rests.get(name or rules.downtime) or rules.longest_that_fits(minutes)
 
 

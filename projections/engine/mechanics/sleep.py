@@ -53,7 +53,7 @@ def pass_marks(game: Game, character: Character) -> None:
 
 
 def skip_passed_marks(game: Game, character: Character) -> None:
-    """New rules, or a new need of sleep, ask for no saves in arrears."""
+    """Skips the sleep saves whose times have passed: new rules, or a new need of sleep, ask for none in arrears."""
     sleep = game.rules.sleep
     overdue = awake_minutes(character, game.minute) - sleep.first_save_minutes
     character.marks_passed = max(overdue // sleep.save_every_minutes + 1, 0)

@@ -99,7 +99,7 @@ def begin_wait(game: Game, who: Who, wait: events.Wait) -> None:
 
 
 def _stabilize_dying(game: Game, who: Who, beginning: events.Timed) -> None:
-    """Death saves are over within a minute, so whoever is not known to have died of them has come through."""
+    """Makes the dying stable as a span begins, since death saves are over within a minute."""
     for key in who:
         character = game.state.characters[key]
         if character.life == "dying" and character.left_at is None and beginning.revised:

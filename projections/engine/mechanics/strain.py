@@ -15,7 +15,7 @@ def disturb_rests(game: Game, character: Character, what: Literal["fight", "spel
 
 
 def note_fight(camp: Ongoing, who: tuple[str, ...], minute: int) -> None:
-    """Someone who has fought in a camp has had their night broken, whichever fight it was."""
+    """Notes who fought in a camp, which breaks their night whichever fight it was."""
     if fighters := tuple(key for key in who if key in camp.who and key not in camp.fought):
         camp.fight_at = minute
         camp.fought += fighters

@@ -28,7 +28,7 @@ def stock(game: Game, counted: events.Stock) -> None:
 
 
 def draw(game: Game, character: Character, supply: str, amount: float, tally: dict[str, Drawn]) -> None:
-    """Takes as much of it as there is. `tally` is the entry's, for `report_shortfalls`."""
+    """Takes an amount from the stock, or as much as there is. `tally` is the entry's, for `report_shortfalls`."""
     left = game.state.supplies.get(supply)
     if left is None or character.companion:
         return
@@ -44,7 +44,10 @@ def draw(game: Game, character: Character, supply: str, amount: float, tally: di
 
 
 def report_shortfalls(game: Game, tally: dict[str, Drawn]) -> None:
-    """One for each supply, with the figures of the whole entry. The stock is the party's, so it names nobody."""
+    """Reports each supply that ran short, with the figures of the whole entry.
+
+    It names nobody: the stock is the party's.
+    """
     for supply, drawn in tally.items():
         if drawn.short:
             needed, left = round(drawn.needed, DECIMALS), round(drawn.got, DECIMALS)

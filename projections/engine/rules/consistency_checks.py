@@ -18,7 +18,7 @@ _TYPABLE = re.compile(rf"\w[\w '-]{{0,{limits.NAME_CHARACTERS - 1}}}(?<! )")
 
 
 def checked_rule_set(table: Table) -> RuleSet:
-    """For a table whose keys have each been checked."""
+    """Makes a rule set from a table whose keys have each been checked, or refuses it."""
     _check_complete(table)
     _check_spellings(table["rests"])
     named = {name: kind | {"name": name} for name, kind in table["rests"].items()}

@@ -155,7 +155,7 @@ def _wrong_value(wanted: inspect.Type, key: str) -> BadInput:
 
 
 def _names_in(model: type[Struct], field: str) -> list[str]:
-    """Without the names that have no value where this formula is worked out."""
+    """The names that have a value where this formula is worked out."""
     if model is KnownEffect:
         # What an effect adds is worked out anew only when the sheet changes, so it can depend on nothing else.
         known = {"level", "con", "con_score", *_OF_AN_EFFECT, *(_OF_A_DIE if field == "die_heals" else ())}

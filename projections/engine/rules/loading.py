@@ -22,7 +22,10 @@ _LONGEST_LINE = 2_000
 
 
 def load_rules(source: str | Path, options: Sequence[str] = ()) -> RuleSet:
-    """`source` is a bundled set's name or a file. Of two options that set one key, the later wins."""
+    """Loads a rule set with its bases and options.
+
+    `source` is a bundled set's name or a file. Of two options that set one key, the later wins.
+    """
     table = _with_bases(str(source), Path(), 0)
     offered = table.pop("options", {})
     chosen = list(dict.fromkeys(_option_named(option, offered) for option in options))

@@ -24,7 +24,10 @@ DEADLY_EXHAUSTION = 6
 
 
 class Part(Struct, frozen=True, eq=False, forbid_unknown_fields=True, omit_defaults=True):
-    """Hashed by identity, which makes a part a cheap key for memoised formulas."""
+    """The base of a rule set's sections.
+
+    They are hashed by identity, which makes them cheap keys for memoised formulas.
+    """
 
 
 class Limit(Part, frozen=True, eq=False):
@@ -78,7 +81,10 @@ class RestKind(Part, frozen=True, eq=False):
         return self.minutes >= DAY
 
     def minutes_for(self, trance: bool) -> int:
-        """Trance never lengthens a rest, nor shortens one of whole days, whatever a house rule has inherited."""
+        """How long this rest takes.
+
+        Trance never lengthens a rest, nor shortens one of whole days, whatever a house rule has inherited.
+        """
         if trance and self.trance_minutes and not self.daily:
             return min(self.trance_minutes, self.minutes)
         return self.minutes
@@ -150,7 +156,10 @@ class RuleSet(Part, frozen=True, eq=False):
             self.rests[name] = self.rests.pop(name)
 
     def _likeliest_edition(self) -> str:
-        """For a set that does not say, as none in format 1 does. A house rule may have changed some of the marks."""
+        """Guesses the edition of a set that does not say, as none in format 1 does.
+
+        A house rule may have changed some marks.
+        """
         marks_of_2024 = [
             self.least_die_healing > 0,
             self.max_hp_halved_from == 0,
@@ -168,7 +177,7 @@ class RuleSet(Part, frozen=True, eq=False):
         return any(kind.forbids_armor for kind in self.rests.values())
 
     def longest_that_fits(self, minutes: int) -> RestKind | None:
-        """Stands in for a kind that these rules lack."""
+        """The longest kind of rest that fits in this time, to stand in for a kind that these rules lack."""
         fitting = [
             kind for kind in self.rests.values() if kind.minutes <= minutes and not (kind.daily and minutes % DAY)
         ]

@@ -17,7 +17,7 @@ from projections.campaign_info import CampaignInfo
 from projections.imports.spreadsheet.rows import Row
 from projections.imports.spreadsheet.time_columns import date_and_time
 from projections.imports.sync.source_rows import Dated, Place
-from projections.requests.rests import rest_kind
+from projections.requests.rest_kinds import rest_kind
 
 _MORNING = 8 * HOUR
 _REAL_DATE = re.compile(

@@ -11,7 +11,7 @@ from ledger.errors import BadInput, LedgerError
 from ledger.events import Event
 from projections.engine.rules.model import RuleSet
 from projections.requests import Effect, Request, Rest
-from projections.requests.rests import rest_kind
+from projections.requests.rest_kinds import rest_kind
 
 
 class Place(NamedTuple):

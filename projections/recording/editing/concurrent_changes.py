@@ -10,7 +10,10 @@ from projections.snapshots.history import History
 
 
 def check_no_conflict(history: History, part: StoryPart, lines: Sequence[EditedLine], moved: Collection[int]) -> None:
-    """Anything else that was recorded since stays as it is, and the edit is made around it."""
+    """Refuses an edit that overwrites or repeats a later entry.
+
+    Anything else that was recorded since stays as it is, and the edit is made around it.
+    """
     last = history.timeline.last
     if part.known_at > last or History(history.model, known_at=part.known_at).head_hash != part.head_hash:
         raise other_campaign()

@@ -1,7 +1,6 @@
 """Recording an edited part of the story as undos, moves, amendments and new entries, judged by where they end."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -13,7 +12,7 @@ from ledger.errors import BadInput, Refused
 from projections import requests
 from projections.engine.name_lookup import one_character
 from projections.outcome import Outcome
-from projections.queries.editable_story import StoryPart, is_wake, story_part, wake_of
+from projections.queries.editable_story import StoryPart, story_part
 from projections.recording.acceptance_checks import check_not_stale
 from projections.recording.drafts import DraftRecorder, DraftResult
 from projections.recording.editing.amendments import (
@@ -21,21 +20,19 @@ from projections.recording.editing.amendments import (
     changes_nothing,
     loses_details,
     needs_new_night,
-    night_of,
 )
-from projections.recording.editing.anchor_choice import ends_the_story, placement
+from projections.recording.editing.anchor_choice import ends_the_story
 from projections.recording.editing.concurrent_changes import check_no_conflict
 from projections.recording.editing.hit_dice import rest_above
+from projections.recording.editing.line_neighbours import LineNeighbours
 from projections.recording.editing.lines import EditedLine, checked_lines, naming_line
 from projections.recording.editing.moves import moved_blocks, moved_entries
+from projections.recording.editing.nights import camp_and_wake, is_camp_or_wake, night_request
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History
-from projections.story.order import in_story_order
 
 MOST_CHANGES = 1_000
-# How far up a line looks for the entry that it follows.
-_LINES_LOOKED_AT = 200
 
 Remark = Literal["stays_secret", "details_lost"]
 
@@ -100,19 +97,23 @@ class _Editor:
         self, recorder: DraftRecorder, part: StoryPart, lines: list[EditedLine], by: str, rolls: dict[int, Outcome]
     ) -> None:
         self._recorder, self._part, self._lines, self._by, self._earlier_rolls = recorder, part, lines, by, rolls
-        self._history = history = recorder.history()
+        history = recorder.history()
+        self._neighbours = LineNeighbours(history, part, lines)
         self._since = range(part.known_at + 1, history.timeline.last + 1)
         self._was = {line.entry: line for line in part.lines}
         self._kept = [line.entry for line in lines if line.entry]
         # A camp and its wake cannot part, so lines move past them, and not they past the lines.
-        self._fixed = {1, *(line.entry for line in part.lines if _is_of_a_night(line.event))}
+        self._fixed = {1, *(line.entry for line in part.lines if is_camp_or_wake(line.event))}
         self._moved = moved_entries(*self._orders(self._was, self._kept), self._fixed)
         check_no_conflict(history, part, lines, self._moved)
-        self._standing = {item.number: item for item in self._read(self._was)}
-        self._lead_in = _lead_in(history, part)
+        self._standing = {item.number: item for item in self._neighbours.standing(self._was)}
         self._retyped: dict[int, tuple[EditedLine, Request, Outcome]] = {}
         self._relocated: set[int] = set()
         self._remarks: dict[int, Remark] = {}
+
+    @property
+    def _history(self) -> History:
+        return self._neighbours.history
 
     def run(self) -> EditResult:
         changed = sum(line.request is not None for line in self._lines)
@@ -143,13 +144,13 @@ class _Editor:
         gone = [number for number in self._standing if number not in kept]
         for line in self._lines:
             if line.entry and line.request and needs_new_night(line.request, self._was[line.entry].request):
-                gone += self._night_with(line.entry) or ()
-        gone += [night[1] for number in gone if (night := self._night_with(number))]
+                gone += camp_and_wake(self._history, line.entry, self._was) or ()
+        gone += [night[1] for number in gone if (night := camp_and_wake(self._history, number, self._was))]
         if gone:
             self._enter(requests.Undo(tuple(dict.fromkeys(gone))))
 
     def _move(self) -> None:
-        standing = [item.number for item in self._read(self._kept)]
+        standing = [item.number for item in self._neighbours.standing(self._kept)]
         order = list(self._was)
         if self._reorder_nights(standing):
             order = [line.entry for line in story_part(self._history, standing).lines]
@@ -160,7 +161,7 @@ class _Editor:
             first = index_of[block[0]]
             below = (line.entry for line in self._lines[first:] if line.entry not in waiting)
             with naming_line(self._lines[first]):
-                place = self._placement(self._was[block[0]].request, first, below)
+                place = self._neighbours.placement(self._was[block[0]].request, first, below)
                 self._enter(requests.Move(tuple(block) if len(block) > 1 else block[0], **place))  # type: ignore[arg-type]
             waiting.difference_update(block)
             self._relocated.update(block)
@@ -171,7 +172,7 @@ class _Editor:
         moved = moved_entries(old, new)
         for above, camp in zip([None, *new], new, strict=False):
             if camp in moved:
-                after = above and (self._night_with(above) or [above])[-1]
+                after = above and (camp_and_wake(self._history, above, self._was) or [above])[-1]
                 self._enter(requests.Move(camp, after=after, before=None if above else old[0]))
                 self._relocated.add(camp)
         return bool(moved)
@@ -188,34 +189,38 @@ class _Editor:
             if not self._history.corrected(line.entry).undone:
                 if request != was.request or line.reveal:
                     self._amend(index, line, line.entry, request)
-            elif request != was.request or _is_of_a_night(was.event):
+            elif request != was.request or is_camp_or_wake(was.event):
                 # It went with its rest or its camp, and now belongs to another.
                 author = self._history.entry(line.entry).by
                 secret = request.secret or (was.request.secret and not line.reveal)
                 self._add(index, line, replace(request, by=request.by or author, secret=secret))
 
     def _add(self, index: int, line: EditedLine, request: Request) -> None:
-        above = self._above(index)
+        above = self._neighbours.above(index)
         if isinstance(request, requests.Spend) and not request.no_rest:
             request = replace(request, rest=request.rest or self._rest_of(index, request))
         elif request.at is not None and not isinstance(request, requests.Wake):
-            request = replace(request, at=self._time(request.at, above))
-        elif not ends_the_story(self._history, above, any(self._read(each.entry for each in self._lines[index + 1 :]))):
-            request = replace(request, meanwhile=False, **self._placement(request, index))
+            request = replace(request, at=self._neighbours.time(request.at, above))
+        elif not ends_the_story(
+            self._history, above, any(self._neighbours.standing(each.entry for each in self._lines[index + 1 :]))
+        ):
+            request = replace(request, meanwhile=False, **self._neighbours.placement(request, index))
         line.entry = self._retype(line, request).entry
 
     def _amend(self, index: int, line: EditedLine, number: int, request: Request) -> None:
         was = self._was[number].request
-        if night := self._night_with(number):
+        if night := camp_and_wake(self._history, number, self._was):
             number = night[1]
             if number in self._retyped:
                 return
-            request, was = self._night(night, edited=True), self._night(night, edited=False)
+            old = {entry: self._was[entry].request for entry in night}
+            edited = {each.entry: each.request for each in self._lines if each.entry and each.request}
+            request, was = night_request(self._history, night, old | edited), night_request(self._history, night, old)
         retyped = as_amendment(request, was, self._history.corrected(number).event)
         if retyped.at is not None:
-            retyped = replace(retyped, at=self._time(retyped.at, self._above(index)))
+            retyped = replace(retyped, at=self._neighbours.time(retyped.at, self._neighbours.above(index)))
         elif was.at is not None and request.at is None:
-            retyped = replace(retyped, **self._placement(request, index))
+            retyped = replace(retyped, **self._neighbours.placement(request, index))
         if was.secret and not request.secret and not line.reveal:
             self._remarks[number] = "stays_secret"
         amendment = requests.Amend(number, retyped, reveal=line.reveal, by=request.by, typed=request.typed)
@@ -224,27 +229,10 @@ class _Editor:
                 self._remarks[number] = "details_lost"
             self._retype(line, amendment)
 
-    def _night_with(self, number: int) -> tuple[int, int] | None:
-        """The camp and the wake of the finished night that this entry begins or ends, if it does."""
-        item = self._history.corrected(number)
-        if isinstance(item.event, events.Rest) and item.event.camp in self._was:
-            return item.event.camp, number
-        wake = wake_of(self._history, item)
-        return (number, wake.number) if wake and wake.number in self._was else None
-
-    def _night(self, night: tuple[int, int], *, edited: bool) -> Request:
-        changed = {line.entry: line.request for line in self._lines if edited}
-        camp, wake = (changed.get(number) or self._was[number].request for number in night)
-        assert isinstance(camp, requests.Camp) and isinstance(wake, requests.Wake)
-        if wake.at is None:
-            return night_of(camp, wake, wake.duration)
-        start = self._history.corrected(night[0]).event.at
-        return night_of(camp, wake, self._history.by_the_clock(wake.at, start, ahead=True) - start)
-
     def _rest_of(self, index: int, spend: requests.Spend) -> int:
         """The rest above a new line of hit dice."""
         character = one_character(spend.who, self._history.latest.state)
-        rest = rest_above(character.key, self._upwards(index)).entry
+        rest = rest_above(character.key, self._neighbours.upwards(index)).entry
         if rest is None:
             raise BadInput(
                 "spend_without_rest",
@@ -260,36 +248,11 @@ class _Editor:
         old, kept = list(self._was), self._kept
         earlier = (self._was[n] for n in reversed(old[: old.index(number)]))
         before = rest_above(event.who[0], (CorrectedEntry(line.entry, line.event) for line in earlier))
-        now = rest_above(event.who[0], self._upwards(index))
+        now = rest_above(event.who[0], self._neighbours.upwards(index))
         if now.entry in (event.rest, before.entry) or now.entry is None:
             return None
         has_left_its_rest = event.rest in kept and event.rest not in self._moved
         return now.entry if now.is_direct or has_left_its_rest else None
-
-    def _placement(self, request: Request, index: int, below: Iterable[int | None] | None = None) -> dict[str, int]:
-        following = self._read((line.entry for line in self._lines[index + 1 :]) if below is None else below)
-        next_entry = next((item for item in following if not isinstance(item.event, events.Spend)), None)
-        if next_entry and not any(self._read(line.entry for line in self._lines[:index])):
-            return {"before": next_entry.number}
-        return placement(request, self._above(index), next_entry)
-
-    def _time(self, typed: str | int, above: list[CorrectedEntry]) -> str | int:
-        """A bare 14:05 is read by the clock of the lines above, and not by today's."""
-        if self._history.stands_for_time(typed):
-            return typed
-        return self._history.by_the_clock(typed, max(item.event.end for item in above))
-
-    def _above(self, index: int) -> list[CorrectedEntry]:
-        """The entries that a line can follow, in the order of their lines."""
-        upwards = (item for item in self._upwards(index) if not isinstance(item.event, events.Spend))
-        return list(islice(upwards, _LINES_LOOKED_AT))[::-1]
-
-    def _upwards(self, index: int) -> Iterator[CorrectedEntry]:
-        return self._read(chain((line.entry for line in reversed(self._lines[:index])), self._lead_in))
-
-    def _read(self, numbers: Iterable[int | None]) -> Iterator[CorrectedEntry]:
-        """Those of these entries that stand, as they read at this point of the edit."""
-        return (item for item in map(self._history.corrected, filter(None, numbers)) if not item.undone)
 
     def _retype(self, line: EditedLine, request: Request) -> Outcome:
         outcome = self._enter(request, self._earlier_rolls.get(line.line))
@@ -299,12 +262,12 @@ class _Editor:
 
     def _enter(self, request: Request, rolled_as: Outcome | None = None) -> Outcome:
         outcome = self._recorder.enter(replace(request, by=request.by or self._by), rolled_as)
-        self._history = self._recorder.history()
+        self._neighbours.history = self._recorder.history()
         return outcome
 
     def _changes(self, draft: DraftResult) -> list[Change]:
         """The undone entries, and then the others in their new order."""
-        now = {item.number: item.event for item in self._read(line.entry for line in self._lines)}
+        now = {item.number: item.event for item in self._neighbours.standing(line.entry for line in self._lines)}
         changes = [Change(number, item.event, None) for number, item in self._standing.items() if number not in now]
         for number, event in now.items():
             if number in draft.entries:
@@ -313,19 +276,3 @@ class _Editor:
                 before = self._standing[number].event
                 changes.append(Change(number, before, event, number in self._relocated, number in self._retyped))
         return changes
-
-
-def _is_of_a_night(event: events.Event) -> bool:
-    return isinstance(event, events.Camp) or is_wake(event)
-
-
-def _lead_in(history: History, part: StoryPart) -> list[int]:
-    """The entries before a part, the nearest first, but for any rest that the part is inside."""
-    own = {line.entry for line in part.lines}
-    start = min(history.corrected(number).event.position for number in own)
-    earlier = (
-        CorrectedEntry(number, event)
-        for number, event, undone in history.timeline.in_order(until=start, backwards=True)
-        if not (undone or number in own or isinstance(event, events.Correction) or event.end > start[0])
-    )
-    return [item.number for item in in_story_order(list(islice(earlier, _LINES_LOOKED_AT))[::-1])][::-1]
