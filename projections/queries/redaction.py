@@ -111,7 +111,7 @@ class Screen:
     def _apparent_endings(self) -> dict[int, list[Step]]:
         """By entry: the steps in which the players see the end of what had already ended in secret."""
         steps: dict[int, list[Step]] = {}
-        for _who, _condition, step in secretly_ended(self._history, self._history.until):
+        for _who, _condition, step in secretly_ended(self._history, self._secrets, self._history.until):
             if step:
                 steps.setdefault(step.entry, []).append(step)
         return steps

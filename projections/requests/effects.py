@@ -198,7 +198,7 @@ def _ended_in_secret(draft: Draft, common: Common) -> list[str]:
     draft.projector.catch_up()
     return [
         condition.name
-        for who, condition, last_step in secretly_ended(history, (common["at"], common["order"]))
+        for who, condition, last_step in secretly_ended(history, history.secrets, (common["at"], common["order"]))
         if who in common["who"] and isinstance(condition, state.Effect) and last_step is None
     ]
 

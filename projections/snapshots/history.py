@@ -87,7 +87,7 @@ class History(CheckpointFolds, TimeLookup):
         if self.players and self.secrets.exist:
             from projections.snapshots.player_visible_state import remove_secrets
 
-            remove_secrets(self, fold, until)
+            remove_secrets(self, self.outline, self.secrets, fold, until)
         return fold
 
     def is_secret(self, item: CorrectedEntry) -> bool:

@@ -1,42 +1,41 @@
 """The state as the players know it: their numbers as they are, and all else as the public entries left it."""
 
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from ledger import events
 from ledger.game_order import END, Position
 from ledger.name_matching import caseless
+from ledger.timeline import Timeline
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.fold import Fold
 from projections.engine.mechanics.sleep import awake_minutes
 from projections.engine.rules.model import RuleSet, rule_set_of
 from projections.engine.state import Affliction, Character, Effect, Whereabouts
+from projections.snapshots.checkpoint_folds import CheckpointFolds
 from projections.snapshots.outline import Outline
 from projections.snapshots.secret_endings import secretly_ended
 from projections.snapshots.secret_entries import HIDDEN, Secrets
-
-if TYPE_CHECKING:
-    from projections.snapshots.history import History
 
 _SHEETS = events.topics_of(events.Sheet, events.Join)
 _ARRIVALS_AND_DEPARTURES = events.topics_of(events.Join, events.Leave)
 
 
-def remove_secrets(history: "History", fold: Fold, until: Position) -> None:
+def remove_secrets(folds: CheckpointFolds, outline: Outline, secrets: Secrets, fold: Fold, until: Position) -> None:
     """Rewrites a fold's state as the players know it. The fold cannot then go on with the campaign's facts."""
-    state, outline, secrets = fold.state, history.outline, history.secrets
-    for who, condition, last_step in secretly_ended(history, until):
+    state, timeline = fold.state, folds.timeline
+    for who, condition, last_step in secretly_ended(folds, secrets, until):
         if last_step is None and (bearer := state.characters.get(who)):
             conditions: list[Any] = bearer.effects if isinstance(condition, Effect) else bearer.afflictions
             conditions.append(condition)
-            conditions.sort(key=lambda each: history.corrected(each.entry).event.position)
+            conditions.sort(key=lambda each: item.event.position if (item := timeline.corrected(each.entry)) else END)
     for key, c in state.characters.items():
         c.effects = [each for each in c.effects if not secrets.hides_entry(each.entry)]
         c.afflictions = [known for each in c.afflictions if (known := _known_affliction(secrets, key, each, until))]
-        _restore_presence(history, c, state.now if until == END else until[0], until)
-        _hide_causes_of_saves(history, c, until)
+        _restore_presence(timeline, secrets, c, state.now if until == END else until[0], until)
+        _hide_causes_of_saves(timeline, secrets, c, until)
         c.abilities = {name: each for name, each in c.abilities.items() if not secrets.hides_name(key, name)}
         c.classes = {name: level for name, level in c.classes.items() if not secrets.hides_name(key, name)}
         c.place = known_place(outline, secrets, c)
@@ -71,31 +70,29 @@ def _known_affliction(secrets: Secrets, who: str, affliction: Affliction, until:
     return replace(affliction, entry=public[-1]) if public else None
 
 
-def _restore_presence(history: "History", character: Character, now: int, until: Position) -> None:
+def _restore_presence(timeline: Timeline, secrets: Secrets, character: Character, now: int, until: Position) -> None:
     """Undoes a secret `leave` or return. The time that they have been awake stays as it is."""
     awake, left_at = awake_minutes(character, now), character.left_at
-    items = history.timeline.in_order(until=until, backwards=True, topics=_ARRIVALS_AND_DEPARTURES, who=[character.key])
-    public = [item.event for item in items if not item.undone and not history.hides(item.number)]
+    items = timeline.in_order(until=until, backwards=True, topics=_ARRIVALS_AND_DEPARTURES, who=[character.key])
+    public = [item.event for item in items if not item.undone and not secrets.hides_entry(item.number)]
     departures = list(takewhile(lambda event: isinstance(event, events.Leave), public))
     character.left_at = departures[-1].at if departures else None
     if character.left_at != left_at:
         character.awake_since += awake_minutes(character, now) - awake
 
 
-def _hide_causes_of_saves(history: "History", character: Character, until: Position) -> None:
+def _hide_causes_of_saves(timeline: Timeline, secrets: Secrets, character: Character, until: Position) -> None:
     """Keeps each save that a secret entry called for, without its cause. A secret march counts for no hours."""
     for save in character.saves:
-        if save.cause != "sleep" and history.hides(save.entry):
+        if save.cause != "sleep" and secrets.hides_entry(save.entry):
             save.cause = "unknown"
-    character.ordeals = [each for each in character.ordeals if not history.hides(each.entry)]
+    character.ordeals = [each for each in character.ordeals if not secrets.hides_entry(each.entry)]
     if not (unexplained := character.marched):
         return
     topics = events.topics_of(events.Exert)
-    for number, event, undone in history.timeline.in_order(
-        until=until, backwards=True, topics=topics, who=[character.key]
-    ):
+    for number, event, undone in timeline.in_order(until=until, backwards=True, topics=topics, who=[character.key]):
         if isinstance(event, events.Exert) and event.march and not undone:
-            if history.hides(number):
+            if secrets.hides_entry(number):
                 character.marched -= min(event.minutes, unexplained)
             if (unexplained := unexplained - event.minutes) <= 0:
                 return

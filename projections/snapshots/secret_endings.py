@@ -1,7 +1,7 @@
 """Public effects and afflictions that a secret entry ended. For the players they last until they would have ended."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ledger import events
 from ledger.game_order import END, Position
@@ -9,9 +9,8 @@ from ledger.timeline import Fact
 from projections.engine.fold import Fold
 from projections.engine.state import Affliction, Character, Effect
 from projections.engine.steps_and_findings import Step
-
-if TYPE_CHECKING:
-    from projections.snapshots.history import History
+from projections.snapshots.checkpoint_folds import CheckpointFolds
+from projections.snapshots.secret_entries import Secrets
 
 _ENDING_TOPICS = events.topics_of(events.End, events.Cure, events.Effect)
 
@@ -24,14 +23,14 @@ class SecretlyEnded(NamedTuple):
     last_step: Step | None
 
 
-def secretly_ended(history: "History", until: Position) -> Iterator[SecretlyEnded]:
+def secretly_ended(folds: CheckpointFolds, secrets: Secrets, until: Position) -> Iterator[SecretlyEnded]:
     """Each is followed from the secret entry to `until`, in a fold that leaves out the secret endings."""
-    items = history.timeline.in_order(until=until, topics=_ENDING_TOPICS)
-    endings = {item.number: item.event for item in items if not item.undone and _may_end_in_secret(history, item[:2])}
+    items = folds.timeline.in_order(until=until, topics=_ENDING_TOPICS)
+    endings = {item.number: item.event for item in items if not item.undone and _may_end_in_secret(secrets, item[:2])}
     for number, event in endings.items():
-        fold = history.fold_before(event.position).copy(tracing=True)
-        lost = _lost_by(history, fold, (number, event))
-        later = (fact for fact in history.timeline.facts(event.position, until) if fact[0] not in endings)
+        fold = folds.fold_before(event.position).copy(tracing=True)
+        lost = _lost_by(secrets, fold, (number, event))
+        later = (fact for fact in folds.timeline.facts(event.position, until) if fact[0] not in endings)
         while lost and (fact := next(later, None)):
             fold.apply([fact])
             yield from _take_ended(fold, lost)
@@ -41,17 +40,17 @@ def secretly_ended(history: "History", until: Position) -> Iterator[SecretlyEnde
         yield from (SecretlyEnded(who, condition, None) for who, condition in lost)
 
 
-def _may_end_in_secret(history: "History", fact: Fact) -> bool:
+def _may_end_in_secret(secrets: Secrets, fact: Fact) -> bool:
     number, event = fact
-    if not history.secrets.hides(number, event):
+    if not secrets.hides(number, event):
         return False
     if isinstance(event, events.Effect) and not (event.cures or event.form_hp):
         # It can only take the place of one with its own name.
-        return not all(history.secrets.hides_name(who, event.name) for who in event.who)
+        return not all(secrets.hides_name(who, event.name) for who in event.who)
     return True
 
 
-def _lost_by(history: "History", fold: Fold, fact: Fact) -> list[tuple[str, Effect | Affliction]]:
+def _lost_by(secrets: Secrets, fold: Fold, fact: Fact) -> list[tuple[str, Effect | Affliction]]:
     """The public conditions in this fold that the fact would end, each with its bearer."""
     after = fold.copy()
     after.apply([fact])
@@ -59,8 +58,7 @@ def _lost_by(history: "History", fold: Fold, fact: Fact) -> list[tuple[str, Effe
         (who, condition)
         for who, character in fold.state.characters.items()
         for condition in _conditions(character)
-        if condition not in _conditions(after.state.characters[who])
-        and not history.secrets.hides_entry(condition.entry)
+        if condition not in _conditions(after.state.characters[who]) and not secrets.hides_entry(condition.entry)
     ]
 
 
