@@ -43,7 +43,8 @@ def open_page(browser: Browser) -> Iterator[Callable[..., Page]]:
     def opened(address: str, **options: Any) -> Page:
         contexts.append(browser.new_context(**options))
         contexts[-1].set_default_timeout(PATIENCE_MS)
-        contexts[-1].add_init_script(_NO_CLICKS_UNTIL_LOADED)
+        if options.get("java_script_enabled", True):
+            contexts[-1].add_init_script(_NO_CLICKS_UNTIL_LOADED)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda said: faults.append(said.text) if "Content Security Policy" in said.text else None)

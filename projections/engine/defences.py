@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from ledger import events
+from ledger.events import Terms
 from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
-from projections.engine.rules.model import Terms
 from projections.engine.state import Character
 
 
 def types_defended(characters: Iterable[Character]) -> list[str]:
-    """By their sheets or their running effects. `all` is left out."""
+    """The types of damage that their sheets or running effects have a defence for. `all` is left out."""
     lists = (types for character in characters for types in defences_of(character))
     return list(dict.fromkeys(kind for types in lists for kind in types))
 

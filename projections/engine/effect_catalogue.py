@@ -5,12 +5,14 @@ from pathlib import Path
 
 from msgspec import convert
 
+from ledger.events import Formula, Terms
 from projections.engine.rules.formulas import mentions
-from projections.engine.rules.model import KnownEffect, RuleSet, Terms
+from projections.engine.rules.model import KnownEffect, RuleSet
 
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
+_FORMULAS = [name for name, kind in Terms.__annotations__.items() if kind is Formula]
 
 
 def catalogue(rules: RuleSet) -> dict[str, KnownEffect]:
@@ -29,14 +31,13 @@ def effect_spellings(rules: RuleSet) -> dict[str, str]:
 
 
 def russian_name(name: str, rules: RuleSet | None) -> str:
-    """From any edition, since an effect outlives the rules under which it began."""
+    """An effect's Russian name. It may come from any edition, since an effect outlives the rules that began it."""
     tables = [rules.effects if rules else {}, *map(of_edition, EDITIONS)]
     return next((table[name].russian for table in tables if name in table), "") or name
 
 
 def takes_amount(terms: Terms) -> bool:
-    formulas = [terms.hours, terms.max_bonus, terms.max_penalty, terms.constitution, terms.temp_hp, terms.form_hp]
-    return any(mentions(formula, "amount") for formula in [*formulas, terms.die_heals, terms.stays_at])
+    return any(mentions(getattr(terms, name), "amount") for name in _FORMULAS if name != "default_amount")
 
 
 @cache

@@ -9,9 +9,10 @@ from msgspec import Struct, inspect
 from ledger import limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
+from ledger.events import Formula
 from ledger.name_matching import nearest, shortened
 from projections.engine.rules.formulas import ALL, MOST_NESTING, NAMES, flaw_of
-from projections.engine.rules.model import Formula, KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
+from projections.engine.rules.model import KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 
 Table = dict[str, Any]
 
@@ -154,7 +155,7 @@ def _wrong_value(wanted: inspect.Type, key: str) -> BadInput:
 
 
 def _names_in(model: type[Struct], field: str) -> list[str]:
-    """Without the names that have no value where this formula is worked out."""
+    """The names that have a value where this formula is worked out."""
     if model is KnownEffect:
         # What an effect adds is worked out anew only when the sheet changes, so it can depend on nothing else.
         known = {"level", "con", "con_score", *_OF_AN_EFFECT, *(_OF_A_DIE if field == "die_heals" else ())}

@@ -12,9 +12,8 @@ from msgspec.structs import force_setattr
 
 from ledger import limits
 from ledger.clock import DAY, LONGEST_MINUTES
-from ledger.events import Curable, RestLength
+from ledger.events import Formula, Terms
 
-Formula = Annotated[str, Meta(max_length=limits.FORMULA_CHARACTERS)]
 Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
 Length = Annotated[int, Meta(ge=1, le=LONGEST_MINUTES)]
 Small = Annotated[int, Meta(ge=0, le=100)]
@@ -25,7 +24,10 @@ DEADLY_EXHAUSTION = 6
 
 
 class Part(Struct, frozen=True, eq=False, forbid_unknown_fields=True, omit_defaults=True):
-    """Hashed by identity, which makes a part a cheap key for memoised formulas."""
+    """The base of a rule set's sections.
+
+    They are hashed by identity, which makes them cheap keys for memoised formulas.
+    """
 
 
 class Limit(Part, frozen=True, eq=False):
@@ -79,7 +81,10 @@ class RestKind(Part, frozen=True, eq=False):
         return self.minutes >= DAY
 
     def minutes_for(self, trance: bool) -> int:
-        """Trance never lengthens a rest, nor shortens one of whole days, whatever a house rule has inherited."""
+        """How long this rest takes.
+
+        Trance never lengthens a rest, nor shortens one of whole days, whatever a house rule has inherited.
+        """
         if trance and self.trance_minutes and not self.daily:
             return min(self.trance_minutes, self.minutes)
         return self.minutes
@@ -115,40 +120,7 @@ class SustenanceRules(Part, frozen=True, eq=False):
     hunger_save_levels: Formula = "1"
 
 
-class Terms(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """What an effect does, and how it ends. Its entry holds the same fields."""
-
-    default_amount: Formula = ""
-    of_class: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
-
-    minutes: Minutes | None = None
-    hours: Formula = ""
-    until: RestLength | None = None
-    ends_when_down: bool = False
-    ends_with_temp_hp: bool = False
-    replaces: bool = False
-
-    max_bonus: Formula = ""
-    max_penalty: Formula = ""
-    constitution: Formula = ""
-    temp_hp: Formula = ""
-    takes_temp_hp: bool = False
-    form_hp: Formula = ""
-    resist: tuple[str, ...] = ()
-    immune: tuple[str, ...] = ()
-    vulnerable: tuple[str, ...] = ()
-    no_healing: bool = False
-    die_heals: Formula = ""
-    stays_at: Formula = ""
-    beats_massive_damage: bool = False
-    renewed_by: RestLength | None = None
-    shared: bool = False
-    cures: tuple[Curable, ...] = ()
-    cures_only_one: bool = False
-    exhaustion_after: Small = 0
-
-
-class KnownEffect(Terms, frozen=True):
+class KnownEffect(Terms):
     """An entry of the catalogue."""
 
     russian: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
@@ -184,7 +156,10 @@ class RuleSet(Part, frozen=True, eq=False):
             self.rests[name] = self.rests.pop(name)
 
     def _likeliest_edition(self) -> str:
-        """For a set that does not say, as none in format 1 does. A house rule may have changed some of the marks."""
+        """Guesses the edition of a set that does not say, as none in format 1 does.
+
+        A house rule may have changed some marks.
+        """
         marks_of_2024 = [
             self.least_die_healing > 0,
             self.max_hp_halved_from == 0,
@@ -202,7 +177,7 @@ class RuleSet(Part, frozen=True, eq=False):
         return any(kind.forbids_armor for kind in self.rests.values())
 
     def longest_that_fits(self, minutes: int) -> RestKind | None:
-        """Stands in for a kind that these rules lack."""
+        """The longest kind of rest that fits in this time, to stand in for a kind that these rules lack."""
         fitting = [
             kind for kind in self.rests.values() if kind.minutes <= minutes and not (kind.daily and minutes % DAY)
         ]

@@ -17,7 +17,7 @@ from projections.imports.log_rows import RowLocation, TimedRow
 from projections.imports.messages import translated
 from projections.imports.spreadsheet.rows import Row
 from projections.imports.spreadsheet.time_columns import date_and_time
-from projections.requests.rests import rest_kind
+from projections.requests.rest_kinds import rest_kind
 
 _MORNING = 8 * HOUR
 _REAL_DATE = re.compile(
