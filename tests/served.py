@@ -14,12 +14,12 @@ from urllib.parse import urlencode, urljoin, urlsplit
 from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.test import encode_multipart
 
-from cli.web.access.sockets import reach_at
-from cli.web.app import gm_app, players_app
+from cli.web.access.sockets import endpoint_at
+from cli.web.app import gm_app, shared_view_app
 from cli.web.database import Keyring
 from cli.web.home.campaign_folder import Shelf
 from cli.web.open_campaign import Game
-from cli.web.site_registry import House
+from cli.web.site_registry import SiteRegistry
 
 
 class Answer(NamedTuple):
@@ -66,10 +66,10 @@ class Visitor(NamedTuple):
 
     def links(self):
         """For the GM: each of the players' links, by its character."""
-        seats = re.findall(
+        found = re.findall(
             r'data-key="([^"]+)"(?:(?!data-key).)*?<a href="(http[^"]+)"', self.get("players").text, re.S
         )
-        return {unescape(who): Visitor(link) for who, link in seats}
+        return {unescape(who): Visitor(link) for who, link in found}
 
     def hand_out(self, who, player=""):
         assert self.post("players/link", who=who, player=player).status == 303
@@ -102,6 +102,6 @@ def served(campaign=None, port=0, **settings):
 
 def client_of(campaign, *, players=False):
     """The same site without a process or a key."""
-    house = House(Shelf(campaign), Keyring(), reach_at(["127.0.0.1"], 0))
-    game = Game(campaign, house.keyring)
-    return (players_app(game) if players else gm_app(game, house.network, Shelf(campaign))).test_client()
+    registry = SiteRegistry(Shelf(campaign), Keyring(), endpoint_at(["127.0.0.1"], 0))
+    game = Game(campaign, registry.database)
+    return (shared_view_app(game) if players else gm_app(game, registry.network, Shelf(campaign))).test_client()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import mkstemp
 
@@ -11,6 +12,7 @@ from cli.commands.answer import Answer
 from cli.commands.confirm_prompt import agrees
 from cli.commands.file_arguments import rereadable
 from cli.commands.record import ask_consent
+from cli.commands.stale_preview import stale_warning, unless_stale
 from cli.context import Context
 from cli.formats.story_text import command_text, read_story_text, story_text
 from cli.language import _
@@ -118,15 +120,10 @@ def _take(content: bytes, edit: Edit, context: Context) -> Answer:
         raise
     while shown.changes and not edit.dry_run:
         _ask(shown, edit)
-        try:
-            campaign.edit(*edited, by=edit.by, previewed=shown)
-        except Refused as refusal:
-            if refusal.code != "stale_preview":
-                raise
-            warn([_("Not recorded: the campaign changed after that preview. This is what it would do now.")])
-            shown = campaign.preview_edit(*edited, rolled_as=shown)
-        else:
+        if unless_stale(partial(campaign.edit, *edited, by=edit.by, previewed=shown)) is not None:
             return Answer(lambda: [_way_back(context)])
+        warn([stale_warning()])
+        shown = campaign.preview_edit(*edited, rolled_as=shown)
     return _answer(shown, context)
 
 

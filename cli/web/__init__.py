@@ -1,1 +1,1 @@
-"""The ledger as a page: one site for the GM, and one that only shows for the players."""
+"""The ledger as a page: a site for the GM, one that the players share, and one for a player's own link."""

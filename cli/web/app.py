@@ -1,36 +1,40 @@
 """A separate application for each kind of link, so that none has a route which its holder may not use."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from flask import Flask, g, request, send_file
+from flask import Blueprint, Flask, g, request, send_file
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from cli.language import LANGUAGES, N_, _, language
 from cli.presentation.html.environment import STYLE
 from cli.web.access.key_gate import LINK
-from cli.web.access.network_sharing import Network
+from cli.web.access.network_sharing import NetworkSharing
 from cli.web.access.sockets import FORM_BYTES, UPLOAD_BYTES
 from cli.web.database import Role
 from cli.web.home.campaign_folder import Shelf
-from cli.web.home.first_run import add_first_run
-from cli.web.home.routes import add_start
 from cli.web.open_campaign import Game
-from cli.web.player.allowed_requests import NotYours
-from cli.web.player.gm_notices import add_notices
-from cli.web.player.routes import add_playing
-from cli.web.preferences import chosen, language_for
-from cli.web.recording.submissions import Submissions
+from cli.web.player.allowed_requests import NotAllowed
+from cli.web.preferences import language_for, preference
 from cli.web.rendering import THEMES, rendered, response_of
 from cli.web.replies.errors import http_status, reasons
-from cli.web.routes.downloads import add_transfers
-from cli.web.routes.gm import add_acting
-from cli.web.routes.player_links import add_sharing
-from cli.web.routes.views import add_looking
-from cli.web.view_cache import Pages
+from cli.web.routes import (
+    command_line,
+    disputes,
+    edit_text,
+    exports,
+    first_run,
+    gm,
+    imports,
+    player,
+    player_links,
+    player_requests,
+    start_page,
+    table,
+    views,
+)
+from cli.web.site_context import CONTEXT, CampaignSite, GmSite, StartSite
 from ledger.errors import LedgerError, StorageError
-from projections.campaign import Campaign
 
 _YEAR_SECONDS = 365 * 24 * 60 * 60
 _HTTP_ERRORS = {
@@ -40,49 +44,54 @@ _HTTP_ERRORS = {
     500: N_("Something went wrong. The terminal that runs the page has the details."),
 }
 
-
-def gm_app(game: Game, network: Network, shelf: Shelf) -> Flask:
-    app, pages = _site(game, "gm"), Pages(game.campaign, game.pulse, players=False)
-    add_looking(app, pages, game.pulse)
-    add_acting(app, pages, Submissions(game.campaign))
-    add_transfers(app, pages, game)
-    add_sharing(app, game, network)
-    add_notices(app, game.desk)
-    add_first_run(app, pages, shelf, game.keyring)
-    return app
+_shared_style = Blueprint("shared_style", __name__)
 
 
-def players_app(game: Game) -> Flask:
-    app = _site(game, "shared")
-    add_looking(app, Pages(game.campaign, game.pulse, players=True), game.pulse)
-    return app
+@_shared_style.get("/static/shared.css")
+def shared_style() -> Response:
+    """The style sheet that the page shares with the HTML export."""
+    return send_file(STYLE, "text/css")
 
 
-def own_app(game: Game) -> Flask:
-    app, pages = _site(game, "own"), Pages(game.campaign, game.pulse, players=True)
-    # First, so that their own page takes the table's address.
-    add_playing(app, pages, game.desk)
-    add_looking(app, pages, game.pulse)
-    return app
+def gm_app(opened: Game, network: NetworkSharing, folders: Shelf) -> Flask:
+    """The GM's site."""
+    routes = [table, views, gm, command_line, disputes, edit_text, imports, exports]
+    routes += [player_links, player_requests, first_run]
+    return _application("gm", GmSite(opened, network, folders), [each.blueprint for each in routes])
 
 
-def start_app(shelf: Shelf, opened: Callable[[Campaign], Game], move: Callable[[Campaign], None]) -> Flask:
-    app = _site(None, "start")
-    add_start(app, shelf, opened, move)
-    return app
+def shared_view_app(opened: Game) -> Flask:
+    """The site that all the players share. It only shows."""
+    return _application("shared", CampaignSite(opened, players=True), [table.blueprint, views.blueprint])
 
 
-def _site(game: Game | None, role: Role) -> Flask:
+def own_app(opened: Game) -> Flask:
+    """The site of a player's own link, which has their page in place of the table."""
+    return _application("own", CampaignSite(opened, players=True), [player.blueprint, views.blueprint])
+
+
+def start_app(site: StartSite) -> Flask:
+    """The start page, which belongs to no campaign."""
+    return _application("start", site, [start_page.blueprint])
+
+
+def _application(role: Role, site: CampaignSite | StartSite, blueprints: list[Blueprint]) -> Flask:
+    """An application with these routes, and with the settings, static files and error pages that all sites have."""
     app = Flask(__name__, static_folder=Path(__file__).parent / "static")
+    app.extensions[CONTEXT] = site
     # FLASK_DEBUG in the GM's environment must not change what a visitor is shown.
     app.config.update(DEBUG=False, MAX_CONTENT_LENGTH=FORM_BYTES)
     players, terminal_language = role in ("shared", "own"), language.get()
-    app.add_url_rule("/static/shared.css", "style", lambda: send_file(STYLE, "text/css"))
 
     @app.before_request
     def begin_visit() -> None:
-        g.game, g.link, g.role, g.notices = game, request.environ.get(LINK), role, None
-        g.players, g.reply, g.theme = players, None, chosen(request, "theme", THEMES) or THEMES[0]
+        # Templates know `g` as `visit`.
+        g.opened = site.opened if isinstance(site, CampaignSite) else None
+        g.link = request.environ.get(LINK)
+        g.role = role
+        g.players = players
+        g.theme = preference(request, "theme", THEMES) or THEMES[0]
+        g.reply = g.notices = None
         language.set(language_for(request, terminal_language))
         if request.path == "/import" and not players:
             request.max_content_length = UPLOAD_BYTES
@@ -109,7 +118,9 @@ def _site(game: Game | None, role: Role) -> Flask:
         if role == "shared" and request.method == "POST":
             status, reason = 403, _("This link only shows the game. Ask the GM to record it.")
         elif role == "own" and request.method == "POST" and request.path != "/own":
-            status, reason = 403, reasons(NotYours())[0]
+            status, reason = 403, reasons(NotAllowed())[0]
         return response_of(rendered("page/error.html", reasons=[reason]), status)
 
+    for blueprint in (_shared_style, *blueprints):
+        app.register_blueprint(blueprint)
     return app

@@ -11,7 +11,9 @@ from projections.campaign import Campaign
 FRESH_SECONDS = 0.2
 
 
-class Pulse:
+class ChangeNotifier:
+    """Keeps the version that open pages poll. It changes whenever they should redraw."""
+
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._salt = secrets.token_bytes(16)
@@ -19,11 +21,14 @@ class Pulse:
         self._version, self._good_until = "", 0.0
 
     def version_of(self, head_hash: str) -> str:
-        """Salted, because the hash itself would let a player test guesses at a short secret."""
+        """The version for this state of the ledger.
+
+        Salted, because the hash itself would let a player test guesses at a short secret.
+        """
         return hmac.digest(self._salt, head_hash.encode(), "sha256")[:8].hex()
 
-    def stir(self) -> None:
-        """For a change that pages show and the ledger does not hold."""
+    def notify(self) -> None:
+        """Makes open pages redraw, after a change that the ledger does not hold."""
         with self._lock:
             self._salt, self._good_until = secrets.token_bytes(16), 0.0
 

@@ -11,15 +11,15 @@ from platformdirs import user_data_path
 from cli.formats.folder_follower import follow
 from cli.formats.importing import Import
 from cli.language import language
-from cli.web.change_notifier import Pulse
+from cli.web.change_notifier import ChangeNotifier
 from cli.web.replies.errors import reasons
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
 from projections.imports.vtt.find_game import MARKS
 
 
-class Followed(NamedTuple):
-    """`trouble` lasts until something is recorded again."""
+class WatchedFolder(NamedTuple):
+    """The folder that is being imported. `trouble` is its last error, until something is recorded again."""
 
     folder: Path
     stop: Event
@@ -30,22 +30,24 @@ class Followed(NamedTuple):
         return reasons(self.trouble) if self.trouble else []
 
 
-class Follower:
-    def __init__(self, campaign: Campaign, pulse: Pulse) -> None:
-        self._campaign, self._pulse = campaign, pulse
-        self.followed: Followed | None = None
+class FolderWatcher:
+    """Imports one folder again whenever it changes, in a thread of its own."""
+
+    def __init__(self, campaign: Campaign, notifier: ChangeNotifier) -> None:
+        self._campaign, self._notifier = campaign, notifier
+        self.followed: WatchedFolder | None = None
         self._thread: Thread | None = None
         self._lock = Lock()
 
     def start(self, folder: Path, party: list[str], encoding: str) -> Import:
-        """In place of any other folder. Returns the first import, or raises its error."""
-        first, followed, spoken = Future[Import](), Followed(folder, Event()), language.get()
+        """Starts to watch this folder in place of any other. Returns the first import, or raises its error."""
+        first, followed, spoken = Future[Import](), WatchedFolder(folder, Event()), language.get()
 
         def told(result: Import | LedgerError) -> None:
             if isinstance(result, LedgerError) and not first.done():
                 raise result
             self.followed = followed._replace(trouble=result if isinstance(result, LedgerError) else None)
-            self._pulse.stir()
+            self._notifier.notify()
             if not first.done() and isinstance(result, Import):
                 first.set_result(result)
 
@@ -59,7 +61,7 @@ class Follower:
                 first.set_exception(error)
             finally:
                 self.followed = None
-                self._pulse.stir()
+                self._notifier.notify()
 
         with self._lock:
             self._end()
@@ -68,7 +70,7 @@ class Follower:
             return first.result()
 
     def stop(self) -> None:
-        """Nothing more is recorded once this returns."""
+        """Stops watching. Nothing more is recorded once this returns."""
         with self._lock:
             self._end()
 

@@ -1,25 +1,30 @@
 """A campaign that the page has open."""
 
-from cli.web.change_notifier import Pulse
+from cli.web.change_notifier import ChangeNotifier
 from cli.web.database import Keyring, Link, Role, place_of
-from cli.web.expiring_store import Memory
-from cli.web.folder_watcher import Follower
-from cli.web.player.approval_queue import Desk
-from cli.web.recording.idempotency import Receipted
+from cli.web.folder_watcher import FolderWatcher
+from cli.web.lru_store import LruStore
+from cli.web.player.approval_queue import ApprovalQueue
+from cli.web.recording.idempotency import IdempotentCampaign
 from projections.campaign import Campaign
 
 _FRAGMENTS_KEPT = 200
 
 
 class Game:
-    """Its `place` holds its first entry's hash, so a later campaign in the same file inherits none of its links."""
+    """A campaign that is being served, with what its sites share.
 
-    def __init__(self, campaign: Campaign, keyring: Keyring) -> None:
-        self.campaign, self.keyring, self.pulse = Receipted(campaign, keyring), keyring, Pulse(campaign)
+    Its `place` holds its first entry's hash, so a later campaign in the same file inherits none of its links.
+    """
+
+    def __init__(self, campaign: Campaign, database: Keyring) -> None:
+        self.campaign = IdempotentCampaign(campaign, database)
+        self.database = database
+        self.notifier = ChangeNotifier(campaign)
         self.place = f"{place_of(campaign.path)}#{campaign.seen(known_at=1).head_hash()}"
-        self.fragments: Memory[str] = Memory(_FRAGMENTS_KEPT)
-        self.follower = Follower(self.campaign, self.pulse)
-        self.desk = Desk(self.campaign, keyring, self.place, self.pulse)
+        self.fragments: LruStore[str] = LruStore(_FRAGMENTS_KEPT)
+        self.folder_watcher = FolderWatcher(self.campaign, self.notifier)
+        self.approvals = ApprovalQueue(self.campaign, database, self.place, self.notifier)
 
     def link(self, role: Role) -> Link:
-        return self.keyring.link(self.place, role)
+        return self.database.link(self.place, role)

@@ -24,11 +24,11 @@ from cli.parsing.read_commands import Reconcile
 from cli.presentation.html.environment import TEMPLATES, arrowed, environment
 from cli.presentation.words.remedies import Remedy
 from cli.web.access.allowed_commands import is_allowed
+from cli.web.forms.button_commands import pack_commands
+from cli.web.forms.button_labels import capitalized, in_words, rules_called
 from cli.web.forms.controls import Values
 from cli.web.forms.current_values import effect_begun_by
 from cli.web.forms.request_form import kinds_of_entry, menu, requests_with_forms
-from cli.web.replies.button_commands import packed
-from cli.web.replies.button_labels import capitalized, in_words, rules_called
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import Declared
@@ -52,11 +52,12 @@ def response_of(page: bytes, status: int = 200) -> Response:
 
 
 def wants_fragment() -> bool:
-    """The script asks for only the part that it is going to show."""
+    """Whether the script is asking, which wants only the part that it is going to show."""
     return "X-Fragment" in request.headers
 
 
 def address(path: str = "", query: Mapping[str, object] | None = None, /, **more: object) -> str:
+    """An address within the current link's site."""
     given = {name: value for name, value in {**(query or {}), **more}.items() if value is not None}
     pairs = (
         (name, str(each))
@@ -94,7 +95,7 @@ def command_button(commands: Sequence[Command], text: str = "", style: str = "co
     """A button that carries commands. It belongs to the layout's one form, so it may stand anywhere, even in a line."""
     text = text or sentence(commands)
     button = Markup('<button form="press" name="commands" value="{}" class="{}">{}</button>')
-    return button.format(packed(commands), style, harmless(text))
+    return button.format(pack_commands(commands), style, harmless(text))
 
 
 def sentence(commands: Sequence[Command]) -> str:
@@ -103,7 +104,7 @@ def sentence(commands: Sequence[Command]) -> str:
 
 
 def _info() -> CampaignInfo | None:
-    """For the calendar. A reply is shown even if the campaign cannot be read again."""
+    """The campaign's info, for its calendar. None if it cannot be read: a reply is shown all the same."""
     if "info" not in g and "campaign" in g:
         with suppress(LedgerError):
             g.info = g.campaign.seen().info()
@@ -115,9 +116,9 @@ def _clocks() -> dict[str, str]:
     return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "during", "known")}
 
 
-def _remembered(*depends_on: object, caller: Callable[[], str]) -> str:
+def _cached_block(*depends_on: object, caller: Callable[[], str]) -> str:
     """A template's block, which is filled again only if the link, the clocks, the language or these have changed."""
-    return cast(str, g.game.fragments.once(encode([entry_address(0), language.get(), depends_on]), caller))
+    return cast(str, g.opened.fragments.get_or_make(encode([entry_address(0), language.get(), depends_on]), caller))
 
 
 def compile_templates() -> None:
@@ -133,7 +134,7 @@ def _templates() -> jinja2.Environment:
         "address": address,
         "entry_address": entry_address,
         "why_address": why_address,
-        "remembered": _remembered,
+        "cached_block": _cached_block,
         "line_markup": _line_markup,
         "wants_fragment": wants_fragment,
         "visit": g,
@@ -150,7 +151,7 @@ def _templates() -> jinja2.Environment:
         "Remedy": Remedy,
         "kinds_of_entry": kinds_of_entry,
         "names_in": lambda info: {name: name for name in info.names.values()},
-        "packed": packed,
+        "pack_commands": pack_commands,
         "menu": menu,
         "titles": {name: kind.about.title for name, kind in requests_with_forms().items()},
     }

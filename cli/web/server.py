@@ -12,16 +12,16 @@ import segno
 
 from cli.language import _
 from cli.output import Line, Styled, say
-from cli.web.access.network_sharing import Network
-from cli.web.access.sockets import UPLOAD_BYTES, listen, reach_of, server_of
-from cli.web.database import Keyring, keyring_file
+from cli.web.access.network_sharing import NetworkSharing
+from cli.web.access.sockets import UPLOAD_BYTES, endpoint_of, listen, server_of
+from cli.web.database import Keyring, database_file
+from cli.web.forms.button_commands import sign_with
 from cli.web.home.backups import backing_up
 from cli.web.home.campaign_folder import Shelf
 from cli.web.home.relocation import finish_moves
 from cli.web.rendering import compile_templates
-from cli.web.replies.button_commands import sign_with
 from cli.web.replies.errors import reasons
-from cli.web.site_registry import House
+from cli.web.site_registry import SiteRegistry
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
 
@@ -29,63 +29,63 @@ from projections.campaign import Campaign
 _SWITCH_SECONDS = 0.0005
 
 
-def serve(shelf: Shelf, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool) -> None:
-    """Without a campaign, it begins at the start page. Returns when the GM presses Ctrl+C."""
-    if shelf.is_current_folder and not shelf.named and any(map(shelf.is_in_documents, shelf.campaigns())):
+def serve(folders: Shelf, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool) -> None:
+    """Serves the page. Without a campaign, it begins at the start page. Returns when the GM presses Ctrl+C."""
+    if folders.is_current_folder and not folders.named and any(map(folders.is_in_documents, folders.campaigns())):
         # The one in this folder is then not the GM's only campaign.
         campaign = None
     if campaign:
         # A campaign that cannot be read is an error now, and not on the first page.
         campaign.status()
-    keyring, remarks = _keyring()
+    database, remarks = _open_database()
     try:
-        finish_moves(shelf, keyring)
+        finish_moves(folders, database)
     except LedgerError as error:
         remarks += [_("A campaign's move out of your documents is not finished."), *reasons(error)]
-    sign_with(keyring.signing_key())
-    last_port = int(keyring.setting(shelf.place, "port") or 0)
+    sign_with(database.signing_key())
+    last_port = int(database.setting(folders.place, "port") or 0)
     with listen(host, port, last_port) as listener:
-        reach = reach_of(listener, host)
-        if port or last_port in (0, reach.port):
-            keyring.set(shelf.place, "port", str(reach.port))
+        endpoint = endpoint_of(listener, host)
+        if port or last_port in (0, endpoint.port):
+            database.save_setting(folders.place, "port", str(endpoint.port))
         else:
             text = _("Port {port} is in use, perhaps by another window of this program. Earlier links lead there.")
             remarks.append(text.format(port=last_port))
-        house = House(shelf, keyring, reach)
-        game = house.open(campaign) if campaign else None
-        server = server_of(house.gate, [listener], UPLOAD_BYTES, {})
+        registry = SiteRegistry(folders, database, endpoint)
+        opened = registry.open(campaign) if campaign else None
+        server = server_of(registry.gate, [listener], UPLOAD_BYTES, {})
         # Waitress warns whenever a request has to wait for a thread, which is nothing to tell a GM.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         compile_templates()
         gc.freeze()
         sys.setswitchinterval(_SWITCH_SECONDS)
         if not host:
-            house.network.reopen()
-        gm_link = f"{reach.own}/{(game.link('gm') if game else keyring.link(shelf.place, 'start')).key}/"
+            registry.network.reopen()
+        gm_link = f"{endpoint.own}/{(opened.link('gm') if opened else database.link(folders.place, 'start')).key}/"
         say([[_("For the GM only:"), " ", Styled(gm_link, "bold cyan")]])
-        if game:
-            _announce(game.link("shared").key, house.network)
-        if game and shelf.is_in_documents(game.campaign):
+        if opened:
+            _announce(opened.link("shared").key, registry.network)
+        if opened and folders.is_in_documents(opened.campaign):
             remarks.append(_("Syncing your documents can damage this campaign. To move it, press Campaigns."))
         say([*remarks, _("Press Ctrl+C to stop.")])
         sys.stdout.flush()
         if browse:
             # Opening some browsers returns only when they close.
             Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
-        with backing_up(shelf, lambda: [each.campaign for each in house.games]):
+        with backing_up(folders, lambda: [each.campaign for each in registry.open_campaigns]):
             server.run()
 
 
-def _keyring() -> tuple[Keyring, list[str]]:
+def _open_database() -> tuple[Keyring, list[str]]:
     try:
-        return Keyring(keyring_file()), []
+        return Keyring(database_file()), []
     except (OSError, sqlite3.Error) as error:
         text = _("These links last only until the page is stopped, since {path} cannot be used: {reason}.")
-        return Keyring(), [text.format(path=keyring_file(), reason=getattr(error, "strerror", error))]
+        return Keyring(), [text.format(path=database_file(), reason=getattr(error, "strerror", error))]
 
 
-def _announce(key: str, network: Network) -> None:
-    links = [f"{origin}/{key}/" for origin in network.origins or [network.started.own]]
+def _announce(key: str, network: NetworkSharing) -> None:
+    links = network.addresses_of(key)
     say(_address_lines(links))
     if network.origins:
         segno.make_qr(links[0]).terminal(compact=True, border=2)

@@ -6,8 +6,8 @@ from typing import Any
 from flask import Response, g, request
 
 from cli.language import language
-from cli.web.change_notifier import Pulse
-from cli.web.expiring_store import Memory
+from cli.web.change_notifier import ChangeNotifier
+from cli.web.lru_store import LruStore
 from cli.web.rendering import rendered, response_of, wants_fragment
 from ledger import limits
 from ledger.clock import LAST_MINUTE
@@ -22,33 +22,39 @@ View = Callable[[Reading], dict[str, Any]]
 _PAGES_KEPT = 100
 
 
-class Pages:
-    """With `players`, every reading that a view is given is theirs, so no view can forget to ask for that."""
+class ViewCache:
+    """Renders a site's views, and keeps each until the campaign changes.
 
-    def __init__(self, campaign: Campaign, pulse: Pulse, *, players: bool) -> None:
-        self._campaign, self._pulse, self._players = campaign, pulse, players
-        self._kept: Memory[bytes] = Memory(_PAGES_KEPT)
+    With `players`, every reading that a view is given is theirs, so no view can forget to ask for that.
+    """
+
+    def __init__(self, campaign: Campaign, notifier: ChangeNotifier, *, players: bool) -> None:
+        self._campaign, self._notifier, self._players = campaign, notifier, players
+        self._kept: LruStore[bytes] = LruStore(_PAGES_KEPT)
 
     def show(self, template: str, view: View) -> Response:
-        """`view` may depend on nothing but the ledger, the request's address and what stirs the pulse."""
+        """Responds with a view, which may depend only on the ledger, the address, and changes that the notifier is told
+        of.
+        """
 
         def page(today: Reading) -> bytes:
-            version = self._pulse.version_of(today.head_hash())
+            version = self._notifier.version_of(today.head_hash())
             key = (version, request.script_root, request.full_path, language.get(), g.theme, wants_fragment())
-            return self._kept.once(key, lambda: self._page(today, template, view))
+            return self._kept.get_or_make(key, lambda: self._page(today, template, view))
 
         return response_of(self._campaign.seen(players=self._players).read(page))
 
     def show_afresh(self, template: str, view: View, status: int) -> Response:
+        """Responds with a view that is not cached."""
         page = self._campaign.seen(players=self._players).read(lambda today: self._page(today, template, view))
         return response_of(page, status)
 
     def _page(self, today: Reading, template: str, view: View) -> bytes:
-        version = self._pulse.version_of(today.head_hash())
+        version = self._notifier.version_of(today.head_hash())
         return rendered(f"page/{template}", today=today, version=version, **view(today))
 
 
-def on_the_clocks(today: Reading) -> Reading:
+def reading_in_address(today: Reading) -> Reading:
     """The reading that the address asks for. A slider at its end means today, and so follows the game."""
     known = whole(typed, 1, limits.ENTRIES) if (typed := request.args.get("known", "").strip("# ")) else None
     ledger = today if known in (None, today.entries()) else today.seen(None, known)

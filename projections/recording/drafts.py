@@ -101,7 +101,7 @@ class DraftRecorder:
             judge(self._requests[-1], replace(self._outcomes[-1], findings=[], names_shared=shared))
 
     def _kept(self, request: Request, outcome: Outcome) -> Outcome:
-        self._requests.append(_as_rolled(request, outcome.event))
+        self._requests.append(as_rolled(request, outcome.event))
         self._outcomes.append(outcome)
         return outcome
 
@@ -120,11 +120,11 @@ def _subject(finding: Finding) -> tuple[object, ...]:
     return finding.entry, finding.who, finding.data.get("value"), finding.data.get("name")
 
 
-def _as_rolled(request: Request, event: events.Event) -> Request:
+def as_rolled(request: Request, event: events.Event) -> Request:
     """The request with what its dice showed in their place."""
     fields: dict[str, Any] = {}
     if isinstance(request, requests.Amend) and request.request and isinstance(event, events.Amend):
-        fields = {"request": _as_rolled(request.request, event.fact)}
+        fields = {"request": as_rolled(request.request, event.fact)}
     elif isinstance(event, events.Damage) and any(part.dice for part in event.parts):
         first, *more = (word for part in event.parts for word in (part.amount, part.type))
         fields = {"amount": first, "type": "", "more": tuple(more)}

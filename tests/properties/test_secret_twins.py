@@ -86,7 +86,7 @@ def views(campaign, moments):
     for path in ("/", "/audit", "/rules", "/timeline?zoom=all"):
         yield path, shared.get(path).text
     own = own_app(game).test_client()
-    own.environ_base[LINK] = game.keyring.link(game.place, "own", "Bran", "Boris")
+    own.environ_base[LINK] = game.database.link(game.place, "own", "Bran", "Boris")
     yield "own", own.get("/").text
 
 

@@ -147,7 +147,7 @@ def test_no_players_own_page_or_reply_holds_one(ledger, campaign):
     game, answers = Game(campaign, Keyring()), []
     client = own_app(game).test_client()
     for each in campaign.seen(players=True).status().characters.values():
-        client.environ_base[LINK] = game.keyring.link(game.place, "own", each.key, "Anna")
+        client.environ_base[LINK] = game.database.link(game.place, "own", each.key, "Anna")
         forms = [{"command": "use", "name": name} for name in each.abilities]
         forms += [{"command": "end", "name": name} for name in each.effects]
         forms += [{"command": "effect", "name": name} for name in ("rage", "aid", "death-ward")]

@@ -13,12 +13,13 @@ def names_a_file(field: Field) -> bool:
 
 
 def is_offered(kind: type[Declared]) -> bool:
-    """Goes by what a command is, so that a new one which needs a file is left out without being listed."""
+    """Whether the page has this command. A new one that needs a file is left out without being listed."""
     needs_file = any(names_a_file(f) and f.required and f.among != "rules" for f in fields_of(kind).values())
     return not (needs_file or issubclass(kind, Tool | New))
 
 
 def check_allowed(command: Declared) -> None:
+    """Raises BadInput unless the page may run this command with these values."""
     if not is_offered(type(command)):
         raise _terminal_only(command.command)
     for name, field in fields_of(type(command)).items():
@@ -32,6 +33,7 @@ def check_allowed(command: Declared) -> None:
 
 
 def check_bundled(rules: str) -> None:
+    """Raises BadInput unless this names a bundled rule set."""
     if bundled_file(rules) is None:
         raise BadInput(
             "bundled_only",

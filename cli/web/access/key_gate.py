@@ -8,7 +8,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from werkzeug.wrappers import Request, Response
 
 from cli.language import N_, _, language
-from cli.web.access.sockets import Reach
+from cli.web.access.sockets import Endpoint
 from cli.web.database import Link
 from cli.web.preferences import language_for
 
@@ -39,11 +39,19 @@ _NOT_OPEN = N_("The GM does not have this link's campaign open. The link will wo
 SiteOf = Callable[[str], tuple[Link, WSGIApplication | None] | None]
 
 
-class Gate:
-    """The key is the first part of the path, so it needs no cookie, and two links can be open in one browser."""
+class KeyGate:
+    """The WSGI application that checks a request's host, origin and key, and passes it to the key's site.
 
-    def __init__(self, reach: Reach, site_of: SiteOf, *, players_only: bool = False) -> None:
-        self._reach, self._site_of, self._players_only, self._language = reach, site_of, players_only, language.get()
+    The key is the first part of the path, so it needs no cookie, and two links can be open in one browser.
+    """
+
+    def __init__(self, endpoint: Endpoint, site_of: SiteOf, *, players_only: bool = False) -> None:
+        self._endpoint, self._site_of, self._players_only, self._language = (
+            endpoint,
+            site_of,
+            players_only,
+            language.get(),
+        )
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start_guarded(status: str, headers: list[tuple[str, str]], *failure: Any) -> Any:
@@ -52,9 +60,10 @@ class Gate:
         return self._opened(environ)(environ, start_guarded)
 
     def _opened(self, environ: WSGIEnvironment) -> WSGIApplication:
+        """The site for this request, with the key taken off its path; or a refusal."""
         host = environ.get("HTTP_HOST", "").lower()
         named = _HOST.fullmatch(host)
-        if not named or not self._reach.answers_to(named[1] or named[2]):
+        if not named or not self._endpoint.answers_to(named[1] or named[2]):
             return self._refusal(environ, _WRONG_HOST)
         if not _comes_from(host, environ):
             return self._refusal(environ, _WRONG_ORIGIN)
@@ -76,7 +85,10 @@ class Gate:
 
 
 def _comes_from(host: str, environ: WSGIEnvironment) -> bool:
-    """A link may be followed from anywhere, such as a chat; only the page itself may post."""
+    """Whether the request's origin is acceptable.
+
+    A link may be followed from anywhere, such as a chat; only the page itself may post.
+    """
     own = f"http://{host}"
     if environ.get("HTTP_ORIGIN", own).lower() != own:
         return False

@@ -15,7 +15,10 @@ _VIRTUAL = re.compile(r"^(docker|br-|virbr|veth|vmnet|vboxnet)|virtual|vmware", 
 
 
 def network_addresses(version: int) -> list[Address]:
-    """The default route's comes first, unless a VPN has taken that over: the phones at the table are not in it."""
+    """This computer's addresses, likeliest first.
+
+    The default route's comes first, unless a VPN has taken that over: the phones at the table are not in it.
+    """
     adapters, routed = adapter_names(version), _default_route_address(version)
 
     def rank(address: Address) -> tuple[bool, ...]:
@@ -43,7 +46,10 @@ def adapter_names(version: int) -> dict[Address, str]:
 
 
 def _default_route_address(version: int) -> Address | None:
-    """Connecting a datagram socket only looks the route up. No packet is sent."""
+    """The address that the default route uses.
+
+    Connecting a datagram socket only looks the route up. No packet is sent.
+    """
     family, nowhere = _NOWHERE[version]
     try:
         with socket.socket(family, socket.SOCK_DGRAM) as unsent:

@@ -11,21 +11,24 @@ from wsgiref.types import WSGIApplication
 from waitress import wasyncore
 
 from cli.web.access.local_addresses import adapter_names, network_addresses
-from cli.web.access.sockets import FORM_BYTES, Reach, reach_at, server_of
+from cli.web.access.sockets import FORM_BYTES, Endpoint, endpoint_at, server_of
 from cli.web.database import Keyring
 from ledger.errors import BadInput, Refused
 
 _CLOSES_WITHIN_SECONDS = 0.2
 
 
-class Network:
-    """`started` is how the page was told to listen. `gate_for` makes what answers the network once it is opened."""
+class NetworkSharing:
+    """Opens and closes a second listener, for the players' devices on the local network.
+
+    `started` is how the page was told to listen. `gate_for` makes what answers the network once it is opened.
+    """
 
     def __init__(
-        self, started: Reach, keyring: Keyring, home: str, gate_for: Callable[[Reach], WSGIApplication]
+        self, started: Endpoint, database: Keyring, home: str, gate_for: Callable[[Endpoint], WSGIApplication]
     ) -> None:
-        self.started, self._keyring, self._home, self._gate_for = started, keyring, home, gate_for
-        self._opened: tuple[Reach, Event, Thread] | None = None
+        self.started, self._database, self._home, self._gate_for = started, database, home, gate_for
+        self._opened: tuple[Endpoint, Event, Thread] | None = None
         self._lock = Lock()
         # The addresses that could not be opened, each with the system's reason.
         self.skipped: dict[str, str] = {}
@@ -33,7 +36,7 @@ class Network:
     @property
     def origins(self) -> list[str]:
         """Where other devices find the page, first the one that the GM chose, or else the likeliest."""
-        chosen = self._keyring.setting(self._home, "address")
+        chosen = self._database.setting(self._home, "address")
         shared = (self._opened[0] if self._opened else self.started).shared
         return sorted(shared, key=lambda origin: urlsplit(origin).hostname != chosen)
 
@@ -43,34 +46,42 @@ class Network:
         names = {str(address): name for version in (4, 6) for address, name in adapter_names(version).items()}
         return {host: names.get(host, "") for origin in self.origins if (host := urlsplit(origin).hostname)}
 
+    def addresses_of(self, key: str) -> list[str]:
+        """The addresses of the link with this key: for other devices, or else for this computer."""
+        return [f"{origin}/{key}/" for origin in self.origins or [self.started.own]]
+
     def choose(self, address: str) -> None:
-        """Puts it in the links and their codes, now and whenever this computer has it."""
+        """Chooses the address to put in links and QR codes, now and whenever this computer has it."""
         if address not in self.choices:
             raise BadInput("no_such_address", "The page is not open at that address. Choose one from the list.")
-        self._keyring.set(self._home, "address", address)
+        self._database.save_setting(self._home, "address", address)
 
     @property
     def is_fixed(self) -> bool:
+        """Whether the page was started on the network, so that the GM cannot open or close that."""
         return bool(self.started.shared) or self.started.everywhere
 
     def open(self) -> None:
         self._open(list(map(str, network_addresses(4))))
 
     def reopen(self) -> None:
-        """Only where this computer has the address that it had: anywhere else, the links would not work anyway."""
-        before = self._keyring.setting(self._home, "network").split()
-        if before[:1] and before[0] in (now := list(map(str, network_addresses(4)))):
+        """Opens the page to the network as it was last time, if this computer still has that address."""
+        before = self._database.setting(self._home, "network").split()
+        if not before:
+            return
+        now = list(map(str, network_addresses(4)))
+        if before[0] in now:
             with suppress(Refused):
                 self._open([address for address in now if address in before])
 
     def close(self) -> None:
         with self._lock:
-            self._keyring.set(self._home, "network", "")
+            self._database.save_setting(self._home, "network", "")
             self._stop()
 
     def _stop(self) -> None:
         if self._opened:
-            _reach, closing, thread = self._opened
+            _endpoint, closing, thread = self._opened
             closing.set()
             thread.join()
             self._opened = None
@@ -96,8 +107,8 @@ class Network:
                     reason=skipped[addresses[0]],
                 )
             self.skipped, bound = skipped, [each for each in addresses if each not in skipped]
-            reach, closing, channels = reach_at(bound, self.started.port), Event(), dict[int, Any]()
-            server = server_of(self._gate_for(reach), listeners, FORM_BYTES, channels)
+            endpoint, closing, channels = endpoint_at(bound, self.started.port), Event(), dict[int, Any]()
+            server = server_of(self._gate_for(endpoint), listeners, FORM_BYTES, channels)
 
             def run() -> None:
                 while not closing.is_set():
@@ -105,7 +116,7 @@ class Network:
                 server.task_dispatcher.shutdown()
                 wasyncore.close_all(channels)
 
-            self._opened = reach, closing, Thread(target=run, daemon=True)
+            self._opened = endpoint, closing, Thread(target=run, daemon=True)
             self._opened[2].start()
             on_failure.pop_all()
-            self._keyring.set(self._home, "network", " ".join(addresses))
+            self._database.save_setting(self._home, "network", " ".join(addresses))

@@ -23,8 +23,11 @@ CONNECTIONS = 200
 THREADS = 8
 
 
-class Reach(NamedTuple):
-    """`own` is for a browser on this computer. `shared` are for other devices, likeliest first; none on loopback."""
+class Endpoint(NamedTuple):
+    """The origins and host names under which a listener is reached.
+
+    `own` is for a browser on this computer. `shared` are for other devices, likeliest first; none on loopback.
+    """
 
     own: str
     shared: list[str]
@@ -33,12 +36,18 @@ class Reach(NamedTuple):
     port: int
 
     def answers_to(self, hostname: str) -> bool:
-        """A stranger's site can point its own name at this computer, but it cannot pose as a bare address."""
+        """Whether a request may name this host.
+
+        A stranger's site can point its own name at this computer, but it cannot pose as a bare address.
+        """
         return hostname in self.names or (self.everywhere and _is_address(hostname))
 
 
 def listen(host: str | None, port: int | None, last_port: int | None = None) -> socket.socket:
-    """Unless a port is asked for, the last one comes first, since the links that were handed out hold it."""
+    """Opens the listening socket.
+
+    Unless a port is asked for, the last one comes first, since the links that were handed out hold it.
+    """
     # An empty host would mean every network.
     host = (host or "").strip().strip("[]") or LOOPBACK
     try:
@@ -58,7 +67,7 @@ def listen(host: str | None, port: int | None, last_port: int | None = None) -> 
         ) from error
 
 
-def reach_of(listener: socket.socket, host: str | None) -> Reach:
+def endpoint_of(listener: socket.socket, host: str | None) -> Endpoint:
     bound, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
     names = {"localhost", LOOPBACK, "::1", str(bound)} | ({host.strip().lower()} if host else set())
     own, shared = bound, [] if bound.is_loopback else [bound]
@@ -67,12 +76,12 @@ def reach_of(listener: socket.socket, host: str | None) -> Reach:
     if not bound.is_loopback:
         names |= _computer_names()
     origins = [_origin(each, port) for each in shared]
-    return Reach(_origin(own, port), origins, frozenset(names), bound.is_unspecified, port)
+    return Endpoint(_origin(own, port), origins, frozenset(names), bound.is_unspecified, port)
 
 
-def reach_at(addresses: list[str], port: int) -> Reach:
+def endpoint_at(addresses: list[str], port: int) -> Endpoint:
     origins = [_origin(ip_address(each), port) for each in addresses]
-    return Reach(origins[0], origins, frozenset(addresses) | _computer_names(), False, port)
+    return Endpoint(origins[0], origins, frozenset(addresses) | _computer_names(), False, port)
 
 
 def server_of(gate: WSGIApplication, listeners: list[socket.socket], most_bytes: int, channels: dict[int, Any]) -> Any:

@@ -23,7 +23,7 @@ def without_minus(amount: str) -> str:
 
 
 def command_meant(form: Values) -> str:
-    """A plus heals with either button, since Enter presses Hit."""
+    """The command that the box stands for: damage or heal. A plus heals with either button, since Enter presses Hit."""
     amount, pressed = form.get("amount", "").strip(), form.get("command")
     if pressed not in (Damage.command, Heal.command):
         raise no_button()
@@ -41,6 +41,6 @@ def no_button() -> BadInput:
 
 
 def sign_lines(form: Values) -> list[Line]:
-    """For a reply to something other than its button says."""
+    """A remark for the reply, if a plus has turned Hit into healing."""
     is_as_pressed = form.get("command") != Damage.command or command_meant(form) == Damage.command
     return [] if is_as_pressed else [Styled(_("The plus made this healing, not a hit."), "dim")]

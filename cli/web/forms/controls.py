@@ -10,8 +10,8 @@ from werkzeug.datastructures import MultiDict
 from cli.language import N_, _
 from cli.lines import spelled
 from cli.presentation.words.units import die, duration, rest_name
+from cli.web.forms.button_labels import name_of
 from cli.web.forms.current_values import numbers_of
-from cli.web.replies.button_labels import name_of
 from ledger import limits
 from ledger.dice import normalised
 from ledger.errors import BadInput
@@ -60,7 +60,9 @@ _UNITS = {"d": N_("{count}d"), "h": N_("{count}h"), "m": N_("{count}m")}
 
 
 class Control(Struct):
-    """`chosen` is what is typed or ticked, and `pairs` the same by key. `offers` are values with their labels.
+    """One field of a form, ready to be drawn.
+
+    `chosen` is what is typed or ticked, and `pairs` the same by key. `offers` are values with their labels.
 
     `today` is what the ledger has for each key. A control with `rests` is only for those kinds of rest.
     """
@@ -92,7 +94,10 @@ def named_in(values: Values, status: Status) -> CharacterStatus | None:
 
 
 def control_for(field: Field, values: Values, status: Status, *, in_order: bool) -> Control:
-    """`in_order` says that the field is one of the command's arguments, whose words are typed side by side."""
+    """The control for a field, holding these values.
+
+    `in_order` says that the field is one of the command's arguments, whose words are typed side by side.
+    """
     named = named_in(values, status)
     offers, chosen, pairs = _offers(field, status, named), values.getlist(field.name), {}
     widget = "text" if field.kind == "words" and in_order else WIDGETS[field.kind]
@@ -135,7 +140,7 @@ def fill(values: Values, field: Field, value: Any, *, in_order: bool) -> None:
 
 
 def value_of(field: Field, values: Values, *, in_order: bool) -> Any:
-    """None if the control is left empty."""
+    """The value that a field's control holds, or None if it is empty."""
     texts = tuple(text for value in values.getlist(field.name) if (text := value.strip()))
     if not texts:
         return None

@@ -17,7 +17,7 @@ from projections.requests import Heal, Request
 
 
 def hit_from(form: Values, status: Callable[[], Status]) -> Request:
-    """For the box on a card, or the one for several."""
+    """The damage or healing that was entered in the box on a card, or in the one for several."""
     values, ticked, halved = Values(form), form.getlist("who"), form.getlist("half")
     amount, words = amount_and_words(form.get("amount", ""))
     values["command"] = command_meant(form)

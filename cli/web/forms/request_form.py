@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from cli.language import N_, _
 from cli.parsing.command_lookup import every_command
 from cli.web.access.allowed_commands import is_offered
+from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.controls import WIDGETS, Control, Values, control_for, fill, label_of, named_in, value_of
 from cli.web.forms.current_values import place_kept, presets
 from cli.web.forms.rest_terms import rests_using
-from cli.web.replies.button_commands import unpacked
 from ledger.errors import BadInput
 from ledger.number_parsing import entry_number
 from projections.command_fields import STARTING, Field, fields_of
@@ -40,7 +40,10 @@ _ONE_TO_A_BOX = N_("Options of the rule set, one to a box.")
 
 
 class Form(Struct):
-    """`terms` are sent back as they are. `rest` is the kind of rest that it stands for as it opens."""
+    """A request's form, ready to be drawn.
+
+    `terms` are sent back as they are. `rest` is the kind of rest that it stands for as it opens.
+    """
 
     command: str
     title: str
@@ -80,7 +83,10 @@ def kinds_of_entry() -> dict[str, str]:
 
 
 def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]] | None = None) -> Form:
-    """`scenes` are what to suggest in the fields that place an entry, by field."""
+    """The form of the command in `values`, filled in with them.
+
+    `scenes` are what to suggest in the fields that place an entry, by field.
+    """
     kind = _kind(values)
     amends = entry_number(values["amend"]) if "amend" in values else None
     controls = []
@@ -114,7 +120,10 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
 
 
 def _for_newcomer(control: Control) -> None:
-    """A newcomer has nothing to leave as it is. Constitution is only marked: a companion or a return needs none."""
+    """Adapts a control to the form for joining.
+
+    A newcomer has nothing to leave as it is. Constitution is only marked: a companion or a return needs none.
+    """
     control.marked = control.field.name == "con"
     if control.field.kind == "switch":
         control.offers = {"no" if "no" in control.chosen else "": _("no"), "yes": _("yes")}
@@ -128,7 +137,7 @@ def _rest_meant(kind: type[Request], values: Values, status: Status) -> str:
 
 
 def with_defaults(given: Values, status: Status) -> Values:
-    """A form as it opens. Whatever it would do unasked, it shows, and so it does whatever it would change."""
+    """The values that a form opens with: those given, the defaults, and today's values of what it would change."""
     kind, values, preset = _kind(given), Values(given), Values()
     today = presets(kind, status, named_in(given, status))
     kept = place_kept(status) if kind is Place and "safety" not in given else {}
@@ -175,11 +184,12 @@ def requests_from(values: Values) -> list[Request]:
         # Where they were at another time says nothing of where they are.
         is_safe = place == "safe"
         requests = [replace(asked, safe=is_safe, unsafe=not is_safe)] if asked.is_placed else [Place(place), asked]
-    following = unpacked(values["then"]) if "then" in values else []
+    following = unpack_commands(values["then"]) if "then" in values else []
     return requests + [each for each in following if isinstance(each, Request)]
 
 
 def request_from(values: Values) -> Request:
+    """The request that a filled form stands for."""
     kind, given = _kind(values), {}
     preset = Values((key.removeprefix(_PRESET), each) for key, each in values.items(True) if key.startswith(_PRESET))
     for field in _fields(kind, values):

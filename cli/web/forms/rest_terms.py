@@ -22,7 +22,7 @@ _MATTERS: dict[tuple[str, ...], Callable[[RestKind], bool]] = {
 
 
 def rests_using(term: str, rules: RuleSet) -> list[str] | None:
-    """None for a term that any rest may have."""
+    """The kinds of rest that this term matters to, or None if any rest may have it."""
     matters = next((test for terms, test in _MATTERS.items() if term in terms), None)
     if matters is None:
         return None

@@ -12,7 +12,7 @@ from projections.reading import Reading
 from projections.requests import Place
 
 
-def switched(today: Reading, safety: str) -> list[Place]:
+def places_with_safety(today: Reading, safety: str) -> list[Place]:
     """One request for each place where some of the party are."""
     return list(_places(today, safety)) or [Place(safety)]
 
@@ -31,7 +31,10 @@ def _places(today: Reading, safety: str) -> Iterator[Place]:
 
 
 def _feeds(place: PlaceStatus, today: Reading) -> bool:
-    """Nobody is fed in the wild. But Wild and then Safe, with no time between, leaves an inn as it was."""
+    """Whether the place gives board once it is safe.
+
+    Nobody is fed in the wild. But Wild and then Safe, with no time between, leaves an inn as it was.
+    """
     if place.safe or today.entry(place.entry).event.at != today.now():
         return place.board
     earlier = today.seen(known_at=place.entry - 1).status().places

@@ -37,20 +37,22 @@ def back_up(campaign: Campaign, folder: Path, day: date) -> bool:
 
 
 @contextmanager
-def backing_up(shelf: Shelf, open_campaigns: Callable[[], Iterable[Campaign]]) -> Iterator[None]:
-    """Soon after a day's first entry, then every few minutes of play, and at the end."""
+def backing_up(folders: Shelf, open_campaigns: Callable[[], Iterable[Campaign]]) -> Iterator[None]:
+    """Backs up the open campaigns while the block runs: soon after a day's first entry, every few minutes of play, and
+    at the end.
+    """
     stopped, terminal_language = Event(), language.get()
     due: dict[Path, float] = {}
     stamps: dict[Path, object] = {}
 
     def look() -> None:
         for campaign in open_campaigns():
-            folder = shelf.backups_of(campaign)
+            folder = folders.backups_of(campaign)
             if not folder or stamps.get(folder) == (stamp := campaign.stamp()):
                 continue
             if stopped.is_set() or time.monotonic() >= due.get(folder, 0):
                 stamps[folder] = stamp
-                if _tried(campaign, folder):
+                if _back_up_or_warn(campaign, folder):
                     due[folder] = time.monotonic() + RENEWED_AFTER_SECONDS
 
     def keep_looking() -> None:
@@ -68,7 +70,7 @@ def backing_up(shelf: Shelf, open_campaigns: Callable[[], Iterable[Campaign]]) -
         look()
 
 
-def _tried(campaign: Campaign, folder: Path) -> bool:
+def _back_up_or_warn(campaign: Campaign, folder: Path) -> bool:
     try:
         return back_up(campaign, folder, date.today())
     except (LedgerError, OSError) as error:

@@ -22,7 +22,7 @@ _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]|demo", re.IGNORECAS
 
 
 class Shelf:
-    """The campaign that was `named`, those in the current folder, and the page's own.
+    """Finds the GM's campaigns: the one that was `named`, those in the current folder, and the page's own.
 
     New ones go into the local `folder`: the `documents` are often synced, which a live SQLite file does not survive.
     Those hold the `backups`, and the campaigns of earlier releases until they are moved.
@@ -33,7 +33,7 @@ class Shelf:
         self.documents = user_documents_path() / FOLDER
         self.backups = self.documents / BACKUPS
         self.is_current_folder = Path().resolve() == self.folder.resolve()
-        # The two folders are one shelf, with one port and one start page.
+        # The two folders are one home, with one port and one start page.
         here = self.documents if self.is_current_folder else Path()
         self.place = place_of(named.path if named else here)
 
@@ -46,7 +46,7 @@ class Shelf:
         return _lies_in(campaign, self.documents) and not campaign.path.is_symlink()
 
     def backups_of(self, campaign: Campaign) -> Path | None:
-        """A campaign that the GM keeps elsewhere is theirs to back up."""
+        """The folder of a campaign's backups. None for one that the GM keeps elsewhere, which is theirs to back up."""
         if _lies_in(campaign, self.documents):
             has_namesake = (self.folder / campaign.path.name).exists()
             return self.backups / (campaign.name + " (documents)" * has_namesake)
@@ -80,7 +80,7 @@ def _lies_in(campaign: Campaign, folder: Path) -> bool:
 
 
 def safe_name(title: str) -> str:
-    """One that every system takes, and that leads to no other folder."""
+    """A file name for this title that every system takes, and that leads to no other folder."""
     words = re.findall(r"[\w()'-]+", unicodedata.normalize("NFC", title))
     name = " ".join(words)[:_NAME_LETTERS].strip(" -")
     return f"{name} campaign".lstrip() if not name or _RESERVED.fullmatch(name) else name

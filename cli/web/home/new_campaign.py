@@ -1,4 +1,4 @@
-"""The ways in which a campaign comes onto the shelf."""
+"""Making a campaign from the start page: a new one, the demo, or one from an archive."""
 
 from cli.commands.demo import make_demo
 from cli.context import DEMO_FILE
@@ -13,24 +13,24 @@ from projections.requests import New
 CALENDARS = ("harptos", "gregorian")
 
 
-def started(shelf: Shelf, new: New) -> Campaign:
+def create(folders: Shelf, new: New) -> Campaign:
     check_bundled(str(new.rules))
     if new.calendar not in (None, *CALENDARS):
         raise BadInput(
             "bundled_calendar", "On the page, choose one of these calendars: {choices}.", choices=", ".join(CALENDARS)
         )
-    campaign = shelf.place_for(new.name)
+    campaign = folders.place_for(new.name)
     campaign.record(new)
     return campaign
 
 
-def demo(shelf: Shelf) -> Campaign:
-    campaign = shelf.in_folder(DEMO_FILE)
+def create_demo(folders: Shelf) -> Campaign:
+    campaign = folders.in_folder(DEMO_FILE)
     make_demo(campaign)
     return campaign
 
 
-def restored(shelf: Shelf, archive: Archive) -> Campaign:
-    campaign = shelf.place_for(campaign_name(archive.file))
+def restore(folders: Shelf, archive: Archive) -> Campaign:
+    campaign = folders.place_for(campaign_name(archive.file))
     campaign.restore(archive.file)
     return campaign

@@ -16,13 +16,13 @@ from projections.campaign import SUFFIX, Campaign
 _WAITING = ".moving"
 
 
-def move(campaign: Campaign, shelf: Shelf, keyring: Keyring) -> Campaign:
-    """Returns it in its new place."""
-    original, copy = campaign.path.absolute(), shelf.folder / _WAITING / campaign.path.name
-    with writing(shelf.folder):
+def move(campaign: Campaign, folders: Shelf, database: Keyring) -> Campaign:
+    """Moves a campaign out of the documents, and returns it in its new place."""
+    original, copy = campaign.path.absolute(), folders.folder / _WAITING / campaign.path.name
+    with writing(folders.folder):
         copy.parent.mkdir(parents=True, exist_ok=True)
     campaign.backup(copy, overwrite=True)
-    retired = _retired(copy, shelf)
+    retired = _backup_path(copy, folders)
     with writing(retired):
         retired.parent.mkdir(parents=True, exist_ok=True)
         original.replace(retired)
@@ -33,34 +33,33 @@ def move(campaign: Campaign, shelf: Shelf, keyring: Keyring) -> Campaign:
             raise StorageError(
                 "in_use", "{path} is in use, so it was not moved. Close whatever uses it, and try again.", path=original
             )
-    return _put_in_place(copy, shelf, keyring)
+    return _put_in_place(copy, folders, database)
 
 
-def finish_moves(shelf: Shelf, keyring: Keyring) -> None:
-    for copy in campaign_files(shelf.folder / _WAITING):
-        original = shelf.documents / copy.name
+def finish_moves(folders: Shelf, database: Keyring) -> None:
+    """Completes or takes back each move that was cut short."""
+    for copy in campaign_files(folders.folder / _WAITING):
+        original = folders.documents / copy.name
         with writing(original):
             if original.exists():
                 copy.unlink()
-            elif _is_in_use(original) and (retired := _retired(copy, shelf)).exists():
+            elif _is_in_use(original) and (retired := _backup_path(copy, folders)).exists():
                 retired.replace(original)
                 copy.unlink()
             else:
-                _put_in_place(copy, shelf, keyring)
+                _put_in_place(copy, folders, database)
 
 
-def _put_in_place(copy: Path, shelf: Shelf, keyring: Keyring) -> Campaign:
-    retired = Campaign.in_file(_retired(copy, shelf))
+def _put_in_place(copy: Path, folders: Shelf, database: Keyring) -> Campaign:
+    retired = Campaign.in_file(_backup_path(copy, folders))
     # Something may have been recorded while it was being copied.
     if retired.exists() and retired.head_hash() != Campaign.in_file(copy).head_hash():
         retired.backup(copy, overwrite=True)
-    moved = shelf.in_folder(copy.name)
+    moved = folders.in_folder(copy.name)
     if moved.exists():
-        moved = shelf.place_for(copy.stem)
-    old, new = (f"{place_of(path)}#" for path in (shelf.documents / copy.name, moved.path))
-    for table in ("links", "revoked", "settings"):
-        statement = f"UPDATE OR REPLACE {table} SET place = ? || substr(place, ?) WHERE instr(place, ?) = 1"
-        keyring.run(statement, new, len(old) + 1, old)
+        moved = folders.place_for(copy.stem)
+    old, new = (f"{place_of(path)}#" for path in (folders.documents / copy.name, moved.path))
+    database.move_places(old, new)
     with writing(moved.path):
         copy.rename(moved.path)
     return moved
@@ -70,6 +69,6 @@ def _is_in_use(path: Path) -> bool:
     return Path(f"{path}-wal").exists()
 
 
-def _retired(copy: Path, shelf: Shelf) -> Path:
+def _backup_path(copy: Path, folders: Shelf) -> Path:
     """Where the original goes. With the hash in its name, it can replace only a file that has the same entries."""
-    return shelf.backups / copy.stem / f"before the move {Campaign.in_file(copy).head_hash()[:8]}{SUFFIX}"
+    return folders.backups / copy.stem / f"before the move {Campaign.in_file(copy).head_hash()[:8]}{SUFFIX}"

@@ -31,7 +31,7 @@ CLAIMED = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")
 MOST_ADDED_TO_MAXIMUM = 40
 
 
-class Seat(NamedTuple):
+class PlayerState(NamedTuple):
     """A player's character and rules as the players see them, and their last entry if they may undo it.
 
     `types` are those that they may give that entry, if it is a hit without one.
@@ -52,18 +52,23 @@ class Seat(NamedTuple):
 
     @property
     def may_end(self) -> list[str]:
-        """What harms them, or is of the GM's own making, is the GM's to end."""
+        """The running effects that the player may end.
+
+        What harms them, or is of the GM's own making, is the GM's to end.
+        """
         known = self.known_effects
         running = (name for name in self.character.effects if name in known)
         return [name for name in running if not (known[name].max_penalty or known[name].no_healing)]
 
 
-class NotYours(Refused):
+class NotAllowed(Refused):
+    """A player's link has asked for something that is not on its list."""
+
     def __init__(self) -> None:
         super().__init__("not_yours", "Your link cannot do that. Ask the GM.")
 
 
-class _Given:
+class _FormReader:
     """A form, of which every field must be taken: one that is left over refuses it."""
 
     def __init__(self, form: Values) -> None:
@@ -72,12 +77,12 @@ class _Given:
     def text(self, name: str) -> str:
         text, *more = self.left.pop(name, [""])
         if more:
-            raise NotYours
+            raise NotAllowed
         return text
 
     def one_of(self, name: str, choices: Any) -> str:
         if (text := self.text(name)) not in choices:
-            raise NotYours
+            raise NotAllowed
         return text
 
 
@@ -86,7 +91,7 @@ def _amount(text: str) -> str:
     return text
 
 
-def _hit(given: _Given, seat: Seat) -> dict[str, Any]:
+def _hit(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     kind, crit = given.one_of("type", ["", *DAMAGE_TYPES]), given.one_of("crit", ["", "yes"])
     amount, words = amount_and_words(given.text("amount"))
     if words:
@@ -100,91 +105,91 @@ def _hit(given: _Given, seat: Seat) -> dict[str, Any]:
     return {"amount": _amount(without_minus(amount)), "type": kind, "crit": bool(crit)}
 
 
-def _type_of_hit(given: _Given, seat: Seat) -> dict[str, Any]:
+def _type_of_hit(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     entry, kind = given.text("entry"), given.one_of("type", DAMAGE_TYPES)
-    if entry != str(seat.last):
+    if entry != str(player.last):
         raise Refused("own_amend", "That hit is no longer your last entry. Ask the GM to give it its type.")
-    if kind not in seat.types:
-        raise NotYours
-    return {"entry": seat.last, "options": {"type": kind}}
+    if kind not in player.types:
+        raise NotAllowed
+    return {"entry": player.last, "options": {"type": kind}}
 
 
-def _healing(given: _Given, seat: Seat) -> dict[str, Any]:
+def _healing(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     return {"amount": _amount(str(gained(given.text("amount"))))}
 
 
-def _hit_dice(given: _Given, seat: Seat) -> dict[str, Any]:
-    dice, own = tuple(given.text("dice").replace(",", " ").split()), seat.character
+def _hit_dice(given: _FormReader, player: PlayerState) -> dict[str, Any]:
+    dice, own = tuple(given.text("dice").replace(",", " ").split()), player.character
     if not 0 < len(dice) <= own.may_spend:
         raise Refused("own_dice", "Hit dice that you may spend now: {count}.", count=own.may_spend)
     for die in dice:
         size, _colon, roll = die.rpartition(":")
         if size and normalised(size) not in [f"d{faces}" for faces in own.max_hit_dice]:
-            raise NotYours
+            raise NotAllowed
         if caseless(roll) not in (*ROLL_WORDS, *WOUND_WORDS):
             whole(roll, 1, max(own.max_hit_dice))
     return {"dice": dice}
 
 
-def _use(given: _Given, seat: Seat) -> dict[str, Any]:
-    name, count = given.one_of("name", seat.character.abilities), whole(given.text("count") or 1, 1)
-    if count > (left := seat.character.abilities[name].left):
+def _use(given: _FormReader, player: PlayerState) -> dict[str, Any]:
+    name, count = given.one_of("name", player.character.abilities), whole(given.text("count") or 1, 1)
+    if count > (left := player.character.abilities[name].left):
         raise Refused("own_uses", "Uses that you have left: {count}.", count=left)
     return {"name": name, "count": count}
 
 
-def _effect(given: _Given, seat: Seat) -> dict[str, Any]:
-    name = given.one_of("name", seat.known_effects)
-    known, amount, kind = seat.known_effects[name], given.text("amount"), given.one_of("resist", ["", *DAMAGE_TYPES])
+def _effect(given: _FormReader, player: PlayerState) -> dict[str, Any]:
+    name = given.one_of("name", player.known_effects)
+    known, amount, kind = player.known_effects[name], given.text("amount"), given.one_of("resist", ["", *DAMAGE_TYPES])
     if (amount and not takes_amount(known)) or (kind and not known.asks_type):
-        raise NotYours
+        raise NotAllowed
     if (known.asks_type and not kind) or (takes_amount(known) and not (amount or known.default_amount)):
         raise BadInput("own_effect", "This effect needs its amount or its type of damage. Fill it in.")
-    if not (amount or kind) and spends_again(seat.character, name):
+    if not (amount or kind) and spends_again(player.character, name):
         raise Refused("own_running", "That is on already, so no use was spent. To begin it anew, end it first.")
     most = MOST_ADDED_TO_MAXIMUM if mentions(known.max_bonus, "amount") else limits.AMOUNT
     return {"name": name, "amount": whole(amount, 1, most) if amount else None, "resist": kind or None}
 
 
-def _ending(given: _Given, seat: Seat) -> dict[str, Any]:
-    return {"name": given.one_of("name", seat.may_end)}
+def _ending(given: _FormReader, player: PlayerState) -> dict[str, Any]:
+    return {"name": given.one_of("name", player.may_end)}
 
 
-def _save(given: _Given, seat: Seat) -> dict[str, Any]:
+def _save(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     text = given.text("result")
-    if not seat.character.saves_due:
+    if not player.character.saves_due:
         raise _no_save_due()
     return {"result": RESULT_WORDS.get(caseless(text)) or whole(text, -100, 100, signed=True)}
 
 
-def _death_save(given: _Given, seat: Seat) -> dict[str, Any]:
+def _death_save(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     text = given.text("roll")
-    if seat.character.life != "dying":
+    if player.character.life != "dying":
         raise _no_save_due()
     return {"roll": text if text in ROLL_WORDS else whole(text, 1, 20)}
 
 
-def _claim(given: _Given, seat: Seat) -> dict[str, Any]:
+def _claim(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     values: dict[str, int] = named_values([(name, text) for name in CLAIMED if (text := given.text(name))], CLAIMED)
-    uses = {name: whole(text) for name in seat.character.abilities if (text := given.text(f"left.{name}"))}
+    uses = {name: whole(text) for name in player.character.abilities if (text := given.text(f"left.{name}"))}
     if not values and not uses:
         raise BadInput("own_claim", "Fill in at least one number from your sheet.")
     return {"values": uses | values}
 
 
-def _undo(given: _Given, seat: Seat) -> dict[str, Any]:
-    if seat.last is None:
+def _undo(given: _FormReader, player: PlayerState) -> dict[str, Any]:
+    if player.last is None:
         raise Refused("own_undo", "You can undo only your own last entry, and only until the GM corrects it.")
-    if given.text("entries") != str(seat.last):
+    if given.text("entries") != str(player.last):
         raise Refused("own_later", "That is no longer your last entry. The page now shows the one that you can undo.")
-    return {"entries": (seat.last,)}
+    return {"entries": (player.last,)}
 
 
 def _no_save_due() -> Refused:
     return Refused("own_save", "No such save is due from you now.")
 
 
-PERMITTED: dict[type[requests.Request], Callable[[_Given, Seat], dict[str, Any]]] = {
+ALLOWED_REQUESTS: dict[type[requests.Request], Callable[[_FormReader, PlayerState], dict[str, Any]]] = {
     requests.Damage: _hit,
     requests.Heal: _healing,
     requests.Spend: _hit_dice,
@@ -199,20 +204,20 @@ PERMITTED: dict[type[requests.Request], Callable[[_Given, Seat], dict[str, Any]]
 }
 
 
-def permitted(form: Values, seat: Seat) -> requests.Request:
+def allowed_request(form: Values, player: PlayerState) -> requests.Request:
     """The request that a player's form stands for. It names their character as the players know them."""
-    given, kinds = _Given(form), {kind.command: kind for kind in PERMITTED}
+    given, kinds = _FormReader(form), {kind.command: kind for kind in ALLOWED_REQUESTS}
     if "command" not in form and "amount" in form:
         raise no_button()
     kind = kinds[given.one_of("command", kinds)]
     if kind in (requests.Damage, requests.Heal):
         kind = kinds[command_meant(form)]
-    given.one_of("who", ["", seat.character.name])
-    if not seat.takes_part and kind not in (requests.Claim, requests.Undo, requests.Amend):
-        raise Refused("own_absent", "{name} is dead or away, so ask the GM.", name=seat.character.name)
-    fields = PERMITTED[kind](given, seat)
+    given.one_of("who", ["", player.character.name])
+    if not player.takes_part and kind not in (requests.Claim, requests.Undo, requests.Amend):
+        raise Refused("own_absent", "{name} is dead or away, so ask the GM.", name=player.character.name)
+    fields = ALLOWED_REQUESTS[kind](given, player)
     if given.left:
-        raise NotYours
+        raise NotAllowed
     if "who" in fields_of(kind):
-        fields["who"] = (seat.character.name,)
+        fields["who"] = (player.character.name,)
     return kind(**fields)

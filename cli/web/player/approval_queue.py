@@ -9,14 +9,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cli.lines import command_line
-from cli.web.change_notifier import Pulse
-from cli.web.database import Keyring, Link
-from cli.web.player.allowed_requests import NotYours, Seat
-from cli.web.player.entry_text import foretold
-from cli.web.player.request_placement import Moment, has_place, moment_for, place_today, placed
-from cli.web.player.stale_requests import outdated
-from cli.web.recording.idempotency import Receipted, acting_on, holds
-from cli.web.replies.button_commands import packed, unpacked
+from cli.web.change_notifier import ChangeNotifier
+from cli.web.database import Keyring, Link, WaitingRow
+from cli.web.forms.button_commands import pack_commands, unpack_commands
+from cli.web.player.allowed_requests import NotAllowed, PlayerState
+from cli.web.player.entry_text import request_in_words
+from cli.web.player.request_placement import SentAt, has_place, place_today, placed_where_sent, sent_now
+from cli.web.player.stale_requests import why_outdated
+from cli.web.recording.idempotency import IdempotentCampaign, leaving_receipt, ledger_has
 from ledger import events
 from ledger.errors import BadInput, Refused
 from projections.command_fields import fields_of
@@ -33,6 +33,8 @@ _TELLS_NOTHING = "bad_die"
 
 
 class TooFast(Refused):
+    """A link has sent too many requests within a minute."""
+
     def __init__(self) -> None:
         super().__init__(
             "too_fast",
@@ -41,8 +43,11 @@ class TooFast(Refused):
         )
 
 
-class Masked(Refused):
-    """The players would see the entry with its words left out, and its sender knows what they were."""
+class SharesSecretWord(Refused):
+    """A player's request has a word in common with a secret.
+
+    The players would see the entry with its words left out, and its sender knows what they were.
+    """
 
     def __init__(self) -> None:
         super().__init__(
@@ -51,80 +56,87 @@ class Masked(Refused):
         )
 
 
-class Waiting(NamedTuple):
-    """An earlier release kept no moment at which it was `sent`. With `masked`, it names something secret.
+class WaitingRequest(NamedTuple):
+    """A player's request that waits for the GM, or was declined.
 
-    `head_hash` is that of the last entry when it was sent.
+    `sent` and `head_hash` are the game's moment and the last entry's hash when it came in; older databases lack them.
+    With `masked`, it names something secret.
     """
 
-    intention: str
+    request_id: str
     link: Link
     request: Request
     declined: bool
-    sent: Moment | None
+    sent: SentAt | None
     masked: bool
     head_hash: str | None
 
-    def outdated(self, today: Reading) -> Refused | None:
+    def why_outdated(self, today: Reading) -> Refused | None:
         """Why it no longer means what it did when it was sent, if so."""
-        return outdated(self.request, self.link.who, self.sent, self.head_hash, today)
+        return why_outdated(self.request, self.link.who, self.sent, self.head_hash, today)
 
     def minute(self, today: Reading) -> int | None:
         """The game time at which it would be recorded."""
         return place_today(today, self.link.who, self.sent)[0] if self.sent and has_place(self.request) else None
 
     def text(self, today: Reading) -> str:
-        return foretold(self.request, self.link.who, today)
+        return request_in_words(self.request, self.link.who, today)
 
 
-class Sent(NamedTuple):
+class PlayerEntry(NamedTuple):
     """An entry that came through a player's link."""
 
     entry: int
     link: Link
 
 
-class Desk:
-    def __init__(self, campaign: Receipted, keyring: Keyring, place: str, pulse: Pulse) -> None:
-        self.campaign, self._keyring, self._place, self._pulse = campaign, keyring, place, pulse
+class ApprovalQueue:
+    """Records the requests of one campaign's players, or keeps them until the GM approves or declines them."""
+
+    def __init__(self, campaign: IdempotentCampaign, database: Keyring, place: str, notifier: ChangeNotifier) -> None:
+        self.campaign, self._database, self._place, self._notifier = campaign, database, place, notifier
         self._asked: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_A_MINUTE))
-        self._counting, self._deciding = Lock(), Lock()
+        self._counting = Lock()
+        self._deciding = Lock()
 
     @property
     def approves_first(self) -> bool:
-        return bool(self._keyring.setting(self._place, "approves"))
+        return bool(self._database.setting(self._place, "approves"))
 
-    def approve_first(self, wanted: bool) -> None:
-        self._keyring.set(self._place, "approves", "yes" * wanted)
-        self._pulse.stir()
+    def set_approves_first(self, wanted: bool) -> None:
+        self._database.save_setting(self._place, "approves", "yes" if wanted else "")
+        self._notifier.notify()
 
     def links(self) -> dict[str, Link]:
-        return {link.key: link for link in self._keyring.own_links(self._place)}
+        return {link.key: link for link in self._database.player_links(self._place)}
 
     # The players' side.
 
-    def count(self, link: Link) -> None:
-        """Refusals count too."""
+    def check_rate(self, link: Link) -> None:
+        """Counts a request against its link's limit, even one that is then refused. Raises TooFast over the limit."""
         with self._counting:
             asked, now = self._asked[link.key], time.monotonic()
             if len(asked) == MOST_A_MINUTE and now - asked[0] < 60:
                 raise TooFast
             asked.append(now)
 
-    def seat(self, link: Link, seen_by_players: Reading, *, to_undo: bool = False) -> Seat:
+    def player_state(self, link: Link, seen_by_players: Reading, *, to_undo: bool = False) -> PlayerState:
+        """The link's character as the players see them. With `to_undo`, it has the entry that they may undo."""
         status = seen_by_players.status()
         character = next((each for each in status.characters.values() if each.key == link.who), None)
         if character is None:
             raise Refused("own_gone", "Your character is no longer in this campaign. Ask the GM.")
-        return Seat(character, status.info.rules, self._to_undo(link, seen_by_players) if to_undo else None)
+        return PlayerState(
+            character, status.info.rules, self._entry_to_undo(link, seen_by_players) if to_undo else None
+        )
 
-    def take(self, link: Link, request: Request, intention: str) -> int | None:
-        """Returns the entry, or None if it waits for the GM.
+    def submit(self, link: Link, request: Request, request_id: str) -> int | None:
+        """Records a request and returns its entry, or queues it for the GM and returns None.
 
-        So does whatever the rules refuse, or names a secret. Their reason may be a secret, and nobody is to try
+        Whatever the rules refuse, or names a secret, is queued too: the reason may be a secret, and nobody is to try
         guesses unseen.
         """
-        self._keyring.run("DELETE FROM waiting WHERE key = ? AND declined", link.key)
+        self._database.remove_declined(link.key)
         waits, masked = self.approves_first, False
         try:
             entry = self._record(link, request, dry_run=waits).entry
@@ -133,123 +145,119 @@ class Desk:
         except (BadInput, Refused) as error:
             if error.code == _TELLS_NOTHING:
                 raise
-            masked = isinstance(error, Masked)
+            masked = isinstance(error, SharesSecretWord)
         if len(self.waiting(link)) >= MOST_WAITING:
             raise Refused("too_many_waiting", "{most} of your entries wait for the GM already.", most=MOST_WAITING)
-        sent, head_hash = self.campaign.seen().read(lambda today: (moment_for(today, link.who), today.head_hash()))
+        sent, head_hash = self.campaign.seen().read(lambda today: (sent_now(today, link.who), today.head_hash()))
+        row = WaitingRow(request_id, link.key, pack_commands([request]), False, *sent, masked, head_hash)
         with self._deciding:
-            # Those that are approved keep their row while any that was sent after them may still wait.
-            self._keyring.run("DELETE FROM sent_at WHERE NOT EXISTS (SELECT 1 FROM waiting WHERE NOT declined)")
-            self._keyring.run("DELETE FROM sent_on WHERE intention NOT IN (SELECT intention FROM waiting)")
-            self._keyring.run("INSERT OR IGNORE INTO sent_at VALUES (?, ?, ?, ?)", intention, *sent, masked)
-            self._keyring.run("INSERT OR IGNORE INTO sent_on VALUES (?, ?)", intention, head_hash)
-            self._keyring.run(
-                "INSERT OR IGNORE INTO waiting VALUES (?, ?, ?, 0)", intention, link.key, packed([request])
-            )
-        self._pulse.stir()
+            self._database.add_waiting(row)
+        self._notifier.notify()
         return None
 
-    def waiting(self, link: Link | None = None) -> list[Waiting]:
-        """Oldest first. What was sent before a link was revoked is still the GM's to decide."""
-        senders = [link] if link else [*self.links().values(), *self._keyring.revoked_links(self._place)]
+    def waiting(self, link: Link | None = None) -> list[WaitingRequest]:
+        """The waiting and declined requests of one link or of all, oldest first.
+
+        Those of revoked links stay the GM's to decide.
+        """
+        senders = [link] if link else [*self.links().values(), *self._database.revoked_links(self._place)]
         links = {each.key: each for each in senders}
-        rows = self._keyring.run(
-            "SELECT intention, key, form, declined, minute, last, masked, hash FROM waiting"
-            " LEFT JOIN sent_at USING (intention) LEFT JOIN sent_on USING (intention) ORDER BY waiting.rowid"
-        )
-        return [
-            Waiting(intention, links[key], request, bool(declined), last and Moment(minute, last), bool(masked), digest)
-            for intention, key, form, declined, minute, last, masked, digest in rows
-            if key in links
-            for request in unpacked(form)
-            if isinstance(request, Request)
-        ]
+        found = []
+        for row in self._database.waiting():
+            if row.key not in links:
+                continue
+            (request,) = unpack_commands(row.packed_request)
+            assert isinstance(request, Request)
+            sent = None if row.minute is None or row.last_entry is None else SentAt(row.minute, row.last_entry)
+            declined, masked = bool(row.declined), bool(row.masked)
+            found.append(WaitingRequest(row.request_id, links[row.key], request, declined, sent, masked, row.head_hash))
+        return found
 
     # The GM's side.
 
-    def approve(self, intention: str, *, now: bool = False, deadly: bool = False) -> Outcome | None:
-        """None if it was recorded before the page could take it off the list.
+    def approve(self, request_id: str, *, now: bool = False, deadly: bool = False) -> Outcome | None:
+        """Records a waiting request where it was sent, or else `now`.
 
-        It goes where it was sent, or else `now`. `deadly` is the GM's consent to a death in hindsight.
+        `deadly` is the GM's consent to a death in hindsight.
+
+        Returns None if it was recorded before the page could take it off the list.
         """
         with self._deciding:
-            waiting, outcome = self.undecided(intention), None
-            if not self.campaign.recorded_for(intention):
+            waiting, outcome = self.undecided(request_id), None
+            if not self.campaign.recorded_for(request_id):
                 # An undo has no time, so it is the same request now as when it was sent.
                 waited = None if now and not isinstance(waiting.request, Undo) else waiting
                 request = replace(waiting.request, yes=deadly)
                 try:
-                    with acting_on(intention, waiting.link.key):
+                    with leaving_receipt(request_id, waiting.link.key):
                         outcome = self._record(waiting.link, request, waited, may_mask=waiting.masked)
-                except Masked:
+                except SharesSecretWord:
                     # It has become a secret since. Now the GM is told, and the next Approve stands.
-                    self._keyring.run("INSERT OR IGNORE INTO sent_at VALUES (?, NULL, NULL, 1)", intention)
-                    self._keyring.run("UPDATE sent_at SET masked = 1 WHERE intention = ?", intention)
-                    self._pulse.stir()
+                    self._database.mark_masked(request_id)
+                    self._notifier.notify()
                     raise
-            self._keyring.run("DELETE FROM waiting WHERE intention = ?", intention)
-        self._pulse.stir()
+            self._database.remove_waiting(request_id)
+        self._notifier.notify()
         return outcome
 
-    def is_overtaken(self, waiting: Waiting) -> bool:
+    def is_overtaken(self, waiting: WaitingRequest) -> bool:
+        """Whether the game has moved on since the request was sent."""
         return self.campaign.seen().read(lambda today: self._placed(waiting.request, waiting, today)) != waiting.request
 
-    def decline(self, intention: str) -> None:
+    def decline(self, request_id: str) -> None:
         with self._deciding:
-            self._keyring.run(
-                "UPDATE waiting SET declined = 1 WHERE intention = ?", self.undecided(intention).intention
-            )
-        self._pulse.stir()
+            self._database.mark_declined(self.undecided(request_id).request_id)
+        self._notifier.notify()
 
-    def sent(self, today: Reading, links: dict[str, Link], most: int) -> Iterator[Sent]:
+    def latest_entries(self, today: Reading, links: dict[str, Link], most: int) -> Iterator[PlayerEntry]:
         """The latest entries that came through these links, newest first."""
-        marks = ", ".join("?" * len(links))
-        statement = f"SELECT last, hash, key FROM receipts WHERE key IN ({marks}) ORDER BY rowid DESC LIMIT ?"
-        rows = self._keyring.run(statement, *links, most)
-        return (Sent(entry, links[key]) for entry, digest, key in rows if holds(today, entry, digest))
+        for receipt in self._database.latest_receipts(links, most):
+            if ledger_has(today, receipt.last, receipt.head_hash):
+                yield PlayerEntry(receipt.last, links[receipt.key])
 
-    def claims(self, today: Reading, links: dict[str, Link]) -> Iterator[Sent]:
-        """Each player's latest, unless it has been put aside."""
+    def claims(self, today: Reading, links: dict[str, Link]) -> Iterator[PlayerEntry]:
+        """Each player's latest claim, unless it has been dismissed."""
         for link in links.values():
-            entry, _space, digest = self._keyring.setting(self._place, f"claim {link.who}").partition(" ")
-            if entry and holds(today, int(entry), digest):
-                yield Sent(int(entry), link)
+            claim = self._database.latest_claim(self._place, link.who)
+            if claim and ledger_has(today, *claim):
+                yield PlayerEntry(claim[0], link)
 
-    def put_aside(self, entry: int) -> None:
-        statement = "DELETE FROM settings WHERE place = ? AND name GLOB 'claim *' AND value GLOB ?"
-        self._keyring.run(statement, self._place, f"{entry} *")
+    def dismiss_claim(self, entry: int) -> None:
+        self._database.dismiss_claim(self._place, entry)
 
-    def undecided(self, intention: str) -> Waiting:
+    def undecided(self, request_id: str) -> WaitingRequest:
+        """The request with this id. Raises Refused if it no longer waits."""
         for each in self.waiting():
-            if each.intention == intention and not each.declined:
+            if each.request_id == request_id and not each.declined:
                 return each
         raise Refused("decided", "That no longer waits: it was approved or declined already.")
 
-    def _to_undo(self, link: Link, today: Reading) -> int | None:
-        for last in self.sent(today, {link.key: link}, 1):
-            found = today.show(last.entry)
-            if not found.corrections and not found.row.undone and not isinstance(found.row.event, events.Correction):
-                return last.entry
-        return None
+    def _entry_to_undo(self, link: Link, today: Reading) -> int | None:
+        """The player's last entry, unless the GM has corrected it. A hit and the type that they gave it are one."""
+        last = next(self.latest_entries(today, {link.key: link}, 1), None)
+        if last is None:
+            return None
+        found = today.show(last.entry)
+        if found.corrections:
+            return None
+        if isinstance(found.row.event, events.Amend):
+            found = today.show(found.row.event.targets[0])
+        corrected_by_gm = any(each.entry.number != last.entry for each in found.corrections)
+        if corrected_by_gm or found.row.undone or isinstance(found.row.event, events.Correction):
+            return None
+        return found.row.entry
 
-    def _placed(self, request: Request, waited: Waiting, today: Reading) -> Request:
+    def _placed(self, request: Request, waited: WaitingRequest, today: Reading) -> Request:
         if waited.sent is None:
             return request
-        ahead = self._keyring.run(
-            "SELECT receipts.last FROM receipts JOIN sent_at USING (intention)"
-            " WHERE sent_at.rowid < (SELECT rowid FROM sent_at WHERE intention = ?)"
-            " AND key IN (SELECT key FROM links WHERE place = ? UNION SELECT key FROM revoked WHERE place = ?)",
-            waited.intention,
-            self._place,
-            self._place,
-        )
-        return placed(request, today, waited.link.who, waited.sent, {entry for (entry,) in ahead})
+        ahead = self._database.approved_ahead_of(waited.request_id, self._place)
+        return placed_where_sent(request, today, waited.link.who, waited.sent, ahead)
 
     def _record(
         self,
         link: Link,
         request: Request,
-        waited: Waiting | None = None,
+        waited: WaitingRequest | None = None,
         *,
         may_mask: bool = False,
         dry_run: bool = False,
@@ -262,16 +270,16 @@ class Desk:
             named = {"who": (transaction.info.name(link.who),)} if "who" in fields_of(type(request)) else {}
             own = replace(request, **named)
             if waited:
-                if reason := waited.outdated(transaction.seen()):
+                if reason := waited.why_outdated(transaction.seen()):
                     raise reason
                 own = self._placed(own, waited, transaction.seen())
             outcome = transaction.record(replace(own, by=link.player, typed=command_line(own)))
             if named and outcome.event.who != (link.who,):
-                raise NotYours
+                raise NotAllowed
             if could_mask and transaction.seen().entry(outcome.entry).event.secret:
-                raise Masked
+                raise SharesSecretWord
             if isinstance(outcome.event, events.Claim) and not dry_run:
-                self._keyring.set(self._place, f"claim {link.who}", f"{outcome.entry} {transaction.head_hash}")
+                self._database.save_claim(self._place, link.who, outcome.entry, transaction.head_hash)
             return outcome
 
         outcome = self.campaign.batch(work, together=False, dry_run=dry_run)

@@ -4,8 +4,8 @@ from typing import Any
 
 from cli.language import _
 from cli.presentation.words.entries import entry_text, what_text
+from cli.web.forms.button_labels import in_words, name_of
 from cli.web.player.allowed_requests import CLAIMED
-from cli.web.replies.button_labels import in_words, name_of
 from ledger import events
 from projections import requests
 from projections.campaign_info import CampaignInfo
@@ -16,8 +16,8 @@ from projections.reading import Reading
 _ANYWHERE: dict[str, Any] = {"at": 0, "order": ""}
 
 
-def told(event: events.Event, today: Reading) -> str:
-    """An undo says what it took back, since a player's page shows no entry numbers."""
+def entry_in_words(event: events.Event, today: Reading) -> str:
+    """An entry as a sentence. An undo says what it took back, since a player's page shows no entry numbers."""
     info = today.info()
     if not isinstance(event, events.Undo):
         return entry_text(event, info)
@@ -25,16 +25,19 @@ def told(event: events.Event, today: Reading) -> str:
     return f"{entry_text(event, info)}: {undone}"
 
 
-def foretold(request: requests.Request, who: str, today: Reading) -> str:
-    """From the request alone: the rules may refuse it, and its dice are not rolled yet."""
+def request_in_words(request: requests.Request, who: str, today: Reading) -> str:
+    """A waiting request as a sentence.
+
+    It is not tried out: the rules may refuse it, and its dice are not rolled yet.
+    """
     if isinstance(request, requests.Undo):
         targets: Any = request.entries
-        return told(events.Undo(**_ANYWHERE, targets=targets), today)
+        return entry_in_words(events.Undo(**_ANYWHERE, targets=targets), today)
     info = today.info()
-    return f"{info.name(who)}: {what}" if (what := _what(request, info)) else in_words(request, info)
+    return f"{info.name(who)}: {what}" if (what := _action_text(request, info)) else in_words(request, info)
 
 
-def _what(request: Any, info: CampaignInfo) -> str:
+def _action_text(request: Any, info: CampaignInfo) -> str:
     event: events.Event
     match request.command:
         case "damage":

@@ -1,20 +1,15 @@
-"""What the GM is shown of the players' entries, on every view, and the buttons that answer them."""
+"""What the GM is shown of the players' entries, on every view."""
 
 from itertools import islice
 from typing import Any, NamedTuple
 
-from flask import Flask, g, request
-
 from cli.language import language
 from cli.presentation.reconcile import suggestion_text
 from cli.presentation.words.findings import finding_lines
-from cli.web.expiring_store import Memory
-from cli.web.player.approval import approve
-from cli.web.player.approval_queue import Desk, Sent
-from cli.web.player.entry_text import told
+from cli.web.lru_store import LruStore
+from cli.web.player.approval_queue import ApprovalQueue, PlayerEntry
+from cli.web.player.entry_text import entry_in_words
 from cli.web.replies.errors import reasons
-from cli.web.routes.gm_buttons import add_button
-from ledger.number_parsing import entry_number
 from projections.reading import Reading
 from projections.requests import Request, Undo
 
@@ -26,48 +21,49 @@ _LOOKED_AT = 12
 _SEARCHES_KEPT = 40
 
 
-class Dispute(NamedTuple):
+class FailedClaim(NamedTuple):
+    """A player's claim that differs from the ledger, with the likeliest explanations."""
+
     entry: int
     player: str
     gaps: list[str]
     suggestions: list[tuple[str, list[Request]]]
 
 
-def add_notices(app: Flask, desk: Desk) -> None:
-    # The search is slow, and later hits do not change what it finds.
-    searched: Memory[Dispute] = Memory(_SEARCHES_KEPT)
+class GmNotices:
+    """Gathers the players' latest entries, waiting requests and failed claims."""
 
-    def dispute(today: Reading, claim: Sent) -> Dispute | None:
-        if gaps := _gaps(today, claim.entry):
-            return searched.once((claim.entry, *gaps, language.get()), lambda: _dispute(today, claim, gaps))
-        desk.put_aside(claim.entry)
-        return None
+    def __init__(self, approvals: ApprovalQueue) -> None:
+        self._approvals = approvals
+        # The search is slow, and later hits do not change what it finds.
+        self._searched: LruStore[FailedClaim] = LruStore(_SEARCHES_KEPT)
 
-    def notices(today: Reading) -> dict[str, Any] | None:
-        links, waiting = desk.links(), [each for each in desk.waiting() if not each.declined]
+    def view(self, today: Reading) -> dict[str, Any] | None:
+        """The values for the templates. None if no player has a link, and nothing waits."""
+        links = self._approvals.links()
+        waiting = [each for each in self._approvals.waiting() if not each.declined]
         if not links and not waiting:
             return None
-        sent = ((each, today.entry(each.entry)) for each in desk.sent(today, links, _LOOKED_AT))
-        standing = ((each, told(item.event, today)) for each, item in sent if not item.undone)
+        sent = self._approvals.latest_entries(today, links, _LOOKED_AT)
+        latest = islice((each for each in sent if not today.entry(each.entry).undone), ENTRIES_SHOWN)
+        claims = self._approvals.claims(today, links)
         return {
-            "latest": [(each, text, Undo((each.entry,))) for each, text in islice(standing, ENTRIES_SHOWN)],
+            "latest": [
+                (each, entry_in_words(today.entry(each.entry).event, today), Undo((each.entry,))) for each in latest
+            ],
             "waiting": waiting,
-            "outdated": {each.intention: reasons(error) for each in waiting if (error := each.outdated(today))},
+            "outdated": {each.request_id: reasons(error) for each in waiting if (error := each.why_outdated(today))},
             "links": links,
-            "disputes": [found for claim in desk.claims(today, links) if (found := dispute(today, claim))],
+            "disputes": [failed for claim in claims if (failed := self._if_failed(today, claim))],
         }
 
-    @app.before_request
-    def offer_notices() -> None:
-        g.notices = notices
-
-    def put_aside() -> None:
-        desk.put_aside(entry_number(request.form.get("entry", "")))
-        g.game.pulse.stir()
-
-    add_button(app, "/desk/approve", lambda: approve(desk, request.form))
-    add_button(app, "/desk/decline", lambda: desk.decline(request.form.get("waiting", "")))
-    add_button(app, "/desk/aside", put_aside)
+    def _if_failed(self, today: Reading, claim: PlayerEntry) -> FailedClaim | None:
+        """Explains a claim that fails, and dismisses one that holds."""
+        gaps = _gaps(today, claim.entry)
+        if not gaps:
+            self._approvals.dismiss_claim(claim.entry)
+            return None
+        return self._searched.get_or_make((claim.entry, *gaps, language.get()), lambda: _explained(today, claim, gaps))
 
 
 def _gaps(today: Reading, claim: int) -> list[str]:
@@ -75,9 +71,9 @@ def _gaps(today: Reading, claim: int) -> list[str]:
     return [text for _finding, text in finding_lines(failures, today.info())]
 
 
-def _dispute(today: Reading, claim: Sent, gaps: list[str]) -> Dispute:
+def _explained(today: Reading, claim: PlayerEntry, gaps: list[str]) -> FailedClaim:
     found = today.reconcile(claim.entry)
     likeliest = [
         (suggestion_text(each, found.info), list(each.requests)) for each in found.suggestions[:SUGGESTIONS_SHOWN]
     ]
-    return Dispute(claim.entry, claim.link.player, gaps, likeliest)
+    return FailedClaim(claim.entry, claim.link.player, gaps, likeliest)

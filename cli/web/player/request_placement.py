@@ -17,33 +17,39 @@ _ENTRIES_LOOKED_AT = 100
 _FIRST_ORDER = as_recorded(0)
 
 
-class Moment(NamedTuple):
+class SentAt(NamedTuple):
     """A character's game time, and the last entry that the ledger held."""
 
     minute: int
     last: int
 
 
-def moment_for(today: Reading, who: str) -> Moment:
-    """In a split party, each group has its own time."""
+def sent_now(today: Reading, who: str) -> SentAt:
+    """The moment of a request that this character's player sends now. In a split party, each group has its own time."""
     status = today.status()
-    return Moment(next((group.now for group in status.groups if who in group.who), status.now), status.entries)
+    return SentAt(next((group.now for group in status.groups if who in group.who), status.now), status.entries)
 
 
 def has_place(request: Request) -> bool:
-    """A save goes where it fell due, whenever it is recorded."""
+    """Whether the request's place depends on when it was sent.
+
+    A save goes where it fell due, whenever it is recorded.
+    """
     return not isinstance(request, Save | Undo | Amend)
 
 
-def placed(request: Request, today: Reading, who: str, sent: Moment, sent_earlier: Container[int]) -> Request:
-    """The very same request if nothing has come after it. `sent_earlier` are entries that waited ahead of it.
+def placed_where_sent(
+    request: Request, today: Reading, who: str, sent: SentAt, sent_earlier: Container[int]
+) -> Request:
+    """The request, placed where it was sent; unchanged if nothing has come after it.
 
-    It is placed by what followed it: the entry before it may be undone by now, or lie inside a rest.
+    It is placed by what followed it: the entry before it may be undone by now, or lie inside a rest. `sent_earlier` are
+    entries that waited ahead of it.
     """
     if not has_place(request):
         return request
     position = place_today(today, who, sent)
-    minute, now = position[0], moment_for(today, who).minute
+    minute, now = position[0], sent_now(today, who).minute
     if isinstance(request, Spend) and today.entries() > sent.last:
         return replace(request, rest=last_rest(today.seen(known_at=sent.last), who, sent.minute))
     if minute > now:
@@ -55,7 +61,7 @@ def placed(request: Request, today: Reading, who: str, sent: Moment, sent_earlie
     return request if minute == now else replace(request, at=minute)
 
 
-def place_today(today: Reading, who: str, sent: Moment) -> Position:
+def place_today(today: Reading, who: str, sent: SentAt) -> Position:
     """Where the entries that came before a request end, now that the GM may have shifted them."""
     if today.entries() <= sent.last:
         return sent.minute, CLOSING

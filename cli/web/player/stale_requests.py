@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from cli.web.player.request_placement import Moment, last_rest
-from cli.web.recording.idempotency import holds
+from cli.web.player.request_placement import SentAt, last_rest
+from cli.web.recording.idempotency import ledger_has
 from ledger import events
 from ledger.errors import Refused
 from projections.log import Filter
@@ -11,10 +11,15 @@ from projections.reading import Reading
 from projections.requests import End, Request, Save, Spend, Undo
 
 
-def outdated(request: Request, who: str, sent: Moment | None, head_hash: str | None, today: Reading) -> Refused | None:
-    """An earlier release kept neither `sent` nor the hash of the last entry then."""
+def why_outdated(
+    request: Request, who: str, sent: SentAt | None, head_hash: str | None, today: Reading
+) -> Refused | None:
+    """The refusal for a request whose subject has changed since it was sent, if it has.
+
+    Older databases lack `sent` and `head_hash`.
+    """
     last = sent.last if sent else 0
-    if last > today.entries() or (sent and head_hash and not holds(today, last, head_hash)):
+    if last > today.entries() or (sent and head_hash and not ledger_has(today, last, head_hash)):
         return _restored()
     for number in _subjects(request, who, sent, today):
         if number > today.entries():
@@ -41,7 +46,7 @@ def _restored() -> Refused:
     )
 
 
-def _subjects(request: Request, who: str, sent: Moment | None, today: Reading) -> Iterable[int]:
+def _subjects(request: Request, who: str, sent: SentAt | None, today: Reading) -> Iterable[int]:
     """The entry that it undoes, the rest of its hit dice, the effect that it ends, or what called for its save."""
     if isinstance(request, Undo):
         return [number for number in request.entries if isinstance(number, int)]

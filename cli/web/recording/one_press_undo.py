@@ -6,7 +6,10 @@ from projections.reading import Reading
 
 
 def takes_back_last_step(outcome: Outcome, today: Reading, seen: int | None) -> bool:
-    """`today` holds the outcome's entry. `seen` is the last entry that the GM's page has shown, if it says."""
+    """Whether this undo or redo needs no preview.
+
+    `today` holds the outcome's entry. `seen` is the last entry that the GM's page has shown, if it says.
+    """
     event = outcome.event
     if not isinstance(event, events.Undo | events.Redo) or event.who or _may_reveal(outcome, today):
         return False
@@ -18,7 +21,7 @@ def takes_back_last_step(outcome: Outcome, today: Reading, seen: int | None) -> 
 
 
 def _may_reveal(outcome: Outcome, today: Reading) -> bool:
-    """What the players have seen cannot be taken back."""
+    """Whether it might show the players a secret, which could not be taken back."""
     event = outcome.event
     if isinstance(event, events.Redo) and event.undo and today.entry(event.undo).event.secret:
         return True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cli.commands.record import report
+from cli.commands.stale_preview import stale_warning, unless_stale
 from cli.context import Context
 from cli.language import _
 from cli.lines import command_line
@@ -15,14 +16,15 @@ from cli.output import Line
 from cli.presentation.hit_dice_preview import losses_in, next_die
 from cli.presentation.outcome import outcome_lines, types_offered
 from cli.web.access.allowed_commands import check_allowed
-from cli.web.expiring_store import Memory
+from cli.web.lru_store import LruStore
 from cli.web.recording.one_press_undo import takes_back_last_step
-from cli.web.replies.confirm_questions import warnings_for, ways_round
+from cli.web.replies.confirm_questions import alternatives_to, warnings_for
 from cli.web.replies.reply import Reply
 from ledger import events
 from ledger.errors import LedgerError, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
+from projections.recording.drafts import as_rolled
 from projections.recording.transaction import Transaction
 from projections.requests import Amend, Redo, Request, RulesUse, Undo
 from projections.requests.undo_redo import Correction
@@ -30,12 +32,15 @@ from projections.requests.undo_redo import Correction
 _PREVIEWS_KEPT = 50
 
 
-class _Proposal(NamedTuple):
+class _PendingPreview(NamedTuple):
+    """A preview that waits for Confirm. `preview_again` makes a new one if the campaign has changed by then."""
+
     requests: Sequence[Request]
     confirm: Callable[[], Reply]
+    preview_again: Callable[[], Reply]
 
 
-class _ShowFirst(Exception):
+class _NeedsPreview(Exception):
     """Rolls a transaction back, and carries out what it would have done."""
 
     def __init__(self, outcomes: list[Outcome], warnings: list[str]) -> None:
@@ -48,10 +53,12 @@ class Submissions:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self.context = Context(campaign, prefix="")
-        self._proposals: Memory[_Proposal] = Memory(_PREVIEWS_KEPT)
+        self._previews: LruStore[_PendingPreview] = LruStore(_PREVIEWS_KEPT)
 
     def submit(self, requests: Sequence[Request], *, show_first: bool = False, seen: int | None = None) -> Reply:
-        """For a form or a button. Whatever changes the past is shown first, unless it takes back the last step.
+        """Records the requests of a form or a button.
+
+        What changes the past is shown first, unless it takes back the last step.
 
         `seen` is the last entry that the GM's page has shown.
         """
@@ -75,7 +82,9 @@ class Submissions:
         rolled_as: Sequence[Outcome] = (),
         as_account: bool = False,
     ) -> Reply:
-        """All or none, and at once, unless there is something to warn of, or `show_if` holds for the last outcome.
+        """Records all the requests or none.
+
+        They are shown first if there is a warning, or `show_if` holds for the last outcome.
 
         An account is one batch even if it is a single undo, so that one undo takes it back.
         """
@@ -96,50 +105,65 @@ class Submissions:
                     warnings += losses_in(outcomes[-1], holding_spares)
                     warnings += warnings_for(request, outcomes[-1], party)
             if show_first or warnings or (show_if and show_if(outcomes[-1], transaction)):
-                raise _ShowFirst(outcomes, warnings)
+                raise _NeedsPreview(outcomes, warnings)
             return outcomes
 
         try:
             return self._recorded(self.campaign.batch(work, together=as_account or len(requests) > 1))
-        except _ShowFirst as shown:
-            outcomes = shown.outcomes
-            # These mend an entry that is recorded. A preview has remedies of its own.
-            told = (replace(outcome, prolonged=None, short_instead=None) for outcome in outcomes)
-            lines = [line for outcome in told for line in outcome_lines(outcome, "", footer=False)]
-            reply = self.preview(
-                lines, shown.warnings, lambda: self._confirmed(requests, outcomes, as_account), requests
-            )
-            reply.offers = [] if as_account else list(ways_round(self.campaign, requests, outcomes, party))
-            return reply if as_account or not can_be_compared(requests) else replace(reply, account=list(requests))
+        except _NeedsPreview as shown:
+            reply = self._preview_of(requests, shown.outcomes, shown.warnings, as_account)
+            if not as_account:
+                reply.offers = list(alternatives_to(self.campaign, requests, shown.outcomes))
+                reply.account = _as_account(requests, shown.outcomes)
+            return reply
 
     def preview(
-        self, lines: list[Line], warnings: list[str], confirm: Callable[[], Reply], requests: Sequence[Request] = ()
+        self,
+        lines: list[Line],
+        warnings: list[str],
+        confirm: Callable[[], Reply],
+        preview_again: Callable[[], Reply],
+        requests: Sequence[Request] = (),
     ) -> Reply:
-        return Reply("preview", lines, warnings=warnings, ticket=self._proposals.put(_Proposal(requests, confirm)))
+        """A reply with a Confirm button, whose ticket is good for the method `confirm`."""
+        ticket = self._previews.put(_PendingPreview(requests, confirm, preview_again))
+        return Reply("preview", lines, warnings=warnings, ticket=ticket)
 
-    def confirm(self, ticket: str, on_show: Sequence[Request] = ()) -> Reply:
-        """`on_show` is what the form of that preview holds by now."""
-        proposal = self._proposals.get(ticket)
-        if proposal is None:
+    def confirm(self, ticket: str, in_form: Sequence[Request] = ()) -> Reply:
+        """Records a preview, or shows it anew if the campaign or its form has changed.
+
+        `in_form` is what the form of that preview holds by now.
+        """
+        pending = self._previews.get(ticket)
+        if pending is None:
             raise Refused("forgotten_preview", "That preview is too old, so nothing was recorded. Ask for it again.")
-        if on_show and list(on_show) != list(proposal.requests):
+        if in_form and list(in_form) != list(pending.requests):
             warning = _("Not recorded: the form changed after that preview. This is what it would do now.")
-            return shown_again(self.record(on_show, show_first=True), warning)
-        return proposal.confirm()
+            return shown_again(self.record(in_form, show_first=True), warning)
+        return unless_stale(pending.confirm) or shown_again(pending.preview_again(), stale_warning())
 
-    def _confirmed(self, requests: Sequence[Request], shown: Sequence[Outcome], as_account: bool) -> Reply:
-        def work(transaction: Transaction) -> list[Outcome]:
+    def _preview_of(
+        self, requests: Sequence[Request], shown: Sequence[Outcome], warnings: list[str], as_account: bool
+    ) -> Reply:
+        def record_as_shown(transaction: Transaction) -> list[Outcome]:
             first, *others = (replace(_as_typed(request), yes=True) for request in requests)
             outcomes = [transaction.record(first, shown[0])]
-            return outcomes + [transaction.record(r, rolled_as=o) for r, o in zip(others, shown[1:], strict=True)]
+            for request, earlier in zip(others, shown[1:], strict=True):
+                outcomes.append(transaction.record(request, rolled_as=earlier))
+            return outcomes
 
-        try:
-            return self._recorded(self.campaign.batch(work, together=as_account or len(requests) > 1))
-        except Refused as refusal:
-            if refusal.code != "stale_preview":
-                raise
-            requests = list(map(_aimed, requests, shown))
-            return shown_again(self.record(requests, show_first=True, rolled_as=shown, as_account=as_account))
+        def confirm() -> Reply:
+            return self._recorded(self.campaign.batch(record_as_shown, together=as_account or len(requests) > 1))
+
+        def preview_again() -> Reply:
+            same_targets = list(map(_with_shown_target, requests, shown))
+            return self.record(same_targets, show_first=True, rolled_as=shown, as_account=as_account)
+
+        lines: list[Line] = []
+        for outcome in shown:
+            # These two mend an entry that is recorded. A preview has remedies of its own.
+            lines += outcome_lines(replace(outcome, prolonged=None, short_instead=None), "", footer=False)
+        return self.preview(lines, warnings, confirm, preview_again, requests)
 
     def _recorded(self, outcomes: Sequence[Outcome]) -> Reply:
         lines: list[Line] = []
@@ -158,27 +182,35 @@ class Submissions:
 
 
 def _changes_past(request: Request) -> bool:
-    """To give a hit the type that was offered for it only completes that hit."""
+    """Whether the request corrects or backdates.
+
+    To give a hit the type that was offered for it only completes that hit.
+    """
     gives_type = isinstance(request, Amend) and not request.request and "type" in request.options
     return (isinstance(request, Correction) and not gives_type) or request.is_placed
 
 
-def can_be_compared(requests: Sequence[Request]) -> bool:
-    """An account tells what happened, which other rules do not."""
-    return not any(isinstance(each.told, RulesUse) for each in requests)
+def _as_account(requests: Sequence[Request], shown: Sequence[Outcome]) -> list[Request]:
+    """The previewed requests with their dice as rolled, to be compared with the record.
+
+    A change of rules gives none, since an account tells what happened.
+    """
+    if any(isinstance(each.told, RulesUse) for each in requests):
+        return []
+    return [as_rolled(request, outcome.event) for request, outcome in zip(requests, shown, strict=True)]
 
 
 def death_warning(names: str) -> str:
     return _("This would leave {names} dead.").format(names=names)
 
 
-def shown_again(preview: Reply, why: str = "") -> Reply:
-    why = why or _("Not recorded: the campaign changed after that preview. This is what it would do now.")
+def shown_again(preview: Reply, why: str) -> Reply:
+    """A new preview as the answer to Confirm, with the reason why nothing was recorded."""
     return replace(preview, status=409, warnings=[why, *preview.warnings])
 
 
-def _aimed(request: Request, shown: Outcome) -> Request:
-    """A bare undo or redo stays with what it was shown to take, whatever has been recorded since."""
+def _with_shown_target(request: Request, shown: Outcome) -> Request:
+    """A bare undo or redo with the target that its preview showed, whatever has been recorded since."""
     if isinstance(request, Undo) and not request.entries and isinstance(shown.event, events.Undo):
         return replace(request, entries=shown.event.targets, typed="")
     if isinstance(request, Redo) and request.entry is None and isinstance(shown.event, events.Redo):
@@ -187,5 +219,5 @@ def _aimed(request: Request, shown: Outcome) -> Request:
 
 
 def _as_typed(request: Request) -> Request:
-    """An entry keeps the line that it was typed as, or the one that its form or button stands for."""
+    """The request with its command line: the one that was typed, or the one that its form or button stands for."""
     return request if request.typed else replace(request, typed=command_line(request))

@@ -12,7 +12,7 @@ from cli.presentation.words.units import effect_name
 from cli.web.forms.controls import Values
 from cli.web.forms.current_values import spends_again
 from cli.web.replies.errors import offers_for
-from cli.web.replies.reply import Offer
+from cli.web.replies.reply import RemedyButton
 from ledger import events
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
@@ -28,10 +28,10 @@ Party = Sequence[CharacterStatus]
 
 
 def warnings_for(request: Request, outcome: Outcome, party: Party) -> Iterator[str]:
-    """`party` is as it stood before the request."""
-    for each in _dying_in(outcome, party):
+    """The reasons to ask before this request is recorded. `party` is as it stood before it."""
+    for name in _stabilized_by(outcome):
         yield _("{name} is dying. Record the death saves first: if you confirm, {name} becomes stable.").format(
-            name=each.name
+            name=name
         )
     yield from (text for _finding, text in finding_lines(_shortfalls(outcome), outcome.info))
     event = outcome.event
@@ -43,24 +43,22 @@ def warnings_for(request: Request, outcome: Outcome, party: Party) -> Iterator[s
                 yield text.format(name=each.name, effect=effect_name(event.name, outcome.info))
 
 
-def ways_round(
-    campaign: Campaign, requests: Sequence[Request], outcomes: Sequence[Outcome], party: Party
-) -> Iterator[Offer]:
+def alternatives_to(
+    campaign: Campaign, requests: Sequence[Request], outcomes: Sequence[Outcome]
+) -> Iterator[RemedyButton]:
     """For a preview of these requests: the death saves that are due, and the remedies of a rest that falls short."""
-    for name in dict.fromkeys(each.name for outcome in outcomes for each in _dying_in(outcome, party)):
+    for name in dict.fromkeys(name for outcome in outcomes for name in _stabilized_by(outcome)):
         label = _("Death save of {name}").format(name=name) + ":"
-        yield Offer(label, DeathSave(name, "roll"), form=Values({"who": name}))
+        yield RemedyButton(label, DeathSave(name, "roll"), form=Values({"who": name}))
     if isinstance(requests[-1], RestTerms) and _shortfalls(outcomes[-1]):
         yield from _rest_remedies(campaign, tuple(requests[:-1]), requests[-1], outcomes[-1])
 
 
-def _dying_in(outcome: Outcome, party: Party) -> list[CharacterStatus]:
-    """Death saves are over within a minute, so any span but a fight settles them."""
-    event = outcome.event
-    is_fight = isinstance(event, events.Exert) and event.strain == "fight"
-    if not isinstance(event, events.Span | events.Camp) or is_fight or outcome.hindsight:
+def _stabilized_by(outcome: Outcome) -> list[str]:
+    """The names of the dying who become stable only because this entry lets time pass."""
+    if outcome.hindsight:
         return []
-    return [each for each in party if each.present and each.life == "dying" and each.key in event.who]
+    return [outcome.info.name(step.who) for step in outcome.steps if step.rule == "saves_over"]
 
 
 def _shortfalls(outcome: Outcome) -> list[Finding]:
@@ -71,22 +69,17 @@ def _shortfalls(outcome: Outcome) -> list[Finding]:
 
 def _rest_remedies(
     campaign: Campaign, before: tuple[Request, ...], rest: RestTerms, outcome: Outcome
-) -> Iterator[Offer]:
-    """Those of a rest that is refused for the same causes, if they make this one count for more."""
-    causes = [
-        replace(each, code=because["code"], data=because, problem=True)
-        if (because := each.data.get("because")) and not each.problem
-        else each
-        for each in _shortfalls(outcome)
-    ]
+) -> Iterator[RemedyButton]:
+    """The remedies of a rest that is refused for the same causes, if they make this one count for more."""
+    causes = list(map(_as_problem, _shortfalls(outcome)))
     refusal = Forbidden(rest, replace(outcome, findings=causes))
     remedies = list(candidates(refusal))
     if outcome.prolonged and isinstance(rest, Rest | Wake):
         remedies.insert(0, ("longer", replace(rest, duration=outcome.prolonged[0] - outcome.event.at, typed="")))
     offers = [offer for remedy in remedies for offer in offers_for(Remedy(*remedy), refusal)]
     if any(each.code == "unsafe" for each in causes):
-        offers.insert(0, Offer(_("If it is safe there:"), replace(rest, safe=True, unsafe=False, typed="")))
-    tried: list[Offer] = []
+        offers.insert(0, RemedyButton(_("If it is safe there:"), replace(rest, safe=True, unsafe=False, typed="")))
+    tried: list[RemedyButton] = []
     # A form to fill in would leave out what comes before.
     for offer in (each._replace(before=before) for each in offers if not (before and each.form)):
         if offer not in tried and _helps(campaign, offer, len(causes)):
@@ -94,7 +87,15 @@ def _rest_remedies(
         tried.append(offer)
 
 
-def _helps(campaign: Campaign, offer: Offer, shortfalls: int) -> bool:
+def _as_problem(shortfall: Finding) -> Finding:
+    """For a rest that counts as a lesser kind, the problem that kept it from counting in full."""
+    because = shortfall.data.get("because")
+    if shortfall.problem or not because:
+        return shortfall
+    return replace(shortfall, code=because["code"], data=because, problem=True)
+
+
+def _helps(campaign: Campaign, offer: RemedyButton, shortfalls: int) -> bool:
     def work(transaction: Transaction) -> list[Outcome]:
         return [transaction.record(each) for each in offer.commands if isinstance(each, Request)]
 

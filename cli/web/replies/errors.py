@@ -9,10 +9,10 @@ from cli.parsing.invocation import Help
 from cli.presentation.errors import reason_lines, remedies_of
 from cli.presentation.words.remedies import Remedy
 from cli.web.access.allowed_commands import is_allowed
+from cli.web.forms.button_commands import pack_commands
 from cli.web.forms.controls import label_of
 from cli.web.forms.request_form import values_of
-from cli.web.replies.button_commands import packed
-from cli.web.replies.reply import Offer, Reply
+from cli.web.replies.reply import RemedyButton, Reply
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.campaign import Campaign
 from projections.command_fields import Field, fields_of
@@ -24,7 +24,10 @@ from projections.requests.common_fields import PLACING
 
 
 def refusal(error: LedgerError, campaign: Campaign, open_form: str = "") -> Reply:
-    """`open_form` is the command whose form the GM is looking at, and so needs no example of."""
+    """The reply to an error, with buttons for its remedies.
+
+    `open_form` is the command whose form the GM is looking at, and so needs no example of.
+    """
     offers = [offer for remedy in remedies_of(error, campaign) for offer in offers_for(remedy, error, open_form)]
     named: list[str] = []
 
@@ -53,22 +56,22 @@ def with_reason(request: Request, reason: str) -> Request:
 
 
 def _for_the_page(error: LedgerError) -> LedgerError:
-    """A card has buttons for what a terminal has words for."""
+    """The error without words that only a terminal needs, since a card has buttons for those."""
     if error.code != "bad_die":
         return error
     return BadInput("bad_die", 'A d{faces} cannot show "{typed}". Type the bare roll, without Con.', **error.data)
 
 
-def offers_for(remedy: Remedy, error: LedgerError, open_form: str = "") -> Iterator[Offer]:
+def offers_for(remedy: Remedy, error: LedgerError, open_form: str = "") -> Iterator[RemedyButton]:
     """The remedy as the page offers it, unless the page cannot run it."""
     command = remedy.command
     if not isinstance(command, Help) and not is_allowed(command):
         return
     then = error.request if isinstance(error, Forbidden) and remedy.code in COME_FIRST else None
     if not isinstance(command, Request) or not remedy.is_to_be_filled_in:
-        yield Offer(remedy.label, command, then=then)
+        yield RemedyButton(remedy.label, command, then=then)
     elif with_reason(command, "") != command:
-        yield Offer(_("To allow it anyway:"), command, needs_reason=True)
+        yield RemedyButton(_("To allow it anyway:"), command, needs_reason=True)
     elif command.command != open_form:
         # Only its characters, its place and what the error itself quotes are real.
         quoted = list(error.data.values())
@@ -76,5 +79,5 @@ def offers_for(remedy: Remedy, error: LedgerError, open_form: str = "") -> Itera
         label = _("Fill in the form:") if remedy.code == "example" else remedy.label
         form = values_of(command, real)
         if then:
-            form["then"] = packed([then])
-        yield Offer(label, command, form=form)
+            form["then"] = pack_commands([then])
+        yield RemedyButton(label, command, form=form)

@@ -10,7 +10,7 @@ from cli.web.forms.controls import Values
 from projections.requests import Amend, Redo, Request, Undo
 
 
-class Offer(NamedTuple):
+class RemedyButton(NamedTuple):
     """A remedy as the page offers it: a button, one that first asks for a reason, or a form to open.
 
     `then` is what was refused, if this remedy only clears its way. `before` is what was to be recorded ahead of that.
@@ -28,7 +28,7 @@ class Offer(NamedTuple):
         return [*self.before, self.command, *filter(None, [self.then])]
 
 
-class Press(NamedTuple):
+class PostButton(NamedTuple):
     """A button that posts these fields to a route of its own."""
 
     label: str
@@ -37,7 +37,7 @@ class Press(NamedTuple):
 
 
 class Reply(Struct):
-    """`ticket` confirms a preview. `entries` are those that were recorded.
+    """The page's answer to a request. `ticket` confirms a preview. `entries` are those that were recorded.
 
     `account` is what a preview would record, to be compared with the record. An answer in `prose` has no columns.
     """
@@ -46,8 +46,8 @@ class Reply(Struct):
     lines: list[Line]
     status: int = 200
     warnings: list[str] = []
-    offers: list[Offer] = []
-    presses: list[Press] = []
+    offers: list[RemedyButton] = []
+    post_buttons: list[PostButton] = []
     ticket: str = ""
     entries: range = range(0)
     account: list[Request] = []
@@ -61,5 +61,6 @@ class Reply(Struct):
     is_undo: bool = False
 
     @property
-    def way_back(self) -> Request:
+    def reversal(self) -> Request:
+        """The request that takes back what was recorded."""
         return Redo(self.entries.start) if self.is_undo else Undo((self.entries,))

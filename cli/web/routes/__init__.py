@@ -1,1 +1,1 @@
-"""The routes of the GM's site and of the players' shared view."""
+"""The page's routes, one Blueprint to a module. `cli.web.app` says which site has which."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
+from flask import Blueprint, request
+
 from cli.commands.adopt import requests_of
 from cli.commands.read_commands import answer
 from cli.language import _
@@ -19,22 +21,29 @@ from cli.web.access.allowed_commands import check_allowed, is_offered
 from cli.web.recording.submissions import Submissions
 from cli.web.rendering import address
 from cli.web.replies.reply import Reply
+from cli.web.routes.gm_responses import records_once
 from projections.command_fields import Declared
 
 MOST_LINES = 2_000
 
+blueprint = Blueprint("command_line", __name__)
 
-def run_line(submissions: Submissions, line: str, show_first: bool) -> Reply:
+
+@blueprint.post("/line")
+@records_once
+def run_line(submissions: Submissions) -> Reply:
+    line = request.form.get("line", "")
     words = full_words(line, submissions.campaign.status())
     if not words:
         raise empty_line()
     asked = Help() if asks_for_guide(words) or words in (["--help"], ["-h"]) else parse(words, line.strip())
     if isinstance(asked, Record):
-        return submissions.record([asked.request], show_first=show_first or asked.dry_run)
-    return answered(asked, submissions)
+        return submissions.record([asked.request], show_first="preview" in request.form or asked.dry_run)
+    return run_command(asked, submissions)
 
 
-def answered(asked: Declared | Help, submissions: Submissions) -> Reply:
+def run_command(asked: Declared | Help, submissions: Submissions) -> Reply:
+    """Answers any command but a request: help, a question, `adopt` or `edit`."""
     if isinstance(asked, Help):
         return _answer(help_lines(asked.topic, "") if asked.topic else _catalogue_lines())
     if isinstance(asked, Adopt):

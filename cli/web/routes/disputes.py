@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from flask import Flask, Response, request
+from flask import Blueprint, Response, request
 
 from cli.language import N_
 from cli.presentation.audit import side_effects
@@ -12,14 +12,14 @@ from cli.presentation.correction_impact import aftermath_texts
 from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
 from cli.presentation.versions import titles_of
 from cli.presentation.words.entries import entry_text
-from cli.web.expiring_store import Memory
+from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.current_values import numbers_of
 from cli.web.recording.submissions import Submissions
-from cli.web.replies.button_commands import packed, unpacked
 from cli.web.replies.errors import reasons
 from cli.web.replies.reply import Reply
+from cli.web.routes.gm_responses import records_once
 from cli.web.routes.timeline import entries_view
-from cli.web.view_cache import Pages
+from cli.web.site_context import gm_site
 from ledger.errors import BadInput, Refused
 from projections.campaign import Campaign
 from projections.queries.versions import Dispute, Version
@@ -30,32 +30,44 @@ CLAIMED = {"hp": N_("HP"), "temp_hp": N_("Temp. HP"), "hd": N_("Hit dice"), "exh
 # The chart has a colour for each.
 MOST_ACCOUNTS = 3
 
-_ROLLS_KEPT = 50
 
 Accounts = list[list[Request]]
 
 
-def add_disputes(app: Flask, pages: Pages, campaign: Campaign) -> None:
-    rolled: Memory[Accounts] = Memory(_ROLLS_KEPT)
+blueprint = Blueprint("disputes", __name__)
 
-    @app.get("/dispute")
-    def dispute() -> Response:
-        # Accounts are tried in a transaction of their own, so not inside the page's reading.
-        compared = _compared(campaign, _accounts(), rolled)
-        return pages.show_afresh("dispute.html", lambda today: _standing(today) | compared, 200)
 
-    @app.get("/panel/reconcile/")
-    @app.get("/panel/reconcile/<path:claim>")
-    def suggestions(claim: str = "") -> Response:
-        return pages.show("reconcile.html", lambda today: _suggestions(today, claim))
+@blueprint.get("/dispute")
+def show_dispute() -> Response:
+    site = gm_site()
+    # Accounts are tried in a transaction of their own, so not inside the page's reading.
+    compared = _compared(site.opened.campaign, _accounts())
+    return site.views.show_afresh("views/dispute.html", lambda today: _standing(today) | compared, 200)
+
+
+@blueprint.get("/panel/reconcile/")
+@blueprint.get("/panel/reconcile/<path:claim>")
+def suggestions(claim: str = "") -> Response:
+    return gm_site().views.show("panels/reconcile.html", lambda today: _suggestions(today, claim))
+
+
+@blueprint.post("/adopt")
+@records_once
+def adopt(submissions: Submissions) -> Reply:
+    return submissions.adopt(account_in(request.form.get("commands", "")))
 
 
 def account_in(packed: str) -> list[Request]:
-    return [each for each in unpacked(packed) if isinstance(each, Request)]
+    return [each for each in unpack_commands(packed) if isinstance(each, Request)]
 
 
+@blueprint.post("/claims")
+@records_once
 def record_claims(submissions: Submissions) -> Reply:
-    """Each box is named for a value and a character. One that is left empty claims nothing."""
+    """Records what the sheets say.
+
+    Each box is named for a value and a character. One that is left empty claims nothing.
+    """
     sheets: defaultdict[str, dict[str, str | int]] = defaultdict(dict)
     for box, number in request.form.items():
         value, _colon, name = box.partition(":")
@@ -67,27 +79,20 @@ def record_claims(submissions: Submissions) -> Reply:
 
 
 def _accounts() -> Accounts:
-    """They live in the address, so that nothing is kept or written until one is adopted."""
+    """The accounts in the address. They live there, so that nothing is kept or written until one is adopted."""
     accounts = [account_in(each) for each in request.args.getlist("account")]
     if more := request.args.get("extend"):
         accounts[-1:] = [[*(accounts[-1] if accounts else []), *account_in(more)]]
     return accounts[-MOST_ACCOUNTS:]
 
 
-def _compared(campaign: Campaign, accounts: Accounts, rolled: Memory[Accounts]) -> dict[str, Any]:
-    """Dice are rolled when an address is first drawn. The view's own links carry the numbers that they showed."""
+def _compared(campaign: Campaign, accounts: Accounts) -> dict[str, Any]:
+    """The accounts beside the record. They come from previews with their dice as rolled, so a redraw rolls none."""
     view: dict[str, Any] = {"accounts": accounts, "dispute": None, "refused": []}
     if not accounts:
         return view
-    tried: list[Dispute] = []
-
-    def roll() -> Accounts:
-        tried.append(campaign.compare_accounts(accounts))
-        return [version.requests for version in tried[0].versions[1:]]
-
     try:
-        view["accounts"] = rolled.once(tuple(map(packed, accounts)), roll)
-        dispute = tried[0] if tried else campaign.compare_accounts(view["accounts"])
+        dispute = campaign.compare_accounts(accounts)
     except (BadInput, Refused) as refusal:
         return view | {"refused": reasons(refusal)}
     titles, versions = titles_of(dispute), dispute.versions

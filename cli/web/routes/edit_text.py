@@ -1,28 +1,34 @@
 """The page's "Edit as text" panel: the text, its preview, and recording it once that is confirmed."""
 
-from flask import Flask, Response, request
+from flask import Blueprint, Response, request
 
 from cli.formats.story_text import Edited, read_story_text, story_text
 from cli.language import _
 from cli.presentation.edit import edit_lines
 from cli.presentation.words.units import names
 from cli.web.access.allowed_commands import check_allowed
-from cli.web.recording.submissions import Submissions, death_warning, shown_again
+from cli.web.recording.submissions import Submissions, death_warning
 from cli.web.replies.errors import http_status, reasons
 from cli.web.replies.reply import Reply
-from cli.web.view_cache import Pages
-from ledger.errors import LedgerError, Refused
+from cli.web.routes.gm_responses import records_once
+from cli.web.site_context import gm_site
+from ledger.errors import LedgerError
 from projections.recording.editing.editor import EditResult
 from projections.recording.editing.lines import naming_line
 
-
-def add_editing(app: Flask, pages: Pages) -> None:
-    @app.get("/panel/edit")
-    def edit() -> Response:
-        part = request.args.get("part", "")
-        return pages.show("edit.html", lambda today: {"part": part, "text": story_text(today.story(part or None))})
+blueprint = Blueprint("edit_text", __name__)
 
 
+@blueprint.get("/panel/edit")
+def show_text() -> Response:
+    part = request.args.get("part", "")
+    return gm_site().views.show(
+        "panels/edit_text.html", lambda today: {"part": part, "text": story_text(today.story(part or None))}
+    )
+
+
+@blueprint.post("/edit")
+@records_once
 def preview_edited(submissions: Submissions) -> Reply:
     """Answers the panel's form with a preview, or with the line that is wrong."""
     try:
@@ -44,13 +50,8 @@ def _preview(submissions: Submissions, edited: Edited, rolled_as: EditResult | N
         return Reply("answer", list(edit_lines(shown)))
 
     def confirm() -> Reply:
-        try:
-            result = submissions.campaign.edit(*edited, previewed=shown)
-        except Refused as refusal:
-            if refusal.code != "stale_preview":
-                raise
-            return shown_again(_preview(submissions, edited, shown))
+        result = submissions.campaign.edit(*edited, previewed=shown)
         return Reply("recorded", list(edit_lines(result)), entries=result.draft.entries)
 
     warnings = [death_warning(names(shown.draft.deaths, shown.draft.info))] if shown.draft.deaths else []
-    return submissions.preview(list(edit_lines(shown)), warnings, confirm)
+    return submissions.preview(list(edit_lines(shown)), warnings, confirm, lambda: _preview(submissions, edited, shown))

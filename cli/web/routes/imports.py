@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 from pathlib import Path
 
-from flask import g, request
+from flask import Blueprint, Response, request
 
 from cli.formats.folder_follower import folder_to_follow
 from cli.formats.import_report import import_lines
@@ -15,10 +15,13 @@ from cli.output import Line
 from cli.parsing import terminal_commands
 from cli.presentation.words.units import names
 from cli.web.access.local_addresses import network_addresses
+from cli.web.folder_watcher import usual_folders
 from cli.web.forms.uploads import uploads
 from cli.web.recording.submissions import Submissions, death_warning, shown_again
 from cli.web.replies.reply import Reply
-from ledger.errors import BadInput, Refused
+from cli.web.routes.gm_responses import records_once, safe_to_repeat
+from cli.web.site_context import gm_site
+from ledger.errors import BadInput
 from ledger.name_matching import shortened
 from projections.imports.importer import Archive
 from projections.imports.merge.conflicts import Conflict
@@ -27,40 +30,61 @@ from projections.imports.vtt.game_files import Folder
 from projections.imports.vtt.game_record import GameRecord
 from projections.imports.vtt.record_game import Following
 
+blueprint = Blueprint("imports", __name__)
+
 
 class MergePreview(Reply, kw_only=True):
-    """Its Confirm comes with a side for each of the `conflicts`."""
+    """The preview of a merge, whose Confirm comes with a side for each of the `conflicts`."""
 
     conflicts: Sequence[Conflict]
 
 
+@blueprint.get("/panel/import")
+def show_panel() -> Response:
+    site = gm_site()
+    folders = {
+        "last": site.opened.database.setting(site.opened.place, "folder"),
+        "usual": list(map(str, usual_folders())),
+    }
+    return site.views.show_afresh("panels/import.html", lambda _today: folders, 200)
+
+
+@blueprint.post("/follow/stop")
+@safe_to_repeat
+def stop_following() -> None:
+    gm_site().opened.folder_watcher.stop()
+
+
+@blueprint.post("/import")
+@records_once
 def import_uploads(submissions: Submissions) -> Reply:
-    """A game and a copy are shown first: what they bring cannot be told from the file's name."""
+    """Imports the uploaded files, or starts to follow a folder.
+
+    A game and a copy are shown first: what they bring cannot be told from the file's name.
+    """
     party = [typed] if (typed := request.form.get("party", "").strip()) else []
     if "folder" in request.form:
         return _follow(submissions, party)
     brought = [each for file in uploads() for each in file.brought()]
-    importing = _Importing(submissions, brought, party)
-    return (
-        importing.shown() if any(isinstance(each, GameRecord | Archive) for each in brought) else importing.recorded()
-    )
+    importing = _UploadImport(submissions, brought, party)
+    if any(isinstance(each, GameRecord | Archive) for each in brought):
+        return importing.preview()
+    return importing.record()
 
 
-class _Importing:
+class _UploadImport:
+    """The import of some uploaded files, from its preview to its recording."""
+
     def __init__(self, submissions: Submissions, brought: list[Brought], party: list[str]) -> None:
         self._submissions, self._brought, self._party = submissions, brought, party
 
-    def recorded(self, previewed: Import | None = None, keep: Sequence[str] = ()) -> Reply:
+    def record(self, previewed: Import | None = None, keep: Sequence[str] = ()) -> Reply:
         try:
             return import_reply(self._run(keep, previewed))
         except NeedsConsent as refusal:
             return self._preview(refusal.preview, keep)
-        except Refused as refusal:
-            if refusal.code != "stale_preview":
-                raise
-            return shown_again(self.shown())
 
-    def shown(self, keep: Sequence[str] = ()) -> Reply:
+    def preview(self, keep: Sequence[str] = ()) -> Reply:
         result = self._run(keep, dry_run=True)
         return self._preview(result, keep) if result.last >= result.first else import_reply(result)
 
@@ -74,16 +98,17 @@ class _Importing:
         def confirm() -> Reply:
             sides = [request.form.get(f"keep.{number}", each.kept) for number, each in enumerate(conflicts, 1)]
             if sides == [each.kept for each in conflicts]:
-                return self.recorded(shown, keep)
+                return self.record(shown, keep)
             chosen = [f"{number}={side}" for number, side in enumerate(sides, 1)]
-            return shown_again(self.shown(chosen), _("Not recorded yet. This is what your choices would do."))
+            return shown_again(self.preview(chosen), _("Not recorded yet. This is what your choices would do."))
 
-        reply = _preview(self._submissions, shown, confirm)
+        reply = _preview(self._submissions, shown, confirm, self.preview)
         return MergePreview(reply.kind, reply.lines, warnings=reply.warnings, ticket=reply.ticket, conflicts=conflicts)
 
 
 def _follow(submissions: Submissions, party: list[str]) -> Reply:
-    visitor, game = ip_address(request.remote_addr or "0.0.0.0"), g.game
+    opened = gm_site().opened
+    visitor = ip_address(request.remote_addr or "0.0.0.0")
     if not visitor.is_loopback and visitor not in network_addresses(visitor.version):
         raise BadInput("follow_here", "A folder can be followed only from the computer that runs the page.")
     # Windows puts quotes round a path that is copied.
@@ -100,19 +125,24 @@ def _follow(submissions: Submissions, party: list[str]) -> Reply:
         ) from error
     encoding = request.form.get("encoding", "").strip()
     record = read_game(Folder.on_disk(folder), encoding)
-    shown = import_into(submissions.campaign, [record], party=party, following=Following(False), dry_run=True)
 
     def confirm() -> Reply:
-        first = game.follower.start(folder, party, encoding)
-        game.keyring.set(game.place, "folder", str(folder))
+        first = opened.folder_watcher.start(folder, party, encoding)
+        opened.database.save_setting(opened.place, "folder", str(folder))
         return Reply("recorded", _lines(first), entries=range(first.first, first.last + 1))
 
-    return _preview(submissions, shown, confirm)
+    def preview() -> Reply:
+        shown = import_into(submissions.campaign, [record], party=party, following=Following(False), dry_run=True)
+        return _preview(submissions, shown, confirm, preview)
+
+    return preview()
 
 
-def _preview(submissions: Submissions, shown: Import, confirm: Callable[[], Reply]) -> Reply:
+def _preview(
+    submissions: Submissions, shown: Import, confirm: Callable[[], Reply], again: Callable[[], Reply]
+) -> Reply:
     warnings = [death_warning(names(shown.deaths, shown.info))] if shown.deaths else []
-    return submissions.preview(_lines(shown), warnings, confirm)
+    return submissions.preview(_lines(shown), warnings, confirm, again)
 
 
 def import_reply(result: Import) -> Reply:
@@ -121,7 +151,7 @@ def import_reply(result: Import) -> Reply:
 
 
 def _lines(result: Import) -> list[Line]:
-    """Without those that say how to run it again in a terminal: the page has controls for that."""
+    """The import's report, without the lines on running it again in a terminal: the page has controls for that."""
     return [
         line
         for line in import_lines(result, "", footer=result.recorded)

@@ -1,81 +1,132 @@
 """The GM's page of links: handing them out, revoking them, and opening the page to the network."""
 
 from collections.abc import Callable
+from functools import wraps
 from io import BytesIO
 
 import segno
-from flask import Flask, abort, g, redirect, request
+from flask import Blueprint, abort, g, redirect, request
 from werkzeug.wrappers import Response
 
-from cli.web.access.network_sharing import Network
 from cli.web.database import Link
-from cli.web.open_campaign import Game
 from cli.web.player.approval_queue import MOST_A_MINUTE
 from cli.web.rendering import address, rendered, response_of
 from cli.web.replies.errors import http_status, reasons
+from cli.web.site_context import gm_site
 from ledger.errors import BadInput, Refused
 from ledger.name_matching import name_from
 
+blueprint = Blueprint("player_links", __name__, url_prefix="/players")
 
-def add_sharing(app: Flask, game: Game, network: Network) -> None:
-    keyring, desk = game.keyring, game.desk
 
-    def addresses(link: Link) -> list[str]:
-        return [f"{origin}/{link.key}/" for origin in network.origins or [network.started.own]]
+def _changes_links(act: Callable[[], str | None]) -> Callable[[], Response]:
+    """Makes a route that leads back to the page of links, or to the address that `act` returns."""
 
-    def players_link(key: str) -> Link | None:
-        return (desk.links() | {(shared := game.link("shared")).key: shared}).get(key)
+    @wraps(act)
+    def route() -> Response:
+        try:
+            destination = act()
+        except (BadInput, Refused) as error:
+            return _links_page(reasons(error), http_status(error))
+        gm_site().opened.notifier.notify()
+        return redirect(destination or address("players"), 303)
 
-    def page(said: list[str], status: int = 200) -> Response:
-        today, own = game.campaign.status(), {link.who: link for link in desk.links().values()}
-        seats = {each.key: each.name for each in today.characters.values() if each.present or each.key in own}
-        # Someone whose joining was undone may still have a link to revoke.
-        seats |= {key: key for key in own if key not in seats}
-        values = {"title": today.info.campaign, "seats": seats, "own": own, "shared": game.link("shared")}
-        settings = {"network": network, "approves_first": desk.approves_first, "most": MOST_A_MINUTE}
-        return response_of(
-            rendered("page/players.html", reasons=said, addresses=addresses, **values, **settings), status
-        )
+    return route
 
-    def button(path: str, act: Callable[[], str | None]) -> None:
-        def respond() -> Response:
-            try:
-                leads_to = act()
-            except (BadInput, Refused) as error:
-                return page(reasons(error), http_status(error))
-            game.pulse.stir()
-            return redirect(leads_to or address("players"), 303)
 
-        app.add_url_rule(f"/players/{path}", f"players {path}", respond, methods=["POST"])
+@blueprint.get("")
+def show_links() -> Response:
+    return _links_page([])
 
-    def hand_out() -> str:
-        known = {each.key: each.name for each in game.campaign.seen(players=True).status().characters.values()}
-        if (who := request.form.get("who", "")) not in known:
-            raise BadInput("no_such_seat", "That character is no longer in the campaign. Choose another.")
-        link = keyring.link(game.place, "own", who, name_from(request.form.get("player", "").strip() or known[who]))
-        return address("players", show=link.who) + "#shown"
 
-    def revoke() -> None:
-        if link := players_link(request.form.get("key", "")):
-            keyring.revoke(link)
+@blueprint.get("/<key>.svg")
+def qr_code(key: str) -> Response:
+    link = _players_link(key) or abort(404)
+    picture = BytesIO()
+    segno.make_qr(_addresses(link)[0]).save(picture, kind="svg", light="#fff", omitsize=True)
+    return Response(picture.getvalue(), mimetype="image/svg+xml")
 
-    def renew_own() -> str:
-        keyring.revoke(g.link)
-        return f"/{game.link('gm').key}/players"
 
-    app.add_url_rule("/players", "players", lambda: page([]))
-    button("link", hand_out)
-    button("revoke", revoke)
-    button("renew", renew_own)
-    button("approval", lambda: desk.approve_first(request.form.get("first") == "yes"))
-    button("open", network.open)
-    button("close", network.close)
-    button("address", lambda: network.choose(request.form.get("address", "")))
+@blueprint.post("/link")
+@_changes_links
+def create_link() -> str:
+    opened = gm_site().opened
+    names = {each.key: each.name for each in opened.campaign.seen(players=True).status().characters.values()}
+    who = request.form.get("who", "")
+    if who not in names:
+        raise BadInput("no_such_seat", "That character is no longer in the campaign. Choose another.")
+    player = name_from(request.form.get("player", "").strip() or names[who])
+    link = opened.database.link(opened.place, "own", who, player)
+    return address("players", show=link.who) + "#shown"
 
-    @app.get("/players/<key>.svg")
-    def code(key: str) -> Response:
-        picture = BytesIO()
-        segno.make_qr(addresses(players_link(key) or abort(404))[0]).save(
-            picture, kind="svg", light="#fff", omitsize=True
-        )
-        return Response(picture.getvalue(), mimetype="image/svg+xml")
+
+@blueprint.post("/revoke")
+@_changes_links
+def revoke_link() -> None:
+    if link := _players_link(request.form.get("key", "")):
+        gm_site().opened.database.revoke(link)
+
+
+@blueprint.post("/renew")
+@_changes_links
+def renew_gm_link() -> str:
+    opened = gm_site().opened
+    opened.database.revoke(g.link)
+    return f"/{opened.link('gm').key}/players"
+
+
+@blueprint.post("/approval")
+@_changes_links
+def set_approval() -> None:
+    gm_site().opened.approvals.set_approves_first(request.form.get("first") == "yes")
+
+
+@blueprint.post("/open")
+@_changes_links
+def open_to_network() -> None:
+    gm_site().network.open()
+
+
+@blueprint.post("/close")
+@_changes_links
+def close_to_network() -> None:
+    gm_site().network.close()
+
+
+@blueprint.post("/address")
+@_changes_links
+def choose_address() -> None:
+    gm_site().network.choose(request.form.get("address", ""))
+
+
+def _addresses(link: Link) -> list[str]:
+    return gm_site().network.addresses_of(link.key)
+
+
+def _players_link(key: str) -> Link | None:
+    """The shared link or a player's own, if one of them has this key."""
+    opened = gm_site().opened
+    shared = opened.link("shared")
+    return shared if key == shared.key else opened.approvals.links().get(key)
+
+
+def _links_page(errors: list[str], status: int = 200) -> Response:
+    site = gm_site()
+    today, approvals = site.opened.campaign.status(), site.opened.approvals
+    own = {link.who: link for link in approvals.links().values()}
+    characters = {each.key: each.name for each in today.characters.values() if each.present or each.key in own}
+    # Someone whose joining was undone may still have a link to revoke.
+    characters |= {key: key for key in own if key not in characters}
+    page = rendered(
+        "page/views/player_links.html",
+        reasons=errors,
+        title=today.info.campaign,
+        characters=characters,
+        own=own,
+        shared=site.opened.link("shared"),
+        addresses=_addresses,
+        network=site.network,
+        approves_first=approvals.approves_first,
+        most=MOST_A_MINUTE,
+    )
+    return response_of(page, status)

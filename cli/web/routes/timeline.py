@@ -8,7 +8,7 @@ from cli.language import N_
 from cli.presentation.chronicle_text import Passage, passages
 from cli.presentation.scenes import detailed_title, episode_title, real_date_text
 from cli.presentation.words.units import moment
-from cli.web.view_cache import on_the_clocks
+from cli.web.view_cache import reading_in_address
 from ledger.clock import DAY, time_text
 from ledger.game_order import BEGINNING, CLOSING, END
 from ledger.name_matching import choose
@@ -36,7 +36,7 @@ _MOST_FACTS_PLOTTED = 1_000
 
 
 def timeline_view(today: Reading) -> dict[str, Any]:
-    reading = on_the_clocks(today)
+    reading = reading_in_address(today)
     clocks = _clocks_of(reading)
     zoom = choose(request.args.get("zoom", _USUAL_ZOOM), {name: name for name in ZOOMS})
     # The curves go on past the slider, so that they hold still while it moves.
@@ -119,7 +119,7 @@ def contents_view(today: Reading) -> dict[str, Any]:
     view = choose(query.pop("view", ["timeline"])[0], {name: name for name in ("timeline", "dispute")})
     for clock in ("minute", "at"):
         query.pop(clock, None)
-    episodes = today.seen(None, on_the_clocks(today).known_at).scenes(limit=_SCENES_LISTED)[::-1]
+    episodes = today.seen(None, reading_in_address(today).known_at).scenes(limit=_SCENES_LISTED)[::-1]
     info = today.info()
     lines = [(each, _reference(each), detailed_title(each, info), real_date_text(each.recorded)) for each in episodes]
     return {"view": view, "query": query, "lines": lines}

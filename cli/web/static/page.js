@@ -1,14 +1,14 @@
 // Every link and form works without the script. It saves page loads, and keeps the page in step with the game.
 
-import "./back.js";
-import "./targets.js";
-import { isSecondHalf } from "./doubles.js";
-import { follow, refresh } from "./live.js";
+import "./panel_history.js";
+import "./group_hit_bar.js";
+import { isSecondHalf } from "./double_clicks.js";
+import { follow, refresh } from "./live_view.js";
 import { base } from "./network.js";
-import { dismiss, giveUp, submit, tryAgain } from "./outbox.js";
+import { dismiss, giveUp, submit, tryAgain } from "./outbox_queue.js";
 import { closeMenus, openPanel, panel, panelReply } from "./panel.js";
-import { boxBehind, dockReply, previewed, repliesIn } from "./replies.js";
-import { fieldsOf } from "./submission.js";
+import { boxBehind, dockReply, previewed, repliesIn } from "./outbox_display.js";
+import { fieldsOf } from "./outbox_item.js";
 
 const PLAYED_LINES_KEPT = 100;
 

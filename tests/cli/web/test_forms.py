@@ -18,9 +18,9 @@ from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help
 from cli.parsing.read_commands import Log
 from cli.web.access.allowed_commands import is_offered
+from cli.web.forms.button_commands import pack_commands, unpack_commands
 from cli.web.forms.controls import WIDGETS
 from cli.web.forms.request_form import requests_with_forms, values_of
-from cli.web.replies.button_commands import packed, unpacked
 from ledger.errors import BadInput, LedgerError, StorageError
 from projections import requests
 from projections.campaign import Campaign
@@ -95,7 +95,7 @@ def ticket(reply):
 
 
 def buttons(reply):
-    return [unpacked(html.unescape(each)) for each in re.findall(r'name="commands" value="([^"]*)"', reply.text)]
+    return [unpack_commands(html.unescape(each)) for each in re.findall(r'name="commands" value="([^"]*)"', reply.text)]
 
 
 @pytest.fixture
@@ -277,9 +277,9 @@ def test_a_form_edited_after_its_preview_is_shown_again(site):
     ],
 )
 def test_a_button_carries_its_commands_whole(commands):
-    assert unpacked(packed(commands)) == commands
+    assert unpack_commands(pack_commands(commands)) == commands
     with pytest.raises(BadInput):
-        unpacked(packed(commands) + " ")
+        unpack_commands(pack_commands(commands) + " ")
 
 
 def test_an_example_opens_its_form_with_only_what_is_real(site):
@@ -300,14 +300,14 @@ def test_a_remedy_whose_amount_is_made_up_asks_for_it(gm, site):
 def test_a_remedy_that_needs_a_reason_takes_the_gms(gm, site):
     gm("rest short\nrest short")
     (forced,) = [each for each in buttons(site.post("/line", {"line": "sr"})) if each[0].force]
-    assert site.post("/press", {"commands": packed(forced)}).status_code == 400
-    site.post("/press", {"commands": packed(forced), "reason": "--a 'blessed' spring"})
+    assert site.post("/press", {"commands": pack_commands(forced)}).status_code == 400
+    site.post("/press", {"commands": pack_commands(forced), "reason": "--a 'blessed' spring"})
     assert site.last().force == "--a 'blessed' spring"
 
 
 def test_a_command_that_an_answer_suggests_is_a_button(site):
     (command,), *_others = buttons(site.post("/line", {"line": "plan"}))
-    reply = site.post("/press", {"commands": packed([command])})
+    reply = site.post("/press", {"commands": pack_commands([command])})
     assert "reply recorded" in reply.text and site.last().kind == command.command
 
 
@@ -322,7 +322,7 @@ def test_an_entry_whose_report_cannot_be_read_is_still_reported_as_recorded(site
 def test_what_must_come_first_goes_on_to_what_was_asked(gm, site):
     gm("damage Mira 200")
     (both,) = buttons(site.post("/line", {"line": "heal Mira 5"}))
-    site.post("/press", {"commands": packed(both)})
+    site.post("/press", {"commands": pack_commands(both)})
     assert gm.character("Mira")["hp"] == 6
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from cli.web.access.local_addresses import network_addresses
-from cli.web.database import keyring_file
+from cli.web.database import database_file
 from tests.processes import not_on_windows
 from tests.served import Visitor, served
 
@@ -81,14 +81,14 @@ def test_no_key_is_in_the_campaign_or_an_export(gm, site):
 
 @not_on_windows("There the user's own folder keeps others out.")
 def test_only_the_user_can_read_the_keys(site):
-    folder = keyring_file().parent
+    folder = database_file().parent
     assert {stat.S_IMODE(path.stat().st_mode) & 0o77 for path in [folder, *folder.iterdir()]} == {0}
 
 
 def test_the_page_runs_where_no_key_can_be_kept(gm):
     gm(PARTY)
-    keyring_file().parents[1].mkdir(parents=True, exist_ok=True)
-    keyring_file().parent.touch()
+    database_file().parents[1].mkdir(parents=True, exist_ok=True)
+    database_file().parent.touch()
     with served() as site:
         assert site.gm.hand_out("Mira").post("own", command="heal", amount=1).status == 200
 

@@ -120,7 +120,7 @@ def test_an_entry_that_begins_an_effect_looks_like_any_other(site, open_page):
 
 def test_an_error_page_is_not_out_of_touch(site, open_page):
     page = open_page(site.gm.link + "panel/entry/999")
-    page.evaluate("() => import('../../static/live.js').then((it) => it.refresh())")
+    page.evaluate("() => import('../../static/live_view.js').then((it) => it.refresh())")
     expect(page.locator("main .problem")).to_contain_text("999")
     assert page.locator("#offline").is_hidden()
 

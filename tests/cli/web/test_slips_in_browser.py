@@ -64,6 +64,18 @@ def test_an_undo_from_a_view_of_the_past_is_shown_first(gm, site, open_page):
     assert status().entries == entries
 
 
+def test_a_hit_typed_in_a_view_of_the_past_says_that_the_view_is_old(gm, site, open_page):
+    gm("wait 2h")
+    page = open_page(site.gm.link + "timeline?minute=540")
+    page.locator("#line").fill("m 6")
+    page.locator("#line").press("Enter")
+    reply = page.locator(".reply.recorded")
+    expect(reply).to_contain_text("The view still shows the past.")
+    reply.get_by_text("Back to now").click()
+    expect(page.locator("#main")).to_contain_text("Up to date")
+    expect(reply).not_to_contain_text("The view still shows the past.")
+
+
 def test_a_redo_that_would_reveal_a_secret_is_shown_first(gm, site, open_page):
     gm("damage Mira 3 --source assassin\nundo --secret")
     page = open_page(site.gm.link)

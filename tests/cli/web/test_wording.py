@@ -3,7 +3,7 @@ import pytest
 from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help, Record
 from cli.parsing.read_commands import Reconcile, Why
-from cli.web.replies.button_labels import in_words
+from cli.web.forms.button_labels import in_words
 from projections import requests
 
 

@@ -10,7 +10,7 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
-from cli.web.database import Keyring, keyring_file
+from cli.web.database import Keyring, database_file
 from cli.web.home.campaign_folder import Shelf
 from cli.web.home.relocation import finish_moves, move
 from cli.web.open_campaign import Game
@@ -25,9 +25,9 @@ KILLED_MOVE = """
 import itertools, os, sys
 from cli.web.home.relocation import move
 from cli.web.home.campaign_folder import Shelf
-from cli.web.database import Keyring, keyring_file
+from cli.web.database import Keyring, database_file
 
-shelf, keyring, steps = Shelf(), Keyring(keyring_file()), itertools.count()
+shelf, keyring, steps = Shelf(), Keyring(database_file()), itertools.count()
 def step(*_):
     if next(steps) == int(sys.argv[1]):
         os._exit(9)
@@ -62,21 +62,21 @@ def test_the_page_offers_the_move_and_every_link_goes_on_working(old, open_page)
 
 
 def test_a_move_killed_at_any_step_leaves_one_campaign_with_its_links(old):
-    shelf, keyring, content, head = Shelf(), Keyring(keyring_file()), old.path.read_bytes(), old.head_hash()
+    folders, database, content, head = Shelf(), Keyring(database_file()), old.path.read_bytes(), old.head_hash()
     ended_in = set()
     for step in count():
         old.path.write_bytes(content)
-        key = Game(old, keyring).link("shared").key
+        key = Game(old, database).link("shared").key
         status = subprocess.call([sys.executable, "-c", KILLED_MOVE, str(step)])
-        assert status in (0, 9) and len(shelf.campaigns()) <= 1
-        finish_moves(shelf, keyring)
-        (found,) = shelf.campaigns()
-        assert (found.head_hash(), Game(found, keyring).link("shared").key) == (head, key)
+        assert status in (0, 9) and len(folders.campaigns()) <= 1
+        finish_moves(folders, database)
+        (found,) = folders.campaigns()
+        assert (found.head_hash(), Game(found, database).link("shared").key) == (head, key)
         if not status:
             break
         ended_in.add(found.path.parent)
         found.path.unlink()
-    assert ended_in == {shelf.documents, shelf.folder}
+    assert ended_in == {folders.documents, folders.folder}
 
 
 def test_an_entry_recorded_during_the_copy_moves_too(old):
@@ -98,9 +98,9 @@ def test_a_campaign_that_is_open_elsewhere_stays(old):
 
 
 def test_a_namesake_is_not_replaced(old):
-    shelf = Shelf()
-    namesake = Campaign.create(shelf.in_folder("T.campaign").path, "e5e")
+    folders = Shelf()
+    namesake = Campaign.create(folders.in_folder("T.campaign").path, "e5e")
     heads = {namesake.head_hash(), old.head_hash()}
-    assert shelf.backups_of(namesake) != shelf.backups_of(old)
-    move(old, shelf, Keyring())
-    assert {each.head_hash() for each in shelf.campaigns()} == heads and not os.path.lexists(old.path)
+    assert folders.backups_of(namesake) != folders.backups_of(old)
+    move(old, folders, Keyring())
+    assert {each.head_hash() for each in folders.campaigns()} == heads and not os.path.lexists(old.path)

@@ -7,7 +7,7 @@ from threading import Semaphore
 from urllib.parse import urljoin
 
 from cli.web.database import Keyring
-from cli.web.recording.idempotency import Receipted, acting_on
+from cli.web.recording.idempotency import IdempotentCampaign, leaving_receipt
 from projections.campaign import Campaign
 from projections.log import Filter
 from projections.requests import Note
@@ -52,9 +52,9 @@ def test_nothing_acknowledged_is_lost_and_nothing_is_doubled(gm):
 
 
 def test_a_receipt_whose_entry_was_never_committed_counts_for_nothing(gm):
-    campaign = Receipted(Campaign.create("T.campaign", "e5e"), Keyring())
+    campaign = IdempotentCampaign(Campaign.create("T.campaign", "e5e"), Keyring())
     before = campaign.path.read_bytes()
-    with acting_on("meant", "key"):
+    with leaving_receipt("meant", "key"):
         campaign.run([Note("mine")])
     assert campaign.recorded_for("meant") == range(2, 3)
     campaign.path.write_bytes(before)

@@ -9,7 +9,10 @@ import pytest
 from werkzeug.datastructures import MultiDict
 
 from cli.parsing.command_lookup import every_command
-from cli.web.player.allowed_requests import CLAIMED, PERMITTED, NotYours, Seat, permitted
+from cli.web.app import own_app, shared_view_app
+from cli.web.database import Keyring
+from cli.web.open_campaign import Game
+from cli.web.player.allowed_requests import ALLOWED_REQUESTS, CLAIMED, NotAllowed, PlayerState, allowed_request
 from cli.web.player.approval_queue import MOST_A_MINUTE, MOST_WAITING
 from ledger.errors import BadInput, Refused
 from projections.campaign import Campaign
@@ -32,7 +35,7 @@ ALLOWED = {
 
 
 @pytest.fixture
-def seat(gm):
+def player(gm):
     """Someone of whom everything on the list is due at once."""
     gm("new T --rules e5e\njoin Mira --hd 5d8 --con 14 --hp 38\njoin Bran --hd 5d10 --con 16 --hp 49")
     gm("ability Mira Luck --uses 3 --per long\nawake 30h\neffect Mira death-ward\neffect Mira harm 3")
@@ -40,37 +43,37 @@ def seat(gm):
     status = Campaign("T.campaign").seen(players=True).status()
     mira = status.characters["Mira"]
     mira.may_spend, mira.life = 2, "dying"
-    return Seat(mira, status.info.rules, 9, ("fire",))
+    return PlayerState(mira, status.info.rules, 9, ("fire",))
 
 
-def is_refused(seat, fields):
+def is_refused(player, fields):
     try:
-        permitted(MultiDict(fields), seat)
+        allowed_request(MultiDict(fields), player)
     except (BadInput, Refused):
         return True
     return False
 
 
-def test_of_every_declared_command_only_those_on_the_list_pass(seat):
-    assert {kind.command for kind in PERMITTED} == set(ALLOWED)
+def test_of_every_declared_command_only_those_on_the_list_pass(player):
+    assert {kind.command for kind in ALLOWED_REQUESTS} == set(ALLOWED)
     for command, kind in every_command().items():
         example = {name: str(value) for name, value in kind.about.example.items() if name != "who"}
         for fields in ({}, example, *ALLOWED.values()) if command not in ALLOWED else ():
-            with pytest.raises(NotYours):
-                permitted(MultiDict({"command": command, **fields}), seat)
+            with pytest.raises(NotAllowed):
+                allowed_request(MultiDict({"command": command, **fields}), player)
 
 
-def test_any_other_field_or_character_is_refused(seat):
+def test_any_other_field_or_character_is_refused(player):
     every_field = {name for kind in every_command().values() for name in kind.__struct_fields__} | {"amend", "preview"}
     for command, fields in ALLOWED.items():
         given = {"command": command, **fields}
-        request = permitted(MultiDict(given), seat)
+        request = allowed_request(MultiDict(given), player)
         assert not (request.is_placed or request.secret or request.yes or request.by or request.origin)
         assert "who" not in fields_of(type(request)) or request.who == ("Mira",)
         for name in every_field - fields.keys() - set(CLAIMED if command == "claim" else ()):
-            assert all(is_refused(seat, given | {name: value}) for value in ("1", "yes", "Bran")), (command, name)
+            assert all(is_refused(player, given | {name: value}) for value in ("1", "yes", "Bran")), (command, name)
         for who in ("Bran", "party", "все", "Mira,Bran", ["Mira", "Bran"], "M"):
-            assert is_refused(seat, given | {"who": who})
+            assert is_refused(player, given | {"who": who})
 
 
 @pytest.mark.parametrize(
@@ -95,8 +98,8 @@ def test_any_other_field_or_character_is_refused(seat):
         {"command": "undo", "entries": "2..9"},
     ],
 )
-def test_what_would_amount_to_more_is_refused(seat, fields):
-    assert is_refused(seat, fields)
+def test_what_would_amount_to_more_is_refused(player, fields):
+    assert is_refused(player, fields)
 
 
 def test_no_route_of_the_gms_answers_a_players_link(gm, site):
@@ -221,3 +224,22 @@ def test_each_link_has_its_own_rate(gm, site):
     assert {mira.post("own", command="rest").status for _ in range(MOST_A_MINUTE - 1)} == {403}
     assert [link.post("own", command="damage", amount=1).status for link in (mira, bran)] == [429, 200]
     assert mira.post("own", first, command="damage", amount=1).status == 200 and gm.character("Mira")["hp"] == 37
+
+
+@pytest.mark.parametrize(("meanwhile", "status", "hp"), [("", 200, 38), ("amend 5 damage Mira 4 --type fire", 409, 36)])
+def test_a_hit_can_be_undone_after_it_was_given_its_type(gm, site, meanwhile, status, hp):
+    mira = site.gm.hand_out("Mira")
+    gm("sheet Mira --resist fire")
+    mira.post("own", command="damage", amount=10)
+    typed = mira.post("own", command="amend", entry=5, type="fire")
+    assert gm.character("Mira")["hp"] == 33
+    assert all('name="entries" value="5"' in page.text for page in (typed, mira.get()))
+    gm(meanwhile)
+    assert (mira.post("own", command="undo", entries=5).status, gm.character("Mira")["hp"]) == (status, hp)
+
+
+def test_a_players_site_has_one_route_that_posts_and_the_shared_one_none(gm):
+    gm("new T --rules zhmykh")
+    opened = Game(Campaign("T.campaign"), Keyring())
+    for app, posts in ((own_app(opened), ["/own"]), (shared_view_app(opened), [])):
+        assert [rule.rule for rule in app.url_map.iter_rules() if "POST" in rule.methods] == posts

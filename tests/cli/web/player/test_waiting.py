@@ -1,12 +1,14 @@
 """A request that waits for the GM: its words, its place in the game, and what both pages show of it."""
 
 import re
+import sqlite3
+from contextlib import closing
 from html import unescape
 
 import pytest
 from playwright.sync_api import expect
 
-from cli.web.database import Keyring, keyring_file
+from cli.web.database import database_file
 from projections.campaign import Campaign
 from projections.log import Filter
 from tests.browser import PATIENCE_MS, card, hp, press
@@ -109,7 +111,8 @@ def test_hit_dice_stay_with_their_rest_in_a_shifted_story(gm, site, mira, shift)
 
 def test_a_request_that_an_earlier_release_kept_is_recorded_now(gm, site, mira):
     mira.post("own", command="damage", amount=3)
-    assert len(Keyring(keyring_file()).run("DELETE FROM sent_at RETURNING 1")) == 1
+    with closing(sqlite3.connect(database_file(), isolation_level=None)) as database:
+        assert database.execute("DELETE FROM sent_at").rowcount == 1
     gm("wait 1h")
     assert approve(site).status == 200 and story() == ["wait", "damage 3"]
 

@@ -1,0 +1,137 @@
+"""A player's own page, and the one route by which it records."""
+
+from contextlib import suppress
+from typing import Any
+
+from flask import Blueprint, g, request
+from werkzeug.wrappers import Response
+
+from cli.language import _
+from cli.output import Line
+from cli.presentation.steps_by_character import effect_lines
+from cli.presentation.words.entries import entry_text
+from cli.web.forms.amount_signs import sign_lines
+from cli.web.player.allowed_requests import CLAIMED, DAMAGE_TYPES, NotAllowed, PlayerState, allowed_request
+from cli.web.player.approval_queue import ApprovalQueue, TooFast
+from cli.web.player.entry_text import entry_in_words
+from cli.web.recording.idempotency import at_most_once, current_request_id
+from cli.web.rendering import rendered, response_of, wants_fragment
+from cli.web.replies.errors import http_status, reasons
+from cli.web.replies.reply import Reply
+from cli.web.site_context import campaign_site
+from ledger.errors import BadInput, LedgerError, Refused
+from projections.engine.effect_catalogue import takes_amount
+from projections.reading import Reading
+from projections.requests import Amend, Damage, Effect, Request, Undo
+
+blueprint = Blueprint("player", __name__)
+
+
+@blueprint.get("/")
+def show_page() -> Response:
+    return campaign_site().views.show("player/page.html", _page_view)
+
+
+@blueprint.get("/panel/own/<any(hit, effect, use, claim):form>")
+def show_form(form: str) -> Response:
+    site = campaign_site()
+
+    def view(today: Reading) -> dict[str, Any]:
+        player = site.opened.approvals.player_state(g.link, today)
+        return {"player": player, "form": form, "types": DAMAGE_TYPES, "claimed": CLAIMED, "takes_amount": takes_amount}
+
+    return site.views.show("player/form.html", view)
+
+
+@blueprint.post("/own")
+def submit() -> Response:
+    site = campaign_site()
+    try:
+        reply = at_most_once(site.opened.campaign, site.recorded_replies, lambda: _submit(site.opened.approvals))
+    except (BadInput, Refused) as error:
+        reply = Reply("refused", [*reasons(error)], _status_of(error))
+    if wants_fragment():
+        return response_of(rendered("page/player/reply.html", reply=reply), reply.status)
+    return site.views.show_afresh("player/page.html", lambda today: _page_view(today) | {"reply": reply}, reply.status)
+
+
+def _page_view(today: Reading) -> dict[str, Any]:
+    approvals = campaign_site().opened.approvals
+    player = approvals.player_state(g.link, today, to_undo=True)
+    return {
+        "player": player,
+        "status": today.status(),
+        "last": player.last and entry_text(today.entry(player.last).event, today.info()),
+        "waiting": approvals.waiting(g.link),
+        "approves_first": approvals.approves_first,
+    }
+
+
+def _submit(approvals: ApprovalQueue) -> Reply:
+    """Records the request that the player's form stands for, or queues it for the GM."""
+    request_id = current_request_id()
+    if reply := _reply_to_earlier_try(approvals, request_id):
+        return reply
+    approvals.check_rate(g.link)
+    if request.files or request.args:
+        raise NotAllowed
+    seen = approvals.campaign.seen(players=True)
+    player = seen.read(lambda today: _state_for_request(approvals, today))
+    asked = allowed_request(request.form, player)
+    if isinstance(asked, Effect) and any(
+        asked == each.request for each in approvals.waiting(g.link) if not each.declined
+    ):
+        raise Refused("own_waits", "That waits for the GM already.")
+    entry = approvals.submit(g.link, asked, request_id)
+    return _waiting_reply() if entry is None else _recorded_reply(seen, entry, asked, player)
+
+
+def _reply_to_earlier_try(approvals: ApprovalQueue, request_id: str) -> Reply | None:
+    for earlier in approvals.waiting(g.link):
+        if earlier.request_id == request_id:
+            return Reply("refused", [_("The GM declined it.")], 409) if earlier.declined else _waiting_reply()
+    # The GM may have approved an earlier try since this one began.
+    entries = approvals.campaign.recorded_for(request_id)
+    return Reply("recorded", [], entries=entries) if entries else None
+
+
+def _state_for_request(approvals: ApprovalQueue, today: Reading) -> PlayerState:
+    """The player's state, with their last entry and its possible types only if the request needs those."""
+    command = request.form.get("command")
+    player = approvals.player_state(g.link, today, to_undo=command in (Undo.command, Amend.command))
+    if player.last and command == Amend.command:
+        return player._replace(types=_types_for(today, player.last))
+    return player
+
+
+def _recorded_reply(seen_by_players: Reading, entry: int, asked: Request, before: PlayerState) -> Reply:
+    reply = Reply("recorded", [], entries=range(entry, entry + 1))
+    # The entry stands even if it cannot be read back.
+    with suppress(LedgerError):
+        reply.lines = [*seen_by_players.read(lambda today: _lines_for(today, entry)), *sign_lines(request.form)]
+        reply.types = {kind: Amend(entry, options={"type": kind}) for kind in _types_for(seen_by_players, entry)}
+    character = before.character
+    if isinstance(asked, Damage) and character.spare_dice and character.hp < character.max_hp:
+        reply.warnings = [_("That ended your chance to spend spare hit dice. To spend them first, undo it.")]
+    return reply
+
+
+def _status_of(error: LedgerError) -> int:
+    if isinstance(error, NotAllowed):
+        return 403
+    return 429 if isinstance(error, TooFast) else http_status(error)
+
+
+def _waiting_reply() -> Reply:
+    return Reply("preview", [_("It is not recorded until the GM approves it.")], 202)
+
+
+def _types_for(seen_by_players: Reading, entry: int) -> tuple[str, ...]:
+    return tuple(kind for kind in seen_by_players.types_that_matter(entry) if kind in DAMAGE_TYPES)
+
+
+def _lines_for(seen_by_players: Reading, entry: int) -> list[Line]:
+    """What an entry did, read back as the players see it: an outcome is the GM's, and holds secrets."""
+    found = seen_by_players.show(entry)
+    row, info = found.row, found.info
+    return [entry_in_words(row.event, seen_by_players), *effect_lines(row.event, row.steps, row.findings, info)]

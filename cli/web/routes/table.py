@@ -1,0 +1,25 @@
+"""The table: the party's cards and the latest entries, for the GM and for the players' shared link."""
+
+from typing import Any
+
+from flask import Blueprint, Response, g
+
+from cli.web.forms.past_rest_dice import dice_of_past_rest
+from cli.web.routes.timeline import latest_passages
+from cli.web.site_context import campaign_site
+from projections.reading import Reading
+
+ENTRIES_ON_THE_TABLE = 7
+
+blueprint = Blueprint("table", __name__)
+
+
+@blueprint.get("/")
+def show_table() -> Response:
+    return campaign_site().views.show("views/table.html", _table)
+
+
+def _table(today: Reading) -> dict[str, Any]:
+    status = today.status()
+    passages, _older = latest_passages(today, ENTRIES_ON_THE_TABLE)
+    return {"status": status, "passages": passages, "past_dice": {} if g.players else dice_of_past_rest(today, status)}
