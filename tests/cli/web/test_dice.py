@@ -2,10 +2,9 @@
 
 import re
 from html import unescape
+from urllib.parse import urlencode
 
 import pytest
-
-from cli.web.forms.button_commands import unpack_commands
 
 
 def value_of(name, page):
@@ -20,13 +19,14 @@ def asked_for_dice(site):
 
 def test_an_account_has_the_dice_that_its_preview_showed(gm, site):
     preview = site.gm.post("line", line="temp Mira 40d100 --dry-run")
-    (compared,) = unpack_commands(value_of("account", preview))
+    compared = site.gm.get("dispute?" + urlencode({"account": value_of("account", preview)}))
     site.gm.post("confirm", ticket=value_of("ticket", preview))
-    assert compared.amount == gm.character("Mira")["temp_hp"]
+    assert f'"amount":{gm.character("Mira")["temp_hp"]}}}' in value_of("account", compared)
 
 
-@pytest.mark.parametrize(("lines", "rest"), [("rest short --before 5", "6"), ("rest short\nmove 6 --before 5", "6")])
-def test_the_cards_ask_for_the_dice_of_a_rest_in_the_past(gm, site, lines, rest):
+@pytest.mark.parametrize("lines", ["rest short --before 5", "rest short\nmove 6 --before 5"])
+def test_the_cards_ask_for_the_dice_of_a_rest_in_the_past(gm, site, lines):
+    rest = "6"
     gm(f"damage party 20\nwait 3h\n{lines}")
     assert asked_for_dice(site) == {"Mira": rest, "Bran": rest}
     assert site.gm.post("record", command="spend", who="Mira", rest=rest, dice="8 8").status == 200
