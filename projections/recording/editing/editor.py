@@ -10,6 +10,7 @@ from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput, Refused
 from projections import requests
+from projections.outcome import death_refusal
 from projections.engine.name_lookup import one_character
 from projections.outcome import Outcome
 from projections.queries.editable_story import StoryPart, story_part
@@ -74,11 +75,7 @@ def record_edit(
         check_not_stale(previewed.draft.previous_hash, transaction.head_hash)
     result = apply_edit(transaction, part, lines, by, previewed)
     if result.draft.deaths and not (yes or previewed):
-        raise Refused(
-            "dies_in_hindsight",
-            "This would leave {names} dead. Give {field.yes} if that is meant.",
-            names=", ".join(map(result.draft.info.name, result.draft.deaths)),
-        )
+        raise death_refusal(map(result.draft.info.name, result.draft.deaths))
     return result
 
 
