@@ -37,9 +37,9 @@ def _serve_campaign_folder() -> int:
     from cli.context import Context
     from cli.main import execute
     from cli.output import say, warn
-    from cli.web.home.campaign_folder import Shelf
+    from cli.web.home.campaign_folder import CampaignFolders
 
-    folder = Shelf().folder
+    folder = CampaignFolders().folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
         os.chdir(folder)

@@ -4,10 +4,10 @@ import re
 from typing import TYPE_CHECKING
 
 from cli.output import Styled
-from cli.parsing.invocation import Help, Manner, Record, parse_record
+from cli.parsing.invocation import Help, Record, RecordOptions, parse_record
 from cli.windows_quoting import NEEDS_OWN_QUOTING, shells_quoting
 from ledger.errors import BadInput
-from projections.command_fields import Declared
+from projections.command_fields import DeclaredCommand
 from projections.command_syntax.line_writer import command_words, option_words
 from projections.command_syntax.options import HELP, flag_of
 from projections.command_syntax.tokenizer import quoted, split_script_line
@@ -15,7 +15,7 @@ from projections.command_syntax.tokenizer import quoted, split_script_line
 if TYPE_CHECKING:
     from projections.requests import Request
 
-Command = Declared | Help | Record
+Command = DeclaredCommand | Help | Record
 
 
 class Suggested(Styled):
@@ -58,5 +58,9 @@ def words_of(command: Command) -> list[str]:
     if isinstance(command, Record):
         # Options go straight after the command's name, where no `--` or retyped command can take them for its own.
         words, named = words_of(command.request), len(command.request.command.split())
-        return [*words[:named], *option_words(Manner(dry_run=command.dry_run, as_json=command.as_json)), *words[named:]]
+        return [
+            *words[:named],
+            *option_words(RecordOptions(dry_run=command.dry_run, as_json=command.as_json)),
+            *words[named:],
+        ]
     return command_words(command)

@@ -259,7 +259,7 @@ class Temp(Rolled, kind="temp"):
     replace: bool = False
 
 
-class Terms(FieldGroup):
+class EffectTerms(FieldGroup):
     """What an effect does, and how it ends. docs/house-rules.md describes each.
 
     A field here is a key of the catalogue and of house rules, and is stored in the entry that begins the effect.
@@ -296,7 +296,7 @@ class Terms(FieldGroup):
     exhaustion_after: Annotated[int, Bounds(ge=0, le=100), Meta(ge=0, le=100)] = 0
 
 
-class Effect(Rolled, Terms, kind="effect"):
+class Effect(Rolled, EffectTerms, kind="effect"):
     """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
 
     An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.

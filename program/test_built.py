@@ -13,7 +13,7 @@ import openpyxl
 import psutil
 import pytest
 
-from cli.web.home.campaign_folder import FOLDER, Shelf
+from cli.web.home.campaign_folder import FOLDER, CampaignFolders
 from tests.processes import ON_WINDOWS, ON_WINE, own_folders
 from tests.served import Visitor
 from tests.terminal import Terminal
@@ -107,7 +107,7 @@ def test_it_writes_every_format_and_reads_files_in():
 
 
 def test_its_window_stays_open_to_say_why_its_folder_cannot_be_used():
-    folder = Shelf().folder
+    folder = CampaignFolders().folder
     folder.parent.mkdir(parents=True)
     folder.touch()
     with Terminal(str(BUILT)) as window:

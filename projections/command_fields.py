@@ -133,7 +133,7 @@ class About(NamedTuple):
     hints: Mapping[str, str] = {}
 
 
-class Declared(Struct):
+class DeclaredCommand(Struct):
     """A command. A subclass that sets `command` and `about` is offered on every surface."""
 
     command: ClassVar[str]
@@ -144,11 +144,11 @@ class Declared(Struct):
             DECLARED[cls.command] = cls
 
 
-DECLARED: dict[str, type[Declared]] = {}
+DECLARED: dict[str, type[DeclaredCommand]] = {}
 
 
 @cache
-def fields_of(command: type[Declared]) -> dict[str, Field]:
+def fields_of(command: type[DeclaredCommand]) -> dict[str, Field]:
     """A command's fields by name: its arguments in order, then its own options, then those that it shares."""
     about, hints = command.about, get_type_hints(command, include_extras=True)
     names = command.__struct_fields__

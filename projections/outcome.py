@@ -13,13 +13,13 @@ from ledger.time_shifts import Shifts
 from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.camps import CampStatus
-from projections.queries.correction_impact import Aftermath
+from projections.queries.correction_impact import CorrectionImpact
 from projections.queries.state_diff import Difference
 from projections.requests import Request
 
 if TYPE_CHECKING:
-    from projections.queries.follow_up_suggestions import Offer
-    from projections.queries.time_shift_summary import Movement
+    from projections.queries.follow_up_suggestions import FollowUp
+    from projections.queries.time_shift_summary import TimeShiftSummary
 
 
 class Outcome(Struct):
@@ -43,7 +43,7 @@ class Outcome(Struct):
     short_instead: Request | None = None
     # For a rest that strain has broken: the later end at which it would count, and the amendment that gives it.
     prolonged: tuple[int, Request] | None = None
-    offers: "list[Offer]" = []
+    offers: "list[FollowUp]" = []
 
     hindsight: bool = False
     now_before: int | None = None
@@ -55,11 +55,11 @@ class Outcome(Struct):
     # How it moves later times, as that is stored, and the other entries that this reaches.
     shifts: Shifts | None = None
     shifted: list[tuple[CorrectedEntry, CorrectedEntry]] = []
-    movement: "Movement | None" = None
+    movement: "TimeShiftSummary | None" = None
     # For a span that was put at a time without moving anything else: the entries that now fall inside it.
     covered: list[tuple[int, Event]] = []
     differences: list[Difference] = []
-    aftermath: Aftermath | None = None
+    aftermath: CorrectionImpact | None = None
     # Findings about other entries that have appeared, and that have gone.
     stopped: list[Finding] = []
     started: list[Finding] = []

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from projections.queries.chart_series import Curves, Tick
     from projections.queries.chronicle_rows import Row
     from projections.queries.compare import Comparison
-    from projections.queries.corrected_rows import Revised
+    from projections.queries.corrected_rows import CorrectedRow
     from projections.queries.editable_story import StoryPart
     from projections.queries.evidence import Diff, Evidence
     from projections.queries.plan import Plan
@@ -224,14 +224,14 @@ class Reading:
 
         return self._stream(lambda history: selected_rows(history, wanted))
 
-    def revisions(self, wanted: "Filter", *, effects: bool = True) -> "Iterator[Revised]":
+    def revisions(self, wanted: "Filter", *, effects: bool = True) -> "Iterator[CorrectedRow]":
         """The chronicle, with the corrections made to each row. It is quicker without `effects`."""
         from projections.log import selected_rows
         from projections.queries.corrected_rows import with_corrections
 
         return self._stream(lambda history: with_corrections(history, selected_rows(history, wanted, effects=effects)))
 
-    def latest(self, count: int, last: int | None = None) -> "tuple[list[Revised], int | None]":
+    def latest(self, count: int, last: int | None = None) -> "tuple[list[CorrectedRow], int | None]":
         """A page of the chronicle that ends now, or with the entry `last`; and the entry that comes before it."""
         from projections.queries.corrected_rows import latest
 
@@ -325,6 +325,6 @@ class Reading:
 def _screen(history: History) -> Callable[[T], T]:
     if not history.players and not history.secrets.exist:
         return lambda answer: answer
-    from projections.queries.redaction import Screen
+    from projections.queries.redaction import Redactor
 
-    return Screen(history)
+    return Redactor(history)

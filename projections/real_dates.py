@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from ledger.errors import BadInput
 from ledger.name_matching import shortened
-from projections.word_forms import LAST, is_among, telling_words
+from projections.word_forms import LAST, is_among, significant_words
 
 WEEKDAYS = (
     ("monday", "понедельник", "mon", "пн"),
@@ -35,7 +35,7 @@ def date_typed(typed: str | date) -> str:
     """A weekday is the latest such day. That may be today, unless it is called the last."""
     if isinstance(typed, date):
         return typed.isoformat()[:10]
-    now, words = today(), telling_words(typed)
+    now, words = today(), significant_words(typed)
     if len(words) == 3 and all(word.isdecimal() and len(word) <= 4 for word in words) and "/" not in typed:
         year, month, day = words[::-1] if "." in typed and len(words[2]) == 4 else words
         try:

@@ -27,7 +27,7 @@ class Use(Flag):
     TRACED = auto()
     # `compare` looks at it. Counters that only some rule sets keep are left out.
     COMPARED = auto()
-    # `why` explains it, from the steps that `Game.changed` reports.
+    # `why` explains it, from the steps that `MechanicContext.changed` reports.
     EXPLAINED = auto()
     # It is in `status --json`.
     JSON = auto()

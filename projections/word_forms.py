@@ -32,7 +32,7 @@ _SHORTEST_STEM = 3
 _CHANGES = ((r"ves$", "f"), (r"ies$", "y"), (r"(?<=..[^аеиоуыэюя])[ое](?=[кцлнр]ь?$)(.)ь?", r"\1"))
 
 
-def telling_words(text: str) -> list[str]:
+def significant_words(text: str) -> list[str]:
     """Its words without the articles and prepositions, unless it has no others."""
     words = _WORD.findall(caseless(text).replace("’", "'"))
     return [word for word in words if not _SMALL_WORD.fullmatch(word)] or words

@@ -21,6 +21,17 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 pytest_plugins = ["tests.browser", "tests.postgres"]
 
 
+# A test that asks for its real part only as it runs must carry the mark itself.
+_MARKS_OF_FIXTURES = {"browser": "browser", "open_tab": "browser", "postgres": "postgres"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture in _MARKS_OF_FIXTURES.keys() & item.fixturenames:
+            item.add_marker(_MARKS_OF_FIXTURES[fixture])
+
+
 class Result(NamedTuple):
     status: int
     out: str

@@ -15,7 +15,7 @@ from babel.messages.pofile import read_po, write_po
 from jinja2.ext import extract_from_ast
 
 from cli.parsing.command_lookup import every_command
-from cli.parsing.invocation import Manner, Program
+from cli.parsing.invocation import ProgramOptions, RecordOptions
 from projections.command_fields import TOPICS, fields_of
 from projections.command_syntax.options import HELP
 
@@ -60,8 +60,8 @@ def _in_rules(table):
 
 def _in_declarations():
     yield from TOPICS
-    for kind in [*every_command().values(), Program, Manner]:
-        yield from (kind.about.title if kind is not Program else "", kind.about.summary, kind.about.details)
+    for kind in [*every_command().values(), ProgramOptions, RecordOptions]:
+        yield from (kind.about.title if kind is not ProgramOptions else "", kind.about.summary, kind.about.details)
         for field in [*fields_of(kind).values(), HELP]:
             yield from (field.label, field.hint, *(choice.label for choice in field.choices))
 

@@ -16,9 +16,9 @@ from werkzeug.test import encode_multipart
 
 from cli.web.access.sockets import endpoint_at
 from cli.web.app import gm_app, shared_view_app
-from cli.web.database import Keyring
-from cli.web.home.campaign_folder import Shelf
-from cli.web.open_campaign import Game
+from cli.web.database import PageDatabase
+from cli.web.home.campaign_folder import CampaignFolders
+from cli.web.open_campaign import OpenCampaign
 from cli.web.site_registry import SiteRegistry
 
 
@@ -102,6 +102,8 @@ def served(campaign=None, port=0, **settings):
 
 def client_of(campaign, *, players=False):
     """The same site without a process or a key."""
-    registry = SiteRegistry(Shelf(campaign), Keyring(), endpoint_at(["127.0.0.1"], 0))
-    game = Game(campaign, registry.database)
-    return (shared_view_app(game) if players else gm_app(game, registry.network, Shelf(campaign))).test_client()
+    registry = SiteRegistry(CampaignFolders(campaign), PageDatabase(), endpoint_at(["127.0.0.1"], 0))
+    game = OpenCampaign(campaign, registry.database)
+    return (
+        shared_view_app(game) if players else gm_app(game, registry.network, CampaignFolders(campaign))
+    ).test_client()

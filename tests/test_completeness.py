@@ -195,7 +195,7 @@ def test_each_value_that_a_step_changes_is_in_the_table_and_each_explained_one_h
     assert reported <= {value.step_name for value in VALUES}, "add a row to VALUES in projections/values.py"
     # `why` works out the steps of rests itself.
     explained = {value.step_name for value in values_for(Use.EXPLAINED)} - {"rests"}
-    assert explained <= reported, "report each change of it with Game.changed, in its handler"
+    assert explained <= reported, "report each change of it with MechanicContext.changed, in its handler"
 
 
 def holds_text(kind):
@@ -234,7 +234,9 @@ def test_a_change_of_a_value_is_shown_explained_exported_and_undone(gm, value):
     if Use.JSON in value.uses:
         assert any(before[name] != after[name] for name in value.json_names), "its command does not change it"
     if Use.EXPLAINED in value.uses:
-        assert gm.json(f"why Mira {value.why_name}"), "report each change of it with Game.changed, in its handler"
+        assert gm.json(f"why Mira {value.why_name}"), (
+            "report each change of it with MechanicContext.changed, in its handler"
+        )
         assert value.label in gm(f"why Mira {value.why_name}").out
     if Use.EXPORTED in value.uses:
         gm("export party.xlsx")

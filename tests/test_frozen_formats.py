@@ -12,7 +12,7 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 FORMATS = [FIXTURES / f"format-{version}" for version in range(1, FORMAT_VERSION + 1)]
 
 
-@pytest.fixture(params=["file", "export", "server"])
+@pytest.fixture(params=["file", "export", pytest.param("server", marks=pytest.mark.postgres)])
 def open_frozen(request, gm, monkeypatch):
     """A function that makes a folder's campaign the one that `gm` plays."""
     if request.param == "server":

@@ -18,5 +18,5 @@ class Answer(NamedTuple):
     asides: Sequence[Line] = ()
 
 
-def said(lines: Iterable[Line]) -> Answer:
+def plain_answer(lines: Iterable[Line]) -> Answer:
     return Answer(lambda: lines)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cli.commands.answer import Answer, said
+from cli.commands.answer import Answer, plain_answer
 from cli.commands.file_arguments import check_may_write
 from cli.context import Context
 from cli.language import ngettext
@@ -14,4 +14,4 @@ def perform(backup: Backup, context: Context) -> Answer:
     check_may_write(path, campaign.path, overwrite=backup.overwrite)
     entries = campaign.backup(path, overwrite=True)
     text = ngettext("Backed up {count} entry to {path}.", "Backed up {count} entries to {path}.", entries)
-    return said([text.format(count=entries, path=path)])
+    return plain_answer([text.format(count=entries, path=path)])

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cli.commands.answer import Answer, said
+from cli.commands.answer import Answer, plain_answer
 from cli.commands.run import run_script
 from cli.context import DEMO_FILE, PROGRAM, Context
 from cli.language import _, language
@@ -54,4 +54,4 @@ def perform(_demo: terminal_commands.Demo, _context: Context) -> Answer:
         if (typed := campaign.seen().show(entry).recorded.entry.typed)
     ]
     shown = [*log_lines(log), *mended, "", *status_lines(status, context.prefix), ""]
-    return said([*shown, Styled(_("Try next:"), "bold"), *aligned(rows, indent=2)])
+    return plain_answer([*shown, Styled(_("Try next:"), "bold"), *aligned(rows, indent=2)])

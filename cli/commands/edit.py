@@ -27,6 +27,7 @@ from cli.presentation.words.units import names
 from ledger.errors import BadInput, Refused
 from projections.campaign import Campaign
 from projections.imports.text_decoding import decoding, encoding_advice
+from projections.outcome import death_refusal
 from projections.queries.editable_story import StoryPart
 from projections.recording.editing.editor import EditResult
 from projections.requests import Undo
@@ -136,9 +137,7 @@ def _ask(shown: EditResult, edit: Edit) -> None:
         question = _("This would leave {names} dead. Record it?") if dead else _("Record these changes?")
         ask_consent(question.format(names=dead))
     elif dead:
-        raise Refused(
-            "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=dead
-        )
+        raise death_refusal(map(shown.draft.info.name, shown.draft.deaths))
     else:
         raise Refused("needs_yes", "Nothing was recorded. To record these changes, give {field.yes}.")
 

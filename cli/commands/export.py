@@ -8,7 +8,7 @@ from pathlib import Path
 from shutil import copyfileobj
 from typing import BinaryIO
 
-from cli.commands.answer import Answer, said
+from cli.commands.answer import Answer, plain_answer
 from cli.commands.file_arguments import check_may_write
 from cli.commands.log import filter_of
 from cli.commands.moment_options import reading_of
@@ -37,7 +37,7 @@ def perform(export: Export, context: Context) -> Answer:
     format_of(extension)
     reading = reading_of(export, context, players=export.players)
     if is_folder:
-        return said(reading.read(lambda snapshot: _into_vault(export, extension, snapshot, private_as)))
+        return plain_answer(reading.read(lambda snapshot: _into_vault(export, extension, snapshot, private_as)))
 
     def write(file: BinaryIO, snapshot: Reading) -> tuple[int, list[str]]:
         # A reading begins again if it finds the stored state damaged.
@@ -56,7 +56,7 @@ def perform(export: Export, context: Context) -> Answer:
     if is_printed:
         return Answer(list, asides=warnings)
     text = ngettext("Wrote {count} entry to {path}.", "Wrote {count} entries to {path}.", count)
-    return said([text.format(count=count, path=path), *warnings])
+    return plain_answer([text.format(count=count, path=path), *warnings])
 
 
 @contextmanager

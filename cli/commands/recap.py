@@ -6,8 +6,8 @@ from cli.context import Context
 from cli.language import _
 from cli.output import Line, Styled
 from cli.parsing.read_commands import Recap
+from cli.presentation.chronicle.summary import summary_sections
 from cli.presentation.json_rows import Json
-from cli.presentation.narrative import beats
 from cli.presentation.recap import recap_lines
 from cli.presentation.scenes import session_title
 from cli.presentation.stats import stats_json
@@ -51,7 +51,7 @@ def _latest_session(reading: Reading) -> int:
 
 
 def _lines(reading: Reading, wanted: Filter) -> list[str]:
-    sections, party = list(beats(reading.chronicle(wanted), reading)), reading.at_end_of(wanted).status()
+    sections, party = list(summary_sections(reading.chronicle(wanted), reading)), reading.at_end_of(wanted).status()
     heading = party.info.campaign
     if wanted.session:
         heading = session_title(wanted.session, reading.sessions()[wanted.session - 1].title)

@@ -7,10 +7,10 @@ from cli.language import _, ngettext
 from cli.lines import suggested
 from cli.output import Line, Styled
 from cli.presentation.batch_summary import Batch, batch_json, batch_lines
+from cli.presentation.entry_effects import character_columns
 from cli.presentation.json_rows import Json
 from cli.presentation.merge import merge_json, merge_lines
 from cli.presentation.outcome import outcome_lines
-from cli.presentation.steps_by_character import columns
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import damage_name, moment, with_details
@@ -36,7 +36,7 @@ def import_lines(result: ImportResult, prefix: str, *, footer: bool = True) -> I
         yield from merge_lines(*result.copy, result.info, prefix, recorded=result.recorded)
     # A game has named those who join from it.
     differences = [each for each in result.differences if each.value != "joined" or not result.games]
-    yield from columns({key: [", ".join(own)] for key, own in by_character(differences).items()}, result.info)
+    yield from character_columns({key: [", ".join(own)] for key, own in by_character(differences).items()}, result.info)
     if result.deaths:
         names = ", ".join(map(result.info.name, result.deaths))
         yield Styled("  ! " + _("This leaves {names} dead.").format(names=names), "red")

@@ -21,7 +21,7 @@ from projections.campaign_info import CampaignInfo
 from projections.command_fields import fields_of
 from projections.command_syntax.options import spellings_of
 from projections.command_syntax.tokenizer import quoted, split_script_line
-from projections.queries.editable_story import MOST_LINES, Moment, StoryLine, StoryPart, is_wake
+from projections.queries.editable_story import MOST_LINES, HitPointsAt, StoryLine, StoryPart, is_wake
 from projections.queries.status import Status
 from projections.recording.editing.concurrent_changes import other_campaign
 from projections.recording.editing.lines import EditedLine, naming_line
@@ -42,7 +42,7 @@ _REVEAL = frozenset(spellings_of(fields_of(Amend)["reveal"]))
 _HAVE_HEADINGS = (events.Span, events.Camp, events.Scene, events.Session)
 
 
-class Edited(NamedTuple):
+class EditedStory(NamedTuple):
     """The part that a text was made from, and the lines that it has now."""
 
     part: StoryPart
@@ -80,7 +80,7 @@ def _was_rolled(event: events.Rolled) -> bool:
     return bool(event.dice) or (isinstance(event, events.Damage) and any(each.dice for each in event.parts))
 
 
-def _moment_comment(when: Moment, info: CampaignInfo) -> str:
+def _moment_comment(when: HitPointsAt, info: CampaignInfo) -> str:
     hp = ", ".join(f"{info.name(key)} {hp}/{most}" for key, (hp, most) in when.hp.items())
     return f"# {moment(when.minute, info)}  {hp}".rstrip()
 
@@ -96,7 +96,7 @@ def _ranges(numbers: list[int]) -> str:
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def read_story_text(text: str, campaign: Campaign, reference: str | None) -> Edited:
+def read_story_text(text: str, campaign: Campaign, reference: str | None) -> EditedStory:
     """Reads a text against the part that its header names; with no header, against `reference` as it is today."""
     rows = [row.strip().lstrip("\ufeff") for row in re.split(r"\r\n|\r|\n", text)]
     if not any(rows):
@@ -111,7 +111,7 @@ def read_story_text(text: str, campaign: Campaign, reference: str | None) -> Edi
             with naming_line(line):
                 _read_command(numbered[2] if numbered else row, line, known.get(line.entry or 0), status)
             lines.append(line)
-    return Edited(part, lines)
+    return EditedStory(part, lines)
 
 
 def _original_part(rows: list[str], campaign: Campaign, reference: str | None) -> StoryPart:

@@ -10,17 +10,16 @@ from cli.parsing import (
 )
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, nearest, shortened
-from projections.command_fields import DECLARED, TOPICS, Declared, Field
+from projections.command_fields import DECLARED, TOPICS, DeclaredCommand, Field
 from projections.command_syntax.request_lookup import field_among, names_of, requests_by_name, split_name
 
 # Importing a command declares it.
-import_module("cli.parsing.adopt")
 
-_READERS = (read_commands.Question, terminal_commands.Tool)
+_READERS = (read_commands.ReadCommand, terminal_commands.TerminalCommand)
 
 
 @cache
-def every_command() -> dict[str, type[Declared]]:
+def every_command() -> dict[str, type[DeclaredCommand]]:
     """Every command by name, in the order in which help lists them."""
     import_module("projections.requests")
     ordered = sorted(DECLARED.values(), key=lambda kind: (TOPICS.index(kind.about.topic), issubclass(kind, _READERS)))
@@ -48,7 +47,7 @@ def command_name(typed: str) -> str | None:
     return found.command.split()[0] if found else None
 
 
-def command_at(words: Sequence[str]) -> tuple[type[Declared], Sequence[str]]:
+def command_at(words: Sequence[str]) -> tuple[type[DeclaredCommand], Sequence[str]]:
     """The command that these words start with, and the words after its name."""
     name = tuple(map(caseless, words[:2]))
     # A command that only reads does without the time that importing the requests takes.
@@ -65,9 +64,9 @@ def command_at(words: Sequence[str]) -> tuple[type[Declared], Sequence[str]]:
 
 
 @cache
-def _spelled(*, recording: bool) -> dict[tuple[str, ...], type[Declared]]:
+def _spelled(*, recording: bool) -> dict[tuple[str, ...], type[DeclaredCommand]]:
     """The commands that record nothing by the words of their names, and with `recording` all the others too."""
-    spelled: dict[tuple[str, ...], type[Declared]] = {}
+    spelled: dict[tuple[str, ...], type[DeclaredCommand]] = {}
     for kind in DECLARED.values():
         for words in names_of(kind) if issubclass(kind, _READERS) else ():
             # `rules` alone is `rules show`.

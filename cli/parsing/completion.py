@@ -6,14 +6,14 @@ from typing import NamedTuple
 from cli.language import _, language
 from cli.output import harmless
 from cli.parsing.command_lookup import command_at, every_command, first_words
-from cli.parsing.invocation import Manner, Program
+from cli.parsing.invocation import ProgramOptions, RecordOptions
 from cli.parsing.shorthand_features import END_WORDS
 from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
 from ledger.name_matching import caseless, matches
 from projections.campaign import Campaign
-from projections.command_fields import Declared, Field, spellings
+from projections.command_fields import DeclaredCommand, Field, spellings
 from projections.command_syntax.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
 from projections.command_syntax.positional_arguments import arguments_of
 from projections.engine.classes import class_names
@@ -28,7 +28,7 @@ from projections.real_dates import RECENT_DAYS, WEEKDAYS
 from projections.requests import Request
 from projections.requests.afflictions import AFFLICTION_WORDS
 from projections.requests.value_parsing import is_amount
-from projections.word_forms import telling_words
+from projections.word_forms import significant_words
 
 GetStatus = Callable[[], Status | None]
 GetCampaign = Callable[[], Campaign | None]
@@ -61,19 +61,19 @@ class Completions(NamedTuple):
 class PartialCommand(NamedTuple):
     """How far a line has got: its innermost command, that command's arguments, and an option awaiting its value."""
 
-    command: type[Declared]
+    command: type[DeclaredCommand]
     arguments: list[str]
     options: dict[str, str]
     awaiting: Field | None = None
 
     @property
-    def declarations(self) -> tuple[type[Declared], ...]:
-        return (self.command, Manner) if issubclass(self.command, Request) else (self.command,)
+    def declarations(self) -> tuple[type[DeclaredCommand], ...]:
+        return (self.command, RecordOptions) if issubclass(self.command, Request) else (self.command,)
 
     @property
     def wants_command(self) -> bool:
         waiting = arguments_of(self.command)[0][len(self.arguments) :]
-        return self.command is Program or (bool(waiting) and waiting[0].kind == "request")
+        return self.command is ProgramOptions or (bool(waiting) and waiting[0].kind == "request")
 
 
 def completions_for(
@@ -96,7 +96,7 @@ def completions_for(
 
 def read_partial_command(words: list[str]) -> PartialCommand:
     """Reads the words typed so far. Raises BadInput for an unknown command."""
-    so_far = PartialCommand(Program, [], {})
+    so_far = PartialCommand(ProgramOptions, [], {})
     while words:
         command, arguments, options, awaiting = so_far
         flags = flags_of(*so_far.declarations)
@@ -232,7 +232,7 @@ def _references(partial: str, campaign: Campaign | None) -> list[Candidate]:
     found = starting_with(partial, map(Candidate, texts))
     others = [text for text in texts if Candidate(text) not in found]
     found += starting_with(
-        partial, (Candidate(word, harmless(text)) for text in others for word in telling_words(text))
+        partial, (Candidate(word, harmless(text)) for text in others for word in significant_words(text))
     )
     kinds = dict.fromkeys(kind for episode in episodes for kind in episode.rests)
     rests = [f"last {kind}" + " rest" * (kind != DOWNTIME) for kind in kinds]

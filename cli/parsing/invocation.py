@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from cli.language import LANGUAGES
 from cli.parsing.command_lookup import command_at, every_command
-from cli.parsing.read_commands import AsJson, Question
-from cli.parsing.terminal_commands import DryRun, Tool
+from cli.parsing.read_commands import AsJson, ReadCommand
+from cli.parsing.terminal_commands import DryRun, TerminalCommand
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, shortened
 from ledger.postgres_address import check_no_password
-from projections.command_fields import About, Choice, Declared, Field, fields_of
+from projections.command_fields import About, Choice, DeclaredCommand, Field, fields_of
 from projections.command_syntax.options import flag_of, flags_of, read_options, with_whole_times
 from projections.command_syntax.positional_arguments import read_arguments
 from projections.command_syntax.unquoted_phrases import phrase_length
@@ -26,7 +26,7 @@ EVERYTHING_WORDS = ("all", "все")
 _ABOUT_THE_AMENDMENT = ("yes", "dry_run", "as_json", "keep_times", "by", "reveal")
 
 
-class Program(Declared):
+class ProgramOptions(DeclaredCommand):
     """What comes before the command."""
 
     about = About(
@@ -56,7 +56,7 @@ class Program(Declared):
     version: Annotated[bool, Field("flag", "Version", "Show the version and exit.")] = False
 
 
-class Manner(Declared, kw_only=True):
+class RecordOptions(DeclaredCommand, kw_only=True):
     """How a request is to be recorded, which is no part of the request."""
 
     about = About("", "", "", "")
@@ -64,7 +64,7 @@ class Manner(Declared, kw_only=True):
     as_json: AsJson = False
 
 
-class Record(Manner):
+class Record(RecordOptions):
     """A command that records: its request, and how to record it."""
 
     request: "Request"
@@ -73,18 +73,18 @@ class Record(Manner):
 class Help(Struct, frozen=True):
     """A request for help on one `topic`. With none, on the commands of a first evening, or with `everything` on all."""
 
-    topic: type[Declared] | None = None
+    topic: type[DeclaredCommand] | None = None
     everything: bool = False
 
 
-Invocation = Record | Question | Tool | Help
+Invocation = Record | ReadCommand | TerminalCommand | Help
 
 
-def read_program(words: Sequence[str]) -> tuple[Program, list[str]]:
+def read_program(words: Sequence[str]) -> tuple[ProgramOptions, list[str]]:
     """The options before the command, and the command's own words."""
-    given, rest = read_options(words, Program, leading_only=True)
+    given, rest = read_options(words, ProgramOptions, leading_only=True)
     wants_help = given.pop("help", False)
-    return Program(**given), ["--help", *rest] if wants_help else rest
+    return ProgramOptions(**given), ["--help", *rest] if wants_help else rest
 
 
 def parse(words: Sequence[str], typed: str = "") -> Invocation:
@@ -99,7 +99,7 @@ def parse(words: Sequence[str], typed: str = "") -> Invocation:
     kind, given = _read(words)
     if given.pop("help", False):
         return Help(kind)
-    if issubclass(kind, Question | Tool):
+    if issubclass(kind, ReadCommand | TerminalCommand):
         return kind(**given)
     dry_run, as_json = given.pop("dry_run", False), given.pop("as_json", False)
     return Record(kind(**given, typed=typed), dry_run=dry_run, as_json=as_json)  # type: ignore[arg-type]
@@ -119,15 +119,17 @@ def _help_on(words: Sequence[str]) -> Help:
     return Help(everything=True) if caseless(words[0]) in EVERYTHING_WORDS else Help(command_at(words)[0])
 
 
-def _read(words: Sequence[str], outer: type[Declared] | None = None) -> tuple[type[Declared], dict[str, Any]]:
+def _read(
+    words: Sequence[str], outer: type[DeclaredCommand] | None = None
+) -> tuple[type[DeclaredCommand], dict[str, Any]]:
     kind, rest = command_at(words)
-    records = not issubclass(kind, Question | Tool)
+    records = not issubclass(kind, ReadCommand | TerminalCommand)
     if outer and (not records or _inner_field(kind)):
         raise _records_nothing(words)
     try:
         if inner := _inner_field(kind):
             return kind, _read_with_inner(kind, inner, rest)
-        declarations: list[type[Declared]] = [kind, Manner] if records else [kind]
+        declarations: list[type[DeclaredCommand]] = [kind, RecordOptions] if records else [kind]
         if outer:
             declarations.append(outer)
         given, rest = read_options(rest, *declarations)
@@ -140,16 +142,16 @@ def _read(words: Sequence[str], outer: type[Declared] | None = None) -> tuple[ty
     return kind, given
 
 
-def _inner_field(kind: type[Declared]) -> Field | None:
+def _inner_field(kind: type[DeclaredCommand]) -> Field | None:
     """The field that holds a whole command, as an amendment's does."""
     last = kind.about.arguments and fields_of(kind)[kind.about.arguments[-1]]
     return last if last and last.kind == "request" else None
 
 
-def _read_with_inner(kind: type[Declared], field: Field, words: Sequence[str]) -> dict[str, Any]:
+def _read_with_inner(kind: type[DeclaredCommand], field: Field, words: Sequence[str]) -> dict[str, Any]:
     """Reads an amendment: a reference, then either a whole command or only options, which may be of any command."""
-    recording = [each for each in every_command().values() if not issubclass(each, Question | Tool)]
-    every_option: tuple[type[Declared], ...] = (kind, Manner, *recording)
+    recording = [each for each in every_command().values() if not issubclass(each, ReadCommand | TerminalCommand)]
+    every_option: tuple[type[DeclaredCommand], ...] = (kind, RecordOptions, *recording)
     given, words = read_options(words, *every_option, leading_only=True)
     length = phrase_length(words, "entry")
     reference, words = words[:length], words[length:]
@@ -168,13 +170,13 @@ def _read_with_inner(kind: type[Declared], field: Field, words: Sequence[str]) -
         return own
     # What is said about the recording itself may come at the end of the line.
     lifted = {name: own.pop(name) for name in list(own) if name not in fields_of(inner) or name == "by"}
-    if misplaced := given.keys() - fields_of(kind).keys() - fields_of(Manner).keys():
+    if misplaced := given.keys() - fields_of(kind).keys() - fields_of(RecordOptions).keys():
         option = min(misplaced).replace("_", "-")
         raise BadInput("bad_usage", "Put --{option} after the command that it is for.", option=option)
     return given | entry | lifted | {field.name: inner(**own)}
 
 
-def _check_required(kind: type[Declared], given: dict[str, Any]) -> None:
+def _check_required(kind: type[DeclaredCommand], given: dict[str, Any]) -> None:
     for name, field in fields_of(kind).items():
         if field.required and name not in given:
             raise BadInput("bad_usage", "{option} is missing.", option=flag_of(field))

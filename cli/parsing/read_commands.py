@@ -14,7 +14,7 @@ from projections.command_fields import (
     TENDED,
     UNSAFE,
     About,
-    Declared,
+    DeclaredCommand,
     Field,
 )
 from projections.engine.name_lookup import PARTY, Who
@@ -30,7 +30,7 @@ _During = Annotated[
 ]
 
 
-class MomentOptions(Declared, kw_only=True):
+class MomentOptions(DeclaredCommand, kw_only=True):
     """The options that choose a point in history: by game time, and by what had been recorded."""
 
     at: Annotated[str | None, Field("time", "Happened by", "As things stood at this game time.", "в", shared=True)] = (
@@ -85,11 +85,11 @@ class FilterOptions(MomentOptions, kw_only=True):
     everything: Annotated[bool, EVERYTHING] = False
 
 
-class Question(MomentOptions):
+class ReadCommand(MomentOptions):
     """A command that only reads, and that any surface may therefore run."""
 
 
-class JsonReadCommand(Question, kw_only=True):
+class JsonReadCommand(ReadCommand, kw_only=True):
     """A command that only reads, and takes `--json`."""
 
     as_json: AsJson = False
@@ -101,7 +101,7 @@ class Status(JsonReadCommand):
     who: Characters = PARTY
 
 
-class Log(FilterOptions, Question, kw_only=True):
+class Log(FilterOptions, ReadCommand, kw_only=True):
     command = "log"
     about = About(
         LOOKING,

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from cli.parsing.command_lookup import command_at
-from cli.parsing.invocation import Manner
+from cli.parsing.invocation import RecordOptions
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, matches, shortened
@@ -91,7 +91,7 @@ def _split_off_options(command: str, words: list[str]) -> tuple[list[str], list[
 
     From an unknown option on, all is left for the full command to read.
     """
-    flags = flags_of(command_at([command])[0], Manner)
+    flags = flags_of(command_at([command])[0], RecordOptions)
     free: list[str] = []
     options: list[str] = []
     source: list[str] = []

@@ -3,7 +3,17 @@
 from typing import Annotated
 
 from cli.parsing.read_commands import AsJson, FilterOptions
-from projections.command_fields import AUTHOR, CONSENT, CORRECTING, FILES, SCRIPTS, STARTING, About, Declared, Field
+from projections.command_fields import (
+    AUTHOR,
+    CONSENT,
+    CORRECTING,
+    FILES,
+    SCRIPTS,
+    STARTING,
+    About,
+    DeclaredCommand,
+    Field,
+)
 
 DryRun = Annotated[bool, Field("flag", "Preview", "Show what would happen, and write nothing.", "проба", shared=True)]
 
@@ -11,16 +21,16 @@ _File = Annotated[str, Field("file", "File")]
 _Overwrite = Annotated[bool, Field("flag", "Replace", "Replace the file if it exists.", "заменить")]
 
 
-class Tool(Declared):
+class TerminalCommand(DeclaredCommand):
     """A command that neither only reads nor is one request. The page does not run it as the terminal does."""
 
 
-class Demo(Tool):
+class Demo(TerminalCommand):
     command = "demo"
     about = About(STARTING, "Demo", "демо", "Make demo.campaign here, unless it exists, and show it.")
 
 
-class Play(Tool):
+class Play(TerminalCommand):
     command = "play"
     about = About(
         STARTING,
@@ -31,7 +41,7 @@ class Play(Tool):
     )
 
 
-class Serve(Tool):
+class Serve(TerminalCommand):
     command = "serve"
     about = About(STARTING, "The page", "страница", "Open the ledger as a page, with links for the players.")
     host: Annotated[
@@ -50,7 +60,7 @@ class Serve(Tool):
     no_browser: Annotated[bool, Field("flag", "No browser", "Only print the addresses.", "без-браузера")] = False
 
 
-class BulkCommand(Tool, kw_only=True):
+class BulkCommand(TerminalCommand, kw_only=True):
     """A command that records many entries from a file."""
 
     encoding: Annotated[
@@ -96,7 +106,7 @@ class Edit(BulkCommand):
     ] = ""
 
 
-class Export(FilterOptions, Tool):
+class Export(FilterOptions, TerminalCommand):
     command = "export"
     about = About(
         FILES,
@@ -149,7 +159,7 @@ class Import(BulkCommand):
     ] = ()
 
 
-class Backup(Tool):
+class Backup(TerminalCommand):
     command = "backup"
     about = About(
         FILES,
@@ -163,7 +173,7 @@ class Backup(Tool):
     overwrite: _Overwrite = False
 
 
-class Adopt(Tool):
+class Adopt(TerminalCommand):
     command = "adopt"
     about = About(
         SCRIPTS,

@@ -198,7 +198,7 @@ def dice_subject(character: CharacterStatus) -> QuestionSubject:
 
 
 def _character_subjects(status: Status) -> Iterator[tuple[QuestionSubject, CharacterStatus]]:
-    party = [c for c in status.characters.values() if c.present and c.life != "dead"]
+    party = [c for c in status.characters.values() if c.is_in_play]
     yield from ((dice_subject(c), c) for c in party if c.may_spend)
     for character in party:
         if character.days_behind:

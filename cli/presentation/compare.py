@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from cli.language import _, ngettext
 from cli.output import Line, Styled, aligned
+from cli.presentation.entry_effects import effect_lines
 from cli.presentation.json_rows import Json, entry_json, finding_json, step_json
 from cli.presentation.status_details import effects_on
 from cli.presentation.status_json import status_json
-from cli.presentation.steps_by_character import effect_lines
 from cli.presentation.words.entries import entry_text, rules_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import LIFE_NAMES, ability_name, amount_text, moment, period, rest_name, value_name

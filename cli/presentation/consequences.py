@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cli.language import _
 from cli.output import Line, Styled
 from cli.presentation.correction_impact import key_impact_texts
-from cli.presentation.steps_by_character import merged_columns
+from cli.presentation.entry_effects import merged_columns
 from cli.presentation.time_shifts import covered_line, shift_lines
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.findings import finding_lines

@@ -8,7 +8,7 @@ from cli.presentation.json_rows import Json, difference_json
 from cli.presentation.words.differences import difference_text
 from cli.presentation.words.entries import what_text
 from projections.campaign_info import CampaignInfo
-from projections.queries.correction_impact import Aftermath, Fate, Gap, Turn
+from projections.queries.correction_impact import CorrectionImpact, Fate, FateChange, TracedDifference
 from projections.queries.state_diff import Difference
 
 _FATES: dict[Fate, str] = {
@@ -20,19 +20,21 @@ _FATES: dict[Fate, str] = {
 _MOST_FOR_EACH = 6
 
 
-def aftermath_texts(story: Aftermath, info: CampaignInfo) -> dict[str, list[str]]:
+def impact_texts(story: CorrectionImpact, info: CampaignInfo) -> dict[str, list[str]]:
     """Every difference and every turn, by character key."""
     return _texts(_shown_gaps(story.gaps), story.turns, info)
 
 
-def key_impact_texts(story: Aftermath, info: CampaignInfo, today: Collection[Difference]) -> dict[str, list[str]]:
+def key_impact_texts(
+    story: CorrectionImpact, info: CampaignInfo, today: Collection[Difference]
+) -> dict[str, list[str]]:
     """By character key, what matters and `today` does not show: who falls or stays up, and what a `set` hides."""
     said_today = {gap.opened.entry for gap in story.gaps if gap.direct and not gap.closed and gap.difference in today}
     turns = [turn for turn in story.turns if turn.cause.entry not in said_today]
     return _texts([gap for gap in _shown_gaps(story.gaps) if gap.is_hidden], turns, info)
 
 
-def _texts(told: list[Gap], turns: list[Turn], info: CampaignInfo) -> dict[str, list[str]]:
+def _texts(told: list[TracedDifference], turns: list[FateChange], info: CampaignInfo) -> dict[str, list[str]]:
     groups: dict[tuple[str, int, str], list[str]] = {}
     for gap in told:
         key = gap.difference.who, gap.opened.entry, _ending(gap, info)
@@ -49,17 +51,17 @@ def _texts(told: list[Gap], turns: list[Turn], info: CampaignInfo) -> dict[str, 
     return texts
 
 
-def _shown_gaps(gaps: Iterable[Gap]) -> list[Gap]:
+def _shown_gaps(gaps: Iterable[TracedDifference]) -> list[TracedDifference]:
     """The differences to list. A later fall is left out, since it has a sentence of its own."""
     return [gap for gap in gaps if (gap.direct or gap.difference.value != "life") and not _only_comes_later(gap)]
 
 
-def _only_comes_later(gap: Gap) -> bool:
+def _only_comes_later(gap: TracedDifference) -> bool:
     """Whether a difference is only that a rest gives the same at its new end."""
     return bool(gap.closed and gap.closed.entry == gap.opened.entry and gap.closed.event.end > gap.closed.event.at)
 
 
-def _ending(gap: Gap, info: CampaignInfo) -> str:
+def _ending(gap: TracedDifference, info: CampaignInfo) -> str:
     if gap.closed is None:
         return ""
     if gap.closed.entry == gap.opened.entry:
@@ -71,7 +73,7 @@ def _ending(gap: Gap, info: CampaignInfo) -> str:
     )
 
 
-def impact_json(story: Aftermath | None, info: CampaignInfo) -> Json:
+def impact_json(story: CorrectionImpact | None, info: CampaignInfo) -> Json:
     return {
         "at_the_time": [
             difference_json(gap.difference, info)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from cli.language import _
 from cli.output import Line, Styled
+from cli.presentation.entry_effects import character_columns, effect_lines
 from cli.presentation.json_rows import Json, difference_json, entry_json, finding_json, step_json
-from cli.presentation.steps_by_character import columns, effect_lines
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text, who_text
 from cli.presentation.words.units import entry_period, moment, names
@@ -84,7 +84,7 @@ def diff_lines(diff: Diff) -> Iterator[Line]:
     for number, event, undone in diff.entries:
         yield ["  ", *_heading(number, event, info, [_("[undone]")] * undone + [_("[secret]")] * event.secret)]
     yield Styled(_("Then and now:") if diff.differences else _("No character differs today."), "bold")
-    yield from columns({key: [", ".join(own)] for key, own in by_character(diff.differences).items()}, info)
+    yield from character_columns({key: [", ".join(own)] for key, own in by_character(diff.differences).items()}, info)
     if diff.now_before != info.now:
         times = {"before": moment(diff.now_before, info), "after": moment(info.now, info)}
         yield "  " + _("Now: {before} -> {after}").format(**times)

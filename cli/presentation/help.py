@@ -6,8 +6,8 @@ from cli.language import _, language
 from cli.lines import command_line
 from cli.output import Line
 from cli.parsing.command_lookup import every_command, field_called
-from cli.parsing.invocation import Manner, Program
-from projections.command_fields import SCRIPTS, TOPICS, Declared, Field
+from cli.parsing.invocation import ProgramOptions, RecordOptions
+from projections.command_fields import SCRIPTS, TOPICS, DeclaredCommand, Field
 from projections.command_syntax.options import options_of, shape_of, spellings_of
 from projections.command_syntax.positional_arguments import usage_of
 from projections.requests import Request
@@ -20,7 +20,7 @@ _FIRST_EVENING = (
 _OPTIONS_FOR_SCRIPTS = ("meanwhile",)
 
 
-def help_lines(topic: type[Declared] | None, prefix: str, *, everything: bool = False) -> list[Line]:
+def help_lines(topic: type[DeclaredCommand] | None, prefix: str, *, everything: bool = False) -> list[Line]:
     page = HelpFormatter(max_width=_WIDEST)
     if topic:
         _command_page(page, topic, prefix)
@@ -29,8 +29,8 @@ def help_lines(topic: type[Declared] | None, prefix: str, *, everything: bool = 
     return [*page.getvalue().splitlines()]
 
 
-def options_shown(command: type[Declared]) -> list[Field]:
-    return options_of(command, Manner) if issubclass(command, Request) else options_of(command)
+def options_shown(command: type[DeclaredCommand]) -> list[Field]:
+    return options_of(command, RecordOptions) if issubclass(command, Request) else options_of(command)
 
 
 def option_term(field: Field) -> str:
@@ -38,13 +38,13 @@ def option_term(field: Field) -> str:
     return f"{', '.join(flags)} {shape_of(field)}".strip()
 
 
-def example_of(command: type[Declared]) -> str:
+def example_of(command: type[DeclaredCommand]) -> str:
     return command_line(command(**command.about.example)) if command.about.example else ""
 
 
 def _program_page(page: HelpFormatter, prefix: str, everything: bool) -> None:
     page.write_usage(prefix.strip(), "COMMAND ...", _("Usage:") + " ")
-    _paragraphs(page, [_(Program.about.summary)])
+    _paragraphs(page, [_(ProgramOptions.about.summary)])
     commands = every_command()
     if everything:
         for topic in TOPICS:
@@ -54,12 +54,12 @@ def _program_page(page: HelpFormatter, prefix: str, everything: bool) -> None:
             _section(page, _(topic), rows)
     else:
         _section(page, _("A first evening"), [_command_row(commands[name]) for name in _FIRST_EVENING])
-    _options(page, _("Before the command"), options_of(Program))
+    _options(page, _("Before the command"), options_of(ProgramOptions))
     more = [] if everything else [(prefix + _("help all"), _("List every command."))]
     _section(page, _("More"), [*more, (prefix + _("help COMMAND"), _("Explain one command."))])
 
 
-def _command_page(page: HelpFormatter, command: type[Declared], prefix: str) -> None:
+def _command_page(page: HelpFormatter, command: type[DeclaredCommand], prefix: str) -> None:
     about, example = command.about, example_of(command)
     page.write_usage(prefix + usage_of(command), "", _("Usage:") + " ")
     texts = [
@@ -92,7 +92,7 @@ def _section(page: HelpFormatter, title: str, rows: list[tuple[str, str]]) -> No
             page.write_dl(rows)
 
 
-def _command_row(command: type[Declared]) -> tuple[str, str]:
+def _command_row(command: type[DeclaredCommand]) -> tuple[str, str]:
     name = f"{command.command}, {command.about.russian}" if language.get() == "ru" else command.command
     return name, _(command.about.summary)
 

@@ -36,10 +36,10 @@ def next_die(campaign: Campaign, character: CharacterStatus) -> NextDie | None:
 def waste_warnings(campaign: Campaign, request: Request, holding_spares: list[CharacterStatus]) -> Iterator[str]:
     """Warns of the hit dice that a request would waste. Nothing for one that would be refused."""
     outcome = _preview_or_none(campaign, request) if holding_spares or isinstance(request, Spend) else None
-    return losses_in(outcome, holding_spares) if outcome else iter(())
+    return waste_warnings_of(outcome, holding_spares) if outcome else iter(())
 
 
-def losses_in(outcome: Outcome, holding_spares: list[CharacterStatus]) -> Iterator[str]:
+def waste_warnings_of(outcome: Outcome, holding_spares: list[CharacterStatus]) -> Iterator[str]:
     """Warns of the hit dice that an entry wastes, and of the spare ones that are lost with it."""
     event = outcome.event
     if wasted := [step for step in _healing(outcome) if step.data["stopped_by"] and step.after == step.before]:

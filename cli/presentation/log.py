@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from cli.language import _
 from cli.output import Line, Styled
+from cli.presentation.entry_effects import marked_findings
 from cli.presentation.json_rows import Json, entry_json
-from cli.presentation.steps_by_character import marked_findings
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import date, entry_clock, moment
 from ledger.clock import DAY

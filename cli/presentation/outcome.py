@@ -7,7 +7,7 @@ from cli.language import _
 from cli.lines import suggested
 from cli.output import Line, Styled
 from cli.parsing.read_commands import Reconcile
-from cli.presentation.steps_by_character import brief_effect_lines
+from cli.presentation.entry_effects import brief_effect_lines
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.remedies import Remedy
 from cli.presentation.words.units import (
@@ -23,7 +23,7 @@ from projections.outcome import Outcome
 from projections.requests import Amend
 
 if TYPE_CHECKING:
-    from projections.queries.follow_up_suggestions import Offer
+    from projections.queries.follow_up_suggestions import FollowUp
 
 
 def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iterator[Line]:
@@ -91,7 +91,7 @@ def _next_steps(outcome: Outcome, prefix: str) -> Iterator[Line]:
         yield [_("To look for the cause:"), " ", suggested(Reconcile(outcome.entry), prefix)]
 
 
-def types_offered(offers: "Iterable[Offer]") -> dict[str, Amend]:
+def types_offered(offers: "Iterable[FollowUp]") -> dict[str, Amend]:
     """Each damage type that is suggested for a hit, with the amendment that gives it."""
     amendments = (each.request for each in offers if each.code == "resisted")
     return {each.options["type"]: each for each in amendments if isinstance(each, Amend)}

@@ -8,8 +8,8 @@ from cli.language import N_, _, ngettext
 from cli.lines import command_line, suggested
 from cli.output import Line, Styled
 from cli.parsing.invocation import Record
+from cli.presentation.entry_effects import character_columns
 from cli.presentation.json_rows import finding_json
-from cli.presentation.steps_by_character import columns
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.steps import change_text
 from cli.presentation.words.units import (
@@ -31,7 +31,7 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.resource_names import SLOTS
 from projections.queries.plan import Plan
 from projections.queries.plan.recovery_needs import Needs
-from projections.queries.plan.rest_simulation import Gain, Preview
+from projections.queries.plan.rest_simulation import Gain, RestPreview
 from projections.queries.plan.search import Series, Stage
 
 _NEEDS = {
@@ -115,11 +115,11 @@ def _caution(text: str) -> Styled:
     return Styled(f"! {text}", "yellow")
 
 
-def _preview_lines(preview: Preview, info: CampaignInfo) -> Iterator[Line]:
+def _preview_lines(preview: RestPreview, info: CampaignInfo) -> Iterator[Line]:
     title = ", ".join([rest_name(preview.kind), duration(preview.minutes), *_without(preview.without)])
     yield Styled(f"  {title}", "bold")
     gains = {key: [text] for key, gain in preview.gains.items() if (text := _gain_text(gain, info))}
-    yield from (["  ", *line] for line in columns(gains, info))
+    yield from (["  ", *line] for line in character_columns(gains, info))
     if unchanged := [key for key in preview.gains if key not in gains]:
         yield Styled("    " + _("{names}: no change in health").format(names=names(unchanged, info)), "dim")
     yield from (Styled(f"    ! {text}", "yellow") for _finding, text in finding_lines(preview.findings, info))
@@ -234,7 +234,7 @@ def plan_json(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _preview_json(preview: Preview, info: CampaignInfo) -> dict[str, Any]:
+def _preview_json(preview: RestPreview, info: CampaignInfo) -> dict[str, Any]:
     return {
         "minutes": preview.minutes,
         "without": preview.without,

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from cli.language import _
 from cli.output import harmless
 from cli.presentation import status_details
-from cli.presentation.chronicle_text import circumstances
-from cli.presentation.narrative import Beat, Told, Weight
+from cli.presentation.chronicle.entries import place_and_supplies
+from cli.presentation.chronicle.summary import Importance, SummaryLine, SummarySection
 from cli.presentation.words.units import date, names
 from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
@@ -20,18 +20,18 @@ _FOR_THE_PARTY = 700
 _LONGEST_LINE = 400
 
 
-def recap_lines(heading: str, sections: list[Beat], party: Status) -> list[str]:
+def recap_lines(heading: str, sections: list[SummarySection], party: Status) -> list[str]:
     """A recap that fits one message. To fit, it drops details, then quiet hours, then fights in which nobody fell."""
     opening, closing = [_cut(heading, _LONGEST_LINE // 2)], _party_lines(party)
     room = MOST_CHARACTERS - _length(opening + closing)
     summary = [line for section in sections for line in _with_its_scene(section)]
     story = list(_story_lines(summary, party.info, details=True))
-    for least in Weight:
+    for least in Importance:
         if _length(story) <= room:
             break
         kept = [line for line in summary if line.weight >= least]
         story = list(_story_lines(kept, party.info, details=False))
-        if least > Weight.EVENT:
+        if least > Importance.EVENT:
             story.append(_totals_line(sections, party.info))
     while _length(story) > room:
         # The end is what the next session starts from.
@@ -39,12 +39,14 @@ def recap_lines(heading: str, sections: list[Beat], party: Status) -> list[str]:
     return [*opening, *(story or [_("Nothing has happened yet.")]), *closing]
 
 
-def _with_its_scene(section: Beat) -> list[Told]:
-    heading = [Told(Weight.FIGHT, section.rows[0].event.at, lead=f"[{section.scene}]")] if section.scene else []
+def _with_its_scene(section: SummarySection) -> list[SummaryLine]:
+    heading = (
+        [SummaryLine(Importance.FIGHT, section.rows[0].event.at, lead=f"[{section.scene}]")] if section.scene else []
+    )
     return heading + section.lines
 
 
-def _story_lines(summary: list[Told], info: CampaignInfo, *, details: bool) -> Iterator[str]:
+def _story_lines(summary: list[SummaryLine], info: CampaignInfo, *, details: bool) -> Iterator[str]:
     day = None
     for line in summary:
         parts = line.lead, line.words and f"“{line.words}”", line.text, line.details if details else ""
@@ -55,7 +57,7 @@ def _story_lines(summary: list[Told], info: CampaignInfo, *, details: bool) -> I
             yield _cut(f"- {text}", _LONGEST_LINE)
 
 
-def _totals_line(sections: list[Beat], info: CampaignInfo) -> str:
+def _totals_line(sections: list[SummarySection], info: CampaignInfo) -> str:
     fights = sum(bool(section.totals.damage) for section in sections)
     rests = sum(row.event.kind == "rest" for section in sections for row in section.rows)
     text = _("In all, fights: {fights}, rests: {rests}.").format(fights=fights, rests=rests)
@@ -69,7 +71,7 @@ def _party_lines(party: Status) -> list[str]:
     lines = [harmless(f"- {each.name}: {'; '.join(_state(each, party.info))}") for each in present]
     if _length(lines) > _FOR_THE_PARTY:
         lines = [_cut(", ".join(f"{each.name} {each.hp}/{each.max_hp}" for each in present), _FOR_THE_PARTY)]
-    lines += (_cut(text, _LONGEST_LINE // 4) for text in circumstances(party))
+    lines += (_cut(text, _LONGEST_LINE // 4) for text in place_and_supplies(party))
     return ["", _("How they stand:"), *lines] if present else []
 
 

@@ -8,7 +8,7 @@ from cli.lines import Suggested, suggested
 from cli.output import Line, Styled, aligned, filled, harmless, padded, width
 from cli.parsing.read_commands import Audit
 from cli.presentation import status_details
-from cli.presentation.words.units import SEVERAL, alike, die, duration, moment, party_or_names
+from cli.presentation.words.units import SEVERAL, die, duration, keys_by_text, moment, party_or_names
 from projections.queries.status import CharacterStatus, Status
 
 COLUMNS = 80
@@ -69,7 +69,7 @@ def party_lines(status: Status, prefix: str) -> Iterator[Line]:
         table.append(list(map(Styled, [cut(name, room), *cells], styles)))
     heading, *lines = aligned(table)
     alerts = {character.key: list(status_details.alert_lines(character, prefix)) for character, _cells in rows}
-    said = alike((key, alert) for key, own in alerts.items() for alert in own if isinstance(alert, str))
+    said = keys_by_text((key, alert) for key, own in alerts.items() for alert in own if isinstance(alert, str))
     shared = {alert: keys for alert, keys in said.items() if len(keys) >= SEVERAL}
     yield heading
     for (character, _cells), line in zip(rows, lines, strict=True):

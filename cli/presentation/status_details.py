@@ -13,10 +13,10 @@ from cli.presentation.words.units import (
     SEVERAL,
     SUPPLY_NAMES,
     ability_name,
-    alike,
     amount_text,
     dc_list,
     effect_name,
+    keys_by_text,
     lasting_text,
     moment,
     names,
@@ -174,10 +174,10 @@ def rest_text(rest: RestStatus, info: CampaignInfo) -> str:
 
 def party_rests(status: Status) -> dict[str, str]:
     """How each kind of rest stands, with names only where the party differs."""
-    party = [character for character in status.characters.values() if character.present and character.life != "dead"]
+    party = [character for character in status.characters.values() if character.is_in_play]
     summaries = {}
     for kind in status.info.rules.rests if party else ():
-        groups = alike((each.key, rest_text(each.rests[kind], status.info)) for each in party)
+        groups = keys_by_text((each.key, rest_text(each.rests[kind], status.info)) for each in party)
         labels = {text: names(keys, status.info) for text, keys in groups.items()}
         most = max(groups, key=lambda text: len(groups[text]))
         if len(groups[most]) >= SEVERAL:
@@ -190,7 +190,7 @@ def party_rests(status: Status) -> dict[str, str]:
 
 def dangers(status: Status) -> Iterator[str]:
     """What comes next if nothing is done, worst first."""
-    party = [c for c in status.characters.values() if c.present and c.life != "dead" and not c.days_behind]
+    party = [c for c in status.characters.values() if c.is_in_play and not c.days_behind]
     said = [(c.key, text) for c in party for text in _warnings(c, status.info)]
     # A sleep save is news in the last third of the way to it.
     near = [c for c in party if c.next_sleep_save and 2 * (c.next_sleep_save[0] - status.now) <= c.awake_minutes]
@@ -199,7 +199,7 @@ def dangers(status: Status) -> Iterator[str]:
         text = _("a DC {dc} save at {time}, unless they sleep")
         said += [(c.key, text.format(dc=soonest[1], time=moment(soonest[0], status.info))) for c in first]
         said += [(c.key, stakes(c)) for c in first if c.levels_at_stake > 1 and not c.saves_due]
-    return (f"{party_or_names(keys, status.now, status.info)}: {text}" for text, keys in alike(said).items())
+    return (f"{party_or_names(keys, status.now, status.info)}: {text}" for text, keys in keys_by_text(said).items())
 
 
 def _warnings(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
@@ -239,9 +239,7 @@ def place_lines(status: Status, prefix: str) -> Iterator[Line]:
     from cli.presentation.words.places import place_text
 
     info = status.info
-    unplaced = [
-        each.key for each in status.characters.values() if each.present and each.life != "dead" and not each.place
-    ]
+    unplaced = [each.key for each in status.characters.values() if each.is_in_play and not each.place]
     for place in status.places:
         text = place_text(place.name, place.safe, place.board, place.watch, place.in_armor, info)
         text += secret_mark(place.secret)

@@ -10,13 +10,13 @@ from cli.presentation.words.units import duration, entry_list, moment, names
 from ledger.events import Event
 from ledger.name_matching import shortened
 from projections.campaign_info import CampaignInfo
-from projections.queries.time_shift_summary import Movement
+from projections.queries.time_shift_summary import TimeShiftSummary
 
 _MOST_LISTED = 3
 _MOST_NUMBERS = 10
 
 
-def shift_lines(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
+def shift_lines(movement: TimeShiftSummary, info: CampaignInfo) -> Iterator[Line]:
     if movement.minutes:
         yield from _how_far_it_reaches(movement, info)
     for old, new in movement.resized[:_MOST_LISTED]:
@@ -32,7 +32,7 @@ def shift_lines(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
         yield Styled("  " + _("Other entries that were pushed past their times: {count}.").format(count=more), "yellow")
 
 
-def _how_far_it_reaches(movement: Movement, info: CampaignInfo) -> Iterator[Line]:
+def _how_far_it_reaches(movement: TimeShiftSummary, info: CampaignInfo) -> Iterator[Line]:
     shift = _later_or_earlier(movement.minutes)
     if movement.until is None:
         yield _("Everything after it is now {shift}.").format(shift=shift)
@@ -64,7 +64,7 @@ def covered_line(covered: list[tuple[int, Event]]) -> Line:
     )
 
 
-def shift_json(movement: Movement | None) -> Json | None:
+def shift_json(movement: TimeShiftSummary | None) -> Json | None:
     if movement is None:
         return None
     return {

@@ -8,10 +8,10 @@ from cli.output import Line, Styled, aligned
 from cli.parsing.terminal_commands import Adopt
 from cli.presentation.audit import side_effects
 from cli.presentation.compare import party_table, problem_lines
-from cli.presentation.correction_impact import aftermath_texts, impact_json
+from cli.presentation.correction_impact import impact_json, impact_texts
+from cli.presentation.entry_effects import character_columns
 from cli.presentation.json_rows import Json, finding_json
 from cli.presentation.status_json import status_json
-from cli.presentation.steps_by_character import columns
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import moment
 from cli.version_syntax import account_line
@@ -43,8 +43,8 @@ def dispute_lines(dispute: Dispute, prefix: str) -> Iterator[Line]:
         own, story = version.today.info, version.aftermath
         text = _("Account {number}: {commands}").format(number=number, commands=account_line(version.requests))
         yield Styled(text, "bold")
-        texts = aftermath_texts(story, own) if story else {}
-        yield from columns(texts, own) if texts else ["  " + _("It never parts from the record.")]
+        texts = impact_texts(story, own) if story else {}
+        yield from character_columns(texts, own) if texts else ["  " + _("It never parts from the record.")]
         if story and story.cut:
             yield "  " + _("It was followed for {count} entries, and still differed there.").format(
                 count=MOST_ENTRIES_FOLLOWED

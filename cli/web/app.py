@@ -12,8 +12,8 @@ from cli.web.access.key_gate import LINK
 from cli.web.access.network_sharing import NetworkSharing
 from cli.web.access.sockets import FORM_BYTES, UPLOAD_BYTES
 from cli.web.database import Role
-from cli.web.home.campaign_folder import Shelf
-from cli.web.open_campaign import Game
+from cli.web.home.campaign_folder import CampaignFolders
+from cli.web.open_campaign import OpenCampaign
 from cli.web.player.allowed_requests import NotAllowed
 from cli.web.preferences import language_for, preference
 from cli.web.rendering import THEMES, rendered, response_of
@@ -53,19 +53,19 @@ def shared_style() -> Response:
     return send_file(STYLE, "text/css")
 
 
-def gm_app(opened: Game, network: NetworkSharing, folders: Shelf) -> Flask:
+def gm_app(opened: OpenCampaign, network: NetworkSharing, folders: CampaignFolders) -> Flask:
     """The GM's site."""
     routes = [table, views, gm, command_line, disputes, edit_text, imports, exports]
     routes += [player_links, player_requests, first_run]
     return _application("gm", GmSite(opened, network, folders), [each.blueprint for each in routes])
 
 
-def shared_view_app(opened: Game) -> Flask:
+def shared_view_app(opened: OpenCampaign) -> Flask:
     """The site that all the players share. It only shows."""
     return _application("shared", CampaignSite(opened, players=True), [table.blueprint, views.blueprint])
 
 
-def own_app(opened: Game) -> Flask:
+def player_app(opened: OpenCampaign) -> Flask:
     """The site of a player's own link, which has their page in place of the table."""
     return _application("own", CampaignSite(opened, players=True), [player.blueprint, views.blueprint])
 

@@ -74,7 +74,7 @@ class WaitingRow(NamedTuple):
     head_hash: str | None
 
 
-class Keyring:
+class PageDatabase:
     """The connection to the page's database, shared by all threads. Without a file, it is kept in memory."""
 
     def __init__(self, file: Path | None = None) -> None:

@@ -1,7 +1,7 @@
 """A campaign that the page has open."""
 
 from cli.web.change_notifier import ChangeNotifier
-from cli.web.database import Keyring, Link, Role, place_of
+from cli.web.database import Link, PageDatabase, Role, place_of
 from cli.web.folder_watcher import FolderWatcher
 from cli.web.lru_store import LruStore
 from cli.web.player.approval_queue import ApprovalQueue
@@ -11,13 +11,13 @@ from projections.campaign import Campaign
 _FRAGMENTS_KEPT = 200
 
 
-class Game:
+class OpenCampaign:
     """A campaign that is being served, with what its sites share.
 
     Its `place` holds its first entry's hash, so a later campaign in the same file inherits none of its links.
     """
 
-    def __init__(self, campaign: Campaign, database: Keyring) -> None:
+    def __init__(self, campaign: Campaign, database: PageDatabase) -> None:
         self.campaign = IdempotentCampaign(campaign, database)
         self.database = database
         self.notifier = ChangeNotifier(campaign)

@@ -31,7 +31,7 @@ from cli.web.forms.current_values import effect_begun_by
 from cli.web.forms.request_form import kinds_of_entry, menu, requests_with_forms
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import Declared
+from projections.command_fields import DeclaredCommand
 from projections.engine.damage_types import SPELLINGS
 
 THEMES = ("auto", "light", "dark")
@@ -170,7 +170,7 @@ def _suggestion(command: Command) -> Markup:
     if isinstance(command, Reconcile):
         link = Markup('<a class="button small" href="{}">{}</a>')
         return link.format(address(f"panel/reconcile/{quote(str(command.claim), safe='')}"), _("Find the cause"))
-    can_run = isinstance(command, Help | Adopt) or (isinstance(command, Declared) and is_allowed(command))
+    can_run = isinstance(command, Help | Adopt) or (isinstance(command, DeclaredCommand) and is_allowed(command))
     return command_button([command], style="command small") if can_run else escape(sentence([command]))
 
 

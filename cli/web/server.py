@@ -14,10 +14,10 @@ from cli.language import _
 from cli.output import Line, Styled, say
 from cli.web.access.network_sharing import NetworkSharing
 from cli.web.access.sockets import UPLOAD_BYTES, endpoint_of, listen, server_of
-from cli.web.database import Keyring, database_file
+from cli.web.database import PageDatabase, database_file
 from cli.web.forms.button_commands import sign_with
 from cli.web.home.backups import backing_up
-from cli.web.home.campaign_folder import Shelf
+from cli.web.home.campaign_folder import CampaignFolders
 from cli.web.home.relocation import finish_moves
 from cli.web.rendering import compile_templates
 from cli.web.replies.errors import reasons
@@ -29,7 +29,9 @@ from projections.campaign import Campaign
 _SWITCH_SECONDS = 0.0005
 
 
-def serve(folders: Shelf, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool) -> None:
+def serve(
+    folders: CampaignFolders, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool
+) -> None:
     """Serves the page. Without a campaign, it begins at the start page. Returns when the GM presses Ctrl+C."""
     if folders.is_current_folder and not folders.named and any(map(folders.is_in_documents, folders.campaigns())):
         # The one in this folder is then not the GM's only campaign.
@@ -76,12 +78,12 @@ def serve(folders: Shelf, campaign: Campaign | None, host: str | None, port: int
             server.run()
 
 
-def _open_database() -> tuple[Keyring, list[str]]:
+def _open_database() -> tuple[PageDatabase, list[str]]:
     try:
-        return Keyring(database_file()), []
+        return PageDatabase(database_file()), []
     except (OSError, sqlite3.Error) as error:
         text = _("These links last only until the page is stopped, since {path} cannot be used: {reason}.")
-        return Keyring(), [text.format(path=database_file(), reason=getattr(error, "strerror", error))]
+        return PageDatabase(), [text.format(path=database_file(), reason=getattr(error, "strerror", error))]
 
 
 def _announce(key: str, network: NetworkSharing) -> None:

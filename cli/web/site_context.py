@@ -6,9 +6,9 @@ from typing import TypeVar
 from flask import current_app
 
 from cli.web.access.network_sharing import NetworkSharing
-from cli.web.home.campaign_folder import Shelf
+from cli.web.home.campaign_folder import CampaignFolders
 from cli.web.lru_store import LruStore
-from cli.web.open_campaign import Game
+from cli.web.open_campaign import OpenCampaign
 from cli.web.player.gm_notices import GmNotices
 from cli.web.recording.submissions import Submissions
 from cli.web.replies.reply import Reply
@@ -27,7 +27,7 @@ _REDIRECTS_KEPT = 20
 class CampaignSite:
     """A site that shows one campaign. With `players`, its views are given no secrets."""
 
-    def __init__(self, opened: Game, *, players: bool) -> None:
+    def __init__(self, opened: OpenCampaign, *, players: bool) -> None:
         self.opened = opened
         self.views = ViewCache(opened.campaign, opened.notifier, players=players)
         # By request id, for a request that is sent again.
@@ -37,7 +37,7 @@ class CampaignSite:
 class GmSite(CampaignSite):
     """The GM's site, which also records anything, and hands out links."""
 
-    def __init__(self, opened: Game, network: NetworkSharing, folders: Shelf) -> None:
+    def __init__(self, opened: OpenCampaign, network: NetworkSharing, folders: CampaignFolders) -> None:
         super().__init__(opened, players=False)
         self.network = network
         self.folders = folders
@@ -51,7 +51,10 @@ class StartSite:
     """The start page, which lists, creates, opens and moves campaigns."""
 
     def __init__(
-        self, folders: Shelf, open_campaign: Callable[[Campaign], Game], move: Callable[[Campaign], None]
+        self,
+        folders: CampaignFolders,
+        open_campaign: Callable[[Campaign], OpenCampaign],
+        move: Callable[[Campaign], None],
     ) -> None:
         self.folders = folders
         self.open_campaign = open_campaign

@@ -7,11 +7,11 @@ from wsgiref.types import WSGIApplication
 from cli.web.access.key_gate import KeyGate
 from cli.web.access.network_sharing import NetworkSharing
 from cli.web.access.sockets import Endpoint
-from cli.web.app import gm_app, own_app, shared_view_app, start_app
-from cli.web.database import Keyring, Link, place_of
+from cli.web.app import gm_app, player_app, shared_view_app, start_app
+from cli.web.database import Link, PageDatabase, place_of
 from cli.web.home import relocation
-from cli.web.home.campaign_folder import Shelf
-from cli.web.open_campaign import Game
+from cli.web.home.campaign_folder import CampaignFolders
+from cli.web.open_campaign import OpenCampaign
 from cli.web.site_context import StartSite
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
@@ -20,17 +20,17 @@ from projections.campaign import Campaign
 class SiteRegistry:
     """Keeps the open campaigns and their sites, and finds the site for a key."""
 
-    def __init__(self, folders: Shelf, database: Keyring, endpoint: Endpoint) -> None:
+    def __init__(self, folders: CampaignFolders, database: PageDatabase, endpoint: Endpoint) -> None:
         self.database, self._folders = database, folders
         self.gate = KeyGate(endpoint, self.site_for)
         self.network = NetworkSharing(endpoint, database, folders.place, self.players_gate)
-        self._open: dict[str, Game] = {}
+        self._open: dict[str, OpenCampaign] = {}
         start = start_app(StartSite(folders, self.open, self.move))
         self._sites: dict[tuple[str, str], WSGIApplication] = {(folders.place, "start"): start}
         self._lock = RLock()
 
     @property
-    def open_campaigns(self) -> list[Game]:
+    def open_campaigns(self) -> list[OpenCampaign]:
         return list(self._open.values())
 
     def players_gate(self, endpoint: Endpoint) -> KeyGate:
@@ -51,14 +51,14 @@ class SiteRegistry:
             if self._folders.named and place_of(self._folders.named.path) == old:
                 self._folders.named = moved
 
-    def open(self, campaign: Campaign) -> Game:
+    def open(self, campaign: Campaign) -> OpenCampaign:
         """Starts to serve a campaign, unless it is being served already."""
-        opened = Game(campaign, self.database)
+        opened = OpenCampaign(campaign, self.database)
         with self._lock:
             if opened.place not in self._open:
                 self._sites[opened.place, "gm"] = gm_app(opened, self.network, self._folders)
                 self._sites[opened.place, "shared"] = shared_view_app(opened)
-                self._sites[opened.place, "own"] = own_app(opened)
+                self._sites[opened.place, "own"] = player_app(opened)
             return self._open.setdefault(opened.place, opened)
 
     def _find_site(self, key: str) -> tuple[Link, WSGIApplication | None] | None:

@@ -12,7 +12,7 @@ from ledger.calendars.reader_helpers import (
     LeapRule,
     ListedMonth,
     Name,
-    Part,
+    PartialExport,
     Time,
     calendar_of,
     first_day,
@@ -21,44 +21,44 @@ from ledger.calendars.reader_helpers import (
 from ledger.errors import BadInput
 
 
-class _Month(Part, frozen=True):
+class _Month(PartialExport, frozen=True):
     days: int
     name: Name = ""
     leap_days: int | None = None
     type: str | None = None
 
 
-class _Months(Part, frozen=True):
+class _Months(PartialExport, frozen=True):
     values: dict[str, _Month] | Few[_Month] = msgspec.field(default_factory=list)
 
 
-class _LeapYear(Part, frozen=True):
+class _LeapYear(PartialExport, frozen=True):
     leap_start: int | None = None
     leap_interval: int | None = None
 
 
-class _Years(Part, frozen=True):
+class _Years(PartialExport, frozen=True):
     year_zero: int = 0
     leap_year: _LeapYear | None = None
 
 
-class _LeapYearConfig(Part, frozen=True):
+class _LeapYearConfig(PartialExport, frozen=True):
     rule: Literal["", "none", "simple", "gregorian", "custom"] = "none"
     interval: int | None = None
     start: int | None = None
     pattern: str | None = None
 
 
-class _Days(Part, frozen=True):
+class _Days(PartialExport, frozen=True):
     hours_per_day: int = 24
     minutes_per_hour: int = 60
 
 
-class _Era(Part, frozen=True):
+class _Era(PartialExport, frozen=True):
     abbreviation: Name = ""
 
 
-class _CurrentDate(Part, frozen=True):
+class _CurrentDate(PartialExport, frozen=True):
     year: int
     month: int
     day_of_month: int | None = None
@@ -66,7 +66,7 @@ class _CurrentDate(Part, frozen=True):
     day: int = 1
 
 
-class _Definition(Part, frozen=True):
+class _Definition(PartialExport, frozen=True):
     months: _Months
     name: Name = ""
     years: _Years = _Years()

@@ -22,11 +22,11 @@ Name = Annotated[str, msgspec.Meta(max_length=MAX_NAME_LENGTH)]
 Few = Annotated[list[T], msgspec.Meta(max_length=MAX_MONTHS)]
 
 
-class Part(msgspec.Struct, frozen=True, rename="camel"):
+class PartialExport(msgspec.Struct, frozen=True, rename="camel"):
     """The base of the structs that read a few fields out of another tool's large export."""
 
 
-class Time(Part, frozen=True):
+class Time(PartialExport, frozen=True):
     hours_in_day: int = 24
     minutes_in_hour: int = 60
 

@@ -7,20 +7,29 @@ from typing import Literal
 import msgspec
 
 from ledger.calendars.calendar import Calendar
-from ledger.calendars.reader_helpers import Few, LeapRule, ListedMonth, Name, Part, Time, calendar_of, first_day
+from ledger.calendars.reader_helpers import (
+    Few,
+    LeapRule,
+    ListedMonth,
+    Name,
+    PartialExport,
+    Time,
+    calendar_of,
+    first_day,
+)
 
 
-class _Translation(Part, frozen=True):
+class _Translation(PartialExport, frozen=True):
     label: Name = ""
 
 
-class _Year(Part, frozen=True):
+class _Year(PartialExport, frozen=True):
     current_year: int = 1
     prefix: Name = ""
     suffix: Name = ""
 
 
-class _LeapYear(Part, frozen=True):
+class _LeapYear(PartialExport, frozen=True):
     """A file's leap rule. The module fills whatever is missing from its Gregorian calendar."""
 
     rule: Literal["none", "gregorian", "custom"] = "gregorian"
@@ -30,12 +39,12 @@ class _LeapYear(Part, frozen=True):
     extra_days: int = 1
 
 
-class _Month(Part, frozen=True):
+class _Month(PartialExport, frozen=True):
     name: Name
     days: int
 
 
-class _Intercalary(Part, frozen=True):
+class _Intercalary(PartialExport, frozen=True):
     name: Name
     days: int = 1
     before: Name | None = None
@@ -47,7 +56,7 @@ class _Intercalary(Part, frozen=True):
         return ListedMonth(self.name, 0 if self.leap_year_only else self.days, self.days, festival=True)
 
 
-class _Definition(Part, frozen=True):
+class _Definition(PartialExport, frozen=True):
     months: Few[_Month]
     translations: dict[str, _Translation] = msgspec.field(default_factory=dict)
     year: _Year = _Year()

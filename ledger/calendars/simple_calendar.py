@@ -6,11 +6,21 @@ from typing import Literal
 import msgspec
 
 from ledger.calendars.calendar import Calendar, Date
-from ledger.calendars.reader_helpers import Few, LeapRule, ListedMonth, Name, Part, Time, calendar_of, first_day, tidy
+from ledger.calendars.reader_helpers import (
+    Few,
+    LeapRule,
+    ListedMonth,
+    Name,
+    PartialExport,
+    Time,
+    calendar_of,
+    first_day,
+    tidy,
+)
 from ledger.errors import BadInput
 
 
-class _Month(Part, frozen=True):
+class _Month(PartialExport, frozen=True):
     name: Name
     number_of_days: int
     number_of_leap_year_days: int | None = None
@@ -18,25 +28,25 @@ class _Month(Part, frozen=True):
     intercalary: bool = False
 
 
-class _LeapYear(Part, frozen=True):
+class _LeapYear(PartialExport, frozen=True):
     rule: Literal["none", "gregorian", "custom"] = "none"
     custom_mod: int | None = None
     starting_year: int | None = None
 
 
-class _CurrentDate(Part, frozen=True):
+class _CurrentDate(PartialExport, frozen=True):
     year: int
     month: int
     day: int
 
 
-class _Year(Part, frozen=True):
+class _Year(PartialExport, frozen=True):
     numeric_representation: int = 1
     prefix: Name = ""
     postfix: Name = ""
 
 
-class _Definition(Part, frozen=True):
+class _Definition(PartialExport, frozen=True):
     months: Few[_Month]
     name: Name = ""
     leap_year: _LeapYear = _LeapYear()

@@ -70,7 +70,7 @@ class _JoinedDatastore(PostgresDatastore):
         """Registers the types that the recorder's insert needs."""
 
 
-class Session:
+class ServerConnection:
     """One connection to the server, and the statements that are run on it."""
 
     def __init__(self, address: Address) -> None:
@@ -164,10 +164,10 @@ class Server:
 
     def __init__(self, address: Address) -> None:
         self._address = address
-        self._idle: list[Session] = []
+        self._idle: list[ServerConnection] = []
 
     @contextmanager
-    def transaction(self) -> Iterator[Session]:
+    def transaction(self) -> Iterator[ServerConnection]:
         """Opens a transaction, which is rolled back unless the caller commits."""
         try:
             session = self._begun()
@@ -185,7 +185,7 @@ class Server:
             self._idle.append(session)
 
     def commit(
-        self, session: Session, stream: str, stored: Iterator[Stored], last: Stored, header: bytes | None
+        self, session: ServerConnection, stream: str, stored: Iterator[Stored], last: Stored, header: bytes | None
     ) -> None:
         """Stores new entries and commits.
 
@@ -216,14 +216,14 @@ class Server:
                 number=last[0],
             ) from None
 
-    def _begun(self) -> Session:
+    def _begun(self) -> ServerConnection:
         # A kept connection may have been dropped since.
         with suppress(IndexError):
             while True:
                 with suppress(psycopg.Error):
                     (session := self._idle.pop()).begin()
                     return session
-        (session := Session(self._address)).begin()
+        (session := ServerConnection(self._address)).begin()
         return session
 
     def _failure(self, error: psycopg.Error) -> StorageError:

@@ -19,7 +19,7 @@ from ledger.store.postgres_format_version import with_header
 from ledger.store.sqlite_file import FileStore
 
 try:
-    from ledger.store.postgres import Server, Session
+    from ledger.store.postgres import Server, ServerConnection
 except ImportError as missing:
     raise StorageError(
         "no_driver",
@@ -118,7 +118,7 @@ class SharedStore:
             self._set_mirror_aside()
 
     @contextmanager
-    def _locked(self) -> Iterator[Session]:
+    def _locked(self) -> Iterator[ServerConnection]:
         """A transaction that holds the campaign's lock.
 
         Writers take turns, as they do on a file. So do those who change a mirror.
@@ -128,7 +128,7 @@ class SharedStore:
             session.lock(f"campaign {caseless(name)}")
             yield session
 
-    def _send(self, session: Session, entries: Entries, known: int) -> None:
+    def _send(self, session: ServerConnection, entries: Entries, known: int) -> None:
         if (head := entries.head) > known:
             last = next(entries.stored(head, head))
             _, _, first = next(entries.stored(1, 1))
@@ -136,7 +136,7 @@ class SharedStore:
             stored = entries.stored(known + 1, head)
             self._server.commit(session, self.name, stored, last, None if header == first else header)
 
-    def _follow(self, session: Session) -> None:
+    def _follow(self, session: ServerConnection) -> None:
         last = session.last(self.name)
         if last is None:
             raise sqlite_errors.missing(self)

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ledger.clock import duration_text, time_text
-from projections.command_fields import Declared, Field, fields_of
+from projections.command_fields import DeclaredCommand, Field, fields_of
 from projections.command_syntax.options import flag_of, spellings_of
 from projections.command_syntax.positional_arguments import arguments_of
 from projections.command_syntax.request_lookup import request_field
 from projections.command_syntax.tokenizer import quoted
 
 
-def line_of(command: Declared) -> str:
+def line_of(command: DeclaredCommand) -> str:
     """The command as one line, with quotes where they are needed."""
     return " ".join(map(quoted, command_words(command)))
 
 
-def command_words(command: Declared) -> list[str]:
+def command_words(command: DeclaredCommand) -> list[str]:
     """The command's name, arguments and options, without quotes."""
     kind = type(command)
     ordered, endless = arguments_of(kind)
@@ -24,7 +24,7 @@ def command_words(command: Declared) -> list[str]:
     options = option_words(command)
     for name, field in fields_of(kind).items():
         value = getattr(command, name)
-        if isinstance(value, Declared):
+        if isinstance(value, DeclaredCommand):
             return [*kind.command.split(), *options, *arguments, *command_words(value)]
         if field.kind == "request":
             options += _changed_options(getattr(command, "options", {}))
@@ -35,7 +35,7 @@ def command_words(command: Declared) -> list[str]:
     return [*kind.command.split(), *arguments, *options]
 
 
-def option_words(command: Declared) -> list[str]:
+def option_words(command: DeclaredCommand) -> list[str]:
     words = []
     for name, field in fields_of(type(command)).items():
         value = getattr(command, name)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, nearest, shortened
-from projections.command_fields import Declared, Field, fields_of
+from projections.command_fields import DeclaredCommand, Field, fields_of
 
 if TYPE_CHECKING:
     import click
@@ -49,7 +49,7 @@ def shape_of(field: Field) -> str:
     return field.shape or choices or _SHAPES.get(field.kind, field.kind.upper())
 
 
-def options_of(*commands: type[Declared]) -> list[Field]:
+def options_of(*commands: type[DeclaredCommand]) -> list[Field]:
     """The fields that are given by name. Those of the later commands ride along with the first."""
     return [
         *(field for kind in commands for name, field in fields_of(kind).items() if name not in kind.about.arguments),
@@ -58,7 +58,7 @@ def options_of(*commands: type[Declared]) -> list[Field]:
 
 
 @cache
-def flags_of(*commands: type[Declared]) -> dict[str, Field]:
+def flags_of(*commands: type[DeclaredCommand]) -> dict[str, Field]:
     flags = {caseless(flag): field for field in reversed(options_of(*commands)) for flag in spellings_of(field)}
     headings = {
         f"--{caseless(heading).replace(' ', '-')}": field
@@ -92,7 +92,7 @@ def with_whole_times(words: Sequence[str], flags: Mapping[str, Field]) -> list[s
 
 
 def read_options(
-    words: Sequence[str], *commands: type[Declared], leading_only: bool = False
+    words: Sequence[str], *commands: type[DeclaredCommand], leading_only: bool = False
 ) -> tuple[dict[str, Any], list[str]]:
     """The value of each option that is given, and the other words. With `leading_only`, options stop at those."""
     if not any(word.startswith("-") for word in (words[:1] if leading_only else words)):
@@ -120,7 +120,7 @@ def read_options(
 
 
 @lru_cache(maxsize=256)
-def _click_command(commands: tuple[type[Declared], ...], used: frozenset[str]) -> "click.Command":
+def _click_command(commands: tuple[type[DeclaredCommand], ...], used: frozenset[str]) -> "click.Command":
     import click
 
     flags, options = flags_of(*commands), []

@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.errors import BadInput
 from ledger.name_matching import shortened
-from projections.command_fields import Declared, Field, fields_of
+from projections.command_fields import DeclaredCommand, Field, fields_of
 from projections.command_syntax.options import shape_of
 from projections.command_syntax.tokenizer import Quoted
 
@@ -15,7 +15,7 @@ _SEVERAL = ("words", "values", "files", "request")
 
 
 @cache
-def arguments_of(command: type[Declared]) -> tuple[tuple[Field, ...], Field | None]:
+def arguments_of(command: type[DeclaredCommand]) -> tuple[tuple[Field, ...], Field | None]:
     """Its arguments, and the one among them that takes any number of words."""
     fields = tuple(fields_of(command)[name] for name in command.about.arguments)
     if _goes_on_after_amount(fields):
@@ -56,14 +56,14 @@ def _amount_at(words: Sequence[str]) -> int:
     return next(starts, len(words) - 1)
 
 
-def usage_of(command: type[Declared]) -> str:
+def usage_of(command: type[DeclaredCommand]) -> str:
     shapes = [
         (shape_of(field) + "..." * (field.kind in _SEVERAL), field.required) for field in arguments_of(command)[0]
     ]
     return " ".join([command.command, *(shape if required else f"[{shape}]" for shape, required in shapes)])
 
 
-def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, Any]:
+def read_arguments(command: type[DeclaredCommand], words: Sequence[str]) -> dict[str, Any]:
     """The values of a command's arguments, from the words of a line that are no options."""
     fields = arguments_of(command)[0]
     given: dict[str, Any] = {}
@@ -75,7 +75,7 @@ def read_arguments(command: type[Declared], words: Sequence[str]) -> dict[str, A
 
 
 def words_by_argument(
-    command: type[Declared], words: Sequence[str], already_given: Container[str] = ()
+    command: type[DeclaredCommand], words: Sequence[str], already_given: Container[str] = ()
 ) -> list[tuple[Field, Sequence[str]]]:
     """Shares words out, in order, among the arguments that are still open. Refuses too few, and too many."""
     arguments, endless = arguments_of(command)

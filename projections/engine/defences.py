@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ledger import events
-from ledger.events import Terms
+from ledger.events import EffectTerms
 from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.state import Character
@@ -15,7 +15,7 @@ def types_defended(characters: Iterable[Character]) -> list[str]:
     return list(dict.fromkeys(kind for types in lists for kind in types))
 
 
-def defences_of(holder: Character | Terms | events.Sheet | events.Effect) -> Iterator[list[str]]:
+def defences_of(holder: Character | EffectTerms | events.Sheet | events.Effect) -> Iterator[list[str]]:
     """The types of each defence that names some. A character has those of their running effects too."""
     for defence in DEFENCES:
         if types := [caseless(kind) for kind in getattr(holder, defence) or () if caseless(kind) != EVERY_TYPE]:

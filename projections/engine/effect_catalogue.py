@@ -5,14 +5,14 @@ from pathlib import Path
 
 from msgspec import convert
 
-from ledger.events import Formula, Terms
+from ledger.events import EffectTerms, Formula
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
 
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
-_FORMULAS = [name for name, kind in Terms.__annotations__.items() if kind is Formula]
+_FORMULAS = [name for name, kind in EffectTerms.__annotations__.items() if kind is Formula]
 
 
 def catalogue(rules: RuleSet) -> dict[str, KnownEffect]:
@@ -36,7 +36,7 @@ def russian_name(name: str, rules: RuleSet | None) -> str:
     return next((table[name].russian for table in tables if name in table), "") or name
 
 
-def takes_amount(terms: Terms) -> bool:
+def takes_amount(terms: EffectTerms) -> bool:
     return any(mentions(getattr(terms, name), "amount") for name in _FORMULAS if name != "default_amount")
 
 

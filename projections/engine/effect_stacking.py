@@ -11,7 +11,7 @@ from projections.engine.rules.formulas import evaluate, mentions
 from projections.engine.state import Character, Effect
 
 
-def worked_out(formula: str, character: Character, effect: Effect, **of_a_die: int) -> int:
+def effect_formula_value(formula: str, character: Character, effect: Effect, **of_a_die: int) -> int:
     if not formula:
         return 0
     if formula == "amount":
@@ -29,7 +29,7 @@ def by_name(effects: Iterable[Effect]) -> list[list[Effect]]:
     return [sorted(group, key=_strength, reverse=True) for group in groups.values()]
 
 
-def called(character: Character, name: str) -> list[Effect]:
+def effects_named(character: Character, name: str) -> list[Effect]:
     return [effect for effect in character.effects if caseless(effect.name) == caseless(name)]
 
 
@@ -53,8 +53,8 @@ def shifts_of_maximum(character: Character) -> list[tuple[str, int]]:
     for group in by_name(character.effects):
         if len(group) == 1 and not (group[0].terms.max_bonus or group[0].terms.max_penalty):
             continue
-        bonus = max(worked_out(effect.terms.max_bonus, character, effect) for effect in group)
-        penalty = max(worked_out(effect.terms.max_penalty, character, effect) for effect in group)
+        bonus = max(effect_formula_value(effect.terms.max_bonus, character, effect) for effect in group)
+        penalty = max(effect_formula_value(effect.terms.max_penalty, character, effect) for effect in group)
         shifts += [(group[0].name, shift) for shift in (bonus, -penalty) if shift]
     if gained := character.con - modifier_of(character.con_score - character.con_bonus):
         name = next((effect.name for effect in character.effects if effect.terms.constitution), "")
@@ -66,7 +66,7 @@ def set_constitution(character: Character, own_score: int) -> None:
     """Sets their Constitution from their own score and their effects."""
     character.con_score, character.con = own_score, modifier_of(own_score)
     for effect, *_weaker in by_name(each for each in character.effects if each.terms.constitution):
-        score = worked_out(effect.terms.constitution, character, effect)
+        score = effect_formula_value(effect.terms.constitution, character, effect)
         character.con_score = max(min(score, limits.ABILITY_SCORE), 1)
         character.con = modifier_of(character.con_score)
     character.con_bonus = character.con_score - own_score
@@ -83,7 +83,9 @@ def die_healing(character: Character, healed: int, con: int, faces: int) -> tupl
     acting = [group[0] for group in by_name(acting)]
     # One that replaces the roll goes before one that builds on it.
     for effect in sorted(acting, key=lambda effect: mentions(effect.terms.die_heals, "roll")):
-        healed = worked_out(effect.terms.die_heals, character, effect, con=con, roll=healed - con, faces=faces)
+        healed = effect_formula_value(
+            effect.terms.die_heals, character, effect, con=con, roll=healed - con, faces=faces
+        )
     return healed, [effect.name for effect in acting]
 
 

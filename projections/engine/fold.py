@@ -10,7 +10,7 @@ from ledger.events import Event, Routine
 from ledger.game_order import OPENING
 from projections.engine import mechanics
 from projections.engine.handler_registry import FOR_CAMPAIGN, FOR_EACH, FOR_SPAN, REACH_THE_AWAY, REACH_THE_DEAD
-from projections.engine.mechanic_context import FOREVER, Game
+from projections.engine.mechanic_context import FOREVER, MechanicContext
 from projections.engine.name_lookup import party_of
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import State
@@ -22,7 +22,7 @@ for _file in Path(mechanics.__file__).parent.iterdir():
         import_module(f"{mechanics.__name__}.{_file.stem}")
 
 
-class Fold(Game):
+class Fold(MechanicContext):
     """A game that takes facts, and lets the time between them pass."""
 
     __slots__ = ()

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ledger.events import EVENT_TYPES, Event, topics_of
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.state import Character
 
-CharacterHandler = Callable[[Game, Character, Any], None]
-SpanHandler = Callable[[Game, tuple[str, ...], Any], None]
-CampaignHandler = Callable[[Game, Any], None]
+CharacterHandler = Callable[[MechanicContext, Character, Any], None]
+SpanHandler = Callable[[MechanicContext, tuple[str, ...], Any], None]
+CampaignHandler = Callable[[MechanicContext, Any], None]
 H = TypeVar("H")
 
 FOR_EACH: dict[type[Event], CharacterHandler] = {}
@@ -19,7 +19,7 @@ FOR_CAMPAIGN: dict[type[Event], CampaignHandler] = {}
 REACH_THE_DEAD: set[type[Event]] = set()
 REACH_THE_AWAY: set[type[Event]] = set()
 # Called when someone with effects falls, dies or runs out of temporary HP.
-AFTER_A_LOSS: list[Callable[[Game, Character], None]] = []
+AFTER_A_LOSS: list[Callable[[MechanicContext, Character], None]] = []
 
 
 def for_each(
@@ -41,7 +41,7 @@ def for_campaign(*kinds: type[Event]) -> Callable[[CampaignHandler], CampaignHan
     return _registering(FOR_CAMPAIGN, kinds, False, False)
 
 
-def after_a_loss(watcher: Callable[[Game, Character], None]) -> Callable[[Game, Character], None]:
+def after_a_loss(watcher: Callable[[MechanicContext, Character], None]) -> Callable[[MechanicContext, Character], None]:
     """Registers a function to call after a loss of hit points. Their mechanic cannot import those that build on it."""
     AFTER_A_LOSS.append(watcher)
     return watcher

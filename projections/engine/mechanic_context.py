@@ -6,14 +6,14 @@ from typing import Any
 from projections.engine.rules.formulas import Values
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
-from projections.engine.steps_and_findings import Finding, Step, Value
+from projections.engine.steps_and_findings import Finding, Step, ValueName
 
 FOREVER = 2**61
 
-Timer = Callable[["Game"], int]
+Timer = Callable[["MechanicContext"], int]
 
 
-class Game:
+class MechanicContext:
     """The state and the rules at one moment of a fold, with the steps and findings reported so far.
 
     With `keeps_rules`, entries that adopt rules are passed over, so a history can be tried under others.
@@ -67,7 +67,7 @@ class Game:
     def changed(
         self,
         character: Character,
-        value: Value,
+        value: ValueName,
         before: Any,
         after: Any,
         rule: str,
@@ -102,7 +102,7 @@ class Game:
         self.findings.append(Finding(self.entry, self.minute, self.order, who, code, data, problem=False))
 
 
-def _full_amount(character: Character, value: Value) -> int:
+def _full_amount(character: Character, value: ValueName) -> int:
     """What the value is when it is full; or 0 for one that is at its best when clear."""
     if value == "hp":
         return character.max_hp

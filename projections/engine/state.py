@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ledger.events import Terms
+from ledger.events import EffectTerms
 
 Life = Literal["up", "dying", "stable", "dead"]
 Cause = Literal["sleep", "thirst", "hunger", "march", "cold", "heat", "unknown"]
@@ -41,7 +41,7 @@ class Effect(Record):
 
     name: str
     entry: int
-    terms: Terms
+    terms: EffectTerms
     amount: int = 0
     ends_at: int | None = None
     spent: bool = False
@@ -64,7 +64,7 @@ class SaveDue(Record, array_like=True):
     entry: int
 
 
-class Ordeal(Record, array_like=True):
+class HourlySave(Record, array_like=True):
     """A save that falls due each hour up to `until`, its DC rising by `step`."""
 
     due: int
@@ -75,7 +75,7 @@ class Ordeal(Record, array_like=True):
     entry: int
 
 
-class Whereabouts(Record):
+class CharacterPlace(Record):
     """What the place in `entry` means for one character."""
 
     entry: int
@@ -85,7 +85,7 @@ class Whereabouts(Record):
     in_armor: bool = False
 
 
-class Allowance(Record, array_like=True):
+class HitDiceAllowance(Record, array_like=True):
     """The hit dice that may be spent as a rest ends, which is `at` that minute."""
 
     rest: int
@@ -108,7 +108,7 @@ class Character(Record):
     last_entry: int
     left_at: int | None = None
     companion: bool = False
-    place: Whereabouts | None = None
+    place: CharacterPlace | None = None
     # While the party is split: the name of their group, if it has one, and the entry that put them in it.
     group: str = ""
     group_entry: int = 0
@@ -169,7 +169,7 @@ class Character(Record):
     marched: int = 0
     # The weather, start and end of their latest unbroken exposure.
     exposure: tuple[str, int, int] | None = None
-    ordeals: list[Ordeal] = []
+    ordeals: list[HourlySave] = []
 
     # (minute, rations, pints) that no night has used.
     meals: list[tuple[int, float, float]] = []
@@ -181,9 +181,9 @@ class Character(Record):
     # (end, kind, entry) of the rests that counted and that a limit may still look at.
     rests: list[tuple[int, str, int]] = []
     rested_until: int = NEVER
-    allowance: Allowance | None = None
+    allowance: HitDiceAllowance | None = None
     # Of other rests that ended in the same minute, as forced ones can.
-    tied_allowances: tuple[Allowance, ...] = ()
+    tied_allowances: tuple[HitDiceAllowance, ...] = ()
 
     @property
     def takes_part(self) -> bool:
@@ -225,7 +225,7 @@ class Obstacle(Record):
     at: int | None = None
 
 
-class Progress(Record):
+class RestProgress(Record):
     """How the days of one span have gone for one character."""
 
     counted: int = 0
@@ -239,7 +239,7 @@ class Progress(Record):
     spare_dice: int = 0
 
 
-class Drawn(Record):
+class SupplyUse(Record):
     """How much of one supply an entry has needed and got, in how many `helpings`; and whether it ran out."""
 
     needed: float = 0.0
@@ -248,7 +248,7 @@ class Drawn(Record):
     short: bool = False
 
 
-class Ongoing(Record):
+class OngoingSpan(Record):
     """A span that has begun. It is judged at `due`: its end, or the end of its current day."""
 
     entry: int
@@ -278,10 +278,10 @@ class Ongoing(Record):
     untended: tuple[str, ...] = ()
     in_armor: tuple[str, ...] = ()
     disturbances: list[Disturbance] = []
-    progress: dict[str, Progress] = {}
+    progress: dict[str, RestProgress] = {}
     # Of a sleep or a sleep gap: those who were dead or away as it began.
     absent: tuple[str, ...] = ()
-    drawn: dict[str, Drawn] = {}
+    drawn: dict[str, SupplyUse] = {}
     # Of a camp: who is known to have fought in it, and when the last of them did.
     fight_at: int | None = None
     fought: tuple[str, ...] = ()
@@ -295,12 +295,12 @@ class State(Record):
     rules_entry: int = 0
     rules_digest: int = 0
     characters: dict[str, Character] = {}
-    ongoing: list[Ongoing] = []
+    ongoing: list[OngoingSpan] = []
     last_strain: int = NEVER - 1
     estimated_until: int = NEVER
     supplies: dict[str, float] = {}
     # The place last given for the whole party.
-    place: Whereabouts | None = None
+    place: CharacterPlace | None = None
     split_at: int | None = None
     # The table's own types of damage that hits have had, sorted.
     own_types: tuple[str, ...] = ()

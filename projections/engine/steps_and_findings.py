@@ -7,7 +7,7 @@ from msgspec import Struct
 
 # The `step_name` of a row in `projections.values`, or `supplies`, or nothing.
 # `uses` are those left of the ability that the step names, and `effect` counts the running effects of that name.
-Value = str
+ValueName = str
 
 # The notes that say how a correction has changed who the party was in an entry.
 PARTY_CHANGES = ("taken_in", "left_out")
@@ -24,7 +24,7 @@ class Step(Struct, gc=False):
     who: str
     rule: str
     data: dict[str, Any]
-    value: Value = ""
+    value: ValueName = ""
     before: Any = None
     after: Any = None
     settled: bool = False

@@ -1,13 +1,13 @@
 """The one list of what happens by itself as time passes.
 
 A timer stores nothing: it reads from the state when it is next due. So nothing needs cancelling, and a checkpoint
-holds no trace of it. A mechanic that makes one due *sooner* than before says so with `Game.set_alarm`.
+holds no trace of it. A mechanic that makes one due *sooner* than before says so with `MechanicContext.set_alarm`.
 """
 
 from collections.abc import Callable
 from enum import IntEnum, auto
 
-from projections.engine.mechanic_context import FOREVER, Game, Timer
+from projections.engine.mechanic_context import FOREVER, MechanicContext, Timer
 from projections.engine.state import Character
 
 
@@ -37,15 +37,15 @@ def timer(phase: Phase) -> Callable[[Timer], Timer]:
 
 
 def character_timer(
-    phase: Phase, due: Callable[[Game, Character], int | None]
-) -> Callable[[Callable[[Game, Character], None]], Timer]:
+    phase: Phase, due: Callable[[MechanicContext, Character], int | None]
+) -> Callable[[Callable[[MechanicContext, Character], None]], Timer]:
     """The function is called for each character as the minute that `due` gives them comes. None means never.
 
     If it leaves that minute where it was, it is called again whenever the timer next looks.
     """
 
-    def register(act: Callable[[Game, Character], None]) -> Timer:
-        def run_timer(game: Game) -> int:
+    def register(act: Callable[[MechanicContext, Character], None]) -> Timer:
+        def run_timer(game: MechanicContext) -> int:
             soonest, now = FOREVER, game.minute
             for character in game.state.characters.values():
                 minute = due(game, character)

@@ -13,14 +13,14 @@ from projections.recording.time_shifts import with_shifts
 from projections.recording.transaction import Transaction
 from projections.recording.writer import Writer
 from projections.requests.common_fields import SharedFields
-from projections.requests.event_builder import Draft, Keys
+from projections.requests.event_builder import EventBuilder, Keys
 from projections.snapshots.checkpoints import positions_changed
 
 # These look at today's saves or camps, or change the names that later requests use.
 _NEED_TODAY = (requests.Save, requests.Camp, requests.Wake, requests.Join, requests.Sheet)
 
 
-class _PlacedDraft(Draft):
+class _PlacedDraft(EventBuilder):
     __slots__ = ("position",)
     position: Position
 
@@ -87,7 +87,7 @@ class HistoryWriter:
             # Undoing the import gave its time back, so restoring it has to take that time again.
             self._projector.catch_up()
             event, shifts = with_shifts(
-                Draft(writer.so_far(), self._projector, writer.next_number, writer.batch), event
+                EventBuilder(writer.so_far(), self._projector, writer.next_number, writer.batch), event
             )
         changes = writer.append(event, self._by, "", origin, shifts=shifts)
         for position in positions_changed(changes):

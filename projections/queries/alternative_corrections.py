@@ -8,14 +8,14 @@ from ledger.timeline import Changes, Fact
 from projections import requests
 from projections.engine.name_lookup import PARTY
 from projections.engine.rules.model import OVERNIGHT_MINUTES
-from projections.queries.follow_up_suggestions import Offer
+from projections.queries.follow_up_suggestions import FollowUp
 from projections.snapshots.history import History
 from projections.story.order import shares_anyone
 
 _MOST_COVERED = 200
 
 
-def instead_of_night(changed: Changes, history: History) -> list[Offer]:
+def instead_of_night(changed: Changes, history: History) -> list[FollowUp]:
     """Suggestions after an undo of a night and nothing else: its hours may have passed, awake or asleep."""
     gone = {new.number: old.event for old, new in changed if new.undone and not old.undone}
     rests = {number: event for number, event in gone.items() if isinstance(event, events.Rest)}
@@ -31,8 +31,8 @@ def instead_of_night(changed: Changes, history: History) -> list[Offer]:
     who = PARTY if first.party and keys.keys() >= set(first.party) else tuple(map(history.info.name, keys))
     after = number if next(history.timeline.facts(first.position), None) else None
     return [
-        Offer("hours_passed", number, requests.Wait(minutes, who, after=after, secret=first.secret)),
-        Offer("only_slept", number, requests.Sleep(minutes, who, after=after, secret=first.secret)),
+        FollowUp("hours_passed", number, requests.Wait(minutes, who, after=after, secret=first.secret)),
+        FollowUp("only_slept", number, requests.Sleep(minutes, who, after=after, secret=first.secret)),
     ]
 
 
@@ -48,7 +48,7 @@ def covered_by(placed: list[Fact], history: History) -> list[Fact]:
     return list(covered.items())
 
 
-def pushing(placed: list[Fact], covered: list[Fact], history: History) -> list[Offer]:
+def move_before_covered(placed: list[Fact], covered: list[Fact], history: History) -> list[FollowUp]:
     """The move that puts them before what they cover. Inside a rest, nothing can be pushed."""
     start = min(event.position for _, event in placed)
     numbers = sorted(number for number, _ in placed)
@@ -57,4 +57,4 @@ def pushing(placed: list[Fact], covered: list[Fact], history: History) -> list[O
     if is_in_night:
         return []
     entries = numbers[0] if len(numbers) == 1 else tuple(numbers)
-    return [Offer("push_covered", numbers[0], requests.Move(entries, before=covered[0][0]))]
+    return [FollowUp("push_covered", numbers[0], requests.Move(entries, before=covered[0][0]))]

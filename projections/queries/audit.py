@@ -8,10 +8,9 @@ from ledger import events
 from ledger.timeline import position_of
 from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import PARTY_CHANGES, Finding
-from projections.queries.audit_fixes import Mend, Mender
+from projections.queries.audit_fixes import Fix, FixFinder
 from projections.queries.overriding_sets import hiding_sets
-from projections.queries.split_party_state import as_seen
-from projections.queries.what_if import problem_of
+from projections.queries.split_party_state import state_for_display
 from projections.snapshots.history import History
 
 MOST_ENTRIES_MENDED = 500
@@ -27,7 +26,7 @@ class Issue(Struct):
 
     finding: Finding
     event: events.Event
-    mends: list[Mend] = []
+    mends: list[Fix] = []
     recorded: str = ""
 
 
@@ -41,7 +40,7 @@ class Audit(Struct):
 
 def audit(history: History) -> Audit:
     findings = [*history.findings(), *hiding_sets(history)]
-    for character in as_seen(history).state.characters.values():
+    for character in state_for_display(history).state.characters.values():
         for save in character.saves:
             data = {"dc": save.dc, "cause": save.cause}
             findings.append(Finding(save.entry, save.at, "", character.key, "save_unanswered", data, False))
@@ -57,10 +56,10 @@ def audit(history: History) -> Audit:
             recorded = history.entry(number).recorded if finding.code == "unexplained" else ""
             (report.problems if finding.problem else report.notes).append(Issue(finding, event, recorded=recorded))
     if report.problems and not history.players:
-        mender, mended = Mender(history), set()
+        mender, mended = FixFinder(history), set()
         for issue in report.problems:
             mended.add(issue.finding.entry)
             if len(mended) > MOST_ENTRIES_MENDED:
                 break
-            issue.mends = mender.mends(problem_of(issue.finding))
+            issue.mends = mender.mends(issue.finding.subject)
     return report

@@ -14,8 +14,8 @@ from projections import requests
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.steps_and_findings import PARTY_CHANGES, Finding
 from projections.queries.draft_placement import added
-from projections.queries.party_routine import as_it_proved
-from projections.queries.what_if import Problem, Trial, problem_of, tried, without
+from projections.queries.party_routine import with_actual_participants
+from projections.queries.what_if import Problem, TrialResult, try_changes, without
 from projections.requests.from_event import request_of
 from projections.snapshots.history import History
 from projections.story.changes import Changes
@@ -34,7 +34,7 @@ _UNDONE_CAUSES: dict[str, type[events.Event]] = {
 }
 
 
-class Mend(Struct):
+class Fix(Struct):
     """A correction that fixes a problem.
 
     `breaks` are the entries that would have a new problem, and `deaths` those who would be dead.
@@ -50,7 +50,7 @@ class _Candidate(NamedTuple):
     changes: Changes
 
 
-class Mender:
+class FixFinder:
     """Finds the corrections that fix problems.
 
     A correction applies to today's ledger, so only today's problems get one, whatever view they were seen in.
@@ -59,7 +59,7 @@ class Mender:
     def __init__(self, seen: History) -> None:
         self._history = seen if seen.at is None and seen.known_at is None else History(seen.model)
         problems = [finding for finding in self._history.findings() if finding.problem]
-        self._problems = {problem_of(finding): finding for finding in problems}
+        self._problems = {finding.subject: finding for finding in problems}
         self._by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
         for finding in problems:
             self._by_entry[finding.entry].append(finding)
@@ -67,9 +67,9 @@ class Mender:
         for finding in self._history.findings(*PARTY_CHANGES):
             self._party_changes[finding.entry].append(finding)
         self._followed = max(_ENTRIES_FOLLOWED // max(len(self._by_entry), 1), _FEWEST_FOLLOWED)
-        self._trials: dict[str, Trial] = {}
+        self._trials: dict[str, TrialResult] = {}
 
-    def mends(self, problem: Problem) -> list[Mend]:
+    def mends(self, problem: Problem) -> list[Fix]:
         """The best fix. Before it may come one that restores an undone entry, or takes someone out of a rest."""
         finding = self._problems.get(problem)
         if finding is None:
@@ -88,20 +88,20 @@ class Mender:
             leaving = None
         return [mend for mend in (restoring, leaving, others) if mend]
 
-    def sheets_word(self, problem: Problem) -> Mend | None:
+    def sheets_word(self, problem: Problem) -> Fix | None:
         """The `set` that makes a failed claim true, if one can."""
         finding = self._problems.get(problem)
         return self._first_that_mends(self._as_claimed(finding), finding) if finding else None
 
-    def _first_that_mends(self, candidates: Iterator[_Candidate], finding: Finding) -> Mend | None:
+    def _first_that_mends(self, candidates: Iterator[_Candidate], finding: Finding) -> Fix | None:
         for request, changes in candidates:
             if (key := repr(request)) not in self._trials:
-                self._trials[key] = tried(self._history, changes, self._followed, keep_times=request.keep_times)
+                self._trials[key] = try_changes(self._history, changes, self._followed, keep_times=request.keep_times)
             trial = self._trials[key]
             new = trial.problems - self._problems.keys()
-            if problem_of(finding) not in trial.problems and all(entry < self._next for entry, _, _ in new):
+            if finding.subject not in trial.problems and all(entry < self._next for entry, _, _ in new):
                 breaks = sorted({entry for entry, _, _ in new})
-                return Mend(replace(request, yes=bool(trial.deaths)), breaks, trial.deaths)
+                return Fix(replace(request, yes=bool(trial.deaths)), breaks, trial.deaths)
         return None
 
     @cached_property
@@ -125,7 +125,9 @@ class Mender:
 
         A failed night is still sleep, for one who was up.
         """
-        rest = as_it_proved(self._history.corrected(finding.entry), self._party_changes[finding.entry]).event
+        rest = with_actual_participants(
+            self._history.corrected(finding.entry), self._party_changes[finding.entry]
+        ).event
         if isinstance(rest, events.Rest | events.Downtime) and finding.void and finding.code not in _NOT_WAIVED:
             others_rested = set(rest.who) - {each.who for each in self._by_entry[finding.entry]}
             dice = map(self._history.corrected, self._history.timeline.rows.children([finding.entry]))
@@ -136,7 +138,7 @@ class Mender:
 
     def _corrections(self, finding: Finding) -> Iterator[_Candidate]:
         number = finding.entry
-        event = as_it_proved(self._history.corrected(number), self._party_changes[number]).event
+        event = with_actual_participants(self._history.corrected(number), self._party_changes[number]).event
         update: dict[str, Any] = {}
         if finding.code == "overdraft":
             yield self._restock(finding, event)
@@ -214,7 +216,7 @@ class Mender:
             yield self._adding(requests.Set(name, {value: claimed}, before=number), word)
         elif value == "uses":
             # One entry for all of a sheet's resources, which make one problem between them.
-            failing = (each.data for each in self._by_entry[number] if problem_of(each) == problem_of(finding))
+            failing = (each.data for each in self._by_entry[number] if each.subject == finding.subject)
             left = {data["name"]: data["claimed"] for data in failing}
             yield self._adding(requests.Set(name, left, before=number), events.Set(**common, left=left))
 

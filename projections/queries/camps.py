@@ -9,7 +9,7 @@ from ledger.clock import DAY
 from ledger.timeline import position_of
 from projections.engine.state import State
 from projections.engine.steps_and_findings import Finding
-from projections.requests.camp_ending import waking
+from projections.requests.camp_ending import rest_on_waking
 from projections.snapshots.history import History
 
 _RESTS = events.topics_of(events.Rest, events.Downtime)
@@ -40,8 +40,8 @@ def open_camps(history: History) -> list[CampStatus]:
 def _tried(history: History, number: int, camp: events.Camp) -> CampStatus:
     trial = history.timeline.last + 1
     fold = history.fold_to(camp.position)
-    rest = waking(number, camp, fold, history.present.state, history.now, trial)
-    full = waking(number, camp, fold, State(), camp.at, trial).minutes
+    rest = rest_on_waking(number, camp, fold, history.present.state, history.now, trial)
+    full = rest_on_waking(number, camp, fold, State(), camp.at, trial).minutes
     fold.apply(merge([(trial, rest)], history.timeline.facts(camp.position, history.until), key=position_of))
     fold.advance(rest.end)
     findings = [finding for finding in fold.findings if finding.entry == trial and finding.code != "forced"]

@@ -16,7 +16,7 @@ from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character, State
 from projections.engine.steps_and_findings import Finding, Step, only_in
-from projections.queries.split_party_state import as_seen, at_own_times, has_own_times
+from projections.queries.split_party_state import at_own_times, has_own_times, state_for_display
 from projections.queries.state_diff import FlatValues, differing, flat_values
 from projections.queries.status import Status, status_of
 from projections.snapshots.history import History
@@ -86,7 +86,10 @@ def compare(history: History, rules: str | Path, options: Sequence[str] = ()) ->
 
     other = at_own_times(other, history.now, other_at) if has_own_times(history) else other
     history.as_known(other, history.until).rules = other_rules
-    sides = side(as_seen(history), played_problems, other_problems), side(other, other_problems, played_problems)
+    sides = (
+        side(state_for_display(history), played_problems, other_problems),
+        side(other, other_problems, played_problems),
+    )
     parting = None
     if parted:
         entry, minute = parted

@@ -13,7 +13,7 @@ from projections.snapshots.history import History
 _ROWS_AT_ONCE = 500
 
 
-class Revised(NamedTuple):
+class CorrectedRow(NamedTuple):
     """A row of the chronicle with its corrections.
 
     `first` is the event as first recorded, if it has been corrected since.
@@ -24,7 +24,7 @@ class Revised(NamedTuple):
     corrections: list[Recorded]
 
 
-def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[Revised]:
+def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[CorrectedRow]:
     # One undo can name a whole import, and so come up on every page.
     @lru_cache(maxsize=_ROWS_AT_ONCE)
     def correction(number: int) -> tuple[Recorded, frozenset[int]]:
@@ -42,10 +42,10 @@ def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[Revised]
                     by_target.setdefault(target, []).append(made)
         for row in page:
             corrections = [made for number in _subjects(row) for made in by_target.get(number, ())]
-            yield Revised(row, recorded(history, row.entry).event if corrections else None, corrections)
+            yield CorrectedRow(row, recorded(history, row.entry).event if corrections else None, corrections)
 
 
-def latest(history: History, count: int, last: int | None) -> tuple[list[Revised], int | None]:
+def latest(history: History, count: int, last: int | None) -> tuple[list[CorrectedRow], int | None]:
     """The latest rows, oldest first. A correction has no row of its own: it comes with what it corrects."""
     until = history.until if last is None else min(history.until, history.corrected(last).event.position)
     items = history.timeline.in_order(until=until, backwards=True)

@@ -33,7 +33,7 @@ class CausingEntry(NamedTuple):
     event: events.Event
 
 
-class Gap(Struct):
+class TracedDifference(Struct):
     """One value that differs, as it did at the time. From `closed` on it is the same again.
 
     It is `direct` if a changed entry `opened` it, and otherwise follows from another gap.
@@ -50,7 +50,7 @@ class Gap(Struct):
         return self.closed is not None and isinstance(self.closed.event, events.Set)
 
 
-class Turn(NamedTuple):
+class FateChange(NamedTuple):
     """A fall or a death that a change to the past has added or taken away."""
 
     who: str
@@ -58,21 +58,23 @@ class Turn(NamedTuple):
     cause: CausingEntry
 
 
-class Aftermath(Struct):
+class CorrectionImpact(Struct):
     """What a change to the past did on the way to today.
 
     `moment` is where the changed entries have had their effect, and `until` how far any difference reaches.
     One that is `cut` was followed for MOST_ENTRIES_FOLLOWED entries only.
     """
 
-    gaps: list[Gap]
-    turns: list[Turn]
+    gaps: list[TracedDifference]
+    turns: list[FateChange]
     moment: Position
     until: Position
     cut: bool = False
 
 
-def aftermath(history: History, since: int, places: Sequence[Position], changes: Changes | None = None) -> Aftermath:
+def aftermath(
+    history: History, since: int, places: Sequence[Position], changes: Changes | None = None
+) -> CorrectionImpact:
     """The impact of the entries recorded after `since`, which have changed the facts at these places.
 
     `changes` are all that they have done to earlier entries, if the caller has them at hand.
@@ -118,12 +120,12 @@ class _ImpactTracer:
     def __init__(self, history: History, was: _HistoryCursor, now: _HistoryCursor, first: Position) -> None:
         self._history, self._cursors = history, (was, now)
         self._changed: set[int] = set()
-        self._gaps: dict[tuple[str, str, str], Gap] = {}
-        self._found = Aftermath([], [], first, first)
+        self._gaps: dict[tuple[str, str, str], TracedDifference] = {}
+        self._found = CorrectionImpact([], [], first, first)
         # How much later the corrected history is, where the two have got to.
         self._shift = 0
 
-    def follow(self, last: Position) -> Aftermath:
+    def follow(self, last: Position) -> CorrectionImpact:
         was, now = self._cursors
         found, followed = self._found, 0
         while coming := self._next_to_take():
@@ -220,7 +222,7 @@ class _ImpactTracer:
             direct = entry in self._changed
             if gap is None or (direct and own and not is_equal):
                 difference = Difference(now.key, value, *pair, detail)
-                self._gaps[now.key, value, detail] = Gap(difference, self._cause(entry), direct)
+                self._gaps[now.key, value, detail] = TracedDifference(difference, self._cause(entry), direct)
                 if direct:
                     self._found.moment = position
             else:
@@ -242,7 +244,7 @@ class _ImpactTracer:
             fate, step = "stays_up", fell
         else:
             return
-        turn = Turn(character.key, fate, self._cause(step.entry))
+        turn = FateChange(character.key, fate, self._cause(step.entry))
         # An entry that the two take apart would show a fall in each.
         opposite = turn._replace(fate=_OPPOSITE_FATES[fate])
         if opposite in self._found.turns:

@@ -10,7 +10,7 @@ from projections.engine.defences import types_defended
 from projections.snapshots.history import History
 
 if TYPE_CHECKING:
-    from projections.queries.follow_up_suggestions import Offer
+    from projections.queries.follow_up_suggestions import FollowUp
 
 
 def lacks_type(hit: events.Damage) -> bool:
@@ -30,13 +30,13 @@ def types_that_matter(hit: events.Event, history: History) -> list[str]:
     return types_defended(then[key] for key in hit.who if key in then)
 
 
-def type_offers(number: int, hit: events.Damage, history: History) -> "list[Offer]":
+def type_offers(number: int, hit: events.Damage, history: History) -> "list[FollowUp]":
     """One amendment for each type that matters."""
     types = types_that_matter(hit, history)
     if not types or caseless(hit.type) in types:
         return []
-    from projections.queries.follow_up_suggestions import Offer
+    from projections.queries.follow_up_suggestions import FollowUp
 
     # A word such as "sword" was taken for the type, and should not be lost.
     kept = {"source": hit.type} if hit.type and not hit.source else {}
-    return [Offer("resisted", number, requests.Amend(number, options={"type": kind, **kept})) for kind in types]
+    return [FollowUp("resisted", number, requests.Amend(number, options={"type": kind, **kept})) for kind in types]

@@ -20,12 +20,12 @@ from projections.snapshots.history import History
 from projections.snapshots.outline import just_after, just_before
 from projections.snapshots.time_lookup import Reference, is_in_words
 from projections.story.order import in_story_order
-from projections.story.start_point import stretch_from
+from projections.story.start_point import state_and_entries_from
 
 MOST_LINES = 5_000
 
 
-class Moment(Struct):
+class HitPointsAt(Struct):
     """A game minute, with each present character's HP and maximum by their key."""
 
     minute: int
@@ -38,14 +38,14 @@ class StoryLine(Struct):
     entry: int
     event: events.Event
     request: Request
-    before: Moment
+    before: HitPointsAt
 
 
 class StoryPart(Struct):
     """The lines of a part of the story, as the ledger stood after the entry `known_at`, whose hash is `head_hash`."""
 
     lines: list[StoryLine]
-    end: Moment
+    end: HitPointsAt
     known_at: int
     head_hash: str
     info: CampaignInfo
@@ -141,7 +141,7 @@ def _in_story(history: History, items: list[CorrectedEntry]) -> list[CorrectedEn
     # A save may have been answered long after, and is no reason to take in all up to there.
     ends = {item.number for item in items if not isinstance(item.event, events.Save)} or own
     last = max(item.event.end for item in items), CLOSING
-    start, stretch = stretch_from(history, min(item.event.position for item in items), last)
+    start, stretch = state_and_entries_from(history, min(item.event.position for item in items), last)
     found, unmet, has_begun = [], set(ends), False
     story = in_story_order(stretch, is_split=start.state.split_at is not None)
     later = (item for item in story if item.number != 1 and not _is_no_fact(item))
@@ -180,13 +180,13 @@ def _wakes_of(history: History, camps: list[int]) -> list[CorrectedEntry]:
     return [item for item in map(history.corrected, known) if not item.undone]
 
 
-def _moments(history: History, positions: Iterable[Position]) -> dict[Position, Moment]:
+def _moments(history: History, positions: Iterable[Position]) -> dict[Position, HitPointsAt]:
     ordered = sorted(set(positions))
     fold, reached = history.checkpoint_before(ordered[0])
     moments = {}
     for position in ordered:
         history.run(fold, reached, position)
         present = (each for each in fold.state.characters.values() if each.left_at is None)
-        moments[position] = Moment(position[0], {each.key: (each.hp, each.max_hp) for each in present})
+        moments[position] = HitPointsAt(position[0], {each.key: (each.hp, each.max_hp) for each in present})
         reached = position
     return moments

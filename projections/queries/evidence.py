@@ -8,7 +8,7 @@ from ledger.entry import Entry
 from ledger.timeline import event_of
 from projections.campaign_info import CampaignInfo
 from projections.queries.chronicle_rows import Row, chronicle
-from projections.queries.split_party_state import as_seen
+from projections.queries.split_party_state import state_for_display
 from projections.queries.state_diff import Difference, differences
 from projections.snapshots.history import History
 
@@ -68,5 +68,5 @@ def diff(history: History, since: int, most_entries: int = 200) -> Diff:
     then = History(history.model, None if history.at is None else history.until, since, players=history.players)
     last = history.timeline.last
     entries = [history.corrected(number) for number in range(max(since, last - most_entries) + 1, last + 1)]
-    found = differences(as_seen(then), then.now, as_seen(history), history.now)
+    found = differences(state_for_display(then), then.now, state_for_display(history), history.now)
     return Diff(history.info, since, then.now, entries, found)

@@ -13,7 +13,7 @@ from projections.engine.name_lookup import PARTY, party_of
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.camps import CampStatus
-from projections.queries.what_if import tried
+from projections.queries.what_if import try_changes
 from projections.requests.from_event import request_of
 from projections.snapshots.history import History
 
@@ -21,7 +21,7 @@ _ENTRIES_FOLLOWED = 10
 _FIGHT_MINUTES = 1
 
 
-class Offer(Struct):
+class FollowUp(Struct):
     """A suggested request: the GM may well mean it, but it is never assumed. `entry` is the one that it is about."""
 
     code: Literal["everyone_fought", "quick_rest", "was_wild", "hours_passed", "only_slept", "push_covered", "resisted"]
@@ -29,23 +29,23 @@ class Offer(Struct):
     request: requests.Request
 
 
-def offers(history: History) -> list[Offer]:
+def offers(history: History) -> list[FollowUp]:
     """The suggestions that follow from how things stand today."""
     return [*_fights_in_camp(history), *_quick_rests(history)]
 
 
-def offers_after(number: int, event: events.Event, steps: list[Step], history: History) -> list[Offer]:
+def offers_after(number: int, event: events.Event, steps: list[Step], history: History) -> list[FollowUp]:
     """The suggestions that this entry has just given rise to."""
     if isinstance(event, events.Damage):
         return [offer for offer in _fights_in_camp(history) if offer.request.at == event.at]
     found = [offer for offer in _quick_rests(history) if offer.entry == number]
     if isinstance(event, events.RestTerms) and any(step.rule == "assumed_safe" for step in steps):
         who = PARTY if event.party else tuple(map(history.info.name, event.who))
-        found.append(Offer("was_wild", number, requests.Place("wild", who, before=number)))
+        found.append(FollowUp("was_wild", number, requests.Place("wild", who, before=number)))
     return found
 
 
-def _fights_in_camp(history: History) -> Iterator[Offer]:
+def _fights_in_camp(history: History) -> Iterator[FollowUp]:
     """Suggests recording a fight where hits fell in a camp.
 
     A hit names only those who were hurt, while the fight breaks the night of all who were in it.
@@ -56,12 +56,12 @@ def _fights_in_camp(history: History) -> Iterator[Offer]:
         kind, awake = fold.rules.rests.get(camp.kind), tuple(key for key in camp.who if key in party)
         if camp.fight_at is not None and kind and kind.broken_by_fight and set(awake) - set(camp.fought):
             who = PARTY if awake == party else tuple(map(history.info.name, awake))
-            yield Offer(
+            yield FollowUp(
                 "everyone_fought", camp.entry, requests.Exert(_FIGHT_MINUTES, who, fight=True, at=camp.fight_at)
             )
 
 
-def _quick_rests(history: History) -> Iterator[Offer]:
+def _quick_rests(history: History) -> Iterator[FollowUp]:
     """Suggests shortening a rest that has just ended at its usual length, if less would have done for everyone."""
     fold = history.latest
     ended = (
@@ -74,9 +74,9 @@ def _quick_rests(history: History) -> Iterator[Offer]:
         rest = history.corrected(number).event
         if isinstance(rest, events.Rest) and rest.minutes == kind.minutes and not rest.force:
             quick = _lasting(rest, kind.quick_minutes)
-            problems = tried(history, {number: quick}, _ENTRIES_FOLLOWED).problems
+            problems = try_changes(history, {number: quick}, _ENTRIES_FOLLOWED).problems
             if all(entry != number for entry, _, _ in problems) and (request := request_of(quick, history.info)):
-                yield Offer("quick_rest", number, requests.Amend(number, request))
+                yield FollowUp("quick_rest", number, requests.Amend(number, request))
 
 
 def prolonged(
@@ -92,7 +92,7 @@ def prolonged(
     kind, request = history.info.rules.rests.get(rest.rest), request_of(rest, history.info)
     if end <= rest.end or kind is None or kind.daily or request is None:
         return None
-    trial = tried(history, {number: _lasting(rest, end - rest.at)}, _ENTRIES_FOLLOWED)
+    trial = try_changes(history, {number: _lasting(rest, end - rest.at)}, _ENTRIES_FOLLOWED)
     failing = {who for entry, who, _ in trial.problems if entry == number}
     helps = any(who not in failing and (number, who) not in trial.fell_back for who in ends)
     if not helps or trial.deaths or failing - {finding.who for finding in findings if finding.problem}:
@@ -114,7 +114,7 @@ def short_instead(rest: events.Rest, findings: list[Finding], history: History) 
     event = events.Rest(
         at=start, order=game_order.as_recorded(number), who=failed, rest=short.name, minutes=short.minutes
     )
-    problems = tried(history, {number: event}, _ENTRIES_FOLLOWED, keep_times=True).problems
+    problems = try_changes(history, {number: event}, _ENTRIES_FOLLOWED, keep_times=True).problems
     names = tuple(history.info.name(key) for key in failed if (number, key, "") not in problems)
     return requests.Rest(short.name, names, at=start) if names else None
 

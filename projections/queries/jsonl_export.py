@@ -9,7 +9,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.entry import canonical_json
 from ledger.events import Spend
 from ledger.jsonl_archive import Line, Manifest, archive_lines
-from projections.queries.redaction import Screen
+from projections.queries.redaction import Redactor
 from projections.snapshots.history import History
 
 
@@ -40,7 +40,7 @@ def extract_lines(history: History, items: Iterable[CorrectedEntry]) -> Iterator
 def _lines(history: History, numbers: Sequence[int], *, extract: bool) -> Iterator[bytes]:
     head = history.entry(history.timeline.last)
     manifest = Manifest(head.number, head.hash, history.players, extract)
-    screen = Screen(history)
+    screen = Redactor(history)
     for number in numbers:
         entry = screen(history.entry(number))
         yield canonical_json(Line(**asdict(entry), export=manifest) if number == numbers[0] else entry) + b"\n"

@@ -29,11 +29,13 @@ def with_actual_party(
     taken_in = (history.corrected(number) for number, found in changes.items() if any(f.who in who for f in found))
     added = [item for item in taken_in if belongs(item.event) and set(who).isdisjoint(item.event.who)]
     merged = merge(items, sorted(added, key=position_of, reverse=backwards), key=position_of, reverse=backwards)
-    actual = (as_it_proved(item, changes[item.number]) if item.number in changes else item for item in merged)
+    actual = (
+        with_actual_participants(item, changes[item.number]) if item.number in changes else item for item in merged
+    )
     return (item for item in actual if not who or not set(who).isdisjoint(item.event.who))
 
 
-def as_it_proved(item: CorrectedEntry, changes: list[Finding]) -> CorrectedEntry:
+def with_actual_participants(item: CorrectedEntry, changes: list[Finding]) -> CorrectedEntry:
     """The entry, naming those who really took part. `changes` are its findings about who the party was."""
     left_out = {finding.who for finding in changes if finding.code == "left_out"}
     taken_in = [finding.who for finding in changes if finding.code == "taken_in"]

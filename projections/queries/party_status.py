@@ -6,7 +6,7 @@ from projections.engine.defences import types_defended
 from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.name_lookup import groups_of, keys_named, own_time
 from projections.engine.state import State
-from projections.queries.split_party_state import as_seen, at_own_times, has_own_times
+from projections.queries.split_party_state import at_own_times, has_own_times, state_for_display
 from projections.queries.status import GroupStatus, PlaceStatus, Status, status_of
 from projections.snapshots.history import History
 
@@ -20,9 +20,9 @@ def status(history: History, who: str | tuple[str, ...], *, replayed: bool = Fal
         if own_times and history.at is None:
             fold = at_own_times(fold, history.now, lambda minute: history.seen_at(minute).replayed())
         elif own_times and fold.state.split_at is not None:
-            fold = as_seen(history)
+            fold = state_for_display(history)
     else:
-        fold, problems = as_seen(history) if own_times else history.present, history.problem_count()
+        fold, problems = state_for_display(history) if own_times else history.present, history.problem_count()
     report = status_of(fold, history.info, history.timeline.last, problems, own_times=own_times)
     if not history.players:
         report.own_types = _own_types(fold.state)

@@ -21,13 +21,13 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.chart_series import Curves
 from projections.queries.chronicle_rows import Row, Vitals
-from projections.queries.corrected_rows import Revised
+from projections.queries.corrected_rows import CorrectedRow
 from projections.queries.evidence import Evidence, Recorded
 from projections.queries.status import CharacterStatus
-from projections.queries.step_redaction import known_step
+from projections.queries.step_redaction import redacted_step
 from projections.snapshots.history import History
 from projections.snapshots.secret_endings import secretly_ended
-from projections.snapshots.secret_entries import marked
+from projections.snapshots.secret_entries import marked_secret
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ _PLAIN = frozenset({str, bytes, int, float, bool, type(None), Vitals, Curves, Ca
 _ENTRY_FIELDS = ("entry", "number", "row", "finding")
 
 
-class Screen:
+class Redactor:
     """Called with an answer, returns it as whoever asks may see it."""
 
     def __init__(self, history: History) -> None:
@@ -45,8 +45,8 @@ class Screen:
         self._corrections: dict[int, Entry] = {}
         self._special: dict[type, Callable[[Any], Any]] = {Row: self._row}
         if history.players:
-            self._special |= {Entry: self._entry, Step: lambda step: known_step(history, step)}
-            self._special |= {Revised: self._revised, Evidence: self._evidence}
+            self._special |= {Entry: self._entry, Step: lambda step: redacted_step(history, step)}
+            self._special |= {CorrectedRow: self._revised, Evidence: self._evidence}
             self._special[Finding] = lambda finding: None if self._secrets.hides_finding(finding) else finding
         else:
             self._special[CharacterStatus] = self._marked_character
@@ -72,7 +72,7 @@ class Screen:
         if isinstance(value, events.Event):
             # If nothing says whose version it is, nothing says that it is public.
             is_doubtful = entry is None and self._history.players
-            return self._history.shown(CorrectedEntry(entry or 0, marked(value) if is_doubtful else value)).event
+            return self._history.shown(CorrectedEntry(entry or 0, marked_secret(value) if is_doubtful else value)).event
         if isinstance(value, Struct):
             entry = _entry_of(value) or entry
             return replace(value, **{name: self._walk(getattr(value, name), entry) for name in value.__struct_fields__})
@@ -94,10 +94,10 @@ class Screen:
             self._corrections[entry.number] = shown
         return shown
 
-    def _revised(self, revised: Revised) -> Revised:
+    def _revised(self, revised: CorrectedRow) -> CorrectedRow:
         corrections = self._visible_corrections(revised.corrections)
         first = self._walk(revised.first, revised.row.entry) if corrections else None
-        return Revised(self(revised.row), first, corrections)
+        return CorrectedRow(self(revised.row), first, corrections)
 
     def _evidence(self, evidence: Evidence) -> Evidence:
         corrections = self._visible_corrections(evidence.corrections)

@@ -14,7 +14,7 @@ def has_own_times(history: History) -> bool:
     return history.at is None or LOWEST_TYPED <= history.until[1] < CLOSING
 
 
-def as_seen(history: History) -> Fold:
+def state_for_display(history: History) -> Fold:
     """The state that a reader is shown. It is only for reading."""
     if history.present.state.split_at is None or not has_own_times(history):
         return history.present

@@ -16,7 +16,7 @@ from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.engine.steps_and_findings import Step
 from projections.episodes import GameSession
-from projections.queries.step_redaction import known_steps
+from projections.queries.step_redaction import redacted_steps
 from projections.snapshots.history import History
 from projections.snapshots.outline import just_before
 from projections.snapshots.player_visible_state import known_place
@@ -153,7 +153,7 @@ class _TotalsCounter:
 
     def _take_steps(self, fold: Fold, rules: RuleSet, fact: Fact | None) -> None:
         characters = self._stats.characters
-        for step in known_steps(self._history, fold.steps):
+        for step in redacted_steps(self._history, fold.steps):
             if not step.who or (self._extent.filed and not self._counts(step, fact)):
                 continue
             tally = characters.get(step.who) or characters.setdefault(step.who, CharacterTotals())

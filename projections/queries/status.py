@@ -12,16 +12,16 @@ from projections.engine.mechanic_context import values_of
 from projections.engine.mechanics.hit_dice import dice_to_spend
 from projections.engine.mechanics.rest_limits import earliest_end, limit_users
 from projections.engine.mechanics.saves import levels_at_stake
-from projections.engine.mechanics.sleep import awake_minutes, next_dc, next_mark
+from projections.engine.mechanics.sleep import awake_minutes, next_dc, next_sleep_save_at
 from projections.engine.name_lookup import time_of
 from projections.engine.rules.formulas import evaluate, evaluate_exactly
 from projections.engine.rules.model import RestKind, RuleSet
-from projections.engine.state import Ability, Affliction, Character, Effect, Form, Life, SaveDue, Whereabouts
+from projections.engine.state import Ability, Affliction, Character, CharacterPlace, Effect, Form, Life, SaveDue
 from projections.values import VALUES
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
-    from projections.queries.follow_up_suggestions import Offer
+    from projections.queries.follow_up_suggestions import FollowUp
 
 _HUNGER_HORIZON_DAYS = 30
 
@@ -98,7 +98,7 @@ class CharacterStatus(Struct):
     # For the GM: which of their own name and those of their afflictions, abilities and effects the players do not see.
     secret_names: list[str] = []
     companion: bool = False
-    place: Whereabouts | None = None
+    place: CharacterPlace | None = None
     # The end of the rest whose dice they may spend.
     dice_offered_at: int | None = None
     minutes_marched: int = 0
@@ -108,6 +108,11 @@ class CharacterStatus(Struct):
     secret_causes: list[str] = []
     # The rows of `projections.values` that have no field above, by name.
     other_values: dict[str, Any] = {}
+
+    @property
+    def is_in_play(self) -> bool:
+        """Whether they are with the party, and not dead."""
+        return self.present and self.life != "dead"
 
     def value(self, name: str) -> Any:
         """The value with this name in `projections.values`."""
@@ -158,7 +163,7 @@ class Status(Struct):
     needs_place: bool = False
     groups: list[GroupStatus] = []
     # For the GM.
-    offers: "list[Offer]" = []
+    offers: "list[FollowUp]" = []
 
 
 def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int, *, own_times: bool = False) -> Status:
@@ -174,7 +179,7 @@ def status_of(fold: Fold, info: CampaignInfo, entries: int, problems: int, *, ow
 
 def character_status(fold: Fold, character: Character, now: int) -> CharacterStatus:
     rules, c = fold.rules, character
-    mark = next_mark(rules, c)
+    mark = next_sleep_save_at(rules, c)
     # In a split party, their own clock may stand at the end of a rest while the others have gone on.
     offer = c.allowance
     may_spend = dice_to_spend(c) if offer and offer.at >= min(now, c.busy_until) and c.life != "dead" else 0

@@ -6,7 +6,7 @@ from ledger import events
 from ledger.game_order import CLOSING, Position
 from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
-from projections.engine.effect_stacking import called
+from projections.engine.effect_stacking import effects_named
 from projections.engine.steps_and_findings import Step
 from projections.snapshots.history import History
 from projections.snapshots.player_visible_state import on_known_sheet
@@ -14,12 +14,12 @@ from projections.snapshots.player_visible_state import on_known_sheet
 _LIFE_RULES = {"up": "got_up", "dying": "dropped", "stable": "stabilized", "dead": "dies"}
 
 
-def known_steps(history: History, steps: list[Step]) -> list[Step]:
+def redacted_steps(history: History, steps: list[Step]) -> list[Step]:
     """The steps as whoever asks may see them."""
-    return [known for step in steps if (known := known_step(history, step))] if history.players else steps
+    return [known for step in steps if (known := redacted_step(history, step))] if history.players else steps
 
 
-def known_step(history: History, step: Step) -> Step | None:
+def redacted_step(history: History, step: Step) -> Step | None:
     secrets, who, data = history.secrets, step.who, step.data
     if not secrets.exist or step.rule == "rest_stands":
         return step
@@ -61,7 +61,7 @@ def _has_only_secret_cause(history: History, step: Step, name: str, position: Po
     latest = next(secrets.causes_named(step.who, name, position), None)
     if latest and latest.number != step.entry and isinstance(latest.event, events.Effect):
         bearer = history.fold_before(position).state.characters.get(step.who)
-        if bearer and (running := called(bearer, name)):
+        if bearer and (running := effects_named(bearer, name)):
             return all(secrets.hides_entry(effect.entry) for effect in running)
     return secrets.hides_cause(step.who, name, position)
 

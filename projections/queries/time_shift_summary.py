@@ -11,7 +11,7 @@ from ledger.timeline import Changes, Fact
 _GO_WITH_OTHERS = (events.Correction, events.Spend, events.Save)
 
 
-class Movement(Struct):
+class TimeShiftSummary(Struct):
     """How far a change has moved later entries.
 
     What follows the change is `minutes` later, or earlier, as far as the entry `until`, or else to the end.
@@ -27,7 +27,7 @@ class Movement(Struct):
     resized: Changes
 
 
-def movement_of(shifted: Changes, now_moved_by: int) -> Movement | None:
+def movement_of(shifted: Changes, now_moved_by: int) -> TimeShiftSummary | None:
     """Sums up the shifted entries. None if only undone entries, saves and hit dice have moved."""
     pairs = [pair for pair in shifted if not pair[1].undone and not isinstance(pair[1].event, _GO_WITH_OTHERS)]
     if not pairs:
@@ -40,7 +40,7 @@ def movement_of(shifted: Changes, now_moved_by: int) -> Movement | None:
         until = moved[-1][1][:2]
     if not now_moved_by:
         until = max((new for _, new in moved), key=lambda item: (item.event.end, item.event.position))[:2]
-    return Movement(
+    return TimeShiftSummary(
         minutes,
         until,
         now_moved_by,

@@ -12,9 +12,9 @@ from ledger.game_order import BEGINNING, Position
 from projections.engine.name_lookup import PARTY
 from projections.engine.steps_and_findings import Finding
 from projections.queries.chart_series import Curves, Tick, curves, curves_by_entry
-from projections.queries.correction_impact import Aftermath
+from projections.queries.correction_impact import CorrectionImpact
 from projections.queries.party_status import status
-from projections.queries.redaction import Screen
+from projections.queries.redaction import Redactor
 from projections.queries.status import Status
 from projections.requests import Request
 from projections.snapshots.history import History
@@ -48,7 +48,7 @@ class Version(Struct):
     by_time: Curves
     by_entry: Curves
     requests: list[Request] = []
-    aftermath: Aftermath | None = None
+    aftermath: CorrectionImpact | None = None
     deaths: list[str] = []
 
 
@@ -63,7 +63,7 @@ class Dispute(Struct):
     axis: list[Tick]
 
 
-class Frame(NamedTuple):
+class ComparisonWindow(NamedTuple):
     """Where all the versions are looked at. They are the same up to `parting`, and plotted from `after` to `until`."""
 
     parting: Position
@@ -73,7 +73,7 @@ class Frame(NamedTuple):
     axis: list[Tick]
 
 
-def frame_of(record: History, changed: Sequence[Tick], aftermaths: Sequence[Aftermath]) -> Frame:
+def frame_of(record: History, changed: Sequence[Tick], aftermaths: Sequence[CorrectionImpact]) -> ComparisonWindow:
     """The moments at which to look at all the versions.
 
     `changed` are the places of the entries that the accounts add, move or take away.
@@ -87,10 +87,10 @@ def frame_of(record: History, changed: Sequence[Tick], aftermaths: Sequence[Afte
     facts = islice(record.timeline.facts(after, until), _MOST_TICKS)
     recorded = {event.position: number for number, event in facts}
     ticks = {tick.position: tick.entry for tick in changed if tick.position <= until} | recorded
-    return Frame(parting, moment, after, until, sorted(map(Tick._make, ticks.items()))[:_MOST_TICKS])
+    return ComparisonWindow(parting, moment, after, until, sorted(map(Tick._make, ticks.items()))[:_MOST_TICKS])
 
 
-def version_of(history: History, frame: Frame) -> Version:
+def version_of(history: History, frame: ComparisonWindow) -> Version:
     problems = [finding for finding in history.findings() if finding.problem]
     failing = {finding.entry for finding in problems}
     claims = history.timeline.in_order(frame.after, history.until, backwards=True, topics=_CLAIMS)
@@ -98,7 +98,7 @@ def version_of(history: History, frame: Frame) -> Version:
     newest_first = [
         CheckedClaim(number, event, number not in failing) for number, event, _ in islice(latest, _MOST_CLAIMS)
     ]
-    screen = Screen(history)
+    screen = Redactor(history)
     return Version(
         screen(status(History(history.model, frame.moment), PARTY)),
         screen(status(history, PARTY)),

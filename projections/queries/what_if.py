@@ -10,7 +10,6 @@ from ledger import events
 from ledger.game_order import CLOSING, END, Position
 from ledger.timeline import Fact
 from projections.engine.fold import Fold
-from projections.engine.steps_and_findings import Finding
 from projections.snapshots.history import History
 from projections.story.changes import Changes, Slots
 from projections.story.corrected_timeline import times_after
@@ -19,7 +18,7 @@ Problem = tuple[int, str, str]
 """The entry, the character, and the value or supply that it is about, if any."""
 
 
-class Trial(Struct):
+class TrialResult(Struct):
     """The problems and deaths that the history would hold as far as `until`.
 
     `deaths` are only of those who are alive as it stands. `fell_back` holds each entry and character for whom a rest
@@ -30,11 +29,6 @@ class Trial(Struct):
     deaths: list[str]
     until: Position
     fell_back: set[tuple[int, str]] = set()
-
-
-def problem_of(finding: Finding) -> Problem:
-    """What identifies a finding across versions of the history."""
-    return finding.entry, finding.who, finding.data.get("value") or finding.data.get("supply", "")
 
 
 def corrected(facts: list[Fact], changes: Changes) -> list[Fact]:
@@ -52,7 +46,9 @@ def without(event: events.Event, keys: tuple[str, ...]) -> events.Event | None:
     return replace(event, who=remaining) if remaining else None
 
 
-def retold(history: History, changes: Changes, slots: Slots | None = None, until: Position = END) -> Changes:
+def with_following_times(
+    history: History, changes: Changes, slots: Slots | None = None, until: Position = END
+) -> Changes:
     """The changes, with every entry up to `until` whose time follows from them, just as recording them would give."""
     facts = times_after(history, changes, slots or {}, until=until).facts
     return changes | {number: timed for number, (_, timed) in facts.items()}
@@ -65,22 +61,24 @@ def changed_history(history: History, changes: Changes, until: Position) -> tupl
     return fold, corrected(list(history.timeline.facts(start, until)), changes)
 
 
-def tried(history: History, changes: Changes, entries_after: int, *, keep_times: bool = False) -> Trial:
+def try_changes(history: History, changes: Changes, entries_after: int, *, keep_times: bool = False) -> TrialResult:
     """What the changes would lead to, followed for `entries_after` entries past the end of the last."""
     recorded = (history.corrected(number).event for number in changes if number <= history.timeline.last)
     end = max(event.end for event in (*recorded, *filter(None, changes.values()))), CLOSING
     later = list(islice(history.timeline.facts(end), entries_after))
     until = later[-1][1].position if len(later) == entries_after else END
-    fold, facts = changed_history(history, changes if keep_times else retold(history, changes, until=until), until)
+    fold, facts = changed_history(
+        history, changes if keep_times else with_following_times(history, changes, until=until), until
+    )
     fold.apply(facts)
     if until == END:
         fold.settle()
     deaths = set(_dead(fold)).difference(_dead(history.latest))
     if deaths and until != END:
         deaths.difference_update(_dead(history.fold_to(until)))
-    problems = {problem_of(finding) for finding in fold.findings if finding.problem}
+    problems = {finding.subject for finding in fold.findings if finding.problem}
     fell_back = {(finding.entry, finding.who) for finding in fold.findings if finding.code == "fell_back"}
-    return Trial(problems, sorted(deaths), until, fell_back)
+    return TrialResult(problems, sorted(deaths), until, fell_back)
 
 
 def _dead(fold: Fold) -> Iterator[str]:

@@ -14,7 +14,7 @@ from projections.engine.resource_names import abilities_named, named_by, plain_n
 from projections.engine.state import Character
 from projections.engine.steps_and_findings import Step
 from projections.queries.status import character_status
-from projections.queries.step_redaction import known_steps
+from projections.queries.step_redaction import redacted_steps
 from projections.snapshots.checkpoints import value_key
 from projections.snapshots.history import History
 from projections.values import EXPLAINED
@@ -132,7 +132,7 @@ def _steps_backwards(history: History, key: str, value: str) -> Iterator[Step]:
     while True:
         fold, start = history.checkpoint_before(until, tracing=True)
         history.run(fold, start, until)
-        yield from known_steps(history, [s for s in reversed(fold.steps) if s.who == key and s.value == value])
+        yield from redacted_steps(history, [s for s in reversed(fold.steps) if s.who == key and s.value == value])
         earlier = history.last_change(value_key(key, value), start) if start != BEGINNING else None
         if earlier is None:
             return

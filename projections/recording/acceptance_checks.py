@@ -12,7 +12,7 @@ from projections.engine.steps_and_findings import Finding
 from projections.outcome import DiesInHindsight, Forbidden, Outcome
 
 
-def judge(request: requests.Request, outcome: Outcome) -> None:
+def check_acceptable(request: requests.Request, outcome: Outcome) -> None:
     event = outcome.event
     fact = event.fact if isinstance(event, events.Amend) else event
     for_nobody = bool(fact.who) and voided(outcome.findings) >= set(fact.who)

@@ -14,9 +14,9 @@ from projections import requests
 from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, only_in
 from projections.outcome import Outcome
-from projections.queries.split_party_state import as_seen
+from projections.queries.split_party_state import state_for_display
 from projections.queries.state_diff import Difference, differences
-from projections.recording.acceptance_checks import dead_in_hindsight, judge, living, names_shared, voided
+from projections.recording.acceptance_checks import check_acceptable, dead_in_hindsight, living, names_shared, voided
 from projections.recording.transaction import Transaction
 from projections.requests import Request
 from projections.snapshots.history import History
@@ -53,7 +53,7 @@ class DraftRecorder:
         self._transaction = transaction
         self._first, self._previous_hash = transaction.last + 1, transaction.head_hash
         history = self.history()
-        self._before, self._known = as_seen(history), _problems(history)
+        self._before, self._known = state_for_display(history), _problems(history)
         self._requests: list[Request] = []
         self._outcomes: list[Outcome] = []
 
@@ -71,7 +71,7 @@ class DraftRecorder:
 
     def result(self) -> DraftResult:
         history = self.history()
-        before, after, found = self._before, as_seen(history), _problems(history)
+        before, after, found = self._before, state_for_display(history), _problems(history)
         return DraftResult(
             range(self._first, self._transaction.last + 1),
             self._previous_hash,
@@ -93,12 +93,12 @@ class DraftRecorder:
         if findings:
             findings += (each for each in self._known if each.entry == number and each not in result.solved)
         final = replace(outcome, findings=findings, failed_before=failed_before, deaths=[], names_shared=[])
-        judge(request, replace(final, info=result.info))
+        check_acceptable(request, replace(final, info=result.info))
 
     def check_names(self) -> None:
         """Refuses a finished draft that leaves two present characters with one name."""
         if shared := names_shared(self._before.state, self.history().latest.state):
-            judge(self._requests[-1], replace(self._outcomes[-1], findings=[], names_shared=shared))
+            check_acceptable(self._requests[-1], replace(self._outcomes[-1], findings=[], names_shared=shared))
 
     def _kept(self, request: Request, outcome: Outcome) -> Outcome:
         self._requests.append(as_rolled(request, outcome.event))

@@ -6,7 +6,7 @@ from projections import requests
 from projections.engine.fold import Fold
 from projections.engine.steps_and_findings import Finding, only_in
 from projections.outcome import Outcome
-from projections.queries.split_party_state import as_seen
+from projections.queries.split_party_state import state_for_display
 from projections.queries.state_diff import differences
 from projections.recording.acceptance_checks import (
     dead_in_hindsight,
@@ -59,7 +59,7 @@ def refold(writer: Writer, request: requests.Request, outcome: Outcome, changes:
 def _compare_states(writer: Writer, outcome: Outcome, before: Fold, after: Fold) -> None:
     if outcome.hindsight and (before.state.split_at is not None or after.state.split_at is not None):
         today = writer.so_far()
-        before, after = as_seen(History(today.model, None, outcome.entry - 1)), as_seen(today)
+        before, after = state_for_display(History(today.model, None, outcome.entry - 1)), state_for_display(today)
     outcome.differences = differences(before, before.state.now, after, after.state.now)
     outcome.now_before = before.state.now
     if outcome.shifted:

@@ -53,10 +53,10 @@ def _offer_other_meanings(writer: Writer, request: requests.Request, outcome: Ou
         numbers = event.targets if isinstance(event, events.Correction) else [outcome.entry]
         placed = [writer.history.corrected(number)[:2] for number in numbers]
         if any(isinstance(fact, events.Span) for _, fact in placed):
-            from projections.queries.alternative_corrections import covered_by, pushing
+            from projections.queries.alternative_corrections import covered_by, move_before_covered
 
             outcome.covered = covered_by(placed, history := writer.so_far())
-            outcome.offers += pushing(placed, outcome.covered, history) if outcome.covered else []
+            outcome.offers += move_before_covered(placed, outcome.covered, history) if outcome.covered else []
 
 
 def _leaves_others_in_place(request: requests.Request) -> bool:

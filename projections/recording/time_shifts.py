@@ -9,10 +9,10 @@ from ledger.errors import BadInput
 from ledger.time_shifts import Shifts, shifts_between
 from ledger.timeline import Changes, Timeline
 from projections.recording.exact_undo import times_restored
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 
 
-def with_shifts(draft: Draft, event: events.Event) -> tuple[events.Event, Shifts | None]:
+def with_shifts(draft: EventBuilder, event: events.Event) -> tuple[events.Event, Shifts | None]:
     """The event at the time that the story gives it, and how it shifts the others. None if it keeps their times."""
     timeline, number = draft.history.timeline, draft.number
     changed = timeline.changed_by(number, event)

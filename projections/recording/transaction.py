@@ -13,18 +13,18 @@ from projections.engine.state import State
 from projections.engine.steps_and_findings import Finding, only_in
 from projections.outcome import Outcome
 from projections.queries.correction_impact import aftermath
-from projections.queries.split_party_state import as_seen
+from projections.queries.split_party_state import state_for_display
 from projections.queries.state_diff import Difference, differences
 from projections.reading import Reading
 from projections.recording.acceptance_checks import (
+    check_acceptable,
     check_not_stale,
-    judge,
 )
 from projections.recording.refolding import refold
 from projections.recording.suggestions import add_suggestions
 from projections.recording.time_shifts import with_shifts
 from projections.recording.writer import Writer
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History
 
@@ -85,7 +85,7 @@ class Transaction:
             outcome.aftermath = aftermath(
                 self._writer.so_far(), outcome.entry - 1, positions, outcome.changed + outcome.shifted
             )
-        judge(request, outcome)
+        check_acceptable(request, outcome)
         if self._writer.state.split_at is not None and not outcome.hindsight:
             _keep_to_own_times(outcome, self._writer.state)
         add_suggestions(self._writer, request, outcome)
@@ -102,18 +102,18 @@ class Transaction:
         request, outcome = self._enter(request, None, brief=True)
         if outcome.findings or outcome.hindsight:
             outcome.info = self.info
-            judge(request, outcome)
+            check_acceptable(request, outcome)
         return outcome.findings
 
     def watch(self) -> Callable[[], tuple[list[Difference], list[Finding]]]:
         """Returns a function that tells how the party differs from now, and which problems have appeared."""
         earlier = self._writer.so_far()
-        before, known = as_seen(earlier), list(earlier.findings())
+        before, known = state_for_display(earlier), list(earlier.findings())
 
         def since() -> tuple[list[Difference], list[Finding]]:
             today = self._writer.so_far()
             problems = [finding for finding in only_in(today.findings(), known) if finding.problem]
-            return differences(before, before.state.now, as_seen(today), today.now), problems
+            return differences(before, before.state.now, state_for_display(today), today.now), problems
 
         return since
 
@@ -136,7 +136,7 @@ class Transaction:
             raise BadInput("not_started", "A campaign begins with new.")
         if previewed:
             check_not_stale(previewed.previous_hash, self._entries.head_hash)
-        draft = Draft(self._writer.history, self._projector, number, self._writer.batch)
+        draft = EventBuilder(self._writer.history, self._projector, number, self._writer.batch)
         request = request.spelled_out(draft)
         if rolled_as:
             draft.rolls = rolled_as.event.fact if isinstance(rolled_as.event, events.Amend) else rolled_as.event
@@ -163,12 +163,12 @@ class Transaction:
         return request, outcome
 
 
-def _event_and_shifts(request: requests.Request, draft: Draft) -> tuple[events.Event, Shifts | None]:
+def _event_and_shifts(request: requests.Request, draft: EventBuilder) -> tuple[events.Event, Shifts | None]:
     event = request.event(draft)
     if request.told.after is not None and request.told.before is not None:
-        from projections.recording.uncertain_placement import check_place_is_moot
+        from projections.recording.uncertain_placement import check_place_makes_no_difference
 
-        check_place_is_moot(request, event, draft)
+        check_place_makes_no_difference(request, event, draft)
     return with_shifts(draft, event) if draft.slots or isinstance(event, events.Correction) else (event, None)
 
 

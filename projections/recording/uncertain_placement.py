@@ -14,9 +14,9 @@ from ledger.timeline import Fact
 from projections import requests
 from projections.engine.fold import Fold
 from projections.queries.state_diff import Difference, differences
-from projections.queries.what_if import changed_history, retold
+from projections.queries.what_if import changed_history, with_following_times
 from projections.recording.time_shifts import changes_made
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.snapshots.outline import just_after, just_before
 from projections.story.changes import Changes
 
@@ -36,7 +36,7 @@ class Possibility(Struct):
     hp_after_rest: dict[str, int] = {}
 
 
-def check_place_is_moot(request: requests.Request, event: events.Event, draft: Draft) -> None:
+def check_place_makes_no_difference(request: requests.Request, event: events.Event, draft: EventBuilder) -> None:
     """Raises Refused if the request would end differently in another of its places. `event` is it in the first."""
     placed = request.told
     assert placed.after is not None
@@ -68,7 +68,7 @@ def check_place_is_moot(request: requests.Request, event: events.Event, draft: D
         )
 
 
-def _anchors(opening: CorrectedEntry, end: Position, event: events.Event, draft: Draft) -> list[Fact]:
+def _anchors(opening: CorrectedEntry, end: Position, event: events.Event, draft: EventBuilder) -> list[Fact]:
     """The entries that it could come right after. What takes time is not tried inside a wait."""
     moving = _changes(event, draft)
     takes_time = any(isinstance(each, events.Span) for each in moving.values())
@@ -88,7 +88,7 @@ def _anchors(opening: CorrectedEntry, end: Position, event: events.Event, draft:
 
 
 def _in_each_place(
-    request: requests.Request, first: events.Event, anchors: list[Fact], draft: Draft, closing: CorrectedEntry
+    request: requests.Request, first: events.Event, anchors: list[Fact], draft: EventBuilder, closing: CorrectedEntry
 ) -> Iterator[tuple[Fact, requests.Request, Changes]]:
     """Makes the event anew for each place, with the same rolls: who is there, or how long they sleep, may differ."""
     for anchor in anchors:
@@ -96,17 +96,17 @@ def _in_each_place(
             there: requests.Request = replace(request, request=replace(request.told, after=anchor[0], before=None))
         else:
             there = replace(request, after=anchor[0], before=None)
-        again = Draft(draft.history, draft.projector, draft.number, draft.batch)
+        again = EventBuilder(draft.history, draft.projector, draft.number, draft.batch)
         again.rolls = first.fact if isinstance(first, events.Amend) else first
         # Where it cannot even be drafted, it cannot have happened.
         with suppress(LedgerError):
             changes = _changes(there.event(again), again)
             if not again.keeps_times:
-                changes = retold(draft.history, changes, again.slots, (closing.event.end, CLOSING))
+                changes = with_following_times(draft.history, changes, again.slots, (closing.event.end, CLOSING))
             yield anchor, replace(there, typed=""), changes
 
 
-def _changes(event: events.Event, draft: Draft) -> Changes:
+def _changes(event: events.Event, draft: EventBuilder) -> Changes:
     changed = draft.history.timeline.changed_by(draft.number, event)
     return changes_made(draft.number, event, changed)
 

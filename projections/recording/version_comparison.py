@@ -12,8 +12,8 @@ from ledger.store.read_model import ReadModel
 from projections.engine.steps_and_findings import only_in
 from projections.outcome import Outcome
 from projections.queries.chart_series import Tick
-from projections.queries.correction_impact import Aftermath, aftermath
-from projections.queries.versions import Dispute, Frame, Version, frame_of, version_of
+from projections.queries.correction_impact import CorrectionImpact, aftermath
+from projections.queries.versions import ComparisonWindow, Dispute, Version, frame_of, version_of
 from projections.recording.acceptance_checks import check_not_stale
 from projections.recording.drafts import as_rolled
 from projections.recording.transaction import Transaction
@@ -29,7 +29,7 @@ Rehearse = Callable[[Callable[[ReadModel], Any]], Any]
 class _TriedAccount(NamedTuple):
     requests: list[Request]
     changed: list[Tick]
-    aftermath: Aftermath
+    aftermath: CorrectionImpact
     deaths: list[str]
 
 
@@ -60,7 +60,7 @@ def compare_accounts(
         unchanged(partial(_try_account, number, each, until)) for number, each in enumerate(accounts, 1)
     ]
 
-    def as_recorded(model: ReadModel) -> tuple[Frame, Version]:
+    def as_recorded(model: ReadModel) -> tuple[ComparisonWindow, Version]:
         history = History(model, until)
         frame = frame_of(
             history, [tick for each in trials for tick in each.changed], [each.aftermath for each in trials]

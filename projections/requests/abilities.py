@@ -11,7 +11,7 @@ from projections.engine.resource_names import PACT, SLOTS, abilities_named, slot
 from projections.engine.state import Character
 from projections.requests.base import Request
 from projections.requests.common_fields import Characters, Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 
 RESTS = (Choice("short", "short rest", ("короткий",)), Choice("long", "long rest", ("долгий", "длинный")))
 RECOVERIES = (*RESTS, Choice("dawn", "dawn", ("рассвет",)), Choice("never", "never", ("никогда",)))
@@ -45,7 +45,7 @@ class Ability(Request):
         bool, Field("flag", "Spell", "Using it is a spell, which disturbs a rest.", "заклинание", seldom_used=True)
     ] = False
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         per: Any = choose(self.per, spellings(RECOVERIES))
         name, short_gives = name_from(self.name), whole(self.short_gives)
         if short_gives and per != "long":
@@ -60,7 +60,7 @@ class _Counted(Request):
     name: Annotated[str, Field("name", "Ability name", among="abilities")]
     count: Annotated[Whole, Field("number", "How many")] = 1
 
-    def fields(self, draft: Draft) -> dict[str, Any]:
+    def fields(self, draft: EventBuilder) -> dict[str, Any]:
         common = draft.common(self, self.who)
         name = ability_named(self.name, draft.named_in(common))
         return {**common, "name": name, "count": whole(self.count, 1)}
@@ -77,7 +77,7 @@ class Use(_Counted):
         arguments=("who", "name", "count"),
     )
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.Use(**self.fields(draft))
 
 
@@ -92,7 +92,7 @@ class Regain(_Counted):
         example={"who": "Mira", "name": "slot2"},
     )
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.Regain(**self.fields(draft))
 
 

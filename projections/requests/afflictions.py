@@ -12,7 +12,7 @@ from projections.command_fields import AFFLICTING, About, Choice, Field, spellin
 from projections.engine.name_lookup import time_of
 from projections.requests.base import Request
 from projections.requests.common_fields import Characters, Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.value_parsing import gained
 
 AFFLICTIONS = (
@@ -53,7 +53,7 @@ class Afflict(Request):
         Whole | None, Field("number", "Days", "The days of full rest that an injury needs. Default: 1.", "дней")
     ] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
         if (self.lasting and kind != "drain") or (self.days is not None and kind != "injury"):
             raise BadInput(
@@ -91,7 +91,7 @@ class Cure(Request):
     kind: _Kind
     what: Annotated[Whole, _WHAT._replace(among="afflictions")] = ""
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
         common = draft.common(self, self.who)
         if self.what == "":
@@ -129,7 +129,7 @@ class Save(Request):
         Whole, Field("number", "Result", "The total, or pass, or fail.", shape="TOTAL|pass|fail", choices=RESULTS)
     ]
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         is_word = isinstance(self.result, str) and self.result.isalpha()
         result: Any = choose(str(self.result), RESULT_WORDS) if is_word else whole(self.result, -100, 100, signed=True)
         common = draft.common(self, self.who)

@@ -17,7 +17,7 @@ from projections.command_fields import CORRECTING, About, Field, fields_of
 from projections.engine.name_lookup import keys_named
 from projections.requests.base import Request
 from projections.requests.common_fields import PLACING, Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.from_event import request_of
 from projections.requests.health import Damage, Heal
 from projections.requests.undo_redo import ENTRY, Correction, Undo, check_camp_is_open, facts_in, standing_fact
@@ -55,7 +55,7 @@ class Amend(Correction):
     def told(self) -> Request:
         return self.request or self
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         assert self.request is not None, "spell it out first"
         item = standing_fact(draft, self._number(draft, self.request))
         if isinstance(self.request, Correction) or self.request.command == "new":
@@ -96,7 +96,7 @@ class Amend(Correction):
             return replace(request, source=earlier.source)
         return request
 
-    def _number(self, draft: Draft, request: Request) -> int:
+    def _number(self, draft: EventBuilder, request: Request) -> int:
         """The number of the entry to amend.
 
         Of a scene's entries, the only one that is of this command, or of this command and these characters.
@@ -110,7 +110,7 @@ class Amend(Correction):
             alike = [fact for fact in alike if named & set(fact[1].who)] or alike
         return self._only_one(draft, alike)
 
-    def spelled_out(self, draft: Draft) -> "Amend":
+    def spelled_out(self, draft: EventBuilder) -> "Amend":
         if self.request is not None:
             return self
         if not self.options and not self.reveal:
@@ -134,14 +134,14 @@ class Amend(Correction):
         ruled_out = {other: False for one, other in _OPPOSITES if self.options.get(one) and hasattr(request, other)}
         return replace(self, entry=number, request=replace(request, **ruled_out | dict(self.options)), options={})
 
-    def _with_options(self, draft: Draft, info: CampaignInfo) -> int:
+    def _with_options(self, draft: EventBuilder, info: CampaignInfo) -> int:
         """The number of the one entry in a scene whose command has these options."""
         facts = _facts_and_dice(draft, self.entry)
         requests = ((fact, request_of(fact[1], info)) for fact in facts)
         fitting = [fact for fact, each in requests if each and self.options.keys() <= fields_of(type(each)).keys()]
         return self._only_one(draft, _likeliest(fitting or facts))
 
-    def _only_one(self, draft: Draft, facts: list[Fact]) -> int:
+    def _only_one(self, draft: EventBuilder, facts: list[Fact]) -> int:
         if len(facts) > 1:
             raise BadInput(
                 "several_entries",
@@ -160,7 +160,7 @@ def _topic_for(fact: events.Event, earlier: events.Event) -> str:
     return earlier.topic if is_same and relabelled != earlier else fact.topic
 
 
-def _facts_and_dice(draft: Draft, typed: Whole) -> list[Fact]:
+def _facts_and_dice(draft: EventBuilder, typed: Whole) -> list[Fact]:
     facts = facts_in(draft.history, typed)
     return [*(dict(facts) | dict(draft.history.outline.hit_dice_of(number for number, _ in facts))).items()]
 

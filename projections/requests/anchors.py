@@ -16,7 +16,7 @@ from projections.requests.common_fields import SharedFields, Whole
 from projections.snapshots.history import History, info_of
 
 if TYPE_CHECKING:
-    from projections.story.anchor_placement import Beside
+    from projections.story.anchor_placement import AnchorPlacer
 
 R = TypeVar("R", bound=SharedFields)
 
@@ -45,9 +45,9 @@ class Anchors:
             return request
         return replace(request, at=None, keep_times=True, **{"before" if anchor.is_before else "after": anchor.entry})
 
-    def in_story(self, request: SharedFields, moving: Collection[int], *, takes_time: bool) -> "Beside":
+    def in_story(self, request: SharedFields, moving: Collection[int], *, takes_time: bool) -> "AnchorPlacer":
         """Its place for when later times follow."""
-        from projections.story.anchor_placement import Beside
+        from projections.story.anchor_placement import AnchorPlacer
 
         anchor, is_before = self.of(request)
         event = anchor.event
@@ -56,7 +56,7 @@ class Anchors:
         elif isinstance(event, events.Rest) and event.camp and is_before and not takes_time:
             # A night is listed where it began, so that is where the GM looks for what came before it.
             anchor = self._history.corrected(event.camp)
-        return Beside(self._history, anchor, is_before=is_before, moving={*moving, self._replacing or 0})
+        return AnchorPlacer(self._history, anchor, is_before=is_before, moving={*moving, self._replacing or 0})
 
     def by_clock(self, request: SharedFields, minutes: int | None) -> Position:
         """Its place for when nothing else moves. A span that goes before an entry ends there."""

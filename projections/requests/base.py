@@ -5,13 +5,13 @@ from typing import Any
 from ledger.events import Event
 from projections.campaign_info import CampaignInfo
 from projections.requests.common_fields import SharedFields
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 
 
 class Request(SharedFields, kw_only=True):
     """A recording command, with names, times and dice as typed or as values. Recording turns it into an event."""
 
-    def event(self, draft: Draft) -> Event:
+    def event(self, draft: EventBuilder) -> Event:
         raise NotImplementedError
 
     @property
@@ -19,7 +19,7 @@ class Request(SharedFields, kw_only=True):
         """The request that says what happened: itself, or the one inside an amendment."""
         return self
 
-    def spelled_out(self, draft: Draft) -> "Request":
+    def spelled_out(self, draft: EventBuilder) -> "Request":
         """The same request, with whatever it leaves to the ledger filled in."""
         return self
 

@@ -14,7 +14,9 @@ from projections.story.clock_derived_times import minutes_in_camp
 _ONLY_THE_CAMPS = ("planned_minutes", "when_ready", "stated", "meanwhile")
 
 
-def waking(camp_number: int, camp: events.Camp, at_start: Fold, state: State, now: int, number: int) -> events.Rest:
+def rest_on_waking(
+    camp_number: int, camp: events.Camp, at_start: Fold, state: State, now: int, number: int
+) -> events.Rest:
     """The rest that a camp, open in `state`, would be if it ended now, or at its full length if that is later."""
     who = next((span.who for span in state.ongoing if span.entry == camp_number), camp.who)
     if camp.party:

@@ -12,7 +12,7 @@ from ledger.name_matching import bounded, name_from
 from projections.command_fields import RULE_OPTIONS, RULES, STARTING, STORY, About, Field
 from projections.requests.base import Request
 from projections.requests.common_fields import PLACING, Time
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 
 Rules = Annotated[str | Path, RULES]
 Options = Annotated[tuple[str, ...], RULE_OPTIONS]
@@ -47,7 +47,7 @@ class New(Request):
         ),
     ] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         if draft.number != 1:
             raise BadInput(
                 "already_started",
@@ -89,7 +89,7 @@ class RulesUse(Request):
     rules: Rules
     options: Options = ()
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.RulesUse(**draft.common(self, None), rules=_resolved(self.rules, self.options))
 
 
@@ -98,7 +98,7 @@ class Note(Request):
     about = About(STORY, "Note", "заметка", "Write a line in the chronicle.", arguments=("text",))
     text: Annotated[str, Field("text", "Text")]
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         if not self.text.strip():
             raise BadInput("empty_note", "The note is empty. Give its text.")
         return events.Note(**draft.common(self, None), text=bounded(self.text))
@@ -111,7 +111,7 @@ class Session(Request):
     )
     title: Annotated[str, Field("text", "Title", shape="TITLE")] = ""
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.Session(**draft.common(self, None), title=bounded(self.title))
 
 
@@ -127,7 +127,7 @@ class Scene(Request):
     )
     title: Annotated[str, Field("text", "Title", shape="TITLE")]
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         if not self.title.strip():
             raise BadInput("empty_title", "The scene has no title. Give one.")
         return events.Scene(**draft.common(self, None), title=bounded(self.title))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from projections.command_fields import AUTHOR, CONSENT, Declared, Field, Kind
+from projections.command_fields import AUTHOR, CONSENT, DeclaredCommand, Field, Kind
 from projections.engine.name_lookup import Who
 
 Time = str | int
@@ -67,7 +67,7 @@ _BEFORE = _shared(
 )._replace(shape="REF")
 
 
-class SharedFields(Declared, kw_only=True):
+class SharedFields(DeclaredCommand, kw_only=True):
     """Where an entry goes, and what is kept with it. An amendment with no `note` keeps the old one."""
 
     at: Annotated[

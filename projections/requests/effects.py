@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from ledger import events, limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
-from ledger.events import Terms
+from ledger.events import EffectTerms
 from ledger.name_matching import choose, name_from, nearest, shortened
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
@@ -20,7 +20,7 @@ from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.requests.abilities import RESTS
 from projections.requests.base import Request
 from projections.requests.common_fields import IMMUNE, LENGTH, RESIST, VULNERABLE, Characters, Duration, Whole
-from projections.requests.event_builder import Common, Draft
+from projections.requests.event_builder import CommonFields, EventBuilder
 from projections.requests.value_parsing import Listed, gained, listed, rolled, types_listed
 from projections.snapshots.history import History
 
@@ -62,12 +62,12 @@ class Effect(Request):
     vulnerable: Annotated[Listed | None, VULNERABLE] = None
     by_player: bool = False
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         common = draft.common(self, self.who)
         rules = draft.meets((common["at"], common["order"])).rules
         name, known = self._looked_up(rules)
         entry = known or KnownEffect()
-        terms = {key: value for key, value in asdict(entry).items() if key in Terms.__struct_fields__}
+        terms = {key: value for key, value in asdict(entry).items() if key in EffectTerms.__struct_fields__}
         terms |= self._ending() | self._maximum()
         for defence in DEFENCES:
             terms[defence] = types_listed((*terms[defence], *listed(getattr(self, defence) or ())))
@@ -75,7 +75,7 @@ class Effect(Request):
             raise BadInput(
                 "effect_needs_type", "{name} guards against a type of damage. Give it with {field.resist}.", name=name
             )
-        terms |= self._amount(name, Terms(**terms), draft)
+        terms |= self._amount(name, EffectTerms(**terms), draft)
         spent = entry.spends or name
         spends = tuple(filter(None, [spent, catalogue(rules).get(spent, entry).russian])) if known else ()
         earlier = draft.earlier
@@ -118,7 +118,7 @@ class Effect(Request):
         change = whole(self.maximum, -limits.AMOUNT, signed=True)
         return {"max_bonus": str(change) if change > 0 else "", "max_penalty": str(-change) if change < 0 else ""}
 
-    def _amount(self, name: str, terms: Terms, draft: Draft) -> dict[str, Any]:
+    def _amount(self, name: str, terms: EffectTerms, draft: EventBuilder) -> dict[str, Any]:
         if not takes_amount(terms):
             if self.amount is not None:
                 raise BadInput(
@@ -169,7 +169,7 @@ class End(Request):
     who: Characters
     name: Annotated[str, Field("text", "Effect name", shape="NAME", among="running")]
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         common, typed = draft.common(self, self.who), name_from(self.name)
         running = {effect.name: effect.name for each in draft.named_in(common) for effect in each.effects}
         if typed not in running:
@@ -187,7 +187,7 @@ class End(Request):
         return events.End(**common, name=typed)
 
 
-def _ended_in_secret(draft: Draft, common: Common) -> list[str]:
+def _ended_in_secret(draft: EventBuilder, common: CommonFields) -> list[str]:
     """The effects that are gone, but which the players still see until they are ended in public."""
     # The draft's own history lasts for a whole run, and may not know of its latest secrets.
     history = History(draft.history.model)

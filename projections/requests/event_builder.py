@@ -23,13 +23,13 @@ from projections.snapshots.checkpoints import Projector
 from projections.snapshots.history import History
 
 if TYPE_CHECKING:
-    from projections.story.anchor_placement import Beside
+    from projections.story.anchor_placement import AnchorPlacer
     from projections.story.changes import Slots
 
 Keys = tuple[str, ...]
 
 
-class Common(TypedDict):
+class CommonFields(TypedDict):
     at: int
     order: str
     who: Keys
@@ -40,11 +40,11 @@ class Common(TypedDict):
     meanwhile: bool
 
 
-class Routine(Common):
+class RoutineFields(CommonFields):
     party: Keys
 
 
-class Draft:
+class EventBuilder:
     """What a request needs in order to make its event: names, times, a place in the story, and the state there.
 
     `replacing` is the entry that an amendment retypes, and `rolls` an event whose dice it keeps.
@@ -77,7 +77,7 @@ class Draft:
         self.remarks: list[Step] = []
         self.slots: Slots = {}
         self.keeps_times = False
-        self._beside: Beside | None = None
+        self._beside: AnchorPlacer | None = None
         self._is_inside = False
         self._then: Position | None = None
         self._met: tuple[Position, Fold] | None = None
@@ -129,7 +129,7 @@ class Draft:
             self._then = self._then or self._rough_position(request)
         return self._keys(who, with_companions)
 
-    def common(self, request: SharedFields, who: Who | None, minutes: int | None = None) -> Common:
+    def common(self, request: SharedFields, who: Who | None, minutes: int | None = None) -> CommonFields:
         """The fields that every event has.
 
         `who` is None for an entry that names nobody; `minutes` is None for one that takes no time.
@@ -142,7 +142,7 @@ class Draft:
             named = named or _without_party(request, state)
         return self.common_at(request, position, named)
 
-    def routine(self, request: SharedFields, who: Who, minutes: int | None = None) -> Routine:
+    def routine(self, request: SharedFields, who: Who, minutes: int | None = None) -> RoutineFields:
         """Like `common`, for time, meals and places: there the party includes companions, and follows corrections."""
         named = self.keys(request, who)
         position = self.place(request, named, minutes)
@@ -153,7 +153,7 @@ class Draft:
             named = party or _without_party(request, state)
         return {**self.common_at(request, position, named), "party": party}
 
-    def common_at(self, request: SharedFields, position: Position, who: Keys = ()) -> Common:
+    def common_at(self, request: SharedFields, position: Position, who: Keys = ()) -> CommonFields:
         note = bounded(request.note) if request.note else ""
         if self.replacing and request.note is None:
             note = self.replacing.event.note
@@ -172,7 +172,7 @@ class Draft:
             "meanwhile": request.meanwhile,
         }
 
-    def named_in(self, common: Common) -> list[Character]:
+    def named_in(self, common: CommonFields) -> list[Character]:
         """Those whom the entry names, as they are where it goes. Do not change them."""
         characters = self.meets((common["at"], common["order"])).state.characters
         return [characters[key] for key in common["who"] if key in characters]
@@ -217,7 +217,7 @@ class Draft:
             position = max(latest, self.state.split_at or 0), own
         return self.checked(position, minutes)
 
-    def beside(self, request: SharedFields, moving: Collection[int] = (), *, takes_time: bool) -> "Beside":
+    def beside(self, request: SharedFields, moving: Collection[int] = (), *, takes_time: bool) -> "AnchorPlacer":
         """The place in the story that the request's `after` or `before` names."""
         if self._beside is None:
             self.projector.catch_up()

@@ -14,7 +14,7 @@ from projections.engine.name_lookup import PARTY, Who
 from projections.requests.afflictions import RESULTS
 from projections.requests.base import Request
 from projections.requests.common_fields import BONUS, Amount, Characters, Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.value_parsing import ROLL, gained, is_amount, modifier, rolled
 
 _DEATH_SAVE_WORDS = (ROLL, *RESULTS)
@@ -84,7 +84,7 @@ class Damage(Request):
         ),
     ] = ()
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         common = draft.common(self, self.who)
         details: dict[str, Any] = {}
         if self.source or self.crit or self.final or self.half:
@@ -101,7 +101,7 @@ class Damage(Request):
         parts = tuple(events.Part(**_part(*each, earlier.get(index))) for index, each in enumerate(typed))  # type: ignore[arg-type]
         return events.Damage(**common, amount=whole(sum(part.amount for part in parts)), parts=parts, **details)
 
-    def _parts(self, draft: Draft) -> list[tuple[Whole, str]]:
+    def _parts(self, draft: EventBuilder) -> list[tuple[Whole, str]]:
         more = (word for word in self.more if caseless(str(word)) not in FILLERS)
         words = [self.amount, *([self.type] if self.type else []), *more]
         amounts, types = words[::2], [str(word) for word in words[1::2]]
@@ -142,7 +142,7 @@ class Heal(Request):
     amount: Amount
     source: Annotated[str | None, Field("text", "Source", "What gave it.", "источник")] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         roll = rolled(gained(self.amount), draft.rolls)
         return events.Heal(**draft.common(self, self.who), **roll, source=bounded(self.source or ""))
 
@@ -154,7 +154,7 @@ class Temp(Request):
     amount: Amount
     replace: Annotated[bool, Field("flag", "Replace", "Take the new ones even if they are fewer.", "заменить")] = False
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         roll = rolled(gained(self.amount), draft.rolls)
         return events.Temp(**draft.common(self, self.who), **roll, replace=self.replace)
 
@@ -177,7 +177,7 @@ class DeathSave(Request):
     ]
     bonus: Annotated[Whole | None, BONUS] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         is_word = isinstance(self.roll, str) and self.roll.isalpha()
         roll: Any = choose(str(self.roll), spellings(_DEATH_SAVE_WORDS)) if is_word else whole(self.roll, 1, 20)
         if roll == ROLL.value:
@@ -193,7 +193,7 @@ class Stabilize(Request):
     about = About(HARM, "Stabilize", "стабилизировать", "Make someone who is dying stable.", arguments=("who",))
     who: Characters
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.Stabilize(**draft.common(self, self.who))
 
 
@@ -203,5 +203,5 @@ class Revive(Request):
     who: Characters
     hp: Annotated[Whole, Field("number", "HP", "Their hit points. Default: 1.", "оз")] = 1
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.Revive(**draft.common(self, self.who), hp=whole(self.hp, 1))

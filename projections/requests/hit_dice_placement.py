@@ -12,7 +12,7 @@ from projections.engine.mechanics.hit_dice import allowance_from
 from projections.engine.steps_and_findings import PARTY_CHANGES, Finding
 from projections.requests.base import Request
 from projections.requests.common_fields import Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.rests import Rest
 from projections.snapshots.checkpoints import decoded
 
@@ -22,7 +22,7 @@ _SPEND_BLOCKERS = events.topics_of(events.Span, events.Damage)
 _FEATURES = events.topics_of(events.Effect, events.Sheet)
 
 
-def order_of_dice(draft: Draft, key: str, rest: int, minute: int, own: int) -> str:
+def order_of_dice(draft: EventBuilder, key: str, rest: int, minute: int, own: int) -> str:
     """The dice's order in their minute: with their rest's end, or after a feature of that minute that changes them."""
     items = draft.history.timeline.in_order(
         (minute, game_order.OPENING), (minute, game_order.CLOSING), backwards=True, topics=_FEATURES, who=[key]
@@ -44,7 +44,7 @@ def _changes_dice(event: events.Event) -> bool:
     return isinstance(event, events.Sheet) and event.die_bonus is not None
 
 
-def _newest_for(draft: Draft, key: str, last: int, topics: list[str]) -> CorrectedEntry | None:
+def _newest_for(draft: EventBuilder, key: str, last: int, topics: list[str]) -> CorrectedEntry | None:
     """The newest entry up to `last` that is for them.
 
     One for the party may no longer be for just those whom it names.
@@ -61,7 +61,7 @@ def _newest_for(draft: Draft, key: str, last: int, topics: list[str]) -> Correct
     return next((item for item in items if (key in item.event.who) != has_changed(item)), None)
 
 
-def last_rest(draft: Draft, character: state.Character, with_rest: Callable[[int], Request]) -> CorrectedEntry:
+def last_rest(draft: EventBuilder, character: state.Character, with_rest: Callable[[int], Request]) -> CorrectedEntry:
     """The rest that they have just had. `with_rest` makes the remedy that names an earlier one."""
     if not draft.replacing and (moved := _rest_just_moved(draft, character.key)):
         return moved
@@ -87,7 +87,7 @@ def last_rest(draft: Draft, character: state.Character, with_rest: Callable[[int
     )
 
 
-def _rest_just_moved(draft: Draft, key: str) -> CorrectedEntry | None:
+def _rest_just_moved(draft: EventBuilder, key: str) -> CorrectedEntry | None:
     """Their rest, if nothing but hit dice has been recorded since it was given another place."""
     standing = draft.history.timeline.rows.newest_standing(draft.number)
     move = next((event for _, event, _ in standing if not isinstance(event, events.Spend)), None)
@@ -98,7 +98,7 @@ def _rest_just_moved(draft: Draft, key: str) -> CorrectedEntry | None:
     return rests[0] if len(rests) == 1 else None
 
 
-def rest_after(draft: Draft, character: state.Character, typed: Whole) -> CorrectedEntry:
+def rest_after(draft: EventBuilder, character: state.Character, typed: Whole) -> CorrectedEntry:
     """Their first rest after a scene or a fight; of a session or a day, their last; or the one that is named."""
     episode = draft.history.episode(typed)
     is_session = episode.kind in ("session", "day")
@@ -116,7 +116,7 @@ def rest_after(draft: Draft, character: state.Character, typed: Whole) -> Correc
     )
 
 
-def rest_at(draft: Draft, character: state.Character, minute: int) -> tuple[int, int] | None:
+def rest_at(draft: EventBuilder, character: state.Character, minute: int) -> tuple[int, int] | None:
     """A rest's number and end: one that ends in that minute, else one going on, else one that nothing has followed."""
     items = draft.history.timeline.in_order(
         until=(minute, game_order.CLOSING), backwards=True, topics=_SPEND_BLOCKERS, who=[character.key]

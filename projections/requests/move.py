@@ -11,7 +11,7 @@ from ledger.game_order import Position
 from ledger.timeline import position_of
 from projections.command_fields import CORRECTING, About, Field
 from projections.requests.common_fields import Duration
-from projections.requests.event_builder import Common, Draft
+from projections.requests.event_builder import CommonFields, EventBuilder
 from projections.requests.undo_redo import ENTRIES, Correction, Entries, check_not_first, numbers_named, standing_fact
 from projections.snapshots.time_lookup import is_in_words
 
@@ -43,7 +43,7 @@ class Move(Correction):
     earlier: Annotated[Duration | None, Field("duration", "Earlier by", "Earlier by this much.", "раньше")] = None
     later: Annotated[Duration | None, Field("duration", "Later by", "Later by this much.", "позже")] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         beside = self.before if self.after is None else self.after
         if [self.at, beside, self.earlier, self.later].count(None) != 3 or self.meanwhile:
             raise BadInput(
@@ -63,7 +63,7 @@ class Move(Correction):
         targets = tuple(item.number for item in items)
         return events.Move(**common, targets=targets, places=tuple(places), fixed=tuple(fixed))
 
-    def _items(self, draft: Draft) -> list[CorrectedEntry]:
+    def _items(self, draft: EventBuilder) -> list[CorrectedEntry]:
         listed = (
             self.entries.split(",")
             if isinstance(self.entries, str) and re.fullmatch(r"\d+(,\d+)+", self.entries)
@@ -89,7 +89,7 @@ class Move(Correction):
             raise BadInput("nothing_to_move", "Nothing there can be moved: hit dice go with their rest. Move the rest.")
         return movable
 
-    def _in_story(self, draft: Draft, items: list[CorrectedEntry], common: Common) -> events.Move | None:
+    def _in_story(self, draft: EventBuilder, items: list[CorrectedEntry], common: CommonFields) -> events.Move | None:
         """The move for when later times follow it.
 
         None for a span that goes inside a rest, which moves nothing else.
@@ -121,13 +121,13 @@ class Move(Correction):
             **common, targets=tuple(orders), places=tuple(places), fixed=tuple(sorted(fixed)), wakes=tuple(wakes)
         )
 
-    def _check_anchor(self, draft: Draft, items: list[CorrectedEntry]) -> None:
+    def _check_anchor(self, draft: EventBuilder, items: list[CorrectedEntry]) -> None:
         number, anchor, _ = draft.anchors.of(self)[0]
         moving = {item.number for item in items}
         if number in moving or (isinstance(anchor, events.Spend) and anchor.rest in moving):
             raise BadInput("moved_beside_itself", "An entry cannot be placed next to itself. Name another.")
 
-    def _places(self, draft: Draft, items: list[CorrectedEntry]) -> list[Position]:
+    def _places(self, draft: EventBuilder, items: list[CorrectedEntry]) -> list[Position]:
         """The entries' new places, for when nothing else moves."""
         start, end = items[0].event.at, max(item.event.end for item in items)
         slot = None

@@ -13,7 +13,7 @@ from projections.command_fields import TIME, About, Choice, Field, spellings
 from projections.engine.name_lookup import OTHERS_WORDS, PARTY, PARTY_WORDS, Who
 from projections.requests.base import Request
 from projections.requests.common_fields import IN_ARMOR, WATCH, Characters
-from projections.requests.event_builder import Draft, Keys
+from projections.requests.event_builder import EventBuilder, Keys
 from projections.requests.value_parsing import Pairs, pairs
 
 SAFETIES = (
@@ -45,7 +45,7 @@ class Place(Request):
     watch: Annotated[Pairs, WATCH] = ()
     in_armor: Annotated[Who, IN_ARMOR] = ""
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         safe = choose(self.safety, spellings(SAFETIES)) == "safe"
         common = draft.routine(self, self.who)
         return events.Place(
@@ -67,7 +67,7 @@ def split_watches(text: str) -> tuple[str, ...]:
     return tuple(watch.strip() for watch in _ONE_WATCH.findall(text))
 
 
-def watches(typed: Pairs, draft: Draft, who: Keys) -> dict[str, int]:
+def watches(typed: Pairs, draft: EventBuilder, who: Keys) -> dict[str, int]:
     """The minutes that each character spends on watch, by key."""
     watch: dict[str, int] = {}
     if not isinstance(typed, Mapping):
@@ -92,7 +92,7 @@ class Split(Request):
     name: Annotated[str, Field("name", "Name of the group", shape="NAME")]
     who: Characters
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         name = name_from(self.name)
         taken = {*PARTY_WORDS, *OTHERS_WORDS, *(caseless(each.name) for each in draft.state.characters.values())}
         if caseless(name) in taken or "," in name or "=" in name:
@@ -108,5 +108,5 @@ class Regroup(Request):
     command = "regroup"
     about = About(TIME, "Regroup", "собраться", "End the split, and bring everyone to the latest time.")
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.Regroup(**draft.common(self, None))

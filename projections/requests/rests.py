@@ -16,9 +16,9 @@ from projections.engine.mechanics.rests import kind_asked
 from projections.engine.name_lookup import PARTY, Who, keys_named
 from projections.engine.rules.model import RestKind
 from projections.requests.base import Request
-from projections.requests.camp_ending import terms_added_on_waking, waking
+from projections.requests.camp_ending import rest_on_waking, terms_added_on_waking
 from projections.requests.common_fields import FOOD, IN_ARMOR, LENGTH, WATCH, WATER, Characters, Duration, Quantity
-from projections.requests.event_builder import Draft, Keys, Routine
+from projections.requests.event_builder import EventBuilder, Keys, RoutineFields
 from projections.requests.places import watches
 from projections.requests.rest_kinds import kind_spellings, rest_kind
 from projections.requests.undo_redo import Undo
@@ -60,7 +60,7 @@ class RestTerms(Request, kw_only=True):
         ),
     ] = None
 
-    def terms(self, draft: Draft, who: Keys) -> dict[str, Any]:
+    def terms(self, draft: EventBuilder, who: Keys) -> dict[str, Any]:
         if self.safe and self.unsafe:
             raise BadInput("safe_and_unsafe", "Give only one of {field.safe} and {field.unsafe}.")
         healer = keys_named(self.healer, draft.state) if self.healer else ()
@@ -78,7 +78,7 @@ class RestTerms(Request, kw_only=True):
             "force": bounded(self.force or ""),
         }
 
-    def remark_if_assumed_safe(self, draft: Draft, common: Routine, kind: str, minutes: int) -> None:
+    def remark_if_assumed_safe(self, draft: EventBuilder, common: RoutineFields, kind: str, minutes: int) -> None:
         """Remarks that the rest is taken to be safe, where that matters and nobody has said.
 
         No `kind` means downtime.
@@ -111,7 +111,7 @@ class Rest(RestTerms):
         bool, Field("flag", "Wait until it is allowed", "First let time pass until the limit allows it.", "когда-можно")
     ] = False
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         common, kind, minutes = self.planned(draft)
         camp = draft.earlier.camp if isinstance(draft.earlier, events.Rest) else None
         if kind.overnight and not self.is_placed and not draft.replacing:
@@ -141,7 +141,7 @@ class Rest(RestTerms):
             is_given = not fact.usual_length
         return {"kind": fact.rest, "duration": fact.minutes if is_given else None}
 
-    def planned(self, draft: Draft) -> tuple[Routine, RestKind, int]:
+    def planned(self, draft: EventBuilder) -> tuple[RoutineFields, RestKind, int]:
         common = draft.routine(self, self.who, 0)
         fold = draft.meets((common["at"], common["order"]))
         kind = rest_kind(self.kind, fold.rules)
@@ -165,11 +165,11 @@ class Rest(RestTerms):
         self.remark_if_assumed_safe(draft, common, kind.name, minutes)
         return common, kind, minutes
 
-    def _ends_at_anchor(self, draft: Draft) -> bool:
+    def _ends_at_anchor(self, draft: EventBuilder) -> bool:
         """Whether it ends where the entry that it goes before begins, since that one is not to move."""
         return self.before is not None and self.after is None and not draft.follows_story
 
-    def _may_sleep_in(self, draft: Draft, kind: RestKind) -> bool:
+    def _may_sleep_in(self, draft: EventBuilder, kind: RestKind) -> bool:
         is_fixed = self.duration is not None or self.force or self.estimated or self.when_ready
         return kind.overnight and not kind.daily and not is_fixed and not self._ends_at_anchor(draft)
 
@@ -188,7 +188,7 @@ class Camp(Rest):
     )
     kind: Annotated[str, _KIND] = ""
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         request = self
         if self.kind and not matches(self.kind, kind_spellings(draft.projector.fold.rules)):
             # No kind was given, so the first word is a name.
@@ -223,7 +223,7 @@ class Wake(RestTerms):
         """Never: `at` is its end, and its place is its camp's."""
         return False
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         if self.meanwhile or draft.replacing or (self.is_anchored and self.keep_times):
             raise BadInput(
                 "placed_wake",
@@ -234,7 +234,7 @@ class Wake(RestTerms):
         camp = draft.corrected(camps[0]).event if camps else None
         if not isinstance(camp, events.Camp):
             raise Refused("no_camp", "Nobody is in camp.", remedies=[Camp(who=self.who), Rest("long", self.who)])
-        rest = waking(camps[0], camp, draft.meets(camp.position), draft.state, draft.state.now, draft.number)
+        rest = rest_on_waking(camps[0], camp, draft.meets(camp.position), draft.state, draft.state.now, draft.number)
         terms = self.terms(draft, rest.who)
         if camp.tended and not self.tended:
             # A healer who is named only now tends those whom the camp named, and not everyone.
@@ -253,7 +253,7 @@ class Wake(RestTerms):
         draft.checked(rest.position, changes.get("minutes", rest.minutes))
         return replace(rest, **changes)
 
-    def _minutes(self, draft: Draft, rest: events.Rest) -> int:
+    def _minutes(self, draft: EventBuilder, rest: events.Rest) -> int:
         if self.at is None:
             minutes = parse_duration(self.duration)
         elif self.duration is not None:
@@ -291,7 +291,7 @@ class Downtime(RestTerms):
     duration: Annotated[Duration, LENGTH._replace(hint="Whole days, such as 3d.")]
     who: Characters = PARTY
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         minutes = parse_duration(self.duration)
         _check_whole_days(minutes)
         common = draft.routine(self, self.who, minutes)
@@ -301,7 +301,7 @@ class Downtime(RestTerms):
         return events.Downtime(**common, minutes=minutes, **self.terms(draft, common["who"]))
 
 
-def _check_not_in_camp(draft: Draft, who: Keys) -> None:
+def _check_not_in_camp(draft: EventBuilder, who: Keys) -> None:
     for span in draft.state.ongoing:
         is_other = span.entry != (draft.replacing and draft.replacing.number)
         if span.activity == "camp" and is_other and set(span.who) & set(who):

@@ -15,7 +15,7 @@ from projections.engine.name_lookup import PARTY_WORDS, one_character
 from projections.engine.state import Character
 from projections.requests.base import Request
 from projections.requests.common_fields import Characters
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.sheet_fields import SheetRequest
 from projections.snapshots.history import History
 
@@ -42,7 +42,7 @@ class Join(SheetRequest):
         name = fact.name or (fact.who[0] if fact.dice else info.name(fact.who[0]))
         return super().retyped(fact, info) | {"name": name}
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         sheet, name = self.sheet(), name_from(self.name)
         characters = draft.state.characters
         is_known = any(caseless(known.name).startswith(caseless(name)) for known in characters.values())
@@ -105,7 +105,7 @@ class Sheet(SheetRequest):
         None
     )
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         sheet: dict[str, Any]
         if is_signed(self.hp):
             change = whole(self.hp or 0, -limits.AMOUNT, signed=True)
@@ -133,7 +133,7 @@ class Leave(Request):
     )
     who: Characters
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         return events.Leave(**draft.common(self, self.who))
 
 
@@ -146,7 +146,7 @@ def _with_levels(request: SheetRequest, sheet: dict[str, Any], fold: Fold, was: 
     return with_classes(sheet, classes, fold.rules, was)
 
 
-def _check_name_is_free(name: str, key: str, draft: Draft) -> None:
+def _check_name_is_free(name: str, key: str, draft: EventBuilder) -> None:
     if caseless(name) in PARTY_WORDS:
         raise BadInput("reserved_name", '"{name}" means the whole party. Choose another name.', name=name)
     for other in draft.state.characters.values():

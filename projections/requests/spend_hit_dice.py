@@ -14,7 +14,7 @@ from projections.engine import state
 from projections.engine.name_lookup import one_character
 from projections.requests.base import Request
 from projections.requests.common_fields import BONUS, Character, Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.hit_dice_placement import REST_EVENTS, last_rest, order_of_dice, rest_after, rest_at
 from projections.requests.hit_dice_rolls import WOUND, Die, Spending, dice_as_typed, dice_while_helpful
 from projections.requests.value_parsing import ROLL, modifier
@@ -72,7 +72,7 @@ class Spend(Request):
     def retyped(cls, fact: events.Spend | events.SpendWithoutRest, info: CampaignInfo) -> dict[str, Any]:
         return {"no_rest": isinstance(fact, events.SpendWithoutRest)}
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         if self.is_placed and not self.no_rest:
             raise BadInput("placed_spend", "Hit dice are spent as their rest ends. Name the rest with {field.rest}.")
         if not 0 < len(self.dice) <= limits.LEVEL:
@@ -92,7 +92,7 @@ class Spend(Request):
             draft, character, events.Spend(**common, rest=rest, dice=_SOME_DIE, bonus=modifier(self.bonus))
         )
 
-    def _without_rest(self, draft: Draft, character: state.Character) -> events.Event:
+    def _without_rest(self, draft: EventBuilder, character: state.Character) -> events.Event:
         if self.rest is not None:
             raise BadInput("rest_and_no_rest", "Give only one of {field.rest} and {field.no_rest}.")
         common = draft.common(self if self.logged_at is None else replace(self, at=self.logged_at), self.who)
@@ -100,7 +100,7 @@ class Spend(Request):
             draft, character, events.SpendWithoutRest(**common, dice=_SOME_DIE, bonus=modifier(self.bonus))
         )
 
-    def _with_dice(self, draft: Draft, character: state.Character, spending: Spending) -> events.Event:
+    def _with_dice(self, draft: EventBuilder, character: state.Character, spending: Spending) -> events.Event:
         fold = draft.meets(spending.position)
         then = fold.state.characters.get(character.key, character)
         kept = dict(enumerate(draft.rolls.dice)) if isinstance(draft.rolls, Spending) else {}
@@ -114,7 +114,7 @@ class Spend(Request):
     def takes_all(self) -> bool:
         return len(self.dice) == 1 and caseless(str(self.dice[0])) in ALL_WORDS
 
-    def _rest(self, draft: Draft, character: state.Character) -> CorrectedEntry:
+    def _rest(self, draft: EventBuilder, character: state.Character) -> CorrectedEntry:
         earlier = draft.earlier
         if self.rest is None and not (isinstance(earlier, events.Spend) and earlier.who == (character.key,)):
             return last_rest(draft, character, lambda number: replace(self, rest=number, typed=""))

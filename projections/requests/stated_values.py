@@ -15,7 +15,7 @@ from projections.engine.state import Character
 from projections.requests.abilities import ability_named
 from projections.requests.base import Request
 from projections.requests.common_fields import Characters
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.value_parsing import (
     Pairs,
     bad_values,
@@ -46,7 +46,7 @@ class Set(Request):
     who: Characters
     values: Annotated[Pairs, _values_field(events.SetValue)]
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         typed = pairs(self.values, "hp=17")
         sizes = {name: found for name, _ in typed if (found := re.fullmatch(r"d(\d+)", normalised(name)))}
         dice = {whole(sizes[name][1], 2, limits.DIE_FACES): whole(count) for name, count in typed if name in sizes}
@@ -77,7 +77,7 @@ class Claim(Request):
     who: Characters
     values: Annotated[Pairs, _values_field(events.ClaimValue)]
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         common, typed = draft.common(self, self.who), pairs(self.values, "hp=17")
         return events.Claim(**common, **_stated(typed, events.ClaimValue, lambda: draft.named_in(common)))
 
@@ -102,7 +102,7 @@ class Observed(Request):
     who: Characters
     values: Annotated[Pairs, _values_field(events.ObservedValue)]
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         allowed = get_args(events.ObservedValue)
         values: Any = named_values(pairs(self.values, "hp=17"), allowed)
         if not values:

@@ -16,7 +16,7 @@ from projections.engine.name_lookup import PARTY
 from projections.engine.steps_and_findings import Step
 from projections.requests.base import Request
 from projections.requests.common_fields import FOOD, LENGTH, WATER, Characters, Duration, Quantity, SharedFields, Whole
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.rests import Downtime
 from projections.requests.value_parsing import NONE_WORDS
 from projections.story.clock_derived_times import minutes_to_wait
@@ -37,7 +37,7 @@ class Sleep(Request):
     duration: Annotated[Duration, LENGTH]
     who: Characters = PARTY
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         minutes = parse_duration(self.duration)
         return events.Sleep(**draft.routine(self, self.who, minutes), minutes=minutes)
 
@@ -61,7 +61,7 @@ class Awake(Request):
     food: Annotated[Quantity | None, FOOD] = None
     water: Annotated[Quantity | None, WATER] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         minutes = parse_duration(self.duration)
         common = draft.routine(self, self.who, minutes)
         return events.Awake(**common, minutes=minutes, food=quantity(self.food), water=quantity(self.water))
@@ -81,7 +81,7 @@ class Exert(Request):
     )
     exposed: Annotated[str | None, _EXPOSED] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         minutes = parse_duration(self.duration)
         common = draft.routine(self, self.who, minutes)
         if self.fight and draft.projector.comes_last((common["at"], common["order"])):
@@ -114,7 +114,7 @@ class Wait(Request):
     who: Characters = PARTY
     exposed: Annotated[str | None, _EXPOSED] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         is_length = isinstance(self.duration, int) or ":" not in self.duration
         if is_length:
             minutes = parse_duration(self.duration)
@@ -161,7 +161,7 @@ class Meal(Request):
     water: Annotated[Quantity | None, WATER] = None
     free: Annotated[bool, Field("flag", "Free", "It draws nothing from the stock.", "даром")] = False
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         common = draft.routine(self, self.who)
         return events.Meal(**common, food=quantity(self.food), water=quantity(self.water), free=self.free)
 
@@ -183,7 +183,7 @@ class Stock(Request):
     water: Annotated[Quantity | None, WATER] = None
     kits: Annotated[Whole | None, Field("number", "Healer's kit", "Uses of a healer's kit.", "наборы")] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         if self.food is None and self.water is None and self.kits is None:
             raise BadInput(
                 "empty_stock",

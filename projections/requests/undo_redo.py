@@ -14,7 +14,7 @@ from projections.command_fields import CORRECTING, About, Field
 from projections.engine.name_lookup import Who
 from projections.requests.base import Request
 from projections.requests.common_fields import PLACING, Whole
-from projections.requests.event_builder import Common, Draft, Keys
+from projections.requests.event_builder import CommonFields, EventBuilder, Keys
 from projections.snapshots.history import History
 from projections.snapshots.time_lookup import is_in_words
 
@@ -28,7 +28,7 @@ _UNDOS_SEARCHED = 20
 
 
 class Correction(Request, kw_only=True):
-    def common(self, draft: Draft, first_target: int) -> Common:
+    def common(self, draft: EventBuilder, first_target: int) -> CommonFields:
         target = draft.corrected(first_target).event
         draft.keeps_times |= self.keep_times
         common = draft.common_at(self, (target.at, game_order.beside(target.order, draft.number)))
@@ -58,7 +58,7 @@ class Undo(Correction):
     entries: Annotated[tuple[Entries, ...], ENTRIES._replace(kind="words")] = ()
     only: Annotated[Who, Field("characters", "Only for", "Only for these characters.", "только")] = ""
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         self.check_unplaced()
         numbers = self._numbers(draft)
         items = [_standing(draft, number) for number in dict.fromkeys(numbers)] or [_newest(draft)]
@@ -91,7 +91,7 @@ class Undo(Correction):
             check_camp_is_open(draft, item, targets)
         return events.Undo(**common, targets=tuple(targets))
 
-    def _numbers(self, draft: Draft) -> list[int]:
+    def _numbers(self, draft: EventBuilder) -> list[int]:
         if not self.entries or not is_in_words(self.entries[0]):
             return [number for typed in self.entries for number in numbers_named(draft, typed)]
         facts = facts_in(draft.history, " ".join(map(str, self.entries)))
@@ -100,7 +100,7 @@ class Undo(Correction):
             facts = [fact for fact in facts if set(only) & set(fact[1].who)] or facts
         return [number for number, _ in facts]
 
-    def _only(self, draft: Draft, among: Keys) -> Keys:
+    def _only(self, draft: EventBuilder, among: Keys) -> Keys:
         """The keys of those for whom the entries are undone.
 
         Someone whose joining is undone is no longer in the campaign, though entries still name them.
@@ -125,7 +125,7 @@ class Redo(Correction):
     )
     entry: Annotated[Whole | None, ENTRY] = None
 
-    def event(self, draft: Draft) -> events.Event:
+    def event(self, draft: EventBuilder) -> events.Event:
         self.check_unplaced()
         timeline = draft.history.timeline
         if self.entry is None:
@@ -151,7 +151,7 @@ class Redo(Correction):
                     return events.Redo(**self.common(draft, targets[0]), targets=targets, undo=number)
         raise _nothing_to_redo()
 
-    def _of_episode(self, draft: Draft, typed: Whole) -> events.Event:
+    def _of_episode(self, draft: EventBuilder, typed: Whole) -> events.Event:
         """The redo of what some words name.
 
         What is undone has no name today, so it is looked for as the ledger stood before each undo.
@@ -177,7 +177,7 @@ def _nothing_to_redo() -> Refused:
     return Refused("nothing_to_redo", "There is nothing undone to restore there.")
 
 
-def numbers_named(draft: Draft, typed: Entries) -> Sequence[int]:
+def numbers_named(draft: EventBuilder, typed: Entries) -> Sequence[int]:
     if is_in_words(typed):
         return [number for number, _ in facts_in(draft.history, str(typed))]
     first, *others = (typed.start, typed.stop - 1) if isinstance(typed, range) else str(typed).split("..", 1)
@@ -195,7 +195,7 @@ def check_not_first(number: int) -> None:
         )
 
 
-def _standing(draft: Draft, number: int) -> CorrectedEntry:
+def _standing(draft: EventBuilder, number: int) -> CorrectedEntry:
     check_not_first(number)
     item = draft.corrected(number)
     if item.undone:
@@ -203,7 +203,7 @@ def _standing(draft: Draft, number: int) -> CorrectedEntry:
     return item
 
 
-def standing_fact(draft: Draft, number: int) -> CorrectedEntry:
+def standing_fact(draft: EventBuilder, number: int) -> CorrectedEntry:
     if isinstance(draft.corrected(number).event, events.Correction):
         raise BadInput(
             "is_a_correction",
@@ -214,7 +214,7 @@ def standing_fact(draft: Draft, number: int) -> CorrectedEntry:
     return _standing(draft, number)
 
 
-def _newest(draft: Draft) -> CorrectedEntry:
+def _newest(draft: EventBuilder) -> CorrectedEntry:
     for item in draft.history.timeline.rows.newest_standing(draft.number):
         # An undo is passed over, unless it came with an earlier run, account or merge, which goes as a whole.
         takes_back = isinstance(item.event, events.Undo | events.Redo)
@@ -223,7 +223,7 @@ def _newest(draft: Draft) -> CorrectedEntry:
     raise Refused("nothing_to_undo", "There is nothing left to undo.")
 
 
-def _camps_left_behind(draft: Draft, items: list[CorrectedEntry], targets: list[int], only: Keys) -> list[int]:
+def _camps_left_behind(draft: EventBuilder, items: list[CorrectedEntry], targets: list[int], only: Keys) -> list[int]:
     """The camps that undoing these wakes would reopen, though the game has gone on since."""
     wakes = {
         number: rest.camp
@@ -243,7 +243,7 @@ def _camps_left_behind(draft: Draft, items: list[CorrectedEntry], targets: list[
     return [camp for wake, camp in wakes.items() if wake < newest and not draft.corrected(camp).undone]
 
 
-def _with_its_night(draft: Draft, item: CorrectedEntry) -> tuple[int, ...]:
+def _with_its_night(draft: EventBuilder, item: CorrectedEntry) -> tuple[int, ...]:
     """An undone entry, with the other half of a camp and its wake if one undo took both."""
     timeline, event = draft.history.timeline, item.event
     others = timeline.rows.children([item.number]) if isinstance(event, events.Camp) else []
@@ -253,7 +253,7 @@ def _with_its_night(draft: Draft, item: CorrectedEntry) -> tuple[int, ...]:
     return item.number, *(other for other in others if undos & corrections.undos_of(other).keys())
 
 
-def check_camp_is_open(draft: Draft, item: CorrectedEntry, also_changed: list[int]) -> None:
+def check_camp_is_open(draft: EventBuilder, item: CorrectedEntry, also_changed: list[int]) -> None:
     if isinstance(item.event, events.Camp):
         for number in draft.history.timeline.rows.children([item.number]):
             if number not in also_changed and not draft.corrected(number).undone:

@@ -24,7 +24,7 @@ from projections.engine.state import State
 from projections.engine.steps_and_findings import Finding
 from projections.snapshots.checkpoint_folds import CheckpointFolds
 from projections.snapshots.checkpoints import Head, decoded
-from projections.snapshots.secret_entries import HIDDEN, Secrets, marked
+from projections.snapshots.secret_entries import HIDDEN, Secrets, marked_secret
 from projections.snapshots.time_lookup import TimeLookup
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class History(CheckpointFolds, TimeLookup):
         """An entry as whoever asks may see it. A secret one is marked, and for the players it is a blank note."""
         if self.players and (item.event.secret or self.secrets.exist):
             return item._replace(event=self.secrets.shown(item.number, item.event))
-        return item._replace(event=marked(item.event)) if self.is_secret(item) else item
+        return item._replace(event=marked_secret(item.event)) if self.is_secret(item) else item
 
     def hides(self, number: int) -> bool:
         """Whether this entry is kept from whoever asks."""

@@ -13,7 +13,7 @@ from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.fold import Fold
 from projections.engine.mechanics.sleep import awake_minutes
 from projections.engine.rules.model import RuleSet, rule_set_of
-from projections.engine.state import Affliction, Character, Effect, Whereabouts
+from projections.engine.state import Affliction, Character, CharacterPlace, Effect
 from projections.snapshots.checkpoint_folds import CheckpointFolds
 from projections.snapshots.outline import Outline
 from projections.snapshots.secret_endings import secretly_ended
@@ -104,7 +104,7 @@ def on_known_sheet(outline: Outline, who: str, field: str, until: Position) -> A
     return next((value for _, sheet in sheets if (value := getattr(sheet, field)) is not None), None)
 
 
-def known_place(outline: Outline, secrets: Secrets, character: Character) -> Whereabouts | None:
+def known_place(outline: Outline, secrets: Secrets, character: Character) -> CharacterPlace | None:
     """Where the players last saw a character, who may since have been moved in secret."""
     key, own = character.key, character.place
     hidden = outline.timeline.corrected(own.entry) if own and secrets.hides_entry(own.entry) else None
@@ -113,5 +113,5 @@ def known_place(outline: Outline, secrets: Secrets, character: Character) -> Whe
     until = hidden.event.position
     for number, place in outline.visible(until=until, backwards=True, topics=events.topics_of(events.Place)):
         if isinstance(place, events.Place) and (key in place.who or place.party or not place.who):
-            return Whereabouts(number, place.safe, place.board, place.watch.get(key, 0), key in place.in_armor)
+            return CharacterPlace(number, place.safe, place.board, place.watch.get(key, 0), key in place.in_armor)
     return None

@@ -16,7 +16,7 @@ from projections.episodes import Episode, GameSession
 from projections.snapshots.day_episodes import day_episode, day_in
 from projections.snapshots.outline import Outline, just_after, just_before
 from projections.snapshots.rest_names import RestName
-from projections.word_forms import LAST, THIS, is_among, may_fit, starts_one_of, telling_words
+from projections.word_forms import LAST, THIS, is_among, may_fit, significant_words, starts_one_of
 
 Fits = Callable[[str, Iterable[str]], bool]
 
@@ -90,7 +90,7 @@ class _Search:
         numbered = re.fullmatch(r"(.*\S)\s+[#№](\d{1,9})", typed.strip())
         self._texts: dict[str, list[tuple[str, list[int]]]] = {}
         self._earlier: dict[str, dict[int, events.Event]] = {}
-        self._words = telling_words(numbered[1] if numbered else typed)
+        self._words = significant_words(numbered[1] if numbered else typed)
         self._first = int(numbered[2]) if numbered else None
         if self._first and len(self._words) == 1 and is_among(self._words[0], SESSION):
             self._words, self._first = [*self._words, str(self._first)], None
@@ -126,7 +126,7 @@ class _Search:
 
     def _sessions_titled_so(self) -> list[GameSession]:
         def is_same(title: str) -> bool:
-            return may_fit(self._words[0], caseless(title)) and telling_words(title) == self._words
+            return may_fit(self._words[0], caseless(title)) and significant_words(title) == self._words
 
         titles = self._outline.timeline.rows.texts("title", events.topics_of(events.Session))
         if not any(is_same(title) for title, _ in titles):
@@ -136,7 +136,7 @@ class _Search:
     def _titled(self, words: list[str], within: GameSession | None) -> list[Episode]:
         def holds_them(title: str) -> bool:
             text = caseless(title)
-            return all(may_fit(word, text) and is_among(word, telling_words(text)) for word in words)
+            return all(may_fit(word, text) and is_among(word, significant_words(text)) for word in words)
 
         after, until = _bounds_of(within)
         numbers = {number for text, each in self._texts_of("title") if holds_them(text) for number in each}
@@ -207,7 +207,7 @@ class _Search:
             titled = [
                 self._outline.session_episode(session)
                 for session in ([] if within else self._outline.sessions()[::-1])
-                if session.title and all(fits(word, [*telling_words(session.title), *SESSION]) for word in words)
+                if session.title and all(fits(word, [*significant_words(session.title), *SESSION]) for word in words)
             ]
             wanted = (each for each in chain(titled, inside) if self._first in (None, each.first))
             if found := list(islice(wanted, most and most + len(titled))):
@@ -223,7 +223,7 @@ class _Search:
             {
                 number
                 for text, numbers in chain.from_iterable(map(self._texts_of, _TEXTS))
-                if may_fit(word, text) and fits(word, telling_words(text))
+                if may_fit(word, text) and fits(word, significant_words(text))
                 for number in numbers
             }
             for word in words
@@ -265,7 +265,7 @@ def _part_that_fits(episode: Episode, words: list[str], fits: Fits) -> Episode |
     """A scene and the fights inside it are one candidate: the fight if the words fit nothing else of it."""
 
     def fit(texts: Iterable[str], kinds: tuple[str, ...]) -> bool:
-        own = [word for text in texts for word in telling_words(text)]
+        own = [word for text in texts for word in significant_words(text)]
         return all(fits(word, own) or is_among(word, kinds) for word in words)
 
     if episode.kind == "fight":

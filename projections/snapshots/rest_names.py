@@ -11,7 +11,7 @@ from projections.episodes import DOWNTIME, Episode
 from projections.snapshots.day_episodes import day_in
 from projections.snapshots.outline import Outline
 from projections.snapshots.rest_episodes import Group, Resting, Rests, is_open, kind_of
-from projections.word_forms import LAST, THIS, is_among, ordinal, telling_words
+from projections.word_forms import LAST, THIS, is_among, ordinal, significant_words
 
 _NOUNS = {
     "night": ("night", "tonight", "ночь", "ночевка", "ночевок", "ночлег"),
@@ -97,7 +97,7 @@ class RestName:
         return {
             name
             for name, texts in spellings
-            if any(all(is_among(word, telling_words(text)) for word in words) for text in texts)
+            if any(all(is_among(word, significant_words(text)) for word in words) for text in texts)
         }
 
 

@@ -178,10 +178,10 @@ class Secrets:
         yield from ((CorrectedEntry(n, e), False) for n in amended if (e := original_event(self._today.entries, n)))
         for _, made in self._today.corrections_since(amended):
             if isinstance(made, events.Amend):
-                yield CorrectedEntry(made.targets[0], marked(made.fact) if made.secret else made.fact), False
+                yield CorrectedEntry(made.targets[0], marked_secret(made.fact) if made.secret else made.fact), False
 
 
-def marked(event: events.Event) -> events.Event:
+def marked_secret(event: events.Event) -> events.Event:
     return event if event.secret else replace(event, secret=True)
 
 

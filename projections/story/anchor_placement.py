@@ -10,7 +10,7 @@ from projections.story.changes import Slot
 from projections.story.character_clocks import CharacterClocks
 from projections.story.enclosing_spans import RetimedSpan, SpansUnderWay
 from projections.story.order import in_story_order, story_key
-from projections.story.start_point import stretch_from
+from projections.story.start_point import state_and_entries_from
 
 _KINDS_WITHOUT_CHARACTERS = (events.Note, events.Scene, events.Session, events.Stock, events.RulesUse)
 
@@ -27,7 +27,7 @@ class Placement(NamedTuple):
     inside_night: bool = False
 
 
-class Beside:
+class AnchorPlacer:
     """Places entries right before or right after one anchor.
 
     It reads the story up to there once, however many entries are then tried. `moving` are the entries that are to come
@@ -37,7 +37,7 @@ class Beside:
     def __init__(self, history: History, anchor: CorrectedEntry, *, is_before: bool, moving: Container[int]) -> None:
         self._anchor, self._is_before = anchor, is_before
         self.slot = Slot(anchor.number, is_before)
-        start, items = stretch_from(history, anchor.event.position)
+        start, items = state_and_entries_from(history, anchor.event.position)
         self.clocks, spans = CharacterClocks(start.state), SpansUnderWay()
         for number, event, undone in in_story_order(items, is_split=start.state.split_at is not None):
             if number == anchor.number:

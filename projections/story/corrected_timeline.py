@@ -11,7 +11,7 @@ from projections.snapshots.history import History
 from projections.story.changes import Changes, Rearrangement, Slot, Slots
 from projections.story.order import shares_anyone, story_key
 from projections.story.retiming import Retimed, retimed
-from projections.story.start_point import stretch_from
+from projections.story.start_point import state_and_entries_from
 
 LastTypedBefore = Callable[[str, Position], CorrectedEntry | None]
 """Of the facts up to a position whose orders come before the given one, the last in the game."""
@@ -40,7 +40,7 @@ def times_after(
     places += (event.position for number, event in sorted_out.arriving.items() if number not in sorted_out.slots)
     if not places:
         return Retimed({}, {})
-    return retimed(*stretch_from(history, min(places), until), sorted_out, timeline.last + 1)
+    return retimed(*state_and_entries_from(history, min(places), until), sorted_out, timeline.last + 1)
 
 
 def rearrangement(

@@ -5,7 +5,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.game_order import CLOSING
 from projections.snapshots.history import History
 from projections.story.order import in_story_order, shares_anyone, story_key
-from projections.story.start_point import stretch_from
+from projections.story.start_point import state_and_entries_from
 
 _NIGHTS = (events.Rest, events.Downtime, events.Sleep)
 
@@ -18,7 +18,7 @@ def block_of(history: History, items: list[CorrectedEntry], anchor: int) -> tupl
     """
     named = {item.number for item in items}
     last = max(item.event.end for item in items), CLOSING
-    _, entries = stretch_from(history, min(item.event.position for item in items), last)
+    _, entries = state_and_entries_from(history, min(item.event.position for item in items), last)
     block: list[CorrectedEntry] = []
     inside: set[int] = set()
     nights: list[events.Event] = []

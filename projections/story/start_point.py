@@ -14,7 +14,9 @@ _MOST_ENTRIES_BACK = 500
 _MOST_SPANS_BACK = 20
 
 
-def stretch_from(history: History, first: Position, until: Position = END) -> tuple[Fold, Iterator[CorrectedEntry]]:
+def state_and_entries_from(
+    history: History, first: Position, until: Position = END
+) -> tuple[Fold, Iterator[CorrectedEntry]]:
     """A state from before `first` with no span under way, and every entry from there on, in game order."""
     start = _before_all_typed_later(history, first)
     fold = history.fold_to(start)

@@ -4,7 +4,7 @@ import pytest
 
 from cli.lines import Suggested
 from cli.presentation.status import status_lines
-from cli.presentation.words.formulas import worked
+from cli.presentation.words.formulas import worked_formula
 from projections import requests
 from projections.campaign import Campaign
 from projections.engine.rules.formulas import Values
@@ -101,7 +101,7 @@ def test_a_title_does_not_stutter(gm, party, line, text):
     ],
 )
 def test_arithmetic_reads_aloud(formula, level, con, text):
-    assert worked(formula, Values(level, con, 10 + 2 * con, 20, 0, 0, 0, 0)) == text
+    assert worked_formula(formula, Values(level, con, 10 + 2 * con, 20, 0, 0, 0, 0)) == text
 
 
 def test_the_status_keeps_its_suggestions_whole(gm):

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from cli.parsing.command_lookup import every_command
-from cli.parsing.invocation import Program
-from cli.parsing.read_commands import Question, Status
+from cli.parsing.invocation import ProgramOptions
+from cli.parsing.read_commands import ReadCommand, Status
 from cli.presentation.help import example_of, option_term, options_shown
 from projections.command_fields import TOPICS
 from projections.command_syntax.options import HELP, options_of
@@ -27,7 +27,7 @@ OPENING = """# Commands
 
 def reference():
     recording = options_shown(Note)
-    parts = [OPENING, "## Options that commands share", "Before the command:", _options(options_of(Program))]
+    parts = [OPENING, "## Options that commands share", "Before the command:", _options(options_of(ProgramOptions))]
     parts += ["On every command that records:", _options(f for f in recording if f.name not in PLACING)]
     parts += ["On commands marked *placed*:", _options(f for f in recording if f.name in PLACING)]
     parts += ["On commands marked *reads*:", _options(options_shown(Status))]
@@ -40,7 +40,9 @@ def reference():
 def _command(kind):
     options, about = options_shown(kind), kind.about
     placed = any(field.name == "meanwhile" for field in options)
-    marks = ["records", *["placed"] * placed] if issubclass(kind, Request) else ["reads"] * issubclass(kind, Question)
+    marks = (
+        ["records", *["placed"] * placed] if issubclass(kind, Request) else ["reads"] * issubclass(kind, ReadCommand)
+    )
     usage = f"`{usage_of(kind)}`" + (f" (*{', '.join(marks)}*)" if marks else "")
     example = example_of(kind) and f"Example: `{example_of(kind)}`"
     own = (field for field in options if not (marks and field.shared))

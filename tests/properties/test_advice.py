@@ -12,10 +12,11 @@ from ledger.errors import LedgerError
 from projections import requests
 from projections.campaign import Campaign
 from projections.outcome import Forbidden
-from projections.queries.what_if import problem_of
 from projections.recording.remedy_checks import COME_FIRST
 from tests.properties.histories import Author
 from tests.properties.naive_model import Ledger
+
+pytestmark = pytest.mark.slow
 
 CAMPAIGN = Campaign("Test.campaign")
 
@@ -35,7 +36,7 @@ def after(*steps):
 
 
 def problems(campaign):
-    return {problem_of(issue.finding) for issue in campaign.seen().audit().problems}
+    return {issue.finding.subject for issue in campaign.seen().audit().problems}
 
 
 def check_mend(steps, mended, breaks, deaths, before):
@@ -59,7 +60,7 @@ def check_audit():
     assert {issue.finding.entry for issue in issues if issue.mends} == {entry for entry, _, _ in before}
     for issue in issues[:3] + issues[3:][-3:]:
         for mend in issue.mends:
-            check_mend([mend.request], {problem_of(issue.finding)}, mend.breaks, mend.deaths, before)
+            check_mend([mend.request], {issue.finding.subject}, mend.breaks, mend.deaths, before)
     failing = sorted({issue.finding.entry for issue in issues if issue.finding.code == "claim_fails"})
     for asked in [*failing[-2:], ""]:
         report = CAMPAIGN.seen().reconcile(asked)

@@ -2,6 +2,8 @@ import pytest
 
 from tests.properties.comparison import duel
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("themes", [(), ("road",), ("magic",), ("road", "magic")], ids="+".join)
 @pytest.mark.parametrize("seed", range(15))

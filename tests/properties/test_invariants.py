@@ -5,11 +5,15 @@ import re
 import shutil
 from itertools import pairwise
 
+import pytest
+
 from cli.lines import parse_line
 from ledger.clock import time_text
 from projections.campaign import Campaign
 from projections.imports.history_writer import add_as_history
 from tests.benchmarks.campaigns import build
+
+pytestmark = pytest.mark.slow
 
 CAMPAIGN = Campaign("Test.campaign")
 

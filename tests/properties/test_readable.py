@@ -17,6 +17,8 @@ from projections.command_fields import DECLARED
 from projections.command_syntax.tokenizer import split_script_line
 from projections.requests import Amend, Damage, Request
 
+pytestmark = pytest.mark.slow
+
 SETTING = """
 new T --rules e5e
 join Mira --class "druid 5" --con 14 --hp 400

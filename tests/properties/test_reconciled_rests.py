@@ -13,7 +13,6 @@ from random import Random
 from cli.lines import command_line, parse_line
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
-from projections.queries.what_if import problem_of
 from tests.properties.stories import Line, Teller
 
 SEEDS = int(os.environ.get("RESTLEDGER_REST_SEEDS", "25"))
@@ -73,7 +72,7 @@ def typed(campaign, steps):
         history = transaction._writer.so_far()
         characters = history.latest.state.characters
         sheets = {key: (c.hp, c.hd, c.max_hp, c.exhaustion, c.wounds, c.life) for key, c in characters.items()}
-        return sheets, {problem_of(finding) for finding in history.findings() if finding.problem}
+        return sheets, {finding.subject for finding in history.findings() if finding.problem}
 
     return campaign.batch(work, dry_run=True)
 
@@ -123,7 +122,7 @@ def fixes_checked(seed):
     for finding, mend in fixes:
         sheets, problems = typed(campaign, [mend.request])
         said = seed, command_line(mend.request)
-        assert problem_of(finding) not in problems, said
+        assert finding.subject not in problems, said
         assert (mend.breaks, mend.deaths) == (broken(before, problems), killed(recorded, sheets)), said
     return len(fixes)
 

@@ -12,6 +12,8 @@ import pytest
 from tests.properties.retelling import Skipped, Table, by_commands, by_edit, tell
 from tests.properties.stories import RULES, SPANS, Teller
 
+pytestmark = pytest.mark.slow
+
 SEEDS = int(os.environ.get("RETELLING_SEEDS", 80))
 AT_ONCE = 20
 batches = pytest.mark.parametrize("first", range(0, SEEDS, AT_ONCE))

@@ -7,9 +7,9 @@ import pytest
 
 from cli.formats.exports import exporters
 from cli.web.access.key_gate import LINK
-from cli.web.app import own_app
-from cli.web.database import Keyring
-from cli.web.open_campaign import Game
+from cli.web.app import player_app
+from cli.web.database import PageDatabase
+from cli.web.open_campaign import OpenCampaign
 from projections.campaign import Campaign
 from projections.log import Filter
 from tests.properties.test_secrets import ALL, QUESTIONS, answers, exported
@@ -103,10 +103,10 @@ def views(campaign, moments):
         for each in exporters():
             yield each.extension, exported(reading, each.extension, ALL)
         yield "story", exported(reading, ".md", Filter())
-    shared, game = client_of(campaign, players=True), Game(campaign, Keyring())
+    shared, game = client_of(campaign, players=True), OpenCampaign(campaign, PageDatabase())
     for path in ("/", "/audit", "/rules", "/timeline?zoom=all"):
         yield path, shared.get(path).text
-    own = own_app(game).test_client()
+    own = player_app(game).test_client()
     own.environ_base[LINK] = game.database.link(game.place, "own", "Bran", "Boris")
     yield "own", own.get("/").text
 

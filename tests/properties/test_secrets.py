@@ -10,9 +10,9 @@ import pytest
 
 from cli.formats.exports import exporters, write_export
 from cli.web.access.key_gate import LINK
-from cli.web.app import own_app
-from cli.web.database import Keyring
-from cli.web.open_campaign import Game
+from cli.web.app import player_app
+from cli.web.database import PageDatabase
+from cli.web.open_campaign import OpenCampaign
 from ledger import events
 from ledger.errors import BadInput
 from ledger.game_order import BEGINNING, END
@@ -21,6 +21,8 @@ from projections.queries.why import QUESTIONS as VALUES
 from projections.reading import Reading
 from tests.properties.planted_secrets import MARK, PARTY, ROUTES, planted_ledger
 from tests.served import client_of
+
+pytestmark = pytest.mark.slow
 
 ALL = Filter(everything=True)
 REFERENCES = [MARK[:-1], "wolves", "fight", "scene", "last session", "rest", "last night", "day 1"]
@@ -144,8 +146,8 @@ def test_no_page_holds_one(rng, ledger, campaign):
 
 
 def test_no_players_own_page_or_reply_holds_one(ledger, campaign):
-    game, answers = Game(campaign, Keyring()), []
-    client = own_app(game).test_client()
+    game, answers = OpenCampaign(campaign, PageDatabase()), []
+    client = player_app(game).test_client()
     for each in campaign.seen(players=True).status().characters.values():
         client.environ_base[LINK] = game.database.link(game.place, "own", each.key, "Anna")
         forms = [{"command": "use", "name": name} for name in each.abilities]

@@ -9,8 +9,8 @@ from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
 from cli.presentation import status_details
-from cli.presentation.chronicle_text import Passage
-from cli.presentation.narrative import Beat, Told
+from cli.presentation.chronicle.entries import ChronicleEntry
+from cli.presentation.chronicle.summary import SummaryLine, SummarySection
 from cli.presentation.words.units import date
 from ledger.clock import DAY, clock_text
 from projections.campaign_info import CampaignInfo
@@ -29,7 +29,7 @@ _SPELLED = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "@": "@\u200b"}
 
 # Names, and most sentences, come up again and again.
 @lru_cache(maxsize=4096)
-def inert(text: str) -> str:
+def escaped_markdown(text: str) -> str:
     """Escapes a text, so that Markdown shows it as it is."""
     return _ACTIVE.sub(_escaped, harmless(text)).strip()
 
@@ -38,13 +38,17 @@ def _escaped(found: re.Match[str]) -> str:
     return _SPELLED.get(found[0], "\\" + found[0])
 
 
-def chapters(selection: Selection) -> Iterator[tuple[GameSession, Iterator[tuple[Beat, list[Passage]]]]]:
+def chapters(
+    selection: Selection,
+) -> Iterator[tuple[GameSession, Iterator[tuple[SummarySection, list[ChronicleEntry]]]]]:
     """Each session with its beats. These come with their passages only if the export is to be detailed."""
     told = selection.beats(with_passages=selection.detailed)
     return groupby(told, lambda pair: selection.session_of(pair[0].rows[0]))
 
 
-def story_lines(told: Iterable[tuple[Beat, list[Passage]]], info: CampaignInfo, level: int) -> Iterator[str]:
+def story_lines(
+    told: Iterable[tuple[SummarySection, list[ChronicleEntry]]], info: CampaignInfo, level: int
+) -> Iterator[str]:
     """The story, under headings for each day and scene. `level` is that of a day's heading."""
     day = None
     for beat, passages in told:
@@ -54,16 +58,16 @@ def story_lines(told: Iterable[tuple[Beat, list[Passage]]], info: CampaignInfo, 
         for at, item in scene + items:
             if at // DAY != day:
                 day, name = at // DAY, date(at, info)
-                yield f"\n{'#' * level} {inert(name[:1].upper() + name[1:])}" + "\n" * bool(item)
-            yield item or f"\n{'#' * (level + 1)} {inert(beat.scene)}\n"
+                yield f"\n{'#' * level} {escaped_markdown(name[:1].upper() + name[1:])}" + "\n" * bool(item)
+            yield item or f"\n{'#' * (level + 1)} {escaped_markdown(beat.scene)}\n"
 
 
-def told_text(line: Told) -> str:
+def told_text(line: SummaryLine) -> str:
     parts = [
-        line.lead and f"**{inert(line.lead)}**",
-        inert(line.words) and f"*{inert(line.words)}*",
-        inert(line.text),
-        inert(line.details),
+        line.lead and f"**{escaped_markdown(line.lead)}**",
+        escaped_markdown(line.words) and f"*{escaped_markdown(line.words)}*",
+        escaped_markdown(line.text),
+        escaped_markdown(line.details),
         f"({_('secret')})" if line.secret else "",
     ]
     return " ".join(filter(None, parts))
@@ -79,13 +83,17 @@ def standing_text(character: CharacterStatus, info: CampaignInfo) -> str:
         *status_details.alerts(character, info, "restledger "),
         *status_details.conditions(character, info),
     ]
-    return inert("; ".join(filter(None, details)))
+    return escaped_markdown("; ".join(filter(None, details)))
 
 
-def _entry(passage: Passage) -> Iterator[str]:
+def _entry(passage: ChronicleEntry) -> Iterator[str]:
     row = passage.row
-    text = f"**{inert(passage.who)}:** {inert(passage.what)}" if passage.who else inert(passage.what)
-    if note := row.event.note and inert(row.event.note):
+    text = (
+        f"**{escaped_markdown(passage.who)}:** {escaped_markdown(passage.what)}"
+        if passage.who
+        else escaped_markdown(passage.what)
+    )
+    if note := row.event.note and escaped_markdown(row.event.note):
         text += f" — *{note}*"
     marks = [
         f"#{row.entry}",
@@ -98,14 +106,14 @@ def _entry(passage: Passage) -> Iterator[str]:
     below = []
     for names, effect, _alarming in passage.effects:
         if names:
-            below.append(f"*{inert(names)}:* {inert(effect)}")
+            below.append(f"*{escaped_markdown(names)}:* {escaped_markdown(effect)}")
         else:
-            text += f" · {inert(effect)}"
+            text += f" · {escaped_markdown(effect)}"
     yield f"- {passage.time} {text} ({', '.join(marks)})"
     yield from below
     for problem, finding in passage.findings:
-        yield (_("Problem: {text}") if problem else _("Note: {text}")).format(text=inert(finding))
+        yield (_("Problem: {text}") if problem else _("Note: {text}")).format(text=escaped_markdown(finding))
     if passage.formerly:
-        yield f"{_('First recorded as:')} ~~{inert(passage.formerly)}~~"
+        yield f"{_('First recorded as:')} ~~{escaped_markdown(passage.formerly)}~~"
     for number, correction in passage.corrections:
-        yield f"#{number} {inert(correction)}"
+        yield f"#{number} {escaped_markdown(correction)}"

@@ -8,8 +8,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from cli.language import _, ngettext
-from cli.presentation.chronicle_text import Passage, passages, without_retellings
-from cli.presentation.narrative import Beat, beats
+from cli.presentation.chronicle.entries import ChronicleEntry, chronicle_entries, without_repeated_corrections
+from cli.presentation.chronicle.summary import SummarySection, summary_sections
 from cli.presentation.words.units import moment
 from ledger.events import Event
 from ledger.game_order import Position
@@ -65,19 +65,23 @@ class Selection:
         """The party as it stood at the end of what the export covers."""
         return self.reading.at_end_of(self.wanted).status(self.wanted.who)
 
-    def passages(self, *, everything: bool = False) -> Iterator[Passage]:
+    def passages(self, *, everything: bool = False) -> Iterator[ChronicleEntry]:
         """The entries in words, counted as they go by."""
         wanted = replace(self.wanted, everything=True) if everything else self.wanted
-        return without_retellings(passages(self.counted(self.reading.revisions(wanted)), self.info))
+        return without_repeated_corrections(chronicle_entries(self.counted(self.reading.revisions(wanted)), self.info))
 
-    def beats(self, *, with_passages: bool, everything: bool = False) -> Iterator[tuple[Beat, list[Passage]]]:
+    def beats(
+        self, *, with_passages: bool, everything: bool = False
+    ) -> Iterator[tuple[SummarySection, list[ChronicleEntry]]]:
         """The entries as a story. It is much quicker without the passages."""
         if not with_passages:
-            yield from ((beat, []) for beat in beats(self.counted(self.reading.chronicle(self.wanted)), self.reading))
+            yield from (
+                (beat, []) for beat in summary_sections(self.counted(self.reading.chronicle(self.wanted)), self.reading)
+            )
             return
-        waiting: dict[int, Passage] = {}
+        waiting: dict[int, ChronicleEntry] = {}
         rows = (waiting.setdefault(each.row.entry, each).row for each in self.passages(everything=everything))
-        for beat in beats(rows, self.reading):
+        for beat in summary_sections(rows, self.reading):
             yield beat, [waiting.pop(row.entry) for row in beat.rows]
 
     def played(self, session: GameSession) -> str:

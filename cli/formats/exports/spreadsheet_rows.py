@@ -9,7 +9,7 @@ from cli.formats.exports.selection import Selection
 from cli.language import _
 from cli.output import harmless
 from cli.presentation import status_details
-from cli.presentation.chronicle_text import effects_of
+from cli.presentation.chronicle.entries import effects_of
 from cli.presentation.words.entries import entry_text, what_text
 from cli.presentation.words.findings import finding_text
 from cli.presentation.words.places import place_text

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from cli.formats.exports.markdown import chapters, inert, standing_text, story_lines, told_text
+from cli.formats.exports.markdown import chapters, escaped_markdown, standing_text, story_lines, told_text
 from cli.formats.exports.selection import Selection
 from cli.formats.exports.vault_notes import Link, Note, Notes
 from cli.formats.exports.vault_sessions import session_notes
 from cli.language import _
-from cli.presentation.chronicle_text import Passage, circumstances
-from cli.presentation.narrative import Beat, Weight
+from cli.presentation.chronicle.entries import ChronicleEntry, place_and_supplies
+from cli.presentation.chronicle.summary import Importance, SummarySection
 from cli.presentation.scenes import session_title
 from cli.presentation.words.units import class_name, moment
 from projections.episodes import GameSession
@@ -34,10 +34,10 @@ class Vault:
         for character in party:
             self._write_character(character)
         lines = [
-            f"# {inert(self._info.campaign)}\n\n{inert(' · '.join(self._selection.remarks()))}",
+            f"# {escaped_markdown(self._info.campaign)}\n\n{escaped_markdown(' · '.join(self._selection.remarks()))}",
             f"\n## {_('The party')}\n",
             *(f"- {self._character(each.key)}: {standing_text(each, self._selection.party.info)}" for each in party),
-            *(f"\n{inert(text)}" for text in circumstances(self._selection.party)),
+            *(f"\n{escaped_markdown(text)}" for text in place_and_supplies(self._selection.party)),
             f"\n## {_('Sessions')}\n",
             *self._contents,
             f"\n{self._selection.seal()} `{self._selection.head_hash}`",
@@ -51,17 +51,17 @@ class Vault:
     def _character(self, key: str) -> Link:
         return self._notes.link(Note.named(_("Characters"), self._info.name(key), key))
 
-    def _write_session(self, session: GameSession, told: list[tuple[Beat, list[Passage]]]) -> None:
+    def _write_session(self, session: GameSession, told: list[tuple[SummarySection, list[ChronicleEntry]]]) -> None:
         rows, known = [row for beat, _passages in told for row in beat.rows], self._selection.party.characters
         keys = [key for key in dict.fromkeys(k for row in rows for k in row.event.who) if self._info.name(key) in known]
         played, link = self._selection.played(session), self._session(session.number)
-        heading = f"{link}: {inert(session.title)}" if session.title else link
+        heading = f"{link}: {escaped_markdown(session.title)}" if session.title else link
         self._contents.append(f"- {heading} ({played})" if played else f"- {heading}")
         for key in keys:
             self._lives[key] += self._life(key, heading, [beat for beat, _passages in told])
         beside = [self._session(n) for n in (session.number - 1, session.number + 1) if n in self._sessions]
         lines = [
-            f"# {inert(session_title(session.number, session.title))}\n",
+            f"# {escaped_markdown(session_title(session.number, session.title))}\n",
             ", ".join(map(self._character, keys)),
             *story_lines(told, self._info, 2),
             "\n" + " · ".join([self._home, *beside]),
@@ -77,14 +77,14 @@ class Vault:
         }
         self._notes.write(self._sessions[session.number], properties, "\n".join(lines))
 
-    def _life(self, key: str, heading: str, beats: list[Beat]) -> Iterator[str]:
+    def _life(self, key: str, heading: str, beats: list[SummarySection]) -> Iterator[str]:
         """One character's session: what they took, and each time that they fell."""
         damage = sum((beat.totals.damage for beat in beats), Counter[str]())[key]
         yield f"- {heading}" + f" — {_('took {amount} damage').format(amount=damage)}" * bool(damage)
         for beat in beats:
             if key in beat.totals.dropped | beat.totals.died | beat.totals.revived:
-                falls = (line._replace(details="") for line in beat.lines if line.weight == Weight.FALL)
-                yield from (f"  - {inert(moment(line.at, self._info))} {told_text(line)}" for line in falls)
+                falls = (line._replace(details="") for line in beat.lines if line.weight == Importance.FALL)
+                yield from (f"  - {escaped_markdown(moment(line.at, self._info))} {told_text(line)}" for line in falls)
 
     def _write_character(self, character: CharacterStatus) -> None:
         properties: dict[str, str | int | list[Link]] = {
@@ -97,7 +97,7 @@ class Vault:
             "life": character.life,
         }
         lines = [
-            f"# {inert(character.name)}\n\n{standing_text(character, self._selection.party.info)}",
+            f"# {escaped_markdown(character.name)}\n\n{standing_text(character, self._selection.party.info)}",
             f"\n## {_('Sessions')}\n",
             *self._lives[character.key],
             f"\n{self._home}",

@@ -51,7 +51,7 @@ class Note(NamedTuple):
         return cls(subfolder, name, key_of(f"{subfolder}/{name}/{identity}"))
 
 
-class Found(NamedTuple):
+class ExistingNote(NamedTuple):
     """A note that an earlier export wrote."""
 
     path: Path
@@ -95,7 +95,7 @@ class Notes:
         self._campaign, self._readers = _digest(campaign), "players" if players else "gm"
         self._paths: dict[str, Path] = {}
         self._taken = {caseless(str(path)) for path in self._files()}
-        self.found: dict[str, Found] = {}
+        self.found: dict[str, ExistingNote] = {}
         self.written = 0
         self.left: list[Path] = []
         self.renamed: dict[Path, Path] = {}
@@ -155,7 +155,7 @@ class Notes:
             self.found[note.key] = found._replace(path=found.path.rename(self._take(found.path.parent, note.name)))
         self.renamed |= {old: new for note, old in paths.items() if (new := self.found[note.key].path) != old}
 
-    def _must_leave(self, found: Found) -> bool:
+    def _must_leave(self, found: ExistingNote) -> bool:
         # Without its closing mark, nothing says where the GM's own text begins.
         return found.is_edited and (not self._overwrite or found.note["below"] is None)
 
@@ -178,14 +178,14 @@ class Notes:
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             yield from (Path(folder, name) for name in sorted(files + subfolders) if name.lower().endswith(".md"))
 
-    def _own_notes(self) -> Iterator[Found]:
+    def _own_notes(self) -> Iterator[ExistingNote]:
         mark = f"<!-- restledger {self._campaign} "
         for path in self._files():
             text = (
                 path.read_bytes().decode(errors="surrogateescape") if path.is_file() and not path.is_symlink() else ""
             )
             if mark in text and (note := _NOTE.fullmatch(text)) and note["campaign"] == self._campaign:
-                yield Found(path, note)
+                yield ExistingNote(path, note)
 
 
 def key_of(identity: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from cli.formats.exports.selection import Selection
-from cli.formats.exports.vault_notes import Found, Note, Notes, key_of, words_of
+from cli.formats.exports.vault_notes import ExistingNote, Note, Notes, key_of, words_of
 from cli.language import _
 from cli.presentation.scenes import session_title
 from cli.presentation.words.units import moment
@@ -44,7 +44,7 @@ def _key(selection: Selection, session: GameSession) -> str:
     return key_of(f"session {session.entry} {recorded}")
 
 
-def _likenesses(stray: Found, titles: dict[int, str], starts: dict[int, str]) -> dict[int, tuple[bool, bool]]:
+def _likenesses(stray: ExistingNote, titles: dict[int, str], starts: dict[int, str]) -> dict[int, tuple[bool, bool]]:
     """The sessions that a note with an unknown key may be about, each with how well it fits.
 
     Its session was typed again, or merged in; or the note is from a release that knew notes by number.
@@ -64,7 +64,7 @@ def _start(selection: Selection, session: GameSession) -> str:
     return words_of(moment(selection.info.began if session.number == 1 else session.after[0], selection.info))
 
 
-def _is_misnumbered(found: Found | None, number: int) -> bool:
+def _is_misnumbered(found: ExistingNote | None, number: int) -> bool:
     """Whether the note's file has another session's number in its name. A name that the GM gave stays."""
     if found is None or (old := _number_in(found)) == number:
         return False
@@ -75,6 +75,6 @@ def _numbered(number: int) -> Note:
     return Note.named(_("Sessions"), session_title(number, ""))
 
 
-def _number_in(found: Found) -> int:
+def _number_in(found: ExistingNote) -> int:
     """The number of the note's session, or 0 for a note that is not a session's."""
     return int(number) if re.fullmatch(r"[0-9]{1,9}", number := found.value("session")) else 0

@@ -13,7 +13,6 @@ from cli.presentation.words.units import (
     CAUSE_NAMES,
     SEVERAL,
     SUPPLY_NAMES,
-    VALUE_NAMES,
     ability_name,
     class_name,
     damage_name,
@@ -26,6 +25,7 @@ from cli.presentation.words.units import (
     party_or_names,
     rest_name,
     slots_text,
+    value_name,
     with_details,
 )
 from ledger import events
@@ -44,7 +44,6 @@ _DEFENCES = {
     "immune": N_("immune to: {types}"),
     "vulnerable": N_("vulnerable to: {types}"),
 }
-_VALUES = VALUE_NAMES | {"death_successes": N_("death saves passed"), "death_failures": N_("death saves failed")}
 _RECOVERIES = {
     "short": N_("ability {name}, uses per short rest: {uses}"),
     "long": N_("ability {name}, uses per long rest: {uses}"),
@@ -187,7 +186,7 @@ def _observed(event: events.Observed, info: CampaignInfo) -> str:
 
 def _values(event: events.Set | events.Claim | events.Observed) -> list[str]:
     uses = [f"{ability_name(name)} {left}" for name, left in asdict(event).get("left", {}).items()]
-    return [f"{_(_VALUES[value])} {amount}" for value, amount in event.values.items()] + uses
+    return [f"{value_name(value)} {amount}" for value, amount in event.values.items()] + uses
 
 
 @_wording_of(events.Damage)
@@ -213,7 +212,7 @@ def _heal(event: events.Heal, info: CampaignInfo) -> str:
 def _effect(event: events.Effect, info: CampaignInfo) -> str:
     text = _("effect {name}").format(name=effect_name(event.name, info)) + (f" {event.amount}" if event.amount else "")
     fixed = [f"{sign}{n}" for sign, n in (("+", event.max_bonus), ("-", event.max_penalty)) if n.isdecimal()]
-    maximum = [f"{_(VALUE_NAMES['max_hp'])} {change}" for change in fixed]
+    maximum = [f"{value_name('max_hp')} {change}" for change in fixed]
     return with_details(
         text, [event.rolls, duration(event.minutes) if event.minutes else "", *maximum, *_defences(event, ())]
     )

@@ -32,7 +32,7 @@ WORDS = {
 }
 
 
-def worked(formula: str, values: Values) -> str:
+def worked_formula(formula: str, values: Values) -> str:
     """A formula with its values filled in, such as `level 9 / 4 = 2, rounded down`. Empty for a bare number."""
     return _worked(formula, values, language.get())
 

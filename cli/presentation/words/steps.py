@@ -255,9 +255,9 @@ def _pulled_down(step: Step, info: CampaignInfo) -> str:
 
 
 def _rest_gain(step: Step, info: CampaignInfo) -> str:
-    from cli.presentation.words.formulas import worked
+    from cli.presentation.words.formulas import worked_formula
 
-    sums = worked(step.data["formula"], step.data["values"])
+    sums = worked_formula(step.data["formula"], step.data["values"])
     rest = rest_name(step.data["kind"])
     return _gain(step, f"{rest}: {sums}" if sums else rest)
 

@@ -30,7 +30,7 @@ _RESTS = {
 }
 # The values that `why` can explain for anyone, with their labels.
 VALUE_NAMES = {value.why_name: value.label for value in EXPLAINED if value.name != "form_hp"}
-_VALUE_LABELS = {name: value.label for value in VALUES for name in (value.name, value.step_name, value.why_name)}
+VALUE_LABELS = {name: value.label for value in VALUES for name in (value.name, value.step_name, value.why_name)}
 SUPPLY_NAMES = {"food": N_("rations"), "water": N_("pints of water"), "kits": N_("healer's kit uses")}
 LIFE_NAMES = {"up": N_("up"), "dying": N_("dying"), "stable": N_("stable"), "dead": N_("dead")}
 CAUSE_NAMES = {
@@ -125,7 +125,7 @@ def rest_name(kind: str) -> str:
 
 def value_name(value: str, name: str = "") -> str:
     """The label of a value, by any of its names. `name` is that of the ability, for the value `uses`."""
-    return ability_name(name) if value == "uses" else _(_VALUE_LABELS[value])
+    return ability_name(name) if value == "uses" else _(VALUE_LABELS[value])
 
 
 def amount_text(amount: object) -> str:
@@ -202,7 +202,7 @@ def party_or_names(keys: Collection[str], minute: int, info: CampaignInfo) -> st
     return _("the party") if len(party) >= SEVERAL and party.issubset(keys) else names(keys, info)
 
 
-def alike(said: Iterable[tuple[str, Said]]) -> dict[Said, list[str]]:
+def keys_by_text(said: Iterable[tuple[str, Said]]) -> dict[Said, list[str]]:
     """Groups character keys by what is said of them."""
     groups: dict[Said, list[str]] = {}
     for key, text in said:

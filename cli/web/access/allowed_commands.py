@@ -1,9 +1,9 @@
 """Which commands the page runs: none that would open a file on the server."""
 
-from cli.parsing.terminal_commands import Tool
+from cli.parsing.terminal_commands import TerminalCommand
 from ledger.errors import BadInput
 from ledger.name_matching import shortened
-from projections.command_fields import Declared, Field, fields_of
+from projections.command_fields import DeclaredCommand, Field, fields_of
 from projections.engine.rules.loading import BUNDLED, bundled_file
 from projections.requests import New
 
@@ -12,13 +12,13 @@ def names_a_file(field: Field) -> bool:
     return field.kind in ("file", "files")
 
 
-def is_offered(kind: type[Declared]) -> bool:
+def is_offered(kind: type[DeclaredCommand]) -> bool:
     """Whether the page has this command. A new one that needs a file is left out without being listed."""
     needs_file = any(names_a_file(f) and f.required and f.among != "rules" for f in fields_of(kind).values())
-    return not (needs_file or issubclass(kind, Tool | New))
+    return not (needs_file or issubclass(kind, TerminalCommand | New))
 
 
-def check_allowed(command: Declared) -> None:
+def check_allowed(command: DeclaredCommand) -> None:
     """Raises BadInput unless the page may run this command with these values."""
     if not is_offered(type(command)):
         raise _terminal_only(command.command)
@@ -43,7 +43,7 @@ def check_bundled(rules: str) -> None:
         )
 
 
-def is_allowed(command: Declared) -> bool:
+def is_allowed(command: DeclaredCommand) -> bool:
     try:
         check_allowed(command)
     except BadInput:

@@ -12,7 +12,7 @@ from waitress import wasyncore
 
 from cli.web.access.local_addresses import adapter_names, network_addresses
 from cli.web.access.sockets import FORM_BYTES, Endpoint, endpoint_at, server_of
-from cli.web.database import Keyring
+from cli.web.database import PageDatabase
 from ledger.errors import BadInput, Refused
 
 _CLOSES_WITHIN_SECONDS = 0.2
@@ -25,7 +25,7 @@ class NetworkSharing:
     """
 
     def __init__(
-        self, started: Endpoint, database: Keyring, home: str, gate_for: Callable[[Endpoint], WSGIApplication]
+        self, started: Endpoint, database: PageDatabase, home: str, gate_for: Callable[[Endpoint], WSGIApplication]
     ) -> None:
         self.started, self._database, self._home, self._gate_for = started, database, home, gate_for
         self._opened: tuple[Endpoint, Event, Thread] | None = None

@@ -12,7 +12,7 @@ from msgspec.structs import fields
 from cli.lines import Command
 from cli.parsing.invocation import Help
 from ledger.errors import BadInput
-from projections.command_fields import DECLARED, Declared
+from projections.command_fields import DECLARED, DeclaredCommand
 
 # Only what this server has packed is unpacked, so the shape of the data needs no checking.
 _KEY = bytearray(secrets.token_bytes(32))
@@ -54,7 +54,7 @@ _fields_of = cache(fields)
 
 def _to_json(value: Any) -> Any:
     match value:
-        case Declared():
+        case DeclaredCommand():
             given = (each.name for each in _fields_of(type(value)) if getattr(value, each.name) != each.default)
             return {"command": value.command, "fields": {name: _to_json(getattr(value, name)) for name in given}}
         case Help():

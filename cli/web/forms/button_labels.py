@@ -3,22 +3,18 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from cli.language import N_, _
+from cli.language import _
 from cli.lines import Command
 from cli.parsing.invocation import Help, Record
 from cli.presentation.words import units
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import Declared, Field, fields_of
+from projections.command_fields import DeclaredCommand, Field, fields_of
 from projections.command_syntax.line_writer import spelled
 from projections.engine.name_lookup import PARTY
 from projections.engine.rules.loading import BUNDLED
 from projections.engine.rules.model import RuleSet
 from projections.requests import Rest
 
-_VALUE_NAMES = units.VALUE_NAMES | {
-    "death_successes": N_("death saves passed"),
-    "death_failures": N_("death saves failed"),
-}
 _UNSAID = ("by", "yes", "as_json", "account")
 
 
@@ -36,7 +32,7 @@ def in_words(command: Command, info: CampaignInfo | None = None) -> str:
         # An empty list says "none of them". Any other empty field is not given.
         if value in (None, field.default) or (value == () and field.kind != "list") or name in _UNSAID:
             continue
-        if isinstance(value, Declared):
+        if isinstance(value, DeclaredCommand):
             inner = f" → {_within_sentence(in_words(value, info))}"
         elif type(command) is Rest and name == "kind":
             title = capitalized(units.rest_name(value))
@@ -75,7 +71,7 @@ def name_of(field: Field, value: str, info: CampaignInfo | None = None) -> str:
     if label := next((each.label for each in field.choices if each.value == value), ""):
         return _(label)
     if field.kind == "values" or field.among == "values":
-        return _(_VALUE_NAMES[value]) if value in _VALUE_NAMES else units.ability_name(value)
+        return units.value_name(value) if value in units.VALUE_LABELS else units.ability_name(value)
     return _("the party") if value == PARTY and field.kind == "characters" else value
 
 

@@ -28,11 +28,7 @@ def place_kept(status: Status) -> dict[str, Any]:
 
 def place_terms(place: PlaceStatus, status: Status) -> dict[str, Any]:
     """All of a place but its safety, by field, for those who are still there."""
-    there = {
-        each.key: each.name
-        for each in status.characters.values()
-        if each.key in place.who and each.present and each.life != "dead"
-    }
+    there = {each.key: each.name for each in status.characters.values() if each.key in place.who and each.is_in_play}
     return {
         "name": place.name,
         "board": place.board,

@@ -19,7 +19,7 @@ def places_with_safety(today: Reading, safety: str) -> list[Place]:
 
 def _places(today: Reading, safety: str) -> Iterator[Place]:
     status = today.status()
-    living = {each.key: each.name for each in status.characters.values() if each.present and each.life != "dead"}
+    living = {each.key: each.name for each in status.characters.values() if each.is_in_play}
     placed = {key for place in status.places for key in place.who}
     is_one_place = len(status.places) == 1
     for place in status.places:

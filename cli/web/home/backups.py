@@ -10,7 +10,7 @@ from threading import Event, Thread
 from cli.language import _, language
 from cli.output import warn
 from cli.presentation.errors import reason_lines
-from cli.web.home.campaign_folder import Shelf
+from cli.web.home.campaign_folder import CampaignFolders
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
 from projections.campaign_info import SUFFIX
@@ -38,7 +38,7 @@ def back_up(campaign: Campaign, folder: Path, day: date) -> bool:
 
 
 @contextmanager
-def backing_up(folders: Shelf, open_campaigns: Callable[[], Iterable[Campaign]]) -> Iterator[None]:
+def backing_up(folders: CampaignFolders, open_campaigns: Callable[[], Iterable[Campaign]]) -> Iterator[None]:
     """Backs up the open campaigns while the block runs: soon after a day's first entry, every few minutes of play, and
     at the end.
     """

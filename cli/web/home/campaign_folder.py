@@ -22,7 +22,7 @@ _NAME_LETTERS = 50
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]|demo", re.IGNORECASE)
 
 
-class Shelf:
+class CampaignFolders:
     """Finds the GM's campaigns: the one that was `named`, those in the current folder, and the page's own.
 
     New ones go into the local `folder`: the `documents` are often synced, which a live SQLite file does not survive.

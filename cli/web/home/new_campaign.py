@@ -3,7 +3,7 @@
 from cli.commands.demo import make_demo
 from cli.context import DEMO_FILE
 from cli.web.access.allowed_commands import check_bundled
-from cli.web.home.campaign_folder import Shelf
+from cli.web.home.campaign_folder import CampaignFolders
 from ledger.errors import BadInput
 from ledger.jsonl_archive import campaign_name
 from projections.campaign import Campaign
@@ -13,7 +13,7 @@ from projections.requests import New
 CALENDARS = ("harptos", "gregorian")
 
 
-def create(folders: Shelf, new: New) -> Campaign:
+def create(folders: CampaignFolders, new: New) -> Campaign:
     check_bundled(str(new.rules))
     if new.calendar not in (None, *CALENDARS):
         raise BadInput(
@@ -24,13 +24,13 @@ def create(folders: Shelf, new: New) -> Campaign:
     return campaign
 
 
-def create_demo(folders: Shelf) -> Campaign:
+def create_demo(folders: CampaignFolders) -> Campaign:
     campaign = folders.in_folder(DEMO_FILE)
     make_demo(campaign)
     return campaign
 
 
-def restore(folders: Shelf, archive: Archive) -> Campaign:
+def restore(folders: CampaignFolders, archive: Archive) -> Campaign:
     campaign = folders.place_for(campaign_name(archive.file))
     campaign.restore(archive.file)
     return campaign

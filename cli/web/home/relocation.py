@@ -7,8 +7,8 @@ its backups, and only then takes its place. `finish_moves` ends a move that was 
 from pathlib import Path
 
 from cli.context import campaign_files
-from cli.web.database import Keyring, place_of
-from cli.web.home.campaign_folder import Shelf
+from cli.web.database import PageDatabase, place_of
+from cli.web.home.campaign_folder import CampaignFolders
 from ledger.errors import StorageError
 from ledger.files import writing
 from projections.campaign import Campaign
@@ -17,7 +17,7 @@ from projections.campaign_info import SUFFIX
 _WAITING = ".moving"
 
 
-def move(campaign: Campaign, folders: Shelf, database: Keyring) -> Campaign:
+def move(campaign: Campaign, folders: CampaignFolders, database: PageDatabase) -> Campaign:
     """Moves a campaign out of the documents, and returns it in its new place."""
     original, copy = campaign.path.absolute(), folders.folder / _WAITING / campaign.path.name
     with writing(folders.folder):
@@ -37,7 +37,7 @@ def move(campaign: Campaign, folders: Shelf, database: Keyring) -> Campaign:
     return _put_in_place(copy, folders, database)
 
 
-def finish_moves(folders: Shelf, database: Keyring) -> None:
+def finish_moves(folders: CampaignFolders, database: PageDatabase) -> None:
     """Completes or takes back each move that was cut short."""
     for copy in campaign_files(folders.folder / _WAITING):
         original = folders.documents / copy.name
@@ -51,7 +51,7 @@ def finish_moves(folders: Shelf, database: Keyring) -> None:
                 _put_in_place(copy, folders, database)
 
 
-def _put_in_place(copy: Path, folders: Shelf, database: Keyring) -> Campaign:
+def _put_in_place(copy: Path, folders: CampaignFolders, database: PageDatabase) -> Campaign:
     retired = Campaign.in_file(_backup_path(copy, folders))
     # Something may have been recorded while it was being copied.
     if retired.exists() and retired.head_hash() != Campaign.in_file(copy).head_hash():
@@ -70,6 +70,6 @@ def _is_in_use(path: Path) -> bool:
     return Path(f"{path}-wal").exists()
 
 
-def _backup_path(copy: Path, folders: Shelf) -> Path:
+def _backup_path(copy: Path, folders: CampaignFolders) -> Path:
     """Where the original goes. With the hash in its name, it can replace only a file that has the same entries."""
     return folders.backups / copy.stem / f"before the move {Campaign.in_file(copy).head_hash()[:8]}{SUFFIX}"

@@ -24,9 +24,10 @@ from projections.queries.status import CharacterStatus
 from projections.requests.afflictions import RESULT_WORDS
 from projections.requests.hit_dice_rolls import WOUND_WORDS
 from projections.requests.value_parsing import ROLL_WORDS, gained, named_values, rolled
+from projections.values import Use, names_for
 
 DAMAGE_TYPES = tuple(dict.fromkeys(SPELLINGS.values()))
-CLAIMED = ("hp", "max_hp", "temp_hp", "hd", "exhaustion", "wounds")
+CLAIMED = tuple(names_for(Use.CLAIMED))
 # Aid from the highest slot. With more, an effect would be a way to set one's maximum.
 MOST_ADDED_TO_MAXIMUM = 40
 
@@ -44,7 +45,7 @@ class PlayerState(NamedTuple):
 
     @property
     def takes_part(self) -> bool:
-        return self.character.present and self.character.life != "dead"
+        return self.character.is_in_play
 
     @property
     def known_effects(self) -> dict[str, KnownEffect]:

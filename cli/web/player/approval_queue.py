@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cli.lines import command_line
 from cli.web.change_notifier import ChangeNotifier
-from cli.web.database import Keyring, Link, WaitingRow
+from cli.web.database import Link, PageDatabase, WaitingRow
 from cli.web.forms.button_commands import pack_commands, unpack_commands
 from cli.web.player.allowed_requests import NotAllowed, PlayerState
 from cli.web.player.entry_text import request_in_words
@@ -93,7 +93,9 @@ class PlayerEntry(NamedTuple):
 class ApprovalQueue:
     """Records the requests of one campaign's players, or keeps them until the GM approves or declines them."""
 
-    def __init__(self, campaign: IdempotentCampaign, database: Keyring, place: str, notifier: ChangeNotifier) -> None:
+    def __init__(
+        self, campaign: IdempotentCampaign, database: PageDatabase, place: str, notifier: ChangeNotifier
+    ) -> None:
         self.campaign, self._database, self._place, self._notifier = campaign, database, place, notifier
         self._asked: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_A_MINUTE))
         self._counting = Lock()

@@ -13,7 +13,7 @@ from flask import request
 from msgspec.structs import replace
 
 from cli.language import _
-from cli.web.database import Keyring, Receipt
+from cli.web.database import PageDatabase, Receipt
 from cli.web.forms.button_commands import not_from_the_page
 from cli.web.lru_store import LruStore
 from cli.web.replies.reply import Reply
@@ -31,7 +31,7 @@ _current_request: ContextVar[tuple[str, str] | None] = ContextVar("in_hand", def
 class IdempotentCampaign(Campaign):
     """A campaign whose batches leave a receipt."""
 
-    def __init__(self, campaign: Campaign, database: Keyring) -> None:
+    def __init__(self, campaign: Campaign, database: PageDatabase) -> None:
         super().__init__(campaign.store)
         self._database = database
         database.prune_receipts()

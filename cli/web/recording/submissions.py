@@ -13,7 +13,7 @@ from cli.context import Context
 from cli.language import _
 from cli.lines import command_line
 from cli.output import Line
-from cli.presentation.hit_dice_preview import losses_in, next_die
+from cli.presentation.hit_dice_preview import next_die, waste_warnings_of
 from cli.presentation.outcome import outcome_lines, types_offered
 from cli.web.access.allowed_commands import check_allowed
 from cli.web.lru_store import LruStore
@@ -102,7 +102,7 @@ class Submissions:
                     outcomes.append(refusal.outcome)
                     warnings.append(death_warning(refusal.data["names"]))
                 if not request.yes:
-                    warnings += losses_in(outcomes[-1], holding_spares)
+                    warnings += waste_warnings_of(outcomes[-1], holding_spares)
                     warnings += warnings_for(request, outcomes[-1], party)
             if show_first or warnings or (show_if and show_if(outcomes[-1], transaction)):
                 raise _NeedsPreview(outcomes, warnings)

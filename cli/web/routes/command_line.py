@@ -12,7 +12,7 @@ from cli.lines import empty_line
 from cli.output import Line, Styled, aligned, json_text
 from cli.parsing.command_lookup import every_command
 from cli.parsing.invocation import Help, Record, parse
-from cli.parsing.read_commands import Question, Recap
+from cli.parsing.read_commands import ReadCommand, Recap
 from cli.parsing.shorthand import asks_for_guide, full_words
 from cli.parsing.terminal_commands import Adopt, Edit
 from cli.presentation.help import help_lines
@@ -21,7 +21,7 @@ from cli.web.recording.submissions import Submissions
 from cli.web.rendering import address
 from cli.web.replies.reply import Reply
 from cli.web.routes.gm_responses import records_once
-from projections.command_fields import Declared
+from projections.command_fields import DeclaredCommand
 
 MOST_LINES = 2_000
 
@@ -41,7 +41,7 @@ def run_line(submissions: Submissions) -> Reply:
     return run_command(asked, submissions)
 
 
-def run_command(asked: Declared | Help, submissions: Submissions) -> Reply:
+def run_command(asked: DeclaredCommand | Help, submissions: Submissions) -> Reply:
     """Answers any command but a request: help, a question, `adopt` or `edit`."""
     if isinstance(asked, Help):
         return _answer(help_lines(asked.topic, "") if asked.topic else _catalogue_lines())
@@ -50,7 +50,7 @@ def run_command(asked: Declared | Help, submissions: Submissions) -> Reply:
     if isinstance(asked, Edit) and not asked.file:
         return Reply("answer", [], link=(_("Edit as text"), address("panel/edit", part=" ".join(asked.part) or None)))
     check_allowed(asked)
-    assert isinstance(asked, Question)
+    assert isinstance(asked, ReadCommand)
     found = answer_to(asked, submissions.context)
     lines = json_text(found.json()).splitlines() if getattr(asked, "as_json", False) else found.lines()
     return _answer([*found.asides, *lines], prose=isinstance(asked, Recap))

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request
 from cli.language import N_
 from cli.presentation.audit import side_effects
 from cli.presentation.compare import party_table, problem_lines
-from cli.presentation.correction_impact import aftermath_texts
+from cli.presentation.correction_impact import impact_texts
 from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
 from cli.presentation.versions import titles_of
 from cli.presentation.words.entries import entry_text
@@ -111,7 +111,7 @@ def _compared(campaign: Campaign, accounts: Accounts) -> dict[str, Any]:
 def _story(version: Version) -> dict[str, Any]:
     info = version.today.info
     return {
-        "partings": aftermath_texts(version.aftermath, info) if version.aftermath else {},
+        "partings": impact_texts(version.aftermath, info) if version.aftermath else {},
         "claims": [(entry_text(claim.event, info), claim.holds) for claim in version.claims],
         "warnings": [
             *problem_lines(

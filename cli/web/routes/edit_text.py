@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, request
 
-from cli.formats.story_text import Edited, read_story_text, story_text
+from cli.formats.story_text import EditedStory, read_story_text, story_text
 from cli.language import _
 from cli.presentation.edit import edit_lines
 from cli.presentation.words.units import names
@@ -44,7 +44,7 @@ def preview_edited(submissions: Submissions) -> Reply:
         return Reply("refused", [where + reason for reason in reasons(error)], http_status(error))
 
 
-def _preview(submissions: Submissions, edited: Edited, rolled_as: EditResult | None = None) -> Reply:
+def _preview(submissions: Submissions, edited: EditedStory, rolled_as: EditResult | None = None) -> Reply:
     shown = submissions.campaign.preview_edit(*edited, rolled_as=rolled_as)
     if not shown.changes:
         return Reply("answer", list(edit_lines(shown)))

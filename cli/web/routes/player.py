@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response
 
 from cli.language import _
 from cli.output import Line
-from cli.presentation.steps_by_character import effect_lines
+from cli.presentation.entry_effects import effect_lines
 from cli.presentation.words.entries import entry_text
 from cli.web.forms.amount_signs import sign_lines
 from cli.web.player.allowed_requests import CLAIMED, DAMAGE_TYPES, NotAllowed, PlayerState, allowed_request

@@ -5,7 +5,7 @@ from typing import Any
 from flask import request
 
 from cli.language import N_
-from cli.presentation.chronicle_text import Passage, passages
+from cli.presentation.chronicle.entries import ChronicleEntry, chronicle_entries
 from cli.presentation.scenes import detailed_title, episode_title, real_date_text
 from cli.presentation.words.units import moment
 from cli.web.view_cache import reading_in_address
@@ -17,7 +17,7 @@ from projections.engine.name_lookup import PARTY
 from projections.episodes import DOWNTIME, Episode
 from projections.log import Filter
 from projections.queries.chart_series import Curves
-from projections.queries.corrected_rows import Revised
+from projections.queries.corrected_rows import CorrectedRow
 from projections.reading import Reading
 
 ENTRIES_ON_A_PAGE = 15
@@ -102,7 +102,7 @@ def entries_view(reading: Reading) -> dict[str, Any]:
             grep=filters.get("grep", ""),
         )
         log = reading.log(wanted, count)
-        shown = list(passages((Revised(row, None, []) for row in log.rows), log.info))[::-1]
+        shown = list(chronicle_entries((CorrectedRow(row, None, []) for row in log.rows), log.info))[::-1]
         if log.cut and count < _MOST_FOUND:
             older = {"count": min(count * 3, _MOST_FOUND)}
     else:
@@ -145,10 +145,10 @@ def _reference(episode: Episode) -> str:
     return f"session {episode.session}" if episode.kind == "session" else f"{episode.first}..{episode.last}"
 
 
-def latest_passages(reading: Reading, count: int, last: int | None = None) -> tuple[list[Passage], int | None]:
+def latest_passages(reading: Reading, count: int, last: int | None = None) -> tuple[list[ChronicleEntry], int | None]:
     """A page of entries, newest first, and the entry that comes before them."""
     rows, older = reading.latest(count, last)
-    return list(passages(rows, reading.info()))[::-1], older
+    return list(chronicle_entries(rows, reading.info()))[::-1], older
 
 
 def _plotted(known: Reading, minute: int, days: int | None) -> Curves:

@@ -6,7 +6,7 @@ from ledger import events
 from ledger.clock import DAY, HOUR
 from ledger.name_matching import caseless
 from projections.engine.handler_registry import for_each
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.strain import disturb_rests
 from projections.engine.resource_names import PACT, SLOTS, plain_name
 from projections.engine.state import Ability, Character
@@ -16,12 +16,12 @@ DAWN = 6 * HOUR
 
 
 @for_each(events.Ability)
-def define(game: Game, character: Character, definition: events.Ability | events.Resource) -> None:
+def define(game: MechanicContext, character: Character, definition: events.Ability | events.Resource) -> None:
     ability = Ability(definition.uses, definition.uses, definition.per, definition.short_gives, definition.spell)
     _put_ability(game, character, definition.name, ability)
 
 
-def follow_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
+def follow_sheet(game: MechanicContext, character: Character, sheet: events.Sheet) -> None:
     if sheet.slots is not None:
         for level, name in enumerate(SLOTS):
             count = sheet.slots[level] if level < len(sheet.slots) else 0
@@ -32,7 +32,7 @@ def follow_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
         define(game, character, resource)
 
 
-def _put_ability(game: Game, character: Character, name: str, ability: Ability) -> None:
+def _put_ability(game: MechanicContext, character: Character, name: str, ability: Ability) -> None:
     """Adds an ability, or redefines it. What was used of it stays used."""
     name = _known_as(character, name)
     known = character.abilities.get(name)
@@ -48,12 +48,12 @@ def _put_ability(game: Game, character: Character, name: str, ability: Ability) 
 
 
 @for_each(events.Use)
-def use(game: Game, character: Character, usage: events.Use) -> None:
+def use(game: MechanicContext, character: Character, usage: events.Use) -> None:
     if name := _held(game, character, usage.name):
         spend_uses(game, character, name, usage.count)
 
 
-def spend_uses(game: Game, character: Character, name: str, count: int) -> bool:
+def spend_uses(game: MechanicContext, character: Character, name: str, count: int) -> bool:
     """Spends uses of an ability. Returns False, and rejects the entry, if too few are left."""
     ability = character.abilities[name]
     if count > ability.left:
@@ -67,12 +67,12 @@ def spend_uses(game: Game, character: Character, name: str, count: int) -> bool:
 
 
 @for_each(events.Regain)
-def regain(game: Game, character: Character, gain: events.Regain) -> None:
+def regain(game: MechanicContext, character: Character, gain: events.Regain) -> None:
     if name := _held(game, character, gain.name):
         _set_left(game, character, name, character.abilities[name].left + gain.count, "ability_left")
 
 
-def set_uses(game: Game, character: Character, typed: str, left: int) -> None:
+def set_uses(game: MechanicContext, character: Character, typed: str, left: int) -> None:
     if name := _held(game, character, typed):
         _set_left(game, character, name, left, "ability_left")
 
@@ -82,7 +82,7 @@ def uses_left(character: Character, name: str) -> int:
     return ability.left if ability else 0
 
 
-def restore(game: Game, character: Character, which: str) -> None:
+def restore(game: MechanicContext, character: Character, which: str) -> None:
     """Gives back the uses of abilities after a rest.
 
     `which` is what the kind of rest restores: "none", "short" or "all".
@@ -96,14 +96,14 @@ def restore(game: Game, character: Character, which: str) -> None:
             _set_left(game, character, name, ability.left + ability.short_gives, "ability_restored")
 
 
-def _next_dawn(game: Game, character: Character) -> int | None:
+def _next_dawn(game: MechanicContext, character: Character) -> int | None:
     if not character.abilities:
         return None
     return min((each.returns_at for each in character.abilities.values() if each.returns_at), default=None)
 
 
 @character_timer(Phase.RECOVERY, _next_dawn)
-def _restore_at_dawn(game: Game, character: Character) -> None:
+def _restore_at_dawn(game: MechanicContext, character: Character) -> None:
     game.entry = character.last_entry
     for name, ability in character.abilities.items():
         if ability.returns_at and ability.returns_at <= game.minute:
@@ -116,7 +116,7 @@ def ability_among(character: Character, names: Iterable[str]) -> str | None:
     return next((name for name in character.abilities if plain_name(name) in wanted), None)
 
 
-def _held(game: Game, character: Character, typed: str) -> str | None:
+def _held(game: MechanicContext, character: Character, typed: str) -> str | None:
     name = _known_as(character, typed)
     if name in character.abilities:
         return name
@@ -130,7 +130,7 @@ def _known_as(character: Character, name: str) -> str:
     return next((known for known in character.abilities if caseless(known) == caseless(name)), name)
 
 
-def _set_left(game: Game, character: Character, name: str, left: int, rule: str) -> None:
+def _set_left(game: MechanicContext, character: Character, name: str, left: int, rule: str) -> None:
     ability = character.abilities[name]
     before, ability.left = ability.left, max(min(left, ability.uses), 0)
     ability.returns_at = None

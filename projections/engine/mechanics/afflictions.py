@@ -3,14 +3,14 @@
 from ledger import events
 from ledger.name_matching import caseless
 from projections.engine.handler_registry import for_each
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_points import refresh_maximum, wake_if_due
 from projections.engine.state import Affliction, Character
 
 
 @for_each(events.Afflict)
-def afflict(game: Game, character: Character, harm: events.Afflict) -> None:
+def afflict(game: MechanicContext, character: Character, harm: events.Afflict) -> None:
     match harm.affliction:
         case "exhaustion":
             shift_exhaustion(game, character, harm.amount, "afflicted")
@@ -31,7 +31,7 @@ def afflict(game: Game, character: Character, harm: events.Afflict) -> None:
 
 
 @for_each(events.Cure)
-def cure(game: Game, character: Character, remedy: events.Cure) -> None:
+def cure(game: MechanicContext, character: Character, remedy: events.Cure) -> None:
     match remedy.affliction:
         case "exhaustion":
             shift_exhaustion(game, character, -(remedy.amount or 1), "cured")
@@ -48,20 +48,20 @@ def cure(game: Game, character: Character, remedy: events.Cure) -> None:
             end_affliction(game, character, kind, remedy.name)
 
 
-def shift_wounds(game: Game, character: Character, count: int, rule: str, ruling: str = "") -> None:
+def shift_wounds(game: MechanicContext, character: Character, count: int, rule: str, ruling: str = "") -> None:
     before, character.wounds = character.wounds, max(character.wounds + count, 0)
     if before != character.wounds:
         game.changed(character, "wounds", before, character.wounds, rule, ruling)
 
 
-def end_drains(game: Game, character: Character, rule: str, *, lasting_too: bool) -> None:
+def end_drains(game: MechanicContext, character: Character, rule: str, *, lasting_too: bool) -> None:
     character.drain = 0
     if lasting_too:
         character.lasting_drain = 0
     refresh_maximum(game, character, rule)
 
 
-def end_affliction(game: Game, character: Character, kind: str, name: str = "") -> None:
+def end_affliction(game: MechanicContext, character: Character, kind: str, name: str = "") -> None:
     """The one so named, or else the oldest of its kind."""
     if affliction := _find(character, kind, name):
         character.afflictions.remove(affliction)
@@ -69,7 +69,7 @@ def end_affliction(game: Game, character: Character, kind: str, name: str = "") 
         wake_if_due(game, character)
 
 
-def mend_injuries(game: Game, character: Character, days: int) -> None:
+def mend_injuries(game: MechanicContext, character: Character, days: int) -> None:
     for injury in [affliction for affliction in character.afflictions if affliction.kind == "injury"]:
         injury.days -= days
         if injury.days > 0:
@@ -83,6 +83,6 @@ def _find(character: Character, kind: str, name: str) -> Affliction | None:
     return next((affliction for affliction in of_kind if not name or caseless(affliction.name) == caseless(name)), None)
 
 
-def _report_affliction(game: Game, character: Character, rule: str, affliction: Affliction) -> None:
+def _report_affliction(game: MechanicContext, character: Character, rule: str, affliction: Affliction) -> None:
     data = {"name": affliction.name, "days": affliction.days}
     game.tell(character.key, rule, affliction=affliction.kind, **data)

@@ -3,9 +3,9 @@
 from ledger import events, limits
 from ledger.name_matching import caseless
 from projections.engine.damage_types import STANDARD_TYPES
-from projections.engine.effect_stacking import guards_against, worked_out
+from projections.engine.effect_stacking import effect_formula_value, guards_against
 from projections.engine.handler_registry import for_each
-from projections.engine.mechanic_context import FOREVER, Game
+from projections.engine.mechanic_context import FOREVER, MechanicContext
 from projections.engine.mechanics.effects import hit_form, use_up
 from projections.engine.mechanics.hit_points import die, fail_death_saves, set_hp, set_life, set_temp_hp
 from projections.engine.mechanics.strain import disturb_rests
@@ -16,7 +16,7 @@ Taken = tuple[int, tuple[str, ...], int]
 
 
 @for_each(events.Damage)
-def damage(game: Game, character: Character, hit: events.Damage) -> None:
+def damage(game: MechanicContext, character: Character, hit: events.Damage) -> None:
     amount = hit.amount
     taken: list[Taken] | None = None
     guards: list[str] | None = None
@@ -55,7 +55,11 @@ def damage(game: Game, character: Character, hit: events.Damage) -> None:
 
 
 def _part_taken(
-    game: Game, character: Character, hit: events.Damage, part: events.Damage | events.Part, guards: list[str]
+    game: MechanicContext,
+    character: Character,
+    hit: events.Damage,
+    part: events.Damage | events.Part,
+    guards: list[str],
 ) -> Taken:
     """Works out one part of a hit after saves and defences.
 
@@ -74,7 +78,7 @@ def _part_taken(
     return part.amount, tuple(factors), amount
 
 
-def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -> None:
+def _hit_at_zero(game: MechanicContext, character: Character, left_over: int, crit: bool) -> None:
     is_massive = left_over >= character.max_hp
     if character.effects and character.life == "up" and _is_saved_by_ward(game, character, is_massive):
         return
@@ -88,12 +92,14 @@ def _hit_at_zero(game: Game, character: Character, left_over: int, crit: bool) -
         fail_death_saves(game, character, 2 if crit else 1)
 
 
-def _is_saved_by_ward(game: Game, character: Character, is_massive: bool) -> bool:
+def _is_saved_by_ward(game: MechanicContext, character: Character, is_massive: bool) -> bool:
     ready = [effect for effect in character.effects if effect.terms.stays_at and not effect.spent]
     # Of equals, the one that would be lost soonest.
     ward = min(ready, key=lambda each: (not each.terms.beats_massive_damage, each.ends_at or FOREVER), default=None)
     if ward is None or (is_massive and not ward.terms.beats_massive_damage):
         return False
-    set_hp(game, character, max(worked_out(ward.terms.stays_at, character, ward), 1), "spared", name=ward.name)
+    set_hp(
+        game, character, max(effect_formula_value(ward.terms.stays_at, character, ward), 1), "spared", name=ward.name
+    )
     use_up(game, character, ward)
     return True

@@ -7,10 +7,10 @@ from msgspec import convert
 
 from ledger import events, limits
 from ledger.clock import HOUR
-from ledger.events import Terms
-from projections.engine.effect_stacking import called, set_constitution, worked_out
+from ledger.events import EffectTerms
+from projections.engine.effect_stacking import effect_formula_value, effects_named, set_constitution
 from projections.engine.handler_registry import after_a_loss, for_each
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.abilities import ability_among, spend_uses
 from projections.engine.mechanics.afflictions import end_affliction
 from projections.engine.mechanics.exhaustion import shift_exhaustion
@@ -22,11 +22,11 @@ Cause = Literal["time", "rest", "word", "used", "down", "death", "replaced", "ch
 
 
 @for_each(events.Effect)
-def begin(game: Game, character: Character, event: events.Effect) -> None:
-    terms = convert(event, Terms, from_attributes=True)
+def begin(game: MechanicContext, character: Character, event: events.Effect) -> None:
+    terms = convert(event, EffectTerms, from_attributes=True)
     effect = Effect(event.name, game.entry, terms, event.amount)
-    effect.amount = event.amount or worked_out(terms.default_amount, character, effect)
-    minutes = worked_out(terms.hours, character, effect) * HOUR if terms.hours else terms.minutes
+    effect.amount = event.amount or effect_formula_value(terms.default_amount, character, effect)
+    minutes = effect_formula_value(terms.hours, character, effect) * HOUR if terms.hours else terms.minutes
     effect.ends_at = None if minutes is None else game.minute + minutes
     if not character.hp and (terms.form_hp or terms.ends_when_down):
         game.reject(character.key, "needs_to_be_up", name=effect.name)
@@ -50,8 +50,8 @@ def begin(game: Game, character: Character, event: events.Effect) -> None:
         _take_form(game, character, effect)
 
 
-def _add_effect(game: Game, character: Character, effect: Effect) -> None:
-    namesakes = called(character, effect.name)
+def _add_effect(game: MechanicContext, character: Character, effect: Effect) -> None:
+    namesakes = effects_named(character, effect.name)
     effect.spent = any(other.spent for other in namesakes)
     if effect.terms.replaces:
         _end_matching(game, character, namesakes.__contains__, "chosen_again")
@@ -68,10 +68,12 @@ def _add_effect(game: Game, character: Character, effect: Effect) -> None:
         ]
     character.effects.append(effect)
     data = {"name": effect.name, "until": effect.ends_at, "per": effect.terms.until}
-    game.changed(character, "effect", len(namesakes), len(called(character, effect.name)), "effect_began", **data)
+    game.changed(
+        character, "effect", len(namesakes), len(effects_named(character, effect.name)), "effect_began", **data
+    )
 
 
-def _cure(game: Game, character: Character, kind: str, only_one: bool) -> None:
+def _cure(game: MechanicContext, character: Character, kind: str, only_one: bool) -> None:
     if kind == "exhaustion":
         shift_exhaustion(game, character, -1 if only_one else -character.exhaustion, "cured")
     count = sum(affliction.kind == kind for affliction in character.afflictions)
@@ -79,8 +81,8 @@ def _cure(game: Game, character: Character, kind: str, only_one: bool) -> None:
         end_affliction(game, character, kind)
 
 
-def _grant_temp_hp(game: Game, character: Character, effect: Effect) -> None:
-    offered = worked_out(effect.terms.temp_hp, character, effect)
+def _grant_temp_hp(game: MechanicContext, character: Character, effect: Effect) -> None:
+    offered = effect_formula_value(effect.terms.temp_hp, character, effect)
     # Of two equal grants, keep the one that no effect will take away.
     if offered > character.temp_hp or (offered == character.temp_hp and character.temp_hp_from):
         character.temp_hp_from = effect.entry if effect.terms.takes_temp_hp and effect in character.effects else 0
@@ -89,15 +91,15 @@ def _grant_temp_hp(game: Game, character: Character, effect: Effect) -> None:
         game.tell(character.key, "temp_kept", kept=character.temp_hp, offered=offered)
 
 
-def _take_form(game: Game, character: Character, effect: Effect) -> None:
+def _take_form(game: MechanicContext, character: Character, effect: Effect) -> None:
     _end_matching(game, character, lambda other: bool(other.terms.form_hp) and other is not effect, "replaced")
     if effect in character.effects:
-        hp = max(worked_out(effect.terms.form_hp, character, effect), 1)
+        hp = max(effect_formula_value(effect.terms.form_hp, character, effect), 1)
         character.form = Form(hp, hp, effect.entry)
         game.changed(character, "form", 0, hp, "effect_gave", name=effect.name)
 
 
-def hit_form(game: Game, character: Character, form: Form, amount: int) -> int:
+def hit_form(game: MechanicContext, character: Character, form: Form, amount: int) -> int:
     """Deals damage to an assumed form, such as a wild shape. Returns how much of it the form takes."""
     taken = min(amount, form.hp)
     form.hp -= taken
@@ -107,7 +109,7 @@ def hit_form(game: Game, character: Character, form: Form, amount: int) -> int:
     return taken
 
 
-def use_up(game: Game, character: Character, effect: Effect) -> None:
+def use_up(game: MechanicContext, character: Character, effect: Effect) -> None:
     _use_up_for_bearer(game, character, effect)
     if effect.terms.shared:
         for other in game.state.characters.values():
@@ -115,7 +117,7 @@ def use_up(game: Game, character: Character, effect: Effect) -> None:
                 _use_up_for_bearer(game, other, theirs)
 
 
-def _use_up_for_bearer(game: Game, character: Character, effect: Effect) -> None:
+def _use_up_for_bearer(game: MechanicContext, character: Character, effect: Effect) -> None:
     if not effect.terms.renewed_by:
         _remove_effect(game, character, effect, "used")
         return
@@ -124,8 +126,8 @@ def _use_up_for_bearer(game: Game, character: Character, effect: Effect) -> None
         spend_uses(game, character, ability, 1)
 
 
-def _mark_spent(game: Game, character: Character, name: str, spent: bool) -> None:
-    namesakes = called(character, name)
+def _mark_spent(game: MechanicContext, character: Character, name: str, spent: bool) -> None:
+    namesakes = effects_named(character, name)
     for effect in namesakes:
         effect.spent = spent
     rule = "effect_spent" if spent else "effect_renewed"
@@ -133,14 +135,14 @@ def _mark_spent(game: Game, character: Character, name: str, spent: bool) -> Non
 
 
 @for_each(events.End, dead_too=True, away_too=True)
-def end(game: Game, character: Character, word: events.End) -> None:
-    if named := called(character, word.name):
+def end(game: MechanicContext, character: Character, word: events.End) -> None:
+    if named := effects_named(character, word.name):
         _end_matching(game, character, named.__contains__, "word")
     else:
         game.tell(character.key, "effect_absent", name=word.name)
 
 
-def after_rest(game: Game, character: Character, restores: str) -> None:
+def after_rest(game: MechanicContext, character: Character, restores: str) -> None:
     """A rest ends and renews effects as it restores abilities: `restores` is "none", "short" or "all"."""
     reached = {"short": ["short"], "all": ["short", "long"]}.get(restores, [])
     _end_matching(game, character, lambda effect: effect.terms.until in reached, "rest")
@@ -150,7 +152,7 @@ def after_rest(game: Game, character: Character, restores: str) -> None:
 
 
 @after_a_loss
-def _end_after_loss(game: Game, character: Character) -> None:
+def _end_after_loss(game: MechanicContext, character: Character) -> None:
     if character.life == "dead":
         _end_matching(game, character, lambda effect: effect.ends_at is not None, "death")
     if character.life != "up":
@@ -159,30 +161,30 @@ def _end_after_loss(game: Game, character: Character) -> None:
         _end_matching(game, character, lambda effect: effect.terms.ends_with_temp_hp, "used")
 
 
-def _next_end(game: Game, character: Character) -> int | None:
+def _next_end(game: MechanicContext, character: Character) -> int | None:
     if not character.effects:
         return None
     return min((effect.ends_at for effect in character.effects if effect.ends_at is not None), default=None)
 
 
 @character_timer(Phase.EXPIRY, _next_end)
-def _expire(game: Game, character: Character) -> None:
+def _expire(game: MechanicContext, character: Character) -> None:
     for effect in tuple(character.effects):
         if effect.ends_at is not None and effect.ends_at <= game.minute and effect in character.effects:
             game.entry = character.entry_at(game.minute) or effect.entry
             _remove_effect(game, character, effect, "time")
 
 
-def _end_matching(game: Game, character: Character, is_over: Callable[[Effect], bool], cause: Cause) -> None:
+def _end_matching(game: MechanicContext, character: Character, is_over: Callable[[Effect], bool], cause: Cause) -> None:
     for effect in tuple(character.effects):
         # The end of one may kill, and so end the others.
         if is_over(effect) and effect in character.effects:
             _remove_effect(game, character, effect, cause)
 
 
-def _remove_effect(game: Game, character: Character, effect: Effect, cause: Cause) -> None:
+def _remove_effect(game: MechanicContext, character: Character, effect: Effect, cause: Cause) -> None:
     character.effects.remove(effect)
-    left = len(called(character, effect.name))
+    left = len(effects_named(character, effect.name))
     game.changed(character, "effect", left + 1, left, "effect_ended", name=effect.name, began=effect.entry, cause=cause)
     if (form := character.form) and form.entry == effect.entry:
         character.form = None
@@ -198,7 +200,7 @@ def _remove_effect(game: Game, character: Character, effect: Effect, cause: Caus
         wake_if_due(game, character)
 
 
-def _refresh_con_and_maximum(game: Game, character: Character, rule: str, effect: Effect) -> None:
+def _refresh_con_and_maximum(game: MechanicContext, character: Character, rule: str, effect: Effect) -> None:
     terms, name = effect.terms, effect.name
     if not (terms.max_bonus or terms.max_penalty or terms.constitution):
         return

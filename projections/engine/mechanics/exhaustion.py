@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.hit_points import die, refresh_maximum
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.engine.state import Character
 
 
 def shift_exhaustion(
-    game: Game, character: Character, levels: int, rule: str, ruling: str = "", /, **data: Any
+    game: MechanicContext, character: Character, levels: int, rule: str, ruling: str = "", /, **data: Any
 ) -> None:
     before = character.exhaustion
     after = max(0, min(before + levels, DEADLY_EXHAUSTION))

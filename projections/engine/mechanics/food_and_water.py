@@ -6,18 +6,18 @@ from typing import NamedTuple
 from ledger import events
 from ledger.clock import DAY
 from projections.engine.handler_registry import for_span
-from projections.engine.mechanic_context import Game, values_of
+from projections.engine.mechanic_context import MechanicContext, values_of
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.saves import make_due
 from projections.engine.mechanics.supplies import DECIMALS, draw, report_shortfalls
 from projections.engine.rules.formulas import Values, evaluate, evaluate_exactly
 from projections.engine.rules.model import SustenanceRules
-from projections.engine.state import Character, Drawn, Ongoing
+from projections.engine.state import Character, OngoingSpan, SupplyUse
 
 
 @for_span(events.Meal)
-def meal(game: Game, who: tuple[str, ...], served: events.Meal) -> None:
-    tally: dict[str, Drawn] = {}
+def meal(game: MechanicContext, who: tuple[str, ...], served: events.Meal) -> None:
+    tally: dict[str, SupplyUse] = {}
     for character in map(game.state.characters.__getitem__, who):
         food, water = served.food, served.water
         if food is None and water is None:
@@ -28,12 +28,14 @@ def meal(game: Game, who: tuple[str, ...], served: events.Meal) -> None:
     report_shortfalls(game, tally)
 
 
-def tally_for(character: Character, span: Ongoing) -> dict[str, Drawn] | None:
+def tally_for(character: Character, span: OngoingSpan) -> dict[str, SupplyUse] | None:
     """The span's tally of supplies drawn; or None if their meals in it draw nothing from the stock."""
     return None if span.estimated or character.key in span.boarded else span.drawn
 
 
-def eat(game: Game, character: Character, food: float, water: float, tally: dict[str, Drawn] | None) -> None:
+def eat(
+    game: MechanicContext, character: Character, food: float, water: float, tally: dict[str, SupplyUse] | None
+) -> None:
     meals = character.meals
     while meals and meals[0][0] < game.minute - DAY:
         del meals[0]
@@ -49,7 +51,9 @@ def eat(game: Game, character: Character, food: float, water: float, tally: dict
         draw(game, character, "water", water, tally)
 
 
-def provisions(game: Game, character: Character, span: Ongoing, *, uses_up: bool = True) -> tuple[float, float]:
+def provisions(
+    game: MechanicContext, character: Character, span: OngoingSpan, *, uses_up: bool = True
+) -> tuple[float, float]:
     """The food and water of the night that is ending. With `uses_up`, it takes its meals and draws on the stock."""
     needs = game.rules.sustenance
     food: float = 0
@@ -71,9 +75,9 @@ def provisions(game: Game, character: Character, span: Ongoing, *, uses_up: bool
 
 
 def _made_up(
-    game: Game,
+    game: MechanicContext,
     character: Character,
-    tally: dict[str, Drawn] | None,
+    tally: dict[str, SupplyUse] | None,
     supply: str,
     eaten: float,
     stated: float | None,
@@ -111,7 +115,7 @@ def _reckoning(rules: SustenanceRules, values: Values) -> _Reckoning:
     )
 
 
-def reckon(game: Game, character: Character, food: float, water: float, ruling: str = "") -> None:
+def reckon(game: MechanicContext, character: Character, food: float, water: float, ruling: str = "") -> None:
     """Applies a day's thirst, and then its hunger. A full day's need of both does no harm under any rules."""
     rules = game.rules.sustenance
     character.reckoned_at = game.minute
@@ -136,6 +140,6 @@ def reckon(game: Game, character: Character, food: float, water: float, ruling: 
         make_due(game, character, found.hunger_save_dc, "hunger")
 
 
-def end_day_awake(game: Game, character: Character, span: Ongoing) -> None:
+def end_day_awake(game: MechanicContext, character: Character, span: OngoingSpan) -> None:
     if game.minute - character.reckoned_at >= game.rules.sustenance.reckon_gap_minutes:
         reckon(game, character, *provisions(game, character, span), "awake-meals")

@@ -3,10 +3,10 @@
 from ledger import events
 from projections.engine.effect_stacking import die_healing
 from projections.engine.handler_registry import for_each
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.afflictions import shift_wounds
 from projections.engine.mechanics.hit_points import cannot_heal, gain_hp
-from projections.engine.state import Allowance, Character
+from projections.engine.state import Character, HitDiceAllowance
 
 
 def shift_dice(character: Character, count: int) -> None:
@@ -29,7 +29,7 @@ def dice_to_spend(character: Character) -> int:
     return min(allowance.dice, allowance.spare + character.hd) if allowance else 0
 
 
-def would_heal(game: Game, character: Character, allowance: Allowance | None, faces: int) -> bool:
+def would_heal(game: MechanicContext, character: Character, allowance: HitDiceAllowance | None, faces: int) -> bool:
     """Whether a die could give them any HP: after a rest, or with no `allowance`, outside one."""
     pool = character.form or character
     ceiling = pool.max_hp if allowance is None or allowance.hp_cap is None else allowance.hp_cap
@@ -37,14 +37,14 @@ def would_heal(game: Game, character: Character, allowance: Allowance | None, fa
     return pool.hp < ceiling and not cannot_heal(character) and max(most, game.rules.least_die_healing) > 0
 
 
-def allowance_from(character: Character, rest: int) -> Allowance | None:
+def allowance_from(character: Character, rest: int) -> HitDiceAllowance | None:
     if character.allowance is None or character.allowance.rest == rest:
         return character.allowance
     return next((allowance for allowance in character.tied_allowances if allowance.rest == rest), None)
 
 
 @for_each(events.Spend)
-def spend(game: Game, character: Character, spending: events.Spend) -> None:
+def spend(game: MechanicContext, character: Character, spending: events.Spend) -> None:
     allowance = allowance_from(character, spending.rest)
     if allowance is None or allowance.at != game.minute:
         game.reject(character.key, "rest_did_not_count", rest=spending.rest)
@@ -54,12 +54,15 @@ def spend(game: Game, character: Character, spending: events.Spend) -> None:
 
 
 @for_each(events.SpendWithoutRest)
-def spend_without_rest(game: Game, character: Character, spending: events.SpendWithoutRest) -> None:
-    _spend_all(game, character, Allowance(0, game.minute, "", len(spending.dice), 0, None), spending)
+def spend_without_rest(game: MechanicContext, character: Character, spending: events.SpendWithoutRest) -> None:
+    _spend_all(game, character, HitDiceAllowance(0, game.minute, "", len(spending.dice), 0, None), spending)
 
 
 def _spend_all(
-    game: Game, character: Character, allowance: Allowance, spending: events.Spend | events.SpendWithoutRest
+    game: MechanicContext,
+    character: Character,
+    allowance: HitDiceAllowance,
+    spending: events.Spend | events.SpendWithoutRest,
 ) -> bool:
     """Spends the dice in turn. Returns False at the first that cannot be spent."""
     bonus = spending.bonus
@@ -74,7 +77,7 @@ def _spend_all(
     return True
 
 
-def offer_dice(game: Game, character: Character) -> None:
+def offer_dice(game: MechanicContext, character: Character) -> None:
     if character.allowance and (count := dice_to_spend(character)):
         pool = character.form or character
         needed = pool.hp < pool.max_hp or character.wounds > 0
@@ -87,7 +90,9 @@ def offer_dice(game: Game, character: Character) -> None:
         )
 
 
-def _reason_to_refuse_die(character: Character, allowance: Allowance, faces: int, roll: int | None) -> str | None:
+def _reason_to_refuse_die(
+    character: Character, allowance: HitDiceAllowance, faces: int, roll: int | None
+) -> str | None:
     if allowance.dice <= 0:
         return "too_many_dice"
     if faces not in character.held or not (allowance.spare or character.held[faces]):
@@ -96,7 +101,7 @@ def _reason_to_refuse_die(character: Character, allowance: Allowance, faces: int
 
 
 def _spend_one(
-    game: Game, character: Character, allowance: Allowance, faces: int, roll: int | None, bonus: int
+    game: MechanicContext, character: Character, allowance: HitDiceAllowance, faces: int, roll: int | None, bonus: int
 ) -> None:
     allowance.dice -= 1
     if allowance.spare:

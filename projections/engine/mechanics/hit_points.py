@@ -6,21 +6,21 @@ from ledger import events
 from ledger.events import DEATH_SAVES
 from projections.engine.effect_stacking import shifts_of_maximum
 from projections.engine.handler_registry import AFTER_A_LOSS, for_each
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.state import Character, Disturbance, Life
-from projections.engine.steps_and_findings import Value
+from projections.engine.steps_and_findings import ValueName
 from projections.engine.timers import Phase, character_timer
 
 DEATH_SAVE_DC = 10
 
 
 @for_each(events.Heal)
-def heal(game: Game, character: Character, healing: events.Heal) -> None:
+def heal(game: MechanicContext, character: Character, healing: events.Heal) -> None:
     gain_hp(game, character, healing.amount, "heal")
 
 
 def gain_hp(
-    game: Game,
+    game: MechanicContext,
     character: Character,
     amount: int,
     rule: str,
@@ -43,7 +43,7 @@ def gain_hp(
         after = ceiling
     pool.hp = after
     if game.tracing:
-        value: Value = "hp" if pool is character else "form"
+        value: ValueName = "hp" if pool is character else "form"
         game.changed(character, value, before, after, rule, ruling, amount=amount, stopped_by=stopped_by, **data or {})
     if after and not before:
         set_life(game, character, "up", "got_up")
@@ -56,7 +56,7 @@ def cannot_heal(character: Character) -> bool:
     return bool(character.afflictions) and any(each.kind == "no-healing" for each in character.afflictions)
 
 
-def set_hp(game: Game, character: Character, hp: int, rule: str, **data: Any) -> None:
+def set_hp(game: MechanicContext, character: Character, hp: int, rule: str, **data: Any) -> None:
     """Sets their HP whatever blocks healing, though never above the maximum."""
     before, character.hp = character.hp, min(hp, character.max_hp)
     game.changed(character, "hp", before, character.hp, rule, asked=hp, **data)
@@ -67,7 +67,7 @@ def set_hp(game: Game, character: Character, hp: int, rule: str, **data: Any) ->
 
 
 @for_each(events.Temp)
-def grant_temp_hp(game: Game, character: Character, grant: events.Temp) -> None:
+def grant_temp_hp(game: MechanicContext, character: Character, grant: events.Temp) -> None:
     if grant.replace or grant.amount >= character.temp_hp:
         character.temp_hp_from = 0
         set_temp_hp(game, character, grant.amount, "temp_granted")
@@ -75,7 +75,7 @@ def grant_temp_hp(game: Game, character: Character, grant: events.Temp) -> None:
         game.tell(character.key, "temp_kept", kept=character.temp_hp, offered=grant.amount)
 
 
-def set_temp_hp(game: Game, character: Character, temp_hp: int, rule: str, **data: Any) -> None:
+def set_temp_hp(game: MechanicContext, character: Character, temp_hp: int, rule: str, **data: Any) -> None:
     before, character.temp_hp = character.temp_hp, temp_hp
     if game.tracing:
         game.changed(character, "temp_hp", before, temp_hp, rule, **data)
@@ -84,12 +84,12 @@ def set_temp_hp(game: Game, character: Character, temp_hp: int, rule: str, **dat
         _tell_of_loss(game, character)
 
 
-def _tell_of_loss(game: Game, character: Character) -> None:
+def _tell_of_loss(game: MechanicContext, character: Character) -> None:
     for watcher in AFTER_A_LOSS:
         watcher(game, character)
 
 
-def refresh_maximum(game: Game, character: Character, rule: str, name: str = "") -> None:
+def refresh_maximum(game: MechanicContext, character: Character, rule: str, name: str = "") -> None:
     """Works out their maximum HP again.
 
     Call after any change to the sheet, a drain, exhaustion or the rules; or to the effect with this `name`.
@@ -116,7 +116,7 @@ def refresh_maximum(game: Game, character: Character, rule: str, name: str = "")
 
 
 @for_each(events.DeathSave)
-def death_save(game: Game, character: Character, save: events.DeathSave) -> None:
+def death_save(game: MechanicContext, character: Character, save: events.DeathSave) -> None:
     if character.life != "dying":
         game.reject(character.key, "not_dying")
     elif save.roll == 20 and not cannot_heal(character):
@@ -136,14 +136,14 @@ def _is_failed(save: events.DeathSave) -> bool:
     return save.roll + save.bonus < DEATH_SAVE_DC
 
 
-def fail_death_saves(game: Game, character: Character, count: int) -> None:
+def fail_death_saves(game: MechanicContext, character: Character, count: int) -> None:
     character.death_failures = min(character.death_failures + count, DEATH_SAVES)
     _tell_death_saves(game, character, "death_save_failed" if count == 1 else "death_save_failed_twice")
     if character.death_failures == DEATH_SAVES:
         die(game, character, "three_failures")
 
 
-def set_death_saves(game: Game, character: Character, successes: int | None, failures: int | None) -> None:
+def set_death_saves(game: MechanicContext, character: Character, successes: int | None, failures: int | None) -> None:
     if character.life == "dying":
         character.death_successes = character.death_successes if successes is None else successes
         character.death_failures = character.death_failures if failures is None else failures
@@ -152,33 +152,33 @@ def set_death_saves(game: Game, character: Character, successes: int | None, fai
         game.reject(character.key, "not_dying")
 
 
-def _tell_death_saves(game: Game, character: Character, rule: str) -> None:
+def _tell_death_saves(game: MechanicContext, character: Character, rule: str) -> None:
     game.tell(character.key, rule, successes=character.death_successes, failures=character.death_failures)
 
 
 @for_each(events.Stabilize)
-def stabilize(game: Game, character: Character, _: events.Stabilize) -> None:
+def stabilize(game: MechanicContext, character: Character, _: events.Stabilize) -> None:
     if character.life == "dying":
         set_life(game, character, "stable", "stabilized")
 
 
-def wake_if_due(game: Game, character: Character) -> None:
+def wake_if_due(game: MechanicContext, character: Character) -> None:
     if character.waking and character.waking[0] <= game.minute and not cannot_heal(character):
         gain_hp(game, character, 1, "woke")
 
 
-def _waking_minute(game: Game, character: Character) -> int | None:
+def _waking_minute(game: MechanicContext, character: Character) -> int | None:
     return character.waking[0] if character.waking and character.left_at is None else None
 
 
 @character_timer(Phase.RECOVERY, _waking_minute)
-def _wake_the_stable(game: Game, character: Character) -> None:
+def _wake_the_stable(game: MechanicContext, character: Character) -> None:
     if character.waking:
         game.entry = character.waking[1]
         wake_if_due(game, character)
 
 
-def die(game: Game, character: Character, rule: str, **data: Any) -> None:
+def die(game: MechanicContext, character: Character, rule: str, **data: Any) -> None:
     if character.life == "dead":
         return
     if character.hp:
@@ -188,7 +188,7 @@ def die(game: Game, character: Character, rule: str, **data: Any) -> None:
     character.saves = []
 
 
-def set_life(game: Game, character: Character, life: Life, rule: str, **data: Any) -> None:
+def set_life(game: MechanicContext, character: Character, life: Life, rule: str, **data: Any) -> None:
     before, character.life = character.life, life
     character.death_successes = character.death_failures = 0
     character.waking = None

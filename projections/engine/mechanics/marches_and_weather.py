@@ -3,9 +3,9 @@
 from ledger import events
 from ledger.clock import HOUR
 from projections.engine.effect_stacking import guards_against
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.saves import make_due
-from projections.engine.state import Cause, Character, Ordeal
+from projections.engine.state import Cause, Character, HourlySave
 from projections.engine.timers import Phase, character_timer
 
 FREE_HOURS_OF_MARCH = 8
@@ -15,7 +15,7 @@ _WEATHER_DCS = {"cold": (10, 0), "heat": (5, 1)}
 _DAMAGE_TYPES = {"cold": "cold", "heat": "fire"}
 
 
-def march(game: Game, character: Character, span: events.Span) -> None:
+def march(game: MechanicContext, character: Character, span: events.Span) -> None:
     hour = max(character.marched // HOUR, FREE_HOURS_OF_MARCH) + 1
     due = span.at - character.marched + hour * HOUR
     if character.life == "up":
@@ -26,7 +26,7 @@ def march(game: Game, character: Character, span: events.Span) -> None:
     _schedule_hourly_saves(game, character, span, due, _MARCH_DC + hour - FREE_HOURS_OF_MARCH, 1, "march")
 
 
-def expose(game: Game, character: Character, span: events.Span, weather: events.Weather) -> None:
+def expose(game: MechanicContext, character: Character, span: events.Span, weather: events.Weather) -> None:
     """An entry that begins as the last in that weather ended goes on counting its hours."""
     earlier = character.exposure
     since = earlier[1] if earlier and (earlier[0], earlier[2]) == (weather, span.at) else span.at
@@ -36,19 +36,19 @@ def expose(game: Game, character: Character, span: events.Span, weather: events.
 
 
 def _schedule_hourly_saves(
-    game: Game, character: Character, span: events.Span, due: int, dc: int, step: int, cause: Cause
+    game: MechanicContext, character: Character, span: events.Span, due: int, dc: int, step: int, cause: Cause
 ) -> None:
     if due <= span.end:
-        character.ordeals.append(Ordeal(due, span.end, dc, step, cause, game.entry))
+        character.ordeals.append(HourlySave(due, span.end, dc, step, cause, game.entry))
         game.set_alarm(_end_hour, due)
 
 
-def _next_hour(game: Game, character: Character) -> int | None:
+def _next_hour(game: MechanicContext, character: Character) -> int | None:
     return min(ordeal.due for ordeal in character.ordeals) if character.ordeals else None
 
 
 @character_timer(Phase.SAVES, _next_hour)
-def _end_hour(game: Game, character: Character) -> None:
+def _end_hour(game: MechanicContext, character: Character) -> None:
     for ordeal in character.ordeals:
         if ordeal.due <= game.minute:
             game.entry = ordeal.entry

@@ -3,38 +3,38 @@
 from ledger import events
 from ledger.name_matching import caseless
 from projections.engine.handler_registry import for_campaign, for_each
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.name_lookup import own_time
-from projections.engine.state import Character, Ongoing, State, Whereabouts
+from projections.engine.state import Character, CharacterPlace, OngoingSpan, State
 
 
 @for_campaign(events.Place)
-def arrive(game: Game, place: events.Place) -> None:
+def arrive(game: MechanicContext, place: events.Place) -> None:
     """The party's place is also that of the dead and the away, for when they are back."""
     state = game.state
     keys = list(place.who)
     if place.party or not place.who:
-        state.place = Whereabouts(game.entry, place.safe, place.board)
+        state.place = CharacterPlace(game.entry, place.safe, place.board)
         keys = [key for key in state.characters if key in place.who or key not in place.party]
     for key in keys:
         if character := state.characters.get(key):
             watch, in_armor = place.watch.get(key, 0), key in place.in_armor
-            character.place = Whereabouts(game.entry, place.safe, place.board, watch, in_armor)
+            character.place = CharacterPlace(game.entry, place.safe, place.board, watch, in_armor)
             if character.takes_part or not place.party:
                 character.keep_up(game.minute, game.entry)
         else:
             game.reject(key, "not_joined")
 
 
-def newcomers_place(state: State) -> Whereabouts | None:
+def newcomers_place(state: State) -> CharacterPlace | None:
     """Where most of the party is."""
     places = [each.place for each in state.characters.values() if each.takes_part]
     entries = [place and place.entry for place in places]
     place = places[max(range(len(places)), key=lambda index: entries.count(entries[index]))] if places else state.place
-    return place and Whereabouts(place.entry, place.safe, place.board)
+    return place and CharacterPlace(place.entry, place.safe, place.board)
 
 
-def take_setting(state: State, span: Ongoing, terms: events.RestTerms | None) -> None:
+def take_setting(state: State, span: OngoingSpan, terms: events.RestTerms | None) -> None:
     """Gives a span what its entry states, and the rest from each character's place."""
     if terms:
         span.unsafe = span.who if terms.unsafe else ()
@@ -55,7 +55,7 @@ def take_setting(state: State, span: Ongoing, terms: events.RestTerms | None) ->
 
 
 @for_each(events.Split, dead_too=True)
-def split(game: Game, character: Character, parting: events.Split) -> None:
+def split(game: MechanicContext, character: Character, parting: events.Split) -> None:
     state = game.state
     if state.split_at is None:
         state.split_at = game.minute
@@ -64,7 +64,7 @@ def split(game: Game, character: Character, parting: events.Split) -> None:
 
 
 @for_campaign(events.Regroup)
-def regroup(game: Game, _: events.Regroup) -> None:
+def regroup(game: MechanicContext, _: events.Regroup) -> None:
     times = {key: own_time((key,), game.state, game.minute) for key in game.state.characters}
     game.state.split_at = None
     for character in game.state.characters.values():

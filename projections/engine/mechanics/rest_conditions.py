@@ -1,15 +1,15 @@
 """Whether a rest counts for one character, and as which kind."""
 
 from ledger.clock import DAY
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.rest_limits import earliest_end, last_end_of, limit_users, minutes_saved
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
-from projections.engine.state import Character, Disturbance, Obstacle, Ongoing
+from projections.engine.state import Character, Disturbance, Obstacle, OngoingSpan
 
 
 def judge(
-    game: Game, character: Character, span: Ongoing, asked: RestKind, watch: int
+    game: MechanicContext, character: Character, span: OngoingSpan, asked: RestKind, watch: int
 ) -> tuple[RestKind | None, Obstacle | None]:
     """The kind that counts, and what kept it from being the one asked for; or None, and what stops it."""
     if asked.tries_first and span.due - span.period_start >= game.rules.rests[asked.tries_first].minutes:
@@ -22,7 +22,7 @@ def judge(
 
 
 def _first_that_fits(
-    game: Game, character: Character, span: Ongoing, kind: RestKind, watch: int
+    game: MechanicContext, character: Character, span: OngoingSpan, kind: RestKind, watch: int
 ) -> tuple[RestKind | None, Obstacle | None]:
     first = None
     # Bounded, because a stored rule set may not have been checked for circles.
@@ -41,7 +41,9 @@ def _first_that_fits(
     return None, first
 
 
-def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, watch: int) -> Obstacle | None:
+def _obstacle(
+    game: MechanicContext, character: Character, span: OngoingSpan, kind: RestKind, watch: int
+) -> Obstacle | None:
     end = span.due
     length = usual = kind.minutes
     if kind.quick_minutes and last_end_of(character, kind) <= end - DAY:
@@ -87,7 +89,7 @@ def _obstacle(game: Game, character: Character, span: Ongoing, kind: RestKind, w
     return None
 
 
-def setting_obstacle(character: Character, span: Ongoing, kind: RestKind) -> Obstacle | None:
+def setting_obstacle(character: Character, span: OngoingSpan, kind: RestKind) -> Obstacle | None:
     if kind.needs_safety and character.key in span.unsafe:
         return Obstacle("unsafe", kind.name)
     if kind.forbids_armor and character.key in span.in_armor:
@@ -95,20 +97,20 @@ def setting_obstacle(character: Character, span: Ongoing, kind: RestKind) -> Obs
     return None
 
 
-def was_down(character: Character, span: Ongoing, minute: int) -> bool:
+def was_down(character: Character, span: OngoingSpan, minute: int) -> bool:
     if character.down_since is not None and character.down_since <= minute:
         return True
     return any(d.what == "down" and d.who == character.key and d.start <= minute < d.end for d in span.disturbances)
 
 
-def breaking_strain(character: Character, span: Ongoing, kind: RestKind, opens: int) -> list[Disturbance]:
+def breaking_strain(character: Character, span: OngoingSpan, kind: RestKind, opens: int) -> list[Disturbance]:
     """The strain since `opens`, if it is enough to break this kind of rest."""
     strains = _strains(character, span, opens)
     fought = kind.broken_by_fight and any(strain.what != "effort" for strain in strains)
     return strains if fought or _total(strains, opens, span.due) >= kind.breaking_strain_minutes else []
 
 
-def _strains(character: Character, span: Ongoing, opens: int) -> list[Disturbance]:
+def _strains(character: Character, span: OngoingSpan, opens: int) -> list[Disturbance]:
     # Both comparisons are strict, so a hit in the opening or the closing minute is outside.
     return [
         strain
@@ -138,7 +140,7 @@ def _resumed_length(character: Character, kind: RestKind, strains: list[Disturba
     return length + interruptions * (kind.resume_minutes or 0)
 
 
-def _earliest_opening(character: Character, span: Ongoing, kind: RestKind, opens: int) -> int:
+def _earliest_opening(character: Character, span: OngoingSpan, kind: RestKind, opens: int) -> int:
     """How far back a resumed rest may reach: to its start, or to when its limit first let it begin."""
     start, length = span.period_start, kind.minutes_for(character.trance)
     if not span.revised or span.estimated:
@@ -148,7 +150,7 @@ def _earliest_opening(character: Character, span: Ongoing, kind: RestKind, opens
     return start if allowed_end is None or allowed_end - length > opens else allowed_end - length
 
 
-def _resumed_window(character: Character, span: Ongoing, kind: RestKind, earliest: int) -> int | None:
+def _resumed_window(character: Character, span: OngoingSpan, kind: RestKind, earliest: int) -> int | None:
     if kind.resume_minutes is None:
         return None
     opens = span.due - kind.minutes_for(character.trance)
@@ -168,7 +170,7 @@ def _outlasted_at(character: Character, kind: RestKind, strains: list[Disturbanc
     return min(afresh, opens + _resumed_length(character, kind, strains, opens, end))
 
 
-def _rested_before_interruption(character: Character, span: Ongoing, lesser: RestKind) -> bool:
+def _rested_before_interruption(character: Character, span: OngoingSpan, lesser: RestKind) -> bool:
     start = span.period_start
     first_strain = min(strain.start for strain in _strains(character, span, start))
     opens = max(start, character.rested_until)
@@ -176,7 +178,7 @@ def _rested_before_interruption(character: Character, span: Ongoing, lesser: Res
     return first_strain - opens >= lesser.minutes and not down
 
 
-def may_be_a_night(game: Game, kind: RestKind, minutes: int) -> bool:
+def may_be_a_night(game: MechanicContext, kind: RestKind, minutes: int) -> bool:
     return kind.overnight or (minutes >= OVERNIGHT_MINUTES and kind.tries_first in game.rules.rests)
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from projections.engine.mechanic_context import Game, bodily_values
+from projections.engine.mechanic_context import MechanicContext, bodily_values
 from projections.engine.mechanics import abilities, effects
 from projections.engine.mechanics.afflictions import end_affliction, end_drains, mend_injuries, shift_wounds
 from projections.engine.mechanics.exhaustion import shift_exhaustion
@@ -12,7 +12,7 @@ from projections.engine.mechanics.hit_points import cannot_heal, gain_hp, set_te
 from projections.engine.mechanics.supplies import draw
 from projections.engine.rules.formulas import ALL, Values, evaluate
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind
-from projections.engine.state import Allowance, Character, Ongoing
+from projections.engine.state import Character, HitDiceAllowance, OngoingSpan
 
 
 class _Effects(NamedTuple):
@@ -36,9 +36,9 @@ def _effects(kind: RestKind, body: Any, setting: Any, dice_given: int, spare_giv
 
 
 def recover(
-    game: Game,
+    game: MechanicContext,
     character: Character,
-    span: Ongoing,
+    span: OngoingSpan,
     kind: RestKind,
     food: float,
     water: float,
@@ -88,7 +88,7 @@ def recover(
         if game.tracing:
             sums: dict[str, Any] = {"kind": kind.name, "formula": kind.dice, "values": values, "amount": dice}
             game.changed(character, "hd", before, character.hd, "rest_dice", f"{kind.name}.dice", **sums)
-    character.allowance = Allowance(span.entry, span.due, kind.name, spend, spare, cap)
+    character.allowance = HitDiceAllowance(span.entry, span.due, kind.name, spend, spare, cap)
 
     if character.wounds and kind.closes_wounds:
         shift_wounds(game, character, -character.wounds, "wounds_rested", f"{kind.name}.closes_wounds")
@@ -100,7 +100,7 @@ def recover(
 
 
 def suffer_failed_night(
-    game: Game, character: Character, span: Ongoing, kind: RestKind, food: float, water: float
+    game: MechanicContext, character: Character, span: OngoingSpan, kind: RestKind, food: float, water: float
 ) -> None:
     """Adds the exhaustion that a night of this kind would have cost if it had counted."""
     setting = (food, water, character.key not in span.unsafe, False, character.key in span.in_armor)
@@ -124,7 +124,7 @@ def _gains(character: Character, kind: RestKind, body_before: Any, untended: Any
     return any(after > before for before, after in zip(worth(untended), worth(tended), strict=True))
 
 
-def _lift_burdens(game: Game, character: Character, kind: RestKind, exhaustion: int, values: Values) -> None:
+def _lift_burdens(game: MechanicContext, character: Character, kind: RestKind, exhaustion: int, values: Values) -> None:
     rule = "rest_hardship" if exhaustion > 0 else "rest_relief"
     key = "exhaustion_gain" if exhaustion > 0 else "exhaustion_relief"
     data = {"kind": kind.name, "food": values.food, "water": values.water}

@@ -3,7 +3,7 @@
 from msgspec import to_builtins
 
 from ledger.clock import DAY
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.food_and_water import eat, provisions, reckon, tally_for
 from projections.engine.mechanics.hit_dice import offer_dice
 from projections.engine.mechanics.rest_conditions import breaking_strain, judge, setting_obstacle, was_down
@@ -11,7 +11,7 @@ from projections.engine.mechanics.rest_effects import recover, suffer_failed_nig
 from projections.engine.mechanics.rest_limits import limit_users, use_limit
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
-from projections.engine.state import Allowance, Character, Obstacle, Ongoing, Progress
+from projections.engine.state import Character, HitDiceAllowance, Obstacle, OngoingSpan, RestProgress
 
 
 def kind_asked(rules: RuleSet, name: str, minutes: int) -> RestKind | None:
@@ -19,7 +19,7 @@ def kind_asked(rules: RuleSet, name: str, minutes: int) -> RestKind | None:
     return rules.rests.get(name or rules.downtime) or rules.longest_that_fits(minutes)
 
 
-def end_period(game: Game, span: Ongoing) -> None:
+def end_period(game: MechanicContext, span: OngoingSpan) -> None:
     rules = game.rules
     whole = kind_asked(rules, span.kind, span.end - span.start)
     asked = rules.rests[whole.each_day] if whole and whole.each_day else whole
@@ -37,7 +37,7 @@ def end_period(game: Game, span: Ongoing) -> None:
             kind, obstacle, dice = _rest(game, character, span, asked)
 
         if span.daily or obstacle or span.forced:
-            progress = span.progress.get(key) or span.progress.setdefault(key, Progress())
+            progress = span.progress.get(key) or span.progress.setdefault(key, RestProgress())
             _tally(progress, kind, obstacle)
             if whole and whole.each_day and character.takes_part:
                 _extend_streak(game, character, span, whole, progress, dice)
@@ -49,7 +49,7 @@ def end_period(game: Game, span: Ongoing) -> None:
             offer_dice(game, character)
 
 
-def _without_healer(game: Game, span: Ongoing, asked: RestKind) -> tuple[str, ...]:
+def _without_healer(game: MechanicContext, span: OngoingSpan, asked: RestKind) -> tuple[str, ...]:
     """The patients who have no healer in their group who was up as the night began, and is up and present now."""
     characters = game.state.characters
     opens = max(span.period_start, span.due - max(asked.minutes, OVERNIGHT_MINUTES))
@@ -63,7 +63,7 @@ def _without_healer(game: Game, span: Ongoing, asked: RestKind) -> tuple[str, ..
 
 
 def _rest(
-    game: Game, character: Character, span: Ongoing, asked: RestKind
+    game: MechanicContext, character: Character, span: OngoingSpan, asked: RestKind
 ) -> tuple[RestKind | None, Obstacle | None, int]:
     watch = minutes_awake_in(span, character) if span.watch or span.disturbances else 0
     kind, obstacle = judge(game, character, span, asked, watch)
@@ -104,12 +104,12 @@ def _least_night(rules: RuleSet, kind: RestKind) -> RestKind:
     return kind
 
 
-def _dice_of_tonight(character: Character, span: Ongoing) -> Allowance | None:
+def _dice_of_tonight(character: Character, span: OngoingSpan) -> HitDiceAllowance | None:
     allowance = character.allowance
     return allowance if allowance and allowance.rest == span.entry and allowance.at == span.due else None
 
 
-def _keep_spare_dice(character: Character, span: Ongoing, progress: Progress) -> None:
+def _keep_spare_dice(character: Character, span: OngoingSpan, progress: RestProgress) -> None:
     """Those of every night may be spent at the end, even if the last night does not count."""
     tonight = _dice_of_tonight(character, span)
     if span.due < span.end:
@@ -117,12 +117,14 @@ def _keep_spare_dice(character: Character, span: Ongoing, progress: Progress) ->
     elif progress.spare_dice and character.takes_part:
         if character.allowance and not tonight and character.allowance.at == span.due:
             character.tied_allowances += (character.allowance,)
-        character.allowance = allowance = tonight or Allowance(span.entry, span.due, character.rests[-1][1], 0, 0, None)
+        character.allowance = allowance = tonight or HitDiceAllowance(
+            span.entry, span.due, character.rests[-1][1], 0, 0, None
+        )
         allowance.dice += progress.spare_dice
         allowance.spare += progress.spare_dice
 
 
-def _tally(progress: Progress, kind: RestKind | None, obstacle: Obstacle | None) -> None:
+def _tally(progress: RestProgress, kind: RestKind | None, obstacle: Obstacle | None) -> None:
     if kind is None:
         progress.failed += 1
         progress.obstacle = progress.obstacle or obstacle
@@ -132,13 +134,13 @@ def _tally(progress: Progress, kind: RestKind | None, obstacle: Obstacle | None)
         _fall_back(progress, kind.name, obstacle)
 
 
-def _fall_back(progress: Progress, lesser_kind: str, obstacle: Obstacle) -> None:
+def _fall_back(progress: RestProgress, lesser_kind: str, obstacle: Obstacle) -> None:
     if progress.lesser_because is None:
         progress.lesser_kind, progress.lesser_because = lesser_kind, obstacle
 
 
 def _extend_streak(
-    game: Game, character: Character, span: Ongoing, whole: RestKind, progress: Progress, dice: int
+    game: MechanicContext, character: Character, span: OngoingSpan, whole: RestKind, progress: RestProgress, dice: int
 ) -> None:
     """A rest of several days gives its own effects each time that enough of them have passed unbroken."""
     progress.streak += 1
@@ -161,7 +163,9 @@ def _extend_streak(
         progress.completed = True
 
 
-def _streak_obstacle(character: Character, span: Ongoing, whole: RestKind, progress: Progress) -> Obstacle | None:
+def _streak_obstacle(
+    character: Character, span: OngoingSpan, whole: RestKind, progress: RestProgress
+) -> Obstacle | None:
     opens = span.period_start - (progress.streak > 1)
     if whole.convalescence and span.revised and minutes_awake_in(span, character):
         return Obstacle("on_watch", whole.name)
@@ -177,7 +181,9 @@ def _streak_obstacle(character: Character, span: Ongoing, whole: RestKind, progr
     return setting_obstacle(character, span, whole)
 
 
-def _conclude(game: Game, character: Character, span: Ongoing, whole: RestKind | None, progress: Progress) -> None:
+def _conclude(
+    game: MechanicContext, character: Character, span: OngoingSpan, whole: RestKind | None, progress: RestProgress
+) -> None:
     key = character.key
     if whole and whole.each_day and not progress.completed and not span.downtime:
         _fall_back(progress, whole.each_day, Obstacle("too_short", whole.name, minutes=whole.minutes))

@@ -5,7 +5,7 @@ from ledger.name_matching import caseless
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
 from projections.engine.effect_stacking import modifier_of, set_constitution
 from projections.engine.handler_registry import for_campaign, for_each
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.abilities import follow_sheet, set_uses, uses_left
 from projections.engine.mechanics.afflictions import end_drains
 from projections.engine.mechanics.exhaustion import shift_exhaustion
@@ -21,7 +21,7 @@ _SET_BY_OWN_RULES = ("exhaustion", "hp", "death_successes", "death_failures", "t
 
 
 @for_campaign(events.Join)
-def join(game: Game, arrival: events.Join) -> None:
+def join(game: MechanicContext, arrival: events.Join) -> None:
     for key in arrival.who:
         character = game.state.characters.get(key)
         if character is None and arrival.dice and arrival.max_hp:
@@ -41,7 +41,7 @@ def join(game: Game, arrival: events.Join) -> None:
     game.reset_alarms()
 
 
-def _resume(game: Game, character: Character, minutes_away: int) -> None:
+def _resume(game: MechanicContext, character: Character, minutes_away: int) -> None:
     character.left_at = None
     character.busy_until, character.last_entry = max(character.busy_until, game.minute), game.entry
     if character.life != "dead":
@@ -52,21 +52,21 @@ def _resume(game: Game, character: Character, minutes_away: int) -> None:
 
 
 @for_each(events.Leave, dead_too=True, away_too=True)
-def leave(game: Game, character: Character, _: events.Leave) -> None:
+def leave(game: MechanicContext, character: Character, _: events.Leave) -> None:
     if character.left_at is None:
         character.left_at = game.minute
         game.tell(character.key, "left")
 
 
 @for_each(events.Sheet, dead_too=True, away_too=True)
-def change_sheet(game: Game, character: Character, sheet: events.Sheet) -> None:
+def change_sheet(game: MechanicContext, character: Character, sheet: events.Sheet) -> None:
     if sheet.max_hp_change and sheet.max_hp is None and character.sheet_max_hp + sheet.max_hp_change < 1:
         game.reject(character.key, "no_maximum_left", sheet=character.sheet_max_hp, amount=-sheet.max_hp_change)
     else:
         _apply_sheet(game, character, sheet, "sheet")
 
 
-def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: str) -> None:
+def _apply_sheet(game: MechanicContext, character: Character, sheet: events.Sheet, rule: str) -> None:
     if sheet.name and sheet.name != character.name:
         if rule == "sheet":
             game.tell(character.key, "renamed", old=character.name, new=sheet.name)
@@ -107,7 +107,7 @@ def _apply_sheet(game: Game, character: Character, sheet: events.Sheet, rule: st
     follow_sheet(game, character, sheet)
 
 
-def _new_maximum(game: Game, character: Character, sheet: events.Sheet, modifier_change: int) -> int | None:
+def _new_maximum(game: MechanicContext, character: Character, sheet: events.Sheet, modifier_change: int) -> int | None:
     if sheet.max_hp is not None:
         return sheet.max_hp
     if sheet.max_hp_change is not None:
@@ -118,7 +118,9 @@ def _new_maximum(game: Game, character: Character, sheet: events.Sheet, modifier
     return max(character.sheet_max_hp + modifier_change * character.level, 1)
 
 
-def _replace_defence(game: Game, character: Character, trait: str, kinds: tuple[str, ...], all_covers: bool) -> None:
+def _replace_defence(
+    game: MechanicContext, character: Character, trait: str, kinds: tuple[str, ...], all_covers: bool
+) -> None:
     blanket = all_covers and EVERY_TYPE in kinds
     if not blanket and (lost := [kind for kind in getattr(character, trait) if kind not in kinds]):
         game.tell(character.key, "defence_replaced", trait=trait, lost=lost)
@@ -127,7 +129,7 @@ def _replace_defence(game: Game, character: Character, trait: str, kinds: tuple[
     character.blanket_defences = (*others, trait) if blanket else others
 
 
-def _resize_pools(game: Game, character: Character, pools: dict[int, int], rule: str) -> None:
+def _resize_pools(game: MechanicContext, character: Character, pools: dict[int, int], rule: str) -> None:
     before = character.hd
     pools = dict(sorted(pools.items(), reverse=True))
     character.held = {
@@ -140,7 +142,7 @@ def _resize_pools(game: Game, character: Character, pools: dict[int, int], rule:
 
 
 @for_each(events.Set, away_too=True)
-def set_values(game: Game, character: Character, event: events.Set) -> None:
+def set_values(game: MechanicContext, character: Character, event: events.Set) -> None:
     values = event.values
     # Dice spent now would go to the end of their rest, before this; so they are no longer offered.
     character.allowance = None
@@ -173,7 +175,7 @@ def set_values(game: Game, character: Character, event: events.Set) -> None:
 
 
 @for_each(events.Claim, dead_too=True, away_too=True)
-def check_claim(game: Game, character: Character, claim: events.Claim) -> None:
+def check_claim(game: MechanicContext, character: Character, claim: events.Claim) -> None:
     stated = [(value, "", claimed, getattr(character, value)) for value, claimed in claim.values.items()]
     counted = [("uses", name, claimed, uses_left(character, name)) for name, claimed in claim.left.items()]
     for value, name, claimed, actual in [*stated, *counted]:
@@ -185,7 +187,7 @@ def check_claim(game: Game, character: Character, claim: events.Claim) -> None:
 
 
 @for_each(events.Revive, dead_too=True, away_too=True)
-def revive(game: Game, character: Character, revival: events.Revive) -> None:
+def revive(game: MechanicContext, character: Character, revival: events.Revive) -> None:
     if character.life != "dead":
         game.reject(character.key, "not_dead")
         return
@@ -194,7 +196,7 @@ def revive(game: Game, character: Character, revival: events.Revive) -> None:
 
 
 @for_each(events.Observed, dead_too=True, away_too=True)
-def follow_log(game: Game, character: Character, seen: events.Observed) -> None:
+def follow_log(game: MechanicContext, character: Character, seen: events.Observed) -> None:
     for value, logged in seen.values.items():
         if logged == (actual := getattr(character, value)):
             continue
@@ -207,7 +209,7 @@ def follow_log(game: Game, character: Character, seen: events.Observed) -> None:
         set_hp(game, character, logged, "observed")
 
 
-def _bring_back(game: Game, character: Character, relief: int) -> None:
+def _bring_back(game: MechanicContext, character: Character, relief: int) -> None:
     """Ends whatever would keep them dead, short of giving them HP."""
     restart_clock(game, character, "revived")
     # The level that kills always goes.

@@ -2,14 +2,14 @@
 
 from ledger import events, limits
 from projections.engine.handler_registry import for_each
-from projections.engine.mechanic_context import Game, values_of
+from projections.engine.mechanic_context import MechanicContext, values_of
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.rules.formulas import evaluate
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Cause, Character, SaveDue
 
 
-def make_due(game: Game, character: Character, dc: int, cause: Cause) -> None:
+def make_due(game: MechanicContext, character: Character, dc: int, cause: Cause) -> None:
     if character.life != "dead" and len(character.saves) < limits.SAVES_DUE:
         character.saves.append(SaveDue(game.minute, dc, cause, game.entry))
         game.tell(character.key, "save_due", dc=dc, cause=cause)
@@ -25,7 +25,7 @@ def levels_at_stake(rules: RuleSet, character: Character, cause: str) -> int:
 
 
 @for_each(events.Save)
-def answer(game: Game, character: Character, save: events.Save) -> None:
+def answer(game: MechanicContext, character: Character, save: events.Save) -> None:
     if not character.saves:
         game.reject(character.key, "no_save_due")
         return

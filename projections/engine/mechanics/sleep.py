@@ -1,10 +1,10 @@
 """The awake clock, and the saves that it calls for."""
 
 from ledger import limits
-from projections.engine.mechanic_context import Game
+from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.saves import make_due
 from projections.engine.rules.model import RuleSet
-from projections.engine.state import Character, Ongoing
+from projections.engine.state import Character, OngoingSpan
 from projections.engine.timers import Phase, character_timer
 
 
@@ -13,7 +13,7 @@ def awake_minutes(character: Character, now: int) -> int:
     return min(stop for stop in stops if stop is not None) - character.awake_since
 
 
-def next_mark(rules: RuleSet, character: Character) -> int | None:
+def next_sleep_save_at(rules: RuleSet, character: Character) -> int | None:
     """When the next sleep save falls due, if they stay awake."""
     sleep = rules.sleep
     if not sleep.saves or character.life == "dead" or character.left_at is not None or "sleep" in character.needs_no:
@@ -25,8 +25,8 @@ def next_dc(rules: RuleSet, character: Character) -> int:
     return rules.sleep.first_dc + character.marks_passed * rules.sleep.dc_step
 
 
-def _next_save(game: Game, character: Character) -> int | None:
-    mark = None if character.sleeps_in_progress else next_mark(game.rules, character)
+def _next_save(game: MechanicContext, character: Character) -> int | None:
+    mark = None if character.sleeps_in_progress else next_sleep_save_at(game.rules, character)
     if (
         character.saves
         and mark is not None
@@ -39,9 +39,9 @@ def _next_save(game: Game, character: Character) -> int | None:
 
 
 @character_timer(Phase.SAVES, _next_save)
-def pass_marks(game: Game, character: Character) -> None:
+def pass_marks(game: MechanicContext, character: Character) -> None:
     game.entry = character.last_entry
-    while (mark := next_mark(game.rules, character)) is not None and mark <= game.minute:
+    while (mark := next_sleep_save_at(game.rules, character)) is not None and mark <= game.minute:
         if game.minute <= game.state.estimated_until:
             restart_clock(game, character, "sleep_assumed")
             return
@@ -52,7 +52,7 @@ def pass_marks(game: Game, character: Character) -> None:
         character.marks_passed += 1
 
 
-def skip_passed_marks(game: Game, character: Character) -> None:
+def skip_passed_marks(game: MechanicContext, character: Character) -> None:
     """Skips the sleep saves whose times have passed: new rules, or a new need of sleep, ask for none in arrears."""
     sleep = game.rules.sleep
     overdue = awake_minutes(character, game.minute) - sleep.first_save_minutes
@@ -60,7 +60,7 @@ def skip_passed_marks(game: Game, character: Character) -> None:
     game.set_alarm(pass_marks, game.minute)
 
 
-def minutes_awake_in(span: Ongoing, character: Character) -> int:
+def minutes_awake_in(span: OngoingSpan, character: Character) -> int:
     """The watch: what the rest states, and any sleep gap inside its current day or night."""
     minutes = span.watch.get(character.key, 0) if span.watch else 0
     for gap in span.disturbances:
@@ -69,7 +69,7 @@ def minutes_awake_in(span: Ongoing, character: Character) -> int:
     return minutes
 
 
-def credit_sleep(game: Game, character: Character, minutes: int) -> None:
+def credit_sleep(game: MechanicContext, character: Character, minutes: int) -> None:
     sleep = game.rules.sleep
     if minutes >= sleep.renewing_minutes:
         character.renewed_at = game.minute
@@ -83,7 +83,7 @@ def credit_sleep(game: Game, character: Character, minutes: int) -> None:
         game.changed(character, "sleep", awake, awake, "slept_too_little", "restful-sleep", **data)
 
 
-def restart_clock(game: Game, character: Character, rule: str, slept: int = 0) -> None:
+def restart_clock(game: MechanicContext, character: Character, rule: str, slept: int = 0) -> None:
     if game.tracing:
         # The clock has run on through the sleep itself.
         awake = max(awake_minutes(character, game.minute) - slept, 0)

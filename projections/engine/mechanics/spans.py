@@ -8,7 +8,7 @@ from typing import Literal
 from ledger import events
 from ledger.clock import DAY
 from projections.engine.handler_registry import for_span
-from projections.engine.mechanic_context import FOREVER, Game
+from projections.engine.mechanic_context import FOREVER, MechanicContext
 from projections.engine.mechanics import marches_and_weather, rests
 from projections.engine.mechanics.food_and_water import end_day_awake
 from projections.engine.mechanics.hit_points import set_life
@@ -17,16 +17,16 @@ from projections.engine.mechanics.rest_conditions import may_be_a_night
 from projections.engine.mechanics.sleep import credit_sleep, minutes_awake_in, pass_marks
 from projections.engine.mechanics.strain import note_fight
 from projections.engine.mechanics.supplies import report_shortfalls
-from projections.engine.state import Disturbance, Ongoing
+from projections.engine.state import Disturbance, OngoingSpan
 from projections.engine.timers import Phase, timer
 
 Who = tuple[str, ...]
 
 
 @for_span(events.Rest, events.Downtime, dead_too=True, away_too=True)
-def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> None:
+def begin_rest(game: MechanicContext, who: Who, rest: events.Rest | events.Downtime) -> None:
     start, minutes = rest.at, rest.minutes
-    span = Ongoing(game.entry, "rest", who, start, start + minutes, start, start + minutes)
+    span = OngoingSpan(game.entry, "rest", who, start, start + minutes, start, start + minutes)
     in_camp: Who = ()
     if isinstance(rest, events.Rest):
         span.kind = rest.rest
@@ -51,37 +51,37 @@ def begin_rest(game: Game, who: Who, rest: events.Rest | events.Downtime) -> Non
 
 
 @for_span(events.Camp)
-def begin_camp(game: Game, who: Who, camp: events.Camp) -> None:
+def begin_camp(game: MechanicContext, who: Who, camp: events.Camp) -> None:
     """A camp holds off sleep saves. The rest that ends it starts at the same time, and does the work."""
     _stabilize_dying(game, who, camp)
     kind = game.rules.rests.get(camp.rest)
     asleep = kind is not None and kind.overnight
-    _begin(game, Ongoing(game.entry, "camp", who, camp.at, FOREVER, camp.at, FOREVER, asleep, camp.rest))
+    _begin(game, OngoingSpan(game.entry, "camp", who, camp.at, FOREVER, camp.at, FOREVER, asleep, camp.rest))
 
 
 @for_span(events.Sleep, dead_too=True, away_too=True)
-def begin_sleep(game: Game, who: Who, sleep: events.Sleep) -> None:
+def begin_sleep(game: MechanicContext, who: Who, sleep: events.Sleep) -> None:
     _stabilize_dying(game, who, sleep)
-    _begin(game, Ongoing(game.entry, "sleep", who, sleep.at, sleep.end, sleep.at, sleep.end, asleep=True))
+    _begin(game, OngoingSpan(game.entry, "sleep", who, sleep.at, sleep.end, sleep.at, sleep.end, asleep=True))
 
 
 @for_span(events.Awake, dead_too=True, away_too=True)
-def begin_awake(game: Game, who: Who, gap: events.Awake) -> None:
+def begin_awake(game: MechanicContext, who: Who, gap: events.Awake) -> None:
     _stabilize_dying(game, who, gap)
-    span = Ongoing(game.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
+    span = OngoingSpan(game.entry, "awake", who, gap.at, gap.end, gap.at, gap.end, daily=True)
     span.food, span.water, span.estimated = gap.food, gap.water, gap.estimated
     take_setting(game.state, span, None)
     _begin(game, span)
 
 
 @for_span(events.Exert)
-def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
+def begin_exertion(game: MechanicContext, who: Who, exertion: events.Exert) -> None:
     if exertion.strain != "fight":
         _stabilize_dying(game, who, exertion)
     end = exertion.end
     # Its last minute: a rest that ends as the exertion does has come after it.
     game.state.last_strain = max(game.state.last_strain, end - 1)
-    _begin(game, Ongoing(game.entry, exertion.strain, who, exertion.at, end, exertion.at, end))
+    _begin(game, OngoingSpan(game.entry, exertion.strain, who, exertion.at, end, exertion.at, end))
     if exertion.march or exertion.exposed:
         for character in map(game.state.characters.__getitem__, who):
             if exertion.march:
@@ -91,14 +91,14 @@ def begin_exertion(game: Game, who: Who, exertion: events.Exert) -> None:
 
 
 @for_span(events.Wait)
-def begin_wait(game: Game, who: Who, wait: events.Wait) -> None:
+def begin_wait(game: MechanicContext, who: Who, wait: events.Wait) -> None:
     _stabilize_dying(game, who, wait)
     if wait.exposed:
         for key in who:
             marches_and_weather.expose(game, game.state.characters[key], wait, wait.exposed)
 
 
-def _stabilize_dying(game: Game, who: Who, beginning: events.Timed) -> None:
+def _stabilize_dying(game: MechanicContext, who: Who, beginning: events.Timed) -> None:
     """Makes the dying stable as a span begins, since death saves are over within a minute."""
     for key in who:
         character = game.state.characters[key]
@@ -106,7 +106,7 @@ def _stabilize_dying(game: Game, who: Who, beginning: events.Timed) -> None:
             set_life(game, character, "stable", "saves_over")
 
 
-def _begin(game: Game, span: Ongoing) -> None:
+def _begin(game: MechanicContext, span: OngoingSpan) -> None:
     state = game.state
     if span.daily:
         span.due = min(span.start + DAY, span.end)
@@ -125,7 +125,7 @@ def _begin(game: Game, span: Ongoing) -> None:
     game.set_alarm(_end_periods, span.due)
 
 
-def _disturb(calm: Ongoing, busy: Ongoing) -> None:
+def _disturb(calm: OngoingSpan, busy: OngoingSpan) -> None:
     what: Literal["awake", "effort", "fight", "spell"]
     match busy.activity:
         case "awake" if calm.activity == "sleep" and not calm.start <= busy.start <= busy.end <= calm.end:
@@ -139,7 +139,7 @@ def _disturb(calm: Ongoing, busy: Ongoing) -> None:
 
 
 @timer(Phase.SPANS)
-def _end_periods(game: Game) -> int:
+def _end_periods(game: MechanicContext) -> int:
     soonest = FOREVER
     for span in tuple(game.state.ongoing):
         if span.due == game.minute:
@@ -149,7 +149,7 @@ def _end_periods(game: Game) -> int:
     return soonest
 
 
-def _end_period(game: Game, span: Ongoing) -> None:
+def _end_period(game: MechanicContext, span: OngoingSpan) -> None:
     game.entry = span.entry
     if span.activity == "rest":
         rests.end_period(game, span)
@@ -174,7 +174,7 @@ def _end_period(game: Game, span: Ongoing) -> None:
         span.period_start, span.due = span.due, min(span.due + DAY, span.end)
 
 
-def _finish(game: Game, span: Ongoing) -> None:
+def _finish(game: MechanicContext, span: OngoingSpan) -> None:
     state = game.state
     state.ongoing.remove(span)
     if span.asleep:

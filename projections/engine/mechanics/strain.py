@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from projections.engine.mechanic_context import Game
-from projections.engine.state import Character, Disturbance, Ongoing
+from projections.engine.mechanic_context import MechanicContext
+from projections.engine.state import Character, Disturbance, OngoingSpan
 
 
-def disturb_rests(game: Game, character: Character, what: Literal["fight", "spell"]) -> None:
+def disturb_rests(game: MechanicContext, character: Character, what: Literal["fight", "spell"]) -> None:
     for span in game.state.ongoing:
         if span.activity == "rest" and character.key in span.who:
             span.disturbances.append(Disturbance(character.key, what, game.minute, game.minute, game.entry))
@@ -14,7 +14,7 @@ def disturb_rests(game: Game, character: Character, what: Literal["fight", "spel
             note_fight(span, (character.key,), game.minute)
 
 
-def note_fight(camp: Ongoing, who: tuple[str, ...], minute: int) -> None:
+def note_fight(camp: OngoingSpan, who: tuple[str, ...], minute: int) -> None:
     """Notes who fought in a camp, which breaks their night whichever fight it was."""
     if fighters := tuple(key for key in who if key in camp.who and key not in camp.fought):
         camp.fight_at = minute

@@ -2,15 +2,15 @@
 
 from ledger import events, limits
 from projections.engine.handler_registry import for_campaign
-from projections.engine.mechanic_context import Game
-from projections.engine.state import Character, Drawn
+from projections.engine.mechanic_context import MechanicContext
+from projections.engine.state import Character, SupplyUse
 from projections.engine.steps_and_findings import Step
 
 DECIMALS = 6
 
 
 @for_campaign(events.Stock)
-def stock(game: Game, counted: events.Stock) -> None:
+def stock(game: MechanicContext, counted: events.Stock) -> None:
     supplies = game.state.supplies
     for supply, amount in (("food", counted.food), ("water", counted.water), ("kits", counted.kits)):
         if amount is not None:
@@ -27,12 +27,12 @@ def stock(game: Game, counted: events.Stock) -> None:
             _set_supply(game, supply, None)
 
 
-def draw(game: Game, character: Character, supply: str, amount: float, tally: dict[str, Drawn]) -> None:
+def draw(game: MechanicContext, character: Character, supply: str, amount: float, tally: dict[str, SupplyUse]) -> None:
     """Takes an amount from the stock, or as much as there is. `tally` is the entry's, for `report_shortfalls`."""
     left = game.state.supplies.get(supply)
     if left is None or character.companion:
         return
-    drawn = tally.get(supply) or tally.setdefault(supply, Drawn())
+    drawn = tally.get(supply) or tally.setdefault(supply, SupplyUse())
     drawn.helpings += 1
     if amount:
         remaining = round(left - amount, DECIMALS)
@@ -43,7 +43,7 @@ def draw(game: Game, character: Character, supply: str, amount: float, tally: di
         _set_supply(game, supply, max(remaining, 0))
 
 
-def report_shortfalls(game: Game, tally: dict[str, Drawn]) -> None:
+def report_shortfalls(game: MechanicContext, tally: dict[str, SupplyUse]) -> None:
     """Reports each supply that ran short, with the figures of the whole entry.
 
     It names nobody: the stock is the party's.
@@ -54,7 +54,7 @@ def report_shortfalls(game: Game, tally: dict[str, Drawn]) -> None:
             game.object_to("", "overdraft", supply=supply, needed=needed, left=left, helpings=drawn.helpings)
 
 
-def _set_supply(game: Game, supply: str, amount: float | None) -> None:
+def _set_supply(game: MechanicContext, supply: str, amount: float | None) -> None:
     supplies = game.state.supplies
     before = supplies.get(supply)
     if amount is None:

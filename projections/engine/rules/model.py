@@ -12,7 +12,7 @@ from msgspec.structs import force_setattr
 
 from ledger import limits
 from ledger.clock import DAY, LONGEST_MINUTES
-from ledger.events import Formula, Terms
+from ledger.events import EffectTerms, Formula
 
 Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
 Length = Annotated[int, Meta(ge=1, le=LONGEST_MINUTES)]
@@ -23,21 +23,21 @@ OVERNIGHT_MINUTES = 480
 DEADLY_EXHAUSTION = 6
 
 
-class Part(Struct, frozen=True, eq=False, forbid_unknown_fields=True, omit_defaults=True):
+class RulesSection(Struct, frozen=True, eq=False, forbid_unknown_fields=True, omit_defaults=True):
     """The base of a rule set's sections.
 
     They are hashed by identity, which makes them cheap keys for memoised formulas.
     """
 
 
-class Limit(Part, frozen=True, eq=False):
+class Limit(RulesSection, frozen=True, eq=False):
     count: Annotated[int, Meta(ge=1, le=100)]
     minutes: Length = DAY
     renewed_by_sleep: bool = False
     shared_with: tuple[str, ...] = ()
 
 
-class RestKind(Part, frozen=True, eq=False):
+class RestKind(RulesSection, frozen=True, eq=False):
     minutes: Length
     name: str = ""
     aliases: tuple[str, ...] = ()
@@ -90,7 +90,7 @@ class RestKind(Part, frozen=True, eq=False):
         return self.minutes
 
 
-class SleepRules(Part, frozen=True, eq=False):
+class SleepRules(RulesSection, frozen=True, eq=False):
     saves: bool = True
     first_save_minutes: Length = DAY
     save_every_minutes: Annotated[int, Meta(ge=60, le=LONGEST_MINUTES)] = DAY
@@ -105,7 +105,7 @@ class SleepRules(Part, frozen=True, eq=False):
     sleep_in_minutes: Minutes = 180
 
 
-class SustenanceRules(Part, frozen=True, eq=False):
+class SustenanceRules(RulesSection, frozen=True, eq=False):
     food: Quantity = 1
     water: Quantity = 8
     reckons_nights: bool = True
@@ -120,7 +120,7 @@ class SustenanceRules(Part, frozen=True, eq=False):
     hunger_save_levels: Formula = "1"
 
 
-class KnownEffect(Terms):
+class KnownEffect(EffectTerms):
     """An entry of the catalogue."""
 
     russian: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
@@ -128,7 +128,7 @@ class KnownEffect(Terms):
     asks_type: bool = False
 
 
-class RuleSet(Part, frozen=True, eq=False):
+class RuleSet(RulesSection, frozen=True, eq=False):
     name: Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
     rests: Annotated[dict[str, RestKind], Meta(min_length=1, max_length=limits.KINDS_OF_REST)]
     downtime: str

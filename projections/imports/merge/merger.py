@@ -31,7 +31,7 @@ from projections.recording.acceptance_checks import dead_in_hindsight, living
 from projections.recording.time_shifts import shifts_to
 from projections.recording.writer import Writer
 from projections.snapshots.checkpoints import positions_changed
-from projections.snapshots.secret_entries import marked
+from projections.snapshots.secret_entries import marked_secret
 
 
 class MergeResult(Struct):
@@ -86,7 +86,7 @@ def merge(writer: Writer, archive: BinaryIO, keep: Sequence[str], by: str) -> Me
 def _keep_secret(writer: Writer, number: int, by: str) -> None:
     fact = writer.history.corrected(number).event
     if not fact.secret and not isinstance(fact, events.Correction):
-        stored = events.stored_form(marked(fact))
+        stored = events.stored_form(marked_secret(fact))
         amendment = events.Amend(
             **_beside(writer, number), targets=(number,), type=fact.topic, event=stored, secret=True
         )

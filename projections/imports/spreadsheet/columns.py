@@ -6,7 +6,7 @@ from functools import cache
 
 from ledger.name_matching import caseless
 from projections import requests
-from projections.command_fields import TOPICS, Declared, fields_of
+from projections.command_fields import TOPICS, DeclaredCommand, fields_of
 from projections.command_syntax.request_lookup import request_types
 from projections.requests.undo_redo import Correction
 from projections.secret_words import SECRET_WORDS
@@ -97,7 +97,7 @@ def asks_for_meaning(heading: str, cells: Collection[str]) -> bool:
     return "yes" in answers and None not in answers and set(cells) != {"1"} and not _BRACKETS.fullmatch(heading)
 
 
-def may_be_a_row(kind: type[Declared]) -> bool:
+def may_be_a_row(kind: type[DeclaredCommand]) -> bool:
     return issubclass(kind, requests.Request) and not issubclass(kind, Correction | requests.New)
 
 

@@ -10,7 +10,7 @@ from ledger.errors import BadInput
 from ledger.name_matching import caseless, choose, nearest, shortened
 from ledger.number_parsing import whole
 from projections import requests
-from projections.command_fields import DECLARED, Declared, Field, fields_of
+from projections.command_fields import DECLARED, DeclaredCommand, Field, fields_of
 from projections.command_syntax.options import flag_of, read_options
 from projections.command_syntax.positional_arguments import arguments_of, words_by_argument
 from projections.command_syntax.request_lookup import names_of, requests_by_name, split_name
@@ -106,13 +106,13 @@ def with_dice_counted(request: requests.Request, note: str) -> requests.Request:
     return replace(request, dice=tuple(each + (index < spare) for index in range(count)))
 
 
-def _typed_options(kind: type[Declared], words: list[str]) -> tuple[dict[str, Any], list[str]]:
+def _typed_options(kind: type[DeclaredCommand], words: list[str]) -> tuple[dict[str, Any], list[str]]:
     given, unnamed = read_options(words, kind)
     given.pop("help", None)
     return given, unnamed
 
 
-def _with_unnamed(kind: type[Declared], given: dict[str, Any], values: list[str]) -> dict[str, Any]:
+def _with_unnamed(kind: type[DeclaredCommand], given: dict[str, Any], values: list[str]) -> dict[str, Any]:
     """Values that no column names go, in order, to the arguments that are still open."""
     for field, own in words_by_argument(kind, values, given):
         if field.kind in ("words", "values"):
@@ -156,7 +156,7 @@ def _starts_a_command(word: str) -> bool:
     return any(name[0] == caseless(word) for kind in DECLARED.values() for name in names_of(kind))
 
 
-def _field_for_amount(kind: type[Declared]) -> Field | None:
+def _field_for_amount(kind: type[DeclaredCommand]) -> Field | None:
     """The option that the Amount column fills, if any.
 
     A span's amount is its length, and a meal's its rations. Any other is an argument, as a wait's end is.
@@ -173,7 +173,7 @@ def plain_number(cell: str) -> str:
     return f"{float(cell.replace(',', '.')):g}" if _SCIENTIFIC.fullmatch(cell) else cell
 
 
-def _amounts(kind: type[Declared], text: str) -> list[str]:
+def _amounts(kind: type[DeclaredCommand], text: str) -> list[str]:
     if kind is requests.Note:
         return [text]
     if (number := plain_number(text)) != text:

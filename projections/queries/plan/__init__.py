@@ -10,7 +10,7 @@ from projections.engine.name_lookup import PARTY, Who, groups_of, keys_named, ow
 from projections.queries.camps import open_camps
 from projections.queries.follow_up_suggestions import way_out
 from projections.queries.plan.recovery_needs import Needs, needs_of
-from projections.queries.plan.rest_simulation import Keys, Preview, RestSimulator
+from projections.queries.plan.rest_simulation import Keys, RestPreview, RestSimulator
 from projections.queries.plan.search import Series, shortest_series
 from projections.requests import Request
 from projections.snapshots.history import History
@@ -35,7 +35,7 @@ class Plan(Struct):
     saves_due: list[str] = []
     camp: int | None = None
     way_out: Request | None = None
-    previews: list[Preview] = []
+    previews: list[RestPreview] = []
     to_fitness: Series | None = None
     to_full_hp: Series | None = None
     if_safe: Series | None = None

@@ -71,7 +71,7 @@ class Gain(Struct):
     ending: list[str]
 
 
-class Preview(Struct):
+class RestPreview(Struct):
     """One kind of rest, begun now. `gains` has those for whom it counts; `findings` say why not the others."""
 
     kind: str
@@ -99,7 +99,7 @@ class RestSimulator(NamedTuple):
     spared: frozenset[str]
     safe: bool = False
 
-    def previews(self, fold: Fold) -> Iterator[Preview]:
+    def previews(self, fold: Fold) -> Iterator[RestPreview]:
         now = fold.state.now
         for kind in fold.rules.rests.values():
             move = RestChoice(kind, now, kind.minutes + minutes_slept_in(fold, self.resting, kind, now))
@@ -109,7 +109,7 @@ class RestSimulator(NamedTuple):
             failed = {finding.who for finding in findings if finding.void}
             gains = {key: self._gain(fold.state.characters[key], after) for key in self.patients if key not in failed}
             shown = [finding for finding in findings if finding.who in self.patients or finding.code == "overdraft"]
-            yield Preview(kind.name, move.minutes, gains, shown, self.gone_without(event, kind))
+            yield RestPreview(kind.name, move.minutes, gains, shown, self.gone_without(event, kind))
 
     def moves(self, fold: Fold, needy: Keys) -> Iterator[RestChoice]:
         """The rests to try: each kind, begun at each time when it opens to someone more."""

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ledger import events
 from projections import requests
 from projections.campaign_info import CampaignInfo
-from projections.queries.draft_placement import Drafted, added, moved
+from projections.queries.draft_placement import PlacedChanges, added, moved
 from projections.queries.reconcile.mistakes import Mistake, MistakeKind
 from projections.requests.from_event import request_of
 from projections.snapshots.history import History
@@ -33,10 +33,10 @@ def request_for(mistake: Mistake, info: CampaignInfo, *, kills: bool = False) ->
     return replace(retyped, before=before, secret=mistake.truth.secret)
 
 
-def drafted(mistake: Mistake, history: History) -> Drafted:
+def drafted(mistake: Mistake, history: History) -> PlacedChanges:
     """Places an entry that is moved or missing as recording would. Raises LedgerError if it cannot go there."""
     if not mistake.moves and (mistake.was or isinstance(mistake.truth, events.Spend)):
-        return Drafted(mistake.changes, {}, mistake.keeps_times)
+        return PlacedChanges(mistake.changes, {}, mistake.keeps_times)
     request = request_for(mistake, history.info)
     if isinstance(request, requests.Move):
         return moved(history, request)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict, replace
 
 from ledger import events
-from ledger.events import Terms
+from ledger.events import EffectTerms
 from projections.engine.effect_catalogue import catalogue, takes_amount
 from projections.engine.mechanics.abilities import ability_among
 from projections.engine.rules.model import KnownEffect, RuleSet
@@ -111,7 +111,9 @@ class EntryGuesser:
                 yield guess
 
     def _maker(self, name: str, known: KnownEffect) -> Callable[..., events.Event]:
-        terms: dict[str, Any] = {key: value for key, value in asdict(known).items() if key in Terms.__struct_fields__}
+        terms: dict[str, Any] = {
+            key: value for key, value in asdict(known).items() if key in EffectTerms.__struct_fields__
+        }
         if known.default_amount.isdecimal():
             terms |= {"amount": int(known.default_amount), "default_amount": ""}
         return partial(events.Effect, name=name, spends=_spends(name, known, self._catalogue), **terms)

@@ -12,7 +12,7 @@ from projections.queries.reconcile.correction_requests import drafted
 from projections.queries.reconcile.mistakes import Mistake
 from projections.queries.reconcile.player_odds import ActionCounts, apply_counting_actions
 from projections.queries.reconcile.search_window import ClaimedValue, Mismatches, SearchWindow, mismatches_in
-from projections.queries.what_if import Problem, corrected, problem_of, retold
+from projections.queries.what_if import Problem, corrected, with_following_times
 from projections.snapshots.history import History
 from projections.story.changes import Changes, Slots
 
@@ -109,7 +109,7 @@ class PartyReplay:
         for draft in map(self._drafted, mistakes):
             (alone if draft.keeps_times else followed).update(draft.changes)
             slots |= draft.slots
-        return retold(self._history, followed, slots, self._until) | alone
+        return with_following_times(self._history, followed, slots, self._until) | alone
 
     def _results_of(self, versions: list[tuple[Mistake, ...]], *, roughly: bool) -> list[ReplayResult] | None:
         """The result of each set of corrections; None if an entry cannot be placed.
@@ -135,7 +135,7 @@ class PartyReplay:
             fold.settle()
             self._results[key] = ReplayResult(
                 mismatches_in(fold.findings),
-                {problem_of(f) for f in fold.findings if f.problem},
+                {f.subject for f in fold.findings if f.problem},
                 {(f.entry, f.who) for f in fold.findings if f.void},
                 {key for key, character in fold.state.characters.items() if character.life == "dead"},
                 actions,

@@ -9,7 +9,7 @@ from ledger import events
 from ledger.corrections import CorrectedEntry
 from projections import requests
 from projections.campaign_info import CampaignInfo
-from projections.queries.audit_fixes import Mend, Mender
+from projections.queries.audit_fixes import Fix, FixFinder
 from projections.queries.reconcile.correction_requests import request_for
 from projections.queries.reconcile.missing_entries import MissingEntryFinder
 from projections.queries.reconcile.mistakes import Mistake, MistakeKind
@@ -72,7 +72,7 @@ class Reconciliation(Struct):
     gaps: list[Gap] = []
     suggestions: list[Suggestion] = []
     unexplained: list[Gap] = []
-    sheets_word: list[Mend] = []
+    sheets_word: list[Fix] = []
     earlier: list[int] = []
     searched_from: int | None = None
     cut_short: bool = False
@@ -101,7 +101,7 @@ def reconcile(history: History, claim: int | str = "") -> Reconciliation:
     _suggest(report, candidates, party_replay, history, window)
     unexplained = [gap for gap in window.gaps if gap.claimed_value in still_open or not report.suggestions]
     if unexplained and not history.players:
-        words = map(Mender(history).sheets_word, dict.fromkeys(gap.claimed_value[:3] for gap in unexplained))
+        words = map(FixFinder(history).sheets_word, dict.fromkeys(gap.claimed_value[:3] for gap in unexplained))
         report.sheets_word = list(filter(None, words))
     report.gaps, report.unexplained = ([_shown(gap, history) for gap in gaps] for gaps in (window.gaps, unexplained))
     report.cut_short = search.cut_short

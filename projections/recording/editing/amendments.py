@@ -8,7 +8,7 @@ from ledger import events
 from ledger.errors import LedgerError
 from projections import requests
 from projections.requests import Amend, Request
-from projections.requests.event_builder import Draft
+from projections.requests.event_builder import EventBuilder
 from projections.requests.sheet_fields import SheetRequest
 from projections.requests.value_parsing import pairs
 from projections.snapshots.checkpoints import Projector
@@ -74,7 +74,7 @@ def _fact_of(history: History, amendment: Amend) -> events.Event | None:
     """How the entry would read. Nothing is recorded."""
     projector = Projector(history.model, history.timeline, empty=False)
     with suppress(LedgerError):
-        event = amendment.event(Draft(history, projector, history.timeline.last + 1, None))
+        event = amendment.event(EventBuilder(history, projector, history.timeline.last + 1, None))
         if isinstance(event, events.Amend):
             return event.fact
     return None

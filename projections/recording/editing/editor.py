@@ -8,11 +8,10 @@ from msgspec.structs import replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.errors import BadInput, Refused
+from ledger.errors import BadInput
 from projections import requests
-from projections.outcome import death_refusal
 from projections.engine.name_lookup import one_character
-from projections.outcome import Outcome
+from projections.outcome import Outcome, death_refusal
 from projections.queries.editable_story import StoryPart, story_part
 from projections.recording.acceptance_checks import check_not_stale
 from projections.recording.drafts import DraftRecorder, DraftResult

@@ -8,8 +8,8 @@ import pytest
 from cli.commands import dispatch
 from cli.parsing.command_lookup import command_at, every_command
 from cli.parsing.invocation import parse
-from cli.parsing.read_commands import Question
-from cli.parsing.terminal_commands import Play, Serve, Tool
+from cli.parsing.read_commands import ReadCommand
+from cli.parsing.terminal_commands import Play, Serve, TerminalCommand
 from cli.presentation.errors import field_called
 from cli.presentation.help import example_of, options_shown
 from ledger import events
@@ -28,7 +28,7 @@ def test_it_is_found_by_both_its_names(kind):
 
 @every
 def test_something_carries_it_out(kind):
-    if issubclass(kind, Question | Tool):
+    if issubclass(kind, ReadCommand | TerminalCommand):
         assert kind in (Play, Serve) or callable(import_module(dispatch.MODULES[kind]).perform)
     else:
         assert getattr(requests, kind.__name__) is kind and kind.event is not requests.Request.event

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from cli.web.home.campaign_folder import Shelf
+from cli.web.home.campaign_folder import CampaignFolders
 from tests.browser import PATIENCE_MS, hp, press
 from tests.games import Chat, actor, chat_log, entries, saltmarsh, write_world
 from tests.served import served
@@ -56,7 +56,7 @@ def test_a_world_starts_a_campaign_from_the_start_page(gm):
         rules = re.search(r'name="rules" value="([^"]+)" required checked', asked)[1]
         first_page = site.gm.get(site.gm.post("new", rules=rules, **given).headers["Location"]).text
         assert 'class="reply recorded"' in first_page and "Still to import" not in first_page
-    assert Shelf().campaigns()[0].status().characters["Bran"].hp == 27
+    assert CampaignFolders().campaigns()[0].status().characters["Bran"].hp == 27
 
 
 def test_a_folder_is_followed_until_the_gm_stops_it(gm):

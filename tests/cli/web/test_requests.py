@@ -28,6 +28,7 @@ def crawled(visitor):
     return pages
 
 
+@pytest.mark.slow
 def test_every_link_leads_to_a_page_and_no_players_page_holds_a_secret(gm):
     Path("T.campaign").write_bytes(FROZEN.read_bytes())
     with served("T.campaign") as site:

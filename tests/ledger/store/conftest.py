@@ -16,7 +16,7 @@ def on_server(gm, database, monkeypatch):
     return database
 
 
-@pytest.fixture(params=["on_file", "on_server"])
+@pytest.fixture(params=["on_file", pytest.param("on_server", marks=pytest.mark.postgres)])
 def place(request):
     """What -c would take. `gm` is already playing it."""
     return request.getfixturevalue(request.param)

@@ -69,6 +69,7 @@ def killed_afterwards(place, life):
     assert writer.exitcode < 0, "It ended by itself."
 
 
+@pytest.mark.slow
 def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, place):
     chance, acknowledged = random.Random(1), set()
     for life in range(KILLS):
@@ -87,6 +88,7 @@ def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, pl
     assert notes[::3] == notes[1::3] == notes[2::3] and len(set(notes)) * 3 == len(notes)
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_a_long_import_writes_nothing(gm, place, pytestconfig):
     Path("log.csv").write_text("when,who,what,amount\n" + "day 1 09:00,Mira,heal,1\n" * 300_000)
     log = f"{Campaign(place).path}-wal"

@@ -177,6 +177,7 @@ def test_lost_or_altered_entries_are_never_passed_over(gm, on_file):
     assert gm.json("-c sound verify")["ok"]
 
 
+@pytest.mark.slow
 def test_cut_and_bit_flipped_files_give_the_right_numbers_or_say_so(gm, monkeypatch):
     # The same bytes on every run, so that the same bits are flipped.
     monkeypatch.setattr("time.gmtime", lambda *_seconds: (2027, 1, 1, 0, 0, 0, 4, 1, 0))

@@ -31,7 +31,7 @@ def lines_of(path):
     return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
 
 
-@pytest.mark.parametrize("source", ["file", "export", "server"])
+@pytest.mark.parametrize("source", ["file", "export", pytest.param("server", marks=pytest.mark.postgres)])
 def test_a_campaign_keeps_its_format_until_it_takes_an_entry(gm, source, request, monkeypatch):
     place = request.getfixturevalue("database") if source == "server" else "old.campaign"
     monkeypatch.setenv("RESTLEDGER_CAMPAIGN", place)

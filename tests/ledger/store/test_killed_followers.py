@@ -7,10 +7,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
+
 from cli.formats.folder_follower import follow
 from projections.campaign import Campaign
 from tests.games import Chat, actor, entries, write_world
 from tests.ledger.store.writers import FORKS, PROCESSES
+
+pytestmark = pytest.mark.slow
 
 ROUNDS, FOLLOWERS = 20 if FORKS else 4, 2
 MAXIMUM = 50_000

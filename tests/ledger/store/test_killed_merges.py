@@ -6,11 +6,15 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+import pytest
+
 from cli.formats.importing import brought_in, import_into
 from projections import requests
 from projections.campaign import Campaign
 from projections.log import Filter
 from tests.ledger.store.writers import FORKS, PROCESSES
+
+pytestmark = pytest.mark.slow
 
 KILLS = 40 if FORKS else 10
 

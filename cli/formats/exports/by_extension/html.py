@@ -11,9 +11,9 @@ from markupsafe import Markup
 from cli.formats.exports.exporter import Exporter
 from cli.formats.exports.selection import Selection
 from cli.language import N_, _
-from cli.presentation.chronicle_text import Passage
+from cli.presentation.chronicle.entries import ChronicleEntry
+from cli.presentation.chronicle.summary import Importance, SummarySection
 from cli.presentation.html.environment import STYLE, environment
-from cli.presentation.narrative import Beat, Weight
 from cli.presentation.rules_handout import rule_sections
 from cli.presentation.scenes import real_date_text, session_title
 from ledger.clock import DAY
@@ -21,7 +21,7 @@ from ledger.game_order import CLOSING
 from projections.queries.audit import Audit
 from projections.queries.chart_series import Curves
 
-_Folded = tuple[Beat, list[Passage]]
+_Folded = tuple[SummarySection, list[ChronicleEntry]]
 
 # Over more days than this a chart shows only the trend, so the last week gets charts of its own.
 _MOST_LEGIBLE_DAYS = 30
@@ -40,7 +40,7 @@ def _write(selection: Selection, file: BinaryIO) -> None:
             status=selection.party,
             stretches=_stretches(selection),
             sessions=_sessions(selection),
-            fall=Weight.FALL,
+            fall=Importance.FALL,
             report=report,
             problems=len({issue.finding.entry for issue in report.problems}),
             sections=rule_sections(selection.party.info.rules),

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from cli.formats.exports.exporter import Exporter
-from cli.formats.exports.markdown import chapters, inert, standing_text, story_lines
+from cli.formats.exports.markdown import chapters, escaped_markdown, standing_text, story_lines
 from cli.formats.exports.selection import Selection
 from cli.language import N_, _
-from cli.presentation.chronicle_text import circumstances
+from cli.presentation.chronicle.entries import place_and_supplies
 from cli.presentation.scenes import real_date_text, session_title
 
 
@@ -16,13 +16,15 @@ def _write(selection: Selection, file: BinaryIO) -> None:
 
 
 def _document(selection: Selection) -> Iterator[str]:
-    yield f"# {inert(selection.info.campaign)}\n\n{inert(' · '.join(selection.remarks()))}"
+    yield f"# {escaped_markdown(selection.info.campaign)}\n\n{escaped_markdown(' · '.join(selection.remarks()))}"
     if party := selection.party.characters.values():
         yield f"\n## {_('The party')}\n"
-        yield from (f"- **{inert(each.name)}:** {standing_text(each, selection.party.info)}" for each in party)
-        yield from (f"\n{inert(text)}" for text in circumstances(selection.party))
+        yield from (
+            f"- **{escaped_markdown(each.name)}:** {standing_text(each, selection.party.info)}" for each in party
+        )
+        yield from (f"\n{escaped_markdown(text)}" for text in place_and_supplies(selection.party))
     for session, told in chapters(selection):
-        yield f"\n## {inert(session_title(session.number, session.title))}"
+        yield f"\n## {escaped_markdown(session_title(session.number, session.title))}"
         if played := selection.played(session):
             yield f"\n*{real_date_text(played)}*"
         yield from story_lines(told, selection.info, 3)

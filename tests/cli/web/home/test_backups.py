@@ -1,20 +1,20 @@
 from datetime import date
 
 from cli.web.home.backups import back_up, backing_up
-from cli.web.home.campaign_folder import Shelf
+from cli.web.home.campaign_folder import CampaignFolders
 from projections.campaign import Campaign
 from projections.requests import New, Note
 
 
 def started(title):
-    campaign = Shelf().place_for(title)
+    campaign = CampaignFolders().place_for(title)
     campaign.record(New(title, "e5e"))
     return campaign
 
 
 def test_the_last_ten_days_of_play_are_kept_as_they_ended(gm):
     campaign = started("T")
-    folder = Shelf().backups_of(campaign)
+    folder = CampaignFolders().backups_of(campaign)
     for day in range(1, 26):
         for _ in range(2 * (day % 2)):
             campaign.record(Note("played"))
@@ -26,9 +26,9 @@ def test_the_last_ten_days_of_play_are_kept_as_they_ended(gm):
 
 def test_stopping_the_page_backs_up_only_its_own_campaigns_into_the_documents(gm, tmp_path):
     ours, theirs = started("T"), Campaign.create("U.campaign", "e5e")
-    with backing_up(Shelf(), lambda: [ours, theirs]):
+    with backing_up(CampaignFolders(), lambda: [ours, theirs]):
         ours.record(Note("played"))
-    (backup,) = Shelf().documents.glob("Backups/*/*")
+    (backup,) = CampaignFolders().documents.glob("Backups/*/*")
     assert Campaign(backup).head_hash() == ours.head_hash() and list(tmp_path.iterdir()) == [tmp_path / "U.campaign"]
     ours.path.unlink()
     assert started("T").name == "T 2"

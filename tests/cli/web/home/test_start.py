@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from cli.web.home.campaign_folder import Shelf, safe_name
+from cli.web.home.campaign_folder import CampaignFolders, safe_name
 from projections.campaign import Campaign
 from tests.browser import PATIENCE_MS, press
 from tests.served import served
@@ -23,7 +23,7 @@ def start(gm):
 
 
 def titles():
-    return {each.path.name: each.seen().info().campaign for each in Shelf().campaigns()}
+    return {each.path.name: each.seen().info().campaign for each in CampaignFolders().campaigns()}
 
 
 def test_any_title_gets_a_file_of_its_own_in_the_data_folder(start, home):
@@ -41,7 +41,7 @@ def test_any_title_gets_a_file_of_its_own_in_the_data_folder(start, home):
         table = start.led_by(start.post("new", name=title, rules="e5e"))
         assert title in unescape(table.get("first-run").text)
     assert titles() == wanted and list(Path().iterdir()) == []
-    assert all(each.path.is_relative_to(home / "data") for each in Shelf().campaigns())
+    assert all(each.path.is_relative_to(home / "data") for each in CampaignFolders().campaigns())
     assert "<b>away" not in start.get().text
 
 
@@ -57,7 +57,7 @@ def test_a_double_click_makes_one_campaign_with_the_chosen_options(start):
     assert (
         len({start.post("new", **fields, **{"options.zhmykh": "min-one-die"}).headers["Location"] for _ in "12"}) == 1
     )
-    (campaign,) = Shelf().campaigns()
+    (campaign,) = CampaignFolders().campaigns()
     info = campaign.seen().info()
     assert list(info.rules.options_in_use) == ["quick-short"] and info.calendar
 
@@ -74,7 +74,7 @@ def test_a_campaign_file_and_an_export_come_in_whole(gm, start):
     gm("-c old export out.jsonl")
     for name, content in {"x.campaign": FROZEN.read_bytes(), "x.jsonl": Path("out.jsonl").read_bytes()}.items():
         assert start.led_by(start.upload("import", {name: content})).get().status == 200
-    assert [each.head_hash() for each in Shelf().campaigns()] == [Campaign("old").head_hash()] * 2
+    assert [each.head_hash() for each in CampaignFolders().campaigns()] == [Campaign("old").head_hash()] * 2
 
 
 def test_a_broken_file_is_named_and_leaves_nothing(start):
@@ -91,7 +91,7 @@ def test_a_log_waits_for_its_characters_in_a_new_campaign(start):
     assert "log.csv" in start.get(made.headers["Location"]).text
     table.post("line", line="join Mira --hd 5d8 --con 14 --hp 38")
     assert table.post("import", kept=kept).status == 200
-    assert Shelf().campaigns()[0].status().characters["Mira"].hp == 35
+    assert CampaignFolders().campaigns()[0].status().characters["Mira"].hp == 35
 
 
 def test_whatever_is_imported_is_reported_on_the_first_page(gm, start, open_page):

@@ -1,6 +1,6 @@
 """An evening with no terminal, in Chromium and in Firefox."""
 
-from cli.web.home.campaign_folder import Shelf
+from cli.web.home.campaign_folder import CampaignFolders
 from tests.served import served
 from tests.tabs import PHONE, open_tab
 
@@ -36,7 +36,7 @@ def test_from_no_campaign_to_a_first_hit(gm, open_tab):
         tab.press("Hit", MIRA)
         tab.shows("26", f"{MIRA} .hp")
         tab.shows("Marsh: <part 1/2>?", "h1")
-    (campaign,) = Shelf().campaigns()
+    (campaign,) = CampaignFolders().campaigns()
     assert campaign.name == "Marsh part 1 2" and campaign.status().characters["Mira"].hp == 26
 
 

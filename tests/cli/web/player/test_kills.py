@@ -6,12 +6,16 @@ from http.client import HTTPException
 from threading import Semaphore
 from urllib.parse import urljoin
 
-from cli.web.database import Keyring
+import pytest
+
+from cli.web.database import PageDatabase
 from cli.web.recording.idempotency import IdempotentCampaign, leaving_receipt
 from projections.campaign import Campaign
 from projections.log import Filter
 from projections.requests import Note
 from tests.served import Visitor, served
+
+pytestmark = pytest.mark.slow
 
 PLAYERS, EACH, KILLS = 4, 12, 3
 
@@ -52,7 +56,7 @@ def test_nothing_acknowledged_is_lost_and_nothing_is_doubled(gm):
 
 
 def test_a_receipt_whose_entry_was_never_committed_counts_for_nothing(gm):
-    campaign = IdempotentCampaign(Campaign.create("T.campaign", "e5e"), Keyring())
+    campaign = IdempotentCampaign(Campaign.create("T.campaign", "e5e"), PageDatabase())
     before = campaign.path.read_bytes()
     with leaving_receipt("meant", "key"):
         campaign.run([Note("mine")])

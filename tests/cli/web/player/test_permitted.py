@@ -9,9 +9,9 @@ import pytest
 from werkzeug.datastructures import MultiDict
 
 from cli.parsing.command_lookup import every_command
-from cli.web.app import own_app, shared_view_app
-from cli.web.database import Keyring
-from cli.web.open_campaign import Game
+from cli.web.app import player_app, shared_view_app
+from cli.web.database import PageDatabase
+from cli.web.open_campaign import OpenCampaign
 from cli.web.player.allowed_requests import ALLOWED_REQUESTS, CLAIMED, NotAllowed, PlayerState, allowed_request
 from cli.web.player.approval_queue import MOST_A_MINUTE, MOST_WAITING
 from ledger.errors import BadInput, Refused
@@ -240,6 +240,6 @@ def test_a_hit_can_be_undone_after_it_was_given_its_type(gm, site, meanwhile, st
 
 def test_a_players_site_has_one_route_that_posts_and_the_shared_one_none(gm):
     gm("new T --rules zhmykh")
-    opened = Game(Campaign("T.campaign"), Keyring())
-    for app, posts in ((own_app(opened), ["/own"]), (shared_view_app(opened), [])):
+    opened = OpenCampaign(Campaign("T.campaign"), PageDatabase())
+    for app, posts in ((player_app(opened), ["/own"]), (shared_view_app(opened), [])):
         assert [rule.rule for rule in app.url_map.iter_rules() if "POST" in rule.methods] == posts

@@ -157,6 +157,7 @@ def test_a_leveldb_that_another_process_writes_and_compacts_is_read_as_of_one_mo
 
 
 @pytest.mark.parametrize("checks_sums", [True, False])
+@pytest.mark.slow
 def test_damaged_leveldb_files_are_refused_or_read(tmp_path, monkeypatch, checks_sums):
     if not checks_sums:
         # Whoever makes a hostile file can make its checksums too.

@@ -12,17 +12,17 @@ from cli.presentation.evidence import recorded_text
 from cli.presentation.shown_steps import is_news, texts_by_character
 from cli.presentation.words.entries import entry_text, what_text, who_text
 from cli.presentation.words.findings import shown_findings
-from cli.presentation.words.units import alike, date, entry_clock, names, period
+from cli.presentation.words.units import date, entry_clock, keys_by_text, names, period
 from ledger import events
 from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
 from projections.queries.chronicle_rows import Row
-from projections.queries.corrected_rows import Revised
+from projections.queries.corrected_rows import CorrectedRow
 from projections.queries.evidence import Recorded
 from projections.queries.status import Status
 
 
-class Passage(Struct, gc=False):
+class ChronicleEntry(Struct, gc=False):
     """One entry in words, with its effects, findings and corrections.
 
     `effects` are (names, text, is alarming), with no names for all of `who` or for the supplies. `findings` are (is a
@@ -40,7 +40,7 @@ class Passage(Struct, gc=False):
     corrections: list[tuple[int, str]]
 
 
-def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
+def chronicle_entries(rows: Iterable[CorrectedRow], info: CampaignInfo) -> Iterator[ChronicleEntry]:
     # One undo can name a whole import, and is put into words only once.
     explained: dict[int, str] = {}
 
@@ -53,7 +53,7 @@ def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
     day_text = lru_cache(maxsize=1)(lambda day: date(day * DAY, info))
     for row, first, corrections in rows:
         event = row.event
-        yield Passage(
+        yield ChronicleEntry(
             row,
             day_text(event.at // DAY),
             entry_clock(event),
@@ -66,7 +66,7 @@ def passages(rows: Iterable[Revised], info: CampaignInfo) -> Iterator[Passage]:
         )
 
 
-def without_retellings(told: Iterable[Passage]) -> Iterator[Passage]:
+def without_repeated_corrections(told: Iterable[ChronicleEntry]) -> Iterator[ChronicleEntry]:
     """Leaves out each correction that was explained under its target, unless it was itself corrected."""
     explained: set[int] = set()
     for passage in told:
@@ -88,7 +88,7 @@ def _grouped_effects(row: Row, info: CampaignInfo) -> list[tuple[str, str, bool]
     effects = effects_of(row, info)
     supplies = effects.pop("", None)
     grouped = []
-    for text, keys in alike((key, _joined(own)) for key, own in effects.items()).items():
+    for text, keys in keys_by_text((key, _joined(own)) for key, own in effects.items()).items():
         who = "" if tuple(keys) == row.event.who else names(keys, info)
         is_alarming = any(isinstance(effect, Styled) for effect in effects[keys[0]])
         grouped.append((who, text, is_alarming))
@@ -101,7 +101,7 @@ def _joined(effects: list[str]) -> str:
     return "; ".join(effects).replace(" -> ", " → ")
 
 
-def circumstances(party: Status) -> Iterator[str]:
+def place_and_supplies(party: Status) -> Iterator[str]:
     """Lines that say where the party is, and what supplies it has."""
     if party.places:
         yield f"{_('Place')}: {'; '.join(status_details.place_texts(party, ''))}"

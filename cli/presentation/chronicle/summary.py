@@ -50,7 +50,7 @@ _WITHOUT_OWN_LINE = (
 _ABSENCES = ("dead", "away", "not_joined", "left_out")
 
 
-class Weight(IntEnum):
+class Importance(IntEnum):
     """How much a line matters. A summary that is too long drops the lowest first."""
 
     DETAIL = 0
@@ -59,10 +59,10 @@ class Weight(IntEnum):
     FALL = 3
 
 
-class Told(NamedTuple):
+class SummaryLine(NamedTuple):
     """One line: its `lead`, such as the fight's name; what came of it; lesser `details`; and the GM's own `words`."""
 
-    weight: Weight
+    weight: Importance
     at: int
     lead: str = ""
     text: str = ""
@@ -71,23 +71,23 @@ class Told(NamedTuple):
     secret: bool = False
 
 
-class Beat(NamedTuple):
+class SummarySection(NamedTuple):
     """A group of entries, with the lines that sum it up. `scene` is the title of the scene that it opens."""
 
     rows: list[Row]
-    lines: list[Told]
+    lines: list[SummaryLine]
     totals: CharacterTotals
     scene: str
 
 
-def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
+def summary_sections(rows: Iterable[Row], reading: Reading) -> Iterator[SummarySection]:
     """Sums up `rows`, which come from `reading` in game order, a group at a time."""
     rows = iter(rows)
     if (first := next(rows, None)) is None:
         return
     info = reading.info()
     at_start = reading.before(first.entry).status().characters.values()
-    party = {each.key for each in at_start if each.present and each.life != "dead"}
+    party = {each.key for each in at_start if each.is_in_play}
     latest_time = 0
     in_order = reading.splits().in_filed_order(chain([first], rows), lambda row: (row.entry, row.event))
     for group in grouped_rows(in_order):
@@ -101,7 +101,7 @@ def beats(rows: Iterable[Row], reading: Reading) -> Iterator[Beat]:
         latest_time = max([latest_time, *(line.at for line in lines)])
         party -= totals.died.keys()
         party -= {key for row in facts if isinstance(row.event, events.Leave) for key in row.event.who}
-        yield Beat(group, lines, totals, _scene_title(facts))
+        yield SummarySection(group, lines, totals, _scene_title(facts))
 
 
 def _scene_title(facts: list[Row]) -> str:
@@ -136,7 +136,7 @@ class _SectionWriter:
         self._players = players
         self._facts, self._party, self._info = facts, party, info
 
-    def lines(self) -> list[Told]:
+    def lines(self) -> list[SummaryLine]:
         facts = self._facts
         hits = [row for row in facts if isinstance(row.event, events.Damage)]
         eventful = [row for row in facts if isinstance(row.event, events.Span) or row.steps]
@@ -150,7 +150,9 @@ class _SectionWriter:
             # Those who are there from the start are part of the setting-up.
             if joins and row is joins[0] and not isinstance(facts[0].event, events.New):
                 joined = names((key for each in joins for key in each.event.who), self._info)
-                lines.append(Told(Weight.EVENT, row.event.at, text=_("{names} joined.").format(names=joined)))
+                lines.append(
+                    SummaryLine(Importance.EVENT, row.event.at, text=_("{names} joined.").format(names=joined))
+                )
             if row is main:
                 lines.append(self._summary(row, hits, [each for each in facts if each.entry not in apart]))
             if row is not main or not is_span:
@@ -159,7 +161,10 @@ class _SectionWriter:
                 lines.append(self._summary(row, [], list(apart.values())))
             if row.findings:
                 texts = self._lost_rest(row) if self._players else self._findings(row)
-                lines += (Told(Weight.DETAIL, row.event.at, text=_sentence(t), secret=row.event.secret) for t in texts)
+                lines += (
+                    SummaryLine(Importance.DETAIL, row.event.at, text=_sentence(t), secret=row.event.secret)
+                    for t in texts
+                )
         return [line for line in lines if line.lead or line.text or line.details or line.words]
 
     def _findings(self, row: Row) -> Iterator[str]:
@@ -179,23 +184,25 @@ class _SectionWriter:
             text = _("For {names}, it counted as: {rest}") if lesser else _("The rest did not count for {names}")
             yield text.format(names=names(dict.fromkeys(keys), self._info), rest=rest_name(lesser))
 
-    def _summary(self, main: Row, hits: list[Row], rows: list[Row]) -> Told:
+    def _summary(self, main: Row, hits: list[Row], rows: list[Row]) -> SummaryLine:
         """The line with the totals of `rows`, headed by the name of the fight or the span."""
         event, totals = main.event, CharacterTotals(rows)
         text = " ".join(totals.harm_sentences(self._info))
         details = " ".join(totals.resource_sentences(self._info))
-        lead, words, weight = "", "", Weight.EVENT if text else Weight.DETAIL
+        lead, words, weight = "", "", Importance.EVENT if text else Importance.DETAIL
         if hits:
-            lead, weight = _sentence(fight_title(sources_of(row.event for row in hits), most=None)), Weight.FIGHT
+            lead, weight = _sentence(fight_title(sources_of(row.event for row in hits), most=None)), Importance.FIGHT
         elif isinstance(event, events.Span):
             words = event.note
             if text or words or not isinstance(event, events.Wait | events.Exert) or asdict(event).get("march"):
                 lead = _sentence(self._span(event))
             if words or isinstance(event, events.RestTerms | events.Awake):
-                weight = Weight.EVENT
+                weight = Importance.EVENT
         secret = any(row.event.secret for row in rows if row.steps and not isinstance(row.event, events.Sheet))
         is_fall = totals.dropped or totals.died or totals.revived
-        return Told(Weight.FALL if is_fall else weight, event.at, lead, text, details, words, secret or event.secret)
+        return SummaryLine(
+            Importance.FALL if is_fall else weight, event.at, lead, text, details, words, secret or event.secret
+        )
 
     def _span(self, event: events.Span) -> str:
         if isinstance(event, events.Rest) and event.minutes < DAY and not event.force:
@@ -204,7 +211,7 @@ class _SectionWriter:
             text = what_text(event, self._info)
         return text if self._party <= set(event.who) else f"{text} ({names(event.who, self._info)})"
 
-    def _own_line(self, row: Row) -> Told:
+    def _own_line(self, row: Row) -> SummaryLine:
         """The line of one entry, with the GM's note. It is empty if the entry has neither."""
         event, text = row.event, ""
         if (isinstance(event, events.Join) and not event.dice) or not isinstance(event, _WITHOUT_OWN_LINE):
@@ -218,4 +225,4 @@ class _SectionWriter:
             event.text if isinstance(event, events.Note) and not (event.secret and self._players) else "",
             event.note,
         ]
-        return Told(Weight.EVENT, event.at, "", text, "", " — ".join(filter(None, own)), event.secret)
+        return SummaryLine(Importance.EVENT, event.at, "", text, "", " — ".join(filter(None, own)), event.secret)

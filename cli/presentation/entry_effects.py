@@ -7,7 +7,7 @@ from cli.output import Line, Styled, aligned
 from cli.presentation.shown_steps import group_text, in_groups, is_news, shown_steps, texts_by_character
 from cli.presentation.words.entries import who_text
 from cli.presentation.words.findings import shown_findings
-from cli.presentation.words.units import SEVERAL, alike
+from cli.presentation.words.units import SEVERAL, keys_by_text
 from ledger import events
 from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
@@ -20,7 +20,7 @@ def effect_lines(
     event: events.Event, steps: Iterable[Step], findings: Iterable[Finding], info: CampaignInfo
 ) -> Iterator[Line]:
     """What an entry did, in full, for each character by name."""
-    yield from columns(texts_by_character(event, steps, info), info)
+    yield from character_columns(texts_by_character(event, steps, info), info)
     yield from marked_findings(findings, info, event)
 
 
@@ -67,7 +67,7 @@ def marked_findings(
         yield Styled(f"{' ' * indent}{mark} {text}", "yellow")
 
 
-def columns(texts: dict[str, list[str]], info: CampaignInfo) -> Iterator[Line]:
+def character_columns(texts: dict[str, list[str]], info: CampaignInfo) -> Iterator[Line]:
     """Each character's texts beside their name, then those under the empty key, which are the party's."""
     rows = [
         [Styled("" if index else info.name(key), "bold"), text]
@@ -83,8 +83,8 @@ def merged_columns(
     texts: dict[str, list[str]], info: CampaignInfo, label: Callable[[list[str]], str], apart: Collection[str] = ()
 ) -> Iterator[Line]:
     """Like `columns`, but a text that several share comes once, after their `label`, unless it is to stay `apart`."""
-    said = alike((key, text) for key, own in texts.items() if key for text in own if text not in apart)
+    said = keys_by_text((key, text) for key, own in texts.items() if key for text in own if text not in apart)
     shared = {text: keys for text, keys in said.items() if len(set(keys)) == len(keys) >= SEVERAL}
-    yield from columns({key: [t for t in own if t not in shared] for key, own in texts.items() if key}, info)
+    yield from character_columns({key: [t for t in own if t not in shared] for key, own in texts.items() if key}, info)
     yield from (["  ", Styled(f"{label(keys)}:", "bold"), " ", text] for text, keys in shared.items())
-    yield from columns({"": texts.get("", [])}, info)
+    yield from character_columns({"": texts.get("", [])}, info)
