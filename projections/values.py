@@ -29,7 +29,7 @@ class Use(Flag):
     COMPARED = auto()
     # `why` explains it, from the steps that `MechanicContext.changed` reports.
     EXPLAINED = auto()
-    # It is in `status --json`.
+    # It is in the JSON of the status.
     JSON = auto()
     # It has a column in a workbook's sheet of the party.
     EXPORTED = auto()
