@@ -21,8 +21,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 pytest_plugins = ["tests.browser", "tests.postgres"]
 
 
-# A test that asks for its real part only as it runs must carry the mark itself.
-_MARKS_OF_FIXTURES = {"browser": "browser", "open_tab": "browser", "postgres": "postgres"}
+# `site` starts a server. A test that asks for a fixture only as it runs must carry the mark itself.
+_MARKS_OF_FIXTURES = {"browser": "browser", "open_tab": "browser", "postgres": "postgres", "site": "slow"}
 
 
 @pytest.hookimpl(tryfirst=True)

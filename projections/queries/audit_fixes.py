@@ -215,9 +215,9 @@ class FixFinder:
             word = events.Set(**common, values={value: claimed})
             yield self._adding(requests.Set(name, {value: claimed}, before=number), word)
         elif value == "uses":
-            # One entry for all of a sheet's resources, which make one problem between them.
-            failing = (each.data for each in self._by_entry[number] if each.subject == finding.subject)
-            left = {data["name"]: data["claimed"] for data in failing}
+            # One entry for all of a sheet's resources.
+            theirs = (each.data for each in self._by_entry[number] if each.who == finding.who)
+            left = {data["name"]: data["claimed"] for data in theirs if data.get("value") == "uses"}
             yield self._adding(requests.Set(name, left, before=number), events.Set(**common, left=left))
 
     def _undo(self, finding: Finding, event: events.Event) -> _Candidate:
