@@ -86,6 +86,22 @@ def test_it_has_the_rules_the_dice_and_russian():
     run("verify")
 
 
+def test_its_sqlite_has_the_wal_fault_mended():
+    run("new", "T", "--rules", "zhmykh")
+    # A database's header names the version of SQLite that last wrote to it.
+    assert int.from_bytes(Path("T.campaign").read_bytes()[96:100], "big") >= 3_051_003
+
+
+def test_it_carries_the_attribution_and_its_libraries_licences():
+    said = run("--licences")
+    assert said.startswith((ROOT / "cli" / "NOTICE.txt").read_text(encoding="utf-8"))
+    assert said.split() == BUILT.with_name("NOTICE.txt").read_text(encoding="utf-8").split()
+    libraries = set(re.findall(r"^={79}\n(\S+) \d", said.lower(), re.MULTILINE))
+    assert {"python", "libsqlite", "openssl", "pyinstaller", "eventsourcing", "flask", "pydantic_core"} <= libraries
+    assert "readline" not in libraries
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in said and "Pallets" in said
+
+
 def test_it_gives_the_numbers_that_the_source_gives():
     shutil.copy(ROOT / "fixtures" / "format-1" / "everything.campaign", ".")
     source = [sys.executable, "-m", "cli", "replay", "--json"]

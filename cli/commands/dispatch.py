@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from pathlib import Path
 
 from cli.commands.answer import Answer
 from cli.context import Context
@@ -54,6 +55,9 @@ def after_program_options(words: Sequence[str], context: Context) -> list[str] |
         from importlib.metadata import version
 
         say([f"restledger, version {version('restledger')}"])
+        return None
+    if program.licences:
+        say((Path(__file__).parent.parent / "NOTICE.txt").read_text(encoding="utf-8").splitlines())
         return None
     return rest
 

@@ -13,7 +13,6 @@ from ledger.name_matching import caseless, nearest, shortened
 from projections.command_fields import DECLARED, TOPICS, DeclaredCommand, Field
 from projections.command_syntax.request_lookup import field_among, names_of, requests_by_name, split_name
 
-
 _READERS = (read_commands.ReadCommand, terminal_commands.TerminalCommand)
 
 

@@ -54,6 +54,7 @@ class ProgramOptions(DeclaredCommand):
         ),
     ] = ""
     version: Annotated[bool, Field("flag", "Version", "Show the version and exit.")] = False
+    licences: Annotated[bool, Field("flag", "Licences", "Show the credits and licences, and exit.")] = False
 
 
 class RecordOptions(DeclaredCommand, kw_only=True):
