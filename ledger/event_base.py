@@ -16,10 +16,10 @@ class Bounds:
     """Constraints as pydantic names them, for an `Annotated` type. Its own `Field` would make readers import it."""
 
     def __init__(self, **constraints: object) -> None:
-        self._constraints = constraints
+        self.constraints = constraints
 
     def __get_pydantic_core_schema__(self, source: object, handler: "GetCoreSchemaHandler") -> dict[str, object]:
-        return {**handler(source), **self._constraints}
+        return {**handler(source), **self.constraints}
 
 
 class _ModelType(msgspec.StructMeta):
@@ -64,8 +64,15 @@ class Model(msgspec.Struct, metaclass=_ModelType):
         """Raises ValueError for fields that do not fit together."""
 
     @classmethod
-    def __get_pydantic_core_schema__(cls, _source: object, handler: "GetCoreSchemaHandler") -> "CoreSchema":
+    def __get_pydantic_core_schema__(cls, _source: object, _handler: object) -> "CoreSchema":
+        return cls.core_schema()
+
+    @classmethod
+    def core_schema(cls) -> "CoreSchema":
+        """How pydantic validates its fields and builds it."""
         from pydantic_core import core_schema
+
+        from ledger.field_schemas import field_schema
 
         def made(given: dict[str, Any]) -> Model:
             model = cls(**given)
@@ -73,7 +80,7 @@ class Model(msgspec.Struct, metaclass=_ModelType):
             return model
 
         fields = {
-            field.name: core_schema.typed_dict_field(handler.generate_schema(field.type), required=field.required)
+            field.name: core_schema.typed_dict_field(field_schema(field.type), required=field.required)
             for field in msgspec.structs.fields(cls)
         }
         schema = core_schema.typed_dict_schema(fields, extra_behavior="forbid")
@@ -89,6 +96,6 @@ class FieldGroup(Model):
 
 @cache
 def _validator(kind: type[Model]) -> "Callable[[object], Any]":
-    from pydantic import TypeAdapter
+    from pydantic_core import SchemaValidator
 
-    return TypeAdapter(kind).validator.validate_python
+    return SchemaValidator(kind.core_schema()).validate_python

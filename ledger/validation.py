@@ -13,7 +13,7 @@ def validated(event: Event) -> Event:
 
 
 def bad_value(event: Event, error: Exception) -> BadInput:
-    from pydantic import ValidationError
+    from pydantic_core import ValidationError
 
     fault = error.errors()[0] if isinstance(error, ValidationError) else None
     return BadInput(

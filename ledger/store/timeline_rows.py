@@ -15,6 +15,7 @@ from ledger.store.read_model import HAS_TEXT, DamagedReadModel, ReadModel
 
 _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
+_RECENT_ENTRIES = 64
 _json = msgspec.json.encode
 
 
@@ -87,9 +88,12 @@ class TimelineRows:
         self, last: int, topics: Collection[str] = (), who: Collection[str] = ()
     ) -> Iterator[CorrectedEntry]:
         filters, values = _filters(topics, who)
+        clauses = f"WHERE number > ? AND number <= ? AND NOT undone {filters} ORDER BY number DESC"
+        # What is wanted is usually recent, and the index by kind would first sort every entry of these kinds.
+        older = last - _RECENT_ENTRIES
+        yield from _naming(who, self._items(f"NOT INDEXED {clauses}", older, last, *values))
         index = "INDEXED BY timeline_topic" if len(topics) == 1 or (topics and self._rare(topics)) else "NOT INDEXED"
-        items = self._items(f"{index} WHERE number <= ? AND NOT undone {filters} ORDER BY number DESC", last, *values)
-        return _naming(who, items)
+        yield from _naming(who, self._items(f"{index} {clauses}", 0, older, *values))
 
     def numbered(self, first: int, last: int) -> Iterator[CorrectedEntry]:
         return self._items("WHERE number BETWEEN ? AND ? ORDER BY number", first, last)
@@ -134,13 +138,15 @@ class TimelineRows:
         filters, values = _filters(topics, ())
         return self._numbers(f"SELECT number FROM secrets WHERE 1 {filters}", *values)
 
-    def corrected_secrets(self, topics: Collection[str]) -> list[int]:
-        """The entries with a correction of these kinds, where the entry or the correction was recorded as secret."""
+    def corrected_secrets(self, topics: Collection[str], first: int, last: int) -> list[int]:
+        """The entries from `first` to `last` with a correction of these kinds, where either was recorded as secret."""
         filters, values = _filters(topics, ())
         return self._numbers(
-            "SELECT DISTINCT target FROM correction_links"
-            f" WHERE correction IN (SELECT number FROM timeline WHERE 1 {filters})"
-            " AND (target IN (SELECT number FROM secrets) OR correction IN (SELECT number FROM secrets))",
+            "SELECT DISTINCT target FROM correction_links WHERE target BETWEEN ? AND ?"
+            " AND EXISTS (SELECT 1 FROM secrets WHERE number IN (target, correction))"
+            f" AND EXISTS (SELECT 1 FROM timeline NOT INDEXED WHERE number = correction {filters})",
+            first,
+            last,
             *values,
         )
 

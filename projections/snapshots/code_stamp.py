@@ -11,10 +11,13 @@ from zlib import crc32
 import ledger
 import projections
 
+# The read model is not filled by the code in these folders. The cache of bytecode grows as modules are first used.
+_LEFT_OUT = {"__pycache__", "command_syntax", "imports", "queries", "requests", "story"}
+
 
 @cache
 def code_stamp() -> str:
-    """A stamp that changes with any module of the two packages that the read model comes from."""
+    """A stamp that changes with any module that the read model comes from."""
     stamp = 0
     for package in (ledger, projections):
         folder = Path(package.__path__[0])
@@ -26,9 +29,9 @@ def code_stamp() -> str:
 def _modules(folder: Path) -> Iterator[bytes]:
     suffixes = tuple(all_suffixes())
     for parent, children, names in os.walk(folder):
-        # The cache of bytecode fills as modules are first used, and hidden files are an editor's.
-        children[:] = sorted(name for name in children if name != "__pycache__")
+        children[:] = sorted(name for name in children if name not in _LEFT_OUT)
         for name in sorted(names):
+            # Hidden files are an editor's.
             if name.endswith(suffixes) and not name.startswith("."):
                 with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs more than the read.
                     yield file.read()

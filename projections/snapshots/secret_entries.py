@@ -30,6 +30,9 @@ _NAMED = (
 _GIVING = events.topics_of(
     events.Sheet, events.Join, events.Afflict, events.Effect, events.Ability, events.Place, events.Split
 )
+_MAKING_SECRET = events.topics_of(events.Amend, events.Undo)
+# Each amendment asks about one entry, so a long run of them must not read every secret each time.
+_ENTRIES_AT_ONCE = 32
 
 
 class Secrets:
@@ -41,6 +44,7 @@ class Secrets:
         self._timelines = [known] if known.last == self._today.last else [known, self._today]
         self.hides_entry, self.hides_name = cache(self._hides_entry), cache(self._hides_name)
         self._givers = cache(_givers)
+        self._made_secret = cache(self._find_made_secret)
         self._public_from = cache(self._first_public_entry)
 
     @cached_property
@@ -143,12 +147,12 @@ class Secrets:
         return min(typed_by_player, default=_NEVER)
 
     def _is_marked(self, number: int, version: events.Event) -> bool:
-        return version.secret or number in self._made_secret
+        first = number - number % _ENTRIES_AT_ONCE
+        return version.secret or number in self._made_secret(first, first + _ENTRIES_AT_ONCE - 1)
 
-    @cached_property
-    def _made_secret(self) -> set[int]:
-        """The entries that an amendment or an undo made secret."""
-        numbers, found = self._today.rows.corrected_secrets(events.topics_of(events.Amend, events.Undo)), set()
+    def _find_made_secret(self, first: int, last: int) -> set[int]:
+        """The entries from `first` to `last` that an amendment or an undo made secret."""
+        numbers, found = self._today.rows.corrected_secrets(_MAKING_SECRET, first, last), set()
         for timeline in self._timelines:
             corrections = Corrections(timeline.corrections_since(numbers))
             for number, event, _ in filter(None, map(timeline.corrected, numbers)):
@@ -172,9 +176,9 @@ class Secrets:
 
     def _versions(self) -> Iterator[tuple[CorrectedEntry, bool]]:
         """Each version of the entries that have a secret one, and whether it is how the entry now reads."""
-        numbers = {*self._today.rows.secrets(_GIVING), *self._made_secret}
+        numbers = {*self._today.rows.secrets(_GIVING), *self._made_secret(1, limits.ENTRIES)}
         yield from ((item, True) for each in self._timelines for item in map(each.corrected, numbers) if item)
-        amended = self._today.rows.corrected_secrets(events.topics_of(events.Amend))
+        amended = self._today.rows.corrected_secrets(events.topics_of(events.Amend), 1, limits.ENTRIES)
         yield from ((CorrectedEntry(n, e), False) for n in amended if (e := original_event(self._today.entries, n)))
         for _, made in self._today.corrections_since(amended):
             if isinstance(made, events.Amend):

@@ -6,14 +6,14 @@ import pytest
 
 NEVER = """
     cli.commands.confirm_prompt cli.commands.log cli.formats cli.play cli.web cli.presentation.chronicle
-    cli.presentation.consequences cli.presentation.errors cli.presentation.json_rows click rich
+    cli.presentation.consequences cli.presentation.errors cli.presentation.json_rows click pydantic rich
 """
 
 
 @pytest.mark.parametrize(
     ("line", "also_unused"),
     [
-        ("status", {"cli.presentation.words.entries", "projections.requests", "pydantic"}),
+        ("status", {"cli.presentation.words.entries", "projections.requests", "pydantic_core"}),
         ("damage Mira 1", {"cli.presentation.status"}),
     ],
 )

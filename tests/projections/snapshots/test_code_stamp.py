@@ -25,6 +25,11 @@ def test_the_same_code_has_the_same_stamp_wherever_it_is(build):
     assert stamp_of(build) == stamp_of(build) == stamp_of(ROOT)
 
 
+def test_an_importer_does_not_change_it(build):
+    (build / "projections/imports/not_yet_written.py").write_text("CHANGED = True\n")
+    assert stamp_of(build) == stamp_of(ROOT)
+
+
 @pytest.mark.parametrize("form", ["source", "bytecode", "zip"])
 def test_any_module_changes_it(build, tmp_path, form):
     stamps = set()
