@@ -48,7 +48,8 @@ def _from_pypi(bundled: set[Path]) -> list[Library]:
 
 
 def _is_text(path: Path) -> bool:
-    return path.suffix not in (".py", ".pyc", ".pyi", ".pyd", ".so")
+    """Whether it is plain text, and not code, or a copy of a licence for a word processor."""
+    return path.is_file() and path.suffix.lower() not in (".py", ".pyc", ".pyi", ".pyd", ".so", ".docx", ".rtf")
 
 
 def _from_conda(bundled: set[Path]) -> list[Library]:
@@ -61,7 +62,7 @@ def _from_conda(bundled: set[Path]) -> list[Library]:
         unpacked = Path(record["extracted_package_dir"])
         if not unpacked.is_dir():
             raise SystemExit(f"{unpacked} is gone, with the licence of {record['name']}. Create the environment anew.")
-        licences = sorted(file for file in unpacked.glob("*/licenses/**/*") if file.is_file())
+        licences = sorted(file for file in unpacked.glob("*/licenses/**/*") if _is_text(file))
         home = f"https://anaconda.org/conda-forge/{record['name']}"
         libraries.append(Library(record["name"], record["version"], record.get("license", ""), home, licences))
     return libraries

@@ -1,4 +1,7 @@
-"""The Python API. The terminal, the prompt and the page reach a campaign only through it."""
+"""The Python API. The terminal, the prompt and the page reach a campaign only through it.
+
+Its methods import what only they need, so that a command which reads does not wait for recording or the importers.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path, PurePath

@@ -1,9 +1,10 @@
 """Choosing entries by character, kind, time, session and text."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from datetime import date
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -15,16 +16,15 @@ from ledger.name_matching import caseless, choose
 from ledger.timeline import position_of
 from projections.campaign_info import CampaignInfo
 from projections.engine.name_lookup import PARTY, keys_named
+from projections.episodes import Episode
 from projections.queries.chronicle_rows import Row, chronicle
+from projections.queries.jsonl_export import extract_lines, whole_lines
 from projections.queries.party_routine import with_actual_party
+from projections.real_dates import date_typed, local_date
 from projections.snapshots.history import History
+from projections.snapshots.rest_episodes import scenes_and_rests
+from projections.snapshots.split_party_scenes import Extent
 from projections.snapshots.time_lookup import Reference
-
-if TYPE_CHECKING:
-    from datetime import date
-
-    from projections.episodes import Episode
-    from projections.snapshots.split_party_scenes import Extent
 
 _SEARCHED = ("note", "text", "title", "source", "force", "name", "type", "rest", "affliction", "dice")
 
@@ -42,8 +42,8 @@ class Filter(Struct, kw_only=True):
     start: str | int | None = None
     end: str | int | None = None
     session: int | None = None
-    during: "Reference | Episode | None" = None
-    recorded: "str | date | None" = None
+    during: Reference | Episode | None = None
+    recorded: str | date | None = None
     grep: str = ""
     everything: bool = False
 
@@ -111,8 +111,6 @@ def selected_rows(history: History, wanted: Filter, *, effects: bool = True) -> 
 
 
 def archive(history: History, wanted: Filter) -> Iterator[bytes]:
-    from projections.queries.jsonl_export import extract_lines, whole_lines
-
     if history.at is None and not is_narrowed(history, wanted):
         return whole_lines(history)
     return extract_lines(history, selected(history, replace(wanted, everything=True)))
@@ -127,12 +125,8 @@ def log(history: History, wanted: Filter, limit: int | None) -> Log:
     return Log(history.info, rows, keys[0] if len(keys) == 1 else None, cut)
 
 
-def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episode]":
+def contents(history: History, wanted: Filter, limit: int | None) -> list[Episode]:
     """The latest `limit` scenes, fights and rests with a matching entry, in game order, each session before its own."""
-    from bisect import bisect_right
-
-    from projections.snapshots.rest_episodes import scenes_and_rests
-
     outline, (after, until) = history.outline, _bounds(history, wanted, _extents(history, wanted))
     sessions = [each for each in outline.sessions(history.until) if each.until > after and each.after < until]
     sessions = [each for each in sessions if wanted.session in (None, each.number)]
@@ -158,15 +152,13 @@ def contents(history: History, wanted: Filter, limit: int | None) -> "list[Episo
     return sorted(dated, key=lambda episode: (episode.session, episode.kind != "session", episode.after))
 
 
-def _recorded_on(history: History, typed: "str | date") -> set[int]:
-    from projections.real_dates import date_typed, local_date
-
+def _recorded_on(history: History, typed: str | date) -> set[int]:
     day, date_of = date_typed(typed), cache(local_date)
     entries = history.entries.between(1, history.timeline.last)
     return {entry.number for entry in entries if date_of(entry.recorded) == day}
 
 
-def _extents(history: History, wanted: Filter) -> "list[Extent]":
+def _extents(history: History, wanted: Filter) -> list[Extent]:
     """Those of the session and of the reference that the filter names."""
     extents = []
     if wanted.session is not None:
@@ -176,11 +168,11 @@ def _extents(history: History, wanted: Filter) -> "list[Extent]":
     return extents
 
 
-def _episode(history: History, during: "Reference | Episode") -> "Episode":
+def _episode(history: History, during: Reference | Episode) -> Episode:
     return history.period(during) if isinstance(during, str | int) else during
 
 
-def _bounds(history: History, wanted: Filter, extents: "list[Extent]") -> tuple[Position, Position]:
+def _bounds(history: History, wanted: Filter, extents: list[Extent]) -> tuple[Position, Position]:
     after, until = BEGINNING, history.until
     for extent in extents:
         after, until = max(after, extent.after), min(until, extent.until)

@@ -1,7 +1,7 @@
 """What recording an entry did, or would have done."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from msgspec import Struct
 
@@ -14,12 +14,10 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.camps import CampStatus
 from projections.queries.correction_impact import CorrectionImpact
+from projections.queries.follow_up_suggestions import FollowUp
 from projections.queries.state_diff import Difference
+from projections.queries.time_shift_summary import TimeShiftSummary
 from projections.requests import Request
-
-if TYPE_CHECKING:
-    from projections.queries.follow_up_suggestions import FollowUp
-    from projections.queries.time_shift_summary import TimeShiftSummary
 
 
 class Outcome(Struct):
@@ -43,7 +41,7 @@ class Outcome(Struct):
     short_instead: Request | None = None
     # For a rest that strain has broken: the later end at which it would count, and the amendment that gives it.
     prolonged: tuple[int, Request] | None = None
-    offers: "list[FollowUp]" = []
+    offers: list[FollowUp] = []
 
     hindsight: bool = False
     now_before: int | None = None
@@ -55,7 +53,7 @@ class Outcome(Struct):
     # How it moves later times, as that is stored, and the other entries that this reaches.
     shifts: Shifts | None = None
     shifted: list[tuple[CorrectedEntry, CorrectedEntry]] = []
-    movement: "TimeShiftSummary | None" = None
+    movement: TimeShiftSummary | None = None
     # For a span that was put at a time without moving anything else: the entries that now fall inside it.
     covered: list[tuple[int, Event]] = []
     differences: list[Difference] = []

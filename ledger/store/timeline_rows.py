@@ -71,7 +71,8 @@ class TimelineRows:
     ) -> Iterator[CorrectedEntry]:
         filters, values = _filters(topics, who)
         # The index by kind wins for the rare kinds, such as sessions; common kinds are near anyway.
-        if topics and self._rare(topics):
+        # It reads every entry of those kinds, which is not worth it for a single minute.
+        if topics and after[0] != until[0] and self._rare(topics):
             items = self._items(
                 "INDEXED BY timeline_topic WHERE (minute, place) > (?, ?) AND (minute, place) <= (?, ?)"
                 f" AND number <= ? {filters} {_ORDER[backwards]}",

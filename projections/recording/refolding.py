@@ -8,12 +8,14 @@ from projections.engine.steps_and_findings import Finding, only_in
 from projections.outcome import Outcome
 from projections.queries.split_party_state import state_for_display
 from projections.queries.state_diff import differences
+from projections.queries.time_shift_summary import movement_of
 from projections.recording.acceptance_checks import (
     dead_in_hindsight,
     living,
     names_shared,
     voided,
 )
+from projections.recording.reimport_guard import check_none_doubled
 from projections.recording.writer import Writer
 from projections.snapshots.checkpoints import Refolded, positions_changed
 from projections.snapshots.history import History
@@ -28,8 +30,6 @@ def refold(writer: Writer, request: requests.Request, outcome: Outcome, changes:
     is_correction = isinstance(event, events.Correction)
     positions = positions_changed([*changes, *outcome.shifted])
     if is_correction:
-        from projections.recording.reimport_guard import check_none_doubled
-
         check_none_doubled(writer, changes)
     else:
         positions.append(event.position)
@@ -63,8 +63,6 @@ def _compare_states(writer: Writer, outcome: Outcome, before: Fold, after: Fold)
     outcome.differences = differences(before, before.state.now, after, after.state.now)
     outcome.now_before = before.state.now
     if outcome.shifted:
-        from projections.queries.time_shift_summary import movement_of
-
         outcome.movement = movement_of(outcome.shifted, after.state.now - before.state.now)
 
 

@@ -4,28 +4,24 @@ from ledger import events
 from projections import requests
 from projections.engine.defences import types_defended
 from projections.outcome import Outcome
+from projections.queries.alternative_corrections import covered_by, instead_of_night, move_before_covered
+from projections.queries.camps import open_camps
 from projections.queries.damage_type_hints import lacks_type, type_offers
+from projections.queries.follow_up_suggestions import offers_after, prolonged, short_instead, way_out
 from projections.recording.writer import Writer
 
 
 def add_suggestions(writer: Writer, request: requests.Request, outcome: Outcome) -> None:
     """Fills in what the reply offers to do next."""
     if isinstance(outcome.event, events.Camp):
-        from projections.queries.camps import open_camps
-        from projections.queries.follow_up_suggestions import way_out
-
         camps = open_camps(writer.so_far())
         outcome.camp = next((camp for camp in camps if camp.entry == outcome.entry), None)
         outcome.way_out = way_out(outcome.entry, camps, outcome.info) if outcome.camp else None
     elif isinstance(outcome.event, events.Rest) and outcome.findings:
-        from projections.queries.follow_up_suggestions import prolonged, short_instead
-
         outcome.prolonged = prolonged(outcome.entry, outcome.event, outcome.findings, writer.so_far())
         outcome.short_instead = short_instead(outcome.event, outcome.findings, writer.so_far())
     is_in_camp = any(span.fought for span in writer.state.ongoing)
     if isinstance(outcome.event, events.RestTerms) or (is_in_camp and isinstance(outcome.event, events.Damage)):
-        from projections.queries.follow_up_suggestions import offers_after
-
         outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, writer.so_far())
     if isinstance(outcome.event, events.Damage) and lacks_type(outcome.event) and _may_have_defences(writer, outcome):
         outcome.offers += type_offers(outcome.entry, outcome.event, writer.so_far())
@@ -46,15 +42,11 @@ def _offer_other_meanings(writer: Writer, request: requests.Request, outcome: Ou
     event = outcome.event
     if isinstance(event, events.Undo):
         if not request.keep_times and any(isinstance(old.event, events.Rest) for old, _ in outcome.changed):
-            from projections.queries.alternative_corrections import instead_of_night
-
             outcome.offers += instead_of_night(outcome.changed, writer.so_far())
     elif _leaves_others_in_place(request):
         numbers = event.targets if isinstance(event, events.Correction) else [outcome.entry]
         placed = [writer.history.corrected(number)[:2] for number in numbers]
         if any(isinstance(fact, events.Span) for _, fact in placed):
-            from projections.queries.alternative_corrections import covered_by, move_before_covered
-
             outcome.covered = covered_by(placed, history := writer.so_far())
             outcome.offers += move_before_covered(placed, outcome.covered, history) if outcome.covered else []
 

@@ -10,6 +10,7 @@ from ledger.time_shifts import Shifts, shifts_between
 from ledger.timeline import Changes, Timeline
 from projections.recording.exact_undo import times_restored
 from projections.requests.event_builder import EventBuilder
+from projections.story.corrected_timeline import times_after
 
 
 def with_shifts(draft: EventBuilder, event: events.Event) -> tuple[events.Event, Shifts | None]:
@@ -22,8 +23,6 @@ def with_shifts(draft: EventBuilder, event: events.Event) -> tuple[events.Event,
     if times is None:
         if _only_sets_clock(event, changed):
             return event, None
-        from projections.story.corrected_timeline import times_after
-
         returning = [after.number for _, after in changed] if isinstance(event, events.Undo | events.Redo) else []
         retimed = times_after(draft.history, changes_made(number, event, changed), draft.slots, returning=returning)
         times = retimed.others | retimed.facts

@@ -23,6 +23,7 @@ from projections.recording.acceptance_checks import (
 from projections.recording.refolding import refold
 from projections.recording.suggestions import add_suggestions
 from projections.recording.time_shifts import with_shifts
+from projections.recording.uncertain_placement import check_place_makes_no_difference
 from projections.recording.writer import Writer
 from projections.requests.event_builder import EventBuilder
 from projections.snapshots.code_stamp import code_stamp
@@ -166,8 +167,6 @@ class Transaction:
 def _event_and_shifts(request: requests.Request, draft: EventBuilder) -> tuple[events.Event, Shifts | None]:
     event = request.event(draft)
     if request.told.after is not None and request.told.before is not None:
-        from projections.recording.uncertain_placement import check_place_makes_no_difference
-
         check_place_makes_no_difference(request, event, draft)
     return with_shifts(draft, event) if draft.slots or isinstance(event, events.Correction) else (event, None)
 

@@ -67,8 +67,8 @@ class Amend(Correction):
         draft.keeps_times |= self.request.keep_times
         draft.replacing, draft.rolls = item, draft.rolls or item.event
         fact = validated(self._retyped(item.event).event(draft))
-        was_secret = Secrets(draft.history.timeline).hides(item.number, item.event)
-        fact = replace(fact, secret=not self.reveal and (self.secret or fact.secret or was_secret))
+        is_secret = self.secret or fact.secret or Secrets(draft.history.timeline).hides(item.number, item.event)
+        fact = replace(fact, secret=is_secret and not self.reveal)
         camp = item.event.camp if isinstance(item.event, events.Rest) else None
         if camp and not (isinstance(fact, events.Rest) and fact.camp) and not draft.corrected(camp).undone:
             raise Refused(

@@ -189,6 +189,9 @@ def chains(bench):
     piles = {
         "each beside the last": lambda count: [f"heal Mira 1 --after {3 + (n and n + 1)}" for n in range(count)],
         "amendments of one": lambda count: [f"amend 3 heal Mira {n % 9 + 1}" for n in range(count)],
+        "secret amendments": lambda count: [
+            line for n in range(count) for line in ("heal Mira 1", f"amend {5 + 2 * n} heal Mira 2 --secret")
+        ],
         "amendments of a rest": lambda count: [
             "rest short",
             "spend Mira 1",

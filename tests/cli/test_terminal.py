@@ -125,3 +125,8 @@ def test_times_need_no_quotes_and_russian_needs_no_switch(gm):
         ("rest", "day 1 13:00"),
     ]
     assert gm.character("Mira")["hp"] == 36
+
+
+def test_licences_gives_the_attribution_of_both_srds(gm):
+    said = gm("--licences").out
+    assert "(“SRD 5.1”) by Wizards of the Coast LLC" in said and "(“SRD 5.2”) by Wizards of the Coast LLC" in said

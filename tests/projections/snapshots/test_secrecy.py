@@ -189,3 +189,13 @@ def test_a_public_effect_that_has_run_out_does_not_explain_its_secret_namesake(g
     gm("effect Mira ward --resist fire --for 1h\neffect Mira ward --resist fire --for 9h --secret")
     gm("effect Mira ward --resist fire --for 2h\nwait 3h\ndamage Mira 4 --type fire")
     assert players().show(8).row.steps[0].data["factors"] == ()
+
+
+def test_entries_made_secret_are_hidden_wherever_their_numbers_fall(gm, tmp_path):
+    lines = ["new T --rules e5e", "join Mira --hd 5d8 --con 12 --hp 30", *(f"note clue{n}" for n in range(3, 70))]
+    hidden = (31, 32, 63, 64)
+    lines += [f"amend {n} note harmless --secret" for n in hidden]
+    (tmp_path / "script.txt").write_text("\n".join(lines))
+    gm("run script.txt\nexport out.jsonl --players")
+    exported = (tmp_path / "out.jsonl").read_text(encoding="utf-8")
+    assert [n for n in range(3, 70) if f'"clue{n}"' not in exported] == list(hidden)

@@ -7,9 +7,10 @@ cell by cell, the rows alone would take twice as long as all the rest of an expo
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import lru_cache
+from functools import lru_cache, partial
 from io import BytesIO
 from itertools import chain, count, islice
+from operator import call
 from shutil import copyfileobj
 from typing import IO, BinaryIO, NamedTuple
 from xml.sax.saxutils import escape
@@ -33,6 +34,8 @@ _WIDTHS = {
 }
 # Excel spells a character as _xHHHH_. Text that only looks so needs that too, as does what XML cannot hold.
 _SPELLED_IN_HEX = re.compile("_(?=x[0-9A-Fa-f]{4}_)|[\ufffe\uffff]")
+# Stands for the row's number. No text can hold it once it is escaped.
+_ROW = "<>"
 
 
 class _Sheet(NamedTuple):
@@ -72,14 +75,14 @@ def _sheets(
     title: str, columns: Sequence[str], rows: Iterable[spreadsheet_rows.Cells], spools: ExitStack
 ) -> Iterator[_Sheet]:
     """Writes the rows into as many worksheets as they need."""
-    starts = [f'<c r="{xl_col_to_name(column)}' for column in range(len(columns))]
+    # Most columns repeat a few values.
+    writers = [lru_cache(maxsize=1024)(partial(_cell_xml, xl_col_to_name(column))) for column in range(len(columns))]
     rows = iter(rows)
     for part in count(1):
         xml, number = spools.enter_context(scratch_file()), 1
         for number, cells in enumerate(islice(rows, EXCEL_ROWS - 1), 2):
-            row = str(number)
-            filled = [start + row + end for start, end in zip(starts, map(_cell_end, cells), strict=True) if end]
-            xml.write(f'<row r="{row}">{"".join(filled)}</row>'.encode())
+            row = f'<row r="{_ROW}">{"".join(map(call, writers, cells))}</row>'
+            xml.write(row.replace(_ROW, str(number)).encode())
         yield _Sheet(title if part == 1 else f"{title} {part}", columns, number - 1, xml)
         following = next(rows, None)
         if following is None:
@@ -87,16 +90,15 @@ def _sheets(
         rows = chain([following], rows)
 
 
-@lru_cache(maxsize=4096)
-def _cell_end(cell: spreadsheet_rows.Cell) -> str:
-    """What follows the cell's address. An inline string is never taken for a formula, a date or a link."""
+def _cell_xml(column: str, cell: spreadsheet_rows.Cell) -> str:
+    """A cell in any row of this column. An inline string is never taken for a formula, a date or a link."""
     if isinstance(cell, int):
-        return f'"><v>{cell}</v></c>'
+        return f'<c r="{column}{_ROW}"><v>{cell}</v></c>'
     if not cell:
         return ""
     text = _SPELLED_IN_HEX.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(cell))
     space = ' xml:space="preserve"' if text != text.strip() else ""
-    return f'" t="inlineStr"><is><t{space}>{text}</t></is></c>'
+    return f'<c r="{column}{_ROW}" t="inlineStr"><is><t{space}>{text}</t></is></c>'
 
 
 def _empty_workbook(sheets: list[_Sheet]) -> ZipFile:
