@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from projections.queries.editable_story import StoryPart
     from projections.queries.verify import Verification
     from projections.queries.versions import Dispute
+    from projections.recording.draft_changes import Draft
+    from projections.recording.draft_trial import TriedDraft
+    from projections.recording.drafts import DraftResult
     from projections.recording.editing.editor import EditResult
     from projections.recording.editing.lines import EditedLine
     from projections.recording.transaction import Transaction
@@ -147,6 +150,21 @@ class Campaign:
         from projections.recording.version_comparison import compare_accounts
 
         return compare_accounts(lambda work: transactions.write(self.store, work, keep=False), accounts, at)
+
+    def try_draft(self, draft: "Draft", ask: "Callable[[Reading, TriedDraft], T]") -> T:
+        """Calls `ask` with the campaign as a draft would leave it, and with the draft as tried. Nothing is written.
+
+        The rules refuse no change: one that they forbid has a problem. The reading is good only until `ask` returns.
+        """
+        from projections.recording.draft_trial import try_draft
+
+        return try_draft(lambda work: self.batch(work, dry_run=True), draft, ask)
+
+    def record_draft(self, tried: "TriedDraft") -> "DraftResult":
+        """Records what `try_draft` showed, as one step. If anyone has written since, it is refused as stale."""
+        from projections.recording.draft_trial import record_draft
+
+        return self.batch(lambda transaction: record_draft(transaction, tried))
 
     def edit(
         self,

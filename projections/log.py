@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
+from ledger.errors import BadInput
 from ledger.game_order import BEGINNING, CLOSING, Position
 from ledger.name_matching import caseless, choose
 from ledger.timeline import position_of
@@ -150,6 +151,16 @@ def contents(history: History, wanted: Filter, limit: int | None) -> list[Episod
     ]
     dated = map(outline.dated, headings + found)
     return sorted(dated, key=lambda episode: (episode.session, episode.kind != "session", episode.after))
+
+
+def recorded_by(history: History, typed: str | date) -> int:
+    def date_of(number: int) -> str:
+        return local_date(history.entry(number).recorded)
+
+    day = date_typed(typed)
+    if last := bisect_right(range(1, history.timeline.last + 1), day, key=date_of):
+        return last
+    raise BadInput("before_the_ledger", "The ledger was begun on {first}. Give that day or a later one.", first=date_of(1))
 
 
 def _recorded_on(history: History, typed: str | date) -> set[int]:

@@ -15,14 +15,16 @@ from projections.snapshots.time_lookup import Reference, is_in_words
 
 # Each query is imported when it is first asked for: a command should pay only for its own.
 if TYPE_CHECKING:
+    from datetime import date
+
     from ledger.corrections import CorrectedEntry
     from ledger.events import Event
     from projections.campaign_info import CampaignInfo
     from projections.engine.rules.model import RuleSet
     from projections.episodes import Episode, GameSession
     from projections.log import Filter, Log
-    from projections.queries.audit import Audit
-    from projections.queries.chart_series import Curves, Tick
+    from projections.queries.audit import Audit, Issue
+    from projections.queries.chart_series import Curves
     from projections.queries.chronicle_rows import Row
     from projections.queries.compare import Comparison
     from projections.queries.corrected_rows import CorrectedRow
@@ -30,8 +32,10 @@ if TYPE_CHECKING:
     from projections.queries.evidence import Diff, Evidence
     from projections.queries.plan import Plan
     from projections.queries.reconcile import Reconciliation
+    from projections.queries.statement import Statement, StatementRange
     from projections.queries.stats import Stats
     from projections.queries.why import Explanation
+    from projections.requests import Request
     from projections.snapshots.split_party_scenes import Splits
 
 T = TypeVar("T")
@@ -124,8 +128,17 @@ class Reading:
         """The keys under which entries store these characters; none for the whole party."""
         return self._ask(lambda history: keys_named(who, history.latest.state) or ())
 
-    def problem_count(self) -> int:
-        return self._ask(History.problem_count)
+    def problem_count(self, *, gaps: bool = True) -> int:
+        """How many entries have a problem. Without `gaps`, an imported log's unexplained values are not counted."""
+        if gaps:
+            return self._ask(History.problem_count)
+        return self._ask(lambda history: len({f.entry for f in history.problems() if f.code != "unexplained"}))
+
+    def recorded_by(self, day: "str | date") -> int:
+        """The last entry that the ledger had at the end of a real day, such as `2026-03-14` or `tuesday`."""
+        from projections.log import recorded_by
+
+        return self._ask(lambda history: recorded_by(history, day))
 
     def has_secrets(self) -> bool:
         return self._ask(lambda history: history.secrets.exist)
@@ -202,6 +215,24 @@ class Reading:
 
     # What the exports and the page are made of.
 
+    def statement(self, wanted: "StatementRange | None" = None) -> "Statement":
+        """The story by session, scene, fight and rest, with everyone's numbers after each line."""
+        from projections.queries.statement import StatementRange, statement
+
+        return self._ask(lambda history: statement(history, wanted or StatementRange()))
+
+    def issues(self, entries: Collection[int]) -> "list[Issue]":
+        """What the audit says of the problems of these entries."""
+        from projections.queries.audit import issues_of
+
+        return self._ask(lambda history: issues_of(history, entries))
+
+    def accepting_gaps(self) -> "list[Request]":
+        """The requests that accept every value which an imported log shows, and its entries do not explain."""
+        from projections.queries.audit_fixes import accepting_gaps
+
+        return self._ask(lambda history: [] if history.players else accepting_gaps(history))
+
     def entry(self, number: int) -> "CorrectedEntry":
         """One entry, as it reads after its corrections."""
         return self._ask(lambda history: history.corrected(number))
@@ -237,12 +268,6 @@ class Reading:
 
         return self._ask(lambda history: latest(history, count, last))
 
-    def neighbours(self, minute: int) -> tuple[int | None, int | None]:
-        """The nearest minutes before and after this one at which an entry begins."""
-        from projections.queries.chronicle_rows import neighbours
-
-        return self._ask(lambda history: neighbours(history, minute))
-
     def curves(
         self,
         after: Position = BEGINNING,
@@ -254,12 +279,6 @@ class Reading:
         from projections.queries.chart_series import curves
 
         return self._ask(lambda history: curves(history, after, until, who=keys, most_facts=most_facts))
-
-    def curves_by_entry(self, after: Position, until: Position, most: int) -> "tuple[list[Tick], Curves]":
-        """The latest `most` entries with after < position <= until, and the curves that have them for an axis."""
-        from projections.queries.chart_series import latest_by_entry
-
-        return self._ask(lambda history: latest_by_entry(history, after, until, most))
 
     def sessions(self) -> "list[GameSession]":
         return self._ask(lambda history: history.outline.sessions(history.until))

@@ -48,8 +48,9 @@ class CheckpointRows:
     def put_finding(self, position: Position, entry: int, problem: bool, finding: bytes) -> None:
         self.model.put("findings", (*position, entry, problem, finding, _checksum(position, finding)))
 
-    def findings(self, after: Position, until: Position) -> Iterator[bytes]:
-        statement = f"SELECT minute, place, finding, crc FROM findings WHERE {_RANGE} ORDER BY minute, place, rowid"
+    def findings(self, after: Position, until: Position, *, only_problems: bool = False) -> Iterator[bytes]:
+        wanted = f"problem AND {_RANGE}" if only_problems else _RANGE
+        statement = f"SELECT minute, place, finding, crc FROM findings WHERE {wanted} ORDER BY minute, place, rowid"
         return (_checked(*row)[1] for row in self.model.query(statement, *after, *until))
 
     def entries_with_problems(self, after: Position, until: Position) -> set[int]:

@@ -1,6 +1,7 @@
 """Every problem at once, causes first, each with the requests that would mend it."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from msgspec import Struct
 
@@ -63,3 +64,12 @@ def audit(history: History) -> Audit:
                 break
             issue.mends = mender.mends(issue.finding.subject)
     return report
+
+
+def issues_of(history: History, entries: Collection[int]) -> list[Issue]:
+    """The problems of these entries, each with its fixes."""
+    found = [finding for finding in history.problems() if finding.entry in entries]
+    finder = FixFinder(history) if found and not history.players else None
+    return [
+        Issue(each, history.corrected(each.entry).event, finder.mends(each.subject) if finder else []) for each in found
+    ]

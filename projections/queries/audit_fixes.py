@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from ledger import events, game_order, limits
 from ledger.corrections import CorrectedEntry
 from projections import requests
+from projections.campaign_info import CampaignInfo
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.steps_and_findings import PARTY_CHANGES, Finding
 from projections.queries.draft_placement import added
@@ -50,6 +51,17 @@ class _Candidate(NamedTuple):
     changes: Changes
 
 
+def accepting_gaps(history: History) -> list[requests.Request]:
+    """The requests that take an imported log's word for every value that its entries do not explain."""
+    entries = dict.fromkeys(finding.entry for finding in history.problems() if finding.code == "unexplained")
+    return [_accepting(number, history.corrected(number).event, history.info).request for number in entries]
+
+
+def _accepting(number: int, observed: events.Event, info: CampaignInfo) -> _Candidate:
+    word = events.Set(**events.stored_form(observed))
+    return _Candidate(requests.Amend(number, request_of(word, info)), {number: word})
+
+
 class FixFinder:
     """Finds the corrections that fix problems.
 
@@ -58,7 +70,7 @@ class FixFinder:
 
     def __init__(self, seen: History) -> None:
         self._history = seen if seen.at is None and seen.known_at is None else History(seen.model)
-        problems = [finding for finding in self._history.findings() if finding.problem]
+        problems = list(self._history.problems())
         self._problems = {finding.subject: finding for finding in problems}
         self._by_entry: defaultdict[int, list[Finding]] = defaultdict(list)
         for finding in problems:
@@ -148,9 +160,7 @@ class FixFinder:
             yield from self._as_claimed(finding)
         elif isinstance(event, events.Observed):
             # Undoing it would only move the gap on to the next value that the log shows.
-            word = events.Set(**events.stored_form(event))
-            if retyped := request_of(word, self._history.info):
-                yield _Candidate(requests.Amend(number, retyped), {number: word})
+            yield _accepting(number, event, self._history.info)
         elif isinstance(event, events.Spend) and finding.data.get("spent"):
             update = {"dice": event.dice[: finding.data["spent"]]}
         elif isinstance(event, events.Rest | events.Downtime) and finding.code not in _NOT_WAIVED:

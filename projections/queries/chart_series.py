@@ -1,6 +1,6 @@
 """Each character's numbers over game time, thinned to what a chart can show."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -36,13 +36,6 @@ class Mark(NamedTuple):
     end: int
     entry: int
     entries: int = 1
-
-
-class Tick(NamedTuple):
-    """An entry's place on an axis that goes by entries, where a fight is as wide as it was long."""
-
-    position: Position
-    entry: int
 
 
 class Curve(Struct):
@@ -100,38 +93,6 @@ def curves(
     plotter.note_state(min(max(after[0], start), end), fold.state)
     plotter.follow(fold, history.timeline.facts(after, until))
     return plotter.curves
-
-
-def curves_by_entry(history: History, after: Position, axis: Sequence[Tick], until: Position = END) -> Curves:
-    """The curves by entry.
-
-    Its points have an index into `axis` for a minute, and the values once that entry has had its effect.
-    Index -1 is how things stood at `after`. It has no marks.
-    """
-    plotter = _Plotter(history, Curves(-1, len(axis) - 1, {}), ())
-    fold = history.fold_to(after)
-    plotter.note_state(-1, fold.state)
-    for index, tick in enumerate(axis):
-        fold.apply(history.timeline.facts(after, tick.position))
-        after = tick.position
-        # A rest gives what it gives as it ends, so time runs on to the next entry.
-        if index + 1 < len(axis):
-            minute = axis[index + 1].position[0]
-        else:
-            minute = next((fact.at for _, fact in history.timeline.facts(after)), END[0])
-        fold.advance(min(minute, until[0], history.now))
-        plotter.note_state(index, fold.state)
-    return plotter.curves
-
-
-def latest_by_entry(history: History, after: Position, until: Position, most: int) -> tuple[list[Tick], Curves]:
-    until = min(until, history.until)
-    entries = history.timeline.in_order(after, until, backwards=True)
-    standing = (item for item in entries if not item.undone and not isinstance(item.event, events.Correction))
-    axis = [Tick(item.event.position, item.number) for item in islice(standing, most + 1)][::-1]
-    if len(axis) > most:
-        after = axis.pop(0).position
-    return axis, curves_by_entry(history, after, axis, until)
 
 
 def _holds_more(history: History, after: Position, until: Position, facts: int) -> bool:

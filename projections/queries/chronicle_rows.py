@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.game_order import BEGINNING, CLOSING, OPENING, Position
+from ledger.game_order import BEGINNING, OPENING, Position
 from projections.engine.steps_and_findings import Finding, Step
 from projections.snapshots.history import History
 
@@ -124,9 +124,3 @@ def chronicle(history: History, items: Iterable[CorrectedEntry], *, complete: bo
     if cursor:
         finish_spans(cursor, 2**62)
     yield from waiting
-
-
-def neighbours(history: History, minute: int) -> tuple[int | None, int | None]:
-    earlier = next(history.timeline.in_order(until=(minute - 1, CLOSING), backwards=True), None)
-    later = next(history.timeline.in_order((minute, CLOSING)), None)
-    return earlier.event.at if earlier else None, later.event.at if later else None

@@ -23,6 +23,7 @@ from projections.queries.chart_series import Curves
 from projections.queries.chronicle_rows import Row, Vitals
 from projections.queries.corrected_rows import CorrectedRow
 from projections.queries.evidence import Evidence, Recorded
+from projections.queries.running_balances import Balance
 from projections.queries.status import CharacterStatus
 from projections.queries.step_redaction import redacted_step
 from projections.snapshots.history import History
@@ -32,7 +33,7 @@ from projections.snapshots.secret_entries import marked_secret
 T = TypeVar("T")
 
 # These hold nothing that needs a look.
-_PLAIN = frozenset({str, bytes, int, float, bool, type(None), Vitals, Curves, CampaignInfo})
+_PLAIN = frozenset({str, bytes, int, float, bool, type(None), Vitals, Balance, Curves, CampaignInfo})
 # Where a record says which entry its events are versions of.
 _ENTRY_FIELDS = ("entry", "number", "row", "finding")
 

@@ -53,7 +53,7 @@ class DraftRecorder:
         self._transaction = transaction
         self._first, self._previous_hash = transaction.last + 1, transaction.head_hash
         history = self.history()
-        self._before, self._known = state_for_display(history), _problems(history)
+        self._before, self._known = state_for_display(history), list(history.problems())
         self._requests: list[Request] = []
         self._outcomes: list[Outcome] = []
 
@@ -71,7 +71,7 @@ class DraftRecorder:
 
     def result(self) -> DraftResult:
         history = self.history()
-        before, after, found = self._before, state_for_display(history), _problems(history)
+        before, after, found = self._before, state_for_display(history), list(history.problems())
         return DraftResult(
             range(self._first, self._transaction.last + 1),
             self._previous_hash,
@@ -104,10 +104,6 @@ class DraftRecorder:
         self._requests.append(as_rolled(request, outcome.event))
         self._outcomes.append(outcome)
         return outcome
-
-
-def _problems(history: History) -> list[Finding]:
-    return [finding for finding in history.findings() if finding.problem]
 
 
 def as_rolled(request: Request, event: events.Event) -> Request:

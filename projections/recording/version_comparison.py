@@ -11,9 +11,8 @@ from ledger.game_order import Position
 from ledger.store.read_model import ReadModel
 from projections.engine.steps_and_findings import only_in
 from projections.outcome import Outcome
-from projections.queries.chart_series import Tick
 from projections.queries.correction_impact import CorrectionImpact, aftermath
-from projections.queries.versions import ComparisonWindow, Dispute, Version, frame_of, version_of
+from projections.queries.versions import ComparisonWindow, Dispute, Version, version_of
 from projections.recording.acceptance_checks import check_not_stale
 from projections.recording.drafts import as_rolled
 from projections.recording.transaction import Transaction
@@ -28,7 +27,7 @@ Rehearse = Callable[[Callable[[ReadModel], Any]], Any]
 
 class _TriedAccount(NamedTuple):
     requests: list[Request]
-    changed: list[Tick]
+    changed: list[Position]
     aftermath: CorrectionImpact
     deaths: list[str]
 
@@ -62,9 +61,8 @@ def compare_accounts(
 
     def as_recorded(model: ReadModel) -> tuple[ComparisonWindow, Version]:
         history = History(model, until)
-        frame = frame_of(
-            history, [tick for each in trials for tick in each.changed], [each.aftermath for each in trials]
-        )
+        moment = min(max(each.aftermath.moment for each in trials), history.until)
+        frame = ComparisonWindow(min(place for each in trials for place in each.changed), moment)
         return frame, version_of(history, frame)
 
     frame, record = unchanged(as_recorded)
@@ -78,18 +76,18 @@ def compare_accounts(
         )
 
     versions = [unchanged(partial(version_for, number, each)) for number, each in enumerate(trials, 1)]
-    return Dispute([record, *versions], frame.moment, frame.axis)
+    return Dispute([record, *versions], frame.moment)
 
 
 def _try_account(number: int, account: Sequence[Request], until: Position | None, model: ReadModel) -> _TriedAccount:
     outcomes = _record_account(number, account, model)
-    changed = [Tick(*pair) for outcome in outcomes for pair in outcome.places]
+    changed = [place for outcome in outcomes for place, _entry in outcome.places]
     # An amendment may retype an entry exactly as it stands.
-    changed = changed or [Tick(item.event.position, item.number) for item in outcomes[0].corrected]
+    changed = changed or [item.event.position for item in outcomes[0].corrected]
     return _TriedAccount(
         [as_rolled(request, outcome.event) for request, outcome in zip(account, outcomes, strict=True)],
         changed,
-        aftermath(History(model, until), outcomes[0].entry - 1, [tick.position for tick in changed]),
+        aftermath(History(model, until), outcomes[0].entry - 1, changed),
         list(dict.fromkeys(key for outcome in outcomes if outcome.hindsight for key in outcome.deaths)),
     )
 

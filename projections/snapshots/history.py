@@ -162,9 +162,16 @@ class History(CheckpointFolds, TimeLookup):
             wanted = (finding for finding in found if not codes or finding.code in codes)
             yield from filterfalse(self.secrets.hides_finding, wanted) if self.players else wanted
 
+    def problems(self) -> Iterator[Finding]:
+        """The findings that are problems."""
+        for after, until, fresh in self._stretches:
+            stored = (decoded(row, Finding) for row in self.checkpoints.findings(after, until, only_problems=True))
+            found = chain(stored, (finding for finding in fresh if finding.problem))
+            yield from filterfalse(self.secrets.hides_finding, found) if self.players else found
+
     def problem_count(self) -> int:
         if self.players and self.secrets.exist:
-            return len({finding.entry for finding in self.findings() if finding.problem})
+            return len({finding.entry for finding in self.problems()})
         entries: set[int] = set()
         for after, until, fresh in self._stretches:
             entries |= self.checkpoints.entries_with_problems(after, until)

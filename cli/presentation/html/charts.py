@@ -3,10 +3,8 @@
 Heights are in pixels and widths in per cent, so a chart fills any screen while its text keeps its size.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from cli.language import N_, _
 from cli.presentation.words.units import date, moment, period
@@ -14,7 +12,6 @@ from ledger.clock import DAY, HOUR, clock_text
 from projections.campaign_info import CampaignInfo
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.queries.chart_series import Curve, Curves, Mark, Point
-from projections.queries.chart_series import Tick as EntryTick
 
 MARK_NAMES = {"rest": N_("rest"), "sleep": N_("sleep"), "awake": N_("sleep gap"), "meal": N_("meal")}
 
@@ -24,11 +21,6 @@ _LANES = {"hp": (N_("HP"), 84), "hd": (N_("Hit dice"), 34), "exhaustion": (N_("E
 _LABEL_HEIGHT = 24
 _MARK_ROWS = {"rest": 13, "sleep": 13, "awake": 23, "meal": 33}
 _AXIS_HEIGHT = 56
-# A low chart has no room for labels, and its marks share one row. Its axis hangs below it.
-_LOW_LANES = {"hp": (N_("HP"), 36)}
-_RIVAL_LANES = {"hp": (N_("HP"), 110)}
-_LOW_MARGIN = 5
-_LOW_MARK_ROWS = dict.fromkeys(_MARK_ROWS, 6)
 _NARROWEST_MARK = 0.4
 _MOST_SHADED = 40
 _MOST_TICKS = 6
@@ -36,10 +28,7 @@ _TICK_MINUTES = (1, 5, 15, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY)
 
 
 class Lane(NamedTuple):
-    """One value's strip of a chart.
-
-    `ceiling` is the path of the maximum, where that can change. `rivals` are those of other accounts.
-    """
+    """One value's strip of a chart. `ceiling` is the path of the maximum, where that can change."""
 
     value: str
     label: str
@@ -49,7 +38,6 @@ class Lane(NamedTuple):
     line: str
     area: str
     ceiling: str
-    rivals: list[str]
 
 
 class DrawnMark(NamedTuple):
@@ -88,52 +76,31 @@ class Chart(NamedTuple):
     grid: int = GRID
 
 
-def chart_of(
-    curves: Curves,
-    key: str,
-    info: CampaignInfo,
-    *,
-    low: bool = False,
-    axis: Sequence[EntryTick] | None = None,
-    rivals: Sequence[Curves] = (),
-) -> Chart:
-    """Lays out one character's chart.
-
-    A `low` one shows only HP, so that a whole party fits on a screen, and so does one with `rivals`.
-    With an `axis`, the curves go by those entries, and not by time.
-    """
-    curve, others = curves.characters[key], [each.characters.get(key) for each in rivals]
-    # The last entry needs a stretch of its own to show what it did.
-    curves = replace(curves, end=max(each.end for each in (curves, *rivals)) + (axis is not None))
-    shapes = _LOW_LANES if low else _RIVAL_LANES if rivals else _LANES
-    lanes = list(_lanes(curves, curve, others, shapes, _LOW_MARGIN if low else _LABEL_HEIGHT))
+def chart_of(curves: Curves, key: str, info: CampaignInfo) -> Chart:
+    """Lays out one character's chart."""
+    curve = curves.characters[key]
+    lanes = list(_lanes(curves, curve))
     floor = lanes[-1].top + lanes[-1].height
     shaded = sum(mark.entries for mark in curve.marks if mark.kind == "rest") <= _MOST_SHADED
-    rows = _LOW_MARK_ROWS if low else _MARK_ROWS
-    marks = [_drawn(mark, curves, floor + rows[mark.kind], shaded, info) for mark in curve.marks]
-    ticks = list(_ticks(curves, info) if axis is None else _entry_ticks(curves, axis))
-    summary = _summary(curves, curve, info) if axis is None else _("HP, entry by entry.")
-    height, baseline = (floor + 11, floor + 26) if low else (floor + _AXIS_HEIGHT, floor + _AXIS_HEIGHT - 3)
-    return Chart(info.name(key), summary, lanes, marks, ticks, floor, height, baseline)
+    marks = [_drawn(mark, curves, floor + _MARK_ROWS[mark.kind], shaded, info) for mark in curve.marks]
+    ticks, height = list(_ticks(curves, info)), floor + _AXIS_HEIGHT
+    return Chart(info.name(key), _summary(curves, curve, info), lanes, marks, ticks, floor, height, height - 3)
 
 
 def _share(minute: int, curves: Curves) -> float:
     return (minute - curves.start) / max(curves.end - curves.start, 1)
 
 
-def _lanes(
-    curves: Curves, curve: Curve, rivals: list[Curve | None], shapes: Mapping[str, tuple[str, int]], margin: int
-) -> Iterator[Lane]:
+def _lanes(curves: Curves, curve: Curve) -> Iterator[Lane]:
     top = 0
-    for value, (label, height) in shapes.items():
+    for value, (label, height) in _LANES.items():
         points, maximum = curve.points[value], curve.points["max_hp"] if value == "hp" else []
         at_least = {"hd": curve.level, "exhaustion": DEADLY_EXHAUSTION}.get(value, 1)
-        others = [each.points[value] if each else [] for each in rivals]
-        highest = max([at_least, 1, *(amount for line in (points, maximum, *others) for _minute, amount in line)])
-        line, ceiling, *paths = (_path(each, curves, height, highest) for each in (points, maximum, *others))
+        highest = max([at_least, 1, *(amount for _minute, amount in (*points, *maximum))])
+        line, ceiling = (_path(each, curves, height, highest) for each in (points, maximum))
         area = line and f"{line}V{height}H{round(_share(points[0][0], curves) * GRID)}Z"
-        top += margin
-        yield Lane(value, _(label), top, height, highest, line, area, ceiling, paths)
+        top += _LABEL_HEIGHT
+        yield Lane(value, _(label), top, height, highest, line, area, ceiling)
         top += height
 
 
@@ -161,11 +128,6 @@ def _ticks(curves: Curves, info: CampaignInfo) -> Iterator[Tick]:
     for minute in range(-(-(curves.start + shift) // spacing) * spacing - shift, curves.end + 1, spacing):
         label = clock_text(minute) if minute % DAY else date(minute, info)
         yield Tick(round(_share(minute, curves) * 100, 2), label)
-
-
-def _entry_ticks(curves: Curves, axis: Sequence[EntryTick]) -> Iterator[Tick]:
-    for index in range(0, len(axis), len(axis) // (2 * _MOST_TICKS) + 1):
-        yield Tick(round(_share(index, curves) * 100, 2), f"#{axis[index].entry}")
 
 
 def _summary(curves: Curves, curve: Curve, info: CampaignInfo) -> str:

@@ -1,0 +1,1 @@
+"""The History view: the story with running balances, and the draft in which the GM mends it."""

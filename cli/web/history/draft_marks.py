@@ -1,0 +1,76 @@
+"""What a draft has done: to each row of the story, and in a line for each of its changes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Literal
+
+from cli.language import N_, _
+from cli.presentation.words.entries import entry_text
+from cli.presentation.words.units import entry_list, names
+from ledger import events
+from projections.outcome import Outcome
+from projections.recording.draft_trial import TriedDraft
+
+Mark = Literal["added", "changed", "moved", "struck", "restored"]
+
+MARK_NAMES: dict[Mark, str] = {
+    "added": N_("Added"),
+    "changed": N_("Changed"),
+    "moved": N_("Moved"),
+    "struck": N_("Struck out"),
+    "restored": N_("Restored"),
+}
+_MARK_OF_KIND: dict[str, Mark] = {"amend": "changed", "move": "moved", "undo": "struck", "redo": "restored"}
+_MOST_NAMED = 2
+
+
+def marks_of(outcomes: Sequence[Outcome]) -> dict[int, Mark]:
+    """The entries that these have touched, the latest last."""
+    marks: dict[int, Mark] = {}
+    for outcome in outcomes:
+        event = outcome.event
+        if not isinstance(event, events.Correction):
+            marks[outcome.entry] = "added"
+            continue
+        for before, after in outcome.changed:
+            earlier = marks.pop(after.number, None)
+            if before.undone != after.undone:
+                # Striking out and restoring cancel each other.
+                if earlier not in ("struck", "restored"):
+                    marks[after.number] = "struck" if after.undone else "restored"
+            elif earlier or isinstance(event, events.Move) or after.number in event.targets:
+                marks[after.number] = earlier or ("moved" if isinstance(event, events.Move) else "changed")
+    return marks
+
+
+def change_texts(tried: TriedDraft) -> list[tuple[str, int]]:
+    """Each change in words, with the entry at which to look for it."""
+    outcomes, texts = iter(tried.result.outcomes), []
+    for change in tried.draft.changes:
+        own = list(islice(outcomes, len(change)))
+        event = own[0].event
+        first = event.targets[0] if isinstance(event, events.Correction) else own[0].entry
+        texts.append((_listed(list(map(_outcome_text, own[:_MOST_NAMED])), len(own)), first))
+    return texts
+
+
+def draft_warnings(tried: TriedDraft) -> Iterator[str]:
+    """What the GM must know before recording, since players could not forget it."""
+    if revealed := [number for outcome in tried.result.outcomes for number in outcome.revealed]:
+        yield _("This would show the players what was secret: {entries}.").format(entries=entry_list(revealed))
+
+
+def _outcome_text(outcome: Outcome) -> str:
+    event, info = outcome.event, outcome.info
+    label = _(MARK_NAMES[_MARK_OF_KIND.get(event.kind, "added")])
+    if isinstance(event, events.Undo) and event.who:
+        label = _("Struck out for {names}").format(names=names(event.who, info))
+    if not isinstance(event, events.Correction):
+        return f"{label} — {entry_text(event, info)}"
+    texts = [entry_text(item.event, info) for item in outcome.corrected[:_MOST_NAMED]]
+    return f"{label} — {_listed(texts, len(event.targets))}"
+
+
+def _listed(texts: list[str], count: int) -> str:
+    text = "; ".join(texts)
+    return _("{text}; and {count} more").format(text=text, count=count - len(texts)) if count > len(texts) else text

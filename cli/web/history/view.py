@@ -1,0 +1,106 @@
+"""Gathers what History's template shows: the story, its problems, and for the GM the draft and the kept versions."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from cli.presentation.audit import AuditRow, audit_rows
+from cli.web.history.cells import Columns
+from cli.web.history.draft_marks import Mark, marks_of
+from cli.web.history.search import Found, search
+from cli.web.history.sheet_numbers import differences, stated_values
+from cli.web.history.story_lines import DraftOverlay, StoryLines
+from cli.web.history.view_state import ViewState
+from projections.queries.statement import Statement, StatementRange
+from projections.reading import Reading
+from projections.recording.draft_trial import TriedDraft
+
+# Each fix is tried before it is offered, which takes time.
+_ROWS_WITH_FIXES = 3
+
+
+class Story(NamedTuple):
+    """What is read from one version of the campaign. `state` shows the latest match, if something was searched for."""
+
+    statement: Statement
+    wanted: StatementRange
+    state: ViewState
+    found: list[Found]
+    fixes: dict[int, AuditRow]
+    marks: dict[int, Mark]
+    tried: TriedDraft | None
+
+
+def read_story(reading: Reading, state: ViewState, tried: TriedDraft | None = None) -> Story:
+    """Reads the story from the campaign, or from the campaign with the draft that was `tried`."""
+    found = search(reading, state.find) if state.find else []
+    if found and not state.show:
+        state = replace(state, show=found[0].entry)
+    marks = marks_of(tried.result.outcomes) if tried else {}
+    wanted = StatementRange(
+        opened=(*marks, *state.open, *filter(None, [state.show])),
+        listed_until=state.listed,
+        undone=state.undone,
+        struck_out=frozenset([*marks, state.show]),
+    )
+    statement = reading.statement(wanted)
+    # A fix applies to today's ledger, and a player could not use it.
+    fixes = {} if reading.players or reading.known_at else _fixes(reading, statement, state.show)
+    return Story(statement, wanted, state, found, fixes, marks, tried)
+
+
+def history_view(story: Story, recorded: Reading, own: str = "") -> dict[str, Any]:
+    """The template's values. `recorded` is the campaign without the draft, and `own` the key of a player's character."""
+    statement, state = story.statement, story.state
+    overlay = DraftOverlay()
+    if story.tried:
+        without_draft = recorded.statement(_same_range(story, story.tried.draft.base))
+        overlay = DraftOverlay(without_draft, story.marks, {each.subject for each in story.tried.result.problems})
+    columns = Columns(_column_keys(statement, state.who), state.value, statement.info, own)
+    layout = StoryLines(statement, state, columns, overlay)
+    lines = list(layout.lines())
+    stated = stated_values(state, statement.today, statement.info)
+    return {
+        "story": story,
+        "state": state,
+        "columns": columns,
+        "lines": lines,
+        "sparklines": columns.sparklines(layout.balances, layout.old_balances) if layout.balances else [],
+        "recorded_today": overlay.recorded.today if overlay.recorded else None,
+        "stated": stated,
+        "differences": differences(stated, statement.today),
+        "next_problem": _next_after(statement.problems, state.show),
+        "next_gap": _next_after(statement.gaps, state.show),
+    }
+
+
+def _fixes(reading: Reading, statement: Statement, shown: int) -> dict[int, AuditRow]:
+    problems = set(statement.problems)
+    in_sight = [row.entry for session in statement.sessions for row in session.rows if row.entry in problems]
+    entries = {*in_sight[:_ROWS_WITH_FIXES], *([shown] if shown in problems or shown in statement.gaps else [])}
+    return {row.entry: row for row in audit_rows(reading.issues(entries), statement.info)} if entries else {}
+
+
+def _same_range(story: Story, last_recorded: int) -> StatementRange:
+    """The range that gives the same rows of the record. It cannot go by entries that only the draft has."""
+    opened = []
+    for session in story.statement.sessions:
+        if rows := [row.entry for row in session.rows if row.entry <= last_recorded and row.entry not in story.marks]:
+            opened.append(rows[len(rows) // 2])
+        elif session.parts and session.first <= last_recorded:
+            opened.append(session.first)
+    return replace(story.wanted, opened=tuple(opened), opens_latest=False)
+
+
+def _column_keys(statement: Statement, who: str) -> list[str]:
+    """The one character who is asked for; or those who are present, and any others whom the rows name."""
+    if asked := [key for key in statement.today if statement.info.name(key) == who]:
+        return asked
+    named = {key for session in statement.sessions for row in session.rows for key in row.event.who}
+    return [key for key in statement.today if key in statement.present or key in named]
+
+
+def _next_after(entries: Collection[int], shown: int) -> int:
+    listed = list(entries)
+    return listed[(listed.index(shown) + 1) % len(listed)] if shown in listed else next(iter(listed), 0)

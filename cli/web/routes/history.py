@@ -1,0 +1,69 @@
+"""History as everyone reads it, and the panels that it leads to."""
+
+from typing import Any
+
+from flask import Blueprint, Response, g, request
+
+from cli.language import N_
+from cli.presentation.evidence import recorded_text
+from cli.presentation.words.entries import entry_text
+from cli.web.history.view import history_view, read_story
+from cli.web.history.view_state import view_state
+from cli.web.site_context import campaign_site
+from cli.web.view_cache import reading_in_address
+from ledger.clock import DAY
+from ledger.game_order import BEGINNING, CLOSING
+from ledger.name_matching import choose
+from projections.reading import Reading
+
+ZOOMS = {"day": N_("Day"), "week": N_("Week"), "month": N_("Month"), "all": N_("All")}
+
+_DAYS_PLOTTED = {"day": 1, "week": 7, "month": 30}
+_MOST_FACTS_PLOTTED = 1_000
+_CORRECTIONS_LISTED = 30
+
+blueprint = Blueprint("history", __name__)
+# The GM's site has a History of its own, with the draft.
+read_only_blueprint = Blueprint("read_only_history", __name__)
+
+
+@read_only_blueprint.get("/history")
+def show_read_only_history() -> Response:
+    def view(today: Reading) -> dict[str, Any]:
+        reading = reading_in_address(today)
+        own = g.link.who if g.link else ""
+        return history_view(read_story(reading, view_state(request.args)), reading, own) | {"ledger": reading}
+
+    return campaign_site().views.show("views/history.html", view)
+
+
+@blueprint.get("/panel/charts")
+def show_charts() -> Response:
+    return campaign_site().views.show("panels/charts.html", _charts)
+
+
+@blueprint.get("/panel/party")
+def show_party() -> Response:
+    return campaign_site().views.show("panels/party.html", lambda today: {"then": reading_in_address(today).status()})
+
+
+@blueprint.get("/panel/earlier")
+def show_earlier_ledgers() -> Response:
+    return campaign_site().views.show("panels/earlier_ledgers.html", _earlier_ledgers)
+
+
+def _charts(today: Reading) -> dict[str, Any]:
+    """The charts by game time, up to the point in the address."""
+    reading = reading_in_address(today)
+    zoom = choose(request.args.get("zoom", "week"), {name: name for name in ZOOMS})
+    start = reading.now() - _DAYS_PLOTTED[zoom] * DAY if zoom in _DAYS_PLOTTED else 0
+    after = (start, CLOSING) if start > reading.start() else BEGINNING
+    return {"zooms": ZOOMS, "zoom": zoom, "curves": reading.curves(after, most_facts=_MOST_FACTS_PLOTTED)}
+
+
+def _earlier_ledgers(today: Reading) -> dict[str, Any]:
+    """The latest corrections, each with the last entry before the step that it came with."""
+    info, steps = today.info(), {}
+    for each in today.latest_corrections(_CORRECTIONS_LISTED):
+        steps[(each.entry.batch or each.entry.number) - 1] = entry_text(each.event, info), recorded_text(each)
+    return {"state": view_state(request.args), "steps": {known: texts for known, texts in steps.items() if known}}

@@ -1,0 +1,186 @@
+"""The story as a statement: sessions, the scenes, fights and rests in them, and everyone's numbers on each line."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby, islice
+
+from msgspec import Struct
+
+from ledger import events
+from ledger.corrections import CorrectedEntry
+from ledger.game_order import END, Position
+from projections.campaign_info import CampaignInfo
+from projections.episodes import Episode, GameSession
+from projections.queries.running_balances import BalanceReader, BalanceRow, Balances, running_balances
+from projections.queries.split_party_state import state_for_display
+from projections.snapshots.history import History
+from projections.snapshots.outline import Outline
+from projections.snapshots.rest_episodes import scenes_and_rests
+
+SESSIONS_LISTED = 8
+# Of a longer session, only this many entries are given on each side of the one that opened it.
+ROWS_ON_EACH_SIDE = 150
+MOST_SESSIONS_OPENED = 5
+
+
+class StatementRange(Struct, frozen=True, kw_only=True):
+    """How much of the story a statement gives.
+
+    The sessions that hold the `opened` entries are given row by row. The latest are listed, and so are those up to the
+    session `listed_until`. An undone entry has a row with `undone`, or if it is among those `struck_out`.
+    """
+
+    opened: tuple[int, ...] = ()
+    opens_latest: bool = True
+    listed_until: int = 0
+    undone: bool = False
+    struck_out: frozenset[int] = frozenset()
+
+
+class Part(Struct):
+    """A scene, a fight or a rest; or with no `episode`, one entry that is in none.
+
+    `entries` are those to undo or move, if the whole of it is meant.
+    """
+
+    episode: Episode | None
+    rows: list[BalanceRow]
+    entries: list[int]
+
+
+class StatementSession(Struct):
+    """A session, with everyone's numbers at its end. Only one that is opened has `opening` numbers and `parts`.
+
+    `first` is the entry that opens it, and `next_first` that of the session after it. `unlisted` counts the sessions
+    just before it that are left out. `earlier` and `later` are the nearest of its entries that have no row.
+    """
+
+    session: GameSession
+    first: int
+    next_first: int | None
+    played_on: str
+    closing: Balances
+    problems: int
+    unlisted: int
+    opening: Balances = {}
+    parts: list[Part] = []
+    earlier: int | None = None
+    later: int | None = None
+
+    @property
+    def rows(self) -> list[BalanceRow]:
+        return [row for part in self.parts for row in part.rows]
+
+
+class Statement(Struct):
+    """The sessions in order, and the numbers `today`. `present` are the keys of those who have not left.
+
+    `problems` are the entries that have one, in game order. `gaps` are apart: the unexplained values of imported logs.
+    """
+
+    info: CampaignInfo
+    sessions: list[StatementSession]
+    today: Balances
+    present: list[str]
+    problems: list[int]
+    gaps: list[int]
+
+
+def statement(history: History, wanted: StatementRange) -> Statement:
+    outline, read = history.outline, BalanceReader(history)
+    sessions = outline.sessions()
+    ends = [session.until for session in sessions]
+
+    anchors = {len(sessions) - 1: END} if wanted.opens_latest else {}
+    for item in filter(None, map(history.timeline.corrected, wanted.opened)):
+        index = bisect_left(ends, outline.splits.filed_at(item.number, item.event))
+        anchors.pop(index, None)
+        anchors[index] = item.event.position
+    anchors = dict(list(anchors.items())[-MOST_SESSIONS_OPENED:])
+    listed = {*anchors, *_up_to(len(sessions), SESSIONS_LISTED), *_up_to(wanted.listed_until, 2 * SESSIONS_LISTED)}
+
+    problems: dict[int, Position] = {}
+    gaps: dict[int, Position] = {}
+    for finding in history.problems():
+        (gaps if finding.code == "unexplained" else problems).setdefault(finding.entry, (finding.at, finding.order))
+    places = sorted(problems.values())
+
+    today = state_for_display(history).state
+    found: list[StatementSession] = []
+    for index in sorted(listed.intersection(range(len(sessions)))):
+        session, is_latest = sessions[index], index == len(sessions) - 1
+        line = StatementSession(
+            session,
+            session.entry or 1,
+            None if is_latest else sessions[index + 1].entry,
+            outline.played_on(session),
+            read(today if is_latest else history.fold_to(session.until).state),
+            bisect_left(places, session.until) - bisect_left(places, session.after),
+            index - (found[-1].session.number if found else 0),
+        )
+        if index in anchors:
+            _open(line, history, outline, anchors[index], wanted)
+        found.append(line)
+    present = [key for key, character in history.latest.state.characters.items() if character.left_at is None]
+    return Statement(history.info, found, read(today), present, list(problems), list(gaps))
+
+
+def _up_to(session: int, count: int) -> range:
+    return range(max(session - count, 0), session)
+
+
+def _open(line: StatementSession, history: History, outline: Outline, anchor: Position, wanted: StatementRange) -> None:
+    """Fills in a session's rows, around the position `anchor`."""
+    extent = outline.extent_of(line.session)
+
+    def nearest(items: Iterable[CorrectedEntry]) -> tuple[list[CorrectedEntry], CorrectedEntry | None]:
+        rows = (
+            item
+            for item in items
+            if not isinstance(item.event, events.Correction) and extent.holds(item.number, item.event)
+            if not item.undone or wanted.undone or item.number in wanted.struck_out
+        )
+        return list(map(history.shown, islice(rows, ROWS_ON_EACH_SIDE))), next(rows, None)
+
+    anchor = min(anchor, extent.until)
+    before, earlier = nearest(history.timeline.in_order(extent.after, anchor, backwards=True))
+    after, later = nearest(history.timeline.in_order(anchor, extent.until))
+    items = list(outline.splits.in_filed_order([*reversed(before), *after], lambda item: item[:2]))
+    line.opening, rows = running_balances(history, items)
+    line.earlier, line.later = earlier and earlier.number, later and later.number
+    bounds = earlier.event.position if earlier else line.session.after, later.event.position if later else line.session.until
+    episodes = list(scenes_and_rests(outline, *bounds))
+    # A scene or a fight at a cut may go on beyond it, and could not be undone whole.
+    fights = [each for each in episodes if each.kind != "rest"]
+    cut = fights[:1] * bool(later) + fights[-1:] * bool(earlier)
+    line.parts = list(_parts(rows, [each for each in episodes if each not in cut], outline))
+
+
+def _parts(rows: Sequence[BalanceRow], episodes: Collection[Episode], outline: Outline) -> Iterator[Part]:
+    standing = [row for row in rows if not row.undone]
+    by_entry: dict[int, Episode] = {}
+    for episode in sorted(episodes, key=lambda each: each.kind != "rest"):
+        for number in _members(episode, standing, outline):
+            by_entry.setdefault(number, episode)
+
+    # An undone row lies in a part only if the rows on both sides of it do.
+    labels = [by_entry.get(row.entry) for row in rows]
+    places = [index for index, row in enumerate(rows) if not row.undone]
+    for first, last in zip(places, places[1:], strict=False):
+        if labels[first] is labels[last]:
+            labels[first:last] = [labels[first]] * (last - first)
+
+    for episode_or_none, run in groupby(zip(labels, rows, strict=True), lambda pair: pair[0]):
+        own = [row for _, row in run]
+        if episode_or_none is None:
+            yield from (Part(None, [row], [row.entry]) for row in own)
+        else:
+            yield Part(episode_or_none, own, episode_or_none.entries or [row.entry for row in own if not row.undone])
+
+
+def _members(episode: Episode, rows: Iterable[BalanceRow], outline: Outline) -> Iterator[int]:
+    if episode.kind == "rest":
+        own = episode.entries
+        return (r.entry for r in rows if (r.event.rest if isinstance(r.event, events.Spend) else r.entry) in own)
+    extent = outline.extent_of(episode)
+    return (row.entry for row in rows if extent.holds(row.entry, row.event))
