@@ -18,11 +18,17 @@ from tests.processes import own_folders
 # A test run that was started in the background would pass on its deafness to Ctrl+C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-pytest_plugins = ["tests.browser", "tests.postgres"]
+pytest_plugins = ["tests.browser", "tests.postgres", "tests.proxies"]
 
 
 # `site` starts a server. A test that asks for a fixture only as it runs must carry the mark itself.
-_MARKS_OF_FIXTURES = {"browser": "browser", "open_tab": "browser", "postgres": "postgres", "site": "slow"}
+_MARKS_OF_FIXTURES = {
+    "browser": "browser",
+    "open_tab": "browser",
+    "postgres": "postgres",
+    "site": "slow",
+    "new_proxy": "slow",
+}
 
 
 @pytest.hookimpl(tryfirst=True)

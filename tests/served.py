@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 from html import unescape
-from http.client import HTTPConnection, HTTPMessage
+from http.client import HTTPConnection, HTTPMessage, HTTPSConnection
 from io import BytesIO
 from typing import NamedTuple
 from urllib.parse import urlencode, urljoin, urlsplit
@@ -33,13 +33,24 @@ class Answer(NamedTuple):
 
 
 class Visitor(NamedTuple):
+    """With a `public_port`, it plays the proxy too: it goes straight to that port, and never to the link's host."""
+
     link: str
+    public_port: int | None = None
+    address: str = "127.0.0.1"
 
     def send(self, method, path="", body=None, headers=None):
         """A path that starts with a slash leaves out the key."""
-        link = urlsplit(self.link)
-        with closing(HTTPConnection(link.hostname, link.port, timeout=120)) as connection:
-            connection.request(method, path if path.startswith("/") else link.path + path, body, headers or {})
+        link, headers = urlsplit(self.link), headers or {}
+        if self.public_port:
+            connection = HTTPConnection("127.0.0.1", self.public_port, timeout=120)
+            headers = {"Host": link.netloc, "X-Forwarded-For": self.address} | headers
+        elif link.scheme == "https":
+            connection = HTTPSConnection(link.hostname, link.port, timeout=120, source_address=(self.address, 0))
+        else:
+            connection = HTTPConnection(link.hostname, link.port, timeout=120)
+        with closing(connection):
+            connection.request(method, path if path.startswith("/") else link.path + path, body, headers)
             response = connection.getresponse()
             return Answer(response.status, response.headers, response.read())
 
@@ -62,7 +73,11 @@ class Visitor(NamedTuple):
     def led_by(self, redirection):
         """The link that a redirection leads into."""
         assert redirection.status == 303, redirection.text
-        return Visitor(urljoin(self.link, f"/{redirection.headers['Location'].split('/')[1]}/"))
+        start = re.match(r".*?/[0-9a-f]{32}/", redirection.headers["Location"])[0]
+        return self._replace(link=urljoin(self.link, start))
+
+    def with_key(self, key):
+        return self._replace(link=self.link.replace(self.key, key))
 
     def links(self):
         """For the GM: each of the players' links, by its character."""
@@ -77,7 +92,7 @@ class Visitor(NamedTuple):
 
     @property
     def key(self):
-        return urlsplit(self.link).path.strip("/")
+        return urlsplit(self.link).path.split("/")[-2]
 
 
 class Served(NamedTuple):
@@ -89,15 +104,20 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def served(campaign=None, port=0, **settings):
+def served(campaign=None, port=0, options=(), **settings):
     named = ["-c", str(campaign)] if campaign else []
-    command = [sys.executable, "-m", "cli", *named, "serve", "--port", str(port), "--no-browser"]
+    command = [sys.executable, "-m", "cli", *named, "serve", "--port", str(port), "--no-browser", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **settings) as process:
         try:
-            gm, players = (re.search(r"http://\S+", process.stdout.readline()) for _ in range(2))
+            gm, players = (re.search(r"https?://\S+", process.stdout.readline()) for _ in range(2))
             yield Served(Visitor(gm[0]), players and Visitor(players[0]), process)
         finally:
             process.terminate()
+
+
+def public_port_of(site):
+    """Reads on in what `serve` prints, up to the port that the proxy is to be pointed at."""
+    return next(int(found[1]) for line in site.process.stdout if (found := re.search(r"tunnel at \S+:(\d+)", line)))
 
 
 def client_of(campaign, *, players=False):

@@ -58,6 +58,23 @@ class Serve(TerminalCommand):
         ),
     ] = None
     no_browser: Annotated[bool, Field("flag", "No browser", "Only print the addresses.", "без-браузера")] = False
+    public_url: Annotated[
+        str | None,
+        Field(
+            "name",
+            "Public address",
+            "For players elsewhere: the https address of your proxy or tunnel.",
+            "внешний-адрес",
+            shape="URL",
+        ),
+    ] = None
+    public_port: Annotated[
+        str | int | None,
+        Field("number", "Public port", "The port to point the proxy or tunnel at. Default: 7421.", "внешний-порт"),
+    ] = None
+    public_gm: Annotated[
+        bool, Field("flag", "Public GM", "Let the GM's link work at the public address too.", "мастер-извне")
+    ] = False
 
 
 class BulkCommand(TerminalCommand, kw_only=True):

@@ -25,6 +25,7 @@ from cli.web.routes import (
     exports,
     first_run,
     gm,
+    home_screen,
     imports,
     player,
     player_links,
@@ -100,9 +101,12 @@ def _application(role: Role, site: CampaignSite | StartSite, blueprints: list[Bl
     def end_visit(response: Response) -> Response:
         for name, choices in (("lang", LANGUAGES), ("theme", THEMES)):
             if (choice := request.args.get(name, "")) in choices:
-                response.set_cookie(f"restledger_{name}", choice, _YEAR_SECONDS, httponly=True, samesite="Lax")
-        if not request.path.startswith("/static/"):
-            response.headers["Cache-Control"] = "no-store"
+                # The cookie serves every link under the same sub-path.
+                path, secure = request.script_root.rpartition("/")[0] or "/", request.is_secure
+                cookie = f"restledger_{name}", choice, _YEAR_SECONDS
+                response.set_cookie(*cookie, path=path, secure=secure, httponly=True, samesite="Lax")
+        # Even a script's address holds the key, so no cache on the way may keep it.
+        response.headers["Cache-Control"] = "private, no-cache" if request.path.startswith("/static/") else "no-store"
         return response
 
     @app.errorhandler(LedgerError)
@@ -123,4 +127,6 @@ def _application(role: Role, site: CampaignSite | StartSite, blueprints: list[Bl
 
     for blueprint in (_shared_style, *blueprints):
         app.register_blueprint(blueprint)
+    if isinstance(site, CampaignSite):
+        app.register_blueprint(home_screen.blueprint)
     return app

@@ -67,6 +67,11 @@ def address(path: str = "", query: Mapping[str, object] | None = None, /, **more
     return f"{request.script_root}/{path}{_query(tuple(pairs))}"
 
 
+def address_of_link(key: str) -> str:
+    """Another link's address, under the same sub-path as the current one."""
+    return f"{request.script_root.rpartition('/')[0]}/{key}/"
+
+
 @lru_cache(maxsize=1024)
 def _query(pairs: tuple[tuple[str, str], ...]) -> str:
     return f"?{urlencode(pairs)}" if pairs else ""

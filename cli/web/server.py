@@ -1,19 +1,23 @@
 """Starting the page, and telling the GM where it is."""
 
 import gc
-import logging
+import signal
 import sqlite3
 import sys
+import time
 import webbrowser
 from collections.abc import Iterator
+from contextlib import suppress
 from threading import Thread
 
 import segno
 
 from cli.language import _
 from cli.output import Line, Styled, say
+from cli.web.access.internet_sharing import PublicSettings
+from cli.web.access.listener import Listener
 from cli.web.access.network_sharing import NetworkSharing
-from cli.web.access.sockets import UPLOAD_BYTES, endpoint_of, listen, server_of
+from cli.web.access.sockets import LOOPBACK, UPLOAD_BYTES, endpoint_of, listen
 from cli.web.database import PageDatabase, database_file
 from cli.web.forms.button_commands import sign_with
 from cli.web.home.backups import backing_up
@@ -22,7 +26,7 @@ from cli.web.home.relocation import finish_moves
 from cli.web.rendering import compile_templates
 from cli.web.replies.errors import reasons
 from cli.web.site_registry import SiteRegistry
-from ledger.errors import LedgerError
+from ledger.errors import BadInput, LedgerError
 from projections.campaign import Campaign
 
 # A thread gives way at each query. At Python's 5 ms, a hit would wait that long each time for a view being made.
@@ -30,9 +34,15 @@ _SWITCH_SECONDS = 0.0005
 
 
 def serve(
-    folders: CampaignFolders, campaign: Campaign | None, host: str | None, port: int | None, *, browse: bool
+    folders: CampaignFolders,
+    campaign: Campaign | None,
+    host: str | None,
+    port: int | None,
+    public: PublicSettings | None,
+    *,
+    browse: bool,
 ) -> None:
-    """Serves the page. Without a campaign, it begins at the start page. Returns when the GM presses Ctrl+C."""
+    """Serves the page. Without a campaign, it begins at the start page. Returns on Ctrl+C or SIGTERM."""
     if folders.is_current_folder and not folders.named and any(map(folders.is_in_documents, folders.campaigns())):
         # The one in this folder is then not the GM's only campaign.
         campaign = None
@@ -46,36 +56,48 @@ def serve(
         remarks += [_("A campaign's move out of your documents is not finished."), *reasons(error)]
     sign_with(database.signing_key())
     last_port = int(database.setting(folders.place, "port") or 0)
-    with listen(host, port, last_port) as listener:
-        endpoint = endpoint_of(listener, host)
+    with listen(host, port, last_port) as listening:
+        endpoint = endpoint_of(listening, host)
+        registry = SiteRegistry(folders, database, endpoint)
+        opened = registry.open(campaign) if campaign else None
+        remarks += _open_to_others(registry.network, host, public)
         if port or last_port in (0, endpoint.port):
             database.save_setting(folders.place, "port", str(endpoint.port))
         else:
             text = _("Port {port} is in use, perhaps by another window of this program. Earlier links lead there.")
             remarks.append(text.format(port=last_port))
-        registry = SiteRegistry(folders, database, endpoint)
-        opened = registry.open(campaign) if campaign else None
-        server = server_of(registry.gate, [listener], UPLOAD_BYTES, {})
-        # Waitress warns whenever a request has to wait for a thread, which is nothing to tell a GM.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         compile_templates()
         gc.freeze()
         sys.setswitchinterval(_SWITCH_SECONDS)
-        if not host:
-            registry.network.reopen()
-        gm_link = f"{endpoint.own}/{(opened.link('gm') if opened else database.link(folders.place, 'start')).key}/"
-        say([[_("For the GM only:"), " ", Styled(gm_link, "bold cyan")]])
-        if opened:
-            _announce(opened.link("shared").key, registry.network)
         if opened and folders.is_in_documents(opened.campaign):
             remarks.append(_("Syncing your documents can damage this campaign. To move it, press Campaigns."))
-        say([*remarks, _("Press Ctrl+C to stop.")])
-        sys.stdout.flush()
-        if browse:
-            # Opening some browsers returns only when they close.
-            Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
+        gm_key = (opened.link("gm") if opened else database.link(folders.place, "start")).key
         with backing_up(folders, lambda: [each.campaign for each in registry.open_campaigns]):
-            server.run()
+            listener = Listener(registry.gate, [listening], UPLOAD_BYTES)
+            with suppress(KeyboardInterrupt):
+                signal.signal(signal.SIGTERM, signal.default_int_handler)
+                _announce(gm_key, opened.link("shared").key if opened else None, registry.network, remarks)
+                if browse:
+                    # Opening some browsers returns only when they close.
+                    Thread(target=webbrowser.open, args=[f"{endpoint.own}/{gm_key}/"], daemon=True).start()
+                while listener.is_running:
+                    time.sleep(1)
+            listener.stop()
+            registry.stop()
+
+
+def _open_to_others(network: NetworkSharing, host: str | None, public: PublicSettings | None) -> list[str]:
+    """Opens the players' listeners as the command says, or else as the GM left them. Returns what went wrong."""
+    if public:
+        network.internet.open_for_this_run(public)
+    if not host:
+        network.reopen()
+    if not public:
+        try:
+            network.internet.reopen()
+        except BadInput as error:
+            return reasons(error)
+    return []
 
 
 def _open_database() -> tuple[PageDatabase, list[str]]:
@@ -86,9 +108,23 @@ def _open_database() -> tuple[PageDatabase, list[str]]:
         return PageDatabase(), [text.format(path=database_file(), reason=getattr(error, "strerror", error))]
 
 
-def _announce(key: str, network: NetworkSharing) -> None:
-    links = network.addresses_of(key)
+def _announce(gm_key: str, shared_key: str | None, network: NetworkSharing, remarks: list[str]) -> None:
+    """Prints the GM's address first, and the players' second."""
+    say([[_("For the GM only:"), " ", Styled(f"{network.started.own}/{gm_key}/", "bold cyan")]])
+    if shared_key:
+        _announce_to_players(network.addresses_of(shared_key), network)
+    if public := network.internet.settings:
+        say([_("Point the proxy or tunnel at {target}.").format(target=f"{LOOPBACK}:{public.port}")])
+        if public.lets_gm_in:
+            say([[_("For the GM only, from anywhere:"), " ", Styled(f"{public.address.url}/{gm_key}/", "bold cyan")]])
+    say([*remarks, _("Press Ctrl+C to stop.")])
+    sys.stdout.flush()
+
+
+def _announce_to_players(links: list[str], network: NetworkSharing) -> None:
     say(_address_lines(links))
+    if network.internet.settings:
+        return
     if network.origins:
         segno.make_qr(links[0]).terminal(compact=True, border=2)
         say([_("The players can scan this code. The link is not encrypted, so use a network that you trust.")])

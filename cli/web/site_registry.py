@@ -23,7 +23,7 @@ class SiteRegistry:
     def __init__(self, folders: CampaignFolders, database: PageDatabase, endpoint: Endpoint) -> None:
         self.database, self._folders = database, folders
         self.gate = KeyGate(endpoint, self.site_for)
-        self.network = NetworkSharing(endpoint, database, folders.place, self.players_gate)
+        self.network = NetworkSharing(endpoint, database, folders.place, self.site_for)
         self._open: dict[str, OpenCampaign] = {}
         start = start_app(StartSite(folders, self.open, self.move))
         self._sites: dict[tuple[str, str], WSGIApplication] = {(folders.place, "start"): start}
@@ -33,9 +33,12 @@ class SiteRegistry:
     def open_campaigns(self) -> list[OpenCampaign]:
         return list(self._open.values())
 
-    def players_gate(self, endpoint: Endpoint) -> KeyGate:
-        """The application for a further listener, which opens only the players' links."""
-        return KeyGate(endpoint, self.site_for, players_only=True)
+    def stop(self) -> None:
+        """Closes the players' listeners and stops following folders. All of those settings last."""
+        self.network.internet.stop()
+        self.network.stop()
+        for opened in self.open_campaigns:
+            opened.folder_watcher.stop()
 
     def move(self, campaign: Campaign) -> None:
         """Moves a campaign out of the documents.

@@ -1,34 +1,29 @@
 """Who else can reach the page. The GM can open it to the network while it runs, and close it again."""
 
 import socket
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from threading import Event, Lock, Thread
-from typing import Any
+from threading import Lock
 from urllib.parse import urlsplit
-from wsgiref.types import WSGIApplication
 
-from waitress import wasyncore
-
+from cli.web.access.internet_sharing import InternetSharing
+from cli.web.access.key_gate import KeyGate, SiteOf
+from cli.web.access.listener import Listener
 from cli.web.access.local_addresses import adapter_names, network_addresses
-from cli.web.access.sockets import FORM_BYTES, Endpoint, endpoint_at, server_of
+from cli.web.access.sockets import FORM_BYTES, Endpoint, endpoint_at, reason_of
 from cli.web.database import PageDatabase
 from ledger.errors import BadInput, Refused
-
-_CLOSES_WITHIN_SECONDS = 0.2
 
 
 class NetworkSharing:
     """Opens and closes a second listener, for the players' devices on the local network.
 
-    `started` is how the page was told to listen. `gate_for` makes what answers the network once it is opened.
+    `started` is how the page was told to listen, and `internet` is the listener for players who are elsewhere.
     """
 
-    def __init__(
-        self, started: Endpoint, database: PageDatabase, home: str, gate_for: Callable[[Endpoint], WSGIApplication]
-    ) -> None:
-        self.started, self._database, self._home, self._gate_for = started, database, home, gate_for
-        self._opened: tuple[Endpoint, Event, Thread] | None = None
+    def __init__(self, started: Endpoint, database: PageDatabase, home: str, site_of: SiteOf) -> None:
+        self.started, self._database, self._home, self._site_of = started, database, home, site_of
+        self.internet = InternetSharing(database, home, site_of)
+        self._opened: tuple[Endpoint, Listener] | None = None
         self._lock = Lock()
         # The addresses that could not be opened, each with the system's reason.
         self.skipped: dict[str, str] = {}
@@ -46,9 +41,15 @@ class NetworkSharing:
         names = {str(address): name for version in (4, 6) for address, name in adapter_names(version).items()}
         return {host: names.get(host, "") for origin in self.origins if (host := urlsplit(origin).hostname)}
 
+    @property
+    def shared_addresses(self) -> list[str]:
+        """What the links for other devices begin with. The public address comes first, since it works everywhere."""
+        public = self.internet.settings
+        return [public.address.url, *self.origins] if public else self.origins
+
     def addresses_of(self, key: str) -> list[str]:
         """The addresses of the link with this key: for other devices, or else for this computer."""
-        return [f"{origin}/{key}/" for origin in self.origins or [self.started.own]]
+        return [f"{start}/{key}/" for start in self.shared_addresses or [self.started.own]]
 
     def choose(self, address: str) -> None:
         """Chooses the address to put in links and QR codes, now and whenever this computer has it."""
@@ -77,13 +78,11 @@ class NetworkSharing:
     def close(self) -> None:
         with self._lock:
             self._database.save_setting(self._home, "network", "")
-            self._stop()
+            self.stop()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         if self._opened:
-            _endpoint, closing, thread = self._opened
-            closing.set()
-            thread.join()
+            self._opened[1].stop()
             self._opened = None
         self.skipped = {}
 
@@ -93,13 +92,13 @@ class NetworkSharing:
         if not addresses:
             raise Refused("no_network", "This computer is on no network. Join the players' Wi-Fi, and try again.")
         with self._lock, ExitStack() as on_failure:
-            self._stop()
+            self.stop()
             listeners, skipped = [], {}
             for each in addresses:
                 try:
                     listeners.append(on_failure.enter_context(socket.create_server((each, self.started.port))))
                 except OSError as error:
-                    skipped[each] = str(error.strerror).partition(" (while")[0]
+                    skipped[each] = reason_of(error)
             if not listeners:
                 raise Refused(
                     "network_taken",
@@ -107,16 +106,8 @@ class NetworkSharing:
                     reason=skipped[addresses[0]],
                 )
             self.skipped, bound = skipped, [each for each in addresses if each not in skipped]
-            endpoint, closing, channels = endpoint_at(bound, self.started.port), Event(), dict[int, Any]()
-            server = server_of(self._gate_for(endpoint), listeners, FORM_BYTES, channels)
-
-            def run() -> None:
-                while not closing.is_set():
-                    wasyncore.loop(_CLOSES_WITHIN_SECONDS, map=channels, count=1)
-                server.task_dispatcher.shutdown()
-                wasyncore.close_all(channels)
-
-            self._opened = endpoint, closing, Thread(target=run, daemon=True)
-            self._opened[2].start()
+            endpoint = endpoint_at(bound, self.started.port)
+            gate = KeyGate(endpoint, self._site_of, players_only=True)
+            self._opened = endpoint, Listener(gate, listeners, FORM_BYTES)
             on_failure.pop_all()
             self._database.save_setting(self._home, "network", " ".join(addresses))

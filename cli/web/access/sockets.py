@@ -3,10 +3,7 @@
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from typing import Any, NamedTuple
-from wsgiref.types import WSGIApplication
-
-from waitress.server import create_server
+from typing import NamedTuple
 
 from cli.parsing.terminal_commands import Serve
 from cli.web.access.local_addresses import network_addresses
@@ -16,11 +13,9 @@ from ledger.name_matching import shortened
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 7420
-HEADER_BYTES = 32_000
+HIGHEST_PORT = 65_535
 FORM_BYTES = 500_000
 UPLOAD_BYTES = (LOG_MEGABYTES + 1) * 2**20
-CONNECTIONS = 200
-THREADS = 8
 
 
 class Endpoint(NamedTuple):
@@ -63,7 +58,7 @@ def listen(host: str | None, port: int | None, last_port: int | None = None) -> 
             "The page cannot listen on {host}: {reason}. Choose another --port, or a --host of this computer.",
             remedies=[Serve(port=0)],
             host=shortened(host if port is None else f"{host}:{port}"),
-            reason=str(getattr(error, "strerror", error)).partition(" (while")[0],
+            reason=reason_of(error),
         ) from error
 
 
@@ -84,17 +79,9 @@ def endpoint_at(addresses: list[str], port: int) -> Endpoint:
     return Endpoint(origins[0], origins, frozenset(addresses) | _computer_names(), False, port)
 
 
-def server_of(gate: WSGIApplication, listeners: list[socket.socket], most_bytes: int, channels: dict[int, Any]) -> Any:
-    return create_server(
-        gate,
-        map=channels,
-        sockets=listeners,
-        threads=THREADS,
-        connection_limit=CONNECTIONS,
-        max_request_header_size=HEADER_BYTES,
-        max_request_body_size=most_bytes,
-        ident="restledger",
-    )
+def reason_of(error: Exception) -> str:
+    """The system's reason for not opening a socket, without the address that Python adds."""
+    return str(getattr(error, "strerror", error)).partition(" (while")[0]
 
 
 def _computer_names() -> set[str]:

@@ -49,7 +49,7 @@ def backing_up(folders: CampaignFolders, open_campaigns: Callable[[], Iterable[C
     def look() -> None:
         for campaign in open_campaigns():
             folder = folders.backups_of(campaign)
-            if not folder or stamps.get(folder) == (stamp := campaign.stamp()):
+            if stamps.get(folder) == (stamp := _stamp_of(campaign)):
                 continue
             if stopped.is_set() or time.monotonic() >= due.get(folder, 0):
                 stamps[folder] = stamp
@@ -69,6 +69,14 @@ def backing_up(folders: CampaignFolders, open_campaigns: Callable[[], Iterable[C
         stopped.set()
         thread.join()
         look()
+
+
+def _stamp_of(campaign: Campaign) -> object:
+    """The campaign's stamp, or None while its file or server is out of reach."""
+    try:
+        return campaign.stamp()
+    except (LedgerError, OSError):
+        return None
 
 
 def _back_up_or_warn(campaign: Campaign, folder: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
@@ -46,12 +47,14 @@ class CampaignFolders:
     def is_in_documents(self, campaign: Campaign) -> bool:
         return _lies_in(campaign, self.documents) and not campaign.path.is_symlink()
 
-    def backups_of(self, campaign: Campaign) -> Path | None:
-        """The folder of a campaign's backups. None for one that the GM keeps elsewhere, which is theirs to back up."""
+    def backups_of(self, campaign: Campaign) -> Path:
+        """The folder of a campaign's backups. One that is kept elsewhere has a mark of its place after its name."""
         if _lies_in(campaign, self.documents):
             has_namesake = (self.folder / campaign.path.name).exists()
             return self.backups / (campaign.name + " (documents)" * has_namesake)
-        return self.backups / campaign.name if _lies_in(campaign, self.folder) else None
+        if _lies_in(campaign, self.folder):
+            return self.backups / campaign.name
+        return self.backups / f"{safe_name(campaign.name)} ({sha256(place_of(campaign.path).encode()).hexdigest()[:6]})"
 
     def in_folder(self, name: str) -> Campaign:
         try:

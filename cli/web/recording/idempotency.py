@@ -84,7 +84,7 @@ def at_most_once(campaign: IdempotentCampaign, recorded: LruStore[Reply], act: C
         if entries := campaign.recorded_for(request_id):
             return Reply("recorded", [], entries=entries)
         acted = True
-        with leaving_receipt(request_id, request.script_root.lstrip("/")):
+        with leaving_receipt(request_id, _link_key()):
             return act()
 
     reply = recorded.get_or_make(request_id, first_try, keep=lambda reply: reply.kind == "recorded")
@@ -103,4 +103,9 @@ def current_request_id() -> str:
             raise not_from_the_page()
         files = [file.filename for _name, file in request.files.items(multi=True)]
         named = [request.path, *request.form.items(multi=True), *files]
-    return sha256(ascii([request.script_root, named]).encode()).hexdigest()
+    return sha256(ascii([f"/{_link_key()}", named]).encode()).hexdigest()
+
+
+def _link_key() -> str:
+    """The key of the request's link, which is the same under any sub-path."""
+    return request.script_root.rpartition("/")[2]

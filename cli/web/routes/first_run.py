@@ -7,6 +7,7 @@ from werkzeug.wrappers import Response
 
 from cli.web.forms.uploads import PENDING_UPLOADS
 from cli.web.lru_store import LruStore
+from cli.web.rendering import address_of_link
 from cli.web.replies.reply import Reply
 from cli.web.site_context import gm_site
 from projections.reading import Reading
@@ -27,7 +28,7 @@ def find_import_report() -> None:
 def go_to_start_page() -> Response:
     site = gm_site()
     link = site.opened.database.link(site.folders.place, "start")
-    return redirect(f"/{link.key}/", 303)
+    return redirect(address_of_link(link.key), 303)
 
 
 @blueprint.get("/first-run")

@@ -1,7 +1,6 @@
 """Importing on the page: uploads, another copy of the campaign, and the folder of a game that is being played."""
 
 from collections.abc import Callable, Sequence
-from ipaddress import ip_address
 from pathlib import Path
 
 from flask import Blueprint, Response, request
@@ -14,7 +13,7 @@ from cli.lines import Suggested
 from cli.output import Line
 from cli.parsing import terminal_commands
 from cli.presentation.words.units import names
-from cli.web.access.local_addresses import network_addresses
+from cli.web.access.visitors import is_this_computer
 from cli.web.folder_watcher import usual_folders
 from cli.web.forms.uploads import uploads
 from cli.web.recording.submissions import Submissions, death_warning, shown_again
@@ -43,10 +42,10 @@ class MergePreview(Reply, kw_only=True):
 @blueprint.get("/panel/import")
 def show_panel() -> Response:
     site = gm_site()
-    folders = {
-        "last": site.opened.database.setting(site.opened.place, "folder"),
-        "usual": list(map(str, usual_folders())),
-    }
+    folders: dict[str, object] = {}
+    if is_this_computer(request.environ):
+        last = site.opened.database.setting(site.opened.place, "folder")
+        folders = {"last": last, "usual": list(map(str, usual_folders()))}
     return site.views.show_afresh("panels/import.html", lambda _today: folders, 200)
 
 
@@ -111,8 +110,7 @@ class _UploadImport:
 
 def _follow(submissions: Submissions, party: list[str]) -> Reply:
     opened = gm_site().opened
-    visitor = ip_address(request.remote_addr or "0.0.0.0")
-    if not visitor.is_loopback and visitor not in network_addresses(visitor.version):
+    if not is_this_computer(request.environ):
         raise BadInput("follow_here", "A folder can be followed only from the computer that runs the page.")
     # Windows puts quotes round a path that is copied.
     if not (typed := request.form["folder"].strip().strip('"')) or "\0" in typed:

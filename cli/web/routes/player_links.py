@@ -1,4 +1,4 @@
-"""The GM's page of links: handing them out, revoking them, and opening the page to the network."""
+"""The GM's page of links: handing them out, revoking them, and opening the page to the network or the internet."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,9 +8,13 @@ import segno
 from flask import Blueprint, abort, g, redirect, request
 from werkzeug.wrappers import Response
 
+from cli.web.access.internet_sharing import USUAL_PUBLIC_PORT, public_settings
+from cli.web.access.network_sharing import NetworkSharing
+from cli.web.access.setup_check import setup_problems
+from cli.web.access.visitors import is_through_proxy
 from cli.web.database import Link
 from cli.web.player.approval_queue import MOST_A_MINUTE
-from cli.web.rendering import address, rendered, response_of
+from cli.web.rendering import address, address_of_link, rendered, response_of
 from cli.web.replies.errors import http_status, reasons
 from cli.web.site_context import gm_site
 from ledger.errors import BadInput, Refused
@@ -72,7 +76,7 @@ def revoke_link() -> None:
 def renew_gm_link() -> str:
     opened = gm_site().opened
     opened.database.revoke(g.link)
-    return f"/{opened.link('gm').key}/players"
+    return address_of_link(opened.link("gm").key) + "players"
 
 
 @blueprint.post("/approval")
@@ -84,19 +88,47 @@ def set_approval() -> None:
 @blueprint.post("/open")
 @_changes_links
 def open_to_network() -> None:
-    gm_site().network.open()
+    _network_to_change().open()
 
 
 @blueprint.post("/close")
 @_changes_links
 def close_to_network() -> None:
-    gm_site().network.close()
+    _network_to_change().close()
 
 
 @blueprint.post("/address")
 @_changes_links
 def choose_address() -> None:
-    gm_site().network.choose(request.form.get("address", ""))
+    _network_to_change().choose(request.form.get("address", ""))
+
+
+@blueprint.post("/public")
+@_changes_links
+def open_to_internet() -> str:
+    form = request.form
+    settings = public_settings(form.get("url", ""), form.get("port", "").strip(), lets_gm_in="gm" in form)
+    _network_to_change().internet.open(settings)
+    return address("players") + "#internet"
+
+
+@blueprint.post("/private")
+@_changes_links
+def close_to_internet() -> None:
+    _network_to_change().internet.close()
+
+
+@blueprint.post("/check")
+def check_setup() -> Response:
+    if (public := gm_site().network.internet.settings) is None:
+        return redirect(address("players"), 303)
+    return _links_page([], problems=setup_problems(public.address, public.port))
+
+
+def _network_to_change() -> NetworkSharing:
+    if is_through_proxy(request.environ):
+        raise BadInput("change_here", "Who can reach the page cannot be changed from the internet.")
+    return gm_site().network
 
 
 def _addresses(link: Link) -> list[str]:
@@ -110,7 +142,8 @@ def _players_link(key: str) -> Link | None:
     return shared if key == shared.key else opened.approvals.links().get(key)
 
 
-def _links_page(errors: list[str], status: int = 200) -> Response:
+def _links_page(errors: list[str], status: int = 200, problems: list[str] | None = None) -> Response:
+    """The page, with the `problems` that a check of the proxy's set-up found, if one was made."""
     site = gm_site()
     today, approvals = site.opened.campaign.status(), site.opened.approvals
     own = {link.who: link for link in approvals.links().values()}
@@ -126,6 +159,9 @@ def _links_page(errors: list[str], status: int = 200) -> Response:
         shared=site.opened.link("shared"),
         addresses=_addresses,
         network=site.network,
+        is_remote=is_through_proxy(request.environ),
+        usual_port=USUAL_PUBLIC_PORT,
+        problems=problems,
         approves_first=approvals.approves_first,
         most=MOST_A_MINUTE,
     )

@@ -15,7 +15,7 @@ from cli.web.forms.uploads import PENDING_UPLOADS, uploads
 from cli.web.home import new_campaign
 from cli.web.home.backups import DAYS_KEPT
 from cli.web.recording.idempotency import current_request_id
-from cli.web.rendering import address, rendered, response_of
+from cli.web.rendering import address, address_of_link, rendered, response_of
 from cli.web.replies.errors import http_status, reasons
 from cli.web.replies.reply import Reply
 from cli.web.routes.first_run import IMPORT_REPORTS
@@ -104,7 +104,7 @@ def _rules_page(errors: list[str], status: int = 200) -> Response:
 
 
 def _gm_address(campaign: Campaign) -> str:
-    return f"/{start_site().open_campaign(campaign).link('gm').key}/"
+    return address_of_link(start_site().open_campaign(campaign).link("gm").key)
 
 
 def _chosen_campaign() -> Campaign:

@@ -5,7 +5,7 @@
 import { base } from "./network.js";
 
 // Enough of the link's key to tell it from others, and too little to open anything.
-const PREFIX = `outbox ${base.slice(1, 9)} `;
+const PREFIX = `outbox ${base.split("/").pop().slice(0, 8)} `;
 
 // What this tab has last read or written under each item's key.
 let known = new Map();

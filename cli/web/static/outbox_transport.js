@@ -12,12 +12,20 @@ export async function send(item) {
   if (!answer) return {};
   const reply = answer.content.querySelector(".reply");
   if (reply) return { reply };
-  const said = (answer.content.querySelector(".problem") ?? answer.content).textContent;
-  if (answer.ok || answer.status >= 500) return { reason: answer.status === 503 ? said : "" };
-  return { turnedAway: said };
+  const problem = answer.content.querySelector(".problem");
+  const said = (problem ?? answer.content).textContent;
+  if (!answer.ok && !isPassing(answer.status, problem)) return { turnedAway: said };
+  // A proxy's own error page says nothing that a player can use.
+  const isExplained = [429, 503].includes(answer.status) && (problem || !answer.isHtml);
+  return { reason: isExplained ? said : "" };
 }
 
 export async function isServerBack() {
   const answer = await ask(`${base}/version`);
-  return Boolean(answer) && answer.status < 500;
+  return Boolean(answer) && !isPassing(answer.status);
+}
+
+// A tunnel that is down may answer 404. The page's own 404 names a `problem`, which waiting does not mend.
+function isPassing(status, problem) {
+  return status >= 500 || status === 408 || status === 429 || (status === 404 && !problem);
 }

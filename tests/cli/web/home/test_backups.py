@@ -12,6 +12,10 @@ def started(title):
     return campaign
 
 
+def backed_up():
+    return {Campaign(backup).head_hash() for backup in CampaignFolders().documents.glob("Backups/*/*")}
+
+
 def test_the_last_ten_days_of_play_are_kept_as_they_ended(gm):
     campaign = started("T")
     folder = CampaignFolders().backups_of(campaign)
@@ -24,11 +28,18 @@ def test_the_last_ten_days_of_play_are_kept_as_they_ended(gm):
     assert kept == {f"2026-03-{day:02}.campaign": day + 2 for day in range(7, 26, 2)}
 
 
-def test_stopping_the_page_backs_up_only_its_own_campaigns_into_the_documents(gm, tmp_path):
-    ours, theirs = started("T"), Campaign.create("U.campaign", "e5e")
-    with backing_up(CampaignFolders(), lambda: [ours, theirs]):
+def test_stopping_the_page_backs_up_whatever_it_serves_into_the_documents(gm, tmp_path):
+    ours, namesake = started("T"), Campaign.create("T.campaign", "zhmykh")
+    with backing_up(CampaignFolders(), lambda: [ours, namesake]):
         ours.record(Note("played"))
-    (backup,) = CampaignFolders().documents.glob("Backups/*/*")
-    assert Campaign(backup).head_hash() == ours.head_hash() and list(tmp_path.iterdir()) == [tmp_path / "U.campaign"]
+    assert backed_up() == {ours.head_hash(), namesake.head_hash()}
+    assert list(tmp_path.iterdir()) == [tmp_path / "T.campaign"]
     ours.path.unlink()
     assert started("T").name == "T 2"
+
+
+def test_a_campaign_on_a_server_is_backed_up_too(gm, database):
+    shared = Campaign.create(f"{database}?campaign=Cormyr", "e5e")
+    with backing_up(CampaignFolders(), lambda: [shared]):
+        shared.record(Note("played"))
+    assert backed_up() == {shared.head_hash()}
