@@ -74,7 +74,7 @@ class Context:
         if len(real) > 1:
             raise BadInput(
                 "several_campaigns",
-                "This folder holds several campaigns: {names}. Name one with -c PATH, or set RESTLEDGER_CAMPAIGN.",
+                "This folder has several campaigns: {names}. Name one with -c PATH, or set RESTLEDGER_CAMPAIGN.",
                 names=", ".join(real),
             )
         return Campaign.in_file(real[0]) if real else None

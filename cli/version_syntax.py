@@ -25,7 +25,11 @@ def parse_account(text: str, status: Status) -> list[requests.Request]:
     for request in account:
         # These would also open a file, which a line typed on the page must not.
         if isinstance(request.told, requests.New | requests.RulesUse):
-            raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
+            raise BadInput(
+                "rules_in_account",
+                "A change of rules cannot be part of a version of events. Compare other rules in a command of "
+                "their own.",
+            )
     return account
 
 

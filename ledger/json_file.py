@@ -52,6 +52,7 @@ def parse_json(content: bytes, path: Path) -> object:
     except (RecursionError, ValueError) as error:
         raise BadInput(
             "json_too_deep",
-            "{path} is nested too deeply, or holds a number too long, to be an export. Export it again.",
+            "{path} does not look like an export: it has too many levels, or a number that is too long. "
+            "Export it again.",
             path=str(path),
         ) from error

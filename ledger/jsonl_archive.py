@@ -78,7 +78,7 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
         if entry.number != previous.number + 1:
             raise BadInput(
                 "archive_gap",
-                "Line {line} holds entry {found}, where entry {expected} should be. Export the campaign again.",
+                "Line {line} has entry {found}, where entry {expected} should be. Export the campaign again.",
                 line=line_number,
                 found=entry.number,
                 expected=previous.number + 1,
@@ -92,7 +92,7 @@ def read_archive(file: BinaryIO) -> Iterator[tuple[Entry, Event]]:
         previous = entry
         yield entry, event
     if not previous.number:
-        raise BadInput("empty_archive", "The file holds no entries. Import a JSONL export of a campaign.")
+        raise BadInput("empty_archive", "The file has no entries. Import a JSONL export of a campaign.")
     if manifest and (manifest.entries, manifest.head) != (previous.number, previous.hash):
         raise BadInput(
             "archive_cut_short",
@@ -117,6 +117,6 @@ def _check_importable(first_line: _FirstLine) -> None:
     if first_line.export.get("extract"):
         raise BadInput(
             "extract_archive",
-            "This export holds only some entries, so no campaign can be restored from it."
-            " Import one of the whole campaign.",
+            "This export has only some of the entries, so no campaign can be restored from it. Import an "
+            "export of the whole campaign.",
         )

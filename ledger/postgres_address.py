@@ -29,8 +29,8 @@ def check_no_password(word: str) -> None:
     if re.search(r"(?is)postgres[\w+]*:/*(?:[^\s:/]*:.*@|.*password=)", word):
         raise BadInput(
             "misplaced_address",
-            "That holds a server's password, which must not be stored or shown."
-            " Give an address only where the campaign is chosen.",
+            "That text contains a server's password, which must not be stored or shown. Give the server's "
+            "address only where you choose the campaign.",
         )
 
 

@@ -104,7 +104,7 @@ class Field(NamedTuple):
 AUTHOR = Field(
     "name", "Recorded by", "Who records it. Default: your login name.", "автор", headings=("author",), shared=True
 )
-CONSENT = Field("flag", "Yes", "Accept that someone dies in hindsight.", "да", shared=True)
+CONSENT = Field("flag", "Yes", "Go ahead even if this change means that a character died.", "да", shared=True)
 RULES = Field(
     "file", "Rules", "5e-2014, 5e-2024, e5e, zhmykh, or a TOML file.", "правила", shape="SET|FILE", among="rules"
 )

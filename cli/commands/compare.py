@@ -23,11 +23,17 @@ def perform(question: read_commands.Compare, context: Context) -> Answer:
 
 def try_accounts(question: read_commands.Compare, reading: Reading, context: Context) -> Dispute:
     if question.rules or question.options:
-        raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
+        raise BadInput(
+            "rules_in_account",
+            "A change of rules cannot be part of a version of events. Compare other rules in a command of their own.",
+        )
     if reading.known_at is not None:
-        raise BadInput("account_in_the_past", "An account is tried on today's ledger. Leave out {field.known_at}.")
+        raise BadInput(
+            "account_in_the_past",
+            "A version of events is tried on the ledger as it is today. Leave out {field.known_at}.",
+        )
     if reading.players:
         # Even a refusal would tell of secret entries.
-        raise BadInput("gm_only", "Only the GM can try an account.")
+        raise BadInput("gm_only", "Only the GM can try another version of events.")
     status = context.campaign.status()
     return context.campaign.compare_accounts([parse_account(each, status) for each in question.accounts], reading.at)

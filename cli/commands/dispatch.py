@@ -95,7 +95,7 @@ def explaining(work: Callable[[], object], context: Context) -> int:
         return INTERRUPTED
     except OSError as error:
         # Such as output sent to a full disk. The campaign's own failures have been named above.
-        text = _("Reading or printing failed: {reason}. See with log what was recorded.")
+        text = _("Reading or printing failed: {reason}. Use log to see what was recorded.")
         warn([text.format(reason=error.strerror or error), *_notes(error)])
         return UNUSABLE
 

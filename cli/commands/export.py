@@ -85,8 +85,8 @@ def _into_vault(export: Export, extension: str, snapshot: Reading, private_as: P
             if notes.exist and _is_past(snapshot):
                 raise BadInput(
                     "vault_rewound",
-                    "{path} holds this campaign's vault, which is never taken back to an earlier point."
-                    " For the campaign as it was then, name a new folder or a file.",
+                    "{path} already has this campaign's notes, and they would lose their later sessions. To export "
+                    "the campaign as it was then, name a new folder or a file.",
                     path=folder,
                 )
             folder.mkdir(parents=True, exist_ok=True)

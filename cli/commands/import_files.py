@@ -152,7 +152,7 @@ def _restored(campaign: Campaign, archive: Archive, *, dry_run: bool) -> Answer 
         return None
     added = range(result.first, result.last + 1)
     text = ngettext("{count} entry imported into {path}.", "{count} entries imported into {path}.", len(added))
-    lines = [(text if added else _("{path} already holds every entry of it.")).format(count=len(added), path=campaign)]
+    lines = [(text if added else _("{path} already has all of those entries.")).format(count=len(added), path=campaign)]
     lines += [Styled(_("Dry run: nothing was written."), "yellow")] * dry_run
     report = {"first": added.start, "last": added.stop - 1, "recorded": not dry_run, "findings": []}
     return Answer(lambda: lines, lambda: report)

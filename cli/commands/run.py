@@ -50,7 +50,7 @@ def run_script(context: Context, script: BinaryIO, run: Run, *, together: bool =
 def _recorded(context: Context, script: TextIO, run: Run, together: bool) -> Batch:
     opening = list(islice(_requests(script), MOST_LINES_REPORTED + 1))
     if not opening:
-        raise BadInput("empty_script", "The file holds no commands. Write one on each line.")
+        raise BadInput("empty_script", "The file has no commands. Write one on each line.")
     campaign, first = destination(opening[0][1], context)
 
     def work(transaction: Transaction) -> Batch:

@@ -20,7 +20,11 @@ def skipped_undo_lines(number: int, undo: events.Undo, context: Context) -> list
     passed = context.campaign.seen().read(lambda reading: _skipped_undo(number, undo, reading))
     if passed is None:
         return []
-    text = _("That passed over the undo in {entry}: {redo} restores what was undone now, and {other} what was then.")
+    text = _(
+        "The last thing recorded, {entry}, was itself an undo, so an earlier entry was taken back. To "
+        "bring back the entry that you have just undone, type {redo}. To bring back what that earlier "
+        "undo removed, type {other}."
+    )
     redo, other = (suggested(each, context.prefix) for each in (Redo(), Redo(passed)))
     return [filled(text, entry=f"#{passed}", redo=redo, other=other)]
 

@@ -75,9 +75,9 @@ def _log_lines(imported: ImportedLog, info: CampaignInfo, prefix: str) -> Iterat
     remarks = [remark.text(_) for remark in imported.remarks]
     if log.told_elsewhere:
         rows = shortened(", ".join(str(likeness.place) for likeness in log.told_elsewhere))
-        remarks.append(_("Rows passed over because another log has told them: {rows}.").format(rows=rows))
+        remarks.append(_("Rows skipped because they were already imported from another log: {rows}.").format(rows=rows))
     for place, entry, _event in log.overruled:
-        text = _("Row {row} has changed, but you have corrected #{entry} yourself, and that stands.")
+        text = _("Row {row} has changed, but you have corrected #{entry} yourself, so your correction is kept.")
         remarks.append(text.format(row=place, entry=entry))
     yield from (Styled(f"  ! {remark}", "yellow") for remark in remarks)
     for place, entry, event in log.doubts:

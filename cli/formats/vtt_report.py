@@ -55,7 +55,8 @@ def gap_lines(gaps: int) -> Iterator[Line]:
     if gaps:
         text = ngettext(
             "In {count} place the log's HP do not follow from what came before. The ledger takes its word; see audit.",
-            "In {count} places the log's HP do not follow from what came before. The ledger takes its word; see audit.",
+            "In {count} places the log shows HP that its hits and healing do not explain. The ledger uses the"
+            " log's numbers, and audit lists those places.",
             gaps,
         )
         yield Styled("  ! " + text.format(count=gaps), "yellow")
@@ -88,13 +89,18 @@ def _remarks(game: ImportedGame) -> Iterator[str]:
         text = _("No sheet was found for {names}: their levels and maximums are guesses. Put them right with sheet.")
         yield text.format(names=_some(game.guessed))
     if len(game.guessed) < len(game.joined):
-        yield _("The sheets are the last state. Earlier levels and maximums are worked out from the log.")
+        yield _(
+            "The sheets show the characters as they are today. Their earlier levels and maximum HP are worked"
+            " out from the log."
+        )
     hits = Counter(each.who for each in record.happenings if isinstance(each, Hit))
     is_unhurt = not hits.keys() & game.party.keys()
     if is_unhurt and (record.sheets_lag or hits):
-        yield _("The log holds no hits on the party. Damage that was typed straight onto a sheet is not in it.")
+        yield _(
+            "The log has no hits on the party. Damage that was typed straight onto a sheet does not get into the log."
+        )
     elif is_unhurt:
-        yield _("The log holds no applied damage. Foundry keeps that only with the module Damage Log or midi-qol.")
+        yield _("The log does not say who took damage. Foundry keeps that only with the module Damage Log or midi-qol.")
     elif game.nights:
         text = _("Long rests whose figures in the log match the ledger's: {hp} of {count} on HP, {dice} on hit dice.")
         yield text.format(count=game.nights, hp=game.nights_agreeing_on_hp, dice=game.nights_agreeing_on_dice)

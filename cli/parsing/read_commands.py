@@ -33,9 +33,9 @@ _During = Annotated[
 class MomentOptions(DeclaredCommand, kw_only=True):
     """The options that choose a point in history: by game time, and by what had been recorded."""
 
-    at: Annotated[str | None, Field("time", "Happened by", "As things stood at this game time.", "в", shared=True)] = (
-        None
-    )
+    at: Annotated[
+        str | None, Field("time", "Happened by", "Show things as they were at this game time.", "в", shared=True)
+    ] = None
     before: Annotated[
         str | int | None,
         Field("entry", "Just before", "Just before this entry, scene, fight or rest.", "до", shared=True),
@@ -46,7 +46,13 @@ class MomentOptions(DeclaredCommand, kw_only=True):
     ] = None
     known_at: Annotated[
         str | int | None,
-        Field("entry", "Recorded by", "As the ledger stood after this entry or scene.", "известно-на", shared=True),
+        Field(
+            "entry",
+            "Recorded by",
+            "Show what the ledger said after this entry or scene, without the corrections made since.",
+            "известно-на",
+            shared=True,
+        ),
     ] = None
 
 
@@ -81,7 +87,7 @@ class FilterOptions(MomentOptions, kw_only=True):
             among="days",
         ),
     ] = None
-    grep: Annotated[str, Field("text", "Text", "Only entries that hold this text.", "текст")] = ""
+    grep: Annotated[str, Field("text", "Text", "Only entries that contain this text.", "текст")] = ""
     everything: Annotated[bool, EVERYTHING] = False
 
 
@@ -97,7 +103,9 @@ class JsonReadCommand(ReadCommand, kw_only=True):
 
 class Status(JsonReadCommand):
     command = "status"
-    about = About(LOOKING, "Status", "статус", "Show everyone's state.", arguments=("who",))
+    about = About(
+        LOOKING, "Status", "статус", "Show everyone's HP, hit dice, exhaustion and effects.", arguments=("who",)
+    )
     who: Characters = PARTY
 
 
@@ -187,7 +195,13 @@ class Recap(JsonReadCommand):
 
 class Replay(JsonReadCommand):
     command = "replay"
-    about = About(SCRIPTS, "Replay", "пересчёт", "Show the state, worked out again from entry 1.", arguments=("who",))
+    about = About(
+        SCRIPTS,
+        "Replay",
+        "пересчёт",
+        "Work out everyone's numbers again from entry 1, and show them.",
+        arguments=("who",),
+    )
     who: Characters = PARTY
 
 
@@ -207,7 +221,7 @@ class Rules(JsonReadCommand):
 
 class Audit(JsonReadCommand):
     command = "audit"
-    about = About(DISPUTES, "Audit", "аудит", "List every problem, each with a command that mends it.")
+    about = About(DISPUTES, "Audit", "аудит", "List every problem, each with a command that fixes it.")
 
 
 class Reconcile(JsonReadCommand):
@@ -216,9 +230,10 @@ class Reconcile(JsonReadCommand):
         DISPUTES,
         "Find the cause",
         "сверить",
-        "Find the corrections that would make a claim hold.",
-        "Alone, it weighs every claim that fails. Name a claim's entry, or a character, for only those."
-        " Nothing is changed: each suggestion is a command for you to type.",
+        "Find out why a player's sheet differs from the ledger.",
+        "First record what the sheet says, with claim. This then looks for mistakes that would explain "
+        "every difference. To look at fewer, name a claim's entry or a character. Nothing is changed: "
+        "each suggestion is a command for you to type.",
         arguments=("claim",),
     )
     claim: Annotated[str | int, Field("text", "Claim or character", shape="N|WHO")] = ""
@@ -237,7 +252,7 @@ class Compare(JsonReadCommand):
         DISPUTES,
         "Compare",
         "сравнить",
-        "Show other accounts of what happened, or other rules, beside the record.",
+        "Show another version of what happened, or other rules, beside what is recorded.",
         "Nothing is written. With only --option: the rules in force, with that option added.",
         arguments=("rules",),
         example={"rules": "5e-2014"},
@@ -246,7 +261,14 @@ class Compare(JsonReadCommand):
     options: Annotated[tuple[str, ...], RULE_OPTIONS] = ()
     accounts: Annotated[
         tuple[str, ...],
-        Field("words", "Account", "Commands, with ; between them. May be repeated.", "если", "if", shape="COMMANDS"),
+        Field(
+            "words",
+            "Version of events",
+            "Commands, with ; between them. May be repeated.",
+            "если",
+            "if",
+            shape="COMMANDS",
+        ),
     ] = ()
 
 
@@ -256,6 +278,6 @@ class Verify(JsonReadCommand):
         SCRIPTS,
         "Verify",
         "проверить",
-        "Check that no entry was altered, and print the head hash.",
+        "Check that no entry was altered, and print the latest hash (the ledger's fingerprint).",
         "With --known-at N: the hash as it was after entry N, to compare with an older export.",
     )

@@ -139,7 +139,9 @@ class Import(BulkCommand):
         " or a Fantasy Grounds campaign. A copy is a .campaign or a JSONL export, and is merged."
         " All of it is recorded, or none.",
         arguments=("files",),
-        hints={"yes": "Accept changes to entries that were imported earlier, and that someone dies in hindsight."},
+        hints={
+            "yes": "Go ahead even if this changes entries that were imported earlier, or means that a character died."
+        },
     )
     files: Annotated[tuple[str, ...], Field("files", "Files")]
     party: Annotated[
@@ -177,14 +179,14 @@ class Adopt(TerminalCommand):
     command = "adopt"
     about = About(
         SCRIPTS,
-        "Adopt an account",
+        "Adopt a version",
         "принять",
-        "Record an account that compare has shown: all of its commands, or none.",
+        "Record a version that compare has shown: all of its commands, or none.",
         "Put them in quotes, with ; between them. One undo takes them all back.",
         arguments=("account",),
         example={"account": "undo 7; heal Mira 5 --before 9"},
     )
-    account: Annotated[str, Field("text", "Account", shape="COMMANDS")]
+    account: Annotated[str, Field("text", "Version of events", shape="COMMANDS")]
     by: Annotated[str, AUTHOR] = ""
     yes: Annotated[bool, CONSENT] = False
     dry_run: DryRun = False

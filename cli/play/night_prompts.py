@@ -31,7 +31,7 @@ def wants_place(campaign: Campaign, request: Request, now: int) -> bool:
 
 def place_question() -> tuple[str, list[Line]]:
     """The prompt, and the lines above it."""
-    why = _("These rules give less in the wild. The answer holds until you type another place.")
+    why = _("Under these rules, a rest in the wild gives less. Your answer is used until you type another place.")
     return _("Is this place safe? y/n"), [why, Styled(_("Type y or n, or Enter to leave it unsaid."), "dim")]
 
 

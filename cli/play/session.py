@@ -91,7 +91,9 @@ class PlaySession:
         try:
             copy_context().run(explaining, lambda: work(context), context)
         except Exception as error:
-            text = _("That line met a fault in restledger ({fault}). See with log whether it was recorded.")
+            text = _(
+                "Something went wrong inside restledger ({fault}). Type log to see whether that line was recorded."
+            )
             warn([Styled(text.format(fault=repr(error)), "red")])
 
     def _run(self, invocation: Invocation, context: Context, approved: Callable[[Invocation], bool]) -> None:

@@ -20,7 +20,7 @@ def audit_lines(audit: Audit, prefix: str) -> Iterator[Line]:
     yield Styled(_("Problems:"), "bold red") if audit.problems else Styled(_("No problems."), "green")
     yield from _issue_lines(audit.problems, audit.info, prefix)
     if len({issue.finding.entry for issue in audit.problems}) > MOST_ENTRIES_MENDED:
-        yield _("Mends are worked out for the first {count} entries. Start with those.").format(
+        yield _("Fixes are suggested for the first {count} entries only. Start with those.").format(
             count=MOST_ENTRIES_MENDED
         )
     if audit.notes:
@@ -31,7 +31,7 @@ def audit_lines(audit: Audit, prefix: str) -> Iterator[Line]:
 def side_effects(breaks: list[int], deaths: list[str], info: CampaignInfo) -> Iterator[str]:
     """What else a correction would do."""
     if breaks:
-        yield _("But then audit objects to {entries}.").format(entries=entry_list(breaks))
+        yield _("But that would cause a problem with {entries}.").format(entries=entry_list(breaks))
     if deaths:
         yield _("This would leave {names} dead.").format(names=names(deaths, info))
 
@@ -76,7 +76,7 @@ def _issue_lines(issues: list[Issue], info: CampaignInfo, prefix: str) -> Iterat
         if row.claim_fails:
             yield ["  ", _("To find the cause:"), " ", suggested(Reconcile(row.entry), prefix)]
         for mend, (is_alternative, side_effect) in zip(row.mends, row.remarks, strict=True):
-            yield ["  ", _("Or:") if is_alternative else _("To mend it:"), " ", mend]
+            yield ["  ", _("Or:") if is_alternative else _("To fix it:"), " ", mend]
             if side_effect:
                 yield Styled(f"    {side_effect}", "yellow")
 

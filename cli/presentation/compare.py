@@ -32,11 +32,11 @@ def compare_lines(comparison: Comparison) -> Iterator[Line]:
     yield Styled(heading.format(played=titles[0], other=titles[1], time=moment(info.now, info)), "bold")
     yield from party_table([played.status, other.status], titles)
     if parting is None:
-        yield Styled(_("They never part: everyone's values are the same after every entry."), "green")
+        yield Styled(_("There is no difference: everyone's numbers are the same after every entry."), "green")
         return
 
     when = period(parting.event.at, parting.event.end, info)
-    text = _("They first part at #{entry}, {time}: {text}")
+    text = _("The first difference is at #{entry}, {time}: {text}")
     yield Styled(text.format(entry=parting.entry, time=when, text=entry_text(parting.event, info)), "bold")
     for title, side in zip(titles, (played, other), strict=True):
         yield f"  {title}:"
@@ -44,7 +44,7 @@ def compare_lines(comparison: Comparison) -> Iterator[Line]:
         yield from (["  ", *([line] if isinstance(line, str) else line)] for line in effects or ["  " + _("no change")])
     yield from _problems(played, _("Problems only as played:"))
     yield from _problems(other, _("Problems only under {rules}:").format(rules=titles[1]))
-    yield Styled(_("Nothing is rolled anew: hit dice are spent, and saves answered, only as recorded."), "dim")
+    yield Styled(_("No dice are rolled again. Hit dice and saves are taken as they were recorded."), "dim")
 
 
 def _title(side: Side) -> str:

@@ -92,7 +92,7 @@ def _started(outcome: Outcome) -> Iterator[Line]:
             grouped.setdefault((finding.entry, finding.code), []).append(finding.who)
     for (entry, code), keys in grouped.items():
         texts = {
-            "claim_fails": _("#{entry}: the claim now holds for {names}"),
+            "claim_fails": _("#{entry}: the ledger now agrees with the sheet of {names}"),
             "overdraft": _("#{entry}: the stock is now enough"),
             "taken_in": _("#{entry} is no longer for {names}"),
             "fell_back": _("#{entry} now counts in full for {names}"),

@@ -65,10 +65,10 @@ def _ending(gap: TracedDifference, info: CampaignInfo) -> str:
     if gap.closed is None:
         return ""
     if gap.closed.entry == gap.opened.entry:
-        return _("only between that entry's old and new places")
+        return _("only for the time between where that entry was and where it is now")
     if gap.is_hidden:
-        return _("hidden by the set at #{entry}").format(entry=gap.closed.entry)
-    return _("the same again from #{entry}, {what}").format(
+        return _("until #{entry}, where you set the number by hand").format(entry=gap.closed.entry)
+    return _("until #{entry} ({what}), when the difference ends").format(
         entry=gap.closed.entry, what=what_text(gap.closed.event, info)
     )
 

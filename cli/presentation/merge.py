@@ -38,7 +38,7 @@ def merge_lines(path: Path, merged: MergeResult, info: CampaignInfo, prefix: str
         yield Styled(_(_HEADINGS[conflict.kind]).format(number=number), "bold yellow")
         yield from _sides(conflict, info)
         if not (recorded or conflict.is_chosen or conflict.allows_both):
-            yield "  " + _("In conflict {number} only one side can stand. Choose one.").format(number=number)
+            yield "  " + _("In conflict {number}, only one side can be kept. Choose one.").format(number=number)
     for number in merged.revealed[:_MOST_LISTED]:
         yield Styled("  " + _("The players now see #{entry}.").format(entry=number), "yellow")
     if not recorded and not all(conflict.is_chosen for conflict in merged.conflicts):
@@ -61,7 +61,7 @@ def _ways(conflicts: list[Conflict]) -> Iterator[tuple[str, str]]:
     if not one_sided:
         yield _("To keep both:"), BOTH
     elif len(one_sided) < len(conflicts):
-        yield _("To keep both where both can stand, and otherwise ours:"), ",".join([BOTH, *one_sided])
+        yield _("To keep both wherever that is possible, and otherwise ours:"), ",".join([BOTH, *one_sided])
     if len(conflicts) > 1:
         others = f"1={OURS}" if len(conflicts) == 2 else OURS
         yield _("To choose for each, like this:"), f"{others},2={THEIRS}"

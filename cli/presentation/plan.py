@@ -51,7 +51,9 @@ _LEFT_OUT = {
 _WITH_SOMEONE_LEFT_OUT = {
     N_("Everyone is fit already."): N_("Everyone else is fit already."),
     N_("Everyone is fit in {length}, at {time}"): N_("Everyone else is fit in {length}, at {time}"),
-    N_("The dice on offer make everyone fit"): N_("The dice on offer make everyone else fit"),
+    N_("The hit dice that they can spend now make everyone fit"): N_(
+        "The hit dice that they can spend now make everyone else fit"
+    ),
     N_("If only HP matter, everyone is healed in {length}, at {time}"): N_(
         "If only HP matter, everyone else is healed in {length}, at {time}"
     ),
@@ -83,7 +85,7 @@ def plan_lines(plan: Plan, prefix: str) -> Iterator[Line]:
         yield ""
         heading = _of_all("If only HP matter, everyone is healed in {length}, at {time}", plan)
         if sooner.end == plan.start:
-            heading = _("If only HP matter, the dice on offer are enough")
+            heading = _("If only HP matter, the hit dice that they can spend now are enough")
         yield from _series_lines(heading, sooner, plan, prefix)
 
 
@@ -161,11 +163,15 @@ def _fitness_lines(plan: Plan, series: Series, prefix: str) -> Iterator[Line]:
     if series.remaining and series.stages:
         heading = _("Rest alone leaves someone unfit. It does what it can in {length}, by {time}")
         if not series.complete:
-            heading = _("No series was found that leaves everyone fit. The best takes {length}, until {time}")
+            heading = _("No plan was found that leaves everyone fit. The best takes {length}, until {time}")
         yield from _series_lines(heading, series, plan, prefix)
     elif series.stages:
         at_once = series.end == plan.start
-        heading = "The dice on offer make everyone fit" if at_once else "Everyone is fit in {length}, at {time}"
+        heading = (
+            "The hit dice that they can spend now make everyone fit"
+            if at_once
+            else "Everyone is fit in {length}, at {time}"
+        )
         yield from _series_lines(_of_all(heading, plan), series, plan, prefix)
     else:
         yield Styled(_("No rest helps.") if series.remaining else _of_all("Everyone is fit already.", plan), "bold")
@@ -173,7 +179,7 @@ def _fitness_lines(plan: Plan, series: Series, prefix: str) -> Iterator[Line]:
         text = _("{name} is left with: {needs}").format(name=plan.info.name(key), needs=_needs_text(needs))
         yield Styled(f"  ! {text}", "yellow")
         for cure in series.cures[key] if series.complete else ():
-            yield ["    ", _("It takes a cure:"), " ", suggested(cure, prefix)]
+            yield ["    ", _("Resting does not remove this. To cure it:"), " ", suggested(cure, prefix)]
 
 
 def _needs_text(needs: Needs) -> str:

@@ -72,7 +72,7 @@ def _party_lines(party: Status) -> list[str]:
     if _length(lines) > _FOR_THE_PARTY:
         lines = [_cut(", ".join(f"{each.name} {each.hp}/{each.max_hp}" for each in present), _FOR_THE_PARTY)]
     lines += (_cut(text, _LONGEST_LINE // 4) for text in place_and_supplies(party))
-    return ["", _("How they stand:"), *lines] if present else []
+    return ["", _("The party at the end:"), *lines] if present else []
 
 
 def _state(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:

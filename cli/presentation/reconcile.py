@@ -64,7 +64,7 @@ def suggestion_text(suggestion: Suggestion, info: CampaignInfo) -> str:
     if any(mistake.keeps_times for mistake in suggestion.mistakes):
         sentences.append(_("The time passed all the same."))
     if suggestion.mends:
-        sentences.append(_("Correcting that also mends {entries}.").format(entries=entry_list(suggestion.mends)))
+        sentences.append(_("Correcting that also fixes {entries}.").format(entries=entry_list(suggestion.mends)))
     return " ".join([*sentences, *side_effects(suggestion.breaks, suggestion.deaths, info)])
 
 
@@ -120,20 +120,20 @@ def reconcile_lines(report: Reconciliation, prefix: str, *, everything: bool = F
 
 def _heading(report: Reconciliation) -> str:
     if report.unexplained:
-        return _("Each of these explains a part, likeliest first:")
+        return _("Each of these explains part of the difference. The likeliest comes first:")
     if len(report.claims) > 1:
-        return _("Each of these makes all those claims hold, likeliest first:")
-    return _("Each of these makes the claim hold, likeliest first:")
+        return _("Any one of these would explain all those sheets. The likeliest comes first:")
+    return _("Any one of these would explain the sheet. The likeliest comes first:")
 
 
 def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
     """The lines after the suggestions: what stays unexplained, and where the search was cut short."""
     info = report.info
     if not report.claims:
-        yield Styled(_("No claim fails: there is nothing to reconcile."), "green")
+        yield Styled(_("No recorded sheet differs from the ledger, so there is nothing to look for."), "green")
         yield [_("To record what a player's sheet says:"), " ", suggested(Help(Claim), prefix)]
     elif not report.gaps:
-        yield Styled(_("The claim holds: there is nothing to reconcile."), "green")
+        yield Styled(_("That sheet agrees with the ledger, so there is nothing to look for."), "green")
     elif report.unexplained:
         yield Styled(_("No correction was found for this:"), "bold")
         for gap in report.unexplained:
@@ -143,8 +143,8 @@ def verdict_lines(report: Reconciliation, prefix: str) -> Iterator[Line]:
         yield from _next_steps(report, prefix)
     if report.earlier:
         text = ngettext(
-            "{count} earlier claim fails too, and was not weighed:",
-            "{count} earlier claims fail too, and were not weighed:",
+            "{count} earlier claim also differs from the ledger, and was not looked at:",
+            "{count} earlier claims also differ from the ledger, and were not looked at:",
             len(report.earlier),
         )
         yield [text.format(count=len(report.earlier)), " ", suggested(Reconcile(report.earlier[-1]), prefix)]
@@ -168,9 +168,9 @@ def gap_text(gap: Gap, info: CampaignInfo) -> str:
 
 def _next_steps(report: Reconciliation, prefix: str) -> Iterator[Line]:
     for key, value in dict.fromkeys((gap.who, gap.name or gap.value) for gap in report.unexplained):
-        yield ["  ", _("To go through it:"), " ", suggested(Why(report.info.name(key), value), prefix)]
+        yield ["  ", _("To see each step:"), " ", suggested(Why(report.info.name(key), value), prefix)]
     for word in report.sheets_word:
-        yield ["  ", _("To take the sheet's word:"), " ", suggested(word.request, prefix)]
+        yield ["  ", _("To use the sheet's numbers:"), " ", suggested(word.request, prefix)]
         yield from (f"    {text}" for text in side_effects(word.breaks, word.deaths, report.info))
 
 

@@ -36,8 +36,10 @@ _REST_EFFECTS = {
     ("uses_kit", True): N_("Being tended takes someone trained in Medicine, and one use of a healer's kit."),
     ("abilities", "short"): N_("It restores the abilities that come back on a short rest."),
     ("abilities", "all"): N_("It restores spell slots, and the abilities that any rest restores."),
-    ("ends_drains", "ordinary"): N_("It ends drains of your maximum HP, except lasting ones."),
-    ("ends_drains", "all"): N_("It ends every drain of your maximum HP."),
+    ("ends_drains", "ordinary"): N_(
+        "If your maximum HP were drained, they come back, unless the drain is a lasting one."
+    ),
+    ("ends_drains", "all"): N_("If your maximum HP were drained, they come back, even from a lasting drain."),
     ("closes_wounds", True): N_("It closes all wounds."),
     ("convalescence", True): N_(
         "It clears hunger, thirst and saves due, and ends one affliction that blocks healing. You have advantage"
@@ -128,10 +130,13 @@ def _rest(kind: RestKind, rules: RuleSet) -> Iterator[str]:
     if kind.falls_back_to:
         yield _("If it fails, it may still count as: {rest}.").format(rest=rest_name(kind.falls_back_to))
     if kind.each_day:
-        text = _("Each of its days counts as: {rest}. What follows comes at its end, less the dice those days gave.")
+        text = _(
+            "Each of its days counts as: {rest}. You get what follows when it ends. Hit dice that came back "
+            "on those days count towards it."
+        )
         yield text.format(rest=rest_name(kind.each_day))
         if kind.convalescence:
-            yield _("It is bed rest: a day with a watch stops the watcher's count of days.")
+            yield _("It is bed rest. If you keep watch on any day, your days stop counting.")
     yield from _amounts(kind, _REST_AMOUNTS, rules.armor_means_heavy)
     yield from (_(sentence) for (key, value), sentence in _REST_EFFECTS.items() if getattr(kind, key) == value)
     if kind.uses_kit:
@@ -144,7 +149,7 @@ def _rest(kind: RestKind, rules: RuleSet) -> Iterator[str]:
     ):
         yield _("You gain that exhaustion even if the night does not count.")
     if days := kind.injury_days:
-        yield ngettext("It mends each injury by {count} day.", "It mends each injury by {count} days.", days).format(
+        yield ngettext("Each injury heals {count} day sooner.", "Each injury heals {count} days sooner.", days).format(
             count=days
         )
 
@@ -191,8 +196,10 @@ def _amounts(
 
 
 def _every_rest(rules: RuleSet) -> Iterator[str]:
-    yield _("Each character is judged alone. A rest that does not count gives only its sleep.")
-    yield _("Only a rest's last stretch is judged, so a broken one can be saved by resting on.")
+    yield _(
+        "A rest can count for one character and not for another. If it does not count for you, you get only the sleep."
+    )
+    yield _("If your rest is broken, you can rest on. It counts once you have had its whole length undisturbed.")
     yield _("A rest of 8 hours or more allows a watch of {length} ({trance} with trance).").format(
         length=duration(rules.sleep.watch_minutes), trance=duration(rules.sleep.watch_trance_minutes)
     )
@@ -212,14 +219,20 @@ def _health(rules: RuleSet) -> Iterator[str]:
     yield _("Once stable, you wake with 1 HP after {length}.").format(length=duration(rules.stable_minutes))
     text = _("A hit die heals its roll plus your Con modifier (at least {least}), or closes one wound.")
     yield text.format(least=rules.least_die_healing)
-    yield _("An item that you mention as you roll counts for the dice that you spend after it.")
+    yield _("An item that helps your hit dice counts from the moment you mention it, even between two rolls.")
     if any(kind.spare_dice and "0" not in (kind.dice, kind.spend) for kind in rules.rests.values()):
-        yield _("Dice regained beyond your maximum are spare: spend them at once if the rest allows, or lose them.")
+        yield _(
+            "If a rest gives back more hit dice than you are missing, the extra ones are spare. Spend them "
+            "straight after that rest, if it allows, or they are lost."
+        )
 
 
 def _effects(rules: RuleSet) -> Iterator[str]:
-    yield _("Different effects add up. Of two with one name, the stronger counts while both last.")
-    yield _("A bonus to your maximum HP raises your HP too, even from 0. Its end takes only HP above the new maximum.")
+    yield _("Different effects add up. If you are under the same effect twice, only the stronger one counts.")
+    yield _(
+        "A bonus to your maximum HP, such as Aid, raises your HP by as much, even from 0. When it ends, "
+        "you lose only the HP that no longer fit."
+    )
     yield _("Ruling: such a bonus wakes the dying. To play otherwise, set their HP back to 0.")
     if "periapt-of-wound-closure" not in rules.effects:
         yield _(
@@ -237,9 +250,12 @@ def _sustenance(needs: SustenanceRules) -> Iterator[str]:
     text = _("A day's need, assumed unless the GM says otherwise: rations {food}, pints of water {water}.")
     yield text.format(food=number(needs.food), water=number(needs.water))
     if needs.reckons_nights:
-        yield _("Going short is checked each night, and after each full day awake.")
+        yield _("Food and water are checked each night, and after each full day awake.")
     else:
-        yield _("Each kind of rest says what going short costs. What follows is for each full day awake.")
+        yield _(
+            "Each kind of rest says what happens without enough food or water. The rules below are for each "
+            "full day without sleep."
+        )
     if needs.reckon_gap_minutes:
         yield _("It is checked at most once in {length}.").format(length=duration(needs.reckon_gap_minutes))
     yield from _amounts(needs, _HARDSHIPS)
@@ -271,7 +287,10 @@ def _exhaustion(rules: RuleSet) -> Iterator[str]:
     yield _("{level}: death.").format(level=DEADLY_EXHAUSTION)
     yield _("Levels lifted when you are revived: {count}.").format(count=rules.revival_relief)
     if rules.max_hp_halved_from:
-        text = _("Your maximum HP are halved from level {level}. Getting the maximum back heals nothing.")
+        text = _(
+            "From level {level} of exhaustion, your maximum HP are halved. When the maximum comes back, your "
+            "HP stay as they are."
+        )
         yield text.format(level=rules.max_hp_halved_from)
 
 

@@ -245,7 +245,7 @@ def place_lines(status: Status, prefix: str) -> Iterator[Line]:
         text += secret_mark(place.secret)
         yield text if len(status.places) == 1 and not unplaced else f"{names(place.who, info)}: {text}"
     if unplaced:
-        yield _("{names}: not given, so it counts as safe").format(names=names(unplaced, info))
+        yield _("{names}: no place given, so it counts as safe").format(names=names(unplaced, info))
 
 
 def group_texts(status: Status) -> Iterator[str]:
@@ -273,5 +273,9 @@ def camp_standing(camp: "CampStatus", info: CampaignInfo) -> Iterator[str]:
 
     if holding := [key for key in camp.who if all(finding.who != key for finding in camp.findings)]:
         is_all = len(holding) == len(camp.who) >= SEVERAL
-        yield _("holds for them all") if is_all else _("holds for {names}").format(names=names(holding, info))
+        yield (
+            _("still counts for everyone")
+            if is_all
+            else _("still counts for {names}").format(names=names(holding, info))
+        )
     yield from (text for _finding, text in finding_lines(camp.findings, info))

@@ -41,9 +41,9 @@ def verify_lines(result: Verification) -> Iterator[Line]:
     )
     yield Styled(text.format(count=result.entries), "green")
     yield from _stored_state(result)
-    yield [_("Head hash after #{entry}:").format(entry=result.entries), " ", Styled(result.head or "", "bold")]
+    yield [_("Hash after #{entry}:").format(entry=result.entries), " ", Styled(result.head or "", "bold")]
     yield _("If it matches a hash that a player has kept, nothing up to that entry has been rewritten since.")
-    yield _("It does not prove that the entries are true. Whoever holds the file could also hash it all anew.")
+    yield _("It does not prove that the entries are true. Whoever has the file could also rewrite all the hashes.")
 
 
 def _fault_text(fault: Fault) -> str:
@@ -53,15 +53,20 @@ def _fault_text(fault: Fault) -> str:
 def _stored_state(result: Verification) -> Iterator[Line]:
     if result.disagreements:
         parts = ", ".join(_(_PARTS[part]) for part in result.disagreements)
-        yield Styled(_("The stored state disagrees with a replay in: {parts}.").format(parts=parts), "bold red")
+        yield Styled(
+            _("Working everything out again gives other results than the saved totals, in: {parts}.").format(
+                parts=parts
+            ),
+            "bold red",
+        )
     elif result.outdated:
-        yield _("The stored state was missing or out of date.")
+        yield _("The saved totals were missing or out of date.")
     elif result.disagreements is not None:
-        yield Styled(_("The stored state agrees with a replay."), "green")
+        yield Styled(_("Working everything out again gives the same totals as those saved."), "green")
     if result.rebuilt:
-        yield _("It has been rebuilt from the entries. Nothing was lost.")
+        yield _("They have been worked out again from the entries. Nothing was lost.")
     elif result.disagreements:
-        yield _("The file is read-only. Make it writable and verify again, to have the stored state rebuilt.")
+        yield _("The file is read-only. Make it writable and verify again, to have the saved totals worked out again.")
 
 
 def verify_json(result: Verification) -> Json:

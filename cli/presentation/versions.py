@@ -25,7 +25,7 @@ def adopt_command(version: Version) -> Adopt:
 
 
 def titles_of(dispute: Dispute) -> list[str]:
-    return [_("as recorded"), *(_("account {number}").format(number=n) for n in range(1, len(dispute.versions)))]
+    return [_("as recorded"), *(_("version {number}").format(number=n) for n in range(1, len(dispute.versions)))]
 
 
 def dispute_lines(dispute: Dispute, prefix: str) -> Iterator[Line]:
@@ -41,12 +41,16 @@ def dispute_lines(dispute: Dispute, prefix: str) -> Iterator[Line]:
     yield from _claims(dispute, titles)
     for number, version in enumerate(versions[1:], 1):
         own, story = version.today.info, version.aftermath
-        text = _("Account {number}: {commands}").format(number=number, commands=account_line(version.requests))
+        text = _("Version {number}: {commands}").format(number=number, commands=account_line(version.requests))
         yield Styled(text, "bold")
         texts = impact_texts(story, own) if story else {}
-        yield from character_columns(texts, own) if texts else ["  " + _("It never parts from the record.")]
+        yield from (
+            character_columns(texts, own)
+            if texts
+            else ["  " + _("It gives the same numbers as the record throughout.")]
+        )
         if story and story.cut:
-            yield "  " + _("It was followed for {count} entries, and still differed there.").format(
+            yield "  " + _("It still differs {count} entries later. The rest were not compared.").format(
                 count=MOST_ENTRIES_FOLLOWED
             )
         if own.now != info.now:

@@ -21,7 +21,11 @@ def why_lines(explanation: Explanation) -> Iterator[Line]:
         heading += f" {duration(steps[-1].after) if value == 'sleep' else steps[-1].after}"
     yield Styled(f"{heading} ({moment(info.now, info)})", "bold")
     if since := explanation.since:
-        text = _("Last full after #{entry}, {time}.") if since.after else _("Last clear after #{entry}, {time}.")
+        text = (
+            _("It was last at its maximum after #{entry}, {time}.")
+            if since.after
+            else _("It was last at zero after #{entry}, {time}.")
+        )
         yield Styled("  " + text.format(entry=since.entry, time=moment(since.at, info)), "dim")
     if not steps:
         yield "  " + _("Nothing has changed it.")

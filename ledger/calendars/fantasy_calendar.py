@@ -126,8 +126,8 @@ def _check_years(static: _StaticData, today: _Today, path: Path) -> None:
     if today.year < 0 and not static.settings.year_zero_exists:
         raise BadInput(
             "calendar_no_year_zero",
-            "The calendar in {path} stands before year 1 and has no year 0, which cannot be kept. "
-            "Give it a year 0, or move its date, in a copy of the calendar.",
+            "The calendar in {path} is set to a date before year 1, and has no year 0. That is not supported."
+            " In a copy of the calendar, add a year 0 or change the date.",
             path=str(path),
         )
 

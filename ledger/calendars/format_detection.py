@@ -44,7 +44,7 @@ def _calendar_in(document: object, chosen_name: str, path: Path) -> Calendar:
         case {"baseCalendar": str(), "variants": _}:
             raise BadInput(
                 "calendar_variants",
-                "{path} holds only variants of a Seasons & Stars calendar. Use the file of the calendar itself.",
+                "{path} has only variants of a Seasons & Stars calendar. Use the file of the calendar itself.",
                 path=str(path),
             )
         case {"calendars": [_, *_] as listed} | ([{"months": _}, *_] as listed):

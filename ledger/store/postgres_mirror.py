@@ -50,7 +50,7 @@ class SharedStore:
         if len(names) > 1:
             raise BadInput(
                 "several_on_server",
-                "The database holds several campaigns: {names}. End the address with ?campaign=NAME.",
+                "The database has several campaigns: {names}. End the address with ?campaign=NAME.",
                 names=", ".join(names),
             )
         return names[0]

@@ -93,7 +93,7 @@ def words_by_argument(
     if words:
         raise BadInput(
             "bad_usage",
-            '"{typed}" is more than this takes. Write it like: {usage}',
+            'This command does not expect "{typed}". Write it like: {usage}',
             typed=shortened(" ".join(words)),
             usage=usage_of(command),
         )

@@ -55,6 +55,6 @@ def check_adoption(number: int, event: events.Event) -> None:
     except (msgspec.MsgspecError, StorageError) as error:
         raise BadInput(
             "bad_archive_rules",
-            "Entry {number} of the export holds rules or a calendar that cannot be used. Export it again.",
+            "Entry {number} of the export has rules or a calendar that cannot be used. Export it again.",
             number=number,
         ) from error

@@ -58,7 +58,7 @@ def record_log(transaction: Transaction, log: LogFile, by: str, done: Callable[[
 
 
 def _refusal(log: LogFile, bad: list[tuple[RowLocation, LedgerError]]) -> BadInput:
-    refusal = BadInput("bad_rows", "Nothing was imported. Mend these rows of {path}:", path=log.path)
+    refusal = BadInput("bad_rows", "Nothing was imported. Correct these rows of {path}:", path=log.path)
     if len(bad) >= MOST_BAD_ROWS:
         refusal = BadInput(
             "bad_rows",

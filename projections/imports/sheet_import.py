@@ -142,10 +142,12 @@ def _remarks_for(character: KnownSheet, sheet: SheetReading) -> Iterator[Remark]
     if sheet.dead != (character.life == "dead"):
         yield Remark(Message("The sheet and the ledger differ on whether they are alive. The ledger is left as it is."))
     elif character.life == "dying" and sheet.stable:
-        yield Remark(Message("The sheet has them stable. To take that:"), requests.Stabilize(character.name))
+        yield Remark(
+            Message("The sheet says that they are stable. To record that:"), requests.Stabilize(character.name)
+        )
     elif character.life == "dying" and not sheet.hp and saves != character.death_saves:
         values = {"death_successes": saves[0], "death_failures": saves[1]}
-        yield Remark(Message("The sheet has other death saves. To take them:"), requests.Set(character.name, values))
+        yield Remark(Message("The sheet has other death saves. To record them:"), requests.Set(character.name, values))
 
 
 def _pools(dice: dict[int, int]) -> dict[str, int]:

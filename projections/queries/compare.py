@@ -112,7 +112,8 @@ def _with_options(in_force: RuleSet, options: Sequence[str]) -> RuleSet:
     if name not in BUNDLED or to_builtins(load_rules(name, in_use)) != to_builtins(in_force):
         raise BadInput(
             "not_bundled_rules",
-            "The rules in force are not a bundled set as it now stands. Name the set or file that has the option.",
+            "This campaign's rules differ from every built-in set, so it is not clear where the option comes "
+            "from. Name the set or the file that has it.",
         )
     return load_rules(name, (*in_use, *options))
 

@@ -122,7 +122,9 @@ def _entries_in(history: History, part: Reference | Collection[int] | None) -> l
     if len(items) > MOST_LINES:
         raise too_many_lines()
     if not items:
-        raise BadInput("nothing_to_edit", "No entry stands in that part of the story. Name another.")
+        raise BadInput(
+            "nothing_to_edit", "That part of the story has no entries, or they are all undone. Name another part."
+        )
     return items
 
 

@@ -61,7 +61,7 @@ def check_place_makes_no_difference(request: requests.Request, event: events.Eve
     if len(found) > 1:
         raise Refused(
             "place_matters",
-            "Not recorded: where it goes changes how they stand before #{entry}. Choose its place.",
+            "Not recorded: the party's numbers before #{entry} depend on exactly where this goes. Choose its place.",
             entry=closing.number,
             possibilities=found,
             info=draft.anchors.info(draft.projector.fold),

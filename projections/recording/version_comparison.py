@@ -43,7 +43,7 @@ def compare_accounts(
     if not 0 < len(accounts) <= MOST_ACCOUNTS or not all(0 < len(each) <= MOST_REQUESTS for each in accounts):
         raise BadInput(
             "bad_accounts",
-            "Give from 1 to {accounts} accounts, each with 1 to {commands} commands.",
+            "Give from 1 to {accounts} versions, each with 1 to {commands} commands.",
             accounts=MOST_ACCOUNTS,
             commands=MOST_REQUESTS,
         )

@@ -87,7 +87,7 @@ class Regain(_Counted):
         ABILITIES,
         "Regain uses",
         "восполнить",
-        "Give back uses of an ability or spell slots, up to the maximum.",
+        "Give back spell slots or uses of an ability, up to the maximum.",
         arguments=("who", "name", "count"),
         example={"who": "Mira", "name": "slot2"},
     )

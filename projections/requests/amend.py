@@ -59,7 +59,10 @@ class Amend(Correction):
         assert self.request is not None, "spell it out first"
         item = standing_fact(draft, self._number(draft, self.request))
         if isinstance(self.request, Correction) or self.request.command == "new":
-            raise BadInput("bad_amendment", "An entry can only be retyped as something that happens in the game.")
+            raise BadInput(
+                "bad_amendment",
+                "An entry can be changed only into something that happens in the game, such as a hit or a rest.",
+            )
         check_camp_is_open(draft, item, [])
         common = self.common(draft, item.number)
         if self.reveal and (self.secret or self.request.secret):
@@ -145,7 +148,7 @@ class Amend(Correction):
         if len(facts) > 1:
             raise BadInput(
                 "several_entries",
-                '"{typed}" holds more than one such entry. Give the number of the one that is meant.',
+                '"{typed}" has more than one such entry. Give the number of the one that you mean.',
                 typed=shortened(self.entry),
                 facts=facts,
                 info=draft.anchors.info(draft.projector.fold),

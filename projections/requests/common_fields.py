@@ -63,7 +63,11 @@ _AFTER = _shared(
     "после",
 )._replace(shape="REF")
 _BEFORE = _shared(
-    "entry", "Before", "Right before this, named likewise. Both together mean some time between.", "до"
+    "entry",
+    "Before",
+    "Right before this entry, scene, fight, rest or session. Give both after and before if it was "
+    "some time between the two.",
+    "до",
 )._replace(shape="REF")
 
 
@@ -76,7 +80,13 @@ class SharedFields(DeclaredCommand, kw_only=True):
     after: Annotated[Whole | None, _AFTER] = None
     before: Annotated[Whole | None, _BEFORE] = None
     meanwhile: Annotated[
-        bool, _shared("flag", "Meanwhile", "Where these characters' own latest entry ended.", "тем-временем")
+        bool,
+        _shared(
+            "flag",
+            "Meanwhile",
+            "Start when these characters' own latest entry ended, while the others were busy.",
+            "тем-временем",
+        ),
     ] = False
     keep_times: Annotated[
         bool,

@@ -33,7 +33,7 @@ class Place(Request):
         TIME,
         "Place",
         "место",
-        "Say where they are. It holds until the next place.",
+        "Say where the party is. You need not say it again until they move on.",
         "A rest takes from it whatever it does not state: safety, watches, armour and board.",
         arguments=("safety", "who"),
         example={"safety": "wild", "watch": {"Bran": "2h"}},
@@ -85,7 +85,7 @@ class Split(Request):
         "Split the party",
         "разделиться",
         "Send some of the party their own way.",
-        "NAME then stands for them, and the word others for the rest. Each group keeps its own time.",
+        "You can then type NAME for this group, and the word others for everyone else. Each group keeps its own time.",
         arguments=("name", "who"),
         example={"name": "scouts", "who": "Mira"},
     )

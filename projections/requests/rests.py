@@ -227,7 +227,7 @@ class Wake(RestTerms):
         if self.meanwhile or draft.replacing or (self.is_anchored and self.keep_times):
             raise BadInput(
                 "placed_wake",
-                "A wake starts where its camp did. Use {field.at} for its end, or amend it as a rest.",
+                "The night started when the camp did. Use {field.at} to say when it ended, or amend it as a rest.",
             )
         named = keys_named(self.who, draft.state)
         camps = [s.entry for s in draft.state.ongoing if s.activity == "camp" and set(s.who) & set(named or s.who)]

@@ -75,7 +75,7 @@ class Join(SheetRequest):
         elif len(characters) >= limits.CHARACTERS:
             raise BadInput(
                 "too_many_characters",
-                "A campaign holds {most} characters. Start another.",
+                "A campaign can have up to {most} characters. Start another campaign for more.",
                 most=limits.CHARACTERS,
             )
         else:
@@ -129,7 +129,11 @@ class Sheet(SheetRequest):
 class Leave(Request):
     command = "leave"
     about = About(
-        STARTING, "Leave the party", "уйти", "Stop a character's clocks until they join again.", arguments=("who",)
+        STARTING,
+        "Leave the party",
+        "уйти",
+        "Take a character out of the party. Time stands still for them until they join again.",
+        arguments=("who",),
     )
     who: Characters
 

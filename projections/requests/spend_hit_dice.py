@@ -124,7 +124,7 @@ class Spend(Request):
         if not isinstance(item.event, REST_EVENTS) or item.undone or item == draft.replacing:
             raise BadInput(
                 "not_a_rest",
-                "Entry {number} is not a rest that stands.",
+                "Entry {number} is not a rest, or it has been undone.",
                 number=item.number,
             )
         return item

@@ -38,7 +38,7 @@ class Set(Request):
         HARM,
         "Set values",
         "задать",
-        "Set values by the GM's word.",
+        "Set a character's numbers by hand.",
         "Any of hp, temp_hp, hd, exhaustion, death_successes, death_failures, a size of die such as d8, or an ability.",
         arguments=("who", "values"),
         example={"who": "Mira", "values": {"hp": 17, "hd": 2}},

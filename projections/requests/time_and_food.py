@@ -33,7 +33,7 @@ def _weather(typed: str | None) -> Any:
 
 class Sleep(Request):
     command = "sleep"
-    about = About(TIME, "Sleep", "сон", "Record sleep that is no rest.", arguments=("who", "duration"))
+    about = About(TIME, "Sleep", "сон", "Record sleep that does not count as a rest.", arguments=("who", "duration"))
     duration: Annotated[Duration, LENGTH]
     who: Characters = PARTY
 

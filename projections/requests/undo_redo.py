@@ -38,7 +38,10 @@ class Correction(Request, kw_only=True):
 
     def check_unplaced(self) -> None:
         if self.is_placed:
-            raise BadInput("placed_correction", "An undo or redo has no time of its own. Leave out its placing.")
+            raise BadInput(
+                "placed_correction",
+                "An undo or a redo does not happen at a game time. Leave out the time or place that you gave it.",
+            )
 
 
 class Undo(Correction):
@@ -50,8 +53,8 @@ class Undo(Correction):
         "Undo",
         "отменить",
         "Take entries back.",
-        "Alone: the newest entry that is no undo or redo, or the whole run or import that it came with."
-        " A scene or a fight goes whole.",
+        "With nothing named, it takes back the last thing that you recorded, even a whole import. Typed "
+        "again, it takes back the one before. If you name a scene or a fight, all of it is taken back.",
         arguments=("entries",),
         omits=PLACING,
     )
@@ -119,7 +122,7 @@ class Redo(Correction):
         "Redo",
         "вернуть",
         "Restore what was undone.",
-        "Alone: takes back the newest undo.",
+        "With nothing named, it brings back what you undid last.",
         arguments=("entry",),
         omits=PLACING,
     )

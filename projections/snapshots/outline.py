@@ -180,7 +180,7 @@ class Outline:
         if episode.edge:
             raise BadInput(
                 "only_a_moment",
-                'A start or an end is a moment, and holds no entries. Leave out "start of" or "end of".',
+                'A start or an end is only a time, and entries are needed here. Leave out "start of" or "end of".',
             )
         if episode.entries:
             return list(self.visible_numbered(episode.entries))

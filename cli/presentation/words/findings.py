@@ -47,7 +47,10 @@ _SENTENCES = {
     "claim_fails": N_("their sheet says {value} {claimed}, and the ledger {actual}"),
     "unexplained": N_("unexplained: the log shows {value} {claimed}, and the entries before it give {actual}"),
     "save_unanswered": N_("a DC {dc} save against {cause} is unanswered"),
-    "hides_correction": N_("it hides a later correction: just before it, {value} was {formerly}, and is now {actual}"),
+    "hides_correction": N_(
+        "this number was set by hand, so a correction before it has no effect on later entries: just "
+        "before it, {value} was {formerly}, and is now {actual}"
+    ),
     "forced": N_("the rest was forced"),
     "no_such_rest": N_("these rules have no rest that fits"),
     "too_short": N_("a {rest} takes {length}"),

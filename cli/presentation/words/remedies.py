@@ -25,7 +25,7 @@ _LABELS = {
     "restock": N_("If they have more:"),
     "first": N_("First:"),
     "first_some": N_("First (fill in the real amount):"),
-    "by_hand": N_("To do it by the GM's word:"),
+    "by_hand": N_("To set it by hand:"),
     "instead": N_("Try:"),
     "help": N_("Help:"),
     "example": N_("For example:"),

@@ -28,7 +28,7 @@ from projections.engine.steps_and_findings import Step
 _REASONS = {
     "joined": N_("on joining"),
     "sheet": N_("a new sheet"),
-    "set": N_("the GM's word"),
+    "set": N_("set by the GM"),
     "observed": N_("as the log shows"),
     "sleep_assumed": N_("the time is an estimate, so sleep is assumed"),
     "revived": N_("revived"),
@@ -41,7 +41,7 @@ _REASONS = {
     "temp_ended": N_("they end with the night's rest"),
     "effect_gave": N_("{effect} begins"),
     "effect_took": N_("{effect} ends"),
-    "spared": N_("{effect} holds"),
+    "spared": N_("saved by {effect}"),
     "die_spent": N_("a {die} spent"),
     "wound_closed": N_("a hit die closes one"),
     "wounds_rested": N_("the rest closes them"),
@@ -88,9 +88,9 @@ _SENTENCES = {
     "save_passed": N_("passed a DC {dc} save against {cause}"),
     "slept_too_little": N_("slept {length}, and needs {needed} to reset the time awake"),
     "advantage": N_("advantage against one disease or poison until {until}"),
-    "still_dying": N_("is dying as this begins: time alone rolls no death saves"),
+    "still_dying": N_("is dying as this begins; their death saves are not rolled for them"),
     "returned": N_("is back"),
-    "left": N_("is away; their clocks stop"),
+    "left": N_("is away; they get no hungrier or more tired until they return"),
     "renamed": N_("was called {old}"),
     "con_changed": N_("Constitution {old_score} -> {score}"),
     "con_moved_maximum": N_("the maximum follows the modifier: {change:+} x level {level}"),
@@ -326,7 +326,7 @@ def _rest_stands(step: Step, info: CampaignInfo) -> str:
     fields = _fields(step, info)
     if step.data["blocked_by"]:
         return _(_BLOCKS[step.data["blocked_by"]]).format(**fields)
-    text = _("{rest}: open") if step.after is None else _("{rest}: open, {left} left")
+    text = _("{rest}: available") if step.after is None else _("{rest}: available, {left} left")
     return text.format(left=step.after, **fields)
 
 

@@ -123,7 +123,8 @@ def _check_kind(kind: RestKind, rules: RuleSet) -> None:
         if lesser in seen:
             raise BadInput(
                 "bad_rules_loop",
-                "In the rules, rests.{name}.falls_back_to goes round in a circle. Remove one of its links.",
+                "In the rules, rests.{name}.falls_back_to leads back to the same rest. Remove one falls_back_to "
+                "from that chain.",
                 name=kind.name,
             )
         seen.append(lesser)

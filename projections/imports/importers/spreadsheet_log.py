@@ -62,7 +62,7 @@ def _read(log: LogTable, info: CampaignInfo, *, is_guessed: bool) -> Iterator[Ti
     if log.unread:
         yield Message("Columns that were not read: {columns}.", columns=", ".join(log.unread))
     if captions:
-        yield Message("Rows passed over as captions: {rows}.", rows=shortened(", ".join(captions)))
+        yield Message("Rows skipped because they look like captions: {rows}.", rows=shortened(", ".join(captions)))
 
 
 def _minute_of(row: Row, clock: RowClock | TimeEstimator) -> int | None:

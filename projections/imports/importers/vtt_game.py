@@ -42,7 +42,7 @@ def _extract(source: SourceFile) -> Iterator[GameRecord]:
     elif _is_fragment(source):
         raise BadInput(
             "part_of_game",
-            "{path} is one part of a game, and holds no chat. Import the game's whole folder, or a zip of it.",
+            "{path} is only one part of a game, and has no chat. Import the game's whole folder, or a zip of it.",
             path=label,
         )
     else:

@@ -89,7 +89,7 @@ def decide(conflicts: list[Conflict], keep: Sequence[str]) -> None:
         side = choose(typed, spellings(SIDES))
         chosen = [conflicts[whole(number, 1, len(conflicts)) - 1]] if number and conflicts else conflicts
         if side == BOTH and number and not all(conflict.allows_both for conflict in chosen):
-            raise BadInput("not_both", "In conflict {number} only one side can stand. Choose one.", number=number)
+            raise BadInput("not_both", "In conflict {number}, only one side can be kept. Choose one.", number=number)
         for conflict in chosen:
             if side != BOTH or conflict.allows_both:
                 conflict.kept, conflict.is_chosen = side, True

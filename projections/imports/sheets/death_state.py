@@ -25,8 +25,12 @@ def settled_death_state(marked: DeathState, hp: int, remarks: list[Message]) -> 
         return DeathState(dead=True)
     # Real worlds have the mark on characters who are still rolling their saves.
     if marked.dead and not (successes or failures or marked.stable):
-        remarks.append(Message("The sheet is marked dead without three failed death saves; the mark is believed."))
+        remarks.append(
+            Message("The sheet is marked dead without three failed death saves. The character is taken as dead.")
+        )
         return DeathState(dead=True)
     if marked.dead:
-        remarks.append(Message("The sheet is marked dead, but its death saves say otherwise; they are believed."))
+        remarks.append(
+            Message("The sheet is marked dead, but its death saves say otherwise. The ledger goes by the death saves.")
+        )
     return DeathState(stable=True) if marked.stable or successes >= DEATH_SAVES else DeathState(successes, failures)

@@ -89,7 +89,7 @@ def lasting_types(defences: Iterable[Defence], remarks: list[Message]) -> dict[K
         when = HAS_DURATION if condition == HAS_DURATION.template else condition.rstrip(".")
         remarks.append(
             Message(
-                "{defence} ({types}) holds only at times, and is left out: {condition}.",
+                "{defence} ({types}) applies only some of the time, so it is left out: {condition}.",
                 defence=_title(kind),
                 types=tuple(names),
                 condition=when,

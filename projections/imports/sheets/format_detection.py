@@ -31,7 +31,7 @@ def sheets_in_file(content: bytes, path: Path) -> list[SheetReading]:
     if not readings:
         raise next(iter(unread.values()), None) or BadInput(
             "store_no_characters",
-            "{path} holds no player characters. Give the world's actors.db, or an exported sheet.",
+            "{path} has no player characters. Give the world's actors.db, or an exported sheet.",
             path=str(path),
         )
     _check_count(len(readings), path)
@@ -179,8 +179,8 @@ def _read_sheet(sheet: object, path: Path, world_time: int | None) -> SheetReadi
         case {"success": False}:
             raise BadInput(
                 "sheet_error_reply",
-                "{path} holds an error message, not a sheet. "
-                "If it is from D&D Beyond, make the character public and save it again.",
+                "{path} contains an error message, not a sheet. If it is from D&D Beyond, make the character "
+                "public and save it again.",
                 path=str(path),
             )
     raise BadInput(

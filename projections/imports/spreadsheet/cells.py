@@ -64,7 +64,8 @@ def _delimited(start: str, lines: Iterable[str], path: Path) -> Iterator[list[st
     except csv.Error:
         raise BadInput(
             "broken_quotes",
-            "{path} is cut short, or a quote in row {row} is not closed where its cell ends. Mend it.",
+            "{path} is cut short, or row {row} has a quotation mark that is never closed. Correct the file, "
+            "and import it again.",
             path=path,
             row=rows + 1,
         ) from None
@@ -131,7 +132,7 @@ def _clock(cell: time) -> str:
 def _too_large(path: Path) -> BadInput:
     return BadInput(
         "log_too_large",
-        "{path} holds more than {limit} MB. Split it into smaller files.",
+        "{path} contains more than {limit} MB. Split it into smaller files.",
         path=path,
         limit=limits.LOG_MEGABYTES,
     )

@@ -60,7 +60,7 @@ def read_roster(header: Sequence[str], numbered: Iterator[tuple[int, Sequence[st
         except BadInput as error:
             causes.append((translated("Row {row}").format(row=number), error))
     if causes:
-        refusal = BadInput("bad_rows", "Nothing was imported. Mend these rows of {path}:", path=path)
+        refusal = BadInput("bad_rows", "Nothing was imported. Correct these rows of {path}:", path=path)
         refusal.causes = causes
         raise refusal
     if not readings:

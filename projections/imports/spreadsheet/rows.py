@@ -110,9 +110,9 @@ def _note_unread(log: LogTable, heading: str, cells: set[str]) -> None:
     if asks_for_meaning(heading, set(map(caseless, cells))):
         raise BadInput(
             "ticks_unread",
-            'In {path}, the column "{column}" holds only ticks. What do they mean? If they keep a row from the players,'
-            ' change its heading to "Secret". If they do not matter here, put its heading in brackets, as "({column})".'
-            " Then save the file, and import it again.",
+            'In {path}, the column "{column}" has only ticks. What do they mean? If they keep a row from the '
+            'players, change its heading to "Secret". If they do not matter here, put its heading in '
+            'brackets, as "({column})". Then save the file, and import it again.',
             path=log.path,
             column=shortened(heading),
         )

@@ -40,7 +40,8 @@ def read_game(folder: Folder, encoding: str = "") -> GameRecord:
 def no_game(path: str | Path) -> BadInput:
     return BadInput(
         "no_game",
-        "{path} holds no world.json or chatlog.html. Give a Foundry world's folder, or a Fantasy Grounds campaign's.",
+        "{path} has no world.json or chatlog.html. Give the folder of a Foundry world or of a Fantasy "
+        "Grounds campaign.",
         path=path,
     )
 

@@ -93,7 +93,7 @@ def only_game(roots: set[str], label: str) -> str:
     if len(roots) > 1:
         raise BadInput(
             "several_games",
-            "{path} holds several games: {names}. Import the folder of one of them.",
+            "{path} contains several games: {names}. Import the folder of one of them.",
             path=label,
             names=", ".join(sorted(roots)[:10]),
         )
@@ -112,7 +112,7 @@ def _sheets(archive: zipfile.ZipFile, label: str) -> Iterator[tuple[PurePosixPat
     if len(archive.filelist) > MAX_ZIP_FILES:
         raise BadInput(
             "zip_too_many",
-            "{path} holds more than {limit} files. Unpack it, and import the game's folder.",
+            "{path} contains more than {limit} files. Unpack it, and import the game's folder.",
             path=label,
             limit=MAX_ZIP_FILES,
         )

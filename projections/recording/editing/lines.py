@@ -94,8 +94,8 @@ def _check_request(request: Request, was: Request | None) -> None:
     if request.is_anchored or (request.meanwhile and not (was and was.meanwhile)):
         raise BadInput(
             "placed_line",
-            "An entry goes where its line stands. Move the line, and leave out {field.after}, {field.before} and"
-            " {field.meanwhile}.",
+            "The order of the lines decides where an entry goes. Move the line, and leave out {field.after}, "
+            "{field.before} and {field.meanwhile}.",
         )
 
 

@@ -51,7 +51,7 @@ def test_a_recap_tells_the_fights_who_fell_the_rests_and_how_they_stand(played):
         "- “The troll flees”",
         "- Short rest. HP regained: Oda 5.",
         "",
-        "How they stand:",
+        "The party at the end:",
         "- Grog: HP 26/32; Rage 2/3",
         "- Oda: HP 9/18; hit dice 2/3; slots 3/2 of 4/2; Channel Divinity 1/1",
     ]

@@ -68,7 +68,7 @@ def test_a_mend_says_what_else_it_does(gm):
     gm("claim Mira hp=1\ndamage Mira 45\nheal Mira 5")
     text = gm("audit", 1).text
     assert "set Mira hp=1 --before 5 --yes" in text
-    assert "But then audit objects to #7. This would leave Mira dead." in text
+    assert "But that would cause a problem with #7. This would leave Mira dead." in text
 
 
 def test_a_problem_seen_in_the_past_is_not_mended_again(gm):

@@ -67,7 +67,7 @@ def test_a_form_is_dropped_only_if_it_would_take_the_healing(gm):
 
 def test_an_effect_that_no_rest_lifts_has_to_be_ended(gm):
     begin(gm, "5e-2014", "effect Oda curse --max -9 --until ended")
-    assert "It takes a cure: restledger end Oda curse" in gm("plan").out
+    assert "Resting does not remove this. To cure it: restledger end Oda curse" in gm("plan").out
 
 
 def test_safety_comes_from_the_place(gm):

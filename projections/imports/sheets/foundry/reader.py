@@ -131,7 +131,7 @@ def _afflictions(actor: Actor, remarks: list[Message]) -> list[tuple[str, str]]:
         for status in sorted(effect.conditions & AFFLICTION_BY_STATUS.keys()):
             name = (effect.title or status)[: limits.NAME_CHARACTERS]
             if effect.has_end:
-                remarks.append(Message("{label} holds only at times, and is left out.", label=name))
+                remarks.append(Message("{label} applies only some of the time, so it is left out.", label=name))
             else:
                 found.append((AFFLICTION_BY_STATUS[status], name))
     return found

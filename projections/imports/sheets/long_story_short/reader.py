@@ -107,7 +107,7 @@ def _changes(character: Character, bonuses: list[Bonus], target: str, remarks: l
         if bonus.target != target or bonus.disabled or (bonus.source.kind, bonus.source.ref_id) in switched_off:
             continue
         if bonus.conditional and not bonus.conditional.get("default"):
-            remarks.append(Message("{label} holds only at times, and is left out.", label=bonus.label))
+            remarks.append(Message("{label} applies only some of the time, so it is left out.", label=bonus.label))
             continue
         mode = bonus.mode or ("set" if bonus.kind == "override" else "add")
         yield Change(bonus.label, "override" if mode == "set" else mode, bonus.formula, bonus.priority)
