@@ -85,7 +85,7 @@ class Forbidden(Refused):
 def death_refusal(names: Iterable[str]) -> Refused:
     """The refusal of a change to the past that would leave these characters dead today."""
     return Refused(
-        "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=", ".join(names)
+        "dies_in_hindsight", "This would leave {names} dead. To go ahead, add {field.yes}.", names=", ".join(names)
     )
 
 

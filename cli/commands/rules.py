@@ -21,4 +21,4 @@ def perform(question: read_commands.Rules, context: Context) -> Answer:
         )
     rules = load_rules(question.rules, question.options) if question.rules else reading_of(question, context).rules()
     offered = options_of(question.rules) if question.rules else {}
-    return Answer(lambda: rules_lines(rules, offered), lambda: rules_json(rules, offered))
+    return Answer(lambda: rules_lines(rules, offered, with_keys=question.settings), lambda: rules_json(rules, offered))

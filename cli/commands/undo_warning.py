@@ -21,9 +21,9 @@ def skipped_undo_lines(number: int, undo: events.Undo, context: Context) -> list
     if passed is None:
         return []
     text = _(
-        "The last thing recorded, {entry}, was itself an undo, so an earlier entry was taken back. To "
-        "bring back the entry that you have just undone, type {redo}. To bring back what that earlier "
-        "undo removed, type {other}."
+        "Entry {entry} is itself an undo, so it was skipped and an earlier entry was taken back. To bring"
+        " back what you have just undone, type {redo}. To bring back what the earlier undo removed, type "
+        "{other}."
     )
     redo, other = (suggested(each, context.prefix) for each in (Redo(), Redo(passed)))
     return [filled(text, entry=f"#{passed}", redo=redo, other=other)]

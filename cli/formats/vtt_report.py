@@ -54,7 +54,8 @@ def game_lines(game: ImportedGame) -> Iterator[Line]:
 def gap_lines(gaps: int) -> Iterator[Line]:
     if gaps:
         text = ngettext(
-            "In {count} place the log's HP do not follow from what came before. The ledger takes its word; see audit.",
+            "In {count} place the log shows HP that its hits and healing do not explain. The ledger uses the "
+            "log's numbers, and audit lists that place.",
             "In {count} places the log shows HP that its hits and healing do not explain. The ledger uses the"
             " log's numbers, and audit lists those places.",
             gaps,

@@ -14,6 +14,21 @@ from projections.command_fields import DECLARED, TOPICS, DeclaredCommand, Field
 from projections.command_syntax.request_lookup import field_among, names_of, requests_by_name, split_name
 
 _READERS = (read_commands.ReadCommand, terminal_commands.TerminalCommand)
+# Words that people try, and the commands that they probably want.
+_OTHER_WORDS = {
+    "hit attack hurt wound harm удар попадание атака ранить": ("damage",),
+    "history timeline entries list история хроника записи": ("log", "serve"),
+    "potion зелье": ("heal",),
+    "add character player добавить персонаж": ("join",),
+    "delete remove cancel revert удалить": ("undo",),
+    "fix change correct изменить поправить": ("amend", "edit"),
+    "start create init создать начать": ("new",),
+    "eat drink поесть": ("meal",),
+    "hp party state состояние отряд": ("status",),
+    "explain объяснить": ("why",),
+    "level levelup уровень": ("sheet",),
+    "open web page browser открыть": ("serve",),
+}
 
 
 @cache
@@ -57,8 +72,14 @@ def command_at(words: Sequence[str]) -> tuple[type[DeclaredCommand], Sequence[st
         "unknown_command",
         'There is no command "{typed}".',
         typed=shortened(words[0]),
-        nearest=[first_words()[word] for word in nearest(words[0], first_words())[:2]],
+        nearest=_probably_meant(words[0]),
     )
+
+
+def _probably_meant(typed: str) -> Sequence[str]:
+    """The commands that have this word's meaning; failing that, those that are spelled most like it."""
+    by_meaning = (commands for words, commands in _OTHER_WORDS.items() if caseless(typed) in words.split())
+    return next(by_meaning, None) or [first_words()[word] for word in nearest(typed, first_words())[:2]]
 
 
 @cache

@@ -180,6 +180,10 @@ def _read_with_inner(kind: type[DeclaredCommand], field: Field, words: Sequence[
 def _check_required(kind: type[DeclaredCommand], given: dict[str, Any]) -> None:
     for name, field in fields_of(kind).items():
         if field.required and name not in given:
+            if field.among == "rules":
+                raise BadInput(
+                    "no_rules", "Say which rules you play, with {option}:", option=flag_of(field), name=given["name"]
+                )
             raise BadInput("bad_usage", "{option} is missing.", option=flag_of(field))
 
 

@@ -217,6 +217,9 @@ class Rules(JsonReadCommand):
     )
     rules: Annotated[str, RULES] = ""
     options: Annotated[tuple[str, ...], RULE_OPTIONS] = ()
+    settings: Annotated[
+        bool, Field("flag", "Settings", "Also list the known effects, and how to change each ruling.", "настройки")
+    ] = False
 
 
 class Audit(JsonReadCommand):

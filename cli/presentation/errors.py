@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from cli.context import PROGRAM, Context
-from cli.language import _
+from cli.language import _, language
 from cli.lines import suggested
 from cli.output import Line, Styled, aligned
 from cli.parsing import read_commands, terminal_commands
@@ -23,6 +23,7 @@ from projections.campaign import Campaign
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import Field
 from projections.command_syntax.options import flag_of
+from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.outcome import DiesInHindsight, Forbidden
 
 if TYPE_CHECKING:
@@ -50,6 +51,13 @@ def _choices(error: LedgerError) -> Iterator[str]:
             if data["has_more"]:
                 yield "…"
             yield from (candidate_text(episode, data["info"]) for episode in data["episodes"])
+        case "no_rules":
+            width = max(map(len, BUNDLED))
+            yield from (f"{name:{width}}  {_(load_rules(name).title)}" for name in BUNDLED)
+        case "unknown_command":
+            for kind in (command_at([name])[0] for name in data["nearest"]):
+                name = kind.about.russian if language.get() == "ru" else kind.command
+                yield _("Did you mean {command}? {summary}").format(command=name, summary=_(kind.about.summary))
         case "several_entries":
             if len(data["facts"]) > _MOST_ENTRIES:
                 yield "…"
@@ -103,6 +111,8 @@ def _hints(error: LedgerError) -> Iterator[Remedy]:
     match error.code:
         case "bad_usage" | "repeated_option":
             yield Remedy("help", Help(data.get("command")))
+        case "no_rules":
+            yield Remedy("example", requests.New(data["name"], "5e-2014"))
         case "unknown_command":
             yield from (Remedy("help", Help(command_at([name])[0])) for name in data["nearest"])
             yield Remedy("help", Help())

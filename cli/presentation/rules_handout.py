@@ -9,12 +9,13 @@ import msgspec
 from cli.language import N_, _, language, ngettext
 from cli.output import Line, Styled
 from cli.presentation.status import COLUMNS
-from cli.presentation.words.formula_prose import in_prose
+from cli.presentation.words import rule_outcomes
+from cli.presentation.words.formula_prose import in_sentences
+from cli.presentation.words.rulings import ruling_sentences
 from cli.presentation.words.units import duration, number, rest_name
 from projections.engine.effect_catalogue import catalogue
 from projections.engine.rules.loading import BUNDLED, options_of
 from projections.engine.rules.model import DEADLY_EXHAUSTION, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
-from projections.engine.rules.rulings import keys_behind
 
 Section = tuple[str, list[str]]
 
@@ -25,11 +26,11 @@ _REST_FLAGS = {
     "follows_strain": N_("Someone must have taken damage or exerted themselves since your last rest."),
 }
 _REST_AMOUNTS = {
-    "hp": N_("HP regained: {amount}."),
-    "dice": N_("Hit dice regained: {amount}."),
-    "spend": N_("Hit dice you may spend: {amount}."),
-    "exhaustion_relief": N_("Exhaustion lifted: {amount}."),
-    "exhaustion_gain": N_("Exhaustion gained: {amount}."),
+    "hp": rule_outcomes.hp_regained,
+    "dice": rule_outcomes.dice_regained,
+    "spend": rule_outcomes.dice_to_spend,
+    "exhaustion_relief": rule_outcomes.exhaustion_lost,
+    "exhaustion_gain": rule_outcomes.exhaustion_gained,
 }
 _REST_EFFECTS = {
     ("bloodied_cap", True): N_("If you are at half your maximum HP or less, it cannot heal you above half."),
@@ -47,50 +48,39 @@ _REST_EFFECTS = {
     ),
 }
 _HARDSHIPS = {
-    "thirst_levels": N_("Exhaustion from thirst: {amount}."),
-    "thirst_save_dc": N_("DC of a Constitution save against thirst: {amount}."),
-    "hungry_days": N_("Your count of hungry days becomes: {amount}."),
-    "hunger_levels": N_("Exhaustion from hunger: {amount}."),
-    "hunger_save_dc": N_("DC of a Constitution save against hunger: {amount}."),
-}
-_FAILED_SAVE = N_("Exhaustion for failing the save: {amount}.")
-# The rulings that are not played otherwise by setting a key.
-_OTHER_WAYS = {
-    "awake-meals": N_("To play otherwise, record such days with no --food or --water."),
-    "dice-order": N_("To play otherwise, use the option regain-first."),
-    "short.limit": N_("To play otherwise, name the whole party in every short rest."),
-}
-# A campaign keeps its own copy of each ruling, and these no longer say how new entries are played.
-_OUTDATED = {
-    "Only strain or an unsafe place stops the count of an extended rest's days, and its nights are kept.": N_(
-        "Only strain, a watch or an unsafe place stops the count of an extended rest's days, and its nights are kept."
-    )
+    "thirst_levels": rule_outcomes.exhaustion_gained,
+    "thirst_save_dc": rule_outcomes.save_needed,
+    "hungry_days": rule_outcomes.hungry_days,
+    "hunger_levels": rule_outcomes.exhaustion_gained,
+    "hunger_save_dc": rule_outcomes.save_needed,
 }
 
 
 def rule_sections(rules: RuleSet, *, with_keys: bool = False) -> list[Section]:
     """A heading and its sentences, for each topic. `with_keys` adds what to type or set in order to play otherwise."""
     abouts = options_of(rules.name) if rules.name in BUNDLED and rules.options_in_use and not with_keys else {}
-    rulings = sorted((key, _OUTDATED.get(text, text)) for key, text in rules.rulings.items())
     sections = [
         *((rest_name(name).capitalize(), list(_rest(kind, rules))) for name, kind in rules.rests.items()),
         (_("Every rest"), list(_every_rest(rules))),
         (_("Hit points and hit dice"), list(_health(rules))),
-        (_("Effects"), list(_effects(rules))),
+        (_("Effects"), list(_effects(rules, with_keys=with_keys))),
         (_("Food and water"), list(_sustenance(rules.sustenance))),
         (_("Sleep"), list(_sleep(rules.sleep))),
         (_("Levels of exhaustion"), list(_exhaustion(rules))),
         (_("Options in use"), [_(abouts.get(name) or name) for name in rules.options_in_use]),
-        (_("Rulings"), [_ruling(key, text) if with_keys else _(text) for key, text in rulings]),
+        (_("Rulings"), ruling_sentences(rules, with_keys=with_keys)),
     ]
     return [section for section in sections if section[1]]
 
 
-def rules_lines(rules: RuleSet, offered: dict[str, str]) -> Iterator[Line]:
+def rules_lines(rules: RuleSet, offered: dict[str, str], *, with_keys: bool) -> Iterator[Line]:
     title = f"{_(rules.title)} ({rules.name})" if rules.title else rules.name
     yield Styled(_("The rules as we play them: {title}").format(title=title), "bold")
     options = [f"{name}: {_(about)}" if about else name for name, about in offered.items()]
-    for heading, sentences in [*rule_sections(rules, with_keys=True), *([(_("Options"), options)] if options else [])]:
+    for heading, sentences in [
+        *rule_sections(rules, with_keys=with_keys),
+        *([(_("Options"), options)] if options else []),
+    ]:
         yield from ("", Styled(heading, "bold"))
         for sentence in sentences:
             yield from wrap(sentence, COLUMNS, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
@@ -184,15 +174,14 @@ def _interruptions(kind: RestKind) -> Iterator[str]:
 
 
 def _amounts(
-    part: RestKind | SustenanceRules, sentences: dict[str, str], armor_means_heavy: bool = False
+    part: RestKind | SustenanceRules, outcomes: dict[str, rule_outcomes.Outcome], armor_means_heavy: bool = False
 ) -> Iterator[str]:
-    for key, sentence in sentences.items():
-        formula = getattr(part, key)
-        if formula == "0":
-            continue
-        yield _(sentence).format(amount=in_prose(formula, armor_means_heavy=armor_means_heavy))
-        if key.endswith("_save_dc"):
-            yield _(_FAILED_SAVE).format(amount=in_prose(getattr(part, key.replace("_dc", "_levels"))))
+    for key, outcome in outcomes.items():
+        sentences = in_sentences(getattr(part, key), outcome, armor_means_heavy=armor_means_heavy)
+        if sentences and key.endswith("_save_dc"):
+            sentences += in_sentences(getattr(part, key.replace("_dc", "_levels")), rule_outcomes.failed_save)
+        if sentences:
+            yield " ".join(sentences)
 
 
 def _every_rest(rules: RuleSet) -> Iterator[str]:
@@ -212,10 +201,6 @@ def _health(rules: RuleSet) -> Iterator[str]:
     yield _("At 0 HP you are dying. If the damage left over is as much as your maximum HP, you die.")
     if rules.absorbed_hit_fails_save:
         yield _("At 0 HP a hit is a failed death save even if temporary HP absorb it.")
-    yield _(
-        "Ruling: if you are still dying when time passes outside a fight, you are stable from then. To play otherwise,"
-        " record the death saves first."
-    )
     yield _("Once stable, you wake with 1 HP after {length}.").format(length=duration(rules.stable_minutes))
     text = _("A hit die heals its roll plus your Con modifier (at least {least}), or closes one wound.")
     yield text.format(least=rules.least_die_healing)
@@ -227,23 +212,18 @@ def _health(rules: RuleSet) -> Iterator[str]:
         )
 
 
-def _effects(rules: RuleSet) -> Iterator[str]:
+def _effects(rules: RuleSet, *, with_keys: bool) -> Iterator[str]:
     yield _("Different effects add up. If you are under the same effect twice, only the stronger one counts.")
     yield _(
         "A bonus to your maximum HP, such as Aid, raises your HP by as much, even from 0. When it ends, "
         "you lose only the HP that no longer fit."
     )
-    yield _("Ruling: such a bonus wakes the dying. To play otherwise, set their HP back to 0.")
-    if "periapt-of-wound-closure" not in rules.effects:
-        yield _(
-            "Ruling: the Periapt of Wound Closure doubles the roll plus Con. To play otherwise, define it in a house"
-            " rule."
-        )
     yield _("Using a spell slot during a rest disturbs it as a hit does.")
-    known = sorted(
-        effect.russian or name if language.get() == "ru" else name for name, effect in catalogue(rules).items()
-    )
-    yield _("Known effects: {effects}.").format(effects=", ".join(known))
+    if with_keys:
+        known = (
+            effect.russian or name if language.get() == "ru" else name for name, effect in catalogue(rules).items()
+        )
+        yield _("Known effects: {effects}.").format(effects=", ".join(sorted(known)))
 
 
 def _sustenance(needs: SustenanceRules) -> Iterator[str]:
@@ -272,13 +252,17 @@ def _sleep(sleep: SleepRules) -> Iterator[str]:
     if not sleep.saves:
         yield _("Going without sleep never calls for a save.")
         return
-    yield _("After {first} awake you make a DC {dc} Constitution save, then one each {every} at +{step}.").format(
-        first=duration(sleep.first_save_minutes),
+    first, is_just_past = sleep.first_save_minutes, sleep.first_save_minutes % 60 == 1
+    yield _(
+        "After {first} without sleep, you make a DC {dc} Constitution save. Another follows every {every}, and the DC"
+        " rises by {step} each time."
+    ).format(
+        first=_("more than {length}").format(length=duration(first - 1)) if is_just_past else duration(first),
         dc=sleep.first_dc,
         every=duration(sleep.save_every_minutes),
         step=sleep.dc_step,
     )
-    yield _(_FAILED_SAVE).format(amount=in_prose(sleep.failed_save_levels))
+    yield " ".join(in_sentences(sleep.failed_save_levels, rule_outcomes.failed_save))
 
 
 def _exhaustion(rules: RuleSet) -> Iterator[str]:
@@ -292,12 +276,3 @@ def _exhaustion(rules: RuleSet) -> Iterator[str]:
             "HP stay as they are."
         )
         yield text.format(level=rules.max_hp_halved_from)
-
-
-def _ruling(key: str, text: str) -> str:
-    ruling = _("Ruling: {text}").format(text=_(text))
-    if key in _OTHER_WAYS:
-        return f"{ruling} {_(_OTHER_WAYS[key])}"
-    if keys := keys_behind(key):
-        return _("{ruling} To play otherwise, set {keys} in a house rule.").format(ruling=ruling, keys=", ".join(keys))
-    return ruling

@@ -70,6 +70,8 @@ def _adds_to_entry(event: events.Event, step: Step) -> bool:
             return isinstance(event, events.Rest) and event.minutes < DAY and step.data["kind"] != event.rest
         case "slept":
             return event.end - event.at <= DAY
+        case "rest_circumstance":
+            return event.end - event.at <= DAY
         case "may_spend":
             return bool(step.data["needed"])
         case "joined" | "maximum" | "ability_left" if isinstance(event, events.Join):

@@ -164,7 +164,7 @@ def _mark(name: str, character: CharacterStatus) -> str:
 
 def rest_text(rest: RestStatus, info: CampaignInfo) -> str:
     if rest.left is None:
-        return _("open")
+        return _("available")
     if rest.left:
         return _("{left} left").format(left=rest.left)
     if rest.ready is None:

@@ -67,7 +67,7 @@ def _claims(dispute: Dispute, titles: list[str]) -> Iterator[Line]:
         {f"#{claim.entry} {entry_text(claim.event, version.today.info)}": claim.holds for claim in version.claims}
         for version in dispute.versions
     ]
-    words = {True: Styled(_("holds"), "green"), False: Styled(_("fails"), "red"), None: "-"}
+    words = {True: Styled(_("agrees"), "green"), False: Styled(_("differs"), "red"), None: "-"}
     claims = dict.fromkeys(claim for each in verdicts for claim in each)
     if rows := [[claim, *(words[each.get(claim)] for each in verdicts)] for claim in claims]:
         yield Styled(_("Claims:"), "bold")

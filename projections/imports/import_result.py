@@ -73,6 +73,6 @@ class ConsentRequired(Refused):
         else:
             super().__init__(
                 "needs_consent",
-                "This changes earlier entries, or adds rows that may not be new. Give {field.yes} if that is meant.",
+                "This changes earlier entries, or adds rows that may not be new. To go ahead, add {field.yes}.",
             )
         self.preview = preview

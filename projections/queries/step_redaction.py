@@ -23,6 +23,9 @@ def redacted_step(history: History, step: Step) -> Step | None:
     secrets, who, data = history.secrets, step.who, step.data
     if not secrets.exist or step.rule == "rest_stands":
         return step
+    if step.rule == "rest_circumstance":
+        # The circumstance may come from a secret place, meal or hardship.
+        return None
     names = [data[key] for key in ("name", "old", "new") if data.get(key)]
     names += [f"{data['trait']} {kind}" for kind in data.get("lost", ())]
     is_about_uses = "uses" in (step.value, data.get("value"))

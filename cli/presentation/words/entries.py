@@ -361,11 +361,20 @@ def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
 @_wording_of(events.Spend)
 @_wording_of(events.SpendWithoutRest)
 def _spend(event: events.Spend | events.SpendWithoutRest, info: CampaignInfo) -> str:
-    rolls = ", ".join(f"{die(faces)}: {roll or _('wound')}" for faces, roll in event.dice)
-    text = (
-        _("hit dice spent ({rolls})") if isinstance(event, events.Spend) else _("hit dice spent with no rest ({rolls})")
+    dice = [
+        (_("rolled {roll} on a {die}") if roll else _("a {die} for a wound")).format(roll=roll, die=die(faces))
+        for faces, roll in event.dice
+    ]
+    text = hit_dice_text(dice)
+    return (text if isinstance(event, events.Spend) else _("{dice}, with no rest").format(dice=text)) + _bonus(
+        event.bonus
     )
-    return text.format(rolls=rolls) + _bonus(event.bonus)
+
+
+def hit_dice_text(rolls: list[str]) -> str:
+    """Says how many dice are spent, apart from what they showed, so that a roll is not taken for a count."""
+    text = ngettext("spends {count} hit die: {rolls}", "spends {count} hit dice: {rolls}", len(rolls))
+    return text.format(count=len(rolls), rolls=", ".join(rolls))
 
 
 @_wording_of(events.Sleep)

@@ -1,13 +1,13 @@
 """A formula as a player would have it explained: no code, and brackets only where the sense needs them."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from itertools import pairwise
 
 from cli.language import N_, _, ngettext
 from cli.presentation.words.units import number
-from projections.engine.rules.formulas import tree_of
+from projections.engine.rules.formulas import ALL, tree_of
 
 _AMOUNTS = {
     "level": N_("your level"),
@@ -54,13 +54,46 @@ _RELATIONS: dict[type[ast.cmpop], str] = {
 _MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
 
-def in_prose(formula: str, *, armor_means_heavy: bool = False) -> str:
-    """A formula in words. Each part is worded once, since twice would double the work at every level of nesting."""
+def in_sentences(formula: str, outcome: Callable[[int | str], str], *, armor_means_heavy: bool = False) -> list[str]:
+    """A formula as a sentence for each of its cases.
+
+    `outcome` says what happens, given a whole number or an amount in words.
+    Each part is worded once, since twice would double the work at every level of nesting.
+    """
     tree = deepcopy(tree_of(formula))
     for node in ast.walk(tree) if armor_means_heavy else ():
         if isinstance(node, ast.Name) and node.id == "armored":
             node.id = "heavily_armored"
-    return _amount(tree)
+    sentences: list[str] = []
+    while isinstance(tree := _choice_outermost(tree), ast.IfExp):
+        case = _("Otherwise, if {condition}, {outcome}.") if sentences else _("If {condition}, {outcome}.")
+        sentences.append(case.format(condition=_condition(tree.test), outcome=outcome(_plain_amount(tree.body))))
+        tree = tree.orelse
+    if (amount := _plain_amount(tree)) != 0:
+        text = outcome(amount)
+        sentences.append(
+            _("Otherwise, {outcome}.").format(outcome=text) if sentences else f"{text[0].upper()}{text[1:]}."
+        )
+    return sentences
+
+
+def _choice_outermost(node: ast.expr) -> ast.expr:
+    """The same amount, with a choice inside a choice or at the end of a sum brought to the front."""
+    match node:
+        case ast.IfExp(test, ast.IfExp(inner, body, otherwise), orelse) if not isinstance(body, ast.IfExp):
+            return ast.IfExp(ast.BoolOp(ast.And(), [test, inner]), body, ast.IfExp(test, otherwise, orelse))
+        case ast.BinOp(ast.Name() as left, operator, ast.IfExp(test, body, orelse)):
+            return ast.IfExp(test, ast.BinOp(left, operator, body), ast.BinOp(left, operator, orelse))
+    return node
+
+
+def _plain_amount(node: ast.expr) -> int | str:
+    match node:
+        case ast.Constant(int() as value):
+            return int(value)
+        case ast.Name("all"):
+            return ALL
+    return _amount(node)
 
 
 def _amount(node: ast.expr) -> str:
@@ -116,7 +149,7 @@ def _operation(node: ast.BinOp) -> str:
         case ast.BinOp(left, ast.Div() | ast.FloorDiv(), ast.Constant(int() as divisor)) if divisor in _FRACTIONS:
             return _(_FRACTIONS[divisor]).format(amount=_term(left))
         case ast.BinOp(left, ast.Add() | ast.Sub(), right):
-            sides = _term(left, ast.Add, ast.Sub), _term(right)
+            sides = _term(left, ast.Add, ast.Sub), _term(right, ast.Mult)
         case _:
             sides = _term(node.left), _term(node.right)
     return _(_OPERATIONS[type(node.op)]).format(left=sides[0], right=sides[1])
@@ -129,12 +162,19 @@ def _call(function: str, arguments: list[ast.expr]) -> str:
         return rounded.format(amount=_term(first) if isinstance(first, ast.IfExp) else _amount(first))
     if len(arguments) == 2 and isinstance(first, ast.Constant) and not isinstance(last, ast.Constant):
         return _call(function, [last, first])
-    if len(arguments) == 2 and isinstance(last, ast.Constant | ast.Name):
+    if len(arguments) == 2:
         whole = _term(first) if isinstance(first, ast.IfExp | ast.Call) else _amount(first)
         bounded = _("{amount}, but at least {bound}") if function == "max" else _("{amount}, but at most {bound}")
-        return bounded.format(amount=whole, bound=_term(last))
+        return bounded.format(
+            amount=whole,
+            bound=_term(last) if isinstance(last, ast.IfExp | ast.BoolOp) or _is_bounded(last) else _amount(last),
+        )
     chosen = _("the greater of {others} and {last}") if function == "max" else _("the lesser of {others} and {last}")
     return chosen.format(others=", ".join(map(_term, arguments[:-1])), last=_term(last))
+
+
+def _is_bounded(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) in ("min", "max")
 
 
 def _condition(node: ast.expr) -> str:
@@ -145,6 +185,8 @@ def _condition(node: ast.expr) -> str:
             return _(_STATES[name][1])
         case ast.UnaryOp(ast.Not(), operand):
             return _("it is not so that ({condition})").format(condition=_condition(operand))
+        case ast.BoolOp(ast.And(), [ast.BoolOp(ast.Or()) as first, last]):
+            return _("{either}, and also {other}").format(either=_condition(first), other=_clause(last))
         case ast.BoolOp(ast.And(), values):
             return _(" and ").join(map(_clause, values))
         case ast.BoolOp(ast.Or(), values):

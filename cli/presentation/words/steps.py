@@ -140,6 +140,16 @@ _DEFENCES_LOST = {
     "immune": N_("no longer immune to: {types}"),
     "vulnerable": N_("no longer vulnerable to: {types}"),
 }
+_CIRCUMSTANCES = {
+    "armor": N_("they slept in armour"),
+    "heavy_armor": N_("they slept in heavy armour"),
+    "unsafe": N_("the place was not safe"),
+    "deprived": N_("they still suffer from hunger or thirst"),
+    "food": N_("they had too little food"),
+    "water": N_("they had too little water"),
+    "food_and_water": N_("they had too little food and water"),
+    "tended": N_("a healer tended them"),
+}
 _MAXIMUM_CAUSES = {"lasting_drain": N_("a lasting drain"), "rested": N_("the rest lifts drains")}
 
 
@@ -262,6 +272,25 @@ def _rest_gain(step: Step, info: CampaignInfo) -> str:
     return _gain(step, f"{rest}: {sums}" if sums else rest)
 
 
+def _rest_circumstance(step: Step, info: CampaignInfo) -> str:
+    count, what = abs(step.data["amount"]), step.data["what"]
+    if what == "exhaustion":
+        amount = ngettext("{count} level of exhaustion", "{count} levels of exhaustion", count)
+        text = (
+            _("is rid of {amount} only because {cause}")
+            if step.data["amount"] > 0
+            else _("keeps {amount}, because {cause}")
+        )
+    else:
+        amount = _("{count} HP") if what == "hp" else ngettext("{count} hit die", "{count} hit dice", count)
+        text = (
+            _("gets {amount} back only because {cause}")
+            if step.data["amount"] > 0
+            else _("misses out on {amount}, because {cause}")
+        )
+    return text.format(amount=amount.format(count=count), cause=_(_CIRCUMSTANCES[step.data["cause"]]))
+
+
 def _maximum(step: Step, info: CampaignInfo) -> str:
     data = step.data
     details = [
@@ -341,6 +370,7 @@ _WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "pulled_down": _pulled_down,
     "rest_hp": _rest_gain,
     "rest_dice": _rest_gain,
+    "rest_circumstance": _rest_circumstance,
     "maximum": _maximum,
     "set": _set,
     "supply": _supply,

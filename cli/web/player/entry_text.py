@@ -3,7 +3,7 @@
 from typing import Any
 
 from cli.language import _
-from cli.presentation.words.entries import entry_text, what_text
+from cli.presentation.words.entries import entry_text, hit_dice_text, what_text
 from cli.web.forms.button_labels import in_words, name_of
 from cli.web.player.allowed_requests import CLAIMED
 from ledger import events
@@ -63,7 +63,7 @@ def _action_text(request: Any, info: CampaignInfo) -> str:
             )
         case "spend":
             rolls = (name_of(fields_of(requests.Spend)["dice"], die) for die in request.dice)
-            return _("hit dice spent ({rolls})").format(rolls=", ".join(rolls))
+            return hit_dice_text(list(rolls))
         case _:
             return ""
     return what_text(event, info)

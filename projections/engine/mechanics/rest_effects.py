@@ -9,6 +9,7 @@ from projections.engine.mechanics.afflictions import end_affliction, end_drains,
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
 from projections.engine.mechanics.hit_points import cannot_heal, gain_hp, set_temp_hp
+from projections.engine.mechanics.rest_circumstances import tell_circumstances
 from projections.engine.mechanics.supplies import draw
 from projections.engine.rules.formulas import ALL, Values, evaluate
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind
@@ -60,6 +61,8 @@ def recover(
     exhaustion, hp, dice, spare, spend, values = _effects(kind, body, setting, dice_given, spare_given)
     if game.tracing:
         game.tell(character.key, "rested", kind=kind.name, values=values)
+        if not kind.each_day:
+            tell_circumstances(game, character, kind, values)
 
     shifts = exhaustion > 0 or (exhaustion and character.exhaustion)
     if shifts or kind.convalescence or character.drain or character.lasting_drain or character.effects:

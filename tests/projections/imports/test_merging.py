@@ -265,7 +265,7 @@ def test_what_either_copy_keeps_secret_stays_so_whichever_side_is_kept(gm, fork,
 
 def test_the_hit_dice_that_would_go_with_a_rest_are_shown(gm, fork):
     fork("rest short", "rest short --by Anna; spend Oda 4")
-    assert "hit dice spent (d8: 4)" in gm("import laptop", 1).out.partition("Theirs, taken back:")[2]
+    assert "spends 1 hit die: rolled 4 on a d8" in gm("import laptop", 1).out.partition("Theirs, taken back:")[2]
 
 
 def test_a_newcomer_in_one_copy_takes_the_rest_that_is_kept_and_only_that(gm, fork):

@@ -70,7 +70,7 @@ def test_the_place_holds_after_a_backdated_or_undone_entry_and_in_a_split_party(
 def test_hit_dice_go_with_the_rest_after_which_they_were_sent(gm, site, mira):
     gm("damage Mira 20\nrest short")
     mira.post("own", command="spend", dice="5")
-    assert "Mira: hit dice spent (5)" in listed(site.gm)
+    assert "Mira: spends 1 hit die: 5" in listed(site.gm)
     gm("damage Mira 1\nrest short")
     assert approve(site).status == 200 and story() == ["damage 20", "rest", "spend", "damage 1", "rest"]
 
