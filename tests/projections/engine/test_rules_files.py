@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.presentation.words.formula_prose import in_prose
+from cli.presentation.words.formula_prose import in_sentences
 from ledger import limits
 from ledger.errors import BadInput
 from ledger.events import Formula
@@ -153,7 +153,7 @@ def test_the_deepest_formula_is_worked_out_and_worded(layer):
         formula = deeper
     assert len(list(ast.walk(ast.parse(formula)))) > MOST_NESTING
     assert evaluate(formula, MIRA) >= 0
-    assert in_prose(formula).count("your level") <= 2
+    assert " ".join(in_sentences(formula, "gain {}".format)).count("your level") <= 2
 
 
 @pytest.mark.parametrize(
