@@ -30,7 +30,7 @@ every_event = pytest.mark.parametrize("kind", events.EVENT_TYPES.values(), ids=e
 # The keys of steps and findings that hold nothing that a user wrote.
 _HARMLESS = """
     absorbed actual affliction amount asked at because began blocked_by bonus called_by cause change claimed code con
-    count days dc drained entries faces factors failures fed food formed formerly formula halved helpings kept
+    count days dc drained entries faces factors failures fed food formed formerly formula gain halved helpings kept
     kind left left_over lesser level max_hp minutes most needed offered old_score parts per ready rest roll
     rolled score sheet spare spent start stopped_by successes supply trait until uses value values water watered
 """

@@ -102,7 +102,7 @@ def _record_account(number: int, account: Sequence[Request], model: ReadModel) -
             outcomes.append(transaction.record(replace(request, yes=True)))
         except (BadInput, Refused) as error:
             kind = Refused if isinstance(error, Refused) else BadInput
-            failure = kind("account_fails", "Account {number} could not be recorded as it is.", number=number)
+            failure = kind("account_fails", "Version {number} could not be recorded as it is.", number=number)
             failure.causes = [(request.typed or request.command, error)]
             raise failure from error
     transaction.finish()

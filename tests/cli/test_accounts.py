@@ -38,7 +38,7 @@ def test_each_account_stands_beside_the_record_and_nothing_is_written(fight):
     assert [v["claims"][0]["holds"] for v in versions] == [False, True, False]
     assert hp(fight.json(f"{asked} --at 'day 1 08:00'")["versions"]) == [5, 28, 0]
     text = fight(asked).out
-    for part in ("15/38", "the same again from #7, long rest", "now drops at #5", 'restledger adopt "undo 4"'):
+    for part in ("15/38", "until #7 (long rest", "now drops at #5", 'restledger adopt "undo 4"'):
         assert part in text
     assert Campaign("Test.campaign").head_hash() == before
 
@@ -67,15 +67,15 @@ def test_adopting_gives_what_was_shown_and_one_undo_takes_it_back(fight, account
 @pytest.mark.parametrize(
     ("asked", "status", "reason"),
     [
-        ("--if 'undo 4' --if 'undo 5; heal Nobody 3'", 2, "Account 2"),
+        ("--if 'undo 4' --if 'undo 5; heal Nobody 3'", 2, "Version 2"),
         ("--if 'undo 4; undo 4'", 1, "undo 4: Entry 4 is undone"),
         ("--if 'revive Oda'", 1, "not dead"),
         ("--if ';'", 2, "empty"),
         ("--if status", 2, "records nothing"),
-        ("--if 'amend 4 rules use house.toml'", 2, "by themselves"),
-        ("e5e --if 'undo 4'", 2, "by themselves"),
+        ("--if 'amend 4 rules use house.toml'", 2, "a command of their own"),
+        ("e5e --if 'undo 4'", 2, "a command of their own"),
         ("--if 'undo 4' --known-at 5", 2, "--known-at"),
-        ("--if undo " * 7, 2, "from 1 to 6 accounts"),
+        ("--if undo " * 7, 2, "from 1 to 6 versions"),
     ],
 )
 def test_an_account_that_cannot_be_recorded_says_why(fight, asked, status, reason):
@@ -83,7 +83,7 @@ def test_an_account_that_cannot_be_recorded_says_why(fight, asked, status, reaso
 
 
 def test_an_account_that_changes_nothing_says_so(fight):
-    assert "never parts" in fight("compare --if 'amend 4 damage Oda 23 --source troll'").out
+    assert "the same numbers as the record" in fight("compare --if 'amend 4 damage Oda 23 --source troll'").out
 
 
 def test_the_curves_share_one_axis(fight):

@@ -48,7 +48,7 @@ def party(gm):
         ("set Mira luck=3", "hp"),
         ("undo 99", "no entry 99"),
         ("amend 99 damage Mira 1", "no entry 99"),
-        ("amend 4 undo 5", "retyped"),
+        ("amend 4 undo 5", "something that happens in the game"),
         ("amend 4 status", "records nothing"),
         ("move 4", "exactly one"),
         ("move 5..4 --later 1h", "backwards"),

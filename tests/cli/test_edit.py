@@ -132,7 +132,7 @@ def test_without_a_terminal_or_yes_it_only_previews(evening):
         ("4; undo 5", 2, "Line 5: The text tells what happened"),
         ("4; status", 2, "Line 5:"),
         ("4; 5:", 2, "Line 5: The line is empty"),
-        ("4; heal Bran 3 --after 9", 2, "Line 5: An entry goes where its line stands"),
+        ("4; heal Bran 3 --after 9", 2, "Line 5: The order of the lines decides"),
         ("4; note 'open", 2, "Line 5: A quote is not closed"),
         ("4; spend Bran 3; 5", 2, "Line 5: Hit dice are spent after a rest"),
         (f"4; note {'a' * 40_000}", 2, "is too long"),

@@ -180,7 +180,7 @@ def test_the_start_is_before_the_first_entry_and_the_end_after_the_last(played):
         Campaign("T.campaign").store, lambda model: list(map(History(model).anchor, references))
     )
     assert anchors == [(15, True), (7, False), (12, False), (4, True), None]
-    assert "holds no entries" in played("undo start of ogre", 2).err
+    assert "is only a time" in played("undo start of ogre", 2).err
 
 
 def test_a_day_holds_what_begins_on_it(played):

@@ -111,7 +111,7 @@ def test_a_dry_run_equals_the_real_one(gm, lines):
         real = gm.attempt(f"-c copy {line}")
         assert dry.status == real.status
         # The way to restore an undo is told only once there is one.
-        told = re.sub(r"That passed over the undo.*\n", "", real.text.replace(" -c copy", ""))
+        told = re.sub(r"Entry #\d+ is itself an undo.*\n", "", real.text.replace(" -c copy", ""))
         assert dry.text.replace("Dry run: nothing was written.\n", "") == told
         record()
 

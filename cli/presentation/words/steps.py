@@ -273,7 +273,7 @@ def _rest_gain(step: Step, info: CampaignInfo) -> str:
 
 
 def _rest_circumstance(step: Step, info: CampaignInfo) -> str:
-    count, what = abs(step.data["amount"]), step.data["what"]
+    count, what = abs(step.data["amount"]), step.data["gain"]
     if what == "exhaustion":
         amount = ngettext("{count} level of exhaustion", "{count} levels of exhaustion", count)
         text = (

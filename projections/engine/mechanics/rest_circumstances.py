@@ -17,7 +17,7 @@ def tell_circumstances(game: MechanicContext, character: Character, kind: RestKi
     missing_hp = 0 if cannot_heal(character) else pool.max_hp - pool.hp
     for cause, value, amount in _differences(kind, values, missing_hp, needs.food, needs.water):
         cause = "heavy_armor" if cause == "armor" and game.rules.armor_means_heavy else cause
-        game.tell(character.key, "rest_circumstance", cause=cause, what=value, amount=amount)
+        game.tell(character.key, "rest_circumstance", cause=cause, gain=value, amount=amount)
 
 
 @lru_cache(maxsize=1024)

@@ -206,7 +206,7 @@ def test_jsonl_fits_its_schema_and_comes_back_the_same(gm, secretive, monkeypatc
     gm("import ../out.jsonl\nexport again.jsonl")
     assert Path("Север.campaign").exists() and gm.json("log --all") == before
     assert text_of("again.jsonl") == text_of("../out.jsonl")
-    assert "already holds" in gm("import ../out.jsonl").out
+    assert "already has" in gm("import ../out.jsonl").out
 
 
 def test_jsonl_survives_an_editor(gm, played):
@@ -250,4 +250,4 @@ def test_a_mangled_export_is_refused_or_is_the_same_campaign(gm, played):
         content[start : start + chance.randint(0, 3)] = chance.choice([b"", b"{", b'"', b"9", b"\n", b"\xff", b"null"])
         Path("out.jsonl").write_bytes(content)
         result = gm.attempt("import out.jsonl")
-        assert result.status == 2 or "already holds" in result.out
+        assert result.status == 2 or "already has" in result.out

@@ -78,15 +78,15 @@ def test_points_are_spent_several_at_once(play, gm):
 
 def test_a_bare_undo_says_once_that_it_passed_over_a_named_one(play, gm):
     said = play("b 5 rats | amend 4 b 6 | k 7 ghouls | undo ghouls | u")
-    assert "passed over the undo in #7: redo restores" in said and "redo 7" in said
-    assert "passed over" not in play("u")
+    assert "Entry #7 is itself an undo" in said and "redo 7" in said
+    assert "itself an undo" not in play("u")
     play("redo 7")
     assert gm.character("Bran")["hp"] == 44
 
 
 @pytest.mark.parametrize("lines", ["u | u", "undo 5 | undo 4", "undo 5 | redo | u | u"])
 def test_other_undos_need_no_warning(play, lines):
-    assert "passed over" not in play(f"b 5 | k 7 | {lines}")
+    assert "itself an undo" not in play(f"b 5 | k 7 | {lines}")
 
 
 def test_headings_and_synonyms_are_understood(play, gm):
@@ -137,7 +137,7 @@ def test_every_choice_that_a_merge_offers_works(play, gm):
     play("b 5 | backup lap | amend 4 b 6 | sr | b 3")
     gm("-c lap amend 4 damage Bran 7\n-c lap rest short\n-c lap damage Bran 3")
     said = gm("import lap --keep both", status=1).text
-    assert "In conflict 1 only one side can stand" in said
+    assert "In conflict 1, only one side can be kept" in said
     offered = [line.partition("restledger ")[2] for line in said.splitlines() if "restledger import" in line]
     assert len(offered) == 4
     for command in offered:

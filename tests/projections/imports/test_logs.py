@@ -201,7 +201,7 @@ REFUSED = {
     "a swollen zip": (lambda: zipped("a.xml", bytes(limits.LOG_MEGABYTES * 2**20 + 1)), "MB"),
     "an open quote": (lambda: 'When,Who,What,Note\nd1 9:00,Osk,meal,"stew\nd1 10:00,Osk,meal,\n', "row 2"),
     "two amounts": (lambda: "When,Who,What,Amount,Value\n", "mean the same"),
-    "deep JSON": (lambda: "[" * 100_000, "nested"),
+    "deep JSON": (lambda: "[" * 100_000, "too many levels"),
 }
 
 
@@ -272,7 +272,7 @@ def test_the_usual_headings_for_a_secret_are_read(gm, heading):
 @pytest.mark.parametrize("cells", [["x", ""], ["TRUE", "FALSE"], ["1", "0"], ["да", "-"], ["✓", "✓"]])
 def test_an_unread_column_of_ticks_is_asked_about(gm, cells):
     ticked("Shh", cells)
-    assert 'the column "Shh" holds only ticks' in gm("import log.csv", 2).err
+    assert 'the column "Shh" has only ticks' in gm("import log.csv", 2).err
     assert gm.json("log --kind damage") == []
     ticked("(Shh)", cells)
     assert "not read: (Shh)" in gm("import log.csv").out

@@ -399,7 +399,7 @@ def test_foundry_passing_defences_are_left_out(read: Read, item: Json, applied: 
     effects = (resisting("slashing", origin="Actor.a.Item.b"),) if applied else ()
     sheet = read(foundry({"_id": "b"} | item, effects=effects))
     assert not sheet.resist
-    assert remarked(sheet, "Resistance (slashing) holds only at times, and is left out: Boon.")
+    assert remarked(sheet, "Resistance (slashing) applies only some of the time, so it is left out: Boon.")
 
 
 @pytest.mark.parametrize(

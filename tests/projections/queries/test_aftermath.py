@@ -61,7 +61,7 @@ def test_a_set_that_hides_a_correction_is_named_and_the_audit_notes_it(play):
     play(
         "5e-2014",
         """damage Mira 23; wait 1h; set Mira hp=20; set Bran hp=50; damage Mira 1; = notes
-        amend 4 damage Mira 3; > HP 15 -> 35 at #4; > hidden by the set at #6; > Nothing differs today
+        amend 4 damage Mira 3; > HP 15 -> 35 at #4; > until #6, where you set; > Nothing differs today
         = notes 6; = audit; audit; > just before it, HP was 15, and is now 35
         undo; = notes
         heal Bran 1 --after 4; = notes
@@ -73,7 +73,7 @@ def test_a_set_that_hides_a_correction_is_named_and_the_audit_notes_it(play):
 def test_a_long_story_is_cut_and_says_so(play, monkeypatch):
     monkeypatch.setattr(correction_impact, "MOST_ENTRIES_FOLLOWED", 2)
     story = "damage Mira 9; note a; note b; note c; rest long"
-    play("5e-2014", f"{story}; compare --if 'undo 4'; > HP 29 -> 38 at #4; > still differed")
+    play("5e-2014", f"{story}; compare --if 'undo 4'; > HP 29 -> 38 at #4; > still differs")
 
 
 def test_the_audit_mends_a_claim_about_resources(play, gm):

@@ -49,7 +49,7 @@ def test_a_search_that_is_cut_short_says_so(play, monkeypatch):
 
 
 def test_only_a_claim_is_reconciled(play):
-    play("zhmykh", "claim Mira hp=38; reconcile 4; > holds; !2 reconcile 2; !2 reconcile 9")
+    play("zhmykh", "claim Mira hp=38; reconcile 4; > agrees; !2 reconcile 2; !2 reconcile 9")
 
 
 def test_most_planted_mistakes_are_listed_and_every_suggestion_works(tmp_path):

@@ -119,7 +119,7 @@ def test_every_sheet_gets_a_guess_when_the_search_is_cut_short(gm, monkeypatch):
 
 def test_with_no_claim_that_fails_there_is_nothing_to_do(gm):
     begin(gm, "claim Oda hp=52; claim Kira hp=3")
-    assert "No claim fails" in gm("reconcile Oda").out and commands(gm, "Oda") == []
+    assert "No recorded sheet differs" in gm("reconcile Oda").out and commands(gm, "Oda") == []
     assert "Did you mean" in gm("reconcile Odda", 2).err
 
 

@@ -88,6 +88,6 @@ def test_a_suggestion_names_the_night_that_would_then_come_too_soon(gm):
     begin(gm, "damage Oda 9; rest long; wait 15h; use Kira wild-shape; rest short; claim Kira wild-shape=1")
     gm("rest long --for 8h")
     first, *_ = gm.json("reconcile")
-    assert first["commands"] == ["undo 9"] and "audit objects to #11" in first["text"]
+    assert first["commands"] == ["undo 9"] and "a problem with #11" in first["text"]
     gm("undo 9")
     assert {each["entry"] for each in gm.json("audit", 1)["problems"]} == {11}

@@ -73,9 +73,9 @@ def test_what_is_not_read_is_named(gm):
     Path("chat.txt").write_text(f"[7/11/2025, 6:00:00 PM] Mira\n1d6 + 3 = 5 + 3 = 8\n{'-' * 27}\n")
     assert "the text of Foundry's chat" in refusal(gm, "chat.txt")
     Path("db.xml").write_text(SHEETS)
-    assert "holds no chat" in refusal(gm, "db.xml")
+    assert "has no chat" in refusal(gm, "db.xml")
     Path("empty").mkdir()
-    assert "holds no world.json or chatlog.html" in refusal(gm, "empty")
+    assert "has no world.json or chatlog.html" in refusal(gm, "empty")
 
 
 def test_the_reader_agrees_with_leveldb_and_ignores_leftover_files(tmp_path):

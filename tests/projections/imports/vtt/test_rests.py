@@ -120,7 +120,7 @@ def test_what_looks_like_a_rest_and_is_not_read_is_reported(gm, message):
 def test_a_log_with_no_hits_says_so_to_a_campaign_that_has_its_party(gm):
     gm(TWO_HEROES)
     report = imported(gm, "2021-05-01\nMira: Taking short rest.\nGM: Party taking extended rest.").out
-    assert "holds no hits on the party" in report
+    assert "has no hits on the party" in report
     assert '(1), such as "Party taking extended rest"' in report
     write_world(Chat().rest("Bran", "long"), [actor("Bran")])
-    assert "holds no applied damage" in gm("import world").out
+    assert "does not say who took damage" in gm("import world").out
