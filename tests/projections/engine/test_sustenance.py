@@ -136,7 +136,8 @@ def test_an_overdraft_in_hindsight_is_a_problem_and_starves_nobody(play):
 
 def test_a_shortage_is_the_partys_wherever_it_is_told(play, gm):
     play(
-        "5e-2014", "stock --food 1; camp; > counts for Mira, Bran; > not enough rations; status; > counts for Mira, Bran"
+        "5e-2014",
+        "stock --food 1; camp; > counts for Mira, Bran; > not enough rations; status; > counts for Mira, Bran",
     )
     gm("stock --food 2\nwake\nundo 6")
     assert [(each["code"], each["who"]) for each in gm.json("audit", 1)["problems"]] == [("overdraft", "")]
