@@ -1,6 +1,6 @@
 """The rules as we play them: a page for the players, made from a rule set's data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from textwrap import wrap
 from typing import Any
 
@@ -174,7 +174,7 @@ def _interruptions(kind: RestKind) -> Iterator[str]:
 
 
 def _amounts(
-    part: RestKind | SustenanceRules, outcomes: dict[str, rule_outcomes.Outcome], armor_means_heavy: bool = False
+    part: RestKind | SustenanceRules, outcomes: Mapping[str, rule_outcomes.Outcome], armor_means_heavy: bool = False
 ) -> Iterator[str]:
     for key, outcome in outcomes.items():
         sentences = in_sentences(getattr(part, key), outcome, armor_means_heavy=armor_means_heavy)
