@@ -160,7 +160,9 @@ def recorded_by(history: History, typed: str | date) -> int:
     day = date_typed(typed)
     if last := bisect_right(range(1, history.timeline.last + 1), day, key=date_of):
         return last
-    raise BadInput("before_the_ledger", "The ledger was begun on {first}. Give that day or a later one.", first=date_of(1))
+    raise BadInput(
+        "before_the_ledger", "The ledger was begun on {first}. Give that day or a later one.", first=date_of(1)
+    )
 
 
 def _recorded_on(history: History, typed: str | date) -> set[int]:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from projections.queries.compare import Comparison
     from projections.queries.corrected_rows import CorrectedRow
     from projections.queries.editable_story import StoryPart
-    from projections.queries.evidence import Diff, Evidence
+    from projections.queries.evidence import Diff, Evidence, Recorded
     from projections.queries.plan import Plan
     from projections.queries.reconcile import Reconciliation
     from projections.queries.statement import Statement, StatementRange
@@ -262,11 +262,16 @@ class Reading:
 
         return self._stream(lambda history: with_corrections(history, selected_rows(history, wanted, effects=effects)))
 
-    def latest(self, count: int, last: int | None = None) -> "tuple[list[CorrectedRow], int | None]":
-        """A page of the chronicle that ends now, or with the entry `last`; and the entry that comes before it."""
+    def latest(self, count: int) -> "list[CorrectedRow]":
+        """The last rows of the chronicle."""
         from projections.queries.corrected_rows import latest
 
-        return self._ask(lambda history: latest(history, count, last))
+        return self._ask(lambda history: latest(history, count))
+
+    def latest_corrections(self, most: int) -> "list[Recorded]":
+        from projections.queries.corrected_rows import latest_corrections
+
+        return self._ask(lambda history: latest_corrections(history, most))
 
     def curves(
         self,

@@ -20,11 +20,15 @@ from cli.web.rendering import THEMES, rendered, response_of
 from cli.web.replies.errors import http_status, reasons
 from cli.web.routes import (
     command_line,
-    disputes,
+    draft_changes,
     edit_text,
     exports,
+    find_cause,
     first_run,
     gm,
+    history,
+    history_draft,
+    home_screen,
     imports,
     player,
     player_links,
@@ -44,6 +48,8 @@ _HTTP_ERRORS = {
     500: N_("Something went wrong. The terminal that runs the page has the details."),
 }
 
+_PLAYERS_VIEWS = (views.blueprint, history.blueprint, history.read_only_blueprint)
+
 _shared_style = Blueprint("shared_style", __name__)
 
 
@@ -55,19 +61,20 @@ def shared_style() -> Response:
 
 def gm_app(opened: OpenCampaign, network: NetworkSharing, folders: CampaignFolders) -> Flask:
     """The GM's site."""
-    routes = [table, views, gm, command_line, disputes, edit_text, imports, exports]
+    routes = [table, views, gm, command_line, edit_text, imports, exports]
+    routes += [history, history_draft, draft_changes, find_cause]
     routes += [player_links, player_requests, first_run]
     return _application("gm", GmSite(opened, network, folders), [each.blueprint for each in routes])
 
 
 def shared_view_app(opened: OpenCampaign) -> Flask:
     """The site that all the players share. It only shows."""
-    return _application("shared", CampaignSite(opened, players=True), [table.blueprint, views.blueprint])
+    return _application("shared", CampaignSite(opened, players=True), [table.blueprint, *_PLAYERS_VIEWS])
 
 
 def player_app(opened: OpenCampaign) -> Flask:
     """The site of a player's own link, which has their page in place of the table."""
-    return _application("own", CampaignSite(opened, players=True), [player.blueprint, views.blueprint])
+    return _application("own", CampaignSite(opened, players=True), [player.blueprint, *_PLAYERS_VIEWS])
 
 
 def start_app(site: StartSite) -> Flask:
@@ -100,9 +107,12 @@ def _application(role: Role, site: CampaignSite | StartSite, blueprints: list[Bl
     def end_visit(response: Response) -> Response:
         for name, choices in (("lang", LANGUAGES), ("theme", THEMES)):
             if (choice := request.args.get(name, "")) in choices:
-                response.set_cookie(f"restledger_{name}", choice, _YEAR_SECONDS, httponly=True, samesite="Lax")
-        if not request.path.startswith("/static/"):
-            response.headers["Cache-Control"] = "no-store"
+                # The cookie serves every link under the same sub-path.
+                path, secure = request.script_root.rpartition("/")[0] or "/", request.is_secure
+                cookie = f"restledger_{name}", choice, _YEAR_SECONDS
+                response.set_cookie(*cookie, path=path, secure=secure, httponly=True, samesite="Lax")
+        # Even a script's address holds the key, so no cache on the way may keep it.
+        response.headers["Cache-Control"] = "private, no-cache" if request.path.startswith("/static/") else "no-store"
         return response
 
     @app.errorhandler(LedgerError)
@@ -123,4 +133,6 @@ def _application(role: Role, site: CampaignSite | StartSite, blueprints: list[Bl
 
     for blueprint in (_shared_style, *blueprints):
         app.register_blueprint(blueprint)
+    if isinstance(site, CampaignSite):
+        app.register_blueprint(home_screen.blueprint)
     return app

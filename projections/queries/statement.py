@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from msgspec import Struct
 
@@ -26,12 +26,13 @@ MOST_SESSIONS_OPENED = 5
 class StatementRange(Struct, frozen=True, kw_only=True):
     """How much of the story a statement gives.
 
-    The sessions that hold the `opened` entries are given row by row. The latest are listed, and so are those up to the
-    session `listed_until`. An undone entry has a row with `undone`, or if it is among those `struck_out`.
+    The sessions that hold the `opened` entries are given row by row. So many of the latest `sessions` are listed, and
+    some up to the session `listed_until`. An undone entry has a row with `undone`, or if it is one of `struck_out`.
     """
 
     opened: tuple[int, ...] = ()
     opens_latest: bool = True
+    sessions: int = SESSIONS_LISTED
     listed_until: int = 0
     undone: bool = False
     struck_out: frozenset[int] = frozenset()
@@ -97,7 +98,7 @@ def statement(history: History, wanted: StatementRange) -> Statement:
         anchors.pop(index, None)
         anchors[index] = item.event.position
     anchors = dict(list(anchors.items())[-MOST_SESSIONS_OPENED:])
-    listed = {*anchors, *_up_to(len(sessions), SESSIONS_LISTED), *_up_to(wanted.listed_until, 2 * SESSIONS_LISTED)}
+    listed = {*anchors, *_up_to(len(sessions), wanted.sessions), *_up_to(wanted.listed_until, 2 * SESSIONS_LISTED)}
 
     problems: dict[int, Position] = {}
     gaps: dict[int, Position] = {}
@@ -148,7 +149,10 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
     items = list(outline.splits.in_filed_order([*reversed(before), *after], lambda item: item[:2]))
     line.opening, rows = running_balances(history, items)
     line.earlier, line.later = earlier and earlier.number, later and later.number
-    bounds = earlier.event.position if earlier else line.session.after, later.event.position if later else line.session.until
+    bounds = (
+        earlier.event.position if earlier else line.session.after,
+        later.event.position if later else line.session.until,
+    )
     episodes = list(scenes_and_rests(outline, *bounds))
     # A scene or a fight at a cut may go on beyond it, and could not be undone whole.
     fights = [each for each in episodes if each.kind != "rest"]
@@ -166,7 +170,7 @@ def _parts(rows: Sequence[BalanceRow], episodes: Collection[Episode], outline: O
     # An undone row lies in a part only if the rows on both sides of it do.
     labels = [by_entry.get(row.entry) for row in rows]
     places = [index for index, row in enumerate(rows) if not row.undone]
-    for first, last in zip(places, places[1:], strict=False):
+    for first, last in pairwise(places):
         if labels[first] is labels[last]:
             labels[first:last] = [labels[first]] * (last - first)
 

@@ -42,7 +42,7 @@ def compare_accounts(
     if not 0 < len(accounts) <= MOST_ACCOUNTS or not all(0 < len(each) <= MOST_REQUESTS for each in accounts):
         raise BadInput(
             "bad_accounts",
-            "Give from 1 to {accounts} accounts, each with 1 to {commands} commands.",
+            "Give from 1 to {accounts} versions, each with 1 to {commands} commands.",
             accounts=MOST_ACCOUNTS,
             commands=MOST_REQUESTS,
         )
@@ -100,7 +100,7 @@ def _record_account(number: int, account: Sequence[Request], model: ReadModel) -
             outcomes.append(transaction.record(replace(request, yes=True)))
         except (BadInput, Refused) as error:
             kind = Refused if isinstance(error, Refused) else BadInput
-            failure = kind("account_fails", "Account {number} could not be recorded as it is.", number=number)
+            failure = kind("account_fails", "Version {number} could not be recorded as it is.", number=number)
             failure.causes = [(request.typed or request.command, error)]
             raise failure from error
     transaction.finish()

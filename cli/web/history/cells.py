@@ -70,6 +70,9 @@ class Columns:
             cells.append(f'<td class="{look} {self.classes[key]}">{shown}</td>')
         return Markup("".join(cells))
 
+    def text(self, balance: Balance) -> str:
+        return number_text(balance, self.value)
+
     def sparklines(self, rows: Sequence[Balances], old_rows: Sequence[Balances]) -> list[Sparkline]:
         """A small chart for each column."""
         lines = []

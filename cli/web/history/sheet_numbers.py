@@ -8,24 +8,26 @@ from projections.campaign_info import CampaignInfo
 from projections.queries.running_balances import Balance, Balances
 
 
-def stated_values(state: ViewState, today: Balances, info: CampaignInfo) -> dict[str, dict[str, int]]:
-    """By character key, the numbers that are typed, under the names that `claim` and `set` give them."""
-    stated = {key: dict(_typed(state, info.name(key), balance)) for key, balance in today.items()}
-    return {key: values for key, values in stated.items() if values}
+class SheetNumbers:
+    """The numbers that are typed. `stated` has them by character key, under the names that `claim` and `set` use."""
 
+    def __init__(self, state: ViewState, today: Balances, info: CampaignInfo) -> None:
+        typed = {key: dict(_typed(state, info.name(key), balance)) for key, balance in today.items()}
+        self.stated = {key: values for key, values in typed.items() if values}
 
-def differences(stated: dict[str, dict[str, int]], balances: Balances) -> dict[str, dict[str, int]]:
-    """By how much each stated number is above the ledger's."""
-    return {
-        key: {name: number - _in_ledger(balances[key], name) for name, number in values.items()}
-        for key, values in stated.items()
-        if key in balances
-    }
+    def differing(self, balances: Balances) -> dict[str, dict[str, int]]:
+        """The stated numbers that these balances do not have."""
+        found = {
+            key: {name: number for name, number in values.items() if number != _in_ledger(balances[key], name)}
+            for key, values in self.stated.items()
+        }
+        return {key: values for key, values in found.items() if values}
 
-
-def in_column(gaps: dict[str, int], value: str) -> list[int]:
-    """One character's differences in the value that the columns show."""
-    return [gap for name, gap in gaps.items() if name == value or (value == "slots" and name not in Balance._fields)]
+    def differences(self, balances: Balances, key: str, value: str) -> list[int]:
+        """By how much one character's sheet is above the ledger, in the value that the columns show."""
+        stated = self.stated.get(key, {}) if key in balances else {}
+        names = [name for name in stated if name == value or (value == "slots" and name not in Balance._fields)]
+        return [stated[name] - _in_ledger(balances[key], name) for name in names]
 
 
 def _typed(state: ViewState, name: str, balance: Balance) -> Iterator[tuple[str, int]]:

@@ -108,7 +108,7 @@ class StoryLines:
         self._follow(session)
         line, parts, rows = self._session_line(session), session.parts, session.rows
         line.is_open, line.link = True, self._state.folding(session.first, {session.first, *(r.entry for r in rows)})
-        line.detail, line.entries = line.detail, f"session {session.session.number}"
+        line.entries = f"session {session.session.number}"
         if isinstance(rows[0].event, events.Session) and not rows[0].undone:
             line.entry = line.after = rows[0].entry
             line.can_change, parts = True, parts[1:]

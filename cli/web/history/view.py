@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from cli.presentation.audit import AuditRow, audit_rows
 from cli.web.history.cells import Columns
-from cli.web.history.draft_marks import Mark, marks_of
+from cli.web.history.draft_marks import MARK_NAMES, Mark, marks_of
 from cli.web.history.search import Found, search
-from cli.web.history.sheet_numbers import differences, stated_values
+from cli.web.history.sheet_numbers import SheetNumbers
 from cli.web.history.story_lines import DraftOverlay, StoryLines
-from cli.web.history.view_state import ViewState
+from cli.web.history.view_state import COLUMN_VALUES, ViewState
 from projections.queries.statement import Statement, StatementRange
 from projections.reading import Reading
 from projections.recording.draft_trial import TriedDraft
@@ -51,7 +51,7 @@ def read_story(reading: Reading, state: ViewState, tried: TriedDraft | None = No
 
 
 def history_view(story: Story, recorded: Reading, own: str = "") -> dict[str, Any]:
-    """The template's values. `recorded` is the campaign without the draft, and `own` the key of a player's character."""
+    """The template's values. `recorded` is the campaign without the draft, and `own` a player's character."""
     statement, state = story.statement, story.state
     overlay = DraftOverlay()
     if story.tried:
@@ -60,16 +60,16 @@ def history_view(story: Story, recorded: Reading, own: str = "") -> dict[str, An
     columns = Columns(_column_keys(statement, state.who), state.value, statement.info, own)
     layout = StoryLines(statement, state, columns, overlay)
     lines = list(layout.lines())
-    stated = stated_values(state, statement.today, statement.info)
     return {
+        "column_values": COLUMN_VALUES,
+        "mark_names": MARK_NAMES,
         "story": story,
         "state": state,
         "columns": columns,
         "lines": lines,
         "sparklines": columns.sparklines(layout.balances, layout.old_balances) if layout.balances else [],
         "recorded_today": overlay.recorded.today if overlay.recorded else None,
-        "stated": stated,
-        "differences": differences(stated, statement.today),
+        "sheets": SheetNumbers(state, statement.today, statement.info),
         "next_problem": _next_after(statement.problems, state.show),
         "next_gap": _next_after(statement.gaps, state.show),
     }

@@ -73,7 +73,11 @@ def view_state(args: Values) -> ViewState:
         numbers_in(args.get("open", ""))[-_MOST_REMEMBERED:],
         numbers_in(args.get("shut", "")),
         numbers_in(args.get("moving", "")),
-        {box: typed for box, text in args.items() if box.partition(":")[0] in COLUMN_VALUES and (typed := text.strip())},
+        {
+            box: typed
+            for box, text in args.items()
+            if box.partition(":")[0] in COLUMN_VALUES and (typed := text.strip())
+        },
     )
 
 

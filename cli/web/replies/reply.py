@@ -39,7 +39,7 @@ class PostButton(NamedTuple):
 class Reply(Struct):
     """The page's answer to a request. `ticket` confirms a preview. `entries` are those that were recorded.
 
-    `account` is what a preview would record, to be compared with the record. An answer in `prose` has no columns.
+    An answer in `prose` has no columns.
     """
 
     kind: Literal["recorded", "preview", "refused", "answer"]
@@ -50,7 +50,6 @@ class Reply(Struct):
     post_buttons: list[PostButton] = []
     ticket: str = ""
     entries: range = range(0)
-    account: list[Request] = []
     prose: bool = False
     # Those that a refusal names.
     fields: list[str] = []

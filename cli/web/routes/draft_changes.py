@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from hashlib import sha256
 
-from flask import Blueprint, redirect, request
+from flask import Blueprint, request
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
@@ -19,7 +19,7 @@ from cli.web.history.draft_store import Drafts, KeptVersion, requests_in
 from cli.web.history.view_state import numbers_in
 from cli.web.recording.idempotency import current_request_id
 from cli.web.recording.submissions import Submissions
-from cli.web.rendering import address, wants_fragment
+from cli.web.rendering import wants_fragment
 from cli.web.replies.errors import plain_refusal
 from cli.web.replies.reply import Reply
 from cli.web.routes.gm_responses import records_once, safe_to_repeat

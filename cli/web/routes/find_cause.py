@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request
 
 from cli.language import _
 from cli.presentation.reconcile import gap_text, suggestion_text, verdict_lines
-from cli.web.history.sheet_numbers import differences, stated_values
+from cli.web.history.sheet_numbers import SheetNumbers
 from cli.web.history.view_state import view_state
 from cli.web.site_context import gm_site
 from projections.queries.statement import StatementRange
@@ -31,11 +31,10 @@ def show_causes(claim: str = "") -> Response:
 
     def sheets(reading: Reading, tried: TriedDraft) -> tuple[Draft, list[Set]]:
         today = reading.statement(StatementRange(opens_latest=False, sessions=0))
-        stated = stated_values(state, today.today, today.info)
-        gaps, name = differences(stated, today.today), today.info.name
-        claims = [Claim((name(key),), values) for key, values in stated.items()]
-        differing = {key: {value: stated[key][value] for value, gap in own.items() if gap} for key, own in gaps.items()}
-        return tried.draft.with_change(claims), [Set((name(key),), own) for key, own in differing.items() if own]
+        typed, name = SheetNumbers(state, today.today, today.info), today.info.name
+        claims = [Claim((name(key),), values) for key, values in typed.stated.items()]
+        sets = [Set((name(key),), values) for key, values in typed.differing(today.today).items()]
+        return tried.draft.with_change(claims), sets
 
     with_claims, sheets_word = site.opened.campaign.try_draft(site.drafts.current().draft, sheets)
     view: dict[str, Any] = {"gaps": [], "suggestions": [], "verdict": [_("The sheets agree with the ledger.")]}
@@ -46,10 +45,11 @@ def show_causes(claim: str = "") -> Response:
 
 def _of_recorded_claims(today: Reading, claim: str) -> dict[str, Any]:
     found = today.reconcile(claim)
+    how_to = [_("First type the number from a player's sheet, in the row “What the sheets say”.")]
     return {
         "gaps": [gap_text(gap, found.info) for gap in found.gaps if gap not in found.unexplained],
         "suggestions": [(suggestion_text(each, found.info), each.requests) for each in found.suggestions],
-        "verdict": list(verdict_lines(found, "")),
+        "verdict": list(verdict_lines(found, "")) if found.claims else how_to,
         "sheets_word": [],
     }
 
@@ -68,7 +68,9 @@ def _of_typed_sheets(reading: Reading, tried: TriedDraft) -> dict[str, Any]:
     def with_today(text: str) -> str:
         return re.sub(r"#(\d+)", lambda number: _("the present") if int(number[1]) in claims else number[0], text)
 
-    offered = [(with_today(suggestion_text(s, found.info)), without_claims(tuple(s.requests))) for s in found.suggestions]
+    offered = [
+        (with_today(suggestion_text(s, found.info)), without_claims(tuple(s.requests))) for s in found.suggestions
+    ]
     unexplained = _("No likely mistake explains all of this. Click a number in History to go through it step by step.")
     return {
         "gaps": [gap_text(gap, found.info) for gap in found.gaps],

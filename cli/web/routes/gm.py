@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from cli.web.forms.amount_signs import sign_lines
+from cli.web.forms.anchor_choices import anchor_choices
 from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.controls import Values
 from cli.web.forms.hit_box import hit_from
@@ -24,7 +25,6 @@ from cli.web.replies.errors import with_reason
 from cli.web.replies.reply import Reply
 from cli.web.routes.command_line import run_command
 from cli.web.routes.gm_responses import records_once
-from cli.web.routes.timeline import scene_choices
 from cli.web.site_context import gm_site
 from ledger.number_parsing import entry_number
 from projections.reading import Reading
@@ -37,7 +37,7 @@ blueprint = Blueprint("gm", __name__)
 def find_reply() -> None:
     """Gives the templates the campaign, and the reply that a redirection has brought along."""
     site = gm_site()
-    g.campaign = site.opened.campaign
+    g.campaign, g.drafts = site.opened.campaign, site.drafts
     g.reply = site.replies_to_show.get(request.args.get("reply", ""))
 
 
@@ -106,6 +106,6 @@ def _submitted(submissions: Submissions, requests: Sequence[Request]) -> Reply:
 
 def _form_panel(values: Callable[[Reading], Values]) -> Response:
     def view(today: Reading) -> dict[str, Any]:
-        return {"form": form_for(values(today), today.status(), scene_choices(today))}
+        return {"form": form_for(values(today), today.status(), anchor_choices(today))}
 
     return gm_site().views.show("panels/request_form.html", view)

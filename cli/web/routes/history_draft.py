@@ -53,7 +53,9 @@ def show_history() -> Response:
         was_discarded = earlier.draft.changes and earlier.versions == drafts.versions
         return values | {"draft": None, "can_bring_back": was_discarded and earlier.draft.base == g.draft_base}
 
-    return site.views.show_afresh("views/history.html", view) if drafted else site.views.show("views/history.html", view)
+    return (
+        site.views.show_afresh("views/history.html", view) if drafted else site.views.show("views/history.html", view)
+    )
 
 
 @blueprint.get("/panel/add/<after>")

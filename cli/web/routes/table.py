@@ -4,8 +4,8 @@ from typing import Any
 
 from flask import Blueprint, Response, g
 
+from cli.presentation.chronicle.entries import chronicle_entries
 from cli.web.forms.past_rest_dice import dice_of_past_rest
-from cli.web.routes.timeline import latest_passages
 from cli.web.site_context import campaign_site
 from projections.reading import Reading
 
@@ -21,5 +21,5 @@ def show_table() -> Response:
 
 def _table(today: Reading) -> dict[str, Any]:
     status = today.status()
-    passages, _older = latest_passages(today, ENTRIES_ON_THE_TABLE)
+    passages = list(chronicle_entries(today.latest(ENTRIES_ON_THE_TABLE), status.info))[::-1]
     return {"status": status, "passages": passages, "past_dice": {} if g.players else dice_of_past_rest(today, status)}

@@ -99,20 +99,9 @@ export function showReply(reply, item) {
 }
 
 // Draws the view again, as it is after an item that was recorded.
-export async function showEffectOf(item, reply) {
-  const spentParts = item.origin.matches("[data-settles]") ? ["account", "extend"] : ["known"];
-  await refresh((url) => spentParts.forEach((part) => url.searchParams.delete(part)));
-  if (item.origin.querySelector("#line") && document.querySelector("[data-in-the-past]")) reply.append(pastViewNote());
+export async function showEffectOf(item) {
+  await refresh((url) => ["known", "moving"].forEach((part) => url.searchParams.delete(part)));
   askNext(item);
-}
-
-// What is typed on the command line happens now, which a view of the past does not show.
-function pastViewNote() {
-  const note = fromTemplate("view-is-past");
-  const link = note.querySelector("a");
-  link.href = location.pathname;
-  link.addEventListener("click", () => note.remove());
-  return note;
 }
 
 // `notesOf(item)` gives what to show beside one that has had no answer.
