@@ -9,6 +9,7 @@ from projections.log import Filter
 from projections.outcome import DiesInHindsight, Forbidden, Outcome
 from projections.queries.status import Status
 from projections.reading import Reading
+from projections.recording.draft_changes import Draft
 from projections.recording.editing.lines import EditedLine
 from projections.recording.transaction import Transaction
 from projections.requests import Request
@@ -18,6 +19,7 @@ __all__ = [
     "Campaign",
     "ConsentRequired",
     "DiesInHindsight",
+    "Draft",
     "EditedLine",
     "Filter",
     "Forbidden",

@@ -17,7 +17,8 @@ from projections.snapshots.history import History
 from projections.snapshots.outline import Outline
 from projections.snapshots.rest_episodes import scenes_and_rests
 
-SESSIONS_LISTED = 8
+SESSIONS_LISTED = 5
+_EARLIER_SESSIONS_LISTED = 20
 # Of a longer session, only this many entries are given on each side of the one that opened it.
 ROWS_ON_EACH_SIDE = 150
 MOST_SESSIONS_OPENED = 5
@@ -98,7 +99,7 @@ def statement(history: History, wanted: StatementRange) -> Statement:
         anchors.pop(index, None)
         anchors[index] = item.event.position
     anchors = dict(list(anchors.items())[-MOST_SESSIONS_OPENED:])
-    listed = {*anchors, *_up_to(len(sessions), wanted.sessions), *_up_to(wanted.listed_until, 2 * SESSIONS_LISTED)}
+    listed = {*anchors, *_up_to(len(sessions), wanted.sessions), *_up_to(wanted.listed_until, _EARLIER_SESSIONS_LISTED)}
 
     problems: dict[int, Position] = {}
     gaps: dict[int, Position] = {}

@@ -19,6 +19,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from projections.campaign import Campaign
+from projections.log import Filter
 from projections.requests import Join
 from tests.benchmarks.timing import ENVIRONMENT
 from tests.processes import own_folders
@@ -27,21 +28,20 @@ from tests.served import served
 ROUNDS = 41
 PLAYERS = 8
 POLL_SECONDS = 1
+REDRAW = "redrawing History"
 FOLLOWING, WRITING = f", with {PLAYERS} players", f", with {PLAYERS} players writing"
 
 
 def views(status, name):
-    """The sliders stand a day, and twenty entries, back."""
     return {
         "table": "",
-        "timeline": "timeline",
-        "timeline, all of it": "timeline?zoom=all",
-        "timeline, happened by": f"timeline?minute={max(status.now - 24 * 60, 0)}",
-        "timeline, recorded by": f"timeline?known={max(status.entries - 20, 1)}",
+        "History": "history",
+        "History, as the ledger stood": f"history?known={max(status.entries - 20, 1)}",
+        "History, in the middle": f"history?show={status.entries // 2}",
+        "the charts of all of it": "panel/charts?zoom=all",
         "why": f"panel/why?{urlencode({'who': name, 'value': 'hp'})}",
         "an entry": f"panel/entry/{status.entries // 2}",
         "the rest form": "panel/form/rest",
-        "audit": "audit",
         "rules": "rules",
     }
 
@@ -59,10 +59,10 @@ def follow(link, path, delay, stopped, written=None):
 
 @contextmanager
 def followed(links, written=None):
-    """Of those who only watch, half have the timeline open."""
+    """Of those who only watch, half have History open."""
     stopped, pages = Event(), []
     for n, link in enumerate(links):
-        path, delay = "timeline" if n % 2 and not written else "", n / len(links) * POLL_SECONDS * (3 if written else 1)
+        path, delay = "history" if n % 2 and not written else "", n / len(links) * POLL_SECONDS * (3 if written else 1)
         pages.append(Process(target=follow, args=(link, path, delay, stopped, written)))
         pages[-1].start()
     try:
@@ -105,6 +105,23 @@ def rounds(gm, name, paths):
     return {row: statistics.median(each) for row, each in seconds.items()}
 
 
+def redraws(gm, name, campaign):
+    """Each round adds a hit to the draft, 20 entries back, and then a rest. A redraw is the request and the view."""
+    seconds = defaultdict(list)
+    base = campaign.seen().entries()
+    after = campaign.seen().log(Filter(kinds=("damage",)), 20).rows[0].entry
+    changes = {
+        "a hit": {"hit_box": "yes", "command": "damage", "who": name, "amount": 1},
+        "a rest too": {"command": "rest", "who": "party", "kind": "short"},
+    }
+    for _ in range(ROUNDS):
+        for change, fields in changes.items():
+            sent = seconds_for(gm.post, f"history/change?draft={base}", after=after, **fields)
+            seconds[f"{REDRAW}, with {change} in the draft"].append(sent + seconds_for(gm.get, "history"))
+        seconds_for(gm.post, "history/discard")
+    return {row: statistics.median(each) for row, each in seconds.items()}
+
+
 def measured(campaign):
     rows = {}
     for label, watching, writing in (("", 0, False), (FOLLOWING, PLAYERS, False), (WRITING, 0, True)):
@@ -121,6 +138,7 @@ def measured(campaign):
                 followed([*map(page.gm.hand_out, writers), *[page.players] * watching], written),
             ):
                 rows |= {row + label: each for row, each in rounds(page.gm, name, views(status, other)).items()}
+                rows |= {} if label else redraws(page.gm, name, copy)
             if written:
                 written.put(None)
                 rows[f"a player's hit{label}"] = statistics.median(iter(written.get, None))

@@ -10,7 +10,6 @@ from cli.context import Context
 from cli.parsing.read_commands import Compare
 from ledger.errors import BadInput
 from projections.campaign import Campaign
-from projections.requests import Heal, Undo
 
 
 @pytest.fixture
@@ -84,20 +83,6 @@ def test_an_account_that_cannot_be_recorded_says_why(fight, asked, status, reaso
 
 def test_an_account_that_changes_nothing_says_so(fight):
     assert "the same numbers as the record" in fight("compare --if 'amend 4 damage Oda 23 --source troll'").out
-
-
-def test_the_curves_share_one_axis(fight):
-    dispute = Campaign("Test.campaign").compare_accounts([[Undo((4,))], [Heal("Oda", 5, after=4)]])
-    entries = [tick.entry for tick in dispute.axis]
-    curves = [
-        [(entries[index], value) for index, value in version.by_entry.characters["Oda"].points["hp"] if index >= 0]
-        for version in dispute.versions
-    ]
-    assert curves == [
-        [(2, 38), (4, 15), (5, 5), (7, 38)],
-        [(2, 38), (5, 28), (7, 38)],
-        [(2, 38), (4, 15), (8, 20), (5, 10), (7, 38)],
-    ]
 
 
 def test_the_players_cannot_try_one_and_an_adopted_secret_stays_secret(fight):

@@ -12,7 +12,7 @@ from cli.web.database import PageDatabase
 from cli.web.open_campaign import OpenCampaign
 from projections.campaign import Campaign
 from projections.log import Filter
-from tests.properties.test_secrets import ALL, QUESTIONS, answers, exported
+from tests.properties.test_secrets import ALL, QUESTIONS, answers, exported, whole_history
 from tests.served import client_of
 
 START = [
@@ -104,7 +104,7 @@ def views(campaign, moments):
             yield each.extension, exported(reading, each.extension, ALL)
         yield "story", exported(reading, ".md", Filter())
     shared, game = client_of(campaign, players=True), OpenCampaign(campaign, PageDatabase())
-    for path in ("/", "/audit", "/rules", "/timeline?zoom=all"):
+    for path in ("/", "/rules", "/panel/charts?zoom=all", "/panel/earlier", *whole_history(campaign.seen().entries())):
         yield path, shared.get(path).text
     own = player_app(game).test_client()
     own.environ_base[LINK] = game.database.link(game.place, "own", "Bran", "Boris")

@@ -15,8 +15,8 @@ from cli.web.database import PageDatabase
 from cli.web.open_campaign import OpenCampaign
 from ledger import events
 from ledger.errors import BadInput
-from ledger.game_order import BEGINNING, END
 from projections.log import Filter
+from projections.queries.statement import StatementRange
 from projections.queries.why import QUESTIONS as VALUES
 from projections.reading import Reading
 from tests.properties.planted_secrets import MARK, PARTY, ROUTES, planted_ledger
@@ -40,7 +40,11 @@ QUESTIONS = {
     **{name: lambda reading: [()] for name in ["has_secrets", "status", "replay", "rules", "audit", "plan"]},
     **{name: lambda reading: [()] for name in ["curves", "sessions", "scenes", "story"]},
     "latest_scenes": lambda reading: [(10,)],
-    "curves_by_entry": lambda reading: [(BEGINNING, END, 50)],
+    "statement": lambda reading: [(StatementRange(opened=tuple(range(1, reading.entries(), 5)), undone=True),)],
+    "issues": lambda reading: [(range(reading.entries() + 1),)],
+    "accepting_gaps": lambda reading: [()],
+    "latest_corrections": lambda reading: [(50,)],
+    "recorded_by": lambda reading: [("today",)],
     **{name: lambda reading: [(words,) for words in REFERENCES] for name in ["episode", "last_recorded"]},
     "played_on": lambda reading: [(session,) for session in reading.sessions()],
     **{name: lambda reading: [(ALL,)] for name in ["log", "selected", "chronicle", "revisions"]},
@@ -55,7 +59,6 @@ QUESTIONS = {
     "stats": lambda reading: [(), *((session.number,) for session in reading.sessions())],
     "recap": lambda reading: [item[:2] for item in last_of("session", reading)],
     "latest": lambda reading: [(500,)],
-    "neighbours": lambda reading: [(600,)],
     "provenance": lambda reading: [(1, 500)],
 }
 GIVE_ANOTHER_READING = {"of", "read", "seen", "at_end_of", "before", "after"}
@@ -97,6 +100,13 @@ def leaks(texts):
     return [(where, text[max(at - 150, 0) : at + 30]) for where, text in texts if (at := text.lower().find(MARK)) >= 0]
 
 
+def whole_history(known):
+    """Addresses of History that between them unfold every line."""
+    for first in range(1, known + 1, 30):
+        opened = ",".join(map(str, range(first, min(first + 30, known + 1))))
+        yield from (f"/history?known={known}&undone=1&open={opened}&value={value}" for value in ("hp", "slots"))
+
+
 def exported(reading, extension, wanted=ALL):
     write_export(reading, extension, file := BytesIO(), wanted)
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as book:
@@ -135,9 +145,9 @@ def test_no_export_holds_one(rng, ledger, campaign):
 
 def test_no_page_holds_one(rng, ledger, campaign):
     client = client_of(campaign, players=True)
-    paths = ["/", "/audit", "/rules"]
+    paths = ["/", "/rules", "/panel/earlier", "/history?find=wolves"]
     for known in some_entries(rng, ledger):
-        paths += [f"/timeline?known={known}&zoom=all&last={last}" for last in range(known, 1, -15)]
+        paths += [f"/panel/charts?known={known}&zoom=all", f"/panel/party?known={known}", *whole_history(known)]
         paths += [f"/panel/entry/{number}?known={known}" for number in rng.sample(range(1, known + 1), 4)]
         paths += [f"/panel/why?who={who}&value={value}&known={known}" for who in PARTY for value in ("hp", "rest")]
     pages = [(path, client.get(path)) for path in paths]

@@ -13,7 +13,7 @@ from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import date
 from cli.web.forms.request_form import has_form
 from cli.web.history.cells import Columns
-from cli.web.history.draft_marks import Mark
+from cli.web.history.draft_marks import MARK_NAMES, Mark
 from cli.web.history.view_state import ViewState, as_text
 from ledger import events
 from ledger.clock import DAY, clock_text
@@ -54,6 +54,10 @@ class StoryLine(Struct, kw_only=True):
     # For a rest that the draft has added or moved: its entry, and who is asked for hit dice.
     asks_dice: tuple[int, list[str]] | None = None
 
+    @property
+    def mark_name(self) -> str:
+        return _(MARK_NAMES[self.mark]) if self.mark else ""
+
 
 class DraftOverlay(Struct):
     """What a draft has changed. `recorded` is the statement without it, and `new_problems` are by their subjects."""
@@ -83,7 +87,7 @@ class StoryLines:
     def lines(self) -> Iterator[StoryLine]:
         for session in self._statement.sessions:
             if count := session.unlisted:
-                text = ngettext("Show {count} earlier session", "Show {count} earlier sessions", count)
+                text = ngettext("{count} earlier session…", "{count} earlier sessions…", count)
                 link = self._state.link(listed=session.session.number - 1)
                 yield StoryLine(kind="more", id=f"more-{session.first}", text=text.format(count=count), link=link)
             if session.parts and session.first not in self._state.shut:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cli.presentation.audit import AuditRow, audit_rows
 from cli.web.history.cells import Columns
-from cli.web.history.draft_marks import MARK_NAMES, Mark, marks_of
+from cli.web.history.draft_marks import Mark, marks_of
 from cli.web.history.search import Found, search
 from cli.web.history.sheet_numbers import SheetNumbers
 from cli.web.history.story_lines import DraftOverlay, StoryLines
@@ -62,7 +62,6 @@ def history_view(story: Story, recorded: Reading, own: str = "") -> dict[str, An
     lines = list(layout.lines())
     return {
         "column_values": COLUMN_VALUES,
-        "mark_names": MARK_NAMES,
         "story": story,
         "state": state,
         "columns": columns,

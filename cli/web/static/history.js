@@ -29,11 +29,11 @@ function goToWhatIsNew() {
   }
 }
 
-// What sticks to the bottom of the window must not cover the row that has the focus.
+// What sticks to the window's edges must not cover the row that has the focus.
 function makeRoom() {
-  const heightOf = (selector) => document.querySelector(selector)?.offsetHeight ?? 0;
-  document.documentElement.style.setProperty("--dock", `${heightOf(".dock")}px`);
-  document.documentElement.style.setProperty("--draft", `${heightOf(".draft-bar")}px`);
+  for (const [name, selector] of Object.entries({ "--bar": ".history-bar", "--dock": ".dock", "--draft": ".draft-bar" })) {
+    document.documentElement.style.setProperty(name, `${document.querySelector(selector)?.offsetHeight ?? 0}px`);
+  }
 }
 
 document.addEventListener("redrawn", () => {

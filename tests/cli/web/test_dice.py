@@ -1,8 +1,7 @@
-"""Dice that belong to a compared account, or to a rest in the past."""
+"""Dice that belong to a rest in the past."""
 
 import re
 from html import unescape
-from urllib.parse import urlencode
 
 import pytest
 
@@ -15,13 +14,6 @@ def asked_for_dice(site):
     """Each card's question for hit dice: the character, and the rest if it names one."""
     forms = re.findall(r'data-asks[^>]*data-key="spend (\w+) ?(\d*)"', site.gm.get().text)
     return dict(forms)
-
-
-def test_an_account_has_the_dice_that_its_preview_showed(gm, site):
-    preview = site.gm.post("line", line="temp Mira 40d100 --dry-run")
-    compared = site.gm.get("dispute?" + urlencode({"account": value_of("account", preview)}))
-    site.gm.post("confirm", ticket=value_of("ticket", preview))
-    assert f'"amount":{gm.character("Mira")["temp_hp"]}}}' in value_of("account", compared)
 
 
 @pytest.mark.parametrize("lines", ["rest short --before 5", "rest short\nmove 6 --before 5"])

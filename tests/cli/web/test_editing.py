@@ -11,8 +11,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 def test_a_scene_is_edited_in_the_browser(gm, site, open_page):
     gm("scene goblins\ndamage Mira 10\nscene ogre\ndamage Bran 5")
-    page = open_page(site.gm.link + "timeline?during=goblins")
-    page.get_by_role("link", name="Edit as text").click()
+    page = open_page(site.gm.link + "history")
+    page.locator("#part-4 .others").click()
+    page.locator("dialog").get_by_role("link", name="Edit as text").click()
     box = page.locator("dialog textarea")
     text = box.input_value()
     assert "5: damage Mira 10" in text and "ogre" not in text
@@ -46,7 +47,7 @@ def test_it_is_for_the_gm_and_opens_no_file(gm, site):
     text = gm("edit --print").out
     assert site.players.get("panel/edit").status == 404
     assert site.players.post("edit", text=text + "m 3").status == 403
-    assert "Edit as text" not in site.players.get("timeline").text
+    assert "Edit as text" not in site.players.get("history").text
     assert "use a terminal" in site.gm.post("edit", text=text + "rules use mine.toml").text
     assert site.gm.post("line", line="edit --from text.txt").status == 400
     assert "panel/edit?part=2" in site.gm.post("line", line="edit 2").text

@@ -21,10 +21,6 @@ def hit(page, name, amount, left):
     expect(hp(page, name)).to_have_text(left)
 
 
-def open_entry(page, text):
-    page.locator(".entries > li", has_text=text).first.locator("a.number").click()
-
-
 @pytest.fixture
 def start(gm, open_page):
     with served() as site:
@@ -58,37 +54,15 @@ def test_from_no_campaign_through_a_fight_a_night_and_a_settled_dispute(start):
     expect(page.locator(".recorded")).to_contain_text("hit dice spent")
     mira = int(hp(page, "Mira").inner_text())
 
-    go(page, "Disputes")
-    page.get_by_label("Mira: HP", exact=True).fill(str(mira + 9))
-    press(page, "Check the sheets")
-    go(page, "Find the cause for all")
-    expect(panel).to_contain_text("it was 12, not 21")
-    press(panel.locator("li", has_text="it was 12, not 21").first, "Compare")
-    expect(page.locator(".version-1 .clear")).to_contain_text("holds")
-    open_entry(page, "damage 21")
-    press(panel, "Undo")
-    press(panel, "Compare as an account")
-    expect(page.locator(".version-2 .problem")).to_contain_text("fails")
-    expect(page.locator(".compared .line")).to_have_count(3)
-    press(page, "Adopt account 1")
-    press(page, "Confirm")
-    expect(page.locator(".versions .card")).to_have_count(0)
+    go(page, "History")
+    page.get_by_label("On the sheet of Mira").fill(str(mira + 9))
+    press(page, "Find the cause")
+    press(panel.locator("li", has_text="it was 12, not 21").first, "Try it in the draft")
+    expect(page.locator("#difference")).to_contain_text("The sheets agree")
+    press(page, "Record")
     expect(page.locator("#masthead .count")).to_have_count(0)
     go(page, "Table")
     expect(hp(page, "Mira")).to_have_text(str(mira + 9))
-
-
-def test_one_undo_takes_back_an_account_that_is_itself_an_undo(gm, site, open_page):
-    gm("damage Mira 5\ndamage Bran 7")
-    page = open_page(site.gm.link)
-    open_entry(page, "damage 5")
-    press(page.locator("dialog"), "Undo")
-    press(page, "Compare as an account")
-    press(page, "Adopt account 1")
-    press(page, "Confirm")
-    expect(page.locator(".recorded")).to_be_visible()
-    gm("undo")
-    assert (gm.character("Mira")["hp"], gm.character("Bran")["hp"]) == (33, 42)
 
 
 def test_the_place_changes_at_a_tap_and_its_form_keeps_the_watches(gm, site, open_page):
@@ -101,27 +75,6 @@ def test_the_place_changes_at_a_tap_and_its_form_keeps_the_watches(gm, site, ope
     press(page, "Safe")
     expect(page.locator(".switch [aria-current]")).to_have_text("Safe")
     expect(page.locator(".outlook")).to_contain_text(re.compile("Ford.*Bran 2h"))
-
-
-@pytest.mark.parametrize("link", ["gm", "players"])
-def test_a_fight_is_picked_by_its_foe_and_searched(gm, site, open_page, link):
-    gm("damage Mira 5 --source troll\ndamage Bran 7 --source troll\nwait 1h\ndamage Mira 9 --source wolves")
-    page = open_page(getattr(site, link).link + "timeline")
-    rows = page.locator(".entries > li")
-    go(page, "Pick a scene")
-    go(page, "Fight: troll")
-    expect(rows).to_have_count(2)
-    expect(hp(page, "Mira")).to_have_text("33")
-    expect(card(page, "Bran").locator(".tick")).to_have_text(["#4", "#5"])
-    page.get_by_label("Anyone").select_option("Bran")
-    expect(rows).to_have_count(1)
-    go(page, "Clear the filters")
-    expect(rows).to_have_count(7)
-    page.get_by_label("Search the timeline").fill("wolves")
-    page.keyboard.press("Enter")
-    expect(rows).to_have_count(1)
-    go(page, "By entry")
-    expect(card(page, "Bran").locator(".tick").last).to_have_text("#7")
 
 
 def test_the_table_offers_a_quick_rest_all_dice_and_a_fight_for_everyone(gm, site, open_page):

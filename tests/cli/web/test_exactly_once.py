@@ -247,10 +247,9 @@ def test_the_party_and_its_names_untick_each_other(page):
 @pytest.mark.parametrize("by_form", [True, False])
 def test_the_warnings_of_a_long_preview_stay_in_sight(gm, site, open_page, by_form):
     gm("damage Mira 5\n" + "damage Mira 1\nheal Mira 1\n" * 20)
-    page = open_page(site.gm.link + "timeline?known=4", viewport={"width": 1366, "height": 650})
+    page = open_page(site.gm.link, viewport={"width": 1366, "height": 650})
     if by_form:
-        page.locator("#e4 a.number").click()
-        page.get_by_role("link", name="Amend").click()
+        page.evaluate("import('./static/panel.js').then((it) => it.openPanel('panel/amend/4'))")
         page.locator("dialog [name=amount]").fill("100")
         press(page, "Preview")
     else:

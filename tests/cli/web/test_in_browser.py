@@ -42,18 +42,6 @@ def test_a_fight_a_rest_and_its_undo_with_a_second_window_following(gm, site, op
     expect(page.locator("dialog")).to_contain_text("24 - 4 = 20")
 
 
-def test_both_sliders(gm, site, open_page):
-    gm("damage Mira 10\nwait 2h\ndamage Mira 5\namend 4 damage Mira 1")
-    page = open_page(site.gm.link + "timeline")
-    expect(hp(page, "Mira")).to_have_text("32")
-    page.locator("#minute").fill("540")
-    expect(hp(page, "Mira")).to_have_text("37")
-    page.locator("#known").press("ArrowLeft")
-    expect(hp(page, "Mira")).to_have_text("28")
-    page.get_by_role("link", name="Back to now").click()
-    expect(hp(page, "Mira")).to_have_text("32")
-
-
 def test_the_players_link_follows_but_neither_writes_nor_shows_a_secret(gm, site, open_page):
     page = open_page(site.players.link, viewport={"width": 360, "height": 700})
     gm("damage Mira 9 --source doppelganger --secret")
@@ -91,7 +79,7 @@ def test_an_amendment_confirmed_on_a_stale_preview_is_shown_again(gm, site, open
     gm("damage Mira 10 --source wolves")
     page = open_page(site.gm.link)
     page.locator("#e4 a.number").click()
-    page.get_by_role("link", name="Amend").click()
+    page.get_by_role("link", name="Change").click()
     page.locator("dialog [name=amount]").fill("7")
     press(page, "Preview")
     expect(page.locator(".preview")).to_contain_text("28 → 31")
@@ -102,16 +90,6 @@ def test_an_amendment_confirmed_on_a_stale_preview_is_shown_again(gm, site, open
     press(page, "Confirm")
     expect(hp(page, "Mira")).to_have_text("30")
     assert "wolves" in gm("log Mira").out
-
-
-def test_a_suggestion_is_applied_from_the_audit(gm, site, open_page):
-    gm("damage Mira 12\ndamage Mira 12\nclaim Mira hp=26")
-    page = open_page(site.gm.link + "audit")
-    page.get_by_role("link", name="Find the cause").click()
-    press(page, "Undo #5")
-    press(page, "Confirm")
-    expect(page.locator("#masthead .count")).to_have_count(0)
-    assert gm.json("audit")["problems"] == []
 
 
 def test_files_go_in_and_out(gm, site, open_page):
@@ -135,6 +113,6 @@ def test_it_works_without_its_script(gm, site, open_page):
     expect(hp(page, "Mira")).to_have_text("24")
 
 
-@pytest.mark.parametrize(("locale", "word"), [("ru-RU", "Хронология"), ("en-GB", "Timeline")])
+@pytest.mark.parametrize(("locale", "word"), [("ru-RU", "История"), ("en-GB", "History")])
 def test_it_speaks_the_browsers_language(site, open_page, locale, word):
     expect(open_page(site.players.link, locale=locale).locator("#masthead")).to_contain_text(word)

@@ -64,7 +64,7 @@ def test_a_revoked_link_can_do_nothing_even_after_a_restart(gm):
         assert {link.get().status for link in (mira, site.players, site.gm, start)} == {403}
     with served() as again:
         for link in (mira, site.players, site.gm, start):
-            answers = [link.get(path) for path in ("", "version", "timeline", "players", "static/page.js")]
+            answers = [link.get(path) for path in ("", "version", "history", "players", "static/page.js")]
             answers += [link.post(path, command="damage", amount=1, line="m 1") for path in ("own", "line", "demo")]
             assert {answer.status for answer in answers} == {403}
         assert again.gm == renewed and bran.get().status == again.players.get().status == 200

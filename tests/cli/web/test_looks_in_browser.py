@@ -22,7 +22,7 @@ place wild --name "Гнилые топи у Старой мельницы"
 effect Mira,Всеволод,Kira aid
 damage party 12
 """
-GMS_VIEWS = ["", "timeline", "audit", "dispute", "rules", "players", "first-run", "panel/export", "panel/entry/11"]
+GMS_VIEWS = ["", "history", "rules", "players", "first-run", "panel/export", "panel/entry/11"]
 GMS_VIEWS += [f"panel/form/{command}" for command in ("damage", "rest?kind=long", "stabilize", "set", "join")]
 
 _FAULTS = r"""() => {

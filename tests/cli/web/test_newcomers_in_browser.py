@@ -65,7 +65,7 @@ def test_only_the_likeliest_causes_are_unfolded(gm, site):
     gm("damage Mira 5\n" * 6)
     site.gm.post("line", line="claim Mira hp=13")
     unfolded, _summary, folded = site.gm.get("panel/reconcile/10").text.partition("Less likely explanations")
-    assert unfolded.partition('class="issues"')[2].count("<li>") == 3 and "<li>" in folded
+    assert unfolded.partition('class="issues"')[2].count("<li>") == 4 and "<li>" in folded
 
 
 def test_a_newcomers_form_marks_constitution_and_leaves_nothing_as_it_is(site):

@@ -33,14 +33,9 @@ def test_a_bad_roll_is_refused_without_a_terminals_words(gm, site):
 
 def test_a_secret_name_is_marked_for_the_gm(gm, site):
     gm("sheet Mira --name Wolf --secret")
-    for view in ("", "timeline"):
+    for view in ("", "panel/party"):
         assert '<h3>Wolf <span class="quiet">[secret]' in site.gm.get(view).text
         assert "[secret]" not in site.players.get(view).text
-
-
-def test_a_brief_card_parts_its_alerts_from_its_conditions(gm, site):
-    gm("effect Mira aid\ndamage Mira 43")
-    assert "</span>; aid" in site.gm.get("timeline").text
 
 
 def test_russian_forms_and_masthead(gm, site):

@@ -152,19 +152,6 @@ def test_a_refused_hit_on_several_comes_back_whole(site, open_page):
     expect(page.locator(".recorded")).to_contain_text("Bran: damage 4 (slashing; orc; half for Bran)")
 
 
-def test_claims_typed_while_others_are_on_their_way_are_their_own(site, open_page):
-    page = open_page(site.gm.link + "dispute")
-    network = Network(page, "delayed")
-    for name in ("Mira", "Bran"):
-        page.locator(f"[name='hp:{name}']").fill("7")
-        press(page, "Check the sheets")
-    press(page, "Check the sheets")
-    network.release()
-    idle(page)
-    assert since(3) == ["claim"] * 2 and last_event().who == ("Bran",)
-    expect(page.locator(".refused")).to_have_count(0)
-
-
 def test_everyone_but_one(gm, site, open_page):
     gm("join Ulf --hd 5d8 --con 10 --hp 30\njoin Mule --hd 2d8 --con 10 --hp 30 --companion")
     page = open_page(site.gm.link)
@@ -255,7 +242,7 @@ def test_a_hit_that_waits_for_confirm_goes_on_waiting_in_another_view(gm, site, 
     card(page, "Mira").locator("[name=amount]").press_sequentially("3\n")
     expect(page.locator(".preview")).to_contain_text("damage 3")
     gm("wait 1m")
-    for view in ("Timeline", "Table"):
+    for view in ("History", "Table"):
         page.get_by_role("link", name=view, exact=True).click()
         expect(page.locator(".preview")).to_contain_text("08:01")
     card(page, "Bran").locator("[name=amount]").press_sequentially("2\n")

@@ -17,14 +17,15 @@ FROZEN = Path(__file__).parents[3] / "fixtures" / "format-1" / "everything.campa
 
 
 def crawled(visitor):
-    """Every page that a link leads to, but for the endless ones of the sliders."""
+    """Every page that a link leads to, but for the endless ones that fold, unfold and add to History."""
     base, waiting, pages = urlsplit(visitor.link).path, [""], {}
     while waiting:
         if (path := waiting.pop()) not in pages:
             pages[path] = visitor.get(path)
             links = re.findall(f'href="{base}([^"]*)"', pages[path].body.decode(errors="replace"))
             near = (link for link in map(html.unescape, links) if not re.search("lang=|theme=", link))
-            waiting += (link for link in near if not re.search("minute=|known=|last=|during=", path))
+            is_end = path.startswith(("history?", "panel/add")) or re.search("[?&](at|known)=", path)
+            waiting += () if is_end else near
     return pages
 
 
@@ -44,7 +45,7 @@ def test_every_link_leads_to_a_page_and_no_players_page_holds_a_secret(gm):
 
 def test_it_listens_on_loopback_and_shows_nothing_without_a_key(site):
     assert urlsplit(site.gm.link).hostname == "127.0.0.1" and site.gm.link != site.players.link
-    for path in ("/", "/timeline", "/static/page.js", f"/{'0' * 32}/"):
+    for path in ("/", "/history", "/static/page.js", f"/{'0' * 32}/"):
         answer = site.gm.get(path)
         assert answer.status == 403 and "Mira" not in answer.text
     assert "default-src 'none'" in site.gm.get().headers["Content-Security-Policy"]
@@ -96,7 +97,7 @@ def test_too_large_a_request_is_refused(gm, site):
 
 
 def test_a_mistyped_address_is_explained(site):
-    paths = ["timeline?minute=x", "timeline?known=99", "timeline?at=noon", "timeline?zoom=z", "timeline?last=0"]
+    paths = ["history?open=x", "history?known=99", "history?known=soon", "panel/party?at=noon", "panel/charts?zoom=z"]
     paths += ["panel/entry/99", "panel/why?who=Zed", "panel/why?who=Mira&value=x", "panel/form/new", "export/exe"]
     assert {site.gm.get(path).status for path in paths} == {400}
 
@@ -107,11 +108,11 @@ def test_a_port_in_use_is_explained(gm, site):
 
 def test_a_chart_follows_its_numbers_name_and_language_and_keeps_to_its_link(gm, site):
     gm("damage Mira 5\nrest short")
-    assert "Lowest HP: 33" in site.gm.get("timeline").text
+    assert "Lowest HP: 33" in site.gm.get("panel/charts").text
     gm("damage Mira 5")
-    assert "Lowest HP: 28" in site.gm.get("timeline").text
+    assert "Lowest HP: 28" in site.gm.get("panel/charts").text
     gm("sheet Bran --name Traitor --secret")
-    assert "Bran. Lowest" not in site.gm.get("timeline").text
-    shared = site.players.get("timeline").text
+    assert "Traitor. Lowest" in site.gm.get("panel/charts").text
+    shared = site.players.get("panel/charts").text
     assert "Traitor" not in shared and site.gm.key not in shared
-    assert "Lowest HP" not in site.gm.get("timeline?lang=ru").text
+    assert "Lowest HP" not in site.gm.get("panel/charts?lang=ru").text

@@ -58,22 +58,10 @@ def test_undo_takes_one_press_and_so_does_redo(site, open_page):
 def test_an_undo_from_a_view_of_the_past_is_shown_first(gm, site, open_page):
     gm("wait 2h\ndamage Mira 6")
     entries = status().entries
-    page = open_page(site.gm.link + "timeline?minute=540")
+    page = open_page(site.gm.link + "history?known=4")
     press(page, "↶ Undo")
     expect(page.locator(".preview")).to_contain_text("damage 6")
     assert status().entries == entries
-
-
-def test_a_hit_typed_in_a_view_of_the_past_says_that_the_view_is_old(gm, site, open_page):
-    gm("wait 2h")
-    page = open_page(site.gm.link + "timeline?minute=540")
-    page.locator("#line").fill("m 6")
-    page.locator("#line").press("Enter")
-    reply = page.locator(".reply.recorded")
-    expect(reply).to_contain_text("The view still shows the past.")
-    reply.get_by_text("Back to now").click()
-    expect(page.locator("#main")).to_contain_text("Up to date")
-    expect(reply).not_to_contain_text("The view still shows the past.")
 
 
 def test_a_redo_that_would_reveal_a_secret_is_shown_first(gm, site, open_page):

@@ -49,11 +49,9 @@ def test_six_characters_fit_a_laptop_with_a_reply_on_show(site, open_page, local
     expect(page.locator(".recorded")).to_be_in_viewport(ratio=1)
     assert [is_uncovered(box) for box in page.locator(".card [name=amount]").all()] == [True] * 6
     assert page.evaluate("document.documentElement.scrollHeight") <= LAPTOP["height"]
-    page.goto(site.gm.link + "timeline")
-    assert [is_uncovered(name) for name in page.locator(".brief h3").all()] == [True] * 6
 
 
-@pytest.mark.parametrize("view", ["", "timeline", "audit", "dispute", "rules", "panel/form/rest?kind=long"])
+@pytest.mark.parametrize("view", ["", "history", "rules", "panel/form/rest?kind=long"])
 def test_no_view_is_wider_than_a_small_phone(site, open_page, view):
     page = open_page(site.gm.link + view, viewport={"width": 320, "height": 600}, locale="ru-RU", has_touch=True)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
@@ -120,16 +118,6 @@ def test_an_open_panel_follows_the_game_and_gives_the_focus_back(gm, page):
     expect(page.locator("dialog [name=amount]")).to_be_focused()
     page.keyboard.type("3\n")
     expect(menu).to_be_focused()
-
-
-def test_a_mistyped_time_leaves_the_view_as_it_was(site, open_page):
-    page = open_page(site.gm.link + "timeline")
-    page.get_by_text("Go to", exact=True).click()
-    page.locator(".exact [name=at]").fill("noon")
-    page.keyboard.press("Enter")
-    expect(page.locator("#mistake")).to_contain_text("noon")
-    expect(hp(page, "Grog")).to_be_visible()
-    assert page.url == site.gm.link + "timeline"
 
 
 def test_the_command_line_does_not_scroll_the_page(site, open_page):

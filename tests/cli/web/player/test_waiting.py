@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from cli.web.database import database_file
 from projections.campaign import Campaign
 from projections.log import Filter
-from tests.browser import PATIENCE_MS, card, hp, press
+from tests.browser import PATIENCE_MS, card, press
 from tests.cli.web.player.test_permitted import waiting_at
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -221,11 +221,11 @@ def test_an_undo_on_a_stale_page_brings_it_up_to_date(site, mira, open_page):
 
 
 @pytest.mark.parametrize("size", [(1366, 650), (360, 640)])
-@pytest.mark.parametrize("view", ["", "timeline"])
+@pytest.mark.parametrize("view", ["", "history"])
 def test_notices_move_no_card(gm, site, mira, open_page, size, view):
     gm("\n".join(f"join P{number} --hd 5d8 --con 10 --hp 30" for number in range(5)))
     page = open_page(site.gm.link + view, viewport={"width": size[0], "height": size[1]})
-    first = page.locator("main .card").first
+    first = page.locator("main :is(.card, #today)").first
     before = first.bounding_box()
     for amount in range(1, 9):
         mira.post("own", command="damage", amount=amount)
@@ -237,4 +237,4 @@ def test_notices_move_no_card(gm, site, mira, open_page, size, view):
         assert page.evaluate("document.documentElement.scrollHeight") <= size[1]
     page.get_by_text("To answer: 8").click()
     page.get_by_role("button", name="Approve").first.click()
-    expect(hp(page, "Mira") if view else card(page, "Mira").locator(".hp b")).to_have_text("37")
+    expect(page.locator("#today b").first if view else card(page, "Mira").locator(".hp b")).to_have_text("37")
