@@ -162,25 +162,23 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
 
 
 def _parts(rows: Sequence[BalanceRow], episodes: Collection[Episode], outline: Outline) -> Iterator[Part]:
-    standing = [row for row in rows if not row.undone]
     by_entry: dict[int, Episode] = {}
     for episode in sorted(episodes, key=lambda each: each.kind != "rest"):
-        for number in _members(episode, standing, outline):
+        for number in _members(episode, rows, outline):
             by_entry.setdefault(number, episode)
+    # A fight has lost the hits that were undone at its two ends, and a reader looks for them in it.
+    for neighbour, row in [*pairwise(rows), *pairwise(reversed(rows))]:
+        fight = by_entry.get(neighbour.entry)
+        if fight and fight.kind == "fight" and row.undone and isinstance(row.event, events.Damage):
+            by_entry.setdefault(row.entry, fight)
 
-    # An undone row lies in a part only if the rows on both sides of it do.
-    labels = [by_entry.get(row.entry) for row in rows]
-    places = [index for index, row in enumerate(rows) if not row.undone]
-    for first, last in pairwise(places):
-        if labels[first] is labels[last]:
-            labels[first:last] = [labels[first]] * (last - first)
-
-    for episode_or_none, run in groupby(zip(labels, rows, strict=True), lambda pair: pair[0]):
-        own = [row for _, row in run]
-        if episode_or_none is None:
-            yield from (Part(None, [row], [row.entry]) for row in own)
+    for found, run in groupby(rows, lambda row: by_entry.get(row.entry)):
+        own = list(run)
+        standing = [row.entry for row in own if not row.undone]
+        if found and standing:
+            yield Part(found, own, found.entries or standing)
         else:
-            yield Part(episode_or_none, own, episode_or_none.entries or [row.entry for row in own if not row.undone])
+            yield from (Part(None, [row], [row.entry]) for row in own)
 
 
 def _members(episode: Episode, rows: Iterable[BalanceRow], outline: Outline) -> Iterator[int]:

@@ -32,9 +32,11 @@ def test_a_draft_shows_what_recording_gives_and_one_undo_takes_it_back(gm, lines
         if index < 28:
             record()
             shutil.copy("Test.campaign", "copy")
-        elif line.split()[0] not in ("undo", "redo") or line.split()[1:2] not in ([], ["--yes"]):
-            if gm.attempt(f"-c copy {line.replace(' --yes', '')} --yes").status == 0:
-                commands.append(line)
+            continue
+        # A bare undo means another entry inside one step than after it.
+        command = line.replace(" --yes", "")
+        if command not in ("undo", "redo") and gm.attempt(f"-c copy {command} --yes").status == 0:
+            commands.append(command)
     campaign = Campaign("Test.campaign")
     before = gm.json("status")["characters"]
     draft = Draft(campaign.seen().entries(), tuple((parse_line(line),) for line in commands))

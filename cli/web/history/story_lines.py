@@ -149,7 +149,7 @@ class StoryLines:
             return
         if not rows:
             return
-        first, last = part.rows[0], part.rows[-1]
+        first, last = part.rows[0], next(row for row in reversed(part.rows) if not row.undone)
         inside = {row.entry for row in part.rows}
         line = StoryLine(kind="part", id=f"part-{first.entry}", text=detailed_title(part.episode, self._info))
         line.look, line.entries, line.can_move = part.episode.kind, as_text(part.entries), True
@@ -167,7 +167,7 @@ class StoryLines:
             yield line
             return
         line.link = self._state.folding(first.entry, inside, session=session.first)
-        if isinstance(first.event, events.Scene):
+        if isinstance(first.event, events.Scene) and not first.undone:
             line.entry = line.after = first.entry
             line.can_change, line.mark = True, self._overlay.marks.get(first.entry)
             rows = [row for row in rows if row is not first]
@@ -175,7 +175,7 @@ class StoryLines:
         for row in rows:
             inner = self._row_line(row, part)
             inner.look += " inner"
-            if part.episode.kind == "rest" and row is not rows[-1]:
+            if part.episode.kind == "rest" and row is not last:
                 # Nothing fits between a rest and its hit dice.
                 inner.after = inner.after if isinstance(row.event, events.Camp) else 0
             inner.asks_dice = self._dice_asked(part) if row is rows[-1] else None

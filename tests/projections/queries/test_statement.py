@@ -69,6 +69,11 @@ def test_an_undone_entry_has_a_row_only_if_asked_for(told):
     assert list(hp(Campaign("Test.campaign").seen().statement())) == [4, 6]
 
 
+def test_hits_undone_at_the_ends_of_a_fight_stay_in_it(told):
+    found = told("damage Mira 1; damage Mira 2; damage Mira 4; undo 4 6", undone=True)
+    assert parts(found) == [("fight", [4, 5, 6])] and found.sessions[0].parts[-1].entries == [5]
+
+
 def test_earlier_sessions_are_folded_to_their_last_numbers(told):
     found = told("; ".join(f"session S{n}; damage Mira 1" for n in range(9)), opened=(5,))
     listed = [

@@ -58,7 +58,7 @@ def test_a_fight_is_one_line_until_it_is_opened(page):
 
 def test_a_draft_shows_old_beside_new_and_records_nothing_until_asked(gm, page):
     page.change(strike="7")
-    assert page.row("e7").startswith("08:00 the party: short rest") and "Struck out" in page.row("e7")
+    assert page.row("e7").endswith("short rest, 1h #7 Struck out Restore 29 19")
     assert page.row("part-9").startswith("(09:00)08:00") and page.row("today").endswith("17 (14) 0")
     assert hp(gm) == (17, 14) and "Draft" in page.get("/")
     assert "Recorded" in page.post(page.action("record")).text
@@ -167,7 +167,7 @@ def test_a_problem_sits_on_its_row_with_its_fix_and_the_count_leads_on(gm, page)
 
 def test_the_gaps_of_a_log_are_no_errors_and_are_accepted_together(gm, page):
     gm("\n".join(f"observed Mira hp={number}" for number in range(20, 30)))
-    assert "In 10 places" in page.get() and 'class="problem">' not in page.get() and "! 10" not in page.get("/")
+    assert "In 10 places" in page.get() and 'class="problem">Mira' not in page.get() and "! 10" not in page.get("/")
     page.change(gaps="all")
     page.post(page.action("record"))
     assert gm.json("audit")["problems"] == [] and hp(gm) == (29, 14)

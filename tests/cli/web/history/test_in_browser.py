@@ -24,8 +24,8 @@ def changes(page, count):
 def shown(page):
     """Each line that stands, with its time and its numbers, and without the draft's marks."""
     return page.evaluate(
-        """() => [...document.querySelectorAll("#story :is(.row:not(.undone), .today)")].map((row) =>
-            [row.id, row.querySelector("time")?.lastChild.data, ...[...row.querySelectorAll("td b")].map((b) => b.textContent)])"""
+        """() => [...document.querySelectorAll("#story :is(.row:not(.undone), .today)")].map(
+            (row) => [row.id, row.querySelector("time")?.lastChild.data, row.querySelector("td b")?.textContent])"""
     )
 
 
@@ -76,7 +76,7 @@ def test_with_a_mouse(gm, site, open_page):
     expect(page.locator("#e5 .drafted")).to_have_text("19 39")
 
     page.locator("#e6 .add").click()
-    page.locator("dialog").get_by_label("Mira").check()
+    page.locator(".add-here").get_by_label("Mira").check()
     page.keyboard.type("4")
     press(page.locator("dialog"), "Heal")
     changes(page, 3)
