@@ -1,4 +1,4 @@
-"""What levels in the SRD's classes give a character. The figures are in classes.toml."""
+"""What class levels give a character. The figures are in classes.toml."""
 
 import re
 import tomllib
@@ -20,6 +20,9 @@ Classes = str | Mapping[str, int]
 """As typed, such as "cleric 5, fighter 1", or the level in each class. The first is the one taken at level 1."""
 
 Per = Literal["short", "long", "dawn", "never"]
+Casting = Literal["full", "half", "artificer", "third", "pact"]
+
+SHARE_BY_CASTING = {"full": 1, "half": 2, "artificer": 2, "third": 3}
 
 
 class Resource(Struct, frozen=True):
@@ -44,7 +47,7 @@ class Build(Struct, frozen=True):
 
 
 class Caster(NamedTuple):
-    """Levels in a class with spell slots. One level in `share` counts, and in 2024 half casters round up."""
+    """Levels in a class with spell slots. One level in `share` counts. Some classes round that up."""
 
     level: int
     share: int = 1
@@ -72,8 +75,14 @@ class _Progression(Struct, forbid_unknown_fields=True):
 class _Class(Struct, forbid_unknown_fields=True):
     russian: list[str]
     die: int
-    casting: Literal["full", "half", "pact"] | None = None
+    casting: Casting | None = None
     resources: list[_Progression] = []
+
+
+class _Subclass(Struct, forbid_unknown_fields=True):
+    russian: list[str]
+    of: str
+    casting: Casting
 
 
 class _Tables(Struct, forbid_unknown_fields=True):
@@ -81,6 +90,7 @@ class _Tables(Struct, forbid_unknown_fields=True):
     pact_slots: dict[int, int]
     pact_level: dict[int, int]
     classes: dict[str, _Class]
+    subclasses: dict[str, _Subclass]
 
 
 def build_of(classes: Classes, con: int, edition: str) -> Build:
@@ -91,8 +101,7 @@ def build_of(classes: Classes, con: int, edition: str) -> Build:
     for name, level in levels.items():
         dice[tables.classes[name].die] += level
     pact_slots, pact_level = pact_magic(sum(_casting(levels, "pact")))
-    casters = [Caster(level) for level in _casting(levels, "full")]
-    casters += [Caster(level, 2, rounds_up=edition != "2014") for level in _casting(levels, "half")]
+    casters = [caster(kind, level, edition) for kind in SHARE_BY_CASTING for level in _casting(levels, kind)]
     return Build(
         classes=levels,
         hit_dice=dict(dice),
@@ -106,7 +115,7 @@ def build_of(classes: Classes, con: int, edition: str) -> Build:
 
 def hp_gained(before: Classes, after: Classes, con: int) -> int:
     """The fixed HP of the levels gained, less those of the levels lost. Naming another class first changes nothing."""
-    old, new = levels_of(before), levels_of(after)
+    old, new = base_levels(levels_of(before)), base_levels(levels_of(after))
     first = next(iter(old))
     if first in new:
         new = {first: new[first]} | new
@@ -118,7 +127,7 @@ def levels_of(classes: Classes) -> dict[str, int]:
     levels: dict[str, int] = {}
     for typed, level in _pairs(classes):
         name = _class_named(typed)
-        if name in levels:
+        if base_class(name) in base_levels(levels):
             raise BadInput(
                 "class_twice", '"{typed}" names a class a second time. Give each class once.', typed=shortened(typed)
             )
@@ -130,6 +139,29 @@ def levels_of(classes: Classes) -> dict[str, int]:
             most=HIGHEST_LEVEL,
         )
     return levels
+
+
+def base_class(name: str) -> str:
+    """The class that a subclass belongs to: fighter for an eldritch knight. Any other name is its own."""
+    subclass = _tables().subclasses.get(name)
+    return subclass.of if subclass else name
+
+
+def base_levels(levels: Mapping[str, int]) -> dict[str, int]:
+    """The same levels, with each subclass under the name of its class."""
+    return {base_class(name): level for name, level in levels.items()}
+
+
+def with_subclasses(levels: Mapping[str, int], names: Iterable[str]) -> dict[str, int]:
+    """The same levels, with each class under the name of its subclass, if that is among `names`."""
+    chosen = {base_class(name): name for name in names if name in _tables().subclasses}
+    return {chosen.get(name, name): level for name, level in levels.items()}
+
+
+def caster(casting: str, level: int, edition: str) -> Caster:
+    """Levels in a class that casts in one of the ways of `SHARE_BY_CASTING`."""
+    rounds_up = casting == "artificer" or (casting == "half" and edition == "2024")
+    return Caster(level, SHARE_BY_CASTING[casting], rounds_up)
 
 
 def slots_of(casters: Iterable[Caster]) -> tuple[int, ...]:
@@ -170,15 +202,19 @@ def pool_names() -> set[str]:
 @cache
 def _tables() -> _Tables:
     text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
-    return convert(tomllib.loads(text), _Tables, str_keys=True)
+    tables = convert(tomllib.loads(text), _Tables, str_keys=True)
+    for name, subclass in tables.subclasses.items():
+        tables.classes[name] = replace(tables.classes[subclass.of], russian=subclass.russian, casting=subclass.casting)
+    return tables
 
 
 def _pairs(classes: Classes) -> list[tuple[str, int]]:
     if isinstance(classes, str):
-        words = re.findall(r"[^\W\d_]+|\d+|[^\s,;/+:=]", bounded(classes))
-        names, levels = words[::2], words[1::2]
+        # A name may have several words, with spaces or hyphens between them.
+        words = re.findall(r"[^\W\d_]+(?:[ -][^\W\d_]+)*|\d+|[^\s,;/+:=]", " ".join(bounded(classes).split()))
+        names, levels = [name.replace("-", " ") for name in words[::2]], words[1::2]
         are_levels = all(level.isdecimal() and len(level) < 10 for level in levels)
-        if len(names) == len(levels) and are_levels and "".join(names).isalpha():
+        if names and len(names) == len(levels) and are_levels and all(name[0].isalpha() for name in names):
             return list(zip(names, map(int, levels), strict=True))
     elif classes:
         return list(classes.items())

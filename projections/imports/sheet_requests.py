@@ -8,7 +8,7 @@ from typing import Any
 from ledger import events, limits
 from ledger.name_matching import caseless, name_from
 from projections import requests
-from projections.engine.classes import HIGHEST_LEVEL, Resource, build_of, class_names
+from projections.engine.classes import HIGHEST_LEVEL, Resource, base_levels, build_of, class_names, with_subclasses
 from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.imports.known_sheets import KnownSheet
@@ -37,6 +37,7 @@ def without_bonuses_in_effects(sheet: SheetReading, known: KnownSheet) -> SheetR
 def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -> dict[str, Any]:
     """The fields of a `join` or `sheet` request, for what the ledger lacks. A sheet's silence takes nothing away."""
     classes = sheet.classes if _are_standard(sheet.classes) else {}
+    classes = with_subclasses(classes, known.classes if known else ())
     is_new_build = bool(classes) and not (known and known.classes == classes)
     # New classes bring their own counts, over which the sheet's must win.
     had = known.uses if known and not is_new_build else {}
@@ -50,7 +51,7 @@ def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -
             abilities.append(events.Resource(name=name_from(each.name), short_gives=short_gives, **terms))
     slots = sheet.slots.total[: limits.SLOT_LEVELS]
     has_other_slots = any(had.get(name, 0) != count for name, count in zip(SLOTS, slots, strict=False))
-    per_class = {name: hp for name, hp in sheet.hp_per_class_level.items() if name in classes}
+    per_class = {name: hp for name, hp in sheet.hp_per_class_level.items() if name in base_levels(classes)}
     return {
         "classes": classes if is_new_build else None,
         "hp_per_level": sheet.hp_per_level if sheet.hp_per_level not in (0, known and known.hp_per_level) else None,

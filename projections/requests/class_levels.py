@@ -6,7 +6,7 @@ from msgspec import convert
 
 from ledger import events
 from ledger.name_matching import caseless
-from projections.engine.classes import Build, Classes, build_of, hp_gained
+from projections.engine.classes import Build, Classes, base_levels, build_of, hp_gained, levels_of, with_subclasses
 from projections.engine.effect_stacking import modifier_of
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character
@@ -16,7 +16,11 @@ def with_classes(typed: dict[str, Any], classes: Classes, rules: RuleSet, was: C
     """The fields of a sheet's event, of which those that were `typed` win. `was` is None for a new character."""
     edition = str(rules.edition)
     con = typed.get("con") or (was.con_score - was.con_bonus if was else 0)
-    build = build_of(classes, con, edition)
+    levels = levels_of(classes)
+    if was and sum(levels.values()) != was.level:
+        # An eldritch knight who reaches "fighter 8" is still an eldritch knight.
+        levels = with_subclasses(levels, was.classes)
+    build = build_of(levels, con, edition)
     earlier = build_of(was.classes, con, edition) if was and was.classes else None
     sheet: dict[str, Any] = {
         "classes": tuple(build.classes.items()),
@@ -56,6 +60,7 @@ def _bonus_change(sheet: dict[str, Any], was: Character | None) -> int:
 
     def total(fields: dict[str, Any]) -> int:
         classes = dict(fields.get("classes", was.classes if was else ()))
+        classes |= base_levels(classes)
         per_class = dict(fields.get("hp_per_class_level", was.hp_per_class_level if was else ()))
         per_level: int = fields.get("hp_per_level", was.hp_per_level if was else 0)
         return per_level * _level(fields, was) + sum(int(hp * classes.get(name, 0)) for name, hp in per_class.items())

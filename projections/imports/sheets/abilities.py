@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ledger import limits
 from ledger.name_matching import caseless
-from projections.engine.classes import Per, class_names, resource_names
+from projections.engine.classes import Per, class_names, resource_names, with_subclasses
 
 MAX_ABILITIES = 50
 # As in `Fighter 2024`, for a world that has the classes of both editions.
@@ -62,13 +62,15 @@ def known_name(name: str, known: Mapping[str, str]) -> str | None:
     return next((known[part] for part in parts if part in known), None)
 
 
-def class_levels(classes: Iterable[tuple[str, int]]) -> dict[str, int]:
+def class_levels(classes: Iterable[tuple[str, int]], subclasses: Iterable[str]) -> dict[str, int]:
+    """The level in each class. One whose subclass gives spell slots goes by the name of that."""
     known, levels = class_names(), dict[str, int]()
     for written, level in classes:
         if written and level:
             name = known_name(EDITION.sub("", written), known) or written[: limits.NAME_CHARACTERS]
             levels[name] = levels.get(name, 0) + level
-    return levels
+    chosen = (known_name(EDITION.sub("", written).replace("-", " "), known) for written in subclasses)
+    return with_subclasses(levels, filter(None, chosen))
 
 
 def named_uses(listed: Iterable[LimitedUse]) -> list[LimitedUse]:

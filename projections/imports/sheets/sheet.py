@@ -40,7 +40,7 @@ class SheetReading:
 
     Neither `max_hp` nor `hp` holds the bonuses of `effects`: the sheet shows `max_hp - drain + max_hp_bonus`
     as the maximum, and `hp + hp_over` as the current HP.
-    `classes` begin with the one taken first; an SRD class has the name that `engine.classes` gives it.
+    `classes` begin with the one taken first; a known class has the name that `engine.classes` gives it.
     `max_hp` holds `hp_per_level` and `hp_per_class_level` for the levels taken so far.
     """
 
@@ -118,6 +118,7 @@ def checked_reading(
     afflictions: Iterable[tuple[str, str]],
     remarks: list[Message],
     classes: Iterable[tuple[str, int]],
+    subclasses: Iterable[str],
     slots: Slots,
     uses: Iterable[LimitedUse],
     feature_names: Iterable[str],
@@ -208,7 +209,7 @@ def checked_reading(
         afflictions=tuple(dict.fromkeys(afflictions)),
         remarks=tuple(map(Remark, dict.fromkeys(remarks))),
         assumed=frozenset(unknown),
-        classes=class_levels(classes),
+        classes=class_levels(classes, subclasses),
         hp_per_level=by_class.pop("", 0),
         hp_per_class_level={name: hp for name, hp in by_class.items() if hp > 0},
         slots=slots,

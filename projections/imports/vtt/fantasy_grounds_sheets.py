@@ -77,6 +77,7 @@ def _reading(sheet: Element) -> SheetReading | None:
             afflictions=[],
             remarks=[],
             classes=classes,
+            subclasses=[plain_name(each.text) for each in sheet.iterfind("classes/*/specialization")],
             slots=_slots(sheet),
             uses=_limited_uses(sheet),
             feature_names=traits,

@@ -21,15 +21,15 @@ def resources(classes, edition):
     ("names", "die", "first", "later"),
     [
         ("barbarian", 12, 12, 7),
-        ("fighter paladin ranger", 10, 10, 6),
-        ("bard cleric druid monk rogue warlock", 8, 8, 5),
+        ("fighter paladin ranger eldritch-knight", 10, 10, 6),
+        ("artificer bard cleric druid monk rogue warlock arcane-trickster", 8, 8, 5),
         ("sorcerer wizard", 6, 6, 4),
     ],
 )
 def test_hit_dice_and_fixed_hp(edition, names, die, first, later):
     for name in names.split():
         for level in [1, 2, 7, 20]:
-            build = build_of({name: level}, 14, edition)
+            build = build_of(f"{name} {level}", 14, edition)
             assert (build.hit_dice, build.max_hp) == ({die: level}, first + later * (level - 1) + 2 * level)
 
 
@@ -60,6 +60,18 @@ def test_the_first_class_gives_the_full_die_and_every_level_gives_something():
         ("paladin 3, ranger 3", "3", "43"),
         ("paladin 5, warlock 2, fighter 1", "42", "42"),
         ("paladin 5, ranger 1", "42", "43"),
+        ("artificer 1", "2", "2"),
+        ("artificer 5", "42", "42"),
+        ("artificer 3, wizard 1", "42", "42"),
+        ("artificer 15, wizard 5", "4333211", "4333211"),
+        ("eldritch knight 2", "", ""),
+        ("eldritch knight 3", "2", "2"),
+        ("eldritch knight 7", "42", "42"),
+        ("arcane trickster 13", "432", "432"),
+        ("arcane trickster 19", "4331", "4331"),
+        ("arcane trickster 7, warlock 2, fighter 1", "42", "42"),
+        ("eldritch knight 7, wizard 1", "42", "42"),
+        ("eldritch knight 5, arcane trickster 4", "3", "3"),
     ],
 )
 def test_spell_slots(classes, in_2014, in_2024):
@@ -152,12 +164,13 @@ def test_spellings(typed):
         ("clerik 5", "unknown_class", "cleric"),
         ("жрес 5", "unknown_class", "жрец"),
         ("bar 5", "unknown_class", "barbarian, bard?"),
-        ("xyzzy 5", "unknown_class", "warlock, wizard?"),
+        ("xyzzy 5", "unknown_class", "warlock, wizard"),
         ("cleric 0", "class_level", "20"),
         ("cleric 21", "class_level", "20"),
         ("cleric 15, monk 6", "class_level", "20"),
         ({"cleric": -1}, "class_level", "20"),
         ("cleric 1, жрец 2", "class_twice", "жрец"),
+        ("fighter 2, eldritch knight 3", "class_twice", "eldritch knight"),
         ("cleric", "not_classes", "cleric 5"),
         ("cleric -1", "not_classes", "cleric 5"),
         ("cleric 1.5", "not_classes", "cleric 5"),
@@ -179,3 +192,24 @@ def test_refusals(typed, code, said):
 )
 def test_hp_gained(after, gained):
     assert hp_gained("cleric 5", after, 14) == gained
+
+
+@pytest.mark.parametrize("typed", ["Eldritch  Knight 7", "eldritch-knight 7", "eld 7", "мистический рыцарь 7"])
+def test_a_subclass_has_the_resources_of_its_class(typed):
+    build = build_of(typed, 14, "2014")
+    assert (build.classes, build.resources) == ({"eldritch knight": 7}, build_of("fighter 7", 14, "2014").resources)
+
+
+def test_a_subclass_is_taken_on_the_way_and_stays_until_it_is_corrected(gm):
+    def ada():
+        sheet = gm.json("status")["characters"]["Ada"]
+        return sheet["max_hp"], sheet["abilities"].get("slot1")
+
+    gm("new Test --rules 5e-2014")
+    gm("join Ada --class 'fighter 2' --con 14 --hp-per-class-level 'fighter 1'")
+    gm("sheet Ada --class 'eldritch knight 3'")
+    assert ada() == (31, 2)
+    gm("sheet Ada --class 'fighter 4'")
+    assert ada() == (40, 3)
+    gm("sheet Ada --class 'fighter 4'")
+    assert ada() == (40, None)

@@ -84,3 +84,16 @@ def test_an_npc_is_a_companion_whom_a_hit_on_the_party_spares(gm, bring):
     bring(actor(name="Mule", kind="npc", hp={"value": 11, "max": 11, "formula": "2d8+2"}))
     gm("damage all 5")
     assert (gm.character("Mira")["hp"], gm.character("Mule")["hp"]) == (15, 11)
+
+
+def test_an_eldritch_knight_gains_slots_with_the_next_level(gm, bring):
+    knight = item("Рыцарь", "subclass", identifier="eldritch-knight", classIdentifier="fighter")
+    bring(actor(taken("Fighter", 6), knight))
+    assert gm.character("Mira")["classes"] == {"eldritch knight": 6}
+    bring(actor(taken("Fighter", 7)))
+    assert (gm.character("Mira")["classes"], left(gm)["slot2"]) == ({"eldritch knight": 7}, 2)
+
+
+def test_an_artificer_arrives_with_their_class(gm, bring):
+    bring(actor(taken("Изобретатель", 5, "artificer")))
+    assert (gm.character("Mira")["classes"], left(gm)) == ({"artificer": 5}, {"slot1": 4, "slot2": 2})

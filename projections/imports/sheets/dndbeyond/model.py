@@ -87,12 +87,12 @@ class SlotsUsed(SheetPart):
 
 
 class Subclass(SheetPart):
+    name: Text = ""
     can_cast_spells: bool = False
     class_features: Many[Definition] = Field(default_factory=list)
 
 
 class ClassDefinition(Subclass):
-    name: Text = ""
     hit_dice: DieSize
     share: Level | None = Field(default=None, validation_alias=AliasPath("spellRules", "multiClassSpellSlotDivisor"))
 

@@ -53,6 +53,7 @@ def read_dndbeyond(document: object) -> SheetReading:
             (each.definition.name, each.level)
             for each in sorted(character.classes, key=lambda each: not each.is_starting_class)
         ],
+        subclasses=[each.subclass_definition.name for each in character.classes],
         slots=spell_slots(character),
         uses=limited_uses(character, cache(lambda stat: ability_modifier(_score(character, stat, grants, [])))),
         feature_names=traits,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from projections.engine.classes import Caster, Per, pact_magic, resource_names, slots_of
+from projections.engine.classes import SHARE_BY_CASTING, Caster, Per, caster, pact_magic, resource_names, slots_of
 from projections.imports.messages import Message
 from projections.imports.sheets.abilities import OTHER_SPELLINGS, LimitedUse, Slots, slots_within_range
 from projections.imports.sheets.formulas import Change, apply_changes, evaluate
@@ -11,7 +11,6 @@ from projections.imports.sheets.foundry.effects import is_used_up, lacks_attunem
 from projections.imports.sheets.foundry.model import Actor, Item, SpellSlots, Uses, slug
 from projections.imports.sheets.free_spells import SPELLS_BY_FEATURE
 
-SHARE_BY_PROGRESSION = {"full": 1, "half": 2, "artificer": 2, "third": 3}
 PER_BY_PERIOD: dict[str, Per] = {"sr": "short", "lr": "long", "day": "dawn", "dawn": "dawn", "dusk": "dawn"}
 
 
@@ -23,9 +22,8 @@ def spell_slots(actor: Actor, changes: Mapping[str, list[Change]], references: M
         progression = next((each.progression for each in subclasses if each.progression != "none"), levels.progression)
         if progression == "pact":
             pact_level += levels.levels
-        elif share := SHARE_BY_PROGRESSION.get(progression):
-            rounds_up = progression == "artificer" or (share == 2 and levels.rules == "2024")
-            casters.append(Caster(levels.levels, share, rounds_up))
+        elif progression in SHARE_BY_CASTING:
+            casters.append(caster(progression, levels.levels, levels.rules))
 
     def counts(key: str, by_level: int) -> tuple[int, int]:
         stored = actor.system.spells.get(key, SpellSlots())

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ledger import limits
@@ -13,7 +13,7 @@ from projections.imports.sheets.formulas import Change, apply_changes, evaluate,
 from projections.imports.sheets.foundry.abilities import limited_uses, spell_slots
 from projections.imports.sheets.foundry.defences import defences_of
 from projections.imports.sheets.foundry.effects import changes_by_key, effects_in_force, is_in_use, take_running
-from projections.imports.sheets.foundry.model import Actor, ClassItem, HitPointBonuses, Scale, slug
+from projections.imports.sheets.foundry.model import Actor, ClassItem, HitPointBonuses, Item, Scale, slug
 from projections.imports.sheets.hp_per_level import LevelBonus, bonuses_by_name, gain_per_level
 from projections.imports.sheets.sheet import (
     Pool,
@@ -64,7 +64,7 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
 
     race = next((item.name for item in actor.items if item.type == "race"), actor.system.race)
     features = [item for item in actor.items if item.type == "feat" or (item.state.equipped and is_in_use(item))]
-    feature_names = [name for item in features for name in (item.name, item.state.identifier)]
+    feature_names = _names(features)
     conditions = {name for effect, _passing in effects_in_force(actor) for name in effect.conditions}
     death = actor.system.attributes.death
     pools = [_pool(item, remarks) for item in actor.classes]
@@ -93,6 +93,7 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
         afflictions=_afflictions(actor, remarks),
         remarks=remarks,
         classes=[(_class_name(each), each.system.levels) for each in classes],
+        subclasses=_names(item for item in actor.items if item.type == "subclass"),
         slots=slots,
         uses=limited_uses(actor, references, remarks),
         feature_names=feature_names,
@@ -101,6 +102,11 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
         assumed=[field for field, is_given in given.items() if not is_given],
     )
     return replace(reading, companion=actor.type == "npc", actor_id=actor.id)
+
+
+def _names(items: Iterable[Item]) -> list[str]:
+    """Each item's name and its identifier, which stays English in a translated world."""
+    return [name for item in items for name in (item.name, item.state.identifier)]
 
 
 def _class_name(item: ClassItem) -> str:

@@ -60,6 +60,7 @@ class Stat(SheetPart):
 class Info(WrappedValues):
     level: Level | None = None
     char_class: Text = ""
+    char_subclass: Text = ""
     race: Text = ""
 
 

@@ -1,5 +1,6 @@
 """Works out a character from a Long Story Short export."""
 
+import re
 from collections.abc import Iterator
 
 from projections.engine.classes import Per
@@ -72,6 +73,7 @@ def read_long_story_short(document: object) -> SheetReading:
         afflictions=[("poison", translated("Poisoned"))] if "poisoned" in character.conditions else [],
         remarks=remarks,
         classes=classes_of(info.char_class, level=sum(pool.total for pool in pools)),
+        subclasses=re.split(r"[(),;0-9]", f"{info.char_class}, {info.char_subclass}"),
         slots=_slots(character),
         uses=_limited_uses(character, references),
         feature_names=lines,
