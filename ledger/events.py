@@ -24,6 +24,7 @@ DEATH_SAVES = 3
 # A wait for an hour that has passed by no more than this is not taken to mean the next day.
 JUST_PASSED_MINUTES = 3 * HOUR
 ORDER_PATTERN = r"^-?[0-9lmn]+m$"
+PLAIN_DICE_PATTERN = r"^([1-9][0-9]{0,3}(d[1-9][0-9]{0,2}(\+[0-9]{1,4})?)?)?$"
 
 Minute = Annotated[int, Bounds(ge=0, le=LAST_MINUTE)]
 TimeOfDay = Annotated[int, Bounds(ge=0, lt=DAY)]
@@ -44,6 +45,9 @@ HitDice = Annotated[tuple[tuple[Annotated[int, Bounds(ge=1, le=limits.LEVEL)], F
 Score = Annotated[int, Bounds(ge=1, le=limits.ABILITY_SCORE)]
 Modifier = Annotated[int, Bounds(ge=-100, le=100)]
 Formula = Annotated[str, Bounds(max_length=limits.FORMULA_CHARACTERS), Meta(max_length=limits.FORMULA_CHARACTERS)]
+# A number, or dice of one size and a bonus: `15`, `1d6`, `4d8+15`.
+PlainDice = Annotated[str, Bounds(pattern=PLAIN_DICE_PATTERN), Meta(pattern=PLAIN_DICE_PATTERN)]
+TermMinutes = Annotated[Length, Meta(ge=0, le=LONGEST_MINUTES)]
 # (faces, roll) pairs, where a null roll closes a wound.
 DiceSpent = Annotated[
     tuple[tuple[Faces, Annotated[int, Bounds(ge=1, le=limits.DIE_FACES)] | None], ...], Bounds(min_length=1)
@@ -118,13 +122,14 @@ class RulesUse(Adoption, kind="rules"):
 
 
 class Resource(Model):
-    """An ability with limited uses; 0 uses removes it. Using a `spell` is strain."""
+    """An ability with limited uses, as the event `Ability` defines one."""
 
     name: Name
     uses: Amount
     per: Recovery
     short_gives: Amount = 0
     spell: bool = False
+    gives: PlainDice = ""
 
 
 class Sheet(Event, kind="sheet", version=2):
@@ -133,7 +138,8 @@ class Sheet(Event, kind="sheet", version=2):
     A new Constitution moves the maximum, unless `max_hp` or `max_hp_change` is given. The damage type `all` covers
     any damage. `classes` are (name, level) pairs, and `slots` are by spell level, from 1. `abilities` are added to
     those that the character has. `hp_per_level` is added to the maximum for each level that classes give later, and
-    `hp_per_class_level`, of (class, HP) pairs, for each level in that class.
+    `hp_per_class_level`, of (class, HP) pairs, for each level in that class. `features` are the standing effects that
+    the classes give, and `lost_features` those that the earlier classes gave and these do not.
     """
 
     con_moves_maximum: ClassVar[bool] = True
@@ -157,6 +163,8 @@ class Sheet(Event, kind="sheet", version=2):
     pact: Amount | None = None
     companion: bool | None = None
     abilities: Annotated[tuple[Resource, ...], Bounds(max_length=limits.ABILITIES_ON_A_SHEET)] = ()
+    features: Annotated[tuple["Feature", ...], Bounds(max_length=limits.EFFECTS)] = ()
+    lost_features: Names = ()
 
 
 class SheetV1(Sheet, kind="sheet", version=1):
@@ -295,6 +303,43 @@ class EffectTerms(FieldGroup):
     cures_only_one: bool = False
     exhaustion_after: Annotated[int, Bounds(ge=0, le=100), Meta(ge=0, le=100)] = 0
 
+    reduces_by: Formula = ""
+    reduces: Names = ()
+    ward: Formula = ""
+    ward_after_resistance: bool = False
+    delays_death: bool = False
+    stabilizes: bool = False
+    passes_death_saves: bool = False
+    regenerates: PlainDice = ""
+    regenerates_minutes: TermMinutes = 0
+    regenerates_at_zero: bool = False
+    hp_at_once: Formula = ""
+    uses_kit: bool = False
+    others_temp_hp: Formula = ""
+    once_until: RestLength | None = None
+    die_heals_first: bool = False
+    die_heals_outside_rest: Formula = ""
+    dice_bonus: Formula = ""
+
+    needs_no: tuple[Need, ...] = ()
+    never_starves: bool = False
+    board: bool = False
+    shelter: bool = False
+    watch_minutes: TermMinutes = 0
+    in_rest: RestLength | None = None
+    rest_minutes: TermMinutes = 0
+    rest_hp: Formula = ""
+    rest_temp_hp: Formula = ""
+    rest_dice: Formula = ""
+    rest_relief: Formula = ""
+
+
+class Feature(Model):
+    """A standing effect that comes with a sheet."""
+
+    name: Name
+    terms: EffectTerms
+
 
 class Effect(Rolled, EffectTerms, kind="effect"):
     """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
@@ -335,13 +380,14 @@ class Revive(Event, kind="revive"):
 class Afflict(Event, kind="afflict"):
     """Gives exhaustion, a wound or another affliction.
 
-    `amount` is levels, wounds, points of drain or days of injury.
+    `amount` is levels, wounds, points of drain or days of injury. Exhaustion with `minutes` ends by itself.
     """
 
     affliction: AfflictionKind
     amount: Count = 1
     name: Name = ""
     lasting: bool = False
+    minutes: Minutes | None = None
 
 
 class Cure(Event, kind="cure"):
@@ -356,13 +402,17 @@ class Cure(Event, kind="cure"):
 
 
 class Ability(Event, kind="ability"):
-    """Defines an ability with limited uses; 0 uses removes it. Using a `spell` is strain."""
+    """Defines an ability with limited uses; 0 uses removes it. Using a `spell` is strain.
+
+    `gives` is what dawn returns, if not everything. Dice wait for their roll.
+    """
 
     name: Name
     uses: Amount
     per: Recovery
     short_gives: Amount = 0
     spell: bool = False
+    gives: PlainDice = ""
 
 
 class Use(Event, kind="use"):
@@ -373,10 +423,12 @@ class Use(Event, kind="use"):
 
 
 class Regain(Event, kind="regain"):
-    """Gives back uses of an ability, up to its maximum."""
+    """Gives back uses of an ability, up to its maximum. `extra` ones go beyond that, until a night."""
 
     name: Name
     count: Count = 1
+    extra: bool = False
+    rolls: Text = ""
 
 
 class Provisioned(Event):
@@ -562,6 +614,7 @@ class Spend(Event, kind="spend"):
     rest: Number
     dice: DiceSpent
     bonus: Modifier = 0
+    bonus_rolls: Text = ""
 
 
 class SpendWithoutRest(Event, kind="spend-no-rest"):
@@ -569,6 +622,7 @@ class SpendWithoutRest(Event, kind="spend-no-rest"):
 
     dice: DiceSpent
     bonus: Modifier = 0
+    bonus_rolls: Text = ""
 
 
 class Sleep(Span, kind="sleep", version=2):

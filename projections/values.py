@@ -99,7 +99,9 @@ def _afflictions(character: Character) -> list[str]:
 
 def _effects(character: Character) -> dict[str, dict[str, Any]]:
     return {
-        each.name: {"amount": each.amount, "until": each.ends_at, "spent": each.spent} for each in character.effects
+        each.name: {"amount": each.amount, "until": each.ends_at, "spent": each.spent}
+        | ({"ward_hp": each.ward_hp} if each.ward_max_hp else {})
+        for each in character.effects
     }
 
 
@@ -166,6 +168,7 @@ VALUES = (
         read=lambda c: {name: ability.left for name, ability in c.abilities.items()},
         by_name=True,
         may_be_secret=True,
+        in_json=("abilities", "rolls_due"),
         in_steps="uses",
     ),
     CharacterValue("classes", uses=Use.JSON, by_name=True, may_be_secret=True),
@@ -177,7 +180,7 @@ VALUES = (
         read=_effects,
         by_name=True,
         may_be_secret=True,
-        in_json=("effects", "effects_spent"),
+        in_json=("effects", "effects_spent", "wards"),
         in_steps="effect",
     ),
     CharacterValue(
@@ -223,6 +226,7 @@ BOOKKEEPING = frozenset(
         *("key", "joined", "last_entry", "group", "group_entry"),
         *("con", "con_bonus", "drain", "lasting_drain", "temp_hp_from", "down_since", "died_at", "waking"),
         *("sleeps_in_progress", "marks_passed", "renewed_at", "rested_until", "marched", "exposure", "ordeals"),
+        *("had_once", "timed_exhaustion"),
         *("meals", "thirst_levels", "hunger_levels", "reckoned_at"),
     }
 )

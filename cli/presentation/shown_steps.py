@@ -18,7 +18,26 @@ _MOST_SAVES_SHOWN = 50
 
 def shown_steps(event: events.Event, steps: Iterable[Step]) -> list[Step]:
     """The steps that add to the entry's own words, with repeated changes summed."""
-    return _summed([step for step in steps if _adds_to_entry(event, step)], over_days=event.end - event.at > DAY)
+    return _summed(
+        with_gains_joined(step for step in steps if _adds_to_entry(event, step)), over_days=event.end - event.at > DAY
+    )
+
+
+def with_gains_joined(steps: Iterable[Step]) -> list[Step]:
+    """The same steps, with one for all that an effect regenerates in one entry while nothing else moves those HP."""
+    joined: list[Step] = []
+    latest: dict[tuple[str, str], int] = {}
+    for step in steps:
+        index = latest.get((step.who, step.value)) if step.rule == "regenerated" else None
+        earlier = None if index is None else joined[index]
+        same = (step.rule, step.entry, step.data.get("name"))
+        if index is not None and earlier and (earlier.rule, earlier.entry, earlier.data.get("name")) == same:
+            amount = earlier.data["amount"] + step.data["amount"]
+            joined[index] = replace(step, before=earlier.before, data=step.data | {"amount": amount})
+        else:
+            latest[step.who, step.value] = len(joined)
+            joined.append(step)
+    return joined
 
 
 def is_news(step: Step, findings: Collection[Finding]) -> bool:
@@ -72,7 +91,7 @@ def _adds_to_entry(event: events.Event, step: Step) -> bool:
             return event.end - event.at <= DAY
         case "may_spend":
             return bool(step.data["needed"])
-        case "joined" | "maximum" | "ability_left" if isinstance(event, events.Join):
+        case "joined" | "maximum" | "ability_left" | "effect_began" if isinstance(event, events.Join):
             return False
         case "ability_kept":
             return isinstance(event, events.Ability)

@@ -26,6 +26,7 @@ from cli.presentation.words.units import (
     rest_name,
     secret_mark,
     slots_text,
+    with_details,
 )
 from ledger.clock import DAY, clock_text
 from projections.campaign_info import CampaignInfo
@@ -132,7 +133,7 @@ def _standing(effect: EffectStatus, info: CampaignInfo) -> str:
     is_today = effect.until is not None and effect.until // DAY == info.now // DAY
     lasting = lasting_text(effect.until, effect.rest, info)
     words = [
-        str((-effect.amount if effect.is_penalty else effect.amount) or ""),
+        "/".join(map(str, effect.ward or ())) or str((-effect.amount if effect.is_penalty else effect.amount) or ""),
         _("until {time}").format(time=clock_text(effect.until or 0)) if is_today else lasting,
         f"({_('spent')})" if effect.spent else "",
     ]
@@ -154,7 +155,9 @@ def resources(character: CharacterStatus) -> Iterator[str]:
         )
     for name, ability in abilities.items():
         if name not in together:
-            yield f"{ability_name(name)}{_mark(name, character)} {ability.left}/{ability.uses}"
+            due = _("rolls of {dice} due: {count}").format(dice=ability.gives, count=ability.rolls_due)
+            text = f"{ability_name(name)}{_mark(name, character)} {ability.left}/{ability.uses}"
+            yield with_details(text, [due if ability.rolls_due else ""])
 
 
 def _mark(name: str, character: CharacterStatus) -> str:

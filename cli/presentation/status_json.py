@@ -16,7 +16,11 @@ _WRITERS: dict[str, Callable[[CharacterStatus], Any]] = {
     "afflictions": lambda c: [each.name for each in c.afflictions if each.kind != "injury"],
     "advantage_until": lambda c: _time(c.advantage_until),
     "abilities": lambda c: {name: ability.left for name, ability in c.abilities.items()},
+    "rolls_due": lambda c: {
+        name: [each.gives] * each.rolls_due for name, each in c.abilities.items() if each.rolls_due
+    },
     "effects": lambda c: {name: {"until": _time(effect.until)} for name, effect in c.effects.items()},
+    "wards": lambda c: {name: effect.ward[0] for name, effect in c.effects.items() if effect.ward},
     "effects_spent": lambda c: [name for name, effect in c.effects.items() if effect.spent],
     "form": lambda c: c.form and {"hp": c.form.hp, "max_hp": c.form.max_hp},
     "hungry_days": lambda c: number(c.hungry_days),

@@ -20,5 +20,7 @@ def defences_of(holder: Character | EffectTerms | events.Sheet | events.Effect) 
     for defence in DEFENCES:
         if types := [caseless(kind) for kind in getattr(holder, defence) or () if caseless(kind) != EVERY_TYPE]:
             yield types
+    if reduced := getattr(holder, "reduces", ()):
+        yield [caseless(kind) for kind in reduced if caseless(kind) != EVERY_TYPE]
     for effect in holder.effects if isinstance(holder, Character) else ():
         yield from defences_of(effect.terms)

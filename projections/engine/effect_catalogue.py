@@ -1,7 +1,9 @@
 """The catalogue of known effects: those of the edition, and those that a house rule adds."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from msgspec import convert
 
@@ -13,6 +15,7 @@ EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
 _FORMULAS = [name for name, kind in EffectTerms.__annotations__.items() if kind is Formula]
+_ONLY_OF_A_USE = {"once_until": None, "uses_kit": False}
 
 
 def catalogue(rules: RuleSet) -> dict[str, KnownEffect]:
@@ -34,6 +37,26 @@ def russian_name(name: str, rules: RuleSet | None) -> str:
     """An effect's Russian name. It may come from any edition, since an effect outlives the rules that began it."""
     tables = [rules.effects if rules else {}, *map(of_edition, EDITIONS)]
     return next((table[name].russian for table in tables if name in table), "") or name
+
+
+def terms_of(known: KnownEffect, *, is_used: bool) -> dict[str, Any]:
+    """The fields of an entry that begins this effect.
+
+    Where an amount uses a feature, the entry is either that use, which is over at once, or the standing feature.
+    """
+    terms = {key: getattr(known, key) for key in EffectTerms.__struct_fields__}
+    if not known.amount_uses_it:
+        return terms
+    if is_used:
+        return terms | {"minutes": 0}
+    return terms | {key: "" for key in _FORMULAS if mentions(terms[key], "amount")} | _ONLY_OF_A_USE
+
+
+def class_features(rules: RuleSet, levels: Mapping[str, int]) -> dict[str, KnownEffect]:
+    """The standing features that come with these class levels."""
+    return {
+        name: each for name, each in catalogue(rules).items() if 0 < each.from_level <= levels.get(each.of_class, 0)
+    }
 
 
 def takes_amount(terms: EffectTerms) -> bool:

@@ -33,17 +33,25 @@ def effects_named(character: Character, name: str) -> list[Effect]:
     return [effect for effect in character.effects if caseless(effect.name) == caseless(name)]
 
 
+def does_without(character: Character, need: str, effects: Iterable[Effect] | None = None) -> bool:
+    """Whether they need no food, water or sleep: by their sheet, or by these effects, or else by their running ones."""
+    if need in character.needs_no:
+        return True
+    effects = character.effects if effects is None else effects
+    return bool(effects) and any(need in effect.terms.needs_no for effect in effects)
+
+
 def guards_against(character: Character, defence: str, kind: str) -> list[str]:
     """What gives them this defence against a type of damage: effects by name, and their sheet as the empty one."""
     guards = [""] if kind in getattr(character, defence) or defence in character.blanket_defences else []
     for effect in character.effects:
-        if (types := getattr(effect.terms, defence)) and _covers(types, kind):
+        if (types := getattr(effect.terms, defence)) and covers(types, kind):
             guards.append(effect.name)
     return guards
 
 
 @lru_cache(maxsize=1024)
-def _covers(types: tuple[str, ...], kind: str) -> bool:
+def covers(types: tuple[str, ...], kind: str) -> bool:
     return not {kind, EVERY_TYPE}.isdisjoint(map(caseless, types))
 
 
@@ -82,7 +90,7 @@ def die_healing(character: Character, healed: int, con: int, faces: int) -> tupl
         return healed, []
     acting = [group[0] for group in by_name(acting)]
     # One that replaces the roll goes before one that builds on it.
-    for effect in sorted(acting, key=lambda effect: mentions(effect.terms.die_heals, "roll")):
+    for effect in sorted(acting, key=lambda e: (mentions(e.terms.die_heals, "roll"), not e.terms.die_heals_first)):
         healed = effect_formula_value(
             effect.terms.die_heals, character, effect, con=con, roll=healed - con, faces=faces
         )

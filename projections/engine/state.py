@@ -34,6 +34,9 @@ class Ability(Record):
     spell: bool = False
     # The dawn that will restore it, while any of it is used.
     returns_at: int | None = None
+    # What dawn returns, if not everything; and if that is dice, how many dawns wait for their roll.
+    gives: str = ""
+    rolls_due: int = 0
 
 
 class Effect(Record):
@@ -45,6 +48,12 @@ class Effect(Record):
     amount: int = 0
     ends_at: int | None = None
     spent: bool = False
+    # The damage that its ward can still take, and the most.
+    ward_hp: int = 0
+    ward_max_hp: int = 0
+    # When it next regenerates, and how many times running it has.
+    gains_at: int | None = None
+    gains: int = 0
 
 
 class Form(Record):
@@ -94,6 +103,9 @@ class HitDiceAllowance(Record, array_like=True):
     dice: int
     spare: int
     hp_cap: int | None
+    # Whether a die has been rolled for HP yet, and the (effect, HP) that wait for the first one.
+    has_rolled: bool = False
+    bonuses: tuple[tuple[str, int], ...] = ()
 
 
 class Character(Record):
@@ -159,6 +171,10 @@ class Character(Record):
     temp_hp_from: int = 0
     # What the effects add to `con_score`.
     con_bonus: int = 0
+    # The effects that cannot help them again until a short or a long rest.
+    had_once: dict[str, str] = {}
+    # (end, entry) of each level of exhaustion that ends by itself.
+    timed_exhaustion: list[tuple[int, int]] = []
 
     sleeps_in_progress: int = 0
     marks_passed: int = 0
@@ -239,6 +255,15 @@ class RestProgress(Record):
     spare_dice: int = 0
 
 
+class EffectInSpan(Record):
+    """An effect that began or ended during a span, and so may not count for it."""
+
+    who: str
+    effect: Effect
+    began: int = NEVER
+    ended: int | None = None
+
+
 class SupplyUse(Record):
     """How much of one supply an entry has needed and got, in how many `helpings`; and whether it ran out."""
 
@@ -279,6 +304,7 @@ class OngoingSpan(Record):
     in_armor: tuple[str, ...] = ()
     disturbances: list[Disturbance] = []
     progress: dict[str, RestProgress] = {}
+    effect_changes: list[EffectInSpan] = []
     # Of a sleep or a sleep gap: those who were dead or away as it began.
     absent: tuple[str, ...] = ()
     drawn: dict[str, SupplyUse] = {}

@@ -14,6 +14,8 @@ from projections.engine.state import Character
 class Phase(IntEnum):
     """The order of the timers that are due in one minute. The entries of that minute come after them all."""
 
+    # An effect gives the gain of its last minute before it ends.
+    GAINS = auto()
     EXPIRY = auto()
     RECOVERY = auto()
     SPANS = auto()

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
-from projections.engine.effect_stacking import by_name
+from projections.engine.effect_stacking import by_name, does_without
 from projections.engine.fold import Fold
 from projections.engine.mechanic_context import values_of
 from projections.engine.mechanics.hit_dice import dice_to_spend
@@ -50,6 +50,8 @@ class EffectStatus(Struct):
     spent: bool
     then: "EffectStatus | None" = None
     is_penalty: bool = False
+    # What its ward can still take, and the most.
+    ward: tuple[int, int] | None = None
 
 
 class CharacterStatus(Struct):
@@ -236,7 +238,9 @@ def _effect_status(strongest_first: list[Effect]) -> EffectStatus:
     end = effect.ends_at
     later = [other for other in weaker if end is not None and (other.ends_at is None or other.ends_at > end)]
     then = _effect_status(later) if later else None
-    return EffectStatus(effect.amount, end, effect.terms.until, effect.spent, then, bool(effect.terms.max_penalty))
+    ward = (effect.ward_hp, effect.ward_max_hp) if effect.ward_max_hp else None
+    is_penalty = bool(effect.terms.max_penalty)
+    return EffectStatus(effect.amount, end, effect.terms.until, effect.spent, then, is_penalty, ward=ward)
 
 
 def _rest_status(character: Character, kind: RestKind, now: int) -> RestStatus:
@@ -261,7 +265,7 @@ def _days_left(fold: Fold) -> dict[str, int]:
     party = [each for each in fold.state.characters.values() if each.takes_part and not each.companion]
     days = {}
     for supply, need in (("food", fold.rules.sustenance.food), ("water", fold.rules.sustenance.water)):
-        mouths = sum(supply not in character.needs_no for character in party)
+        mouths = sum(not does_without(character, supply) for character in party)
         if mouths and supply in fold.state.supplies:
             days[supply] = int(fold.state.supplies[supply] / (need * mouths))
     return days

@@ -46,7 +46,7 @@ def redacted_step(history: History, step: Step) -> Step | None:
     if any(_has_only_secret_cause(history, step, name, position) for name in causes):
         return _number_only(step)
     if effects := data.get("effects"):
-        # An effect on the maximum comes with its amount.
+        # An effect on the maximum, a reduction and a ward come with their amounts.
         named = ((each if isinstance(each, str) else each[0], each) for each in effects)
         known = [each for name, each in named if not _has_only_secret_cause(history, step, name, position)]
         step = replace(step, data=data | {"effects": known})
@@ -91,7 +91,7 @@ def _with_known_defences(history: History, step: Step, hit: events.Damage) -> St
 def _known_types(history: History, step: Step, defence: str, position: Position) -> set[str]:
     """The types against which the players know of this defence: from the sheet, or from the step's effects."""
     kinds = [*(on_known_sheet(history.outline, step.who, defence, position) or ())]
-    for name in step.data["effects"] or ():
+    for name in (each for each in step.data["effects"] or () if isinstance(each, str)):
         causes = history.secrets.causes_named(step.who, name, position)
         if effect := next((each for each in causes if not history.hides(each.number)), None):
             kinds += getattr(effect.event, defence, ())

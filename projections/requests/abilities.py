@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any
 
+from msgspec.structs import replace
+
 from ledger import events
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, choose, name_from, shortened
@@ -12,6 +14,7 @@ from projections.engine.state import Character
 from projections.requests.base import Request
 from projections.requests.common_fields import Characters, Whole
 from projections.requests.event_builder import EventBuilder
+from projections.requests.value_parsing import plain_dice, rolled
 
 RESTS = (Choice("short", "short rest", ("короткий",)), Choice("long", "long rest", ("долгий", "длинный")))
 RECOVERIES = (*RESTS, Choice("dawn", "dawn", ("рассвет",)), Choice("never", "never", ("никогда",)))
@@ -41,6 +44,10 @@ class Ability(Request):
             seldom_used=True,
         ),
     ] = 0
+    gives: Annotated[
+        Whole | None,
+        Field("amount", "Dawn gives", "What dawn returns, if not everything: 2, 1d6+1.", "даёт", seldom_used=True),
+    ] = None
     spell: Annotated[
         bool, Field("flag", "Spell", "Using it is a spell, which disturbs a rest.", "заклинание", seldom_used=True)
     ] = False
@@ -50,9 +57,12 @@ class Ability(Request):
         name, short_gives = name_from(self.name), whole(self.short_gives)
         if short_gives and per != "long":
             raise BadInput("short_gives_alone", "{field.short_gives} is for an ability that a long rest restores.")
+        gives = "" if self.gives in (None, "") else plain_dice(self.gives or 0)
+        if gives and per != "dawn":
+            raise BadInput("gives_alone", "{field.gives} is for an ability that dawn restores.")
         spell = self.spell or caseless(name) in (*SLOTS, PACT)
         terms = {"uses": whole(self.uses), "per": per, "short_gives": short_gives, "spell": spell}
-        return events.Ability(**draft.common(self, self.who), name=name, **terms)
+        return events.Ability(**draft.common(self, self.who), name=name, gives=gives, **terms)
 
 
 class _Counted(Request):
@@ -91,9 +101,15 @@ class Regain(_Counted):
         arguments=("who", "name", "count"),
         example={"who": "Mira", "name": "slot2"},
     )
+    count: Annotated[Whole, Field("amount", "How many", "A number, or dice such as 1d6+1.", shape="N")] = 1
+    extra: Annotated[
+        bool, Field("flag", "Extra", "They may go beyond the maximum, until a night's rest.", "сверх", seldom_used=True)
+    ] = False
 
     def event(self, draft: EventBuilder) -> events.Event:
-        return events.Regain(**self.fields(draft))
+        roll = rolled(self.count)
+        fields = replace(self, count=roll["amount"]).fields(draft)
+        return events.Regain(**fields, extra=self.extra, rolls=roll.get("rolls", ""))
 
 
 def ability_named(typed: str, characters: list[Character]) -> str:

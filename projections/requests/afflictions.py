@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from ledger import events, game_order
-from ledger.clock import time_text
+from ledger.clock import parse_duration, time_text
 from ledger.errors import BadInput, Refused
 from ledger.name_matching import choose, matches, name_from
 from ledger.number_parsing import whole
@@ -11,7 +11,7 @@ from projections.campaign_info import CampaignInfo
 from projections.command_fields import AFFLICTING, About, Choice, Field, spellings
 from projections.engine.name_lookup import time_of
 from projections.requests.base import Request
-from projections.requests.common_fields import Characters, Whole
+from projections.requests.common_fields import LENGTH, Characters, Duration, Whole
 from projections.requests.event_builder import EventBuilder
 from projections.requests.value_parsing import gained
 
@@ -52,9 +52,14 @@ class Afflict(Request):
     days: Annotated[
         Whole | None, Field("number", "Days", "The days of full rest that an injury needs. Default: 1.", "дней")
     ] = None
+    duration: Annotated[
+        Duration | None, LENGTH._replace(hint="Exhaustion that ends by itself, such as 1h.", seldom_used=True)
+    ] = None
 
     def event(self, draft: EventBuilder) -> events.Event:
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
+        if self.duration is not None and kind != "exhaustion":
+            raise BadInput("misplaced_option", "Of these, only exhaustion ends by itself. Leave {field.duration} out.")
         if (self.lasting and kind != "drain") or (self.days is not None and kind != "injury"):
             raise BadInput(
                 "misplaced_option", "{field.lasting} is for a drain, and {field.days} for an injury. Leave it out."
@@ -69,7 +74,10 @@ class Afflict(Request):
         else:
             amount, name = whole(1 if self.days is None else self.days, 1), name_from(str(self.what))
         common = draft.common(self, self.who)
-        return events.Afflict(**common, affliction=kind, amount=amount, name=name, lasting=self.lasting)
+        minutes = None if self.duration is None else parse_duration(self.duration)
+        return events.Afflict(
+            **common, affliction=kind, amount=amount, name=name, lasting=self.lasting, minutes=minutes
+        )
 
     @classmethod
     def retyped(cls, fact: events.Afflict, info: CampaignInfo) -> dict[str, Any]:

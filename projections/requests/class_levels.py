@@ -7,6 +7,7 @@ from msgspec import convert
 from ledger import events
 from ledger.name_matching import caseless
 from projections.engine.classes import Build, Classes, base_levels, build_of, hp_gained, levels_of, with_subclasses
+from projections.engine.effect_catalogue import class_features, terms_of
 from projections.engine.effect_stacking import modifier_of
 from projections.engine.rules.model import RuleSet
 from projections.engine.state import Character
@@ -38,6 +39,13 @@ def with_classes(typed: dict[str, Any], classes: Classes, rules: RuleSet, was: C
     lost = [events.Resource(name=each.name, uses=0, per=each.per) for each in earlier.resources] if earlier else []
     given = [convert(each, events.Resource, from_attributes=True) for each in build.resources]
     abilities = {caseless(each.name): each for each in [*lost, *given, *typed.get("abilities", ())]}
+    features = class_features(rules, base_levels(levels))
+    sheet["features"] = tuple(
+        events.Feature(name=name, terms=events.EffectTerms(**terms_of(known, is_used=False)))
+        for name, known in features.items()
+    )
+    had = class_features(rules, base_levels(was.classes)) if was else {}
+    sheet["lost_features"] = tuple(name for name in had if name not in features)
     return sheet | typed | {"abilities": tuple(abilities.values())}
 
 

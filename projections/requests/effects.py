@@ -2,8 +2,6 @@
 
 from typing import Annotated, Any
 
-from msgspec.structs import asdict
-
 from ledger import events, limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
@@ -14,7 +12,8 @@ from projections.campaign_info import CampaignInfo
 from projections.command_fields import ABILITIES, About, Choice, Field, spellings
 from projections.engine import state
 from projections.engine.damage_types import DEFENCES
-from projections.engine.effect_catalogue import catalogue, effect_spellings, takes_amount
+from projections.engine.effect_catalogue import catalogue, effect_spellings, takes_amount, terms_of
+from projections.engine.mechanics.abilities import ability_among
 from projections.engine.resource_names import named_by, plain_name
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.requests.abilities import RESTS
@@ -67,7 +66,9 @@ class Effect(Request):
         rules = draft.meets((common["at"], common["order"])).rules
         name, known = self._looked_up(rules)
         entry = known or KnownEffect()
-        terms = {key: value for key, value in asdict(entry).items() if key in EffectTerms.__struct_fields__}
+        if entry.restores_up_to:
+            return _recovery_feature(name if self.name.isascii() else entry.russian or name, draft, common)
+        terms = terms_of(entry, is_used=self.amount is not None)
         terms |= self._ending() | self._maximum()
         for defence in DEFENCES:
             terms[defence] = types_listed((*terms[defence], *listed(getattr(self, defence) or ())))
@@ -78,6 +79,8 @@ class Effect(Request):
         terms |= self._amount(name, EffectTerms(**terms), draft)
         spent = entry.spends or name
         spends = tuple(filter(None, [spent, catalogue(rules).get(spent, entry).russian])) if known else ()
+        if entry.amount_uses_it and self.amount is None:
+            spends = ()
         earlier = draft.earlier
         by_player = self.by_player or (
             isinstance(earlier, events.Effect) and earlier.by_player and earlier.name == name
@@ -146,6 +149,8 @@ class Effect(Request):
         """The fields in which a recorded effect differs from the catalogue."""
         known = catalogue(info.rules).get(fact.name) or KnownEffect()
         fields: dict[str, Any] = {"duration": None, "until": ""}
+        if known.amount_uses_it and fact.minutes in (0, None) and not fact.until:
+            return fields
         if (fact.minutes, fact.hours, fact.until) != (known.minutes, known.hours, known.until) or not fact.spends:
             fields = {"duration": fact.minutes, "until": "" if fact.minutes else fact.until or ENDED.value}
         if (fact.max_bonus, fact.max_penalty) != (known.max_bonus, known.max_penalty):
@@ -185,6 +190,13 @@ class End(Request):
                 )
             typed = _one_named(typed, running if named_by(typed, running) else known)
         return events.End(**common, name=typed)
+
+
+def _recovery_feature(name: str, draft: EventBuilder, common: CommonFields) -> events.Ability:
+    """A feature that restores other abilities is itself an ability, of one use."""
+    had = (ability_among(character, [name]) for character in draft.named_in(common))
+    title = name.replace("-", " ").title() if name.isascii() else name.capitalize()
+    return events.Ability(**common, name=next(filter(None, had), title), uses=1, per="long")
 
 
 def _ended_in_secret(draft: EventBuilder, common: CommonFields) -> list[str]:

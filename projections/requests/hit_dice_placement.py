@@ -40,7 +40,7 @@ def order_of_dice(draft: EventBuilder, key: str, rest: int, minute: int, own: in
 def _changes_dice(event: events.Event) -> bool:
     if isinstance(event, events.Effect):
         is_standing = event.minutes is None and not event.hours and event.until is None
-        return is_standing and bool(event.die_heals or event.constitution)
+        return bool(event.dice_bonus) or (is_standing and bool(event.die_heals or event.constitution))
     return isinstance(event, events.Sheet) and event.die_bonus is not None
 
 

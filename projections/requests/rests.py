@@ -15,6 +15,7 @@ from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.mechanics.rests import kind_asked
 from projections.engine.name_lookup import PARTY, Who, keys_named
 from projections.engine.rules.model import RestKind
+from projections.engine.state import Character
 from projections.requests.base import Request
 from projections.requests.camp_ending import rest_on_waking, terms_added_on_waking
 from projections.requests.common_fields import FOOD, IN_ARMOR, LENGTH, WATCH, WATER, Characters, Duration, Quantity
@@ -87,8 +88,12 @@ class RestTerms(Request, kw_only=True):
             return
         rules = draft.meets((common["at"], common["order"])).rules
         asked = kind_asked(rules, kind, minutes)
-        if asked and safety_matters(rules, asked, minutes) and not all(each.place for each in draft.named_in(common)):
+        if asked and safety_matters(rules, asked, minutes) and not all(map(_has_place, draft.named_in(common))):
             draft.remark("assumed_safe")
+
+
+def _has_place(character: Character) -> bool:
+    return bool(character.place) or any(effect.terms.shelter for effect in character.effects)
 
 
 class Rest(RestTerms):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ledger import events, limits
 from ledger.corrections import CorrectedEntry
+from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.name_matching import caseless
 from projections.campaign_info import CampaignInfo
@@ -17,7 +18,7 @@ from projections.requests.common_fields import BONUS, Character, Whole
 from projections.requests.event_builder import EventBuilder
 from projections.requests.hit_dice_placement import REST_EVENTS, last_rest, order_of_dice, rest_after, rest_at
 from projections.requests.hit_dice_rolls import WOUND, Die, Spending, dice_as_typed, dice_while_helpful
-from projections.requests.value_parsing import ROLL, modifier
+from projections.requests.value_parsing import ROLL, gained, modifier, rolled
 from projections.snapshots.time_lookup import is_in_words
 
 ALL = Choice("all", "all", ("все",))
@@ -44,7 +45,7 @@ class Spend(Request):
         " The word all rolls dice while one would help.",
         arguments=("who", "dice"),
         example={"who": "Mira", "dice": (5, 3)},
-        hints={"bonus": "HP added once, however many dice are spent, as by Song of Rest."},
+        hints={"bonus": "HP added once, however many dice are spent, such as 3 or 1d6."},
     )
     who: Character
     dice: Annotated[
@@ -66,7 +67,7 @@ class Spend(Request):
         bool,
         Field("flag", "Outside a rest", "Spend them now, with no rest and no Con.", "без-отдыха", seldom_used=True),
     ] = False
-    bonus: Annotated[Whole | None, BONUS] = None
+    bonus: Annotated[Whole | None, BONUS._replace(kind="amount")] = None
 
     @classmethod
     def retyped(cls, fact: events.Spend | events.SpendWithoutRest, info: CampaignInfo) -> dict[str, Any]:
@@ -88,17 +89,19 @@ class Spend(Request):
             rest, minute = rest_at(draft, character, self.logged_at) or (own, self.logged_at)
         position = draft.checked((minute, order_of_dice(draft, character.key, rest, minute, own)), None)
         common = draft.common_at(self, position, (character.key,))
-        return self._with_dice(
-            draft, character, events.Spend(**common, rest=rest, dice=_SOME_DIE, bonus=modifier(self.bonus))
-        )
+        return self._with_dice(draft, character, events.Spend(**common, rest=rest, dice=_SOME_DIE, **self._bonus()))
 
     def _without_rest(self, draft: EventBuilder, character: state.Character) -> events.Event:
         if self.rest is not None:
             raise BadInput("rest_and_no_rest", "Give only one of {field.rest} and {field.no_rest}.")
         common = draft.common(self if self.logged_at is None else replace(self, at=self.logged_at), self.who)
-        return self._with_dice(
-            draft, character, events.SpendWithoutRest(**common, dice=_SOME_DIE, bonus=modifier(self.bonus))
-        )
+        return self._with_dice(draft, character, events.SpendWithoutRest(**common, dice=_SOME_DIE, **self._bonus()))
+
+    def _bonus(self) -> dict[str, Any]:
+        if not isinstance(self.bonus, str) or "d" not in normalised(self.bonus):
+            return {"bonus": modifier(self.bonus)}
+        roll = rolled(gained(self.bonus))
+        return {"bonus": modifier(roll["amount"]), "bonus_rolls": roll["rolls"]}
 
     def _with_dice(self, draft: EventBuilder, character: state.Character, spending: Spending) -> events.Event:
         fold = draft.meets(spending.position)

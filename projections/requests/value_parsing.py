@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from ledger import dice, limits
 from ledger.errors import BadInput
-from ledger.events import Event, Part, Rolled
+from ledger.events import PLAIN_DICE_PATTERN, Event, Part, Rolled
 from ledger.name_matching import bounded, caseless, choose, shortened
 from ledger.number_parsing import whole
 from projections.command_fields import Choice
@@ -46,6 +46,18 @@ def is_amount(word: str | int) -> bool:
 
 def modifier(typed: str | int | None) -> int:
     return 0 if typed is None else whole(typed, -100, 100, signed=True)
+
+
+def plain_dice(typed: str | int) -> str:
+    """A number, or dice of one size and a bonus, as they are stored: `1d6+1` for `d6 + 1`."""
+    text = re.sub("^d", "1d", dice.normalised(str(typed)))
+    if not (text and re.fullmatch(PLAIN_DICE_PATTERN, text)):
+        raise BadInput(
+            "bad_plain_dice",
+            '"{typed}" is neither a number above 0 nor simple dice. Write it like 3 or 1d6+1.',
+            typed=shortened(typed),
+        )
+    return text
 
 
 def gained(typed: str | int) -> str | int:

@@ -113,6 +113,7 @@ class Secrets:
         }
         kept["classes"] = event.classes and tuple(each for each in event.classes if known(each[0]))
         kept["abilities"] = tuple(each for each in event.abilities if known(each.name))
+        kept["features"] = tuple(each for each in event.features if known(each.name))
         kept |= {field: None for field, name in (("name", event.name or ""), ("pact", PACT)) if not known(name)}
         return replace(event, **kept)
 
@@ -211,6 +212,7 @@ def _names_given(event: Any) -> set[str]:
     if isinstance(event, events.Sheet):
         names += [f"{defence} {kind}" for defence in DEFENCES for kind in getattr(event, defence) or ()]
         names += [*dict(event.classes or ()), *(each.name for each in event.abilities), event.pact and PACT]
+        names += [each.name for each in event.features]
     elif isinstance(event, events.Afflict) or getattr(event, "no_healing", False):
         names.append(f"afflict {getattr(event, 'affliction', 'no-healing')}")
     return {plain_name(name) for name in names if name}

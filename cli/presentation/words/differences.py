@@ -49,6 +49,8 @@ def _effect_change(before: dict[str, Any] | None, after: dict[str, Any] | None) 
         return _("no longer on") if after is None else _("now on")
     if before["amount"] != after["amount"]:
         return f"{before['amount']} -> {after['amount']}"
+    if before.get("ward_hp") != after.get("ward_hp"):
+        return f"{before.get('ward_hp', 0)} -> {after.get('ward_hp', 0)}"
     if before["spent"] != after["spent"]:
         return _("spent") if after["spent"] else _("ready again")
     if None not in (before["until"], after["until"]) and (shift := after["until"] - before["until"]):

@@ -155,6 +155,7 @@ def _traits(event: events.Sheet) -> Iterator[str]:
     if event.pact is not None:
         yield f"{ability_name(PACT)} {event.pact}"
     yield ", ".join(f"{ability_name(each.name)} {each.uses}" for each in event.abilities if each.uses)
+    yield ", ".join(effect_name(each.name) for each in event.features)
 
 
 def _defences(event: events.Sheet | events.Effect, absent: tuple[()] | None) -> Iterator[str]:
@@ -254,8 +255,11 @@ def _revive(event: events.Revive, info: CampaignInfo) -> str:
 @_wording_of(events.Afflict)
 def _afflict(event: events.Afflict, info: CampaignInfo) -> str:
     lasting = _("lasting") if event.lasting else ""
+    length = duration(event.minutes) if event.minutes else ""
     days = _("days: {count}").format(count=event.amount) if event.affliction == "injury" else ""
-    return with_details(f"{_(AFFLICTION_NAMES[event.affliction])} {event.name or f'+{event.amount}'}", [lasting, days])
+    return with_details(
+        f"{_(AFFLICTION_NAMES[event.affliction])} {event.name or f'+{event.amount}'}", [lasting, days, length]
+    )
 
 
 @_wording_of(events.Cure)
@@ -268,6 +272,7 @@ def _cure(event: events.Cure, info: CampaignInfo) -> str:
 def _ability(event: events.Ability, info: CampaignInfo) -> str:
     details = [
         _("a short rest gives {count}").format(count=event.short_gives) if event.short_gives else "",
+        _("dawn gives {amount}").format(amount=event.gives) if event.gives else "",
         _("a spell") if event.spell else "",
     ]
     return with_details(_(_RECOVERIES[event.per]).format(name=ability_name(event.name), uses=event.uses), details)
@@ -280,7 +285,8 @@ def _use(event: events.Use, info: CampaignInfo) -> str:
 
 @_wording_of(events.Regain)
 def _regain(event: events.Regain, info: CampaignInfo) -> str:
-    return _("regains {name}").format(name=_counted(event))
+    extra = _("extra, until a night's rest") if event.extra else ""
+    return with_details(_("regains {name}").format(name=_counted(event)), [event.rolls, extra])
 
 
 def _counted(event: events.Use | events.Regain) -> str:
@@ -365,7 +371,7 @@ def _spend(event: events.Spend | events.SpendWithoutRest, info: CampaignInfo) ->
     text = (
         _("hit dice spent ({rolls})") if isinstance(event, events.Spend) else _("hit dice spent with no rest ({rolls})")
     )
-    return text.format(rolls=rolls) + _bonus(event.bonus)
+    return with_details(text.format(rolls=rolls) + _bonus(event.bonus), [event.bonus_rolls])
 
 
 @_wording_of(events.Sleep)

@@ -34,6 +34,9 @@ _REASONS = {
     "revived": N_("revived"),
     "died": N_("died"),
     "afflicted": "",
+    "afflicted_until": N_("until {until}"),
+    "wore_off": N_("#{began} wears off"),
+    "effect_in_rest": N_("by {effect}"),
     "changed": "",
     "cured": N_("cured"),
     "absorbed": N_("they take damage first"),
@@ -81,6 +84,9 @@ _SENTENCES = {
     "ability_removed": N_("no longer has {ability}"),
     "effect_spent": N_("{effect} is spent until a rest"),
     "effect_renewed": N_("{effect} is ready again"),
+    "effect_acts": N_("{effect} holds"),
+    "ward_left": N_("{effect}: {left} of {most} left"),
+    "bonus_waits": N_("{effect} adds {amount} HP if they spend a hit die"),
     "effect_absent": N_("{effect} is not on"),
     "ate": N_("rations: {food}, pints: {water}"),
     "went_short": N_("short of a day's need (rations: {food}, pints: {water}, hungry days: {days})"),
@@ -188,7 +194,10 @@ def _damage(step: Step, info: CampaignInfo) -> str:
     data = step.data
     parts = data["parts"] or [(data["rolled"], data["factors"], data["amount"])]
     sums = [f"{rolled} {', '.join(_(_FACTORS[each]) for each in factors)}".strip() for rolled, factors, _taken in parts]
-    guards = ", ".join(effect_name(name, info) for name in data["effects"] or ())
+    guards = ", ".join(
+        effect_name(each, info) if isinstance(each, str) else f"{effect_name(each[0], info)} -{each[1]}"
+        for each in data["effects"] or ()
+    )
     details = [
         " + ".join(sums) if any(factors for _rolled, factors, _taken in parts) else "",
         guards,
@@ -235,6 +244,19 @@ def _hit_die(step: Step, info: CampaignInfo) -> str:
 
 def _effect_hp(step: Step, info: CampaignInfo) -> str:
     return _gain(step, effect_name(step.data["name"], info))
+
+
+def _regenerated(step: Step, info: CampaignInfo) -> str:
+    effect, dice = effect_name(step.data["name"], info), step.data["dice"]
+    return _gain(
+        step, _("{effect}, counting {dice} at its average").format(effect=effect, dice=dice) if dice else effect
+    )
+
+
+def _roll_due(step: Step, info: CampaignInfo) -> str:
+    return _("{ability} regains {dice} at dawn: the roll is due").format(
+        ability=ability_name(step.data["name"]), dice=step.data["dice"]
+    )
 
 
 def _effect_began(step: Step, info: CampaignInfo) -> str:
@@ -336,6 +358,8 @@ _WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "form_hit": _form_hit,
     "hit_die": _hit_die,
     "effect_hp": _effect_hp,
+    "regenerated": _regenerated,
+    "roll_due": _roll_due,
     "effect_began": _effect_began,
     "effect_ended": _effect_ended,
     "pulled_down": _pulled_down,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ledger import events
+from ledger import events, limits
 from ledger.clock import DAY, HOUR
 from ledger.name_matching import caseless
 from projections.engine.handler_registry import for_each
@@ -18,6 +18,7 @@ DAWN = 6 * HOUR
 @for_each(events.Ability)
 def define(game: MechanicContext, character: Character, definition: events.Ability | events.Resource) -> None:
     ability = Ability(definition.uses, definition.uses, definition.per, definition.short_gives, definition.spell)
+    ability.gives = definition.gives
     _put_ability(game, character, definition.name, ability)
 
 
@@ -39,6 +40,7 @@ def _put_ability(game: MechanicContext, character: Character, name: str, ability
     if ability.uses:
         character.abilities[name] = ability
         ability.left = known.left if known else 0
+        ability.rolls_due = known.rolls_due if known and known.gives == ability.gives else 0
         used = known.uses - known.left if known else 0
         rule = "ability_kept" if known and known.uses == ability.uses else "ability_left"
         _set_left(game, character, name, ability.uses - used, rule)
@@ -69,12 +71,22 @@ def spend_uses(game: MechanicContext, character: Character, name: str, count: in
 @for_each(events.Regain)
 def regain(game: MechanicContext, character: Character, gain: events.Regain) -> None:
     if name := _held(game, character, gain.name):
-        _set_left(game, character, name, character.abilities[name].left + gain.count, "ability_left")
+        ability = character.abilities[name]
+        ability.rolls_due = max(ability.rolls_due - (not gain.extra), 0)
+        _give_back(game, character, name, gain.count, "ability_left", extra=gain.extra)
+
+
+def _give_back(
+    game: MechanicContext, character: Character, name: str, count: int, rule: str, *, extra: bool = False
+) -> None:
+    ability = character.abilities[name]
+    most = limits.AMOUNT if extra else max(ability.uses, ability.left)
+    _set_left(game, character, name, min(ability.left + count, most), rule)
 
 
 def set_uses(game: MechanicContext, character: Character, typed: str, left: int) -> None:
     if name := _held(game, character, typed):
-        _set_left(game, character, name, left, "ability_left")
+        _set_left(game, character, name, min(left, character.abilities[name].uses), "ability_left")
 
 
 def uses_left(character: Character, name: str) -> int:
@@ -90,10 +102,13 @@ def restore(game: MechanicContext, character: Character, which: str) -> None:
     for name, ability in character.abilities.items():
         if ability.left == ability.uses or which == "none":
             continue
-        if ability.per == "short" or (ability.per == "long" and which == "all"):
+        if ability.left > ability.uses:
+            if which == "all":
+                _set_left(game, character, name, ability.uses, "ability_left")
+        elif ability.per == "short" or (ability.per == "long" and which == "all"):
             _set_left(game, character, name, ability.uses, "ability_restored")
         elif ability.short_gives:
-            _set_left(game, character, name, ability.left + ability.short_gives, "ability_restored")
+            _give_back(game, character, name, ability.short_gives, "ability_restored")
 
 
 def _next_dawn(game: MechanicContext, character: Character) -> int | None:
@@ -106,8 +121,14 @@ def _next_dawn(game: MechanicContext, character: Character) -> int | None:
 def _restore_at_dawn(game: MechanicContext, character: Character) -> None:
     game.entry = character.last_entry
     for name, ability in character.abilities.items():
-        if ability.returns_at and ability.returns_at <= game.minute:
-            _set_left(game, character, name, ability.uses, "ability_dawned")
+        if not ability.returns_at or ability.returns_at > game.minute:
+            continue
+        if "d" in ability.gives:
+            ability.rolls_due += 1
+            _await_dawn(game, ability)
+            game.tell(character.key, "roll_due", name=name, dice=ability.gives)
+        else:
+            _give_back(game, character, name, int(ability.gives or ability.uses), "ability_dawned")
 
 
 def ability_among(character: Character, names: Iterable[str]) -> str | None:
@@ -132,10 +153,17 @@ def _known_as(character: Character, name: str) -> str:
 
 def _set_left(game: MechanicContext, character: Character, name: str, left: int, rule: str) -> None:
     ability = character.abilities[name]
-    before, ability.left = ability.left, max(min(left, ability.uses), 0)
-    ability.returns_at = None
-    if ability.per == "dawn" and ability.left < ability.uses:
-        ability.returns_at = game.minute + DAY - (game.minute - DAWN) % DAY
-        game.set_alarm(_restore_at_dawn, ability.returns_at)
+    before, ability.left = ability.left, max(left, 0)
+    if ability.per == "dawn":
+        _await_dawn(game, ability)
     if game.tracing:
         game.changed(character, "uses", before, ability.left, rule, name=name, left=ability.left, uses=ability.uses)
+
+
+def _await_dawn(game: MechanicContext, ability: Ability) -> None:
+    """Has the next dawn restore it, unless it is full, or the rolls that are due must fill it."""
+    missing = max(ability.uses - ability.left, 0)
+    ability.rolls_due, ability.returns_at = min(ability.rolls_due, missing), None
+    if ability.rolls_due < missing:
+        ability.returns_at = game.minute + DAY - (game.minute - DAWN) % DAY
+        game.set_alarm(_restore_at_dawn, ability.returns_at)

@@ -4,7 +4,7 @@ from ledger import events
 from ledger.name_matching import caseless
 from projections.engine.handler_registry import for_each
 from projections.engine.mechanic_context import MechanicContext
-from projections.engine.mechanics.exhaustion import shift_exhaustion
+from projections.engine.mechanics.exhaustion import exhaust_until, shift_exhaustion
 from projections.engine.mechanics.hit_points import refresh_maximum, wake_if_due
 from projections.engine.state import Affliction, Character
 
@@ -12,6 +12,8 @@ from projections.engine.state import Affliction, Character
 @for_each(events.Afflict)
 def afflict(game: MechanicContext, character: Character, harm: events.Afflict) -> None:
     match harm.affliction:
+        case "exhaustion" if harm.minutes:
+            exhaust_until(game, character, harm.amount, game.minute + harm.minutes)
         case "exhaustion":
             shift_exhaustion(game, character, harm.amount, "afflicted")
         case "wound":

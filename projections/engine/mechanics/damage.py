@@ -9,6 +9,7 @@ from projections.engine.mechanic_context import FOREVER, MechanicContext
 from projections.engine.mechanics.effects import hit_form, use_up
 from projections.engine.mechanics.hit_points import die, fail_death_saves, set_hp, set_life, set_temp_hp
 from projections.engine.mechanics.strain import disturb_rests
+from projections.engine.mechanics.wards import Guards, past_wards, reduced
 from projections.engine.state import Character
 
 # What was rolled, what changed it, and what it came to.
@@ -19,7 +20,7 @@ Taken = tuple[int, tuple[str, ...], int]
 def damage(game: MechanicContext, character: Character, hit: events.Damage) -> None:
     amount = hit.amount
     taken: list[Taken] | None = None
-    guards: list[str] | None = None
+    guards: Guards | None = None
     type_matters = hit.type and (
         character.resist or character.immune or character.vulnerable or hit.type not in STANDARD_TYPES
     )
@@ -59,7 +60,7 @@ def _part_taken(
     character: Character,
     hit: events.Damage,
     part: events.Damage | events.Part,
-    guards: list[str],
+    guards: Guards,
 ) -> Taken:
     """Works out one part of a hit after saves and defences.
 
@@ -73,9 +74,18 @@ def _part_taken(
         if names := guards_against(character, defence, kind):
             factors.append(defence)
             guards += [name for name in dict.fromkeys(names) if name and name not in guards]
-    for factor in factors:
-        amount = 0 if factor == "immune" else amount * 2 if factor == "vulnerable" else amount // 2
-    return part.amount, tuple(factors), amount
+    if "half" in factors:
+        amount //= 2
+    if character.effects:
+        amount = past_wards(game, character, amount, guards, after_resistance=False)
+        amount = amount if hit.final else reduced(character, kind, amount, guards)
+    if "resist" in factors:
+        amount //= 2
+    if "vulnerable" in factors:
+        amount *= 2
+    if character.effects:
+        amount = past_wards(game, character, amount, guards, after_resistance=True)
+    return part.amount, tuple(factors), 0 if "immune" in factors else amount
 
 
 def _hit_at_zero(game: MechanicContext, character: Character, left_over: int, crit: bool) -> None:

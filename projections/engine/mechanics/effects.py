@@ -8,14 +8,20 @@ from msgspec import convert
 from ledger import events, limits
 from ledger.clock import HOUR
 from ledger.events import EffectTerms
-from projections.engine.effect_stacking import effect_formula_value, effects_named, set_constitution
+from projections.engine.effect_stacking import does_without, effect_formula_value, effects_named, set_constitution
 from projections.engine.handler_registry import after_a_loss, for_each
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.abilities import ability_among, spend_uses
 from projections.engine.mechanics.afflictions import end_affliction
+from projections.engine.mechanics.effects_in_rests import note_beginning, note_ending
 from projections.engine.mechanics.exhaustion import shift_exhaustion
-from projections.engine.mechanics.hit_points import gain_hp, refresh_maximum, set_temp_hp, wake_if_due
-from projections.engine.state import Character, Effect, Form
+from projections.engine.mechanics.hit_dice import add_dice_bonus
+from projections.engine.mechanics.hit_points import die_of_failures, gain_hp, refresh_maximum, set_temp_hp, wake_if_due
+from projections.engine.mechanics.regeneration import begin_regenerating
+from projections.engine.mechanics.sleep import skip_passed_marks
+from projections.engine.mechanics.supplies import draw, report_shortfalls
+from projections.engine.mechanics.wards import refill_ward
+from projections.engine.state import Character, Effect, Form, SupplyUse
 from projections.engine.timers import Phase, character_timer
 
 Cause = Literal["time", "rest", "word", "used", "down", "death", "replaced", "chosen_again"]
@@ -34,11 +40,18 @@ def begin(game: MechanicContext, character: Character, event: events.Effect) -> 
     if len(character.effects) >= limits.EFFECTS and minutes != 0:
         game.reject(character.key, "too_many_effects", most=limits.EFFECTS)
         return
+    if effect.name in character.had_once:
+        game.reject(character.key, f"had_since_{character.had_once[effect.name]}_rest", name=effect.name)
+        return
     # A feature that waits for a drop to 0 spends its use then.
     ability = None if terms.renewed_by else ability_among(character, event.spends)
     if ability and not spend_uses(game, character, ability, 1):
         return
 
+    if terms.ward and refill_ward(game, character, effect):
+        return
+    if terms.others_temp_hp and not effects_named(character, effect.name):
+        _give_less_than_to_owner(game, effect, event.who)
     if minutes != 0:
         _add_effect(game, character, effect)
     for kind in terms.cures:
@@ -48,6 +61,49 @@ def begin(game: MechanicContext, character: Character, event: events.Effect) -> 
         _grant_temp_hp(game, character, effect)
     if terms.form_hp and character.life == "up":
         _take_form(game, character, effect)
+    if character.life != "dead":
+        _help_at_once(game, character, effect)
+
+
+def _give_less_than_to_owner(game: MechanicContext, effect: Effect, who: tuple[str, ...]) -> None:
+    """Sets the amount for someone who lacks this feature, from the levels of the one named who has it."""
+    named = filter(None, map(game.state.characters.get, who))
+    if owner := next((each for each in named if effects_named(each, effect.name)), None):
+        effect.amount = effect_formula_value(effect.terms.others_temp_hp, owner, effect)
+
+
+def _help_at_once(game: MechanicContext, character: Character, effect: Effect) -> None:
+    terms, findings = effect.terms, len(game.findings)
+    if terms.uses_kit:
+        tally: dict[str, SupplyUse] = {}
+        draw(game, character, "kits", 1, tally)
+        report_shortfalls(game, tally)
+    if hp := effect_formula_value(terms.hp_at_once, character, effect):
+        gain_hp(game, character, hp, "effect_hp", data={"name": effect.name})
+    if terms.dice_bonus:
+        add_dice_bonus(game, character, effect.name, effect_formula_value(terms.dice_bonus, character, effect))
+    if terms.once_until and not any(finding.void for finding in game.findings[findings:]):
+        character.had_once[effect.name] = terms.once_until
+
+
+def allow_again(character: Character, restores: str) -> None:
+    """After a rest, lets the effects help again that do so only once until such a rest."""
+    character.had_once = {name: rest for name, rest in character.had_once.items() if rest not in _reached(restores)}
+
+
+def _reached(restores: str) -> list[str]:
+    return {"short": ["short"], "all": ["short", "long"]}.get(restores, [])
+
+
+def follow_features(game: MechanicContext, character: Character, sheet: events.Sheet) -> None:
+    """Begins the standing effects that a sheet's classes give, and ends those that they no longer do."""
+    _end_matching(game, character, lambda effect: effect.name in sheet.lost_features, "word")
+    for feature in sheet.features:
+        if not effects_named(character, feature.name) and len(character.effects) < limits.EFFECTS:
+            effect = Effect(feature.name, game.entry, feature.terms)
+            effect.amount = effect_formula_value(feature.terms.default_amount, character, effect)
+            _add_effect(game, character, effect)
+            _refresh_con_and_maximum(game, character, "effect_began", effect)
 
 
 def _add_effect(game: MechanicContext, character: Character, effect: Effect) -> None:
@@ -67,6 +123,10 @@ def _add_effect(game: MechanicContext, character: Character, effect: Effect) -> 
             if other not in namesakes or (other.terms, other.amount, other.ends_at) != same
         ]
     character.effects.append(effect)
+    if game.state.ongoing and not any(other.ends_at is None for other in namesakes):
+        note_beginning(game, character, effect)
+    if effect.terms.regenerates:
+        begin_regenerating(game, effect)
     data = {"name": effect.name, "until": effect.ends_at, "per": effect.terms.until}
     game.changed(
         character, "effect", len(namesakes), len(effects_named(character, effect.name)), "effect_began", **data
@@ -144,7 +204,7 @@ def end(game: MechanicContext, character: Character, word: events.End) -> None:
 
 def after_rest(game: MechanicContext, character: Character, restores: str) -> None:
     """A rest ends and renews effects as it restores abilities: `restores` is "none", "short" or "all"."""
-    reached = {"short": ["short"], "all": ["short", "long"]}.get(restores, [])
+    reached = _reached(restores)
     _end_matching(game, character, lambda effect: effect.terms.until in reached, "rest")
     for effect in character.effects:
         if effect.spent and effect.terms.renewed_by in reached:
@@ -184,6 +244,8 @@ def _end_matching(game: MechanicContext, character: Character, is_over: Callable
 
 def _remove_effect(game: MechanicContext, character: Character, effect: Effect, cause: Cause) -> None:
     character.effects.remove(effect)
+    if game.state.ongoing:
+        note_ending(game, character, effect)
     left = len(effects_named(character, effect.name))
     game.changed(character, "effect", left + 1, left, "effect_ended", name=effect.name, began=effect.entry, cause=cause)
     if (form := character.form) and form.entry == effect.entry:
@@ -196,6 +258,10 @@ def _remove_effect(game: MechanicContext, character: Character, effect: Effect, 
     _refresh_con_and_maximum(game, character, "effect_ended", effect)
     if effect.terms.exhaustion_after and character.life != "dead":
         shift_exhaustion(game, character, effect.terms.exhaustion_after, "effect_took", name=effect.name)
+    if "sleep" in effect.terms.needs_no and not does_without(character, "sleep"):
+        skip_passed_marks(game, character)
+    if effect.terms.delays_death:
+        die_of_failures(game, character)
     if effect.terms.no_healing and character.left_at is None:
         wake_if_due(game, character)
 

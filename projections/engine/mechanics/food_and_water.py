@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from ledger import events
 from ledger.clock import DAY
+from projections.engine.effect_stacking import does_without
 from projections.engine.handler_registry import for_span
 from projections.engine.mechanic_context import MechanicContext, values_of
+from projections.engine.mechanics.effects_in_rests import effects_counting, effects_lasting
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.saves import make_due
 from projections.engine.mechanics.supplies import DECIMALS, draw, report_shortfalls
 from projections.engine.rules.formulas import Values, evaluate, evaluate_exactly
-from projections.engine.rules.model import SustenanceRules
-from projections.engine.state import Character, OngoingSpan, SupplyUse
+from projections.engine.rules.model import RestKind, SustenanceRules
+from projections.engine.state import Character, Effect, OngoingSpan, SupplyUse
 
 
 @for_span(events.Meal)
@@ -21,16 +23,20 @@ def meal(game: MechanicContext, who: tuple[str, ...], served: events.Meal) -> No
     for character in map(game.state.characters.__getitem__, who):
         food, water = served.food, served.water
         if food is None and water is None:
-            food = 0 if "food" in character.needs_no else game.rules.sustenance.food
-            water = 0 if "water" in character.needs_no else game.rules.sustenance.water
-        is_free = served.free or (character.place and character.place.board)
+            food = 0 if does_without(character, "food") else game.rules.sustenance.food
+            water = 0 if does_without(character, "water") else game.rules.sustenance.water
+        is_free = served.free or (character.place and character.place.board) or _has_board(character.effects)
         eat(game, character, food or 0, water or 0, None if is_free else tally)
     report_shortfalls(game, tally)
 
 
-def tally_for(character: Character, span: OngoingSpan) -> dict[str, SupplyUse] | None:
+def _has_board(effects: list[Effect]) -> bool:
+    return bool(effects) and any(effect.terms.board for effect in effects)
+
+
+def tally_for(character: Character, span: OngoingSpan, effects: list[Effect]) -> dict[str, SupplyUse] | None:
     """The span's tally of supplies drawn; or None if their meals in it draw nothing from the stock."""
-    return None if span.estimated or character.key in span.boarded else span.drawn
+    return None if span.estimated or character.key in span.boarded or _has_board(effects) else span.drawn
 
 
 def eat(
@@ -52,9 +58,12 @@ def eat(
 
 
 def provisions(
-    game: MechanicContext, character: Character, span: OngoingSpan, *, uses_up: bool = True
+    game: MechanicContext, character: Character, span: OngoingSpan, kind: RestKind | None, *, uses_up: bool = True
 ) -> tuple[float, float]:
-    """The food and water of the night that is ending. With `uses_up`, it takes its meals and draws on the stock."""
+    """The food and water of the night that is ending, or with no `kind`, of the day awake.
+
+    With `uses_up`, it takes its meals and draws on the stock.
+    """
     needs = game.rules.sustenance
     food: float = 0
     water: float = 0
@@ -67,11 +76,19 @@ def provisions(
             character.meals = []
     elif span.food is None and span.water is None and not game.state.supplies:
         return needs.food, needs.water
-    tally = tally_for(character, span) if uses_up and game.state.supplies else None
-    return (
-        _made_up(game, character, tally, "food", food, span.food, needs.food),
-        _made_up(game, character, tally, "water", water, span.water, needs.water),
-    )
+    effects = effects_counting(character, span, kind) if kind else effects_lasting(character, span, DAY)
+    tally = tally_for(character, span, effects) if uses_up and game.state.supplies else None
+    if does_without(character, "food", effects):
+        food = needs.food
+    else:
+        food = _made_up(game, character, tally, "food", food, span.food, needs.food)
+    if does_without(character, "water", effects):
+        water = needs.water
+    else:
+        water = _made_up(game, character, tally, "water", water, span.water, needs.water)
+    if effects and any(effect.terms.never_starves for effect in effects):
+        return max(food, needs.food), max(water, needs.water)
+    return food, water
 
 
 def _made_up(
@@ -83,8 +100,6 @@ def _made_up(
     stated: float | None,
     need: float,
 ) -> float:
-    if supply in character.needs_no:
-        return need
     added = stated if stated is not None else need - eaten if eaten < need else 0
     if tally is not None:
         draw(game, character, supply, added, tally)
@@ -142,4 +157,4 @@ def reckon(game: MechanicContext, character: Character, food: float, water: floa
 
 def end_day_awake(game: MechanicContext, character: Character, span: OngoingSpan) -> None:
     if game.minute - character.reckoned_at >= game.rules.sustenance.reckon_gap_minutes:
-        reckon(game, character, *provisions(game, character, span), "awake-meals")
+        reckon(game, character, *provisions(game, character, span, None), "awake-meals")

@@ -1,7 +1,7 @@
 """Pools of hit dice: regaining them, and spending them."""
 
 from ledger import events
-from projections.engine.effect_stacking import die_healing
+from projections.engine.effect_stacking import die_healing, effect_formula_value
 from projections.engine.handler_registry import for_each
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.afflictions import shift_wounds
@@ -122,10 +122,38 @@ def _spend_one(
     least, healed = game.rules.least_die_healing, roll + con
     names = None
     if character.effects:
+        outside = [] if allowance.rest else [each for each in character.effects if each.terms.die_heals_outside_rest]
+        for effect in outside[:1]:
+            con = character.con
+            healed = effect_formula_value(
+                effect.terms.die_heals_outside_rest, character, effect, roll=roll, faces=faces
+            )
         changed, names = die_healing(character, max(healed, least), con, faces)
         healed = changed if names else healed
+        names = [*(each.name for each in outside[:1]), *names]
     data = (
         {"roll": roll, "con": con, "bonus": bonus, "rest": allowance.rest, "effects": names} if game.tracing else None
     )
     healed += bonus
     gain_hp(game, character, healed if healed > least else least, "hit_die", allowance.hp_cap, "", data)
+    allowance.has_rolled = True
+    if allowance.bonuses:
+        _give_bonuses(game, character, allowance)
+
+
+def add_dice_bonus(game: MechanicContext, character: Character, name: str, hp: int) -> None:
+    """Extra HP, once, for someone who rolls hit dice after the rest that has just ended: now, or with their first."""
+    if (allowance := character.allowance) is None or allowance.at != game.minute:
+        game.reject(character.key, "no_rest_just_ended", name=name)
+        return
+    allowance.bonuses += ((name, hp),)
+    if allowance.has_rolled:
+        _give_bonuses(game, character, allowance)
+    else:
+        game.tell(character.key, "bonus_waits", name=name, amount=hp)
+
+
+def _give_bonuses(game: MechanicContext, character: Character, allowance: HitDiceAllowance) -> None:
+    for name, hp in allowance.bonuses:
+        gain_hp(game, character, hp, "effect_hp", allowance.hp_cap, data={"name": name})
+    allowance.bonuses = ()

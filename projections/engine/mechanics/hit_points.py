@@ -119,9 +119,12 @@ def refresh_maximum(game: MechanicContext, character: Character, rule: str, name
 def death_save(game: MechanicContext, character: Character, save: events.DeathSave) -> None:
     if character.life != "dying":
         game.reject(character.key, "not_dying")
+    elif steadying := next((each for each in character.effects if each.terms.stabilizes), None):
+        game.tell(character.key, "effect_acts", name=steadying.name)
+        set_life(game, character, "stable", "stabilized")
     elif save.roll == 20 and not cannot_heal(character):
         gain_hp(game, character, 1, "natural_20")
-    elif _is_failed(save):
+    elif _is_failed(save) and not _is_raised_to_a_pass(game, character):
         fail_death_saves(game, character, 2 if save.roll == 1 else 1)
     else:
         character.death_successes += 1
@@ -136,10 +139,21 @@ def _is_failed(save: events.DeathSave) -> bool:
     return save.roll + save.bonus < DEATH_SAVE_DC
 
 
+def _is_raised_to_a_pass(game: MechanicContext, character: Character) -> bool:
+    if raising := next((each for each in character.effects if each.terms.passes_death_saves), None):
+        game.tell(character.key, "effect_acts", name=raising.name)
+    return raising is not None
+
+
 def fail_death_saves(game: MechanicContext, character: Character, count: int) -> None:
     character.death_failures = min(character.death_failures + count, DEATH_SAVES)
     _tell_death_saves(game, character, "death_save_failed" if count == 1 else "death_save_failed_twice")
-    if character.death_failures == DEATH_SAVES:
+    die_of_failures(game, character)
+
+
+def die_of_failures(game: MechanicContext, character: Character) -> None:
+    """Kills someone who has failed three death saves, unless an effect puts that off until it ends."""
+    if character.death_failures == DEATH_SAVES and not any(each.terms.delays_death for each in character.effects):
         die(game, character, "three_failures")
 
 
@@ -189,6 +203,9 @@ def die(game: MechanicContext, character: Character, rule: str, **data: Any) -> 
 
 
 def set_life(game: MechanicContext, character: Character, life: Life, rule: str, **data: Any) -> None:
+    if life == "stable" and character.death_failures == DEATH_SAVES:
+        # Their death is only put off, and nothing but healing prevents it.
+        return
     before, character.life = character.life, life
     character.death_successes = character.death_failures = 0
     character.waking = None

@@ -1,7 +1,9 @@
 """Whether a rest counts for one character, and as which kind."""
 
 from ledger.clock import DAY
+from projections.engine.effect_stacking import does_without
 from projections.engine.mechanic_context import MechanicContext
+from projections.engine.mechanics.effects_in_rests import effects_counting, is_unsafe, minutes_needed
 from projections.engine.mechanics.rest_limits import earliest_end, last_end_of, limit_users, minutes_saved
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind, RuleSet
@@ -48,8 +50,9 @@ def _obstacle(
     length = usual = kind.minutes
     if kind.quick_minutes and last_end_of(character, kind) <= end - DAY:
         length = usual = kind.quick_minutes
-    if kind.trance_minutes and character.trance:
-        length = min(length, kind.minutes_for(trance=True))
+    is_unusual = character.trance or character.effects or span.effect_changes
+    if is_unusual:
+        length = min(length, minutes_needed(character, kind, span))
     if end - span.period_start < length:
         return Obstacle("too_short", kind.name, minutes=length)
     if (span.unsafe or span.in_armor) and (obstacle := setting_obstacle(character, span, kind)):
@@ -60,16 +63,14 @@ def _obstacle(
         resumed = _resumed_window(character, span, kind, earliest)
         if resumed is None:
             entries = tuple(dict.fromkeys(strain.entry for strain in strains))
-            outlasted_at = _outlasted_at(character, kind, strains, earliest, end)
+            outlasted_at = _outlasted_at(minutes_needed(character, kind, span), kind, strains, earliest, end)
             return Obstacle("strain", kind.name, entries, _total(strains, opens, end), outlasted_at)
         opens = resumed
     if kind.needs_hp and (character.down_since is not None or span.disturbances) and was_down(character, span, opens):
         return Obstacle("no_hp", kind.name, at=opens)
-    if watch and kind.overnight and "sleep" not in character.needs_no:
-        sleep = game.rules.sleep
+    if watch and kind.overnight and (most := _watch_allowed(game, character, span, kind)) is not None:
         # Of the usual length: a trance frees hours for a watch or ends the rest early, and not both.
-        overrun = end - span.period_start - usual
-        allowed = (sleep.watch_trance_minutes if character.trance else sleep.watch_minutes) + overrun
+        allowed = most + end - span.period_start - usual
         if watch > allowed:
             return Obstacle("long_watch", kind.name, minutes=max(allowed, 0), at=end + watch - allowed)
     if span.estimated:
@@ -79,7 +80,7 @@ def _obstacle(
     if kind.follows_strain and game.state.last_strain < character.rested_until:
         return Obstacle("no_strain", kind.name)
     limit = kind.limit
-    saved = minutes_saved(character, kind) if character.trance and span.revised else 0
+    saved = minutes_saved(character, kind) if is_unusual and span.revised else 0
     if limit and len(users := limit_users(character, kind, end + saved)) >= limit.count:
         allowed_end = earliest_end(character, kind, end, counts_trance=span.revised)
         entries = tuple(dict.fromkeys(entry for _, _, entry in users))
@@ -89,8 +90,17 @@ def _obstacle(
     return None
 
 
+def _watch_allowed(game: MechanicContext, character: Character, span: OngoingSpan, kind: RestKind) -> int | None:
+    """The watch that a night of the usual length allows them. None for someone who needs no sleep."""
+    effects, sleep = effects_counting(character, span, kind), game.rules.sleep
+    if does_without(character, "sleep", effects):
+        return None
+    usual = sleep.watch_trance_minutes if character.trance else sleep.watch_minutes
+    return max([usual, *(effect.terms.watch_minutes for effect in effects)])
+
+
 def setting_obstacle(character: Character, span: OngoingSpan, kind: RestKind) -> Obstacle | None:
-    if kind.needs_safety and character.key in span.unsafe:
+    if kind.needs_safety and is_unsafe(character, span, kind):
         return Obstacle("unsafe", kind.name)
     if kind.forbids_armor and character.key in span.in_armor:
         return Obstacle("in_armor", kind.name)
@@ -126,7 +136,7 @@ def _total(strains: list[Disturbance], opens: int, end: int) -> int:
     return sum(min(strain.end, end) - max(strain.start, opens) for strain in strains)
 
 
-def _resumed_length(character: Character, kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
+def _resumed_length(length: int, kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
     """How long a rest that can be resumed must last, given these interruptions."""
     interruptions, fighting_until = 0, -1
     for fight in (strain for strain in strains if strain.what != "effort"):
@@ -134,7 +144,6 @@ def _resumed_length(character: Character, kind: RestKind, strains: list[Disturba
         interruptions += fight.start > fighting_until
         fighting_until = max(fighting_until, fight.end)
     effort = _total([strain for strain in strains if strain.what == "effort"], opens, end)
-    length = kind.minutes_for(character.trance)
     if effort and effort >= kind.breaking_strain_minutes:
         return length + effort + (interruptions + 1) * (kind.resume_minutes or 0)
     return length + interruptions * (kind.resume_minutes or 0)
@@ -142,7 +151,7 @@ def _resumed_length(character: Character, kind: RestKind, strains: list[Disturba
 
 def _earliest_opening(character: Character, span: OngoingSpan, kind: RestKind, opens: int) -> int:
     """How far back a resumed rest may reach: to its start, or to when its limit first let it begin."""
-    start, length = span.period_start, kind.minutes_for(character.trance)
+    start, length = span.period_start, minutes_needed(character, kind, span)
     if not span.revised or span.estimated:
         return start
     allowed_end = earliest_end(character, kind, start + length)
@@ -153,21 +162,22 @@ def _earliest_opening(character: Character, span: OngoingSpan, kind: RestKind, o
 def _resumed_window(character: Character, span: OngoingSpan, kind: RestKind, earliest: int) -> int | None:
     if kind.resume_minutes is None:
         return None
-    opens = span.due - kind.minutes_for(character.trance)
+    length = minutes_needed(character, kind, span)
+    opens = span.due - length
     while opens >= earliest:
-        needed = span.due - _resumed_length(character, kind, _strains(character, span, opens), opens, span.due)
+        needed = span.due - _resumed_length(length, kind, _strains(character, span, opens), opens, span.due)
         if needed >= opens:
             return opens
         opens = needed
     return None
 
 
-def _outlasted_at(character: Character, kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
+def _outlasted_at(length: int, kind: RestKind, strains: list[Disturbance], opens: int, end: int) -> int:
     """An end at which this rest would count despite the strain."""
-    afresh = max(strain.end for strain in strains) + kind.minutes_for(character.trance)
+    afresh = max(strain.end for strain in strains) + length
     if kind.resume_minutes is None:
         return afresh
-    return min(afresh, opens + _resumed_length(character, kind, strains, opens, end))
+    return min(afresh, opens + _resumed_length(length, kind, strains, opens, end))
 
 
 def _rested_before_interruption(character: Character, span: OngoingSpan, lesser: RestKind) -> bool:

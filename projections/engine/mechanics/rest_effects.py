@@ -3,16 +3,18 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from projections.engine.effect_stacking import by_name, effect_formula_value
 from projections.engine.mechanic_context import MechanicContext, bodily_values
 from projections.engine.mechanics import abilities, effects
 from projections.engine.mechanics.afflictions import end_affliction, end_drains, mend_injuries, shift_wounds
+from projections.engine.mechanics.effects_in_rests import applies_to, effects_counting, gives_in_rests, is_unsafe
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
 from projections.engine.mechanics.hit_points import cannot_heal, gain_hp, set_temp_hp
 from projections.engine.mechanics.supplies import draw
 from projections.engine.rules.formulas import ALL, Values, evaluate
 from projections.engine.rules.model import OVERNIGHT_MINUTES, RestKind
-from projections.engine.state import Character, HitDiceAllowance, OngoingSpan
+from projections.engine.state import Character, Effect, HitDiceAllowance, OngoingSpan
 
 
 class _Effects(NamedTuple):
@@ -53,7 +55,8 @@ def recover(
     tended = key in span.tended and key not in span.untended
     if key in span.untended and kind.uses_kit:
         game.tell(key, "no_healer")
-    setting = (food, water, key not in span.unsafe, tended, key in span.in_armor)
+    setting = (food, water, not (span.unsafe and is_unsafe(character, span, kind)), tended, key in span.in_armor)
+    helping = _effects_that_give(character, span, kind) if character.effects or span.effect_changes else ()
     if tended and kind.uses_kit and not span.tends_only_who_gains:
         draw(game, character, "kits", 1, span.drawn)
     body = bodily_values(character)
@@ -94,16 +97,48 @@ def recover(
         shift_wounds(game, character, -character.wounds, "wounds_rested", f"{kind.name}.closes_wounds")
     if character.afflictions and kind.injury_days:
         mend_injuries(game, character, kind.injury_days)
+    if character.had_once:
+        effects.allow_again(character, kind.abilities)
+    for effect in helping:
+        _give_by_effect(game, character, effect, cap)
     if character.abilities:
         abilities.restore(game, character, kind.abilities)
     return dice
+
+
+def _effects_that_give(character: Character, span: OngoingSpan, kind: RestKind) -> list[Effect]:
+    counting = effects_counting(character, span, kind)
+    giving = (each for each in counting if gives_in_rests(each.terms) and applies_to(each.terms, kind))
+    # A rest of several days is made of nights, each of which has given already.
+    return [] if kind.each_day else [group[0] for group in by_name(giving)]
+
+
+def _give_by_effect(game: MechanicContext, character: Character, effect: Effect, cap: int | None) -> None:
+    terms, name = effect.terms, effect.name
+    relief, hp, dice, temp_hp = (
+        effect_formula_value(formula, character, effect)
+        for formula in (terms.rest_relief, terms.rest_hp, terms.rest_dice, terms.rest_temp_hp)
+    )
+    # Only food and water lift the levels that come of going without.
+    liftable = max(character.exhaustion - character.thirst_levels - character.hunger_levels, 0)
+    shift_exhaustion(game, character, -min(relief, liftable), "effect_in_rest", name=name)
+    pool = character.form or character
+    if hp and pool.hp < pool.max_hp:
+        gain_hp(game, character, hp, "effect_hp", cap, data={"name": name})
+    if dice and character.hd < character.level:
+        before = character.hd
+        shift_dice(character, dice)
+        game.changed(character, "hd", before, character.hd, "effect_in_rest", name=name)
+    if temp_hp > character.temp_hp:
+        character.temp_hp_from = 0
+        set_temp_hp(game, character, temp_hp, "effect_in_rest", name=name)
 
 
 def suffer_failed_night(
     game: MechanicContext, character: Character, span: OngoingSpan, kind: RestKind, food: float, water: float
 ) -> None:
     """Adds the exhaustion that a night of this kind would have cost if it had counted."""
-    setting = (food, water, character.key not in span.unsafe, False, character.key in span.in_armor)
+    setting = (food, water, not is_unsafe(character, span, kind), False, character.key in span.in_armor)
     levels = _effects(kind, bodily_values(character), setting, 0, 0).exhaustion
     if levels > 0:
         data = {"kind": kind.name, "food": food, "water": water}

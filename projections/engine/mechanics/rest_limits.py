@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ledger.clock import DAY
+from projections.engine.mechanics.effects_in_rests import minutes_needed
 from projections.engine.rules.model import Limit, RestKind, RuleSet
 from projections.engine.state import NEVER, Character
 
@@ -20,8 +21,8 @@ def limit_users(character: Character, kind: RestKind, end: int) -> list[tuple[in
 
 
 def minutes_saved(character: Character, kind: RestKind) -> int:
-    """How much sooner their trance lets this rest end. It may begin no sooner than anyone else's."""
-    return kind.minutes - kind.minutes_for(True) if character.trance else 0
+    """How much sooner their trance or a feature lets this rest end, under rules that count its limit to its start."""
+    return kind.minutes - minutes_needed(character, kind) if kind.trance_minutes else 0
 
 
 def earliest_end(character: Character, kind: RestKind, end: int, *, counts_trance: bool = True) -> int | None:

@@ -4,6 +4,7 @@ from msgspec import to_builtins
 
 from ledger.clock import DAY
 from projections.engine.mechanic_context import MechanicContext
+from projections.engine.mechanics.effects_in_rests import effects_counting
 from projections.engine.mechanics.food_and_water import eat, provisions, reckon, tally_for
 from projections.engine.mechanics.hit_dice import offer_dice
 from projections.engine.mechanics.rest_conditions import breaking_strain, judge, setting_obstacle, was_down
@@ -73,17 +74,23 @@ def _rest(
         needs = game.rules.sustenance
         reckoned = needs.reckons_nights and span.due - character.reckoned_at >= needs.reckon_gap_minutes
         if kind or reckoned:
-            food, water = provisions(game, character, span)
+            food, water = provisions(game, character, span, kind or asked)
         character.marched = 0
         credit_sleep(game, character, span.due - span.period_start - watch)
         if reckoned:
             reckon(game, character, food, water)
         elif kind is None and span.revised and not needs.reckons_nights:
             # Only the rests' own formulas judge hunger here, and to fail a night must not be a way round it.
-            had = provisions(game, character, span, uses_up=False)
+            had = provisions(game, character, span, asked, uses_up=False)
             suffer_failed_night(game, character, span, _least_night(game.rules, asked), *had)
     elif span.food or span.water:
-        eat(game, character, span.food or 0, span.water or 0, tally_for(character, span))
+        eat(
+            game,
+            character,
+            span.food or 0,
+            span.water or 0,
+            tally_for(character, span, effects_counting(character, span, asked)),
+        )
     if kind is None:
         return None, obstacle, 0
     use_limit(game.rules, character, kind, span.due, span.entry)

@@ -8,6 +8,7 @@ from projections.engine.handler_registry import for_campaign, for_each
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.abilities import follow_sheet, set_uses, uses_left
 from projections.engine.mechanics.afflictions import end_drains
+from projections.engine.mechanics.effects import follow_features
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
 from projections.engine.mechanics.hit_points import refresh_maximum, set_death_saves, set_hp, set_temp_hp
@@ -105,6 +106,7 @@ def _apply_sheet(game: MechanicContext, character: Character, sheet: events.Shee
             skip_passed_marks(game, character)
         character.needs_no = sheet.needs_no
     follow_sheet(game, character, sheet)
+    follow_features(game, character, sheet)
 
 
 def _new_maximum(game: MechanicContext, character: Character, sheet: events.Sheet, modifier_change: int) -> int | None:

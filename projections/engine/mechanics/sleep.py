@@ -1,6 +1,7 @@
 """The awake clock, and the saves that it calls for."""
 
 from ledger import limits
+from projections.engine.effect_stacking import does_without
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.saves import make_due
 from projections.engine.rules.model import RuleSet
@@ -16,7 +17,9 @@ def awake_minutes(character: Character, now: int) -> int:
 def next_sleep_save_at(rules: RuleSet, character: Character) -> int | None:
     """When the next sleep save falls due, if they stay awake."""
     sleep = rules.sleep
-    if not sleep.saves or character.life == "dead" or character.left_at is not None or "sleep" in character.needs_no:
+    if not sleep.saves or character.life == "dead" or character.left_at is not None:
+        return None
+    if (character.needs_no or character.effects) and does_without(character, "sleep"):
         return None
     return character.awake_since + sleep.first_save_minutes + character.marks_passed * sleep.save_every_minutes
 
@@ -77,7 +80,7 @@ def credit_sleep(game: MechanicContext, character: Character, minutes: int) -> N
     if minutes >= needed:
         restart_clock(game, character, "slept", minutes)
         character.marched = 0
-    elif game.tracing and "sleep" not in character.needs_no:
+    elif game.tracing and not does_without(character, "sleep"):
         awake = game.minute - character.awake_since
         data = {"minutes": max(minutes, 0), "needed": needed}
         game.changed(character, "sleep", awake, awake, "slept_too_little", "restful-sleep", **data)

@@ -171,6 +171,7 @@ def _end_period(game: MechanicContext, span: OngoingSpan) -> None:
         _finish(game, span)
     else:
         span.disturbances = [disturbance for disturbance in span.disturbances if disturbance.end >= span.due]
+        span.effect_changes = [each for each in span.effect_changes if each.ended is None]
         span.period_start, span.due = span.due, min(span.due + DAY, span.end)
 
 

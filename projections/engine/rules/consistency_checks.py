@@ -46,7 +46,7 @@ def _check_effect(name: str, effect: KnownEffect) -> None:
             "In the rules, {key} has a name that cannot be typed. Use letters, digits, spaces and hyphens.",
             key=f"effects.{shortened(name)}",
         )
-    for listed in (*effect.resist, *effect.immune, *effect.vulnerable):
+    for listed in (*effect.resist, *effect.immune, *effect.vulnerable, *effect.reduces):
         damage_types(listed)
 
 

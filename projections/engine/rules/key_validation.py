@@ -9,7 +9,7 @@ from msgspec import Struct, inspect
 from ledger import limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput
-from ledger.events import Formula
+from ledger.events import Formula, PlainDice
 from ledger.name_matching import nearest, shortened
 from projections.engine.rules.formulas import ALL, MOST_NESTING, NAMES, flaw_of
 from projections.engine.rules.model import KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
@@ -86,6 +86,8 @@ def _field(model: type[Struct], field: str, value: Any, kind: Any, key: str) -> 
         return {
             name: _named(field, each, f"{key}.{shortened(name)}") for name, each in _value(value, dict, key).items()
         }
+    if kind == PlainDice and type(value) is int:
+        value = str(value)
     if kind == Formula:
         return _formula(value, _names_in(model, field), key)
     return _value(_minutes(value, key) if field.endswith("minutes") and isinstance(value, str) else value, kind, key)
@@ -145,6 +147,8 @@ def _wrong_value(wanted: inspect.Type, key: str) -> BadInput:
             )
         case inspect.VarTupleType():
             return BadInput("bad_rules_value", 'In the rules, {key} must be a list, like ["one", "two"].', key=key)
+        case inspect.StrType(pattern=str()):
+            return BadInput("bad_rules_value", 'In the rules, {key} must be a number or dice, like "1d6+1".', key=key)
         case inspect.StrType(max_length=int() as most):
             return BadInput(
                 "bad_rules_value", "In the rules, {key} must be text of 1 to {most} characters.", key=key, most=most
@@ -158,7 +162,7 @@ def _names_in(model: type[Struct], field: str) -> list[str]:
     """The names that have a value where this formula is worked out."""
     if model is KnownEffect:
         # What an effect adds is worked out anew only when the sheet changes, so it can depend on nothing else.
-        known = {"level", "con", "con_score", *_OF_AN_EFFECT, *(_OF_A_DIE if field == "die_heals" else ())}
+        known = {"level", "con", "con_score", *_OF_AN_EFFECT, *(_OF_A_DIE if field.startswith("die_heals") else ())}
         return [name for name in NAMES if name in known]
     unknown = _OF_AN_EFFECT | _OF_A_DIE | (set() if field == "spend" else {"spare"})
     if model is not RestKind:

@@ -12,7 +12,7 @@ from msgspec.structs import force_setattr
 
 from ledger import limits
 from ledger.clock import DAY, LONGEST_MINUTES
-from ledger.events import EffectTerms, Formula
+from ledger.events import EffectTerms, Formula, RestLength
 
 Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
 Length = Annotated[int, Meta(ge=1, le=LONGEST_MINUTES)]
@@ -80,6 +80,11 @@ class RestKind(RulesSection, frozen=True, eq=False):
     def daily(self) -> bool:
         return self.minutes >= DAY
 
+    @property
+    def counts_as(self) -> RestLength | None:
+        """Whether it is a short or a long rest for features, which goes by the abilities that it restores."""
+        return None if self.abilities == "none" else "short" if self.abilities == "short" else "long"
+
     def minutes_for(self, trance: bool) -> int:
         """How long this rest takes.
 
@@ -126,6 +131,13 @@ class KnownEffect(EffectTerms):
     russian: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     spends: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     asks_type: bool = False
+    from_level: Small = 0
+    amount_uses_it: bool = False
+    offered_faces: Formula = ""
+    offered_to: Formula = ""
+    restores: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
+    restores_up_to: Formula = ""
+    highest_slot: Small = 0
 
 
 class RuleSet(RulesSection, frozen=True, eq=False):

@@ -53,6 +53,18 @@ HOLDS = "@; damage Mira 40; = Mira.life=up Mira.hp={hp} Mira.effects={{}}; @; da
 NO_HEALING = "damage Mira 8; @; heal Mira 5; = Mira.hp=30{}; heal Mira 5; = Mira.hp=35"
 FEAST = "afflict Mira disease pox; @ 11; = Mira.max_hp=49 Mira.hp=49 Mira.afflictions={}"
 RAGE = "ability Mira Rage --uses 2 --per long; @; = Mira.abilities.Rage=1" + guards(WEAPONS)
+DICE_BONUS = "set Mira hp=1; @; !1 @ 4; rest short; @ 4; = Mira.hp=1; spend Mira 1; spend Mira 1; = Mira.hp=11; !1 @ 4"
+SHELTER = "rules use e5e; place wild; set Mira hp=1; @; rest long; = Mira.hp=8; wait 16h; @"
+FASTS = "; rest long --food 0 --water 0; = Mira.exhaustion=0 Mira.hungry_days=0"
+SLEEPLESS = "; rest long --watch Mira=8h; awake 30h; = Mira.saves_due=[]"
+PERIAPT = "@; set Mira hp=1; rest short; spend Mira 3 1; = Mira.hp=17; damage Mira 17; deathsave Mira 1; = "
+WARD = "sheet Mira --resist fire; temp Mira 2; @ 6; damage Mira 20 fire; = Mira.wards.%=0 Mira.temp_hp=0 Mira.hp=HP"
+WARD += f"; @ 2; = Mira.wards.%=2; @ 5; = Mira.wards.%=6; rest short; on; rest long; {GONE}"
+
+
+def rests_in(minutes):
+    return f"@; !1 rest long --for {minutes - 1}m; damage Mira 9; rest long --for {minutes}m; = Mira.hp=38; wait 1d"
+
 
 BOTH = {
     "aid": f"@; = Mira.max_hp=43 Mira.hp=43 Mira.temp_hp=0; rest short{lasts(420)}; = Mira.max_hp=38",
@@ -87,7 +99,31 @@ BOTH = {
     "cloak-of-arachnida": f"@{guards(['poison'])}{STANDS}",
     "periapt-of-proof-against-poison": f"@{guards(['poison'], 0)}{STANDS}",
     "chill-touch": NO_HEALING.format(lasts(1)),
-    "periapt-of-wound-closure": f"@; set Mira hp=1; rest short; spend Mira 3 1; = Mira.hp=17{STANDS}",
+    "tough": raises_maximum(10, 12),
+    "chef": DICE_BONUS,
+    "chefs-treat": points("", 3, f"; {GONE}", 3),
+    "ring-of-regeneration": "damage Mira 37; @; wait 9m; = Mira.hp=1; wait 1m; > average; = Mira.hp=4; wait 10m"
+    f"; = Mira.hp=8; wait 1h; = Mira.hp=29; damage Mira 29; wait 1h; = Mira.hp=0{STANDS}",
+    "ioun-stone-of-regeneration": f"damage Mira 37; @; wait 119m; = Mira.hp=16; wait 1m; = Mira.hp=31{STANDS}",
+    "regenerate": f"damage Mira 37; @ 20; = Mira.hp=21; damage Mira 21; wait 2m; = Mira.hp=20 Mira.life=up{lasts(58)}",
+    "catnap": "!1 rest short --for 10m; @; rest short --for 10m; !1 @; rest long; @; wait 1m; !1 rest short --for 10m",
+    "tiny-hut": SHELTER + lasts(480),
+    "rope-trick": "@" + lasts(60),
+    "magnificent-mansion": f"stock --food 0; {SHELTER}; meal; = supplies.food=0{lasts(1440)}",
+    "celestial-resilience": 'sheet Mira --class "warlock 11"; join Bran --hd 5d8 --con 14 --hp 38; @; rest short'
+    "; effect party % 15; = Mira.temp_hp=15 Bran.temp_hp=9",
+    "arcane-recovery": "@; = 'Mira.abilities.Arcane Recovery=1'",
+    "natural-recovery": "@; = 'Mira.abilities.Natural Recovery=1'",
+    "goodberry": "damage Mira 5; @; = Mira.hp=34; awake 24h --food 0; = Mira.hungry_days=0"
+    "; awake 24h --food 0; = Mira.hungry_days=1",
+    "create-food-and-water": "stock --food 2; @; rest long; = supplies.food=2; downtime 1d; = supplies.food=1",
+    "ioun-stone-of-sustenance": f"@{FASTS}{STANDS}",
+    "aspect-of-the-moon": f"@{SLEEPLESS}{STANDS}",
+    "gift-of-the-ever-living-ones": f"@; set Mira hp=1; rest short; spend Mira 1; = Mira.hp=11{STANDS}",
+    "dwarven-fortitude": "set Mira hp=1; @; spend Mira 3 --no-rest; = Mira.hp=6",
+    "inspiring-leader": "@; = Mira.temp_hp=0; @ 8; = Mira.temp_hp=8; !1 @ 9; rest short; @ 9; = Mira.temp_hp=9",
+    "tireless": points(6, 6, f"; {GONE}; wait 9h", 6) + "; set Mira exhaustion=2; rest short; = Mira.exhaustion=2"
+    "; @; rest short; = Mira.exhaustion=1; rest long; = Mira.exhaustion=0",
 }
 EXPECTED = {
     "2014": BOTH
@@ -108,6 +144,20 @@ EXPECTED = {
         "frenzy": f"{RAGE}; = Mira.exhaustion=0{lasts(1)}; = Mira.exhaustion=1",
         "empty-body": f"@{guards(ALL_BUT_FORCE)}{lasts(1)}",
         "elemental-affinity": chosen(lasts(60)),
+        "bear-rage": RAGE + guards(["fire", "force", "radiant"], spared="psychic") + lasts(1) + DROPS,
+        "rage-beyond-death": f"{RAGE}; set Mira hp=0; deathsave Mira 1; deathsave Mira 1; = Mira.life=dying"
+        "; heal Mira 1; set Mira hp=0; deathsave Mira 1; deathsave Mira 1; wait 1m; = Mira.life=dead",
+        "heavy-armor-master": f"@{guards(WEAPONS, 7)}; set Mira hp=30; damage Mira 2 piercing 5 slashing; = Mira.hp=26",
+        "arcane-ward": WARD.replace("HP", "33"),
+        "armor-of-agathys": points("", 5, lasts(60), 0) + f"; @ 10; damage Mira 10; {GONE}",
+        "healer": "stock --kits 2; set Mira hp=1; @ 12; = Mira.hp=13 supplies.kits=1; !1 @ 12; rest short; @ 12",
+        "periapt-of-wound-closure": f"{PERIAPT}Mira.life=stable{STANDS}",
+        "durable": "@; set Mira hp=1; rest short; spend Mira 1 3; = Mira.hp=10; effect Mira periapt-of-wound"
+        "; spend Mira 1; = Mira.hp=18",
+        "song-of-rest": DICE_BONUS,
+        "warforged": f"@; !1 rest long --for 6h{FASTS}; wait 1d{SLEEPLESS}",
+        "reborn": f"{rests_in(240)}{FASTS}; wait 1d{SLEEPLESS}{guards(['poison'])}",
+        "timeless-body": f"@{FASTS}{STANDS}",
         "ring-of-warmth": f"@{guards(['cold'])}{STANDS}",
     },
     "2024": BOTH
@@ -118,7 +168,18 @@ EXPECTED = {
         "fiendish-vigor": points("", 12, f"; {GONE}; wait 9h", 12),
         "heroism": points(3, 3, lasts(1), 3),
         "adrenaline-rush": points("", 3, f"; {GONE}; wait 9h", 3),
-        "tireless": points(6, 6, f"; {GONE}; wait 9h", 6),
+        "bear-rage": RAGE + guards(["fire", "acid"], spared="radiant") + lasts(10) + DROPS,
+        "rage-of-the-gods": f"@ 14; damage Mira 40; = Mira.hp=14; {GONE}",
+        "heavy-armor-master": f'@{guards(WEAPONS, 7)}; sheet Mira --class "druid 9"{guards(WEAPONS, 6)}',
+        "arcane-ward": WARD.replace("HP", "36"),
+        "armor-of-agathys": points("", 5, lasts(60), 5) + f"; @ 10; damage Mira 10; {GONE}",
+        "periapt-of-wound-closure": f"{PERIAPT}Mira.death_saves.passed=1 Mira.death_saves.failed=0{STANDS}",
+        "durable": "@; set Mira hp=1; spend Mira 3 --no-rest; = Mira.hp=4; rest short; spend Mira 1; = Mira.hp=7",
+        "prayer-of-healing": "set Mira hp=1; @ 9; rest short --for 10m; spend Mira 1; = Mira.hp=13; !1 @ 9",
+        "sorcerous-restoration": "@; = 'Mira.abilities.Sorcerous Restoration=1'",
+        "warforged": f"{rests_in(360)}{FASTS}; wait 1d{SLEEPLESS}",
+        "reborn": f"{rests_in(240)}{FASTS}; wait 1d{SLEEPLESS}",
+        "self-restoration": f"@{FASTS}; stock --food 2; rest long --when-ready; = supplies.food=1",
         "heightened-focus": points(9, 9, f"; {GONE}; wait 9h", 9),
         "wild-shape": points("", 4, lasts(120), 4) + "; temp Mira 0 --replace; @; damage Mira 42; " + GONE,
         "polymorph": points(20, 20, lasts(60), 0) + f"; @ 20; damage Mira 21; = Mira.hp=37; {GONE}",
