@@ -47,6 +47,9 @@ Modifier = Annotated[int, Bounds(ge=-100, le=100)]
 Formula = Annotated[str, Bounds(max_length=limits.FORMULA_CHARACTERS), Meta(max_length=limits.FORMULA_CHARACTERS)]
 # A number, or dice of one size and a bonus: `15`, `1d6`, `4d8+15`.
 PlainDice = Annotated[str, Bounds(pattern=PLAIN_DICE_PATTERN), Meta(pattern=PLAIN_DICE_PATTERN)]
+ShortName = Annotated[Name, Meta(max_length=limits.NAME_CHARACTERS + 10)]
+SpellLevel = Annotated[int, Bounds(ge=0, le=limits.SLOT_LEVELS), Meta(ge=0, le=limits.SLOT_LEVELS)]
+TermAmount = Annotated[Amount, Meta(ge=0, le=limits.AMOUNT)]
 TermMinutes = Annotated[Length, Meta(ge=0, le=LONGEST_MINUTES)]
 # (faces, roll) pairs, where a null roll closes a wound.
 DiceSpent = Annotated[
@@ -240,13 +243,15 @@ class Part(Model):
 class Damage(Rolled, kind="damage"):
     """A hit. Those in `half` take half. One of several types has `parts`, and `amount` is their sum.
 
-    A `final` amount has been through their defences already.
+    A `final` amount has been through their defences already. With `drain`, the maximum falls by the necrotic damage
+    taken, or by all of it if no part is necrotic.
     """
 
     type: Name = ""
     source: Text = ""
     crit: bool = False
     final: bool = False
+    drain: bool = False
     half: Names = ()
     parts: Annotated[tuple[Part, ...], Bounds(max_length=limits.PARTS_OF_A_HIT)] = ()
 
@@ -275,9 +280,9 @@ class EffectTerms(FieldGroup):
     """
 
     default_amount: Formula = ""
-    of_class: Annotated[Name, Meta(max_length=limits.NAME_CHARACTERS + 10)] = ""
+    of_class: ShortName = ""
 
-    minutes: Annotated[Length, Meta(ge=0, le=LONGEST_MINUTES)] | None = None
+    minutes: TermMinutes | None = None
     hours: Formula = ""
     until: RestLength | None = None
     ends_when_down: bool = False
@@ -307,14 +312,20 @@ class EffectTerms(FieldGroup):
     reduces: Names = ()
     ward: Formula = ""
     ward_after_resistance: bool = False
+    ward_refilled_by: ShortName = ""
+    caster_shares_damage: bool = False
+    stops_concentration: bool = False
     delays_death: bool = False
     stabilizes: bool = False
-    passes_death_saves: bool = False
+    revives: bool = False
+    ends: Names = ()
+    ends_one_of: Names = ()
     regenerates: PlainDice = ""
     regenerates_minutes: TermMinutes = 0
     regenerates_at_zero: bool = False
     hp_at_once: Formula = ""
     uses_kit: bool = False
+    uses_hit_die: bool = False
     others_temp_hp: Formula = ""
     once_until: RestLength | None = None
     die_heals_first: bool = False
@@ -341,12 +352,14 @@ class Feature(Model):
     terms: EffectTerms
 
 
-class Effect(Rolled, EffectTerms, kind="effect"):
+class Effect(Rolled, EffectTerms, kind="effect", version=2):
     """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
 
     An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.
     With `by_player`, its bearer's player typed it, so a secret effect of the same name does not hide it.
     """
+
+    may_go_to_form: ClassVar[bool] = True
 
     amount: Amount = 0
     name: Name
@@ -354,8 +367,31 @@ class Effect(Rolled, EffectTerms, kind="effect"):
     by_player: bool = False
 
 
+class EffectV1(Effect, kind="effect", version=1):
+    """An older version of `Effect`. A bonus to the maximum is the bearer's own, even while they are in a form."""
+
+    may_go_to_form = False
+
+
+class Cast(Effect, kind="cast"):
+    """The `actor` casts a spell, whose effect begins for those that it is `on`. `who` holds them all.
+
+    `slot` is the ability that it spends, or `none`, or empty for the usual one. Each level of the slot above
+    `spell_level` adds `per_slot` to the default amount. `hours_by_slot` are by the slot's level, from 1.
+    """
+
+    actor: Name
+    on: Names
+    slot: Name = ""
+    spell_level: SpellLevel | None = None
+    concentration: bool = False
+    per_slot: Amount = 0
+    hours_by_slot: Annotated[tuple[Amount, ...], Bounds(max_length=limits.SLOT_LEVELS)] = ()
+    school: Name = ""
+
+
 class End(Event, kind="end"):
-    """Ends every effect of this name."""
+    """Ends every effect of this name. A spell on which they concentrate ends for all its bearers."""
 
     name: Name
 
@@ -377,17 +413,25 @@ class Revive(Event, kind="revive"):
     hp: Count = 1
 
 
-class Afflict(Event, kind="afflict"):
+class Afflict(Event, kind="afflict", version=2):
     """Gives exhaustion, a wound or another affliction.
 
     `amount` is levels, wounds, points of drain or days of injury. Exhaustion with `minutes` ends by itself.
     """
+
+    may_go_to_form: ClassVar[bool] = True
 
     affliction: AfflictionKind
     amount: Count = 1
     name: Name = ""
     lasting: bool = False
     minutes: Minutes | None = None
+
+
+class AfflictV1(Afflict, kind="afflict", version=1):
+    """An older version of `Afflict`. A drain is the character's own, even while they are in a form."""
+
+    may_go_to_form = False
 
 
 class Cure(Event, kind="cure"):
@@ -416,10 +460,19 @@ class Ability(Event, kind="ability"):
 
 
 class Use(Event, kind="use"):
-    """Uses an ability."""
+    """Uses an ability, which `heals` its user, and gives back the uses of other abilities that it `regains`.
+
+    If it is used `on` others, it heals them instead. Its user is then the `actor`, and `who` holds them all.
+    """
 
     name: Name
     count: Count = 1
+    heals: Amount = 0
+    dice: Name = ""
+    rolls: Text = ""
+    actor: Name = ""
+    on: Names = ()
+    regains: dict[Name, Count] = {}
 
 
 class Regain(Event, kind="regain"):
@@ -781,6 +834,18 @@ def topics_of(*classes: type[Event]) -> list[str]:
     kinds = {asked.kind for asked in classes if hasattr(asked, "kind")}
     bases = tuple(asked for asked in classes if not hasattr(asked, "kind"))
     return [topic for topic, each in EVENT_TYPES.items() if each.kind in kinds or issubclass(each, bases)]
+
+
+def actor_of(event: Event) -> str:
+    """The key of the one who acts on the others in a casting or a use. Empty for any other event."""
+    return event.actor if isinstance(event, Cast | Use) else ""
+
+
+def targets_of(event: Event) -> Names:
+    """Those to whom an event happens: all whom it names, unless one of them only acts on the others."""
+    if isinstance(event, Cast | Use) and event.actor:
+        return tuple(key for key in event.on if key in event.who)
+    return event.who
 
 
 def stored_form(event: Event) -> dict[str, Any]:

@@ -30,11 +30,11 @@ def matches(typed: str, choices: Mapping[str, T]) -> list[T]:
     return list(dict.fromkeys(exact or starting))
 
 
-def nearest(typed: str, names: Iterable[str]) -> list[str]:
+def nearest(typed: str, names: Iterable[str], likeness: float = 0.5) -> list[str]:
     from difflib import get_close_matches
 
     by_caseless = {caseless(name): name for name in names}
-    close = get_close_matches(caseless(typed[: limits.NAME_CHARACTERS]), by_caseless, cutoff=0.5)
+    close = get_close_matches(caseless(typed[: limits.NAME_CHARACTERS]), by_caseless, cutoff=likeness)
     return [by_caseless[name] for name in close]
 
 

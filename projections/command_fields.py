@@ -40,6 +40,7 @@ NameSource = Literal[
     "abilities",
     "afflictions",
     "effects",  # Those in the catalogue.
+    "spells",  # Those of them that are cast.
     "running",  # The effects that someone has.
     "classes",
     "absent",

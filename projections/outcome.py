@@ -14,7 +14,7 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.camps import CampStatus
 from projections.queries.correction_impact import CorrectionImpact
-from projections.queries.follow_up_suggestions import FollowUp
+from projections.queries.follow_up import FollowUp
 from projections.queries.state_diff import Difference
 from projections.queries.time_shift_summary import TimeShiftSummary
 from projections.requests import Request

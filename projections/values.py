@@ -194,6 +194,13 @@ VALUES = (
         in_steps="form",
         in_why="form",
     ),
+    CharacterValue(
+        "concentrating",
+        N_("concentration"),
+        ("concentration", "концентрация"),
+        CORE & ~Use.EXPORTED,
+        may_be_secret=True,
+    ),
     CharacterValue("companion", uses=Use.JSON),
     CharacterValue("place", uses=Use.JSON, may_be_secret=True),
     # The status works these out from the rules and the time.
@@ -246,7 +253,7 @@ BY_NAME = {value.name: value for value in VALUES}
 VALUE_WORDS = {word: each.name for each in values_for(Use.SET | Use.CLAIMED) for word in (each.name, *each.words)}
 
 # `why` offers the numbers first, and then these, each of which has an explanation of its own kind.
-_ASKED_LAST = ("awake_minutes", "rests", "effects", "form_hp")
+_ASKED_LAST = ("awake_minutes", "rests", "effects", "form_hp", "concentrating")
 EXPLAINED = (
     *(value for value in values_for(Use.EXPLAINED) if value.name not in _ASKED_LAST),
     *(BY_NAME[name] for name in _ASKED_LAST),

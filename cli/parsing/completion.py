@@ -18,7 +18,7 @@ from projections.command_syntax.options import flags_of, options_of, shape_of, s
 from projections.command_syntax.positional_arguments import arguments_of
 from projections.engine.classes import class_names
 from projections.engine.damage_types import DAMAGE_TYPES
-from projections.engine.effect_catalogue import effect_spellings, russian_name
+from projections.engine.effect_catalogue import effect_spellings, russian_name, spell_spellings
 from projections.engine.resource_names import abilities_named, ability_spellings, plain_name
 from projections.engine.rules import loading
 from projections.episodes import DOWNTIME
@@ -249,6 +249,8 @@ def _translated_words(field: Field, status: GetStatus) -> Iterable[str]:
             return DAMAGE_TYPES
         case "effects":
             return effect_spellings(party.info.rules) if (party := status()) else ()
+        case "spells":
+            return spell_spellings(party.info.rules) if (party := status()) else ()
         case "classes":
             return _first_spellings(class_names())
         case "values":
@@ -269,7 +271,7 @@ def _untranslated_words(field: Field, so_far: PartialCommand, status: GetStatus)
         case "running" | "values" if party := status():
             characters = _characters_named(arguments[0], party) or list(party.characters.values())
             abilities = [name for each in characters for name in each.abilities if field.among == "values"]
-            return [*abilities, *(name for each in characters for name in each.effects)]
+            return [*abilities, *(name for each in characters for name in _running(each, field.among == "running"))]
         case "types" if party := status():
             return party.own_types
         case "afflictions":
@@ -286,6 +288,14 @@ def _untranslated_words(field: Field, so_far: PartialCommand, status: GetStatus)
         case "calendars":
             return [name for name in CALENDARS if name.isascii()]
     return ()
+
+
+def _running(character: CharacterStatus, with_others: bool) -> list[str]:
+    """Their effects, and `with_others` all else that can be taken off them."""
+    counted = {"exhaustion": character.exhaustion, "wound": character.wounds, "drain": character.drained}
+    others = [character.concentrating, *(each.name for each in character.afflictions)]
+    others += (kind for kind, amount in counted.items() if amount)
+    return [*character.effects, *filter(None, others if with_others else ())]
 
 
 def _first_spellings(meanings: dict[str, str]) -> list[str]:

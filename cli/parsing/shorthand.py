@@ -6,6 +6,7 @@ Whatever could be read in two ways is refused, with both readings.
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from itertools import takewhile
 
 from cli.parsing.command_lookup import command_at, command_name, first_words
@@ -151,32 +152,28 @@ def _feature_command(words: list[str], status: Status) -> list[str]:
         is_name = bool(_characters(after[0], status))
         sure = is_name or may_be_command
         characters = named or list(status.characters.values())
-        readings = feature_commands(who, characters, after, status, exactly=sure)
+        readings = feature_commands(who, characters, after, status, partial(_names, status), exactly=sure)
         if readings and is_name:
             readings += filter(None, [_change_of_hp(words, status) or _status_command(words, status)])
         if len(readings) > 1:
             raise _two_meanings(after[0], readings)
         if readings:
-            _check_no_roll(readings[0], words, count, characters)
+            _check_no_roll(readings[0], words, characters)
             return readings[0]
     return []
 
 
-def _check_no_roll(full: list[str], words: list[str], names: int, characters: list[CharacterStatus]) -> None:
-    """Raises BadInput if a count of uses may be a roll, as the 3 in `b second wind 3` may be what it heals.
-
-    The first `names` of the typed `words` say who.
-    """
-    amount = match_amount(full[3]) if full[0] == "use" and len(full) > 3 else None
+def _check_no_roll(full: list[str], words: list[str], characters: list[CharacterStatus]) -> None:
+    """Raises BadInput if a count of uses may be a roll, as the 3 in `b second wind 3` may be what it heals."""
+    amount = match_amount(full[3]) if full[0] == "use" and len(full) > 3 and "--heals" not in full else None
     if amount and amount[2].isdecimal() and amount[0] != "1" and is_spent_singly(full[2], characters):
         counted, used = [*full[:3], amount[2]], words[: len(words) - len(full[3:])]
         raise BadInput(
             "count_or_roll",
-            "{number} may be a count of uses, or a roll. For a count: {counted}. For healing: {used}, then {healed}.",
+            "{number} may be a count of uses, or a roll. For a count: {counted}. For healing: {healed}.",
             number=shortened(amount[2]),
             counted=" ".join(map(quoted, counted)),
-            used=" ".join(map(quoted, used)),
-            healed=" ".join(map(quoted, [*words[:names], f"+{amount[2]}"])),
+            healed=" ".join(map(quoted, [*used, f"+{amount[2]}"])),
         )
 
 
@@ -185,6 +182,11 @@ def _who(words: list[str], status: Status) -> str:
     phrase = " ".join(words)
     parts = [phrase] if _characters(phrase, status) else [part for word in words for part in word.split(",") if part]
     return ",".join(found[0] if len(found := _characters(part, status)) == 1 else part for part in parts)
+
+
+def _names(status: Status, word: str) -> str:
+    """Like `_who`, for one word; or nothing, unless each part of it names someone."""
+    return _who([word], status) if all(_characters(name, status) for name in word.split(",") if name) else ""
 
 
 def _characters(typed: str, status: Status) -> list[str]:

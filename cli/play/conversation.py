@@ -10,9 +10,12 @@ from cli.play.death_saves import ask_for_death_saves
 from cli.play.input_line import InputLine
 from cli.play.night_prompts import alternative_rest, place_answer, place_question, wants_place
 from cli.play.questions import (
+    ConcentrationQuestion,
     PromptQuestion,
     QuestionQueue,
     QuestionSubject,
+    TypeQuestion,
+    concentration_questions,
     dice_subject,
     suggestion_question,
     type_question,
@@ -48,6 +51,7 @@ class Conversation:
                 try:
                     self._turn()
                 except KeyboardInterrupt:
+                    self._questions.follow_ups = []
                     self._skip("suggestion", "dice", "behind", "save")
 
     def _turn(self) -> None:
@@ -72,16 +76,18 @@ class Conversation:
         after = self._session.status
         if interrupting and self._moves_on and before and after and after.entries > before.entries:
             self._questions.skip_all(before, "suggestion", "dice", "behind", "save")
-        self._questions.follow_up = self._follow_up(after) if after else None
+        self._questions.follow_ups = self._follow_ups(after) if after else []
 
-    def _follow_up(self, status: Status) -> PromptQuestion | None:
-        """The question that the last line raises: the type of a hit, or another rest in place of one that failed."""
-        if (outcome := self._session.outcome) and (question := type_question(outcome, status)):
-            return question
+    def _follow_ups(self, status: Status) -> list[PromptQuestion]:
+        """The questions that the last line raises: a hit's type, concentration, or a rest for one that failed."""
+        outcome = self._session.outcome
+        about_hit = [type_question(outcome, status), *concentration_questions(outcome)] if outcome else []
+        if any(about_hit):
+            return list(filter(None, about_hit))
         if self._alternative is None:
-            return None
+            return []
         code, request = self._alternative
-        return suggestion_question(code, 0, request, status)
+        return [suggestion_question(code, 0, request, status)]
 
     def _next_question(self) -> PromptQuestion | None:
         campaign, status = self._session.campaign, self._session.status
@@ -99,6 +105,8 @@ class Conversation:
             self._questions.skip(question, status, with_saves=not answer)
             self._warned_of_spares.add(question.subject)
             return True
+        if isinstance(question, ConcentrationQuestion) and question.is_passed(answer):
+            return True
         request = question.request_for(answer)
         if request is None:
             return False
@@ -106,6 +114,9 @@ class Conversation:
             warn([Styled(_("Not recorded: something else was recorded for them while this was asked."), "yellow")])
             return True
         self._session.record(request, self._approved)
+        if isinstance(question, TypeQuestion) and self._session.outcome:
+            # The type may have changed the DC.
+            self._questions.follow_ups = [*concentration_questions(self._session.outcome)]
         return True
 
     def _approved(self, invocation: Invocation) -> bool:

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from msgspec.structs import astuple, replace
+
 from cli.commands.confirm_prompt import YES_WORDS
-from cli.language import _, ngettext
+from cli.language import N_, _, ngettext
 from cli.lines import command_line
 from cli.output import Line, Styled
 from cli.presentation.hit_dice_preview import next_die, spare_warning
@@ -25,7 +27,7 @@ from projections.engine.damage_types import SPELLINGS
 from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.outcome import Outcome
 from projections.queries.status import CharacterStatus, Status
-from projections.requests import Amend, Downtime, Request, Save, Spend
+from projections.requests import Amend, Downtime, End, Request, Save, Spend, Use
 from projections.requests.afflictions import RESULT_WORDS
 from projections.requests.hit_dice_rolls import WOUND_WORDS
 from projections.requests.spend_hit_dice import ALL_WORDS
@@ -37,6 +39,12 @@ _DIE_WORDS = {
 }
 _ALL_WORDS = (*ALL_WORDS, "a", "в")
 SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail", "у": "pass", "п": "fail"}
+# For the suggestions that take numbers for an answer.
+_HOW_TO_ANSWER = {
+    "rest_roll": N_("Type the roll, r to roll it here, or Enter to pass."),
+    "rest_amount": N_("Type the amount, y for the one shown, or Enter to pass."),
+    "rest_recovery": N_("Type y for these, other numbers in their place, or Enter to pass."),
+}
 
 
 class QuestionSubject(NamedTuple):
@@ -86,21 +94,54 @@ class SuggestionQuestion(NamedTuple):
     label: str
     request: Request
     entries: int
+    code: str
 
     @property
     def lines(self) -> list[Line]:
-        how = Styled(_("Type y to record it, or Enter to pass."), "dim")
+        how = Styled(_(_HOW_TO_ANSWER.get(self.code, N_("Type y to record it, or Enter to pass."))), "dim")
         return [[self.label, " ", command_line(self.request)], how]
 
     @property
     def prompt(self) -> str:
-        return _("Record it? y/N")
+        return _("Record it? y/N") if self.code not in _HOW_TO_ANSWER else _("How much?")
 
     def is_outdated(self, status: Status) -> bool:
         return status.entries != self.entries
 
     def request_for(self, answer: str) -> Request | None:
-        return self.request if caseless(answer) in YES_WORDS else None
+        request, words = self.request, caseless(answer).replace(",", " ").split()
+        if self.code in _HOW_TO_ANSWER and all(map(str.isdecimal, words)):
+            if isinstance(request, Use):
+                return replace(request, regains=tuple(words))
+            return replace(request, amount=answer)
+        is_roll = self.code == "rest_roll" and _DIE_WORDS.get(caseless(answer)) == "roll"
+        return request if is_roll or caseless(answer) in YES_WORDS else None
+
+
+class ConcentrationQuestion(NamedTuple):
+    """Asks whether a caster who was hit has lost their spell. Silence means that it held."""
+
+    subject: QuestionSubject
+    ending: End
+    dc: int
+    entries: int
+
+    @property
+    def lines(self) -> list[Line]:
+        return [Styled(_("Type f if the save failed, or its total. If it held, just go on."), "dim")]
+
+    @property
+    def prompt(self) -> str:
+        return _("{name}, DC {dc}").format(name=self.ending.who, dc=self.dc)
+
+    def is_outdated(self, status: Status) -> bool:
+        return status.entries != self.entries
+
+    def is_passed(self, answer: str) -> bool:
+        return SAVE_WORDS.get(caseless(answer)) == "pass" or (answer.isdecimal() and int(answer[:9]) >= self.dc)
+
+    def request_for(self, answer: str) -> Request | None:
+        return self.ending if answer.isdecimal() or SAVE_WORDS.get(caseless(answer)) == "fail" else None
 
 
 class TypeQuestion(NamedTuple):
@@ -127,7 +168,16 @@ class TypeQuestion(NamedTuple):
         return by_number.get(answer) or self.amendments.get(SPELLINGS.get(caseless(answer), caseless(answer)))
 
 
-PromptQuestion = CharacterQuestion | SuggestionQuestion | TypeQuestion
+PromptQuestion = CharacterQuestion | SuggestionQuestion | TypeQuestion | ConcentrationQuestion
+
+
+def concentration_questions(outcome: Outcome) -> list[ConcentrationQuestion]:
+    dcs = {step.who: step.data["dc"] for step in outcome.steps if step.rule == "concentration_save"}
+    return [
+        ConcentrationQuestion(QuestionSubject("suggestion", code, entry), ending, dcs[key], outcome.entry)
+        for code, entry, ending, key in map(astuple, outcome.offers if outcome.recorded else ())
+        if code == "concentration_failed"
+    ]
 
 
 def type_question(outcome: Outcome, status: Status) -> TypeQuestion | None:
@@ -139,25 +189,27 @@ def type_question(outcome: Outcome, status: Status) -> TypeQuestion | None:
     )
 
 
-def suggestion_question(code: str, entry: int, request: Request, status: Status) -> SuggestionQuestion:
-    return SuggestionQuestion(
-        QuestionSubject("suggestion", code, entry), Remedy(code, request).label, request, status.entries
-    )
+def suggestion_question(code: str, entry: int, request: Request, status: Status, about: str = "") -> SuggestionQuestion:
+    subject = QuestionSubject("suggestion", f"{code} {about}", entry)
+    return SuggestionQuestion(subject, Remedy(code, request).label, request, status.entries, code)
 
 
 class QuestionQueue:
     """Chooses the next question, and remembers those that were skipped.
 
-    `follow_up` is a question that comes of the line just typed, and not of the party's state.
+    `follow_ups` are the questions that come of the line just typed, and not of the party's state.
     """
 
     def __init__(self) -> None:
         self._skipped: set[QuestionSubject] = set()
-        self.follow_up: PromptQuestion | None = None
+        self.follow_ups: list[PromptQuestion] = []
 
     def next_question(self, campaign: Campaign, status: Status) -> PromptQuestion | None:
-        follow_up, self.follow_up = self.follow_up, None
-        if follow_up:
+        if self.follow_ups:
+            follow_up = self.follow_ups.pop(0)
+            # The answers for other casters do not make it out of date.
+            if isinstance(follow_up, ConcentrationQuestion):
+                return follow_up._replace(entries=status.entries)
             return follow_up
         subjects, suggestions = list(_character_subjects(status)), _suggestion_questions(status)
         self._skipped.intersection_update(_open_subjects(status))
@@ -184,7 +236,7 @@ class QuestionQueue:
 
 
 def _suggestion_questions(status: Status) -> list[SuggestionQuestion]:
-    return [suggestion_question(offer.code, offer.entry, offer.request, status) for offer in status.offers]
+    return [suggestion_question(offer.code, offer.entry, offer.request, status, offer.about) for offer in status.offers]
 
 
 def _open_subjects(status: Status) -> list[QuestionSubject]:

@@ -34,7 +34,8 @@ _MOST_ENTRIES = 30
 def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -> list[str]:
     """Why something failed, a line for each cause. `naming` is how this surface names a field."""
     if isinstance(error, Forbidden):
-        problems = finding_lines([found for found in error.outcome.findings if found.problem], error.outcome.info)
+        causes_found = [each for each in error.outcome.findings if each.problem and each.code != "came_to_nothing"]
+        problems = finding_lines(causes_found, error.outcome.info)
         return [_("Not recorded. {reason}.").format(reason=text) for _finding, text in problems]
     causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause, naming))
     fields = FieldNames(lambda name: naming(field_called(name)))

@@ -23,7 +23,7 @@ from projections.outcome import Outcome
 from projections.requests import Amend
 
 if TYPE_CHECKING:
-    from projections.queries.follow_up_suggestions import FollowUp
+    from projections.queries.follow_up import FollowUp
 
 
 def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iterator[Line]:

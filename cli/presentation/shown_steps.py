@@ -43,6 +43,9 @@ def with_gains_joined(steps: Iterable[Step]) -> list[Step]:
 def is_news(step: Step, findings: Collection[Finding]) -> bool:
     """Whether a brief report keeps a step. It drops those that say only that all went as expected."""
     match step.rule:
+        case "concentration_ended":
+            # The end of the spell itself is told beside it.
+            return bool(step.data["lapse"] != "over")
         case "slept":
             return bool(step.before > DAY)
         case "rested":

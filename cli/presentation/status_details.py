@@ -124,9 +124,16 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
 
 
 def effects_on(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
+    if character.concentrating:
+        yield concentration_text(character, info)
     for name, effect in character.effects.items():
         mark = secret_mark(name in character.secret_causes)
         yield f"{effect_name(name, info)}{mark} {_standing(effect, info)}".strip()
+
+
+def concentration_text(character: CharacterStatus, info: CampaignInfo) -> str:
+    name = character.concentrating or ""
+    return _("concentrates on {effect}").format(effect=effect_name(name, info)) + _mark(name, character)
 
 
 def _standing(effect: EffectStatus, info: CampaignInfo) -> str:

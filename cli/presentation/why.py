@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cli.language import _
 from cli.output import Line, Styled
 from cli.presentation.json_rows import Json, step_json
-from cli.presentation.words.entries import what_text
+from cli.presentation.words.entries import text_for
 from cli.presentation.words.steps import step_text
 from cli.presentation.words.units import duration, effect_name, moment, value_name
 from ledger import events
@@ -17,7 +17,7 @@ def why_lines(explanation: Explanation) -> Iterator[Line]:
     info, value, steps = explanation.info, explanation.value, explanation.steps
     subject = effect_name(explanation.name, info) if value == "effect" else value_name(value, explanation.name)
     heading = f"{info.name(explanation.who)}: {subject}"
-    if steps and value not in ("rest", "effect", "effects"):
+    if steps and value not in ("rest", "effect", "effects", "concentrating"):
         heading += f" {duration(steps[-1].after) if value == 'sleep' else steps[-1].after}"
     yield Styled(f"{heading} ({moment(info.now, info)})", "bold")
     if since := explanation.since:
@@ -49,7 +49,7 @@ def cause_text(step: Step, explanation: Explanation) -> str:
         and isinstance(event, events.Rolled | events.Afflict | events.Cure | events.Use | events.Regain)
         and step.at == event.at
     ):
-        text += f"; {what_text(event, explanation.info)}"
+        text += f"; {text_for(step.who, event, explanation.info)}"
     return f"{text}; {event.note}" if event and event.note and step.rule != "time_passed" else text
 
 

@@ -63,6 +63,7 @@ class _Progression(Struct, forbid_unknown_fields=True):
     spell: bool = False
     uses: dict[int, int] = {}
     per_level: int = 0
+    heals: bool = False
     from_level: int = field(name="from", default=1)
 
     def at(self, level: int) -> Resource | None:
@@ -179,6 +180,12 @@ def pact_magic(warlock_level: int) -> tuple[int, int]:
     return _reached(_tables().pact_slots, warlock_level), _reached(_tables().pact_level, warlock_level)
 
 
+def pact_slot_level(levels: Mapping[str, int]) -> int:
+    """The level of the pact slots that these class levels give; 0 if they give none."""
+    known = {name: level for name, level in levels.items() if name in _tables().classes}
+    return pact_magic(sum(_casting(known, "pact")))[1]
+
+
 def class_names() -> dict[str, str]:
     """Each English and Russian name of a class, with the English one."""
     return {spelling: name for name, known in _tables().classes.items() for spelling in [name, *known.russian]}
@@ -197,6 +204,11 @@ def pool_names() -> set[str]:
     """The English and Russian names of the resources that are points, of which several are spent at once."""
     rows = (row for known in _tables().classes.values() for row in known.resources if row.per_level)
     return {name for row in rows for name in (row.name, row.russian)}
+
+
+def is_pool_of_healing(name: str) -> bool:
+    """Whether this is a resource of which each point heals 1 HP."""
+    return any(row.heals and row.name == name for known in _tables().classes.values() for row in known.resources)
 
 
 @cache

@@ -86,6 +86,7 @@ FILLERS = frozenset(
 _OPTION_WORDS = {
     **dict.fromkeys(("crit", "critical", "крит", "критический"), "crit"),
     **dict.fromkeys(("half", "halved", "половина", "половину", "пополам"), "half"),
+    **dict.fromkeys(("drain", "иссушение"), "drain"),
     **dict.fromkeys(SECRET_WORDS, "secret"),
 }
 # A slip in one of these would show the players what was meant to be hidden.

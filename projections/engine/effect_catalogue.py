@@ -8,14 +8,21 @@ from typing import Any
 from msgspec import convert
 
 from ledger.events import EffectTerms, Formula
+from ledger.name_matching import nearest
+from projections.engine.effect_stacking import effect_formula_value
+from projections.engine.resource_names import plain_name
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
+from projections.engine.state import Character, Effect
 
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
 _FORMULAS = [name for name, kind in EffectTerms.__annotations__.items() if kind is Formula]
-_ONLY_OF_A_USE = {"once_until": None, "uses_kit": False}
+_OF_A_LABEL = ("minutes", "hours", "until", "default_amount")
+# Among some hundreds of names, the usual likeness finds one for any word.
+_LIKENESS = 0.75
+_ONLY_OF_A_USE = {"once_until": None, "uses_kit": False, "uses_hit_die": False}
 
 
 def catalogue(rules: RuleSet) -> dict[str, KnownEffect]:
@@ -31,6 +38,31 @@ def effect_spellings(rules: RuleSet) -> dict[str, str]:
     """The English and the Russian name of each, with the English one."""
     known = catalogue(rules)
     return {effect.russian: name for name, effect in known.items() if effect.russian} | {name: name for name in known}
+
+
+def spell_spellings(rules: RuleSet) -> dict[str, str]:
+    """Like `effect_spellings`, for those that are spells."""
+    known = catalogue(rules)
+    return {word: name for word, name in effect_spellings(rules).items() if known[name].spell_level is not None}
+
+
+def close_names(typed: str, spelled: Mapping[str, str]) -> list[str]:
+    """The spellings that may well be what was meant: a slip away, or with the typed words among their own."""
+    plain = {plain_name(word): word for word in spelled}
+    wanted = plain_name(typed)
+    holding = [name for name in plain if f" {wanted} " in f" {name} " or f" {name} " in f" {wanted} "]
+    return [plain[name] for name in dict.fromkeys([*nearest(wanted, plain, _LIKENESS), *holding[:3]])]
+
+
+def changes_no_number(terms: EffectTerms) -> bool:
+    """Whether it is only a label, which begins and ends."""
+    plain = EffectTerms()
+    return all(getattr(terms, key) == getattr(plain, key) for key in plain.__struct_fields__ if key not in _OF_A_LABEL)
+
+
+def known_formula_value(formula: str, known: KnownEffect, character: Character) -> int:
+    """What one of an entry's formulas comes to for this character."""
+    return effect_formula_value(formula, character, Effect("", 0, known))
 
 
 def russian_name(name: str, rules: RuleSet | None) -> str:

@@ -8,7 +8,7 @@ from ledger.name_matching import caseless
 from projections.engine.damage_types import EVERY_TYPE
 from projections.engine.mechanic_context import values_of
 from projections.engine.rules.formulas import evaluate, mentions
-from projections.engine.state import Character, Effect
+from projections.engine.state import Character, Effect, State
 
 
 def effect_formula_value(formula: str, character: Character, effect: Effect, **of_a_die: int) -> int:
@@ -33,6 +33,12 @@ def effects_named(character: Character, name: str) -> list[Effect]:
     return [effect for effect in character.effects if caseless(effect.name) == caseless(name)]
 
 
+def concentrated_on(state: State, key: str) -> Effect | None:
+    """The effect that this character's concentration holds up, on any one of its bearers."""
+    borne = (effect for bearer in state.characters.values() for effect in bearer.effects)
+    return next((effect for effect in borne if effect.concentration and effect.caster == key), None)
+
+
 def does_without(character: Character, need: str, effects: Iterable[Effect] | None = None) -> bool:
     """Whether they need no food, water or sleep: by their sheet, or by these effects, or else by their running ones."""
     if need in character.needs_no:
@@ -55,16 +61,16 @@ def covers(types: tuple[str, ...], kind: str) -> bool:
     return not {kind, EVERY_TYPE}.isdisjoint(map(caseless, types))
 
 
-def shifts_of_maximum(character: Character) -> list[tuple[str, int]]:
-    """The name of each effect that moves the maximum, and by how much."""
+def shifts_of_maximum(character: Character, *, of_form: bool = False) -> list[tuple[str, int]]:
+    """The name of each effect that moves their own maximum, or their form's, and by how much."""
     shifts = []
-    for group in by_name(character.effects):
+    for group in by_name(effect for effect in character.effects if effect.of_form == of_form):
         if len(group) == 1 and not (group[0].terms.max_bonus or group[0].terms.max_penalty):
             continue
         bonus = max(effect_formula_value(effect.terms.max_bonus, character, effect) for effect in group)
         penalty = max(effect_formula_value(effect.terms.max_penalty, character, effect) for effect in group)
         shifts += [(group[0].name, shift) for shift in (bonus, -penalty) if shift]
-    if gained := character.con - modifier_of(character.con_score - character.con_bonus):
+    if not of_form and (gained := character.con - modifier_of(character.con_score - character.con_bonus)):
         name = next((effect.name for effect in character.effects if effect.terms.constitution), "")
         shifts.append((name, gained * character.level))
     return shifts

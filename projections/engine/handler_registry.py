@@ -11,6 +11,7 @@ CharacterHandler = Callable[[MechanicContext, Character, Any], None]
 SpanHandler = Callable[[MechanicContext, tuple[str, ...], Any], None]
 CampaignHandler = Callable[[MechanicContext, Any], None]
 H = TypeVar("H")
+C = TypeVar("C", bound=CharacterHandler)
 
 FOR_EACH: dict[type[Event], CharacterHandler] = {}
 FOR_SPAN: dict[type[Event], SpanHandler] = {}
@@ -18,13 +19,11 @@ FOR_CAMPAIGN: dict[type[Event], CampaignHandler] = {}
 # The fold rejects any other kind of event for such a character, without calling its handler.
 REACH_THE_DEAD: set[type[Event]] = set()
 REACH_THE_AWAY: set[type[Event]] = set()
-# Called when someone with effects falls, dies or runs out of temporary HP.
+# Called when someone falls, dies, or runs out of temporary HP or of a form's.
 AFTER_A_LOSS: list[Callable[[MechanicContext, Character], None]] = []
 
 
-def for_each(
-    *kinds: type[Event], dead_too: bool = False, away_too: bool = False
-) -> Callable[[CharacterHandler], CharacterHandler]:
+def for_each(*kinds: type[Event], dead_too: bool = False, away_too: bool = False) -> Callable[[C], C]:
     """The handler is called for each character whom the event names."""
     return _registering(FOR_EACH, kinds, dead_too, away_too)
 
@@ -32,7 +31,7 @@ def for_each(
 def for_span(
     *kinds: type[Event], dead_too: bool = False, away_too: bool = False
 ) -> Callable[[SpanHandler], SpanHandler]:
-    """The event takes time. The handler is called as it begins, with the keys of those who take part."""
+    """The handler is called once, as the event begins, with the keys of those who take part. Most such take time."""
     return _registering(FOR_SPAN, kinds, dead_too, away_too)
 
 
@@ -48,7 +47,7 @@ def after_a_loss(watcher: Callable[[MechanicContext, Character], None]) -> Calla
 
 
 def _registering(
-    table: dict[type[Event], H], kinds: tuple[type[Event], ...], dead_too: bool, away_too: bool
+    table: dict[type[Event], Any], kinds: tuple[type[Event], ...], dead_too: bool, away_too: bool
 ) -> Callable[[H], H]:
     def register(handler: H) -> H:
         for topic in topics_of(*kinds):

@@ -9,6 +9,8 @@ from ledger.name_matching import caseless, matches
 
 SLOTS = tuple(f"slot{level}" for level in range(1, limits.SLOT_LEVELS + 1))
 PACT = "pact"
+# Stands for the slot of a spell that spends none, such as a ritual.
+NO_SLOT = "none"
 
 _SHORT_NAMES = {
     **{name: (f"s{level}", f"ячейка{level}", f"я{level}") for level, name in enumerate(SLOTS, 1)},

@@ -54,6 +54,11 @@ class Effect(Record):
     # When it next regenerates, and how many times running it has.
     gains_at: int | None = None
     gains: int = 0
+    # The key of the one who cast it, and whether it needs their concentration.
+    caster: str = ""
+    concentration: bool = False
+    # It arrived while they were in a form, whose maximum it raises and with which it ends.
+    of_form: bool = False
 
 
 class Form(Record):
@@ -62,6 +67,10 @@ class Form(Record):
     hp: int
     max_hp: int
     entry: int
+    # Its maximum before drains and effects.
+    sheet_max_hp: int = 0
+    drain: int = 0
+    lasting_drain: int = 0
 
 
 class SaveDue(Record, array_like=True):
@@ -167,6 +176,8 @@ class Character(Record):
 
     effects: list[Effect] = []
     form: Form | None = None
+    # The spell that they hold up, for as long as anyone bears it.
+    concentrating: str | None = None
     # The entry of the effect that will take the temporary HP with it.
     temp_hp_from: int = 0
     # What the effects add to `con_score`.

@@ -8,7 +8,7 @@ from ledger.timeline import Changes, Fact
 from projections import requests
 from projections.engine.name_lookup import PARTY
 from projections.engine.rules.model import OVERNIGHT_MINUTES
-from projections.queries.follow_up_suggestions import FollowUp
+from projections.queries.follow_up import FollowUp
 from projections.snapshots.history import History
 from projections.story.order import shares_anyone
 

@@ -10,7 +10,7 @@ from projections.engine.defences import types_defended
 from projections.snapshots.history import History
 
 if TYPE_CHECKING:
-    from projections.queries.follow_up_suggestions import FollowUp
+    from projections.queries.follow_up import FollowUp
 
 
 def lacks_type(hit: events.Damage) -> bool:
@@ -35,7 +35,7 @@ def type_offers(number: int, hit: events.Damage, history: History) -> "list[Foll
     types = types_that_matter(hit, history)
     if not types or caseless(hit.type) in types:
         return []
-    from projections.queries.follow_up_suggestions import FollowUp
+    from projections.queries.follow_up import FollowUp
 
     # A word such as "sword" was taken for the type, and should not be lost.
     kept = {"source": hit.type} if hit.type and not hit.source else {}

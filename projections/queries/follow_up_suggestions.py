@@ -1,9 +1,7 @@
 """What the GM may want to record next, after a rest, after a night that failed, or in a camp that is open."""
 
 from collections.abc import Iterator
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger import events, game_order
@@ -13,6 +11,8 @@ from projections.engine.name_lookup import PARTY, party_of
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.camps import CampStatus
+from projections.queries.follow_up import FollowUp
+from projections.queries.rest_offers import rest_offers
 from projections.queries.what_if import try_changes
 from projections.requests.from_event import request_of
 from projections.snapshots.history import History
@@ -21,28 +21,30 @@ _ENTRIES_FOLLOWED = 10
 _FIGHT_MINUTES = 1
 
 
-class FollowUp(Struct):
-    """A suggested request: the GM may well mean it, but it is never assumed. `entry` is the one that it is about."""
-
-    code: Literal["everyone_fought", "quick_rest", "was_wild", "hours_passed", "only_slept", "push_covered", "resisted"]
-    entry: int
-    request: requests.Request
-
-
 def offers(history: History) -> list[FollowUp]:
     """The suggestions that follow from how things stand today."""
-    return [*_fights_in_camp(history), *_quick_rests(history)]
+    return [*_fights_in_camp(history), *_quick_rests(history), *rest_offers(history)]
 
 
 def offers_after(number: int, event: events.Event, steps: list[Step], history: History) -> list[FollowUp]:
     """The suggestions that this entry has just given rise to."""
     if isinstance(event, events.Damage):
         return [offer for offer in _fights_in_camp(history) if offer.request.at == event.at]
-    found = [offer for offer in _quick_rests(history) if offer.entry == number]
+    found = [offer for offer in (*_quick_rests(history), *rest_offers(history)) if offer.entry == number]
     if isinstance(event, events.RestTerms) and any(step.rule == "assumed_safe" for step in steps):
         who = PARTY if event.party else tuple(map(history.info.name, event.who))
         found.append(FollowUp("was_wild", number, requests.Place("wild", who, before=number)))
     return found
+
+
+def failed_concentration(number: int, steps: list[Step], history: History) -> Iterator[FollowUp]:
+    """Suggests ending the spell of each caster whom this hit has called on to save."""
+    characters, is_last = history.latest.state.characters, history.corrected(number).event.at == history.now
+    saves = {step.who: step.data["name"] for step in steps if step.rule == "concentration_save"}
+    for key, name in saves.items():
+        is_current = is_last and characters[key].concentrating == name
+        ending = requests.End(history.info.name(key), name, after=None if is_current else number)
+        yield FollowUp("concentration_failed", number, ending, key)
 
 
 def _fights_in_camp(history: History) -> Iterator[FollowUp]:

@@ -5,7 +5,7 @@ from projections.engine.damage_types import STANDARD_TYPES
 from projections.engine.defences import types_defended
 from projections.engine.mechanics.rest_conditions import safety_matters
 from projections.engine.name_lookup import groups_of, keys_named, own_time
-from projections.engine.state import State
+from projections.engine.state import Character, State
 from projections.queries.split_party_state import at_own_times, has_own_times, state_for_display
 from projections.queries.status import GroupStatus, PlaceStatus, Status, status_of
 from projections.snapshots.history import History
@@ -37,11 +37,19 @@ def status(history: History, who: str | tuple[str, ...], *, replayed: bool = Fal
 
         report.camps = open_camps(history)
     is_the_gms_today = not history.players and history.at is None and history.known_at is None
-    if is_the_gms_today and (report.camps or any(kind.quick_minutes for kind in kinds)):
+    has_features = any(
+        each.allowance and each.allowance.at == each.busy_until and (each.effects or _has_spent(each))
+        for each in fold.state.characters.values()
+    )
+    if is_the_gms_today and (report.camps or has_features or any(kind.quick_minutes for kind in kinds)):
         from projections.queries.follow_up_suggestions import offers
 
         report.offers = offers(history)
     return report
+
+
+def _has_spent(character: Character) -> bool:
+    return any(ability.left < ability.uses for ability in character.abilities.values())
 
 
 def _places(history: History, state: State) -> list[PlaceStatus]:

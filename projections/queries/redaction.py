@@ -135,7 +135,7 @@ class Redactor:
 
     def _marked_character(self, status: CharacterStatus) -> CharacterStatus:
         key, secrets, until = status.key, self._secrets, self._history.until
-        causes = [*(each.name for each in status.afflictions), *status.effects]
+        causes = [*(each.name for each in status.afflictions), *status.effects, *filter(None, [status.concentrating])]
         return replace(
             status,
             secret_names=[name for name in (status.name, *status.abilities, *causes) if secrets.hides_name(key, name)],

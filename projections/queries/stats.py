@@ -206,6 +206,8 @@ class _TotalsCounter:
         tally.healed += step.after - step.before
         if step.rule == "heal" and fact and isinstance(healing := fact[1], events.Heal):
             self._add(self._stats.healing_by_source, healing.source, step.after - step.before)
+        elif step.rule in ("heal", "effect_hp") and fact and isinstance(means := fact[1], events.Cast | events.Use):
+            self._add(self._stats.healing_by_source, means.name, step.after - step.before)
 
     def _add(self, totals: Counter[str], name: str, amount: int) -> None:
         totals[self._spellings.setdefault(caseless(name), name.strip())] += amount

@@ -9,6 +9,7 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.effect_stacking import by_name, does_without
 from projections.engine.fold import Fold
 from projections.engine.mechanic_context import values_of
+from projections.engine.mechanics.afflictions import drained
 from projections.engine.mechanics.hit_dice import dice_to_spend
 from projections.engine.mechanics.rest_limits import earliest_end, limit_users
 from projections.engine.mechanics.saves import levels_at_stake
@@ -21,7 +22,7 @@ from projections.values import VALUES
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
-    from projections.queries.follow_up_suggestions import FollowUp
+    from projections.queries.follow_up import FollowUp
 
 _HUNGER_HORIZON_DAYS = 30
 
@@ -52,6 +53,8 @@ class EffectStatus(Struct):
     is_penalty: bool = False
     # What its ward can still take, and the most.
     ward: tuple[int, int] | None = None
+    # The key of the caster whose concentration it needs.
+    held_by: str = ""
 
 
 class CharacterStatus(Struct):
@@ -108,6 +111,7 @@ class CharacterStatus(Struct):
     has_rested_since_save: bool = False
     # For the GM: the afflictions and effects that came by a secret entry, whether or not their names are known.
     secret_causes: list[str] = []
+    concentrating: str | None = None
     # The rows of `projections.values` that have no field above, by name.
     other_values: dict[str, Any] = {}
 
@@ -205,7 +209,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         death_failures=c.death_failures,
         wakes_at=c.waking[0] if c.waking and c.waking[0] > now and c.left_at is None else None,
         exhaustion=c.exhaustion,
-        drained=c.drain + c.lasting_drain,
+        drained=drained(c),
         wounds=c.wounds,
         afflictions=list(c.afflictions),
         advantage_until=c.advantage_until if c.advantage_until and c.advantage_until > now else None,
@@ -225,6 +229,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         levels_at_stake=levels_at_stake(rules, c, c.saves[0].cause if c.saves else "sleep"),
         days_until_starving=_days_until_starving(rules, c) if c.hungry_days and c.takes_part else None,
         companion=c.companion,
+        concentrating=c.concentrating,
         place=c.place,
         dice_offered_at=offer.at if offer and may_spend else None,
         minutes_marched=c.marched,
@@ -240,7 +245,16 @@ def _effect_status(strongest_first: list[Effect]) -> EffectStatus:
     then = _effect_status(later) if later else None
     ward = (effect.ward_hp, effect.ward_max_hp) if effect.ward_max_hp else None
     is_penalty = bool(effect.terms.max_penalty)
-    return EffectStatus(effect.amount, end, effect.terms.until, effect.spent, then, is_penalty, ward=ward)
+    return EffectStatus(
+        effect.amount,
+        end,
+        effect.terms.until,
+        effect.spent,
+        then,
+        is_penalty,
+        ward,
+        effect.caster * effect.concentration,
+    )
 
 
 def _rest_status(character: Character, kind: RestKind, now: int) -> RestStatus:

@@ -67,7 +67,7 @@ def _has_only_secret_cause(history: History, step: Step, name: str, position: Po
 
 
 def _number_only(step: Step) -> Step | None:
-    if step.before == step.after or step.value in ("", "effect"):
+    if step.before == step.after or step.value in ("", "effect", "concentrating"):
         return None
     if step.value == "life":
         return replace(step, rule=_LIFE_RULES[step.after], data={k: v for k, v in step.data.items() if k == "until"})

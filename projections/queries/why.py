@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ledger.errors import BadInput
-from ledger.events import Effect, Event, topics_of
+from ledger.events import Cast, Effect, Event, topics_of
 from ledger.game_order import BEGINNING
 from ledger.name_matching import caseless, choose, matches, shortened
 from projections.campaign_info import CampaignInfo
@@ -89,7 +89,7 @@ def _effects_once_had(history: History, character: Character) -> dict[str, str]:
     """Each way to type an effect that the character has ever had, with its name."""
     from projections.engine.effect_catalogue import effect_spellings
 
-    facts = history.outline.visible(until=history.until, topics=topics_of(Effect), who=[character.key])
+    facts = history.outline.visible(until=history.until, topics=topics_of(Effect, Cast), who=[character.key])
     names = {event.name for _, event in facts if isinstance(event, Effect)}
     spellings = effect_spellings(history.present.rules) | {name: name for name in sorted(names)}
     return {word: name for word, name in spellings.items() if name in names}
@@ -119,7 +119,7 @@ def _chain(
             continue
         steps.append(step)
         # Of an effect or a form that is over, the story is how it went.
-        is_whole = not step.before if value in ("effect", "form") else step.settled
+        is_whole = not step.before if value in ("effect", "form", "concentrating") else step.settled
         if (is_whole and not from_start) or len(steps) == most:
             break
     steps.reverse()

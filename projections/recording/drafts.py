@@ -122,6 +122,10 @@ def as_rolled(request: Request, event: events.Event) -> Request:
         fields = {"amount": event.amount}
     elif isinstance(event, events.Spend | events.SpendWithoutRest):
         fields = {"dice": event.dice}
+    elif isinstance(event, events.Use) and event.dice:
+        fields = {"heals": event.heals}
+    elif isinstance(event, events.Regain) and event.rolls:
+        fields = {"count": event.count}
     elif isinstance(event, events.DeathSave):
         fields = {"roll": event.roll}
     return replace(request, **fields, typed="") if fields else request

@@ -10,6 +10,7 @@ from ledger import events
 from ledger.clock import DAY
 from ledger.errors import LedgerError
 from projections import requests
+from projections.engine.resource_names import NO_SLOT, PACT, SLOTS
 from projections.engine.steps_and_findings import Finding
 from projections.outcome import Forbidden, Outcome
 from projections.requests.common_fields import PLACING
@@ -106,6 +107,11 @@ def _variations(
         yield "force", replace(request, force=REASON)
     elif isinstance(request, requests.Spend) and finding.data.get("spent"):
         yield "fewer", replace(request, dice=request.dice[: finding.data["spent"]])
+    elif isinstance(request, requests.Cast) and finding.code in ("no_uses_left", "no_such_ability"):
+        wanted = finding.data["name"]
+        higher = SLOTS[SLOTS.index(wanted) + 1 :] if wanted in SLOTS else ()
+        yield from (("other_slot", replace(request, slot=name.removeprefix("slot"))) for name in (*higher, PACT))
+        yield "without_slot", replace(request, slot=NO_SLOT)
     elif isinstance(request, requests.Use) and finding.data.get("left"):
         yield "fewer", replace(request, count=finding.data["left"])
 
@@ -126,6 +132,8 @@ def _steps_to_take_first(finding: Finding, name: str) -> Iterator[tuple[str, req
             yield "first", requests.Sleep(finding.data["minutes"])
         case "no_strain":
             yield "first_some", requests.Exert(1)
+        case "cannot_concentrate":
+            yield "first", requests.End(name, finding.data["name"])
         case "no_uses_left":
             yield "first", requests.Rest(finding.data["per"])
 

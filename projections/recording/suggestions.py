@@ -7,7 +7,13 @@ from projections.outcome import Outcome
 from projections.queries.alternative_corrections import covered_by, instead_of_night, move_before_covered
 from projections.queries.camps import open_camps
 from projections.queries.damage_type_hints import lacks_type, type_offers
-from projections.queries.follow_up_suggestions import offers_after, prolonged, short_instead, way_out
+from projections.queries.follow_up_suggestions import (
+    failed_concentration,
+    offers_after,
+    prolonged,
+    short_instead,
+    way_out,
+)
 from projections.recording.writer import Writer
 
 
@@ -25,6 +31,9 @@ def add_suggestions(writer: Writer, request: requests.Request, outcome: Outcome)
         outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, writer.so_far())
     if isinstance(outcome.event, events.Damage) and lacks_type(outcome.event) and _may_have_defences(writer, outcome):
         outcome.offers += type_offers(outcome.entry, outcome.event, writer.so_far())
+    if any(step.rule == "concentration_save" for step in outcome.steps):
+        hit = outcome.event.targets[0] if isinstance(outcome.event, events.Amend) else outcome.entry
+        outcome.offers += failed_concentration(hit, outcome.steps, writer.so_far())
     if outcome.hindsight:
         _offer_other_meanings(writer, request, outcome)
 

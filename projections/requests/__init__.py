@@ -11,6 +11,7 @@ from projections.requests.move import Move
 from projections.requests.places import Place, Regroup, Split
 from projections.requests.rests import Camp, Downtime, Rest, Wake
 from projections.requests.roster import Join, Leave, Sheet
+from projections.requests.spells import Cast
 from projections.requests.spend_hit_dice import Spend
 from projections.requests.stated_values import Claim, Observed, Set
 from projections.requests.time_and_food import Awake, Exert, Meal, Sleep, Stock, Wait
@@ -22,6 +23,7 @@ __all__ = [
     "Amend",
     "Awake",
     "Camp",
+    "Cast",
     "Claim",
     "Cure",
     "Damage",

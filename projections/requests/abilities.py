@@ -1,20 +1,23 @@
 """Requests about abilities with limited uses."""
 
+from collections import Counter
 from typing import Annotated, Any
 
-from msgspec.structs import replace
-
 from ledger import events
-from ledger.errors import BadInput
+from ledger.errors import BadInput, Refused
 from ledger.name_matching import caseless, choose, name_from, shortened
 from ledger.number_parsing import whole
+from projections.campaign_info import CampaignInfo
 from projections.command_fields import ABILITIES, About, Choice, Field, spellings
+from projections.engine.name_lookup import Who
+from projections.engine.recovery_features import recovery_budget, recovery_costs, recovery_feature
 from projections.engine.resource_names import PACT, SLOTS, abilities_named, slot_named
+from projections.engine.rules.model import KnownEffect
 from projections.engine.state import Character
 from projections.requests.base import Request
-from projections.requests.common_fields import Characters, Whole
+from projections.requests.common_fields import ON, Characters, Whole
 from projections.requests.event_builder import EventBuilder
-from projections.requests.value_parsing import plain_dice, rolled
+from projections.requests.value_parsing import Listed, gained, listed, plain_dice, rolled
 
 RESTS = (Choice("short", "short rest", ("короткий",)), Choice("long", "long rest", ("долгий", "длинный")))
 RECOVERIES = (*RESTS, Choice("dawn", "dawn", ("рассвет",)), Choice("never", "never", ("никогда",)))
@@ -70,11 +73,6 @@ class _Counted(Request):
     name: Annotated[str, Field("name", "Ability name", among="abilities")]
     count: Annotated[Whole, Field("number", "How many")] = 1
 
-    def fields(self, draft: EventBuilder) -> dict[str, Any]:
-        common = draft.common(self, self.who)
-        name = ability_named(self.name, draft.named_in(common))
-        return {**common, "name": name, "count": whole(self.count, 1)}
-
 
 class Use(_Counted):
     command = "use"
@@ -87,8 +85,67 @@ class Use(_Counted):
         arguments=("who", "name", "count"),
     )
 
+    heals: Annotated[Whole | None, Field("amount", "Heals", "The HP that it heals: a number, or dice.", "лечит")] = None
+    on: Annotated[Who, ON] = ""
+    regains: Annotated[
+        Listed,
+        Field(
+            "list",
+            "Gives back",
+            "The slots that it gives back, by level: 3,1. Or uses of an ability: Ki=2.",
+            "возвращает",
+            shape="SLOTS",
+            seldom_used=True,
+        ),
+    ] = ()
+
     def event(self, draft: EventBuilder) -> events.Event:
-        return events.Use(**self.fields(draft))
+        if self.on and self.heals is None:
+            raise BadInput("on_without_heals", "Give the HP that it heals them, with {field.heals}.")
+        if self.on:
+            common, actor, targets = draft.acting(self, self.who, self.on)
+        else:
+            common, actor, targets = draft.common(self, self.who), "", ()
+        users = [each for each in draft.named_in(common) if actor in ("", each.key)]
+        name = ability_named(self.name, users)
+        fields: dict[str, Any] = {} if targets in ((), (actor,)) else {"actor": actor, "on": targets}
+        if self.heals is not None:
+            was = draft.rolls if isinstance(draft.rolls, events.Use) else None
+            roll = rolled(gained(self.heals), was and events.Part(amount=was.heals, dice=was.dice, rolls=was.rolls))
+            fields |= {"heals": roll["amount"], "dice": roll.get("dice", ""), "rolls": roll.get("rolls", "")}
+        if listed(self.regains):
+            rules = draft.meets((common["at"], common["order"])).rules
+            fields["regains"] = _regained(listed(self.regains), name, recovery_feature(rules, name), users)
+        return events.Use(**common, name=name, count=whole(self.count, 1), **fields)
+
+    @classmethod
+    def retyped(cls, fact: events.Use, info: CampaignInfo) -> dict[str, Any]:
+        regains = tuple(f"{name}={count}" for name, count in fact.regains.items())
+        user = {"who": (info.name(fact.actor),)} if fact.actor else {}
+        return user | {"heals": fact.dice or fact.heals or None, "regains": regains}
+
+
+def _regained(items: list[str], used: str, feature: KnownEffect | None, users: list[Character]) -> dict[str, int]:
+    """The uses that these words give back, by ability. A known `feature` says what a bare number is, and how much."""
+    counts: Counter[str] = Counter()
+    for item in map(str.strip, items):
+        typed, _, count = item.partition("=")
+        if item.isdecimal():
+            typed, count = (feature.restores, item) if feature and feature.restores else (f"slot{item}", "")
+        counts[ability_named(typed, users)] += whole(count or 1, 1)
+    for user in users if feature else ():
+        assert feature is not None
+        costs, most = recovery_costs(feature, user), recovery_budget(feature, user)
+        if not counts.keys() <= costs.keys() or sum(costs[name] * count for name, count in counts.items()) > most:
+            raise Refused(
+                "beyond_recovery",
+                "{name} cannot give that back. It gives up to {most} in all, where a slot counts as its level,"
+                " and only of these: {choices}.",
+                name=used,
+                most=most,
+                choices=", ".join(costs),
+            )
+    return dict(counts)
 
 
 class Regain(_Counted):
@@ -107,9 +164,11 @@ class Regain(_Counted):
     ] = False
 
     def event(self, draft: EventBuilder) -> events.Event:
-        roll = rolled(self.count)
-        fields = replace(self, count=roll["amount"]).fields(draft)
-        return events.Regain(**fields, extra=self.extra, rolls=roll.get("rolls", ""))
+        common, roll = draft.common(self, self.who), rolled(self.count)
+        name = ability_named(self.name, draft.named_in(common))
+        return events.Regain(
+            **common, name=name, count=whole(roll["amount"], 1), extra=self.extra, rolls=roll.get("rolls", "")
+        )
 
 
 def ability_named(typed: str, characters: list[Character]) -> str:

@@ -9,7 +9,9 @@ from ledger.name_matching import choose, matches, name_from
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import AFFLICTING, About, Choice, Field, spellings
+from projections.engine.effect_catalogue import catalogue, effect_spellings
 from projections.engine.name_lookup import time_of
+from projections.engine.resource_names import named_by
 from projections.requests.base import Request
 from projections.requests.common_fields import LENGTH, Characters, Duration, Whole
 from projections.requests.event_builder import EventBuilder
@@ -57,6 +59,10 @@ class Afflict(Request):
     ] = None
 
     def event(self, draft: EventBuilder) -> events.Event:
+        if _is_condition(self.kind, draft) and self.what == "":
+            from projections.requests.effects import Effect
+
+            return Effect(self.who, self.kind, duration=self.duration, **self.shared_fields).event(draft)
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
         if self.duration is not None and kind != "exhaustion":
             raise BadInput("misplaced_option", "Of these, only exhaustion ends by itself. Leave {field.duration} out.")
@@ -100,6 +106,10 @@ class Cure(Request):
     what: Annotated[Whole, _WHAT._replace(among="afflictions")] = ""
 
     def event(self, draft: EventBuilder) -> events.Event:
+        if _is_condition(self.kind, draft) and self.what == "":
+            from projections.requests.effects import End
+
+            return End(self.who, self.kind, **self.shared_fields).event(draft)
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
         common = draft.common(self, self.who)
         if self.what == "":
@@ -116,6 +126,14 @@ class Cure(Request):
     @classmethod
     def retyped(cls, fact: events.Cure, info: CampaignInfo) -> dict[str, Any]:
         return {"kind": fact.affliction, "what": fact.name or fact.amount or ""}
+
+
+def _is_condition(typed: str, draft: EventBuilder) -> bool:
+    """Whether a word that was given for an affliction is a condition instead, which is kept as an effect."""
+    if matches(typed, AFFLICTION_WORDS):
+        return False
+    rules = draft.projector.fold.rules
+    return any(catalogue(rules)[name].condition for name in named_by(typed, effect_spellings(rules)))
 
 
 class Save(Request):

@@ -19,6 +19,11 @@ class Request(SharedFields, kw_only=True):
         """The request that says what happened: itself, or the one inside an amendment."""
         return self
 
+    @property
+    def shared_fields(self) -> dict[str, Any]:
+        """Its place, note and the like, for another request that is to be recorded in its stead."""
+        return {name: getattr(self, name) for name in SharedFields.__struct_fields__}
+
     def spelled_out(self, draft: EventBuilder) -> "Request":
         """The same request, with whatever it leaves to the ledger filled in."""
         return self

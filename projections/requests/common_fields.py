@@ -47,6 +47,7 @@ IMMUNE = RESIST._replace(label="Immune to", hint="Damage types that do nothing; 
 VULNERABLE = RESIST._replace(
     label="Vulnerable to", hint="Damage types that are doubled; or all, or none.", russian="уязвимость"
 )
+ON = Field("characters", "On whom", "Those that it is for. Default: the one who does it.", "цель", headings=("target",))
 BONUS = Field("number", "Bonus", russian="бонус", seldom_used=True)
 
 PLACING = ("at", "after", "before", "meanwhile")

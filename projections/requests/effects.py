@@ -2,49 +2,50 @@
 
 from typing import Annotated, Any
 
+from msgspec.structs import replace
+
 from ledger import events, limits
 from ledger.clock import parse_duration
-from ledger.errors import BadInput
+from ledger.errors import BadInput, Refused
 from ledger.events import EffectTerms
-from ledger.name_matching import choose, name_from, nearest, shortened
+from ledger.name_matching import caseless, choose, name_from, shortened
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import ABILITIES, About, Choice, Field, spellings
 from projections.engine import state
 from projections.engine.damage_types import DEFENCES
-from projections.engine.effect_catalogue import catalogue, effect_spellings, takes_amount, terms_of
+from projections.engine.effect_catalogue import (
+    catalogue,
+    changes_no_number,
+    close_names,
+    effect_spellings,
+    takes_amount,
+    terms_of,
+)
 from projections.engine.mechanics.abilities import ability_among
+from projections.engine.mechanics.afflictions import suffers
 from projections.engine.resource_names import named_by, plain_name
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.requests.abilities import RESTS
+from projections.requests.afflictions import AFFLICTION_WORDS, Afflict, Cure
 from projections.requests.base import Request
 from projections.requests.common_fields import IMMUNE, LENGTH, RESIST, VULNERABLE, Characters, Duration, Whole
 from projections.requests.event_builder import CommonFields, EventBuilder
-from projections.requests.value_parsing import Listed, gained, listed, rolled, types_listed
+from projections.requests.value_parsing import Listed, gained, is_amount, listed, rolled, types_listed
 from projections.snapshots.history import History
 
 ENDED = Choice("ended", "ended by hand", ("отмена",))
 ENDINGS = (*RESTS, ENDED)
 
-_OFTEN_USED = ("aid", "rage", "wild-shape", "polymorph", "death-ward")
+CONCENTRATION_WORDS = ("concentration", "концентрация", "концентрацию")
 
 
-class Effect(Request):
-    """A known effect, which the other fields may adjust; or one of the GM's own, which they describe.
+class EffectRequest(Request):
+    """The fields that adjust a known effect, or describe one of the GM's own.
 
-    `by_player` says that its bearer's player typed it, so it is shown even if a secret effect has the same name.
+    `by_player` says that a player typed it, so it is shown even if a secret effect has the same name.
     """
 
-    command = "effect"
-    about = About(
-        ABILITIES,
-        "Begin an effect",
-        "эффект",
-        "Begin an effect, such as aid, rage or wild-shape.",
-        "AMOUNT is its bonus, its temporary HP or its form's HP. The options adjust a known effect, or make your own.",
-        arguments=("who", "name", "amount"),
-        example={"who": "Mira", "name": "aid", "amount": 10},
-    )
     who: Characters
     name: Annotated[str, Field("name", "Effect name", shape="NAME", among="effects")]
     amount: Annotated[Whole | None, Field("amount", "Amount", "Its bonus, its temporary HP or its form's HP.")] = None
@@ -61,49 +62,29 @@ class Effect(Request):
     vulnerable: Annotated[Listed | None, VULNERABLE] = None
     by_player: bool = False
 
-    def event(self, draft: EventBuilder) -> events.Event:
-        common = draft.common(self, self.who)
-        rules = draft.meets((common["at"], common["order"])).rules
-        name, known = self._looked_up(rules)
-        entry = known or KnownEffect()
-        if entry.restores_up_to:
-            return _recovery_feature(name if self.name.isascii() else entry.russian or name, draft, common)
-        terms = terms_of(entry, is_used=self.amount is not None)
-        terms |= self._ending() | self._maximum()
+    @property
+    def has_own_terms(self) -> bool:
+        options = [self.duration, self.until or None, self.maximum, self.resist, self.immune, self.vulnerable]
+        return any(option is not None for option in options)
+
+    def effect_fields(self, draft: EventBuilder, rules: RuleSet, name: str, entry: KnownEffect) -> dict[str, Any]:
+        """The fields of the event that begins this effect, as the request adjusts it."""
+        terms = terms_of(entry, is_used=self.amount is not None) | self._ending() | self._maximum()
         for defence in DEFENCES:
             terms[defence] = types_listed((*terms[defence], *listed(getattr(self, defence) or ())))
         if entry.asks_type and not any(terms[defence] for defence in DEFENCES):
             raise BadInput(
                 "effect_needs_type", "{name} guards against a type of damage. Give it with {field.resist}.", name=name
             )
+        spent, known = entry.spends or name, catalogue(rules)
+        if name not in known and terms["minutes"] != 0 and changes_no_number(EffectTerms(**terms)):
+            draft.remark("label_only", name=name)
         terms |= self._amount(name, EffectTerms(**terms), draft)
-        spent = entry.spends or name
-        spends = tuple(filter(None, [spent, catalogue(rules).get(spent, entry).russian])) if known else ()
-        if entry.amount_uses_it and self.amount is None:
-            spends = ()
+        if known.get(name) is entry and not (entry.amount_uses_it and self.amount is None):
+            terms["spends"] = tuple(filter(None, [spent, known.get(spent, entry).russian]))
         earlier = draft.earlier
-        by_player = self.by_player or (
-            isinstance(earlier, events.Effect) and earlier.by_player and earlier.name == name
-        )
-        return events.Effect(**common, name=name, spends=spends, by_player=by_player, **terms)
-
-    def _looked_up(self, rules: RuleSet) -> tuple[str, KnownEffect | None]:
-        typed, spelled = name_from(self.name), effect_spellings(rules)
-        options = [self.duration, self.until or None, self.maximum, self.resist, self.immune, self.vulnerable]
-        # The name of one's own effect may well be the start of a known one.
-        may_be_own = self.amount is None and any(option is not None for option in options)
-        if may_be_own and plain_name(typed) not in map(plain_name, spelled):
-            return typed, None
-        if not named_by(typed, spelled):
-            raise BadInput(
-                "unknown_effect",
-                'No known effect is called "{typed}". Did you mean {choices}? For one of your own, give no amount, '
-                "and {field.duration}, {field.until}, {field.maximum} or {field.resist}.",
-                typed=shortened(typed),
-                choices=", ".join(nearest(typed, spelled) or _OFTEN_USED),
-            )
-        name = _one_named(typed, spelled)
-        return name, catalogue(rules)[name]
+        was_by_player = isinstance(earlier, events.Effect) and earlier.by_player and earlier.name == name
+        return terms | {"name": name, "by_player": self.by_player or was_by_player}
 
     def _ending(self) -> dict[str, Any]:
         if self.duration is not None and self.until:
@@ -132,9 +113,10 @@ class Effect(Request):
             # Of two with one name, the amount says which is the stronger.
             return {"default_amount": "" if self.maximum is None else terms.max_bonus or terms.max_penalty}
         if self.amount is None and terms.default_amount:
-            is_fixed = terms.default_amount.isdecimal()
-            return {"amount": whole(terms.default_amount), "default_amount": ""} if is_fixed else {}
+            return {}
         roll = rolled(gained(self.amount or 0), draft.rolls)
+        if not roll["amount"] and terms.hp_at_once:
+            raise BadInput("effect_needs_amount", "Give the HP that {name} heals, after the name.", name=name)
         if not roll["amount"]:
             raise BadInput(
                 "effect_needs_amount",
@@ -161,13 +143,80 @@ class Effect(Request):
         return fields
 
 
+class Effect(EffectRequest):
+    """Puts something on a character: a known effect, a condition, an affliction, or an effect of the GM's own."""
+
+    command = "effect"
+    about = About(
+        ABILITIES,
+        "Begin an effect",
+        "эффект",
+        "Put something on a character: an effect, a feat, a condition or an affliction.",
+        "Such as aid, rage, tough, stunned or exhaustion."
+        " AMOUNT is its bonus, its temporary HP or its form's HP. The options adjust a known effect, or make your own.",
+        arguments=("who", "name", "amount"),
+        example={"who": "Mira", "name": "aid", "amount": 10},
+    )
+
+    def event(self, draft: EventBuilder) -> events.Event:
+        if affliction := self._as_affliction():
+            return affliction.event(draft)
+        common = draft.common(self, self.who)
+        rules = draft.meets((common["at"], common["order"])).rules
+        name, entry = self._looked_up(rules)
+        if entry.restores_up_to:
+            return _recovery_feature(name if self.name.isascii() else entry.russian or name, draft, common)
+        fields = self.effect_fields(draft, rules, name, entry)
+        if fields["default_amount"].isdecimal() and takes_amount(entry):
+            fields |= {"amount": whole(fields["default_amount"]), "default_amount": ""}
+        return events.Effect(**common, **fields)
+
+    def _as_affliction(self) -> Afflict | None:
+        kind = AFFLICTION_WORDS.get(caseless(self.name))
+        may_be_timed = replace(self, duration=None) if kind == "exhaustion" else self
+        # A poison has a name. Without one, the word is the start of the condition's.
+        is_condition = kind == "poison" and (self.amount is None or is_amount(self.amount))
+        if kind is None or may_be_timed.has_own_terms or is_condition:
+            return None
+        return Afflict(self.who, kind, self.amount or "", duration=self.duration, **self.shared_fields)
+
+    def _looked_up(self, rules: RuleSet) -> tuple[str, KnownEffect]:
+        typed, spelled = name_from(self.name), effect_spellings(rules)
+        # The name of one's own effect may well be the start of a known one.
+        may_be_own = self.amount is None and self.has_own_terms
+        if may_be_own and plain_name(typed) not in map(plain_name, spelled):
+            return typed, KnownEffect()
+        if named_by(typed, spelled):
+            name = one_named(typed, spelled)
+            entry = catalogue(rules)[name]
+            is_instant_spell = entry.spell_level is not None and entry.minutes == 0
+            return (typed, KnownEffect()) if may_be_own and is_instant_spell else (name, entry)
+        label = replace(self, amount=None, until=ENDED.value, duration=None, typed="")
+        if close := close_names(typed, spelled | AFFLICTION_WORDS):
+            raise BadInput(
+                "unknown_effect",
+                'The ledger does not know "{typed}". Did you mean {choices}?'
+                " It can also be kept as a label, which changes no number.",
+                remedies=[label],
+                typed=shortened(typed),
+                choices=", ".join(close),
+            )
+        raise BadInput(
+            "unknown_effect",
+            'The ledger does not know "{typed}". It can be kept as a label, which changes no number.'
+            " To make it change one, give {field.maximum} or {field.resist}.",
+            remedies=[label],
+            typed=shortened(typed),
+        )
+
+
 class End(Request):
     command = "end"
     about = About(
         ABILITIES,
         "End an effect",
         "закончить",
-        "End an effect: it is dispelled, dropped or taken off.",
+        "Take something off a character: an effect, a condition, an affliction or their concentration.",
         arguments=("who", "name"),
         example={"who": "Bran", "name": "rage"},
     )
@@ -176,20 +225,52 @@ class End(Request):
 
     def event(self, draft: EventBuilder) -> events.Event:
         common, typed = draft.common(self, self.who), name_from(self.name)
-        running = {effect.name: effect.name for each in draft.named_in(common) for effect in each.effects}
+        named = draft.named_in(common)
+        held = {each.concentrating: each.concentrating for each in named if each.concentrating}
+        running = {effect.name: effect.name for each in named for effect in each.effects} | held
         if typed not in running:
+            if cure := self._as_cure(typed, named, running):
+                return cure.event(draft)
             running |= {name: name for name in _ended_in_secret(draft, common)}
             known = effect_spellings(draft.meets((common["at"], common["order"])).rules)
             running |= {word: name for word, name in known.items() if name in running}
+            if not named_by(typed, running) and named_by(typed, dict.fromkeys(CONCENTRATION_WORDS, "")):
+                return events.End(**common, name=_only_spell(held))
             if not named_by(typed, known | running):
                 raise BadInput(
                     "no_such_effect",
                     'They have no effect called "{typed}". Their effects: {choices}.',
                     typed=shortened(typed),
-                    choices=", ".join(dict.fromkeys(running.values())) or "-",
+                    choices=", ".join(dict.fromkeys([*running.values(), *_ailments(named).values()])) or "-",
                 )
-            typed = _one_named(typed, running if named_by(typed, running) else known)
+            typed = one_named(typed, running if named_by(typed, running) else known)
         return events.End(**common, name=typed)
+
+    def _as_cure(self, typed: str, named: list[state.Character], running: dict[str, str]) -> Cure | None:
+        """The request that lifts an affliction, if that is what the words name."""
+        first, _, what = typed.partition(" ")
+        kind = AFFLICTION_WORDS.get(caseless(first))
+        if kind and (any(suffers(each, kind) for each in named) or not named_by(typed, running)):
+            return Cure(self.who, kind, what, **self.shared_fields)
+        if named_by(typed, running) or not named_by(typed, ailments := _ailments(named)):
+            return None
+        name = one_named(typed, ailments)
+        own = next((each for character in named for each in character.afflictions if each.name == name), None)
+        return Cure(self.who, own.kind if own else name, own.name if own else "", **self.shared_fields)
+
+
+def _ailments(named: list[state.Character]) -> dict[str, str]:
+    """Each way to type an affliction that they have: its kind, or its name."""
+    kinds = {word: kind for word, kind in AFFLICTION_WORDS.items() if any(suffers(each, kind) for each in named)}
+    return kinds | {each.name: each.name for character in named for each in character.afflictions}
+
+
+def _only_spell(held: dict[str, str]) -> str:
+    if not held:
+        raise Refused("not_concentrating", "They are not concentrating on a spell, so there is none to end.")
+    if len(held) > 1:
+        raise BadInput("one_character", "This is for one character at a time. Give one name.")
+    return next(iter(held))
 
 
 def _recovery_feature(name: str, draft: EventBuilder, common: CommonFields) -> events.Ability:
@@ -215,7 +296,7 @@ def _ended_in_secret(draft: EventBuilder, common: CommonFields) -> list[str]:
     ]
 
 
-def _one_named(typed: str, spelled: dict[str, str]) -> str:
+def one_named(typed: str, spelled: dict[str, str]) -> str:
     found = named_by(typed, spelled)
     if len(found) > 1:
         raise BadInput(

@@ -142,6 +142,19 @@ class EventBuilder:
             named = named or _without_party(request, state)
         return self.common_at(request, position, named)
 
+    def acting(self, request: SharedFields, who: Who, on: Who) -> tuple[CommonFields, str, Keys]:
+        """Like `common`, for what one character does to others. Also returns that one's key, and the others'."""
+        actor, targets = self.keys(request, who), self.keys(request, on or who, with_companions=False)
+        if actor is None or len(actor) != 1:
+            raise BadInput("one_character", "This is for one character at a time. Give one name.")
+        if targets is None:
+            common = self.common(request, on)
+            targets = common["who"]
+        else:
+            common = self.common_at(request, self.place(request, (*actor, *targets), None))
+        common["who"] = tuple(dict.fromkeys([*actor, *targets]))
+        return common, actor[0], targets
+
     def routine(self, request: SharedFields, who: Who, minutes: int | None = None) -> RoutineFields:
         """Like `common`, for time, meals and places: there the party includes companions, and follows corrections."""
         named = self.keys(request, who)

@@ -83,15 +83,26 @@ class Damage(Request):
             seldom_used=True,
         ),
     ] = ()
+    drain: Annotated[
+        bool,
+        Field(
+            "flag",
+            "Drains the maximum",
+            "The maximum falls by the necrotic damage taken, or by the whole hit if none is necrotic.",
+            "иссушение",
+            seldom_used=True,
+        ),
+    ] = False
 
     def event(self, draft: EventBuilder) -> events.Event:
         common = draft.common(self, self.who)
         details: dict[str, Any] = {}
-        if self.source or self.crit or self.final or self.half:
+        if self.source or self.crit or self.final or self.half or self.drain:
             details = {
                 "source": bounded(self.source or ""),
                 "crit": self.crit,
                 "final": self.final,
+                "drain": self.drain,
                 "half": draft.some_of(self.half, common["who"]),
             }
         typed = self._parts(draft) if self.more else [(self.amount, self.type)]

@@ -10,6 +10,7 @@ from ledger.game_order import END, Position
 from ledger.name_matching import caseless
 from ledger.timeline import Timeline
 from projections.engine.damage_types import DEFENCES, EVERY_TYPE
+from projections.engine.effect_stacking import concentrated_on
 from projections.engine.fold import Fold
 from projections.engine.mechanics.sleep import awake_minutes
 from projections.engine.rules.model import RuleSet, rule_set_of
@@ -41,12 +42,15 @@ def remove_secrets(folds: CheckpointFolds, outline: Outline, secrets: Secrets, f
         c.place = known_place(outline, secrets, c)
         if secrets.hides_cause(key, "afflict drain", until):
             c.sheet_max_hp, c.drain, c.lasting_drain = c.sheet_max_hp - c.drain - c.lasting_drain, 0, 0
+            c.form = c.form and replace(c.form, drain=0, lasting_drain=0)
         if secrets.hides_entry(c.group_entry):
             c.group, c.group_entry = "", 0
         c.name = on_known_sheet(outline, key, "name", until) or key
         for defence in DEFENCES:
             setattr(c, defence, tuple(map(caseless, on_known_sheet(outline, key, defence, until) or ())))
         c.blanket_defences = tuple(each for each in c.blanket_defences if EVERY_TYPE in getattr(c, each))
+    for key, c in state.characters.items():
+        c.concentrating = spell.name if (spell := concentrated_on(state, key)) else None
     if not any(c.group for c in state.characters.values()):
         state.split_at = None
     state.ongoing = [span for span in state.ongoing if not secrets.hides_entry(span.entry)]

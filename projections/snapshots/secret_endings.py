@@ -12,7 +12,7 @@ from projections.engine.steps_and_findings import Step
 from projections.snapshots.checkpoint_folds import CheckpointFolds
 from projections.snapshots.secret_entries import Secrets
 
-_ENDING_TOPICS = events.topics_of(events.End, events.Cure, events.Effect)
+_ENDING_TOPICS = events.topics_of(events.End, events.Cure, events.Effect, events.Cast)
 
 
 class SecretlyEnded(NamedTuple):
@@ -44,10 +44,15 @@ def _may_end_in_secret(secrets: Secrets, fact: Fact) -> bool:
     number, event = fact
     if not secrets.hides(number, event):
         return False
-    if isinstance(event, events.Effect) and not (event.cures or event.form_hp):
+    if isinstance(event, events.Effect) and not _ends_others(event):
         # It can only take the place of one with its own name.
         return not all(secrets.hides_name(who, event.name) for who in event.who)
     return True
+
+
+def _ends_others(event: events.Effect) -> bool:
+    takes_concentration = event.stops_concentration or (isinstance(event, events.Cast) and event.concentration)
+    return bool(takes_concentration or event.cures or event.ends or event.ends_one_of or event.form_hp)
 
 
 def _lost_by(secrets: Secrets, fold: Fold, fact: Fact) -> list[tuple[str, Effect | Affliction]]:

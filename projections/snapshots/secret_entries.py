@@ -28,8 +28,11 @@ _NAMED = (
 ) | events.Split
 # The other kinds only refer to a name: a secret use of an ability that everyone knows does not hide the ability.
 _GIVING = events.topics_of(
-    events.Sheet, events.Join, events.Afflict, events.Effect, events.Ability, events.Place, events.Split
+    events.Sheet, events.Join, events.Afflict, events.Effect, events.Cast, events.Ability, events.Place, events.Split
 )
+# A hit gives only this name, and hits are too many to be read for any other.
+_DRAIN = "afflict drain"
+_GIVING_OR_DRAINING = [*_GIVING, *events.topics_of(events.Damage)]
 _MAKING_SECRET = events.topics_of(events.Amend, events.Undo)
 # Each amendment asks about one entry, so a long run of them must not read every secret each time.
 _ENTRIES_AT_ONCE = 32
@@ -81,9 +84,9 @@ class Secrets:
 
     def causes_named(self, who: str, name: str, position: Position) -> Iterator[CorrectedEntry]:
         """The entries up to `position` that gave them an effect or an affliction of this name, the latest first."""
-        givers = self._givers(self._known, who).get(plain_name(name), [])
+        givers = self._givers(self._known, who, name == _DRAIN).get(plain_name(name), [])
         earlier = (givers[index] for index in reversed(range(bisect_right(givers, position, key=position_of))))
-        return (item for item in earlier if isinstance(item.event, events.Effect | events.Afflict))
+        return (item for item in earlier if isinstance(item.event, events.Effect | events.Afflict | events.Damage))
 
     def shown(self, number: int, event: events.Event) -> events.Event:
         """This version of an entry as the players see it. A secret one is a blank note, whatever its kind."""
@@ -102,6 +105,8 @@ class Secrets:
 
         if isinstance(event, events.Set | events.Claim):
             return replace(event, left={name: left for name, left in event.left.items() if known(name)})
+        if isinstance(event, events.Use) and event.regains:
+            return replace(event, regains={name: count for name, count in event.regains.items() if known(name)})
         if isinstance(event, events.Place) and not known(event.name):
             return replace(event, name="")
         if not isinstance(event, events.Sheet) or all(map(known, _names_given(event))):
@@ -132,10 +137,10 @@ class Secrets:
         if not (secret := self._given.get((who, plain_name(name)))):
             return 0
         withdrawn = None if any(secret.values()) else max(self._today.rows.corrections_of(secret), default=0)
-        for number, event, _ in self._givers(self._today, who).get(plain_name(name), ()):
+        for number, event, _ in self._givers(self._today, who, name == _DRAIN).get(plain_name(name), ()):
             if (number <= min(secret) or (withdrawn and number > withdrawn)) and not self._is_marked(number, event):
                 return 0
-        effects = list(self._today.in_order(topics=events.topics_of(events.Effect), who=[who]))
+        effects = list(self._today.in_order(topics=events.topics_of(events.Effect, events.Cast), who=[who]))
         if not secret.keys() <= {item.number for item in effects}:
             return _NEVER
         # To hide what a player typed would tell them of the secret effect.
@@ -167,7 +172,7 @@ class Secrets:
         """By character and name: each secret entry that gives it or once did, and whether it still does."""
         given: dict[tuple[str, str], dict[int, bool]] = {}
         for (number, version, undone), is_current in self._versions() if self.exist else ():
-            if version.topic in _GIVING and self._is_marked(number, version):
+            if version.topic in _GIVING_OR_DRAINING and self._is_marked(number, version):
                 # Everyone who joins is seen, under that name.
                 version = replace(version, name=None) if isinstance(version, events.Join) else version
                 for name in _names_given(version):
@@ -177,7 +182,7 @@ class Secrets:
 
     def _versions(self) -> Iterator[tuple[CorrectedEntry, bool]]:
         """Each version of the entries that have a secret one, and whether it is how the entry now reads."""
-        numbers = {*self._today.rows.secrets(_GIVING), *self._made_secret(1, limits.ENTRIES)}
+        numbers = {*self._today.rows.secrets(_GIVING_OR_DRAINING), *self._made_secret(1, limits.ENTRIES)}
         yield from ((item, True) for each in self._timelines for item in map(each.corrected, numbers) if item)
         amended = self._today.rows.corrected_secrets(events.topics_of(events.Amend), 1, limits.ENTRIES)
         yield from ((CorrectedEntry(n, e), False) for n in amended if (e := original_event(self._today.entries, n)))
@@ -197,10 +202,10 @@ def revealed_by_last(model: ReadModel, changes: Changes) -> list[int]:
     return [number for number in unmarked if was.hides_entry(number) and not now.hides_entry(number)]
 
 
-def _givers(timeline: Timeline, who: str) -> dict[str, list[CorrectedEntry]]:
+def _givers(timeline: Timeline, who: str, with_hits: bool) -> dict[str, list[CorrectedEntry]]:
     """By name: the entries that stand and give it to this character, in game order."""
     found: dict[str, list[CorrectedEntry]] = {}
-    for item in timeline.in_order(topics=_GIVING, who=[who]):
+    for item in timeline.in_order(topics=_GIVING_OR_DRAINING if with_hits else _GIVING, who=[who]):
         for name in () if item.undone else _names_given(item.event):
             found.setdefault(name, []).append(item)
     return found
@@ -208,6 +213,8 @@ def _givers(timeline: Timeline, who: str) -> dict[str, list[CorrectedEntry]]:
 
 def _names_given(event: Any) -> set[str]:
     """The names that an event gives. A defence is `resist fire`, and a nameless affliction `afflict drain`."""
+    if isinstance(event, events.Damage):
+        return {_DRAIN} if event.drain else set()
     names = [event.name]
     if isinstance(event, events.Sheet):
         names += [f"{defence} {kind}" for defence in DEFENCES for kind in getattr(event, defence) or ()]

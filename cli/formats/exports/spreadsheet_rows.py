@@ -10,11 +10,12 @@ from cli.language import _
 from cli.output import harmless
 from cli.presentation import status_details
 from cli.presentation.chronicle.entries import effects_of
-from cli.presentation.words.entries import entry_text, what_text
+from cli.presentation.words.entries import entry_text, text_for, what_text
 from cli.presentation.words.findings import finding_text
 from cli.presentation.words.places import place_text
 from cli.presentation.words.units import LIFE_NAMES, amount_text, date, die
 from ledger.clock import DAY, time_text
+from ledger.events import actor_of
 from projections.campaign_info import CampaignInfo
 from projections.queries.chronicle_rows import Row, Vitals
 from projections.reading import Reading
@@ -95,8 +96,10 @@ def history_rows(selection: Selection, guarded: Guard = str) -> Iterator[Cells]:
         kind = (event.kind, asdict(event).get("amount"))
         text, note = harmless(what_text(event, info)), event.note and harmless(event.note)
         standing = (_yes(row.undone), _yes(event.secret), *provenance(row.entry))
-        effects = effects_of(row, info)
+        effects, actor = effects_of(row, info), actor_of(event)
         for key in [key for key in event.who if not asked_for or key in asked_for] or [""]:
+            if actor:
+                text = harmless(text_for(key, event, info))
             # Supplies are the party's: they are told once.
             own = harmless("; ".join(effects.pop(key, []) + effects.pop("", [])))
             findings = _findings(row, key, info) if row.findings else ""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from cli.language import _
+from cli.presentation.words.entries import on_whom
 from cli.presentation.words.units import ability_name, effect_name, names
 from ledger import events
 from projections.campaign_info import CampaignInfo
@@ -34,7 +35,11 @@ class CharacterTotals:
         self._unexplained: dict[str, tuple[int, int]] = {}
         # By (is an effect, name).
         self._in_play: dict[tuple[bool, str], dict[str, None]] = {}
+        # By the key of the one who acts: their spells, and the abilities that they used on others.
+        self._deeds: dict[str, list[events.Cast | events.Use]] = {}
         for row in rows:
+            if isinstance(row.event, events.Cast | events.Use) and row.event.actor and row.steps:
+                self._deeds.setdefault(row.event.actor, []).append(row.event)
             for step in row.steps:
                 self._add(step, row.event)
 
@@ -62,6 +67,8 @@ class CharacterTotals:
             self._hungry[who] = None
         elif step.rule == "ability_used" and step.data["name"] in (*SLOTS, PACT):
             self.slots[who] += step.before - step.after
+        elif events.actor_of(event):
+            return
         elif step.rule == ("effect_began" if isinstance(event, events.Effect) else "ability_used"):
             self._in_play.setdefault((step.rule == "effect_began", step.data["name"]), {})[who] = None
 
@@ -88,7 +95,11 @@ class CharacterTotals:
                 yield text.format(changes=", ".join(changes))
 
     def resource_sentences(self, info: CampaignInfo) -> Iterator[str]:
-        """The effects and abilities in play, the slots spent and the HP regained."""
+        """Who cast what on whom, the effects and abilities in play, the slots spent and the HP regained."""
+        for key, deeds in self._deeds.items():
+            for text, kind in ((_("{name} cast {deeds}."), events.Cast), (_("{name} used {deeds}."), events.Use)):
+                if told := dict.fromkeys(_deed_text(each, info) for each in deeds if isinstance(each, kind)):
+                    yield text.format(name=info.name(key), deeds="; ".join(told))
         in_play = [
             f"{effect_name(name, info) if is_effect else ability_name(name)} ({names(keys, info)})"
             for (is_effect, name), keys in self._in_play.items()
@@ -98,6 +109,11 @@ class CharacterTotals:
         for text, amounts in ((_("Slots spent: {amounts}."), self.slots), (_("HP regained: {amounts}."), self.healed)):
             if amounts:
                 yield text.format(amounts=", ".join(f"{info.name(key)} {amount}" for key, amount in amounts.items()))
+
+
+def _deed_text(deed: events.Cast | events.Use, info: CampaignInfo) -> str:
+    name = effect_name(deed.name, info) if isinstance(deed, events.Cast) else ability_name(deed.name)
+    return on_whom(name, deed, info)
 
 
 def _extend_change(changes: dict[str, tuple[int, int]], step: Step) -> None:

@@ -71,6 +71,8 @@ def _shown(value: str, amount: Any) -> str:
         return _("none")
     if isinstance(amount, list):
         return "[" + ", ".join(map(str, amount)) + "]"
+    if value == "concentrating":
+        return effect_name(amount)
     if value == "life":
         return _(LIFE_NAMES[amount])
     if value == "awake_minutes":

@@ -31,7 +31,7 @@ from cli.presentation.words.units import (
 from ledger import events
 from ledger.clock import DAY, clock_text
 from projections.campaign_info import CampaignInfo
-from projections.engine.resource_names import PACT, SLOTS
+from projections.engine.resource_names import NO_SLOT, PACT, SLOTS
 
 _STRAINS = {
     "effort": N_("exertion for {length}"),
@@ -72,6 +72,8 @@ def _who_and_what(event: events.Event, info: CampaignInfo) -> str:
 
 def who_text(event: events.Event, info: CampaignInfo, among: Collection[str] = ()) -> str:
     """Whom the entry is for, or those `among` them."""
+    if (actor := events.actor_of(event)) and not among:
+        return info.name(actor)
     keys = among or event.who
     if isinstance(event, events.Routine) and len(keys) >= SEVERAL and set(keys) == set(event.party):
         return _("the party")
@@ -84,6 +86,19 @@ def who_text(event: events.Event, info: CampaignInfo, among: Collection[str] = (
 
 def what_text(event: events.Event, info: CampaignInfo) -> str:
     return WORDINGS[event.topic](event, info)
+
+
+def text_for(key: str, event: events.Event, info: CampaignInfo) -> str:
+    """What an entry says, beside one character's name. It names whoever else did it to them."""
+    return what_text(event, info) if events.actor_of(event) in ("", key) else _who_and_what(event, info)
+
+
+def on_whom(text: str, event: events.Event, info: CampaignInfo) -> str:
+    """The text of a spell or an ability, with those that it is for, unless that is only the one who acts."""
+    targets = events.targets_of(event)
+    if not events.actor_of(event) or targets in ((), (events.actor_of(event),)):
+        return text
+    return _("{what} on {names}").format(what=text, names=who_text(event, info, targets))
 
 
 def _wording_of(kind: type[events.Event]) -> Callable[[Wording], Wording]:
@@ -199,6 +214,7 @@ def _damage(event: events.Damage, info: CampaignInfo) -> str:
         " + ".join(with_details(f"{part.amount} {damage_name(part.type)}", [part.rolls]) for part in event.parts),
         event.source,
         _("critical") if event.crit else "",
+        _("drains the maximum") if event.drain else "",
         _("half for {names}").format(names=names(half, info)) if half else "",
     ]
     return with_details(_("damage {amount}").format(amount=event.amount), details)
@@ -211,12 +227,25 @@ def _heal(event: events.Heal, info: CampaignInfo) -> str:
 
 @_wording_of(events.Effect)
 def _effect(event: events.Effect, info: CampaignInfo) -> str:
-    text = _("effect {name}").format(name=effect_name(event.name, info)) + (f" {event.amount}" if event.amount else "")
+    return with_details(_("effect {name}").format(name=_with_amount(event, info)), _effect_details(event))
+
+
+@_wording_of(events.Cast)
+def _cast(event: events.Cast, info: CampaignInfo) -> str:
+    slot = _("no slot") if event.slot == NO_SLOT else _slot_or_ability(event.slot)
+    text = on_whom(_("casts {name}").format(name=_with_amount(event, info)), event, info)
+    return with_details(text, [slot, *_effect_details(event, with_length=not event.hours_by_slot)])
+
+
+def _with_amount(event: events.Effect, info: CampaignInfo) -> str:
+    return effect_name(event.name, info) + (f" {event.amount}" if event.amount else "")
+
+
+def _effect_details(event: events.Effect, *, with_length: bool = True) -> list[str]:
     fixed = [f"{sign}{n}" for sign, n in (("+", event.max_bonus), ("-", event.max_penalty)) if n.isdecimal()]
     maximum = [f"{value_name('max_hp')} {change}" for change in fixed]
-    return with_details(
-        text, [event.rolls, duration(event.minutes) if event.minutes else "", *maximum, *_defences(event, ())]
-    )
+    length = duration(event.minutes) if event.minutes and with_length else ""
+    return [event.rolls, length, *maximum, *_defences(event, ())]
 
 
 @_wording_of(events.End)
@@ -280,22 +309,29 @@ def _ability(event: events.Ability, info: CampaignInfo) -> str:
 
 @_wording_of(events.Use)
 def _use(event: events.Use, info: CampaignInfo) -> str:
-    return _("uses {name}").format(name=_counted(event))
+    regained = ", ".join(_counted(name, count) for name, count in event.regains.items())
+    details = [
+        _("healing {amount}").format(amount=event.heals) if event.heals else "",
+        event.rolls,
+        regained and _("regains {name}").format(name=regained),
+    ]
+    return with_details(on_whom(_("uses {name}").format(name=_counted(event.name, event.count)), event, info), details)
 
 
 @_wording_of(events.Regain)
 def _regain(event: events.Regain, info: CampaignInfo) -> str:
     extra = _("extra, until a night's rest") if event.extra else ""
-    return with_details(_("regains {name}").format(name=_counted(event)), [event.rolls, extra])
+    return with_details(_("regains {name}").format(name=_counted(event.name, event.count)), [event.rolls, extra])
 
 
-def _counted(event: events.Use | events.Regain) -> str:
-    name = ability_name(event.name)
-    if event.name in SLOTS:
-        name = _("a level {level} slot").format(level=SLOTS.index(event.name) + 1)
-    elif event.name == PACT:
-        name = _("a pact slot")
-    return name + (f" x{event.count}" if event.count > 1 else "")
+def _counted(name: str, count: int) -> str:
+    return _slot_or_ability(name) + (f" x{count}" if count > 1 else "")
+
+
+def _slot_or_ability(name: str) -> str:
+    if name in SLOTS:
+        return _("a level {level} slot").format(level=SLOTS.index(name) + 1)
+    return _("a pact slot") if name == PACT else ability_name(name)
 
 
 @_wording_of(events.Meal)

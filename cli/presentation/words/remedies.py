@@ -22,6 +22,12 @@ _LABELS = {
     "only_slept": N_("If they slept, but it did not count as a rest:"),
     "push_covered": N_("If they happened after it:"),
     "resisted": N_("If it was of this type:"),
+    "concentration_failed": N_("If the save fails:"),
+    "rest_roll": N_("To add this to their hit dice:"),
+    "rest_amount": N_("To give them this (fill in the real amount):"),
+    "rest_recovery": N_("To recover these:"),
+    "other_slot": N_("With another slot:"),
+    "without_slot": N_("If it takes no slot:"),
     "restock": N_("If they have more:"),
     "first": N_("First:"),
     "first_some": N_("First (fill in the real amount):"),
@@ -30,7 +36,7 @@ _LABELS = {
     "help": N_("Help:"),
     "example": N_("For example:"),
 }
-_TO_BE_FILLED_IN = ("example", "force", "first_some")
+_TO_BE_FILLED_IN = ("example", "force", "first_some", "rest_amount")
 
 
 class Remedy(NamedTuple):

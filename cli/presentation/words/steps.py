@@ -84,7 +84,10 @@ _SENTENCES = {
     "ability_removed": N_("no longer has {ability}"),
     "effect_spent": N_("{effect} is spent until a rest"),
     "effect_renewed": N_("{effect} is ready again"),
-    "effect_acts": N_("{effect} holds"),
+    "label_only": N_('The ledger does not know "{effect}", so it is only a label, and changes no number.'),
+    "form_maximum": N_("the form's maximum {formerly} -> {max_hp}"),
+    "concentration_began": N_("concentrates on {effect}"),
+    "concentration_save": N_("a DC {dc} Constitution save to keep {effect}"),
     "ward_left": N_("{effect}: {left} of {most} left"),
     "bonus_waits": N_("{effect} adds {amount} HP if they spend a hit die"),
     "effect_absent": N_("{effect} is not on"),
@@ -132,6 +135,15 @@ _ENDINGS = {
     "death": N_("{effect} (#{began}) ends with death"),
     "replaced": N_("{effect} (#{began}) gives way to the new form"),
     "chosen_again": N_("{effect} (#{began}) gives way to the new choice"),
+    "with_form": N_("{effect} (#{began}) ends with the form"),
+    "with_caster": N_("{effect} (#{began}) ends: its caster no longer holds it"),
+}
+_LAPSES = {
+    "over": N_("no longer concentrates: {effect} is over"),
+    "word": N_("stops concentrating on {effect}"),
+    "down": N_("loses concentration on {effect} at 0 HP"),
+    "stopped": N_("can no longer concentrate on {effect}"),
+    "another": N_("lets {effect} go for the new spell"),
 }
 _BLOCKS = {
     "limit": N_("{rest}: none left until {ready}"),
@@ -200,6 +212,7 @@ def _damage(step: Step, info: CampaignInfo) -> str:
     )
     details = [
         " + ".join(sums) if any(factors for _rolled, factors, _taken in parts) else "",
+        _("shared through {effect}").format(effect=effect_name(data["name"], info)) if "name" in data else "",
         guards,
         _("temporary HP took {amount}").format(amount=data["absorbed"]) if data["absorbed"] else "",
         _("the form took {amount}").format(amount=data["formed"]) if data["formed"] else "",
@@ -268,6 +281,10 @@ def _effect_ended(step: Step, info: CampaignInfo) -> str:
     data = step.data
     effect = effect_name(data["name"], info)
     return _(_ENDINGS[data["cause"]]).format(effect=effect, began=data["began"], time=moment(step.at, info))
+
+
+def _concentration_ended(step: Step, info: CampaignInfo) -> str:
+    return _(_LAPSES[step.data["lapse"]]).format(effect=effect_name(step.data["name"], info))
 
 
 def _pulled_down(step: Step, info: CampaignInfo) -> str:
@@ -362,6 +379,7 @@ _WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "roll_due": _roll_due,
     "effect_began": _effect_began,
     "effect_ended": _effect_ended,
+    "concentration_ended": _concentration_ended,
     "pulled_down": _pulled_down,
     "rest_hp": _rest_gain,
     "rest_dice": _rest_gain,

@@ -29,7 +29,7 @@ _RESTS = {
     "extended": N_("extended rest"),
 }
 # The values that `why` can explain for anyone, with their labels.
-VALUE_NAMES = {value.why_name: value.label for value in EXPLAINED if value.name != "form_hp"}
+VALUE_NAMES = {value.why_name: value.label for value in EXPLAINED if value.name not in ("form_hp", "concentrating")}
 VALUE_LABELS = {name: value.label for value in VALUES for name in (value.name, value.step_name, value.why_name)}
 SUPPLY_NAMES = {"food": N_("rations"), "water": N_("pints of water"), "kits": N_("healer's kit uses")}
 LIFE_NAMES = {"up": N_("up"), "dying": N_("dying"), "stable": N_("stable"), "dead": N_("dead")}

@@ -7,7 +7,7 @@ from ledger.clock import DAY, HOUR
 from ledger.name_matching import caseless
 from projections.engine.handler_registry import for_each
 from projections.engine.mechanic_context import MechanicContext
-from projections.engine.mechanics.strain import disturb_rests
+from projections.engine.mechanics.strain import strain_by_spell
 from projections.engine.resource_names import PACT, SLOTS, plain_name
 from projections.engine.state import Ability, Character
 from projections.engine.timers import Phase, character_timer
@@ -49,10 +49,10 @@ def _put_ability(game: MechanicContext, character: Character, name: str, ability
         game.changed(character, "uses", known.left, 0, "ability_removed", name=name, uses=0)
 
 
-@for_each(events.Use)
-def use(game: MechanicContext, character: Character, usage: events.Use) -> None:
-    if name := _held(game, character, usage.name):
-        spend_uses(game, character, name, usage.count)
+def spend_named(game: MechanicContext, character: Character, typed: str, count: int) -> bool:
+    """Like `spend_uses`, for an ability that they may not have."""
+    name = _held(game, character, typed)
+    return name is not None and spend_uses(game, character, name, count)
 
 
 def spend_uses(game: MechanicContext, character: Character, name: str, count: int) -> bool:
@@ -63,17 +63,20 @@ def spend_uses(game: MechanicContext, character: Character, name: str, count: in
         return False
     _set_left(game, character, name, ability.left - count, "ability_used")
     if ability.spell:
-        game.state.last_strain = max(game.state.last_strain, game.minute)
-        disturb_rests(game, character, "spell")
+        strain_by_spell(game, character)
     return True
 
 
 @for_each(events.Regain)
 def regain(game: MechanicContext, character: Character, gain: events.Regain) -> None:
-    if name := _held(game, character, gain.name):
+    regain_named(game, character, gain.name, gain.count, extra=gain.extra)
+
+
+def regain_named(game: MechanicContext, character: Character, typed: str, count: int, *, extra: bool = False) -> None:
+    if name := _held(game, character, typed):
         ability = character.abilities[name]
-        ability.rolls_due = max(ability.rolls_due - (not gain.extra), 0)
-        _give_back(game, character, name, gain.count, "ability_left", extra=gain.extra)
+        ability.rolls_due = max(ability.rolls_due - (not extra), 0)
+        _give_back(game, character, name, count, "ability_left", extra=extra)
 
 
 def _give_back(

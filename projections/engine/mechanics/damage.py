@@ -3,22 +3,27 @@
 from ledger import events, limits
 from ledger.name_matching import caseless
 from projections.engine.damage_types import STANDARD_TYPES
-from projections.engine.effect_stacking import effect_formula_value, guards_against
+from projections.engine.effect_stacking import concentrated_on, effect_formula_value, guards_against
 from projections.engine.handler_registry import for_each
 from projections.engine.mechanic_context import FOREVER, MechanicContext
-from projections.engine.mechanics.effects import hit_form, use_up
+from projections.engine.mechanics.afflictions import drain
+from projections.engine.mechanics.effect_endings import hit_form, use_up
 from projections.engine.mechanics.hit_points import die, fail_death_saves, set_hp, set_life, set_temp_hp
 from projections.engine.mechanics.strain import disturb_rests
 from projections.engine.mechanics.wards import Guards, past_wards, reduced
-from projections.engine.state import Character
+from projections.engine.state import Character, Effect
 
 # What was rolled, what changed it, and what it came to.
 Taken = tuple[int, tuple[str, ...], int]
+_LEAST_CONCENTRATION_DC = 10
+_HIGHEST_CONCENTRATION_DC = {"2024": 30}
 
 
 @for_each(events.Damage)
-def damage(game: MechanicContext, character: Character, hit: events.Damage) -> None:
+def damage(game: MechanicContext, character: Character, hit: events.Damage, through_bond: Effect | None = None) -> None:
+    """Deals a hit. `through_bond` is the spell by which a caster takes a share of someone else's."""
     amount = hit.amount
+    bond = None
     taken: list[Taken] | None = None
     guards: Guards | None = None
     type_matters = hit.type and (
@@ -28,6 +33,7 @@ def damage(game: MechanicContext, character: Character, hit: events.Damage) -> N
         guards = []
         taken = [_part_taken(game, character, hit, part, guards) for part in hit.parts or (hit,)]
         amount = sum([part[2] for part in taken])
+        bond = None if through_bond else next((e for e in character.effects if e.terms.caster_shares_damage), None)
 
     character.allowance = None
     state = game.state
@@ -41,8 +47,8 @@ def damage(game: MechanicContext, character: Character, hit: events.Damage) -> N
         absorbed = min(character.temp_hp, amount)
         set_temp_hp(game, character, character.temp_hp - absorbed, "absorbed")
     through = amount - absorbed
-    if character.form and through:
-        formed = hit_form(game, character, character.form, through)
+    if (form := character.form) and through:
+        formed = hit_form(game, character, form, through)
         through -= formed
     before = character.hp
     character.hp = before - through if through < before else 0
@@ -50,9 +56,34 @@ def damage(game: MechanicContext, character: Character, hit: events.Damage) -> N
         factors = taken[0][1] if taken and not hit.parts else ()
         data = {"rolled": hit.amount, "factors": factors, "amount": amount, "absorbed": absorbed, "formed": formed}
         parts = taken if hit.parts else None
+        if through_bond:
+            data |= {"name": through_bond.name, "began": through_bond.entry}
         game.changed(character, "hp", before, character.hp, "damage", parts=parts, effects=guards, **data)
     if through >= before and (through or (absorbed and game.rules.absorbed_hit_fails_save)):
         _hit_at_zero(game, character, through - before, hit.crit)
+    # A form that the hit has ended takes its drain with it.
+    if hit.drain and character.life != "dead" and character.form is form:
+        drain(game, character, _drained_by(hit, taken, amount))
+    if character.concentrating and amount and game.tracing:
+        _call_for_concentration_save(game, character, amount)
+    if bond and amount and bond.caster != character.key and (caster := state.characters.get(bond.caster)):
+        share = events.Damage(at=hit.at, order=hit.order, amount=amount, final=True)
+        if caster.takes_part:
+            damage(game, caster, share, bond)
+
+
+def _drained_by(hit: events.Damage, taken: list[Taken] | None, amount: int) -> int:
+    parts = zip(hit.parts, taken or (), strict=False)
+    necrotic = [dealt for part, (_rolled, _factors, dealt) in parts if caseless(part.type) == "necrotic"]
+    return sum(necrotic) if necrotic else amount
+
+
+def _call_for_concentration_save(game: MechanicContext, caster: Character, amount: int) -> None:
+    """Only tells the DC: unless the spell is ended, it has held."""
+    if spell := concentrated_on(game.state, caster.key):
+        dc = max(amount // 2, _LEAST_CONCENTRATION_DC)
+        dc = min(dc, _HIGHEST_CONCENTRATION_DC.get(str(game.rules.edition), dc))
+        game.tell(caster.key, "concentration_save", name=spell.name, began=spell.entry, dc=dc)
 
 
 def _part_taken(

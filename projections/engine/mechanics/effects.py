@@ -1,62 +1,84 @@
-"""Effects: beginning them, and each way in which they end. What one does is in its terms, never in its name."""
+"""The beginning of an effect. What one does is in its terms, never in its name."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Iterable
 
 from msgspec import convert
 
 from ledger import events, limits
 from ledger.clock import HOUR
 from ledger.events import EffectTerms
-from projections.engine.effect_stacking import does_without, effect_formula_value, effects_named, set_constitution
-from projections.engine.handler_registry import after_a_loss, for_each
+from projections.engine.effect_stacking import effect_formula_value, effects_named
+from projections.engine.handler_registry import for_each
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.abilities import ability_among, spend_uses
-from projections.engine.mechanics.afflictions import end_affliction
-from projections.engine.mechanics.effects_in_rests import note_beginning, note_ending
+from projections.engine.mechanics.afflictions import end_affliction, lift, suffers
+from projections.engine.mechanics.effect_endings import end_concentration, end_matching, expire, refresh_con_and_maximum
+from projections.engine.mechanics.effects_in_rests import note_beginning
 from projections.engine.mechanics.exhaustion import shift_exhaustion
-from projections.engine.mechanics.hit_dice import add_dice_bonus
-from projections.engine.mechanics.hit_points import die_of_failures, gain_hp, refresh_maximum, set_temp_hp, wake_if_due
+from projections.engine.mechanics.hit_dice import add_dice_bonus, next_die, shift_dice
+from projections.engine.mechanics.hit_points import (
+    gain_hp,
+    set_temp_hp,
+    stabilize,
+)
 from projections.engine.mechanics.regeneration import begin_regenerating
-from projections.engine.mechanics.sleep import skip_passed_marks
+from projections.engine.mechanics.revival import revive_with
 from projections.engine.mechanics.supplies import draw, report_shortfalls
-from projections.engine.mechanics.wards import refill_ward
+from projections.engine.mechanics.wards import raise_ward
 from projections.engine.state import Character, Effect, Form, SupplyUse
-from projections.engine.timers import Phase, character_timer
-
-Cause = Literal["time", "rest", "word", "used", "down", "death", "replaced", "chosen_again"]
 
 
-@for_each(events.Effect)
-def begin(game: MechanicContext, character: Character, event: events.Effect) -> None:
+@for_each(events.Effect, dead_too=True)
+def take_effect(game: MechanicContext, character: Character, event: events.Effect) -> None:
+    if not may_begin(game, character, event):
+        return
+    # A feature that waits for a drop to 0 spends its use then.
+    ability = None if event.renewed_by else ability_among(character, event.spends)
+    if not ability or spend_uses(game, character, ability, 1):
+        begin(game, character, event)
+
+
+def may_begin(game: MechanicContext, character: Character, event: events.Effect) -> bool:
+    """Whether they can take this effect. If not, the entry is rejected for them."""
+    key, name, had_until = character.key, event.name, character.had_once.get(event.name)
+    if (character.life == "dead") != event.revives:
+        game.reject(key, "not_dead" if event.revives else "dead")
+    elif not character.hp and (event.form_hp or event.ends_when_down):
+        game.reject(key, "needs_to_be_up", name=name)
+    elif len(character.effects) >= limits.EFFECTS and (event.hours or event.minutes != 0):
+        game.reject(key, "too_many_effects", most=limits.EFFECTS)
+    elif had_until:
+        game.reject(key, "had_since_short_rest" if had_until == "short" else "had_since_long_rest", name=name)
+    elif event.dice_bonus and not (character.allowance and character.allowance.at == game.minute):
+        game.reject(key, "no_rest_just_ended", name=name)
+    elif event.uses_hit_die and not character.hd:
+        game.reject(key, "no_such_die", faces=next(iter(character.dice)))
+    else:
+        return True
+    return False
+
+
+def begin(game: MechanicContext, character: Character, event: events.Effect, caster: str = "") -> None:
+    """Begins an effect that `may_begin`, and that has been paid for."""
     terms = convert(event, EffectTerms, from_attributes=True)
-    effect = Effect(event.name, game.entry, terms, event.amount)
+    effect = Effect(event.name, game.entry, terms, event.amount, caster=caster)
+    effect.concentration = bool(caster) and isinstance(event, events.Cast) and event.concentration
     effect.amount = event.amount or effect_formula_value(terms.default_amount, character, effect)
     minutes = effect_formula_value(terms.hours, character, effect) * HOUR if terms.hours else terms.minutes
     effect.ends_at = None if minutes is None else game.minute + minutes
-    if not character.hp and (terms.form_hp or terms.ends_when_down):
-        game.reject(character.key, "needs_to_be_up", name=effect.name)
-        return
-    if len(character.effects) >= limits.EFFECTS and minutes != 0:
-        game.reject(character.key, "too_many_effects", most=limits.EFFECTS)
-        return
-    if effect.name in character.had_once:
-        game.reject(character.key, f"had_since_{character.had_once[effect.name]}_rest", name=effect.name)
-        return
-    # A feature that waits for a drop to 0 spends its use then.
-    ability = None if terms.renewed_by else ability_among(character, event.spends)
-    if ability and not spend_uses(game, character, ability, 1):
-        return
-
-    if terms.ward and refill_ward(game, character, effect):
+    effect.of_form = bool(character.form and terms.max_bonus and minutes and event.may_go_to_form and not terms.form_hp)
+    if terms.ward and raise_ward(game, character, effect):
         return
     if terms.others_temp_hp and not effects_named(character, effect.name):
         _give_less_than_to_owner(game, effect, event.who)
+    if terms.revives:
+        revive_with(game, character, max(effect_formula_value(terms.hp_at_once, character, effect), 1))
     if minutes != 0:
         _add_effect(game, character, effect)
-    for kind in terms.cures:
-        _cure(game, character, kind, terms.cures_only_one)
-    _refresh_con_and_maximum(game, character, "effect_began", effect)
+    if terms.stops_concentration:
+        end_concentration(game, character, "stopped")
+    _end_ailments(game, character, terms)
+    refresh_con_and_maximum(game, character, "effect_began", effect)
     if terms.temp_hp and character.life != "dead":
         _grant_temp_hp(game, character, effect)
     if terms.form_hp and character.life == "up":
@@ -73,54 +95,52 @@ def _give_less_than_to_owner(game: MechanicContext, effect: Effect, who: tuple[s
 
 
 def _help_at_once(game: MechanicContext, character: Character, effect: Effect) -> None:
-    terms, findings = effect.terms, len(game.findings)
+    terms = effect.terms
     if terms.uses_kit:
         tally: dict[str, SupplyUse] = {}
         draw(game, character, "kits", 1, tally)
         report_shortfalls(game, tally)
-    if hp := effect_formula_value(terms.hp_at_once, character, effect):
+    if terms.uses_hit_die:
+        faces = next_die(character.held, 0)
+        shift_dice(character, -1)
+        game.changed(character, "hd", character.hd + 1, character.hd, "die_spent", faces=faces)
+    if not terms.revives and (hp := effect_formula_value(terms.hp_at_once, character, effect)):
         gain_hp(game, character, hp, "effect_hp", data={"name": effect.name})
-    if terms.dice_bonus:
-        add_dice_bonus(game, character, effect.name, effect_formula_value(terms.dice_bonus, character, effect))
-    if terms.once_until and not any(finding.void for finding in game.findings[findings:]):
+    if terms.stabilizes:
+        stabilize(game, character, None)
+    if terms.dice_bonus and character.allowance:
+        bonus = effect_formula_value(terms.dice_bonus, character, effect)
+        add_dice_bonus(game, character, character.allowance, effect.name, bonus)
+    if terms.once_until:
         character.had_once[effect.name] = terms.once_until
-
-
-def allow_again(character: Character, restores: str) -> None:
-    """After a rest, lets the effects help again that do so only once until such a rest."""
-    character.had_once = {name: rest for name, rest in character.had_once.items() if rest not in _reached(restores)}
-
-
-def _reached(restores: str) -> list[str]:
-    return {"short": ["short"], "all": ["short", "long"]}.get(restores, [])
 
 
 def follow_features(game: MechanicContext, character: Character, sheet: events.Sheet) -> None:
     """Begins the standing effects that a sheet's classes give, and ends those that they no longer do."""
-    _end_matching(game, character, lambda effect: effect.name in sheet.lost_features, "word")
+    end_matching(game, character, lambda effect: effect.name in sheet.lost_features, "word")
     for feature in sheet.features:
         if not effects_named(character, feature.name) and len(character.effects) < limits.EFFECTS:
             effect = Effect(feature.name, game.entry, feature.terms)
             effect.amount = effect_formula_value(feature.terms.default_amount, character, effect)
             _add_effect(game, character, effect)
-            _refresh_con_and_maximum(game, character, "effect_began", effect)
+            refresh_con_and_maximum(game, character, "effect_began", effect)
 
 
 def _add_effect(game: MechanicContext, character: Character, effect: Effect) -> None:
     namesakes = effects_named(character, effect.name)
     effect.spent = any(other.spent for other in namesakes)
     if effect.terms.replaces:
-        _end_matching(game, character, namesakes.__contains__, "chosen_again")
+        end_matching(game, character, namesakes.__contains__, "chosen_again")
         namesakes = []
     same = (effect.terms, effect.amount, None)
     if effect.ends_at is not None:
-        game.set_alarm(_expire, effect.ends_at)
-    elif not effect.terms.form_hp:
+        game.set_alarm(expire, effect.ends_at)
+    elif not (effect.terms.form_hp or effect.concentration):
         # A standing feature is had once, however often it is recorded.
         character.effects = [
             other
             for other in character.effects
-            if other not in namesakes or (other.terms, other.amount, other.ends_at) != same
+            if other not in namesakes or other.concentration or (other.terms, other.amount, other.ends_at) != same
         ]
     character.effects.append(effect)
     if game.state.ongoing and not any(other.ends_at is None for other in namesakes):
@@ -131,6 +151,21 @@ def _add_effect(game: MechanicContext, character: Character, effect: Effect) -> 
     game.changed(
         character, "effect", len(namesakes), len(effects_named(character, effect.name)), "effect_began", **data
     )
+
+
+def _end_ailments(game: MechanicContext, character: Character, terms: EffectTerms) -> None:
+    for kind in terms.cures:
+        _cure(game, character, kind, terms.cures_only_one)
+    for name in (*ailments_among(character, terms.ends), *ailments_among(character, terms.ends_one_of)[:1]):
+        if named := effects_named(character, name):
+            end_matching(game, character, named.__contains__, "word")
+        else:
+            lift(game, character, name)
+
+
+def ailments_among(character: Character, names: Iterable[str]) -> list[str]:
+    """Those that they have, of these effects and kinds of affliction."""
+    return [name for name in names if effects_named(character, name) or suffers(character, name)]
 
 
 def _cure(game: MechanicContext, character: Character, kind: str, only_one: bool) -> None:
@@ -152,129 +187,8 @@ def _grant_temp_hp(game: MechanicContext, character: Character, effect: Effect) 
 
 
 def _take_form(game: MechanicContext, character: Character, effect: Effect) -> None:
-    _end_matching(game, character, lambda other: bool(other.terms.form_hp) and other is not effect, "replaced")
+    end_matching(game, character, lambda other: bool(other.terms.form_hp) and other is not effect, "replaced")
     if effect in character.effects:
         hp = max(effect_formula_value(effect.terms.form_hp, character, effect), 1)
-        character.form = Form(hp, hp, effect.entry)
+        character.form = Form(hp, hp, effect.entry, hp)
         game.changed(character, "form", 0, hp, "effect_gave", name=effect.name)
-
-
-def hit_form(game: MechanicContext, character: Character, form: Form, amount: int) -> int:
-    """Deals damage to an assumed form, such as a wild shape. Returns how much of it the form takes."""
-    taken = min(amount, form.hp)
-    form.hp -= taken
-    game.changed(character, "form", form.hp + taken, form.hp, "form_hit", amount=amount)
-    if not form.hp:
-        _end_matching(game, character, lambda effect: effect.entry == form.entry, "used")
-    return taken
-
-
-def use_up(game: MechanicContext, character: Character, effect: Effect) -> None:
-    _use_up_for_bearer(game, character, effect)
-    if effect.terms.shared:
-        for other in game.state.characters.values():
-            if theirs := next((each for each in other.effects if each.entry == effect.entry and not each.spent), None):
-                _use_up_for_bearer(game, other, theirs)
-
-
-def _use_up_for_bearer(game: MechanicContext, character: Character, effect: Effect) -> None:
-    if not effect.terms.renewed_by:
-        _remove_effect(game, character, effect, "used")
-        return
-    _mark_spent(game, character, effect.name, True)
-    if (ability := ability_among(character, [effect.name])) and character.abilities[ability].left:
-        spend_uses(game, character, ability, 1)
-
-
-def _mark_spent(game: MechanicContext, character: Character, name: str, spent: bool) -> None:
-    namesakes = effects_named(character, name)
-    for effect in namesakes:
-        effect.spent = spent
-    rule = "effect_spent" if spent else "effect_renewed"
-    game.changed(character, "effect", len(namesakes), len(namesakes), rule, name=name)
-
-
-@for_each(events.End, dead_too=True, away_too=True)
-def end(game: MechanicContext, character: Character, word: events.End) -> None:
-    if named := effects_named(character, word.name):
-        _end_matching(game, character, named.__contains__, "word")
-    else:
-        game.tell(character.key, "effect_absent", name=word.name)
-
-
-def after_rest(game: MechanicContext, character: Character, restores: str) -> None:
-    """A rest ends and renews effects as it restores abilities: `restores` is "none", "short" or "all"."""
-    reached = _reached(restores)
-    _end_matching(game, character, lambda effect: effect.terms.until in reached, "rest")
-    for effect in character.effects:
-        if effect.spent and effect.terms.renewed_by in reached:
-            _mark_spent(game, character, effect.name, False)
-
-
-@after_a_loss
-def _end_after_loss(game: MechanicContext, character: Character) -> None:
-    if character.life == "dead":
-        _end_matching(game, character, lambda effect: effect.ends_at is not None, "death")
-    if character.life != "up":
-        _end_matching(game, character, lambda effect: bool(effect.terms.ends_when_down or effect.terms.form_hp), "down")
-    if not character.temp_hp:
-        _end_matching(game, character, lambda effect: effect.terms.ends_with_temp_hp, "used")
-
-
-def _next_end(game: MechanicContext, character: Character) -> int | None:
-    if not character.effects:
-        return None
-    return min((effect.ends_at for effect in character.effects if effect.ends_at is not None), default=None)
-
-
-@character_timer(Phase.EXPIRY, _next_end)
-def _expire(game: MechanicContext, character: Character) -> None:
-    for effect in tuple(character.effects):
-        if effect.ends_at is not None and effect.ends_at <= game.minute and effect in character.effects:
-            game.entry = character.entry_at(game.minute) or effect.entry
-            _remove_effect(game, character, effect, "time")
-
-
-def _end_matching(game: MechanicContext, character: Character, is_over: Callable[[Effect], bool], cause: Cause) -> None:
-    for effect in tuple(character.effects):
-        # The end of one may kill, and so end the others.
-        if is_over(effect) and effect in character.effects:
-            _remove_effect(game, character, effect, cause)
-
-
-def _remove_effect(game: MechanicContext, character: Character, effect: Effect, cause: Cause) -> None:
-    character.effects.remove(effect)
-    if game.state.ongoing:
-        note_ending(game, character, effect)
-    left = len(effects_named(character, effect.name))
-    game.changed(character, "effect", left + 1, left, "effect_ended", name=effect.name, began=effect.entry, cause=cause)
-    if (form := character.form) and form.entry == effect.entry:
-        character.form = None
-        if form.hp:
-            game.changed(character, "form", form.hp, 0, "effect_took", name=effect.name)
-    if character.temp_hp_from == effect.entry:
-        character.temp_hp_from = 0
-        set_temp_hp(game, character, 0, "effect_took", name=effect.name)
-    _refresh_con_and_maximum(game, character, "effect_ended", effect)
-    if effect.terms.exhaustion_after and character.life != "dead":
-        shift_exhaustion(game, character, effect.terms.exhaustion_after, "effect_took", name=effect.name)
-    if "sleep" in effect.terms.needs_no and not does_without(character, "sleep"):
-        skip_passed_marks(game, character)
-    if effect.terms.delays_death:
-        die_of_failures(game, character)
-    if effect.terms.no_healing and character.left_at is None:
-        wake_if_due(game, character)
-
-
-def _refresh_con_and_maximum(game: MechanicContext, character: Character, rule: str, effect: Effect) -> None:
-    terms, name = effect.terms, effect.name
-    if not (terms.max_bonus or terms.max_penalty or terms.constitution):
-        return
-    old_score, old_maximum = character.con_score, character.max_hp
-    set_constitution(character, old_score - character.con_bonus)
-    if character.con_score != old_score:
-        game.tell(character.key, "con_changed", old_score=old_score, score=character.con_score)
-    refresh_maximum(game, character, rule, name)
-    # Getting a maximum back heals nothing.
-    if rule == "effect_began" and character.max_hp > old_maximum:
-        gain_hp(game, character, character.max_hp - old_maximum, "effect_hp", data={"name": name}, in_form=False)

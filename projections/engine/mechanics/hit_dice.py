@@ -141,11 +141,10 @@ def _spend_one(
         _give_bonuses(game, character, allowance)
 
 
-def add_dice_bonus(game: MechanicContext, character: Character, name: str, hp: int) -> None:
+def add_dice_bonus(
+    game: MechanicContext, character: Character, allowance: HitDiceAllowance, name: str, hp: int
+) -> None:
     """Extra HP, once, for someone who rolls hit dice after the rest that has just ended: now, or with their first."""
-    if (allowance := character.allowance) is None or allowance.at != game.minute:
-        game.reject(character.key, "no_rest_just_ended", name=name)
-        return
     allowance.bonuses += ((name, hp),)
     if allowance.has_rolled:
         _give_bonuses(game, character, allowance)

@@ -7,7 +7,7 @@ from ledger.events import DEATH_SAVES
 from projections.engine.effect_stacking import shifts_of_maximum
 from projections.engine.handler_registry import AFTER_A_LOSS, for_each
 from projections.engine.mechanic_context import MechanicContext
-from projections.engine.state import Character, Disturbance, Life
+from projections.engine.state import Character, Disturbance, Form, Life
 from projections.engine.steps_and_findings import ValueName
 from projections.engine.timers import Phase, character_timer
 
@@ -115,16 +115,28 @@ def refresh_maximum(game: MechanicContext, character: Character, rule: str, name
         die(game, character, "no_maximum")
 
 
+def refresh_form_maximum(game: MechanicContext, character: Character, form: Form) -> None:
+    """Works out a form's maximum again, after a change to its drains or its effects. At 0 the form ends."""
+    bonus = sum(shift for _, shift in shifts_of_maximum(character, of_form=True))
+    maximum = max(form.sheet_max_hp + bonus - form.drain - form.lasting_drain, 0)
+    if maximum == form.max_hp:
+        return
+    game.tell(character.key, "form_maximum", formerly=form.max_hp, max_hp=maximum)
+    form.max_hp = maximum
+    if form.hp > maximum:
+        game.changed(character, "form", form.hp, maximum, "pulled_down", name="")
+        form.hp = maximum
+    if not maximum:
+        _tell_of_loss(game, character)
+
+
 @for_each(events.DeathSave)
 def death_save(game: MechanicContext, character: Character, save: events.DeathSave) -> None:
     if character.life != "dying":
         game.reject(character.key, "not_dying")
-    elif steadying := next((each for each in character.effects if each.terms.stabilizes), None):
-        game.tell(character.key, "effect_acts", name=steadying.name)
-        set_life(game, character, "stable", "stabilized")
     elif save.roll == 20 and not cannot_heal(character):
         gain_hp(game, character, 1, "natural_20")
-    elif _is_failed(save) and not _is_raised_to_a_pass(game, character):
+    elif _is_failed(save):
         fail_death_saves(game, character, 2 if save.roll == 1 else 1)
     else:
         character.death_successes += 1
@@ -137,12 +149,6 @@ def _is_failed(save: events.DeathSave) -> bool:
     if isinstance(save.roll, str) or save.roll in (1, 20):
         return save.roll in ("fail", 1)
     return save.roll + save.bonus < DEATH_SAVE_DC
-
-
-def _is_raised_to_a_pass(game: MechanicContext, character: Character) -> bool:
-    if raising := next((each for each in character.effects if each.terms.passes_death_saves), None):
-        game.tell(character.key, "effect_acts", name=raising.name)
-    return raising is not None
 
 
 def fail_death_saves(game: MechanicContext, character: Character, count: int) -> None:
@@ -171,7 +177,7 @@ def _tell_death_saves(game: MechanicContext, character: Character, rule: str) ->
 
 
 @for_each(events.Stabilize)
-def stabilize(game: MechanicContext, character: Character, _: events.Stabilize) -> None:
+def stabilize(game: MechanicContext, character: Character, _: events.Stabilize | None) -> None:
     if character.life == "dying":
         set_life(game, character, "stable", "stabilized")
 
@@ -224,5 +230,5 @@ def set_life(game: MechanicContext, character: Character, life: Life, rule: str,
                 span.disturbances.append(spell)
         character.down_since = character.died_at = None
     game.changed(character, "life", before, life, rule, **data)
-    if character.effects and life != "up":
+    if life != "up":
         _tell_of_loss(game, character)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from projections.engine.effect_stacking import by_name, effect_formula_value
 from projections.engine.mechanic_context import MechanicContext, bodily_values
-from projections.engine.mechanics import abilities, effects
+from projections.engine.mechanics import abilities, effect_endings
 from projections.engine.mechanics.afflictions import end_affliction, end_drains, mend_injuries, shift_wounds
 from projections.engine.mechanics.effects_in_rests import applies_to, effects_counting, gives_in_rests, is_unsafe
 from projections.engine.mechanics.exhaustion import shift_exhaustion
@@ -98,7 +98,7 @@ def recover(
     if character.afflictions and kind.injury_days:
         mend_injuries(game, character, kind.injury_days)
     if character.had_once:
-        effects.allow_again(character, kind.abilities)
+        effect_endings.allow_again(character, kind.abilities)
     for effect in helping:
         _give_by_effect(game, character, effect, cap)
     if character.abilities:
@@ -167,7 +167,7 @@ def _lift_burdens(game: MechanicContext, character: Character, kind: RestKind, e
     if kind.ends_drains != "none" and character.life != "dead":
         end_drains(game, character, "rested", lasting_too=kind.ends_drains == "all")
     if character.effects:
-        effects.after_rest(game, character, kind.abilities)
+        effect_endings.after_rest(game, character, kind.abilities)
     if kind.convalescence:
         character.hungry_days = character.hunger_levels = character.thirst_levels = 0
         character.saves = []

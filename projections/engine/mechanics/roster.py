@@ -7,14 +7,13 @@ from projections.engine.effect_stacking import modifier_of, set_constitution
 from projections.engine.handler_registry import for_campaign, for_each
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.abilities import follow_sheet, set_uses, uses_left
-from projections.engine.mechanics.afflictions import end_drains
 from projections.engine.mechanics.effects import follow_features
 from projections.engine.mechanics.exhaustion import shift_exhaustion
 from projections.engine.mechanics.hit_dice import shift_dice
 from projections.engine.mechanics.hit_points import refresh_maximum, set_death_saves, set_hp, set_temp_hp
 from projections.engine.mechanics.places import newcomers_place
+from projections.engine.mechanics.revival import bring_back
 from projections.engine.mechanics.sleep import restart_clock, skip_passed_marks
-from projections.engine.rules.model import DEADLY_EXHAUSTION
 from projections.engine.state import Character
 
 # Setting one of these has further effects. Any other value only takes its new number.
@@ -188,15 +187,6 @@ def check_claim(game: MechanicContext, character: Character, claim: events.Claim
             game.object_to(character.key, "claim_fails", actual=actual, **data)
 
 
-@for_each(events.Revive, dead_too=True, away_too=True)
-def revive(game: MechanicContext, character: Character, revival: events.Revive) -> None:
-    if character.life != "dead":
-        game.reject(character.key, "not_dead")
-        return
-    _bring_back(game, character, game.rules.revival_relief)
-    set_hp(game, character, revival.hp, "revived")
-
-
 @for_each(events.Observed, dead_too=True, away_too=True)
 def follow_log(game: MechanicContext, character: Character, seen: events.Observed) -> None:
     for value, logged in seen.values.items():
@@ -207,19 +197,5 @@ def follow_log(game: MechanicContext, character: Character, seen: events.Observe
             set_temp_hp(game, character, logged, "observed")
             continue
         if character.life == "dead":
-            _bring_back(game, character, 0)
+            bring_back(game, character, 0)
         set_hp(game, character, logged, "observed")
-
-
-def _bring_back(game: MechanicContext, character: Character, relief: int) -> None:
-    """Ends whatever would keep them dead, short of giving them HP."""
-    restart_clock(game, character, "revived")
-    # The level that kills always goes.
-    relief = max(relief, character.exhaustion - DEADLY_EXHAUSTION + 1)
-    shift_exhaustion(game, character, -relief, "revived", "revival")
-    if not character.max_hp:
-        # Nothing else can reach the dead, so whatever emptied their maximum has to end here.
-        end_drains(game, character, "revived", lasting_too=True)
-    while not character.max_hp and character.exhaustion:
-        shift_exhaustion(game, character, -1, "revived")
-    game.reset_alarms()

@@ -6,6 +6,11 @@ from projections.engine.mechanic_context import MechanicContext
 from projections.engine.state import Character, Disturbance, OngoingSpan
 
 
+def strain_by_spell(game: MechanicContext, caster: Character) -> None:
+    game.state.last_strain = max(game.state.last_strain, game.minute)
+    disturb_rests(game, caster, "spell")
+
+
 def disturb_rests(game: MechanicContext, character: Character, what: Literal["fight", "spell"]) -> None:
     for span in game.state.ongoing:
         if span.activity == "rest" and character.key in span.who:

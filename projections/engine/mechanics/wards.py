@@ -6,6 +6,7 @@ from projections.engine.state import Character, Effect
 
 # What has acted on a hit: a defence by its effect's name, or a reduction or a ward with the damage that it took off.
 Guards = list[str | tuple[str, int]]
+_POINTS_PER_SLOT_LEVEL = 2
 
 
 def reduced(character: Character, kind: str, amount: int, guards: Guards) -> int:
@@ -29,7 +30,7 @@ def past_wards(
     return amount
 
 
-def refill_ward(game: MechanicContext, character: Character, effect: Effect) -> bool:
+def raise_ward(game: MechanicContext, character: Character, effect: Effect) -> bool:
     """Gives a new ward its pool. Returns True if they have this ward already, which then gains as much instead."""
     points = effect_formula_value(effect.terms.ward, character, effect)
     effect.ward_hp = effect.ward_max_hp = points
@@ -37,6 +38,13 @@ def refill_ward(game: MechanicContext, character: Character, effect: Effect) -> 
         running.ward_max_hp = max(running.ward_max_hp, points)
         _set_ward(game, character, running, running.ward_hp + points)
     return running is not None
+
+
+def refill_wards(game: MechanicContext, caster: Character, school: str, slot_level: int) -> None:
+    """Feeds the wards that a spell of this school refills."""
+    for effect in caster.effects:
+        if effect.ward_hp < effect.ward_max_hp and effect.terms.ward_refilled_by == school:
+            _set_ward(game, caster, effect, effect.ward_hp + _POINTS_PER_SLOT_LEVEL * slot_level)
 
 
 def _set_ward(game: MechanicContext, character: Character, effect: Effect, points: int) -> None:

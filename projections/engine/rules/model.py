@@ -12,7 +12,7 @@ from msgspec.structs import force_setattr
 
 from ledger import limits
 from ledger.clock import DAY, LONGEST_MINUTES
-from ledger.events import EffectTerms, Formula, RestLength
+from ledger.events import EffectTerms, Formula, RestLength, ShortName, SpellLevel, TermAmount
 
 Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
 Length = Annotated[int, Meta(ge=1, le=LONGEST_MINUTES)]
@@ -131,6 +131,7 @@ class KnownEffect(EffectTerms):
     russian: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     spends: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     asks_type: bool = False
+    condition: bool = False
     from_level: Small = 0
     amount_uses_it: bool = False
     offered_faces: Formula = ""
@@ -138,6 +139,12 @@ class KnownEffect(EffectTerms):
     restores: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     restores_up_to: Formula = ""
     highest_slot: Small = 0
+    spell_level: SpellLevel | None = None
+    concentration: bool = False
+    per_slot: TermAmount = 0
+    hours_by_slot: Annotated[tuple[Small, ...], Meta(max_length=limits.SLOT_LEVELS)] = ()
+    school: ShortName = ""
+    on_sheets: tuple[ShortName, ...] = ()
 
 
 class RuleSet(RulesSection, frozen=True, eq=False):

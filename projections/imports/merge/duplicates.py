@@ -66,7 +66,12 @@ def _pieces(items: list[CorrectedEntry]) -> Iterator[tuple[bytes, EntryPart]]:
 def _count(event: events.Event) -> int:
     if isinstance(event, _DICE):
         return len(event.dice)
-    is_counted = isinstance(event, _COUNTED) and len(event.who) == 1 and event.count <= _MOST_USES_COMPARED
+    is_counted = (
+        isinstance(event, _COUNTED)
+        and not getattr(event, "heals", 0)
+        and len(event.who) == 1
+        and event.count <= _MOST_USES_COMPARED
+    )
     return event.count if is_counted else 1  # type: ignore[attr-defined]
 
 

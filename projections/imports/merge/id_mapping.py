@@ -8,7 +8,7 @@ from ledger.game_order import as_recorded
 from ledger.time_shifts import Shifts
 
 NUMBER_FIELDS = ("targets", "undo", "rest", "camp")
-KEY_FIELDS = ("who", "party", "half", "tended", "healer", "in_armor", "watch")
+KEY_FIELDS = ("who", "party", "half", "tended", "healer", "in_armor", "watch", "actor", "on")
 
 Stored = dict[str, Any]
 
@@ -40,6 +40,8 @@ def translated(
     for field in KEY_FIELDS if keys else ():
         if isinstance(named := event.get(field), dict):
             ours[field] = {keys.get(key, key): value for key, value in named.items()}
+        elif isinstance(named, str):
+            ours[field] = keys.get(named, named)
         elif named:
             ours[field] = [keys.get(key, key) for key in named]
     for field in NUMBER_FIELDS:

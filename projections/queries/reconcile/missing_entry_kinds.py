@@ -92,9 +92,17 @@ class EntryGuesser:
         hp = gap._replace(value="hp", name="")
         for name, known in self._catalogue.items():
             ability = ability_among(character, _spends(name, known, self._catalogue))
-            if not _bears_on(known, gap, ability) or (gap.value != "uses" and replay.mismatches[gap] < 0):
+            if (
+                known.restores_up_to
+                or not _bears_on(known, gap, ability)
+                or (gap.value != "uses" and replay.mismatches[gap] < 0)
+            ):
                 continue
-            seen = [e for _, e in self._window.suspects if isinstance(e, events.Effect) and e.name == name]
+            seen = [
+                e
+                for _, e in self._window.suspects
+                if e.kind == "effect" and isinstance(e, events.Effect) and e.name == name
+            ]
             factor = 1 if ability or any(gap.who in event.who for event in seen) else _UNSEEN_EFFECT
             guess = EntryGuess(
                 MistakeKind.EFFECT_FORGOTTEN, self._maker(name, known), factor, suits=partial(_is_off, name)

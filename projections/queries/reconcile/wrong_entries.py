@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from ledger import events
 from ledger.timeline import Fact
-from projections.engine.resource_names import SLOTS
+from projections.engine.resource_names import NO_SLOT, SLOTS
 from projections.engine.state import Character
 from projections.queries.reconcile.mistake_odds import nearness, weighted_mistake
 from projections.queries.reconcile.mistakes import Mistake, MistakeKind, character_sets
@@ -132,6 +132,8 @@ def _wrong_names(
     if len(event.who) > 1 or isinstance(event, _RESTS):
         for keys in character_sets(tuple(unnamed)):
             truth = replace(event, who=(*event.who, *keys))
+            if isinstance(truth, events.Cast | events.Use) and truth.actor:
+                truth = replace(truth, on=(*truth.on, *keys))
             yield weighted_mistake(MistakeKind.LEFT_OUT, 1, number, event, truth, keys)
     if isinstance(event, _RESTS):
         return
@@ -153,6 +155,11 @@ def _reassigned(event: events.Event, wrong: str, right: Character) -> events.Eve
     update: dict[str, Any] = {"who": renamed(event.who)}
     if isinstance(event, events.Damage):
         update["half"] = renamed(event.half)
+    elif isinstance(event, events.Cast | events.Use) and event.actor:
+        # Who acted is seldom mistaken, and whom for is.
+        if wrong not in event.on:
+            return None
+        update = {"who": tuple(dict.fromkeys([event.actor, *renamed(event.on)])), "on": renamed(event.on)}
     elif isinstance(event, events.Spend | events.SpendWithoutRest):
         update["dice"] = tuple((faces if faces in right.dice else max(right.dice), roll) for faces, roll in event.dice)
         if any((roll or 0) > faces for faces, roll in update["dice"]):
@@ -184,3 +191,7 @@ def _wrong_abilities(number: int, event: events.Event, gaps: list[Gap]) -> Itera
             if name and name != event.name:
                 factor = 1 if {name, event.name} <= set(SLOTS) else 0.1
                 yield weighted_mistake(MistakeKind.WRONG_ABILITY, factor, number, event, replace(event, name=name))
+    elif isinstance(event, events.Cast) and event.slot != NO_SLOT:
+        for name in dict.fromkeys(gap.name for gap in gaps if gap.who == event.actor):
+            if name in SLOTS[max((event.spell_level or 0) - 1, 0) :] and name != event.slot:
+                yield weighted_mistake(MistakeKind.WRONG_ABILITY, 1, number, event, replace(event, slot=name))

@@ -67,7 +67,11 @@ def loses_details(history: History, number: int, was: Request) -> bool:
     if not isinstance(event, events.Effect):
         return False
     fact = _fact_of(history, Amend(number, as_amendment(was, was, event)))
-    return not isinstance(fact, events.Effect) or replace(fact, spends=event.spends) != event
+    if not isinstance(fact, events.Effect):
+        return True
+    # The catalogue may since have given the effect more terms, which is no loss.
+    retyped = events.stored_form(replace(fact, spends=event.spends))
+    return any(retyped.get(key) != value for key, value in events.stored_form(event).items())
 
 
 def _fact_of(history: History, amendment: Amend) -> events.Event | None:
