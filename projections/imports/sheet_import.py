@@ -18,12 +18,12 @@ from projections.imports.sheet_requests import (
     effect_request,
     effects_lacking,
     features_of,
+    fitted_to_rules,
     uses_left,
-    with_free_spells_joined,
     without_bonuses_in_effects,
 )
 from projections.imports.sheets import Remark, SheetReading
-from projections.imports.sheets.effects import STANDING
+from projections.imports.sheets.effects import standing_key
 from projections.outcome import Outcome
 from projections.recording.transaction import Transaction
 
@@ -44,7 +44,7 @@ class ImportedSheet(NamedTuple):
 def record_sheets(transaction: Transaction, readings: Sequence[SheetReading], by: str) -> list[ImportedSheet]:
     """Records each sheet: a newcomer joins, and anyone else's is updated and claimed."""
     earlier, rules = sheets_by_name(transaction.history()), transaction.info.rules
-    readings = [with_free_spells_joined(each, rules) for each in readings]
+    readings = [fitted_to_rules(each, rules) for each in readings]
     sheets = []
     for name, reading in _by_name(readings, earlier).items():
         known = earlier.get(name)
@@ -129,7 +129,7 @@ def _remarks_on_arrival(sheet: SheetReading) -> Iterator[Remark]:
 
 
 def _may_begin(effect: str, character: KnownSheet) -> bool:
-    is_able = character.life != "dead" if effect in STANDING else character.life == "up"
+    is_able = character.life != "dead" if standing_key(effect) else character.life == "up"
     return is_able and character.left.get(caseless(effect)) != 0
 
 
@@ -192,7 +192,7 @@ def conditions_lacking(character: KnownSheet, sheet: SheetReading) -> Iterator[r
 
 
 def _update(character: KnownSheet, sheet: SheetReading, rules: RuleSet) -> Iterator[requests.Request]:
-    if change := sheet_change(character, without_bonuses_in_effects(sheet, character), rules):
+    if change := sheet_change(character, without_bonuses_in_effects(sheet, character, rules), rules):
         yield change
     yield from conditions_lacking(character, sheet)
     left, full = uses_left(sheet), uses_left(_unspent(sheet))

@@ -9,28 +9,44 @@ from ledger import events, limits
 from ledger.name_matching import caseless, name_from
 from projections import requests
 from projections.engine.classes import HIGHEST_LEVEL, Resource, base_levels, build_of, class_names, with_subclasses
+from projections.engine.effect_catalogue import catalogue, class_features
 from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.imports.known_sheets import KnownSheet
 from projections.imports.sheets import SheetEffect, SheetReading
+from projections.imports.sheets.effects import needs_own_effect
 from projections.imports.sheets.free_spells import joined_to_features
+from projections.imports.sheets.hp_per_level import bonus_of
+from projections.imports.sheets.known_features import is_standing
 from projections.values import VALUE_WORDS
 
 
-def with_free_spells_joined(sheet: SheetReading, rules: RuleSet) -> SheetReading:
-    return replace(sheet, abilities=joined_to_features(sheet.abilities, _class_resources(sheet, rules)))
+def fitted_to_rules(sheet: SheetReading, rules: RuleSet) -> SheetReading:
+    """The sheet with its free spells joined to their features, and with only the effects that these rules need."""
+    known = catalogue(rules)
+    from_classes = class_features(rules, base_levels(sheet.classes)) if _are_standard(sheet.classes) else {}
+
+    def is_needed(effect: SheetEffect) -> bool:
+        entry = known.get(effect.name)
+        if entry is None or not effect.known:
+            return not effect.known
+        return not is_standing(entry) or (needs_own_effect(entry) and effect.name not in from_classes)
+
+    abilities = joined_to_features(sheet.abilities, _class_resources(sheet, rules))
+    return replace(sheet, abilities=abilities, effects=tuple(filter(is_needed, sheet.effects)))
 
 
-def without_bonuses_in_effects(sheet: SheetReading, known: KnownSheet) -> SheetReading:
+def without_bonuses_in_effects(sheet: SheetReading, known: KnownSheet, rules: RuleSet) -> SheetReading:
     """The sheet without the HP for each level that the ledger already gives through effects.
 
     Extra HP a level that the GM has entered as an effect are in the sheet's maximum too, and must count once.
     """
     max_hp, per_level, per_class = sheet.max_hp, sheet.hp_per_level, dict(sheet.hp_per_class_level)
-    taken = max(min(len(known.effects & {"dwarven-toughness", "berserker-axe"}), per_level), 0)
-    max_hp, per_level = max_hp - taken * sum(sheet.dice.values()), per_level - taken
-    if "draconic-resilience" in known.effects:
-        max_hp -= per_class.pop("sorcerer", 0) * sheet.classes.get("sorcerer", 0)
+    for hp, of_class in (bonus_of(each) for name, each in catalogue(rules).items() if name in known.effects):
+        if of_class and hp:
+            max_hp -= per_class.pop(of_class, 0) * sheet.classes.get(of_class, 0)
+        elif (taken := min(hp, per_level)) > 0:
+            max_hp, per_level = max_hp - taken * sum(sheet.dice.values()), per_level - taken
     return replace(sheet, max_hp=max(max_hp, 1), hp_per_level=per_level, hp_per_class_level=per_class)
 
 
@@ -48,6 +64,7 @@ def features_of(sheet: SheetReading, known: KnownSheet | None, rules: RuleSet) -
         if had.get(caseless(name_from(each.name))) != each.uses:
             short_gives = (each.short_gives or like.short_gives) if each.per == "long" else 0
             terms: dict[str, Any] = {"uses": each.uses, "per": each.per, "spell": each.spell or like.spell}
+            terms["gives"] = each.gives if each.per == "dawn" else ""
             abilities.append(events.Resource(name=name_from(each.name), short_gives=short_gives, **terms))
     slots = sheet.slots.total[: limits.SLOT_LEVELS]
     has_other_slots = any(had.get(name, 0) != count for name, count in zip(SLOTS, slots, strict=False))

@@ -26,7 +26,8 @@ OTHER_SPELLINGS = {
 class LimitedUse(NamedTuple):
     """An ability with a limited number of uses.
 
-    `spell_level` is known only where the uses are those of a spell itself.
+    `spell_level` is known only where the uses are those of a spell itself. `gives` is what dawn returns, if not
+    everything.
     """
 
     name: str
@@ -36,6 +37,7 @@ class LimitedUse(NamedTuple):
     short_gives: int = 0
     spell: bool = False
     spell_level: int = 0
+    gives: str = ""
 
 
 class Slots(NamedTuple):

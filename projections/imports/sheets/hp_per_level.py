@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from projections.engine.rules.formulas import Values, evaluate
+from projections.engine.rules.model import KnownEffect
 from projections.imports.messages import Message
 from projections.imports.sheets.formulas import Change, apply_changes
-from projections.imports.sheets.sleep_and_food_needs import first_named
+from projections.imports.sheets.known_features import features_among, is_standing, known_where
 
 
 class LevelBonus(NamedTuple):
@@ -16,11 +18,6 @@ class LevelBonus(NamedTuple):
     of_class: str = ""
 
 
-BONUS_BY_FEATURE = {
-    "dwarven[ -]toughness|дварф(?:ий|ов)?ская выдержка": LevelBonus(1),
-    "tough|крепкий": LevelBonus(2),
-    "draconic[ -]resilience|драконья устойчивость": LevelBonus(1, "sorcerer"),
-}
 HILL_DWARF = re.compile(r"(?=.*(?:dwarf|дв[ао]рф))(?=.*(?:hill|холм))", re.IGNORECASE)
 
 
@@ -33,10 +30,20 @@ def gain_per_level(changes: Iterable[Change], references: Mapping[str, int], lev
     return next_level - now if next_level - now == after_next - next_level else 0
 
 
+def bonus_of(known: KnownEffect) -> LevelBonus:
+    """What a feature of the catalogue adds to the maximum for each level; 0 HP for any other entry."""
+    if not (known.max_bonus and is_standing(known)):
+        return LevelBonus(0)
+    first, second = (evaluate(known.max_bonus, Values(n, 0, 10, 1, 0, 0, 0, 0, class_level=n)) for n in (1, 2))
+    return LevelBonus(second - first, known.of_class)
+
+
 def bonuses_by_name(feature_names: Sequence[str], race: str, remarks: list[Message]) -> list[LevelBonus]:
     """Infers the bonuses from features' names, for a sheet whose maximum is typed in."""
     names = [*feature_names, *(["Dwarven Toughness"] if HILL_DWARF.match(race) else [])]
-    found = {name: bonus for pattern, bonus in BONUS_BY_FEATURE.items() if (name := first_named(pattern, names))}
+    found = {
+        name: bonus_of(known) for name, known in features_among(names, known_where(lambda each: bonus_of(each).hp))
+    }
     if found:
         remarks.append(Message("Extra HP for each new level are assumed from: {names}.", names=", ".join(found)))
     return list(found.values())

@@ -13,7 +13,7 @@ from projections.imports.messages import Message
 from projections.imports.sheets.abilities import MAX_ABILITIES, LimitedUse, Slots, class_levels, known_name, named_uses
 from projections.imports.sheets.death_state import DeathState, settled_death_state
 from projections.imports.sheets.defences import Defence, lasting_types
-from projections.imports.sheets.effects import SheetEffect, running_key, standing_key, with_bonus
+from projections.imports.sheets.effects import SheetEffect, is_spent_by_itself, running_key, standing_key, with_bonus
 from projections.imports.sheets.hp_per_level import LevelBonus
 from projections.imports.sheets.model_base import MAX_NUMBER
 
@@ -121,6 +121,7 @@ def checked_reading(
     slots: Slots,
     uses: Iterable[LimitedUse],
     feature_names: Iterable[str],
+    race: str = "",
     subclasses: Iterable[str] = (),
     level_bonuses: Iterable[LevelBonus] = (),
     running: Iterable[SheetEffect] = (),
@@ -183,7 +184,7 @@ def checked_reading(
     life = settled_death_state(life, hp, remarks)
     names = {effect.name for effect in effects}
     types = lasting_types((each for each in defences if running_key(each.condition) not in names), remarks)
-    abilities, standing = _abilities_and_features(uses, feature_names, remarks)
+    abilities, standing = _abilities_and_features(uses, [*feature_names, *race.split()], remarks)
     by_class = _hp_by_class(level_bonuses)
     return SheetReading(
         source=source,
@@ -231,12 +232,12 @@ def _abilities_and_features(
 ) -> tuple[list[LimitedUse], list[SheetEffect]]:
     """Sorts a sheet's features into abilities with uses, and standing effects.
 
-    A standing feature keeps its own count of uses, so it is not an ability as well.
+    A standing feature that keeps its own count of uses is not an ability as well.
     """
     features = {key: SheetEffect(key) for name in feature_names if (key := standing_key(name))}
     abilities = []
     for each in named_uses(uses):
-        if key := standing_key(each.name):
+        if (key := standing_key(each.name)) and is_spent_by_itself(key):
             features[key] = SheetEffect(key, spent=not each.left)
         else:
             abilities.append(each)

@@ -3,22 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from projections.engine.classes import class_names
 from projections.imports.messages import Message
+from projections.imports.sheets.known_features import features_among, first_named, is_standing, known_where
 
-# A translated name often keeps the original beside it. "Trance of Order" is a different feature.
-WHOLE_NAME = r"(?:^|[/\[]\s*)({})\s*(?:$|[(\[\]/.:–—]|- )"
 TRANCE = "(?:astral |астральный )?(?:trance|транс)"
 ELF = re.compile(r"\b(elf|drow|eladrin|shadar-kai|эльф|дроу\b|эладрин|шадар-кай)", re.IGNORECASE)
 HALF_ELF = re.compile(r"half|полу", re.IGNORECASE)
 
 NEEDS = ("food", "water", "sleep")
-SPARED_BY_TRAIT = {
-    "(?:constructed|warforged) resilience|deathless nature|undying nature": NEEDS,
-    "mechanical nature|ioun stone(?: of|,) sustenance|камень йоун,? питани[ея]": ("food", "water"),
-    "sentry['’]s rest|aspect of the moon|sleepless|аспект луны": ("sleep",),
-}
-# A druid's feature of the same name only slows ageing.
-SPARED_IF_MONK = {"timeless body|безвременное тело": ("food", "water")}
 RACE_WITHOUT_NEEDS = re.compile(r"\b(warforged|autognome|reborn|кован+[ыа]|автогном|возрожд[её]нн)", re.IGNORECASE)
 
 
@@ -32,16 +25,12 @@ def has_trance(trait_names: Iterable[str], race: str, remarks: list[Message]) ->
 
 
 def needs_spared(trait_names: Sequence[str], race: str, classes: str, remarks: list[Message]) -> tuple[str, ...]:
-    is_monk = re.search("monk|монах", classes.lower()) and not re.search("druid|друид", classes.lower())
-    known = SPARED_BY_TRAIT | (SPARED_IF_MONK if is_monk else {})
-    spared = {name: needs for pattern, needs in known.items() if (name := first_named(pattern, trait_names))}
+    # A class's feature may share its name with another's that spares nothing, as Timeless Body does.
+    own_classes = {name for word, name in class_names().items() if word in classes.lower()}
+    features = known_where(lambda each: each.needs_no and is_standing(each) and each.of_class in ("", *own_classes))
+    spared: dict[str, tuple[str, ...]] = {name: known.needs_no for name, known in features_among(trait_names, features)}
     if RACE_WITHOUT_NEEDS.search(race):
         spared = {race: NEEDS}
     if spared:
         remarks.append(Message("What the character can do without is assumed from: {names}.", names=", ".join(spared)))
     return tuple(need for need in NEEDS if any(need in needs for needs in spared.values()))
-
-
-def first_named(pattern: str, names: Iterable[str]) -> str:
-    wanted = re.compile(WHOLE_NAME.format(pattern), re.IGNORECASE)
-    return next((found[1] for name in names if (found := wanted.search(" ".join(name.split())))), "")

@@ -81,6 +81,7 @@ def _reading(sheet: Element) -> SheetReading | None:
             slots=_slots(sheet),
             uses=_limited_uses(sheet),
             feature_names=traits,
+            race=race,
             level_bonuses=bonuses_by_name(traits, race, []),
             assumed=["exhaustion"],
         )

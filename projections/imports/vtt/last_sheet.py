@@ -11,7 +11,7 @@ from projections.imports.identity.imported_messages import ImportedMessages
 from projections.imports.known_sheets import KnownSheet
 from projections.imports.messages import translated
 from projections.imports.sheet_import import conditions_lacking, death_requests, sheet_change
-from projections.imports.sheet_requests import uses_left, with_free_spells_joined, without_bonuses_in_effects
+from projections.imports.sheet_requests import fitted_to_rules, uses_left, without_bonuses_in_effects
 from projections.imports.sheets import SheetReading
 from projections.imports.vtt.entry_writer import EntryWriter
 
@@ -27,7 +27,7 @@ class LastSheet:
         self, writer: EntryWriter, imported: ImportedMessages, who: str, key: str, sheet: SheetReading
     ) -> None:
         self._writer, self._imported, self._who, self._key = writer, imported, who, key
-        self._sheet = sheet = with_free_spells_joined(sheet, writer.rules)
+        self._sheet = sheet = fitted_to_rules(sheet, writer.rules)
         self._was_away = bool((current := writer.values(who)) and current.is_away)
         self._was_drained = imported.last_value("drain", key) not in (None, message_digest(0))
         traits = [sheet.trance, sheet.needs_no, sheet.resist, sheet.immune, sheet.vulnerable]
@@ -74,7 +74,7 @@ class LastSheet:
         # These three follow the log.
         sized = with_fields(self._sheet, dice=known.dice, con=known.con, max_hp=known.max_hp, assumed=frozenset())
         # The ledger's maximum is without the effects' bonuses already.
-        sized = with_fields(without_bonuses_in_effects(sized, known), max_hp=known.max_hp)
+        sized = with_fields(without_bonuses_in_effects(sized, known, self._writer.rules), max_hp=known.max_hp)
         if change := sheet_change(known, sized, self._writer.rules):
             self._write(change)
 

@@ -158,7 +158,7 @@ class PartySheets:
             return writer.joined_values(who)
         if "hp" in news and sheet and (known := writer.sheet(who)):
             at_this_level = replace(sheet, dice=size.dice, max_hp=size.max_hp)
-            news["hp"] = without_bonuses_in_effects(at_this_level, known).max_hp
+            news["hp"] = without_bonuses_in_effects(at_this_level, known, self._writer.rules).max_hp
         held = {"hp": current.sheet_max_hp, "hd": current.dice, "con": current.con}
         if not (changes := {field: value for field, value in news.items() if value != held[field]}):
             return current

@@ -57,6 +57,7 @@ def read_dndbeyond(document: object) -> SheetReading:
         slots=spell_slots(character),
         uses=limited_uses(character, cache(lambda stat: ability_modifier(_score(character, stat, grants, [])))),
         feature_names=traits,
+        race=race,
         level_bonuses=[
             LevelBonus(grant.modifier.amount, grant.of_class)
             for grant in _of_kind(grants, "bonus", "hit-points-per-level")

@@ -1,8 +1,10 @@
 """A Foundry actor's spell slots and limited uses. An export has their formulas, and not their maximums."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from ledger.events import PLAIN_DICE_PATTERN
 from projections.engine.classes import SHARE_BY_CASTING, Caster, Per, caster, pact_magic, resource_names, slots_of
 from projections.imports.messages import Message
 from projections.imports.sheets.abilities import OTHER_SPELLINGS, LimitedUse, Slots, slots_within_range
@@ -82,10 +84,12 @@ def _uses(
             )
         )
         return
-    short_gives, formula = 0, returns[per].amount if per in returns else ""
+    short_gives, at_dawn, formula = 0, "", returns[per].amount if per in returns else ""
     gives = evaluate(formula, references) if formula else total
     if per == "short" and gives is not None and 1 <= gives < total:
         per, short_gives = "long", int(gives)
+    elif per == "dawn" and re.fullmatch(PLAIN_DICE_PATTERN, formula.replace(" ", "")):
+        at_dawn = formula.replace(" ", "")
     elif gives is None or gives < total:
         remarks.append(
             Message(
@@ -96,4 +100,4 @@ def _uses(
         )
     left = int(total) - uses.spent if uses.value is None or "spent" in uses.model_fields_set else uses.value
     level = int(item.state.level) if item.type == "spell" and item.state.level.isdecimal() else 0
-    yield LimitedUse(name, int(total), left, per, short_gives, casts or item.type == "spell", level)
+    yield LimitedUse(name, int(total), left, per, short_gives, casts or item.type == "spell", level, at_dawn)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from projections.imports.sheets.defences import SWITCHED_ON
-from projections.imports.sheets.effects import RAISE_THE_MAXIMUM, SheetEffect, running_key
+from projections.imports.sheets.effects import SheetEffect, raises_the_maximum, running_key
 from projections.imports.sheets.formulas import Change, evaluate, in_order
 from projections.imports.sheets.foundry.model import Actor, Effect, Item
 
@@ -62,7 +62,7 @@ def take_running(
     running = []
     for title, bonus in bonuses.items():
         known = running_key(title)
-        known = known if not bonus or known in RAISE_THE_MAXIMUM else None
+        known = known if not bonus or raises_the_maximum(known) else None
         running.append(
             SheetEffect(known or title, bonus or None, in_force[title].minutes_left(world_time), bool(known))
         )

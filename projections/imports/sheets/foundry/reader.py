@@ -97,6 +97,7 @@ def read_foundry(document: object, world_time: int | None = None) -> SheetReadin
         slots=slots,
         uses=limited_uses(actor, references, remarks),
         feature_names=feature_names,
+        race=race,
         level_bonuses=level_bonuses,
         running=running,
         assumed=[field for field, is_given in given.items() if not is_given],

@@ -77,6 +77,7 @@ def read_long_story_short(document: object) -> SheetReading:
         slots=_slots(character),
         uses=_limited_uses(character, references),
         feature_names=lines,
+        race=info.race,
         level_bonuses=[LevelBonus(per_level)] if per_level else bonuses_by_name(lines, info.race, remarks),
         assumed=[field for field, value in given.items() if value is None],
     )
