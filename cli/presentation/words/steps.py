@@ -28,7 +28,7 @@ from projections.engine.steps_and_findings import Step
 _REASONS = {
     "joined": N_("on joining"),
     "sheet": N_("a new sheet"),
-    "set": N_("the GM's word"),
+    "set": N_("set by the GM"),
     "observed": N_("as the log shows"),
     "sleep_assumed": N_("the time is an estimate, so sleep is assumed"),
     "revived": N_("revived"),
@@ -44,7 +44,7 @@ _REASONS = {
     "temp_ended": N_("they end with the night's rest"),
     "effect_gave": N_("{effect} begins"),
     "effect_took": N_("{effect} ends"),
-    "spared": N_("{effect} holds"),
+    "spared": N_("saved by {effect}"),
     "die_spent": N_("a {die} spent"),
     "wound_closed": N_("a hit die closes one"),
     "wounds_rested": N_("the rest closes them"),
@@ -97,9 +97,9 @@ _SENTENCES = {
     "save_passed": N_("passed a DC {dc} save against {cause}"),
     "slept_too_little": N_("slept {length}, and needs {needed} to reset the time awake"),
     "advantage": N_("advantage against one disease or poison until {until}"),
-    "still_dying": N_("is dying as this begins: time alone rolls no death saves"),
+    "still_dying": N_("is dying as this begins; their death saves are not rolled for them"),
     "returned": N_("is back"),
-    "left": N_("is away; their clocks stop"),
+    "left": N_("is away; they get no hungrier or more tired until they return"),
     "renamed": N_("was called {old}"),
     "con_changed": N_("Constitution {old_score} -> {score}"),
     "con_moved_maximum": N_("the maximum follows the modifier: {change:+} x level {level}"),
@@ -157,6 +157,16 @@ _DEFENCES_LOST = {
     "resist": N_("no longer resists: {types}"),
     "immune": N_("no longer immune to: {types}"),
     "vulnerable": N_("no longer vulnerable to: {types}"),
+}
+_CIRCUMSTANCES = {
+    "armor": N_("they slept in armour"),
+    "heavy_armor": N_("they slept in heavy armour"),
+    "unsafe": N_("the place was not safe"),
+    "deprived": N_("they still suffer from hunger or thirst"),
+    "food": N_("they had too little food"),
+    "water": N_("they had too little water"),
+    "food_and_water": N_("they had too little food and water"),
+    "tended": N_("a healer tended them"),
 }
 _MAXIMUM_CAUSES = {"lasting_drain": N_("a lasting drain"), "rested": N_("the rest lifts drains")}
 
@@ -301,6 +311,25 @@ def _rest_gain(step: Step, info: CampaignInfo) -> str:
     return _gain(step, f"{rest}: {sums}" if sums else rest)
 
 
+def _rest_circumstance(step: Step, info: CampaignInfo) -> str:
+    count, what = abs(step.data["amount"]), step.data["gain"]
+    if what == "exhaustion":
+        amount = ngettext("{count} level of exhaustion", "{count} levels of exhaustion", count)
+        text = (
+            _("is rid of {amount} only because {cause}")
+            if step.data["amount"] > 0
+            else _("keeps {amount}, because {cause}")
+        )
+    else:
+        amount = _("{count} HP") if what == "hp" else ngettext("{count} hit die", "{count} hit dice", count)
+        text = (
+            _("gets {amount} back only because {cause}")
+            if step.data["amount"] > 0
+            else _("misses out on {amount}, because {cause}")
+        )
+    return text.format(amount=amount.format(count=count), cause=_(_CIRCUMSTANCES[step.data["cause"]]))
+
+
 def _maximum(step: Step, info: CampaignInfo) -> str:
     data = step.data
     details = [
@@ -365,7 +394,7 @@ def _rest_stands(step: Step, info: CampaignInfo) -> str:
     fields = _fields(step, info)
     if step.data["blocked_by"]:
         return _(_BLOCKS[step.data["blocked_by"]]).format(**fields)
-    text = _("{rest}: open") if step.after is None else _("{rest}: open, {left} left")
+    text = _("{rest}: available") if step.after is None else _("{rest}: available, {left} left")
     return text.format(left=step.after, **fields)
 
 
@@ -383,6 +412,7 @@ _WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "pulled_down": _pulled_down,
     "rest_hp": _rest_gain,
     "rest_dice": _rest_gain,
+    "rest_circumstance": _rest_circumstance,
     "maximum": _maximum,
     "set": _set,
     "supply": _supply,
