@@ -57,16 +57,57 @@ DICE_BONUS = "set Mira hp=1; @; !1 @ 4; rest short; @ 4; = Mira.hp=1; spend Mira
 SHELTER = "rules use e5e; place wild; set Mira hp=1; @; rest long; = Mira.hp=8; wait 16h; @"
 FASTS = "; rest long --food 0 --water 0; = Mira.exhaustion=0 Mira.hungry_days=0"
 SLEEPLESS = "; rest long --watch Mira=8h; awake 30h; = Mira.saves_due=[]"
-PERIAPT = "@; set Mira hp=1; rest short; spend Mira 3 1; = Mira.hp=17; damage Mira 17; deathsave Mira 1; = "
+PERIAPT = "@; set Mira hp=1; rest short; spend Mira 3 1; = Mira.hp=17" + STANDS
 WARD = "sheet Mira --resist fire; temp Mira 2; @ 6; damage Mira 20 fire; = Mira.wards.%=0 Mira.temp_hp=0 Mira.hp=HP"
 WARD += f"; @ 2; = Mira.wards.%=2; @ 5; = Mira.wards.%=6; rest short; on; rest long; {GONE}"
 
 
 def rests_in(minutes):
-    return f"@; !1 rest long --for {minutes - 1}m; damage Mira 9; rest long --for {minutes}m; = Mira.hp=38; wait 1d"
+    return f"@; !1 rest long --for {minutes - 1}m; damage Mira 9; rest long --for {minutes}m; = Mira.hp=38; wait 23h"
 
+
+def bear_rage(types, spared, minutes):
+    spends = "ability Mira Rage --uses 2 --per long; @; = Mira.abilities.Rage=1"
+    return spends + guards([*WEAPONS, *types], spared=spared) + lasts(minutes) + DROPS
+
+
+def condition(concentrating, hit=""):
+    return f"cast Mira hex; @; = Mira.concentrating={concentrating}{hit or guards([], spared='fire')}{STANDS}"
+
+
+HEALS = f"!2 @; set Mira hp=0; @ 9; = Mira.hp=9 Mira.life=up; {GONE}"
+REVIVES = "!1 @; damage Mira 99; @; = Mira.life=up Mira.hp=1"
+HEAL = "sheet Mira --hp 99; set Mira hp=1; effect Mira blinded; effect Mira poisoned; afflict Mira disease pox; @"
+HEAL += "; = Mira.hp=71 Mira.afflictions=AFFLICTIONS; end Mira poisoned; " + GONE
+# The minutes of the spells that change no number.
+LABELS = {
+    0: "shield counterspell dispel-magic",
+    1: "guidance friends bless faerie-fire bane hideous-laughter witch-bolt hold-person heat-metal beacon-of-hope haste"
+    " spiritual-weapon sleep",
+    10: "detect-magic protection-from-evil-and-good shield-of-faith darkness spirit-guardians",
+    60: "hunters-mark hex fog-cloud invisibility magic-weapon",
+    480: "suggestion mage-armor",
+}
+MILD_CONDITIONS = "blinded charmed deafened frightened grappled invisible poisoned prone restrained"
 
 BOTH = {
+    **{name: "@" + (lasts(n) if n else f"; {GONE}") for n, names in LABELS.items() for name in names.split()},
+    **dict.fromkeys(MILD_CONDITIONS.split(), condition("hex")),
+    **dict.fromkeys(["incapacitated", "paralyzed", "stunned", "unconscious"], condition("null")),
+    "petrified": condition("null", guards(["force", "fire"], spared="")),
+    **dict.fromkeys(["cure-wounds", "healing-word", "mass-healing-word", "mass-cure-wounds"], HEALS),
+    "aura-of-vitality": "set Mira hp=1; @ 7; = Mira.hp=8" + lasts(1),
+    "lesser-restoration": "effect Mira paralyzed; afflict Mira poison venom; @; = 'Mira.afflictions=[\"venom\"]'"
+    f"; {GONE}; @; = Mira.afflictions=[]",
+    "greater-restoration": "afflict Mira drain 5 --lasting; afflict Mira exhaustion 2; @"
+    "; = Mira.max_hp=38 Mira.exhaustion=2; @; = Mira.exhaustion=1",
+    "spare-the-dying": "damage Mira 38; @; = Mira.life=stable",
+    "revivify": REVIVES,
+    "raise-dead": f"afflict Mira poison venom; {REVIVES} Mira.afflictions=[]",
+    "undying-nature": f"@{FASTS}; wait 23h{SLEEPLESS}",
+    "mechanical-nature": f"@{FASTS}{STANDS}",
+    "sentrys-rest": f"@{SLEEPLESS}{STANDS}",
+    "periapt-of-wound-closure": PERIAPT,
     "aid": f"@; = Mira.max_hp=43 Mira.hp=43 Mira.temp_hp=0; rest short{lasts(420)}; = Mira.max_hp=38",
     "dwarven-toughness": raises_maximum(5, 6),
     "draconic-resilience": raises_maximum(1, 1),
@@ -116,7 +157,7 @@ BOTH = {
     "natural-recovery": "@; = 'Mira.abilities.Natural Recovery=1'",
     "goodberry": "damage Mira 5; @; = Mira.hp=34; awake 24h --food 0; = Mira.hungry_days=0"
     "; awake 24h --food 0; = Mira.hungry_days=1",
-    "create-food-and-water": "stock --food 2; @; rest long; = supplies.food=2; downtime 1d; = supplies.food=1",
+    "create-food-and-water": "stock --food 2; @; rest long; = supplies.food=2; wait 16h; rest long; = supplies.food=1",
     "ioun-stone-of-sustenance": f"@{FASTS}{STANDS}",
     "aspect-of-the-moon": f"@{SLEEPLESS}{STANDS}",
     "gift-of-the-ever-living-ones": f"@; set Mira hp=1; rest short; spend Mira 1; = Mira.hp=11{STANDS}",
@@ -144,19 +185,20 @@ EXPECTED = {
         "frenzy": f"{RAGE}; = Mira.exhaustion=0{lasts(1)}; = Mira.exhaustion=1",
         "empty-body": f"@{guards(ALL_BUT_FORCE)}{lasts(1)}",
         "elemental-affinity": chosen(lasts(60)),
-        "bear-rage": RAGE + guards(["fire", "force", "radiant"], spared="psychic") + lasts(1) + DROPS,
+        "bear-rage": bear_rage(["fire", "force", "radiant"], "psychic", 1),
         "rage-beyond-death": f"{RAGE}; set Mira hp=0; deathsave Mira 1; deathsave Mira 1; = Mira.life=dying"
         "; heal Mira 1; set Mira hp=0; deathsave Mira 1; deathsave Mira 1; wait 1m; = Mira.life=dead",
         "heavy-armor-master": f"@{guards(WEAPONS, 7)}; set Mira hp=30; damage Mira 2 piercing 5 slashing; = Mira.hp=26",
         "arcane-ward": WARD.replace("HP", "33"),
         "armor-of-agathys": points("", 5, lasts(60), 0) + f"; @ 10; damage Mira 10; {GONE}",
         "healer": "stock --kits 2; set Mira hp=1; @ 12; = Mira.hp=13 supplies.kits=1; !1 @ 12; rest short; @ 12",
-        "periapt-of-wound-closure": f"{PERIAPT}Mira.life=stable{STANDS}",
         "durable": "@; set Mira hp=1; rest short; spend Mira 1 3; = Mira.hp=10; effect Mira periapt-of-wound"
         "; spend Mira 1; = Mira.hp=18",
         "song-of-rest": DICE_BONUS,
-        "warforged": f"@; !1 rest long --for 6h{FASTS}; wait 1d{SLEEPLESS}",
-        "reborn": f"{rests_in(240)}{FASTS}; wait 1d{SLEEPLESS}{guards(['poison'])}",
+        "prayer-of-healing": HEALS,
+        "heal": HEAL.replace("AFFLICTIONS", "[]"),
+        "warforged": f"@; !1 rest long --for 6h{FASTS}; wait 23h{SLEEPLESS}",
+        "reborn": f"{rests_in(240)}{FASTS}; wait 23h{SLEEPLESS}{guards(['poison'])}",
         "timeless-body": f"@{FASTS}{STANDS}",
         "ring-of-warmth": f"@{guards(['cold'])}{STANDS}",
     },
@@ -168,17 +210,18 @@ EXPECTED = {
         "fiendish-vigor": points("", 12, f"; {GONE}; wait 9h", 12),
         "heroism": points(3, 3, lasts(1), 3),
         "adrenaline-rush": points("", 3, f"; {GONE}; wait 9h", 3),
-        "bear-rage": RAGE + guards(["fire", "acid"], spared="radiant") + lasts(10) + DROPS,
+        "bear-rage": bear_rage(["fire", "acid"], "radiant", 10),
         "rage-of-the-gods": f"@ 14; damage Mira 40; = Mira.hp=14; {GONE}",
         "heavy-armor-master": f'@{guards(WEAPONS, 7)}; sheet Mira --class "druid 9"{guards(WEAPONS, 6)}',
         "arcane-ward": WARD.replace("HP", "36"),
         "armor-of-agathys": points("", 5, lasts(60), 5) + f"; @ 10; damage Mira 10; {GONE}",
-        "periapt-of-wound-closure": f"{PERIAPT}Mira.death_saves.passed=1 Mira.death_saves.failed=0{STANDS}",
         "durable": "@; set Mira hp=1; spend Mira 3 --no-rest; = Mira.hp=4; rest short; spend Mira 1; = Mira.hp=7",
         "prayer-of-healing": "set Mira hp=1; @ 9; rest short --for 10m; spend Mira 1; = Mira.hp=13; !1 @ 9",
+        "heal": HEAL.replace("AFFLICTIONS", """'["pox"]'"""),
+        "healer": "stock --kits 2; set Mira hp=1 hd=1; @ 8; = Mira.hp=9 Mira.hd=0 supplies.kits=1; !1 @ 8",
         "sorcerous-restoration": "@; = 'Mira.abilities.Sorcerous Restoration=1'",
-        "warforged": f"{rests_in(360)}{FASTS}; wait 1d{SLEEPLESS}",
-        "reborn": f"{rests_in(240)}{FASTS}; wait 1d{SLEEPLESS}",
+        "warforged": f"{rests_in(360)}{FASTS}; wait 23h{SLEEPLESS}",
+        "reborn": f"{rests_in(240)}{FASTS}; wait 23h{SLEEPLESS}",
         "self-restoration": f"@{FASTS}; stock --food 2; rest long --when-ready; = supplies.food=1",
         "heightened-focus": points(9, 9, f"; {GONE}; wait 9h", 9),
         "wild-shape": points("", 4, lasts(120), 4) + "; temp Mira 0 --replace; @; damage Mira 42; " + GONE,
