@@ -33,8 +33,8 @@ REST_LENGTHS = {
 class Author:
     """Invents the next line, looking at a naive ledger only to aim at entries and characters that exist.
 
-    `themes` may add `road` and `magic` to the plain lines. The naive ledger moves no later times, so lines that
-    change the past say `--keep-times` as long as `keeps_times` is set.
+    `themes` may add `road`, `magic`, `spells` and `features` to the plain lines. The naive ledger moves no later
+    times, so lines that change the past say `--keep-times` as long as `keeps_times` is set.
     """
 
     def __init__(self, seed, rules=None, themes=()):
@@ -73,7 +73,8 @@ class Author:
     def join(self, name):
         dice = self.pick("1d8", "3d6", "4d8", "5d10", "9d8", "3d10+2d6", "1d12+6d8")
         score = self.pick(3, 7, 10, 13, 14, 18)
-        return f"join {name} --hd {dice} --con {score} --hp {self.number(70, 15)}" + self.maybe(0.25, "--trance")
+        line = f"join {name} --hd {dice} --con {score} --hp {self.number(70, 15)}" + self.maybe(0.25, "--trance")
+        return line + " --slots 4/3/3/2/1" * ("spells" in self.themes)
 
     def line(self, ledger):
         facts = [fact for fact in ledger.facts().values() if fact.kind != "join"]
@@ -113,6 +114,15 @@ class Author:
             lines += [f"damage {pc.name} {pc.hp + self.pick(0, 5, pc.max_hp)}"] * bool(pc.effects)
             save = self.pick("pass", "fail", "1 --bonus 9", "8 --bonus 2", "20 --bonus -11", "12 --bonus -3")
             lines += [f"deathsave {pc.name} {save}"] * (pc.life == "dying")
+        if spell := pc.concentrating:
+            lines += [f"end {pc.name} {spell}", f"damage {pc.name} {pc.hp}", f"effect {pc.name} {self.condition()}"]
+        if "features" in self.themes and pc.abilities:
+            ability = self.pick(*pc.abilities)
+            lines += [f"regain {pc.name} {ability} {self.number(3)}" + self.maybe(0.6, "--extra")]
+            lines += [f"use {pc.name} {ability} --heals {self.number(12)}" + self.maybe(0.5, f"--on {self.one()}")]
+        if "spells" in self.themes and facts and facts[-1].kind in ("cast", "effect"):
+            rests = {"catnap": "short --for 10m", "tiny-hut": "long --unsafe", "magnificent-mansion": "long --unsafe"}
+            lines += [f"rest {terms}" for name, terms in rests.items() if pc.having(name)] * 6
         return self.pick(*lines)
 
     def provisions(self, chance):
@@ -211,6 +221,42 @@ class Author:
             f"spend {self.one()} {self.pick('3', '1 5')} --no-rest",
         )
 
+    def condition(self):
+        name = self.pick("stunned", "paralyzed", "petrified", "unconscious", "prone", "blinded")
+        return name + self.maybe(0.7, f"--for {self.pick('1m', '1h', '9h')}")
+
+    def spells(self):
+        amount, on = self.number(20), self.maybe(0.7, f"--on {self.pick('party', self.one(), self.one())}")
+        spell = self.pick(
+            f"{self.pick('cure-wounds', 'healing-word', 'mass-healing-word')} {amount}",
+            self.pick("aid", "death-ward", "warding-bond", f"polymorph {amount}"),
+            self.pick("bless", "hex", "hex", "suggestion"),
+            f"protection-from-energy --resist {self.pick('fire', 'cold')}",
+            self.pick("catnap", "tiny-hut"),
+        )
+        cast = f"cast {self.one()} {spell}{on}" + self.maybe(0.4, f"--slot {self.pick(4, 5, 'none')}")
+        unknown = f"cast {self.one()} glass-rain --slot {self.number(5)}"
+        return self.pick(
+            *[cast] * 6,
+            unknown + self.maybe(0.6, f"--concentration --for 3h --resist fire{on}"),
+            f"effect {self.one()} {self.pick(self.condition(), self.condition(), 'rage', 'magnificent-mansion')}",
+        )
+
+    def features(self):
+        who, amount = self.who(), self.number(14)
+        regeneration = self.pick("ring-of-regeneration", "ring-of-regeneration", "ioun-stone-of-regeneration")
+        return self.pick(
+            f"effect {who} {self.pick('tough', 'durable', 'heavy-armor-master', 'heavy-armor-master')}",
+            f"effect {who} {self.pick(f'arcane-ward {amount}', f'wild-shape {amount + 15}')}",
+            f"effect {who} {regeneration}" + self.maybe(0.4, f"--for {self.pick('35m', '1h', '9h')}"),
+            f"damage {who} {amount} {self.pick('slashing', 'piercing')}" + self.maybe(0.3, "--drain"),
+            f"damage {who} {amount} piercing {self.number(8)} {self.pick('necrotic', 'necrotic', 'fire')} --drain",
+            f"sheet {self.one()} --resist {self.pick('necrotic', 'slashing', 'necrotic,piercing')}",
+            f"ability {who} Wand --uses 3 --per dawn --gives {self.pick('1', '2', '1d3')}",
+            f"afflict {who} exhaustion {self.pick(1, 1, 2)} --for {self.pick('1h', '8h', '30h')}",
+            f"wait {self.pick('10m', '25m', '1h')}",
+        )
+
     def time(self, facts):
         fact = self.pick(*facts[-6:], *(fact for fact in facts[-12:] if fact.kind == "rest"))
         inside = self.number(fact.end, fact.start)
@@ -236,6 +282,7 @@ class Author:
         if fact.kind not in ("spend", "save"):
             retyped = self.rest() if fact.kind == "rest" else self.span() if fact.kind in SPANS else self.harm()
             retyped = self.place_line() if fact.kind == "place" else self.magic() if fact.kind == "effect" else retyped
+            retyped = self.spells() if fact.kind == "cast" else retyped
             lines += [f"amend {number} {retyped.replace(' --when-ready', '')}"] * 2
             lines += [f"move {number} {self.place(facts)}", f"move {number} {shift}"]
             lines += [f"move {number}..{facts[-1].number} {shift}"]

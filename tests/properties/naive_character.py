@@ -2,20 +2,34 @@
 
 from dataclasses import dataclass, field
 
-from tests.properties.naive_effects import FORMS, HOUR, RAGES, Effect
+from tests.properties.naive_effects import FORMS, HOUR, INCAPACITATING, PHYSICAL, RAGES, Effect
 
 DAY = 24 * HOUR
 
 
-@dataclass
+def with_bonuses(most, effects):
+    """A maximum after these effects. Of each name the strongest counts, and no penalty takes the last point."""
+    by_name = [[each.bonus for each in effects if each.name == name] for name in {each.name for each in effects}]
+    most += sum(max(0, *bonuses) for bonuses in by_name)
+    return max(1, most + sum(min(0, *bonuses) for bonuses in by_name)) if most > 0 else 0
+
+
+@dataclass(eq=False)
 class Form:
     hp: int
-    max_hp: int
     effect: Effect
+    bearer: "Character"
+    drain: int = 0
+
+    @property
+    def max_hp(self):
+        return with_bonuses(self.effect.amount - self.drain, [e for e in self.bearer.effects if e.form is self])
 
 
-@dataclass
+@dataclass(eq=False)
 class Character:
+    """`minute` is how far the replay has brought them. `passing_exhaustion` has the end of each level that has one."""
+
     name: str
     dice: dict
     own_score: int
@@ -47,7 +61,12 @@ class Character:
     exposed: tuple = (None, 0, 0)
     form: Form | None = None
     temp_hp_of: Effect | None = None
+    minute: int = 0
+    has_napped: bool = False
+    everyone: dict = field(default_factory=dict)
     effects: list = field(default_factory=list)
+    past_effects: list = field(default_factory=list)
+    passing_exhaustion: list = field(default_factory=list)
     dice_left: dict = field(default_factory=dict)
     injuries: dict = field(default_factory=dict)
     afflictions: list = field(default_factory=list)
@@ -75,12 +94,14 @@ class Character:
 
     @property
     def max_hp(self):
-        by_name = [[each.bonus for each in self.having(name)] for name in {effect.name for effect in self.effects}]
-        most = self.sheet_hp - self.drain - self.lasting_drain + sum(max(0, *bonuses) for bonuses in by_name)
-        most += (self.con - (self.own_score - 10) // 2) * self.level
-        if most > 0:
-            most = max(1, most + sum(min(0, *bonuses) for bonuses in by_name))
-        return max(0, most) // (2 if self.exhaustion >= 4 else 1)
+        per_level = self.con - (self.own_score - 10) // 2 + 2 * bool(self.having("tough"))
+        most = self.sheet_hp - self.drain - self.lasting_drain + per_level * self.level
+        return with_bonuses(most, [each for each in self.effects if not each.form]) // (1 + (self.exhaustion >= 4))
+
+    @property
+    def concentrating(self):
+        spells = (each.name for pc in self.everyone.values() for each in pc.effects if each.caster == self.name)
+        return next(spells, None)
 
     @property
     def heals(self):
@@ -100,16 +121,34 @@ class Character:
             self.end(each for each in self.effects if each.until)
         if life != "up":
             self.end(self.having(*FORMS, *RAGES))
+            self.stop_concentrating()
+            for pc in self.everyone.values():
+                pc.end(each for each in pc.effects if each.bound_to is self)
+
+    def stop_concentrating(self):
+        for pc in self.everyone.values():
+            pc.end(each for each in pc.effects if each.caster == self.name)
+
+    def had_throughout(self, names, start, minutes):
+        """Whether one such effect lasted for so many minutes from `start`."""
+        had = (each for each in self.effects + self.past_effects if each.name in names and each.since <= start)
+        return any(each.ended is None or each.ended >= start + minutes for each in had)
 
     def having(self, *names):
         return [effect for effect in self.effects if effect.name in names]
 
     def begin(self, effect):
-        before = self.max_hp
+        before, form_before = self.max_hp, self.form and self.form.max_hp
+        effect.form = self.form if effect.bonus > 0 and effect.until else None
+        self.has_napped |= effect.name == "catnap"
+        for ward in self.having("arcane-ward") if effect.name == "arcane-ward" else ():
+            most = max(ward.amount, effect.amount)
+            ward.amount, ward.absorbed = most, max(0, most - (ward.amount - ward.absorbed) - effect.amount)
+            return
         effect.spent = any(other.spent for other in self.having(effect.name))
         if effect.name in FORMS:
             self.end(self.having(*FORMS))
-            self.form = Form(effect.amount, effect.amount, effect)
+            self.form = Form(effect.amount, effect, self)
         self.effects.append(effect)
         if effect.name == "heroes-feast":
             self.afflictions = [each for each in self.afflictions if each[0] not in ("disease", "poison")]
@@ -117,14 +156,21 @@ class Character:
             self.temp_hp, self.temp_hp_of = effect.amount, effect
         if self.max_hp > before:
             self.heal(self.max_hp - before, own=True)
+        if effect.form and self.form.max_hp > form_before:
+            self.heal(self.form.max_hp - form_before)
+        if effect.name in INCAPACITATING + RAGES:
+            self.stop_concentrating()
         self.clamp()
 
     def end(self, effects):
         for effect in list(effects):
             if effect in self.effects:
                 self.effects.remove(effect)
-                if self.form and self.form.effect is effect:
+                self.past_effects.append(effect)
+                effect.ended = self.minute
+                if (form := self.form) and form.effect is effect:
                     self.form = None
+                    self.end(each for each in self.effects if each.form is form)
                 if self.temp_hp_of is effect:
                     self.temp_hp, self.temp_hp_of = 0, None
                 self.clamp()
@@ -132,13 +178,26 @@ class Character:
 
     def clamp(self):
         self.hp = min(self.hp, self.max_hp)
+        if form := self.form:
+            form.hp = min(form.hp, form.max_hp)
+            self.end([form.effect] * (not form.hp))
         if self.max_hp == 0 or self.exhaustion >= 6:
             self.become("dead")
 
     def tire(self, levels):
         if self.life != "dead":
             self.exhaustion = min(6, max(0, self.exhaustion + levels))
+            del self.passing_exhaustion[self.exhaustion :]
             self.clamp()
+
+    def lower_maximum(self, amount, lasting=False):
+        if self.form:
+            self.form.drain += amount
+        elif lasting:
+            self.lasting_drain += amount
+        else:
+            self.drain += amount
+        self.clamp()
 
     def heal(self, amount, ceiling=None, own=False):
         if self.life == "dead" or not self.heals:
@@ -156,6 +215,28 @@ class Character:
         for defence, factor in (("immune", 0), ("resist", 0.5), ("vulnerable", 2)):
             if self.has(defence, damage_type):
                 amount = int(amount * factor)
+        return amount
+
+    def hit(self, parts, critical, drains):
+        """`parts` are pairs of an amount and a type. Returns the damage taken."""
+        armour, taken = 3 * bool(self.having("heavy-armor-master")), []
+        for amount, damage_type in parts:
+            amount = self.warded(amount)
+            if damage_type in PHYSICAL:
+                amount, armour = max(0, amount - armour), max(0, armour - amount)
+            taken.append((self.defended(amount, damage_type), damage_type))
+        form, total = self.form, sum(amount for amount, _ in taken)
+        self.damage(total, critical)
+        # The drain of a hit that ends a form goes with the form.
+        if drains and self.life != "dead" and self.form is form:
+            necrotic = [amount for amount, damage_type in taken if damage_type == "necrotic"]
+            self.lower_maximum(sum(necrotic) if necrotic else total)
+        return total
+
+    def warded(self, amount):
+        for ward in self.having("arcane-ward"):
+            absorbed = min(amount, ward.amount - ward.absorbed)
+            ward.absorbed, amount = ward.absorbed + absorbed, amount - absorbed
         return amount
 
     def damage(self, amount, critical):

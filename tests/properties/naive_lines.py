@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from tests.properties.naive_character import DAY, HOUR
 
 FLAGS = {"trance", "crit", "replace", "lasting", "unsafe", "when-ready", "fight", "spell", "meanwhile", "yes", "all"}
-FLAGS |= {"safe", "board", "companion", "free", "march", "no-rest", "keep-times"}
+FLAGS |= {"safe", "board", "companion", "free", "march", "no-rest", "keep-times", "drain", "extra", "concentration"}
 SPANS = {"rest", "sleep", "awake", "exert", "wait", "downtime"}
 WHO_COMES_FIRST = {"damage", "heal", "temp", "deathsave", "stabilize", "revive", "afflict", "cure", "ability", "use"}
-WHO_COMES_FIRST |= {"join", "leave", "sheet", "set", "spend", "save", "claim", "effect", "end", "regain"}
+WHO_COMES_FIRST |= {"join", "leave", "sheet", "set", "spend", "save", "claim", "effect", "end", "regain", "cast"}
 ROUTINE = SPANS | {"meal", "place"}
 FOR_NOBODY = {"note", "stock", "regroup"}
 
@@ -20,7 +20,8 @@ class Fact:
     """A typed line; the ledger then fills in where it stands and whom it names.
 
     `party` says that it is routine for whoever the party is then, less those in `left_out`. Hit dice that are
-    rolled once an item has been mentioned come after the order in `follows`.
+    rolled once an item has been mentioned come after the order in `follows`. The `actor` of a spell or a use acts
+    on the `targets`, and `who` holds them all.
     """
 
     kind: str
@@ -36,6 +37,8 @@ class Fact:
     dice: list = field(default_factory=list)
     party: bool = False
     left_out: tuple = ()
+    actor: str = ""
+    targets: list = field(default_factory=list)
 
     @property
     def end(self):
@@ -64,7 +67,11 @@ def parse(line):
         who = words.pop(1 if kind in ("rest", "place", "split") else 0)
     named = [] if kind in FOR_NOBODY else None if who == "party" else who.split(",")
     kind = "unrested" if kind == "spend" and "no-rest" in options else kind
-    return Fact(kind, named, words, options, party=named is None and kind in ROUTINE)
+    fact = Fact(kind, named, words, options, party=named is None and kind in ROUTINE)
+    if kind == "cast" or "on" in options:
+        fact.actor, fact.targets = who, fact.option("on", default=who).split(",")
+        fact.who = None if fact.targets == ["party"] else list(dict.fromkeys([who, *fact.targets]))
+    return fact
 
 
 def duration(text):

@@ -179,7 +179,7 @@ class Ledger:
         for other in sorted((each for each in mine if each.start == fact.start), key=lambda each: each.order):
             if other.kind in ("damage", "set"):
                 break
-            if other.words[:1] == ["periapt-of-wound-closure"] and other.kind == "effect":
+            if other.kind == "effect" and other.words[0] in ("periapt-of-wound-closure", "durable"):
                 fact.follows = fact.follows if {"for", "until"} & set(other.options) else other.order
         return fact
 
@@ -199,6 +199,8 @@ class Ledger:
         if fact.who is None:
             fact.who = [name for name, pc in world.characters.items() if pc.active and (fact.party or not pc.companion)]
             fact.party &= bool(fact.who) or fact.kind == "place"
+        if fact.targets == ["party"] and fact.who:
+            fact.targets, fact.who = fact.who, list(dict.fromkeys([fact.actor, *fact.who]))
         if fact.kind != "rest":
             return
         kind, named = fact.words[0], [world.characters[name] for name in fact.who if name in world.characters]
@@ -236,7 +238,7 @@ class Ledger:
         self.name_members(new, self.world(old.start, old.order - Fraction(1, 2**40)), self.world())
         self.measure(new)
         self.complete(new)
-        fields = ("kind", "who", "words", "options", "length", "dice", "party")
+        fields = ("kind", "who", "words", "options", "length", "dice", "party", "actor", "targets")
         self.revisions[fact.number] = {old.number: {name: getattr(new, name) for name in fields}}
         return new
 

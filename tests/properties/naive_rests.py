@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tests.properties.naive_character import DAY, HOUR
+from tests.properties.naive_effects import SHELTERS
 from tests.properties.naive_lines import duration
 
 LENGTHS = {"breather": 5, "short": HOUR, "medium": 8 * HOUR, "long": 8 * HOUR, "full": DAY, "extended": 5 * DAY}
@@ -117,6 +118,8 @@ class Rests:
         recent_short = any(counted == "short" and end - at < DAY for counted, at in pc.rests)
         quick = kind == "short" and "quick-short" in self.options and not recent_short
         length = 5 if quick else LENGTHS[kind]
+        if kind == "short" and pc.had_throughout(["catnap"], start, 10):
+            length = min(length, 10)
         opens = end - length
         exerted, violent = self.strain(pc, opens, end)
         needs_hp = kind in ("medium", "long") or (self.rules == "zhmykh" and kind != "full")
@@ -127,7 +130,7 @@ class Rests:
             or any(earlier > opens for _, earlier in pc.rests)
             or self.left(pc, kind, end) == 0
             or (needs_hp and not pc.hp_at(opens))
-            or (needs_safety and self.unsafe(pc, fact))
+            or (needs_safety and self.unsafe(pc, fact) and not pc.had_throughout(SHELTERS, start, length))
             or (kind == "full" and self.armored(pc, fact))
             or (kind == "breather" and not self.follows_strain(pc, end))
             or (length <= HOUR and (exerted or violent))
@@ -265,12 +268,12 @@ class Rests:
     def recover(self, pc, fact, kind):
         is_night = LENGTHS[kind] >= 8 * HOUR
         if kind in ("long", "full"):
-            pc.drain = 0
+            pc.drain = (pc.form or pc).drain = 0
         pc.end(each for each in pc.effects if each.rest == kind or (is_night and each.rest in ("short", "long")))
         if pc.life == "dead":
             return Allowance(), 0
         if is_night:
-            pc.temp_hp = 0
+            pc.temp_hp, pc.has_napped = 0, False
             for effect in pc.effects:
                 effect.spent = False
         pool = pc.form or pc
@@ -283,10 +286,12 @@ class Rests:
         pc.heal(hp, ceiling)
         spare = self.regain_dice(pc, dice)
         for ability in pc.abilities.values():
-            if kind == ability["per"] or (is_night and ability["per"] in ("short", "long")):
-                ability["left"] = ability["uses"]
-            elif kind == "short":
-                ability["left"] = min(ability["uses"], ability["left"] + ability["short_gives"])
+            if is_night:
+                returns = ability["per"] in ("short", "long")
+                ability["left"] = ability["uses"] if returns else min(ability["uses"], ability["left"])
+            elif kind == "short" and ability["left"] < ability["uses"]:
+                back = ability["uses"] if ability["per"] == "short" else ability["short_gives"]
+                ability["left"] = min(ability["uses"], ability["left"] + back)
         if kind == "full":
             pc.wounds = 0
             pc.injuries = {name: days and days - 1 for name, days in pc.injuries.items() if days != 1}
@@ -296,13 +301,14 @@ class Rests:
         days = self.unbroken_days.setdefault((fact.number, pc.name), [])
         days.append(regained)
         opens = end - len(days) * DAY
-        out_of_bed = self.unsafe(pc, fact) or self.watch(pc, fact, start, end)
+        unsafe = self.unsafe(pc, fact) and not pc.had_throughout(SHELTERS, start, DAY)
+        out_of_bed = unsafe or self.watch(pc, fact, start, end)
         if "force" not in fact.options and (out_of_bed or any(self.strain(pc, opens, end))):
             days[:] = [] if out_of_bed or any(self.strain(pc, start, end)) else [regained]
         if len(days) < 5:
             return allowance
         pc.exhaustion = pc.temp_hp = pc.hungry_days = pc.drain = pc.lasting_drain = 0
-        pc.starved, pc.saves = False, []
+        pc.starved, pc.saves, pc.passing_exhaustion = False, [], []
         for oldest in [affliction for affliction in pc.afflictions if affliction[0] == "no-healing"][:1]:
             pc.afflictions.remove(oldest)
         pc.heal(max(5 + 5 * pc.con, pc.score))

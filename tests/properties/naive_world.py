@@ -5,11 +5,21 @@ from functools import partial
 from itertools import count
 
 from tests.properties.naive_character import DAY, HOUR, Character
-from tests.properties.naive_effects import FORMS, RAGES, effect_of
+from tests.properties.naive_effects import (
+    ABJURATIONS,
+    FORMS,
+    GAINS,
+    HEALING_SPELLS,
+    INCAPACITATING,
+    RAGES,
+    SPELL_LEVELS,
+    effect_of,
+    needs_concentration,
+)
 from tests.properties.naive_lines import SPANS, duration, pools, spelled
 from tests.properties.naive_rests import KINDS, LENGTHS, Allowance, Rests, stretches, watches
 
-EFFECTS_END, WAKING, RESTS_END, DAYS_AWAKE_END, OTHERS = range(5)
+GAINING, EFFECTS_END, WAKING, RESTS_END, DAYS_AWAKE_END, OTHERS = range(6)
 ABOUT_THE_SHEET = {"revive", "claim", "leave", "sheet", "end", "place"}
 
 
@@ -31,8 +41,9 @@ class World:
                     self.begin(fact)
                 else:
                     self.rests.find_healers(fact, stretch[1])
+                reached = self.act(fact) if fact.actor else None
                 for name in fact.who if stretch or fact.kind not in ("rest", "downtime") else ():
-                    done = self.happen(fact, name, stretch)
+                    done = self.happen(fact, name, stretch) if reached is None else name in reached
                     if done is False and stretch and fact.kind in ("sleep", "awake"):
                         continue
                     (self.failed if done is False else self.counted).add((fact.number, name))
@@ -64,30 +75,59 @@ class World:
             pc.hp_history.append((minute, pc.hp))
 
     def pass_time(self, minute, phase):
+        while True:
+            coming = [each for pc in self.characters.values() for each in self.coming(pc)]
+            when, happen = min(coming, key=lambda each: each[0], default=(None, None))
+            if not when or when[:2] > (minute, phase):
+                return self.reach(minute, phase)
+            self.reach(*when[:2])
+            happen()
+            self.note_hp(when[0])
+
+    def reach(self, minute, phase):
+        """Moves everyone's time on. The repeating gains that lie before it were of no use."""
         for pc in self.characters.values():
-            while (soonest := min(self.coming(pc), key=lambda each: each[0], default=None)) and soonest[0][:2] <= (
-                minute,
-                phase,
-            ):
-                soonest[1]()
-                pc.hp_history.append((soonest[0][0], pc.hp))
+            pc.minute = max(pc.minute, minute)
+            for effect in pc.having(*GAINS):
+                passed = (minute - (phase == GAINING) - effect.since) // GAINS[effect.name][1]
+                if passed > effect.gains:
+                    effect.gains, effect.run = passed, 0
+
+    def gain(self, pc, effect):
+        average = GAINS[effect.name][0]
+        effect.gains, effect.run = effect.gains + 1, effect.run + 1
+        pc.heal(int(effect.run * average) - int((effect.run - 1) * average))
+        for each in pc.effects if (pc.form or pc).hp == (pc.form or pc).max_hp else ():
+            each.run = 0
 
     def coming(self, pc):
         """What time itself will do to them: when, with its place in that minute, and what."""
         for effect in pc.effects:
             if effect.until:
                 yield (effect.until, EFFECTS_END), partial(pc.end, [effect])
+        pool = pc.form or pc
+        for name, (_, period) in GAINS.items():
+            effect = max(pc.having(name), key=lambda each: each.until or float("inf"), default=None)
+            if effect and pc.active and pc.heals and pool.hp < pool.max_hp and (pc.hp or name == "regenerate"):
+                yield (effect.since + (effect.gains + 1) * period, GAINING), partial(self.gain, pc, effect)
+        for end in pc.passing_exhaustion if pc.life != "dead" else ():
+            yield (end, EFFECTS_END), partial(self.end_exhaustion, pc, end)
         if pc.active and pc.life == "stable" and pc.heals:
             yield (max(pc.stable_since + 4 * HOUR, pc.hp_history[-1][0]), WAKING), partial(pc.heal, 1)
         for ability in pc.abilities.values():
-            if ability["per"] == "dawn" and ability["left"] < ability["uses"]:
+            if ability["per"] == "dawn" and ability["left"] < ability["uses"] and "d" not in ability["gives"]:
                 dawn = next(at for at in count(6 * HOUR, DAY) if at > ability["changed"])
-                yield (dawn, WAKING), partial(ability.update, left=ability["uses"])
+                left = min(ability["uses"], ability["left"] + int(ability["gives"] or ability["uses"]))
+                yield (dawn, WAKING), partial(ability.update, left=left, changed=dawn)
         for hour in self.hours:
             if hour[0] == pc.name:
                 yield (hour[1], OTHERS, 0), partial(self.end_hour, pc, hour)
         if pc.active and "no-sleep-saves" not in self.options:
             yield (self.next_sleep_save(pc), OTHERS, 1), partial(self.call_for_sleep_save, pc)
+
+    def end_exhaustion(self, pc, end):
+        pc.passing_exhaustion.remove(end)
+        pc.tire(-1)
 
     def call_for_sleep_save(self, pc):
         pc.saves.append((self.next_sleep_save(pc), 10 + 5 * pc.sleep_saves, "sleep"))
@@ -169,7 +209,8 @@ class World:
             places = [other.place for other in self.characters.values() if other.active] or [self.last_place]
             places = [place and {key: place[key] for key in ("entry", "wild", "board")} for place in places]
             pc.place, pc.companion = max(places, key=places.count), "companion" in fact.options
-            self.characters[name] = pc
+            self.characters[name], pc.everyone = pc, self.characters
+            self.define_slots(pc, fact)
             return True
         if pc is None or pc.left_at is None:
             return False
@@ -217,14 +258,59 @@ class World:
         pc.group, self.split_at = name, self.split_at or fact.start
 
     def on_effect(self, pc, fact, name, *amount):
-        if name in FORMS + RAGES and not pc.hp:
+        if not self.can_take(pc, name):
             return False
-        if name in RAGES and "Rage" in pc.abilities and not self.on_use(pc, fact, "Rage"):
+        if name in RAGES and "Rage" in pc.abilities and not self.spend_uses(pc, fact, "Rage", 1):
             return False
         pc.begin(effect_of(fact, pc.level, duration))
         return True
 
+    def can_take(self, pc, name):
+        return pc.active and (pc.hp or name not in FORMS + RAGES) and not (name == "catnap" and pc.has_napped)
+
+    def act(self, fact):
+        """A spell, or a use on others. It happens whole or not at all. Returns those for whom it counts."""
+        name, actor = fact.words[0], self.characters.get(fact.actor)
+        wanted = [each for each in fact.targets if each in fact.who]
+        targets = [pc for pc in map(self.characters.get, wanted) if pc and self.can_take(pc, name)]
+        if wanted and not targets:
+            return []
+        if fact.actor not in fact.who:
+            actor = None
+        elif not (actor and actor.active and self.pay(actor, fact, *fact.words)):
+            return []
+        for target in targets:
+            if fact.kind == "use":
+                target.heal(fact.option("heals", int))
+            elif name in HEALING_SPELLS:
+                target.heal(int(fact.words[1]))
+            elif name in SPELL_LEVELS or "for" in fact.options:
+                slot = fact.option("slot", default="none")
+                effect = effect_of(fact, target.level, duration, 0 if slot == "none" else int(slot))
+                effect.caster = actor.name if actor and needs_concentration(fact) else None
+                effect.bound_to = actor if name == "warding-bond" else None
+                target.begin(effect)
+        return [pc.name for pc in targets] + [fact.actor] * (fact.actor not in wanted)
+
+    def pay(self, pc, fact, name, amount=None):
+        if fact.kind == "use":
+            return self.spend_uses(pc, fact, name, 1)
+        if not pc.hp or (needs_concentration(fact) and pc.having(*INCAPACITATING, *RAGES)):
+            return False
+        slot = fact.option("slot", default=str(SPELL_LEVELS.get(name)))
+        if slot == "none":
+            self.strain_by_spell(pc, fact)
+        elif not self.spend_uses(pc, fact, f"slot{slot}", 1):
+            return False
+        for ward in pc.having("arcane-ward") if name in ABJURATIONS and slot != "none" else ():
+            ward.absorbed = max(0, ward.absorbed - 2 * int(slot))
+        if needs_concentration(fact):
+            pc.stop_concentrating()
+        return True
+
     def on_end(self, pc, fact, name):
+        if pc.concentrating == name:
+            pc.stop_concentrating()
         pc.end(pc.having(name))
 
     def on_leave(self, pc, fact):
@@ -236,8 +322,7 @@ class World:
             return False
         for defence in {"resist", "immune", "vulnerable"} & set(fact.options):
             pc.defences[defence] = fact.option(defence).split(",")
-        for level, slots in enumerate(fact.option("slots").split("/") if "slots" in fact.options else (), 1):
-            self.define(pc, fact, f"slot{level}", int(slots), "long")
+        self.define_slots(pc, fact)
         before, dice = pc.max_hp, fact.option("hd", pools, pc.dice)
         gained = {size: max(0, dice[size] - pc.dice.get(size, 0)) for size in dice}
         pc.dice, pc.dice_left = dice, {size: min(dice[size], pc.dice_left.get(size, 0) + gained[size]) for size in dice}
@@ -248,6 +333,13 @@ class World:
             pc.hp += max(0, pc.max_hp - before)
         pc.clamp()
         return True
+
+    def define_slots(self, pc, fact):
+        if "slots" in fact.options:
+            counts = {f"slot{level}": int(slots) for level, slots in enumerate(fact.option("slots").split("/"), 1)}
+            pc.abilities = {name: each for name, each in pc.abilities.items() if name in counts or name[:4] != "slot"}
+            for name, slots in counts.items():
+                self.define(pc, fact, name, slots, "long")
 
     def on_set(self, pc, fact, *pairs):
         values = {name: int(value) for name, value in (pair.split("=") for pair in pairs)}
@@ -272,7 +364,12 @@ class World:
         self.rests.strains.append(fact)
         parts = zip(words[::2], words[1::2] or [fact.option("type")], strict=True)
         share = 2 if fact.marks("half", pc.name) else 1
-        pc.damage(sum(pc.defended(int(amount) // share, kind) for amount, kind in parts), "crit" in fact.options)
+        bonds = pc.having("warding-bond")
+        taken = pc.hit([(int(n) // share, kind) for n, kind in parts], "crit" in fact.options, "drain" in fact.options)
+        caster = next((each.bound_to for each in bonds if each.bound_to not in (None, pc)), None)
+        if taken and caster and caster.active:
+            self.rests.spells.append((caster.name, fact.start))
+            caster.damage(caster.warded(taken), False)
 
     def on_heal(self, pc, fact, amount):
         pc.heal(int(amount))
@@ -305,13 +402,13 @@ class World:
 
     def on_afflict(self, pc, fact, kind, detail="1"):
         if kind == "exhaustion":
+            if "for" in fact.options:
+                pc.passing_exhaustion += [fact.start + fact.option("for", duration)] * int(detail)
             pc.tire(int(detail))
         elif kind == "wound":
             pc.wounds += int(detail)
         elif kind == "drain":
-            pc.lasting_drain += int(detail) * ("lasting" in fact.options)
-            pc.drain += int(detail) * ("lasting" not in fact.options)
-            pc.clamp()
+            pc.lower_maximum(int(detail), "lasting" in fact.options)
         elif kind == "injury":
             pc.injuries[detail] = fact.option("days", int)
         elif (kind, detail) not in pc.afflictions:
@@ -323,7 +420,7 @@ class World:
         elif kind == "wound":
             pc.wounds = max(0, pc.wounds - int(detail))
         elif kind == "drain":
-            pc.drain = pc.lasting_drain = 0
+            pc.drain = pc.lasting_drain = (pc.form or pc).drain = 0
         elif kind == "injury":
             pc.injuries.pop(detail, None)
         else:
@@ -336,20 +433,31 @@ class World:
         known = pc.abilities.get(name, {"uses": 0, "left": 0})
         left, gives = max(0, uses - known["uses"] + known["left"]), fact.option("short-gives", int, 0)
         pc.abilities[name] = {"uses": uses, "left": left, "per": per, "short_gives": gives, "changed": fact.start}
+        pc.abilities[name]["gives"] = fact.option("gives", default="")
 
-    def on_regain(self, pc, fact, name):
+    def on_regain(self, pc, fact, name, count="1"):
         if ability := pc.abilities.get(name):
-            ability["left"] = min(ability["uses"], ability["left"] + 1)
+            most = float("inf") if "extra" in fact.options else max(ability["uses"], ability["left"])
+            ability["left"] = min(most, ability["left"] + int(count))
         return bool(ability)
 
     def on_use(self, pc, fact, name, count="1"):
-        if name not in pc.abilities or pc.abilities[name]["left"] < int(count):
+        if not self.spend_uses(pc, fact, name, int(count)):
             return False
-        pc.abilities[name].update(left=pc.abilities[name]["left"] - int(count), changed=fact.start)
-        if name.startswith("slot"):
-            self.rests.strains.append(fact)
-            self.rests.spells.append((pc.name, fact.start))
+        pc.heal(fact.option("heals", int, 0))
         return True
+
+    def spend_uses(self, pc, fact, name, count):
+        if name not in pc.abilities or pc.abilities[name]["left"] < count:
+            return False
+        pc.abilities[name].update(left=pc.abilities[name]["left"] - count, changed=fact.start)
+        if name.startswith("slot"):
+            self.strain_by_spell(pc, fact)
+        return True
+
+    def strain_by_spell(self, pc, fact):
+        self.rests.strains.append(fact)
+        self.rests.spells.append((pc.name, fact.start))
 
     def on_meal(self, pc, fact):
         stated = {"food", "water"} & set(fact.options)
@@ -394,8 +502,9 @@ class World:
             if die == "wound":
                 pc.wounds -= 1
             else:
-                healed = max(0, int(die.split(":")[-1]) + con) * (2 if pc.having("periapt-of-wound-closure") else 1)
-                pc.heal(healed, allowance.ceiling)
+                healed = max(0, int(die.split(":")[-1]) + con)
+                healed = max(healed, 2 * con, 2) if pc.having("durable") else healed
+                pc.heal(healed * (2 if pc.having("periapt-of-wound-closure") else 1), allowance.ceiling)
         return True
 
     def strongest(self, pc, name):
@@ -417,6 +526,7 @@ class World:
             "place": pc.place and ("wild" if pc.place["wild"] else "safe"),
             "form": pc.form and {"hp": pc.form.hp, "max_hp": pc.form.max_hp},
             "effects": {each.name: {"until": self.strongest(pc, each.name)} for each in pc.effects},
+            "concentrating": pc.concentrating,
             "injuries": pc.injuries,
             "afflictions": [name for _, name in pc.afflictions],
             "advantage_until": spelled(pc.advantage_until) if pc.advantage_until > now else None,

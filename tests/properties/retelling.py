@@ -60,9 +60,9 @@ class Table:
         return any(event.kind == "wait" and not event.minutes for event in self.events())
 
 
-def tell(gm, seed, mend):
+def tell(gm, seed, mend, casting=False):
     """The right campaign and the mended one. Play goes on in both after the correction."""
-    teller = Teller(seed)
+    teller = Teller(seed, casting)
     right = Table(gm, f"right-{seed}.campaign", teller.opening())
     story = right.play(teller.story(teller.pick(6, 12, 25, 45)))
     told = story[: max(len(story) - teller.pick(0, 0, 3), 0)]

@@ -26,10 +26,13 @@ class Line:
 
 
 class Teller:
-    """Invents the lines of a story. It follows the groups and the camp, so that most lines make sense."""
+    """Invents the lines of a story. It follows the groups and the camp, so that most lines make sense.
 
-    def __init__(self, seed):
-        self.random = Random(seed)
+    With `casting`, everyone has spell slots and a wand, and the story has spells and features that run with time.
+    """
+
+    def __init__(self, seed, casting=False):
+        self.random, self.casting = Random(seed), casting
         self.rules = RULES[seed % len(RULES)]
         self.names = list(JOINS)[: self.pick(1, 2, 3, 3)]
         self.splits, self.camps, self.apart = (self.chance(0.5) for _ in range(3))
@@ -42,7 +45,9 @@ class Teller:
         return self.random.random() < odds
 
     def opening(self):
-        return [f"new Test --rules {self.rules}", *(f"join {name} {JOINS[name]}" for name in self.names)]
+        joins = [f"join {name} {JOINS[name]}" + " --slots 9/9/9/9/9" * self.casting for name in self.names]
+        wands = ["ability party Wand --uses 30 --per dawn --gives 1d6+1"] * self.casting
+        return [f"new Test --rules {self.rules}", *joins, *wands]
 
     def story(self, length):
         lines = [self.line() for _ in range(length)]
@@ -62,7 +67,30 @@ class Teller:
             return Line("split scouts Ada" if self.is_split else "regroup")
         return self.span() if self.chance(0.45) else self.instant()
 
+    def spell_or_feature(self):
+        one, amount = self.pick(*self.names), self.random.randint(1, 14)
+        on = f"--on {one if self.is_split else self.pick('party', *self.names)}"
+        return Line(
+            self.pick(
+                f"cast {one} cure-wounds {amount} {on}",
+                f"cast {one} aid {on} --slot {self.pick(2, 4)}",
+                f"cast {one} hex --slot {self.pick(1, 3, 5)}",
+                f"cast {one} protection-from-energy {on} --resist fire",
+                f"cast {one} {self.pick('catnap', 'tiny-hut', 'suggestion')} {on}",
+                f"effect {one} {self.pick('stunned', 'petrified', 'poisoned')} --for {self.pick('1m', '2h')}",
+                f"effect {one} {self.pick('durable', 'heavy-armor-master', 'reborn', f'arcane-ward {amount}')}",
+                f"effect {one} ring-of-regeneration --for {self.pick('35m', '2h', '9h')}",
+                f"damage {one} {amount} {self.pick('fire', 'slashing')}",
+                f"damage {one} {amount} piercing 2 necrotic --drain",
+                f"use {one} Wand 2 --heals {amount} {on}",
+                f"regain {one} {self.pick('Wand 3', 'slot1 --extra')}",
+                f"afflict {one} exhaustion --for {self.pick('1h', '12h')}",
+            )
+        )
+
     def instant(self):
+        if self.casting and self.chance(0.7):
+            return self.spell_or_feature()
         one, amount = self.pick(*self.names), self.random.randint(1, 14)
         return Line(
             self.pick(
@@ -86,6 +114,8 @@ class Teller:
     def span(self, who=None):
         who = who or self.who()
         kinds = ["short", "short", "long", "long", *{"e5e": ["medium"], "zhmykh": ["breather"]}.get(self.rules, [])]
+        if self.casting and self.chance(0.1):
+            return Line(self.pick(f"rest short {who} --for 10m", f"rest long {who} --unsafe"), self.dice(who))
         if self.chance(0.5):
             terms = self.pick("", "", "", " --when-ready", " --when-ready", " --for 9h")
             return Line(f"rest {self.pick(*kinds)} {who}{terms}", self.dice(who))

@@ -21,11 +21,12 @@ batches = pytest.mark.parametrize("first", range(0, SEEDS, AT_ONCE))
 
 @batches
 @pytest.mark.parametrize("mend", [by_commands, by_edit])
-def test_a_mended_story_is_the_right_one(gm, first, mend):
+@pytest.mark.parametrize("casting", [False, True], ids=["plain", "casting"])
+def test_a_mended_story_is_the_right_one(gm, first, mend, casting):
     compared = []
     for seed in range(first, first + AT_ONCE):
         with suppress(Skipped):
-            right, mended = tell(gm, seed, mend)
+            right, mended = tell(gm, seed, mend, casting)
             typed = "\n".join([*right.typed, "", *mended.typed])
             assert (mended.status(), mended.times()) == (right.status(), right.times()), typed
             assert gm.json(f"-c {mended.path} verify")["ok"], typed
@@ -53,7 +54,7 @@ def any_correction(teller, story):
 @batches
 def test_any_correction_is_one_step_that_can_be_looked_behind_and_taken_back(gm, first):
     for seed in range(first, first + AT_ONCE // 4):
-        teller = Teller(seed)
+        teller = Teller(seed, casting=seed % 3 == 0)
         table = Table(gm, f"{seed}.campaign", teller.opening())
         story = table.play(teller.story(20))
         for _ in range(12):

@@ -33,7 +33,9 @@ def damage(game: MechanicContext, character: Character, hit: events.Damage, thro
         guards = []
         taken = [_part_taken(game, character, hit, part, guards) for part in hit.parts or (hit,)]
         amount = sum([part[2] for part in taken])
-        bond = None if through_bond else next((e for e in character.effects if e.terms.caster_shares_damage), None)
+        for effect in () if through_bond else reversed(character.effects):
+            if effect.terms.caster_shares_damage and effect.caster not in ("", character.key):
+                bond = effect
 
     character.allowance = None
     state = game.state
@@ -66,7 +68,7 @@ def damage(game: MechanicContext, character: Character, hit: events.Damage, thro
         drain(game, character, _drained_by(hit, taken, amount))
     if character.concentrating and amount and game.tracing:
         _call_for_concentration_save(game, character, amount)
-    if bond and amount and bond.caster != character.key and (caster := state.characters.get(bond.caster)):
+    if bond and amount and (caster := state.characters.get(bond.caster)):
         share = events.Damage(at=hit.at, order=hit.order, amount=amount, final=True)
         if caster.takes_part:
             damage(game, caster, share, bond)
