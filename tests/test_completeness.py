@@ -30,8 +30,8 @@ every_event = pytest.mark.parametrize("kind", events.EVENT_TYPES.values(), ids=e
 # The keys of steps and findings that hold nothing that a user wrote.
 _HARMLESS = """
     absorbed actual affliction amount asked at because began blocked_by bonus called_by cause change claimed code con
-    count days dc drained entries faces factors failures fed food formed formerly formula gain halved helpings kept
-    kind left left_over lesser level max_hp minutes most needed offered old_score parts per ready rest roll
+    count days dc dice drained entries faces factors failures fed food formed formerly formula gain halved helpings kept
+    kind lapse left left_over lesser level max_hp minutes most needed offered old_score parts per ready rest roll
     rolled score sheet spare spent start stopped_by successes supply trait until uses value values water watered
 """
 NUMBERS_AND_CODES = set(_HARMLESS.split())
@@ -57,6 +57,7 @@ CHANGED_BY = {
     "abilities": "ability Mira Rage --uses 3 --per long\nuse Mira Rage",
     "effects": "effect Mira aid 5",
     "form_hp": "effect Mira polymorph 30",
+    "concentrating": "cast Mira hex --slot none",
     "rests": "rest long",
     "awake_minutes": "awake 10h\nsleep 8h",
 }

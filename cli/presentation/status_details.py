@@ -79,6 +79,8 @@ def stakes(character: CharacterStatus) -> str:
 
 def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     yield from bodily_conditions(character, info)
+    if character.concentrating:
+        yield concentration_text(character, info)
     yield from effects_on(character, info)
     yield from resources(character)
 
@@ -124,8 +126,6 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
 
 
 def effects_on(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
-    if character.concentrating:
-        yield concentration_text(character, info)
     for name, effect in character.effects.items():
         mark = secret_mark(name in character.secret_causes)
         yield f"{effect_name(name, info)}{mark} {_standing(effect, info)}".strip()

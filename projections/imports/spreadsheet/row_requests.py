@@ -161,7 +161,7 @@ def _field_for_amount(kind: type[DeclaredCommand]) -> Field | None:
 
     A span's amount is its length, and a meal's its rations. Any other is an argument, as a wait's end is.
     """
-    if kind in (requests.Wait, requests.Effect):
+    if kind in (requests.Wait, requests.Effect, requests.Cast, requests.Afflict):
         return None
     return fields_of(kind).get("food" if kind is requests.Meal else "duration")
 

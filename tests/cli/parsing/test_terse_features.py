@@ -54,6 +54,25 @@ LINES = {
     "g 4 shadow": "damage Grog 4 --type shadow",
     "g 4 cold iron ogre": "damage Grog 4 --type 'cold iron' --source ogre",
     "g +7 potion": "heal Grog 7 --source potion",
+    "o cure g 12": "cast Oda cure-wounds 12 --on Grog",
+    "o cure wounds 12 on g,k s2 --secret": "cast Oda cure-wounds 12 --on Grog,Kira --slot 2 --secret",
+    "o лечение ран все 9": "cast Oda cure-wounds 9 --on party",
+    "o bless all": "cast Oda bless --on party",
+    "o bless": "cast Oda bless",
+    "g bless": "effect Grog bless",
+    "o aid": "effect Oda aid",
+    "o aid s2": "cast Oda aid --slot 2",
+    "k protection-from-energy fire g": "cast Kira protection-from-energy --on Grog --resist fire",
+    "k wall of fire s4": "cast Kira 'wall of fire' --slot 4",
+    "k fire storm s4": "cast Kira 'fire storm' --slot 4",
+    "k s2 moonbeam --concentration": "cast Kira moonbeam --slot 2 --concentration",
+    "k tiny all ritual": "cast Kira tiny-hut --on party --slot none",
+    "o lay g 15": "use Oda 'Lay on Hands' 15 --heals 15 --on Grog",
+    "o lay +5": "use Oda 'Lay on Hands' 5 --heals 5",
+    "g stunned": "effect Grog stunned",
+    "g exhaustion 2": "effect Grog exhaustion 2",
+    "g disease mummy rot": "effect Grog disease 'mummy rot'",
+    "g 7 piercing 10 necrotic drain": "damage Grog 7 piercing 10 necrotic --drain",
     "g k": "status Grog,Kira",
 }
 
@@ -65,7 +84,16 @@ def test_each_line_becomes_its_command(campaign):
 
 def test_what_would_be_lost_in_a_source_is_refused(campaign):
     status = campaign.status()
-    for line in ["g 8 5", "g 8 fire 5", "g 8 fire cold", "g 8 fire,cold", "g 8 fier", "g 8 shadwo", "g 8 kira 5"]:
+    for line in [
+        "g 8 5",
+        "g 8 fire 5",
+        "g 8 fire cold",
+        "g 8 fire,cold",
+        "g 8 fier",
+        "g 8 shadwo",
+        "g 8 kira 5",
+        "o heal g 12",
+    ]:
         with pytest.raises(BadInput):
             full_words(line, status)
 
@@ -73,8 +101,9 @@ def test_what_would_be_lost_in_a_source_is_refused(campaign):
 def test_tab_offers_what_fits(campaign):
     completer = LineCompleter(PlaySession(Context()))
     offers = {
-        "g ra": ["rage"],
-        "g яр": ["ярость"],
+        "g rag": ["rage", "rage-beyond-death"],
+        "g беш": ["бешенство"],
+        "cast Oda cu": ["cure-wounds"],
         "o la": ["Lay on Hands"],
         "o slot": ["slot1", "slot2"],
         "g end ": ["rage"],
@@ -97,6 +126,16 @@ def test_tab_offers_what_fits(campaign):
         "damage Grog,Kira 2d6 fire 7 cold --half Kira",
         "spend Oda d10:4 --no-rest --bonus 3",
         "claim Oda hp=1 slot1=2",
+        "cast Oda cure-wounds 2d8+3 --on Grog --slot 2",
+        "cast Oda hex",
+        "cast Kira aid --on Grog,Oda --slot none",
+        "cast Kira moonbeam --for 1m --slot 2 --concentration",
+        "cast Kira fireball --slot 3",
+        "cast Kira wisp --until ended --slot 1 --concentration",
+        "cast Oda lesser-restoration --on Grog --lifts blinded",
+        'use Oda "Lay on Hands" 5 --heals 5 --on Grog',
+        "damage Grog 4 --type necrotic --drain",
+        "afflict Grog exhaustion 1 --for 1h",
     ],
 )
 def test_an_entry_is_retyped_as_it_was_typed(campaign, line):

@@ -59,15 +59,18 @@ def test_what_a_line_stands_for(play, line, full):
     assert " ".join(play.session.words_of(line)) == full
 
 
-@pytest.mark.parametrize("line", ["k cure wounds", "b,k xyzzy", "b k xyzzy"])
-def test_what_may_follow_a_name_is_told(play, line):
-    assert "is not understood after a name" in play(line)
+@pytest.mark.parametrize("line", ["b,k xyzzy", "b k xyzzy"])
+def test_an_unknown_word_after_a_name_is_said_to_be_one(play, line):
+    assert 'The ledger does not know "xyzzy"' in play(line)
 
 
-@pytest.mark.parametrize("number", ["3", "+3"])
-def test_a_roll_is_not_taken_for_a_count_of_uses(play, gm, number):
-    said = play(f"b 20 | b second wind {number}")
-    assert 'use Bran "Second Wind" 3' in said and "b second wind, then b +3" in said
+def test_what_may_follow_a_name_is_told(play):
+    assert "is not understood after a name" in play("b slashing")
+
+
+def test_a_roll_is_not_taken_for_a_count_of_uses(play, gm):
+    said = play("b 20 | b second wind 3")
+    assert 'use Bran "Second Wind" 3' in said and "b second wind +3" in said
     assert gm.json("status")["entries"] == 4
 
 

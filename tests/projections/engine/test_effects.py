@@ -54,7 +54,7 @@ CASES = {
     "temporary HP go before a form, which also takes dice and nights": """
         set Mira hp=20; effect Mira wild-shape 30 --for 10h; temp Mira 4; damage Mira 24; = Mira.form.hp=10
         rest short; spend Mira 3; = Mira.form.hp=15 Mira.hp=20; rest long; = Mira.form.hp=30 Mira.hp=20""",
-    "Aid does not go to the form": "effect Mira polymorph 9; effect Mira aid; = Mira.hp=43 Mira.form.hp=9",
+    "Aid goes to the form": "effect Mira polymorph 9; effect Mira aid; = Mira.hp=38 Mira.form.hp=14",
     "a new form replaces the old": """
         effect Mira wild-shape 30; effect Mira polymorph 9; damage Mira 9; = Mira.hp=38 Mira.effects={}""",
     "what passes a form can kill, unless a ward holds": """

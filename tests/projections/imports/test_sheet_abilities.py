@@ -107,7 +107,7 @@ def test_foundry_slots_left_and_overridden():
                 consumableType="wand",
                 uses={"max": 7, "value": 4, "per": "charges", "recovery": "1d6"},
             ),
-            ("Wand", 7, 4, "dawn"),
+            ("Wand", 7, 4, "dawn", 0, False, 0, "1d6"),
         ),
         (item("Gem", "equipment", uses=recovering("50", spent=8)), ("Gem", 50, 42, "never")),
         (
@@ -126,9 +126,9 @@ def test_foundry_limited_uses(feature, expected):
 
 
 def test_foundry_uses_that_are_not_kept_exactly_are_named():
-    wand = item("Wand", "equipment", uses=recovering("7", {"period": "dawn", "type": "formula", "formula": "1d6 + 1"}))
+    wand = item("Wand", "equipment", uses=recovering("7", {"period": "dawn", "type": "formula", "formula": "1d6 - 1"}))
     sheet = read(actor(BARBARIAN, wand, item("Omen", uses=recovering("@flags.omen", "lr"))))
-    assert "Wand regains 1d6 + 1" in remarks(sheet)
+    assert "Wand regains 1d6 - 1" in remarks(sheet)
     assert "uses of Omen" in remarks(sheet)
 
 
