@@ -8,7 +8,7 @@ from cli.parsing.shorthand_hits import match_amount
 from ledger.name_matching import caseless
 from projections.engine.classes import is_pool_of_healing
 from projections.engine.damage_types import SPELLINGS
-from projections.engine.effect_catalogue import changes_no_number
+from projections.engine.effect_catalogue import is_only_cast
 from projections.engine.resource_names import NO_SLOT, PACT, SLOTS, plain_name, slot_named
 from projections.engine.rules.model import KnownEffect
 from projections.queries.status import CharacterStatus
@@ -70,10 +70,11 @@ def cast_of_known(caster: CharacterStatus, name: str, known: KnownEffect, action
 
     With nobody else named, it is cast only if it would do nothing as an effect, and they have slots.
     """
-    is_only_cast = known.minutes == 0 or changes_no_number(known)
     has_slots = not caster.abilities.keys().isdisjoint((*SLOTS, PACT))
     is_free = not {plain_name(name), plain_name(known.russian)}.isdisjoint(map(plain_name, caster.abilities))
-    if known.spell_level is None or not (action.targets or action.slots or (is_only_cast and (has_slots or is_free))):
+    if known.spell_level is None or not (
+        action.targets or action.slots or (is_only_cast(known) and (has_slots or is_free))
+    ):
         return []
     return _cast(caster.name, name, action._replace(slots=action.slots or [NO_SLOT] * is_free))
 

@@ -60,6 +60,11 @@ def changes_no_number(terms: EffectTerms) -> bool:
     return all(getattr(terms, key) == getattr(plain, key) for key in plain.__struct_fields__ if key not in _OF_A_LABEL)
 
 
+def is_only_cast(known: KnownEffect) -> bool:
+    """Whether it is a spell that leaves no change of number behind: it is over at once, or only a label."""
+    return known.spell_level is not None and (known.minutes == 0 or changes_no_number(known))
+
+
 def known_formula_value(formula: str, known: KnownEffect, character: Character) -> int:
     """What one of an entry's formulas comes to for this character."""
     return effect_formula_value(formula, character, Effect("", 0, known))

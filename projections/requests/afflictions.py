@@ -8,7 +8,7 @@ from ledger.errors import BadInput, Refused
 from ledger.name_matching import choose, matches, name_from
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import AFFLICTING, About, Choice, Field, spellings
+from projections.command_fields import AFFLICTING, DECLARED, About, Choice, Field, spellings
 from projections.engine.effect_catalogue import catalogue, effect_spellings
 from projections.engine.name_lookup import time_of
 from projections.engine.resource_names import named_by
@@ -60,9 +60,7 @@ class Afflict(Request):
 
     def event(self, draft: EventBuilder) -> events.Event:
         if _is_condition(self.kind, draft) and self.what == "":
-            from projections.requests.effects import Effect
-
-            return Effect(self.who, self.kind, duration=self.duration, **self.shared_fields).event(draft)
+            return _as_command("effect", self, draft, duration=self.duration)
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
         if self.duration is not None and kind != "exhaustion":
             raise BadInput("misplaced_option", "Of these, only exhaustion ends by itself. Leave {field.duration} out.")
@@ -107,9 +105,7 @@ class Cure(Request):
 
     def event(self, draft: EventBuilder) -> events.Event:
         if _is_condition(self.kind, draft) and self.what == "":
-            from projections.requests.effects import End
-
-            return End(self.who, self.kind, **self.shared_fields).event(draft)
+            return _as_command("end", self, draft)
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
         common = draft.common(self, self.who)
         if self.what == "":
@@ -126,6 +122,13 @@ class Cure(Request):
     @classmethod
     def retyped(cls, fact: events.Cure, info: CampaignInfo) -> dict[str, Any]:
         return {"kind": fact.affliction, "what": fact.name or fact.amount or ""}
+
+
+def _as_command(command: str, request: Afflict | Cure, draft: EventBuilder, **fields: Any) -> events.Event:
+    """The event of `effect` or `end` for the same words. Their module imports this one, so they go by name."""
+    kind: Any = DECLARED[command]
+    other: Request = kind(request.who, request.kind, **fields, **request.shared_fields)
+    return other.event(draft)
 
 
 def _is_condition(typed: str, draft: EventBuilder) -> bool:

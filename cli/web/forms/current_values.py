@@ -3,7 +3,7 @@
 from typing import Any
 
 from cli.presentation.words.units import class_name, slots_text
-from projections.engine.effect_catalogue import catalogue, takes_amount
+from projections.engine.effect_catalogue import catalogue, is_only_cast, takes_amount
 from projections.engine.resource_names import PACT, SLOTS, plain_name
 from projections.engine.rules.model import RuleSet
 from projections.queries.status import CharacterStatus, PlaceStatus, Status
@@ -47,7 +47,8 @@ def numbers_of(character: CharacterStatus) -> dict[str, int]:
 def effect_begun_by(ability: str, rules: RuleSet) -> tuple[str, bool] | None:
     """The known effect of an ability's name, which spends a use itself; and whether it must be given an amount."""
     for name, effect in catalogue(rules).items():
-        if plain_name(name) == plain_name(ability):
+        # What is over at once or is only a label needs no more than its use.
+        if plain_name(name) == plain_name(ability) and not (effect.restores_up_to or is_only_cast(effect)):
             return name, effect.asks_type or (takes_amount(effect) and not effect.default_amount)
     return None
 
