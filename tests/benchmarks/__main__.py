@@ -260,6 +260,18 @@ def surfaces(bench):
         table(f"{title}, times the floor ({floor * 1000:.0f} ms)", ["", *(f"{size:,}" for size in seconds)], rows)
 
 
+def internet(bench):
+    rows = []
+    for size in (size for size in bench.sizes if size < BULK):
+        found = json.loads(bench.helper("many_campaigns", bench.campaign(bench.rule_sets[0], size)))
+        for name, each in found.items():
+            times = ratio(each["median"] / found["alone"]["median"], 2)
+            milliseconds = (f"{each[kind] * 1000:.1f}" for kind in ("median", "slow"))
+            rows.append([name, f"{size:,}", *milliseconds, times, f"{each['megabytes']:.0f}", f"{each['busy']:.0f}"])
+    headings = ["", "entries", "median ms", "95th percentile", "times alone", "MB", "% of a core"]
+    table("A player's hit from the internet", headings, rows)
+
+
 def postgres(bench):
     rules = bench.rule_sets[0]
     found = [json.loads(bench.helper("server", bench.campaign(rules, size), bench.rounds)) for size in bench.sizes]
@@ -283,7 +295,8 @@ def peers(bench):
 
 
 PARTS = {
-    part.__name__: part for part in (everyday, disputes, corrections, chains, replay, bulk, surfaces, postgres, peers)
+    part.__name__: part
+    for part in (everyday, disputes, corrections, chains, replay, bulk, surfaces, internet, postgres, peers)
 }
 
 
