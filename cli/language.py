@@ -29,6 +29,10 @@ def _display_language() -> str:
     return "en"
 
 
+def is_russian() -> bool:
+    return language.get() == "ru"
+
+
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
     return gettext.translation("restledger", LOCALE_FOLDER, [code], fallback=True)

@@ -1,8 +1,8 @@
 """An account, which is another version of what happened, as one line: commands with `;` between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from cli.lines import command_line, empty_line
+from cli.lines import Command, empty_line, shown_line
 from cli.parsing.invocation import parse_record
 from cli.parsing.shorthand import expanded
 from ledger import limits
@@ -33,8 +33,8 @@ def parse_account(text: str, status: Status) -> list[requests.Request]:
     return account
 
 
-def account_line(account: Iterable[requests.Request]) -> str:
-    return "; ".join(map(command_line, account))
+def account_line(account: Iterable[requests.Request], line_of: Callable[[Command], str] = shown_line) -> str:
+    return "; ".join(map(line_of, account))
 
 
 def _commands(text: str) -> Iterator[str]:

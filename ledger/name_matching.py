@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ledger import limits
 from ledger.errors import BadInput
+from ledger.name_cases import is_case_of
 
 T = TypeVar("T")
 
@@ -28,6 +29,18 @@ def matches(typed: str, choices: Mapping[str, T]) -> list[T]:
     exact = [value for name, value in choices.items() if caseless(name) == wanted]
     starting = (value for name, value in choices.items() if wanted and caseless(name).startswith(wanted))
     return list(dict.fromkeys(exact or starting))
+
+
+def names_matching(typed: str, names: Mapping[str, T]) -> list[T]:
+    """Like `matches`, for the names of characters and groups, which in Russian may have a case's ending.
+
+    Мире is a case of Мира and the start of Мирель, and so fits both.
+    """
+    found, wanted = matches(typed, names), caseless(typed)
+    if wanted.isascii() or wanted in map(caseless, names):
+        return found
+    declined = (value for name, value in names.items() if is_case_of(wanted, caseless(name)))
+    return list(dict.fromkeys([*found, *declined]))
 
 
 def nearest(typed: str, names: Iterable[str]) -> list[str]:

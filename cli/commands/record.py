@@ -56,7 +56,7 @@ def report(outcome: Outcome, context: Context) -> Answer:
     more_lines: list[Line] = []
     more_json: dict[str, object] = {}
     if isinstance(outcome.event, events.New) and outcome.recorded:
-        example = suggested(requests.Join(**requests.Join.about.example), context.prefix)
+        example = suggested(requests.Join(**{**requests.Join.about.example, "name": _("Mira")}), context.prefix)
         more_lines = [filled(_("Next, add each character: {command}"), command=example)]
     elif isinstance(outcome.event, events.Session):
         from cli.commands.recap import previous_session_recap

@@ -11,7 +11,7 @@ from cli.parsing.shorthand_features import END_WORDS
 from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
-from ledger.name_matching import caseless, matches
+from ledger.name_matching import caseless, matches, names_matching
 from projections.campaign import Campaign
 from projections.command_fields import DeclaredCommand, Field, spellings
 from projections.command_syntax.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
@@ -299,4 +299,4 @@ def _first_spellings(meanings: dict[str, str]) -> list[str]:
 def _characters_named(who: str, status: Status | None) -> list[CharacterStatus]:
     characters = status.characters if status else {}
     spelled = {name: name for name in characters}
-    return [characters[found[0]] for typed in who.split(",") if len(found := matches(typed, spelled)) == 1]
+    return [characters[found[0]] for typed in who.split(",") if len(found := names_matching(typed, spelled)) == 1]

@@ -13,7 +13,7 @@ from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, p
 from cli.parsing.shorthand_features import feature_commands, is_spent_singly
 from cli.parsing.shorthand_hits import after_temp, match_amount, words_after_amount
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, matches, nearest, shortened
+from ledger.name_matching import caseless, matches, names_matching, nearest, shortened
 from projections.command_syntax.tokenizer import quoted, split_typed_line
 from projections.command_syntax.unquoted_phrases import phrase_length
 from projections.engine.name_lookup import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
@@ -190,11 +190,11 @@ def _who(words: list[str], status: Status) -> str:
 def _characters(typed: str, status: Status) -> list[str]:
     if caseless(typed) in PARTY_WORDS:
         return [PARTY]
-    found = matches(typed, {name: name for name in status.characters})
+    found = names_matching(typed, {name: name for name in status.characters})
     groups = {word: g.name or OTHERS for g in status.groups for word in ([g.name] if g.name else OTHERS_WORDS)}
     # The start of a character's name goes before the start of a group's.
     if not found or caseless(typed) in map(caseless, groups):
-        return list(matches(typed, groups))
+        return list(names_matching(typed, groups))
     # Someone who has left should not cost those at the table their initial.
     return [name for name in found if status.characters[name].present] or found
 

@@ -7,7 +7,7 @@ from cli.parsing.command_lookup import command_at
 from cli.parsing.invocation import RecordOptions
 from ledger.dice import normalised
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, matches, shortened
+from ledger.name_matching import caseless, names_matching, shortened
 from projections.command_syntax.options import flags_of, shape_of, with_whole_times
 from projections.engine.damage_types import FILLERS, SPELLINGS, check_no_slip, option_named, standard_type
 from projections.queries.status import Status
@@ -83,7 +83,7 @@ def _option(word: str, who: str, later: list[str], status: Status) -> tuple[list
 
 
 def _are_names(word: str, names: dict[str, str]) -> bool:
-    return not standard_type(word) and all(matches(part, names) for part in word.split(",") if part)
+    return not standard_type(word) and all(names_matching(part, names) for part in word.split(",") if part)
 
 
 def _split_off_options(command: str, words: list[str]) -> tuple[list[str], list[str], list[str]]:
@@ -144,5 +144,5 @@ def _is_stray(word: str, later: list[str], status: Status, *, is_type: bool, goe
         return not goes_on and not (later and not match_amount(later[0]) and caseless(later[0]) not in SPELLINGS)
     if len(listed := re.split("[,;/+&]", caseless(word))) > 1 and not SPELLINGS.keys().isdisjoint(listed):
         return True
-    is_name = bool(matches(word, {name: name for name in status.characters}))
+    is_name = bool(names_matching(word, {name: name for name in status.characters}))
     return not goes_on and (len(word) == 1 or (is_name and bool(later and match_amount(later[0]))))

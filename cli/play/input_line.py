@@ -12,14 +12,17 @@ from prompt_toolkit.layout.processors import AfterInput
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from cli.lines import command_line
+from cli.language import is_russian
+from cli.lines import shown_line
 from cli.output import Line, Styled, harmless, plain
+from cli.parsing.command_lookup import command_at
+from cli.parsing.invocation import parse
 from cli.play.completer import LineCompleter
 from cli.play.line_history import PrivateHistory
 from cli.play.party_view import party_view
 from cli.play.session import PlaySession
 from cli.presentation.errors import reason_lines, remedies_of
-from ledger.errors import LedgerError
+from ledger.errors import BadInput, LedgerError
 from projections.command_syntax.tokenizer import split_typed_line
 
 WATCH_SECONDS = 0.3
@@ -90,7 +93,7 @@ class InputLine:
         if read_error is None:
             return []
         lines: list[Line] = [Styled(reason, "yellow") for reason in reason_lines(read_error)]
-        lines += ([remedy.label, " ", command_line(remedy.command)] for remedy in remedies_of(read_error, None))
+        lines += ([remedy.label, " ", shown_line(remedy.command)] for remedy in remedies_of(read_error, None))
         return _wrapped(lines, columns)
 
     def _meaning(self) -> StyleAndTextTuples:
@@ -100,8 +103,18 @@ class InputLine:
             if not (self._prompt or self._prompter.app.is_done or has_completions()):
                 words = self._session.words_of(line)
                 if words != split_typed_line(line):
-                    return [(_STYLES["dim"], "    → " + harmless(" ".join(words)))]
+                    return [(_STYLES["dim"], "    → " + harmless(_full_command(words)))]
         return []
+
+
+def _full_command(words: list[str]) -> str:
+    """The words in the GM's language. Of a command that is not yet whole, only the name can be translated."""
+    if not is_russian():
+        return " ".join(words)
+    with suppress(BadInput):
+        return shown_line(parse(words))
+    kind, rest = command_at(words)
+    return " ".join([kind.about.russian, *rest])
 
 
 def _wrapped(lines: list[Line], columns: int) -> list[Line]:

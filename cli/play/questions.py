@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from cli.commands.confirm_prompt import YES_WORDS
 from cli.language import _, ngettext
-from cli.lines import command_line
+from cli.lines import shown_line
 from cli.output import Line, Styled
 from cli.presentation.hit_dice_preview import next_die, spare_warning
 from cli.presentation.outcome import types_offered
@@ -90,7 +90,7 @@ class SuggestionQuestion(NamedTuple):
     @property
     def lines(self) -> list[Line]:
         how = Styled(_("Type y to record it, or Enter to pass."), "dim")
-        return [[self.label, " ", command_line(self.request)], how]
+        return [[self.label, " ", shown_line(self.request)], how]
 
     @property
     def prompt(self) -> str:

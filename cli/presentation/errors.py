@@ -1,10 +1,10 @@
 """A failure: its cause, and what would work instead."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cli.context import PROGRAM, Context
-from cli.language import _, language
+from cli.language import _, is_russian
 from cli.lines import suggested
 from cli.output import Line, Styled, aligned
 from cli.parsing import read_commands, terminal_commands
@@ -22,7 +22,9 @@ from projections import requests
 from projections.campaign import Campaign
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import Field
-from projections.command_syntax.options import flag_of
+from projections.command_syntax.line_writer import name_of
+from projections.command_syntax.options import flag_of, flags_of
+from projections.command_syntax.positional_arguments import usage_of
 from projections.engine.rules.loading import BUNDLED, load_rules
 from projections.outcome import DiesInHindsight, Forbidden
 
@@ -32,7 +34,11 @@ if TYPE_CHECKING:
 _MOST_ENTRIES = 30
 
 
-def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -> list[str]:
+def _flag(field: Field) -> str:
+    return flag_of(field, russian=is_russian())
+
+
+def reason_lines(error: LedgerError, naming: Callable[[Field], str] = _flag) -> list[str]:
     """Why something failed, a line for each cause. `naming` is how this surface names a field."""
     if isinstance(error, Forbidden):
         problems = finding_lines([found for found in error.outcome.findings if found.problem], error.outcome.info)
@@ -40,7 +46,18 @@ def reason_lines(error: LedgerError, naming: Callable[[Field], str] = flag_of) -
     causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause, naming))
     fields = FieldNames(lambda name: naming(field_called(name)))
     choices = (f"  {choice}" for choice in _choices(error))
-    return [_(error.template).format_map({"field": fields} | error.data), *causes, *choices]
+    return [_(error.template).format_map({"field": fields} | _data_shown(error)), *causes, *choices]
+
+
+def _data_shown(error: LedgerError) -> dict[str, Any]:
+    """The error's data, with a command's usage and option in the GM's language."""
+    data = dict(error.data)
+    if is_russian() and isinstance(kind := data.get("command"), type):
+        if "usage" in data:
+            data["usage"] = usage_of(kind, russian=True)
+        if field := flags_of(kind).get(data.get("option", "")):
+            data["option"] = _flag(field)
+    return data
 
 
 def _choices(error: LedgerError) -> Iterator[str]:
@@ -56,7 +73,7 @@ def _choices(error: LedgerError) -> Iterator[str]:
             yield from (f"{name:{width}}  {_(load_rules(name).title)}" for name in BUNDLED)
         case "unknown_command":
             for kind in (command_at([name])[0] for name in data["nearest"]):
-                name = kind.about.russian if language.get() == "ru" else kind.command
+                name = name_of(kind, russian=is_russian())
                 yield _("Did you mean {command}? {summary}").format(command=name, summary=_(kind.about.summary))
         case "several_entries":
             if len(data["facts"]) > _MOST_ENTRIES:

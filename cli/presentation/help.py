@@ -1,9 +1,11 @@
 """Help, from what each command declares."""
 
+import re
+
 from click import HelpFormatter
 
-from cli.language import _, language
-from cli.lines import command_line
+from cli.language import N_, _, is_russian
+from cli.lines import shown_line
 from cli.output import Line
 from cli.parsing.command_lookup import every_command, field_called
 from cli.parsing.invocation import ProgramOptions, RecordOptions
@@ -18,6 +20,11 @@ _FIRST_EVENING = (
     *("status", "log", "undo", "why", "export", "play", "serve"),
 )
 _OPTIONS_FOR_SCRIPTS = ("meanwhile",)
+# The names and free text of the commands' examples, which only the catalogue can translate.
+_IN_EXAMPLES = (
+    *(N_("Mira"), N_("Bran"), N_("Cormyr"), N_("scouts"), N_("ogre"), N_("Rage"), N_("last short rest")),
+    N_("undo 7; heal Mira 5 --before 9"),
+)
 
 
 def help_lines(topic: type[DeclaredCommand] | None, prefix: str, *, everything: bool = False) -> list[Line]:
@@ -34,12 +41,13 @@ def options_shown(command: type[DeclaredCommand]) -> list[Field]:
 
 
 def option_term(field: Field) -> str:
-    flags = [flag for flag in spellings_of(field) if flag.isascii() or language.get() == "ru"]
+    flags = [flag for flag in spellings_of(field) if flag.isascii() or is_russian()]
     return f"{', '.join(flags)} {shape_of(field)}".strip()
 
 
 def example_of(command: type[DeclaredCommand]) -> str:
-    return command_line(command(**command.about.example)) if command.about.example else ""
+    line = shown_line(command(**command.about.example)) if command.about.example else ""
+    return re.sub("|".join(_IN_EXAMPLES), lambda found: _(found[0]), line)
 
 
 def _program_page(page: HelpFormatter, prefix: str, everything: bool) -> None:
@@ -61,7 +69,7 @@ def _program_page(page: HelpFormatter, prefix: str, everything: bool) -> None:
 
 def _command_page(page: HelpFormatter, command: type[DeclaredCommand], prefix: str) -> None:
     about, example = command.about, example_of(command)
-    page.write_usage(prefix + usage_of(command), "", _("Usage:") + " ")
+    page.write_usage(prefix + usage_of(command, russian=is_russian()), "", _("Usage:") + " ")
     texts = [
         _(about.summary),
         about.details and _(about.details),
@@ -93,7 +101,7 @@ def _section(page: HelpFormatter, title: str, rows: list[tuple[str, str]]) -> No
 
 
 def _command_row(command: type[DeclaredCommand]) -> tuple[str, str]:
-    name = f"{command.command}, {command.about.russian}" if language.get() == "ru" else command.command
+    name = f"{command.command}, {command.about.russian}" if is_russian() else command.command
     return name, _(command.about.summary)
 
 

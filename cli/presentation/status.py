@@ -53,7 +53,8 @@ def status_lines(status: Status, prefix: str) -> Iterator[Line]:
 def nobody_joined(prefix: str) -> Line:
     from projections.requests import Join
 
-    return filled(_("Nobody has joined. For example: {command}"), command=suggested(Join(**Join.about.example), prefix))
+    example = Join(**{**Join.about.example, "name": _("Mira")})
+    return filled(_("Nobody has joined. For example: {command}"), command=suggested(example, prefix))
 
 
 def party_lines(status: Status, prefix: str) -> Iterator[Line]:

@@ -1,9 +1,9 @@
 """Other accounts of what happened, beside the record."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cli.language import _
-from cli.lines import command_line, suggested
+from cli.lines import Command, command_line, shown_line, suggested
 from cli.output import Line, Styled, aligned
 from cli.parsing.terminal_commands import Adopt
 from cli.presentation.audit import side_effects
@@ -20,8 +20,8 @@ from projections.queries.correction_impact import MOST_ENTRIES_FOLLOWED
 from projections.queries.versions import Dispute, Version
 
 
-def adopt_command(version: Version) -> Adopt:
-    return Adopt(account_line(version.requests), yes=bool(version.deaths))
+def adopt_command(version: Version, line_of: Callable[[Command], str] = shown_line) -> Adopt:
+    return Adopt(account_line(version.requests, line_of), yes=bool(version.deaths))
 
 
 def titles_of(dispute: Dispute) -> list[str]:
@@ -85,7 +85,7 @@ def dispute_json(dispute: Dispute) -> Json:
             "claims": [{"entry": claim.entry, "holds": claim.holds} for claim in version.claims],
             "new_problems": [finding_json(finding, info) for finding in version.problems if version.requests],
             "deaths": list(map(info.name, version.deaths)),
-            "adopt": command_line(adopt_command(version)) if version.requests else None,
+            "adopt": command_line(adopt_command(version, command_line)) if version.requests else None,
         }
 
     return {"moment": time_text(dispute.moment[0]), "versions": list(map(version_json, dispute.versions))}

@@ -8,6 +8,7 @@ from projections.command_fields import DeclaredCommand, Field, fields_of
 from projections.command_syntax.options import flag_of, spellings_of
 from projections.command_syntax.positional_arguments import arguments_of
 from projections.command_syntax.request_lookup import request_field
+from projections.command_syntax.russian_values import in_russian
 from projections.command_syntax.tokenizer import quoted
 
 
@@ -16,47 +17,56 @@ def line_of(command: DeclaredCommand) -> str:
     return " ".join(map(quoted, command_words(command)))
 
 
-def command_words(command: DeclaredCommand) -> list[str]:
+def command_words(command: DeclaredCommand, *, russian: bool = False) -> list[str]:
     """The command's name, arguments and options, without quotes."""
     kind = type(command)
     ordered, endless = arguments_of(kind)
     arguments: list[str] = []
-    options = option_words(command)
+    called, options = name_of(kind, russian=russian).split(), option_words(command, russian=russian)
     for name, field in fields_of(kind).items():
         value = getattr(command, name)
         if isinstance(value, DeclaredCommand):
-            return [*kind.command.split(), *options, *arguments, *command_words(value)]
+            return [*called, *options, *arguments, *command_words(value, russian=russian)]
         if field.kind == "request":
-            options += _changed_options(getattr(command, "options", {}))
+            options += _changed_options(getattr(command, "options", {}), russian)
         elif field in ordered and (field.required or value != field.default):
-            arguments += spelled(field, value, apart=field is endless)
+            arguments += _words(field, value, russian, apart=field is endless)
     if any(word.startswith("-") for word in arguments):
-        return [*kind.command.split(), *options, "--", *arguments]
-    return [*kind.command.split(), *arguments, *options]
+        return [*called, *options, "--", *arguments]
+    return [*called, *arguments, *options]
 
 
-def option_words(command: DeclaredCommand) -> list[str]:
+def name_of(kind: type[DeclaredCommand], *, russian: bool) -> str:
+    return kind.about.russian if russian else kind.command
+
+
+def option_words(command: DeclaredCommand, *, russian: bool = False) -> list[str]:
     words = []
     for name, field in fields_of(type(command)).items():
         value = getattr(command, name)
         if name in command.about.arguments or value is None or value == field.default:
             continue
-        words += _option(field, value)
+        words += _option(field, value, russian)
     return words
 
 
-def _changed_options(given: Mapping[str, Any]) -> list[str]:
+def _changed_options(given: Mapping[str, Any], russian: bool) -> list[str]:
     """The option words of an amendment that does not retype its entry."""
-    return [word for name, value in given.items() for word in _option(request_field(name), value)]
+    return [word for name, value in given.items() for word in _option(request_field(name), value, russian)]
 
 
-def _option(field: Field, value: Any) -> list[str]:
+def _option(field: Field, value: Any, russian: bool) -> list[str]:
+    flag = flag_of(field, russian=russian)
     if isinstance(value, bool):
         if value:
-            return [spellings_of(field)[0]]
+            return [flag]
         # A switch's second spelling turns it off.
         return [spellings_of(field)[1]] if field.kind == "switch" else []
-    return [word for each in spelled(field, value) for word in (flag_of(field), each)]
+    return [word for each in _words(field, value, russian) for word in (flag, each)]
+
+
+def _words(field: Field, value: Any, russian: bool, *, apart: bool = False) -> list[str]:
+    return [in_russian(field, text) if russian else text for text in spelled(field, value, apart=apart)]
 
 
 def spelled(field: Field, value: Any, *, apart: bool = False) -> Iterator[str]:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 HELP = Field("flag", "Help", "Show this message and exit.", "справка", "help", shared=True, name="help")
 
 _LETTERS = {"type": "t", "source": "s", "dry_run": "n", "yes": "y", "when_ready": "w", "campaign": "c", "help": "h"}
+# Russian translations of the game differ over these.
+_OTHER_NAMES = {"con": ("вын", "выносливость", "телосложение"), "hp": ("хп", "хиты", "пз"), "hd": ("кости", "кз")}
 _SHAPES = {
     "characters": "WHO",
     "character": "WHO",
@@ -30,8 +32,8 @@ _SHAPES = {
 _REPEATABLE = ("characters", "list", "words", "watches", "values", "files")
 
 
-def flag_of(field: Field) -> str:
-    return f"--{field.called}"
+def flag_of(field: Field, *, russian: bool = False) -> str:
+    return f"--{(russian and field.russian) or field.called}"
 
 
 def spellings_of(field: Field) -> list[str]:
@@ -63,7 +65,7 @@ def flags_of(*commands: type[DeclaredCommand]) -> dict[str, Field]:
     headings = {
         f"--{caseless(heading).replace(' ', '-')}": field
         for field in options_of(*commands)
-        for heading in field.headings
+        for heading in (*field.headings, *_OTHER_NAMES.get(field.name, ()))
     }
     flags |= {flag: field for flag, field in headings.items() if flag not in flags}
     return flags | {flag.replace("armor", "armour"): field for flag, field in flags.items()}

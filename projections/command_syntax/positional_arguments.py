@@ -56,11 +56,12 @@ def _amount_at(words: Sequence[str]) -> int:
     return next(starts, len(words) - 1)
 
 
-def usage_of(command: type[DeclaredCommand]) -> str:
+def usage_of(command: type[DeclaredCommand], *, russian: bool = False) -> str:
     shapes = [
         (shape_of(field) + "..." * (field.kind in _SEVERAL), field.required) for field in arguments_of(command)[0]
     ]
-    return " ".join([command.command, *(shape if required else f"[{shape}]" for shape, required in shapes)])
+    name = command.about.russian if russian else command.command
+    return " ".join([name, *(shape if required else f"[{shape}]" for shape, required in shapes)])
 
 
 def read_arguments(command: type[DeclaredCommand], words: Sequence[str]) -> dict[str, Any]:

@@ -8,8 +8,20 @@ from ledger.name_matching import caseless
 from projections.command_fields import DECLARED, DeclaredCommand, Field, fields_of
 from projections.command_syntax.options import options_of
 
-# Words that come to mind as readily as a command's own name, and are spelled nothing like it.
-_SYNONYMS = {"оживить": "revive", "resurrect": "revive"}
+# Words that come to mind as readily as a command's own name. In Russian, a noun and its verb do.
+_SYNONYMS = {
+    "amend": "исправление",
+    "heal": "лечить вылечить подлечить исцелить исцеление",
+    "move": "перенос",
+    "new": "новый",
+    "redo": "возврат",
+    "rest": "отдохнуть отдыхать",
+    "revive": "оживить воскрешение resurrect",
+    "sleep": "спать",
+    "undo": "отмена отмени",
+    "use": "использовать",
+    "wait": "подождать ожидание",
+}
 
 
 @cache
@@ -30,7 +42,7 @@ def names_of(kind: type[DeclaredCommand]) -> Iterator[tuple[str, ...]]:
 def requests_by_name() -> dict[tuple[str, ...], type[DeclaredCommand]]:
     """The recording commands, by the caseless words of each of their names."""
     by_name = {words: kind for kind in request_types() for words in names_of(kind)}
-    return by_name | {(word,): DECLARED[name] for word, name in _SYNONYMS.items()}
+    return by_name | {(word,): DECLARED[name] for name, words in _SYNONYMS.items() for word in words.split()}
 
 
 def split_name(

@@ -90,7 +90,8 @@ _OPTION_WORDS = {
 }
 # A slip in one of these would show the players what was meant to be hidden.
 _FORGIVEN = SECRET_OPTION_NAMES
-DAMAGE_TYPES = (*_RUSSIAN, *(russian.split()[0] for russian in _RUSSIAN.values()))
+RUSSIAN_TYPES = {name: russian.split()[0] for name, russian in _RUSSIAN.items()}
+DAMAGE_TYPES = (*RUSSIAN_TYPES, *RUSSIAN_TYPES.values())
 STANDARD_TYPES = frozenset(_RUSSIAN)
 EVERY_TYPE = "all"
 DEFENCES = ("resist", "immune", "vulnerable")

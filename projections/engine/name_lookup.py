@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, count
 
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, matches, nearest, shortened
+from ledger.name_matching import caseless, names_matching, nearest, shortened
 from projections.engine.state import Character, State
 
 Who = str | tuple[str, ...]
@@ -108,8 +108,8 @@ def _group_named(typed: str, keys: dict[str, str], state: State, with_companions
         return ()
     groups = groups_of(state)
     spellings = {word: name for name in groups for word in ([name] if name else OTHERS_WORDS)}
-    found = matches(typed, spellings)
-    if len(found) != 1 or (matches(typed, keys) and caseless(typed) not in map(caseless, spellings)):
+    found = names_matching(typed, spellings)
+    if len(found) != 1 or (names_matching(typed, keys) and caseless(typed) not in map(caseless, spellings)):
         return ()
     members = groups[found[0]]
     meant = [each for each in members if each.takes_part and (with_companions or each.group or not each.companion)]
@@ -134,7 +134,7 @@ def _pieces(name: str) -> tuple[str, ...]:
 
 
 def _key_named(typed: str, keys: dict[str, str]) -> str:
-    found = matches(typed, keys)
+    found = names_matching(typed, keys)
     if len(found) == 1:
         return found[0]
     if found:

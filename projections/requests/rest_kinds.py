@@ -3,6 +3,16 @@
 from ledger.name_matching import choose
 from projections.engine.rules.model import RestKind, RuleSet
 
+# These work for a kind of that name under any rules, so a suggested command can use them.
+RUSSIAN_KINDS = {
+    "breather": "передышка",
+    "short": "короткий",
+    "medium": "средний",
+    "long": "долгий",
+    "full": "полноценный",
+    "extended": "продолжительный",
+}
+
 
 def rest_kind(typed: str, rules: RuleSet) -> RestKind:
     """The kind of rest that was typed; or with nothing typed, the ordinary night."""
@@ -15,4 +25,5 @@ def rest_kind(typed: str, rules: RuleSet) -> RestKind:
 
 
 def kind_spellings(rules: RuleSet) -> dict[str, str]:
-    return {word: name for name, kind in rules.rests.items() for word in (name, *kind.aliases)}
+    own = {word: name for name, kind in rules.rests.items() for word in (name, *kind.aliases)}
+    return own | {word: name for name, word in RUSSIAN_KINDS.items() if name in rules.rests and word not in own}

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ledger.dice import normalised
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, matches
+from ledger.name_matching import caseless, names_matching
 from projections import requests
 from projections.command_fields import Field, fields_of, spellings
 from projections.engine.damage_types import damage_types
@@ -59,8 +59,8 @@ def _keys_of(who: Who, keys: Mapping[str, str]) -> list[str]:
     """The sorted keys of those named. A name that fits nobody stays as it is, for recording to refuse."""
     listed = [who] if isinstance(who, str) else who
     names = [name for each in listed for name in ([each] if caseless(each) in keys else each.split(","))]
-    found = (matches(name, keys) or [name] for name in names if name.strip() and caseless(name) not in PARTY_WORDS)
-    return sorted({fitting[0] for fitting in found})
+    named = (name for name in names if name.strip() and caseless(name) not in PARTY_WORDS)
+    return sorted({next(iter(names_matching(name, keys)), name) for name in named})
 
 
 def _figures(request: requests.Request, keys: Mapping[str, str]) -> str:
