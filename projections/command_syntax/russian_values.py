@@ -46,9 +46,10 @@ def _known_words(field: Field) -> dict[str, str]:
             older, newer = ({name: each.russian for name, each in of_edition(edition).items()} for edition in EDITIONS)
             return {name: word for name, word in older.items() if word and newer.get(name) == word}
         case "values":
-            from projections.values import EXPLAINED
+            from projections.queries.why import QUESTIONS
 
-            return {value.name: word for value in EXPLAINED for word in _first_russian(value.words)}
+            russian = {value: word for word, value in reversed(QUESTIONS.items()) if not word.isascii()}
+            return {word: russian.get(value, word) for word, value in QUESTIONS.items() if word.isascii()}
         case "abilities" if field.kind == "name":
             from projections.engine.resource_names import SLOTS
 
@@ -57,8 +58,4 @@ def _known_words(field: Field) -> dict[str, str]:
             from projections.command_syntax.request_lookup import request_types
 
             return {kind.command: kind.about.russian for kind in request_types()}
-    return {choice.value: word for choice in field.choices for word in _first_russian(choice.words)}
-
-
-def _first_russian(words: tuple[str, ...]) -> list[str]:
-    return [word for word in words if not word.isascii()][:1]
+    return {choice.value: word for choice in field.choices for word in reversed(choice.words) if not word.isascii()}

@@ -17,9 +17,9 @@ from projections.campaign import Campaign
 from projections.command_syntax.options import flags_of, options_of
 from projections.command_syntax.request_lookup import request_types
 from projections.command_syntax.tokenizer import quoted
+from projections.queries.why import QUESTIONS
 from projections.requests import Amend
 from projections.requests.from_event import request_of
-from projections.values import EXPLAINED
 from tests import messages
 
 EVERYTHING = Path(__file__).parents[2] / "fixtures" / "format-2" / "everything.campaign"
@@ -131,9 +131,9 @@ def test_every_kind_of_entry_means_the_same_when_it_is_written_in_russian(gm):
 
 
 def test_every_value_can_be_asked_about_in_russian(gm, party):
-    for value in EXPLAINED:
-        words = words_of(Why("Мира", value.name), russian=True)
-        assert gm.attempt(words) == gm(f"why Мира {value.name}") and not words[-1].isascii()
+    for value in set(QUESTIONS.values()):
+        words = words_of(Why("Мира", value), russian=True)
+        assert gm.attempt(words) == gm(f"why Мира {value}") and not words[-1].isascii()
 
 
 def test_a_russian_option_of_an_amendment_has_one_meaning():
