@@ -125,7 +125,8 @@ def test_every_kind_of_entry_means_the_same_when_it_is_written_in_russian(gm):
 
     for number in range(1, today.entries() + 1):
         if request := request_of(today.entry(number).event, today.info()):
-            assert (english := meaning(number, request, False)) == meaning(number, request, True)
+            english = meaning(number, request, False)
+            assert meaning(number, request, True) == english
             compared |= set() if isinstance(english, str) else {request.command}
     assert len(compared) > 20
 
