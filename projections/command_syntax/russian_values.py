@@ -46,10 +46,9 @@ def _known_words(field: Field) -> dict[str, str]:
             older, newer = ({name: each.russian for name, each in of_edition(edition).items()} for edition in EDITIONS)
             return {name: word for name, word in older.items() if word and newer.get(name) == word}
         case "values":
-            from projections.queries.why import QUESTIONS
+            from projections.values import EXPLAINED
 
-            russian = {value: word for word, value in reversed(QUESTIONS.items()) if not word.isascii()}
-            return {word: russian.get(value, word) for word, value in QUESTIONS.items() if word.isascii()}
+            return _first_russian({value.why_name: value.words for value in EXPLAINED})
         case "abilities" if field.kind == "name":
             from projections.engine.resource_names import SLOTS
 
@@ -58,4 +57,8 @@ def _known_words(field: Field) -> dict[str, str]:
             from projections.command_syntax.request_lookup import request_types
 
             return {kind.command: kind.about.russian for kind in request_types()}
-    return {choice.value: word for choice in field.choices for word in reversed(choice.words) if not word.isascii()}
+    return _first_russian({choice.value: choice.words for choice in field.choices})
+
+
+def _first_russian(spellings: dict[str, tuple[str, ...]]) -> dict[str, str]:
+    return {value: word for value, words in spellings.items() for word in reversed(words) if not word.isascii()}
