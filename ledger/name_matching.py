@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ledger import limits
 from ledger.errors import BadInput
+from ledger.name_cases import is_case_of
 
 T = TypeVar("T")
 
@@ -30,11 +31,23 @@ def matches(typed: str, choices: Mapping[str, T]) -> list[T]:
     return list(dict.fromkeys(exact or starting))
 
 
-def nearest(typed: str, names: Iterable[str]) -> list[str]:
+def names_matching(typed: str, names: Mapping[str, T]) -> list[T]:
+    """Like `matches`, for the names of characters and groups, which in Russian may have a case's ending.
+
+    Мире is a case of Мира and the start of Мирель, and so fits both.
+    """
+    found, wanted = matches(typed, names), caseless(typed)
+    if wanted.isascii() or wanted in map(caseless, names):
+        return found
+    declined = (value for name, value in names.items() if is_case_of(wanted, caseless(name)))
+    return list(dict.fromkeys([*found, *declined]))
+
+
+def nearest(typed: str, names: Iterable[str], likeness: float = 0.5) -> list[str]:
     from difflib import get_close_matches
 
     by_caseless = {caseless(name): name for name in names}
-    close = get_close_matches(caseless(typed[: limits.NAME_CHARACTERS]), by_caseless, cutoff=0.5)
+    close = get_close_matches(caseless(typed[: limits.NAME_CHARACTERS]), by_caseless, cutoff=likeness)
     return [by_caseless[name] for name in close]
 
 

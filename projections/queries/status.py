@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
-from projections.engine.effect_stacking import by_name
+from projections.engine.effect_stacking import by_name, does_without
 from projections.engine.fold import Fold
 from projections.engine.mechanic_context import values_of
+from projections.engine.mechanics.afflictions import drained
 from projections.engine.mechanics.hit_dice import dice_to_spend
 from projections.engine.mechanics.rest_limits import earliest_end, limit_users
 from projections.engine.mechanics.saves import levels_at_stake
@@ -21,7 +22,7 @@ from projections.values import VALUES
 
 if TYPE_CHECKING:
     from projections.queries.camps import CampStatus
-    from projections.queries.follow_up_suggestions import FollowUp
+    from projections.queries.follow_up import FollowUp
 
 _HUNGER_HORIZON_DAYS = 30
 
@@ -50,6 +51,10 @@ class EffectStatus(Struct):
     spent: bool
     then: "EffectStatus | None" = None
     is_penalty: bool = False
+    # What its ward can still take, and the most.
+    ward: tuple[int, int] | None = None
+    # The key of the caster whose concentration it needs.
+    held_by: str = ""
 
 
 class CharacterStatus(Struct):
@@ -106,6 +111,7 @@ class CharacterStatus(Struct):
     has_rested_since_save: bool = False
     # For the GM: the afflictions and effects that came by a secret entry, whether or not their names are known.
     secret_causes: list[str] = []
+    concentrating: str | None = None
     # The rows of `projections.values` that have no field above, by name.
     other_values: dict[str, Any] = {}
 
@@ -203,7 +209,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         death_failures=c.death_failures,
         wakes_at=c.waking[0] if c.waking and c.waking[0] > now and c.left_at is None else None,
         exhaustion=c.exhaustion,
-        drained=c.drain + c.lasting_drain,
+        drained=drained(c),
         wounds=c.wounds,
         afflictions=list(c.afflictions),
         advantage_until=c.advantage_until if c.advantage_until and c.advantage_until > now else None,
@@ -223,6 +229,7 @@ def character_status(fold: Fold, character: Character, now: int) -> CharacterSta
         levels_at_stake=levels_at_stake(rules, c, c.saves[0].cause if c.saves else "sleep"),
         days_until_starving=_days_until_starving(rules, c) if c.hungry_days and c.takes_part else None,
         companion=c.companion,
+        concentrating=c.concentrating,
         place=c.place,
         dice_offered_at=offer.at if offer and may_spend else None,
         minutes_marched=c.marched,
@@ -236,7 +243,18 @@ def _effect_status(strongest_first: list[Effect]) -> EffectStatus:
     end = effect.ends_at
     later = [other for other in weaker if end is not None and (other.ends_at is None or other.ends_at > end)]
     then = _effect_status(later) if later else None
-    return EffectStatus(effect.amount, end, effect.terms.until, effect.spent, then, bool(effect.terms.max_penalty))
+    ward = (effect.ward_hp, effect.ward_max_hp) if effect.ward_max_hp else None
+    is_penalty = bool(effect.terms.max_penalty)
+    return EffectStatus(
+        effect.amount,
+        end,
+        effect.terms.until,
+        effect.spent,
+        then,
+        is_penalty,
+        ward,
+        effect.caster * effect.concentration,
+    )
 
 
 def _rest_status(character: Character, kind: RestKind, now: int) -> RestStatus:
@@ -261,7 +279,7 @@ def _days_left(fold: Fold) -> dict[str, int]:
     party = [each for each in fold.state.characters.values() if each.takes_part and not each.companion]
     days = {}
     for supply, need in (("food", fold.rules.sustenance.food), ("water", fold.rules.sustenance.water)):
-        mouths = sum(supply not in character.needs_no for character in party)
+        mouths = sum(not does_without(character, supply) for character in party)
         if mouths and supply in fold.state.supplies:
             days[supply] = int(fold.state.supplies[supply] / (need * mouths))
     return days

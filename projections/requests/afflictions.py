@@ -3,15 +3,17 @@
 from typing import Annotated, Any
 
 from ledger import events, game_order
-from ledger.clock import time_text
+from ledger.clock import parse_duration, time_text
 from ledger.errors import BadInput, Refused
 from ledger.name_matching import choose, matches, name_from
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
-from projections.command_fields import AFFLICTING, About, Choice, Field, spellings
+from projections.command_fields import AFFLICTING, DECLARED, About, Choice, Field, spellings
+from projections.engine.effect_catalogue import catalogue, effect_spellings
 from projections.engine.name_lookup import time_of
+from projections.engine.resource_names import named_by
 from projections.requests.base import Request
-from projections.requests.common_fields import Characters, Whole
+from projections.requests.common_fields import LENGTH, Characters, Duration, Whole
 from projections.requests.event_builder import EventBuilder
 from projections.requests.value_parsing import gained
 
@@ -52,9 +54,16 @@ class Afflict(Request):
     days: Annotated[
         Whole | None, Field("number", "Days", "The days of full rest that an injury needs. Default: 1.", "дней")
     ] = None
+    duration: Annotated[
+        Duration | None, LENGTH._replace(hint="Exhaustion that ends by itself, such as 1h.", seldom_used=True)
+    ] = None
 
     def event(self, draft: EventBuilder) -> events.Event:
+        if _is_condition(self.kind, draft) and self.what == "":
+            return _as_command("effect", self, draft, duration=self.duration)
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
+        if self.duration is not None and kind != "exhaustion":
+            raise BadInput("misplaced_option", "Of these, only exhaustion ends by itself. Leave {field.duration} out.")
         if (self.lasting and kind != "drain") or (self.days is not None and kind != "injury"):
             raise BadInput(
                 "misplaced_option", "{field.lasting} is for a drain, and {field.days} for an injury. Leave it out."
@@ -69,7 +78,10 @@ class Afflict(Request):
         else:
             amount, name = whole(1 if self.days is None else self.days, 1), name_from(str(self.what))
         common = draft.common(self, self.who)
-        return events.Afflict(**common, affliction=kind, amount=amount, name=name, lasting=self.lasting)
+        minutes = None if self.duration is None else parse_duration(self.duration)
+        return events.Afflict(
+            **common, affliction=kind, amount=amount, name=name, lasting=self.lasting, minutes=minutes
+        )
 
     @classmethod
     def retyped(cls, fact: events.Afflict, info: CampaignInfo) -> dict[str, Any]:
@@ -92,6 +104,8 @@ class Cure(Request):
     what: Annotated[Whole, _WHAT._replace(among="afflictions")] = ""
 
     def event(self, draft: EventBuilder) -> events.Event:
+        if _is_condition(self.kind, draft) and self.what == "":
+            return _as_command("end", self, draft)
         kind: Any = choose(self.kind, AFFLICTION_WORDS)
         common = draft.common(self, self.who)
         if self.what == "":
@@ -108,6 +122,21 @@ class Cure(Request):
     @classmethod
     def retyped(cls, fact: events.Cure, info: CampaignInfo) -> dict[str, Any]:
         return {"kind": fact.affliction, "what": fact.name or fact.amount or ""}
+
+
+def _as_command(command: str, request: Afflict | Cure, draft: EventBuilder, **fields: Any) -> events.Event:
+    """The event of `effect` or `end` for the same words. Their module imports this one, so they go by name."""
+    kind: Any = DECLARED[command]
+    other: Request = kind(request.who, request.kind, **fields, **request.shared_fields)
+    return other.event(draft)
+
+
+def _is_condition(typed: str, draft: EventBuilder) -> bool:
+    """Whether a word that was given for an affliction is a condition instead, which is kept as an effect."""
+    if matches(typed, AFFLICTION_WORDS):
+        return False
+    rules = draft.projector.fold.rules
+    return any(catalogue(rules)[name].condition for name in named_by(typed, effect_spellings(rules)))
 
 
 class Save(Request):

@@ -77,9 +77,11 @@ def _reading(sheet: Element) -> SheetReading | None:
             afflictions=[],
             remarks=[],
             classes=classes,
+            subclasses=[plain_name(each.text) for each in sheet.iterfind("classes/*/specialization")],
             slots=_slots(sheet),
             uses=_limited_uses(sheet),
             feature_names=traits,
+            race=race,
             level_bonuses=bonuses_by_name(traits, race, []),
             assumed=["exhaustion"],
         )
