@@ -28,7 +28,6 @@ from tests.served import served
 ROUNDS = 41
 PLAYERS = 8
 POLL_SECONDS = 1
-REDRAW = "redrawing History"
 FOLLOWING, WRITING = f", with {PLAYERS} players", f", with {PLAYERS} players writing"
 
 
@@ -117,7 +116,7 @@ def redraws(gm, name, campaign):
     for _ in range(ROUNDS):
         for change, fields in changes.items():
             sent = seconds_for(gm.post, f"history/change?draft={base}", after=after, **fields)
-            seconds[f"{REDRAW}, with {change} in the draft"].append(sent + seconds_for(gm.get, "history"))
+            seconds[f"redrawing History, with {change} in the draft"].append(sent + seconds_for(gm.get, "history"))
         seconds_for(gm.post, "history/discard")
     return {row: statistics.median(each) for row, each in seconds.items()}
 
