@@ -49,7 +49,9 @@ class Ability(Request):
     ] = 0
     gives: Annotated[
         Whole | None,
-        Field("amount", "Dawn gives", "What dawn returns, if not everything: 2, 1d6+1.", "на-рассвете", seldom_used=True),
+        Field(
+            "amount", "Dawn gives", "What dawn returns, if not everything: 2, 1d6+1.", "на-рассвете", seldom_used=True
+        ),
     ] = None
     spell: Annotated[
         bool, Field("flag", "Spell", "Using it is a spell, which disturbs a rest.", "заклинание", seldom_used=True)
