@@ -255,7 +255,8 @@ def surfaces(bench):
             size: json.loads(bench.helper(module, bench.campaign(bench.rule_sets[0], size))) for size in bench.sizes
         }
         rows = [
-            [name, *(ratio(each[name] / floor, 1 / 3 if "redrawing" in name else 0.1) for each in seconds.values())] for name in seconds[bench.sizes[0]]
+            [name, *(ratio(each[name] / floor, 1 / 3 if "redrawing" in name else 0.1) for each in seconds.values())]
+            for name in seconds[bench.sizes[0]]
         ]
         table(f"{title}, times the floor ({floor * 1000:.0f} ms)", ["", *(f"{size:,}" for size in seconds)], rows)
 
