@@ -36,17 +36,18 @@ function makeRoom() {
   }
 }
 
+function compareWith({ name, value }) {
+  refresh(({ searchParams }) => (value ? searchParams.set(name, value) : searchParams.delete(name)));
+}
+
 document.addEventListener("redrawn", () => {
   makeRoom();
   goToWhatIsNew();
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (target.matches("[form=sheets]")) {
-    refresh(({ searchParams }) => (target.value ? searchParams.set(target.name, target.value) : searchParams.delete(target.name)));
-  } else if (target.matches("[data-then-amount]:checked")) {
-    target.form.elements.amount.focus();
-  }
+  if (target.matches("[form=sheets]")) compareWith(target);
+  else if (target.matches("[data-then-amount]:checked")) target.form.elements.amount.focus();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -73,3 +74,5 @@ if (dock) new ResizeObserver(makeRoom).observe(dock);
 window.addEventListener("resize", makeRoom);
 makeRoom();
 goToWhatIsNew();
+// These were typed before the script had loaded.
+for (const box of document.querySelectorAll("input[form=sheets]")) if (box.value !== box.defaultValue) compareWith(box);

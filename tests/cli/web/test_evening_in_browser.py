@@ -51,7 +51,7 @@ def test_from_no_campaign_through_a_fight_a_night_and_a_settled_dispute(start):
     expect(page.locator("#masthead .place")).to_have_text("the wild")
     card(page, "Bran").get_by_label("Hit dice of Bran").fill("6")
     press(card(page, "Bran"), "Spend hit dice")
-    expect(page.locator(".recorded")).to_contain_text("hit dice spent")
+    expect(page.locator(".recorded")).to_contain_text("spends 1 hit die")
     mira = int(hp(page, "Mira").inner_text())
 
     go(page, "History")

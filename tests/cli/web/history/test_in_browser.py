@@ -99,6 +99,8 @@ def test_with_a_finger(gm, site, open_page):
     (x, y), (_, below) = centre(handle), centre(page.locator("#e10 .add"))
     for kind, points in ("touchStart", [y]), ("touchMove", [y + 20]), ("touchMove", [below]), ("touchEnd", []):
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": at} for at in points]})
+        # A finger that leaves the glass at speed is a fling, and the next tap only stops that.
+        page.wait_for_timeout(200)
     changes(page, 3)
     check_recorded_as_shown(gm, page, page.get_by_role("button", name="Record").tap, (29, 14))
 

@@ -226,6 +226,7 @@ def test_notices_move_no_card(gm, site, mira, open_page, size, view):
     gm("\n".join(f"join P{number} --hd 5d8 --con 10 --hp 30" for number in range(5)))
     page = open_page(site.gm.link + view, viewport={"width": size[0], "height": size[1]})
     first = page.locator("main :is(.card, #today)").first
+    page.evaluate("scrollTo(0, 0)")
     before = first.bounding_box()
     for amount in range(1, 9):
         mira.post("own", command="damage", amount=amount)
