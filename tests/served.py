@@ -117,7 +117,8 @@ def served(campaign=None, port=0, options=(), **settings):
 
 def public_port_of(site):
     """Reads on in what `serve` prints, up to the port that the proxy is to be pointed at."""
-    return next(int(found[1]) for line in site.process.stdout if (found := re.search(r"tunnel at \S+:(\d+)", line)))
+    line = next(line for line in site.process.stdout if "tunnel at" in line or "Ctrl+C" in line)
+    return int(re.search(r"tunnel at \S+:(\d+)", line)[1])
 
 
 def client_of(campaign, *, players=False):

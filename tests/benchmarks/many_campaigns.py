@@ -22,8 +22,9 @@ from cli.web.database import place_of
 from projections.campaign import Campaign
 from tests.benchmarks.page import POLL_SECONDS, follow, seated, seconds_for
 from tests.benchmarks.timing import ENVIRONMENT
+from tests.postgres import free_port
 from tests.processes import own_folders
-from tests.served import public_port_of, served
+from tests.served import served
 
 CAMPAIGNS, PLAYERS = 20, 6
 HITS = 120
@@ -91,9 +92,10 @@ def measured(campaign):
         for path in paths[1:]:
             Campaign(paths[0]).backup(path)
         os.sync()
-        options = ["--public-url", "https://game.invalid", "--public-port", "0", "--public-gm"]
+        port = free_port()
+        options = ["--public-url", "https://game.invalid", "--public-port", str(port), "--public-gm"]
         with served(options=options, cwd=folder, env=ENVIRONMENT | own_folders(folder / "home")) as site:
-            port, server = public_port_of(site), psutil.Process(site.process.pid)
+            server = psutil.Process(site.process.pid)
             alone = timed(server, table_of(site.gm, paths[0], party, port)[1:])
             tables = [table_of(site.gm, path, party, port) for path in paths]
             with all_open([link for table in tables for link in table]):
