@@ -24,6 +24,7 @@ DEATH_SAVES = 3
 # A wait for an hour that has passed by no more than this is not taken to mean the next day.
 JUST_PASSED_MINUTES = 3 * HOUR
 ORDER_PATTERN = r"^-?[0-9lmn]+m$"
+PLAIN_DICE_PATTERN = r"^([1-9][0-9]{0,3}(d[1-9][0-9]{0,2}(\+[0-9]{1,4})?)?)?$"
 
 Minute = Annotated[int, Bounds(ge=0, le=LAST_MINUTE)]
 TimeOfDay = Annotated[int, Bounds(ge=0, lt=DAY)]
@@ -44,6 +45,12 @@ HitDice = Annotated[tuple[tuple[Annotated[int, Bounds(ge=1, le=limits.LEVEL)], F
 Score = Annotated[int, Bounds(ge=1, le=limits.ABILITY_SCORE)]
 Modifier = Annotated[int, Bounds(ge=-100, le=100)]
 Formula = Annotated[str, Bounds(max_length=limits.FORMULA_CHARACTERS), Meta(max_length=limits.FORMULA_CHARACTERS)]
+# A number, or dice of one size and a bonus: `15`, `1d6`, `4d8+15`.
+PlainDice = Annotated[str, Bounds(pattern=PLAIN_DICE_PATTERN), Meta(pattern=PLAIN_DICE_PATTERN)]
+ShortName = Annotated[Name, Meta(max_length=limits.NAME_CHARACTERS + 10)]
+SpellLevel = Annotated[int, Bounds(ge=0, le=limits.SLOT_LEVELS), Meta(ge=0, le=limits.SLOT_LEVELS)]
+TermAmount = Annotated[Amount, Meta(ge=0, le=limits.AMOUNT)]
+TermMinutes = Annotated[Length, Meta(ge=0, le=LONGEST_MINUTES)]
 # (faces, roll) pairs, where a null roll closes a wound.
 DiceSpent = Annotated[
     tuple[tuple[Faces, Annotated[int, Bounds(ge=1, le=limits.DIE_FACES)] | None], ...], Bounds(min_length=1)
@@ -118,13 +125,14 @@ class RulesUse(Adoption, kind="rules"):
 
 
 class Resource(Model):
-    """An ability with limited uses; 0 uses removes it. Using a `spell` is strain."""
+    """An ability with limited uses, as the event `Ability` defines one."""
 
     name: Name
     uses: Amount
     per: Recovery
     short_gives: Amount = 0
     spell: bool = False
+    gives: PlainDice = ""
 
 
 class Sheet(Event, kind="sheet", version=2):
@@ -133,7 +141,8 @@ class Sheet(Event, kind="sheet", version=2):
     A new Constitution moves the maximum, unless `max_hp` or `max_hp_change` is given. The damage type `all` covers
     any damage. `classes` are (name, level) pairs, and `slots` are by spell level, from 1. `abilities` are added to
     those that the character has. `hp_per_level` is added to the maximum for each level that classes give later, and
-    `hp_per_class_level`, of (class, HP) pairs, for each level in that class.
+    `hp_per_class_level`, of (class, HP) pairs, for each level in that class. `features` are the standing effects that
+    the classes give, and `lost_features` those that the earlier classes gave and these do not.
     """
 
     con_moves_maximum: ClassVar[bool] = True
@@ -157,6 +166,8 @@ class Sheet(Event, kind="sheet", version=2):
     pact: Amount | None = None
     companion: bool | None = None
     abilities: Annotated[tuple[Resource, ...], Bounds(max_length=limits.ABILITIES_ON_A_SHEET)] = ()
+    features: Annotated[tuple["Feature", ...], Bounds(max_length=limits.EFFECTS)] = ()
+    lost_features: Names = ()
 
 
 class SheetV1(Sheet, kind="sheet", version=1):
@@ -232,13 +243,15 @@ class Part(Model):
 class Damage(Rolled, kind="damage"):
     """A hit. Those in `half` take half. One of several types has `parts`, and `amount` is their sum.
 
-    A `final` amount has been through their defences already.
+    A `final` amount has been through their defences already. With `drain`, the maximum falls by the necrotic damage
+    taken, or by all of it if no part is necrotic.
     """
 
     type: Name = ""
     source: Text = ""
     crit: bool = False
     final: bool = False
+    drain: bool = False
     half: Names = ()
     parts: Annotated[tuple[Part, ...], Bounds(max_length=limits.PARTS_OF_A_HIT)] = ()
 
@@ -267,9 +280,9 @@ class EffectTerms(FieldGroup):
     """
 
     default_amount: Formula = ""
-    of_class: Annotated[Name, Meta(max_length=limits.NAME_CHARACTERS + 10)] = ""
+    of_class: ShortName = ""
 
-    minutes: Annotated[Length, Meta(ge=0, le=LONGEST_MINUTES)] | None = None
+    minutes: TermMinutes | None = None
     hours: Formula = ""
     until: RestLength | None = None
     ends_when_down: bool = False
@@ -295,13 +308,58 @@ class EffectTerms(FieldGroup):
     cures_only_one: bool = False
     exhaustion_after: Annotated[int, Bounds(ge=0, le=100), Meta(ge=0, le=100)] = 0
 
+    reduces_by: Formula = ""
+    reduces: Names = ()
+    ward: Formula = ""
+    ward_after_resistance: bool = False
+    ward_refilled_by: ShortName = ""
+    caster_shares_damage: bool = False
+    stops_concentration: bool = False
+    delays_death: bool = False
+    stabilizes: bool = False
+    revives: bool = False
+    ends: Names = ()
+    ends_one_of: Names = ()
+    regenerates: PlainDice = ""
+    regenerates_minutes: TermMinutes = 0
+    regenerates_at_zero: bool = False
+    hp_at_once: Formula = ""
+    uses_kit: bool = False
+    uses_hit_die: bool = False
+    others_temp_hp: Formula = ""
+    once_until: RestLength | None = None
+    die_heals_first: bool = False
+    die_heals_outside_rest: Formula = ""
+    dice_bonus: Formula = ""
 
-class Effect(Rolled, EffectTerms, kind="effect"):
+    needs_no: tuple[Need, ...] = ()
+    never_starves: bool = False
+    board: bool = False
+    shelter: bool = False
+    watch_minutes: TermMinutes = 0
+    in_rest: RestLength | None = None
+    rest_minutes: TermMinutes = 0
+    rest_hp: Formula = ""
+    rest_temp_hp: Formula = ""
+    rest_dice: Formula = ""
+    rest_relief: Formula = ""
+
+
+class Feature(Model):
+    """A standing effect that comes with a sheet."""
+
+    name: Name
+    terms: EffectTerms
+
+
+class Effect(Rolled, EffectTerms, kind="effect", version=2):
     """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
 
     An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.
     With `by_player`, its bearer's player typed it, so a secret effect of the same name does not hide it.
     """
+
+    may_go_to_form: ClassVar[bool] = True
 
     amount: Amount = 0
     name: Name
@@ -309,8 +367,31 @@ class Effect(Rolled, EffectTerms, kind="effect"):
     by_player: bool = False
 
 
+class EffectV1(Effect, kind="effect", version=1):
+    """An older version of `Effect`. A bonus to the maximum is the bearer's own, even while they are in a form."""
+
+    may_go_to_form = False
+
+
+class Cast(Effect, kind="cast"):
+    """The `actor` casts a spell, whose effect begins for those that it is `on`. `who` holds them all.
+
+    `slot` is the ability that it spends, or `none`, or empty for the usual one. Each level of the slot above
+    `spell_level` adds `per_slot` to the default amount. `hours_by_slot` are by the slot's level, from 1.
+    """
+
+    actor: Name
+    on: Names
+    slot: Name = ""
+    spell_level: SpellLevel | None = None
+    concentration: bool = False
+    per_slot: Amount = 0
+    hours_by_slot: Annotated[tuple[Amount, ...], Bounds(max_length=limits.SLOT_LEVELS)] = ()
+    school: Name = ""
+
+
 class End(Event, kind="end"):
-    """Ends every effect of this name."""
+    """Ends every effect of this name. A spell on which they concentrate ends for all its bearers."""
 
     name: Name
 
@@ -332,16 +413,25 @@ class Revive(Event, kind="revive"):
     hp: Count = 1
 
 
-class Afflict(Event, kind="afflict"):
+class Afflict(Event, kind="afflict", version=2):
     """Gives exhaustion, a wound or another affliction.
 
-    `amount` is levels, wounds, points of drain or days of injury.
+    `amount` is levels, wounds, points of drain or days of injury. Exhaustion with `minutes` ends by itself.
     """
+
+    may_go_to_form: ClassVar[bool] = True
 
     affliction: AfflictionKind
     amount: Count = 1
     name: Name = ""
     lasting: bool = False
+    minutes: Minutes | None = None
+
+
+class AfflictV1(Afflict, kind="afflict", version=1):
+    """An older version of `Afflict`. A drain is the character's own, even while they are in a form."""
+
+    may_go_to_form = False
 
 
 class Cure(Event, kind="cure"):
@@ -356,27 +446,42 @@ class Cure(Event, kind="cure"):
 
 
 class Ability(Event, kind="ability"):
-    """Defines an ability with limited uses; 0 uses removes it. Using a `spell` is strain."""
+    """Defines an ability with limited uses; 0 uses removes it. Using a `spell` is strain.
+
+    `gives` is what dawn returns, if not everything. Dice wait for their roll.
+    """
 
     name: Name
     uses: Amount
     per: Recovery
     short_gives: Amount = 0
     spell: bool = False
+    gives: PlainDice = ""
 
 
 class Use(Event, kind="use"):
-    """Uses an ability."""
+    """Uses an ability, which `heals` its user, and gives back the uses of other abilities that it `regains`.
+
+    If it is used `on` others, it heals them instead. Its user is then the `actor`, and `who` holds them all.
+    """
 
     name: Name
     count: Count = 1
+    heals: Amount = 0
+    dice: Name = ""
+    rolls: Text = ""
+    actor: Name = ""
+    on: Names = ()
+    regains: dict[Name, Count] = {}
 
 
 class Regain(Event, kind="regain"):
-    """Gives back uses of an ability, up to its maximum."""
+    """Gives back uses of an ability, up to its maximum. `extra` ones go beyond that, until a night."""
 
     name: Name
     count: Count = 1
+    extra: bool = False
+    rolls: Text = ""
 
 
 class Provisioned(Event):
@@ -562,6 +667,7 @@ class Spend(Event, kind="spend"):
     rest: Number
     dice: DiceSpent
     bonus: Modifier = 0
+    bonus_rolls: Text = ""
 
 
 class SpendWithoutRest(Event, kind="spend-no-rest"):
@@ -569,6 +675,7 @@ class SpendWithoutRest(Event, kind="spend-no-rest"):
 
     dice: DiceSpent
     bonus: Modifier = 0
+    bonus_rolls: Text = ""
 
 
 class Sleep(Span, kind="sleep", version=2):
@@ -727,6 +834,18 @@ def topics_of(*classes: type[Event]) -> list[str]:
     kinds = {asked.kind for asked in classes if hasattr(asked, "kind")}
     bases = tuple(asked for asked in classes if not hasattr(asked, "kind"))
     return [topic for topic, each in EVENT_TYPES.items() if each.kind in kinds or issubclass(each, bases)]
+
+
+def actor_of(event: Event) -> str:
+    """The key of the one who acts on the others in a casting or a use. Empty for any other event."""
+    return event.actor if isinstance(event, Cast | Use) else ""
+
+
+def targets_of(event: Event) -> Names:
+    """Those to whom an event happens: all whom it names, unless one of them only acts on the others."""
+    if isinstance(event, Cast | Use) and event.actor:
+        return tuple(key for key in event.on if key in event.who)
+    return event.who
 
 
 def stored_form(event: Event) -> dict[str, Any]:

@@ -43,11 +43,11 @@ def names_matching(typed: str, names: Mapping[str, T]) -> list[T]:
     return list(dict.fromkeys([*found, *declined]))
 
 
-def nearest(typed: str, names: Iterable[str]) -> list[str]:
+def nearest(typed: str, names: Iterable[str], likeness: float = 0.5) -> list[str]:
     from difflib import get_close_matches
 
     by_caseless = {caseless(name): name for name in names}
-    close = get_close_matches(caseless(typed[: limits.NAME_CHARACTERS]), by_caseless, cutoff=0.5)
+    close = get_close_matches(caseless(typed[: limits.NAME_CHARACTERS]), by_caseless, cutoff=likeness)
     return [by_caseless[name] for name in close]
 
 

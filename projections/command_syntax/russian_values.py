@@ -40,7 +40,7 @@ def _known_words(field: Field) -> dict[str, str]:
             from projections.engine.damage_types import RUSSIAN_TYPES
 
             return RUSSIAN_TYPES
-        case "effects" | "running":
+        case "effects" | "running" | "spells":
             from projections.engine.effect_catalogue import EDITIONS, of_edition
 
             older, newer = ({name: each.russian for name, each in of_edition(edition).items()} for edition in EDITIONS)

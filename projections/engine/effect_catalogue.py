@@ -1,18 +1,28 @@
 """The catalogue of known effects: those of the edition, and those that a house rule adds."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from msgspec import convert
 
 from ledger.events import EffectTerms, Formula
+from ledger.name_matching import nearest
+from projections.engine.effect_stacking import effect_formula_value
+from projections.engine.resource_names import plain_name
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
+from projections.engine.state import Character, Effect
 
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
 _FORMULAS = [name for name, kind in EffectTerms.__annotations__.items() if kind is Formula]
+_OF_A_LABEL = ("minutes", "hours", "until", "default_amount")
+# Among some hundreds of names, the usual likeness finds one for any word.
+_LIKENESS = 0.75
+_ONLY_OF_A_USE = {"once_until": None, "uses_kit": False, "uses_hit_die": False}
 
 
 def catalogue(rules: RuleSet) -> dict[str, KnownEffect]:
@@ -30,10 +40,60 @@ def effect_spellings(rules: RuleSet) -> dict[str, str]:
     return {effect.russian: name for name, effect in known.items() if effect.russian} | {name: name for name in known}
 
 
+def spell_spellings(rules: RuleSet) -> dict[str, str]:
+    """Like `effect_spellings`, for those that are spells."""
+    known = catalogue(rules)
+    return {word: name for word, name in effect_spellings(rules).items() if known[name].spell_level is not None}
+
+
+def close_names(typed: str, spelled: Mapping[str, str]) -> list[str]:
+    """The spellings that may well be what was meant: a slip away, or with the typed words among their own."""
+    plain = {plain_name(word): word for word in spelled}
+    wanted = plain_name(typed)
+    holding = [name for name in plain if f" {wanted} " in f" {name} " or f" {name} " in f" {wanted} "]
+    return [plain[name] for name in dict.fromkeys([*nearest(wanted, plain, _LIKENESS), *holding[:3]])]
+
+
+def changes_no_number(terms: EffectTerms) -> bool:
+    """Whether it is only a label, which begins and ends."""
+    plain = EffectTerms()
+    return all(getattr(terms, key) == getattr(plain, key) for key in plain.__struct_fields__ if key not in _OF_A_LABEL)
+
+
+def is_only_cast(known: KnownEffect) -> bool:
+    """Whether it is a spell that leaves no change of number behind: it is over at once, or only a label."""
+    return known.spell_level is not None and (known.minutes == 0 or changes_no_number(known))
+
+
+def known_formula_value(formula: str, known: KnownEffect, character: Character) -> int:
+    """What one of an entry's formulas comes to for this character."""
+    return effect_formula_value(formula, character, Effect("", 0, known))
+
+
 def russian_name(name: str, rules: RuleSet | None) -> str:
     """An effect's Russian name. It may come from any edition, since an effect outlives the rules that began it."""
     tables = [rules.effects if rules else {}, *map(of_edition, EDITIONS)]
     return next((table[name].russian for table in tables if name in table), "") or name
+
+
+def terms_of(known: KnownEffect, *, is_used: bool) -> dict[str, Any]:
+    """The fields of an entry that begins this effect.
+
+    Where an amount uses a feature, the entry is either that use, which is over at once, or the standing feature.
+    """
+    terms = {key: getattr(known, key) for key in EffectTerms.__struct_fields__}
+    if not known.amount_uses_it:
+        return terms
+    if is_used:
+        return terms | {"minutes": 0}
+    return terms | {key: "" for key in _FORMULAS if mentions(terms[key], "amount")} | _ONLY_OF_A_USE
+
+
+def class_features(rules: RuleSet, levels: Mapping[str, int]) -> dict[str, KnownEffect]:
+    """The standing features that come with these class levels."""
+    return {
+        name: each for name, each in catalogue(rules).items() if 0 < each.from_level <= levels.get(each.of_class, 0)
+    }
 
 
 def takes_amount(terms: EffectTerms) -> bool:

@@ -34,6 +34,9 @@ _REASONS = {
     "revived": N_("revived"),
     "died": N_("died"),
     "afflicted": "",
+    "afflicted_until": N_("until {until}"),
+    "wore_off": N_("#{began} wears off"),
+    "effect_in_rest": N_("by {effect}"),
     "changed": "",
     "cured": N_("cured"),
     "absorbed": N_("they take damage first"),
@@ -81,6 +84,12 @@ _SENTENCES = {
     "ability_removed": N_("no longer has {ability}"),
     "effect_spent": N_("{effect} is spent until a rest"),
     "effect_renewed": N_("{effect} is ready again"),
+    "label_only": N_('The ledger does not know "{effect}", so it is only a label, and changes no number.'),
+    "form_maximum": N_("the form's maximum {formerly} -> {max_hp}"),
+    "concentration_began": N_("concentrates on {effect}"),
+    "concentration_save": N_("a DC {dc} Constitution save to keep {effect}"),
+    "ward_left": N_("{effect}: {left} of {most} left"),
+    "bonus_waits": N_("{effect} adds {amount} HP if they spend a hit die"),
     "effect_absent": N_("{effect} is not on"),
     "ate": N_("rations: {food}, pints: {water}"),
     "went_short": N_("short of a day's need (rations: {food}, pints: {water}, hungry days: {days})"),
@@ -126,6 +135,15 @@ _ENDINGS = {
     "death": N_("{effect} (#{began}) ends with death"),
     "replaced": N_("{effect} (#{began}) gives way to the new form"),
     "chosen_again": N_("{effect} (#{began}) gives way to the new choice"),
+    "with_form": N_("{effect} (#{began}) ends with the form"),
+    "with_caster": N_("{effect} (#{began}) ends: its caster no longer holds it"),
+}
+_LAPSES = {
+    "over": N_("no longer concentrates: {effect} is over"),
+    "word": N_("stops concentrating on {effect}"),
+    "down": N_("loses concentration on {effect} at 0 HP"),
+    "stopped": N_("can no longer concentrate on {effect}"),
+    "another": N_("lets {effect} go for the new spell"),
 }
 _BLOCKS = {
     "limit": N_("{rest}: none left until {ready}"),
@@ -198,9 +216,13 @@ def _damage(step: Step, info: CampaignInfo) -> str:
     data = step.data
     parts = data["parts"] or [(data["rolled"], data["factors"], data["amount"])]
     sums = [f"{rolled} {', '.join(_(_FACTORS[each]) for each in factors)}".strip() for rolled, factors, _taken in parts]
-    guards = ", ".join(effect_name(name, info) for name in data["effects"] or ())
+    guards = ", ".join(
+        effect_name(each, info) if isinstance(each, str) else f"{effect_name(each[0], info)} -{each[1]}"
+        for each in data["effects"] or ()
+    )
     details = [
         " + ".join(sums) if any(factors for _rolled, factors, _taken in parts) else "",
+        _("shared through {effect}").format(effect=effect_name(data["name"], info)) if "name" in data else "",
         guards,
         _("temporary HP took {amount}").format(amount=data["absorbed"]) if data["absorbed"] else "",
         _("the form took {amount}").format(amount=data["formed"]) if data["formed"] else "",
@@ -247,6 +269,19 @@ def _effect_hp(step: Step, info: CampaignInfo) -> str:
     return _gain(step, effect_name(step.data["name"], info))
 
 
+def _regenerated(step: Step, info: CampaignInfo) -> str:
+    effect, dice = effect_name(step.data["name"], info), step.data["dice"]
+    return _gain(
+        step, _("{effect}, counting {dice} at its average").format(effect=effect, dice=dice) if dice else effect
+    )
+
+
+def _roll_due(step: Step, info: CampaignInfo) -> str:
+    return _("{ability} regains {dice} at dawn: the roll is due").format(
+        ability=ability_name(step.data["name"]), dice=step.data["dice"]
+    )
+
+
 def _effect_began(step: Step, info: CampaignInfo) -> str:
     lasting = lasting_text(step.data["until"], step.data["per"], info) or _("until it is ended")
     return _("{effect} is on {lasting}").format(effect=effect_name(step.data["name"], info), lasting=lasting)
@@ -256,6 +291,10 @@ def _effect_ended(step: Step, info: CampaignInfo) -> str:
     data = step.data
     effect = effect_name(data["name"], info)
     return _(_ENDINGS[data["cause"]]).format(effect=effect, began=data["began"], time=moment(step.at, info))
+
+
+def _concentration_ended(step: Step, info: CampaignInfo) -> str:
+    return _(_LAPSES[step.data["lapse"]]).format(effect=effect_name(step.data["name"], info))
 
 
 def _pulled_down(step: Step, info: CampaignInfo) -> str:
@@ -365,8 +404,11 @@ _WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "form_hit": _form_hit,
     "hit_die": _hit_die,
     "effect_hp": _effect_hp,
+    "regenerated": _regenerated,
+    "roll_due": _roll_due,
     "effect_began": _effect_began,
     "effect_ended": _effect_ended,
+    "concentration_ended": _concentration_ended,
     "pulled_down": _pulled_down,
     "rest_hp": _rest_gain,
     "rest_dice": _rest_gain,

@@ -64,7 +64,7 @@ def name_of(field: Field, value: str, info: CampaignInfo | None = None) -> str:
             return units.damage_name(value)
         case "abilities":
             return units.ability_name(value)
-        case "effects" | "running":
+        case "effects" | "running" | "spells":
             return units.effect_name(value, info)
         case "classes":
             return units.class_name(value)

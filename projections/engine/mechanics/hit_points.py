@@ -7,7 +7,7 @@ from ledger.events import DEATH_SAVES
 from projections.engine.effect_stacking import shifts_of_maximum
 from projections.engine.handler_registry import AFTER_A_LOSS, for_each
 from projections.engine.mechanic_context import MechanicContext
-from projections.engine.state import Character, Disturbance, Life
+from projections.engine.state import Character, Disturbance, Form, Life
 from projections.engine.steps_and_findings import ValueName
 from projections.engine.timers import Phase, character_timer
 
@@ -115,6 +115,21 @@ def refresh_maximum(game: MechanicContext, character: Character, rule: str, name
         die(game, character, "no_maximum")
 
 
+def refresh_form_maximum(game: MechanicContext, character: Character, form: Form) -> None:
+    """Works out a form's maximum again, after a change to its drains or its effects. At 0 the form ends."""
+    bonus = sum(shift for _, shift in shifts_of_maximum(character, of_form=True))
+    maximum = max(form.sheet_max_hp + bonus - form.drain - form.lasting_drain, 0)
+    if maximum == form.max_hp:
+        return
+    game.tell(character.key, "form_maximum", formerly=form.max_hp, max_hp=maximum)
+    form.max_hp = maximum
+    if form.hp > maximum:
+        game.changed(character, "form", form.hp, maximum, "pulled_down", name="")
+        form.hp = maximum
+    if not maximum:
+        _tell_of_loss(game, character)
+
+
 @for_each(events.DeathSave)
 def death_save(game: MechanicContext, character: Character, save: events.DeathSave) -> None:
     if character.life != "dying":
@@ -139,7 +154,12 @@ def _is_failed(save: events.DeathSave) -> bool:
 def fail_death_saves(game: MechanicContext, character: Character, count: int) -> None:
     character.death_failures = min(character.death_failures + count, DEATH_SAVES)
     _tell_death_saves(game, character, "death_save_failed" if count == 1 else "death_save_failed_twice")
-    if character.death_failures == DEATH_SAVES:
+    die_of_failures(game, character)
+
+
+def die_of_failures(game: MechanicContext, character: Character) -> None:
+    """Kills someone who has failed three death saves, unless an effect puts that off until it ends."""
+    if character.death_failures == DEATH_SAVES and not any(each.terms.delays_death for each in character.effects):
         die(game, character, "three_failures")
 
 
@@ -157,7 +177,7 @@ def _tell_death_saves(game: MechanicContext, character: Character, rule: str) ->
 
 
 @for_each(events.Stabilize)
-def stabilize(game: MechanicContext, character: Character, _: events.Stabilize) -> None:
+def stabilize(game: MechanicContext, character: Character, _: events.Stabilize | None) -> None:
     if character.life == "dying":
         set_life(game, character, "stable", "stabilized")
 
@@ -189,6 +209,9 @@ def die(game: MechanicContext, character: Character, rule: str, **data: Any) -> 
 
 
 def set_life(game: MechanicContext, character: Character, life: Life, rule: str, **data: Any) -> None:
+    if life == "stable" and character.death_failures == DEATH_SAVES:
+        # Their death is only put off, and nothing but healing prevents it.
+        return
     before, character.life = character.life, life
     character.death_successes = character.death_failures = 0
     character.waking = None
@@ -207,5 +230,5 @@ def set_life(game: MechanicContext, character: Character, life: Life, rule: str,
                 span.disturbances.append(spell)
         character.down_since = character.died_at = None
     game.changed(character, "life", before, life, rule, **data)
-    if character.effects and life != "up":
+    if life != "up":
         _tell_of_loss(game, character)

@@ -1,9 +1,11 @@
 """A Foundry actor's spell slots and limited uses. An export has their formulas, and not their maximums."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from projections.engine.classes import Caster, Per, pact_magic, resource_names, slots_of
+from ledger.events import PLAIN_DICE_PATTERN
+from projections.engine.classes import SHARE_BY_CASTING, Caster, Per, caster, pact_magic, resource_names, slots_of
 from projections.imports.messages import Message
 from projections.imports.sheets.abilities import OTHER_SPELLINGS, LimitedUse, Slots, slots_within_range
 from projections.imports.sheets.formulas import Change, apply_changes, evaluate
@@ -11,7 +13,6 @@ from projections.imports.sheets.foundry.effects import is_used_up, lacks_attunem
 from projections.imports.sheets.foundry.model import Actor, Item, SpellSlots, Uses, slug
 from projections.imports.sheets.free_spells import SPELLS_BY_FEATURE
 
-SHARE_BY_PROGRESSION = {"full": 1, "half": 2, "artificer": 2, "third": 3}
 PER_BY_PERIOD: dict[str, Per] = {"sr": "short", "lr": "long", "day": "dawn", "dawn": "dawn", "dusk": "dawn"}
 
 
@@ -23,9 +24,8 @@ def spell_slots(actor: Actor, changes: Mapping[str, list[Change]], references: M
         progression = next((each.progression for each in subclasses if each.progression != "none"), levels.progression)
         if progression == "pact":
             pact_level += levels.levels
-        elif share := SHARE_BY_PROGRESSION.get(progression):
-            rounds_up = progression == "artificer" or (share == 2 and levels.rules == "2024")
-            casters.append(Caster(levels.levels, share, rounds_up))
+        elif progression in SHARE_BY_CASTING:
+            casters.append(caster(progression, levels.levels, levels.rules))
 
     def counts(key: str, by_level: int) -> tuple[int, int]:
         stored = actor.system.spells.get(key, SpellSlots())
@@ -84,10 +84,12 @@ def _uses(
             )
         )
         return
-    short_gives, formula = 0, returns[per].amount if per in returns else ""
+    short_gives, at_dawn, formula = 0, "", returns[per].amount if per in returns else ""
     gives = evaluate(formula, references) if formula else total
     if per == "short" and gives is not None and 1 <= gives < total:
         per, short_gives = "long", int(gives)
+    elif per == "dawn" and re.fullmatch(PLAIN_DICE_PATTERN, formula.replace(" ", "")):
+        at_dawn = formula.replace(" ", "")
     elif gives is None or gives < total:
         remarks.append(
             Message(
@@ -98,4 +100,4 @@ def _uses(
         )
     left = int(total) - uses.spent if uses.value is None or "spent" in uses.model_fields_set else uses.value
     level = int(item.state.level) if item.type == "spell" and item.state.level.isdecimal() else 0
-    yield LimitedUse(name, int(total), left, per, short_gives, casts or item.type == "spell", level)
+    yield LimitedUse(name, int(total), left, per, short_gives, casts or item.type == "spell", level, at_dawn)
