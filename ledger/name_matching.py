@@ -55,11 +55,15 @@ def choose(typed: str, choices: Mapping[str, str]) -> str:
     """The one value that `typed` spells or starts; the keys of `choices` are its spellings."""
     found = matches(typed, choices)
     if len(found) != 1:
+        # Someone who types Russian is offered each value's first Russian spelling.
+        russian = (
+            {} if typed.isascii() else {choices[word]: word for word in reversed([*choices]) if not word.isascii()}
+        )
         raise BadInput(
             "unknown_choice",
             '"{typed}" does not fit here. Choose one of: {choices}.',
             typed=shortened(typed),
-            choices=", ".join(found or dict.fromkeys(choices.values())),
+            choices=", ".join(russian.get(value, value) for value in found or dict.fromkeys(choices.values())),
         )
     return found[0]
 

@@ -19,6 +19,7 @@ from projections.command_syntax.tokenizer import quoted, split_typed_line
 from projections.command_syntax.unquoted_phrases import phrase_length
 from projections.engine.name_lookup import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
 from projections.queries.status import CharacterStatus, Status
+from projections.requests.afflictions import AFFLICTION_WORDS
 
 SHORT_FORMS = {
     **dict.fromkeys(("sr", "ко"), ("rest", "short")),
@@ -32,6 +33,8 @@ SHORT_FORMS = {
 _COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в": "temp", "=": "set"}
 _SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
 _DURATION = re.compile(r"(?:\d+[dhmдчм])+")
+# `b 2 wounds` may be two of those, or damage.
+_COUNTED_AFFLICTIONS = ("wound", "exhaustion")
 _SHORTEST_COMMAND_PREFIX = 3
 # The second word of what the program itself calls a command, as in `long rest` and `death save`.
 _SECOND_WORDS = {"rest": ("rest", "отдых"), "deathsave": ("save",)}
@@ -108,6 +111,9 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
             value = f"hp={amount[2]}" if command == "set" else amount[2]
             if amount[1] not in ("-", "=") and (left := after_temp(after)) is not None:
                 command, after = "temp", left
+            if not amount[1] and len(after) == 1 and AFFLICTION_WORDS.get(caseless(after[0])) in _COUNTED_AFFLICTIONS:
+                readings = [["afflict", who, after[0], value], [command, who, value, "--source", after[0]]]
+                raise _two_meanings(f"{word} {after[0]}", readings)
             if command in ("damage", "heal"):
                 after = words_after_amount(command, who, after, status)
             return [command, who, value, *after]

@@ -18,10 +18,10 @@ from projections.requests.event_builder import EventBuilder
 from projections.requests.value_parsing import gained
 
 AFFLICTIONS = (
-    Choice("exhaustion", "exhaustion", ("истощение",)),
-    Choice("wound", "wound", ("wounds", "рана", "раны")),
+    Choice("exhaustion", "exhaustion", ("истощение", "истощения")),
+    Choice("wound", "wound", ("wounds", "рана", "раны", "рану", "ран")),
     Choice("drain", "drain", ("drains", "иссушение")),
-    Choice("injury", "injury", ("травма",)),
+    Choice("injury", "injury", ("травма", "травму")),
     Choice("disease", "disease", ("болезнь",)),
     Choice("poison", "poison", ("яд",)),
     Choice("no-healing", "no healing", ("без-лечения",)),

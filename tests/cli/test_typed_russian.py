@@ -96,6 +96,18 @@ def test_the_prompt_takes_them_too(party, line, full):
     assert expanded(line.split(), Campaign("Т.campaign").status()) == full.split()
 
 
+def test_a_wound_is_given_in_a_short_line_and_never_taken_for_damage(gm, party):
+    def typed(line):
+        return gm.attempt(expanded(line.split(), Campaign("Т.campaign").status()))
+
+    assert [typed(line).status for line in ("б рана", "брану рану", "б рана 2", "снять Брану рану")] == [0] * 4
+    assert gm.character("Бран")["wounds"] == 3 and hp(gm) == [38, 49]
+    for line in ("б 2 раны", "б 1 exhaustion"):
+        with pytest.raises(LedgerError, match="more than one thing"):
+            typed(line)
+    assert "истощение, рана" in gm("наложить Брану синяк", 2).err
+
+
 def test_a_suggestion_is_russian_and_can_be_typed(gm, party):
     gm("отдых долгий\nурон Бран 5")
     refusal = gm("--lang ru отдых долгий", 1).err
