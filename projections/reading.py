@@ -17,6 +17,7 @@ from projections.snapshots.time_lookup import Reference, is_in_words
 if TYPE_CHECKING:
     from ledger.corrections import CorrectedEntry
     from ledger.events import Event
+    from ledger.timeline import Fact
     from projections.campaign_info import CampaignInfo
     from projections.engine.rules.model import RuleSet
     from projections.episodes import Episode, GameSession
@@ -205,6 +206,12 @@ class Reading:
     def entry(self, number: int) -> "CorrectedEntry":
         """One entry, as it reads after its corrections."""
         return self._ask(lambda history: history.corrected(number))
+
+    def spells_cast(self) -> "list[Fact]":
+        """The latest casting of each spell by each caster, with its entry's number. The latest come first."""
+        from projections.queries.spells_cast import spells_cast
+
+        return self._ask(spells_cast)
 
     def types_that_matter(self, hit: int) -> list[str]:
         """For a hit without a type: those against which its targets had a defence that this reader can see."""

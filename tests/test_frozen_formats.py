@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ledger.events import EVENT_TYPES, FORMAT_VERSION, KINDS
+from tests.scenario import play
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FORMATS = [FIXTURES / f"format-{version}" for version in range(1, FORMAT_VERSION + 1)]
@@ -82,6 +83,22 @@ def test_a_campaign_of_the_first_release_takes_every_new_feature(gm, open_frozen
     assert gm.json("verify")["ok"] and gm.json("status") == gm.json("replay")
     assert gm.json(f"verify --known-at {last}")["head"] == then["verify"]["head"]
     assert narrowed(gm.json(f"status --known-at {last}"), then["status"]) == then["status"]
+
+
+@pytest.mark.parametrize("folder", FORMATS[:2], ids=lambda folder: folder.name)
+def test_an_earlier_campaign_takes_spells_and_features(gm, open_frozen, folder):
+    open_frozen(folder)
+    then = expected_of(folder)
+    play(
+        gm,
+        """join Oda --class "cleric 7, bard 2" --con 14 --hp 60; join Pax --class "paladin 4" --con 10 --hp 40
+        effect Pax heavy-armor-master; damage Pax 13 slashing 10 necrotic --drain; = Pax.hp=20 Pax.max_hp=30
+        cast Oda cure-wounds 4 --on Pax; use Pax "Lay on Hands" 2 --heals 2; cast Oda polymorph 9 --on Pax
+        afflict Pax drain 2; = Pax.hp=26 Pax.form.max_hp=7 Oda.concentrating=polymorph
+        effect Oda stunned --for 1m; = Pax.form=null Pax.max_hp=30; undo; = Oda.concentrating=polymorph""",
+    )
+    assert gm.json("verify")["ok"] and gm.json("status") == gm.json("replay")
+    assert narrowed(gm.json(f"status --known-at {then['verify']['entries']}"), then["status"]) == then["status"]
 
 
 def test_the_newest_holds_every_kind_of_entry_and_the_others_every_older_version():

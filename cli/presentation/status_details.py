@@ -96,18 +96,7 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
     if character.life == "stable":
         wakes = character.wakes_at
         yield (_("stable") if wakes is None else _("stable, wakes at {time}").format(time=moment(wakes, info)))
-    effects = info.rules.exhaustion_effects
-    if 0 < character.exhaustion <= len(effects):
-        effect = _(effects[character.exhaustion - 1])
-        yield _("exhaustion {level}: {effect}").format(level=character.exhaustion, effect=effect)
-    if character.wounds:
-        yield ngettext("{count} open wound", "{count} open wounds", character.wounds).format(count=character.wounds)
-    if character.drained:
-        yield _("maximum drained by {amount}").format(amount=character.drained)
-    for affliction in character.afflictions:
-        days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
-        mark = secret_mark(affliction.name in character.secret_causes)
-        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{mark}{days}"
+    yield from (text for _name, text in ailments(character, info))
     if character.convalescing and any(each.kind in ("disease", "poison") for each in character.afflictions):
         yield _("advantage against disease and poison while this rest lasts")
     elif character.advantage_until:
@@ -123,6 +112,28 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
     if character.may_spend and (pool.hp < pool.max_hp or character.wounds):
         count = character.may_spend
         yield ngettext("may spend {count} hit die", "may spend {count} hit dice", count).format(count=count)
+
+
+def ailments(character: CharacterStatus, info: CampaignInfo) -> Iterator[tuple[str, str]]:
+    """Each affliction: the words by which `end` takes it, and its text."""
+    effects = info.rules.exhaustion_effects
+    if 0 < character.exhaustion <= len(effects):
+        effect = _(effects[character.exhaustion - 1])
+        yield "exhaustion", _("exhaustion {level}: {effect}").format(level=character.exhaustion, effect=effect)
+    if character.wounds:
+        yield (
+            "wound",
+            ngettext("{count} open wound", "{count} open wounds", character.wounds).format(count=character.wounds),
+        )
+    if character.drained:
+        yield "drain", _("maximum drained by {amount}").format(amount=character.drained)
+    for affliction in character.afflictions:
+        days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
+        mark = secret_mark(affliction.name in character.secret_causes)
+        yield (
+            f"{affliction.kind} {affliction.name}",
+            f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{mark}{days}",
+        )
 
 
 def effects_on(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:

@@ -27,7 +27,7 @@ from cli.web.access.allowed_commands import is_allowed
 from cli.web.forms.button_commands import pack_commands
 from cli.web.forms.button_labels import capitalized, in_words, rules_called
 from cli.web.forms.controls import Values
-from cli.web.forms.current_values import effect_begun_by
+from cli.web.forms.current_values import effect_begun_by, field_asked_on_use
 from cli.web.forms.request_form import kinds_of_entry, menu, requests_with_forms
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
@@ -151,6 +151,7 @@ def _templates() -> jinja2.Environment:
         "commands": every_command(),
         "damage_types": list(dict.fromkeys(SPELLINGS.values())),
         "effect_begun_by": effect_begun_by,
+        "field_asked_on_use": field_asked_on_use,
         "rules_called": rules_called,
         "sentence": sentence,
         "Remedy": Remedy,

@@ -206,9 +206,14 @@ def pool_names() -> set[str]:
     return {name for row in rows for name in (row.name, row.russian)}
 
 
+def healing_names() -> set[str]:
+    """The names of the resources that heal."""
+    return {row.name for known in _tables().classes.values() for row in known.resources if row.heals}
+
+
 def is_pool_of_healing(name: str) -> bool:
     """Whether this is a resource of which each point heals 1 HP."""
-    return any(row.heals and row.name == name for known in _tables().classes.values() for row in known.resources)
+    return name in healing_names() & pool_names()
 
 
 @cache

@@ -65,6 +65,12 @@ def is_only_cast(known: KnownEffect) -> bool:
     return known.spell_level is not None and (known.minutes == 0 or changes_no_number(known))
 
 
+def is_helpful(known: KnownEffect) -> bool:
+    """Whether anyone would be glad to be given it."""
+    harms = known.max_penalty or known.no_healing or known.vulnerable or known.exhaustion_after
+    return not (harms or known.unwelcome or known.condition or known.form_hp or known.stops_concentration)
+
+
 def known_formula_value(formula: str, known: KnownEffect, character: Character) -> int:
     """What one of an entry's formulas comes to for this character."""
     return effect_formula_value(formula, character, Effect("", 0, known))

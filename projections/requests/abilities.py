@@ -102,8 +102,6 @@ class Use(_Counted):
     ] = ()
 
     def event(self, draft: EventBuilder) -> events.Event:
-        if self.on and self.heals is None:
-            raise BadInput("on_without_heals", "Give the HP that it heals them, with {field.heals}.")
         if self.on:
             common, actor, targets = draft.acting(self, self.who, self.on)
         else:
@@ -111,7 +109,13 @@ class Use(_Counted):
         users = [each for each in draft.named_in(common) if actor in ("", each.key)]
         name = ability_named(self.name, users)
         fields: dict[str, Any] = {} if targets in ((), (actor,)) else {"actor": actor, "on": targets}
-        if self.heals is not None:
+        if self.on and self.heals is None:
+            from projections.engine.classes import is_pool_of_healing
+
+            if not is_pool_of_healing(name):
+                raise BadInput("on_without_heals", "Give the HP that it heals them, with {field.heals}.")
+            fields["heals"] = whole(self.count, 1)
+        elif self.heals is not None:
             was = draft.rolls if isinstance(draft.rolls, events.Use) else None
             roll = rolled(gained(self.heals), was and events.Part(amount=was.heals, dice=was.dice, rolls=was.rolls))
             fields |= {"heals": roll["amount"], "dice": roll.get("dice", ""), "rolls": roll.get("rolls", "")}

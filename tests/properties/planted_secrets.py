@@ -19,7 +19,7 @@ PARTY = ["Mira", "Bran"]
 FACTS = [kind for kind in events.EVENT_TYPES.values() if not issubclass(kind, events.Correction | events.New)]
 
 # These must name characters, so they take no mark.
-_KEYS = {"who", "party", "half", "tended", "in_armor", "watch"}
+_KEYS = {"who", "party", "half", "tended", "in_armor", "watch", "actor", "on"}
 _SHEET = {"dice": [[5, 8]], "con": 14, "max_hp": 400}
 
 
@@ -76,6 +76,8 @@ class Ledger:
         elif issubclass(kind, events.Effect):
             working = {"max_bonus": "5", "temp_hp": "1", "form_hp": "3", "stays_at": "1", "die_heals": "faces"}
             fields |= working | {"hours": "", "minutes": self.rng.choice([None, 30])}
+            if issubclass(kind, events.Cast):
+                fields |= {"actor": fields["who"][0], "on": fields["who"], "slot": "none", "concentration": True}
         elif issubclass(kind, events.Rest | events.Camp):
             fields["rest"] = "short"
         elif issubclass(kind, events.Downtime):

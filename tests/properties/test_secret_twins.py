@@ -30,6 +30,7 @@ START = [
     "effect Bran luck --until ended",
     "effect Bran haste --for 2h",
     "effect Bran ward --resist slashing --until ended",
+    "cast Odo suggestion --on Bran --slot none",
 ]
 PUBLIC = [
     "damage Bran 8 --type fire --source wolves",
@@ -59,6 +60,8 @@ SECRET = [
     "session Betrayal",
     "place safe --name Lair",
     "stabilize Bran",
+    "effect Bran charmed",
+    "cast Bran guile --slot none --for 2h",
 ]
 ONCE = ["sheet Mira --name Strahd", "sheet Bran --pact 2"]
 # These end or double what the players know of, and come before `AFTERWARDS`.
@@ -66,6 +69,7 @@ ON_THE_PUBLIC = [
     "end Bran blessing",
     "end Bran luck",
     "end Bran haste",
+    "end Odo suggestion",
     "cure Bran poison nettle",
     "cure Bran disease ague",
     "effect Bran ward --resist slashing --for 30d",

@@ -38,7 +38,7 @@ QUESTIONS = {
     "types_that_matter": lambda reading: [(number,) for number in range(1, reading.entries() + 1)],
     **{name: lambda reading: [()] for name in ["info", "start", "now", "entries", "head_hash", "problem_count"]},
     **{name: lambda reading: [()] for name in ["has_secrets", "status", "replay", "rules", "audit", "plan"]},
-    **{name: lambda reading: [()] for name in ["curves", "sessions", "scenes", "story"]},
+    **{name: lambda reading: [()] for name in ["spells_cast", "curves", "sessions", "scenes", "story"]},
     "latest_scenes": lambda reading: [(10,)],
     "curves_by_entry": lambda reading: [(BEGINNING, END, 50)],
     **{name: lambda reading: [(words,) for words in REFERENCES] for name in ["episode", "last_recorded"]},

@@ -51,6 +51,20 @@ def conditions_of(character: CharacterStatus, info: CampaignInfo, dice_are_asked
     return status_details.bodily_conditions(replace(character, may_spend=0) if dice_are_asked_for else character, info)
 
 
+def chips_of(character: CharacterStatus, info: CampaignInfo) -> dict[str, str]:
+    """The text of each effect, and of the spell that they concentrate on, by the name by which `end` takes it."""
+    chips = dict(zip(character.effects, status_details.effects_on(character, info), strict=True))
+    if spell := character.concentrating:
+        held = status_details.concentration_text(character, info)
+        chips[spell] = with_details(chips[spell], [_("concentration")]) if spell in chips else held
+    return chips
+
+
+def removable(character: CharacterStatus, info: CampaignInfo) -> dict[str, str]:
+    """Like `chips_of`, with their afflictions."""
+    return chips_of(character, info) | dict(status_details.ailments(character, info))
+
+
 def alerts_of(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     """A character's alerts as in the terminal, but with no command line in them."""
     yield from status_details.alerts(replace(character, days_behind=0), info, "")

@@ -10,7 +10,7 @@ from cli.language import _, language, ngettext
 from cli.output import harmless
 from cli.presentation import status_details
 from cli.presentation.audit import audit_rows
-from cli.presentation.html.cards import alerts_of, conditions_of, pips_of, place_names
+from cli.presentation.html.cards import alerts_of, chips_of, conditions_of, pips_of, place_names
 from cli.presentation.html.charts import chart_of
 from cli.presentation.words import units
 
@@ -41,6 +41,7 @@ def environment() -> jinja2.Environment:
         place_names=place_names,
         conditions_of=conditions_of,
         pips_of=pips_of,
+        chips_of=chips_of,
         chart_of=chart_of,
         audit_rows=audit_rows,
     )

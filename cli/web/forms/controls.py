@@ -7,7 +7,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
-from cli.language import N_, _
+from cli.language import N_, _, language
+from cli.presentation.html.cards import removable
 from cli.presentation.words.units import die, duration, rest_name
 from cli.web.forms.button_labels import name_of
 from cli.web.forms.current_values import numbers_of
@@ -19,10 +20,11 @@ from projections.command_fields import Field, Kind
 from projections.command_syntax.line_writer import spelled
 from projections.engine.classes import class_names
 from projections.engine.damage_types import SPELLINGS
-from projections.engine.effect_catalogue import catalogue
+from projections.engine.effect_catalogue import catalogue, is_only_cast, spell_spellings
 from projections.engine.name_lookup import PARTY
 from projections.engine.rules.loading import BUNDLED, load_rules, options_of
 from projections.queries.status import CharacterStatus, Status
+from projections.requests.afflictions import AFFLICTIONS
 
 Values = MultiDict[str, str]
 """What a form holds, by the name of each field. The keys of a field's pairs are under its name and `.key`."""
@@ -200,9 +202,20 @@ def _offers(field: Field, status: Status, named: CharacterStatus | None) -> dict
             return {name: _(load_rules(name).title or name) for name in BUNDLED}
         case "options":
             return {name: _(about or name) for rules in BUNDLED for name, about in options_of(rules).items()}
-        # What is picked from these two lands in a box, so it is in the GM's language.
+        # What is picked from these lands in a box, so it is in the GM's language.
         case "effects":
-            return dict.fromkeys(sorted(name_of(field, name, info) for name in catalogue(info.rules)), "")
+            names = [
+                name for name, known in catalogue(info.rules).items() if known.minutes != 0 or not is_only_cast(known)
+            ]
+            afflictions = (
+                next(w for w in (each.value, *each.words) if w.isascii() == (language.get() == "en"))
+                for each in AFFLICTIONS
+            )
+            return dict.fromkeys(sorted([*afflictions, *(name_of(field, name, info) for name in names)]), "")
+        case "spells":
+            return dict.fromkeys(
+                sorted({name_of(field, name, info) for name in spell_spellings(info.rules).values()}), ""
+            )
         case "classes":
             return dict.fromkeys(sorted(f"{name_of(field, name)} 1" for name in class_names().values()), "")
         case "types":
@@ -210,7 +223,7 @@ def _offers(field: Field, status: Status, named: CharacterStatus | None) -> dict
         case "abilities":
             values = (name for character in concerned for name in character.abilities)
         case "running":
-            values = (name for character in concerned for name in character.effects)
+            return {name: text for character in concerned for name, text in removable(character, info).items()}
         case "afflictions":
             values = (each.name for character in concerned for each in character.afflictions)
         case "absent":

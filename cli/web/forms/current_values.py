@@ -3,7 +3,9 @@
 from typing import Any
 
 from cli.presentation.words.units import class_name, slots_text
+from projections.engine.classes import healing_names, is_pool_of_healing
 from projections.engine.effect_catalogue import catalogue, is_only_cast, takes_amount
+from projections.engine.recovery_features import recovery_feature
 from projections.engine.resource_names import PACT, SLOTS, plain_name
 from projections.engine.rules.model import RuleSet
 from projections.queries.status import CharacterStatus, PlaceStatus, Status
@@ -51,6 +53,13 @@ def effect_begun_by(ability: str, rules: RuleSet) -> tuple[str, bool] | None:
         if plain_name(name) == plain_name(ability) and not (effect.restores_up_to or is_only_cast(effect)):
             return name, effect.asks_type or (takes_amount(effect) and not effect.default_amount)
     return None
+
+
+def field_asked_on_use(ability: str, rules: RuleSet) -> str:
+    """The field of `use` that a tap on this ability must ask for: what it heals, or what it gives back."""
+    if ability in healing_names() and not is_pool_of_healing(ability):
+        return "heals"
+    return "regains" if recovery_feature(rules, ability) else ""
 
 
 def spends_again(character: CharacterStatus, effect: str) -> bool:

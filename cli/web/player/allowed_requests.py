@@ -3,7 +3,7 @@
 Everything is judged by what the players see, so no refusal tells of a secret.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from cli.web.forms.amount_signs import amount_and_words, command_meant, no_button, without_minus
@@ -12,16 +12,20 @@ from cli.web.forms.current_values import spends_again
 from ledger import limits
 from ledger.dice import normalised
 from ledger.errors import BadInput, Refused
-from ledger.name_matching import caseless, shortened
+from ledger.name_matching import caseless, name_from, shortened
 from ledger.number_parsing import whole
 from projections import requests
 from projections.command_fields import fields_of
+from projections.engine.classes import is_pool_of_healing
 from projections.engine.damage_types import SPELLINGS, damage_type
-from projections.engine.effect_catalogue import catalogue, takes_amount
+from projections.engine.effect_catalogue import catalogue, is_helpful, is_only_cast, spell_spellings, takes_amount
+from projections.engine.recovery_features import recovery_feature
+from projections.engine.resource_names import NO_SLOT, PACT, SLOTS, named_by
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.queries.status import CharacterStatus
 from projections.requests.afflictions import RESULT_WORDS
+from projections.requests.effects import one_named
 from projections.requests.hit_dice_rolls import WOUND_WORDS
 from projections.requests.value_parsing import ROLL_WORDS, gained, named_values, rolled
 from projections.values import Use, names_for
@@ -35,13 +39,15 @@ MOST_ADDED_TO_MAXIMUM = 40
 class PlayerState(NamedTuple):
     """A player's character and rules as the players see them, and their last entry if they may undo it.
 
-    `types` are those that they may give that entry, if it is a hit without one.
+    `types` are those that they may give that entry, if it is a hit without one. `party` has the keys of those who are
+    present, by name.
     """
 
     character: CharacterStatus
     rules: RuleSet
     last: int | None
     types: tuple[str, ...] = ()
+    party: Mapping[str, str] = {}
 
     @property
     def takes_part(self) -> bool:
@@ -49,17 +55,26 @@ class PlayerState(NamedTuple):
 
     @property
     def known_effects(self) -> dict[str, KnownEffect]:
-        return catalogue(self.rules)
+        """Those that they may begin on themselves. A spell that is over at once is cast instead."""
+        return {
+            name: each for name, each in catalogue(self.rules).items() if each.minutes != 0 or not is_only_cast(each)
+        }
+
+    @property
+    def known_spells(self) -> dict[str, KnownEffect]:
+        return {name: each for name, each in catalogue(self.rules).items() if each.spell_level is not None}
 
     @property
     def may_end(self) -> list[str]:
-        """The running effects that the player may end.
+        """The running effects that the player may end, and the spell that they concentrate on.
 
         What harms them, or is of the GM's own making, is the GM's to end.
         """
         known = self.known_effects
         running = (name for name in self.character.effects if name in known)
-        return [name for name in running if not (known[name].max_penalty or known[name].no_healing)]
+        harmful = {name for name, each in known.items() if each.max_penalty or each.no_healing or each.condition}
+        own = [name for name in running if name not in harmful]
+        return list(dict.fromkeys([*filter(None, [self.character.concentrating]), *own]))
 
 
 class NotAllowed(Refused):
@@ -80,6 +95,11 @@ class _FormReader:
         if more:
             raise NotAllowed
         return text
+
+    def some_of(self, name: str, choices: Any) -> list[str]:
+        if not set(texts := self.left.pop(name, [])) <= set(choices):
+            raise NotAllowed
+        return texts
 
     def one_of(self, name: str, choices: Any) -> str:
         if (text := self.text(name)) not in choices:
@@ -136,16 +156,64 @@ def _use(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     name, count = given.one_of("name", player.character.abilities), whole(given.text("count") or 1, 1)
     if count > (left := player.character.abilities[name].left):
         raise Refused("own_uses", "Uses that you have left: {count}.", count=left)
-    return {"name": name, "count": count}
+    heals, regains = given.text("heals"), tuple(given.text("regains").replace(",", " ").split())
+    if regains and not (recovery_feature(player.rules, name) and all(map(str.isdecimal, regains))):
+        raise NotAllowed
+    fields = {"heals": _amount(str(gained(heals))) if heals else None, "on": _targets(given, player)}
+    if fields["on"] and not (heals or is_pool_of_healing(name)):
+        raise NotAllowed
+    return {"name": name, "count": count, "regains": regains, **fields}
+
+
+def _targets(given: _FormReader, player: PlayerState) -> tuple[str, ...] | str:
+    """Their keys, which stay the same whatever they are renamed to."""
+    return tuple(player.party[name] for name in given.some_of("on", player.party)) or ""
+
+
+def _cast(given: _FormReader, player: PlayerState) -> dict[str, Any]:
+    typed, amount = name_from(given.text("name")), given.text("amount")
+    slots = [name for name, each in player.character.abilities.items() if name in (*SLOTS, PACT) and each.left]
+    slot, kind = given.one_of("slot", ["", NO_SLOT, *slots]), given.one_of("resist", ["", *DAMAGE_TYPES])
+    spelled = spell_spellings(player.rules)
+    name = one_named(typed, spelled) if named_by(typed, spelled) else typed
+    known = player.known_spells.get(name)
+    if known is None and (kind or not slot):
+        raise BadInput("own_spell", "The ledger does not know this spell. Choose its slot, and no type of damage.")
+    if known:
+        _check_effect(known, amount, kind)
+    if known and mentions(known.max_bonus, "amount") and amount:
+        whole(amount, 1, MOST_ADDED_TO_MAXIMUM)
+    return {
+        "name": name,
+        "amount": _amount(str(gained(amount))) if amount else None,
+        "on": _targets(given, player),
+        "slot": slot.removeprefix("slot") or None,
+        "resist": kind or None,
+        "concentration": bool(given.one_of("concentration", ["", "yes"])) and known is None,
+        "by_player": True,
+    }
+
+
+def needs_the_gm(request: requests.Request, player: PlayerState) -> bool:
+    """Whether it is a spell on someone else that is not known to help them, or one that brings back the dead."""
+    if not isinstance(request, requests.Cast) or set(request.on) <= {player.character.key}:
+        return False
+    known = player.known_spells.get(request.name)
+    return known is None or known.revives or not is_helpful(known)
+
+
+def _check_effect(known: KnownEffect, amount: str, kind: str) -> None:
+    needs_amount = takes_amount(known) and not (known.default_amount or known.amount_uses_it)
+    if (amount and not takes_amount(known)) or (kind and not known.asks_type):
+        raise BadInput("own_effect", "This takes no such amount or type of damage. Leave it out.")
+    if (known.asks_type and not kind) or (needs_amount and not amount):
+        raise BadInput("own_effect", "This effect needs its amount or its type of damage. Fill it in.")
 
 
 def _effect(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     name = given.one_of("name", player.known_effects)
     known, amount, kind = player.known_effects[name], given.text("amount"), given.one_of("resist", ["", *DAMAGE_TYPES])
-    if (amount and not takes_amount(known)) or (kind and not known.asks_type):
-        raise NotAllowed
-    if (known.asks_type and not kind) or (takes_amount(known) and not (amount or known.default_amount)):
-        raise BadInput("own_effect", "This effect needs its amount or its type of damage. Fill it in.")
+    _check_effect(known, amount, kind)
     if not (amount or kind) and spends_again(player.character, name):
         raise Refused("own_running", "That is on already, so no use was spent. To begin it anew, end it first.")
     most = MOST_ADDED_TO_MAXIMUM if mentions(known.max_bonus, "amount") else limits.AMOUNT
@@ -201,6 +269,7 @@ ALLOWED_REQUESTS: dict[type[requests.Request], Callable[[_FormReader, PlayerStat
     requests.Spend: _hit_dice,
     requests.Use: _use,
     requests.Effect: _effect,
+    requests.Cast: _cast,
     requests.End: _ending,
     requests.Save: _save,
     requests.DeathSave: _death_save,

@@ -23,7 +23,7 @@ from projections.command_fields import fields_of
 from projections.outcome import Outcome
 from projections.reading import Reading
 from projections.recording.transaction import Transaction
-from projections.requests import Effect, Request, Undo
+from projections.requests import Cast, Effect, Request, Undo
 
 MOST_A_MINUTE = 30
 MOST_WAITING = 10
@@ -128,18 +128,18 @@ class ApprovalQueue:
         character = next((each for each in status.characters.values() if each.key == link.who), None)
         if character is None:
             raise Refused("own_gone", "Your character is no longer in this campaign. Ask the GM.")
-        return PlayerState(
-            character, status.info.rules, self._entry_to_undo(link, seen_by_players) if to_undo else None
-        )
+        last = self._entry_to_undo(link, seen_by_players) if to_undo else None
+        party = {name: each.key for name, each in status.characters.items() if each.present}
+        return PlayerState(character, status.info.rules, last, party=party)
 
-    def submit(self, link: Link, request: Request, request_id: str) -> int | None:
+    def submit(self, link: Link, request: Request, request_id: str, *, needs_the_gm: bool = False) -> int | None:
         """Records a request and returns its entry, or queues it for the GM and returns None.
 
         Whatever the rules refuse, or names a secret, is queued too: the reason may be a secret, and nobody is to try
         guesses unseen.
         """
         self._database.remove_declined(link.key)
-        waits, masked = self.approves_first, False
+        waits, masked = needs_the_gm or self.approves_first, False
         try:
             entry = self._record(link, request, dry_run=waits).entry
             if not waits:
@@ -265,19 +265,24 @@ class ApprovalQueue:
         may_mask: bool = False,
         dry_run: bool = False,
     ) -> Outcome:
-        # Only an effect can name what the player does not see on their card.
-        could_mask = not may_mask and isinstance(request, Effect)
+        # Only an effect or a spell can name what the player does not see on their card.
+        could_mask = not may_mask and isinstance(request, Effect | Cast)
 
         def work(transaction: Transaction) -> Outcome:
             # The GM may have renamed the character in secret.
-            named = {"who": (transaction.info.name(link.who),)} if "who" in fields_of(type(request)) else {}
+            named: dict[str, tuple[str, ...]] = {}
+            if "who" in fields_of(type(request)):
+                named["who"] = (transaction.info.name(link.who),)
+            if targets := getattr(request, "on", ""):
+                named["on"] = tuple(map(transaction.info.name, targets))
             own = replace(request, **named)
             if waited:
                 if reason := waited.why_outdated(transaction.seen()):
                     raise reason
                 own = self._placed(own, waited, transaction.seen())
             outcome = transaction.record(replace(own, by=link.player, typed=command_line(own)))
-            if named and outcome.event.who != (link.who,):
+            actor = events.actor_of(outcome.event)
+            if named and ((actor,) if actor else outcome.event.who) != (link.who,):
                 raise NotAllowed
             if could_mask and transaction.seen().entry(outcome.entry).event.secret:
                 raise SharesSecretWord

@@ -34,20 +34,25 @@ def request_in_words(request: requests.Request, who: str, today: Reading) -> str
         targets: Any = request.entries
         return entry_in_words(events.Undo(**_ANYWHERE, targets=targets), today)
     info = today.info()
-    return f"{info.name(who)}: {what}" if (what := _action_text(request, info)) else in_words(request, info)
+    return f"{info.name(who)}: {what}" if (what := _action_text(request, who, info)) else in_words(request, info)
 
 
-def _action_text(request: Any, info: CampaignInfo) -> str:
+def _action_text(request: Any, who: str, info: CampaignInfo) -> str:
     event: events.Event
+    resist = (request.resist,) if getattr(request, "resist", None) else ()
     match request.command:
         case "damage":
             event = events.Damage(**_ANYWHERE, amount=request.amount, type=request.type, crit=request.crit)
         case "heal":
             event = events.Heal(**_ANYWHERE, amount=request.amount)
         case "use":
-            event = events.Use(**_ANYWHERE, name=request.name, count=request.count)
+            on: dict[str, Any] = {"who": request.on, "actor": who, "on": request.on} if request.on else {}
+            event = events.Use(**_ANYWHERE, name=request.name, count=request.count, heals=request.heals or 0, **on)
+        case "cast":
+            slot = f"slot{request.slot}" if str(request.slot).isdecimal() else request.slot or ""
+            terms: dict[str, Any] = {"amount": request.amount or 0, "slot": slot, "resist": resist}
+            event = events.Cast(**_ANYWHERE, name=request.name, actor=who, who=request.on, on=request.on, **terms)
         case "effect":
-            resist = (request.resist,) if request.resist else ()
             event = events.Effect(**_ANYWHERE, name=request.name, amount=request.amount or 0, resist=resist)
         case "end":
             event = events.End(**_ANYWHERE, name=request.name)

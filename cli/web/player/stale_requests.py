@@ -58,6 +58,6 @@ def _subjects(request: Request, who: str, sent: SentAt | None, today: Reading) -
     if isinstance(request, Save):
         return [save.entry for c in then.status().characters.values() if c.key == who for save in c.saves_due[:1]]
     if isinstance(request, End):
-        effects = then.selected(Filter(who=(then.info().name(who),), kinds=("effect",)), backwards=True)
+        effects = then.selected(Filter(who=(then.info().name(who),), kinds=("effect", "cast")), backwards=True)
         return [n for n, event, _ in effects if isinstance(event, events.Effect) and event.name == request.name][:1]
     return []

@@ -170,6 +170,8 @@ class Submissions:
         last, types = outcomes[-1], types_offered(outcomes[-1].offers)
         # They get a row of buttons in place of a line.
         last.offers = [each for each in last.offers if each.request not in types.values()]
+        # A button would record a made-up amount. The table asks for the real one.
+        last.offers = [each for each in last.offers if each.code != "rest_amount"]
         for outcome in outcomes:
             outcome.recorded = True
             said = outcome_lines(outcome, "")

@@ -16,9 +16,11 @@ from cli.web.forms.request_form import (
     form_for,
     request_from,
     requests_from,
+    values_of,
     with_defaults,
 )
 from cli.web.forms.safe_wild_switch import places_with_safety
+from cli.web.forms.spell_choices import spell_choices
 from cli.web.recording.submissions import Submissions
 from cli.web.replies.errors import with_reason
 from cli.web.replies.reply import Reply
@@ -45,6 +47,16 @@ def find_reply() -> None:
 def show_form(command: str) -> Response:
     given = Values([("command", command), *request.args.items(multi=True)])
     return _form_panel(lambda today: with_defaults(given, today.status()))
+
+
+@blueprint.get("/panel/spells")
+def show_spells() -> Response:
+    who, slot = request.args.get("who", ""), request.args.get("name", "")
+
+    def view(today: Reading) -> dict[str, Any]:
+        return {"who": who, "slot": slot, "choices": spell_choices(today, who, slot), "values_of": values_of}
+
+    return gm_site().views.show("panels/spells.html", view)
 
 
 @blueprint.get("/panel/amend/<number>")

@@ -11,18 +11,28 @@ from cli.output import Line
 from cli.presentation.entry_effects import effect_lines
 from cli.presentation.words.entries import entry_text
 from cli.web.forms.amount_signs import sign_lines
-from cli.web.player.allowed_requests import CLAIMED, DAMAGE_TYPES, NotAllowed, PlayerState, allowed_request
+from cli.web.forms.spell_choices import slots_with_spells, spell_choices
+from cli.web.player.allowed_requests import (
+    CLAIMED,
+    DAMAGE_TYPES,
+    NotAllowed,
+    PlayerState,
+    allowed_request,
+    needs_the_gm,
+)
 from cli.web.player.approval_queue import ApprovalQueue, TooFast
 from cli.web.player.entry_text import entry_in_words
 from cli.web.recording.idempotency import at_most_once, current_request_id
 from cli.web.rendering import rendered, response_of, wants_fragment
 from cli.web.replies.errors import http_status, reasons
-from cli.web.replies.reply import Reply
+from cli.web.replies.reply import PostButton, Reply
 from cli.web.site_context import campaign_site
 from ledger.errors import BadInput, LedgerError, Refused
+from projections.engine.classes import healing_names
 from projections.engine.effect_catalogue import takes_amount
+from projections.engine.resource_names import PACT, SLOTS
 from projections.reading import Reading
-from projections.requests import Amend, Damage, Effect, Request, Undo
+from projections.requests import Amend, Cast, Damage, Effect, Request, Undo
 
 blueprint = Blueprint("player", __name__)
 
@@ -32,13 +42,15 @@ def show_page() -> Response:
     return campaign_site().views.show("player/page.html", _page_view)
 
 
-@blueprint.get("/panel/own/<any(hit, effect, use, claim):form>")
+@blueprint.get("/panel/own/<any(hit, effect, use, cast, slot, claim):form>")
 def show_form(form: str) -> Response:
     site = campaign_site()
 
     def view(today: Reading) -> dict[str, Any]:
         player = site.opened.approvals.player_state(g.link, today)
-        return {"player": player, "form": form, "types": DAMAGE_TYPES, "claimed": CLAIMED, "takes_amount": takes_amount}
+        spells = spell_choices(today, player.character.name, request.args.get("name", "")) if form == "slot" else []
+        values = {"types": DAMAGE_TYPES, "claimed": CLAIMED, "takes_amount": takes_amount, "spells": spells}
+        return {"player": player, "form": form, "slots": (*SLOTS, PACT), "healing": healing_names(), **values}
 
     return site.views.show("player/form.html", view)
 
@@ -58,9 +70,12 @@ def submit() -> Response:
 def _page_view(today: Reading) -> dict[str, Any]:
     approvals = campaign_site().opened.approvals
     player = approvals.player_state(g.link, today, to_undo=True)
+    status = today.status()
     return {
         "player": player,
-        "status": today.status(),
+        "status": status,
+        "slots_with_spells": slots_with_spells(today, status),
+        "casts": any(name in player.character.abilities for name in (*SLOTS, PACT)),
         "last": player.last and entry_text(today.entry(player.last).event, today.info()),
         "waiting": approvals.waiting(g.link),
         "approves_first": approvals.approves_first,
@@ -78,11 +93,11 @@ def _submit(approvals: ApprovalQueue) -> Reply:
     seen = approvals.campaign.seen(players=True)
     player = seen.read(lambda today: _state_for_request(approvals, today))
     asked = allowed_request(request.form, player)
-    if isinstance(asked, Effect) and any(
+    if isinstance(asked, Effect | Cast) and any(
         asked == each.request for each in approvals.waiting(g.link) if not each.declined
     ):
         raise Refused("own_waits", "That waits for the GM already.")
-    entry = approvals.submit(g.link, asked, request_id)
+    entry = approvals.submit(g.link, asked, request_id, needs_the_gm=needs_the_gm(asked, player))
     return _waiting_reply() if entry is None else _recorded_reply(seen, entry, asked, player)
 
 
@@ -110,6 +125,10 @@ def _recorded_reply(seen_by_players: Reading, entry: int, asked: Request, before
     with suppress(LedgerError):
         reply.lines = [*seen_by_players.read(lambda today: _lines_for(today, entry)), *sign_lines(request.form)]
         reply.types = {kind: Amend(entry, options={"type": kind}) for kind in _types_for(seen_by_players, entry)}
+        steps = seen_by_players.show(entry).row.steps if before.character.concentrating else ()
+        if any(step.rule == "concentration_save" and step.who == before.character.key for step in steps):
+            ending = {"command": "end", "name": before.character.concentrating or ""}
+            reply.post_buttons = [PostButton(_("The save failed"), "own", ending)]
     character = before.character
     if isinstance(asked, Damage) and character.spare_dice and character.hp < character.max_hp:
         reply.warnings = [_("That ended your chance to spend spare hit dice. To spend them first, undo it.")]

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, g
 
 from cli.web.forms.past_rest_dice import dice_of_past_rest
+from cli.web.forms.spell_choices import slots_with_spells
 from cli.web.routes.timeline import latest_passages
 from cli.web.site_context import campaign_site
 from projections.reading import Reading
@@ -22,4 +23,5 @@ def show_table() -> Response:
 def _table(today: Reading) -> dict[str, Any]:
     status = today.status()
     passages, _older = latest_passages(today, ENTRIES_ON_THE_TABLE)
+    g.slots_with_spells = set() if g.players else slots_with_spells(today, status)
     return {"status": status, "passages": passages, "past_dice": {} if g.players else dice_of_past_rest(today, status)}

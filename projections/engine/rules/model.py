@@ -132,6 +132,7 @@ class KnownEffect(EffectTerms):
     spends: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     asks_type: bool = False
     condition: bool = False
+    unwelcome: bool = False
     from_level: Small = 0
     amount_uses_it: bool = False
     offered_faces: Formula = ""

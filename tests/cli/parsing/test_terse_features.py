@@ -16,7 +16,7 @@ from ledger.errors import BadInput
 from projections.campaign import Campaign
 from projections.requests.from_event import request_of
 
-EVENING = Path(__file__).parents[3] / "fixtures" / "scenarios" / "an-evening-at-level-7.txt"
+EVENINGS = sorted((Path(__file__).parents[3] / "fixtures" / "scenarios").glob("an-evening-*.txt"))
 
 
 @pytest.fixture
@@ -143,11 +143,14 @@ def test_an_entry_is_retyped_as_it_was_typed(campaign, line):
     assert command_line(request_of(outcome.event, outcome.info)) == line
 
 
-def test_the_short_lines_of_the_evening_stand_for_its_commands(gm):
-    for line in EVENING.read_text(encoding="utf-8").splitlines():
+@pytest.mark.parametrize("evening", EVENINGS, ids=lambda path: path.stem)
+def test_the_short_lines_of_an_evening_stand_for_its_commands(gm, evening):
+    for line in evening.read_text(encoding="utf-8").splitlines():
         full, _, short = line.partition("  # ")
         if short:
-            assert full_words(short, Campaign("Test.campaign").status()) in (full.split(), _with_initials(full)), short
+            assert full_words(short, Campaign("Test.campaign").status()) in (shlex.split(full), _with_initials(full)), (
+                short
+            )
         if line[:1].isalpha():
             gm(full)
 

@@ -97,3 +97,23 @@ def test_an_eldritch_knight_gains_slots_with_the_next_level(gm, bring):
 def test_an_artificer_arrives_with_their_class(gm, bring):
     bring(actor(taken("Изобретатель", 5, "artificer")))
     assert (gm.character("Mira")["classes"], left(gm)) == ({"artificer": 5}, {"slot1": 4, "slot2": 2})
+
+
+def test_the_catalogues_features_arrive_once_and_what_the_numbers_hold_does_not(gm, bring):
+    feats = map(item, ["Durable", "Heavy Armor Master", "Song of Rest", "Tough", "Ring of Warmth", "Шеф-повар"])
+    wand = item("Wand", uses=recovering("7", {"period": "dawn", "type": "formula", "formula": "1d6 + 1"}, spent=3))
+    sheet = actor(taken("Bard", 5, "full", identifier="bard"), wand, *feats)
+    bring(sheet)
+    mira = gm.character("Mira")
+    assert (sorted(mira["effects"]), mira["max_hp"]) == (["chef", "durable", "heavy-armor-master", "song-of-rest"], 30)
+    bring(sheet)
+    assert [row["kind"] for row in gm.json("log")].count("effect") == 3
+    gm("wait 06:00")
+    assert gm.character("Mira")["rolls_due"] == {"Wand": ["1d6+1"]}
+
+
+@pytest.mark.parametrize(("edition", "effects"), [("2014", []), ("2024", ["warforged"])])
+def test_a_feature_comes_as_the_campaigns_edition_has_it(gm, bring, edition, effects):
+    gm(f"rules use 5e-{edition}")
+    bring(actor(CLERIC, item("Warforged", "race")))
+    assert list(gm.character("Mira")["effects"]) == effects

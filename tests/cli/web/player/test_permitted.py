@@ -23,8 +23,9 @@ ALLOWED = {
     "damage": {"amount": "3", "type": "fire", "crit": "yes"},
     "heal": {"amount": "1d4"},
     "spend": {"dice": "5"},
-    "use": {"name": "Luck", "count": "1"},
+    "use": {"name": "Luck", "count": "1", "heals": "4", "on": "Bran"},
     "effect": {"name": "aid", "amount": "5"},
+    "cast": {"name": "cure-wounds", "amount": "5", "slot": "none", "on": "Bran", "concentration": "yes"},
     "end": {"name": "death-ward"},
     "save": {"result": "12"},
     "deathsave": {"roll": "12"},
@@ -43,7 +44,7 @@ def player(gm):
     status = Campaign("T.campaign").seen(players=True).status()
     mira = status.characters["Mira"]
     mira.may_spend, mira.life = 2, "dying"
-    return PlayerState(mira, status.info.rules, 9, ("fire",))
+    return PlayerState(mira, status.info.rules, 9, ("fire",), {"Mira": "Mira", "Bran": "Bran"})
 
 
 def is_refused(player, fields):
@@ -84,6 +85,10 @@ def test_any_other_field_or_character_is_refused(player):
         {"command": "effect", "name": "aid", "resist": "fire"},
         {"command": "effect", "name": "fire-shield", "resist": "all"},
         {"command": "effect", "name": "fire-shield", "resist": ["fire", "cold"]},
+        {"command": "cast", "name": "aid", "amount": "500"},
+        {"command": "cast", "name": "bless", "on": "party"},
+        {"command": "cast", "name": "bless", "slot": "slot9"},
+        {"command": "use", "name": "Luck", "regains": "9"},
         {"command": "end", "name": "curse"},
         {"command": "end", "name": "harm"},
         {"command": "use", "name": "Luck", "count": "-1"},
