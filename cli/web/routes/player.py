@@ -31,6 +31,7 @@ from ledger.errors import BadInput, LedgerError, Refused
 from projections.engine.classes import healing_names
 from projections.engine.effect_catalogue import takes_amount
 from projections.engine.resource_names import PACT, SLOTS
+from projections.engine.rules.model import concentration_dc
 from projections.reading import Reading
 from projections.requests import Amend, Cast, Damage, Effect, Request, Undo
 
@@ -125,14 +126,22 @@ def _recorded_reply(seen_by_players: Reading, entry: int, asked: Request, before
     with suppress(LedgerError):
         reply.lines = [*seen_by_players.read(lambda today: _lines_for(today, entry)), *sign_lines(request.form)]
         reply.types = {kind: Amend(entry, options={"type": kind}) for kind in _types_for(seen_by_players, entry)}
-        steps = seen_by_players.show(entry).row.steps if before.character.concentrating else ()
-        if any(step.rule == "concentration_save" and step.who == before.character.key for step in steps):
-            ending = {"command": "end", "name": before.character.concentrating or ""}
-            reply.post_buttons = [PostButton(_("The save failed"), "own", ending)]
+        reply.post_buttons = _failed_save_button(seen_by_players, entry, before)
     character = before.character
     if isinstance(asked, Damage) and character.spare_dice and character.hp < character.max_hp:
         reply.warnings = [_("That ended your chance to spend spare hit dice. To spend them first, undo it.")]
     return reply
+
+
+def _failed_save_button(seen_by_players: Reading, entry: int, before: PlayerState) -> list[PostButton]:
+    """The button that ends their spell, if the entry is a hit that calls for a save. It goes by what they know."""
+    spell, key = before.character.concentrating, before.character.key
+    steps = seen_by_players.show(entry).row.steps if spell else ()
+    hit = next((step for step in steps if step.rule == "damage" and step.who == key), None)
+    if not (spell and hit and hit.after and hit.data["amount"]):
+        return []
+    label = _("I failed the DC {dc} save").format(dc=concentration_dc(before.rules, hit.data["amount"]))
+    return [PostButton(label, "own", {"command": "end", "name": spell})]
 
 
 def _status_of(error: LedgerError) -> int:

@@ -11,12 +11,11 @@ from projections.engine.mechanics.effect_endings import hit_form, use_up
 from projections.engine.mechanics.hit_points import die, fail_death_saves, set_hp, set_life, set_temp_hp
 from projections.engine.mechanics.strain import disturb_rests
 from projections.engine.mechanics.wards import Guards, past_wards, reduced
+from projections.engine.rules.model import concentration_dc
 from projections.engine.state import Character, Effect
 
 # What was rolled, what changed it, and what it came to.
 Taken = tuple[int, tuple[str, ...], int]
-_LEAST_CONCENTRATION_DC = 10
-_HIGHEST_CONCENTRATION_DC = {"2024": 30}
 
 
 @for_each(events.Damage)
@@ -83,8 +82,7 @@ def _drained_by(hit: events.Damage, taken: list[Taken] | None, amount: int) -> i
 def _call_for_concentration_save(game: MechanicContext, caster: Character, amount: int) -> None:
     """Only tells the DC: unless the spell is ended, it has held."""
     if spell := concentrated_on(game.state, caster.key):
-        dc = max(amount // 2, _LEAST_CONCENTRATION_DC)
-        dc = min(dc, _HIGHEST_CONCENTRATION_DC.get(str(game.rules.edition), dc))
+        dc = concentration_dc(game.rules, amount)
         game.tell(caster.key, "concentration_save", name=spell.name, began=spell.entry, dc=dc)
 
 

@@ -21,6 +21,8 @@ Quantity = Annotated[float, Meta(gt=0, le=1000)]
 
 OVERNIGHT_MINUTES = 480
 DEADLY_EXHAUSTION = 6
+_LEAST_CONCENTRATION_DC = 10
+_HIGHEST_CONCENTRATION_DC = {"2024": 30}
 
 
 class RulesSection(Struct, frozen=True, eq=False, forbid_unknown_fields=True, omit_defaults=True):
@@ -202,6 +204,12 @@ class RuleSet(RulesSection, frozen=True, eq=False):
             kind for kind in self.rests.values() if kind.minutes <= minutes and not (kind.daily and minutes % DAY)
         ]
         return max(reversed(fitting), key=lambda kind: kind.minutes, default=None)
+
+
+def concentration_dc(rules: RuleSet, damage: int) -> int:
+    """The DC of the save by which a caster who takes this damage keeps their spell."""
+    dc = max(damage // 2, _LEAST_CONCENTRATION_DC)
+    return min(dc, _HIGHEST_CONCENTRATION_DC.get(str(rules.edition), dc))
 
 
 def rule_set_of(stored: dict[str, Any]) -> RuleSet:

@@ -82,5 +82,5 @@ def test_a_player_heals_another_from_a_slot_and_lets_a_spell_go(gm, site, open_p
     assert (gm.character("Edric")["hp"], gm.character("Oda")["abilities"]["slot2"]) == (44, 2)
     page.locator(".deeds [name=amount]").fill("7")
     press(page, "Hit")
-    press(page, "The save failed")
+    press(page, "I failed the DC 10 save")
     expect(page.locator("#reply")).to_contain_text("stops concentrating")
