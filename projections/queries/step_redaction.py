@@ -65,7 +65,7 @@ def _has_only_secret_cause(history: History, step: Step, name: str, position: Po
     if not secrets.has_secret_namesake(step.who, name):
         return False
     latest = next(secrets.causes_named(step.who, name, position), None)
-    if latest and latest.number != step.entry and isinstance(latest.event, events.Effect):
+    if latest and latest.number != step.entry and isinstance(latest.event, events.Effect | events.Sheet):
         bearer = history.fold_before(position).state.characters.get(step.who)
         if bearer and (running := effects_named(bearer, name)):
             return all(secrets.hides_entry(effect.entry) for effect in running)
@@ -100,5 +100,5 @@ def _known_types(history: History, step: Step, defence: str, position: Position)
     for name in (each for each in step.data["effects"] or () if isinstance(each, str)):
         causes = history.secrets.causes_named(step.who, name, position)
         if effect := next((each for each in causes if not history.hides(each.number)), None):
-            kinds += getattr(effect.event, defence, ())
+            kinds += getattr(effect.event, defence, None) or ()
     return set(map(caseless, kinds))

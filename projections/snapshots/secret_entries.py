@@ -86,7 +86,7 @@ class Secrets:
         """The entries up to `position` that gave them an effect or an affliction of this name, the latest first."""
         givers = self._givers(self._known, who, name == _DRAIN).get(plain_name(name), [])
         earlier = (givers[index] for index in reversed(range(bisect_right(givers, position, key=position_of))))
-        return (item for item in earlier if isinstance(item.event, events.Effect | events.Afflict | events.Damage))
+        return (item for item in earlier if _is_cause_of(item.event, name))
 
     def shown(self, number: int, event: events.Event) -> events.Event:
         """This version of an entry as the players see it. A secret one is a blank note, whatever its kind."""
@@ -209,6 +209,13 @@ def _givers(timeline: Timeline, who: str, with_hits: bool) -> dict[str, list[Cor
         for name in () if item.undone else _names_given(item.event):
             found.setdefault(name, []).append(item)
     return found
+
+
+def _is_cause_of(giver: events.Event, name: str) -> bool:
+    """Whether an entry that gives this name gives it to an effect or an affliction."""
+    if isinstance(giver, events.Sheet):
+        return any(plain_name(each.name) == plain_name(name) for each in giver.features)
+    return isinstance(giver, events.Effect | events.Afflict | events.Damage)
 
 
 def _names_given(event: Any) -> set[str]:

@@ -93,7 +93,8 @@ class Ledger:
             return self.rng.choice(field["enum"])
         match field.get("type"):
             case "string":
-                return self.mark()
+                # Dice take no words.
+                return "" if "pattern" in field else self.mark()
             case "integer" | "number":
                 return 2
             case "array":

@@ -30,7 +30,7 @@ START = [
     "effect Bran luck --until ended",
     "effect Bran haste --for 2h",
     "effect Bran ward --resist slashing --until ended",
-    "cast Odo suggestion --on Bran --slot none",
+    "cast Odo suggestion --on Bran --slot none --until ended",
 ]
 PUBLIC = [
     "damage Bran 8 --type fire --source wolves",
