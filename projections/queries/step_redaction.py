@@ -26,6 +26,9 @@ def redacted_step(history: History, step: Step) -> Step | None:
     if step.rule == "rest_circumstance":
         # The circumstance may come from a secret place, meal or hardship.
         return None
+    if step.value == "concentrating" or step.rule == "concentration_save":
+        # That one of these is missing would tell of a spell that was ended in secret. The spell's own steps stay.
+        return None
     names = [data[key] for key in ("name", "old", "new") if data.get(key)]
     names += [f"{data['trait']} {kind}" for kind in data.get("lost", ())]
     is_about_uses = "uses" in (step.value, data.get("value"))
@@ -62,7 +65,7 @@ def _has_only_secret_cause(history: History, step: Step, name: str, position: Po
     if not secrets.has_secret_namesake(step.who, name):
         return False
     latest = next(secrets.causes_named(step.who, name, position), None)
-    if latest and latest.number != step.entry and isinstance(latest.event, events.Effect):
+    if latest and latest.number != step.entry and isinstance(latest.event, events.Effect | events.Sheet):
         bearer = history.fold_before(position).state.characters.get(step.who)
         if bearer and (running := effects_named(bearer, name)):
             return all(secrets.hides_entry(effect.entry) for effect in running)
@@ -70,7 +73,7 @@ def _has_only_secret_cause(history: History, step: Step, name: str, position: Po
 
 
 def _number_only(step: Step) -> Step | None:
-    if step.before == step.after or step.value in ("", "effect", "concentrating"):
+    if step.before == step.after or step.value in ("", "effect"):
         return None
     if step.value == "life":
         return replace(step, rule=_LIFE_RULES[step.after], data={k: v for k, v in step.data.items() if k == "until"})
@@ -97,5 +100,5 @@ def _known_types(history: History, step: Step, defence: str, position: Position)
     for name in (each for each in step.data["effects"] or () if isinstance(each, str)):
         causes = history.secrets.causes_named(step.who, name, position)
         if effect := next((each for each in causes if not history.hides(each.number)), None):
-            kinds += getattr(effect.event, defence, ())
+            kinds += getattr(effect.event, defence, None) or ()
     return set(map(caseless, kinds))
