@@ -38,7 +38,7 @@ QUESTIONS = {
     "types_that_matter": lambda reading: [(number,) for number in range(1, reading.entries() + 1)],
     **{name: lambda reading: [()] for name in ["info", "start", "now", "entries", "head_hash", "problem_count"]},
     **{name: lambda reading: [()] for name in ["has_secrets", "status", "replay", "rules", "audit", "plan"]},
-    **{name: lambda reading: [()] for name in ["curves", "sessions", "scenes", "story"]},
+    **{name: lambda reading: [()] for name in ["spells_cast", "curves", "sessions", "scenes", "story"]},
     "latest_scenes": lambda reading: [(10,)],
     "statement": lambda reading: [(StatementRange(opened=tuple(range(1, reading.entries(), 5)), undone=True),)],
     "issues": lambda reading: [(range(reading.entries() + 1),)],
