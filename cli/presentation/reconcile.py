@@ -68,13 +68,19 @@ def suggestion_text(suggestion: Suggestion, info: CampaignInfo) -> str:
     return " ".join([*sentences, *side_effects(suggestion.breaks, suggestion.deaths, info)])
 
 
+def _resource_spent(event: events.Event) -> str:
+    if isinstance(event, events.Cast):
+        return ability_name(event.slot) if event.slot else _("the spell's usual slot")
+    return ability_name(getattr(event, "name", ""))
+
+
 def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
     wrong: object = ""
     right: object = ""
     if mistake.kind is MistakeKind.WRONG_CHARACTER:
         wrong, right = map(info.name, mistake.who)
     elif mistake.kind is MistakeKind.WRONG_ABILITY:
-        wrong, right = (ability_name(getattr(event, "name", "")) for event in mistake.touched)
+        wrong, right = map(_resource_spent, mistake.touched)
     elif mistake.kind in (MistakeKind.WRONG_PLACE, MistakeKind.MISSING_PLACE):
         right = _("they were safe") if getattr(mistake.truth, "safe", False) else _("they were in the wild")
     elif mistake.kind is MistakeKind.WRONG_REST and mistake.truth:

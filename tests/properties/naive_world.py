@@ -403,7 +403,8 @@ class World:
     def on_afflict(self, pc, fact, kind, detail="1"):
         if kind == "exhaustion":
             if "for" in fact.options:
-                pc.passing_exhaustion += [fact.start + fact.option("for", duration)] * int(detail)
+                gained = min(int(detail), 6 - pc.exhaustion)
+                pc.passing_exhaustion += [fact.start + fact.option("for", duration)] * gained
             pc.tire(int(detail))
         elif kind == "wound":
             pc.wounds += int(detail)

@@ -232,7 +232,10 @@ def _effect(event: events.Effect, info: CampaignInfo) -> str:
 
 @_wording_of(events.Cast)
 def _cast(event: events.Cast, info: CampaignInfo) -> str:
-    slot = _("no slot") if event.slot == NO_SLOT else _slot_or_ability(event.slot)
+    if event.slot in SLOTS:
+        slot = _("level {level} slot").format(level=SLOTS.index(event.slot) + 1)
+    else:
+        slot = {NO_SLOT: _("no slot"), PACT: _("pact slot")}.get(event.slot, event.slot)
     text = on_whom(_("casts {name}").format(name=_with_amount(event, info)), event, info)
     return with_details(text, [slot, *_effect_details(event, with_length=not event.hours_by_slot)])
 

@@ -170,3 +170,8 @@ def test_a_hit_that_looks_like_those_that_were_saved_against_is_the_one_not_halv
 def test_no_entry_is_moved_to_where_it_would_do_nothing(gm):
     begin(gm, "ability Oda Whisper --uses 2 --per long; use Oda Whisper; claim Oda Whisper=2")
     assert ["undo 6"] in commands(gm) and not any(each[0].startswith("move") for each in commands(gm))
+
+
+def test_a_spell_that_was_cast_with_another_slot_is_told_by_its_slots(gm):
+    begin(gm, "cast Oda aid --slot 2; claim Oda s2=3 s3=2")
+    assert "it was level 3 slots, not level 2 slots" in " ".join(gm.attempt("reconcile").text.split())
