@@ -8,6 +8,7 @@ So the next replaces the end of its text, and a run of any length stays short.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from ledger import limits
 
@@ -56,10 +57,13 @@ def first_in_minute(number: int) -> str:
     return right_after(as_recorded(0), number)
 
 
+# The place before each of a thousand sessions is found with the same few numbers.
+@lru_cache(maxsize=8)
 def _before(number: int) -> str:
     return f"l{number:08}"
 
 
+@lru_cache(maxsize=8)
 def _after(number: int) -> str:
     # Counting down puts the newest placement nearest to its anchor.
     return f"n{limits.ENTRIES - number:08}"

@@ -60,8 +60,10 @@ def _changes_drafts(change: Callable[[Drafts], Drafts]) -> Callable[[], Response
 @blueprint.post("/change")
 @_changes_drafts
 def add_change(drafts: Drafts) -> Drafts:
-    before, change = _tried(drafts.draft), _requests_sent()
-    draft, seen = before.draft, whole(request.args.get("draft", 0), 0, limits.ENTRIES)
+    draft, last = drafts.draft, gm_site().opened.campaign.seen().entries()
+    # What is stored fitted the campaign as it was then.
+    draft = _tried(draft).draft if draft.changes and draft.base != last else draft.rebased(last)
+    change, seen = _requests_sent(), whole(request.args.get("draft", 0), 0, limits.ENTRIES)
     if seen != draft.base and any(number > seen for each in change for number in entries_named(each)):
         raise _changed_meanwhile()
     if (opposite := _taken_back_by(change, draft)) is not None:
