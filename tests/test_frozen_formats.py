@@ -1,13 +1,17 @@
 """What an earlier release stored opens whole, with the same numbers, and goes on with everything that is new."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 from ledger.events import EVENT_TYPES, FORMAT_VERSION, KINDS
+from projections.api import Campaign, Draft, EditedLine
+from projections.api import requests as do
 from tests.scenario import play
+from tests.served import client_of
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FORMATS = [FIXTURES / f"format-{version}" for version in range(1, FORMAT_VERSION + 1)]
@@ -99,6 +103,35 @@ def test_an_earlier_campaign_takes_spells_and_features(gm, open_frozen, folder):
     )
     assert gm.json("verify")["ok"] and gm.json("status") == gm.json("replay")
     assert narrowed(gm.json(f"status --known-at {then['verify']['entries']}"), then["status"]) == then["status"]
+
+
+@pytest.mark.parametrize("folder", FORMATS[:2], ids=lambda folder: folder.name)
+def test_an_earlier_campaign_takes_every_new_correction_and_gives_it_back(gm, open_frozen, folder):
+    open_frozen(folder)
+    then, campaign = (
+        expected_of(folder),
+        Campaign(os.environ.get("RESTLEDGER_CAMPAIGN") or next(Path().glob("*.campaign"))),
+    )
+    first, *_, last = (row["entry"] for row in gm.json("log --kind damage --limit 1000"))
+    forgotten = Draft(campaign.seen().entries()).with_change([do.Rest("short", after=first)])
+    corrections = [
+        lambda: gm(f"wait 1h --after {first} --yes"),
+        lambda: gm("undo last night --yes"),
+        lambda: gm(f"amend {first} --source rats --yes"),
+        lambda: gm(f"move {last} --before {first} --yes"),
+        lambda: campaign.record_draft(campaign.try_draft(forgotten, lambda _reading, tried: tried)),
+        lambda: campaign.edit(campaign.seen().story([first]), [EditedLine(request=do.Wait("2h"))], yes=True),
+    ]
+    story = campaign.seen().log().rows
+    for correct in corrections:
+        step = campaign.seen().entries() + 1
+        correct()
+        assert campaign.seen().log().rows != story and gm.json("status") == gm.json("replay")
+        assert client_of(campaign).get(f"/history?open={first},{last}").status_code == 200
+        gm(f"undo {step}..{campaign.seen().entries()} --yes")
+        assert campaign.seen().log().rows == story
+    assert gm.json("verify")["ok"]
+    assert gm.json(f"verify --known-at {then['verify']['entries']}")["head"] == then["verify"]["head"]
 
 
 def test_the_newest_holds_every_kind_of_entry_and_the_others_every_older_version():

@@ -134,6 +134,12 @@ class Amend(Correction):
                 command=request.command,
                 option=name.replace("_", "-").replace("duration", "for"),
             )
+        if isinstance(request, Damage) and request.more and "type" in self.options:
+            raise BadInput(
+                "hit_in_parts",
+                "Entry {number} is a hit in several parts, each with a type. To change one, retype the whole hit.",
+                number=number,
+            )
         ruled_out = {other: False for one, other in _OPPOSITES if self.options.get(one) and hasattr(request, other)}
         return replace(self, entry=number, request=replace(request, **ruled_out | dict(self.options)), options={})
 

@@ -151,3 +151,7 @@ def test_any_command_line_ends_with_a_status_and_a_message(gm, seed):
         assert result.status in (0, 1, 2) and result.text and "\x1b" not in result.text, words
         assert result.status == 0 or gm.json("status")["entries"] == before, words
     assert gm.json("verify")["ok"]
+
+
+def test_one_type_for_a_hit_in_parts_is_refused_in_plain_words(play):
+    play("5e-2014", "damage Mira 3 fire 4 cold; !2 amend 4 --type acid; > a hit in several parts")

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ import pytest
 
 from cli.lines import parse_line
 from projections.campaign import Campaign
-from tests.ledger.store.writers import FORKS, PROCESSES, hit_many_times, write_until_killed
+from tests.ledger.store.writers import FORKS, PROCESSES, correct_until_killed, hit_many_times, write_until_killed
 from tests.processes import own_folders
 
 WRITERS = 8
@@ -54,10 +55,10 @@ def test_eight_racing_writers_lose_nothing(gm, place):
 
 
 @contextmanager
-def killed_afterwards(place, life):
+def killed_afterwards(write, place, life):
     """Gives the pipe on which a writer, who has just started, acknowledges each batch."""
     heard, acknowledge = PROCESSES.Pipe(duplex=False)
-    writer = PROCESSES.Process(target=write_until_killed, args=(place, life, acknowledge))
+    writer = PROCESSES.Process(target=write, args=(place, life, acknowledge))
     writer.start()
     acknowledge.close()
     try:
@@ -69,11 +70,10 @@ def killed_afterwards(place, life):
     assert writer.exitcode < 0, "It ended by itself."
 
 
-@pytest.mark.slow
-def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, place):
+def acknowledged_before_kills(write, place, kills):
     chance, acknowledged = random.Random(1), set()
-    for life in range(KILLS):
-        with killed_afterwards(place, life) as heard:
+    for life in range(kills):
+        with killed_afterwards(write, place, life) as heard:
             # Half are killed while they start up or recover, and half in full flow.
             if life % 2:
                 acknowledged.add(heard.recv())
@@ -81,6 +81,23 @@ def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, pl
         with heard, pytest.raises(EOFError):
             while True:
                 acknowledged.add(heard.recv())
+    return acknowledged
+
+
+@pytest.mark.slow
+def test_a_killed_draft_or_edit_is_whole_with_its_shift_or_absent(gm, place):
+    gm("damage Mira 1\ndamage Mira 2")
+    acknowledged = acknowledged_before_kills(correct_until_killed, place, KILLS // 2)
+    assert gm.json("verify")["ok"] and gm.json("status") == gm.json("replay")
+    events = [row.event for row in Campaign(place).seen().log().rows[4:]]
+    texts = [getattr(event, "text", event.note) for event in events[:-1]]
+    assert acknowledged and acknowledged <= set(texts) and set(Counter(texts).values()) == {3}
+    assert (events[-1].amount, events[-1].at) == (2, 8 * 60 + 10 * len(set(texts)))
+
+
+@pytest.mark.slow
+def test_a_killed_writer_leaves_what_was_acknowledged_and_nothing_in_part(gm, place):
+    acknowledged = acknowledged_before_kills(write_until_killed, place, KILLS)
     assert gm.json("verify")["ok"]
     with Campaign(place).store.opened(write=False) as entries:
         notes = [entry.event["text"] for entry in entries.between(4, 10**9)]

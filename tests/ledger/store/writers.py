@@ -7,8 +7,12 @@ import time
 from itertools import count
 from threading import Thread
 
+from msgspec.structs import replace
+
 from projections import requests
 from projections.campaign import Campaign
+from projections.recording.draft_changes import Draft
+from projections.recording.editing.lines import EditedLine
 
 FORKS = "fork" in multiprocessing.get_all_start_methods()
 PROCESSES = multiprocessing.get_context("fork" if FORKS else "spawn")
@@ -28,6 +32,23 @@ def write_until_killed(place, life, acknowledge):
     for batch in count():
         campaign.run([requests.Note(f"{life}.{batch}")] * 3)
         acknowledge.send(f"{life}.{batch}")
+
+
+def correct_until_killed(place, life, acknowledge):
+    """Like `write_until_killed`, by turns through a draft and an edit. Each step puts ten minutes and two notes after
+    entry 4, which shifts all that follows."""
+    acknowledge.send(None)
+    campaign = Campaign(place)
+    for step in count():
+        text = f"{life}.{step}"
+        added = [requests.Wait("10m", note=text), requests.Note(text), requests.Note(text)]
+        if (life // 2 + step) % 2:
+            lines = [EditedLine(4), *(EditedLine(request=each) for each in added)]
+            campaign.edit(campaign.seen().story([4]), lines)
+        else:
+            draft = Draft(campaign.seen().entries()).with_change(replace(each, after=4) for each in added)
+            campaign.record_draft(campaign.try_draft(draft, lambda _reading, tried: tried))
+        acknowledge.send(text)
 
 
 def press_ctrl_c_once_written(path):
