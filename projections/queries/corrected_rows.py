@@ -49,9 +49,15 @@ def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[Correcte
 
 
 def latest(history: History, count: int) -> list[CorrectedRow]:
-    """The latest rows, oldest first. A correction has no row of its own: it comes with what it corrects."""
+    """The latest rows, oldest first. A correction comes with what it corrects, and an undone rest without its dice."""
     items = history.timeline.in_order(until=history.until, backwards=True)
-    found = list(islice((item for item in items if not isinstance(item.event, events.Correction)), count))
+    listed = (
+        item
+        for item in items
+        if not isinstance(item.event, events.Correction)
+        if not (item.undone and isinstance(item.event, events.Spend) and history.corrected(item.event.rest).undone)
+    )
+    found = list(islice(listed, count))
     return list(with_corrections(history, chronicle(history, reversed(found))))
 
 

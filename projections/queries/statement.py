@@ -148,7 +148,7 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
     before, earlier = nearest(history.timeline.in_order(extent.after, anchor, backwards=True))
     after, later = nearest(history.timeline.in_order(anchor, extent.until))
     items = list(outline.splits.in_filed_order([*reversed(before), *after], lambda item: item[:2]))
-    line.opening, rows = running_balances(history, items)
+    line.opening, rows = running_balances(history, _undone_dice_with_their_rests(items))
     line.earlier, line.later = earlier and earlier.number, later and later.number
     bounds = (
         earlier.event.position if earlier else line.session.after,
@@ -159,6 +159,17 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
     fights = [each for each in episodes if each.kind != "rest"]
     cut = fights[:1] * bool(later) + fights[-1:] * bool(earlier)
     line.parts = list(_parts(rows, [each for each in episodes if each not in cut], outline))
+
+
+def _undone_dice_with_their_rests(items: list[CorrectedEntry]) -> list[CorrectedEntry]:
+    """An undone rest has given its time back, so by the clock other entries now come before its hit dice."""
+    rests = {item.number: index for index, item in enumerate(items) if item.undone}
+
+    def place(index: int) -> tuple[int, int]:
+        event = items[index].event
+        return rests.get(event.rest, index) if isinstance(event, events.Spend) else index, index
+
+    return [items[index] for index in sorted(range(len(items)), key=place)]
 
 
 def _parts(rows: Sequence[BalanceRow], episodes: Collection[Episode], outline: Outline) -> Iterator[Part]:
@@ -176,14 +187,19 @@ def _parts(rows: Sequence[BalanceRow], episodes: Collection[Episode], outline: O
         own = list(run)
         standing = [row.entry for row in own if not row.undone]
         if found and standing:
-            yield Part(found, own, found.entries or standing)
-        else:
-            yield from (Part(None, [row], [row.entry]) for row in own)
+            # A scene runs on past the rest that ended it, once that is undone. That rest is still no part of it.
+            ends = (i for i, row in enumerate(own) if isinstance(row.event, events.Span) and row.undone)
+            last = max(i for i, row in enumerate(own) if not row.undone)
+            end = next((index for index in ends if index > last and found.kind != "rest"), len(own))
+            yield Part(found, own[:end], found.entries or standing)
+            own = own[end:]
+        yield from (Part(None, [row], [row.entry]) for row in own)
 
 
-def _members(episode: Episode, rows: Iterable[BalanceRow], outline: Outline) -> Iterator[int]:
-    if episode.kind == "rest":
-        own = episode.entries
-        return (r.entry for r in rows if (r.event.rest if isinstance(r.event, events.Spend) else r.entry) in own)
-    extent = outline.extent_of(episode)
-    return (row.entry for row in rows if extent.holds(row.entry, row.event))
+def _members(episode: Episode, rows: Collection[BalanceRow], outline: Outline) -> Iterator[int]:
+    own: Collection[int] = episode.entries
+    if episode.kind != "rest":
+        extent = outline.extent_of(episode)
+        own = {row.entry for row in rows if extent.holds(row.entry, row.event)}
+    # Hit dice go with their rest, whatever their own time.
+    return (row.entry for row in rows if (row.event.rest if isinstance(row.event, events.Spend) else row.entry) in own)

@@ -153,5 +153,7 @@ def test_any_command_line_ends_with_a_status_and_a_message(gm, seed):
     assert gm.json("verify")["ok"]
 
 
-def test_one_type_for_a_hit_in_parts_is_refused_in_plain_words(play):
-    play("5e-2014", "damage Mira 3 fire 4 cold; !2 amend 4 --type acid; > a hit in several parts")
+def test_one_type_for_a_hit_in_parts_is_refused_in_plain_words(gm):
+    gm("new Parts --rules e5e")
+    gm("-c Parts.campaign join Oda --hd 5d8 --con 14 --hp 38\n-c Parts.campaign damage Oda 3 fire 4 cold")
+    assert "a hit in several parts" in gm("-c Parts.campaign amend 3 --type acid", 2).err

@@ -6,7 +6,7 @@ from typing import Literal
 
 from cli.language import N_, _
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import entry_list, names
+from cli.presentation.words.units import entry_list, moment, names
 from ledger import events
 from projections.outcome import Outcome
 from projections.recording.draft_trial import TriedDraft
@@ -33,12 +33,14 @@ def marks_of(outcomes: Sequence[Outcome]) -> dict[int, Mark]:
             marks[outcome.entry] = "added"
             continue
         for before, after in outcome.changed:
+            if isinstance(after.event, events.Correction):
+                continue
             earlier = marks.pop(after.number, None)
             if before.undone != after.undone:
                 # Striking out and restoring cancel each other.
                 if earlier not in ("struck", "restored"):
                     marks[after.number] = "struck" if after.undone else "restored"
-            elif earlier or isinstance(event, events.Move) or after.number in event.targets:
+            elif earlier or not isinstance(after.event, events.Spend) or after.number in event.targets:
                 marks[after.number] = earlier or ("moved" if isinstance(event, events.Move) else "changed")
     return marks
 
@@ -48,9 +50,9 @@ def change_texts(tried: TriedDraft) -> list[tuple[str, int]]:
     outcomes, texts = iter(tried.result.outcomes), []
     for change in tried.draft.changes:
         own = list(islice(outcomes, len(change)))
-        event = own[0].event
-        first = event.targets[0] if isinstance(event, events.Correction) else own[0].entry
-        texts.append((_listed(list(map(_outcome_text, own[:_MOST_NAMED])), len(own)), first))
+        text = _listed(list(map(_outcome_text, own[:_MOST_NAMED])), len(own))
+        first = next(iter(marks_of(own)), own[0].entry)
+        texts.append((f"{text} ({moment(own[0].event.at, own[0].info)})", first))
     return texts
 
 
@@ -65,6 +67,8 @@ def _outcome_text(outcome: Outcome) -> str:
     label = _(MARK_NAMES[_MARK_OF_KIND.get(event.kind, "added")])
     if isinstance(event, events.Undo) and event.who:
         label = _("Struck out for {names}").format(names=names(event.who, info))
+    elif isinstance(event, events.Undo) and isinstance(outcome.corrected[0].event, events.Correction):
+        label = _("Taken back")
     if not isinstance(event, events.Correction):
         return f"{label} — {entry_text(event, info)}"
     texts = [entry_text(item.event, info) for item in outcome.corrected[:_MOST_NAMED]]

@@ -50,6 +50,7 @@ class StoryLine(Struct, kw_only=True):
     secret: bool = False
     can_change: bool = False
     can_move: bool = False
+    can_restore: bool = False
     findings: list[tuple[str, str]] = []
     # For a rest that the draft has added or moved: its entry, and who is asked for hit dice.
     asks_dice: tuple[int, list[str]] | None = None
@@ -68,7 +69,10 @@ class DraftOverlay(Struct):
 
 
 class StoryLines:
-    """Lays out a statement. Afterwards `balances` and `old_balances` have those of every row, folded or not."""
+    """Lays out a statement. Afterwards `balances` and `old_balances` have those of every row, folded or not.
+
+    `turns` then say where the draft makes a difference that today's numbers may not show.
+    """
 
     def __init__(self, statement: Statement, state: ViewState, columns: Columns, overlay: DraftOverlay) -> None:
         self._statement, self._state, self._columns, self._overlay = statement, state, columns, overlay
@@ -83,6 +87,14 @@ class StoryLines:
         self._old: dict[int, Balances] = {}
         self.balances: list[Balances] = []
         self.old_balances: list[Balances] = []
+        self.turns: list[str] = []
+        self._old_before = {
+            row.entry: before
+            for session in recorded
+            for before, row in zip([session.opening, *(r.balances for r in session.rows)], session.rows, strict=False)
+        }
+        self._undone = {row.entry for session in statement.sessions for row in session.rows if row.undone}
+        self._opening |= self._undone
 
     def lines(self) -> Iterator[StoryLine]:
         for session in self._statement.sessions:
@@ -138,6 +150,21 @@ class StoryLines:
             self._old[row.entry] = old.balances if old else carried
             self.balances.append(row.balances)
             self.old_balances.append(carried or row.balances)
+            if recorded and (old or mark):
+                self.turns += self._turns_at(row, old)
+
+    def _turns_at(self, row: BalanceRow, old: BalanceRow | None) -> Iterator[str]:
+        before, old_before = self._before[row.entry], self._old_before.get(row.entry, {})
+        for key in row.event.who:
+            falls, fell = _falls(key, before, row), old is not None and _falls(key, old_before, old)
+            text = ""
+            if falls != fell:
+                text = _("{name} now drops to 0 HP at #{entry}.") if falls else _("{name} no longer drops at #{entry}.")
+            elif isinstance(row.event, events.Spend) and not row.undone and _gain(key, before, row) == 0:
+                was_wasted = old is not None and _gain(key, old_before, old) == 0
+                text = "" if was_wasted else _("The hit dice of {name} at #{entry} now heal nothing.")
+            if text:
+                yield text.format(name=self._info.name(key), entry=row.entry)
 
     def _part_lines(self, part: Part, session: StatementSession) -> Iterator[StoryLine]:
         rows = [row for row in part.rows if self._concerns_columns(row)]
@@ -160,7 +187,7 @@ class StoryLines:
         if not line.is_open:
             line.link, line.after = self._state.unfolding(first.entry), last.entry
             line.detail = ngettext("{count} entry", "{count} entries", len(part.rows)).format(count=len(part.rows))
-            fallen = {key for row in part.rows for key in row.event.who if self._falls(row, key)}
+            fallen = {key for row in part.rows for key in row.event.who if _falls(key, self._before[row.entry], row)}
             line.cells = self._columns.cells(
                 last.balances, self._before[first.entry], self._old[last.entry], last.entry, fallen
             )
@@ -191,6 +218,7 @@ class StoryLines:
         line.cells = self._columns.cells(row.balances, self._before[number], self._old[number], at)
         if line.mark == "changed" and (old := self._old_rows.get(number)):
             line.old_text = entry_text(old.event, info)
+        line.can_restore = row.undone and getattr(event, "rest", None) not in self._undone
         if not row.undone:
             is_of_a_night = isinstance(event, events.Camp) or bool(getattr(event, "camp", None))
             line.entries = "" if number == 1 else as_text(part.entries if is_of_a_night else [number])
@@ -214,10 +242,6 @@ class StoryLines:
         if (old := self._old_rows.get(row.entry)) and (was := old.event.at) != at:
             line.old_time = clock_text(was) if was // DAY == at // DAY else f"{date(was, self._info)} {clock_text(was)}"
 
-    def _falls(self, row: BalanceRow, key: str) -> bool:
-        before = self._before[row.entry].get(key)
-        return bool(before and before.hp) and not row.balances[key].hp
-
     def _concerns_columns(self, row: BalanceRow) -> bool:
         """Whether a row is listed. With one character's column, only what names or changes them is."""
         before = self._before[row.entry]
@@ -234,3 +258,13 @@ class StoryLines:
                 hurt = [key for key in resting if balances[key].hd and balances[key].hp < balances[key].max_hp]
                 return (row.entry, list(map(self._info.name, hurt))) if hurt else None
         return None
+
+
+def _falls(key: str, before: Balances, row: BalanceRow) -> bool:
+    return key in before and before[key].hp > 0 and row.balances[key].hp == 0
+
+
+def _gain(key: str, before: Balances, row: BalanceRow) -> int | None:
+    if key not in before:
+        return None
+    return row.balances[key].hp + row.balances[key].form_hp - before[key].hp - before[key].form_hp

@@ -11,13 +11,14 @@ from cli.web.history.draft_marks import Mark, marks_of
 from cli.web.history.search import Found, search
 from cli.web.history.sheet_numbers import SheetNumbers
 from cli.web.history.story_lines import DraftOverlay, StoryLines
-from cli.web.history.view_state import COLUMN_VALUES, ViewState
+from cli.web.history.view_state import COLUMN_VALUES, ViewState, as_text
 from projections.queries.statement import Statement, StatementRange
 from projections.reading import Reading
 from projections.recording.draft_trial import TriedDraft
 
 # Each fix is tried before it is offered, which takes time.
 _ROWS_WITH_FIXES = 3
+_MOST_TURNS = 6
 
 
 class Story(NamedTuple):
@@ -66,6 +67,8 @@ def history_view(story: Story, recorded: Reading, own: str = "") -> dict[str, An
         "state": state,
         "columns": columns,
         "lines": lines,
+        "turns": layout.turns[:_MOST_TURNS],
+        "lifted": next((line for line in lines if state.moving and line.entries == as_text(state.moving)), None),
         "sparklines": columns.sparklines(layout.balances, layout.old_balances) if layout.balances else [],
         "recorded_today": overlay.recorded.today if overlay.recorded else None,
         "sheets": SheetNumbers(state, statement.today, statement.info),

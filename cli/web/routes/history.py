@@ -1,26 +1,40 @@
 """History as everyone reads it, and the panels that it leads to."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Blueprint, Response, g, request
 
 from cli.language import N_
 from cli.presentation.evidence import recorded_text
 from cli.presentation.words.entries import entry_text
+from cli.presentation.words.units import with_details
 from cli.web.history.view import history_view, read_story
 from cli.web.history.view_state import view_state
 from cli.web.site_context import campaign_site
 from cli.web.view_cache import reading_in_address
+from ledger import events
 from ledger.clock import DAY
 from ledger.game_order import BEGINNING, CLOSING
 from ledger.name_matching import choose
+from projections.queries.evidence import Recorded
 from projections.reading import Reading
+from projections.requests import Undo
 
 ZOOMS = {"day": N_("Day"), "week": N_("Week"), "month": N_("Month"), "all": N_("All")}
 
 _DAYS_PLOTTED = {"day": 1, "week": 7, "month": 30}
 _MOST_FACTS_PLOTTED = 1_000
 _CORRECTIONS_LISTED = 30
+
+
+class _Step(NamedTuple):
+    """Corrections that were recorded together, after the entry `known`."""
+
+    known: int
+    texts: list[str]
+    recorded: str
+    undo: Undo | None
+
 
 blueprint = Blueprint("history", __name__)
 # The GM's site has a History of its own, with the draft.
@@ -48,8 +62,9 @@ def show_party() -> Response:
 
 
 @blueprint.get("/panel/earlier")
-def show_earlier_ledgers() -> Response:
-    return campaign_site().views.show("panels/earlier_ledgers.html", _earlier_ledgers)
+@blueprint.get("/panel/corrections")
+def show_corrections() -> Response:
+    return campaign_site().views.show("panels/corrections.html", _corrections)
 
 
 def _charts(today: Reading) -> dict[str, Any]:
@@ -61,9 +76,25 @@ def _charts(today: Reading) -> dict[str, Any]:
     return {"zooms": ZOOMS, "zoom": zoom, "curves": reading.curves(after, most_facts=_MOST_FACTS_PLOTTED)}
 
 
-def _earlier_ledgers(today: Reading) -> dict[str, Any]:
-    """The latest corrections, each with the last entry before the step that it came with."""
-    info, steps = today.info(), {}
+def _corrections(today: Reading) -> dict[str, Any]:
+    """The latest steps that corrected something, each by the last entry before it."""
+    info = today.info()
+    steps: dict[int, list[Recorded]] = {}
     for each in today.latest_corrections(_CORRECTIONS_LISTED):
-        steps[(each.entry.batch or each.entry.number) - 1] = entry_text(each.event, info), recorded_text(each)
-    return {"state": view_state(request.args), "steps": {known: texts for known, texts in steps.items() if known}}
+        steps.setdefault((each.entry.batch or each.entry.number) - 1, []).insert(0, each)
+
+    def text(event: events.Event) -> str:
+        first = today.entry(event.targets[0]).event if isinstance(event, events.Undo | events.Move) else None
+        return with_details(entry_text(event, info), [entry_text(first, info)] if first else [])
+
+    listed = [
+        _Step(known, [text(each.event) for each in own], recorded_text(own[0]), _taking_back(own))
+        for known, own in steps.items()
+        if known
+    ]
+    return {"state": view_state(request.args), "steps": listed}
+
+
+def _taking_back(step: list[Recorded]) -> Undo | None:
+    standing = tuple(each.entry.number for each in step if not each.undone)
+    return Undo(standing) if standing else None

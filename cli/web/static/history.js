@@ -7,18 +7,24 @@ const story = () => document.getElementById("story");
 
 let shown = null;
 let drafted = null;
+let versions = null;
+let lifted = null;
 
 // The end of the story is what a GM comes for, unless the address names a row.
 function goToWhatIsNew() {
   const bar = document.getElementById("draft-bar");
-  const [wasShown, wasDrafted] = [shown, drafted];
+  const [wasShown, wasDrafted, hadVersions, wasLifted] = [shown, drafted, versions, lifted];
+  versions = document.querySelectorAll("#story .version").length;
+  lifted = document.querySelector("#story .lifted");
   shown = story()?.dataset.show;
   drafted = bar?.querySelectorAll("li").length ?? 0;
-  if (shown !== wasShown && shown !== "0") {
+  if (lifted && !wasLifted) {
+    lifted.scrollIntoView({ block: "nearest" });
+  } else if (shown !== wasShown && shown !== "0") {
     const row = story()?.querySelector(".shown");
     row?.scrollIntoView({ block: "center" });
     if (wasShown !== null && !document.activeElement.matches("input")) row?.querySelector(".title").focus({ preventScroll: true });
-  } else if (wasShown === null) {
+  } else if (wasShown === null || versions > hadVersions) {
     scrollTo(0, document.body.scrollHeight);
   } else if (drafted > wasDrafted) {
     // The button that was pressed may be gone, and the keyboard would start again from the top.
@@ -36,6 +42,15 @@ function makeRoom() {
   }
 }
 
+// The explanation of a number leads here with what the player's sheet says.
+function findCauseIfAsked() {
+  const button = document.querySelector("[data-press-at-once]");
+  if (!button) return;
+  button.removeAttribute("data-press-at-once");
+  refresh(({ searchParams }) => searchParams.delete("cause"));
+  button.click();
+}
+
 function compareWith({ name, value }) {
   refresh(({ searchParams }) => (value ? searchParams.set(name, value) : searchParams.delete(name)));
 }
@@ -43,6 +58,7 @@ function compareWith({ name, value }) {
 document.addEventListener("redrawn", () => {
   makeRoom();
   goToWhatIsNew();
+  findCauseIfAsked();
 });
 
 document.addEventListener("input", ({ target }) => {
@@ -74,5 +90,6 @@ if (dock) new ResizeObserver(makeRoom).observe(dock);
 window.addEventListener("resize", makeRoom);
 makeRoom();
 goToWhatIsNew();
+findCauseIfAsked();
 // These were typed before the script had loaded.
 for (const box of document.querySelectorAll("input[form=sheets]")) if (box.value !== box.defaultValue) compareWith(box);

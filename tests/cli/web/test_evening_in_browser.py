@@ -57,7 +57,7 @@ def test_from_no_campaign_through_a_fight_a_night_and_a_settled_dispute(start):
     go(page, "History")
     page.get_by_label("On the sheet of Mira").fill(str(mira + 9))
     press(page, "Find the cause")
-    press(panel.locator("li", has_text="it was 12, not 21").first, "Try it in the draft")
+    press(panel.locator("li", has_text="it was 12, not 21").first, "Try it")
     expect(page.locator("#difference")).to_contain_text("The sheets agree")
     press(page, "Record")
     expect(page.locator("#masthead .count")).to_have_count(0)

@@ -77,7 +77,7 @@ def test_a_preview_waits_for_its_answer_whatever_happens_meanwhile(gm, site, ope
     gm("damage Mira 21\ndamage Bran 1")
     page = open_page(site.gm.link)
     page.locator("a[href$='panel/entry/4']").first.click()
-    press(page.locator("dialog"), "Undo")
+    press(page.locator("dialog"), "Strike out")
     expect(page.locator("dialog .preview")).to_contain_text("undoes #4")
     page.keyboard.press("Escape")
     expect(page.locator("#reply .preview")).to_be_visible()

@@ -74,6 +74,13 @@ def test_hits_undone_at_the_ends_of_a_fight_stay_in_it(told):
     assert parts(found) == [("fight", [4, 5, 6])] and found.sessions[0].parts[-1].entries == [5]
 
 
+def test_an_undone_rest_keeps_its_dice_beside_it_and_stays_out_of_the_scene_before(told):
+    found = told(
+        "scene A; damage Bran 9; rest short; spend Bran 2; scene B; damage Bran 1; wait 2h; undo 6", undone=True
+    )
+    assert parts(found) == [("scene", [4, 5]), (None, [6]), (None, [7]), ("scene", [8, 9]), (None, [10])]
+
+
 def test_earlier_sessions_are_folded_to_their_last_numbers(told):
     found = told("; ".join(f"session S{n}; damage Mira 1" for n in range(9)), opened=(5,))
     listed = [

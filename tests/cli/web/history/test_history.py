@@ -192,10 +192,34 @@ def test_search_takes_the_words_of_the_commands(page, typed, entries):
 
 def test_the_ledger_is_shown_as_it_stood_on_a_day_or_before_a_correction(gm, page):
     gm("amend 11 damage Mira 2\nheal Mira 1 --after 6")
-    assert re.findall(r"<li>.*?known=(\d+)", page.get("/panel/earlier")) == ["12", "11"]
+    assert re.findall(r"history\?known=(\d+)", page.get("/panel/earlier")) == ["12", "11"]
     assert page.row("today", "known=11").endswith("17 14") and "Strike out" not in page.get("known=11")
     assert page.row("today", f"known={date.today():%d.%m.%Y}").endswith("28 14")
     assert "was begun on" in page.client.get("/history?known=2001-01-01").text
+
+
+def test_the_draft_says_who_now_drops_and_whose_dice_are_wasted(page):
+    page.change(strike="7")
+    assert "Bran now drops to 0 HP at " in page.get()
+    page.post("/history/discard")
+    page.change(strike="5")
+    assert "The hit dice of Bran at " in page.get()
+
+
+def test_a_recorded_correction_is_taken_back_whole(gm, page):
+    gm("undo goblins\namend 11 damage Mira 1")
+    page.press_in(page.get("/panel/corrections?draft=13"), "scene: Goblins")
+    assert "Taken back" in page.get() and "Restored" in page.row("e5")
+    page.post(page.action("record"))
+    assert hp(gm) == (28, 14)
+
+
+def test_a_hit_goes_to_another_and_a_wait_becomes_a_rest_at_one_press(gm, page):
+    gm("wait 1h")
+    page.press_in(page.get("/panel/amend/11?draft=12"), "It really happened to")
+    page.press_in(page.get("/panel/entry/12?draft=12"), "It was really a rest")
+    page.post(page.action("record"))
+    assert hp(gm) == (29, 2) and [row["entry"] for row in gm.json("log --kind rest")] == [7, 12]
 
 
 def test_a_number_is_explained_at_its_row_with_the_draft(page):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import PATIENCE_MS, press
+from tests.browser import PATIENCE_MS, hp, press
 from tests.served import served
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -71,7 +71,7 @@ def test_with_a_mouse(gm, site, open_page):
     page.locator("#part-4 .title").click()
     page.locator("#e5").get_by_role("link", name="Change").click()
     page.locator("dialog [name=amount]").fill("10")
-    press(page, "Try it in the draft")
+    press(page, "Try it")
     changes(page, 2)
     expect(page.locator("#e5 .drafted")).to_have_text("19 39")
 
@@ -151,6 +151,15 @@ def test_a_number_is_explained_by_a_click_and_the_sheets_are_compared_as_they_ar
     expect(page.get_by_label("On the sheet of Bran")).to_have_value("")
     page.get_by_role("link", name="HP", exact=True).click()
     expect(page.get_by_label("On the sheet of Bran")).to_have_value("11")
+
+
+def test_a_number_on_the_table_leads_to_the_cause(site, open_page):
+    page = open_page(site.gm.link)
+    hp(page, "Mira").click()
+    page.get_by_label("Does the player's sheet say something else?").fill("8")
+    page.keyboard.press("Enter")
+    press(page.locator("dialog li", has_text="it was 21, not 12"), "Try it")
+    expect(page.locator("#difference")).to_contain_text("The sheets agree")
 
 
 def test_a_mistyped_day_leaves_the_view_as_it_was(site, open_page):
