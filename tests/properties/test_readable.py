@@ -38,6 +38,8 @@ SCRIPTS = [
     "camp long", "camp long\nwake", "sleep 1h", "awake 1h", "exert 1h", "wait 1h", "exert 9h --march\nsave Mira pass",
     "note hello", "session", "scene Ford", "undo 4", "undo 4\nredo", "move 4 --after 5", "amend 4 damage Mira 5",
     "sheet Mira --hp 410", "join Odo --hd 2d8 --con 10 --hp 9", "leave Mira", "rules use zhmykh",
+    "cast Mira cure-wounds 7 --on Bran", "cast Mira bless --on Bran --slot 2", "damage Mira 3 necrotic --drain",
+    "ability Mira Balm --uses 9 --per long\nuse Mira Balm --heals 4 --on Bran",
 ]  # fmt: skip
 ODD_VALUES = [
     "no", "yes", "off", "t", "", "3", " 3 ", "\ud800", "\0", 0, 1, 3, -1, 10**30, 1.0, 2.5, float("nan"),
