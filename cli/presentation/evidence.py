@@ -8,6 +8,7 @@ from cli.presentation.entry_effects import character_columns, effect_lines
 from cli.presentation.json_rows import Json, difference_json, entry_json, finding_json, step_json
 from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text, who_text
+from cli.presentation.words.steps import rulings_behind
 from cli.presentation.words.units import entry_period, moment, names
 from ledger import events
 from projections.campaign_info import CampaignInfo
@@ -29,6 +30,8 @@ def evidence_lines(evidence: Evidence) -> Iterator[Line]:
     if effects := list(effect_lines(row.event, row.steps, row.findings, info)):
         yield Styled(_("Effects:"), "bold")
         yield from effects
+        for ruling in rulings_behind(row.steps, info):
+            yield Styled(_("Ruling: {text}").format(text=ruling), "dim")
     if evidence.corrections:
         yield Styled(_("Corrections since:"), "bold")
     for correction in evidence.corrections:

@@ -6,7 +6,7 @@ from cli.language import _
 from cli.output import Line, Styled
 from cli.presentation.json_rows import Json, step_json
 from cli.presentation.words.entries import what_text
-from cli.presentation.words.steps import step_text
+from cli.presentation.words.steps import rulings_behind, step_text
 from cli.presentation.words.units import duration, effect_name, moment, value_name
 from ledger import events
 from projections.engine.steps_and_findings import Step
@@ -37,8 +37,8 @@ def why_lines(explanation: Explanation) -> Iterator[Line]:
                 Styled(f" {moment(step.at, info)}  ", "dim"),
                 cause_text(step, explanation),
             ]
-    for key in dict.fromkeys(step.ruling for step in steps if step.ruling in info.rules.rulings):
-        yield Styled(_("Ruling: {text}").format(text=_(info.rules.rulings[key])), "dim")
+    for ruling in rulings_behind(steps, info):
+        yield Styled(_("Ruling: {text}").format(text=ruling), "dim")
 
 
 def cause_text(step: Step, explanation: Explanation) -> str:

@@ -12,6 +12,12 @@ from projections.engine.rules.model import KnownEffect, RuleSet
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
+_AS_PRINTED = {word: word for word in ("of", "the", "from", "against")} | {
+    "bears": "Bear's",
+    "heroes": "Heroes'",
+    "natures": "Nature's",
+    "ones": "One's",
+}
 _FORMULAS = [name for name, kind in EffectTerms.__annotations__.items() if kind is Formula]
 
 
@@ -34,6 +40,13 @@ def russian_name(name: str, rules: RuleSet | None) -> str:
     """An effect's Russian name. It may come from any edition, since an effect outlives the rules that began it."""
     tables = [rules.effects if rules else {}, *map(of_edition, EDITIONS)]
     return next((table[name].russian for table in tables if name in table), "") or name
+
+
+def english_name(name: str, rules: RuleSet | None) -> str:
+    """A known effect's name as a book prints it, such as Heroes' Feast. Any other name stays as it was typed."""
+    if not any(name in table for table in [rules.effects if rules else {}, *map(of_edition, EDITIONS)]):
+        return name
+    return " ".join(_AS_PRINTED.get(word, word[:1].upper() + word[1:]) for word in name.split("-"))
 
 
 def takes_amount(terms: EffectTerms) -> bool:

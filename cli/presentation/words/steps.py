@@ -1,6 +1,6 @@
 """What a step did, with its arithmetic and its rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from cli.language import N_, _, ngettext
 from cli.presentation.words.units import (
@@ -155,6 +155,12 @@ def step_text(step: Step, info: CampaignInfo) -> str:
             [reason and _(reason).format(**_fields(step, info))],
         )
     return f"{text} {_('[ruling]')}" if step.ruling else text
+
+
+def rulings_behind(steps: Iterable[Step], info: CampaignInfo) -> list[str]:
+    """The text of each ruling that these steps rest on, once."""
+    known = info.rules.rulings
+    return [_(known[key]) for key in dict.fromkeys(step.ruling for step in steps) if key in known]
 
 
 def change_text(value: str, before: int, after: int) -> str:

@@ -1,6 +1,7 @@
 """Times, durations, quantities and names of things."""
 
 from collections.abc import Collection, Hashable, Iterable
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from cli.language import N_, _, language
@@ -18,6 +19,9 @@ _MOST_DCS_LISTED = 8
 Said = TypeVar("Said", bound=Hashable)
 
 Case = Literal["genitive", "dative"]
+
+printed_effect_names = ContextVar("printed_effect_names", default=False)
+"""Whether effects go by their names in the book, for a reader who never types them, or by those that are typed."""
 
 _RUSSIAN_DAY = {"genitive": "дня", "dative": "дню"}
 _RESTS = {
@@ -155,11 +159,12 @@ def ability_name(name: str) -> str:
 
 def effect_name(name: str, info: CampaignInfo | None = None) -> str:
     """An effect's name in the user's language. Without `info`, a house rule's effect keeps its English name."""
-    if language.get() == "en":
+    is_english = language.get() == "en"
+    if is_english and not printed_effect_names.get():
         return name
-    from projections.engine.effect_catalogue import russian_name
+    from projections.engine.effect_catalogue import english_name, russian_name
 
-    return russian_name(name, info.rules if info else None)
+    return (english_name if is_english else russian_name)(name, info.rules if info else None)
 
 
 def class_name(name: str) -> str:

@@ -72,10 +72,12 @@ class Control(Struct):
     offers: dict[str, str]
     chosen: list[str]
     pairs: dict[str, str]
-    today: dict[str, int] = {}
+    today: Mapping[str, int | str] = {}
     rests: list[str] | None = None
     # Shown as required, though the form can be sent without it.
     marked: bool = False
+    # In place of the field's own, where it depends on the campaign.
+    hint: str = ""
 
     @property
     def is_filled(self) -> bool:

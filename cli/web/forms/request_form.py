@@ -12,7 +12,8 @@ from cli.web.access.allowed_commands import is_offered
 from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.controls import WIDGETS, Control, Values, control_for, fill, label_of, named_in, value_of
 from cli.web.forms.current_values import place_kept, presets
-from cli.web.forms.rest_terms import rests_using
+from cli.web.forms.newcomer import class_chosen, newcomer_controls
+from cli.web.forms.rest_terms import rests_using, show_place_terms
 from ledger.errors import BadInput
 from ledger.number_parsing import entry_number
 from projections.command_fields import STARTING, Field, fields_of
@@ -54,6 +55,10 @@ class Form(Struct):
     amends: int | None
     always_previewed: bool
     rest: str
+
+    @property
+    def is_for_newcomer(self) -> bool:
+        return self.command == Join.command and not self.amends
 
 
 @cache
@@ -97,12 +102,14 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
         elif field.among == "options":
             field = field._replace(hint=_ONE_TO_A_BOX)
         controls.append(control_for(field, values, status, in_order=field.name in kind.about.arguments))
-        if kind is Join and not amends:
-            _for_newcomer(controls[-1])
         if issubclass(kind, RestTerms):
             controls[-1].rests = rests_using(field.name, status.info.rules)
+            if not amends and not any(map(values.get, ("at", "after", "before"))):
+                show_place_terms(controls[-1], status)
         if scenes and field.name in scenes:
             controls[-1].offers = scenes[field.name]
+    if kind is Join and not amends:
+        controls = newcomer_controls(controls, values)
     if status.needs_place and issubclass(kind, RestTerms) and kind is not Wake and not amends:
         asked = control_for(_PLACE._replace(required=True), values, status, in_order=False)
         asked.rests = rests_using("safe", status.info.rules)
@@ -118,16 +125,6 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
         bool(amends) or issubclass(kind, Correction),
         _rest_meant(kind, values, status) if issubclass(kind, RestTerms) else "",
     )
-
-
-def _for_newcomer(control: Control) -> None:
-    """Adapts a control to the form for joining.
-
-    A newcomer has nothing to leave as it is. Constitution is only marked: a companion or a return needs none.
-    """
-    control.marked = control.field.name == "con"
-    if control.field.kind == "switch":
-        control.offers = {"no" if "no" in control.chosen else "": _("no"), "yes": _("yes")}
 
 
 def _rest_meant(kind: type[Request], values: Values, status: Status) -> str:
@@ -199,6 +196,8 @@ def request_from(values: Values) -> Request:
             given[field.name] = value
         elif field.required:
             raise BadInput("empty_field", "Nothing is given for {label}. Fill it in.", label=label_of(field))
+    if kind is Join and (chosen := class_chosen(values)):
+        given["classes"] = (*chosen, *given.get("classes", ()))
     if "amend" not in values:
         return kind(**given)
     # On the command line an amendment keeps a note, a source and a secret unless told otherwise. A form shows them.

@@ -1,9 +1,14 @@
-"""Which kinds of rest a term makes a difference to, so that a form can leave out the others."""
+"""The terms on a rest's form: which kinds of rest each matters to, and what the place has settled already."""
 
 from collections.abc import Callable
 
+from cli.language import _
+from cli.presentation.words.units import duration
+from cli.web.forms.controls import Control
+from cli.web.forms.current_values import place_terms
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import RestKind, RuleSet
+from projections.queries.status import Status
 
 
 def _reads(kind: RestKind, name: str) -> bool:
@@ -27,6 +32,17 @@ def rests_using(term: str, rules: RuleSet) -> list[str] | None:
     if matters is None:
         return None
     return [name for name, kind in rules.rests.items() if any(map(matters, _may_count_as(kind, rules)))]
+
+
+def show_place_terms(control: Control, status: Status) -> None:
+    """Shows the place's watches or armour on the control for them, since they hold for a rest that gives none."""
+    places = [place_terms(place, status) for place in status.places]
+    if control.field.name == "watch":
+        control.today = {name: duration(minutes) for each in places for name, minutes in each["watch"].items()}
+        if control.today:
+            control.hint = _("In grey are this place's watches. They count unless you type another time, or 0.")
+    elif control.field.name == "in_armor" and (names := [name for each in places for name in each["in_armor"]]):
+        control.hint = _("At this place, these sleep in it already: {names}.").format(names=", ".join(names))
 
 
 def _may_count_as(kind: RestKind, rules: RuleSet) -> list[RestKind]:

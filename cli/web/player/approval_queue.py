@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from threading import Lock
 from typing import NamedTuple
 
@@ -175,6 +175,10 @@ class ApprovalQueue:
             found.append(WaitingRequest(row.request_id, links[row.key], request, declined, sent, masked, row.head_hash))
         return found
 
+    def approved(self, link: Link) -> set[int]:
+        """The latest of this link's entries that waited for the GM first."""
+        return set(map(int, self._database.setting(self._place, f"approved {link.who}").split()))
+
     # The GM's side.
 
     def approve(self, request_id: str, *, now: bool = False, deadly: bool = False) -> Outcome | None:
@@ -198,6 +202,7 @@ class ApprovalQueue:
                     self._database.mark_masked(request_id)
                     self._notifier.notify()
                     raise
+            self._remember_approved(waiting.link, self.campaign.recorded_for(request_id))
             self._database.remove_waiting(request_id)
         self._notifier.notify()
         return outcome
@@ -233,6 +238,10 @@ class ApprovalQueue:
             if each.request_id == request_id and not each.declined:
                 return each
         raise Refused("decided", "That no longer waits: it was approved or declined already.")
+
+    def _remember_approved(self, link: Link, entries: Iterable[int] | None) -> None:
+        latest = sorted({*self.approved(link), *(entries or ())})[-MOST_WAITING:]
+        self._database.save_setting(self._place, f"approved {link.who}", " ".join(map(str, latest)))
 
     def _entry_to_undo(self, link: Link, today: Reading) -> int | None:
         """The player's last entry, unless the GM has corrected it. A hit and the type that they gave it are one."""

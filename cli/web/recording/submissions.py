@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from cli.commands.recap import previous_session_recap
 from cli.commands.record import report
 from cli.commands.stale_preview import stale_warning, unless_stale
 from cli.context import Context
 from cli.language import _
 from cli.lines import command_line
-from cli.output import Line
+from cli.output import Line, plain
 from cli.presentation.hit_dice_preview import next_die, waste_warnings_of
 from cli.presentation.outcome import outcome_lines, types_offered
+from cli.presentation.words.steps import rulings_behind
 from cli.web.access.allowed_commands import check_allowed
 from cli.web.lru_store import LruStore
 from cli.web.recording.one_press_undo import takes_back_last_step
@@ -163,7 +165,7 @@ class Submissions:
         for outcome in shown:
             # These two mend an entry that is recorded. A preview has remedies of its own.
             lines += outcome_lines(replace(outcome, prolonged=None, short_instead=None), "", footer=False)
-        return self.preview(lines, warnings, confirm, preview_again, requests)
+        return replace(self.preview(lines, warnings, confirm, preview_again, requests), rulings=_rulings(shown))
 
     def _recorded(self, outcomes: Sequence[Outcome]) -> Reply:
         lines: list[Line] = []
@@ -178,7 +180,17 @@ class Submissions:
                 said = iter(report(outcome, self.context).lines())
             lines += said
         is_undo = len(outcomes) == 1 and isinstance(last.event, events.Undo)
-        return Reply("recorded", lines, entries=range(outcomes[0].entry, last.entry + 1), types=types, is_undo=is_undo)
+        entries = range(outcomes[0].entry, last.entry + 1)
+        reply = Reply("recorded", lines, entries=entries, types=types, is_undo=is_undo, rulings=_rulings(outcomes))
+        if isinstance(last.event, events.Session):
+            with suppress(LedgerError):
+                recap, _json = previous_session_recap(last.entry, last.event, self.context)
+                reply.recap = "\n".join(map(plain, recap)).strip()
+        return reply
+
+
+def _rulings(outcomes: Sequence[Outcome]) -> list[str]:
+    return rulings_behind((step for each in outcomes for step in each.steps), outcomes[-1].info)
 
 
 def _changes_past(request: Request) -> bool:

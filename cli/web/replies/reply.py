@@ -59,6 +59,10 @@ class Reply(Struct):
     # For a hit without a type: each type that would change it, with the amendment that gives it.
     types: dict[str, Amend] = {}
     is_undo: bool = False
+    # What the steps that are marked as rulings rest on.
+    rulings: list[str] = []
+    # The text of a recap among the lines, to copy or download.
+    recap: str = ""
 
     @property
     def reversal(self) -> Request:

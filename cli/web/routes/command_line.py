@@ -53,15 +53,18 @@ def run_command(asked: DeclaredCommand | Help, submissions: Submissions) -> Repl
     assert isinstance(asked, ReadCommand)
     found = answer_to(asked, submissions.context)
     lines = json_text(found.json()).splitlines() if getattr(asked, "as_json", False) else found.lines()
-    return _answer([*found.asides, *lines], prose=isinstance(asked, Recap))
+    reply = _answer([*found.asides, *lines])
+    if isinstance(asked, Recap):
+        reply.prose, reply.recap = True, found.json()["text"]
+    return reply
 
 
-def _answer(said: Iterable[Line], *, prose: bool = False) -> Reply:
+def _answer(said: Iterable[Line]) -> Reply:
     rest = iter(said)
     lines = list(islice(rest, MOST_LINES))
     if more := sum(1 for _line in rest):
         lines.append(_("...and {count} more lines; narrow the question.").format(count=more))
-    return Reply("answer", lines, prose=prose)
+    return Reply("answer", lines)
 
 
 def _catalogue_lines() -> Iterator[Line]:

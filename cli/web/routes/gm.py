@@ -7,6 +7,7 @@ from flask import Blueprint, g, request
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
+from cli.web.forms.action_menus import action_menu
 from cli.web.forms.amount_signs import sign_lines
 from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.controls import Values
@@ -39,6 +40,13 @@ def find_reply() -> None:
     site = gm_site()
     g.campaign = site.opened.campaign
     g.reply = site.replies_to_show.get(request.args.get("reply", ""))
+
+
+@blueprint.get("/panel/menu")
+def show_menu() -> Response:
+    who = request.args.get("who", "")
+    values = {"who": who, "actions": action_menu(for_one=bool(who))}
+    return gm_site().views.show("panels/action_menu.html", lambda _today: values)
 
 
 @blueprint.get("/panel/form/<command>")

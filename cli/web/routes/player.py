@@ -10,10 +10,13 @@ from cli.language import _
 from cli.output import Line
 from cli.presentation.entry_effects import effect_lines
 from cli.presentation.words.entries import entry_text
+from cli.presentation.words.steps import rulings_behind
+from cli.presentation.words.units import printed_effect_names
 from cli.web.forms.amount_signs import sign_lines
 from cli.web.player.allowed_requests import CLAIMED, DAMAGE_TYPES, NotAllowed, PlayerState, allowed_request
 from cli.web.player.approval_queue import ApprovalQueue, TooFast
 from cli.web.player.entry_text import entry_in_words
+from cli.web.player.player_notices import notices_for
 from cli.web.recording.idempotency import at_most_once, current_request_id
 from cli.web.rendering import rendered, response_of, wants_fragment
 from cli.web.replies.errors import http_status, reasons
@@ -25,6 +28,16 @@ from projections.reading import Reading
 from projections.requests import Amend, Damage, Effect, Request, Undo
 
 blueprint = Blueprint("player", __name__)
+
+
+@blueprint.before_app_request
+def use_printed_names() -> None:
+    printed_effect_names.set(True)
+
+
+@blueprint.teardown_app_request
+def use_typed_names(_error: BaseException | None) -> None:
+    printed_effect_names.set(False)
 
 
 @blueprint.get("/")
@@ -63,6 +76,7 @@ def _page_view(today: Reading) -> dict[str, Any]:
         "status": today.status(),
         "last": player.last and entry_text(today.entry(player.last).event, today.info()),
         "waiting": approvals.waiting(g.link),
+        "notices": notices_for(g.link, approvals, today, request.args.get("read", 0, int)),
         "approves_first": approvals.approves_first,
     }
 
@@ -109,6 +123,7 @@ def _recorded_reply(seen_by_players: Reading, entry: int, asked: Request, before
     # The entry stands even if it cannot be read back.
     with suppress(LedgerError):
         reply.lines = [*seen_by_players.read(lambda today: _lines_for(today, entry)), *sign_lines(request.form)]
+        reply.rulings = seen_by_players.read(lambda today: rulings_behind(today.show(entry).row.steps, today.info()))
         reply.types = {kind: Amend(entry, options={"type": kind}) for kind in _types_for(seen_by_players, entry)}
     character = before.character
     if isinstance(asked, Damage) and character.spare_dice and character.hp < character.max_hp:

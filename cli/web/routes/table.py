@@ -4,6 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, g
 
+from cli.presentation.words.steps import rulings_behind
 from cli.web.forms.past_rest_dice import dice_of_past_rest
 from cli.web.routes.timeline import latest_passages
 from cli.web.site_context import campaign_site
@@ -22,4 +23,9 @@ def show_table() -> Response:
 def _table(today: Reading) -> dict[str, Any]:
     status = today.status()
     passages, _older = latest_passages(today, ENTRIES_ON_THE_TABLE)
-    return {"status": status, "passages": passages, "past_dice": {} if g.players else dice_of_past_rest(today, status)}
+    return {
+        "status": status,
+        "passages": passages,
+        "rulings_of_passages": rulings_behind((step for each in passages for step in each.row.steps), status.info),
+        "past_dice": {} if g.players else dice_of_past_rest(today, status),
+    }

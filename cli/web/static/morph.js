@@ -2,7 +2,8 @@
 
 // Makes `old` read like `fresh`. What is being typed, the focus and unfolded sections stay as they are.
 export function morph(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
+  // The replies on a card are the script's, and the server knows nothing of them.
+  if (old.isEqualNode(fresh) || old.matches?.("[data-replies]")) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     old.nodeValue = fresh.nodeValue;
     return;

@@ -1,10 +1,14 @@
 // Shows what became of the outbox's items: the server's replies, the previews that wait, and what has had no answer.
 
+import { keepingStill, placeOnCard, placesOnCards } from "./card_replies.js";
 import { boxOf } from "./form_clearing.js";
 import { refresh } from "./live_view.js";
 import { base } from "./network.js";
 import { panel, panelOnShow, panelReply } from "./panel.js";
 import { meaningOf } from "./outbox_item.js";
+
+// Enough of a reply to show what it is, with its Undo.
+const HEADING_PIXELS = 24;
 
 // The players' views have none, and record nothing.
 export const dockReply = document.getElementById("reply");
@@ -18,8 +22,13 @@ export function repliesIn(place) {
   return [...(place?.querySelectorAll(":scope > .reply") ?? [])];
 }
 
+// Those outside the panel.
+export function repliesInView() {
+  return [dockReply, ...placesOnCards()].flatMap(repliesIn);
+}
+
 function repliesOnShow() {
-  return [...repliesIn(dockReply), ...repliesIn(panelReply)];
+  return [...repliesInView(), ...repliesIn(panelReply)];
 }
 
 // The preview that this button confirms, if it is a Confirm.
@@ -60,10 +69,12 @@ export function boxBehind(preview) {
 }
 
 // Green would be taken for the next item's. One that asks about a repeat has yet to be read.
-export function removeRecorded() {
-  for (const reply of document.querySelectorAll(".reply.recorded")) {
-    if (!reply.querySelector("[data-hit], [data-other]")) reply.remove();
-  }
+export function removeRecorded(next) {
+  keepingStill(next.card, () => {
+    for (const reply of document.querySelectorAll(".reply.recorded")) {
+      if (!reply.querySelector("[data-hit], [data-other]")) reply.remove();
+    }
+  });
 }
 
 // For an item that the server did not read. It is named, since its box may be gone.
@@ -87,15 +98,25 @@ export function showReply(reply, item) {
   const recorded = reply.matches(".recorded");
   // A refusal or a preview that came while this one was on its way has not been seen yet.
   const spent = (old) => item.replaces.includes(old) || old.matches(".answer") || previewed.get(old)?.key === item.key;
-  remove(repliesOnShow().filter(spent));
+  keepingStill(item.card, () => remove(repliesOnShow().filter(spent)));
   if (recorded && inItsPanel) panel.close();
-  const place = inItsPanel && !recorded ? panelReply : dockReply;
+  const place = inItsPanel && !recorded ? panelReply : placeInView(item, reply);
   place.append(reply);
-  if (place === panelReply) reply.scrollIntoView({ block: "nearest" });
-  else place.scrollTop = place.scrollHeight;
+  if (place === dockReply) place.scrollTop = place.scrollHeight;
+  // Scrolling for what needs no answer would move the button that is about to be pressed again.
+  else if (!recorded) reply.scrollIntoView({ block: "nearest" });
   if (!confirm) return;
   previewed.set(reply, item);
   if (!isTypingAfter(item)) confirm.focus({ preventScroll: true });
+}
+
+// A reply goes on the card concerned, unless that is out of sight or the reply is a long answer.
+function placeInView(item, reply) {
+  const place = reply.matches(".answer") ? null : placeOnCard(item.card);
+  if (!place) return dockReply;
+  const { top } = place.getBoundingClientRect();
+  const room = dockReply.parentElement.getBoundingClientRect().top - top;
+  return top > 0 && room > (reply.matches(".recorded") ? HEADING_PIXELS : 0) ? place : dockReply;
 }
 
 // Draws the view again, as it is after an item that was recorded.
@@ -186,9 +207,14 @@ function isTypingAfter(item) {
 panelReply.addEventListener("emptying", () => {
   for (const preview of repliesIn(panelReply).filter((reply) => previewed.has(reply))) {
     detachFromForm(preview);
-    dockReply.append(preview);
+    placeInView(previewed.get(preview), preview).append(preview);
   }
 });
+
+// It outlives its card too, as when its character is renamed.
+new MutationObserver(() => {
+  for (const preview of previewed.keys()) if (!preview.isConnected) dockReply.append(preview);
+}).observe(document.getElementById("main"), { childList: true, subtree: true });
 
 document.addEventListener("focusin", ({ target }) => {
   if (!target.closest(".reply, dialog")) lastFocus = target.closest(".menu")?.firstElementChild ?? target;

@@ -1,5 +1,6 @@
 // Reads a form that was submitted into an item for the outbox: what to send, what it means, and how to call it.
 
+import { cardConcerned } from "./card_replies.js";
 import { boxOf, filledIn } from "./form_clearing.js";
 import { panelOnShow } from "./panel.js";
 
@@ -38,6 +39,7 @@ export function itemOf(form, submitter) {
     // How often it was entered again while it had no answer.
     repeats: 0,
     origin: form,
+    card: cardConcerned(submitter ?? form, fields),
     panel: panelOnShow(),
     box,
   };

@@ -102,7 +102,7 @@ async function drain() {
   if (!item) return update();
   queue = queue.filter((each) => each !== item);
   sending = item;
-  display.removeRecorded();
+  display.removeRecorded(item);
   update();
   const answer = await send(item);
   if (answer.reply || answer.turnedAway !== undefined) settle(item, answer.reply ?? display.refusalOf(item, answer.turnedAway));

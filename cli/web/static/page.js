@@ -2,12 +2,15 @@
 
 import "./panel_history.js";
 import "./group_hit_bar.js";
+import "./list_search.js";
+import "./copy_button.js";
+import "./file_box.js";
 import { isSecondHalf } from "./double_clicks.js";
 import { follow, refresh } from "./live_view.js";
 import { base } from "./network.js";
 import { dismiss, giveUp, submit, tryAgain } from "./outbox_queue.js";
 import { closeMenus, openPanel, panel, panelReply } from "./panel.js";
-import { boxBehind, dockReply, previewed, repliesIn } from "./outbox_display.js";
+import { boxBehind, previewed, repliesIn, repliesInView } from "./outbox_display.js";
 import { fieldsOf } from "./outbox_item.js";
 
 const PLAYED_LINES_KEPT = 100;
@@ -24,7 +27,7 @@ function slide(slider) {
 }
 
 function edited(input) {
-  const replies = repliesIn(panel.contains(input) ? panelReply : dockReply);
+  const replies = panel.contains(input) ? repliesIn(panelReply) : repliesInView();
   // These were made from what the form held before.
   dismiss(replies.filter((reply) => previewed.get(reply)?.origin === input.form));
   for (const reply of replies) if (!previewed.has(reply)) reply.querySelector(".remedies")?.remove();
@@ -97,7 +100,7 @@ document.addEventListener("click", (event) => {
   } else if (control.matches("[data-dismiss]")) {
     event.preventDefault();
     const reply = control.closest(".reply");
-    if (reply && (panelReply.contains(reply) || dockReply.contains(reply))) dismiss([reply]);
+    if (reply && (panelReply.contains(reply) || repliesInView().includes(reply))) dismiss([reply]);
     else if (panel.open) panel.close();
     else location.assign(href);
   } else if (control.matches("[data-step]")) {
@@ -136,7 +139,7 @@ document.addEventListener("keydown", (event) => {
   const field = event.target;
   if (event.key === "Escape") {
     // It cancels a preview only from inside, and not in passing as it closes a menu.
-    dismiss(repliesIn(dockReply).filter((reply) => !previewed.has(reply) || reply.contains(field)));
+    dismiss(repliesInView().filter((reply) => !previewed.has(reply) || reply.contains(field)));
     closeMenus();
   } else if (event.key === "/" && line && !field.matches("input[type=text]")) {
     event.preventDefault();

@@ -40,7 +40,9 @@ export async function openPanel(url) {
   if (!panel.open) panel.showModal();
   panel.scrollTop = 0;
   const boxes = [...panelBody.querySelectorAll("input[type=text]")].filter((box) => box.offsetParent);
-  (boxes.find((box) => box.required && !box.value) ?? boxes.find((box) => box.name === "amount") ?? panelBody).focus();
+  // A phone's keyboard would cover the list that is to be searched.
+  const search = matchMedia("(pointer: fine)").matches ? panelBody.querySelector("[data-search]") : null;
+  (boxes.find((box) => box.required && !box.value) ?? boxes.find((box) => box.name === "amount") ?? search ?? panelBody).focus();
   if (document.activeElement === panelBody) panel.scrollTop = 0;
 }
 
@@ -52,7 +54,7 @@ function emptyReplies() {
 // Details follow the game. A form keeps what it opened with, since that is what the GM has read.
 export async function refreshPanel() {
   const asked = panelOnShow();
-  if (!asked || panelBody.querySelector(".whole")) return;
+  if (!asked || panelBody.querySelector(".whole, [data-searched]")) return;
   const answer = await askForFragment(asked.url);
   if (!answer?.ok || asked !== panelOnShow()) return;
   const fresh = panelBody.cloneNode();
