@@ -1,8 +1,8 @@
 """An account, which is another version of what happened, as one line: commands with `;` between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from cli.lines import command_line, empty_line
+from cli.lines import Command, empty_line, shown_line
 from cli.parsing.invocation import parse_record
 from cli.parsing.shorthand import expanded
 from ledger import limits
@@ -25,12 +25,16 @@ def parse_account(text: str, status: Status) -> list[requests.Request]:
     for request in account:
         # These would also open a file, which a line typed on the page must not.
         if isinstance(request.told, requests.New | requests.RulesUse):
-            raise BadInput("rules_in_account", "An account tells what happened. Compare other rules by themselves.")
+            raise BadInput(
+                "rules_in_account",
+                "A change of rules cannot be part of a version of events. Compare other rules in a command of "
+                "their own.",
+            )
     return account
 
 
-def account_line(account: Iterable[requests.Request]) -> str:
-    return "; ".join(map(command_line, account))
+def account_line(account: Iterable[requests.Request], line_of: Callable[[Command], str] = shown_line) -> str:
+    return "; ".join(map(line_of, account))
 
 
 def _commands(text: str) -> Iterator[str]:

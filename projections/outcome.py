@@ -14,7 +14,7 @@ from projections.campaign_info import CampaignInfo
 from projections.engine.steps_and_findings import Finding, Step
 from projections.queries.camps import CampStatus
 from projections.queries.correction_impact import CorrectionImpact
-from projections.queries.follow_up_suggestions import FollowUp
+from projections.queries.follow_up import FollowUp
 from projections.queries.state_diff import Difference
 from projections.queries.time_shift_summary import TimeShiftSummary
 from projections.requests import Request
@@ -85,7 +85,7 @@ class Forbidden(Refused):
 def death_refusal(names: Iterable[str]) -> Refused:
     """The refusal of a change to the past that would leave these characters dead today."""
     return Refused(
-        "dies_in_hindsight", "This would leave {names} dead. Give {field.yes} if that is meant.", names=", ".join(names)
+        "dies_in_hindsight", "This would leave {names} dead. To go ahead, add {field.yes}.", names=", ".join(names)
     )
 
 

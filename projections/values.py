@@ -99,7 +99,9 @@ def _afflictions(character: Character) -> list[str]:
 
 def _effects(character: Character) -> dict[str, dict[str, Any]]:
     return {
-        each.name: {"amount": each.amount, "until": each.ends_at, "spent": each.spent} for each in character.effects
+        each.name: {"amount": each.amount, "until": each.ends_at, "spent": each.spent}
+        | ({"ward_hp": each.ward_hp} if each.ward_max_hp else {})
+        for each in character.effects
     }
 
 
@@ -166,6 +168,7 @@ VALUES = (
         read=lambda c: {name: ability.left for name, ability in c.abilities.items()},
         by_name=True,
         may_be_secret=True,
+        in_json=("abilities", "rolls_due"),
         in_steps="uses",
     ),
     CharacterValue("classes", uses=Use.JSON, by_name=True, may_be_secret=True),
@@ -177,7 +180,7 @@ VALUES = (
         read=_effects,
         by_name=True,
         may_be_secret=True,
-        in_json=("effects", "effects_spent"),
+        in_json=("effects", "effects_spent", "wards"),
         in_steps="effect",
     ),
     CharacterValue(
@@ -190,6 +193,13 @@ VALUES = (
         in_json=("form",),
         in_steps="form",
         in_why="form",
+    ),
+    CharacterValue(
+        "concentrating",
+        N_("concentration"),
+        ("concentration", "концентрация"),
+        CORE & ~Use.EXPORTED,
+        may_be_secret=True,
     ),
     CharacterValue("companion", uses=Use.JSON),
     CharacterValue("place", uses=Use.JSON, may_be_secret=True),
@@ -223,6 +233,7 @@ BOOKKEEPING = frozenset(
         *("key", "joined", "last_entry", "group", "group_entry"),
         *("con", "con_bonus", "drain", "lasting_drain", "temp_hp_from", "down_since", "died_at", "waking"),
         *("sleeps_in_progress", "marks_passed", "renewed_at", "rested_until", "marched", "exposure", "ordeals"),
+        *("had_once", "timed_exhaustion"),
         *("meals", "thirst_levels", "hunger_levels", "reckoned_at"),
     }
 )
@@ -242,7 +253,7 @@ BY_NAME = {value.name: value for value in VALUES}
 VALUE_WORDS = {word: each.name for each in values_for(Use.SET | Use.CLAIMED) for word in (each.name, *each.words)}
 
 # `why` offers the numbers first, and then these, each of which has an explanation of its own kind.
-_ASKED_LAST = ("awake_minutes", "rests", "effects", "form_hp")
+_ASKED_LAST = ("awake_minutes", "rests", "effects", "form_hp", "concentrating")
 EXPLAINED = (
     *(value for value in values_for(Use.EXPLAINED) if value.name not in _ASKED_LAST),
     *(BY_NAME[name] for name in _ASKED_LAST),

@@ -6,6 +6,7 @@ Whatever could be read in two ways is refused, with both readings.
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from itertools import takewhile
 
 from cli.parsing.command_lookup import command_at, command_name, first_words
@@ -13,11 +14,12 @@ from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, p
 from cli.parsing.shorthand_features import feature_commands, is_spent_singly
 from cli.parsing.shorthand_hits import after_temp, match_amount, words_after_amount
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, matches, nearest, shortened
+from ledger.name_matching import caseless, matches, names_matching, nearest, shortened
 from projections.command_syntax.tokenizer import quoted, split_typed_line
 from projections.command_syntax.unquoted_phrases import phrase_length
 from projections.engine.name_lookup import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
 from projections.queries.status import CharacterStatus, Status
+from projections.requests.afflictions import AFFLICTION_WORDS
 
 SHORT_FORMS = {
     **dict.fromkeys(("sr", "ко"), ("rest", "short")),
@@ -31,6 +33,8 @@ SHORT_FORMS = {
 _COMMAND_OF_SIGN = {"": "damage", "-": "damage", "+": "heal", "t": "temp", "в": "temp", "=": "set"}
 _SIGN_JOINED_TO_NAME = re.compile(r"([^-+=]+)([-+=].+)")
 _DURATION = re.compile(r"(?:\d+[dhmдчм])+")
+# `b 2 wounds` may be two of those, or damage.
+_COUNTED_AFFLICTIONS = ("wound", "exhaustion")
 _SHORTEST_COMMAND_PREFIX = 3
 # The second word of what the program itself calls a command, as in `long rest` and `death save`.
 _SECOND_WORDS = {"rest": ("rest", "отдых"), "deathsave": ("save",)}
@@ -107,6 +111,9 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
             value = f"hp={amount[2]}" if command == "set" else amount[2]
             if amount[1] not in ("-", "=") and (left := after_temp(after)) is not None:
                 command, after = "temp", left
+            if not amount[1] and len(after) == 1 and AFFLICTION_WORDS.get(caseless(after[0])) in _COUNTED_AFFLICTIONS:
+                readings = [["afflict", who, after[0], value], [command, who, value, "--source", after[0]]]
+                raise _two_meanings(f"{word} {after[0]}", readings)
             if command in ("damage", "heal"):
                 after = words_after_amount(command, who, after, status)
             return [command, who, value, *after]
@@ -151,32 +158,28 @@ def _feature_command(words: list[str], status: Status) -> list[str]:
         is_name = bool(_characters(after[0], status))
         sure = is_name or may_be_command
         characters = named or list(status.characters.values())
-        readings = feature_commands(who, characters, after, status, exactly=sure)
+        readings = feature_commands(who, characters, after, status, partial(_names, status), exactly=sure)
         if readings and is_name:
             readings += filter(None, [_change_of_hp(words, status) or _status_command(words, status)])
         if len(readings) > 1:
             raise _two_meanings(after[0], readings)
         if readings:
-            _check_no_roll(readings[0], words, count, characters)
+            _check_no_roll(readings[0], words, characters)
             return readings[0]
     return []
 
 
-def _check_no_roll(full: list[str], words: list[str], names: int, characters: list[CharacterStatus]) -> None:
-    """Raises BadInput if a count of uses may be a roll, as the 3 in `b second wind 3` may be what it heals.
-
-    The first `names` of the typed `words` say who.
-    """
-    amount = match_amount(full[3]) if full[0] == "use" and len(full) > 3 else None
+def _check_no_roll(full: list[str], words: list[str], characters: list[CharacterStatus]) -> None:
+    """Raises BadInput if a count of uses may be a roll, as the 3 in `b second wind 3` may be what it heals."""
+    amount = match_amount(full[3]) if full[0] == "use" and len(full) > 3 and "--heals" not in full else None
     if amount and amount[2].isdecimal() and amount[0] != "1" and is_spent_singly(full[2], characters):
         counted, used = [*full[:3], amount[2]], words[: len(words) - len(full[3:])]
         raise BadInput(
             "count_or_roll",
-            "{number} may be a count of uses, or a roll. For a count: {counted}. For healing: {used}, then {healed}.",
+            "{number} may be a count of uses, or a roll. For a count: {counted}. For healing: {healed}.",
             number=shortened(amount[2]),
             counted=" ".join(map(quoted, counted)),
-            used=" ".join(map(quoted, used)),
-            healed=" ".join(map(quoted, [*words[:names], f"+{amount[2]}"])),
+            healed=" ".join(map(quoted, [*used, f"+{amount[2]}"])),
         )
 
 
@@ -187,14 +190,19 @@ def _who(words: list[str], status: Status) -> str:
     return ",".join(found[0] if len(found := _characters(part, status)) == 1 else part for part in parts)
 
 
+def _names(status: Status, word: str) -> str:
+    """Like `_who`, for one word; or nothing, unless each part of it names someone."""
+    return _who([word], status) if all(_characters(name, status) for name in word.split(",") if name) else ""
+
+
 def _characters(typed: str, status: Status) -> list[str]:
     if caseless(typed) in PARTY_WORDS:
         return [PARTY]
-    found = matches(typed, {name: name for name in status.characters})
+    found = names_matching(typed, {name: name for name in status.characters})
     groups = {word: g.name or OTHERS for g in status.groups for word in ([g.name] if g.name else OTHERS_WORDS)}
     # The start of a character's name goes before the start of a group's.
     if not found or caseless(typed) in map(caseless, groups):
-        return list(matches(typed, groups))
+        return list(names_matching(typed, groups))
     # Someone who has left should not cost those at the table their initial.
     return [name for name in found if status.characters[name].present] or found
 

@@ -26,6 +26,7 @@ from cli.presentation.words.units import (
     rest_name,
     secret_mark,
     slots_text,
+    with_details,
 )
 from ledger.clock import DAY, clock_text
 from projections.campaign_info import CampaignInfo
@@ -78,6 +79,8 @@ def stakes(character: CharacterStatus) -> str:
 
 def conditions(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     yield from bodily_conditions(character, info)
+    if character.concentrating:
+        yield concentration_text(character, info)
     yield from effects_on(character, info)
     yield from resources(character)
 
@@ -93,18 +96,7 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
     if character.life == "stable":
         wakes = character.wakes_at
         yield (_("stable") if wakes is None else _("stable, wakes at {time}").format(time=moment(wakes, info)))
-    effects = info.rules.exhaustion_effects
-    if 0 < character.exhaustion <= len(effects):
-        effect = _(effects[character.exhaustion - 1])
-        yield _("exhaustion {level}: {effect}").format(level=character.exhaustion, effect=effect)
-    if character.wounds:
-        yield ngettext("{count} open wound", "{count} open wounds", character.wounds).format(count=character.wounds)
-    if character.drained:
-        yield _("maximum drained by {amount}").format(amount=character.drained)
-    for affliction in character.afflictions:
-        days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
-        mark = secret_mark(affliction.name in character.secret_causes)
-        yield f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{mark}{days}"
+    yield from (text for _name, text in ailments(character, info))
     if character.convalescing and any(each.kind in ("disease", "poison") for each in character.afflictions):
         yield _("advantage against disease and poison while this rest lasts")
     elif character.advantage_until:
@@ -122,17 +114,44 @@ def bodily_conditions(character: CharacterStatus, info: CampaignInfo) -> Iterato
         yield ngettext("may spend {count} hit die", "may spend {count} hit dice", count).format(count=count)
 
 
+def ailments(character: CharacterStatus, info: CampaignInfo) -> Iterator[tuple[str, str]]:
+    """Each affliction: the words by which `end` takes it, and its text."""
+    effects = info.rules.exhaustion_effects
+    if 0 < character.exhaustion <= len(effects):
+        effect = _(effects[character.exhaustion - 1])
+        yield "exhaustion", _("exhaustion {level}: {effect}").format(level=character.exhaustion, effect=effect)
+    if character.wounds:
+        yield (
+            "wound",
+            ngettext("{count} open wound", "{count} open wounds", character.wounds).format(count=character.wounds),
+        )
+    if character.drained:
+        yield "drain", _("maximum drained by {amount}").format(amount=character.drained)
+    for affliction in character.afflictions:
+        days = " (" + _("days: {count}").format(count=affliction.days) + ")" if affliction.days else ""
+        mark = secret_mark(affliction.name in character.secret_causes)
+        yield (
+            f"{affliction.kind} {affliction.name}",
+            f"{_(AFFLICTION_NAMES[affliction.kind])}: {affliction.name}{mark}{days}",
+        )
+
+
 def effects_on(character: CharacterStatus, info: CampaignInfo) -> Iterator[str]:
     for name, effect in character.effects.items():
         mark = secret_mark(name in character.secret_causes)
         yield f"{effect_name(name, info)}{mark} {_standing(effect, info)}".strip()
 
 
+def concentration_text(character: CharacterStatus, info: CampaignInfo) -> str:
+    name = character.concentrating or ""
+    return _("concentrates on {effect}").format(effect=effect_name(name, info)) + _mark(name, character)
+
+
 def _standing(effect: EffectStatus, info: CampaignInfo) -> str:
     is_today = effect.until is not None and effect.until // DAY == info.now // DAY
     lasting = lasting_text(effect.until, effect.rest, info)
     words = [
-        str((-effect.amount if effect.is_penalty else effect.amount) or ""),
+        "/".join(map(str, effect.ward or ())) or str((-effect.amount if effect.is_penalty else effect.amount) or ""),
         _("until {time}").format(time=clock_text(effect.until or 0)) if is_today else lasting,
         f"({_('spent')})" if effect.spent else "",
     ]
@@ -154,7 +173,9 @@ def resources(character: CharacterStatus) -> Iterator[str]:
         )
     for name, ability in abilities.items():
         if name not in together:
-            yield f"{ability_name(name)}{_mark(name, character)} {ability.left}/{ability.uses}"
+            due = _("rolls of {dice} due: {count}").format(dice=ability.gives, count=ability.rolls_due)
+            text = f"{ability_name(name)}{_mark(name, character)} {ability.left}/{ability.uses}"
+            yield with_details(text, [due if ability.rolls_due else ""])
 
 
 def _mark(name: str, character: CharacterStatus) -> str:
@@ -164,7 +185,7 @@ def _mark(name: str, character: CharacterStatus) -> str:
 
 def rest_text(rest: RestStatus, info: CampaignInfo) -> str:
     if rest.left is None:
-        return _("open")
+        return _("available")
     if rest.left:
         return _("{left} left").format(left=rest.left)
     if rest.ready is None:
@@ -245,7 +266,7 @@ def place_lines(status: Status, prefix: str) -> Iterator[Line]:
         text += secret_mark(place.secret)
         yield text if len(status.places) == 1 and not unplaced else f"{names(place.who, info)}: {text}"
     if unplaced:
-        yield _("{names}: not given, so it counts as safe").format(names=names(unplaced, info))
+        yield _("{names}: no place given, so it counts as safe").format(names=names(unplaced, info))
 
 
 def group_texts(status: Status) -> Iterator[str]:
@@ -273,5 +294,9 @@ def camp_standing(camp: "CampStatus", info: CampaignInfo) -> Iterator[str]:
 
     if holding := [key for key in camp.who if all(finding.who != key for finding in camp.findings)]:
         is_all = len(holding) == len(camp.who) >= SEVERAL
-        yield _("holds for them all") if is_all else _("holds for {names}").format(names=names(holding, info))
+        yield (
+            _("still counts for everyone")
+            if is_all
+            else _("still counts for {names}").format(names=names(holding, info))
+        )
     yield from (text for _finding, text in finding_lines(camp.findings, info))

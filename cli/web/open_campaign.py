@@ -3,12 +3,9 @@
 from cli.web.change_notifier import ChangeNotifier
 from cli.web.database import Link, PageDatabase, Role, place_of
 from cli.web.folder_watcher import FolderWatcher
-from cli.web.lru_store import LruStore
 from cli.web.player.approval_queue import ApprovalQueue
 from cli.web.recording.idempotency import IdempotentCampaign
 from projections.campaign import Campaign
-
-_FRAGMENTS_KEPT = 200
 
 
 class OpenCampaign:
@@ -22,7 +19,6 @@ class OpenCampaign:
         self.database = database
         self.notifier = ChangeNotifier(campaign)
         self.place = f"{place_of(campaign.path)}#{campaign.seen(known_at=1).head_hash()}"
-        self.fragments: LruStore[str] = LruStore(_FRAGMENTS_KEPT)
         self.folder_watcher = FolderWatcher(self.campaign, self.notifier)
         self.approvals = ApprovalQueue(self.campaign, database, self.place, self.notifier)
 

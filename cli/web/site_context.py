@@ -6,6 +6,7 @@ from typing import TypeVar
 from flask import current_app
 
 from cli.web.access.network_sharing import NetworkSharing
+from cli.web.history.draft_store import DraftStore
 from cli.web.home.campaign_folder import CampaignFolders
 from cli.web.lru_store import LruStore
 from cli.web.open_campaign import OpenCampaign
@@ -14,6 +15,8 @@ from cli.web.recording.submissions import Submissions
 from cli.web.replies.reply import Reply
 from cli.web.view_cache import ViewCache
 from projections.campaign import Campaign
+from projections.queries.running_balances import Balances
+from projections.recording.draft_changes import Draft
 
 T = TypeVar("T")
 
@@ -22,14 +25,15 @@ CONTEXT = "restledger"
 
 _REPLIES_KEPT = 2_000
 _REDIRECTS_KEPT = 20
+_VERSIONS_KEPT = 10
 
 
 class CampaignSite:
     """A site that shows one campaign. With `players`, its views are given no secrets."""
 
-    def __init__(self, opened: OpenCampaign, *, players: bool) -> None:
+    def __init__(self, opened: OpenCampaign, *, players: bool, draft: Callable[[], Draft] = Draft) -> None:
         self.opened = opened
-        self.views = ViewCache(opened.campaign, opened.notifier, players=players)
+        self.views = ViewCache(opened.campaign, opened.notifier, draft, players=players)
         # By request id, for a request that is sent again.
         self.recorded_replies: LruStore[Reply] = LruStore(_REPLIES_KEPT)
 
@@ -38,7 +42,10 @@ class GmSite(CampaignSite):
     """The GM's site, which also records anything, and hands out links."""
 
     def __init__(self, opened: OpenCampaign, network: NetworkSharing, folders: CampaignFolders) -> None:
-        super().__init__(opened, players=False)
+        self.drafts = DraftStore(opened.campaign, opened.database, opened.place, opened.notifier)
+        super().__init__(opened, players=False, draft=lambda: self.drafts.current().draft)
+        # Today's numbers in each kept version.
+        self.version_balances: LruStore[Balances] = LruStore(_VERSIONS_KEPT)
         self.network = network
         self.folders = folders
         self.submissions = Submissions(opened.campaign)

@@ -23,6 +23,12 @@ def redacted_step(history: History, step: Step) -> Step | None:
     secrets, who, data = history.secrets, step.who, step.data
     if not secrets.exist or step.rule == "rest_stands":
         return step
+    if step.rule == "rest_circumstance":
+        # The circumstance may come from a secret place, meal or hardship.
+        return None
+    if step.value == "concentrating" or step.rule == "concentration_save":
+        # That one of these is missing would tell of a spell that was ended in secret. The spell's own steps stay.
+        return None
     names = [data[key] for key in ("name", "old", "new") if data.get(key)]
     names += [f"{data['trait']} {kind}" for kind in data.get("lost", ())]
     is_about_uses = "uses" in (step.value, data.get("value"))
@@ -46,7 +52,7 @@ def redacted_step(history: History, step: Step) -> Step | None:
     if any(_has_only_secret_cause(history, step, name, position) for name in causes):
         return _number_only(step)
     if effects := data.get("effects"):
-        # An effect on the maximum comes with its amount.
+        # An effect on the maximum, a reduction and a ward come with their amounts.
         named = ((each if isinstance(each, str) else each[0], each) for each in effects)
         known = [each for name, each in named if not _has_only_secret_cause(history, step, name, position)]
         step = replace(step, data=data | {"effects": known})
@@ -59,7 +65,7 @@ def _has_only_secret_cause(history: History, step: Step, name: str, position: Po
     if not secrets.has_secret_namesake(step.who, name):
         return False
     latest = next(secrets.causes_named(step.who, name, position), None)
-    if latest and latest.number != step.entry and isinstance(latest.event, events.Effect):
+    if latest and latest.number != step.entry and isinstance(latest.event, events.Effect | events.Sheet):
         bearer = history.fold_before(position).state.characters.get(step.who)
         if bearer and (running := effects_named(bearer, name)):
             return all(secrets.hides_entry(effect.entry) for effect in running)
@@ -91,8 +97,8 @@ def _with_known_defences(history: History, step: Step, hit: events.Damage) -> St
 def _known_types(history: History, step: Step, defence: str, position: Position) -> set[str]:
     """The types against which the players know of this defence: from the sheet, or from the step's effects."""
     kinds = [*(on_known_sheet(history.outline, step.who, defence, position) or ())]
-    for name in step.data["effects"] or ():
+    for name in (each for each in step.data["effects"] or () if isinstance(each, str)):
         causes = history.secrets.causes_named(step.who, name, position)
         if effect := next((each for each in causes if not history.hides(each.number)), None):
-            kinds += getattr(effect.event, defence, ())
+            kinds += getattr(effect.event, defence, None) or ()
     return set(map(caseless, kinds))

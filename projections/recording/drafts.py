@@ -53,7 +53,7 @@ class DraftRecorder:
         self._transaction = transaction
         self._first, self._previous_hash = transaction.last + 1, transaction.head_hash
         history = self.history()
-        self._before, self._known = state_for_display(history), _problems(history)
+        self._before, self._known = state_for_display(history), list(history.problems())
         self._requests: list[Request] = []
         self._outcomes: list[Outcome] = []
 
@@ -71,7 +71,7 @@ class DraftRecorder:
 
     def result(self) -> DraftResult:
         history = self.history()
-        before, after, found = self._before, state_for_display(history), _problems(history)
+        before, after, found = self._before, state_for_display(history), list(history.problems())
         return DraftResult(
             range(self._first, self._transaction.last + 1),
             self._previous_hash,
@@ -106,10 +106,6 @@ class DraftRecorder:
         return outcome
 
 
-def _problems(history: History) -> list[Finding]:
-    return [finding for finding in history.findings() if finding.problem]
-
-
 def as_rolled(request: Request, event: events.Event) -> Request:
     """The request with what its dice showed in their place."""
     fields: dict[str, Any] = {}
@@ -122,6 +118,10 @@ def as_rolled(request: Request, event: events.Event) -> Request:
         fields = {"amount": event.amount}
     elif isinstance(event, events.Spend | events.SpendWithoutRest):
         fields = {"dice": event.dice}
+    elif isinstance(event, events.Use) and event.dice:
+        fields = {"heals": event.heals}
+    elif isinstance(event, events.Regain) and event.rolls:
+        fields = {"count": event.count}
     elif isinstance(event, events.DeathSave):
         fields = {"roll": event.roll}
     return replace(request, **fields, typed="") if fields else request

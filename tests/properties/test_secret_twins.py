@@ -12,7 +12,7 @@ from cli.web.database import PageDatabase
 from cli.web.open_campaign import OpenCampaign
 from projections.campaign import Campaign
 from projections.log import Filter
-from tests.properties.test_secrets import ALL, QUESTIONS, answers, exported
+from tests.properties.test_secrets import ALL, QUESTIONS, answers, exported, whole_history
 from tests.served import client_of
 
 START = [
@@ -30,6 +30,7 @@ START = [
     "effect Bran luck --until ended",
     "effect Bran haste --for 2h",
     "effect Bran ward --resist slashing --until ended",
+    "cast Odo suggestion --on Bran --slot none --until ended",
 ]
 PUBLIC = [
     "damage Bran 8 --type fire --source wolves",
@@ -59,6 +60,8 @@ SECRET = [
     "session Betrayal",
     "place safe --name Lair",
     "stabilize Bran",
+    "effect Bran charmed",
+    "cast Bran guile --slot none --for 2h",
 ]
 ONCE = ["sheet Mira --name Strahd", "sheet Bran --pact 2"]
 # These end or double what the players know of, and come before `AFTERWARDS`.
@@ -66,6 +69,7 @@ ON_THE_PUBLIC = [
     "end Bran blessing",
     "end Bran luck",
     "end Bran haste",
+    "end Odo suggestion",
     "cure Bran poison nettle",
     "cure Bran disease ague",
     "effect Bran ward --resist slashing --for 30d",
@@ -104,7 +108,7 @@ def views(campaign, moments):
             yield each.extension, exported(reading, each.extension, ALL)
         yield "story", exported(reading, ".md", Filter())
     shared, game = client_of(campaign, players=True), OpenCampaign(campaign, PageDatabase())
-    for path in ("/", "/audit", "/rules", "/timeline?zoom=all"):
+    for path in ("/", "/rules", "/panel/charts?zoom=all", "/panel/earlier", *whole_history(campaign.seen().entries())):
         yield path, shared.get(path).text
     own = player_app(game).test_client()
     own.environ_base[LINK] = game.database.link(game.place, "own", "Bran", "Boris")

@@ -34,6 +34,12 @@ _SENTENCES = {
     "no_such_ability": N_("has no ability {name}"),
     "no_uses_left": N_("uses of {name} left: {left}"),
     "needs_to_be_up": N_("at 0 HP, and {effect} needs at least 1"),
+    "had_since_short_rest": N_("has had {effect} already, and must rest before it helps again"),
+    "had_since_long_rest": N_("has had {effect} already, and needs a long rest before it helps again"),
+    "no_rest_just_ended": N_("{effect} adds to the hit dice of a rest, and none has just ended"),
+    "came_to_nothing": N_("nothing comes of it"),
+    "cannot_concentrate": N_("cannot concentrate while {effect} is on"),
+    "slot_too_low": N_("{effect} needs a slot of level {level} or higher"),
     "too_many_effects": N_("already has {most} effects, which is the most; end one first"),
     "rest_did_not_count": N_("hit dice follow a rest that counts, and #{number} does not"),
     "too_many_dice": N_("the {rest} (#{number}) allows no more hit dice"),
@@ -47,7 +53,10 @@ _SENTENCES = {
     "claim_fails": N_("their sheet says {value} {claimed}, and the ledger {actual}"),
     "unexplained": N_("unexplained: the log shows {value} {claimed}, and the entries before it give {actual}"),
     "save_unanswered": N_("a DC {dc} save against {cause} is unanswered"),
-    "hides_correction": N_("it hides a later correction: just before it, {value} was {formerly}, and is now {actual}"),
+    "hides_correction": N_(
+        "this number was set by hand, so a correction before it has no effect on later entries: just "
+        "before it, {value} was {formerly}, and is now {actual}"
+    ),
     "forced": N_("the rest was forced"),
     "no_such_rest": N_("these rules have no rest that fits"),
     "too_short": N_("a {rest} takes {length}"),

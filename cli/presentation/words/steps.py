@@ -28,12 +28,15 @@ from projections.engine.steps_and_findings import Step
 _REASONS = {
     "joined": N_("on joining"),
     "sheet": N_("a new sheet"),
-    "set": N_("the GM's word"),
+    "set": N_("set by the GM"),
     "observed": N_("as the log shows"),
     "sleep_assumed": N_("the time is an estimate, so sleep is assumed"),
     "revived": N_("revived"),
     "died": N_("died"),
     "afflicted": "",
+    "afflicted_until": N_("until {until}"),
+    "wore_off": N_("#{began} wears off"),
+    "effect_in_rest": N_("by {effect}"),
     "changed": "",
     "cured": N_("cured"),
     "absorbed": N_("they take damage first"),
@@ -41,7 +44,7 @@ _REASONS = {
     "temp_ended": N_("they end with the night's rest"),
     "effect_gave": N_("{effect} begins"),
     "effect_took": N_("{effect} ends"),
-    "spared": N_("{effect} holds"),
+    "spared": N_("saved by {effect}"),
     "die_spent": N_("a {die} spent"),
     "wound_closed": N_("a hit die closes one"),
     "wounds_rested": N_("the rest closes them"),
@@ -81,6 +84,12 @@ _SENTENCES = {
     "ability_removed": N_("no longer has {ability}"),
     "effect_spent": N_("{effect} is spent until a rest"),
     "effect_renewed": N_("{effect} is ready again"),
+    "label_only": N_('The ledger does not know "{effect}", so it is only a label, and changes no number.'),
+    "form_maximum": N_("the form's maximum {formerly} -> {max_hp}"),
+    "concentration_began": N_("concentrates on {effect}"),
+    "concentration_save": N_("a DC {dc} Constitution save to keep {effect}"),
+    "ward_left": N_("{effect}: {left} of {most} left"),
+    "bonus_waits": N_("{effect} adds {amount} HP if they spend a hit die"),
     "effect_absent": N_("{effect} is not on"),
     "ate": N_("rations: {food}, pints: {water}"),
     "went_short": N_("short of a day's need (rations: {food}, pints: {water}, hungry days: {days})"),
@@ -88,9 +97,9 @@ _SENTENCES = {
     "save_passed": N_("passed a DC {dc} save against {cause}"),
     "slept_too_little": N_("slept {length}, and needs {needed} to reset the time awake"),
     "advantage": N_("advantage against one disease or poison until {until}"),
-    "still_dying": N_("is dying as this begins: time alone rolls no death saves"),
+    "still_dying": N_("is dying as this begins; their death saves are not rolled for them"),
     "returned": N_("is back"),
-    "left": N_("is away; their clocks stop"),
+    "left": N_("is away; they get no hungrier or more tired until they return"),
     "renamed": N_("was called {old}"),
     "con_changed": N_("Constitution {old_score} -> {score}"),
     "con_moved_maximum": N_("the maximum follows the modifier: {change:+} x level {level}"),
@@ -126,6 +135,15 @@ _ENDINGS = {
     "death": N_("{effect} (#{began}) ends with death"),
     "replaced": N_("{effect} (#{began}) gives way to the new form"),
     "chosen_again": N_("{effect} (#{began}) gives way to the new choice"),
+    "with_form": N_("{effect} (#{began}) ends with the form"),
+    "with_caster": N_("{effect} (#{began}) ends: its caster no longer holds it"),
+}
+_LAPSES = {
+    "over": N_("no longer concentrates: {effect} is over"),
+    "word": N_("stops concentrating on {effect}"),
+    "down": N_("loses concentration on {effect} at 0 HP"),
+    "stopped": N_("can no longer concentrate on {effect}"),
+    "another": N_("lets {effect} go for the new spell"),
 }
 _BLOCKS = {
     "limit": N_("{rest}: none left until {ready}"),
@@ -139,6 +157,16 @@ _DEFENCES_LOST = {
     "resist": N_("no longer resists: {types}"),
     "immune": N_("no longer immune to: {types}"),
     "vulnerable": N_("no longer vulnerable to: {types}"),
+}
+_CIRCUMSTANCES = {
+    "armor": N_("they slept in armour"),
+    "heavy_armor": N_("they slept in heavy armour"),
+    "unsafe": N_("the place was not safe"),
+    "deprived": N_("they still suffer from hunger or thirst"),
+    "food": N_("they had too little food"),
+    "water": N_("they had too little water"),
+    "food_and_water": N_("they had too little food and water"),
+    "tended": N_("a healer tended them"),
 }
 _MAXIMUM_CAUSES = {"lasting_drain": N_("a lasting drain"), "rested": N_("the rest lifts drains")}
 
@@ -194,9 +222,13 @@ def _damage(step: Step, info: CampaignInfo) -> str:
     data = step.data
     parts = data["parts"] or [(data["rolled"], data["factors"], data["amount"])]
     sums = [f"{rolled} {', '.join(_(_FACTORS[each]) for each in factors)}".strip() for rolled, factors, _taken in parts]
-    guards = ", ".join(effect_name(name, info) for name in data["effects"] or ())
+    guards = ", ".join(
+        effect_name(each, info) if isinstance(each, str) else f"{effect_name(each[0], info)} -{each[1]}"
+        for each in data["effects"] or ()
+    )
     details = [
         " + ".join(sums) if any(factors for _rolled, factors, _taken in parts) else "",
+        _("shared through {effect}").format(effect=effect_name(data["name"], info)) if "name" in data else "",
         guards,
         _("temporary HP took {amount}").format(amount=data["absorbed"]) if data["absorbed"] else "",
         _("the form took {amount}").format(amount=data["formed"]) if data["formed"] else "",
@@ -243,6 +275,19 @@ def _effect_hp(step: Step, info: CampaignInfo) -> str:
     return _gain(step, effect_name(step.data["name"], info))
 
 
+def _regenerated(step: Step, info: CampaignInfo) -> str:
+    effect, dice = effect_name(step.data["name"], info), step.data["dice"]
+    return _gain(
+        step, _("{effect}, counting {dice} at its average").format(effect=effect, dice=dice) if dice else effect
+    )
+
+
+def _roll_due(step: Step, info: CampaignInfo) -> str:
+    return _("{ability} regains {dice} at dawn: the roll is due").format(
+        ability=ability_name(step.data["name"]), dice=step.data["dice"]
+    )
+
+
 def _effect_began(step: Step, info: CampaignInfo) -> str:
     lasting = lasting_text(step.data["until"], step.data["per"], info) or _("until it is ended")
     return _("{effect} is on {lasting}").format(effect=effect_name(step.data["name"], info), lasting=lasting)
@@ -252,6 +297,10 @@ def _effect_ended(step: Step, info: CampaignInfo) -> str:
     data = step.data
     effect = effect_name(data["name"], info)
     return _(_ENDINGS[data["cause"]]).format(effect=effect, began=data["began"], time=moment(step.at, info))
+
+
+def _concentration_ended(step: Step, info: CampaignInfo) -> str:
+    return _(_LAPSES[step.data["lapse"]]).format(effect=effect_name(step.data["name"], info))
 
 
 def _pulled_down(step: Step, info: CampaignInfo) -> str:
@@ -266,6 +315,25 @@ def _rest_gain(step: Step, info: CampaignInfo) -> str:
     sums = worked_formula(step.data["formula"], step.data["values"])
     rest = rest_name(step.data["kind"])
     return _gain(step, f"{rest}: {sums}" if sums else rest)
+
+
+def _rest_circumstance(step: Step, info: CampaignInfo) -> str:
+    count, what = abs(step.data["amount"]), step.data["gain"]
+    if what == "exhaustion":
+        amount = ngettext("{count} level of exhaustion", "{count} levels of exhaustion", count)
+        text = (
+            _("is rid of {amount} only because {cause}")
+            if step.data["amount"] > 0
+            else _("keeps {amount}, because {cause}")
+        )
+    else:
+        amount = _("{count} HP") if what == "hp" else ngettext("{count} hit die", "{count} hit dice", count)
+        text = (
+            _("gets {amount} back only because {cause}")
+            if step.data["amount"] > 0
+            else _("misses out on {amount}, because {cause}")
+        )
+    return text.format(amount=amount.format(count=count), cause=_(_CIRCUMSTANCES[step.data["cause"]]))
 
 
 def _maximum(step: Step, info: CampaignInfo) -> str:
@@ -332,7 +400,7 @@ def _rest_stands(step: Step, info: CampaignInfo) -> str:
     fields = _fields(step, info)
     if step.data["blocked_by"]:
         return _(_BLOCKS[step.data["blocked_by"]]).format(**fields)
-    text = _("{rest}: open") if step.after is None else _("{rest}: open, {left} left")
+    text = _("{rest}: available") if step.after is None else _("{rest}: available, {left} left")
     return text.format(left=step.after, **fields)
 
 
@@ -342,11 +410,15 @@ _WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "form_hit": _form_hit,
     "hit_die": _hit_die,
     "effect_hp": _effect_hp,
+    "regenerated": _regenerated,
+    "roll_due": _roll_due,
     "effect_began": _effect_began,
     "effect_ended": _effect_ended,
+    "concentration_ended": _concentration_ended,
     "pulled_down": _pulled_down,
     "rest_hp": _rest_gain,
     "rest_dice": _rest_gain,
+    "rest_circumstance": _rest_circumstance,
     "maximum": _maximum,
     "set": _set,
     "supply": _supply,

@@ -26,9 +26,8 @@ from ledger import events
 from ledger.errors import LedgerError, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
-from projections.recording.drafts import as_rolled
 from projections.recording.transaction import Transaction
-from projections.requests import Amend, Redo, Request, RulesUse, Undo
+from projections.requests import Amend, Redo, Request, Undo
 from projections.requests.undo_redo import Correction
 
 _PREVIEWS_KEPT = 50
@@ -116,7 +115,6 @@ class Submissions:
             reply = self._preview_of(requests, shown.outcomes, shown.warnings, as_account)
             if not as_account:
                 reply.offers = list(alternatives_to(self.campaign, requests, shown.outcomes))
-                reply.account = _as_account(requests, shown.outcomes)
             return reply
 
     def preview(
@@ -172,6 +170,8 @@ class Submissions:
         last, types = outcomes[-1], types_offered(outcomes[-1].offers)
         # They get a row of buttons in place of a line.
         last.offers = [each for each in last.offers if each.request not in types.values()]
+        # A button would record a made-up amount. The table asks for the real one.
+        last.offers = [each for each in last.offers if each.code != "rest_amount"]
         for outcome in outcomes:
             outcome.recorded = True
             said = outcome_lines(outcome, "")
@@ -200,16 +200,6 @@ def _changes_past(request: Request) -> bool:
     """
     gives_type = isinstance(request, Amend) and not request.request and "type" in request.options
     return (isinstance(request, Correction) and not gives_type) or request.is_placed
-
-
-def _as_account(requests: Sequence[Request], shown: Sequence[Outcome]) -> list[Request]:
-    """The previewed requests with their dice as rolled, to be compared with the record.
-
-    A change of rules gives none, since an account tells what happened.
-    """
-    if any(isinstance(each.told, RulesUse) for each in requests):
-        return []
-    return [as_rolled(request, outcome.event) for request, outcome in zip(requests, shown, strict=True)]
 
 
 def death_warning(names: str) -> str:

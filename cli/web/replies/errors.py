@@ -29,15 +29,18 @@ def refusal(error: LedgerError, campaign: Campaign, open_form: str = "") -> Repl
     `open_form` is the command whose form the GM is looking at, and so needs no example of.
     """
     offers = [offer for remedy in remedies_of(error, campaign) for offer in offers_for(remedy, error, open_form)]
+    return replace(plain_refusal(error), offers=offers)
+
+
+def plain_refusal(error: LedgerError) -> Reply:
+    """The reply to an error, with no remedies."""
     named: list[str] = []
 
     def noted(field: Field) -> str:
         named.append(field.name)
         return label_of(field)
 
-    return Reply(
-        "refused", [*reason_lines(_for_the_page(error), noted)], http_status(error), offers=offers, fields=named
-    )
+    return Reply("refused", [*reason_lines(_for_the_page(error), noted)], http_status(error), fields=named)
 
 
 def reasons(error: LedgerError) -> list[str]:

@@ -9,6 +9,7 @@ from werkzeug.wrappers import Response
 
 from cli.web.forms.action_menus import action_menu
 from cli.web.forms.amount_signs import sign_lines
+from cli.web.forms.anchor_choices import anchor_choices
 from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.controls import Values
 from cli.web.forms.hit_box import hit_from
@@ -17,15 +18,16 @@ from cli.web.forms.request_form import (
     form_for,
     request_from,
     requests_from,
+    values_of,
     with_defaults,
 )
 from cli.web.forms.safe_wild_switch import places_with_safety
+from cli.web.forms.spell_choices import spell_choices
 from cli.web.recording.submissions import Submissions
 from cli.web.replies.errors import with_reason
 from cli.web.replies.reply import Reply
 from cli.web.routes.command_line import run_command
 from cli.web.routes.gm_responses import records_once
-from cli.web.routes.timeline import scene_choices
 from cli.web.site_context import gm_site
 from ledger.number_parsing import entry_number
 from projections.reading import Reading
@@ -38,7 +40,7 @@ blueprint = Blueprint("gm", __name__)
 def find_reply() -> None:
     """Gives the templates the campaign, and the reply that a redirection has brought along."""
     site = gm_site()
-    g.campaign = site.opened.campaign
+    g.campaign, g.drafts = site.opened.campaign, site.drafts
     g.reply = site.replies_to_show.get(request.args.get("reply", ""))
 
 
@@ -53,6 +55,16 @@ def show_menu() -> Response:
 def show_form(command: str) -> Response:
     given = Values([("command", command), *request.args.items(multi=True)])
     return _form_panel(lambda today: with_defaults(given, today.status()))
+
+
+@blueprint.get("/panel/spells")
+def show_spells() -> Response:
+    who, slot = request.args.get("who", ""), request.args.get("name", "")
+
+    def view(today: Reading) -> dict[str, Any]:
+        return {"who": who, "slot": slot, "choices": spell_choices(today, who, slot), "values_of": values_of}
+
+    return gm_site().views.show("panels/spells.html", view)
 
 
 @blueprint.get("/panel/amend/<number>")
@@ -114,6 +126,6 @@ def _submitted(submissions: Submissions, requests: Sequence[Request]) -> Reply:
 
 def _form_panel(values: Callable[[Reading], Values]) -> Response:
     def view(today: Reading) -> dict[str, Any]:
-        return {"form": form_for(values(today), today.status(), scene_choices(today))}
+        return {"form": form_for(values(today), today.status(), anchor_choices(today))}
 
     return gm_site().views.show("panels/request_form.html", view)

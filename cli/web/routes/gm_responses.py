@@ -18,8 +18,6 @@ from cli.web.site_context import gm_site
 from ledger.errors import BadInput, LedgerError, Refused
 from projections.reading import Reading
 
-_VIEWS_TO_RETURN_TO = ("timeline", "audit", "dispute")
-
 
 def records_once(act: Callable[[Submissions], Reply]) -> Callable[[], Response]:
     """Makes a route that may record entries. A request that is sent again records nothing more."""
@@ -41,14 +39,14 @@ def records_once(act: Callable[[Submissions], Reply]) -> Callable[[], Response]:
     return route
 
 
-def safe_to_repeat(act: Callable[[], Reply | None]) -> Callable[[], Response]:
+def safe_to_repeat(act: Callable[[], Reply | None], back_to: str = "") -> Callable[[], Response]:
     """Makes a route for a button that does no harm if pressed twice. It needs no reply if the view shows its effect."""
 
     @wraps(act)
     def route() -> Response:
         if not wants_fragment():
             reply = act()
-            return _whole_page(reply) if reply and reply.post_buttons else redirect(address(), 303)
+            return _whole_page(reply) if reply and reply.post_buttons else redirect(address(back_to), 303)
         try:
             reply = act()
         except (BadInput, Refused) as error:
@@ -80,4 +78,4 @@ def _previous_view() -> str:
         view = urlsplit(request.referrer or "").path.rpartition("/")[2]
     except ValueError:
         return ""
-    return view if view in _VIEWS_TO_RETURN_TO else ""
+    return view if view == "history" else ""

@@ -7,7 +7,7 @@ import { refreshPanel } from "./panel.js";
 const POLL_MILLISECONDS = 1000;
 const POLL_PATIENCE_SECONDS = 4;
 
-// One request at a time, and always for the latest address: a dragged slider asks faster than anyone answers.
+// One request at a time, and always for the latest address: typing in a box asks faster than anyone answers.
 let refreshing = null;
 let refreshAgain = false;
 let address = location.href;
@@ -45,6 +45,7 @@ async function redraw() {
     document.querySelector(".reply.waits")?.remove();
     if (document.body.dataset.version !== page.body.dataset.version) refreshPanel();
     document.body.dataset.version = page.body.dataset.version;
+    document.dispatchEvent(new Event("redrawn"));
     // Safari allows only so many of these in a row.
     if (!refreshAgain) showAddress();
   }

@@ -17,15 +17,6 @@ const PLAYED_LINES_KEPT = 100;
 
 const line = document.getElementById("line");
 
-function slide(slider) {
-  refresh(({ searchParams }) => {
-    if (slider.value === slider.max) searchParams.delete(slider.name);
-    else searchParams.set(slider.name, slider.value);
-    searchParams.delete("last");
-    if (slider.name === "minute") searchParams.delete("at");
-  });
-}
-
 function edited(input) {
   const replies = panel.contains(input) ? repliesIn(panelReply) : repliesInView();
   // These were made from what the form held before.
@@ -52,21 +43,19 @@ function ticked(box) {
 
 // A form that only asks leads to a panel, or to the same view with another address.
 function inquire(form, submitter) {
-  const url = new URL(form.getAttribute("action"), location.href);
+  const url = new URL(submitter?.getAttribute("formaction") ?? form.getAttribute("action"), location.href);
   url.search = new URLSearchParams([...fieldsOf(form, submitter)].filter(([, value]) => value));
-  let leaving = null;
   if (url.pathname.startsWith(`${base}/panel/`)) openPanel(url.href);
-  else if (url.pathname === location.pathname) refresh((address) => (address.href = url.href));
-  // Not left to the browser: the preview whose button this is must go first, or it would wait in the next view too.
-  else if (form.id === "accounts") leaving = url;
+  else if (url.pathname === location.pathname) step(url);
   else return false;
   closeMenus();
-  if (form.id === "accounts") {
-    dismiss([submitter.closest(".reply")].filter(Boolean));
-    if (leaving) location.assign(leaving);
-    else panel.close();
-  }
   return true;
+}
+
+// Goes to another address of this view. With `only`, that part of the address is taken, and the rest stays.
+function step(wanted, only = "") {
+  if (panel.open) panel.close();
+  refresh((url) => (only ? url.searchParams.set(only, wanted.searchParams.get(only)) : (url.href = wanted.href)));
 }
 
 const played = [];
@@ -79,10 +68,10 @@ function rememberLine() {
 }
 
 line?.addEventListener("keydown", (event) => {
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (!step) return;
+  const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!direction) return;
   event.preventDefault();
-  playedIndex = Math.max(0, Math.min(played.length, playedIndex + step));
+  playedIndex = Math.max(0, Math.min(played.length, playedIndex + direction));
   line.value = played[playedIndex] ?? "";
 });
 
@@ -105,8 +94,7 @@ document.addEventListener("click", (event) => {
     else location.assign(href);
   } else if (control.matches("[data-step]")) {
     event.preventDefault();
-    if (panel.open) panel.close();
-    refresh((url) => (url.href = control.href));
+    step(new URL(control.href), control.dataset.step);
   } else if (href.startsWith(`${base}/panel/`)) {
     event.preventDefault();
     openPanel(href);
@@ -126,10 +114,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.matches(".chips [type=checkbox]:checked")) ticked(target);
-  // Safari has requestSubmit only from 16.
-  if (target.matches(".filters :is(select, [type=checkbox])") && !inquire(target.form)) target.form.submit();
-  if (target.type === "range") slide(target);
-  else if (target.closest(".whole")) edited(target);
+  if (target.closest(".whole")) edited(target);
 });
 
 document.addEventListener("keydown", (event) => {

@@ -46,7 +46,7 @@ def _check_effect(name: str, effect: KnownEffect) -> None:
             "In the rules, {key} has a name that cannot be typed. Use letters, digits, spaces and hyphens.",
             key=f"effects.{shortened(name)}",
         )
-    for listed in (*effect.resist, *effect.immune, *effect.vulnerable):
+    for listed in (*effect.resist, *effect.immune, *effect.vulnerable, *effect.reduces):
         damage_types(listed)
 
 
@@ -123,7 +123,8 @@ def _check_kind(kind: RestKind, rules: RuleSet) -> None:
         if lesser in seen:
             raise BadInput(
                 "bad_rules_loop",
-                "In the rules, rests.{name}.falls_back_to goes round in a circle. Remove one of its links.",
+                "In the rules, rests.{name}.falls_back_to leads back to the same rest. Remove one falls_back_to "
+                "from that chain.",
                 name=kind.name,
             )
         seen.append(lesser)

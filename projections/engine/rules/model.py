@@ -12,7 +12,7 @@ from msgspec.structs import force_setattr
 
 from ledger import limits
 from ledger.clock import DAY, LONGEST_MINUTES
-from ledger.events import EffectTerms, Formula
+from ledger.events import EffectTerms, Formula, RestLength, ShortName, SpellLevel, TermAmount
 
 Minutes = Annotated[int, Meta(ge=0, le=LONGEST_MINUTES)]
 Length = Annotated[int, Meta(ge=1, le=LONGEST_MINUTES)]
@@ -21,6 +21,8 @@ Quantity = Annotated[float, Meta(gt=0, le=1000)]
 
 OVERNIGHT_MINUTES = 480
 DEADLY_EXHAUSTION = 6
+_LEAST_CONCENTRATION_DC = 10
+_HIGHEST_CONCENTRATION_DC = {"2024": 30}
 
 
 class RulesSection(Struct, frozen=True, eq=False, forbid_unknown_fields=True, omit_defaults=True):
@@ -80,6 +82,11 @@ class RestKind(RulesSection, frozen=True, eq=False):
     def daily(self) -> bool:
         return self.minutes >= DAY
 
+    @property
+    def counts_as(self) -> RestLength | None:
+        """Whether it is a short or a long rest for features, which goes by the abilities that it restores."""
+        return None if self.abilities == "none" else "short" if self.abilities == "short" else "long"
+
     def minutes_for(self, trance: bool) -> int:
         """How long this rest takes.
 
@@ -126,6 +133,21 @@ class KnownEffect(EffectTerms):
     russian: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     spends: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
     asks_type: bool = False
+    condition: bool = False
+    unwelcome: bool = False
+    from_level: Small = 0
+    amount_uses_it: bool = False
+    offered_faces: Formula = ""
+    offered_to: Formula = ""
+    restores: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] = ""
+    restores_up_to: Formula = ""
+    highest_slot: Small = 0
+    spell_level: SpellLevel | None = None
+    concentration: bool = False
+    per_slot: TermAmount = 0
+    hours_by_slot: Annotated[tuple[Small, ...], Meta(max_length=limits.SLOT_LEVELS)] = ()
+    school: ShortName = ""
+    on_sheets: tuple[ShortName, ...] = ()
 
 
 class RuleSet(RulesSection, frozen=True, eq=False):
@@ -182,6 +204,12 @@ class RuleSet(RulesSection, frozen=True, eq=False):
             kind for kind in self.rests.values() if kind.minutes <= minutes and not (kind.daily and minutes % DAY)
         ]
         return max(reversed(fitting), key=lambda kind: kind.minutes, default=None)
+
+
+def concentration_dc(rules: RuleSet, damage: int) -> int:
+    """The DC of the save by which a caster who takes this damage keeps their spell."""
+    dc = max(damage // 2, _LEAST_CONCENTRATION_DC)
+    return min(dc, _HIGHEST_CONCENTRATION_DC.get(str(rules.edition), dc))
 
 
 def rule_set_of(stored: dict[str, Any]) -> RuleSet:

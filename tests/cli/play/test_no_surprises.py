@@ -59,15 +59,18 @@ def test_what_a_line_stands_for(play, line, full):
     assert " ".join(play.session.words_of(line)) == full
 
 
-@pytest.mark.parametrize("line", ["k cure wounds", "b,k xyzzy", "b k xyzzy"])
-def test_what_may_follow_a_name_is_told(play, line):
-    assert "is not understood after a name" in play(line)
+@pytest.mark.parametrize("line", ["b,k xyzzy", "b k xyzzy"])
+def test_an_unknown_word_after_a_name_is_said_to_be_one(play, line):
+    assert 'The ledger does not know "xyzzy"' in play(line)
 
 
-@pytest.mark.parametrize("number", ["3", "+3"])
-def test_a_roll_is_not_taken_for_a_count_of_uses(play, gm, number):
-    said = play(f"b 20 | b second wind {number}")
-    assert 'use Bran "Second Wind" 3' in said and "b second wind, then b +3" in said
+def test_what_may_follow_a_name_is_told(play):
+    assert "is not understood after a name" in play("b slashing")
+
+
+def test_a_roll_is_not_taken_for_a_count_of_uses(play, gm):
+    said = play("b 20 | b second wind 3")
+    assert 'use Bran "Second Wind" 3' in said and "b second wind +3" in said
     assert gm.json("status")["entries"] == 4
 
 
@@ -78,15 +81,15 @@ def test_points_are_spent_several_at_once(play, gm):
 
 def test_a_bare_undo_says_once_that_it_passed_over_a_named_one(play, gm):
     said = play("b 5 rats | amend 4 b 6 | k 7 ghouls | undo ghouls | u")
-    assert "passed over the undo in #7: redo restores" in said and "redo 7" in said
-    assert "passed over" not in play("u")
+    assert "Entry #7 is itself an undo" in said and "redo 7" in said
+    assert "itself an undo" not in play("u")
     play("redo 7")
     assert gm.character("Bran")["hp"] == 44
 
 
 @pytest.mark.parametrize("lines", ["u | u", "undo 5 | undo 4", "undo 5 | redo | u | u"])
 def test_other_undos_need_no_warning(play, lines):
-    assert "passed over" not in play(f"b 5 | k 7 | {lines}")
+    assert "itself an undo" not in play(f"b 5 | k 7 | {lines}")
 
 
 def test_headings_and_synonyms_are_understood(play, gm):
@@ -137,7 +140,7 @@ def test_every_choice_that_a_merge_offers_works(play, gm):
     play("b 5 | backup lap | amend 4 b 6 | sr | b 3")
     gm("-c lap amend 4 damage Bran 7\n-c lap rest short\n-c lap damage Bran 3")
     said = gm("import lap --keep both", status=1).text
-    assert "In conflict 1 only one side can stand" in said
+    assert "In conflict 1, only one side can be kept" in said
     offered = [line.partition("restledger ")[2] for line in said.splitlines() if "restledger import" in line]
     assert len(offered) == 4
     for command in offered:

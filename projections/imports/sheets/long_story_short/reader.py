@@ -1,5 +1,6 @@
 """Works out a character from a Long Story Short export."""
 
+import re
 from collections.abc import Iterator
 
 from projections.engine.classes import Per
@@ -72,9 +73,11 @@ def read_long_story_short(document: object) -> SheetReading:
         afflictions=[("poison", translated("Poisoned"))] if "poisoned" in character.conditions else [],
         remarks=remarks,
         classes=classes_of(info.char_class, level=sum(pool.total for pool in pools)),
+        subclasses=re.split(r"[(),;0-9]", f"{info.char_class}, {info.char_subclass}"),
         slots=_slots(character),
         uses=_limited_uses(character, references),
         feature_names=lines,
+        race=info.race,
         level_bonuses=[LevelBonus(per_level)] if per_level else bonuses_by_name(lines, info.race, remarks),
         assumed=[field for field, value in given.items() if value is None],
     )
@@ -107,7 +110,7 @@ def _changes(character: Character, bonuses: list[Bonus], target: str, remarks: l
         if bonus.target != target or bonus.disabled or (bonus.source.kind, bonus.source.ref_id) in switched_off:
             continue
         if bonus.conditional and not bonus.conditional.get("default"):
-            remarks.append(Message("{label} holds only at times, and is left out.", label=bonus.label))
+            remarks.append(Message("{label} applies only some of the time, so it is left out.", label=bonus.label))
             continue
         mode = bonus.mode or ("set" if bonus.kind == "override" else "add")
         yield Change(bonus.label, "override" if mode == "set" else mode, bonus.formula, bonus.priority)
