@@ -27,7 +27,7 @@ from cli.web.forms.button_commands import pack_commands
 from cli.web.forms.button_labels import capitalized, in_words, rules_called
 from cli.web.forms.controls import Values
 from cli.web.forms.current_values import effect_begun_by, field_asked_on_use
-from cli.web.forms.request_form import menu, requests_with_forms
+from cli.web.forms.request_form import requests_with_forms
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import DeclaredCommand
@@ -160,7 +160,6 @@ def _templates() -> jinja2.Environment:
         "sentence": sentence,
         "Remedy": Remedy,
         "pack_commands": pack_commands,
-        "menu": menu,
         "titles": {name: kind.about.title for name, kind in requests_with_forms().items()},
     }
     return made

@@ -18,8 +18,11 @@ from projections.engine.state import Character, Effect
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
-_AS_PRINTED = {word: word for word in ("of", "the", "from", "against")} | {
+_AS_PRINTED = {word: word for word in ("and", "of", "the", "from", "against")} | {
     "bears": "Bear's",
+    "chefs": "Chef's",
+    "hunters": "Hunter's",
+    "sentrys": "Sentry's",
     "heroes": "Heroes'",
     "natures": "Nature's",
     "ones": "One's",
@@ -92,7 +95,9 @@ def english_name(name: str, rules: RuleSet | None) -> str:
     """A known effect's name as a book prints it, such as Heroes' Feast. Any other name stays as it was typed."""
     if not any(name in table for table in [rules.effects if rules else {}, *map(of_edition, EDITIONS)]):
         return name
-    return " ".join(_AS_PRINTED.get(word, word[:1].upper() + word[1:]) for word in name.split("-"))
+    words = " ".join(_AS_PRINTED.get(word, word[:1].upper() + word[1:]) for word in name.split("-"))
+    # At the end of a name it is a plural.
+    return words.replace("One's", "Ones") if name.endswith("-ones") else words
 
 
 def terms_of(known: KnownEffect, *, is_used: bool) -> dict[str, Any]:

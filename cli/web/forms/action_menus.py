@@ -1,18 +1,19 @@
-"""What the table's two menus list: More for the party, and the one on each card."""
+"""What the menus of actions list: More for the party, the one on each card, and History's "Add something here"."""
 
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from cli.language import _
 from cli.parsing.command_lookup import every_command
-from cli.web.forms.request_form import menu
-from projections.command_fields import STARTING
+from cli.web.forms.request_form import requests_with_forms
+from projections.command_fields import STARTING, fields_of
+from projections.requests import Spend, Wake
+from projections.requests.undo_redo import Correction
 
-_COMMON_FOR_ONE = ("damage", "temp", "effect", "sheet")
-_COMMON_FOR_PARTY = ("scene", "session", "recap", "join")
 # A card or the toolbar has a control of its own for these, or only imports need them.
-_ONLY_WHEN_SEARCHED = ("deathsave", "stabilize", "revive", "save", "observed", "rest", "camp", "wake", "meal", "wait")
-_OFTEN_FOR_SEVERAL = ("damage", "heal", "effect", "spend", "split")
-_QUESTIONS = ("plan", "recap", "stats")
+_ONLY_WHEN_SEARCHED = {"deathsave", "stabilize", "revive", "save", "observed", "rest", "camp", "wake", "meal", "wait"}
+_OFTEN_FOR_SEVERAL = {"damage", "heal", "effect", "spend", "split"}
+_QUESTIONS = {"plan", "recap", "stats"}
 
 
 class Action(NamedTuple):
@@ -36,20 +37,43 @@ class ActionMenu(NamedTuple):
     groups: dict[str, list[Action]]
 
 
-def action_menu(*, for_one: bool) -> ActionMenu:
-    """The menu of one character's card, or of the whole party."""
-    common = _COMMON_FOR_ONE if for_one else _COMMON_FOR_PARTY
-    listed = [*menu(for_one=True)] if for_one else [*menu(for_one=False), *_OFTEN_FOR_SEVERAL, *_QUESTIONS]
-    offered = {*listed, *menu(for_one=True)} - {*common}
+def card_menu() -> ActionMenu:
+    """The menu of one character's card."""
+    return _menu(("damage", "temp", "cast", "effect"), _forms_for_one(), _ONLY_WHEN_SEARCHED)
+
+
+def party_menu() -> ActionMenu:
+    """The menu behind More. A search also finds what the cards list."""
+    unlisted = (_forms_for_one() - _OFTEN_FOR_SEVERAL) | _ONLY_WHEN_SEARCHED
+    return _menu(("scene", "session", "recap", "join"), _new_entry_forms() | _QUESTIONS, unlisted)
+
+
+def placing_menu() -> ActionMenu:
+    """What can go after an entry. Hit dice and a waking go where they belong."""
+    placed = {name for name in _new_entry_forms() if "after" in fields_of(requests_with_forms()[name])}
+    return _menu(("use", "cast", "effect", "temp"), placed - {Spend.command, Wake.command}, ("observed",))
+
+
+def _new_entry_forms() -> set[str]:
+    """The commands with forms, but for corrections, which start from their entry."""
+    return {name for name, kind in requests_with_forms().items() if not issubclass(kind, Correction)}
+
+
+def _forms_for_one() -> set[str]:
+    fields = {name: fields_of(requests_with_forms()[name]) for name in _new_entry_forms()}
+    return {name for name, own in fields.items() if "who" in own and own["who"].required}
+
+
+def _menu(common: Sequence[str], offered: Collection[str], unlisted: Collection[str]) -> ActionMenu:
     groups: dict[str, list[Action]] = {}
     for name, kind in sorted(every_command().items(), key=lambda pair: pair[1].about.topic == STARTING):
-        if name in offered:
-            action = _action(name, listed=name in listed and name not in _ONLY_WHEN_SEARCHED)
-            groups.setdefault(_(kind.about.topic), []).append(action)
+        if name in offered and name not in common:
+            groups.setdefault(_(kind.about.topic), []).append(_action(name, listed=name not in unlisted))
     return ActionMenu([_action(name, listed=True) for name in common], groups)
 
 
 def _action(command: str, *, listed: bool) -> Action:
     about = every_command()[command].about
     title, summary = _(about.title), _(about.summary)
-    return Action(command, title, summary, f"{title} {summary} {command} {about.russian}", command in _QUESTIONS, listed)
+    words = f"{title} {summary} {command} {about.russian}"
+    return Action(command, title, summary, words, command in _QUESTIONS, listed)

@@ -17,10 +17,10 @@ from cli.web.forms.rest_terms import rests_using, show_place_terms
 from ledger import events
 from ledger.errors import BadInput
 from ledger.number_parsing import entry_number
-from projections.command_fields import STARTING, Field, fields_of
+from projections.command_fields import Field, fields_of
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.requests import Amend, Downtime, Effect, Join, Place, Request, Spend, Wake
+from projections.requests import Amend, Downtime, Effect, Join, Place, Request, Wake
 from projections.requests.from_event import request_of
 from projections.requests.places import SAFETIES
 from projections.requests.rest_kinds import rest_kind
@@ -35,7 +35,7 @@ _TERMS = ("command", "amend", "was_secret", "needs", "then")
 # Under this prefix a form keeps what it opened with. A field that still holds that is not given.
 _PRESET = "preset."
 # Asked with a rest that needs safety, as long as no place has been given.
-_PLACE = Field("choice", N_("Where are they?"), N_("It holds until you change it."), choices=SAFETIES, name="place")
+_PLACE = Field("choice", N_("Where are they?"), N_("This stays until you change it."), choices=SAFETIES, name="place")
 # An effect that the rules do not know is refused without it.
 _ON_THE_FACE = [(Effect, "duration")]
 _KEEPS_ITS_PLACE = N_("Leave it empty, and the entry keeps its place.")
@@ -70,24 +70,6 @@ def requests_with_forms() -> dict[str, type[Request]]:
         if issubclass(kind, Request) and is_offered(kind)
         if all(WIDGETS[field.kind] != "form" for field in fields_of(kind).values())
     }
-
-
-@cache
-def menu(*, for_one: bool) -> dict[str, str]:
-    """The titles of the forms that must name someone, or of the others. Corrections start from their entry."""
-    often_used_first = sorted(requests_with_forms().items(), key=lambda pair: pair[1].about.topic == STARTING)
-    return {
-        name: kind.about.title
-        for name, kind in often_used_first
-        if not issubclass(kind, Correction) and for_one == ("who" in (own := fields_of(kind)) and own["who"].required)
-    }
-
-
-def forms_that_can_be_placed() -> dict[str, str]:
-    """The commands that can go after an entry, by title. Hit dice, a waking and a save go where they belong."""
-    kinds = (kind for kind in requests_with_forms().values() if not issubclass(kind, Correction | Spend | Wake))
-    titles = {kind.command: _(kind.about.title) for kind in kinds if "after" in fields_of(kind)}
-    return dict(sorted(titles.items(), key=lambda pair: pair[1]))
 
 
 def has_form(event: events.Event) -> bool:

@@ -7,7 +7,7 @@ from flask import Blueprint, g, request
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
-from cli.web.forms.action_menus import action_menu
+from cli.web.forms.action_menus import card_menu, party_menu
 from cli.web.forms.amount_signs import sign_lines
 from cli.web.forms.anchor_choices import anchor_choices
 from cli.web.forms.button_commands import unpack_commands
@@ -47,7 +47,7 @@ def find_reply() -> None:
 @blueprint.get("/panel/menu")
 def show_menu() -> Response:
     who = request.args.get("who", "")
-    values = {"who": who, "actions": action_menu(for_one=bool(who))}
+    values = {"who": who, "actions": card_menu() if who else party_menu()}
     return gm_site().views.show("panels/action_menu.html", lambda _today: values)
 
 

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, g, request
 from cli.language import _
 from cli.presentation.edit import draft_consequence_lines
 from cli.presentation.words.entries import entry_text
-from cli.web.forms.request_form import forms_that_can_be_placed
+from cli.web.forms.action_menus import placing_menu
 from cli.web.history.draft_marks import change_texts, draft_warnings
 from cli.web.history.view import history_view, read_story
 from cli.web.history.view_state import numbers_in, view_state
@@ -66,7 +66,7 @@ def show_what_to_add(after: str) -> Response:
             "after": number,
             "after_text": entry_text(event, today.info()),
             "then": today.after(number).status(),
-            "others": forms_that_can_be_placed(),
+            "others": placing_menu(),
         }
 
     return gm_site().views.show("panels/add_here.html", view)

@@ -10,7 +10,21 @@ export function placesOnCards() {
   return [...document.querySelectorAll("[data-card] [data-replies]")];
 }
 
-export function placeOnCard(name) {
+// Puts a reply at the foot of this card, and says whether it can stay there. What is below `fold` is out of sight.
+export function putOnCard(name, reply, fold) {
+  const place = placeOnCard(name);
+  if (!place || reply.matches(".answer")) return false;
+  const { top, height } = place.closest("[data-card]").getBoundingClientRect();
+  if (top + height < 0 || top > fold) return false;
+  place.append(reply);
+  if (!reply.matches(".recorded")) return true;
+  // News needs no answer, so it is not worth pushing other cards out of sight where there is a column for it.
+  const hasColumn = getComputedStyle(document.getElementById("reply")).position === "absolute";
+  const { top: start, bottom: end } = reply.getBoundingClientRect();
+  return start > 0 && end <= fold && !(hasColumn && place.closest("[data-card]").offsetHeight > height + 1);
+}
+
+function placeOnCard(name) {
   return placesOnCards().find((place) => place.closest("[data-card]").dataset.card === name);
 }
 

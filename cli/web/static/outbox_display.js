@@ -1,14 +1,11 @@
 // Shows what became of the outbox's items: the server's replies, the previews that wait, and what has had no answer.
 
-import { keepingStill, placeOnCard, placesOnCards } from "./card_replies.js";
+import { keepingStill, placesOnCards, putOnCard } from "./card_replies.js";
 import { boxOf } from "./form_clearing.js";
 import { refresh } from "./live_view.js";
 import { base } from "./network.js";
 import { panel, panelOnShow, panelReply } from "./panel.js";
 import { meaningOf } from "./outbox_item.js";
-
-// Enough of a reply to show what it is, with its Undo.
-const HEADING_PIXELS = 24;
 
 // The players' views have none, and record nothing.
 export const dockReply = document.getElementById("reply");
@@ -100,9 +97,9 @@ export function showReply(reply, item) {
   const spent = (old) => item.replaces.includes(old) || old.matches(".answer") || previewed.get(old)?.key === item.key;
   keepingStill(item.card, () => remove(repliesOnShow().filter(spent)));
   if (recorded && inItsPanel) panel.close();
-  const place = inItsPanel && !recorded ? panelReply : placeInView(item, reply);
-  place.append(reply);
-  if (place === dockReply) place.scrollTop = place.scrollHeight;
+  if (inItsPanel && !recorded) panelReply.append(reply);
+  else showInView(item, reply);
+  if (reply.parentElement === dockReply) dockReply.scrollTop = dockReply.scrollHeight;
   // Scrolling for what needs no answer would move the button that is about to be pressed again.
   else if (!recorded) reply.scrollIntoView({ block: "nearest" });
   if (!confirm) return;
@@ -110,13 +107,8 @@ export function showReply(reply, item) {
   if (!isTypingAfter(item)) confirm.focus({ preventScroll: true });
 }
 
-// A reply goes on the card concerned, unless that is out of sight or the reply is a long answer.
-function placeInView(item, reply) {
-  const place = reply.matches(".answer") ? null : placeOnCard(item.card);
-  if (!place) return dockReply;
-  const { top } = place.getBoundingClientRect();
-  const room = dockReply.parentElement.getBoundingClientRect().top - top;
-  return top > 0 && room > (reply.matches(".recorded") ? HEADING_PIXELS : 0) ? place : dockReply;
+function showInView(item, reply) {
+  if (!putOnCard(item.card, reply, dockReply.parentElement.getBoundingClientRect().top)) dockReply.append(reply);
 }
 
 // Draws the view again, as it is after an item that was recorded.
@@ -196,7 +188,7 @@ function isTypingAfter(item) {
 panelReply.addEventListener("emptying", () => {
   for (const preview of repliesIn(panelReply).filter((reply) => previewed.has(reply))) {
     detachFromForm(preview);
-    placeInView(previewed.get(preview), preview).append(preview);
+    showInView(previewed.get(preview), preview);
   }
 });
 
