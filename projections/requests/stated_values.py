@@ -67,7 +67,7 @@ class Claim(Request):
     command = "claim"
     about = About(
         DISPUTES,
-        "Claim from a sheet",
+        "What a player's sheet says",
         "заявка",
         "Record what a player's sheet says, changing nothing.",
         "Any of hp, max_hp, temp_hp, hd, exhaustion and wounds; or the uses left of an ability, such as slot3=1.",

@@ -38,7 +38,7 @@ _PRESET = "preset."
 _PLACE = Field("choice", N_("Where are they?"), N_("This stays until you change it."), choices=SAFETIES, name="place")
 # An effect that the rules do not know is refused without it.
 _ON_THE_FACE = [(Effect, "duration")]
-_KEEPS_ITS_PLACE = N_("Leave it empty, and the entry keeps its place.")
+_KEEPS_ITS_PLACE = N_("Leave it empty to keep the entry where it is.")
 _ONE_TO_A_BOX = N_("Options of the rule set, one to a box.")
 
 

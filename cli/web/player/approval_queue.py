@@ -237,7 +237,7 @@ class ApprovalQueue:
         for each in self.waiting():
             if each.request_id == request_id and not each.declined:
                 return each
-        raise Refused("decided", "That no longer waits: it was approved or declined already.")
+        raise Refused("decided", "That was already approved or declined.")
 
     def _remember_approved(self, link: Link, entries: Iterable[int] | None) -> None:
         latest = sorted({*self.approved(link), *(entries or ())})[-MOST_WAITING:]

@@ -14,6 +14,8 @@ claim Mira hp=1
 observed Bran hp=9"""
 VIEWS = ["", "history?open=5&hp:Mira=3&find=damage", "history?moving=8", "history?known=7", "rules", "players"]
 PANELS = ["add/7", "part?entries=8", "entry/6", "why?who=Bran", "charts", "party", "earlier", "reconcile/", "form/rest"]
+TABLE_PANELS = ["menu", "menu?who=Bran", "form/join", "form/rest?kind=long", "import"]
+OPEN_PANEL = "(url) => import('./static/panel.js').then((it) => it.openPanel(url))"
 
 
 @pytest.mark.parametrize(("width", "scheme", "locale"), [(1366, "light", "en-GB"), (375, "dark", "ru-RU")])
@@ -37,6 +39,22 @@ def test_axe_finds_nothing_serious(gm, site, open_page, width, scheme, locale):
     page.goto(site.gm.link + "history")
     for panel in PANELS:
         address = f"panel/{panel}{'&' if '?' in panel else '?'}draft=12"
-        page.evaluate("(url) => import('./static/panel.js').then((it) => it.openPanel(url))", address)
+        page.evaluate(OPEN_PANEL, address)
         check(panel)
+    page.goto(site.gm.link)
+    page.locator("[data-card=Bran] [name=amount]").fill("1")
+    page.keyboard.press("Enter")
+    page.locator(".reply.recorded").wait_for()
+    check("a reply")
+    for panel in TABLE_PANELS:
+        page.evaluate(OPEN_PANEL, f"panel/{panel}")
+        check(panel)
+    gm("damage Mira 1\nundo")
+    page.goto(own)
+    page.locator(".news").wait_for()
+    check("a notice")
+    page.evaluate(OPEN_PANEL, "panel/own/effect")
+    check("effects")
+    page.goto(site.gm.link + "campaigns")
+    check("campaigns")
     assert found == {}

@@ -22,7 +22,7 @@ place wild --name "Гнилые топи у Старой мельницы"
 effect Mira,Всеволод,Kira aid
 damage party 12
 """
-GMS_VIEWS = ["", "history", "rules", "players", "first-run", "panel/export", "panel/entry/11"]
+GMS_VIEWS = ["", "history", "rules", "players", "first-run", "panel/export", "panel/entry/11", "panel/menu"]
 GMS_VIEWS += [f"panel/form/{command}" for command in ("damage", "rest?kind=long", "stabilize", "set", "join")]
 
 _FAULTS = r"""() => {
@@ -41,7 +41,7 @@ _FAULTS = r"""() => {
         }
     }
     const ruler = document.createElement("canvas").getContext("2d");
-    for (const box of root.querySelectorAll("input[placeholder]:not(#line)")) {
+    for (const box of root.querySelectorAll("input[placeholder]")) {
         const style = getComputedStyle(box);
         ruler.font = `${style.fontSize} ${style.fontFamily}`;
         const room = box.clientWidth - 2 * parseFloat(style.paddingLeft) + 1;
@@ -89,7 +89,7 @@ def test_no_word_is_broken_no_hint_cut_off_and_no_view_too_wide(gm, site, open_p
         page.goto(address)
         faults[address] = page.evaluate(_FAULTS)
     page.goto(site.gm.link)
-    for panel in ("export", "form/stabilize"):
+    for panel in ("export", "form/stabilize", "form/join", "menu?who=Mira", "add/11?draft=11"):
         page.evaluate("(url) => import('./static/panel.js').then((it) => it.openPanel(url))", f"panel/{panel}")
         faults[panel] = page.evaluate(_FAULTS)
     assert {view: found for view, found in faults.items() if found} == {}

@@ -114,7 +114,7 @@ def test_an_open_panel_follows_the_game_and_gives_the_focus_back(gm, page):
     page.keyboard.press("Escape")
     menu = page.get_by_label("More for Pike")
     menu.click()
-    card(page, "Pike").get_by_role("link", name="Temporary HP").click()
+    page.locator("dialog").get_by_role("link", name="Temporary HP").click()
     expect(page.locator("dialog [name=amount]")).to_be_focused()
     page.keyboard.type("3\n")
     expect(menu).to_be_focused()

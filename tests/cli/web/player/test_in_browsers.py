@@ -23,9 +23,9 @@ def test_from_no_campaign_to_a_first_hit(gm, open_tab):
         tab.press("Fifth edition, 2014")
         tab.press("Next")
         tab.press("Add a character")
-        for name, text in {"name": "Mira", "con": "14", "hp": "38"}.items():
+        for name, text in {"name": "Mira", "level": "5", "con": "14", "hp": "38"}.items():
             tab.fill(f"#panel input[name={name}]", text)
-        tab.fill("#panel input[name='hd.key'][value=d8] + input", "5")
+        tab.press("Cleric", "#panel")
         tab.press("Record", "#panel")
         tab.shows("38", MIRA)
         tab.press("Next")
