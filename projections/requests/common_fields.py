@@ -29,7 +29,7 @@ WATCH = Field("watches", "Watches", "Time that each spends on watch, such as 2h.
 IN_ARMOR = Field(
     "characters",
     "In heavy armour",
-    "Those who sleep in heavy armour. With the option sleep-in-armor, medium armour counts too.",
+    "Those who sleep in heavy armour. Under some rules, medium armour counts too.",
     "в-броне",
     headings=("armor", "armour", "in armour", "броня"),
 )

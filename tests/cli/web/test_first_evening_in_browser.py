@@ -95,10 +95,10 @@ def test_a_rests_form_shows_the_places_watches(gm, site, open_page):
 
 
 def test_a_ruling_explains_itself(gm, site, open_page):
-    gm("damage Mira 38\nwait 1h --yes")
+    gm("afflict Mira exhaustion 2\nplace safe\nrest full")
     page = open_page(site.gm.link)
     page.get_by_text("What does [ruling] mean?").click()
-    expect(page.locator(".rulings li")).to_contain_text("stable")
+    expect(page.locator(".rulings li")).to_contain_text(["A full rest"])
 
 
 def test_a_recap_is_copied_and_downloaded(gm, site, open_page):

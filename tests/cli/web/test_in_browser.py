@@ -32,7 +32,7 @@ def test_a_fight_a_rest_and_its_undo_with_a_second_window_following(gm, site, op
 
     page.locator("#e7 a.number").click()
     press(page.locator("dialog"), "Undo")
-    expect(page.locator("#reply .recorded")).to_contain_text("HP 31 → 24")
+    expect(page.locator(":is(#reply, [data-replies]) .recorded")).to_contain_text("HP 31 → 24")
     expect(hp(second, "Mira")).to_have_text("24")
     expect(second.locator("#e7 del")).to_be_visible()
 

@@ -80,7 +80,7 @@ def test_a_preview_waits_for_its_answer_whatever_happens_meanwhile(gm, site, ope
     press(page.locator("dialog"), "Undo")
     expect(page.locator("dialog .preview")).to_contain_text("undoes #4")
     page.keyboard.press("Escape")
-    expect(page.locator("#reply .preview")).to_be_visible()
+    expect(page.locator(":is(#reply, [data-replies]) .preview")).to_be_visible()
     match meanwhile:
         case "a hit":
             enter(page, "+0", "Heal")
@@ -150,7 +150,7 @@ def test_a_second_tap_on_rage_spends_nothing_unasked(gm, link, open_page):
     gm(RAGE)
     page = open_page(link.link)
     press(page, "Use Rage")
-    expect(card(page, "Mira").locator(".effects")).to_contain_text("rage")
+    expect(card(page, "Mira").locator(".effects")).to_contain_text("rage", ignore_case=True)
     press(page, "Use Rage")
     expect(page.locator(".preview, .refused")).to_contain_text("already")
     assert gm.character("Mira")["abilities"]["Rage"] == 2
@@ -191,7 +191,7 @@ def test_a_remedy_keeps_the_place_that_the_rests_form_asked_for(gm, site, open_p
     page.locator("dialog [name=place][value=wild]").check()
     press(page, "Record")
     page.locator("dialog .remedies button", has_text="safe place").click()
-    expect(page.locator("#reply .recorded")).to_be_visible()
+    expect(page.locator(":is(#reply, [data-replies]) .recorded")).to_be_visible()
     expect(page.locator(".preview")).to_have_count(0)
     assert since(5) == ["place", "rest"]
 
