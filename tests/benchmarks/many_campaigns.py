@@ -5,6 +5,7 @@ python -m tests.benchmarks.many_campaigns CAMPAIGN
 
 import json
 import os
+import random
 import shutil
 import statistics
 import sys
@@ -12,6 +13,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import cycle, islice
 from multiprocessing import Event, Process
 from pathlib import Path
 from urllib.parse import urlencode
@@ -27,8 +29,8 @@ from tests.processes import own_folders
 from tests.served import served
 
 CAMPAIGNS, PLAYERS = 20, 6
-HITS = 120
-# So every table is in a fight, with an entry every 10 seconds.
+ROUNDS, HITS = 6, 30
+# So every table is in a fight, with an entry every 10 seconds on average.
 SECONDS_BETWEEN_HITS = 10 / CAMPAIGNS
 
 
@@ -42,19 +44,33 @@ def table_of(start, path, party, public_port):
     return links
 
 
-def hits(players):
-    """The seconds of each. The players take turns, and a round of damage is followed by one of healing."""
-    seconds = []
-    for n in range(HITS):
-        time.sleep(SECONDS_BETWEEN_HITS)
-        command = "heal" if n // len(players) % 2 else "damage"
-        seconds.append(seconds_for(players[n % len(players)].post, "own", command=command, amount=1))
-    return seconds
+class Hits:
+    """The hits of some players, who take turns. A round of damage is followed by one of healing."""
+
+    def __init__(self, players, server):
+        self._turns = cycle([(player, command) for command in ("damage", "heal") for player in players])
+        self._server, self._pauses = server, random.Random(1)
+        self._seconds, self._busy = [], []
+
+    def play_round(self):
+        self._server.cpu_percent()
+        for player, command in islice(self._turns, HITS):
+            # Even pauses would keep step with the pages' polls, and always meet or always miss them.
+            time.sleep(self._pauses.uniform(0, 2 * SECONDS_BETWEEN_HITS))
+            self._seconds.append(seconds_for(player.post, "own", command=command, amount=1))
+        self._busy.append(self._server.cpu_percent())
+
+    def figures(self, megabytes):
+        median, slow = statistics.median(self._seconds), statistics.quantiles(self._seconds, n=20)[-1]
+        return {"median": median, "slow": slow, "megabytes": megabytes, "busy": statistics.mean(self._busy)}
 
 
 def follow_all(links, stopped):
-    with ThreadPoolExecutor(len(links)) as pages:
-        list(pages.map(lambda n: follow(links[n], "", n / len(links) * POLL_SECONDS, stopped), range(len(links))))
+    """Each page polls at its own moment of the second, as pages that people have opened do."""
+    moments = random.Random(2)
+    with ThreadPoolExecutor(len(links)) as pool:
+        for page in [pool.submit(follow, link, "", moments.uniform(0, POLL_SECONDS), stopped) for link in links]:
+            page.result()
 
 
 @contextmanager
@@ -73,15 +89,8 @@ def all_open(links):
         raise SystemExit("A page failed.")
 
 
-def timed(server, players):
-    server.cpu_percent()
-    seconds = hits(players)
-    return {
-        "median": statistics.median(seconds),
-        "slow": statistics.quantiles(seconds, n=20)[-1],
-        "megabytes": server.memory_info().rss / 2**20,
-        "busy": server.cpu_percent(),
-    }
+def megabytes_of(server):
+    return server.memory_info().rss / 2**20
 
 
 def measured(campaign):
@@ -96,11 +105,18 @@ def measured(campaign):
         options = ["--public-url", "https://game.invalid", "--public-port", str(port), "--public-gm"]
         with served(options=options, cwd=folder, env=ENVIRONMENT | own_folders(folder / "home")) as site:
             server = psutil.Process(site.process.pid)
-            alone = timed(server, table_of(site.gm, paths[0], party, port)[1:])
+            alone = Hits(table_of(site.gm, paths[0], party, port)[1:], server)
+            alone.play_round()
+            with_one = megabytes_of(server)
             tables = [table_of(site.gm, path, party, port) for path in paths]
-            with all_open([link for table in tables for link in table]):
-                together = timed(server, [table[seat] for seat in range(1, PLAYERS + 1) for table in tables])
-    return {"alone": alone, f"{CAMPAIGNS} campaigns of {PLAYERS} players": together}
+            together = Hits([table[seat] for seat in range(1, PLAYERS + 1) for table in tables], server)
+            # They take turns, so that a busy moment of the machine slows both alike.
+            for _ in range(ROUNDS):
+                with all_open([link for table in tables for link in table]):
+                    together.play_round()
+                alone.play_round()
+            with_all = megabytes_of(server)
+    return {"alone": alone.figures(with_one), f"{CAMPAIGNS} campaigns of {PLAYERS} players": together.figures(with_all)}
 
 
 if __name__ == "__main__":
