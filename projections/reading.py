@@ -15,6 +15,8 @@ from projections.snapshots.time_lookup import Reference, is_in_words
 
 # Each query is imported when it is first asked for: a command should pay only for its own.
 if TYPE_CHECKING:
+    from datetime import date
+
     from ledger.corrections import CorrectedEntry
     from ledger.events import Event
     from ledger.timeline import Fact
@@ -22,17 +24,19 @@ if TYPE_CHECKING:
     from projections.engine.rules.model import RuleSet
     from projections.episodes import Episode, GameSession
     from projections.log import Filter, Log
-    from projections.queries.audit import Audit
-    from projections.queries.chart_series import Curves, Tick
+    from projections.queries.audit import Audit, Issue
+    from projections.queries.chart_series import Curves
     from projections.queries.chronicle_rows import Row
     from projections.queries.compare import Comparison
     from projections.queries.corrected_rows import CorrectedRow
     from projections.queries.editable_story import StoryPart
-    from projections.queries.evidence import Diff, Evidence
+    from projections.queries.evidence import Diff, Evidence, Recorded
     from projections.queries.plan import Plan
     from projections.queries.reconcile import Reconciliation
+    from projections.queries.statement import Statement, StatementRange
     from projections.queries.stats import Stats
     from projections.queries.why import Explanation
+    from projections.requests import Request
     from projections.snapshots.split_party_scenes import Splits
 
 T = TypeVar("T")
@@ -125,8 +129,17 @@ class Reading:
         """The keys under which entries store these characters; none for the whole party."""
         return self._ask(lambda history: keys_named(who, history.latest.state) or ())
 
-    def problem_count(self) -> int:
-        return self._ask(History.problem_count)
+    def problem_count(self, *, gaps: bool = True) -> int:
+        """How many entries have a problem. Without `gaps`, an imported log's unexplained values are not counted."""
+        if gaps:
+            return self._ask(History.problem_count)
+        return self._ask(lambda history: len({f.entry for f in history.problems() if f.code != "unexplained"}))
+
+    def recorded_by(self, day: "str | date") -> int:
+        """The last entry that the ledger had at the end of a real day, such as `2026-03-14` or `tuesday`."""
+        from projections.log import recorded_by
+
+        return self._ask(lambda history: recorded_by(history, day))
 
     def has_secrets(self) -> bool:
         return self._ask(lambda history: history.secrets.exist)
@@ -203,6 +216,24 @@ class Reading:
 
     # What the exports and the page are made of.
 
+    def statement(self, wanted: "StatementRange | None" = None) -> "Statement":
+        """The story by session, scene, fight and rest, with everyone's numbers after each line."""
+        from projections.queries.statement import StatementRange, statement
+
+        return self._ask(lambda history: statement(history, wanted or StatementRange()))
+
+    def issues(self, entries: Collection[int]) -> "list[Issue]":
+        """What the audit says of the problems of these entries."""
+        from projections.queries.audit import issues_of
+
+        return self._ask(lambda history: issues_of(history, entries))
+
+    def accepting_gaps(self) -> "list[Request]":
+        """The requests that accept every value which an imported log shows, and its entries do not explain."""
+        from projections.queries.audit_fixes import accepting_gaps
+
+        return self._ask(lambda history: [] if history.players else accepting_gaps(history))
+
     def entry(self, number: int) -> "CorrectedEntry":
         """One entry, as it reads after its corrections."""
         return self._ask(lambda history: history.corrected(number))
@@ -238,17 +269,16 @@ class Reading:
 
         return self._stream(lambda history: with_corrections(history, selected_rows(history, wanted, effects=effects)))
 
-    def latest(self, count: int, last: int | None = None) -> "tuple[list[CorrectedRow], int | None]":
-        """A page of the chronicle that ends now, or with the entry `last`; and the entry that comes before it."""
+    def latest(self, count: int) -> "list[CorrectedRow]":
+        """The last rows of the chronicle."""
         from projections.queries.corrected_rows import latest
 
-        return self._ask(lambda history: latest(history, count, last))
+        return self._ask(lambda history: latest(history, count))
 
-    def neighbours(self, minute: int) -> tuple[int | None, int | None]:
-        """The nearest minutes before and after this one at which an entry begins."""
-        from projections.queries.chronicle_rows import neighbours
+    def latest_corrections(self, most: int) -> "list[Recorded]":
+        from projections.queries.corrected_rows import latest_corrections
 
-        return self._ask(lambda history: neighbours(history, minute))
+        return self._ask(lambda history: latest_corrections(history, most))
 
     def curves(
         self,
@@ -261,12 +291,6 @@ class Reading:
         from projections.queries.chart_series import curves
 
         return self._ask(lambda history: curves(history, after, until, who=keys, most_facts=most_facts))
-
-    def curves_by_entry(self, after: Position, until: Position, most: int) -> "tuple[list[Tick], Curves]":
-        """The latest `most` entries with after < position <= until, and the curves that have them for an axis."""
-        from projections.queries.chart_series import latest_by_entry
-
-        return self._ask(lambda history: latest_by_entry(history, after, until, most))
 
     def sessions(self) -> "list[GameSession]":
         return self._ask(lambda history: history.outline.sessions(history.until))

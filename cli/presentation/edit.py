@@ -44,7 +44,9 @@ def edit_lines(result: EditResult) -> Iterator[Line]:
             yield "  " + _("...and {count} more.").format(count=len(result.changes) - _MOST_LISTED)
     yield from (Styled(_(_REMARKS[remark]).format(entry=entry), "yellow") for entry, remark in result.remarks.items())
     yield from (
-        _consequences(result.draft) if result.changes else [_("The story is unchanged, so nothing was recorded.")]
+        draft_consequence_lines(result.draft)
+        if result.changes
+        else [_("The story is unchanged, so nothing was recorded.")]
     )
 
 
@@ -75,7 +77,8 @@ def _marked_text(event: events.Event, info: CampaignInfo) -> str:
     return entry_text(event, info) + secret_mark(event.secret)
 
 
-def _consequences(draft: DraftResult) -> Iterator[Line]:
+def draft_consequence_lines(draft: DraftResult) -> Iterator[Line]:
+    """Who differs today, how the clock has moved, and which problems have come and gone."""
     info = draft.info
     if draft.differences:
         yield from today_lines(draft.differences, info)

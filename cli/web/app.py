@@ -20,11 +20,14 @@ from cli.web.rendering import THEMES, rendered, response_of
 from cli.web.replies.errors import http_status, reasons
 from cli.web.routes import (
     command_line,
-    disputes,
+    draft_changes,
     edit_text,
     exports,
+    find_cause,
     first_run,
     gm,
+    history,
+    history_draft,
     home_screen,
     imports,
     player,
@@ -45,6 +48,8 @@ _HTTP_ERRORS = {
     500: N_("Something went wrong. The terminal that runs the page has the details."),
 }
 
+_PLAYERS_VIEWS = (views.blueprint, history.blueprint, history.read_only_blueprint)
+
 _shared_style = Blueprint("shared_style", __name__)
 
 
@@ -56,19 +61,20 @@ def shared_style() -> Response:
 
 def gm_app(opened: OpenCampaign, network: NetworkSharing, folders: CampaignFolders) -> Flask:
     """The GM's site."""
-    routes = [table, views, gm, command_line, disputes, edit_text, imports, exports]
+    routes = [table, views, gm, command_line, edit_text, imports, exports]
+    routes += [history, history_draft, draft_changes, find_cause]
     routes += [player_links, player_requests, first_run]
     return _application("gm", GmSite(opened, network, folders), [each.blueprint for each in routes])
 
 
 def shared_view_app(opened: OpenCampaign) -> Flask:
     """The site that all the players share. It only shows."""
-    return _application("shared", CampaignSite(opened, players=True), [table.blueprint, views.blueprint])
+    return _application("shared", CampaignSite(opened, players=True), [table.blueprint, *_PLAYERS_VIEWS])
 
 
 def player_app(opened: OpenCampaign) -> Flask:
     """The site of a player's own link, which has their page in place of the table."""
-    return _application("own", CampaignSite(opened, players=True), [player.blueprint, views.blueprint])
+    return _application("own", CampaignSite(opened, players=True), [player.blueprint, *_PLAYERS_VIEWS])
 
 
 def start_app(site: StartSite) -> Flask:

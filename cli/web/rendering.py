@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,9 +12,8 @@ from urllib.parse import quote, urlencode
 import jinja2
 from flask import Response, g, request
 from markupsafe import Markup, escape
-from msgspec.msgpack import encode
 
-from cli.language import _, language
+from cli.language import _
 from cli.lines import Command, Suggested
 from cli.output import Line, harmless
 from cli.parsing.command_lookup import every_command
@@ -28,11 +27,12 @@ from cli.web.forms.button_commands import pack_commands
 from cli.web.forms.button_labels import capitalized, in_words, rules_called
 from cli.web.forms.controls import Values
 from cli.web.forms.current_values import effect_begun_by, field_asked_on_use
-from cli.web.forms.request_form import kinds_of_entry, menu, requests_with_forms
+from cli.web.forms.request_form import menu, requests_with_forms
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import DeclaredCommand
 from projections.engine.damage_types import SPELLINGS
+from projections.requests import Request
 
 THEMES = ("auto", "light", "dark")
 
@@ -80,27 +80,35 @@ def _query(pairs: tuple[tuple[str, str], ...]) -> str:
 def entry_address(number: int) -> str:
     # A view has hundreds of these, which differ only in the number.
     if "entry_address" not in g:
-        g.entry_address = address("panel/entry/#", _clocks()).partition("#")
+        g.entry_address = view_address("panel/entry/#").partition("#")
     start, _number, query = g.entry_address
     return f"{start}{number}{query}"
 
 
 def why_address(name: str, value: str, **more: object) -> str:
-    return address("panel/why", _clocks(), who=name, value=value, **more)
+    return view_address("panel/why", who=name, value=value, **more)
 
 
 def form_address(command: str, values: Values | None = None, /, **more: object) -> str:
     """The form of a request, with some of it filled in."""
     given = [pair for pair in (values or Values()).items(multi=True) if pair[0] != "command"]
+    given += [("draft", base) for base in request.args.getlist("draft")]
     pairs = ((name, str(value)) for name, value in (*given, *more.items()))
     return address(f"panel/form/{quote(command)}") + _query(tuple(pairs))
 
 
-def command_button(commands: Sequence[Command], text: str = "", style: str = "command") -> Markup:
-    """A button that carries commands. It belongs to the layout's one form, so it may stand anywhere, even in a line."""
-    text = text or sentence(commands)
-    button = Markup('<button form="press" name="commands" value="{}" class="{}">{}</button>')
-    return button.format(pack_commands(commands), style, harmless(text))
+def command_button(
+    commands: Sequence[Command], text: str = "", style: str = "command", draft: int | None = None
+) -> Markup:
+    """A button that carries commands. It belongs to the layout's one form, so it may stand anywhere, even in a line.
+
+    In a panel of History's it puts its requests in the draft. Elsewhere `draft` asks for that, and 0 rules it out.
+    """
+    base = request.args.get("draft") if draft is None else draft
+    is_drafted = base and all(isinstance(command, Request) for command in commands)
+    action = Markup(' formaction="{}"').format(address("history/change", draft=base)) if is_drafted else ""
+    button = Markup('<button form="press"{} name="commands" value="{}" class="{}">{}</button>')
+    return button.format(action, pack_commands(commands), style, harmless(text or sentence(commands)))
 
 
 def sentence(commands: Sequence[Command]) -> str:
@@ -116,14 +124,10 @@ def _info() -> CampaignInfo | None:
     return cast(CampaignInfo | None, g.get("info"))
 
 
-def _clocks() -> dict[str, str]:
-    """The part of the address that puts a panel on the same clocks as the page that leads to it."""
-    return {clock: typed for clock, typed in request.args.items() if clock in ("minute", "at", "during", "known")}
-
-
-def _cached_block(*depends_on: object, caller: Callable[[], str]) -> str:
-    """A template's block, which is filled again only if the link, the clocks, the language or these have changed."""
-    return cast(str, g.opened.fragments.get_or_make(encode([entry_address(0), language.get(), depends_on]), caller))
+def view_address(path: str, **more: object) -> str:
+    """The address of a panel that shows the same ledger as the page that leads to it: as early, or with the draft."""
+    terms = {name: typed for name, typed in request.args.items() if name in ("at", "known", "draft")}
+    return address(path, terms | ({"draft": g.draft_base} if "draft_base" in g else {}), **more)
 
 
 def compile_templates() -> None:
@@ -139,7 +143,7 @@ def _templates() -> jinja2.Environment:
         "address": address,
         "entry_address": entry_address,
         "why_address": why_address,
-        "cached_block": _cached_block,
+        "view_address": view_address,
         "line_markup": _line_markup,
         "wants_fragment": wants_fragment,
         "visit": g,
@@ -155,8 +159,6 @@ def _templates() -> jinja2.Environment:
         "rules_called": rules_called,
         "sentence": sentence,
         "Remedy": Remedy,
-        "kinds_of_entry": kinds_of_entry,
-        "names_in": lambda info: {name: name for name in info.names.values()},
         "pack_commands": pack_commands,
         "menu": menu,
         "titles": {name: kind.about.title for name, kind in requests_with_forms().items()},
@@ -175,7 +177,7 @@ def _line_markup(line: Line, *, buttons: bool, aligned: bool = False) -> Markup:
 def _suggestion(command: Command) -> Markup:
     if isinstance(command, Reconcile):
         link = Markup('<a class="button small" href="{}">{}</a>')
-        return link.format(address(f"panel/reconcile/{quote(str(command.claim), safe='')}"), _("Find the cause"))
+        return link.format(view_address(f"panel/reconcile/{quote(str(command.claim), safe='')}"), _("Find the cause"))
     can_run = isinstance(command, Help | Adopt) or (isinstance(command, DeclaredCommand) and is_allowed(command))
     return command_button([command], style="command small") if can_run else escape(sentence([command]))
 

@@ -6,11 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from ledger import events
+from ledger.game_order import as_recorded
+from ledger.timeline import CORRECTION_TOPICS
 from projections.queries.chronicle_rows import Row, chronicle
 from projections.queries.evidence import Recorded, recorded
 from projections.snapshots.history import History
 
 _ROWS_AT_ONCE = 500
+_RECENT_ENTRIES = 500
 
 
 class CorrectedRow(NamedTuple):
@@ -45,15 +48,27 @@ def with_corrections(history: History, rows: Iterable[Row]) -> Iterator[Correcte
             yield CorrectedRow(row, recorded(history, row.entry).event if corrections else None, corrections)
 
 
-def latest(history: History, count: int, last: int | None) -> tuple[list[CorrectedRow], int | None]:
+def latest(history: History, count: int) -> list[CorrectedRow]:
     """The latest rows, oldest first. A correction has no row of its own: it comes with what it corrects."""
-    until = history.until if last is None else min(history.until, history.corrected(last).event.position)
-    items = history.timeline.in_order(until=until, backwards=True)
-    found = list(islice((item for item in items if not isinstance(item.event, events.Correction)), count + 1))
-    rows = list(with_corrections(history, chronicle(history, reversed(found[:count]))))
-    return rows, found[count].number if found[count:] else None
+    items = history.timeline.in_order(until=history.until, backwards=True)
+    found = list(islice((item for item in items if not isinstance(item.event, events.Correction)), count))
+    return list(with_corrections(history, chronicle(history, reversed(found))))
 
 
 def _subjects(row: Row) -> tuple[int, ...]:
     """The entries whose corrections belong to this row. Hit dice are undone with their rest."""
     return (row.entry, row.event.rest) if row.undone and isinstance(row.event, events.Spend) else (row.entry,)
+
+
+def latest_corrections(history: History, most: int) -> list[Recorded]:
+    """The corrections that were recorded last, the newest first. Recent entries that were put into the past count."""
+    timeline = history.timeline
+    corrections = [n for n in timeline.rows.numbers_after(0, CORRECTION_TOPICS) if n <= timeline.last]
+    recent = map(history.shown, timeline.rows.numbered(timeline.last - _RECENT_ENTRIES, timeline.last))
+    placed = (
+        number
+        for number, event, _ in recent
+        if not isinstance(event, events.Spend | events.Save) and not getattr(event, "camp", None)
+        if event.order != as_recorded(number) and recorded(history, number).event.order == event.order
+    )
+    return [recorded(history, number) for number in sorted({*corrections, *placed}, reverse=True)[:most]]

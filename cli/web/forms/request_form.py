@@ -13,12 +13,13 @@ from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.controls import WIDGETS, Control, Values, control_for, fill, label_of, named_in, value_of
 from cli.web.forms.current_values import place_kept, presets
 from cli.web.forms.rest_terms import rests_using
+from ledger import events
 from ledger.errors import BadInput
 from ledger.number_parsing import entry_number
 from projections.command_fields import STARTING, Field, fields_of
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.requests import Amend, Downtime, Effect, Join, Place, Request, RulesUse, Wake
+from projections.requests import Amend, Downtime, Effect, Join, Place, Request, Spend, Wake
 from projections.requests.from_event import request_of
 from projections.requests.places import SAFETIES
 from projections.requests.rest_kinds import rest_kind
@@ -77,10 +78,16 @@ def menu(*, for_one: bool) -> dict[str, str]:
     }
 
 
-def kinds_of_entry() -> dict[str, str]:
-    """The commands whose entries one may look for, by title."""
-    titles = {name: _(kind.about.title) for name, kind in requests_with_forms().items() if kind not in (RulesUse, Wake)}
+def forms_that_can_be_placed() -> dict[str, str]:
+    """The commands that can go after an entry, by title. Hit dice, a waking and a save go where they belong."""
+    kinds = (kind for kind in requests_with_forms().values() if not issubclass(kind, Correction | Spend | Wake))
+    titles = {kind.command: _(kind.about.title) for kind in kinds if "after" in fields_of(kind)}
     return dict(sorted(titles.items(), key=lambda pair: pair[1]))
+
+
+def has_form(event: events.Event) -> bool:
+    """Whether an entry can be changed in a form."""
+    return event.kind in requests_with_forms() and not isinstance(event, events.Adoption)
 
 
 def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]] | None = None) -> Form:
@@ -110,7 +117,7 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
         controls.insert(len(kind.about.arguments), asked)
     return Form(
         kind.command,
-        _("Amend #{entry}").format(entry=amends) if amends else _(kind.about.title),
+        _("Change #{entry}").format(entry=amends) if amends else _(kind.about.title),
         _(kind.about.summary),
         controls,
         [(name, value) for name, value in values.items(multi=True) if name in _TERMS or name.startswith(_PRESET)],

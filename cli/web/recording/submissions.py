@@ -24,9 +24,8 @@ from ledger import events
 from ledger.errors import LedgerError, Refused
 from projections.campaign import Campaign
 from projections.outcome import DiesInHindsight, Outcome
-from projections.recording.drafts import as_rolled
 from projections.recording.transaction import Transaction
-from projections.requests import Amend, Redo, Request, RulesUse, Undo
+from projections.requests import Amend, Redo, Request, Undo
 from projections.requests.undo_redo import Correction
 
 _PREVIEWS_KEPT = 50
@@ -114,7 +113,6 @@ class Submissions:
             reply = self._preview_of(requests, shown.outcomes, shown.warnings, as_account)
             if not as_account:
                 reply.offers = list(alternatives_to(self.campaign, requests, shown.outcomes))
-                reply.account = _as_account(requests, shown.outcomes)
             return reply
 
     def preview(
@@ -190,16 +188,6 @@ def _changes_past(request: Request) -> bool:
     """
     gives_type = isinstance(request, Amend) and not request.request and "type" in request.options
     return (isinstance(request, Correction) and not gives_type) or request.is_placed
-
-
-def _as_account(requests: Sequence[Request], shown: Sequence[Outcome]) -> list[Request]:
-    """The previewed requests with their dice as rolled, to be compared with the record.
-
-    A change of rules gives none, since an account tells what happened.
-    """
-    if any(isinstance(each.told, RulesUse) for each in requests):
-        return []
-    return [as_rolled(request, outcome.event) for request, outcome in zip(requests, shown, strict=True)]
 
 
 def death_warning(names: str) -> str:

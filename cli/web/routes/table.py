@@ -4,9 +4,9 @@ from typing import Any
 
 from flask import Blueprint, Response, g
 
+from cli.presentation.chronicle.entries import chronicle_entries
 from cli.web.forms.past_rest_dice import dice_of_past_rest
 from cli.web.forms.spell_choices import slots_with_spells
-from cli.web.routes.timeline import latest_passages
 from cli.web.site_context import campaign_site
 from projections.reading import Reading
 
@@ -22,6 +22,6 @@ def show_table() -> Response:
 
 def _table(today: Reading) -> dict[str, Any]:
     status = today.status()
-    passages, _older = latest_passages(today, ENTRIES_ON_THE_TABLE)
+    passages = list(chronicle_entries(today.latest(ENTRIES_ON_THE_TABLE), status.info))[::-1]
     g.slots_with_spells = set() if g.players else slots_with_spells(today, status)
     return {"status": status, "passages": passages, "past_dice": {} if g.players else dice_of_past_rest(today, status)}

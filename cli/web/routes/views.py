@@ -8,36 +8,19 @@ from msgspec.structs import replace
 from cli.presentation.evidence import evidence_lines
 from cli.presentation.rules_handout import rule_sections
 from cli.presentation.why import why_lines
-from cli.web.forms.request_form import requests_with_forms
-from cli.web.routes.timeline import contents_view, timeline_view
+from cli.web.forms.request_form import has_form
 from cli.web.site_context import campaign_site
 from cli.web.view_cache import reading_in_address
-from ledger import events, limits
-from ledger.number_parsing import entry_number, whole
+from ledger import events
+from ledger.number_parsing import entry_number
 from projections.queries.chronicle_rows import Row
 from projections.reading import Reading
 from projections.requests import Redo, Undo
 
-ISSUES_ON_A_PAGE = 40
 STEPS_AT_FIRST = 40
 
 
 blueprint = Blueprint("views", __name__)
-
-
-@blueprint.get("/timeline")
-def timeline() -> Response:
-    return campaign_site().views.show("views/timeline.html", timeline_view)
-
-
-@blueprint.get("/panel/scenes")
-def scenes() -> Response:
-    return campaign_site().views.show("panels/scenes.html", contents_view)
-
-
-@blueprint.get("/audit")
-def audit() -> Response:
-    return campaign_site().views.show("views/audit.html", _audit)
 
 
 @blueprint.get("/rules")
@@ -61,20 +44,6 @@ def version() -> Response:
     return Response(campaign_site().opened.notifier.version(), mimetype="text/plain")
 
 
-def _audit(today: Reading) -> dict[str, Any]:
-    """One page of the audit, in its own order, which puts a cause above what follows from it."""
-    report = today.audit()
-    skipped = whole(request.args.get("skip", 0), 0, limits.ENTRIES)
-    end = skipped + ISSUES_ON_A_PAGE
-    problems, notes = (issues[skipped:end] for issues in (report.problems, report.notes))
-    has_more = max(len(report.problems), len(report.notes)) > end
-    return {
-        "report": replace(report, problems=problems, notes=notes),
-        "skipped": skipped,
-        "next": end if has_more else None,
-    }
-
-
 def _why(today: Reading) -> dict[str, Any]:
     who, value = request.args.get("who", ""), request.args.get("value", "hp")
     is_whole = "all" in request.args
@@ -96,7 +65,12 @@ def _entry(today: Reading, number: str) -> dict[str, Any]:
         "row": row,
         "lines": list(evidence_lines(found)),
         "is_correction": isinstance(event, events.Correction),
-        "has_form": event.kind in requests_with_forms() and not isinstance(event, events.Adoption),
+        "has_form": has_form(event),
         "undo": Undo((row.entry,)),
         "redo": Redo(row.entry),
+        "undone_with_others": [
+            Redo(each.entry.number)
+            for each in found.corrections[-1:]
+            if isinstance(each.event, events.Undo) and len(each.event.targets) > 1
+        ],
     }

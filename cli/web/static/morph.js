@@ -14,7 +14,6 @@ export function morph(old, fresh) {
     if (name === "open" || old.getAttribute(name) === value) continue;
     old.setAttribute(name, value);
   }
-  if (old.matches("[data-follows]:not(:focus)")) old.value = old.defaultValue;
 
   const identity = (node) => node.nodeName + (node.getAttribute?.("id") ?? node.dataset?.key ?? "");
   const wanted = [...fresh.childNodes];

@@ -136,7 +136,7 @@ function settle(item, reply) {
     // Whoever is typing as it gets through by itself may be entering it again.
     closed = item.wentByItself && display.isAnythingTyped() ? [...closed, { ...item, repeats: 0 }] : [];
     undrawn.add(item);
-    display.showEffectOf(item, reply).then(() => undrawn.delete(item));
+    display.showEffectOf(item).then(() => undrawn.delete(item));
   }
 }
 
