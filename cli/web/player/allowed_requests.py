@@ -215,7 +215,9 @@ def _effect(given: _FormReader, player: PlayerState) -> dict[str, Any]:
     known, amount, kind = player.known_effects[name], given.text("amount"), given.one_of("resist", ["", *DAMAGE_TYPES])
     _check_effect(known, amount, kind)
     if not (amount or kind) and spends_again(player.character, name):
-        raise Refused("own_running", "That effect is already active, so nothing was spent. To start it again, end it first.")
+        raise Refused(
+            "own_running", "That effect is already active, so nothing was spent. To start it again, end it first."
+        )
     most = MOST_ADDED_TO_MAXIMUM if mentions(known.max_bonus, "amount") else limits.AMOUNT
     return {
         "name": name,
