@@ -155,10 +155,8 @@ def test_every_recording_command_has_a_form_that_the_page_leads_to(site):
     # An amendment's form is that of the entry which it retypes.
     assert recording - needs_file - requests_with_forms().keys() == {"amend"}
     assert all("file" in {field.kind for field in fields_of(every_command()[name]).values()} for name in needs_file)
-    pages = site.client.get("/").text + site.client.get("/panel/entry/7").text
-    by_button = {"deathsave", "stabilize", "revive", "use", "wake", "redo"}
-    # Only imports record what a log shows.
-    by_button.add("observed")
+    pages = "".join(site.client.get(path).text for path in ("/", "/panel/menu", "/panel/entry/7"))
+    by_button = {"redo"}
     assert {name for name in requests_with_forms() if f"/panel/form/{quote(name)}" not in pages} <= by_button
 
 
