@@ -18,6 +18,15 @@ from projections.engine.state import Character, Effect
 EDITIONS = ("2014", "2024")
 
 _FOLDER = Path(__file__).parent / "catalogue"
+_AS_PRINTED = {word: word for word in ("and", "of", "the", "from", "against")} | {
+    "bears": "Bear's",
+    "chefs": "Chef's",
+    "hunters": "Hunter's",
+    "sentrys": "Sentry's",
+    "heroes": "Heroes'",
+    "natures": "Nature's",
+    "ones": "One's",
+}
 _FORMULAS = [name for name, kind in EffectTerms.__annotations__.items() if kind is Formula]
 _OF_A_LABEL = ("minutes", "hours", "until", "default_amount")
 # Among some hundreds of names, the usual likeness finds one for any word.
@@ -80,6 +89,15 @@ def russian_name(name: str, rules: RuleSet | None) -> str:
     """An effect's Russian name. It may come from any edition, since an effect outlives the rules that began it."""
     tables = [rules.effects if rules else {}, *map(of_edition, EDITIONS)]
     return next((table[name].russian for table in tables if name in table), "") or name
+
+
+def english_name(name: str, rules: RuleSet | None) -> str:
+    """A known effect's name as a book prints it, such as Heroes' Feast. Any other name stays as it was typed."""
+    if not any(name in table for table in [rules.effects if rules else {}, *map(of_edition, EDITIONS)]):
+        return name
+    words = " ".join(_AS_PRINTED.get(word, word[:1].upper() + word[1:]) for word in name.split("-"))
+    # At the end of a name it is a plural.
+    return words.replace("One's", "Ones") if name.endswith("-ones") else words
 
 
 def terms_of(known: KnownEffect, *, is_used: bool) -> dict[str, Any]:
