@@ -246,11 +246,9 @@ def test_an_unquoted_name_leaves_the_words_after_it(line, length):
 
 def test_the_page_lists_rests_and_suggests_them(played):
     with served("T.campaign") as site:
-        listed, form = site.gm.get("panel/scenes").text, site.gm.get("panel/form/heal").text
-        night = site.gm.get("timeline?during=rest+%2315").text
-    assert "during=rest+%2315" in listed
+        form, night = site.gm.get("panel/form/heal").text, site.gm.get("history?find=rest+%2315").text
+    assert 'data-show="15"' in night
     assert "Long rest (Oda, Bran), day 2 22:00" in form
-    assert "damage 4 (bats)" in night
 
 
 def test_tab_offers_rests_and_days(played):

@@ -12,14 +12,15 @@ from cli.web.access.allowed_commands import is_offered
 from cli.web.forms.button_commands import unpack_commands
 from cli.web.forms.controls import WIDGETS, Control, Values, control_for, fill, label_of, named_in, value_of
 from cli.web.forms.current_values import place_kept, presets
-from cli.web.forms.rest_terms import rests_using
+from cli.web.forms.newcomer import class_chosen, newcomer_controls
+from cli.web.forms.rest_terms import rests_using, show_place_terms
 from ledger import events
 from ledger.errors import BadInput
 from ledger.number_parsing import entry_number
-from projections.command_fields import STARTING, Field, fields_of
+from projections.command_fields import Field, fields_of
 from projections.queries.status import Status
 from projections.reading import Reading
-from projections.requests import Amend, Downtime, Effect, Join, Place, Request, Spend, Wake
+from projections.requests import Amend, Downtime, Effect, Join, Place, Request, Wake
 from projections.requests.from_event import request_of
 from projections.requests.places import SAFETIES
 from projections.requests.rest_kinds import rest_kind
@@ -34,10 +35,10 @@ _TERMS = ("command", "amend", "was_secret", "needs", "then")
 # Under this prefix a form keeps what it opened with. A field that still holds that is not given.
 _PRESET = "preset."
 # Asked with a rest that needs safety, as long as no place has been given.
-_PLACE = Field("choice", N_("Where are they?"), N_("It holds until you change it."), choices=SAFETIES, name="place")
+_PLACE = Field("choice", N_("Where are they?"), N_("This stays until you change it."), choices=SAFETIES, name="place")
 # An effect that the rules do not know is refused without it.
 _ON_THE_FACE = [(Effect, "duration")]
-_KEEPS_ITS_PLACE = N_("Leave it empty, and the entry keeps its place.")
+_KEEPS_ITS_PLACE = N_("Leave it empty to keep the entry where it is.")
 _ONE_TO_A_BOX = N_("Options of the rule set, one to a box.")
 
 
@@ -56,6 +57,10 @@ class Form(Struct):
     always_previewed: bool
     rest: str
 
+    @property
+    def is_for_newcomer(self) -> bool:
+        return self.command == Join.command and not self.amends
+
 
 @cache
 def requests_with_forms() -> dict[str, type[Request]]:
@@ -65,24 +70,6 @@ def requests_with_forms() -> dict[str, type[Request]]:
         if issubclass(kind, Request) and is_offered(kind)
         if all(WIDGETS[field.kind] != "form" for field in fields_of(kind).values())
     }
-
-
-@cache
-def menu(*, for_one: bool) -> dict[str, str]:
-    """The titles of the forms that must name someone, or of the others. Corrections start from their entry."""
-    often_used_first = sorted(requests_with_forms().items(), key=lambda pair: pair[1].about.topic == STARTING)
-    return {
-        name: kind.about.title
-        for name, kind in often_used_first
-        if not issubclass(kind, Correction) and for_one == ("who" in (own := fields_of(kind)) and own["who"].required)
-    }
-
-
-def forms_that_can_be_placed() -> dict[str, str]:
-    """The commands that can go after an entry, by title. Hit dice, a waking and a save go where they belong."""
-    kinds = (kind for kind in requests_with_forms().values() if not issubclass(kind, Correction | Spend | Wake))
-    titles = {kind.command: _(kind.about.title) for kind in kinds if "after" in fields_of(kind)}
-    return dict(sorted(titles.items(), key=lambda pair: pair[1]))
 
 
 def has_form(event: events.Event) -> bool:
@@ -104,12 +91,14 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
         elif field.among == "options":
             field = field._replace(hint=_ONE_TO_A_BOX)
         controls.append(control_for(field, values, status, in_order=field.name in kind.about.arguments))
-        if kind is Join and not amends:
-            _for_newcomer(controls[-1])
         if issubclass(kind, RestTerms):
             controls[-1].rests = rests_using(field.name, status.info.rules)
+            if not amends and not any(map(values.get, ("at", "after", "before"))):
+                show_place_terms(controls[-1], status)
         if scenes and field.name in scenes:
             controls[-1].offers = scenes[field.name]
+    if kind is Join and not amends:
+        controls = newcomer_controls(controls, values)
     if status.needs_place and issubclass(kind, RestTerms) and kind is not Wake and not amends:
         asked = control_for(_PLACE._replace(required=True), values, status, in_order=False)
         asked.rests = rests_using("safe", status.info.rules)
@@ -125,16 +114,6 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
         bool(amends) or issubclass(kind, Correction),
         _rest_meant(kind, values, status) if issubclass(kind, RestTerms) else "",
     )
-
-
-def _for_newcomer(control: Control) -> None:
-    """Adapts a control to the form for joining.
-
-    A newcomer has nothing to leave as it is. Constitution is only marked: a companion or a return needs none.
-    """
-    control.marked = control.field.name == "con"
-    if control.field.kind == "switch":
-        control.offers = {"no" if "no" in control.chosen else "": _("no"), "yes": _("yes")}
 
 
 def _rest_meant(kind: type[Request], values: Values, status: Status) -> str:
@@ -206,6 +185,8 @@ def request_from(values: Values) -> Request:
             given[field.name] = value
         elif field.required:
             raise BadInput("empty_field", "Nothing is given for {label}. Fill it in.", label=label_of(field))
+    if kind is Join and (chosen := class_chosen(values)):
+        given["classes"] = (*chosen, *given.get("classes", ()))
     if "amend" not in values:
         return kind(**given)
     # On the command line an amendment keeps a note, a source and a secret unless told otherwise. A form shows them.

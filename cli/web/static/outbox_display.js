@@ -1,5 +1,6 @@
 // Shows what became of the outbox's items: the server's replies, the previews that wait, and what has had no answer.
 
+import { keepingStill, placesOnCards, putOnCard } from "./card_replies.js";
 import { boxOf } from "./form_clearing.js";
 import { refresh } from "./live_view.js";
 import { base } from "./network.js";
@@ -18,8 +19,13 @@ export function repliesIn(place) {
   return [...(place?.querySelectorAll(":scope > .reply") ?? [])];
 }
 
+// Those outside the panel.
+export function repliesInView() {
+  return [dockReply, ...placesOnCards()].flatMap(repliesIn);
+}
+
 function repliesOnShow() {
-  return [...repliesIn(dockReply), ...repliesIn(panelReply)];
+  return [...repliesInView(), ...repliesIn(panelReply)];
 }
 
 // The preview that this button confirms, if it is a Confirm.
@@ -60,10 +66,12 @@ export function boxBehind(preview) {
 }
 
 // Green would be taken for the next item's. One that asks about a repeat has yet to be read.
-export function removeRecorded() {
-  for (const reply of document.querySelectorAll(".reply.recorded")) {
-    if (!reply.querySelector("[data-hit], [data-other]")) reply.remove();
-  }
+export function removeRecorded(next) {
+  keepingStill(next.card, () => {
+    for (const reply of document.querySelectorAll(".reply.recorded")) {
+      if (!reply.querySelector("[data-hit], [data-other]")) reply.remove();
+    }
+  });
 }
 
 // For an item that the server did not read. It is named, since its box may be gone.
@@ -87,15 +95,20 @@ export function showReply(reply, item) {
   const recorded = reply.matches(".recorded");
   // A refusal or a preview that came while this one was on its way has not been seen yet.
   const spent = (old) => item.replaces.includes(old) || old.matches(".answer") || previewed.get(old)?.key === item.key;
-  remove(repliesOnShow().filter(spent));
+  keepingStill(item.card, () => remove(repliesOnShow().filter(spent)));
   if (recorded && inItsPanel) panel.close();
-  const place = inItsPanel && !recorded ? panelReply : dockReply;
-  place.append(reply);
-  if (place === panelReply) reply.scrollIntoView({ block: "nearest" });
-  else place.scrollTop = place.scrollHeight;
+  if (inItsPanel && !recorded) panelReply.append(reply);
+  else showInView(item, reply);
+  if (reply.parentElement === dockReply) dockReply.scrollTop = dockReply.scrollHeight;
+  // Scrolling for what needs no answer would move the button that is about to be pressed again.
+  else if (!recorded) reply.scrollIntoView({ block: "nearest" });
   if (!confirm) return;
   previewed.set(reply, item);
   if (!isTypingAfter(item)) confirm.focus({ preventScroll: true });
+}
+
+function showInView(item, reply) {
+  if (!putOnCard(item.card, reply, dockReply.parentElement.getBoundingClientRect().top)) dockReply.append(reply);
 }
 
 // Draws the view again, as it is after an item that was recorded.
@@ -175,9 +188,14 @@ function isTypingAfter(item) {
 panelReply.addEventListener("emptying", () => {
   for (const preview of repliesIn(panelReply).filter((reply) => previewed.has(reply))) {
     detachFromForm(preview);
-    dockReply.append(preview);
+    showInView(previewed.get(preview), preview);
   }
 });
+
+// It outlives its card too, as when its character is renamed.
+new MutationObserver(() => {
+  for (const preview of previewed.keys()) if (!preview.isConnected) dockReply.append(preview);
+}).observe(document.getElementById("main"), { childList: true, subtree: true });
 
 document.addEventListener("focusin", ({ target }) => {
   if (!target.closest(".reply, dialog")) lastFocus = target.closest(".menu")?.firstElementChild ?? target;

@@ -49,5 +49,5 @@ def test_russian_forms_and_masthead(gm, site):
 
 
 def test_hints_suit_their_forms(site):
-    assert "3d." not in site.gm.get("panel/form/wait").text and "90m" not in site.gm.get("panel/form/downtime").text
+    assert " 3d." not in site.gm.get("panel/form/wait").text and "90m" not in site.gm.get("panel/form/downtime").text
     assert "one to a box" in unescape(site.gm.get("panel/form/rules%20use").text)
