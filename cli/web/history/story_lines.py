@@ -71,7 +71,7 @@ class DraftOverlay(Struct):
 class StoryLines:
     """Lays out a statement. Afterwards `balances` and `old_balances` have those of every row, folded or not.
 
-    `turns` then say where the draft makes a difference that today's numbers may not show.
+    What today's numbers may not show of a draft is then in `turns` and `wasted_dice`.
     """
 
     def __init__(self, statement: Statement, state: ViewState, columns: Columns, overlay: DraftOverlay) -> None:
@@ -88,6 +88,7 @@ class StoryLines:
         self.balances: list[Balances] = []
         self.old_balances: list[Balances] = []
         self.turns: list[str] = []
+        self.wasted_dice: list[int] = []
         self._old_before = {
             row.entry: before
             for session in recorded
@@ -151,20 +152,18 @@ class StoryLines:
             self.balances.append(row.balances)
             self.old_balances.append(carried or row.balances)
             if recorded and (old or mark):
-                self.turns += self._turns_at(row, old)
+                self._note_turns(row, old)
 
-    def _turns_at(self, row: BalanceRow, old: BalanceRow | None) -> Iterator[str]:
+    def _note_turns(self, row: BalanceRow, old: BalanceRow | None) -> None:
         before, old_before = self._before[row.entry], self._old_before.get(row.entry, {})
         for key in row.event.who:
             falls, fell = _falls(key, before, row), old is not None and _falls(key, old_before, old)
-            text = ""
+            is_wasted = isinstance(row.event, events.Spend) and not row.undone and _gain(key, before, row) == 0
             if falls != fell:
                 text = _("{name} now drops to 0 HP at #{entry}.") if falls else _("{name} no longer drops at #{entry}.")
-            elif isinstance(row.event, events.Spend) and not row.undone and _gain(key, before, row) == 0:
-                was_wasted = old is not None and _gain(key, old_before, old) == 0
-                text = "" if was_wasted else _("The hit dice of {name} at #{entry} now heal nothing.")
-            if text:
-                yield text.format(name=self._info.name(key), entry=row.entry)
+                self.turns.append(text.format(name=self._info.name(key), entry=row.entry))
+            elif is_wasted and (old is None or _gain(key, old_before, old) != 0):
+                self.wasted_dice.append(row.entry)
 
     def _part_lines(self, part: Part, session: StatementSession) -> Iterator[StoryLine]:
         rows = [row for row in part.rows if self._concerns_columns(row)]

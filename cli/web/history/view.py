@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from cli.language import _
 from cli.presentation.audit import AuditRow, audit_rows
+from cli.presentation.words.units import entry_list
 from cli.web.history.cells import Columns
 from cli.web.history.draft_marks import Mark, marks_of
 from cli.web.history.search import Found, search
@@ -61,13 +63,14 @@ def history_view(story: Story, recorded: Reading, own: str = "") -> dict[str, An
     columns = Columns(_column_keys(statement, state.who), state.value, statement.info, own)
     layout = StoryLines(statement, state, columns, overlay)
     lines = list(layout.lines())
+    wasted = _("These hit dice now heal nothing: {entries}.").format(entries=entry_list(layout.wasted_dice))
     return {
         "column_values": COLUMN_VALUES,
         "story": story,
         "state": state,
         "columns": columns,
         "lines": lines,
-        "turns": layout.turns[:_MOST_TURNS],
+        "turns": layout.turns[:_MOST_TURNS] + [wasted] * bool(layout.wasted_dice),
         "lifted": next((line for line in lines if state.moving and line.entries == as_text(state.moving)), None),
         "sparklines": columns.sparklines(layout.balances, layout.old_balances) if layout.balances else [],
         "recorded_today": overlay.recorded.today if overlay.recorded else None,

@@ -203,7 +203,7 @@ def test_the_draft_says_who_now_drops_and_whose_dice_are_wasted(page):
     assert "Bran now drops to 0 HP at " in page.get()
     page.post("/history/discard")
     page.change(strike="5")
-    assert "The hit dice of Bran at " in page.get()
+    assert "These hit dice now heal nothing" in page.get()
 
 
 def test_a_recorded_correction_is_taken_back_whole(gm, page):
