@@ -22,10 +22,14 @@ _NO_CLICKS_UNTIL_LOADED = """{
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
+def chromium_path() -> str | None:
+    return next(filter(None, map(shutil.which, _NAMES)), None)
+
+
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
     """Not for the whole session: playwright's event loop would stay running under tests that start their own."""
-    executable = next(filter(None, map(shutil.which, _NAMES)), None)
+    executable = chromium_path()
     if executable is None:
         missing("Chromium")
     with sync_playwright() as playwright:

@@ -14,11 +14,15 @@ ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(
     r"^(?:<!-- file: (?P<file>.+?) -->\n)?```(?P<kind>\w*)\n(?P<text>.*?)^```$", re.DOTALL | re.MULTILINE
 )
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)$", page.read_text(encoding="utf-8"), re.M)]
 
 
-@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=name_of)
 def test_examples_print_what_the_page_says(page, gm):
     names = {}
     for block in BLOCK.finditer(page.read_text(encoding="utf-8")):
@@ -29,7 +33,7 @@ def test_examples_print_what_the_page_says(page, gm):
         elif block["kind"] == "console":
             for example in re.split(r"^\$ ", block["text"], flags=re.MULTILINE)[1:]:
                 command, _, expected = example.partition("\n")
-                result = gm.attempt(command, "ru" if page.name.endswith(".ru.md") else "en")
+                result = gm.attempt(command, "ru" if page.parent.name == "ru" or page.name.endswith(".ru.md") else "en")
                 if expected.strip():
                     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
                     assert doctest.OutputChecker().check_output(expected, result.text, flags), (
@@ -39,7 +43,7 @@ def test_examples_print_what_the_page_says(page, gm):
                     assert result.status == 0, f"$ {command}\n{result.text}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
