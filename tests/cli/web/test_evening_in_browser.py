@@ -33,10 +33,11 @@ def test_from_no_campaign_through_a_fight_a_night_and_a_settled_dispute(start):
     page.get_by_label("Title").fill("Marsh")
     page.locator("#rules-e5e").check()
     press(page, "Next: the party")
-    for name, classes in (("Mira", "cleric 5"), ("Bran", "fighter 5")):
+    for name, calling in (("Mira", "Cleric"), ("Bran", "Fighter")):
         go(page, "Add a character")
-        for field, text in (("name", name), ("con", "14"), ("classes", classes)):
+        for field, text in (("name", name), ("con", "14"), ("level", "5")):
             panel.locator(f"[name={field}]").first.fill(text)
+        panel.get_by_label(calling).check()
         press(panel, "Record")
         expect(card(page, name)).to_be_visible()
     go(page, "Table")

@@ -23,8 +23,8 @@ def test_a_rest_warns_of_the_dying_and_their_card_takes_the_rolls_that_it_offers
 
 def test_a_refusal_unfolds_the_boxes_that_it_names(site, open_page):
     page = open_page(site.gm.link)
-    card(page, "Mira").locator("summary").click()
-    card(page, "Mira").get_by_role("link", name="Begin an effect").click()
+    page.get_by_label("More for Mira").click()
+    page.locator("dialog").get_by_role("link", name="Begin an effect").click()
     expect(page.locator("dialog [name=duration]")).to_be_visible()
     page.locator("dialog [name=name]").fill("Glimmer")
     press(page, "Record")

@@ -67,7 +67,7 @@ def test_hits_on_a_cut_network_outlive_a_reload_and_equal_ones_can_be_told_apart
     for amount in (3, 5, 5):
         enter(page, amount)
     page.reload()
-    expect(page.locator("#unanswered li")).to_contain_text(["Hit 3", "taken as another try"])
+    expect(page.locator("#unanswered li")).to_contain_text(["Hit 3", "counts only once"])
     press(page, "It is another hit")
     expect(page.locator("#unanswered li")).to_have_count(3)
     page.context.unroute_all()

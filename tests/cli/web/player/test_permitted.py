@@ -181,7 +181,7 @@ def test_what_the_rules_refuse_goes_to_the_gm_without_its_reason(gm, site):
     mira = site.gm.hand_out("Mira")
     gm("ability Mira rage --uses 1 --per long --secret\nuse Mira rage --secret")
     answer = mira.post("own", command="effect", name="rage")
-    assert answer.status == 202 and "rage" not in answer.text
+    assert answer.status == 202 and "rage" not in answer.text.lower()
     assert site.gm.post("desk/approve", waiting=waiting_at(site.gm)[0]).status == 409
 
 

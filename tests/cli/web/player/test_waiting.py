@@ -171,7 +171,7 @@ def test_an_effect_counts_at_once_though_a_secret_one_has_its_name(gm, site, mir
     site.gm.post("players/approval", first="")
     gm("effect Mira death-ward --secret\nend Mira death-ward\neffect Mira death-ward --secret")
     reply = mira.post("own", command="effect", name="death-ward")
-    assert reply.status == 200 and "ward" in reply.text
+    assert reply.status == 200 and "Death Ward" in reply.text
     assert mira.post("own", command="end", name="death-ward").status == 200
     assert [row["secret"] for row in gm.json("log --kind effect,end")] == [True, True, True, False, False]
 
@@ -191,7 +191,7 @@ def test_requests_are_worded_as_entries(gm, site, mira):
     }
     for text, fields in asked.items():
         assert mira.post("own", **fields).status == 202
-        assert text in listed(site.gm) and text in listed(mira)
+        assert text in listed(site.gm) and text.lower() in listed(mira).lower()
     gm("damage Mira 35\ndamage Mira 1")
     mira.post("own", command="deathsave", roll="roll")
     assert "Mira: death save: roll" in listed(site.gm)
