@@ -62,7 +62,7 @@ def test_a_gm_and_two_players_at_once(gm, site, open_tab):
     boris.press("Luck", ".deeds")
     boris.shows("1/2", ".deeds")
     boris.press("An effect")
-    boris.press("aid", "#panel")
+    boris.press("Aid", "#panel")
     boris.press("Record", "#panel")
     table.shows("54", f"{BRAN} .hp")
 
