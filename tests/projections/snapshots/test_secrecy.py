@@ -170,7 +170,7 @@ def test_a_save_does_not_name_its_secret_cause(gm, players):
 def test_the_amendment_of_a_secret_entry_is_a_blank_note(gm, players):
     gm("afflict Mira disease fever --secret\namend 4 afflict Mira disease plague")
     assert players().entry(5).event.kind == "note" and players().show(4).corrections == []
-    assert [each.corrections for each in players().latest(1)[0]] == [[]]
+    assert [each.corrections for each in players().latest(1)] == [[]]
     assert "amend" not in chronicle(gm)
 
 
