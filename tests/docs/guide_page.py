@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cli.language import _
+from cli.web.forms.button_labels import capitalized
 from tests.conftest import GameMaster
 from tests.served import served
 
 DOCS = Path(__file__).parents[2] / "docs"
-LAPTOP = {"width": 1100, "height": 720}
+LAPTOP = {"width": 1200, "height": 560}
 RUSSIAN_NAMES = {
     "Crypt": "Склеп",
     "Mira": "Мира",
@@ -56,7 +57,7 @@ class GuidePage:
 
     def press(self, english, within=None):
         """Presses the button or link of that name, which the guide must print in bold."""
-        name, scope = _(english), within or self.page
+        name, scope = capitalized(_(english)), within or self.page
         assert f"**{name}**" in " ".join(self.text.split()), f"{self._path} does not name the button {name}"
         self.page.wait_for_load_state()
         button, link = (scope.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
@@ -82,5 +83,12 @@ class GuidePage:
     def photograph(self, part=None):
         """Saves the window, or only one part of it."""
         self.page.mouse.move(0, 0)
+        if part:
+            self.page.set_viewport_size(LAPTOP | {"height": 900})
         path = DOCS / "images" / self._lang / f"{self._name}.png"
         (part or self.page).screenshot(path=path, animations="disabled")
+
+    def photograph_whole_story(self):
+        """Makes the window as tall as History, so that the draft's bar covers none of it."""
+        self.page.set_viewport_size(LAPTOP | {"height": self.page.evaluate("document.documentElement.scrollHeight")})
+        self.photograph()

@@ -60,7 +60,7 @@ def first_evening(guide):
         guide.fill(guide.card("Bran"), amount=30)
         guide.press("Hit", guide.card("Bran"))
         expect(guide.hp("Bran")).to_have_text("19")
-        guide.press("Short rest")
+        guide.press("short rest")
         guide.press("Record", guide.form)
         spend(guide, "Bran", "7 5")
         expect(guide.hp("Bran")).to_have_text("37")
@@ -70,9 +70,9 @@ def first_evening(guide):
 def rests_zhmykh(guide):
     begin(guide, "zhmykh", "place wild\ndamage Bran 30\nrest short\nspend Bran 7")
     with guide.serving():
-        guide.press("Long rest")
+        guide.press("long rest")
         guide.press("Record", guide.form)
-        expect(guide.card("Bran").locator("[type=text][name=dice]")).to_be_visible()
+        expect(guide.page.locator("#masthead")).to_contain_text("17:00")
         guide.photograph()
         spend(guide, "Bran", "6")
         expect(guide.hp("Bran")).to_have_text("38")
@@ -81,7 +81,7 @@ def rests_zhmykh(guide):
 def rests_e5e(guide):
     begin(guide, "e5e", "place wild\ndamage Bran 30")
     with guide.serving():
-        guide.press("Medium rest")
+        guide.press("medium rest")
         guide.press("Record", guide.form)
         expect(guide.hp("Bran")).to_have_text("22")
         guide.photograph()
@@ -112,11 +112,11 @@ def forgotten_rest(guide):
     with guide.serving() as page:
         guide.press("History")
         page.locator("#part-4 .add").click()
-        guide.press("Short rest", guide.form)
+        guide.press("short rest", guide.form)
         page.get_by_label(_("Hit dice of {name}").format(name=guide.named("Bran"))).fill("7 7")
         guide.press("Add the dice")
         expect_today(page, 17, 14)
-        guide.photograph()
+        guide.photograph_whole_story()
         record_draft(guide)
 
 
@@ -126,7 +126,7 @@ def mistaken_rest(guide):
         guide.press("History")
         guide.press("Strike out", page.locator("#story tr", has_text=re.compile(_("long rest"), re.I)))
         expect_today(page, 38, 17)
-        guide.photograph()
+        guide.photograph_whole_story()
         record_draft(guide)
 
 
@@ -140,7 +140,7 @@ def my_sheet_says(guide):
         guide.press("Find the cause")
         cause = guide.form.locator("li", has_text=re.compile(r"12.*21|21.*12")).first
         expect(cause).to_be_visible()
-        guide.photograph()
+        guide.photograph(guide.form)
         guide.press("Try it", cause)
         expect_today(page, 14, 49)
         record_draft(guide)

@@ -33,7 +33,7 @@ def test_examples_print_what_the_page_says(page, gm):
         elif block["kind"] == "console":
             for example in re.split(r"^\$ ", block["text"], flags=re.MULTILINE)[1:]:
                 command, _, expected = example.partition("\n")
-                result = gm.attempt(command, "ru" if page.parent.name == "ru" or page.name.endswith(".ru.md") else "en")
+                result = gm.attempt(command, "ru" if page.parent.name == "ru" else "en")
                 if expected.strip():
                     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
                     assert doctest.OutputChecker().check_output(expected, result.text, flags), (
