@@ -78,6 +78,8 @@ def everyday_lines(bench, campaign, size):
         (None, "undo"),
         ("effect", "effect Mira aid"),
         (None, "undo"),
+        ("cast", "cast Mira cure-wounds 5 --on Bran"),
+        (None, "undo"),
         ("rest", "rest long --when-ready"),
         (None, "undo"),
         ("backdated entry", f'heal Mira 1 --at "{middle}"'),

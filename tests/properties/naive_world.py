@@ -187,7 +187,9 @@ class World:
     def next_sleep_save(self, pc):
         mark = pc.awake_since + (2 * DAY + 1 if self.rules == "zhmykh" else DAY) + pc.sleep_saves * DAY
         sleeps = [f for f in self.facts if pc.name in f.who and (f.kind == "sleep" or self.rests.is_overnight(f))]
-        return max([mark] + [fact.end for fact in sleeps if fact.start < mark <= fact.end])
+        while ends := [fact.end for fact in sleeps if fact.start < mark < fact.end]:
+            mark = max(ends)
+        return mark
 
     def happen(self, fact, name, stretch):
         """False if the fact does not count for this character."""
