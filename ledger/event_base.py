@@ -28,7 +28,9 @@ class _ModelType(msgspec.StructMeta):
     def __new__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **keywords: Any) -> "_ModelType":
         for group in [base for base in bases[1:] if issubclass(base, FieldGroup)]:
             bases = tuple(base for base in bases if base is not group)
-            namespace["__annotations__"] = namespace["__annotations__"] | group.__annotations__
+            # From Python 3.14 a class body no longer holds its annotations, and only a class can be asked for them.
+            own = type(name, (), dict(namespace)).__annotations__
+            namespace["__annotations__"] = own | group.__annotations__
             namespace |= zip(group.__struct_fields__, group.__struct_defaults__, strict=True)
         made: Any = super().__new__(
             cls,

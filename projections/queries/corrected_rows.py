@@ -67,7 +67,7 @@ def _subjects(row: Row) -> tuple[int, ...]:
 
 
 def latest_corrections(history: History, most: int) -> list[Recorded]:
-    """The corrections that were recorded last, the newest first. Recent entries that were put into the past count."""
+    """The corrections that were recorded last, the newest first. So are recent sets, and entries put in the past."""
     timeline = history.timeline
     corrections = [n for n in timeline.rows.numbers_after(0, CORRECTION_TOPICS) if n <= timeline.last]
     recent = map(history.shown, timeline.rows.numbered(timeline.last - _RECENT_ENTRIES, timeline.last))
@@ -75,6 +75,7 @@ def latest_corrections(history: History, most: int) -> list[Recorded]:
         number
         for number, event, _ in recent
         if not isinstance(event, events.Spend | events.Save) and not getattr(event, "camp", None)
-        if event.order != as_recorded(number) and recorded(history, number).event.order == event.order
+        if isinstance(event, events.Set)
+        or (event.order != as_recorded(number) and recorded(history, number).event.order == event.order)
     )
     return [recorded(history, number) for number in sorted({*corrections, *placed}, reverse=True)[:most]]

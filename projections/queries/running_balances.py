@@ -37,13 +37,17 @@ Balances = dict[str, Balance]
 
 
 class BalanceRow(Struct, gc=False):
-    """An entry, with everyone's numbers after it. One that is undone repeats those of the row before."""
+    """An entry, with everyone's numbers after it. One that is undone repeats those of the row before.
+
+    `is_corrected` says that it was amended or moved.
+    """
 
     entry: int
     event: events.Event
     undone: bool
     balances: Balances
     findings: list[Finding]
+    is_corrected: bool = False
 
 
 class BalanceReader:

@@ -149,6 +149,7 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
     after, later = nearest(history.timeline.in_order(anchor, extent.until))
     items = list(outline.splits.in_filed_order([*reversed(before), *after], lambda item: item[:2]))
     line.opening, rows = running_balances(history, _undone_dice_with_their_rests(items))
+    _mark_corrected(rows, history)
     line.earlier, line.later = earlier and earlier.number, later and later.number
     bounds = (
         earlier.event.position if earlier else line.session.after,
@@ -159,6 +160,15 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
     fights = [each for each in episodes if each.kind != "rest"]
     cut = fights[:1] * bool(later) + fights[-1:] * bool(earlier)
     line.parts = list(_parts(rows, [each for each in episodes if each not in cut], outline))
+
+
+def _mark_corrected(rows: list[BalanceRow], history: History) -> None:
+    by_entry = {row.entry: row for row in rows}
+    numbers = history.timeline.rows.corrections_of(by_entry)
+    for _, event, undone in map(history.shown, filter(None, map(history.timeline.corrected, numbers))):
+        for number in event.targets if isinstance(event, events.Amend | events.Move) and not undone else ():
+            if number in by_entry:
+                by_entry[number].is_corrected = True
 
 
 def _undone_dice_with_their_rests(items: list[CorrectedEntry]) -> list[CorrectedEntry]:

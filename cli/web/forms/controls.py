@@ -102,7 +102,8 @@ def control_for(field: Field, values: Values, status: Status, *, in_order: bool)
 
     `in_order` says that the field is one of the command's arguments, whose words are typed side by side.
     """
-    named = named_in(values, status)
+    # An entry that is being changed may be given to someone else, so it offers what anyone has.
+    named = None if "amend" in values and field.among == "abilities" else named_in(values, status)
     offers, chosen, pairs = _offers(field, status, named), values.getlist(field.name), {}
     widget = "text" if field.kind == "words" and in_order else WIDGETS[field.kind]
     if offers and (field.among == "running" or (field.among, field.kind) == ("abilities", "name")):

@@ -107,7 +107,7 @@ def form_for(values: Values, status: Status, scenes: Mapping[str, dict[str, str]
     return Form(
         kind.command,
         _("Change #{entry}").format(entry=amends) if amends else _(kind.about.title),
-        _(kind.about.summary),
+        _("Change what was wrong, and leave the rest.") if amends else _(kind.about.summary),
         controls,
         [(name, value) for name, value in values.items(multi=True) if name in _TERMS or name.startswith(_PRESET)],
         amends,

@@ -8,6 +8,7 @@ from cli.language import N_, _
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import entry_list, moment, names
 from ledger import events
+from projections.campaign_info import CampaignInfo
 from projections.outcome import Outcome
 from projections.recording.draft_trial import TriedDraft
 
@@ -50,7 +51,7 @@ def change_texts(tried: TriedDraft) -> list[tuple[str, int]]:
     outcomes, texts = iter(tried.result.outcomes), []
     for change in tried.draft.changes:
         own = list(islice(outcomes, len(change)))
-        text = _listed(list(map(_outcome_text, own[:_MOST_NAMED])), len(own))
+        text = listed(list(map(_outcome_text, own[:_MOST_NAMED])), len(own))
         first = next(iter(marks_of(own)), own[0].entry)
         texts.append((f"{text} ({moment(own[0].event.at, own[0].info)})", first))
     return texts
@@ -62,19 +63,23 @@ def draft_warnings(tried: TriedDraft) -> Iterator[str]:
         yield _("This would show the players what was secret: {entries}.").format(entries=entry_list(revealed))
 
 
+def correction_label(event: events.Correction, target: events.Event, info: CampaignInfo) -> str:
+    """What a correction did to its first target, in the words of History's buttons."""
+    if isinstance(event, events.Undo) and event.who:
+        return _("Struck out for {names}").format(names=names(event.who, info))
+    if isinstance(event, events.Undo) and isinstance(target, events.Correction):
+        return _("Taken back")
+    return _(MARK_NAMES[_MARK_OF_KIND.get(event.kind, "moved")])
+
+
 def _outcome_text(outcome: Outcome) -> str:
     event, info = outcome.event, outcome.info
-    label = _(MARK_NAMES[_MARK_OF_KIND.get(event.kind, "added")])
-    if isinstance(event, events.Undo) and event.who:
-        label = _("Struck out for {names}").format(names=names(event.who, info))
-    elif isinstance(event, events.Undo) and isinstance(outcome.corrected[0].event, events.Correction):
-        label = _("Taken back")
     if not isinstance(event, events.Correction):
-        return f"{label} — {entry_text(event, info)}"
+        return f"{_(MARK_NAMES['added'])} — {entry_text(event, info)}"
     texts = [entry_text(item.event, info) for item in outcome.corrected[:_MOST_NAMED]]
-    return f"{label} — {_listed(texts, len(event.targets))}"
+    return f"{correction_label(event, outcome.corrected[0].event, info)} — {listed(texts, len(event.targets))}"
 
 
-def _listed(texts: list[str], count: int) -> str:
+def listed(texts: list[str], count: int) -> str:
     text = "; ".join(texts)
     return _("{text}; and {count} more").format(text=text, count=count - len(texts)) if count > len(texts) else text

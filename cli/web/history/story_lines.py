@@ -48,6 +48,7 @@ class StoryLine(Struct, kw_only=True):
     mark: Mark | None = None
     undone: bool = False
     secret: bool = False
+    is_corrected: bool = False
     can_change: bool = False
     can_move: bool = False
     can_restore: bool = False
@@ -211,7 +212,7 @@ class StoryLines:
         event, info, number = row.event, self._info, row.entry
         line = StoryLine(kind="row", id=f"e{number}", text=what_text(event, info), who=who_text(event, info))
         line.entry, line.look, line.detail, line.secret = number, event.kind, event.note, event.secret
-        line.undone, line.mark = row.undone, self._overlay.marks.get(number)
+        line.undone, line.is_corrected, line.mark = row.undone, row.is_corrected, self._overlay.marks.get(number)
         self._set_time(line, row)
         at = None if row.undone else number
         line.cells = self._columns.cells(row.balances, self._before[number], self._old[number], at)

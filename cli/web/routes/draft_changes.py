@@ -115,7 +115,8 @@ def step_back() -> Response:
 def record(submissions: Submissions) -> Reply:
     """Records the draft as one step, if it and the campaign are still as the GM saw them."""
     store = gm_site().drafts
-    tried = _as_shown(store.current().draft)
+    drafts = store.current()
+    tried = _as_shown(drafts.draft)
     if not tried.draft.changes:
         raise BadInput("empty_draft", "The draft is empty, so there is nothing to record.")
     changes = tuple(tuple(replace(each, typed=command_line(each)) for each in change) for change in tried.draft.changes)
@@ -123,6 +124,8 @@ def record(submissions: Submissions) -> Reply:
     result = submissions.campaign.record_draft(replace(tried, draft=replace(tried.draft, changes=changes)))
     store.clear()
     lines = [*(text for text, _entry in change_texts(tried)), *draft_consequence_lines(result)]
+    if others := ", ".join(version.name for version in drafts.versions):
+        lines.append(_("The other versions are removed: {names}.").format(names=others))
     return Reply("recorded", lines, entries=result.entries)
 
 

@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, Response, g, request
 
-from cli.language import N_
+from cli.language import N_, _
 from cli.presentation.evidence import recorded_text
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import with_details
+from cli.presentation.words.units import moment
+from cli.web.history.draft_marks import correction_label, listed
 from cli.web.history.view import history_view, read_story
 from cli.web.history.view_state import view_state
 from cli.web.site_context import campaign_site
@@ -83,16 +84,22 @@ def _corrections(today: Reading) -> dict[str, Any]:
     for each in today.latest_corrections(_CORRECTIONS_LISTED):
         steps.setdefault((each.entry.batch or each.entry.number) - 1, []).insert(0, each)
 
-    def text(event: events.Event) -> str:
-        first = today.entry(event.targets[0]).event if isinstance(event, events.Undo | events.Move) else None
-        return with_details(entry_text(event, info), [entry_text(first, info)] if first else [])
+    def text(made: Recorded) -> str:
+        event = made.event
+        if not isinstance(event, events.Correction):
+            return f"{_('Added')} — {entry_text(event, info)} ({moment(event.at, info)})"
+        target = today.entry(event.targets[0]).event
+        what = listed([entry_text(event.fact if isinstance(event, events.Amend) else target, info)], len(event.targets))
+        if isinstance(event, events.Amend):
+            what += f". {_('First recorded as:')} {entry_text(today.show(event.targets[0]).recorded.event, info)}"
+        return f"{correction_label(event, target, info)} — {what} ({moment(target.at, info)})"
 
-    listed = [
-        _Step(known, [text(each.event) for each in own], recorded_text(own[0]), _taking_back(own))
+    shown = [
+        _Step(known, [text(each) for each in own], recorded_text(own[0]), _taking_back(own))
         for known, own in steps.items()
         if known
     ]
-    return {"state": view_state(request.args), "steps": listed}
+    return {"state": view_state(request.args), "steps": shown}
 
 
 def _taking_back(step: list[Recorded]) -> Undo | None:

@@ -26,6 +26,9 @@ function goToWhatIsNew() {
     if (wasShown !== null && !document.activeElement.matches("input")) row?.querySelector(".title").focus({ preventScroll: true });
   } else if (wasShown === null || versions > hadVersions) {
     scrollTo(0, document.body.scrollHeight);
+  } else if (drafted > wasDrafted && versions) {
+    // The versions are being compared, and they stand under today's row.
+    scrollTo(0, document.body.scrollHeight);
   } else if (drafted > wasDrafted) {
     // The button that was pressed may be gone, and the keyboard would start again from the top.
     const entry = new URL(bar.querySelector("li:last-child a").href).searchParams.get("show");

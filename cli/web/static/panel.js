@@ -43,6 +43,8 @@ export async function openPanel(url) {
   // A phone's keyboard would cover the list that is to be searched.
   const search = matchMedia("(pointer: fine)").matches ? panelBody.querySelector("[data-search]") : null;
   (boxes.find((box) => box.required && !box.value) ?? boxes.find((box) => box.name === "amount") ?? search ?? panelBody).focus();
+  // A new number is meant to replace the one that is there.
+  if (document.activeElement.name === "amount") document.activeElement.select();
   if (document.activeElement === panelBody) panel.scrollTop = 0;
 }
 

@@ -219,6 +219,7 @@ def test_a_hit_goes_to_another_and_a_wait_becomes_a_rest_at_one_press(gm, page):
     page.press_in(page.get("/panel/amend/11?draft=12"), "It really happened to")
     page.press_in(page.get("/panel/entry/12?draft=12"), "It was really a rest")
     page.post(page.action("record"))
+    assert "corrected" in page.row("e11", "open=11") and "corrected" not in page.row("e10", "open=11")
     assert hp(gm) == (29, 2) and [row["entry"] for row in gm.json("log --kind rest")] == [7, 12]
 
 
