@@ -156,7 +156,7 @@ def test_every_recording_command_has_a_form_that_the_page_leads_to(site):
     assert recording - needs_file - requests_with_forms().keys() == {"amend"}
     assert all("file" in {field.kind for field in fields_of(every_command()[name]).values()} for name in needs_file)
     pages = "".join(site.client.get(path).text for path in ("/", "/panel/menu", "/panel/entry/7"))
-    by_button = {"redo"}
+    by_button = {"undo", "redo"}
     assert {name for name in requests_with_forms() if f"/panel/form/{quote(name)}" not in pages} <= by_button
 
 
@@ -213,12 +213,11 @@ def test_ticks_that_are_missing_or_at_odds_are_refused(site, ticks):
     assert reply.status_code == 400 and "“Who”" in reply.text
 
 
-def test_undo_for_some_needs_someone(site):
-    path = html.unescape(re.search(r'href="(/panel/form/undo[^"]*)"', site.client.get("/panel/entry/7").text)[1])
-    sent = Controls(site.client.get(path).text).sent
-    assert "“Only for”" in site.post("/form", sent).text
-    sent["only"] = "Mira"
-    assert site.recorded(sent).who == ("Mira",)
+def test_an_entry_is_undone_for_one_character_by_their_name(site):
+    commands = re.search(r'value="([^"]*)" class="">Mira</button>', site.client.get("/panel/entry/7").text)[1]
+    assert "undoes #7 for Mira" in re.sub(
+        "<[^>]*>", "", site.post("/press", {"commands": html.unescape(commands)}).text
+    )
 
 
 def test_a_watch_given_at_dawn_joins_the_camps(gm, site):
@@ -360,5 +359,5 @@ def test_a_form_suggests_the_fight_to_place_an_entry_by(gm, site):
 def test_why_shows_its_latest_steps_and_leads_back_to_the_start(gm, site):
     gm("damage Mira 1\nheal Mira 1\n" * 31)
     latest = site.client.get("/panel/why?who=Mira").text
-    whole = site.client.get(html.unescape(re.search(r'href="([^"]*)">Back to the start', latest)[1])).text
+    whole = site.client.get(html.unescape(re.search(r'href="([^"]*)">Show every step', latest)[1])).text
     assert "38 - 9 = 29" in whole and "38 - 9 = 29" not in latest
