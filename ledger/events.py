@@ -273,7 +273,7 @@ class Temp(Rolled, kind="temp"):
 
 
 class EffectTerms(FieldGroup):
-    """What an effect does, and how it ends. docs/house-rules.md describes each.
+    """What an effect does, and how it ends. docs/reference/house-rules.md describes each.
 
     A field here is a key of the catalogue and of house rules, and is stored in the entry that begins the effect.
     `Bounds` check an entry, and `Meta` a rules file.
@@ -353,7 +353,7 @@ class Feature(Model):
 
 
 class Effect(Rolled, EffectTerms, kind="effect", version=2):
-    """An effect begins, on the terms that the catalogue or the GM gave it. docs/house-rules.md describes each.
+    """An effect begins, on the terms that the catalogue or the GM gave it. docs/reference/house-rules.md lists them.
 
     An `amount` of 0 means that none was given. It spends a use of an ability called as one of `spends`.
     With `by_player`, its bearer's player typed it, so a secret effect of the same name does not hide it.

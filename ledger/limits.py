@@ -1,4 +1,4 @@
-"""The largest of everything that a campaign accepts. docs/limits.md lists them for users."""
+"""The largest of everything that a campaign accepts. docs/reference/limits.md lists them for users."""
 
 NAME_CHARACTERS = 100
 TEXT_CHARACTERS = 10_000

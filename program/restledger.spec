@@ -15,7 +15,7 @@ from licences import CONDA_RECORDS, licences_text
 ROOT = Path(SPECPATH).parent
 PACKAGES = ["ledger", "projections", "cli"]
 NOTICE = Path("cli", "NOTICE.txt")
-ADVICE = "Build with the Python of program/environment.yml, as docs/windows.md shows."
+ADVICE = "Build with the Python of program/environment.yml, as docs/reference/windows.md shows."
 
 # Earlier versions can, rarely, damage a file in WAL mode that two connections write to.
 if sqlite3.sqlite_version_info < (3, 51, 3):

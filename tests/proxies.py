@@ -1,4 +1,4 @@
-"""A real Caddy and a real nginx with TLS, on loopback ports, set up as docs/internet.md says."""
+"""A real Caddy and a real nginx with TLS, on loopback ports, set up as docs/reference/internet.md says."""
 
 import os
 import re
@@ -15,7 +15,7 @@ import pytest
 from tests.postgres import free_port
 from tests.real_parts import missing
 
-MANUAL = Path(__file__).parents[1] / "docs" / "internet.md"
+MANUAL = Path(__file__).parents[1] / "docs" / "reference" / "internet.md"
 
 _START_SECONDS = 60
 # With these, Caddy asks nothing of any other host, and changes nothing on this one.

@@ -104,7 +104,7 @@ def test_what_is_at_a_limit_is_recorded_under_the_same_cap(gm, line):
 
 
 def test_the_manual_states_every_limit():
-    docs = Path(__file__).parents[2] / "docs"
+    docs = Path(__file__).parents[2] / "docs" / "reference"
     page = "".join((docs / name).read_text(encoding="utf-8") for name in ("limits.md", "house-rules.md"))
     assert [name for name, most in vars(limits).items() if name.isupper() and f"{most:,}" not in page] == []
 

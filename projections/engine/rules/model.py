@@ -1,4 +1,4 @@
-"""What a rule set can say. docs/house-rules.md describes each key.
+"""What a rule set can say. docs/reference/house-rules.md describes each key.
 
 A resolved rule set is stored in the entry that adopts it, so a default here can never change.
 """

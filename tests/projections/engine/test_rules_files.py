@@ -13,7 +13,7 @@ from projections.engine.rules.formulas import MOST_NESTING, NAMES, Values, evalu
 from projections.engine.rules.loading import BUNDLED, load_rules, options_of
 from projections.engine.rules.model import KnownEffect, Limit, RestKind, RuleSet, SleepRules, SustenanceRules
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs" / "reference"
 MIRA = Values(level=5, con=2, con_score=14, max_hp=38, spent=3, exhaustion=1, deprived=0, hungry_days=0)
 
 

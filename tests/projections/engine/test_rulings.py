@@ -1,4 +1,4 @@
-"""Each ruling of docs/rules.md, as it stands and played the other way that the page gives."""
+"""Each ruling of docs/reference/rules.md, as it stands and played the other way that the page gives."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 from projections.engine.rules.loading import BUNDLED, load_rules
 
-PAGE = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "reference" / "rules.md").read_text(encoding="utf-8")
 ROW = re.compile(r"^\| `([\w.-]+)` \| (?:all|all but `zhmykh`|`(e5e|zhmykh)`) \| .*? \| (.*) \|$", re.MULTILINE)
 RULINGS = {name: (base or "5e-2014", re.findall(r"`(\S+ = .*?)`", way)) for name, base, way in ROW.findall(PAGE)}
 MIRA = "join Mira --hd 5d8 --con 14 --hp 38"
