@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Literal
 
 from cli.language import N_, _
-from cli.presentation.words.entries import entry_text
+from cli.presentation.words.entries import entry_text, what_text
 from cli.presentation.words.units import entry_list, moment, names
 from ledger import events
 from projections.campaign_info import CampaignInfo
@@ -76,7 +76,9 @@ def _outcome_text(outcome: Outcome) -> str:
     event, info = outcome.event, outcome.info
     if not isinstance(event, events.Correction):
         return f"{_(MARK_NAMES['added'])} — {entry_text(event, info)}"
-    texts = [entry_text(item.event, info) for item in outcome.corrected[:_MOST_NAMED]]
+    # What was struck out for some is now told without them.
+    text_of = what_text if isinstance(event, events.Undo) and event.who else entry_text
+    texts = [text_of(item.event, info) for item in outcome.corrected[:_MOST_NAMED]]
     return f"{correction_label(event, outcome.corrected[0].event, info)} — {listed(texts, len(event.targets))}"
 
 

@@ -123,7 +123,7 @@ main()
 
 
 def test_a_backup_is_whole_while_others_write(gm, place):
-    with killed_afterwards(place, 0) as heard:
+    with killed_afterwards(write_until_killed, place, 0) as heard:
         for copy in range(10):
             heard.recv()
             gm(f"backup {copy}.copy")
