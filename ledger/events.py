@@ -313,6 +313,7 @@ class EffectTerms(FieldGroup):
     ward: Formula = ""
     ward_after_resistance: bool = False
     ward_refilled_by: ShortName = ""
+    ward_needs_no_slot: bool = False
     caster_shares_damage: bool = False
     stops_concentration: bool = False
     delays_death: bool = False

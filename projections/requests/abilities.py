@@ -9,6 +9,7 @@ from ledger.name_matching import caseless, choose, name_from, shortened
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import ABILITIES, About, Choice, Field, spellings
+from projections.engine.mechanics.abilities import can_make_slot
 from projections.engine.name_lookup import Who
 from projections.engine.recovery_features import recovery_budget, recovery_costs, recovery_feature
 from projections.engine.resource_names import PACT, SLOTS, abilities_named, slot_named
@@ -171,7 +172,9 @@ class Regain(_Counted):
 
     def event(self, draft: EventBuilder) -> events.Event:
         common, roll = draft.common(self, self.who), rolled(self.count)
-        name = ability_named(self.name, draft.named_in(common))
+        characters, slot = draft.named_in(common), slot_named(self.name) or ""
+        is_made = self.extra and any(can_make_slot(each, slot) for each in characters)
+        name = slot if is_made else ability_named(self.name, characters)
         return events.Regain(
             **common, name=name, count=whole(roll["amount"], 1), extra=self.extra, rolls=roll.get("rolls", "")
         )

@@ -52,7 +52,8 @@ def _may_end_in_secret(secrets: Secrets, fact: Fact) -> bool:
 
 def _ends_others(event: events.Effect) -> bool:
     takes_concentration = event.stops_concentration or (isinstance(event, events.Cast) and event.concentration)
-    return bool(takes_concentration or event.cures or event.ends or event.ends_one_of or event.form_hp)
+    takes_a_place = event.form_hp or event.caster_shares_damage
+    return bool(takes_concentration or takes_a_place or event.cures or event.ends or event.ends_one_of)
 
 
 def _lost_by(secrets: Secrets, fold: Fold, fact: Fact) -> list[tuple[str, Effect | Affliction]]:

@@ -285,6 +285,7 @@ class Rests:
         hp, dice, spendable = self.figures(pc, kind, tended)
         pc.heal(hp, ceiling)
         spare = self.regain_dice(pc, dice)
+        pc.abilities = {name: each for name, each in pc.abilities.items() if each["uses"] or not is_night}
         for ability in pc.abilities.values():
             if is_night:
                 returns = ability["per"] in ("short", "long")

@@ -304,8 +304,10 @@ class World:
             self.strain_by_spell(pc, fact)
         elif not self.spend_uses(pc, fact, f"slot{slot}", 1):
             return False
-        for ward in pc.having("arcane-ward") if name in ABJURATIONS and slot != "none" else ():
-            ward.absorbed = max(0, ward.absorbed - 2 * int(slot))
+        for ward in pc.having("arcane-ward") if name in ABJURATIONS else ():
+            ward.absorbed = max(0, ward.absorbed - 2 * (SPELL_LEVELS[name] if slot == "none" else int(slot)))
+        for other in self.characters.values() if name == "warding-bond" else ():
+            other.end(each for each in other.effects if each.bound_to is pc)
         if needs_concentration(fact):
             pc.stop_concentrating()
         return True
@@ -439,6 +441,9 @@ class World:
         pc.abilities[name]["gives"] = fact.option("gives", default="")
 
     def on_regain(self, pc, fact, name, count="1"):
+        is_slot = name.startswith("slot") and any(each.startswith("slot") for each in pc.abilities)
+        if is_slot and "extra" in fact.options and name not in pc.abilities:
+            self.define(pc, fact, name, 0, "long")
         if ability := pc.abilities.get(name):
             most = float("inf") if "extra" in fact.options else max(ability["uses"], ability["left"])
             ability["left"] = min(most, ability["left"] + int(count))

@@ -45,8 +45,12 @@ def _put_ability(game: MechanicContext, character: Character, name: str, ability
         rule = "ability_kept" if known and known.uses == ability.uses else "ability_left"
         _set_left(game, character, name, ability.uses - used, rule)
     elif known:
-        del character.abilities[name]
-        game.changed(character, "uses", known.left, 0, "ability_removed", name=name, uses=0)
+        _remove_ability(game, character, name)
+
+
+def _remove_ability(game: MechanicContext, character: Character, name: str) -> None:
+    left = character.abilities.pop(name).left
+    game.changed(character, "uses", left, 0, "ability_removed", name=name, uses=0)
 
 
 def spend_named(game: MechanicContext, character: Character, typed: str, count: int) -> bool:
@@ -69,7 +73,14 @@ def spend_uses(game: MechanicContext, character: Character, name: str, count: in
 
 @for_each(events.Regain)
 def regain(game: MechanicContext, character: Character, gain: events.Regain) -> None:
+    if gain.extra and can_make_slot(character, gain.name):
+        character.abilities.setdefault(gain.name, Ability(0, 0, "long", spell=True))
     regain_named(game, character, gain.name, gain.count, extra=gain.extra)
+
+
+def can_make_slot(character: Character, name: str) -> bool:
+    """Whether this is a slot that they may have as an extra. Sorcery points buy levels that the sheet lacks."""
+    return name in SLOTS and not character.abilities.keys().isdisjoint(SLOTS)
 
 
 def regain_named(game: MechanicContext, character: Character, typed: str, count: int, *, extra: bool = False) -> None:
@@ -102,10 +113,12 @@ def restore(game: MechanicContext, character: Character, which: str) -> None:
 
     `which` is what the kind of rest restores: "none", "short" or "all".
     """
-    for name, ability in character.abilities.items():
-        if ability.left == ability.uses or which == "none":
+    for name, ability in tuple(character.abilities.items()):
+        if not ability.uses and which == "all":
+            _remove_ability(game, character, name)
+        elif ability.left == ability.uses or which == "none":
             continue
-        if ability.left > ability.uses:
+        elif ability.left > ability.uses:
             if which == "all":
                 _set_left(game, character, name, ability.uses, "ability_left")
         elif ability.per == "short" or (ability.per == "long" and which == "all"):

@@ -13,7 +13,7 @@ from projections.engine.effect_stacking import concentrated_on
 from projections.engine.handler_registry import for_span
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.abilities import ability_among, regain_named, spend_named
-from projections.engine.mechanics.effect_endings import end_concentration
+from projections.engine.mechanics.effect_endings import end_bonds, end_concentration
 from projections.engine.mechanics.effects import begin, may_begin
 from projections.engine.mechanics.hit_points import gain_hp
 from projections.engine.mechanics.strain import strain_by_spell
@@ -71,6 +71,8 @@ def cast(game: MechanicContext, who: Who, spell: events.Cast) -> None:
     spell = _as_cast_with(spell, slot_level(characters.get(spell.actor), spell))
     if caster and spell.concentration:
         end_concentration(game, caster, "another")
+    if caster and spell.caster_shares_damage:
+        end_bonds(game, caster)
     for key in targets:
         begin(game, characters[key], spell, caster.key if caster else "")
     if caster and spell.concentration and concentrated_on(game.state, caster.key):
@@ -112,8 +114,8 @@ def _pay_for_spell(game: MechanicContext, caster: Character, spell: events.Cast)
         return False
     if not (ability and caster.abilities[ability_among(caster, [ability]) or ability].spell):
         strain_by_spell(game, caster)
-    if slot and spell.school:
-        refill_wards(game, caster, spell.school, slot_level(caster, spell))
+    if spell.school:
+        refill_wards(game, caster, spell.school, slot_level(caster, spell), with_slot=bool(slot))
     return True
 
 

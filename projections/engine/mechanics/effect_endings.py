@@ -97,6 +97,11 @@ def end_concentration(game: MechanicContext, caster: Character, lapse: Lapse, sp
     _end_spells_of(game, caster, lambda effect: effect.concentration)
 
 
+def end_bonds(game: MechanicContext, caster: Character) -> None:
+    """Ends the spells by which they share someone's damage."""
+    _end_spells_of(game, caster, lambda effect: effect.terms.caster_shares_damage)
+
+
 def _end_spells_of(game: MechanicContext, caster: Character, is_over: Callable[[Effect], bool]) -> None:
     for bearer in game.state.characters.values():
         end_matching(game, bearer, lambda effect: effect.caster == caster.key and is_over(effect), "with_caster")
@@ -115,7 +120,7 @@ def after_rest(game: MechanicContext, character: Character, restores: str) -> No
 def _end_after_loss(game: MechanicContext, character: Character) -> None:
     if character.life != "up":
         end_concentration(game, character, "down")
-        _end_spells_of(game, character, lambda effect: effect.terms.caster_shares_damage)
+        end_bonds(game, character)
     if character.life == "dead":
         end_matching(game, character, lambda effect: effect.ends_at is not None, "death")
     if character.life != "up":

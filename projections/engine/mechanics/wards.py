@@ -40,11 +40,12 @@ def raise_ward(game: MechanicContext, character: Character, effect: Effect) -> b
     return running is not None
 
 
-def refill_wards(game: MechanicContext, caster: Character, school: str, slot_level: int) -> None:
+def refill_wards(game: MechanicContext, caster: Character, school: str, level: int, *, with_slot: bool) -> None:
     """Feeds the wards that a spell of this school refills."""
     for effect in caster.effects:
-        if effect.ward_hp < effect.ward_max_hp and effect.terms.ward_refilled_by == school:
-            _set_ward(game, caster, effect, effect.ward_hp + _POINTS_PER_SLOT_LEVEL * slot_level)
+        is_fed = effect.terms.ward_refilled_by == school and (with_slot or effect.terms.ward_needs_no_slot)
+        if is_fed and level and effect.ward_hp < effect.ward_max_hp:
+            _set_ward(game, caster, effect, effect.ward_hp + _POINTS_PER_SLOT_LEVEL * level)
 
 
 def _set_ward(game: MechanicContext, character: Character, effect: Effect, points: int) -> None:

@@ -96,6 +96,7 @@ BOTH = {
     **dict.fromkeys(["incapacitated", "paralyzed", "stunned", "unconscious"], condition("null")),
     "petrified": condition("null", guards(["force", "fire"], spared="")),
     **dict.fromkeys(["cure-wounds", "healing-word", "mass-healing-word", "mass-cure-wounds"], HEALS),
+    **{f"potion-of-{kind}healing": HEALS for kind in ("", "greater-", "superior-", "supreme-")},
     "aura-of-vitality": "set Mira hp=1; @ 7; = Mira.hp=8" + lasts(1),
     "lesser-restoration": "effect Mira paralyzed; afflict Mira poison venom; @; = 'Mira.afflictions=[\"venom\"]'"
     f"; {GONE}; @; = Mira.afflictions=[]",
