@@ -13,6 +13,7 @@ from cli.parsing.command_lookup import command_at, command_name, first_words
 from cli.parsing.invocation import EVERYTHING_WORDS, HELP_WORDS, Help, Record, parse
 from cli.parsing.shorthand_features import feature_commands, is_spent_singly
 from cli.parsing.shorthand_hits import after_temp, match_amount, words_after_amount
+from cli.parsing.shorthand_secrets import with_secret_option
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, matches, names_matching, nearest, shortened
 from projections.command_syntax.tokenizer import quoted, split_typed_line
@@ -49,7 +50,7 @@ def full_words(line: str, status: Status | None) -> list[str]:
         if caseless(words[1]) in EVERYTHING_WORDS:
             return words
         return [*(expanded(words[1:], status) if status else words[1:])[:2], "--help"]
-    return expanded(words, status) if status else words
+    return expanded(with_secret_option(words), status) if status else words
 
 
 def asks_for_guide(words: list[str]) -> bool:
@@ -67,7 +68,14 @@ def expanded(words: list[str], status: Status) -> list[str]:
         _check_not_a_name(words, name, status)
         inner = 1 + phrase_length(words[1:], "entry") if name == "amend" else len(words)
         if inner < len(words) and command_name(words[inner]) != "amend" and not words[1].startswith("-"):
-            return [*words[:inner], *expanded(words[inner:], status)]
+            retyped = expanded(words[inner:], status)
+            if retyped[0] == "status" and not command_name(words[inner]):
+                raise BadInput(
+                    "amend_only_a_name",
+                    "To give an entry to someone else, type all of it again after its number, such as: {name} 7.",
+                    name=retyped[1],
+                )
+            return [*words[:inner], *retyped]
         return words
     for reading in (_feature_command, _change_of_hp, _shortened_command, _status_command):
         if full := reading(words, status):

@@ -18,6 +18,7 @@ from projections.requests.afflictions import AFFLICTION_WORDS
 
 END_WORDS = ("end", "конец", "закончить")
 
+_AFFLICTIONS = set(AFFLICTION_WORDS.values())
 _SHORTEST_PREFIX = 3
 # No feature of a class has this many separate uses.
 _SMALLEST_POOL = 10
@@ -50,7 +51,11 @@ def feature_commands(
     line = _Line(who, characters, status, find_names)
     for count in range(len(phrase), 0, -1):
         found = dict.fromkeys(_named(" ".join(phrase[:count]), abilities, effects, exactly=exactly))
-        if found and not (with_slot and action_of(words[count:], find_names).others):
+        has_other_words = action_of(words[count:], find_names).others
+        # `fire ball` is no fire shield: the start of a name must not be followed by words of another.
+        is_only_start = plain_name(" ".join(phrase[:count])) not in map(plain_name, effects)
+        is_other_spell = is_only_start and all(kind == "effect" and name not in _AFFLICTIONS for kind, name in found)
+        if found and not (has_other_words and (with_slot or (is_other_spell and count < len(phrase)))):
             after = words[count:]
             return [each for kind, name in found for each in line.readings("regain" if regains else kind, name, after)]
     if with_slot:

@@ -14,6 +14,7 @@ from projections.engine.resource_names import plain_name
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.engine.state import Character, Effect
+from projections.word_forms import is_among
 
 EDITIONS = ("2014", "2024")
 
@@ -53,6 +54,16 @@ def spell_spellings(rules: RuleSet) -> dict[str, str]:
     """Like `effect_spellings`, for those that are spells."""
     known = catalogue(rules)
     return {word: name for word, name in effect_spellings(rules).items() if known[name].spell_level is not None}
+
+
+def condition_spelled(typed: str, rules: RuleSet) -> str:
+    """The catalogue's Russian for a condition that is typed of a woman or of several. Anything else stays as typed."""
+    word, *others = plain_name(typed).split() or [""]
+    for known in catalogue(rules).values() if not typed.isascii() else ():
+        first, *rest = plain_name(known.russian).split() or [""]
+        if known.condition and rest == others and is_among(word, [first, f"{first}ла"]):
+            return known.russian
+    return typed
 
 
 def close_names(typed: str, spelled: Mapping[str, str]) -> list[str]:

@@ -18,6 +18,7 @@ from projections.engine.effect_catalogue import (
     catalogue,
     changes_no_number,
     close_names,
+    condition_spelled,
     effect_spellings,
     takes_amount,
     terms_of,
@@ -181,7 +182,7 @@ class Effect(EffectRequest):
         return Afflict(self.who, kind, self.amount or "", duration=self.duration, **self.shared_fields)
 
     def _looked_up(self, rules: RuleSet) -> tuple[str, KnownEffect]:
-        typed, spelled = name_from(self.name), effect_spellings(rules)
+        typed, spelled = condition_spelled(name_from(self.name), rules), effect_spellings(rules)
         # The name of one's own effect may well be the start of a known one.
         may_be_own = self.amount is None and self.has_own_terms
         if may_be_own and plain_name(typed) not in map(plain_name, spelled):
@@ -232,7 +233,8 @@ class End(Request):
             if cure := self._as_cure(typed, named, running):
                 return cure.event(draft)
             running |= {name: name for name in _ended_in_secret(draft, common)}
-            known = effect_spellings(draft.meets((common["at"], common["order"])).rules)
+            rules = draft.meets((common["at"], common["order"])).rules
+            known, typed = effect_spellings(rules), condition_spelled(typed, rules)
             running |= {word: name for word, name in known.items() if name in running}
             if not named_by(typed, running) and named_by(typed, dict.fromkeys(CONCENTRATION_WORDS, "")):
                 return events.End(**common, name=_only_spell(held))

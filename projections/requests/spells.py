@@ -68,6 +68,13 @@ class Cast(EffectRequest):
     ] = ""
 
     def event(self, draft: EventBuilder) -> events.Event:
+        if isinstance(self.amount, str) and self.amount.isalpha():
+            raise BadInput(
+                "word_after_spell",
+                '"{typed}" is not an amount. If it is part of the spell\'s name, put the whole name in quotes.'
+                " If it is who the spell is for, give it with {field.on}.",
+                typed=shortened(self.amount),
+            )
         common, caster, targets = draft.acting(self, self.who, self.on)
         rules = draft.meets((common["at"], common["order"])).rules
         slot = self._slot()

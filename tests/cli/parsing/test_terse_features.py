@@ -30,6 +30,38 @@ def campaign(gm):
     return Campaign("T.campaign")
 
 
+@pytest.mark.parametrize(
+    ("line", "full"),
+    [
+        ("заметка тайно: Бургомистр вампир", "заметка Бургомистр вампир --secret"),
+        ("сцена Капище тайно", "сцена Капище --secret"),
+        ("note secret: the mayor lies", "note the mayor lies --secret"),
+        ("note the mayor lies secret", "note the mayor lies secret --secret"),
+        ("effect Oda bane secretly --for 1m", "effect Oda bane --for 1m --secret"),
+        ("o 3 тайно", "damage Oda 3 --secret"),
+        ("note secret door found", "note secret door found"),
+        ("scene They learn the secret", "scene They learn the secret"),
+        ("k огненный шар", "effect Kira 'огненный шар'"),
+    ],
+)
+def test_a_plain_word_for_secret_hides_the_entry_and_a_spell_is_not_guessed(campaign, line, full):
+    assert full_words(line, campaign.status()) == shlex.split(full)
+
+
+@pytest.mark.parametrize("typed", ["парализована", "парализованы", "оглохла", "недееспособна", "'сбита с ног'"])
+def test_a_russian_condition_is_known_in_any_gender(gm, campaign, typed):
+    gm(f"effect Kira {typed} --for 1m")
+    assert all(name.isascii() for name in gm.character("Kira")["effects"]) and gm.character("Kira")["effects"]
+    gm(f"end Kira {typed}")
+    assert not gm.character("Kira")["effects"]
+
+
+def test_what_is_typed_in_part_is_told_how_to_go_on(gm, campaign):
+    assert "put the whole name in quotes" in gm("cast Kira magic missile --slot 1", 2).err
+    with pytest.raises(BadInput, match="type all of it again"):
+        full_words("amend 5 Kira", campaign.status())
+
+
 LINES = {
     "g rage": "effect Grog rage",
     "g,k,o aid": "effect Grog,Kira,Oda aid",
