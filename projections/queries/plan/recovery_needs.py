@@ -33,7 +33,7 @@ def needs_of(character: Character) -> Needs:
         hp=character.sheet_max_hp + bonus - character.hp,
         wounds=character.wounds,
         injury_days=max((affliction.days for affliction in character.afflictions), default=0),
-        uses=sum(each.uses - each.left for each in abilities if each.per in ("short", "long"))
+        uses=sum(max(each.uses - each.left, 0) for each in abilities if each.per in ("short", "long"))
         + sum(effect.spent for effect in effects),
         hd=character.level - character.hd,
     )
