@@ -10,7 +10,7 @@ from cli.parsing.read_commands import Reconcile, Why
 from cli.presentation.audit import side_effects
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import ability_name, damage_name, effect_name, entry_list, moment, names, value_name
+from cli.presentation.words.units import ability_name, damage_name, effect_name, entry_list, moment, names, secret_mark, value_name
 from ledger import events
 from projections.campaign_info import CampaignInfo
 from projections.queries.reconcile import Reconciliation
@@ -96,7 +96,7 @@ def _mistake_text(mistake: Mistake, info: CampaignInfo) -> str:
     has_one_place = mistake.kind is MistakeKind.MISSING_REST and not mistake.between
     return _(_REST_IN_ONE_PLACE if has_one_place else _SENTENCES[mistake.kind]).format(
         entry=mistake.entry,
-        text=entry_text(mistake.event, info),
+        text=entry_text(mistake.event, info) + secret_mark(mistake.event.secret),
         other=mistake.other,
         names=names(mistake.concerns, info),
         first=first,

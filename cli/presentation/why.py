@@ -28,7 +28,7 @@ def why_lines(explanation: Explanation) -> Iterator[Line]:
         )
         yield Styled("  " + text.format(entry=since.entry, time=moment(since.at, info)), "dim")
     if not steps:
-        yield "  " + _("Nothing has changed it.")
+        yield "  " + (_("No effect is on.") if value == "effects" else _("Nothing has changed it."))
     digits = len(str(max((step.entry for step in steps), default=0))) + 1
     for step in steps:
         if step.rule == "rest_stands":

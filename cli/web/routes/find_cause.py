@@ -1,6 +1,7 @@
 """The panel that offers the mistakes which would explain what the players' sheets say."""
 
 import re
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, Response, request
@@ -29,17 +30,17 @@ def show_causes(claim: str = "") -> Response:
     if not state.sheets:
         return site.views.show(_TEMPLATE, lambda today: _of_recorded_claims(today, claim))
 
-    def sheets(reading: Reading, tried: TriedDraft) -> tuple[Draft, list[Set]]:
+    def sheets(reading: Reading, tried: TriedDraft) -> tuple[Draft, list[Set], str]:
         today = reading.statement(StatementRange(opens_latest=False, sessions=0))
         typed, name = SheetNumbers(state, today.today, today.info), today.info.name
         claims = [Claim((name(key),), values) for key, values in typed.stated.items()]
         sets = [Set((name(key),), values) for key, values in typed.differing(today.today).items()]
-        return tried.draft.with_change(claims), sets
+        return tried.draft.with_change(claims), sets, ",".join(map(name, typed.stated))
 
-    with_claims, sheets_word = site.opened.campaign.try_draft(site.drafts.current().draft, sheets)
+    with_claims, sheets_word, whose = site.opened.campaign.try_draft(site.drafts.current().draft, sheets)
     view: dict[str, Any] = {"gaps": [], "suggestions": [], "verdict": [_("The sheets agree with the ledger.")]}
     if sheets_word:
-        view = site.opened.campaign.try_draft(with_claims, _of_typed_sheets)
+        view = site.opened.campaign.try_draft(with_claims, partial(_of_typed_sheets, whose))
     return site.views.show_afresh(_TEMPLATE, lambda _today: view | {"sheets_word": sheets_word})
 
 
@@ -54,11 +55,11 @@ def _of_recorded_claims(today: Reading, claim: str) -> dict[str, Any]:
     }
 
 
-def _of_typed_sheets(reading: Reading, tried: TriedDraft) -> dict[str, Any]:
+def _of_typed_sheets(whose: str, reading: Reading, tried: TriedDraft) -> dict[str, Any]:
     """The draft's last change holds the sheets as claims. They are never recorded, so nothing shown may name them."""
     for _change, error in tried.left_out:
         raise error
-    draft, found = tried.draft, reading.reconcile()
+    draft, found = tried.draft, reading.reconcile(whose)
     claims = draft.entries[-1]
 
     def without_claims(requests: Change) -> Change:

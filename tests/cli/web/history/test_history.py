@@ -135,6 +135,18 @@ def test_the_difference_counts_down_to_zero_as_the_cause_is_chosen(gm, page):
     assert hp(gm) == (17, 14) and gm.json("log --kind claim") == []
 
 
+def test_a_cause_that_names_a_secret_entry_is_marked_as_one(gm, page):
+    assert "Do not read" not in page.get("/panel/reconcile/?hp:Mira=38&draft=11")
+    gm("damage Mira 21 --source curse --secret")
+    panel = page.get(f"/panel/reconcile/?hp:Mira={gm.character('Mira')['hp'] + 9}&draft=12")
+    assert "(curse) [secret]" in panel and "Do not read those aloud" in panel
+
+
+def test_only_the_typed_sheets_are_looked_into(gm, page):
+    gm("claim Bran hp=3")
+    assert "Bran, HP" not in page.get("/panel/reconcile/?hp:Mira=38&draft=12")
+
+
 @pytest.mark.parametrize("cause", ["never entered", "If nobody remembers"])
 def test_a_cause_at_the_very_end_names_no_entry_that_does_not_exist(gm, page, cause):
     panel = page.get("/panel/reconcile/?hp:Mira=38&draft=11")
