@@ -10,7 +10,16 @@ from cli.parsing.read_commands import Reconcile, Why
 from cli.presentation.audit import side_effects
 from cli.presentation.json_rows import Json
 from cli.presentation.words.entries import entry_text
-from cli.presentation.words.units import ability_name, damage_name, effect_name, entry_list, moment, names, secret_mark, value_name
+from cli.presentation.words.units import (
+    ability_name,
+    damage_name,
+    effect_name,
+    entry_list,
+    moment,
+    names,
+    secret_mark,
+    value_name,
+)
 from ledger import events
 from projections.campaign_info import CampaignInfo
 from projections.queries.reconcile import Reconciliation

@@ -50,7 +50,9 @@ def test_the_page_offers_the_move_and_every_link_goes_on_working(old, open_page)
         assert mira.post("own", command="damage", amount=3).status == 200
         page = open_page(site.gm.link + "campaigns")
         press(page, "Move them")
-        expect(page.get_by_text("Your campaigns are now")).to_contain_text(str(CampaignFolders().folder), timeout=PATIENCE_MS)
+        expect(page.get_by_text("Your campaigns are now")).to_contain_text(
+            str(CampaignFolders().folder), timeout=PATIENCE_MS
+        )
         assert mira.post("own", command="damage", amount=4).status == 200
         assert site.gm.post("line", line="m 5").status == site.players.get().status == 200
     with served(cwd=CampaignFolders().folder) as again:
