@@ -137,8 +137,8 @@ def test_the_difference_counts_down_to_zero_as_the_cause_is_chosen(gm, page):
 
 def test_a_cause_that_names_a_secret_entry_is_marked_as_one(gm, page):
     assert "Do not read" not in page.get("/panel/reconcile/?hp:Mira=38&draft=11")
-    gm("damage Mira 21 --source curse --secret")
-    panel = page.get(f"/panel/reconcile/?hp:Mira={gm.character('Mira')['hp'] + 9}&draft=12")
+    gm("heal Mira 99\ndamage Mira 21 --source curse --secret")
+    panel = page.get("/panel/reconcile/?hp:Mira=26&draft=13")
     assert "(curse) [secret]" in panel and "Do not read those aloud" in panel
 
 
