@@ -806,14 +806,17 @@ class Retime(Correction, kind="retime"):
 class Amend(Correction, kind="amend", version=2):
     """Retypes an entry as the `event` of this `type`. It keeps its place unless `moved`.
 
-    Those whom it names are back in the entry, if an earlier undo took them out.
+    Those whom it names are back in the entry, if an earlier undo took them out; unless it `keeps_out`.
     """
-
-    brings_back: ClassVar[bool] = True
 
     type: Name
     event: dict[str, Any]
     moved: bool = False
+    keeps_out: bool = False
+
+    @property
+    def brings_back(self) -> bool:
+        return not self.keeps_out
 
     @property
     def fact(self) -> Event:
@@ -827,7 +830,9 @@ class Amend(Correction, kind="amend", version=2):
 class AmendV1(Amend, kind="amend", version=1):
     """An older version of `Amend`. Someone whom an undo took out of the entry stays out."""
 
-    brings_back = False
+    @property
+    def brings_back(self) -> bool:
+        return False
 
 
 def topics_of(*classes: type[Event]) -> list[str]:

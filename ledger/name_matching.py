@@ -1,7 +1,7 @@
 """Matching what people type against names, in any letter case and script."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -10,6 +10,13 @@ from ledger.errors import BadInput
 from ledger.name_cases import is_case_of
 
 T = TypeVar("T")
+
+# The small words that people put before, between and after names.
+_BEFORE_NAMES = frozenset({"to", "on", "for", "по", "на", "для"})
+BETWEEN_NAMES = frozenset({"and", "и"})
+_AFTER_NAMES = frozenset({"for", "by", "на"})
+_SMALL_WORDS = _BEFORE_NAMES | BETWEEN_NAMES | _AFTER_NAMES | {"from", "with", "до", "от", "за"}
+_SHORTEST_WORD = 3
 
 
 @lru_cache(maxsize=1024)
@@ -41,6 +48,26 @@ def names_matching(typed: str, names: Mapping[str, T]) -> list[T]:
         return found
     declined = (value for name, value in names.items() if is_case_of(wanted, caseless(name)))
     return list(dict.fromkeys([*found, *declined]))
+
+
+def without_small_words(words: Sequence[str], names: Collection[str]) -> Sequence[str]:
+    """The names in a phrase such as `to Mira and Bran`. Its "and" must not be taken for the start of Andrea.
+
+    Among initials, as in `м и б`, every word is a name.
+    """
+    small = [index for index, word in enumerate(words) if word in _SMALL_WORDS and word not in names]
+    others = [word for index, word in enumerate(words) if index not in small]
+    if not small or all(len(word) < _SHORTEST_WORD and word not in names for word in others):
+        return words
+    for index in small:
+        expected = {0: _BEFORE_NAMES, len(words) - 1: _AFTER_NAMES}.get(index, BETWEEN_NAMES)
+        if words[index] not in expected:
+            raise BadInput(
+                "small_word",
+                '"{typed}" is not understood among the names. If it is the start of a name, type more of it.',
+                typed=words[index],
+            )
+    return others
 
 
 def nearest(typed: str, names: Iterable[str], likeness: float = 0.5) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ledger.corrections import CorrectedEntry, Corrections, in_place_of
 from ledger.entry import Entry
-from ledger.events import DECODERS, Amend, Correction, Event, Routine, Spend, Undo, topics_of
+from ledger.events import DECODERS, Amend, Correction, Event, Redo, Routine, Spend, Undo, topics_of
 from ledger.game_order import BEGINNING, END, OPENING, Position
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
@@ -176,6 +176,13 @@ class Timeline:
                 raise DamagedReadModel
             found.append((number, shifts))
         return found
+
+    def for_everyone(self, number: int) -> Event:
+        """An entry as it would read if no undo had taken anyone out of it."""
+        event = original_event(self.entries, number)
+        assert event is not None
+        redo = Redo(at=event.at, order=event.order, targets=(number,))
+        return self._reread({number: event}, self.last, (self.last + 1, redo))[0].event
 
     def _simply_amended(self, correction: Correction) -> list[CorrectedEntry]:
         """The new reading, where no earlier correction bears on it: so a pile of amendments is not read each time."""

@@ -15,7 +15,15 @@ from cli.parsing.shorthand_features import feature_commands, is_spent_singly
 from cli.parsing.shorthand_hits import after_temp, match_amount, words_after_amount
 from cli.parsing.shorthand_secrets import with_secret_option
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, matches, names_matching, nearest, shortened
+from ledger.name_matching import (
+    BETWEEN_NAMES,
+    caseless,
+    matches,
+    names_matching,
+    nearest,
+    shortened,
+    without_small_words,
+)
 from projections.command_syntax.tokenizer import quoted, split_typed_line
 from projections.command_syntax.unquoted_phrases import phrase_length
 from projections.engine.name_lookup import OTHERS, OTHERS_WORDS, PARTY, PARTY_WORDS
@@ -115,7 +123,7 @@ def _change_of_hp(words: list[str], status: Status) -> list[str]:
         if (amount := match_amount(word)) and not _characters(" ".join(words[: index + 1]), status):
             if index > 1 and _starts_with_command(words[:index], words[index:], status):
                 return []
-            command, who = _COMMAND_OF_SIGN[amount[1]], _who(words[:index], status)
+            command, who = _COMMAND_OF_SIGN[amount[1]], _who(_names_in(words[:index], status), status)
             value = f"hp={amount[2]}" if command == "set" else amount[2]
             if amount[1] not in ("-", "=") and (left := after_temp(after)) is not None:
                 command, after = "temp", left
@@ -153,6 +161,7 @@ def _feature_command(words: list[str], status: Status) -> list[str]:
     """The full command for names and then an effect or an ability: `g,k aid 10`, `g end rage`, `o s3`."""
     if _is_always_a_command(words[0]):
         return []
+    words = [word for index, word in enumerate(words) if not _joins_names(words[index - 1 : index + 2], status)]
     may_be_command = bool(_commands(words[0], status))
     most_names = 1 if may_be_command else len(words) - 1
     for count in range(1, most_names + 1):
@@ -177,6 +186,13 @@ def _feature_command(words: list[str], status: Status) -> list[str]:
     return []
 
 
+def _joins_names(three: list[str], status: Status) -> bool:
+    """Whether the middle one of three words is an "and" between two names."""
+    if len(three) != 3 or three[1] not in BETWEEN_NAMES or not all(_names(status, word) for word in three[::2]):
+        return False
+    return three[1] not in without_small_words(three, status.characters)
+
+
 def _check_no_roll(full: list[str], words: list[str], characters: list[CharacterStatus]) -> None:
     """Raises BadInput if a count of uses may be a roll, as the 3 in `b second wind 3` may be what it heals."""
     amount = match_amount(full[3]) if full[0] == "use" and len(full) > 3 and "--heals" not in full else None
@@ -196,6 +212,10 @@ def _who(words: list[str], status: Status) -> str:
     phrase = " ".join(words)
     parts = [phrase] if _characters(phrase, status) else [part for word in words for part in word.split(",") if part]
     return ",".join(found[0] if len(found := _characters(part, status)) == 1 else part for part in parts)
+
+
+def _names_in(words: list[str], status: Status) -> list[str]:
+    return words if _characters(" ".join(words), status) else list(without_small_words(words, status.characters))
 
 
 def _names(status: Status, word: str) -> str:

@@ -26,12 +26,13 @@ from cli.web.access.allowed_commands import is_allowed
 from cli.web.forms.button_commands import pack_commands
 from cli.web.forms.button_labels import capitalized, in_words, rules_called
 from cli.web.forms.controls import Values
-from cli.web.forms.current_values import effect_begun_by, field_asked_on_use
+from cli.web.forms.current_values import field_asked_on_use
 from cli.web.forms.request_form import requests_with_forms
 from ledger.errors import LedgerError
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import DeclaredCommand
 from projections.engine.damage_types import SPELLINGS
+from projections.engine.effect_catalogue import effect_begun_by
 from projections.requests import Request
 
 THEMES = ("auto", "light", "dark")

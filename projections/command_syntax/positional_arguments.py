@@ -12,6 +12,8 @@ from projections.command_syntax.options import shape_of
 from projections.command_syntax.tokenizer import Quoted
 
 _SEVERAL = ("words", "values", "files", "request")
+# As in `wait until 22:00`. They would otherwise be taken for the start of a name.
+_BEFORE_A_DURATION = ("until", "till", "to", "for", "до", "на")
 
 
 @cache
@@ -70,6 +72,8 @@ def read_arguments(command: type[DeclaredCommand], words: Sequence[str]) -> dict
     given: dict[str, Any] = {}
     if any(field.kind == "amount" for field in fields):
         words = _with_whole_dice(words)
+    if len(words) > 1 and fields and fields[-1].kind == "duration" and words[-2] in _BEFORE_A_DURATION:
+        words = [*words[:-2], words[-1]]
     if len(words) > 2 and _goes_on_after_amount(fields) and (end := _amount_at(words) + 1) < len(words):
         given[fields[-1].name], words = _value(fields[-1], words[end:]), words[:end]
     return given | {field.name: _value(field, own) for field, own in words_by_argument(command, words)}

@@ -141,3 +141,12 @@ def _file(name: str) -> dict[str, KnownEffect]:
     import tomllib
 
     return convert(tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")), dict[str, KnownEffect])
+
+
+def effect_begun_by(ability: str, rules: RuleSet) -> tuple[str, bool] | None:
+    """The known effect of an ability's name, which spends a use itself; and whether it must be given an amount."""
+    for name, effect in catalogue(rules).items():
+        # What is over at once or is only a label needs no more than its use.
+        if plain_name(name) == plain_name(ability) and not (effect.restores_up_to or is_only_cast(effect)):
+            return name, effect.asks_type or (takes_amount(effect) and not effect.default_amount)
+    return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, count
 
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, names_matching, nearest, shortened
+from ledger.name_matching import caseless, names_matching, nearest, shortened, without_small_words
 from projections.engine.state import Character, State
 
 Who = str | tuple[str, ...]
@@ -30,7 +30,7 @@ def keys_named(who: Who, state: State, *, with_companions: bool = True) -> tuple
     if len(who) == 1 and caseless(who[0]) in PARTY_WORDS:
         return None
     keys = {name: key for key, name in distinct_names(state).items()}
-    names = [name for listed in who for name in _split(listed, keys)] or [""]
+    names = [name for listed in without_small_words(who, keys) for name in _split(listed, keys)] or [""]
     return tuple(
         dict.fromkeys(
             key

@@ -22,6 +22,7 @@ class FollowUp(Struct):
         "push_covered",
         "resisted",
         "concentration_failed",
+        "only_spent",
         "rest_roll",
         "rest_amount",
         "rest_recovery",

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ledger import events, game_order
 from projections import requests
 from projections.campaign_info import CampaignInfo
+from projections.engine.effect_catalogue import effect_begun_by
 from projections.engine.name_lookup import PARTY, party_of
 from projections.engine.rules.model import OVERNIGHT_MINUTES
 from projections.engine.steps_and_findings import Finding, Step
@@ -45,6 +46,16 @@ def failed_concentration(number: int, steps: list[Step], history: History) -> It
         is_current = is_last and characters[key].concentrating == name
         ending = requests.End(history.info.name(key), name, after=None if is_current else number)
         yield FollowUp("concentration_failed", number, ending, key)
+
+
+def effect_instead_of_use(number: int, use: events.Use, history: History) -> Iterator[FollowUp]:
+    """Suggests beginning the effect of an ability such as Rage, of which this entry has only spent a use."""
+    characters = history.latest.state.characters
+    effect, needs_more = effect_begun_by(use.name, history.latest.rules) or ("", True)
+    is_on = any(each.name == effect for key in use.who for each in characters[key].effects)
+    if not (needs_more or is_on or use.heals or use.regains) and use.count == 1:
+        begun = requests.Effect(tuple(map(history.info.name, use.who)), effect)
+        yield FollowUp("only_spent", number, requests.Amend(number, begun))
 
 
 def _fights_in_camp(history: History) -> Iterator[FollowUp]:

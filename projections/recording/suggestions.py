@@ -3,11 +3,13 @@
 from ledger import events
 from projections import requests
 from projections.engine.defences import types_defended
+from projections.engine.resource_names import SLOTS
 from projections.outcome import Outcome
 from projections.queries.alternative_corrections import covered_by, instead_of_night, move_before_covered
 from projections.queries.camps import open_camps
 from projections.queries.damage_type_hints import lacks_type, type_offers
 from projections.queries.follow_up_suggestions import (
+    effect_instead_of_use,
     failed_concentration,
     offers_after,
     prolonged,
@@ -31,6 +33,8 @@ def add_suggestions(writer: Writer, request: requests.Request, outcome: Outcome)
         outcome.offers = offers_after(outcome.entry, outcome.event, outcome.steps, writer.so_far())
     if isinstance(outcome.event, events.Damage) and lacks_type(outcome.event) and _may_have_defences(writer, outcome):
         outcome.offers += type_offers(outcome.entry, outcome.event, writer.so_far())
+    if isinstance(outcome.event, events.Use) and outcome.event.name not in SLOTS:
+        outcome.offers += effect_instead_of_use(outcome.entry, outcome.event, writer.so_far())
     if any(step.rule == "concentration_save" for step in outcome.steps):
         hit = outcome.event.targets[0] if isinstance(outcome.event, events.Amend) else outcome.entry
         outcome.offers += failed_concentration(hit, outcome.steps, writer.so_far())

@@ -50,6 +50,8 @@ class Amend(Correction):
     request: Annotated[Request | None, Field("request", "Command")] = None
     reveal: Annotated[bool, Field("flag", "Reveal", "Show a secret entry to the players.", "раскрыть")] = False
     options: Mapping[str, Any] = {}
+    # Set when `options` are spelled out for an entry that is undone for some: the request with them still in it.
+    for_everyone: Request | None = None
 
     @property
     def told(self) -> Request:
@@ -88,12 +90,18 @@ class Amend(Correction):
         common["secret"] |= fact.secret
         common["note"] = common["note"] or bounded(self.request.note or "")
         stored = events.stored_form(fact)
+        earlier = draft.history.timeline.for_everyone(item.number) if self.for_everyone else item.event
         return events.Amend(
-            **common, targets=(item.number,), type=_topic_for(fact, item.event), event=stored, moved=moved
+            **common,
+            targets=(item.number,),
+            type=_topic_for(fact, earlier),
+            event=stored,
+            moved=moved,
+            keeps_out=self.for_everyone is not None,
         )
 
     def _retyped(self, earlier: events.Event) -> Request:
-        request = replace(self.told, secret=self.secret or self.told.secret)
+        request = replace(self.for_everyone or self.told, secret=self.secret or self.told.secret)
         if isinstance(request, Damage | Heal) and request.source is None and earlier.kind == request.command:
             assert isinstance(earlier, events.Damage | events.Heal)
             return replace(request, source=earlier.source)
@@ -123,7 +131,8 @@ class Amend(Correction):
             )
         info = draft.anchors.info(draft.projector.fold)
         number = self._with_options(draft, info) if is_in_words(self.entry) else entry_number(self.entry)
-        request = request_of(standing_fact(draft, number).event, info)
+        fact = standing_fact(draft, number).event
+        request = request_of(fact, info)
         if request is None:
             raise BadInput("rules_by_option", "Entry {number} adopts rules. Retype it whole.", number=number)
         for name in self.options.keys() - fields_of(type(request)).keys():
@@ -141,7 +150,16 @@ class Amend(Correction):
                 number=number,
             )
         ruled_out = {other: False for one, other in _OPPOSITES if self.options.get(one) and hasattr(request, other)}
-        return replace(self, entry=number, request=replace(request, **ruled_out | dict(self.options)), options={})
+        changes = ruled_out | dict(self.options)
+        whole = draft.history.timeline.for_everyone(number)
+        for_everyone = request_of(whole, info) if whole.who != fact.who and "who" not in changes else None
+        return replace(
+            self,
+            entry=number,
+            request=replace(request, **changes),
+            options={},
+            for_everyone=for_everyone and replace(for_everyone, **changes),
+        )
 
     def _with_options(self, draft: EventBuilder, info: CampaignInfo) -> int:
         """The number of the one entry in a scene whose command has these options."""

@@ -4,7 +4,6 @@ from typing import Any
 
 from cli.presentation.words.units import class_name, slots_text
 from projections.engine.classes import healing_names, is_pool_of_healing
-from projections.engine.effect_catalogue import catalogue, is_only_cast, takes_amount
 from projections.engine.recovery_features import recovery_feature
 from projections.engine.resource_names import PACT, SLOTS, plain_name
 from projections.engine.rules.model import RuleSet
@@ -44,15 +43,6 @@ def numbers_of(character: CharacterStatus) -> dict[str, int]:
     """A character's numbers, by the names that `set` and `claim` give them."""
     left = {name: ability.left for name, ability in character.abilities.items()}
     return {name: character.value(name) for name in names_for(Use.SET | Use.CLAIMED)} | left
-
-
-def effect_begun_by(ability: str, rules: RuleSet) -> tuple[str, bool] | None:
-    """The known effect of an ability's name, which spends a use itself; and whether it must be given an amount."""
-    for name, effect in catalogue(rules).items():
-        # What is over at once or is only a label needs no more than its use.
-        if plain_name(name) == plain_name(ability) and not (effect.restores_up_to or is_only_cast(effect)):
-            return name, effect.asks_type or (takes_amount(effect) and not effect.default_amount)
-    return None
 
 
 def field_asked_on_use(ability: str, rules: RuleSet) -> str:
