@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cli.commands.dispatch import DONE, after_program_options, explaining, run
 from cli.context import Context
+from cli.parsing.shorthand_secrets import with_secret_text
 from cli.parsing.invocation import parse
 from cli.parsing.terminal_commands import Play, Serve
 
@@ -16,7 +17,7 @@ def execute(words: Sequence[str], context: Context) -> int:
         own = after_program_options(words, context)
         if own is None:
             return DONE
-        match invocation := parse(own, shlex.join(own)):
+        match invocation := parse(with_secret_text(own), shlex.join(own)):
             case Play():
                 from cli.play.command import play
 

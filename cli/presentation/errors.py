@@ -76,6 +76,8 @@ def _choices(error: LedgerError) -> Iterator[str]:
             for kind in (command_at([name])[0] for name in data["nearest"]):
                 name = name_of(kind, russian=is_russian())
                 yield _("Did you mean {command}? {summary}").format(command=name, summary=_(kind.about.summary))
+            if getattr(data.get("command"), "command", "") == "amend":
+                yield _("After the entry's number, type the whole entry again, as in: amend 7 damage Mira 12")
         case "several_entries":
             if len(data["facts"]) > _MOST_ENTRIES:
                 yield "…"

@@ -214,7 +214,10 @@ class _SectionWriter:
     def _own_line(self, row: Row) -> SummaryLine:
         """The line of one entry, with the GM's note. It is empty if the entry has neither."""
         event, text = row.event, ""
-        if (isinstance(event, events.Join) and not event.dice) or not isinstance(event, _WITHOUT_OWN_LINE):
+        is_in_totals = isinstance(event, _WITHOUT_OWN_LINE) or (
+            isinstance(event, events.Afflict | events.Cure) and {step.value for step in row.steps} == {"exhaustion"}
+        )
+        if (isinstance(event, events.Join) and not event.dice) or not is_in_totals:
             text = what_text(event, self._info)
         elif isinstance(event, events.Sheet) and event.dice and not isinstance(event, events.Join):
             text = _("level {level}").format(level=sum(count for count, _faces in event.dice))

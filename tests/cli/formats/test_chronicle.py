@@ -214,3 +214,8 @@ def test_a_nights_hit_dice_are_not_told_with_the_next_fight(gm, in_camp):
 def test_a_marchs_save_is_not_told_with_the_wait_after_it(gm):
     gm("new S --rules e5e\njoin Ann --hd 5d8 --con 14 --hp 38\nexert 9h --march\ncamp\nwait 1h\nsave Ann fail")
     assert "Wait" not in next(line for line in gm("recap").out.splitlines() if "Exhaustion" in line)
+
+
+def test_a_recap_tells_a_level_of_exhaustion_once(gm):
+    gm("new Once --rules e5e\njoin Lev --hd 5d6 --con 12\ndamage Lev 5\nafflict Lev exhaustion")
+    assert gm("recap").text.lower().count("exhaustion") == 1

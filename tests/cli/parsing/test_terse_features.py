@@ -38,6 +38,10 @@ def campaign(gm):
         ("note secret: the mayor lies", "note the mayor lies --secret"),
         ("note the mayor lies secret", "note the mayor lies secret --secret"),
         ("effect Oda bane secretly --for 1m", "effect Oda bane --for 1m --secret"),
+        ("заметка Мельник предатель (тайно)", "заметка Мельник предатель --secret"),
+        ("заметка Он шпион, это секрет", "заметка Он шпион, это секрет --secret"),
+        ("тайно o 3", "damage Oda 3 --secret"),
+        ("o 3 яд цикута втайне", "damage Oda 3 --type яд --source цикута --secret"),
         ("o 3 тайно", "damage Oda 3 --secret"),
         ("note secret door found", "note secret door found"),
         ("scene They learn the secret", "scene They learn the secret"),
@@ -46,6 +50,25 @@ def campaign(gm):
 )
 def test_a_plain_word_for_secret_hides_the_entry_and_a_spell_is_not_guessed(campaign, line, full):
     assert full_words(line, campaign.status()) == shlex.split(full)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_secret"),
+    [
+        ("заметка Знахарка отравительница тайно", True),
+        ("scene The lair secretly --secret", True),
+        ("note secret: the mayor lies", True),
+        ("note 'they left secretly'", False),
+        ("scene Dark secret", False),
+    ],
+)
+def test_a_plain_word_for_secret_hides_a_text_in_the_shell_too(gm, campaign, line, is_secret):
+    gm(line)
+    assert gm.json("log")[-1]["secret"] is is_secret
+
+
+def test_an_amendment_without_its_command_says_what_to_type(gm, campaign):
+    assert "type the whole entry again" in gm("amend 7 12", status=2).text
 
 
 @pytest.mark.parametrize("typed", ["парализована", "парализованы", "оглохла", "недееспособна", "'сбита с ног'"])
