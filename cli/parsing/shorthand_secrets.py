@@ -44,5 +44,3 @@ def with_secret_text(words: list[str]) -> list[str]:
 
 def _plain(word: str) -> str:
     return "" if isinstance(word, Quoted) else caseless(word).strip("()[].!")
-
-
