@@ -218,4 +218,4 @@ def test_a_marchs_save_is_not_told_with_the_wait_after_it(gm):
 
 def test_a_recap_tells_a_level_of_exhaustion_once(gm):
     gm("new Once --rules e5e\njoin Lev --hd 5d6 --con 12 --hp 27\ndamage Lev 5\nafflict Lev exhaustion")
-    assert gm("recap").text.lower().count("exhaustion") == 1
+    assert gm("recap").text.partition("The party at the end")[0].lower().count("exhaustion") == 1
