@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from cli.commands.dispatch import DONE, after_program_options, explaining, run
 from cli.context import Context
-from cli.parsing.shorthand_secrets import with_secret_text
 from cli.parsing.invocation import parse
+from cli.parsing.shorthand_secrets import with_secret_text
 from cli.parsing.terminal_commands import Play, Serve
 
 
