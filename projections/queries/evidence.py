@@ -57,7 +57,8 @@ def evidence(history: History, number: int) -> Evidence:
     item = history.corrected(number)
     happened = item.event.position <= history.until
     row = next(chronicle(history, [item])) if happened else Row(*item)
-    subjects = [number, item.event.rest] if isinstance(item.event, events.Spend) else [number]
+    shown = history.shown(item).event
+    subjects = {number, shown.rest} if isinstance(shown, events.Spend) else {number}
     corrections = [recorded(history, by) for by, _ in history.timeline.corrections_since(subjects)]
     return Evidence(history.info, recorded(history, number), row, corrections)
 

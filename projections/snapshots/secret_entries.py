@@ -94,10 +94,18 @@ class Secrets:
             if isinstance(event, events.Amend):
                 fact = self.shown(event.targets[0], event.fact)
                 return replace(event, type=fact.topic, event=events.stored_form(fact))
-            return self._without_names(event)
+            return self._without_names(self._without_links(number, event))
         if isinstance(event, events.Correction) and not isinstance(event, events.Amend):
             return replace(event, note="", who=(), secret=True)
         return events.Note(at=event.at, order=event.order, text=HIDDEN, secret=True)
+
+    def _without_links(self, number: int, event: events.Event) -> events.Event:
+        """Hit dice name their rest, and a rest its camp, which would tell what kind of entry a secret one is."""
+        if isinstance(event, events.Spend) and self.hides_entry(event.rest):
+            return replace(event, rest=number)
+        if isinstance(event, events.Rest) and event.camp and self.hides_entry(event.camp):
+            return replace(event, camp=None, woke=None)
+        return event
 
     def _without_names(self, event: events.Event) -> events.Event:
         def known(name: str) -> bool:

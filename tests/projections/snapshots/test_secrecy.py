@@ -1,5 +1,6 @@
 """What the players see of particular secrets, and what stays theirs to see."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -199,3 +200,13 @@ def test_entries_made_secret_are_hidden_wherever_their_numbers_fall(gm, tmp_path
     gm("run script.txt\nexport out.jsonl --players")
     exported = (tmp_path / "out.jsonl").read_text(encoding="utf-8")
     assert [n for n in range(3, 70) if f'"clue{n}"' not in exported] == list(hidden)
+
+
+def test_nothing_public_points_to_a_secret_rest_or_camp(gm, players):
+    gm("damage Bran 20\nrest short --secret\nspend Bran 4\namend 5 rest short --for 2h --secret")
+    gm("camp --secret\nwake")
+    gm("export out.jsonl --players")
+    stored = [json.loads(line)["event"] for line in Path("out.jsonl").read_text(encoding="utf-8").splitlines()]
+    assert stored[5]["rest"] == 6 and players().show(6).corrections == []
+    assert [each for each in stored if each.get("camp")] == []
+    assert players().status().characters["Bran"].hp == Campaign("T.campaign").status().characters["Bran"].hp
