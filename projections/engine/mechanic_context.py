@@ -17,10 +17,13 @@ class MechanicContext:
     """The state and the rules at one moment of a fold, with the steps and findings reported so far.
 
     With `keeps_rules`, entries that adopt rules are passed over, so a history can be tried under others.
+    With `tracing`, `changed_values` gets each character's key and value that has a step, and `steps` gets the steps:
+    of every entry, or only of the one that is `watched`.
     """
 
     __slots__ = (
         "alarms",
+        "changed_values",
         "entry",
         "findings",
         "horizon",
@@ -32,6 +35,7 @@ class MechanicContext:
         "state",
         "steps",
         "tracing",
+        "watched",
     )
 
     def __init__(
@@ -45,6 +49,8 @@ class MechanicContext:
         self.entry = 0
         # Hot paths test this before they build a step's data.
         self.tracing = tracing
+        self.watched: int | None = None
+        self.changed_values: set[tuple[str, ValueName]] = set()
         self.steps: list[Step] = []
         self.findings: list[Finding] = []
         # No timer is due before its alarm, and none at all before `next_due`. Too early only costs a look.
@@ -52,6 +58,11 @@ class MechanicContext:
         self.next_due = 0
         # The minute up to which time is passing, with no entry on the way.
         self.horizon = 0
+
+    @property
+    def keeps_steps(self) -> bool:
+        """Whether the steps of the entry in hand are wanted."""
+        return self.tracing and self.watched in (None, self.entry)
 
     def set_alarm(self, timer: Timer, minute: int) -> None:
         if minute < self.alarms[timer]:
@@ -76,7 +87,10 @@ class MechanicContext:
         **data: Any,
     ) -> None:
         """Reports a step: one of the character's values has gone from `before` to `after`, by this rule."""
-        if self.tracing:
+        if not self.tracing:
+            return
+        self.changed_values.add((character.key, value))
+        if self.watched in (None, self.entry):
             full = data["uses"] if value == "uses" else _full_amount(character, value)
             settled = after == full if full else not after
             ruling = ruling if ruling in self.rules.rulings else ""
@@ -86,7 +100,7 @@ class MechanicContext:
 
     def tell(self, who: str, rule: str, /, **data: Any) -> None:
         """Reports a step that changes no value."""
-        if self.tracing:
+        if self.keeps_steps:
             self.steps.append(Step(self.entry, self.minute, who, rule, data))
 
     def reject(self, who: str, code: str, /, **data: Any) -> None:

@@ -91,13 +91,10 @@ class Projector:
         head = self._head
         head.last = position = fact[1].position
         head.since_checkpoint += 1
-        unnoted = 0
         if head.since_checkpoint >= SPACING:
-            self._note(steps)
-            self._checkpoint(position, encoded(fold.state))
-            unnoted = len(steps)
+            self._checkpoint(fold, position, encoded(fold.state))
         fold.settle()
-        self._note(steps[unnoted:])
+        self._note_changed_values(fold)
         if findings:
             self._store(findings)
         return steps, findings
@@ -127,13 +124,9 @@ class Projector:
         old_head, head = self._head, Head(decoded(stored, State), done)
         self._head = head
         fold = self._fold_of(head.state)
-        result = Refolded()
+        fold.watched = watched
+        result = Refolded(fold.steps)
         old = self._old_checkpoint_after(done)
-
-        def take_steps() -> None:
-            self._note(fold.steps)
-            result.steps += (step for step in fold.steps if step.entry == watched)
-            fold.steps.clear()
 
         def replace_findings(until: Position) -> None:
             result.old_findings += (decoded(row, Finding) for row in self._rows.findings(done, until))
@@ -142,8 +135,9 @@ class Projector:
             result.findings += fold.findings
             fold.findings.clear()
 
+        waiting: list[Fact] = []
         for fact in self._timeline.facts(done, until):
-            fold.apply((fact,))
+            waiting.append(fact)
             head.last = position = fact[1].position
             head.since_checkpoint += 1
             while old and old[0] < position:
@@ -151,20 +145,22 @@ class Projector:
             # Old checkpoints keep their places, since only there can the states be compared.
             meets_old = old is not None and old[0] == position
             if meets_old or head.since_checkpoint >= SPACING * (2 if old else 1):
+                fold.apply(waiting)
                 state = encoded(fold.state)
-                take_steps()
                 replace_findings(position)
-                self._checkpoint(position, state)
-                done = position
+                self._checkpoint(fold, position, state)
+                done, waiting = position, []
                 if old and meets_old and position >= last and old[1] == state:
                     self._head = old_head
                     return result
         if until != END:
             self._head = old_head
             return result
+        fold.apply(waiting)
         fold.settle()
-        take_steps()
+        self._note_changed_values(fold)
         replace_findings(END)
+        fold.watched, fold.steps = None, []
         self._fold = fold
         return result
 
@@ -182,13 +178,12 @@ class Projector:
             self._rules[key] = rules_adopted_by(self._timeline, state.rules_entry)
         return Fold(state, self._rules[key], tracing=True)
 
-    def _note(self, steps: Iterable[Step]) -> None:
-        changed = self._head.changed_values
-        for step in steps:
-            if step.value:
-                changed.add(value_key(step.who, step.value))
+    def _note_changed_values(self, fold: Fold) -> None:
+        while fold.changed_values:
+            self._head.changed_values.add(value_key(*fold.changed_values.pop()))
 
-    def _checkpoint(self, position: Position, state: bytes) -> None:
+    def _checkpoint(self, fold: Fold, position: Position, state: bytes) -> None:
+        self._note_changed_values(fold)
         self._rows.put(position, state, self._head.changed_values)
         self._head.since_checkpoint, self._head.changed_values = 0, set()
 

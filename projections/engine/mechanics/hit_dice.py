@@ -49,7 +49,7 @@ def spend(game: MechanicContext, character: Character, spending: events.Spend) -
     if allowance is None or allowance.at != game.minute:
         game.reject(character.key, "rest_did_not_count", rest=spending.rest)
         return
-    if _spend_all(game, character, allowance, spending) and game.tracing:
+    if _spend_all(game, character, allowance, spending) and game.keeps_steps:
         offer_dice(game, character)
 
 

@@ -62,7 +62,7 @@ def recover(
         draw(game, character, "kits", 1, span.drawn)
     body = bodily_values(character)
     exhaustion, hp, dice, spare, spend, values = _effects(kind, body, setting, dice_given, spare_given)
-    if game.tracing:
+    if game.keeps_steps:
         game.tell(character.key, "rested", kind=kind.name, values=values)
         if not kind.each_day:
             tell_circumstances(game, character, kind, values)

@@ -46,7 +46,7 @@ def end_period(game: MechanicContext, span: OngoingSpan) -> None:
                 _keep_spare_dice(character, span, progress)
             if span.due == span.end:
                 _conclude(game, character, span, whole, progress)
-        if game.tracing and span.due == span.end and _dice_of_tonight(character, span):
+        if game.keeps_steps and span.due == span.end and _dice_of_tonight(character, span):
             offer_dice(game, character)
 
 

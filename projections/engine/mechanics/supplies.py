@@ -61,5 +61,6 @@ def _set_supply(game: MechanicContext, supply: str, amount: float | None) -> Non
         del supplies[supply]
     else:
         supplies[supply] = float(amount)
-    if game.tracing:
+    game.changed_values.add(("", "supplies"))
+    if game.keeps_steps:
         game.steps.append(Step(game.entry, game.minute, "", "supply", {"supply": supply}, "supplies", before, amount))
