@@ -112,6 +112,8 @@ def _check_not_a_name(words: list[str], command: str, status: Status) -> None:
 
 def _change_of_hp(words: list[str], status: Status) -> list[str]:
     """The full command for names and an amount, such as `b 14` or `b +5`. Empty for any other line."""
+    if _is_always_a_command(words[0]) and not _characters(words[0], status):
+        return []
     joined = _SIGN_JOINED_TO_NAME.fullmatch(words[0])
     if joined and match_amount(joined[2]) and not _characters(words[0], status):
         words = [joined[1], joined[2], *words[1:]]

@@ -1,7 +1,9 @@
 """The party, in the few rows above the prompt."""
 
 from cli.language import _, ngettext
+from cli.lines import shown_line
 from cli.output import Line, Styled, aligned, harmless, plain, width
+from cli.parsing.read_commands import Audit
 from cli.presentation import status_details
 from cli.presentation.status import cut, health_colour, nobody_joined, party_cells
 from cli.presentation.words.places import place_text
@@ -51,7 +53,7 @@ def _notes(status: Status) -> list[str]:
         text = ngettext(
             "{count} entry has a problem: {command}", "{count} entries have problems: {command}", status.problems
         )
-        notes.append(text.format(count=status.problems, command="audit"))
+        notes.append(text.format(count=status.problems, command=shown_line(Audit())))
     return notes
 
 

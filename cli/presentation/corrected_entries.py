@@ -2,20 +2,27 @@
 
 from collections.abc import Iterator
 
-from cli.language import _
+from cli.language import N_, _
 from cli.output import Line, Styled
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import (
     entry_list,
     entry_period,
     moment,
+    names,
     period,
     secret_mark,
 )
 from ledger import events
+from projections.campaign_info import CampaignInfo
 from projections.outcome import Outcome
 
 _MOST_LISTED = 20
+_LISTS_OF_NAMES = {
+    "watch": N_("No longer on watch: {names}. If that is wrong, give everyone's watches at once."),
+    "in_armor": N_("No longer in heavy armour: {names}. If that is wrong, name them all at once."),
+    "tended": N_("No longer tended: {names}. If that is wrong, name them all at once."),
+}
 
 
 def corrected_lines(outcome: Outcome) -> Iterator[Line]:
@@ -36,6 +43,8 @@ def corrected_lines(outcome: Outcome) -> Iterator[Line]:
             yield "  " + _("It changes places with others in the same minute.")
         if isinstance(was, events.Damage) and isinstance(now, events.Damage):
             yield from (Styled(f"  {text}", "yellow") for text in _dropped_details(was, now))
+        elif isinstance(event, events.Amend):
+            yield from (Styled(f"  {text}", "yellow") for text in _dropped_names(was, now, info))
         if was.secret != now.secret:
             yield "  " + (_("It is now secret.") if now.secret else _("The players now see it."))
     yield from _other_entries(outcome)
@@ -65,3 +74,10 @@ def _dropped_details(was: events.Damage, now: events.Damage) -> Iterator[str]:
         yield _("Nobody takes half any more.")
     if was.crit and not now.crit:
         yield _("It is no longer a critical hit.")
+
+
+def _dropped_names(was: events.Event, now: events.Event, info: CampaignInfo) -> Iterator[str]:
+    """Warns of those whom an amended rest or place has lost from a list, since a new list replaces the old."""
+    for field, text in _LISTS_OF_NAMES.items():
+        if dropped := [key for key in getattr(was, field, ()) if key in now.who and key not in getattr(now, field, ())]:
+            yield _(text).format(names=names(dropped, info))

@@ -215,3 +215,11 @@ def test_a_logs_secret_column_is_known_by_any_likely_heading(gm, heading):
     Path("log.csv").write_text(f"Who,What,Amount,Note,{heading}\nMira,damage,2,traitor,да\n", "utf-8")
     gm("import log.csv")
     assert gm.json("log")[-1]["secret"]
+
+
+def test_amending_a_list_of_names_says_who_is_no_longer_in_it(gm):
+    gm("new W --rules zhmykh\njoin Mira --hd 5d8 --con 14 --hp 38\njoin Bran --hd 5d10 --con 16 --hp 49")
+    gm("rest long --watch Mira=1h --watch Bran=3h --in-armor Bran")
+    assert "No longer on watch: Bran." in gm("amend 4 --watch Mira=2h").out
+    reply = gm("amend 4 --in-armor Mira").out
+    assert "No longer in heavy armour: Bran." in reply and "on watch:" not in reply

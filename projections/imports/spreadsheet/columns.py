@@ -9,7 +9,7 @@ from projections import requests
 from projections.command_fields import TOPICS, DeclaredCommand, fields_of
 from projections.command_syntax.request_lookup import request_types
 from projections.requests.undo_redo import Correction
-from projections.secret_words import SECRET_WORDS
+from projections.secret_words import GM_ONLY_PHRASES, SECRET_WORDS
 
 # Any other column is a field of the commands that have it.
 _OWN_COLUMNS = {
@@ -22,11 +22,9 @@ _OWN_COLUMNS = {
     "note": "note, notes, comment, comments, description, заметка, заметки, примечание, комментарий, описание",
     "options": "options, параметры, опции",
     "session": "session, session no, episode, сессия, игра, эпизод",
-    "secret": ", ".join(SECRET_WORDS)
-    + ", secrets, hide, private, spoiler, spoilers, dm only, gm only, dm eyes only, gm eyes only,"
-    " for dm, for gm, скрыть, скрытое, спойлер, спойлеры, для мастера,"
-    " только для мастера, только мастеру, только мастер, только для ведущего, только ведущему, только для дм,"
-    " только для гм, только дм, только гм",
+    "secret": ", ".join((*SECRET_WORDS, *GM_ONLY_PHRASES))
+    + ", secrets, hide, private, spoiler, spoilers, for dm, for gm,"
+    " скрыть, скрытое, спойлер, спойлеры, для мастера, только мастер, только дм, только гм",
 }
 _ROSTER_COLUMNS = {
     "name": "name, character, character name, pc, who, имя, персонаж, имя персонажа, кто",
