@@ -7,6 +7,7 @@ from flask import current_app
 
 from cli.web.access.network_sharing import NetworkSharing
 from cli.web.history.draft_store import DraftStore
+from cli.web.history.story_cache import StoryCache
 from cli.web.home.campaign_folder import CampaignFolders
 from cli.web.lru_store import LruStore
 from cli.web.open_campaign import OpenCampaign
@@ -44,6 +45,7 @@ class GmSite(CampaignSite):
     def __init__(self, opened: OpenCampaign, network: NetworkSharing, folders: CampaignFolders) -> None:
         self.drafts = DraftStore(opened.campaign, opened.database, opened.place, opened.notifier)
         super().__init__(opened, players=False, draft=lambda: self.drafts.current().draft)
+        self.stories = StoryCache(opened.campaign)
         # Today's numbers in each kept version.
         self.version_balances: LruStore[Balances] = LruStore(_VERSIONS_KEPT)
         self.network = network

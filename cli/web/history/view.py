@@ -53,12 +53,11 @@ def read_story(reading: Reading, state: ViewState, tried: TriedDraft | None = No
     return Story(statement, wanted, state, found, fixes, marks, tried)
 
 
-def history_view(story: Story, recorded: Reading, own: str = "") -> dict[str, Any]:
-    """The template's values. `recorded` is the campaign without the draft, and `own` a player's character."""
+def history_view(story: Story, without_draft: Statement | None = None, own: str = "") -> dict[str, Any]:
+    """The template's values. A story with a draft is set against `without_draft`. `own` is a player's character."""
     statement, state = story.statement, story.state
     overlay = DraftOverlay()
     if story.tried:
-        without_draft = recorded.statement(_same_range(story, story.tried.draft.base))
         overlay = DraftOverlay(without_draft, story.marks, {each.subject for each in story.tried.result.problems})
     columns = Columns(_column_keys(statement, state.who), state.value, statement.info, own)
     layout = StoryLines(statement, state, columns, overlay)
@@ -85,17 +84,6 @@ def _fixes(reading: Reading, statement: Statement, shown: int) -> dict[int, Audi
     in_sight = [row.entry for session in statement.sessions for row in session.rows if row.entry in problems]
     entries = {*in_sight[:_ROWS_WITH_FIXES], *([shown] if shown in problems or shown in statement.gaps else [])}
     return {row.entry: row for row in audit_rows(reading.issues(entries), statement.info)} if entries else {}
-
-
-def _same_range(story: Story, last_recorded: int) -> StatementRange:
-    """The range that gives the same rows of the record. It cannot go by entries that only the draft has."""
-    opened = []
-    for session in story.statement.sessions:
-        if rows := [row.entry for row in session.rows if row.entry <= last_recorded and row.entry not in story.marks]:
-            opened.append(rows[len(rows) // 2])
-        elif session.parts and session.first <= last_recorded:
-            opened.append(session.first)
-    return replace(story.wanted, opened=tuple(opened), opens_latest=False)
 
 
 def _column_keys(statement: Statement, who: str) -> list[str]:

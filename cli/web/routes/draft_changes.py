@@ -68,7 +68,9 @@ def add_change(drafts: Drafts) -> Drafts:
         raise _changed_meanwhile()
     if (opposite := _taken_back_by(change, draft)) is not None:
         return replace(drafts, draft=draft.without(opposite))
-    after = _tried(draft.with_change(change))
+    stories = gm_site().stories
+    after = stories.drafted(draft.with_change(change), stories.state).tried
+    assert after is not None
     for _change, error in after.left_out:
         raise error
     return replace(drafts, draft=after.draft)

@@ -47,7 +47,7 @@ def show_read_only_history() -> Response:
     def view(today: Reading) -> dict[str, Any]:
         reading = reading_in_address(today)
         own = g.link.who if g.link else ""
-        return history_view(read_story(reading, view_state(request.args)), reading, own) | {"ledger": reading}
+        return history_view(read_story(reading, view_state(request.args)), own=own) | {"ledger": reading}
 
     return campaign_site().views.show("views/history.html", view)
 

@@ -37,14 +37,14 @@ def show_history() -> Response:
     drafts = site.drafts.current()
     versions = [(name, _today_in(site, draft)) for name, draft in drafts.versions]
     # The trial is a transaction of its own, so it is not made inside the page's reading.
-    drafted = None
-    if drafts.draft.changes:
-        drafted = site.opened.campaign.try_draft(drafts.draft, lambda reading, tried: read_story(reading, state, tried))
+    drafted = site.stories.drafted(drafts.draft, state) if drafts.draft.changes else None
 
     def view(today: Reading) -> dict[str, Any]:
         story = drafted or read_story(today, state)
         g.draft_base = story.tried.draft.base if story.tried else today.entries()
-        values = history_view(story, today) | {"ledger": today, "versions": versions, "most_versions": MOST_VERSIONS}
+        site.stories.state = state
+        values = history_view(story, site.stories.without_draft(story, today))
+        values |= {"ledger": today, "versions": versions, "most_versions": MOST_VERSIONS}
         if story.tried:
             # If anything was recorded since the trial, the page finds itself out of date and asks again.
             values["version"] = site.opened.notifier.version_of(story.tried.result.previous_hash)

@@ -256,3 +256,21 @@ def test_a_draft_outlives_a_restart(gm, story):
         site.gm.post("history/change?draft=11", strike="5")
     with served("T.campaign") as site:
         assert "Struck out — Bran: damage 30" in site.gm.get("history").text
+
+
+def test_a_redraw_shows_nothing_of_an_earlier_campaign_or_view(gm, page):
+    gm("undo 6")
+    page.change(restore="6")
+    assert page.row("e6").endswith("(38) 29 19")
+    gm("damage Mira 2 --after 5")
+    assert page.row("e6").endswith("27 19") and page.row("today").endswith("(24) 15 14")
+    assert page.row("today", "value=hd").endswith("5 3")
+
+
+def test_dice_that_are_added_again_are_rolled_again(page):
+    rolls = set()
+    for _ in range(12):
+        page.change(hit_box="yes", command="heal", who="Bran", amount="1d20", after=10)
+        rolls.add(page.row("today"))
+        page.post("/history/discard")
+    assert len(rolls) > 1
