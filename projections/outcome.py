@@ -32,6 +32,8 @@ class Outcome(Struct):
     steps: list[Step] = []
     findings: list[Finding] = []
     recorded: bool = False
+    # Whether the players cannot read it: it was marked so, or it names something secret.
+    secret: bool = False
     info: CampaignInfo = cast(CampaignInfo, None)
     # For a camp: how its rest stands if nothing disturbs it.
     camp: CampStatus | None = None

@@ -43,7 +43,7 @@ SAVE_WORDS = {**RESULT_WORDS, "p": "pass", "f": "fail", "у": "pass", "п": "fai
 _HOW_TO_ANSWER = {
     "rest_roll": N_("Type the roll, r to roll it here, or Enter to pass."),
     "rest_amount": N_("Type the amount, y for the one shown, or Enter to pass."),
-    "rest_recovery": N_("Type y for these, other numbers in their place, or Enter to pass."),
+    "rest_recovery": N_("Type y for those shown, or Enter to pass. For other slots, type their levels, as in 2 1."),
 }
 
 
@@ -103,6 +103,8 @@ class SuggestionQuestion(NamedTuple):
 
     @property
     def prompt(self) -> str:
+        if self.code == "rest_recovery":
+            return _("Recover what?")
         return _("Record it? y/N") if self.code not in _HOW_TO_ANSWER else _("How much?")
 
     def is_outdated(self, status: Status) -> bool:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iterator[Line]:
     event, info = outcome.event, outcome.info
     number = Styled(f"#{outcome.entry}", "bold cyan")
-    mark = Styled(secret_mark(event.secret), "dim")
+    mark = Styled(secret_mark(event.secret or outcome.secret), "dim")
     if isinstance(event, events.Correction):
         from cli.presentation.corrected_entries import corrected_lines
 

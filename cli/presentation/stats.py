@@ -42,10 +42,13 @@ def stats_lines(stats: Stats) -> Iterator[Line]:
         rows.append([harmless(stats.info.name(key)), *(str(values[column]) for column in _COLUMNS)])
     yield from _table(rows) if stats.characters else [_("Nobody has joined.")]
     by_type = Counter({damage_name(kind): amount for kind, amount in stats.by_type.items()})
+    healing: Counter[str] = Counter()
+    for source, hp in stats.healing_by_source.items():
+        healing[ability_name(effect_name(source, stats.info))] += hp
     sections = {
         _("Damage by source"): stats.by_source,
         _("Damage by type"): by_type,
-        _("Healing by source"): stats.healing_by_source,
+        _("Healing by source"): healing,
         _("Effects begun"): Counter({effect_name(name, stats.info): count for name, count in stats.effects.items()}),
         _("Slots and uses spent"): Counter({ability_name(name): count for name, count in stats.uses.items()}),
     }

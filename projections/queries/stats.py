@@ -22,7 +22,7 @@ from projections.snapshots.outline import just_before
 from projections.snapshots.player_visible_state import known_place
 
 _NOTES_KEPT = 10
-_NOT_HEALING = ("joined", "sheet", "set", "spared", "effect_hp", "effect_gave", "changed")
+_NOT_HEALING = ("joined", "sheet", "set", "spared", "rose_with_maximum", "effect_gave", "changed")
 
 
 class CharacterTotals(Struct):
@@ -206,8 +206,10 @@ class _TotalsCounter:
         tally.healed += step.after - step.before
         if step.rule == "heal" and fact and isinstance(healing := fact[1], events.Heal):
             self._add(self._stats.healing_by_source, healing.source, step.after - step.before)
-        elif step.rule in ("heal", "effect_hp") and fact and isinstance(means := fact[1], events.Cast | events.Use):
-            self._add(self._stats.healing_by_source, means.name, step.after - step.before)
+        elif step.rule == "heal" and fact and isinstance(usage := fact[1], events.Use):
+            self._add(self._stats.healing_by_source, usage.name, step.after - step.before)
+        elif step.rule in ("effect_hp", "regenerated"):
+            self._add(self._stats.healing_by_source, step.data["name"], step.after - step.before)
 
     def _add(self, totals: Counter[str], name: str, amount: int) -> None:
         totals[self._spellings.setdefault(caseless(name), name.strip())] += amount

@@ -28,6 +28,7 @@ from projections.recording.writer import Writer
 from projections.requests.event_builder import EventBuilder
 from projections.snapshots.code_stamp import code_stamp
 from projections.snapshots.history import History
+from projections.snapshots.secret_entries import Secrets
 
 # A correction of more, as of a whole import, has no one story.
 _MOST_CHANGES_FOLLOWED = 200
@@ -81,6 +82,7 @@ class Transaction:
         """
         request, outcome = self._enter(request, previewed, brief=False, rolled_as=rolled_as)
         outcome.info = self.info
+        outcome.secret = Secrets(self._writer.timeline).hides(outcome.entry, outcome.event)
         if outcome.hindsight and 0 < len(places := outcome.places) <= _MOST_CHANGES_FOLLOWED:
             positions = [position for position, _ in places]
             outcome.aftermath = aftermath(

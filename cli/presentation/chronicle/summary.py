@@ -215,7 +215,7 @@ class _SectionWriter:
         """The line of one entry, with the GM's note. It is empty if the entry has neither."""
         event, text = row.event, ""
         is_in_totals = isinstance(event, _WITHOUT_OWN_LINE) or (
-            isinstance(event, events.Afflict | events.Cure) and {step.value for step in row.steps} == {"exhaustion"}
+            isinstance(event, events.Afflict | events.Cure) and any(step.value == "exhaustion" for step in row.steps)
         )
         if (isinstance(event, events.Join) and not event.dice) or not is_in_totals:
             text = what_text(event, self._info)

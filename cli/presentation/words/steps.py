@@ -410,6 +410,7 @@ _WORDED_BY_FUNCTION: dict[str, Callable[[Step, CampaignInfo], str]] = {
     "form_hit": _form_hit,
     "hit_die": _hit_die,
     "effect_hp": _effect_hp,
+    "rose_with_maximum": _effect_hp,
     "regenerated": _regenerated,
     "roll_due": _roll_due,
     "effect_began": _effect_began,

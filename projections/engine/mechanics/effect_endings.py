@@ -194,4 +194,5 @@ def refresh_con_and_maximum(game: MechanicContext, character: Character, rule: s
         refresh_form_maximum(game, character, pool)
     # Getting a maximum back heals nothing.
     if rule == "effect_began" and pool.max_hp > old_maximum:
-        gain_hp(game, character, pool.max_hp - old_maximum, "effect_hp", data={"name": name}, in_form=effect.of_form)
+        gained = pool.max_hp - old_maximum
+        gain_hp(game, character, gained, "rose_with_maximum", data={"name": name}, in_form=effect.of_form)

@@ -219,3 +219,21 @@ def test_a_marchs_save_is_not_told_with_the_wait_after_it(gm):
 def test_a_recap_tells_a_level_of_exhaustion_once(gm):
     gm("new Once --rules e5e\njoin Lev --hd 5d6 --con 12 --hp 27\ndamage Lev 5\nafflict Lev exhaustion")
     assert gm("recap").text.partition("The party at the end")[0].lower().count("exhaustion") == 1
+    gm("afflict Lev exhaustion 3")
+    assert gm("recap").text.partition("The party at the end")[0].lower().count("exhaustion") == 1
+
+
+def test_the_totals_count_every_kind_of_healing_and_no_rise_of_the_maximum(gm):
+    gm("""
+        new Heal --rules 5e-2014
+        join Oda --class "cleric 6" --con 14 --hp 45
+        join Lev --class "fighter 8" --con 12 --hp 62
+        damage Lev 55
+        cast Oda cure-wounds 14 --on Lev
+        heal Lev 7 --source potion
+        use Lev "Second Wind" --heals 9
+        cast Oda aid --on Lev
+    """)
+    totals = gm.json("stats")
+    assert totals["healing_by_source"] == {"cure-wounds": 14, "Second Wind": 9, "potion": 7}
+    assert totals["characters"]["Lev"]["healed"] == 30 and "HP regained: Lev 30." in gm("recap").out

@@ -24,7 +24,7 @@ def test_one_key_says_that_concentration_failed_and_silence_that_it_held(gm):
 def test_each_feature_is_asked_for_once_before_the_hit_dice(gm):
     gm(f"{PARTY}\neffect Bel inspiring-leader\nuse Quill slot3\nuse Quill slot2 2\ndamage Oda 30")
     with Terminal() as terminal:
-        terminal.enter("sr", then="How much?")
+        terminal.enter("sr", then="Recover what?")
         for answer in ("2 2", "4"):
             terminal.enter(answer, then="How much?")
         terminal.enter("10", then="Oda 22/52, d8")

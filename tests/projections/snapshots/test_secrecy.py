@@ -210,3 +210,8 @@ def test_nothing_public_points_to_a_secret_rest_or_camp(gm, players):
     assert stored[5]["rest"] == 6 and players().show(6).corrections == []
     assert [each for each in stored if each.get("camp")] == []
     assert players().status().characters["Bran"].hp == Campaign("T.campaign").status().characters["Bran"].hp
+
+
+def test_a_reply_is_marked_secret_when_it_names_a_secret(gm, players):
+    gm("effect Bran bane --secret\neffect Mira bless")
+    assert "[secret]" in gm("end Bran bane").out and "[secret]" not in gm("end Mira bless").out
