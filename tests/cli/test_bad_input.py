@@ -89,6 +89,7 @@ CAPPED = limited(RLIMIT_AS=2**30, RLIMIT_CPU=20)
 
 
 @pytest.mark.parametrize("words", PAST_THE_LIMITS, ids=lambda words: " ".join(words)[:30])
+@pytest.mark.slow
 def test_what_is_past_a_limit_is_refused_under_a_cap_on_memory_and_time(gm, words):
     if ON_WINDOWS and "/dev/zero" in words:
         pytest.skip("Windows has no endless file.")
@@ -136,6 +137,7 @@ NOT_FUZZED = {"play", "serve", "run", "demo", "new", "export", "backup", "import
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_any_command_line_ends_with_a_status_and_a_message(gm, seed):
     chance = random.Random(seed)
     for _ in range(250):

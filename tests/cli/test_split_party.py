@@ -55,6 +55,7 @@ def test_a_scene_and_a_session_take_in_what_a_lagging_group_does_next(gm):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_each_entry_is_filed_under_the_last_session_and_scene_typed_before_it(gm, seed):
     chance, sessions, scenes, playing = random.Random(seed), [[]], [], set()
     for number in range(9, 50):

@@ -3,6 +3,10 @@
 import json
 import shutil
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_an_account_equals_recording_it(gm, lines):
     account = []

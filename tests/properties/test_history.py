@@ -2,9 +2,13 @@
 
 import shutil
 
+import pytest
+
 from cli.lines import parse_line
 from projections.api import Campaign, Draft
 from projections.queries.statement import StatementRange
+
+pytestmark = pytest.mark.slow
 
 
 def numbers(each):

@@ -3,8 +3,12 @@
 import re
 import shutil
 
+import pytest
+
 from projections.campaign import Campaign
 from tests.properties.comparison import Duel
+
+pytestmark = pytest.mark.slow
 
 
 def party(gm, copy):

@@ -10,10 +10,14 @@ from collections import defaultdict
 from contextlib import suppress
 from random import Random
 
+import pytest
+
 from cli.lines import command_line, parse_line
 from ledger.errors import LedgerError
 from projections.campaign import Campaign
 from tests.properties.stories import Line, Teller
+
+pytestmark = pytest.mark.slow
 
 SEEDS = int(os.environ.get("RESTLEDGER_REST_SEEDS", "25"))
 MISTAKES = ("forgotten", "never taken", "another kind", "misplaced", "forgotten")

@@ -15,6 +15,8 @@ from projections.log import Filter
 from tests.properties.test_secrets import ALL, QUESTIONS, answers, exported, whole_history
 from tests.served import client_of
 
+pytestmark = pytest.mark.slow
+
 START = [
     "new T --rules {rules}",
     "join Mira --hd 5d8 --con 14 --hp 380",

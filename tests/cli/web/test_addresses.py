@@ -6,6 +6,8 @@ import pytest
 
 from tests.namespaces import run_apart
 
+pytestmark = pytest.mark.slow
+
 ADAPTERS = {"vboxnet0": "192.168.56.1", "tun0": "10.8.0.2", "eth1": "192.168.7.7", "wlan0": "172.20.10.5"}
 VISIT = """
 import socket

@@ -169,6 +169,7 @@ def test_a_new_field_gets_its_control_unasked(site, monkeypatch):
 
 
 @pytest.mark.parametrize("command", requests_with_forms())
+@pytest.mark.slow
 def test_a_form_records_the_same_entry_as_its_command(gm, command):
     gm(PARTY + SETTINGS.get(command, ""))
     start, site, chance, recorded = Path("T.campaign").read_bytes(), Site(), random.Random(command), 0

@@ -5,12 +5,15 @@ import shutil
 import time
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from cli.web.home.campaign_folder import CampaignFolders
 from tests.browser import PATIENCE_MS, hp, press
 from tests.games import Chat, actor, chat_log, entries, saltmarsh, write_world
 from tests.served import served
+
+pytestmark = pytest.mark.slow
 
 PARTY = "new T --rules zhmykh\njoin Mira --hd 5d8 --con 14 --hp 38"
 

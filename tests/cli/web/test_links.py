@@ -14,6 +14,8 @@ from cli.web.database import database_file
 from tests.processes import not_on_windows
 from tests.served import Visitor, served
 
+pytestmark = pytest.mark.slow
+
 PARTY = "new T --rules zhmykh\njoin Mira --hd 5d8 --con 14 --hp 38\njoin Bran --hd 5d10 --con 16 --hp 49"
 
 

@@ -168,6 +168,7 @@ def test_the_players_see_what_a_secret_effect_does_and_not_its_name(play):
 
 
 @pytest.mark.parametrize("rules", ["5e-2014", "5e-2024", "e5e"])
+@pytest.mark.slow
 def test_corrections_in_any_order_give_what_a_replay_gives(play, gm, rules, monkeypatch):
     monkeypatch.setattr("projections.snapshots.checkpoints.SPACING", 4)
     play(rules, "sheet party --slots 3/2; ability party Wand --uses 2 --per dawn")

@@ -295,6 +295,7 @@ audit
 
 
 @pytest.mark.parametrize("seed", [*range(30), 207, 282])
+@pytest.mark.slow
 def test_any_file_is_refused_or_can_be_played(gm, seed):
     chance = random.Random(seed)
     lines = {"extends": f'"{chance.choice(list(BUNDLED))}"', "rests.nap.minutes": "30"}

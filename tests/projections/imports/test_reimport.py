@@ -239,6 +239,7 @@ def edit_at_random(rows, chance):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.slow
 def test_a_log_edited_at_random_gives_the_party_that_it_gives_afresh(gm, seed):
     def take(campaign):
         ends = [["d1 10:00", "Vera", "damage", "7"], ["d1 16:00", "Osk", "damage", "1"]]

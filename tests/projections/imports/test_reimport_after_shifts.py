@@ -9,6 +9,8 @@ from projections.campaign import Campaign
 from projections.log import Filter
 from tests.projections.imports.test_reimport import bring, entries, party  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 HEADERS = {
     "clock": ["When", "Who", "What", "Amount"],
     "days": ["Day", "Who", "What", "Amount"],

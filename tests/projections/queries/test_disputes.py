@@ -52,6 +52,7 @@ def test_only_a_claim_is_reconciled(play):
     play("zhmykh", "claim Mira hp=38; reconcile 4; > agrees; !2 reconcile 2; !2 reconcile 9")
 
 
+@pytest.mark.slow
 def test_most_planted_mistakes_are_listed_and_every_suggestion_works(tmp_path):
     games = [facts_of(build(tmp_path / f"{rules}.campaign", rules, 120)) for rules in BUNDLED]
     scores = [score_of(planted_case(games, tmp_path, seed)) for seed in range(4 * len(KINDS))]

@@ -12,6 +12,8 @@ from projections.campaign import Campaign
 from tests.browser import PATIENCE_MS, press
 from tests.served import served
 
+pytestmark = pytest.mark.slow
+
 FROZEN = Path(__file__).parents[4] / "fixtures" / "format-1" / "everything.campaign"
 
 

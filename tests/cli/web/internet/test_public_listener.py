@@ -19,6 +19,8 @@ from tests.postgres import free_port
 from tests.processes import not_on_windows
 from tests.served import Visitor, public_port_of, served
 
+pytestmark = pytest.mark.slow
+
 URL = "https://game.invalid/dnd"
 FORMAT_2 = Path(__file__).parents[4] / "fixtures" / "format-2" / "everything.campaign"
 
