@@ -108,6 +108,7 @@ def test_filters_and_clocks_choose_the_entries(gm, played, options, entries):
 
 @pytest.mark.parametrize("extension", [exporter.extension for exporter in exporters()])
 @pytest.mark.parametrize("options", ["", "--all", "--known-at 18", "--all --known-at 16"])
+@pytest.mark.slow
 def test_the_players_copy_holds_no_secret_and_nothing_as_typed(gm, secretive, extension, options):
     gm(f"export gm{extension} --all\nexport players{extension} --players {options}")
     assert "doppelganger" in text_of(f"gm{extension}")

@@ -44,6 +44,7 @@ def test_of_eight_racing_writers_one_takes_the_last_short_rest(gm, place):
     assert gm.json("verify")["entries"] == 5
 
 
+@pytest.mark.slow
 def test_eight_racing_writers_lose_nothing(gm, place):
     with PROCESSES.Manager() as manager, PROCESSES.Pool(WRITERS) as pool:
         start = manager.Barrier(WRITERS, timeout=300)

@@ -246,6 +246,7 @@ EXPECTED = {
 
 
 @pytest.mark.parametrize(("edition", "name"), [(edition, name) for edition in EDITIONS for name in of_edition(edition)])
+@pytest.mark.slow
 def test_it_does_what_the_srd_says(gm, edition, name):
     gm(f'new T --rules 5e-{edition}\njoin Mira --class "druid 4, sorcerer 1" --con 14 --hp 38')
     first, *later = EXPECTED[edition][name].replace("@", "effect Mira %").replace("%", name).split("; on;")

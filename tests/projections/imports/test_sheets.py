@@ -575,6 +575,7 @@ def slots_of(node: Any) -> Iterator[tuple[Any, Any]]:
 @pytest.mark.parametrize(
     "original", FUZZ_SEEDS, ids=["foundry", "foundry defences", "beyond defences", "story text", "beyond", "story"]
 )
+@pytest.mark.slow
 def test_damaged_sheets_are_refused_or_stay_in_range(read: Read, original: Json) -> None:
     chance = random.Random(1492)
     for _ in range(300):

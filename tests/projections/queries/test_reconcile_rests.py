@@ -64,6 +64,7 @@ CASES = {
 
 
 @pytest.mark.parametrize(("script", "first", "english", "russian"), CASES.values(), ids=CASES)
+@pytest.mark.slow
 def test_the_rest_is_found_and_typing_it_leaves_no_problem(gm, script, first, english, russian):
     begin(gm, script)
     assert commands(gm)[0] == first, commands(gm)

@@ -20,6 +20,7 @@ def test_rules_become_a_note_and_back(gm):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_no_correction_of_rules_makes_a_sound_campaign_look_damaged(gm, seed, monkeypatch):
     monkeypatch.setattr(checkpoints, "SPACING", 2)
     chance = random.Random(seed)

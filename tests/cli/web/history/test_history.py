@@ -251,6 +251,7 @@ def test_the_players_read_it_and_see_neither_draft_nor_secret(gm, story):
             assert link.post("history/change?draft=12", strike="6").status == 403
 
 
+@pytest.mark.slow
 def test_a_draft_outlives_a_restart(gm, story):
     with served("T.campaign") as site:
         site.gm.post("history/change?draft=11", strike="5")

@@ -204,6 +204,7 @@ def test_only_a_folder_can_be_followed(gm):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
+@pytest.mark.slow
 def test_the_command_follows_until_it_is_interrupted(gm):
     chat = Chat().card("Mira", 24, 20)
     write_world(chat, [actor("Mira", hp=20)])

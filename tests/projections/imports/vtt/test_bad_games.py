@@ -139,6 +139,7 @@ for number in itertools.count(1):
 """
 
 
+@pytest.mark.slow
 def test_a_leveldb_that_another_process_writes_and_compacts_is_read_as_of_one_moment(tmp_path):
     pytest.importorskip("plyvel")
     command = [sys.executable, "-c", WRITER, str(tmp_path / "store")]
