@@ -64,7 +64,8 @@ def _at_its_times(number: int, event: events.Event, times: dict[int, events.Even
         places = zip(event.targets, event.places, strict=True)
         return replace(event, places=tuple(times[each].position if each in times else at for each, at in places))
     if isinstance(event, events.Amend) and event.targets[0] in times:
-        return replace(event, event=events.stored_form(times[event.targets[0]]))
+        fact = times[event.targets[0]]
+        return replace(event, at=event.at if event.moved else fact.at, event=events.stored_form(fact))
     return times.get(number, event)
 
 

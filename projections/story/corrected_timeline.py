@@ -40,7 +40,13 @@ def times_after(
     places += (event.position for number, event in sorted_out.arriving.items() if number not in sorted_out.slots)
     if not places:
         return Retimed({}, {})
-    return retimed(*state_and_entries_from(history, min(places), until), sorted_out, timeline.last + 1)
+    first, number = min(places), timeline.last + 1
+    if not sorted_out.arriving:
+        # Amendments only keep beside their entries, so they need not be read unless one of those moves.
+        found = retimed(*state_and_entries_from(history, first, until, skip_amendments=True), sorted_out, number)
+        if all(was.at != first[0] or was.at == timed.at for was, timed in (found.facts | found.others).values()):
+            return found
+    return retimed(*state_and_entries_from(history, first, until), sorted_out, number)
 
 
 def rearrangement(

@@ -1,23 +1,27 @@
 """Where to start reading the story, so as to have all that a change at some place can bear on."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from ledger import events
 from ledger.corrections import CorrectedEntry
-from ledger.game_order import BEGINNING, END, Position
+from ledger.game_order import BEGINNING, CLOSING, END, Position
 from projections.engine.fold import Fold
 from projections.snapshots.history import History
 from projections.snapshots.outline import just_before
 
 _MOST_ENTRIES_BACK = 500
 _MOST_SPANS_BACK = 20
+_ALL_BUT_AMENDMENTS = [topic for topic, kind in events.EVENT_TYPES.items() if not issubclass(kind, events.Amend)]
 
 
 def state_and_entries_from(
-    history: History, first: Position, until: Position = END
+    history: History, first: Position, until: Position = END, *, skip_amendments: bool = False
 ) -> tuple[Fold, Iterator[CorrectedEntry]]:
-    """A state from before `first` with no span under way, and every entry from there on, in game order."""
+    """A state from before `first` with no span under way, and every entry from there on, in game order.
+
+    `skip_amendments` leaves out those that are listed beside the entry at `first`, of which there may be a pile.
+    """
     start = _before_all_typed_later(history, first)
     fold = history.fold_to(start)
     for _ in range(_MOST_SPANS_BACK):
@@ -30,7 +34,11 @@ def state_and_entries_from(
         spans += [history.corrected(each.camp).event for each in spans if isinstance(each, events.Rest) and each.camp]
         start = min(map(just_before, spans))
         fold = history.fold_to(start)
-    return fold, history.timeline.in_order(start, until)
+    in_order, beyond = history.timeline.in_order, (first[0], first[1] + CLOSING)
+    if not skip_amendments or until < beyond:
+        return fold, in_order(start, until)
+    beside = in_order(first, beyond, topics=_ALL_BUT_AMENDMENTS)
+    return fold, chain(in_order(start, first), beside, in_order(beyond, until))
 
 
 def _before_all_typed_later(history: History, first: Position) -> Position:

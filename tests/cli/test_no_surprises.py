@@ -223,3 +223,9 @@ def test_amending_a_list_of_names_says_who_is_no_longer_in_it(gm):
     assert "No longer on watch: Bran." in gm("amend 4 --watch Mira=2h").out
     reply = gm("amend 4 --in-armor Mira").out
     assert "No longer in heavy armour: Bran." in reply and "on watch:" not in reply
+
+
+def test_earlier_amendments_stay_beside_a_rest_that_no_longer_waits(gm):
+    gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\nrest long\nrest long --when-ready")
+    gm("amend 4 --for 9h\namend 4 rest short")
+    assert {gm.json(f"show {number}")["at"] for number in (4, 5, 6)} == {"day 1 16:00"}
