@@ -150,7 +150,7 @@ def _inner_field(kind: type[DeclaredCommand]) -> Field | None:
 
 
 def _read_with_inner(kind: type[DeclaredCommand], field: Field, words: Sequence[str]) -> dict[str, Any]:
-    """Reads an amendment: a reference, then either a whole command or only options, which may be of any command."""
+    """Reads an amendment: a reference, then either a whole command, or only an amount and options of any command."""
     recording = [each for each in every_command().values() if not issubclass(each, ReadCommand | TerminalCommand)]
     every_option: tuple[type[DeclaredCommand], ...] = (kind, RecordOptions, *recording)
     given, words = read_options(words, *every_option, leading_only=True)
@@ -159,6 +159,11 @@ def _read_with_inner(kind: type[DeclaredCommand], field: Field, words: Sequence[
     if words and words[0].startswith("-"):
         words = with_whole_times(words, flags_of(*every_option))
     options, typed = read_options(words, *every_option, leading_only=True)
+    # After words, a number may be the end of a scene's title.
+    if typed and typed[0].isdecimal() and "".join(reference).lstrip("#№").isdecimal():
+        more, left = read_options(typed[1:], *every_option, leading_only=True)
+        if not left:
+            options, typed = options | more | {"amount": typed[0]}, left
     if "help" in given | options:
         return {"help": True}
     given |= options

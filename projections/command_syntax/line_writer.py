@@ -28,7 +28,9 @@ def command_words(command: DeclaredCommand, *, russian: bool = False) -> list[st
         if isinstance(value, DeclaredCommand):
             return [*called, *options, *arguments, *command_words(value, russian=russian)]
         if field.kind == "request":
-            options += _changed_options(getattr(command, "options", {}), russian)
+            changes = dict(getattr(command, "options", {}))
+            arguments += [str(changes.pop("amount"))] if "amount" in changes else []
+            options += _changed_options(changes, russian)
         elif field in ordered and (field.required or value != field.default):
             arguments += _words(field, value, russian, apart=field is endless)
     if any(word.startswith("-") for word in arguments):

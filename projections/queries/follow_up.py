@@ -23,6 +23,7 @@ class FollowUp(Struct):
         "resisted",
         "concentration_failed",
         "only_spent",
+        "healed_nobody",
         "rest_roll",
         "rest_amount",
         "rest_recovery",

@@ -58,6 +58,16 @@ def effect_instead_of_use(number: int, use: events.Use, history: History) -> Ite
         yield FollowUp("only_spent", number, requests.Amend(number, begun))
 
 
+def healing_instead_of_use(number: int, use: events.Use, history: History) -> Iterator[FollowUp]:
+    """Suggests healing the user of a pool such as Lay on Hands, of which this entry has only spent points."""
+    from projections.engine.classes import is_pool_of_healing
+
+    if not use.heals and len(use.who) == 1 and is_pool_of_healing(use.name):
+        name = history.info.name(use.who[0])
+        healing = requests.Use(name, use.name, use.count, on=name)
+        yield FollowUp("healed_nobody", number, requests.Amend(number, healing))
+
+
 def _fights_in_camp(history: History) -> Iterator[FollowUp]:
     """Suggests recording a fight where hits fell in a camp.
 

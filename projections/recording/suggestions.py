@@ -11,6 +11,7 @@ from projections.queries.damage_type_hints import lacks_type, type_offers
 from projections.queries.follow_up_suggestions import (
     effect_instead_of_use,
     failed_concentration,
+    healing_instead_of_use,
     offers_after,
     prolonged,
     short_instead,
@@ -35,6 +36,7 @@ def add_suggestions(writer: Writer, request: requests.Request, outcome: Outcome)
         outcome.offers += type_offers(outcome.entry, outcome.event, writer.so_far())
     if isinstance(outcome.event, events.Use) and outcome.event.name not in SLOTS:
         outcome.offers += effect_instead_of_use(outcome.entry, outcome.event, writer.so_far())
+        outcome.offers += healing_instead_of_use(outcome.entry, outcome.event, writer.so_far())
     if any(step.rule == "concentration_save" for step in outcome.steps):
         hit = outcome.event.targets[0] if isinstance(outcome.event, events.Amend) else outcome.entry
         outcome.offers += failed_concentration(hit, outcome.steps, writer.so_far())

@@ -40,7 +40,7 @@ class Amend(Correction):
         "Amend",
         "исправить",
         "Change an entry. It keeps its number and place.",
-        "Give only the options that change, such as its type. Or retype the whole entry."
+        "Give only what changes: a new amount, or an option such as its type. Or retype the whole entry."
         " It then keeps its note, its source and its secrecy, unless you give others.",
         arguments=("entry", "request"),
         example={"entry": 7, "request": Damage("Mira", 9)},
@@ -143,7 +143,7 @@ class Amend(Correction):
                 command=request.command,
                 option=name.replace("_", "-").replace("duration", "for"),
             )
-        if isinstance(request, Damage) and request.more and "type" in self.options:
+        if isinstance(request, Damage) and request.more and self.options.keys() & {"type", "amount"}:
             raise BadInput(
                 "hit_in_parts",
                 "Entry {number} is a hit in several parts, each with a type. To change one, retype the whole hit.",

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from cli.lines import command_line, parse_line
 from cli.web.forms.controls import Values
 from cli.web.forms.request_form import request_from
 from projections.engine.damage_types import damage_type, standard_type
@@ -229,3 +230,23 @@ def test_earlier_amendments_stay_beside_a_rest_that_no_longer_waits(gm):
     gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\nrest long\nrest long --when-ready")
     gm("amend 4 --for 9h\namend 4 rest short")
     assert {gm.json(f"show {number}")["at"] for number in (4, 5, 6)} == {"day 1 16:00"}
+
+
+def test_points_of_a_healing_pool_that_healed_nobody_say_so(gm):
+    gm('new W --rules 5e-2014\njoin Pax --class "paladin 6" --con 14 --hp 52\ndamage Pax 21')
+    reply = gm('use Pax "Lay on Hands" 10').out
+    assert "healed nobody" in reply and gm.character("Pax")["hp"] == 31
+    gm(reply.partition("restledger ")[2])
+    assert (gm.character("Pax")["hp"], gm.character("Pax")["abilities"]["Lay on Hands"]) == (41, 20)
+    assert "healed nobody" not in gm('use Pax "Lay on Hands" 5 --on Pax').out
+
+
+def test_an_amount_alone_is_amended_and_the_rest_of_the_entry_stays(gm):
+    gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38 --resist fire")
+    gm("damage Mira 21 --type fire --source imp\nrest short\ndamage Mira 2 cold 2 acid")
+    assert "30" in gm('compare --if "amend 3 8"').out
+    gm("amend 3 12")
+    assert gm.character("Mira")["hp"] == 28 and "imp" in gm("show 3").out
+    gm(command_line(parse_line("amend 3 10 --type cold")))
+    assert gm.character("Mira")["hp"] == 24
+    assert 'has no "amount"' in gm("amend 4 2", status=2).text and "several parts" in gm("amend 5 3", status=2).text

@@ -23,6 +23,7 @@ _LABELS = {
     "push_covered": N_("If they happened after it:"),
     "resisted": N_("If it was of this type:"),
     "concentration_failed": N_("If the save fails:"),
+    "healed_nobody": N_("That spent the points, and healed nobody. If they healed themselves:"),
     "only_spent": N_("That only spent the use. To put its effect on as well:"),
     "rest_roll": N_("To add this to their hit dice:"),
     "rest_amount": N_("To give them this (fill in the real amount):"),

@@ -79,7 +79,7 @@ def test_a_plain_word_for_secret_hides_a_text_in_the_shell_too(gm, campaign, lin
 
 
 def test_an_amendment_without_its_command_says_what_to_type(gm, campaign):
-    assert "type the whole entry again" in gm("amend 7 12", status=2).text
+    assert "type the whole entry again" in gm("amend 7 12 fire", status=2).text
 
 
 @pytest.mark.parametrize("typed", ["парализована", "парализованы", "оглохла", "недееспособна", "'сбита с ног'"])
