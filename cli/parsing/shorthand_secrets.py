@@ -29,9 +29,10 @@ def with_secret_option(words: list[str], *, nouns_too: bool = True) -> list[str]
     options, has_text = [*words[len(free) :], "--secret"], command_name(free[0]) in _WITH_FREE_TEXT
     if count := _length_of_mark(free[:-2]):
         return [*free[count:], *options]
-    is_heading = free[1].endswith(":") and _plain(free[1]) in SECRET_WORDS
-    if has_text and (count := _length_of_mark(free[1:-1]) or is_heading):
+    if has_text and (count := _length_of_mark(free[1:-1])):
         return [free[0], *free[1 + count :], *options]
+    if has_text and free[1].endswith(":") and _plain(free[1]) in SECRET_WORDS:
+        return [free[0], *free[2:], *options]
     if count := _length_of_mark(free[2:], at_end=True):
         *kept, last = free[:-count]
         return [*kept, last if isinstance(last, Quoted) else last.removesuffix(","), *options]

@@ -35,8 +35,9 @@ def add_suggestions(writer: Writer, request: requests.Request, outcome: Outcome)
     if isinstance(outcome.event, events.Damage) and lacks_type(outcome.event) and _may_have_defences(writer, outcome):
         outcome.offers += type_offers(outcome.entry, outcome.event, writer.so_far())
     if isinstance(outcome.event, events.Use) and outcome.event.name not in SLOTS:
-        outcome.offers += effect_instead_of_use(outcome.entry, outcome.event, writer.so_far())
-        outcome.offers += healing_instead_of_use(outcome.entry, outcome.event, writer.so_far())
+        history = writer.so_far()
+        outcome.offers += effect_instead_of_use(outcome.entry, outcome.event, history)
+        outcome.offers += healing_instead_of_use(outcome.entry, outcome.event, history)
     if any(step.rule == "concentration_save" for step in outcome.steps):
         hit = outcome.event.targets[0] if isinstance(outcome.event, events.Amend) else outcome.entry
         outcome.offers += failed_concentration(hit, outcome.steps, writer.so_far())

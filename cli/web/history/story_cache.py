@@ -32,8 +32,10 @@ class StoryCache:
     def without_draft(self, story: Story, today: Reading) -> Statement:
         """A statement of what is recorded, with every line of this story that is no part of its draft."""
         head, last = today.head_hash(), today.entries()
-        statement = self._recorded.get(head) if story.tried else story.statement
-        if statement is None or not _lines_of(story.statement, last) <= _lines_of(statement, last):
+        statement = self._recorded.get(head)
+        if not story.tried:
+            statement = story.statement
+        elif statement is None or not _lines_of(story.statement, last) <= _lines_of(statement, last):
             statement = today.statement(_same_range(story, last))
         self._recorded = {head: statement}
         return statement
