@@ -1,7 +1,7 @@
 """The entries in game order with their corrections applied, as known today or after an earlier entry."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import merge
 
@@ -9,11 +9,11 @@ from msgspec.structs import asdict, replace
 
 from ledger.corrections import CorrectedEntry, Corrections, in_place_of
 from ledger.entry import Entry
-from ledger.events import DECODERS, Amend, Correction, Event, Redo, Routine, Spend, Undo, topics_of
+from ledger.events import DECODERS, Amend, Correction, Event, Redo, Routine, Session, Spend, Undo, topics_of
 from ledger.game_order import BEGINNING, END, OPENING, Position
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
-from ledger.store.timeline_rows import TimelineRows
+from ledger.store.timeline_rows import Mark, TimelineRows
 from ledger.time_shifts import AllShifts, Shifts
 
 CORRECTION_TOPICS = topics_of(Correction)
@@ -62,6 +62,14 @@ class Timeline:
             raise DamagedReadModel
         return found
 
+    def several(self, numbers: Sequence[int]) -> list[CorrectedEntry]:
+        """Like `corrected` for each of these entries, in one query. Those that are not yet recorded are left out."""
+        stored = self.rows.several(numbers)
+        try:
+            return [self._earlier_readings.get(n) or stored[n] for n in numbers if 1 <= n <= self.last]
+        except KeyError as error:
+            raise DamagedReadModel from error
+
     def facts(self, after: Position = BEGINNING, until: Position = END) -> Iterator[Fact]:
         """What the projections fold: the entries that stand and are no corrections."""
         stored = self.rows.facts(after, until, self.last)
@@ -94,6 +102,18 @@ class Timeline:
         ]
         unchanged = (item for item in stored if item.number not in self._earlier_readings)
         return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
+
+    def session_marks(self, until: Position) -> list[Mark]:
+        """Where the `session` entries stand, in game order."""
+        stored = self.rows.session_marks(until, self.last)
+        if not self._earlier_readings:
+            return stored
+        changed = [
+            (*event.position, number)
+            for number, event, undone in self._changed_between(BEGINNING, until)
+            if isinstance(event, Session) and not undone
+        ]
+        return sorted(changed + [mark for mark in stored if mark[2] not in self._earlier_readings])
 
     def next_difference(self, minute: int) -> Position:
         """Where, from this minute on, its facts first differ from today's."""

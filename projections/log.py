@@ -129,8 +129,9 @@ def log(history: History, wanted: Filter, limit: int | None) -> Log:
 def contents(history: History, wanted: Filter, limit: int | None) -> list[Episode]:
     """The latest `limit` scenes, fights and rests with a matching entry, in game order, each session before its own."""
     outline, (after, until) = history.outline, _bounds(history, wanted, _extents(history, wanted))
-    sessions = [each for each in outline.sessions(history.until) if each.until > after and each.after < until]
-    sessions = [each for each in sessions if wanted.session in (None, each.number)]
+    every = outline.sessions(history.until)
+    sessions = every[every.index_at(after) : every.index_at(until) + 1]
+    sessions = [each for each in sessions if each.until > after and wanted.session in (None, each.number)]
     # A scene that is under way at either end is listed whole.
     reach = (sessions[0].after, min(sessions[-1].until, history.until)) if sessions else (after, after)
     matching = None

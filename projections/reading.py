@@ -293,7 +293,13 @@ class Reading:
         return self._ask(lambda history: curves(history, after, until, who=keys, most_facts=most_facts))
 
     def sessions(self) -> "list[GameSession]":
-        return self._ask(lambda history: history.outline.sessions(history.until))
+        return self._ask(lambda history: list(history.outline.sessions(history.until)))
+
+    def session(self, number: int | None = None) -> "GameSession":
+        """One session; without a number, the latest."""
+        if number is None:
+            return self._ask(lambda history: history.outline.sessions(history.until)[-1])
+        return self._ask(lambda history: history.outline.session_numbered(number, history.until))
 
     def splits(self) -> "Splits":
         """Tells which session and scene an entry of a split party belongs to. It is good only inside `read`."""

@@ -44,7 +44,7 @@ def _recap_of(wanted: Filter, players: Reading) -> list[str]:
 
 def _latest_session(reading: Reading) -> int:
     """The number of the latest session in which anything has happened."""
-    latest = reading.sessions()[-1]
+    latest = reading.session()
     last = [row.entry for row in reading.log(Filter(session=latest.number), 1).rows]
     is_empty = last == [latest.entry]
     return latest.number - 1 if is_empty and latest.number > 1 else latest.number
@@ -54,7 +54,7 @@ def _lines(reading: Reading, wanted: Filter) -> list[str]:
     sections, party = list(summary_sections(reading.chronicle(wanted), reading)), reading.at_end_of(wanted).status()
     heading = party.info.campaign
     if wanted.session:
-        heading = session_title(wanted.session, reading.sessions()[wanted.session - 1].title)
+        heading = session_title(wanted.session, reading.session(wanted.session).title)
     if sections:
         heading += f" ({period(sections[0].rows[0].event.at, party.now, party.info)})"
     return recap_lines(heading, sections, party)

@@ -18,11 +18,13 @@ _TABLES = {
     "findings": "(minute INTEGER, place TEXT, entry INTEGER, problem INTEGER, finding BLOB, crc INTEGER)",
 }
 HAS_TEXT = """(instr(event, '"source":') OR instr(event, '"title":'))"""
+OPENS_SESSION = "folds AND topic GLOB 'session.*'"
 _INDEXES = (
     "timeline_order ON timeline (minute, place)",
     "timeline_parent ON timeline (parent) WHERE parent IS NOT NULL",
     "timeline_topic ON timeline (topic)",
     f"timeline_texts ON timeline (topic) WHERE {HAS_TEXT}",
+    f"timeline_sessions ON timeline (minute, place, folds, topic) WHERE {OPENS_SESSION}",
     "secrets_topic ON secrets (topic)",
     "changed_values_value ON changed_values (value, minute, place)",
     "findings_order ON findings (minute, place)",

@@ -11,12 +11,15 @@ from ledger.entry import Entry
 from ledger.events import DECODERS, Correction, Event, stored_form
 from ledger.game_order import BEGINNING, END, Position
 from ledger.store.entries import IN_LIST, listed
-from ledger.store.read_model import HAS_TEXT, DamagedReadModel, ReadModel
+from ledger.store.read_model import HAS_TEXT, OPENS_SESSION, DamagedReadModel, ReadModel
 
 _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
 _RECENT_ENTRIES = 64
 _json = msgspec.json.encode
+
+Mark = tuple[int, str, int]
+"""An entry's minute, place and number."""
 
 
 class TimelineRows:
@@ -52,6 +55,9 @@ class TimelineRows:
 
     def get(self, number: int) -> CorrectedEntry | None:
         return next(self._items("WHERE number = ?", number), None)
+
+    def several(self, numbers: Iterable[int]) -> dict[int, CorrectedEntry]:
+        return {item.number: item for item in self._items(f"WHERE number {IN_LIST}", listed(numbers))}
 
     def facts(self, after: Position, until: Position, last: int) -> Iterator[tuple[int, Event]]:
         """The entries up to number `last` that stand and are no corrections, in game order."""
@@ -96,6 +102,15 @@ class TimelineRows:
         index = "INDEXED BY timeline_topic" if len(topics) == 1 or (topics and self._rare(topics)) else "NOT INDEXED"
         yield from _naming(who, self._items(f"{index} {clauses}", 0, older, *values))
 
+    def session_marks(self, until: Position, last: int) -> list[Mark]:
+        """The `session` entries that stand, in game order. Only an index is read."""
+        return self.model.query(
+            f"SELECT minute, place, number FROM timeline INDEXED BY timeline_sessions WHERE {OPENS_SESSION}"
+            f" AND (minute, place) <= (?, ?) AND number <= ? {_ORDER[False]}",
+            *until,
+            last,
+        ).fetchall()
+
     def numbered(self, first: int, last: int) -> Iterator[CorrectedEntry]:
         return self._items("WHERE number BETWEEN ? AND ? ORDER BY number", first, last)
 
@@ -138,6 +153,13 @@ class TimelineRows:
         """The entries of these kinds that were recorded as secret. An amendment is so if its fact is."""
         filters, values = _filters(topics, ())
         return self._numbers(f"SELECT number FROM secrets WHERE 1 {filters}", *values)
+
+    def possible_secrets(self) -> list[int]:
+        """The entries that were recorded as secret, or have a correction that was."""
+        return self._numbers(
+            "SELECT number FROM secrets UNION ALL SELECT target FROM correction_links"
+            " WHERE correction IN (SELECT number FROM secrets)"
+        )
 
     def corrected_secrets(self, topics: Collection[str], first: int, last: int) -> list[int]:
         """The entries from `first` to `last` with a correction of these kinds, where either was recorded as secret."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from heapq import heappop, heappush
 from math import inf
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -19,7 +18,7 @@ from projections.snapshots.history import History
 _SLOT_NAMES = (*SLOTS, PACT)
 
 
-class Balance(NamedTuple):
+class Balance(Struct, frozen=True, gc=False):
     """A character's numbers at one point. `slots` has the name of each kind of slot, and how many are left."""
 
     hp: int
@@ -55,7 +54,9 @@ class BalanceReader:
 
     def __init__(self, history: History) -> None:
         hides = history.secrets.hides_name if history.players and history.secrets.exist else lambda key, name: False
-        self._slot_names = cache(lambda key: [name for name in _SLOT_NAMES if not hides(key, name)])
+        self._slot_names = cache(
+            lambda key, *abilities: [name for name in _SLOT_NAMES if name in abilities and not hides(key, name)]
+        )
 
     def __call__(self, state: State) -> Balances:
         return {
@@ -66,14 +67,14 @@ class BalanceReader:
                 c.form.hp if c.form else 0,
                 c.hd,
                 c.exhaustion,
-                tuple([(name, c.abilities[name].left) for name in self._slot_names(key) if name in c.abilities]),
+                tuple([(name, c.abilities[name].left) for name in self._slot_names(key, *c.abilities)]),
                 c.life,
             )
             for key, c in state.characters.items()
         }
 
 
-class _Snapshot(NamedTuple):
+class _Snapshot(Struct, gc=False):
     """The balances at one point of the fold. `tick` counts up as the fold goes on."""
 
     tick: int

@@ -91,11 +91,10 @@ class Statement(Struct):
 def statement(history: History, wanted: StatementRange) -> Statement:
     outline, read = history.outline, BalanceReader(history)
     sessions = outline.sessions()
-    ends = [session.until for session in sessions]
 
     anchors = {len(sessions) - 1: END} if wanted.opens_latest else {}
-    for item in filter(None, map(history.timeline.corrected, wanted.opened)):
-        index = bisect_left(ends, outline.splits.filed_at(item.number, item.event))
+    for item in history.timeline.several(wanted.opened):
+        index = sessions.index_at(outline.splits.filed_at(item.number, item.event))
         anchors.pop(index, None)
         anchors[index] = item.event.position
     anchors = dict(list(anchors.items())[-MOST_SESSIONS_OPENED:])
@@ -109,7 +108,7 @@ def statement(history: History, wanted: StatementRange) -> Statement:
 
     today = state_for_display(history).state
     found: list[StatementSession] = []
-    for index in sorted(listed.intersection(range(len(sessions)))):
+    for index in sorted(index for index in listed if index < len(sessions)):
         session, is_latest = sessions[index], index == len(sessions) - 1
         line = StatementSession(
             session,
@@ -165,7 +164,7 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
 def _mark_corrected(rows: list[BalanceRow], history: History) -> None:
     by_entry = {row.entry: row for row in rows}
     numbers = history.timeline.rows.corrections_of(by_entry)
-    for _, event, undone in map(history.shown, filter(None, map(history.timeline.corrected, numbers))):
+    for _, event, undone in map(history.shown, history.timeline.several(numbers)):
         for number in event.targets if isinstance(event, events.Amend | events.Move) and not undone else ():
             if number in by_entry:
                 by_entry[number].is_corrected = True

@@ -84,7 +84,8 @@ def stats(history: History, session: int | None = None) -> Stats:
 def recap(history: History, number: int, mark: events.Event) -> Stats | None:
     """The totals of the session that the `session` entry with this number ends, or would end. None for the first."""
     boundary = just_before(mark)
-    ended = [session for session in history.outline.sessions(history.until) if session.after < boundary][-1]
+    sessions = history.outline.sessions(history.until)
+    ended = sessions[sessions.index_at(boundary)]
     if ended.entry == number:
         return None
     found = _TotalsCounter(history, ended).until(boundary)

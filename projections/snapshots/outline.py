@@ -1,6 +1,5 @@
 """The campaign's outline: its sessions, its scenes, and the fights that are found without being named."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -13,10 +12,10 @@ from ledger.timeline import Fact, Timeline
 from projections.episodes import LONGEST_LULL, SCENE_BREAKS, Episode, EpisodeKind, GameSession, sources_of
 from projections.real_dates import local_date
 from projections.snapshots.group_scenes import by_group, set_apart
+from projections.snapshots.sessions import Sessions
 from projections.snapshots.split_party_scenes import Extent, Splits
 
 _PLAY = events.topics_of(events.Span, events.Rolled, events.Camp, events.Scene)
-_SESSIONS = events.topics_of(events.Session)
 _SPANS = events.topics_of(events.Span)
 # In a split party, the span that ends last may have begun this many spans ago.
 _SPANS_SIDE_BY_SIDE = 200
@@ -51,7 +50,7 @@ class Outline:
 
     def __init__(self, timeline: Timeline, shown: Callable[[CorrectedEntry], CorrectedEntry] | None = None) -> None:
         self.timeline, self._shown, self._hides_secrets = timeline, shown or (lambda item: item), shown is not None
-        self._sessions: dict[Position, list[GameSession]] = {}
+        self._sessions: dict[Position, Sessions] = {}
         self.splits = Splits(timeline, self.visible)
 
     @cached_property
@@ -87,24 +86,14 @@ class Outline:
         dice = self.hit_dice_of(number for number, _ in facts)
         return max([*facts, *dice], key=lambda fact: (just_after(fact[1]), fact[1].position))
 
-    def sessions(self, until: Position = END) -> list[GameSession]:
-        """The sessions up to `until`.
-
-        Play before the first `session` entry is session 1; mere setting-up belongs to the first one named.
-        """
-        if until in self._sessions:
-            return self._sessions[until]
-        sessions = [GameSession(1, "", None, BEGINNING)]
-        for number, mark in self.visible(until=until, topics=_SESSIONS):
-            assert isinstance(mark, events.Session)
-            boundary = just_before(mark)
-            if sessions[-1].entry is None and not self._first_play(boundary):
-                sessions[0] = GameSession(1, mark.title, number, BEGINNING)
-            else:
-                sessions[-1].until = boundary
-                sessions.append(GameSession(len(sessions) + 1, mark.title, number, boundary))
-        self._sessions[until] = sessions
-        return sessions
+    def sessions(self, until: Position = END) -> Sessions:
+        """The sessions up to `until`."""
+        if until not in self._sessions:
+            marks = self.timeline.session_marks(until)
+            if doubtful := self._hides_secrets and set(self.timeline.rows.possible_secrets()):
+                marks = [mark for mark in marks if mark[2] not in doubtful or any(self.visible_numbered(mark[2:]))]
+            self._sessions[until] = Sessions(self.timeline, marks, self._first_play)
+        return self._sessions[until]
 
     def session_numbered(self, number: int, until: Position = END) -> GameSession:
         sessions = self.sessions(until)
@@ -168,7 +157,7 @@ class Outline:
         """Fills in its session and its real date."""
         first = self.timeline.corrected(episode.first) if episode.kind in ("rest", "entries") else None
         position = self.splits.filed_at(first.number, first.event) if first else episode.after
-        episode.session = bisect_right(self.sessions(), position, key=lambda session: session.after)
+        episode.session = self.sessions().begun_by(position)
         episode.recorded = self._date_of(episode.first)
         return episode
 

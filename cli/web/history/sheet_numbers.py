@@ -26,7 +26,9 @@ class SheetNumbers:
     def differences(self, balances: Balances, key: str, value: str) -> list[int]:
         """By how much one character's sheet is above the ledger, in the value that the columns show."""
         stated = self.stated.get(key, {}) if key in balances else {}
-        names = [name for name in stated if name == value or (value == "slots" and name not in Balance._fields)]
+        names = [
+            name for name in stated if name == value or (value == "slots" and name not in Balance.__struct_fields__)
+        ]
         return [stated[name] - _in_ledger(balances[key], name) for name in names]
 
 
@@ -39,4 +41,4 @@ def _typed(state: ViewState, name: str, balance: Balance) -> Iterator[tuple[str,
 
 
 def _in_ledger(balance: Balance, name: str) -> int:
-    return getattr(balance, name) if name in Balance._fields else dict(balance.slots).get(name, 0)
+    return getattr(balance, name) if name in Balance.__struct_fields__ else dict(balance.slots).get(name, 0)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from cli.language import language
-from cli.web.history.view import Story, read_story
+from cli.web.history.story import Story, read_story
 from cli.web.history.view_state import ViewState
 from cli.web.lru_store import LruStore
 from projections.campaign import Campaign

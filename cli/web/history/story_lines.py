@@ -13,7 +13,7 @@ from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import date
 from cli.web.forms.request_form import has_form
 from cli.web.history.cells import Columns
-from cli.web.history.draft_marks import MARK_NAMES, Mark
+from cli.web.history.draft_marks import Mark
 from cli.web.history.view_state import ViewState, as_text
 from ledger import events
 from ledger.clock import DAY, clock_text
@@ -55,10 +55,6 @@ class StoryLine(Struct, kw_only=True):
     findings: list[tuple[str, str]] = []
     # For a rest that the draft has added or moved: its entry, and who is asked for hit dice.
     asks_dice: tuple[int, list[str]] | None = None
-
-    @property
-    def mark_name(self) -> str:
-        return _(MARK_NAMES[self.mark]) if self.mark else ""
 
 
 class DraftOverlay(Struct):

@@ -1,56 +1,19 @@
 """Gathers what History's template shows: the story, its problems, and for the GM the draft and the kept versions."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
-
-from msgspec.structs import replace
+from typing import Any
 
 from cli.language import _
-from cli.presentation.audit import AuditRow, audit_rows
 from cli.presentation.words.units import entry_list
 from cli.web.history.cells import Columns
-from cli.web.history.draft_marks import Mark, marks_of
-from cli.web.history.search import Found, search
 from cli.web.history.sheet_numbers import SheetNumbers
+from cli.web.history.story import Story
 from cli.web.history.story_lines import DraftOverlay, StoryLines
-from cli.web.history.view_state import COLUMN_VALUES, ViewState, as_text
-from projections.queries.statement import Statement, StatementRange
-from projections.reading import Reading
-from projections.recording.draft_trial import TriedDraft
+from cli.web.history.story_rows import StoryRows
+from cli.web.history.view_state import COLUMN_VALUES, as_text
+from projections.queries.statement import Statement
 
-# Each fix is tried before it is offered, which takes time.
-_ROWS_WITH_FIXES = 3
 _MOST_TURNS = 6
-
-
-class Story(NamedTuple):
-    """What is read from one version of the campaign. `state` shows the latest match, if something was searched for."""
-
-    statement: Statement
-    wanted: StatementRange
-    state: ViewState
-    found: list[Found]
-    fixes: dict[int, AuditRow]
-    marks: dict[int, Mark]
-    tried: TriedDraft | None
-
-
-def read_story(reading: Reading, state: ViewState, tried: TriedDraft | None = None) -> Story:
-    """Reads the story from the campaign, or from the campaign with the draft that was `tried`."""
-    found = search(reading, state.find) if state.find else []
-    if found and not state.show:
-        state = replace(state, show=found[0].entry)
-    marks = marks_of(tried.result.outcomes) if tried else {}
-    wanted = StatementRange(
-        opened=(*marks, *state.open, *filter(None, [state.show])),
-        listed_until=state.listed,
-        undone=state.undone,
-        struck_out=frozenset([*marks, state.show]),
-    )
-    statement = reading.statement(wanted)
-    # A fix applies to today's ledger, and a player could not use it.
-    fixes = {} if reading.players or reading.known_at else _fixes(reading, statement, state.show)
-    return Story(statement, wanted, state, found, fixes, marks, tried)
 
 
 def history_view(story: Story, without_draft: Statement | None = None, own: str = "") -> dict[str, Any]:
@@ -65,6 +28,7 @@ def history_view(story: Story, without_draft: Statement | None = None, own: str 
     wasted = _("These hit dice now heal nothing: {entries}.").format(entries=entry_list(layout.wasted_dice))
     return {
         "column_values": COLUMN_VALUES,
+        "StoryRows": StoryRows,
         "story": story,
         "state": state,
         "columns": columns,
@@ -77,13 +41,6 @@ def history_view(story: Story, without_draft: Statement | None = None, own: str 
         "next_problem": _next_after(statement.problems, state.show),
         "next_gap": _next_after(statement.gaps, state.show),
     }
-
-
-def _fixes(reading: Reading, statement: Statement, shown: int) -> dict[int, AuditRow]:
-    problems = set(statement.problems)
-    in_sight = [row.entry for session in statement.sessions for row in session.rows if row.entry in problems]
-    entries = {*in_sight[:_ROWS_WITH_FIXES], *([shown] if shown in problems or shown in statement.gaps else [])}
-    return {row.entry: row for row in audit_rows(reading.issues(entries), statement.info)} if entries else {}
 
 
 def _column_keys(statement: Statement, who: str) -> list[str]:

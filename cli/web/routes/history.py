@@ -9,7 +9,8 @@ from cli.presentation.evidence import recorded_text
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.units import moment
 from cli.web.history.draft_marks import correction_label, listed
-from cli.web.history.view import history_view, read_story
+from cli.web.history.story import read_story
+from cli.web.history.view import history_view
 from cli.web.history.view_state import view_state
 from cli.web.site_context import campaign_site
 from cli.web.view_cache import reading_in_address

@@ -9,7 +9,8 @@ from cli.presentation.edit import draft_consequence_lines
 from cli.presentation.words.entries import entry_text
 from cli.web.forms.action_menus import placing_menu
 from cli.web.history.draft_marks import change_texts, draft_warnings
-from cli.web.history.view import history_view, read_story
+from cli.web.history.story import read_story
+from cli.web.history.view import history_view
 from cli.web.history.view_state import numbers_in, view_state
 from cli.web.replies.errors import reasons
 from cli.web.routes.draft_changes import MOST_VERSIONS, fingerprint
@@ -34,7 +35,7 @@ def show_history() -> Response:
     site, state = gm_site(), view_state(request.args)
     if state.known:
         return show_read_only_history()
-    drafts = site.drafts.current()
+    drafts, site.stories.state = site.drafts.current(), state
     versions = [(name, _today_in(site, draft)) for name, draft in drafts.versions]
     # The trial is a transaction of its own, so it is not made inside the page's reading.
     drafted = site.stories.drafted(drafts.draft, state) if drafts.draft.changes else None
@@ -42,7 +43,6 @@ def show_history() -> Response:
     def view(today: Reading) -> dict[str, Any]:
         story = drafted or read_story(today, state)
         g.draft_base = story.tried.draft.base if story.tried else today.entries()
-        site.stories.state = state
         values = history_view(story, site.stories.without_draft(story, today))
         values |= {"ledger": today, "versions": versions, "most_versions": MOST_VERSIONS}
         if story.tried:
