@@ -1,5 +1,6 @@
 """Matching what people type against names, in any letter case and script."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -22,6 +23,12 @@ _SHORTEST_WORD = 3
 @lru_cache(maxsize=1024)
 def caseless(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold().replace("ё", "е")
+
+
+@lru_cache(maxsize=1024)
+def plain_name(name: str) -> str:
+    """The same for `Wild Shape` and `wild-shape`."""
+    return re.sub(r"[\s_-]+", " ", re.sub("['’]", "", caseless(name)))
 
 
 def shortened(text: object) -> str:

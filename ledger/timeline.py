@@ -11,9 +11,10 @@ from ledger.corrections import CorrectedEntry, Corrections, in_place_of
 from ledger.entry import Entry
 from ledger.events import DECODERS, Amend, Correction, Event, Redo, Routine, Session, Spend, Undo, topics_of
 from ledger.game_order import BEGINNING, END, OPENING, Position
+from ledger.name_matching import plain_name
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
-from ledger.store.timeline_rows import Mark, TimelineRows
+from ledger.store.timeline_rows import TimelineRows
 from ledger.time_shifts import AllShifts, Shifts
 
 CORRECTION_TOPICS = topics_of(Correction)
@@ -103,17 +104,16 @@ class Timeline:
         unchanged = (item for item in stored if item.number not in self._earlier_readings)
         return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
 
-    def session_marks(self, until: Position) -> list[Mark]:
-        """Where the `session` entries stand, in game order."""
-        stored = self.rows.session_marks(until, self.last)
-        if not self._earlier_readings:
-            return stored
-        changed = [
-            (*event.position, number)
-            for number, event, undone in self._changed_between(BEGINNING, until)
-            if isinstance(event, Session) and not undone
-        ]
-        return sorted(changed + [mark for mark in stored if mark[2] not in self._earlier_readings])
+    def named(self, names: Collection[str]) -> list[CorrectedEntry]:
+        """The entries whose `name`, made plain, is one of these; undone ones too, and in no order."""
+        items = self.several([*{*self.rows.named(names), *self._earlier_readings}])
+        return [item for item in items if plain_name(getattr(item.event, "name", None) or "") in names]
+
+    def sessions(self, until: Position) -> list[int]:
+        """The `session` entries that stand, in game order."""
+        if any(isinstance(item.event, Session) for pair in self.later_changes for item in pair):
+            return [item.number for item in self.in_order(until=until, topics=topics_of(Session)) if not item.undone]
+        return self.rows.sessions(until, self.last)
 
     def next_difference(self, minute: int) -> Position:
         """Where, from this minute on, its facts first differ from today's."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ledger import events
+from ledger import events, game_order, limits
 from ledger.game_order import END, Position
 from ledger.name_matching import caseless
 
@@ -19,6 +19,10 @@ SCENE_BREAKS = {*events.topics_of(events.Span, events.Session, events.Camp, even
 DOWNTIME = "downtime"
 
 EpisodeKind = Literal["session", "scene", "fight", "rest", "day", "entries"]
+
+
+def just_before(event: events.Event) -> Position:
+    return event.at, game_order.right_before(event.order, limits.ENTRIES)
 
 
 class GameSession(Struct):

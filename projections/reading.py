@@ -9,7 +9,7 @@ from ledger.game_order import BEGINNING, END, Position
 from ledger.number_parsing import entry_number
 from ledger.store.read_model import ReadModel
 from projections.engine.name_lookup import PARTY, Who, keys_named
-from projections.queries.status import Status
+from projections.queries.status import PlaceStatus, Status
 from projections.snapshots.history import History
 from projections.snapshots.time_lookup import Reference, is_in_words
 
@@ -151,6 +151,12 @@ class Reading:
         from projections.queries.party_status import status
 
         return self._ask(lambda history: status(history, who, in_step=in_step))
+
+    def places(self) -> "list[PlaceStatus]":
+        """Where the party is, as in `status`."""
+        from projections.queries.party_status import places
+
+        return self._ask(places)
 
     def replay(self, who: Who = PARTY, *, in_step: bool = False) -> Status:
         """The status, worked out again from entry 1."""

@@ -23,12 +23,16 @@ def today() -> date:
     return datetime.now(UTC).astimezone().date()
 
 
-def local_date(recorded: str) -> str:
-    """The date of an entry's `recorded`. An entry from elsewhere may hold anything there, and then has none."""
+def local_time(recorded: str) -> str:
+    """The date and time of an entry's `recorded`. An entry from elsewhere may hold anything there, and has none."""
     try:
-        return datetime.fromisoformat(recorded).astimezone().date().isoformat()
+        return datetime.fromisoformat(recorded).astimezone().replace(tzinfo=None).isoformat(" ", "seconds")
     except (ValueError, OverflowError, OSError):
         return ""
+
+
+def local_date(recorded: str) -> str:
+    return local_time(recorded).partition(" ")[0]
 
 
 def date_typed(typed: str | date) -> str:

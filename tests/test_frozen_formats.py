@@ -8,8 +8,11 @@ from pathlib import Path
 import pytest
 
 from ledger.events import EVENT_TYPES, FORMAT_VERSION, KINDS
+from ledger.game_order import BEGINNING
 from projections.api import Campaign, Draft, EditedLine
 from projections.api import requests as do
+from projections.snapshots import transactions
+from projections.snapshots.history import History
 from tests.scenario import play
 from tests.served import client_of
 
@@ -87,6 +90,20 @@ def test_a_campaign_of_the_first_release_takes_every_new_feature(gm, open_frozen
     assert gm.json("verify")["ok"] and gm.json("status") == gm.json("replay")
     assert gm.json(f"verify --known-at {last}")["head"] == then["verify"]["head"]
     assert narrowed(gm.json(f"status --known-at {last}"), then["status"]) == then["status"]
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_its_state_is_the_same_wherever_a_fold_is_resumed(tmp_path, folder):
+    def compare(model):
+        history = History(model)
+        straight = resumed = history.checkpoint_before(BEGINNING)[0]
+        for fact in history.timeline.facts():
+            resumed = resumed.copy()
+            straight.apply([fact])
+            resumed.apply([fact])
+            assert resumed.copy().state == straight.copy().state, fact
+
+    transactions.read(Campaign(shutil.copy(folder / "everything.campaign", tmp_path)).store, compare)
 
 
 @pytest.mark.parametrize("folder", FORMATS[:2], ids=lambda folder: folder.name)

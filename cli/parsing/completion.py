@@ -11,7 +11,7 @@ from cli.parsing.shorthand_features import END_WORDS
 from ledger import events
 from ledger.calendars.loading import BUNDLED as CALENDARS
 from ledger.errors import LedgerError
-from ledger.name_matching import caseless, matches, names_matching
+from ledger.name_matching import caseless, matches, names_matching, plain_name
 from projections.campaign import Campaign
 from projections.command_fields import DeclaredCommand, Field, spellings
 from projections.command_syntax.options import flags_of, options_of, shape_of, spellings_of, with_whole_times
@@ -19,7 +19,7 @@ from projections.command_syntax.positional_arguments import arguments_of
 from projections.engine.classes import class_names
 from projections.engine.damage_types import DAMAGE_TYPES
 from projections.engine.effect_catalogue import effect_spellings, russian_name, spell_spellings
-from projections.engine.resource_names import abilities_named, ability_spellings, plain_name
+from projections.engine.resource_names import abilities_named, ability_spellings
 from projections.engine.rules import loading
 from projections.episodes import DOWNTIME
 from projections.queries.status import CharacterStatus, Status

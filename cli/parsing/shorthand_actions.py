@@ -5,11 +5,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cli.parsing.shorthand_hits import match_amount
-from ledger.name_matching import caseless
+from ledger.name_matching import caseless, plain_name
 from projections.engine.classes import is_pool_of_healing
 from projections.engine.damage_types import SPELLINGS
 from projections.engine.effect_catalogue import is_only_cast
-from projections.engine.resource_names import NO_SLOT, PACT, SLOTS, plain_name, slot_named
+from projections.engine.resource_names import NO_SLOT, PACT, SLOTS, slot_named
 from projections.engine.rules.model import KnownEffect
 from projections.queries.status import CharacterStatus
 

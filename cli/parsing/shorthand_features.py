@@ -7,12 +7,12 @@ from typing import NamedTuple
 from cli.parsing.command_lookup import command_name
 from cli.parsing.shorthand_actions import NameFinder, action_of, cast_of_known, cast_with_slot, use_that_heals
 from cli.parsing.shorthand_hits import match_amount
-from ledger.name_matching import caseless, nearest
+from ledger.name_matching import caseless, nearest, plain_name
 from projections.engine.classes import pool_names
 from projections.engine.damage_types import SPELLINGS
 from projections.engine.effect_catalogue import catalogue, effect_spellings
 from projections.engine.recovery_features import recovery_feature
-from projections.engine.resource_names import ability_spellings, named_by, plain_name, slot_named
+from projections.engine.resource_names import ability_spellings, named_by, slot_named
 from projections.queries.status import CharacterStatus, Status
 from projections.requests.afflictions import AFFLICTION_WORDS
 

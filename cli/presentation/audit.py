@@ -14,6 +14,7 @@ from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.units import entry_list, moment, names, with_details
 from projections.campaign_info import CampaignInfo
 from projections.queries.audit import MOST_ENTRIES_MENDED, Audit, Issue
+from projections.real_dates import local_time
 
 
 def audit_lines(audit: Audit, prefix: str) -> Iterator[Line]:
@@ -60,7 +61,7 @@ def audit_rows(issues: list[Issue], info: CampaignInfo, prefix: str = "") -> Ite
         }
         yield AuditRow(
             number,
-            with_details(moment(event.at, info), [same[0].recorded.replace("T", " ").replace("Z", " UTC")]),
+            with_details(moment(event.at, info), [local_time(same[0].recorded)]),
             what_text(event, info),
             [text for _finding, text in finding_lines(findings, info)],
             list(mends),

@@ -13,6 +13,7 @@ from cli.presentation.words.units import entry_period, moment, names
 from ledger import events
 from projections.campaign_info import CampaignInfo
 from projections.queries.evidence import Diff, Evidence, Recorded
+from projections.real_dates import local_time
 
 
 def evidence_lines(evidence: Evidence) -> Iterator[Line]:
@@ -52,7 +53,7 @@ def _heading(number: int, event: events.Event, info: CampaignInfo, marks: list[s
 def recorded_text(recorded: Recorded) -> str:
     entry = recorded.entry
     text = _("Recorded {time} by {author}") if entry.by else _("Recorded {time}")
-    return text.format(time=entry.recorded.replace("T", " ").replace("Z", " UTC"), author=entry.by)
+    return text.format(time=local_time(entry.recorded) or entry.recorded, author=entry.by)
 
 
 def _provenance(recorded: Recorded) -> Iterator[Line]:

@@ -9,7 +9,7 @@ _TABLES = {
     "view_stamp": "(stamp TEXT)",
     "timeline": """(
         number INTEGER PRIMARY KEY, minute INTEGER, place TEXT, topic TEXT, event BLOB, crc INTEGER,
-        folds INTEGER, undone INTEGER, who TEXT, parent INTEGER, batch INTEGER, origin TEXT)""",
+        folds INTEGER, undone INTEGER, who TEXT, parent INTEGER, name TEXT, batch INTEGER, origin TEXT)""",
     "correction_links": "(target INTEGER, correction INTEGER, PRIMARY KEY (target, correction)) WITHOUT ROWID",
     "shifts": "(number INTEGER PRIMARY KEY, first INTEGER)",
     "secrets": "(number INTEGER PRIMARY KEY, topic TEXT)",
@@ -22,6 +22,7 @@ OPENS_SESSION = "folds AND topic GLOB 'session.*'"
 _INDEXES = (
     "timeline_order ON timeline (minute, place)",
     "timeline_parent ON timeline (parent) WHERE parent IS NOT NULL",
+    "timeline_name ON timeline (name) WHERE name IS NOT NULL",
     "timeline_topic ON timeline (topic)",
     f"timeline_texts ON timeline (topic) WHERE {HAS_TEXT}",
     f"timeline_sessions ON timeline (minute, place, folds, topic) WHERE {OPENS_SESSION}",

@@ -10,6 +10,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
 from ledger.events import DECODERS, Correction, Event, stored_form
 from ledger.game_order import BEGINNING, END, Position
+from ledger.name_matching import plain_name
 from ledger.store.entries import IN_LIST, listed
 from ledger.store.read_model import HAS_TEXT, OPENS_SESSION, DamagedReadModel, ReadModel
 
@@ -17,9 +18,6 @@ _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
 _RECENT_ENTRIES = 64
 _json = msgspec.json.encode
-
-Mark = tuple[int, str, int]
-"""An entry's minute, place and number."""
 
 
 class TimelineRows:
@@ -39,8 +37,8 @@ class TimelineRows:
 
     def update(self, item: CorrectedEntry) -> None:
         self.model.query(
-            "UPDATE timeline SET (minute, place, topic, event, crc, folds, undone, who, parent) = (?,?,?,?,?,?,?,?,?)"
-            " WHERE number = ?",
+            "UPDATE timeline SET (minute, place, topic, event, crc, folds, undone, who, parent, name)"
+            " = (?,?,?,?,?,?,?,?,?,?) WHERE number = ?",
             *_columns(item, stored_form(item.event)),
             item.number,
         )
@@ -102,14 +100,14 @@ class TimelineRows:
         index = "INDEXED BY timeline_topic" if len(topics) == 1 or (topics and self._rare(topics)) else "NOT INDEXED"
         yield from _naming(who, self._items(f"{index} {clauses}", 0, older, *values))
 
-    def session_marks(self, until: Position, last: int) -> list[Mark]:
+    def sessions(self, until: Position, last: int) -> list[int]:
         """The `session` entries that stand, in game order. Only an index is read."""
-        return self.model.query(
-            f"SELECT minute, place, number FROM timeline INDEXED BY timeline_sessions WHERE {OPENS_SESSION}"
+        return self._numbers(
+            f"SELECT number FROM timeline INDEXED BY timeline_sessions WHERE {OPENS_SESSION}"
             f" AND (minute, place) <= (?, ?) AND number <= ? {_ORDER[False]}",
             *until,
             last,
-        ).fetchall()
+        )
 
     def numbered(self, first: int, last: int) -> Iterator[CorrectedEntry]:
         return self._items("WHERE number BETWEEN ? AND ? ORDER BY number", first, last)
@@ -117,6 +115,10 @@ class TimelineRows:
     def children(self, parents: Iterable[int]) -> list[int]:
         """The hit dice of these rests, and the rests that end these camps."""
         return self._numbers(f"SELECT number FROM timeline WHERE parent {IN_LIST}", listed(parents))
+
+    def named(self, names: Iterable[str]) -> list[int]:
+        """The entries whose `name`, made plain, is one of these."""
+        return self._numbers(f"SELECT number FROM timeline WHERE name {IN_LIST}", _json(list(names)).decode())
 
     def corrections_of(self, targets: Iterable[int]) -> list[int]:
         statement = f"SELECT DISTINCT correction FROM correction_links WHERE target {IN_LIST} ORDER BY 1"
@@ -221,7 +223,7 @@ class TimelineRows:
 
     def _numbers(self, statement: str, *values: object) -> list[int]:
         numbers = [number for (number,) in self.model.query(statement, *values)]
-        if not all(isinstance(number, int) for number in numbers):
+        if not set(map(type, numbers)) <= {int}:
             raise DamagedReadModel
         return numbers
 
@@ -275,9 +277,10 @@ def _columns(item: CorrectedEntry, fields: dict[str, Any]) -> tuple[object, ...]
     folds = not item.undone and "targets" not in fields
     # Names hold no line breaks, so these delimit them.
     who = "\n" + "\n".join(event.who) + "\n"
+    name = plain_name(fields["name"]) if fields.get("name") else None
     json = _json(fields)
     crc = crc32(json, item.number + item.undone)
-    return event.at, event.order, event.topic, json, crc, int(folds), int(item.undone), who, parent
+    return event.at, event.order, event.topic, json, crc, int(folds), int(item.undone), who, parent, name
 
 
 def _filters(topics: Collection[str], who: Collection[str]) -> tuple[str, list[object]]:

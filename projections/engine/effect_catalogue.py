@@ -8,9 +8,8 @@ from typing import Any
 from msgspec import convert
 
 from ledger.events import EffectTerms, Formula
-from ledger.name_matching import nearest
+from ledger.name_matching import nearest, plain_name
 from projections.engine.effect_stacking import effect_formula_value
-from projections.engine.resource_names import plain_name
 from projections.engine.rules.formulas import mentions
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.engine.state import Character, Effect

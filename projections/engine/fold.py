@@ -41,8 +41,8 @@ class Fold(MechanicContext):
         for number, fact in facts:
             end = at = fact.at
             if at >= self.next_due:
-                if fact.estimated:
-                    self.advance(min(at, state.now))
+                if fact.estimated and at > state.now:
+                    self.advance(state.now)
                     state.estimated_until = max(state.estimated_until, at)
                 self.advance(at)
             self.minute, self.order, self.entry = at, fact.order, number

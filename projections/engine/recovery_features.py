@@ -1,7 +1,8 @@
 """Features that give back other abilities, as Arcane Recovery gives back spell slots."""
 
+from ledger.name_matching import plain_name
 from projections.engine.effect_catalogue import catalogue, known_formula_value
-from projections.engine.resource_names import SLOTS, plain_name
+from projections.engine.resource_names import SLOTS
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.engine.state import Character
 

@@ -1,11 +1,9 @@
 """The names of spell slots, and the ways to type the name of an ability."""
 
-import re
 from collections.abc import Collection, Mapping
-from functools import lru_cache
 
 from ledger import limits
-from ledger.name_matching import caseless, matches
+from ledger.name_matching import caseless, matches, plain_name
 
 SLOTS = tuple(f"slot{level}" for level in range(1, limits.SLOT_LEVELS + 1))
 PACT = "pact"
@@ -16,12 +14,6 @@ _SHORT_NAMES = {
     **{name: (f"s{level}", f"ячейка{level}", f"я{level}") for level, name in enumerate(SLOTS, 1)},
     PACT: ("договор",),
 }
-
-
-@lru_cache(maxsize=1024)
-def plain_name(name: str) -> str:
-    """The same for `Wild Shape` and `wild-shape`."""
-    return re.sub(r"[\s_-]+", " ", re.sub("['’]", "", caseless(name)))
 
 
 def named_by(typed: str, spellings: Mapping[str, str]) -> list[str]:

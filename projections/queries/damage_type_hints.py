@@ -22,7 +22,7 @@ def types_that_matter(hit: events.Event, history: History) -> list[str]:
     """The types against which a target of this untyped hit had a defence that the reader can see."""
     if not isinstance(hit, events.Damage) or not lacks_type(hit):
         return []
-    from projections.snapshots.outline import just_before
+    from projections.episodes import just_before
 
     # The hit itself may have ended a rage.
     before = just_before(hit)

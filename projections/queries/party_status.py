@@ -48,6 +48,10 @@ def status(history: History, who: str | tuple[str, ...], *, replayed: bool = Fal
     return report
 
 
+def places(history: History) -> list[PlaceStatus]:
+    return _places(history, state_for_display(history).state)
+
+
 def _has_spent(character: Character) -> bool:
     return any(ability.left < ability.uses for ability in character.abilities.values())
 

@@ -23,7 +23,7 @@ from projections.queries.chart_series import Curves
 from projections.queries.chronicle_rows import Row, Vitals
 from projections.queries.corrected_rows import CorrectedRow
 from projections.queries.evidence import Evidence, Recorded
-from projections.queries.running_balances import Balance
+from projections.queries.running_balances import Balance, BalanceRow
 from projections.queries.status import CharacterStatus
 from projections.queries.step_redaction import redacted_step
 from projections.snapshots.history import History
@@ -44,7 +44,7 @@ class Redactor:
     def __init__(self, history: History) -> None:
         self._history, self._secrets = history, history.secrets
         self._corrections: dict[int, Entry] = {}
-        self._special: dict[type, Callable[[Any], Any]] = {Row: self._row}
+        self._special: dict[type, Callable[[Any], Any]] = {Row: self._row, BalanceRow: self._balance_row}
         if history.players:
             self._special |= {Entry: self._entry, Step: lambda step: redacted_step(history, step)}
             self._special |= {CorrectedRow: self._revised, Evidence: self._evidence}
@@ -133,6 +133,10 @@ class Redactor:
                     {key: side[key] for key in who if key in side} for side in (row.before, row.after)
                 )
         return row
+
+    def _balance_row(self, row: BalanceRow) -> BalanceRow:
+        """Its balances are only numbers, and a statement has a thousand of them."""
+        return replace(row, event=self._walk(row.event, row.entry), findings=row.findings and self(row.findings))
 
     def _marked_character(self, status: CharacterStatus) -> CharacterStatus:
         key, secrets, until = status.key, self._secrets, self._history.until

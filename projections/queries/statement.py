@@ -14,7 +14,7 @@ from projections.episodes import Episode, GameSession
 from projections.queries.running_balances import BalanceReader, BalanceRow, Balances, running_balances
 from projections.queries.split_party_state import state_for_display
 from projections.snapshots.history import History
-from projections.snapshots.outline import Outline
+from projections.snapshots.outline import Outline, just_after
 from projections.snapshots.rest_episodes import scenes_and_rests
 
 SESSIONS_LISTED = 5
@@ -109,13 +109,14 @@ def statement(history: History, wanted: StatementRange) -> Statement:
     today = state_for_display(history).state
     found: list[StatementSession] = []
     for index in sorted(index for index in listed if index < len(sessions)):
-        session, is_latest = sessions[index], index == len(sessions) - 1
+        session = sessions[index]
+        following = history.corrected(sessions[index + 1].entry or 1) if index + 1 < len(sessions) else None
         line = StatementSession(
             session,
             session.entry or 1,
-            None if is_latest else sessions[index + 1].entry,
+            following and following.number,
             outline.played_on(session),
-            read(today if is_latest else history.fold_to(session.until).state),
+            read(history.fold_to(just_after(following.event)).state if following else today),
             bisect_left(places, session.until) - bisect_left(places, session.after),
             index - (found[-1].session.number if found else 0),
         )

@@ -15,10 +15,9 @@ from projections.engine.fold import Fold
 from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.engine.steps_and_findings import Step
-from projections.episodes import GameSession
+from projections.episodes import GameSession, just_before
 from projections.queries.step_redaction import redacted_steps
 from projections.snapshots.history import History
-from projections.snapshots.outline import just_before
 from projections.snapshots.player_visible_state import known_place
 
 _NOTES_KEPT = 10

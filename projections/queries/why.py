@@ -7,10 +7,10 @@ from msgspec import Struct
 from ledger.errors import BadInput
 from ledger.events import Cast, Effect, Event, topics_of
 from ledger.game_order import BEGINNING
-from ledger.name_matching import caseless, choose, matches, shortened
+from ledger.name_matching import caseless, choose, matches, plain_name, shortened
 from projections.campaign_info import CampaignInfo
 from projections.engine.name_lookup import one_character, time_of
-from projections.engine.resource_names import abilities_named, named_by, plain_name
+from projections.engine.resource_names import abilities_named, named_by
 from projections.engine.state import Character
 from projections.engine.steps_and_findings import Step
 from projections.queries.status import character_status

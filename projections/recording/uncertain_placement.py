@@ -13,11 +13,12 @@ from ledger.game_order import BEGINNING, CLOSING, Position, as_recorded
 from ledger.timeline import Fact
 from projections import requests
 from projections.engine.fold import Fold
+from projections.episodes import just_before
 from projections.queries.state_diff import Difference, differences
 from projections.queries.what_if import changed_history, with_following_times
 from projections.recording.time_shifts import changes_made
 from projections.requests.event_builder import EventBuilder
-from projections.snapshots.outline import just_after, just_before
+from projections.snapshots.outline import just_after
 from projections.story.changes import Changes
 
 MOST_PLACES = 300

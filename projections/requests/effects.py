@@ -8,7 +8,7 @@ from ledger import events, limits
 from ledger.clock import parse_duration
 from ledger.errors import BadInput, Refused
 from ledger.events import EffectTerms
-from ledger.name_matching import caseless, choose, name_from, shortened
+from ledger.name_matching import caseless, choose, name_from, plain_name, shortened
 from ledger.number_parsing import whole
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import ABILITIES, About, Choice, Field, spellings
@@ -25,7 +25,7 @@ from projections.engine.effect_catalogue import (
 )
 from projections.engine.mechanics.abilities import ability_among
 from projections.engine.mechanics.afflictions import suffers
-from projections.engine.resource_names import named_by, plain_name
+from projections.engine.resource_names import named_by
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.requests.abilities import RESTS
 from projections.requests.afflictions import AFFLICTION_WORDS, Afflict, Cure

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from ledger import events
 from ledger.errors import BadInput
-from ledger.name_matching import caseless, choose, name_from, shortened
+from ledger.name_matching import caseless, choose, name_from, plain_name, shortened
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import ABILITIES, About, Choice, Field
 from projections.engine import state
 from projections.engine.effect_catalogue import catalogue, close_names, effect_spellings, spell_spellings
 from projections.engine.mechanics.effects import ailments_among
 from projections.engine.name_lookup import Who
-from projections.engine.resource_names import NO_SLOT, PACT, SLOTS, named_by, plain_name, slot_named
+from projections.engine.resource_names import NO_SLOT, PACT, SLOTS, named_by, slot_named
 from projections.engine.rules.model import KnownEffect, RuleSet
 from projections.requests.afflictions import AFFLICTION_WORDS
 from projections.requests.common_fields import ON, Character, Whole

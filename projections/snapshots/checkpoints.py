@@ -91,7 +91,7 @@ class Projector:
         head = self._head
         head.last = position = fact[1].position
         head.since_checkpoint += 1
-        if head.since_checkpoint >= SPACING:
+        if head.since_checkpoint >= SPACING or _opens_session(fact):
             self._checkpoint(fold, position, encoded(fold.state))
         fold.settle()
         self._note_changed_values(fold)
@@ -144,7 +144,7 @@ class Projector:
                 old = self._old_checkpoint_after(old[0])
             # Old checkpoints keep their places, since only there can the states be compared.
             meets_old = old is not None and old[0] == position
-            if meets_old or head.since_checkpoint >= SPACING * (2 if old else 1):
+            if meets_old or head.since_checkpoint >= SPACING * (2 if old else 1) or _opens_session(fact):
                 fold.apply(waiting)
                 state = encoded(fold.state)
                 replace_findings(position)
@@ -190,6 +190,11 @@ class Projector:
     def _store(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             self._rows.put_finding((finding.at, finding.order), finding.entry, finding.problem, encoded(finding))
+
+
+def _opens_session(fact: Fact) -> bool:
+    """Whether a checkpoint is worth having here in any case: History shows the numbers at each session's end."""
+    return type(fact[1]) is events.Session
 
 
 def positions_changed(changes: Iterable[tuple[CorrectedEntry, CorrectedEntry]]) -> list[Position]:

@@ -6,8 +6,8 @@ from ledger import events, limits
 from ledger.clock import DAY, LAST_MINUTE, day_number, days_from_today
 from ledger.errors import BadInput
 from ledger.game_order import CLOSING, OPENING
-from projections.episodes import Episode
-from projections.snapshots.outline import Outline, just_before
+from projections.episodes import Episode, just_before
+from projections.snapshots.outline import Outline
 from projections.word_forms import is_among, ordinal
 
 _DAY = ("day", "d", "день", "дня", "дню", "днем", "дне", "д")

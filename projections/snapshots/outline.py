@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
-from ledger import events, game_order, limits
+from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.game_order import BEGINNING, CLOSING, END, OPENING, Position
 from ledger.timeline import Fact, Timeline
-from projections.episodes import LONGEST_LULL, SCENE_BREAKS, Episode, EpisodeKind, GameSession, sources_of
+from projections.episodes import LONGEST_LULL, SCENE_BREAKS, Episode, EpisodeKind, GameSession, just_before, sources_of
 from projections.real_dates import local_date
 from projections.snapshots.group_scenes import by_group, set_apart
 from projections.snapshots.sessions import Sessions
@@ -19,10 +19,6 @@ _PLAY = events.topics_of(events.Span, events.Rolled, events.Camp, events.Scene)
 _SPANS = events.topics_of(events.Span)
 # In a split party, the span that ends last may have begun this many spans ago.
 _SPANS_SIDE_BY_SIDE = 200
-
-
-def just_before(event: events.Event) -> Position:
-    return event.at, game_order.right_before(event.order, limits.ENTRIES)
 
 
 def just_after(event: events.Event) -> Position:
@@ -89,10 +85,10 @@ class Outline:
     def sessions(self, until: Position = END) -> Sessions:
         """The sessions up to `until`."""
         if until not in self._sessions:
-            marks = self.timeline.session_marks(until)
+            numbers = self.timeline.sessions(until)
             if doubtful := self._hides_secrets and set(self.timeline.rows.possible_secrets()):
-                marks = [mark for mark in marks if mark[2] not in doubtful or any(self.visible_numbered(mark[2:]))]
-            self._sessions[until] = Sessions(self.timeline, marks, self._first_play)
+                numbers = [n for n in numbers if n not in doubtful or any(self.visible_numbered([n]))]
+            self._sessions[until] = Sessions(self.timeline, numbers, self._first_play)
         return self._sessions[until]
 
     def session_numbered(self, number: int, until: Position = END) -> GameSession:

@@ -12,9 +12,9 @@ from ledger.clock import DAY
 from ledger.errors import BadInput
 from ledger.game_order import BEGINNING, CLOSING, END, Position
 from ledger.name_matching import bounded, caseless, shortened
-from projections.episodes import Episode, GameSession
+from projections.episodes import Episode, GameSession, just_before
 from projections.snapshots.day_episodes import day_episode, day_in
-from projections.snapshots.outline import Outline, just_after, just_before
+from projections.snapshots.outline import Outline, just_after
 from projections.snapshots.rest_names import RestName
 from projections.word_forms import LAST, THIS, is_among, may_fit, significant_words, starts_one_of
 

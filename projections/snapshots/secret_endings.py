@@ -25,8 +25,8 @@ class SecretlyEnded(NamedTuple):
 
 def secretly_ended(folds: CheckpointFolds, secrets: Secrets, until: Position) -> Iterator[SecretlyEnded]:
     """Each is followed from the secret entry to `until`, in a fold that leaves out the secret endings."""
-    items = folds.timeline.in_order(until=until, topics=_ENDING_TOPICS)
-    endings = {item.number: item.event for item in items if not item.undone and _may_end_in_secret(secrets, item[:2])}
+    hidden = secrets.hidden(_ENDING_TOPICS)
+    endings = {number: event for number, event in hidden if event.position <= until and _may_end(secrets, event)}
     for number, event in endings.items():
         fold = folds.fold_before(event.position).copy(tracing=True)
         lost = _lost_by(secrets, fold, (number, event))
@@ -40,10 +40,7 @@ def secretly_ended(folds: CheckpointFolds, secrets: Secrets, until: Position) ->
         yield from (SecretlyEnded(who, condition, None) for who, condition in lost)
 
 
-def _may_end_in_secret(secrets: Secrets, fact: Fact) -> bool:
-    number, event = fact
-    if not secrets.hides(number, event):
-        return False
+def _may_end(secrets: Secrets, event: events.Event) -> bool:
     if isinstance(event, events.Effect) and not _ends_others(event):
         # It can only take the place of one with its own name.
         return not all(secrets.hides_name(who, event.name) for who in event.who)

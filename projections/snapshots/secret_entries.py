@@ -4,7 +4,7 @@ It goes by today's ledger, whichever point on the clocks is being looked at.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from typing import Any
 
@@ -13,10 +13,11 @@ from msgspec.structs import replace
 from ledger import events, limits
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.game_order import Position
+from ledger.name_matching import plain_name
 from ledger.store.read_model import ReadModel
-from ledger.timeline import Changes, Timeline, original_event, position_of
+from ledger.timeline import Changes, Fact, Timeline, original_event, position_of
 from projections.engine.damage_types import DEFENCES
-from projections.engine.resource_names import PACT, plain_name
+from projections.engine.resource_names import PACT
 from projections.engine.steps_and_findings import Finding
 
 HIDDEN = "…"
@@ -32,6 +33,12 @@ _GIVING = events.topics_of(
 )
 # A hit gives only this name, and hits are too many to be read for any other.
 _DRAIN = "afflict drain"
+# The index has each entry's own `name`. These kinds give others too.
+_GIVING_MANY = events.topics_of(events.Sheet, events.Join, events.Afflict)
+_ALSO_GIVING = {
+    _DRAIN: events.topics_of(events.Damage),
+    "afflict no healing": events.topics_of(events.Effect, events.Cast),
+}
 _GIVING_OR_DRAINING = [*_GIVING, *events.topics_of(events.Damage)]
 _MAKING_SECRET = events.topics_of(events.Amend, events.Undo)
 # Each amendment asks about one entry, so a long run of them must not read every secret each time.
@@ -67,6 +74,13 @@ class Secrets:
             return bool(version.note or version.force) and self.hides_entry(version.camp or 0)
         return isinstance(version, _NAMED) and any(number < self._public_from(who, version.name) for who in version.who)
 
+    def hidden(self, topics: Collection[str]) -> list[Fact]:
+        """The secret entries of these kinds that stand, in game order. It is for kinds that have a name."""
+        marked = self._known.several([*{*self._today.rows.secrets(topics), *self._made_secret(1, limits.ENTRIES)}])
+        namesakes = self._known.named({name for _who, name in self._given})
+        facts = {n: event for n, event, undone in marked + namesakes if event.topic in topics and not undone}
+        return sorted((fact for fact in facts.items() if self.hides(*fact)), key=position_of)
+
     def hides_finding(self, finding: Finding) -> bool:
         """Whether it is about a secret entry or name, or gives one as its reason."""
         data = finding.data
@@ -84,7 +98,7 @@ class Secrets:
 
     def causes_named(self, who: str, name: str, position: Position) -> Iterator[CorrectedEntry]:
         """The entries up to `position` that gave them an effect or an affliction of this name, the latest first."""
-        givers = self._givers(self._known, who, name == _DRAIN).get(plain_name(name), [])
+        givers = self._givers(self._known, who, plain_name(name))
         earlier = (givers[index] for index in reversed(range(bisect_right(givers, position, key=position_of))))
         return (item for item in earlier if _is_cause_of(item.event, name))
 
@@ -145,17 +159,17 @@ class Secrets:
         if not (secret := self._given.get((who, plain_name(name)))):
             return 0
         withdrawn = None if any(secret.values()) else max(self._today.rows.corrections_of(secret), default=0)
-        for number, event, _ in self._givers(self._today, who, name == _DRAIN).get(plain_name(name), ()):
+        for number, event, _ in self._givers(self._today, who, plain_name(name)):
             if (number <= min(secret) or (withdrawn and number > withdrawn)) and not self._is_marked(number, event):
                 return 0
-        effects = list(self._today.in_order(topics=events.topics_of(events.Effect, events.Cast), who=[who]))
-        if not secret.keys() <= {item.number for item in effects}:
+        readings = [item.event for item in self._today.several([*secret])]
+        if not all(isinstance(event, events.Effect) and who in event.who for event in readings):
             return _NEVER
         # To hide what a player typed would tell them of the secret effect.
         typed_by_player = (
             number
-            for number, event, _ in effects
-            if isinstance(event, events.Effect) and event.by_player and plain_name(event.name) == plain_name(name)
+            for number, event, _ in self._today.named([plain_name(name)])
+            if isinstance(event, events.Effect) and event.by_player and who in event.who
             if not self._is_marked(number, event)
         )
         return min(typed_by_player, default=_NEVER)
@@ -210,13 +224,12 @@ def revealed_by_last(model: ReadModel, changes: Changes) -> list[int]:
     return [number for number in unmarked if was.hides_entry(number) and not now.hides_entry(number)]
 
 
-def _givers(timeline: Timeline, who: str, with_hits: bool) -> dict[str, list[CorrectedEntry]]:
-    """By name: the entries that stand and give it to this character, in game order."""
-    found: dict[str, list[CorrectedEntry]] = {}
-    for item in timeline.in_order(topics=_GIVING_OR_DRAINING if with_hits else _GIVING, who=[who]):
-        for name in () if item.undone else _names_given(item.event):
-            found.setdefault(name, []).append(item)
-    return found
+def _givers(timeline: Timeline, who: str, name: str) -> list[CorrectedEntry]:
+    """The entries that stand and give this plain name to this character, in game order."""
+    topics = [*_GIVING_MANY, *_ALSO_GIVING.get(name, ())]
+    named = [item for item in timeline.named([name]) if item.event.topic in _GIVING and item.event.topic not in topics]
+    items = (item for item in [*named, *timeline.in_order(topics=topics, who=[who])] if who in item.event.who)
+    return sorted((item for item in items if not item.undone and name in _names_given(item.event)), key=position_of)
 
 
 def _is_cause_of(giver: events.Event, name: str) -> bool:

@@ -4,28 +4,26 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from typing import overload
 
-from ledger import events, game_order, limits
+from ledger import events
 from ledger.game_order import BEGINNING, END, Position
 from ledger.store.read_model import DamagedReadModel
-from ledger.store.timeline_rows import Mark
 from ledger.timeline import Timeline
-from projections.episodes import GameSession
+from projections.episodes import GameSession, just_before
 
 
 class Sessions(Sequence[GameSession]):
-    """The sessions that these `session` entries open.
+    """The sessions that the `session` entries with these `numbers` open.
 
     Play before the first of them is session 1; mere setting-up belongs to the first one named.
     """
 
-    def __init__(self, timeline: Timeline, marks: list[Mark], has_play_before: Callable[[Position], object]) -> None:
+    def __init__(self, timeline: Timeline, numbers: list[int], has_play_before: Callable[[Position], object]) -> None:
         self._timeline = timeline
-        self._marks: list[Mark | None] = [*marks]
-        if not marks or has_play_before(_boundary(marks[0])):
-            self._marks.insert(0, None)
+        # 0 stands for the session that no entry opens.
+        self._numbers = numbers if numbers and not has_play_before(self._start(numbers[0])) else [0, *numbers]
 
     def __len__(self) -> int:
-        return len(self._marks)
+        return len(self._numbers)
 
     @overload
     def __getitem__(self, index: int) -> GameSession: ...
@@ -40,27 +38,30 @@ class Sessions(Sequence[GameSession]):
 
     def index_at(self, position: Position) -> int:
         """The index of the session that holds this position."""
-        return bisect_left(self._marks, position, lo=1, key=_boundary) - 1
+        return bisect_left(self._numbers, position, lo=1, key=self._start) - 1
 
     def begun_by(self, position: Position) -> int:
         """How many have begun by this position, counting one whose entries come straight after it."""
-        return bisect_right(self._marks, position, lo=1, key=_boundary)
+        return bisect_right(self._numbers, position, lo=1, key=self._start)
 
     def _read(self, indexes: Sequence[int]) -> list[GameSession]:
-        items = iter(self._timeline.several([mark[2] for index in indexes if (mark := self._marks[index])]))
+        openings = self._openings([number for index in indexes for number in self._numbers[index : index + 2]])
         sessions = []
         for index in indexes:
-            mark, following = [*self._marks[index : index + 2], None][:2]
-            session = GameSession(index + 1, "", None, _boundary(mark) if index else BEGINNING)
-            session.until = _boundary(following) if following else END
-            if mark:
-                number, event, _ = next(items)
-                if not isinstance(event, events.Session) or event.position != mark[:2]:
-                    raise DamagedReadModel
-                session.entry, session.title = number, event.title
-            sessions.append(session)
+            number, following = [*self._numbers[index : index + 2], 0][:2]
+            after = just_before(openings[number]) if index else BEGINNING
+            until = just_before(openings[following]) if following else END
+            title = openings[number].title if number else ""
+            sessions.append(GameSession(index + 1, title, number or None, after, until))
         return sessions
 
+    def _start(self, number: int) -> Position:
+        return just_before(self._openings([number])[number])
 
-def _boundary(mark: Mark | None) -> Position:
-    return (mark[0], game_order.right_before(mark[1], limits.ENTRIES)) if mark else BEGINNING
+    def _openings(self, numbers: list[int]) -> dict[int, events.Session]:
+        found = {}
+        for number, event, undone in self._timeline.several([*set(numbers)]):
+            if undone or not isinstance(event, events.Session):
+                raise DamagedReadModel
+            found[number] = event
+        return found

@@ -137,7 +137,8 @@ class TimeLookup(ABC):
 
     def around(self, reference: Reference) -> tuple[Position, Position]:
         """The positions just before a reference's first entry, and just after its last."""
-        from projections.snapshots.outline import just_after, just_before
+        from projections.episodes import just_before
+        from projections.snapshots.outline import just_after
 
         episode = self.period(reference)
         if episode.edge or not episode.first:

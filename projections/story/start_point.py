@@ -7,8 +7,8 @@ from ledger import events
 from ledger.corrections import CorrectedEntry
 from ledger.game_order import BEGINNING, CLOSING, END, Position
 from projections.engine.fold import Fold
+from projections.episodes import just_before
 from projections.snapshots.history import History
-from projections.snapshots.outline import just_before
 
 _MOST_ENTRIES_BACK = 500
 _MOST_SPANS_BACK = 20

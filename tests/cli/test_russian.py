@@ -53,7 +53,7 @@ def test_no_english_is_left_in_what_the_demo_can_show(gm):
     for line in ("rules", "stats", "audit", "show 9", "why Мира rest", "diff --since 20", "compare e5e", "verify"):
         said += gm.attempt(line, "ru").text
     words = set(re.findall(r"(?<![\w.{-])[A-Za-z]{3,}(?![\w.-])", said))
-    assert words <= {"zhmykh", "UTC", "demo", "restledger"}
+    assert words <= {"zhmykh", "demo", "restledger"}
 
 
 @pytest.mark.parametrize("name", every_command())

@@ -10,7 +10,7 @@ from cli.presentation import status_details
 from cli.presentation.words.units import ability_name, secret_mark, with_details
 from projections.campaign_info import CampaignInfo
 from projections.engine.resource_names import SLOTS
-from projections.queries.status import CharacterStatus, Status
+from projections.queries.status import CharacterStatus, PlaceStatus
 
 # More than this cannot be counted at a glance.
 _MOST_PIPS = 7
@@ -39,12 +39,10 @@ def pips_of(character: CharacterStatus) -> list[Pips]:
     return sorted(rows, key=lambda row: row.name if row.is_slot else "~")
 
 
-def place_names(status: Status) -> list[str]:
+def place_names(places: list[PlaceStatus]) -> list[str]:
     """Where the party is, in a word or two."""
     safeties = {True: _("a safe place"), False: _("the wild")}
-    return [
-        with_details(each.name, [safeties[each.safe]]) if each.name else safeties[each.safe] for each in status.places
-    ]
+    return [with_details(each.name, [safeties[each.safe]]) if each.name else safeties[each.safe] for each in places]
 
 
 def conditions_of(character: CharacterStatus, info: CampaignInfo, dice_are_asked_for: bool) -> Iterator[str]:

@@ -3,9 +3,10 @@
 from typing import Any
 
 from cli.presentation.words.units import class_name, slots_text
+from ledger.name_matching import plain_name
 from projections.engine.classes import healing_names, is_pool_of_healing
 from projections.engine.recovery_features import recovery_feature
-from projections.engine.resource_names import PACT, SLOTS, plain_name
+from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.rules.model import RuleSet
 from projections.queries.status import CharacterStatus, PlaceStatus, Status
 from projections.requests import Request, Sheet, Stock

@@ -1,9 +1,10 @@
 """The numbers in History's columns. A view has a thousand of them, so they are written here and not in a template."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
+from html import escape
+from itertools import groupby
 from typing import NamedTuple
-
-from markupsafe import Markup, escape
 
 from cli.language import _
 from cli.web.rendering import why_address
@@ -13,6 +14,8 @@ from projections.queries.running_balances import Balance, Balances
 _STRIP_HEIGHT = 30
 # Keeps a line at either edge whole.
 _STRIP_MARGIN = 2
+# Stands in a cell for the part of its link that differs from line to line.
+_WHEN = "\0"
 
 
 class Sparkline(NamedTuple):
@@ -39,36 +42,43 @@ class Columns:
         self.keys, self.value = keys, value
         self.names = {key: info.name(key) for key in keys}
         self.classes = {key: "other" if own in keys and key != own else "" for key in keys}
-        self._links: dict[tuple[str, str], str] = {}
-        self._dead, self._was, self._dropped = (escape(text) for text in (_("dead"), _("was"), _("dropped to 0")))
+        # Most lines change one number, so most cells have been written before.
+        self._cell = cache(self._write_cell)
+        self._link = cache(lambda key, value: escape(why_address(self.names[key], value)))
 
     def cells(
         self, balances: Balances, before: Balances, old: Balances | None, at: int | None, dropped: Collection[str] = ()
-    ) -> Markup:
-        """The cells of a line, each a link to its explanation after the entry `at`. That is 0 for today.
+    ) -> str:
+        """The HTML of a line's cells, each a link to its explanation after the entry `at`. That is 0 for today.
 
         `before` is the line above, and `old` this one without the draft. `dropped` fell to 0 somewhere in the line.
         """
-        cells, value, when = [], self.value, f"&amp;at=%23{at}" if at else ""
-        for key in self.keys:
-            if (balance := balances.get(key)) is None:
-                cells.append(f'<td class="{self.classes[key]}"></td>')
-                continue
-            text, earlier = number_text(balance, value), before.get(key)
-            look = "same" if earlier is not None and number_text(earlier, value) == text else "new"
-            shown = f"<b>{text}</b>"
-            if value == "hp" and balance.life == "dead":
-                shown, look = f'<b title="{self._dead}">†</b>', f"{look} zero"
-            elif value == "hp" and not balance.hp:
-                look += " zero"
-            elif value == "hp" and key in dropped:
-                shown = f'<i title="{self._dropped}">0↗</i>{shown}'
-            if old and key in old and (old_text := number_text(old[key], value)) != text:
-                shown, look = f'<s title="{self._was}">{old_text}</s> {shown}', f"{look} drafted"
-            if at is not None and (asked := self._asked_about(balance, earlier)):
-                shown = f'<a href="{self._link(key, asked)}{when}" tabindex="-1">{shown}</a>'
-            cells.append(f'<td class="{look} {self.classes[key]}">{shown}</td>')
-        return Markup("".join(cells))
+        when, old = f"&amp;at=%23{at}" if at else "", old or {}
+        cells = (
+            self._cell(key, balances.get(key), before.get(key), old.get(key), key in dropped, at is not None)
+            for key in self.keys
+        )
+        return "".join(cells).replace(_WHEN, when)
+
+    def _write_cell(
+        self, key: str, balance: Balance | None, earlier: Balance | None, old: Balance | None, fell: bool, links: bool
+    ) -> str:
+        if balance is None:
+            return f'<td class="{self.classes[key]}"></td>'
+        value, text = self.value, self.text(balance)
+        look = "same" if earlier and self.text(earlier) == text else "new"
+        shown = f"<b>{text}</b>"
+        if value == "hp" and balance.life == "dead":
+            shown, look = f'<b title="{escape(_("dead"))}">†</b>', f"{look} zero"
+        elif value == "hp" and not balance.hp:
+            look += " zero"
+        elif value == "hp" and fell:
+            shown = f'<i title="{escape(_("dropped to 0"))}">0↗</i>{shown}'
+        if old and self.text(old) != text:
+            shown, look = f'<s title="{escape(_("was"))}">{self.text(old)}</s> {shown}', f"{look} drafted"
+        if links and (asked := self._asked_about(balance, earlier)):
+            shown = f'<a href="{self._link(key, asked)}{_WHEN}" tabindex="-1">{shown}</a>'
+        return f'<td class="{look} {self.classes[key]}">{shown}</td>'
 
     def text(self, balance: Balance) -> str:
         return number_text(balance, self.value)
@@ -77,12 +87,18 @@ class Columns:
         """A small chart for each column."""
         lines = []
         for key, name in self.names.items():
-            amounts, old_amounts = ([self._amount(each.get(key)) for each in side] for side in (rows, old_rows))
-            ceilings = [each[key].max_hp for each in rows if key in each] if self.value == "hp" else []
-            highest = max([1, *amounts, *old_amounts, *ceilings])
-            old_path = "" if old_amounts == amounts else _path(old_amounts, highest)
-            lines.append(Sparkline(name, _path(amounts, highest), old_path, len(rows)))
+            balances, old_balances = ([each.get(key) for each in side] for side in (rows, old_rows))
+            ceiling = max((each.max_hp for each in balances if each), default=0) if self.value == "hp" else 0
+            steps = self._steps(balances)
+            old_steps = steps if old_balances == balances else self._steps(old_balances)
+            highest = max(1, ceiling, *(amount for amount, _rows in steps + old_steps))
+            old_path = "" if old_steps == steps else _path(old_steps, highest)
+            lines.append(Sparkline(name, _path(steps, highest), old_path, len(rows)))
         return lines
+
+    def _steps(self, balances: Sequence[Balance | None]) -> list[tuple[int, int]]:
+        """Each amount in turn, with the number of rows for which it lasts."""
+        return [(amount, len([*run])) for amount, run in groupby(map(self._amount, balances))]
 
     def _amount(self, balance: Balance | None) -> int:
         if balance is None:
@@ -96,15 +112,7 @@ class Columns:
         changed = [slot for slot in balance.slots if earlier and slot not in earlier.slots]
         return next((name for name, _left in changed or balance.slots), "")
 
-    def _link(self, key: str, value: str) -> str:
-        if (key, value) not in self._links:
-            self._links[key, value] = escape(why_address(self.names[key], value))
-        return self._links[key, value]
 
-
-def _path(amounts: Sequence[int], highest: int) -> str:
-    if not amounts:
-        return ""
-    heights = [_STRIP_MARGIN + round(_STRIP_HEIGHT * (1 - amount / highest), 1) for amount in amounts]
-    steps = (f"H{x}V{y:g}" for x, y in enumerate(heights) if x and y != heights[x - 1])
-    return f"M0 {heights[0]:g}{''.join(steps)}H{len(heights)}"
+def _path(steps: Sequence[tuple[int, int]], highest: int) -> str:
+    levels = (f"{_STRIP_MARGIN + _STRIP_HEIGHT * (1 - amount / highest):.1f}h{rows}" for amount, rows in steps)
+    return "M0 " + "V".join(levels)

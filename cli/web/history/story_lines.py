@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from typing import Literal
 
-from markupsafe import Markup
 from msgspec import Struct
 
 from cli.language import _, ngettext
@@ -25,7 +24,7 @@ class StoryLine(Struct, kw_only=True):
     """One line of the table. A `more` line only leads to what is left out.
 
     `entry` is the one that it shows or is headed by, and `entries` those that are struck out or moved with it.
-    `after` is the entry after which its "+" adds. `findings` are (CSS class, text).
+    `after` is the entry after which its "+" adds. `cells` is HTML, and `findings` are (CSS class, text).
     """
 
     kind: Literal["session", "part", "row", "more"]
@@ -38,7 +37,7 @@ class StoryLine(Struct, kw_only=True):
     time: str = ""
     old_time: str = ""
     old_text: str = ""
-    cells: Markup = Markup()
+    cells: str = ""
     link: str = ""
     is_open: bool = False
     entry: int = 0

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from ledger import events, limits
 from ledger.clock import DAY, HOUR
-from ledger.name_matching import caseless
+from ledger.name_matching import caseless, plain_name
 from projections.engine.handler_registry import for_each
 from projections.engine.mechanic_context import MechanicContext
 from projections.engine.mechanics.strain import strain_by_spell
-from projections.engine.resource_names import PACT, SLOTS, plain_name
+from projections.engine.resource_names import PACT, SLOTS
 from projections.engine.state import Ability, Character
 from projections.engine.timers import Phase, character_timer
 

@@ -13,11 +13,11 @@ from ledger.timeline import Fact
 from projections.engine.name_lookup import party_of
 from projections.engine.rules.model import RestKind
 from projections.engine.state import State
+from projections.episodes import just_before
 from projections.queries.reconcile.mistake_odds import ODDS
 from projections.queries.reconcile.mistakes import Mistake, MistakeKind
 from projections.queries.reconcile.search_window import SearchWindow
 from projections.snapshots.history import History
-from projections.snapshots.outline import just_before
 
 _MOST_RESTS = 6
 _MOST_PLACES = 40

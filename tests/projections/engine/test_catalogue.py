@@ -5,8 +5,8 @@ Mira is a druid 4 and sorcerer 1 with 38 HP and Con 14. `@` stands for the effec
 
 import pytest
 
+from ledger.name_matching import plain_name
 from projections.engine.effect_catalogue import EDITIONS, of_edition
-from projections.engine.resource_names import plain_name
 from tests.scenario import play
 
 WEAPONS = ["bludgeoning", "piercing", "slashing"]

@@ -1,5 +1,7 @@
 """A change to the past tells what it did at the time, and where that ends."""
 
+from datetime import UTC, datetime
+
 from projections.campaign import Campaign
 from projections.queries import correction_impact
 from projections.requests import Observed
@@ -87,7 +89,7 @@ def test_the_audit_mends_a_claim_about_resources(play, gm):
 def test_a_gap_in_a_log_has_its_real_time_and_a_mend_that_keeps_the_number(play, gm):
     play("5e-2014", "")
     Campaign("Test.campaign").record(Observed("Mira", {"hp": 30}, recorded="2026-03-14T19:05:00Z"))
-    assert "2026-03-14 19:05:00 UTC" in gm("audit", 1).out
+    assert f"({datetime(2026, 3, 14, 19, 5, tzinfo=UTC).astimezone():%Y-%m-%d %H:%M:%S})" in gm("audit", 1).out
     (problem,) = gm.json("audit", 1)["problems"]
     gm(f"{problem['command']}\naudit")
     assert (problem["recorded"], gm.character("Mira")["hp"]) == ("2026-03-14T19:05:00Z", 30)

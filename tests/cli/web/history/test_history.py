@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from datetime import date
+from datetime import date, datetime
 from html import unescape
 
 import pytest
@@ -275,3 +275,24 @@ def test_dice_that_are_added_again_are_rolled_again(page):
         rolls.add(page.row("today"))
         page.post("/history/discard")
     assert len(rolls) > 1
+
+
+def test_what_users_typed_stays_text_in_every_kind_of_line(gm, page):
+    typed = "<img src=x>'&lt;"
+    gm(f"""session "{typed}"
+        join "{typed}" --hd 1d8 --con 10 --hp 5
+        scene "{typed}"
+        damage "{typed}" 9 --source "{typed}" --note "{typed}"
+        claim "{typed}" hp=3
+        note "{typed}\u202e" """)
+    page.change(command="rest", who="party", kind="short", after=13)
+    for query in ("", "open=14", "open=14&moving=15", "open=14&undone=1", "who=<img src=x>'%26lt;&find=<img"):
+        html = page.client.get(f"/history?{query}").text
+        assert "<img src=x" not in html and "\u202e" not in html and "\0" not in html
+        assert unescape(html).count(typed) > 3
+
+
+def test_a_correction_is_dated_by_the_gms_own_clock(gm, page):
+    gm("undo 7 --yes")
+    recorded = datetime.fromisoformat(Campaign("T.campaign").seen().show(12).recorded.entry.recorded)
+    assert f"Recorded {recorded.astimezone():%Y-%m-%d %H:%M:%S}<" in page.get("/panel/corrections")
