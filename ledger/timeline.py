@@ -11,10 +11,9 @@ from ledger.corrections import CorrectedEntry, Corrections, in_place_of
 from ledger.entry import Entry
 from ledger.events import DECODERS, Amend, Correction, Event, Redo, Routine, Session, Spend, Undo, topics_of
 from ledger.game_order import BEGINNING, END, OPENING, Position
-from ledger.name_matching import plain_name
 from ledger.store.entries import Entries, damaged_entry
 from ledger.store.read_model import DamagedReadModel, ReadModel
-from ledger.store.timeline_rows import TimelineRows
+from ledger.store.timeline_rows import TimelineRows, indexed_name
 from ledger.time_shifts import AllShifts, Shifts
 
 CORRECTION_TOPICS = topics_of(Correction)
@@ -105,9 +104,9 @@ class Timeline:
         return merge(unchanged, changed[:: -1 if backwards else 1], key=position_of, reverse=backwards)
 
     def named(self, names: Collection[str]) -> list[CorrectedEntry]:
-        """The entries whose `name`, made plain, is one of these; undone ones too, and in no order."""
+        """The entries whose `indexed_name` is one of these; undone ones too, and in no order."""
         items = self.several([*{*self.rows.named(names), *self._earlier_readings}])
-        return [item for item in items if plain_name(getattr(item.event, "name", None) or "") in names]
+        return [item for item in items if indexed_name(item.event) in names]
 
     def sessions(self, until: Position) -> list[int]:
         """The `session` entries that stand, in game order."""

@@ -8,11 +8,13 @@ import msgspec
 
 from ledger.corrections import CorrectedEntry
 from ledger.entry import Entry
-from ledger.events import DECODERS, Correction, Event, stored_form
+from ledger.events import DECODERS, Correction, Damage, Event, stored_form
 from ledger.game_order import BEGINNING, END, Position
 from ledger.name_matching import plain_name
 from ledger.store.entries import IN_LIST, listed
 from ledger.store.read_model import HAS_TEXT, OPENS_SESSION, DamagedReadModel, ReadModel
+
+DRAIN = "afflict drain"
 
 _ITEM = "SELECT number, topic, event, undone, crc, minute, place FROM timeline"
 _ORDER = {False: "ORDER BY minute, place", True: "ORDER BY minute DESC, place DESC"}
@@ -117,7 +119,7 @@ class TimelineRows:
         return self._numbers(f"SELECT number FROM timeline WHERE parent {IN_LIST}", listed(parents))
 
     def named(self, names: Iterable[str]) -> list[int]:
-        """The entries whose `name`, made plain, is one of these."""
+        """The entries whose `indexed_name` is one of these."""
         return self._numbers(f"SELECT number FROM timeline WHERE name {IN_LIST}", _json(list(names)).decode())
 
     def corrections_of(self, targets: Iterable[int]) -> list[int]:
@@ -270,6 +272,13 @@ class TimelineRows:
             raise DamagedReadModel from error
 
 
+def indexed_name(event: Event) -> str | None:
+    """The name by which `named` finds an entry: its own, made plain, or `DRAIN` for a hit that drains."""
+    if type(event) is Damage:
+        return DRAIN if event.drain else None
+    return plain_name(name) if (name := getattr(event, "name", None)) else None
+
+
 def _columns(item: CorrectedEntry, fields: dict[str, Any]) -> tuple[object, ...]:
     event = item.event
     kind = event.kind
@@ -277,10 +286,9 @@ def _columns(item: CorrectedEntry, fields: dict[str, Any]) -> tuple[object, ...]
     folds = not item.undone and "targets" not in fields
     # Names hold no line breaks, so these delimit them.
     who = "\n" + "\n".join(event.who) + "\n"
-    name = plain_name(fields["name"]) if fields.get("name") else None
     json = _json(fields)
     crc = crc32(json, item.number + item.undone)
-    return event.at, event.order, event.topic, json, crc, int(folds), int(item.undone), who, parent, name
+    return event.at, event.order, event.topic, json, crc, int(folds), int(item.undone), who, parent, indexed_name(event)
 
 
 def _filters(topics: Collection[str], who: Collection[str]) -> tuple[str, list[object]]:

@@ -15,6 +15,7 @@ from ledger.corrections import CorrectedEntry, Corrections
 from ledger.game_order import Position
 from ledger.name_matching import plain_name
 from ledger.store.read_model import ReadModel
+from ledger.store.timeline_rows import DRAIN
 from ledger.timeline import Changes, Fact, Timeline, original_event, position_of
 from projections.engine.damage_types import DEFENCES
 from projections.engine.resource_names import PACT
@@ -31,14 +32,9 @@ _NAMED = (
 _GIVING = events.topics_of(
     events.Sheet, events.Join, events.Afflict, events.Effect, events.Cast, events.Ability, events.Place, events.Split
 )
-# A hit gives only this name, and hits are too many to be read for any other.
-_DRAIN = "afflict drain"
-# The index has each entry's own `name`. These kinds give others too.
+# The index has one name for each entry. These kinds may give others too.
 _GIVING_MANY = events.topics_of(events.Sheet, events.Join, events.Afflict)
-_ALSO_GIVING = {
-    _DRAIN: events.topics_of(events.Damage),
-    "afflict no healing": events.topics_of(events.Effect, events.Cast),
-}
+_ALSO_GIVING = {"afflict no healing": events.topics_of(events.Effect, events.Cast)}
 _GIVING_OR_DRAINING = [*_GIVING, *events.topics_of(events.Damage)]
 _MAKING_SECRET = events.topics_of(events.Amend, events.Undo)
 # Each amendment asks about one entry, so a long run of them must not read every secret each time.
@@ -204,8 +200,9 @@ class Secrets:
 
     def _versions(self) -> Iterator[tuple[CorrectedEntry, bool]]:
         """Each version of the entries that have a secret one, and whether it is how the entry now reads."""
-        numbers = {*self._today.rows.secrets(_GIVING_OR_DRAINING), *self._made_secret(1, limits.ENTRIES)}
-        yield from ((item, True) for each in self._timelines for item in map(each.corrected, numbers) if item)
+        rows = self._today.rows
+        numbers = {*rows.secrets(_GIVING), *rows.named([DRAIN]), *self._made_secret(1, limits.ENTRIES)}
+        yield from ((item, True) for each in self._timelines for item in each.several([*numbers]))
         amended = self._today.rows.corrected_secrets(events.topics_of(events.Amend), 1, limits.ENTRIES)
         yield from ((CorrectedEntry(n, e), False) for n in amended if (e := original_event(self._today.entries, n)))
         for _, made in self._today.corrections_since(amended):
@@ -227,7 +224,8 @@ def revealed_by_last(model: ReadModel, changes: Changes) -> list[int]:
 def _givers(timeline: Timeline, who: str, name: str) -> list[CorrectedEntry]:
     """The entries that stand and give this plain name to this character, in game order."""
     topics = [*_GIVING_MANY, *_ALSO_GIVING.get(name, ())]
-    named = [item for item in timeline.named([name]) if item.event.topic in _GIVING and item.event.topic not in topics]
+    others = {*_GIVING_OR_DRAINING} - {*topics}
+    named = [item for item in timeline.named([name]) if item.event.topic in others]
     items = (item for item in [*named, *timeline.in_order(topics=topics, who=[who])] if who in item.event.who)
     return sorted((item for item in items if not item.undone and name in _names_given(item.event)), key=position_of)
 
@@ -242,7 +240,7 @@ def _is_cause_of(giver: events.Event, name: str) -> bool:
 def _names_given(event: Any) -> set[str]:
     """The names that an event gives. A defence is `resist fire`, and a nameless affliction `afflict drain`."""
     if isinstance(event, events.Damage):
-        return {_DRAIN} if event.drain else set()
+        return {DRAIN} if event.drain else set()
     names = [event.name]
     if isinstance(event, events.Sheet):
         names += [f"{defence} {kind}" for defence in DEFENCES for kind in getattr(event, defence) or ()]
