@@ -1,4 +1,4 @@
-"""Times requests to `serve` over HTTP, alone, with eight players' pages following the game, and with eight writing.
+"""Times requests to `serve` over HTTP, alone, with secrets, with eight players following, and with eight writing.
 
 python -m tests.benchmarks.page CAMPAIGN
 """
@@ -20,7 +20,7 @@ from urllib.parse import urlencode
 
 from projections.campaign import Campaign
 from projections.log import Filter
-from projections.requests import Join
+from projections.requests import Damage, Effect, Join
 from tests.benchmarks.timing import ENVIRONMENT
 from tests.processes import own_folders
 from tests.served import served
@@ -29,6 +29,7 @@ ROUNDS = 41
 PLAYERS = 8
 POLL_SECONDS = 1
 FOLLOWING, WRITING = f", with {PLAYERS} players", f", with {PLAYERS} players writing"
+SECRETS = ", with secrets"
 
 
 def views(status, name):
@@ -123,10 +124,18 @@ def redraws(gm, name, campaign):
 
 def measured(campaign):
     rows = {}
-    for label, watching, writing in (("", 0, False), (FOLLOWING, PLAYERS, False), (WRITING, 0, True)):
+    for label, watching, writing in (
+        ("", 0, False),
+        (SECRETS, 0, False),
+        (FOLLOWING, PLAYERS, False),
+        (WRITING, 0, True),
+    ):
         with tempfile.TemporaryDirectory() as folder:
             copy = Campaign(shutil.copy(campaign, folder))
             writers, written = (seated(copy), SimpleQueue()) if writing else ([], None)
+            if label == SECRETS:
+                copy.record(Damage("party", 1, secret=True))
+                copy.record(Effect("party", "hex", secret=True))
             status = copy.status()
             # A copy that is still on its way to the disk would be flushed by the first entry.
             os.sync()
