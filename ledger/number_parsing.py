@@ -39,6 +39,11 @@ def whole(typed: str | int, least: int = 0, most: int = limits.AMOUNT, *, signed
     return number
 
 
+def is_in_words(reference: object) -> bool:
+    """Whether a reference is words, and not an entry's number or a range of them."""
+    return isinstance(reference, str) and not re.fullmatch(r"[-+−#№.\d\s]*", reference)
+
+
 def entry_number(typed: str | int) -> int:
     return whole(typed.lstrip("#№") if isinstance(typed, str) else typed, 1, limits.ENTRIES)
 

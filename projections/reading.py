@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ledger.game_order import BEGINNING, END, Position
-from ledger.number_parsing import entry_number
+from ledger.number_parsing import entry_number, is_in_words
 from ledger.store.read_model import ReadModel
 from projections.engine.name_lookup import PARTY, Who, keys_named
 from projections.queries.status import PlaceStatus, Status
 from projections.snapshots.history import History
-from projections.snapshots.time_lookup import Reference, is_in_words
+from projections.snapshots.time_lookup import Reference
 
 # Each query is imported when it is first asked for: a command should pay only for its own.
 if TYPE_CHECKING:

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 from msgspec import Struct
 
 from cli.language import LANGUAGES
-from cli.parsing.command_lookup import command_at, every_command
+from cli.parsing.command_lookup import command_at, every_command, first_words
 from cli.parsing.read_commands import AsJson, ReadCommand
 from cli.parsing.terminal_commands import DryRun, TerminalCommand
 from ledger.errors import BadInput
 from ledger.name_matching import caseless, shortened
+from ledger.number_parsing import is_in_words
 from ledger.postgres_address import check_no_password
 from projections.command_fields import About, Choice, DeclaredCommand, Field, fields_of
 from projections.command_syntax.options import flag_of, flags_of, read_options, with_whole_times
+from projections.command_syntax.plain_anchors import with_plain_anchors
 from projections.command_syntax.positional_arguments import read_arguments
 from projections.command_syntax.unquoted_phrases import phrase_length
 
@@ -133,7 +135,7 @@ def _read(
         declarations: list[type[DeclaredCommand]] = [kind, RecordOptions] if records else [kind]
         if outer:
             declarations.append(outer)
-        given, rest = read_options(rest, *declarations)
+        given, rest = read_options(with_plain_anchors(kind, rest), *declarations)
         if "help" not in given:
             given |= read_arguments(kind, rest)
             _check_required(kind, given)
@@ -150,7 +152,7 @@ def _inner_field(kind: type[DeclaredCommand]) -> Field | None:
 
 
 def _read_with_inner(kind: type[DeclaredCommand], field: Field, words: Sequence[str]) -> dict[str, Any]:
-    """Reads an amendment: a reference, then either a whole command, or only an amount and options of any command."""
+    """Reads an amendment: a reference, then either a whole command, or only a name, an amount and any options."""
     recording = [each for each in every_command().values() if not issubclass(each, ReadCommand | TerminalCommand)]
     every_option: tuple[type[DeclaredCommand], ...] = (kind, RecordOptions, *recording)
     given, words = read_options(words, *every_option, leading_only=True)
@@ -160,10 +162,10 @@ def _read_with_inner(kind: type[DeclaredCommand], field: Field, words: Sequence[
         words = with_whole_times(words, flags_of(*every_option))
     options, typed = read_options(words, *every_option, leading_only=True)
     # After words, a number may be the end of a scene's title.
-    if typed and typed[0].isdecimal() and "".join(reference).lstrip("#№").isdecimal():
-        more, left = read_options(typed[1:], *every_option, leading_only=True)
+    if typed and not is_in_words("".join(reference)) and (changed := _who_and_amount(typed)):
+        more, left = read_options(typed[len(changed) :], *every_option, leading_only=True)
         if not left:
-            options, typed = options | more | {"amount": typed[0]}, left
+            options, typed = options | more | changed, left
     if "help" in given | options:
         return {"help": True}
     given |= options
@@ -180,6 +182,17 @@ def _read_with_inner(kind: type[DeclaredCommand], field: Field, words: Sequence[
         option = min(misplaced).replace("_", "-")
         raise BadInput("bad_usage", "Put --{option} after the command that it is for.", option=option)
     return given | entry | lifted | {field.name: inner(**own)}
+
+
+def _who_and_amount(words: Sequence[str]) -> dict[str, str]:
+    """A name, an amount or both, with which these words start. Nothing if they start with a command."""
+    from projections.requests.value_parsing import is_amount
+
+    if is_amount(words[0]):
+        return {"amount": words[0]}
+    if caseless(words[0]) in first_words():
+        return {}
+    return {"who": words[0]} | ({"amount": words[1]} if words[1:] and is_amount(words[1]) else {})
 
 
 def _check_required(kind: type[DeclaredCommand], given: dict[str, Any]) -> None:

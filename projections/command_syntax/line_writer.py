@@ -29,7 +29,8 @@ def command_words(command: DeclaredCommand, *, russian: bool = False) -> list[st
             return [*called, *options, *arguments, *command_words(value, russian=russian)]
         if field.kind == "request":
             changes = dict(getattr(command, "options", {}))
-            arguments += [str(changes.pop("amount"))] if "amount" in changes else []
+            for bare in ("who", "amount"):
+                arguments += _words(request_field(bare), changes.pop(bare), russian) if bare in changes else []
             options += _changed_options(changes, russian)
         elif field in ordered and (field.required or value != field.default):
             arguments += _words(field, value, russian, apart=field is endless)

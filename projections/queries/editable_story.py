@@ -11,6 +11,7 @@ from ledger.clock import clock_text
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.game_order import CLOSING, Position
+from ledger.number_parsing import is_in_words
 from projections import requests
 from projections.campaign_info import CampaignInfo
 from projections.episodes import Episode, GameSession, just_before
@@ -18,7 +19,7 @@ from projections.requests import Request
 from projections.requests.from_event import request_of
 from projections.snapshots.history import History
 from projections.snapshots.outline import just_after
-from projections.snapshots.time_lookup import Reference, is_in_words
+from projections.snapshots.time_lookup import Reference
 from projections.story.order import in_story_order
 from projections.story.start_point import state_and_entries_from
 

@@ -8,9 +8,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ledger.number_parsing import is_in_words
 from projections.command_fields import fields_of
 from projections.requests import Request
-from projections.snapshots.time_lookup import is_in_words
 
 Change = tuple[Request, ...]
 """Requests that are made and taken back together, such as a rest and its hit dice."""

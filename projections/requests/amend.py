@@ -9,7 +9,7 @@ from ledger import events
 from ledger.corrections import in_place_of
 from ledger.errors import BadInput, Refused
 from ledger.name_matching import bounded, shortened
-from ledger.number_parsing import entry_number
+from ledger.number_parsing import entry_number, is_in_words
 from ledger.timeline import Fact
 from ledger.validation import validated
 from projections.campaign_info import CampaignInfo
@@ -22,7 +22,6 @@ from projections.requests.from_event import request_of
 from projections.requests.health import Damage, Heal
 from projections.requests.undo_redo import ENTRY, Correction, Undo, check_camp_is_open, facts_in, standing_fact
 from projections.snapshots.secret_entries import Secrets
-from projections.snapshots.time_lookup import is_in_words
 
 # To give the first of a pair takes back the second.
 _OPPOSITES = (("safe", "unsafe"), ("unsafe", "safe"), ("fight", "spell"), ("spell", "fight"))
@@ -40,7 +39,7 @@ class Amend(Correction):
         "Amend",
         "исправить",
         "Change an entry. It keeps its number and place.",
-        "Give only what changes: a new amount, or an option such as its type. Or retype the whole entry."
+        "Give only what changes: another name, a new amount, or an option such as its type. Or retype the whole entry."
         " It then keeps its note, its source and its secrecy, unless you give others.",
         arguments=("entry", "request"),
         example={"entry": 7, "request": Damage("Mira", 9)},

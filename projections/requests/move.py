@@ -8,12 +8,12 @@ from ledger.clock import parse_duration
 from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.game_order import Position
+from ledger.number_parsing import is_in_words
 from ledger.timeline import position_of
 from projections.command_fields import CORRECTING, About, Field
 from projections.requests.common_fields import Duration
 from projections.requests.event_builder import CommonFields, EventBuilder
 from projections.requests.undo_redo import ENTRIES, Correction, Entries, check_not_first, numbers_named, standing_fact
-from projections.snapshots.time_lookup import is_in_words
 
 
 class Move(Correction):

@@ -9,6 +9,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.dice import normalised
 from ledger.errors import BadInput
 from ledger.name_matching import caseless
+from ledger.number_parsing import is_in_words
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import RESTS, About, Choice, Field
 from projections.engine import state
@@ -19,7 +20,6 @@ from projections.requests.event_builder import EventBuilder
 from projections.requests.hit_dice_placement import REST_EVENTS, last_rest, order_of_dice, rest_after, rest_at
 from projections.requests.hit_dice_rolls import WOUND, Die, Spending, dice_as_typed, dice_while_helpful
 from projections.requests.value_parsing import ROLL, gained, modifier, rolled
-from projections.snapshots.time_lookup import is_in_words
 
 ALL = Choice("all", "all", ("все",))
 ALL_WORDS = (ALL.value, *ALL.words)

@@ -9,6 +9,7 @@ from ledger import events, game_order
 from ledger.corrections import CorrectedEntry, Corrections
 from ledger.errors import BadInput, Refused
 from ledger.name_matching import caseless
+from ledger.number_parsing import is_in_words
 from ledger.timeline import Fact
 from projections.command_fields import CORRECTING, About, Field
 from projections.engine.name_lookup import Who
@@ -16,13 +17,14 @@ from projections.requests.base import Request
 from projections.requests.common_fields import PLACING, Whole
 from projections.requests.event_builder import CommonFields, EventBuilder, Keys
 from projections.snapshots.history import History
-from projections.snapshots.time_lookup import is_in_words
 
 Entries = Whole | range
 """An entry's number, or a range of them: as a `range`, or as text such as `5..9`. Or a scene, in words."""
 
 ENTRIES = Field("entry", "Entries", "A number, a range such as 5..9, or a scene or fight.", shape="REF|N..M")
 ENTRY = Field("entry", "Entry")
+# People say these for a bare undo, and do not mean a scene called "The Last Stand".
+_THE_LAST = ("last", "last entry", "the last entry", "последнее", "последнюю", "последнюю запись", "последнее действие")
 # How far back `redo` looks for the undo of a scene that is named in words.
 _UNDOS_SEARCHED = 20
 
@@ -95,6 +97,8 @@ class Undo(Correction):
         return events.Undo(**common, targets=tuple(targets))
 
     def _numbers(self, draft: EventBuilder) -> list[int]:
+        if caseless(" ".join(map(str, self.entries))) in _THE_LAST:
+            return []
         if not self.entries or not is_in_words(self.entries[0]):
             return [number for typed in self.entries for number in numbers_named(draft, typed)]
         facts = facts_in(draft.history, " ".join(map(str, self.entries)))

@@ -10,7 +10,7 @@ from ledger.corrections import CorrectedEntry
 from ledger.errors import BadInput
 from ledger.game_order import CLOSING, Position, as_recorded
 from ledger.name_matching import shortened
-from ledger.number_parsing import entry_number
+from ledger.number_parsing import entry_number, is_in_words
 from ledger.timeline import Timeline, position_of
 from projections.campaign_info import CampaignInfo
 from projections.engine.fold import Fold
@@ -30,10 +30,6 @@ class Anchor(NamedTuple):
 
     entry: int
     is_before: bool
-
-
-def is_in_words(reference: object) -> bool:
-    return isinstance(reference, str) and not re.fullmatch(r"[-+−#№.\d\s]*", reference)
 
 
 class TimeLookup(ABC):

@@ -250,3 +250,36 @@ def test_an_amount_alone_is_amended_and_the_rest_of_the_entry_stays(gm):
     gm(command_line(parse_line("amend 3 10 --type cold")))
     assert gm.character("Mira")["hp"] == 24
     assert 'has no "amount"' in gm("amend 4 2", status=2).text and "several parts" in gm("amend 5 3", status=2).text
+
+
+def test_a_name_alone_gives_an_entry_to_someone_else(gm):
+    gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\njoin Bran --hd 5d10 --con 16 --hp 49")
+    gm("damage Mira 21 --source imp\namend 4 Bran")
+    assert (gm.character("Mira")["hp"], gm.character("Bran")["hp"]) == (38, 28) and "imp" in gm("show 4").out
+    gm(command_line(parse_line("amend 4 Mira,Bran 2d1 --type cold")))
+    assert (gm.character("Mira")["hp"], gm.character("Bran")["hp"]) == (36, 47)
+    assert "Did you mean damage?" in gm("amend 4 damge Mira 3", status=2).text
+
+
+@pytest.mark.parametrize(
+    ("plain", "dashed"),
+    [
+        ("rest short after the goblins", 'rest short --after "the goblins"'),
+        ("rest short Mira before big ogre --for 2h", 'rest short Mira --before "big ogre" --for 2h'),
+        ("отдых короткий после гоблинов", "rest короткий --after гоблинов"),
+        ("heal Mira 3 after night before last before 9", 'heal Mira 3 --after "night before last" --before 9'),
+        ("damage Mira 3 fire after 5 --source after", "damage Mira 3 fire --source after --after 5"),
+        ("move night before last after ogre", 'move "night before last" --after ogre'),
+        ("move the morning after lunch --before 4", 'move "the morning after lunch" --before 4'),
+        ("amend 7 heal Mira 3 перед 5", "amend 7 heal Mira 3 --before 5"),
+        ("note rest after dark", 'note "rest after dark"'),
+    ],
+)
+def test_after_and_before_need_no_dashes(plain, dashed):
+    assert command_line(parse_line(plain)) == command_line(parse_line(dashed))
+
+
+def test_undo_last_is_a_bare_undo_even_beside_a_scene_of_that_name(gm):
+    gm('new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\nscene "Last stand"')
+    gm("damage Mira 1\ndamage Mira 2\ndamage Mira 4\nundo last\nотмена последнее")
+    assert gm.character("Mira")["hp"] == 37
