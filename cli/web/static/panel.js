@@ -39,9 +39,10 @@ export async function openPanel(url) {
   if (outbox) panel.append(outbox);
   if (!panel.open) panel.showModal();
   panel.scrollTop = 0;
-  const boxes = [...panelBody.querySelectorAll("input[type=text]")].filter((box) => box.offsetParent);
-  // A phone's keyboard would cover the list that is to be searched.
-  const search = matchMedia("(pointer: fine)").matches ? panelBody.querySelector("[data-search]") : null;
+  // A phone's keyboard would cover what is there to be read or searched, so it comes up only for a form.
+  const within = matchMedia("(pointer: fine)").matches ? "" : ".whole";
+  const boxes = [...panelBody.querySelectorAll(`${within} input[type=text]`)].filter((box) => box.offsetParent);
+  const search = boxes.find((box) => box.matches("[data-search]"));
   (boxes.find((box) => box.required && !box.value) ?? boxes.find((box) => box.name === "amount") ?? search ?? panelBody).focus();
   // A new number is meant to replace the one that is there.
   if (document.activeElement.name === "amount") document.activeElement.select();
