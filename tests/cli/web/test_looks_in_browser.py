@@ -9,6 +9,7 @@ from tests.served import served
 expect.set_options(timeout=PATIENCE_MS)
 
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
+TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
 PHONE = {"viewport": {"width": 320, "height": 650}, "has_touch": True}
 PARTY = """new "Проклятие Страда и Sallow Fen" --rules zhmykh
 join "Bartholomew Ironfist" --class "barbarian 7" --con 16
@@ -22,7 +23,8 @@ place wild --name "Гнилые топи у Старой мельницы"
 effect Mira,Всеволод,Kira aid
 damage party 12
 """
-GMS_VIEWS = ["", "history", "rules", "players", "first-run", "panel/export", "panel/entry/11", "panel/menu"]
+GMS_VIEWS = ["", "history", "history?show=10", "rules", "players", "first-run"]
+GMS_VIEWS += ["panel/export", "panel/entry/11", "panel/menu"]
 GMS_VIEWS += [f"panel/form/{command}" for command in ("damage", "rest?kind=long", "stabilize", "set", "join")]
 
 _FAULTS = r"""() => {
@@ -32,7 +34,7 @@ _FAULTS = r"""() => {
     const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let text; (text = texts.nextNode()); ) {
         if (!text.parentElement.checkVisibility() || text.parentElement.closest(".unseen, .skip")) continue;
-        for (const { 0: word, index } of text.data.matchAll(/\p{L}+/gu)) {
+        for (const { 0: word, index } of text.data.matchAll(/\p{L}+|\d+/gu)) {
             const range = new Range();
             range.setStart(text, index);
             range.setEnd(text, index + word.length);
@@ -52,6 +54,10 @@ _FAULTS = r"""() => {
     return faults;
 }"""
 
+_SMALLEST_TEXT = """(within) => Math.min(
+    ...[...within.querySelectorAll("*")].map((it) => parseFloat(getComputedStyle(it).fontSize))
+)"""
+
 
 @pytest.fixture
 def site(gm, tmp_path):
@@ -65,6 +71,10 @@ def enter(page, line):
     page.locator("#line").press("Enter")
 
 
+def open_panel(page, panel):
+    page.evaluate("(url) => import('./static/panel.js').then((it) => it.openPanel(url))", f"panel/{panel}")
+
+
 @pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
 @pytest.mark.parametrize("count", [6, 7])
 def test_the_party_fits_a_laptop_with_its_questions_open(gm, site, open_page, locale, count):
@@ -76,12 +86,13 @@ def test_the_party_fits_a_laptop_with_its_questions_open(gm, site, open_page, lo
     expect(page.locator(".card .asking [type=text]")).to_have_count(2 * count)
     expect(page.locator(".recorded")).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollHeight") == LAPTOP["viewport"]["height"]
+    assert page.locator(".cards").evaluate(_SMALLEST_TEXT) >= (13 if count == 6 else 11)
 
 
 @pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
-@pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
+@pytest.mark.parametrize("device", [LAPTOP, TABLET, PHONE], ids=["laptop", "tablet", "phone"])
 def test_no_word_is_broken_no_hint_cut_off_and_no_view_too_wide(gm, site, open_page, locale, device):
-    gm("exert party 1h --exposed cold\nrest short\ndamage Oda 30")
+    gm("exert party 1h --exposed cold\nrest short\ndamage Oda 30\neffect Ярослава wild-shape 37")
     page = open_page(site.gm.link, locale=locale, **device)
     own = site.gm.hand_out("Ярослава Премудрая").link
     faults = {}
@@ -90,7 +101,7 @@ def test_no_word_is_broken_no_hint_cut_off_and_no_view_too_wide(gm, site, open_p
         faults[address] = page.evaluate(_FAULTS)
     page.goto(site.gm.link)
     for panel in ("export", "form/stabilize", "form/join", "menu?who=Mira", "add/11?draft=11"):
-        page.evaluate("(url) => import('./static/panel.js').then((it) => it.openPanel(url))", f"panel/{panel}")
+        open_panel(page, panel)
         faults[panel] = page.evaluate(_FAULTS)
     assert {view: found for view, found in faults.items() if found} == {}
 
@@ -129,3 +140,27 @@ def test_a_players_long_form_keeps_its_button_in_sight(site, open_page):
     page = open_page(site.gm.hand_out("Kira").link, **PHONE)
     page.get_by_role("link", name="My sheet says…").click()
     expect(page.get_by_role("button", name="Tell the GM")).to_be_in_viewport(ratio=1)
+
+
+def test_what_was_found_and_the_way_back_from_the_past_stay_in_sight(gm, site, open_page):
+    gm("\n".join(f"note 'Bell {number}'" for number in range(30)))
+    page = open_page(site.gm.link + "history?find=bell&known=40", **LAPTOP)
+    page.wait_for_function("() => scrollY > 0")
+    expect(page.get_by_role("link", name="Clear the search")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="Back to now")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#today")).to_contain_text("At that time")
+
+
+def test_a_long_panel_keeps_its_way_out_in_sight(site, open_page):
+    page = open_page(site.gm.link, **PHONE)
+    open_panel(page, "charts")
+    page.locator(".chart").last.scroll_into_view_if_needed()
+    expect(page.locator("#panel > .close")).to_be_in_viewport(ratio=1)
+
+
+def test_a_phones_keyboard_comes_up_for_a_form_and_not_over_an_explanation(site, open_page):
+    page = open_page(site.gm.link, **PHONE)
+    open_panel(page, "why?who=Mira")
+    expect(page.locator("#panel-body")).to_be_focused()
+    open_panel(page, "form/damage?who=Mira")
+    expect(page.locator("#panel [name=amount]")).to_be_focused()
