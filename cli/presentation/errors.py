@@ -43,7 +43,7 @@ def reason_lines(error: LedgerError, naming: Callable[[Field], str] = _flag) -> 
     if isinstance(error, Forbidden):
         causes_found = [each for each in error.outcome.findings if each.problem and each.code != "came_to_nothing"]
         problems = finding_lines(causes_found, error.outcome.info)
-        return [_("Not recorded. {reason}.").format(reason=text) for _finding, text in problems]
+        return [_("Not recorded. {reason}.").format(reason=text[:1].upper() + text[1:]) for _finding, text in problems]
     causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause, naming))
     fields = FieldNames(lambda name: naming(field_called(name)))
     choices = (f"  {choice}" for choice in _choices(error))

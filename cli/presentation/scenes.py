@@ -9,7 +9,7 @@ from cli.presentation.json_rows import Json
 from cli.presentation.words.units import moment, party_or_names, period, rest_name, with_details
 from ledger.clock import DAY, time_text
 from ledger.game_order import END
-from ledger.name_matching import shortened
+from ledger.name_matching import caseless, shortened
 from projections.campaign_info import CampaignInfo
 from projections.episodes import DOWNTIME, Episode
 
@@ -37,17 +37,14 @@ def episode_title(episode: Episode) -> str:
 
 def detailed_title(episode: Episode, info: CampaignInfo) -> str:
     """Its title, with the foes of a scene or those who took a rest."""
-    details = [sources_text(episode)] if episode.kind == "scene" else []
+    foes = [source for source in episode.sources if caseless(source) != caseless(episode.title)]
+    details = [_listed(foes, _MOST_SOURCES)] if episode.kind == "scene" else []
     details += [party_or_names(episode.who, episode.start, info)] if episode.kind == "rest" else []
     return with_details(episode_title(episode), details)
 
 
 def fight_title(sources: list[str], most: int | None = _MOST_SOURCES) -> str:
     return _("Fight: {sources}").format(sources=_listed(sources, most)) if sources else _("A fight")
-
-
-def sources_text(episode: Episode) -> str:
-    return _listed(episode.sources, _MOST_SOURCES)
 
 
 def _listed(sources: list[str], most: int | None) -> str:

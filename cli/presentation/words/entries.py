@@ -111,6 +111,11 @@ def _wording_of(kind: type[events.Event]) -> Callable[[Wording], Wording]:
     return register
 
 
+def reason_text(reason: str) -> str:
+    """Why a rest was forced. The reason that the audit's fixes give is stored in English."""
+    return _("as played") if reason == "as played" else reason
+
+
 def rules_text(name: str, options: object) -> str:
     return with_details(name, [", ".join(options)] if isinstance(options, list | tuple) else [])
 
@@ -400,7 +405,7 @@ def _terms(event: events.RestTerms, info: CampaignInfo) -> Iterator[str]:
     if event.healer:
         yield _("healer: {names}").format(names=names(event.healer, info))
     if event.force:
-        yield _("forced: {reason}").format(reason=event.force)
+        yield _("forced: {reason}").format(reason=reason_text(event.force))
 
 
 @_wording_of(events.Spend)

@@ -7,6 +7,7 @@ from cli.language import _
 from cli.lines import Command
 from cli.parsing.invocation import Help, Record
 from cli.presentation.words import units
+from cli.presentation.words.entries import reason_text
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import DeclaredCommand, Field, fields_of
 from projections.command_syntax.line_writer import spelled
@@ -107,6 +108,8 @@ def _items(field: Field, value: Any, info: CampaignInfo | None) -> Iterator[str]
                     yield f"{each[1] or name_of(field, 'wound')} ({units.die(each[0])})"
                 else:
                     yield from _items(field, each, info)
+        case _, str() if field.name == "force":
+            yield reason_text(value)
         case _, str():
             yield name_of(field, value, info)
         case _, float():

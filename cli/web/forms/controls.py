@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from werkzeug.datastructures import MultiDict
 
-from cli.language import N_, _, language
+from cli.language import N_, _, is_russian, language
 from cli.presentation.html.cards import removable
 from cli.presentation.words.units import die, duration, rest_name
 from cli.web.forms.button_labels import name_of
@@ -18,6 +18,7 @@ from ledger.errors import BadInput
 from ledger.number_parsing import whole
 from projections.command_fields import Field, Kind
 from projections.command_syntax.line_writer import spelled
+from projections.command_syntax.russian_values import in_russian
 from projections.engine.classes import class_names
 from projections.engine.damage_types import SPELLINGS
 from projections.engine.effect_catalogue import catalogue, is_only_cast, spell_spellings
@@ -137,6 +138,8 @@ def fill(values: Values, field: Field, value: Any, *, in_order: bool) -> None:
             texts = [str(int(value))]
         case _:
             texts = list(spelled(field, value))
+    if field.among == "types" and is_russian():
+        texts = [in_russian(field, text) for text in texts]
     if field.kind in ("duration", "watches"):
         texts = [
             re.sub(r"(\d+)([dhm])(?![a-z])", lambda part: _(_UNITS[part[2]]).format(count=part[1]), t) for t in texts

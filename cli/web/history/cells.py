@@ -30,7 +30,7 @@ class Sparkline(NamedTuple):
 def number_text(balance: Balance, value: str) -> str:
     """A value as its column shows it. HP have temporary HP and a form's after them, as in `26+5`."""
     if value == "slots":
-        return " ".join(str(left) for _name, left in balance.slots) or "–"
+        return "/".join(str(left) for _name, left in balance.slots) or "–"
     extra = balance.temp_hp + balance.form_hp if value == "hp" else 0
     return f"{getattr(balance, value)}+{extra}" if extra else str(getattr(balance, value))
 

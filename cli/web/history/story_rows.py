@@ -53,6 +53,8 @@ class StoryRows:
         what = f'<div>{_time(line)}<div class="text">{self._title(line)}{_tags(line)}{self._findings(line)}</div></div>'
         tools = f'<td class="tools">{self._tools(line)}</td>' if self._base else ""
         cells = f'<td colspan="{self._columns or 1}" class="blank"></td>' if line.is_open else line.cells
+        if line.kind == "session" and line.is_open and self._base:
+            tools, cells = f'<td colspan="{self._columns + 1}" class="tools">{self._session_tools(line)}</td>', ""
         heading = f'<th scope="row" class="what">{what}{self._gap(line)}</th>'
         row = f"<tr {self._attributes(line)}>{heading}{tools}{cells}</tr>"
         if self._base and line.asks_dice and not self._moving:
@@ -107,9 +109,7 @@ class StoryRows:
     def _tools(self, line: StoryLine) -> str:
         if line.can_restore:
             return _draft_button("restore", line.entry, escape(_("Restore")))
-        if line.kind == "session":
-            return self._session_tools(line) if line.is_open else ""
-        if not line.entries:
+        if line.kind == "session" or not line.entries:
             return ""
         tools = f'<a href="{self._panel("amend", line.entry)}">{self._change}</a>' if line.can_change else ""
         tools += _draft_button("strike", line.entries, self._strike)
