@@ -42,6 +42,8 @@ def outcome_lines(outcome: Outcome, prefix: str, *, footer: bool = True) -> Iter
     yield from effects
     if not effects and isinstance(fact, events.Cure | events.Stabilize | events.Rest | events.Downtime):
         yield "  " + _("Nothing needed restoring.")
+    elif isinstance(fact, events.End | events.Cure) and fact.secret:
+        yield "  " + _("If the players knew of it, they still see it, until it runs out or you end it openly.")
     if isinstance(event, events.Adoption) and (ruling := info.rules.rulings.get(info.rules.main_ruling)):
         yield "  " + _("Ruling: {text}").format(text=_(ruling))
     is_late = outcome.hindsight and not _is_unsurprising_save(outcome)

@@ -93,7 +93,7 @@ def statement(history: History, wanted: StatementRange) -> Statement:
     sessions = outline.sessions()
 
     anchors = {len(sessions) - 1: END} if wanted.opens_latest else {}
-    for item in history.timeline.several(wanted.opened):
+    for item in (_listed_by(each, history) for each in history.timeline.several(wanted.opened)):
         index = sessions.index_at(outline.splits.filed_at(item.number, item.event))
         anchors.pop(index, None)
         anchors[index] = item.event.position
@@ -135,12 +135,20 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
     """Fills in a session's rows, around the position `anchor`."""
     extent = outline.extent_of(line.session)
 
+    def is_wanted(undone: CorrectedEntry) -> bool:
+        return wanted.undone or undone.number in wanted.struck_out
+
+    def with_undone_dice(item: CorrectedEntry) -> list[CorrectedEntry]:
+        children = history.timeline.several(history.timeline.rows.children([item.number])) if item.undone else []
+        dice = (each for each in children if is_wanted(each) and _listed_by(each, history) is not each)
+        return [item, *map(history.shown, dice)]
+
     def nearest(items: Iterable[CorrectedEntry]) -> tuple[list[CorrectedEntry], CorrectedEntry | None]:
         rows = (
             item
             for item in items
             if not isinstance(item.event, events.Correction) and extent.holds(item.number, item.event)
-            if not item.undone or wanted.undone or item.number in wanted.struck_out
+            if not item.undone or (is_wanted(item) and _listed_by(item, history) is item)
         )
         return list(map(history.shown, islice(rows, ROWS_ON_EACH_SIDE))), next(rows, None)
 
@@ -148,7 +156,7 @@ def _open(line: StatementSession, history: History, outline: Outline, anchor: Po
     before, earlier = nearest(history.timeline.in_order(extent.after, anchor, backwards=True))
     after, later = nearest(history.timeline.in_order(anchor, extent.until))
     items = list(outline.splits.in_filed_order([*reversed(before), *after], lambda item: item[:2]))
-    line.opening, rows = running_balances(history, _undone_dice_with_their_rests(items))
+    line.opening, rows = running_balances(history, [each for item in items for each in with_undone_dice(item)])
     _mark_corrected(rows, history)
     line.earlier, line.later = earlier and earlier.number, later and later.number
     bounds = (
@@ -171,15 +179,15 @@ def _mark_corrected(rows: list[BalanceRow], history: History) -> None:
                 by_entry[number].is_corrected = True
 
 
-def _undone_dice_with_their_rests(items: list[CorrectedEntry]) -> list[CorrectedEntry]:
-    """An undone rest has given its time back, so by the clock other entries now come before its hit dice."""
-    rests = {item.number: index for index, item in enumerate(items) if item.undone}
+def _listed_by(item: CorrectedEntry, history: History) -> CorrectedEntry:
+    """The entry at whose place this one is listed: its own, or for the hit dice of an undone rest, that rest.
 
-    def place(index: int) -> tuple[int, int]:
-        event = items[index].event
-        return rests.get(event.rest, index) if isinstance(event, events.Spend) else index, index
-
-    return [items[index] for index in sorted(range(len(items)), key=place)]
+    Such a rest has given its time back, so by the clock its hit dice may now be in another session.
+    """
+    if item.undone and isinstance(item.event, events.Spend) and not history.hides(item.event.rest):
+        rest = history.corrected(item.event.rest)
+        return rest if rest.undone and rest.number != item.number else item
+    return item
 
 
 def _parts(rows: Sequence[BalanceRow], episodes: Collection[Episode], outline: Outline) -> Iterator[Part]:

@@ -283,3 +283,9 @@ def test_undo_last_is_a_bare_undo_even_beside_a_scene_of_that_name(gm):
     gm('new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\nscene "Last stand"')
     gm("damage Mira 1\ndamage Mira 2\ndamage Mira 4\nundo last\nотмена последнее")
     assert gm.character("Mira")["hp"] == 37
+
+
+def test_a_secret_ending_says_that_the_players_still_see_the_effect(gm):
+    gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\neffect Mira poisoned")
+    assert "they still see it" in gm("end Mira poisoned --secret").out
+    assert "they still see it" not in gm("end Mira poisoned").out

@@ -191,6 +191,8 @@ def request_from(values: Values) -> Request:
         return kind(**given)
     # On the command line an amendment keeps a note, a source and a secret unless told otherwise. A form shows them.
     given = dict.fromkeys(fields_of(kind).keys() & {"note", "source"}, "") | given
+    if "really_for" in values:
+        given["who"] = (values["really_for"],)
     reveal = "was_secret" in values and not given.get("secret")
     return Amend(entry_number(values["amend"]), kind(**given), reveal=reveal)
 

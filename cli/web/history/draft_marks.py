@@ -53,7 +53,9 @@ def change_texts(tried: TriedDraft) -> list[tuple[str, int]]:
         own = list(islice(outcomes, len(change)))
         text = listed(list(map(_outcome_text, own[:_MOST_NAMED])), len(own))
         first = next(iter(marks_of(own)), own[0].entry)
-        texts.append((f"{text} ({moment(own[0].event.at, own[0].info)})", first))
+        event = own[0].event
+        minute = event.places[0][0] if isinstance(event, events.Move) else event.at
+        texts.append((f"{text} ({moment(minute, own[0].info)})", first))
     return texts
 
 

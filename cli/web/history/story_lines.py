@@ -43,6 +43,8 @@ class StoryLine(Struct, kw_only=True):
     entry: int = 0
     entries: str = ""
     after: int = 0
+    # For a session: the words that name it.
+    reference: str = ""
     problems: int = 0
     mark: Mark | None = None
     undone: bool = False
@@ -121,10 +123,11 @@ class StoryLines:
         self._follow(session)
         line, parts, rows = self._session_line(session), session.parts, session.rows
         line.is_open, line.link = True, self._state.folding(session.first, {session.first, *(r.entry for r in rows)})
-        line.entries = f"session {session.session.number}"
+        line.reference = f"session {session.session.number}"
         if isinstance(rows[0].event, events.Session) and not rows[0].undone:
             line.entry = line.after = rows[0].entry
-            line.can_change, parts = True, parts[1:]
+            line.entries, line.can_move, parts = str(line.entry), True, parts[1:]
+            line.secret, line.mark = rows[0].event.secret, self._overlay.marks.get(line.entry)
         yield line
         if session.earlier:
             link = self._state.going_to(session.earlier)
@@ -136,7 +139,7 @@ class StoryLines:
             yield StoryLine(kind="more", id=f"later-{session.first}", text=_("Later in this session"), link=link)
 
     def _follow(self, session: StatementSession) -> None:
-        """Notes each row's neighbours. One that the record lacks is set against what the record has just above it."""
+        """Notes each row's neighbours. A new or moved one is set against what the record has just above it."""
         recorded = self._old_sessions.get(session.first)
         before, carried = session.opening, recorded.opening if recorded else {}
         for row in session.rows:
@@ -144,7 +147,7 @@ class StoryLines:
             if mark != "moved":
                 carried = old.balances if old else carried if mark else {}
             self._before[row.entry], before = before, row.balances
-            self._old[row.entry] = old.balances if old else carried
+            self._old[row.entry] = carried
             self.balances.append(row.balances)
             self.old_balances.append(carried or row.balances)
             if recorded and (old or mark):

@@ -112,18 +112,20 @@ class StoryRows:
         if line.kind == "session" or not line.entries:
             return ""
         tools = f'<a href="{self._panel("amend", line.entry)}">{self._change}</a>' if line.can_change else ""
-        tools += _draft_button("strike", line.entries, self._strike)
-        if line.can_move:
-            link = f"{self._move_link}moving={line.entries}"
-            tools += f'<a class="handle" data-step href="{link}" draggable="false">{self._move}</a>'
+        tools += _draft_button("strike", line.entries, self._strike) + self._handle(line)
         if line.kind == "part":
             return tools + self._more_link(escape(view_address("panel/part", entries=line.entries, title=line.text)))
         return tools + self._more_link(self._panel("entry", line.entry))
 
     def _session_tools(self, line: StoryLine) -> str:
-        recap = command_button([Recap(line.entries)], _("Recap"), "", draft=0)
-        edit = f'<a href="{escape(address("panel/edit", part=line.entries))}">{escape(_("Edit as text"))}</a>'
-        return f"{recap}{edit}{self._more_link(self._panel('entry', line.entry)) if line.entry else ''}"
+        recap = command_button([Recap(line.reference)], _("Recap"), "", draft=0)
+        edit = f'<a href="{escape(address("panel/edit", part=line.reference))}">{escape(_("Edit as text"))}</a>'
+        own = self._handle(line) + self._more_link(self._panel("entry", line.entry)) if line.entry else ""
+        return f"{recap}{edit}{own}"
+
+    def _handle(self, line: StoryLine) -> str:
+        link = f"{self._move_link}moving={line.entries}"
+        return f'<a class="handle" data-step href="{link}" draggable="false">{self._move}</a>' if line.can_move else ""
 
     def _more_link(self, link: str) -> str:
         return f'<a href="{link}" class="others" {self._more}>⋯</a>'

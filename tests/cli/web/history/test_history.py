@@ -228,7 +228,7 @@ def test_a_recorded_correction_is_taken_back_whole(gm, page):
 
 def test_a_hit_goes_to_another_and_a_wait_becomes_a_rest_at_one_press(gm, page):
     gm("wait 1h")
-    page.press_in(page.get("/panel/amend/11?draft=12"), "It really happened to")
+    page.press_in(page.get("/panel/entry/11?draft=12"), "It really happened to")
     page.press_in(page.get("/panel/entry/12?draft=12"), "It was really a rest")
     page.post(page.action("record"))
     assert "corrected" in page.row("e11", "open=11") and "corrected" not in page.row("e10", "open=11")
@@ -296,3 +296,27 @@ def test_a_correction_is_dated_by_the_gms_own_clock(gm, page):
     gm("undo 7 --yes")
     recorded = datetime.fromisoformat(Campaign("T.campaign").seen().show(12).recorded.entry.recorded)
     assert f"Recorded {recorded.astimezone():%Y-%m-%d %H:%M:%S}<" in page.get("/panel/corrections")
+
+
+def test_the_dice_of_a_struck_rest_stay_with_it_in_its_session(gm, page):
+    gm("rest short\nspend Bran 1\nsession Two\ndamage Mira 9")
+    page.change(strike="12")
+    html = page.get()
+    assert html.index('id="e12"') < html.index('id="e13"') < html.index('id="session-14"')
+    assert page.row("e13").endswith("Struck out 17 (18) 14")
+    page.post(page.action("record"))
+    assert 'id="e13"' not in page.get("undone=1") and 'id="e13"' in page.get("show=13&undone=1")
+
+
+def test_a_moved_line_marks_only_what_differs_at_its_new_place(page):
+    page.change(move="6 10")
+    assert page.row("e6").endswith("29 14") and "(" not in page.row("e6").partition("Moved")[2]
+    assert "Mira: damage 9 (goblins) (day 1 09:00)" in page.get()
+
+
+def test_a_sessions_start_is_moved_from_its_line_and_a_secret_one_says_so(gm, page):
+    gm("session Two --secret")
+    assert "secret" in page.row("session-12") and "moving=12" in page.get()
+    page.change(move="12 8")
+    html = page.get()
+    assert "Moved" in page.row("session-12") and html.index('id="session-12"') < html.index('id="part-9"')

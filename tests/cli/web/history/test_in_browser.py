@@ -183,3 +183,16 @@ def test_it_works_without_its_script(gm, site, open_page):
     press(page.locator("#part-9"), "Strike out")
     press(page, "Record")
     expect(page.locator("#today b")).to_have_text(["29", "39"])
+
+
+def test_giving_a_hit_to_another_keeps_a_typed_amount_and_enter_does_not_give_it(site, open_page):
+    page = open_page(site.gm.link + "history?open=9")
+    page.locator("#e11").get_by_role("link", name="Change").click()
+    page.locator("dialog [name=amount]").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.locator("#today b")).to_have_text(["27", "14"])
+    expect(page.locator(".dock").get_by_role("button", name="Undo")).to_be_hidden()
+    page.locator("#e11").get_by_role("link", name="Change").click()
+    page.locator("dialog [name=amount]").fill("4")
+    page.locator("dialog").get_by_role("button", name="Bran").click()
+    expect(page.locator("#today b")).to_have_text(["29", "10"])
