@@ -252,15 +252,16 @@ def bulk(bench):
 
 def surfaces(bench):
     floor = side_by_side([("floor", FLOOR)], bench.rounds)["floor"].seconds
-    for module, title in (("prompt", "A line in play"), ("page", "A request to serve")):
+    # The page's helper times the floor for itself.
+    for module, title, unit in (("prompt", "A line in play", floor), ("page", "A request to serve", 1)):
         seconds = {
             size: json.loads(bench.helper(module, bench.campaign(bench.rule_sets[0], size))) for size in bench.sizes
         }
         rows = [
-            [name, *(ratio(each[name] / floor, 1 / 3 if "redrawing" in name else 0.1) for each in seconds.values())]
+            [name, *(ratio(each[name] / unit, 1 / 3 if "redrawing" in name else 0.1) for each in seconds.values())]
             for name in seconds[bench.sizes[0]]
         ]
-        table(f"{title}, times the floor ({floor * 1000:.0f} ms)", ["", *(f"{size:,}" for size in seconds)], rows)
+        table(f"{title}, times the floor", ["", *(f"{size:,}" for size in seconds)], rows)
 
 
 def internet(bench):

@@ -21,7 +21,7 @@ from urllib.parse import urlencode
 from projections.campaign import Campaign
 from projections.log import Filter
 from projections.requests import Damage, Effect, Join
-from tests.benchmarks.timing import ENVIRONMENT
+from tests.benchmarks.timing import ENVIRONMENT, FLOOR, once
 from tests.processes import own_folders
 from tests.served import served
 
@@ -93,16 +93,26 @@ def seconds_for(ask, *arguments, **fields):
     return seconds
 
 
-def rounds(gm, name, paths):
+def floor_now():
+    return once(FLOOR).seconds
+
+
+def times_the_floor(seconds):
+    floor = statistics.median(seconds.pop("floor"))
+    return {row: statistics.median(each) / floor for row, each in seconds.items()}
+
+
+def rounds(gm, name, paths, floor):
     """Each view is asked for straight after an entry of its own, and so is made afresh."""
     seconds = defaultdict(list)
     for _ in range(ROUNDS):
+        seconds["floor"].append(floor())
         for view, path in paths.items():
             seconds["recording a hit"].append(seconds_for(gm.post, "hit", command="damage", who=name, amount=1))
             seconds[f"{view}, after a new entry"].append(seconds_for(gm.get, path))
             seconds[f"{view}, unchanged"].append(seconds_for(gm.get, path))
             seconds_for(gm.post, "hit", command="heal", who=name, amount=1)
-    return {row: statistics.median(each) for row, each in seconds.items()}
+    return times_the_floor(seconds)
 
 
 def redraws(gm, name, campaign):
@@ -115,11 +125,12 @@ def redraws(gm, name, campaign):
         "a rest too": {"command": "rest", "who": "party", "kind": "short"},
     }
     for _ in range(ROUNDS):
+        seconds["floor"].append(floor_now())
         for change, fields in changes.items():
             sent = seconds_for(gm.post, f"history/change?draft={base}", after=after, **fields)
             seconds[f"redrawing History, with {change} in the draft"].append(sent + seconds_for(gm.get, "history"))
         seconds_for(gm.post, "history/discard")
-    return {row: statistics.median(each) for row, each in seconds.items()}
+    return times_the_floor(seconds)
 
 
 def measured(campaign):
@@ -141,15 +152,19 @@ def measured(campaign):
             os.sync()
             name = max(status.characters.values(), key=lambda character: character.hp * character.present).name
             other = next(each for each in status.characters if each != name)
+            # The floor takes turns with the requests. But the players would slow it, so with them it is timed first.
+            quiet = statistics.median(floor_now() for _ in range(9))
+            floor = (lambda quiet=quiet: quiet) if watching or writing else floor_now
             with (
                 served(copy, env=ENVIRONMENT | own_folders(Path(folder))) as page,
                 followed([*map(page.gm.hand_out, writers), *[page.players] * watching], written),
             ):
-                rows |= {row + label: each for row, each in rounds(page.gm, name, views(status, other)).items()}
+                found = rounds(page.gm, name, views(status, other), floor)
+                rows |= {row + label: each for row, each in found.items()}
                 rows |= {} if label else redraws(page.gm, name, copy)
             if written:
                 written.put(None)
-                rows[f"a player's hit{label}"] = statistics.median(iter(written.get, None))
+                rows[f"a player's hit{label}"] = statistics.median(iter(written.get, None)) / quiet
     return rows
 
 
