@@ -289,3 +289,11 @@ def test_a_secret_ending_says_that_the_players_still_see_the_effect(gm):
     gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\neffect Mira poisoned")
     assert "they still see it" in gm("end Mira poisoned --secret").out
     assert "they still see it" not in gm("end Mira poisoned").out
+
+
+@pytest.mark.parametrize("hits", [1, 4])
+def test_a_fight_put_into_the_last_minute_of_a_camp_lengthens_the_night(gm, hits):
+    gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\nsession One\ncamp long\nwait 8h")
+    gm("damage Mira 1\n" * hits + "scene Dawn\nwake\ndamage Mira 4")
+    assert "now lasts 8h 10m" in gm("exert 10m --fight --before Dawn").out
+    assert gm.character("Mira")["hp"] == 34

@@ -11,6 +11,12 @@ def many_checkpoints(monkeypatch):
     monkeypatch.setattr(checkpoints, "SPACING", 4)
 
 
+@pytest.fixture(autouse=True)
+def short_run_up(monkeypatch):
+    """So that a single hit counts as a long fight, through which a correction does not read back."""
+    monkeypatch.setattr("projections.story.start_point._RUN_UP", 1)
+
+
 @pytest.fixture(params=range(12))
 def author(request):
     return Author(request.param + 5000, themes=("road", "magic") * (request.param % 2))

@@ -36,6 +36,8 @@ def read_story(reading: Reading, state: ViewState, tried: TriedDraft | None = No
     marks = marks_of(tried.result.outcomes) if tried else {}
     wanted = StatementRange(
         opened=(*marks, *state.open, *filter(None, [state.show])),
+        # Someone who goes to an earlier row gets today's numbers close under it. A draft may change the latest session.
+        opens_latest=bool(tried) or not state.show,
         listed_until=state.listed,
         undone=state.undone,
         struck_out=frozenset([*marks, state.show]),
