@@ -61,6 +61,11 @@ def _other_entries(outcome: Outcome) -> Iterator[Line]:
     if outcome.revealed:
         text = _("This reveals what was secret: the players now see {entries}.")
         yield Styled("  " + text.format(entries=entry_list(outcome.revealed[:_MOST_LISTED])), "yellow")
+    for before, after in outcome.changed[:_MOST_LISTED]:
+        is_fact = not isinstance(after.event, events.Correction | events.Spend)
+        if is_fact and before.undone and not after.undone and after.number not in named:
+            text = _("#{entry} is back: {text}")
+            yield "  " + text.format(entry=after.number, text=entry_text(after.event, outcome.info))
     dice = [after.number for _before, after in outcome.changed if isinstance(after.event, events.Spend)]
     if along := [number for number in dice if number not in named][:_MOST_LISTED]:
         yield "  " + _("with its hit dice: {entries}").format(entries=entry_list(along))

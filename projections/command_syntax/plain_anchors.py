@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from projections.command_fields import DeclaredCommand, fields_of
-from projections.command_syntax.options import flags_of, shape_of, with_whole_times
+from projections.command_syntax.options import flag_of, flags_of, shape_of, with_whole_times
 from projections.command_syntax.tokenizer import Quoted
 from projections.command_syntax.unquoted_phrases import phrase_length
 
 # Not "до", which is also "until".
-_FLAGS = {"after": "--after", "before": "--before", "после": "--after", "перед": "--before"}
+_ANCHORS = {"after": "after", "before": "before", "после": "after", "перед": "before"}
 _PLACING = ("at", "after", "before", "earlier", "later")
 
 
 def with_plain_anchors(command: type[DeclaredCommand], words: Sequence[str]) -> Sequence[str]:
     """The words with each such anchor as an option. Its reference runs on to the next option or anchor."""
-    if _FLAGS.keys().isdisjoint(words) or "--" in words:
+    if _ANCHORS.keys().isdisjoint(words) or "--" in words:
         return words
     fields, flags = fields_of(command), flags_of(command)
     kinds = {fields[name].kind for name in command.about.arguments}
@@ -32,7 +32,7 @@ def with_plain_anchors(command: type[DeclaredCommand], words: Sequence[str]) -> 
             end = phrase_length(waiting, "entry")
             while end < len(waiting) and not (waiting[end].startswith("-") or _is_anchor(waiting[end])):
                 end += 1
-            result += [_FLAGS[word], " ".join(waiting[:end])]
+            result += [flag_of(fields[_ANCHORS[word]]), " ".join(waiting[:end])]
             del waiting[:end]
         else:
             result.append(word)
@@ -40,4 +40,4 @@ def with_plain_anchors(command: type[DeclaredCommand], words: Sequence[str]) -> 
 
 
 def _is_anchor(word: str) -> bool:
-    return word in _FLAGS and not isinstance(word, Quoted)
+    return word in _ANCHORS and not isinstance(word, Quoted)

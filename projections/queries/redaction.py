@@ -59,7 +59,7 @@ class Redactor:
     def _walk(self, value: Any, entry: int | None) -> Any:
         """A redacted copy of any value. `entry` is the one that the enclosing record is about."""
         kind = type(value)
-        if kind in _PLAIN:
+        if kind in _PLAIN or (kind is list and _PLAIN.issuperset(map(type, value))):
             return value
         if special := self._special.get(kind):
             return special(value)

@@ -33,8 +33,9 @@ _GIVING = events.topics_of(
     events.Sheet, events.Join, events.Afflict, events.Effect, events.Cast, events.Ability, events.Place, events.Split
 )
 # The index has one name for each entry. These kinds may give others too.
-_GIVING_MANY = events.topics_of(events.Sheet, events.Join, events.Afflict)
-_ALSO_GIVING = {"afflict no healing": events.topics_of(events.Effect, events.Cast)}
+_SHEETS = events.topics_of(events.Sheet, events.Join)
+_AFFLICT = events.topics_of(events.Afflict)
+_ALSO_GIVING = {"afflict no healing": events.topics_of(events.Afflict, events.Effect, events.Cast)}
 _GIVING_OR_DRAINING = [*_GIVING, *events.topics_of(events.Damage)]
 _MAKING_SECRET = events.topics_of(events.Amend, events.Undo)
 # Each amendment asks about one entry, so a long run of them must not read every secret each time.
@@ -223,7 +224,7 @@ def revealed_by_last(model: ReadModel, changes: Changes) -> list[int]:
 
 def _givers(timeline: Timeline, who: str, name: str) -> list[CorrectedEntry]:
     """The entries that stand and give this plain name to this character, in game order."""
-    topics = [*_GIVING_MANY, *_ALSO_GIVING.get(name, ())]
+    topics = _SHEETS + _ALSO_GIVING.get(name, _AFFLICT if name.startswith("afflict ") else [])
     others = {*_GIVING_OR_DRAINING} - {*topics}
     named = [item for item in timeline.named([name]) if item.event.topic in others]
     items = (item for item in [*named, *timeline.in_order(topics=topics, who=[who])] if who in item.event.who)

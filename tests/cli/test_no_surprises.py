@@ -297,3 +297,8 @@ def test_a_fight_put_into_the_last_minute_of_a_camp_lengthens_the_night(gm, hits
     gm("damage Mira 1\n" * hits + "scene Dawn\nwake\ndamage Mira 4")
     assert "now lasts 8h 10m" in gm("exert 10m --fight --before Dawn").out
     assert gm.character("Mira")["hp"] == 34
+
+
+def test_taking_back_an_undo_names_what_is_back(gm):
+    gm("new W --rules 5e-2014\njoin Mira --hd 5d8 --con 14 --hp 38\nrest short\nundo")
+    assert "#3 is back: Mira: short rest" in gm("undo 4").out
