@@ -134,9 +134,11 @@ def _up_to(session: int, count: int) -> range:
 def _open(line: StatementSession, history: History, outline: Outline, anchor: Position, wanted: StatementRange) -> None:
     """Fills in a session's rows, around the position `anchor`."""
     extent = outline.extent_of(line.session)
+    asked_for = history.timeline.several([*wanted.struck_out])
+    struck_out = wanted.struck_out | {_listed_by(item, history).number for item in asked_for}
 
     def is_wanted(undone: CorrectedEntry) -> bool:
-        return wanted.undone or undone.number in wanted.struck_out
+        return wanted.undone or undone.number in struck_out
 
     def with_undone_dice(item: CorrectedEntry) -> list[CorrectedEntry]:
         children = history.timeline.several(history.timeline.rows.children([item.number])) if item.undone else []

@@ -305,7 +305,7 @@ def test_the_dice_of_a_struck_rest_stay_with_it_in_its_session(gm, page):
     assert html.index('id="e12"') < html.index('id="e13"') < html.index('id="session-14"')
     assert page.row("e13").endswith("Struck out 17 (18) 14")
     page.post(page.action("record"))
-    assert 'id="e13"' not in page.get("undone=1") and 'id="e13"' in page.get("show=13&undone=1")
+    assert 'id="e13"' not in page.get("undone=1") and 'id="e13"' in page.get("show=13")
 
 
 def test_a_moved_line_marks_only_what_differs_at_its_new_place(page):
@@ -320,3 +320,11 @@ def test_a_sessions_start_is_moved_from_its_line_and_a_secret_one_says_so(gm, pa
     page.change(move="12 8")
     html = page.get()
     assert "Moved" in page.row("session-12") and html.index('id="session-12"') < html.index('id="part-9"')
+
+
+def test_a_damage_type_is_changed_in_russian_and_stored_in_english(gm, page):
+    gm("damage Mira 4 fire")
+    typed = re.search(r'name="type"[^>]*value="([^"]+)', page.get("/panel/amend/12?draft=12&lang=ru"))[1]
+    page.change(command="damage", amend=12, who="Mira", amount=5, type=typed)
+    page.post(page.action("record"))
+    assert typed == "огонь" and gm.json("show 12")["event"]["type"] == "fire"
