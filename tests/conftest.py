@@ -98,3 +98,11 @@ def gm(home, tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("RESTLEDGER_LANG", "en")
     return GameMaster()
+
+
+@pytest.fixture(autouse=True)
+def own_language():
+    """A command or a request that runs in this process sets the language, which must not reach the next test."""
+    token = language.set("en")
+    yield
+    language.reset(token)
