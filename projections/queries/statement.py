@@ -186,10 +186,11 @@ def _listed_by(item: CorrectedEntry, history: History) -> CorrectedEntry:
 
     Such a rest has given its time back, so by the clock its hit dice may now be in another session.
     """
-    if item.undone and isinstance(item.event, events.Spend) and not history.hides(item.event.rest):
-        rest = history.corrected(item.event.rest)
-        return rest if rest.undone and rest.number != item.number else item
-    return item
+    if not (item.undone and isinstance(item.event, events.Spend)) or item.event.rest == item.number:
+        return item
+    rest = history.corrected(item.event.rest)
+    # Its place would tell the players what kind of entry a secret one is.
+    return rest if rest.undone and not (history.hides(item.number) or history.hides(rest.number)) else item
 
 
 def _parts(rows: Sequence[BalanceRow], episodes: Collection[Episode], outline: Outline) -> Iterator[Part]:

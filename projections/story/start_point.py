@@ -13,6 +13,7 @@ from projections.story.order import story_key
 
 _MOST_ENTRIES_BACK = 500
 _MOST_SPANS_BACK = 20
+# So many hits in a row are enough to show how the next entry hangs on those before it.
 _RUN_UP = 3
 _ALL_BUT_AMENDMENTS = [topic for topic, kind in events.EVENT_TYPES.items() if not issubclass(kind, events.Amend)]
 
