@@ -20,6 +20,7 @@ from tests.processes import own_folders
 WRITERS = 8
 # A spawned writer has to import the program first.
 KILLS = 200 if FORKS else 40
+WINDOWS_INTERNAL_ERROR = 1359
 
 
 def on_machine(gm, machine, *words):
@@ -60,7 +61,13 @@ def killed_afterwards(write, place, life):
     """Gives the pipe on which a writer, who has just started, acknowledges each batch."""
     heard, acknowledge = PROCESSES.Pipe(duplex=False)
     writer = PROCESSES.Process(target=write, args=(place, life, acknowledge))
-    writer.start()
+    try:
+        writer.start()
+    except OSError as error:
+        # Wine has failed to start a process straight after one was killed.
+        if getattr(error, "winerror", None) != WINDOWS_INTERNAL_ERROR:
+            raise
+        writer.start()
     acknowledge.close()
     try:
         heard.recv()
