@@ -19,6 +19,8 @@ from ledger.clock import DAY, HOUR, LAST_MINUTE, LONGEST_MINUTES
 from ledger.event_base import Bounds, FieldGroup, Model
 
 FORMAT_VERSION = 3
+# The reason with which an audit's fix or an import forces a rest.
+AS_PLAYED = "as played"
 # So many passed make the dying stable, and so many failed kill.
 DEATH_SAVES = 3
 # A wait for an hour that has passed by no more than this is not taken to mean the next day.

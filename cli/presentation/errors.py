@@ -16,6 +16,7 @@ from cli.presentation.words.differences import by_character
 from cli.presentation.words.entries import entry_text
 from cli.presentation.words.findings import finding_lines
 from cli.presentation.words.remedies import Remedy
+from cli.presentation.words.units import capitalized
 from ledger.errors import FieldNames, LedgerError
 from ledger.name_matching import shortened
 from projections import requests
@@ -43,7 +44,7 @@ def reason_lines(error: LedgerError, naming: Callable[[Field], str] = _flag) -> 
     if isinstance(error, Forbidden):
         causes_found = [each for each in error.outcome.findings if each.problem and each.code != "came_to_nothing"]
         problems = finding_lines(causes_found, error.outcome.info)
-        return [_("Not recorded. {reason}.").format(reason=text[:1].upper() + text[1:]) for _finding, text in problems]
+        return [_("Not recorded. {reason}.").format(reason=capitalized(text)) for _finding, text in problems]
     causes = (f"  {part}: {reason}" for part, cause in error.causes for reason in reason_lines(cause, naming))
     fields = FieldNames(lambda name: naming(field_called(name)))
     choices = (f"  {choice}" for choice in _choices(error))

@@ -9,7 +9,7 @@ from cli.output import harmless
 from cli.presentation import status_details
 from cli.presentation.chronicle.entries import place_and_supplies
 from cli.presentation.chronicle.summary import Importance, SummaryLine, SummarySection
-from cli.presentation.words.units import date, names
+from cli.presentation.words.units import capitalized, date, names
 from ledger.clock import DAY
 from projections.campaign_info import CampaignInfo
 from projections.queries.status import CharacterStatus, Status
@@ -53,7 +53,7 @@ def _story_lines(summary: list[SummaryLine], info: CampaignInfo, *, details: boo
         if text := " ".join(filter(None, parts)):
             if line.at // DAY != day and summary[0].at // DAY != summary[-1].at // DAY:
                 day, name = line.at // DAY, date(line.at, info)
-                yield _cut(f"{name[:1].upper()}{name[1:]}:", _LONGEST_LINE)
+                yield _cut(f"{capitalized(name)}:", _LONGEST_LINE)
             yield _cut(f"- {text}", _LONGEST_LINE)
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from cli.language import N_, _
 from cli.output import Line, Styled, aligned
 from cli.presentation.json_rows import Json
-from cli.presentation.words.units import moment, party_or_names, period, rest_name, with_details
+from cli.presentation.words.units import capitalized, moment, party_or_names, period, rest_name, with_details
 from ledger.clock import DAY, time_text
 from ledger.game_order import END
 from ledger.name_matching import caseless, shortened
@@ -29,7 +29,7 @@ def episode_title(episode: Episode) -> str:
     if episode.kind == "rest":
         kinds = ", ".join(_("downtime") if kind == DOWNTIME else rest_name(kind) for kind in episode.rests)
         text = _("camp: {rest}").format(rest=kinds) if episode.until == END else kinds
-        return text[:1].upper() + text[1:]
+        return capitalized(text)
     if episode.kind == "day":
         return _("Day {day}").format(day=episode.start // DAY + 1)
     return episode.title or entries_text(episode)

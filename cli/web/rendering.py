@@ -22,9 +22,10 @@ from cli.parsing.read_commands import Reconcile
 from cli.parsing.terminal_commands import Adopt
 from cli.presentation.html.environment import TEMPLATES, arrowed, environment
 from cli.presentation.words.remedies import Remedy
+from cli.presentation.words.units import capitalized
 from cli.web.access.allowed_commands import is_allowed
 from cli.web.forms.button_commands import pack_commands
-from cli.web.forms.button_labels import capitalized, in_words, rules_called
+from cli.web.forms.button_labels import in_words, rules_called
 from cli.web.forms.controls import Values
 from cli.web.forms.current_values import field_asked_on_use
 from cli.web.forms.request_form import requests_with_forms

@@ -21,7 +21,6 @@ from projections.requests.from_event import request_of
 from projections.snapshots.history import History
 from projections.story.changes import Changes
 
-AS_PLAYED = "as played"
 # How many later entries the mends are followed through: between them all, and each at the least.
 _ENTRIES_FOLLOWED = 30_000
 _FEWEST_FOLLOWED = 10
@@ -164,7 +163,7 @@ class FixFinder:
         elif isinstance(event, events.Spend) and finding.data.get("spent"):
             update = {"dice": event.dice[: finding.data["spent"]]}
         elif isinstance(event, events.Rest | events.Downtime) and finding.code not in _NOT_WAIVED:
-            update = {"force": AS_PLAYED}
+            update = {"force": events.AS_PLAYED}
             if isinstance(event, events.Rest) and not event.camp:
                 # A forced night does not sleep in, so it is given the length that it had.
                 update["usual_length"] = False

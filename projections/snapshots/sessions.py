@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import overload
 
 from ledger import events
@@ -19,6 +20,8 @@ class Sessions(Sequence[GameSession]):
 
     def __init__(self, timeline: Timeline, numbers: list[int], has_play_before: Callable[[Position], object]) -> None:
         self._timeline = timeline
+        # A list of scenes looks for the session of each.
+        self._start = cache(self._find_start)
         # 0 stands for the session that no entry opens.
         self._numbers = numbers if numbers and not has_play_before(self._start(numbers[0])) else [0, *numbers]
 
@@ -55,7 +58,7 @@ class Sessions(Sequence[GameSession]):
             sessions.append(GameSession(index + 1, title, number or None, after, until))
         return sessions
 
-    def _start(self, number: int) -> Position:
+    def _find_start(self, number: int) -> Position:
         return just_before(self._openings([number])[number])
 
     def _openings(self, numbers: list[int]) -> dict[int, events.Session]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cli.language import _
-from cli.web.forms.button_labels import capitalized
+from cli.presentation.words.units import capitalized
 from tests.conftest import GameMaster
 from tests.served import served
 

@@ -11,7 +11,7 @@ from cli.output import harmless
 from cli.presentation import status_details
 from cli.presentation.chronicle.entries import ChronicleEntry
 from cli.presentation.chronicle.summary import SummaryLine, SummarySection
-from cli.presentation.words.units import date
+from cli.presentation.words.units import capitalized, date
 from ledger.clock import DAY, clock_text
 from projections.campaign_info import CampaignInfo
 from projections.episodes import GameSession
@@ -58,7 +58,7 @@ def story_lines(
         for at, item in scene + items:
             if at // DAY != day:
                 day, name = at // DAY, date(at, info)
-                yield f"\n{'#' * level} {escaped_markdown(name[:1].upper() + name[1:])}" + "\n" * bool(item)
+                yield f"\n{'#' * level} {escaped_markdown(capitalized(name))}" + "\n" * bool(item)
             yield item or f"\n{'#' * (level + 1)} {escaped_markdown(beat.scene)}\n"
 
 

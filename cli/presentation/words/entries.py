@@ -113,7 +113,7 @@ def _wording_of(kind: type[events.Event]) -> Callable[[Wording], Wording]:
 
 def reason_text(reason: str) -> str:
     """Why a rest was forced. The reason that the audit's fixes give is stored in English."""
-    return _("as played") if reason == "as played" else reason
+    return _("as played") if reason == events.AS_PLAYED else reason
 
 
 def rules_text(name: str, options: object) -> str:

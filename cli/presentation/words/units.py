@@ -223,6 +223,10 @@ def entry_list(numbers: Iterable[int]) -> str:
     return ", ".join(f"#{entry}" for entry in numbers)
 
 
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def with_details(text: str, details: Iterable[str]) -> str:
     listed = "; ".join(filter(None, details))
     return f"{text} ({listed})" if listed else text

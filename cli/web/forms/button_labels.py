@@ -8,6 +8,7 @@ from cli.lines import Command
 from cli.parsing.invocation import Help, Record
 from cli.presentation.words import units
 from cli.presentation.words.entries import reason_text
+from cli.presentation.words.units import capitalized
 from projections.campaign_info import CampaignInfo
 from projections.command_fields import DeclaredCommand, Field, fields_of
 from projections.command_syntax.line_writer import spelled
@@ -45,10 +46,6 @@ def in_words(command: Command, info: CampaignInfo | None = None) -> str:
         else:
             arguments.append(text)
     return units.with_details(f"{title}: {', '.join(arguments)}" if arguments else title, details) + inner
-
-
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def rules_called(rules: RuleSet) -> str:

@@ -1,8 +1,7 @@
 """The form for a new character, which asks first for what everyone knows: a name, a class and a level."""
 
 from cli.language import N_, _
-from cli.presentation.words.units import class_name
-from cli.web.forms.button_labels import capitalized
+from cli.presentation.words.units import capitalized, class_name
 from cli.web.forms.controls import Control, Values
 from ledger.errors import BadInput
 from projections.command_fields import Field

@@ -1,4 +1,4 @@
-"""The HTML of History's lines. A view has hundreds, and a template takes five times as long over them.
+"""The HTML of History's lines. A view has hundreds, and a template takes several times as long over them.
 
 Whatever a user typed goes through `_text` or `escape`. Ids, kinds, times and entry numbers are the program's own.
 """
@@ -51,15 +51,17 @@ class StoryRows:
         if line.kind == "more":
             return self._wide_row(line.id, f'<a data-step href="{escape(line.link)}">{_text(line.text)}</a>')
         what = f'<div>{_time(line)}<div class="text">{self._title(line)}{_tags(line)}{self._findings(line)}</div></div>'
-        tools = f'<td class="tools">{self._tools(line)}</td>' if self._base else ""
-        cells = f'<td colspan="{self._columns or 1}" class="blank"></td>' if line.is_open else line.cells
-        if line.kind == "session" and line.is_open and self._base:
-            tools, cells = f'<td colspan="{self._columns + 1}" class="tools">{self._session_tools(line)}</td>', ""
         heading = f'<th scope="row" class="what">{what}{self._gap(line)}</th>'
-        row = f"<tr {self._attributes(line)}>{heading}{tools}{cells}</tr>"
+        row = f"<tr {self._attributes(line)}>{heading}{self._tools_and_numbers(line)}</tr>"
         if self._base and line.asks_dice and not self._moving:
             return row + self._wide_row(f"dice-{line.asks_dice[0]}", self._dice_form(*line.asks_dice, self._base))
         return row
+
+    def _tools_and_numbers(self, line: StoryLine) -> str:
+        if self._base and line.kind == "session" and line.is_open:
+            return f'<td colspan="{self._columns + 1}" class="tools">{self._session_tools(line)}</td>'
+        numbers = f'<td colspan="{self._columns or 1}" class="blank"></td>' if line.is_open else line.cells
+        return f'<td class="tools">{self._tools(line)}</td>{numbers}' if self._base else numbers
 
     def _wide_row(self, id_: str, html: str) -> str:
         return f'<tr id="{id_}" class="more"><td colspan="{self._columns + 1 + bool(self._base)}">{html}</td></tr>'
@@ -68,8 +70,8 @@ class StoryRows:
         looks = (
             " undone" * line.undone
             + " marked" * bool(line.mark)
-            + " shown" * (0 < line.entry == self._state.show)
-            + " lifted" * ("" < self._moving == line.entries)
+            + " shown" * bool(line.entry and line.entry == self._state.show)
+            + " lifted" * bool(self._moving and line.entries == self._moving)
         )
         entries = f' data-entries="{line.entries}"' if self._base and line.can_move else ""
         after = f' data-after="{line.after}"' if self._base and line.after else ""
@@ -109,7 +111,7 @@ class StoryRows:
     def _tools(self, line: StoryLine) -> str:
         if line.can_restore:
             return _draft_button("restore", line.entry, escape(_("Restore")))
-        if line.kind == "session" or not line.entries:
+        if not line.entries:
             return ""
         tools = f'<a href="{self._panel("amend", line.entry)}">{self._change}</a>' if line.can_change else ""
         tools += _draft_button("strike", line.entries, self._strike) + self._handle(line)

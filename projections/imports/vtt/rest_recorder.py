@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from ledger.events import AS_PLAYED
 from projections import requests
 from projections.imports.messages import translated
 from projections.imports.vtt.entry_writer import EntryWriter
@@ -20,7 +21,6 @@ from projections.imports.vtt.sessions_and_rests import (
     PartyRest,
     copy_for,
 )
-from projections.queries.audit_fixes import AS_PLAYED
 
 
 class RestRecorder:
